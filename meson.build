@@ -1,0 +1,53 @@
+project(
+  'weft',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=gnu17', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+app_id = 'org.weft.Weft'
+prefix = get_option('prefix')
+
+add_project_arguments(
+  cc.get_supported_arguments(
+    '-Wconversion',
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wpointer-arith',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wundef',
+    '-Wvla',
+    '-Wwrite-strings',
+    '-Wno-missing-field-initializers',
+  ),
+  '-D_GNU_SOURCE',
+  '-DGETTEXT_PACKAGE="weft"',
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
+  '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
+  language: 'c',
+)
+
+gio_dep = dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system')
+math_dep = cc.find_library('m')
+xxhash_dep = dependency('libxxhash', include_type: 'system')
+
+# One static library a layer. Each sees only the headers of the layers that it declares.
+subdir('src/base')
+subdir('src/events')
+subdir('src/readers')
+subdir('src/results')
+subdir('src/experiment')
+subdir('src/linux')
+subdir('src/analyses')
+subdir('data')
+subdir('views')
+subdir('ui')
+
+cmocka_dep = dependency('cmocka', required: get_option('tests'), include_type: 'system')
+if cmocka_dep.found()
+  subdir('tests')
+endif

@@ -1,0 +1,33 @@
+#include "units.h"
+
+#include <glib/gi18n.h>
+
+char *
+weft_format_duration(gint64 duration_ns)
+{
+    static const char *const units[] = {"µs", "ms", "s"};
+    const char *sign = duration_ns < 0 ? "-" : "";
+    guint64 size_ns = duration_ns < 0 ? -(guint64)duration_ns : (guint64)duration_ns;
+
+    if (size_ns < 1000)
+        return g_strdup_printf("%s%u ns", sign, (guint)size_ns);
+
+    guint unit = 0;
+    guint64 thousandths = size_ns;
+
+    for (guint64 step = 1000; thousandths >= 1000000 && unit + 1 < G_N_ELEMENTS(units); step *= 1000, unit++)
+        thousandths = (size_ns + step / 2) / step;
+    return g_strdup_printf("%s%" G_GUINT64_FORMAT ".%03u %s", sign, thousandths / 1000, (guint)(thousandths % 1000),
+                           units[unit]);
+}
+
+char *
+weft_format_count(guint64 count)
+{
+    GString *text = g_string_new(NULL);
+
+    g_string_printf(text, "%" G_GUINT64_FORMAT, count);
+    for (gssize at = (gssize)text->len - 3; at > 0; at -= 3)
+        g_string_insert(text, at, C_("thousands separator", ","));
+    return g_string_free(text, FALSE);
+}

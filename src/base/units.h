@@ -1,0 +1,14 @@
+/* units.h: quantities as people read them. */
+#pragma once
+
+#include <glib.h>
+
+#define WEFT_NS_PER_US G_GINT64_CONSTANT(1000)
+#define WEFT_NS_PER_MS G_GINT64_CONSTANT(1000000)
+#define WEFT_NS_PER_S G_GINT64_CONSTANT(1000000000)
+
+/* In the largest unit that fits, rounded to three decimals: "740 ns", "12.400 ms", "2.503 s". */
+char *weft_format_duration(gint64 duration_ns);
+
+/* With thousands apart: "3,988,807". */
+char *weft_format_count(guint64 count);

@@ -1,0 +1,16 @@
+/* event-text.h: fields as text. Those outside the payload are named "context.NAME" and "packet.NAME". */
+#pragma once
+
+#include "event.h"
+
+const char *weft_scope_get_prefix(WeftScope scope);
+
+/* Printable and on one line, with the tracer's base and labels: 42, 0x7f00, "cat", TASK_RUNNING (0), [1, 2], {a=1}.
+ * Stops with an ellipsis after about @max_bytes; 0 is no limit. */
+void weft_value_append_text(const WeftValue *self, GString *out, gsize max_bytes);
+
+/* Every field, as name=value, name=value. */
+void weft_event_append_text(const WeftEvent *self, GString *out, gsize max_bytes);
+
+/* Every field, as one JSON object. Integers are numbers, labelled or not; a variant is an object with one member. */
+void weft_event_append_json(const WeftEvent *self, GString *out);

@@ -1,0 +1,52 @@
+/* experiment.h: traces on one time axis, with their hosts and results, as far as they have loaded. Immutable. */
+#pragma once
+
+#include "results.h"
+#include "store.h"
+
+typedef struct WeftAnalysis WeftAnalysis;
+typedef struct WeftExperiment WeftExperiment;
+
+typedef struct {
+    char *path;
+    char *name; /* the shortest end of the path that tells it from the others: "kernel", "web/kernel" */
+    guint host;
+    gint64 shift_ns; /* added to its times when they are read; always 0 for a kernel trace */
+    WeftStore *store;
+} WeftTrace;
+
+typedef struct {
+    char *id;
+    char *name; /* unique in the experiment; "" for the one host of traces that name none */
+} WeftHost;
+
+WeftExperiment *weft_experiment_ref(WeftExperiment *self);
+void weft_experiment_unref(WeftExperiment *self);
+
+/* What to call it in a title. */
+const char *weft_experiment_get_name(const WeftExperiment *self);
+
+/* As it loads, traces and hosts are only ever added at the end. */
+guint weft_experiment_get_n_traces(const WeftExperiment *self);
+const WeftTrace *weft_experiment_get_trace(const WeftExperiment *self, guint index);
+guint weft_experiment_get_n_hosts(const WeftExperiment *self);
+const WeftHost *weft_experiment_get_host(const WeftExperiment *self, guint index);
+
+guint64 weft_experiment_get_n_events(const WeftExperiment *self);
+
+/* From the first event to one nanosecond after the last; empty with no events. */
+WeftRange weft_experiment_get_range(const WeftExperiment *self);
+
+/* Whether times count from the Unix epoch, and so can be shown as dates. */
+gboolean weft_experiment_has_wall_clock(const WeftExperiment *self);
+
+/* Of WeftLoss: those of every trace, on the experiment's clock, in order of start. */
+const GArray *weft_experiment_get_losses(const WeftExperiment *self);
+
+/* Everything that the user should know about what was read. NULL-terminated; not yet printable. */
+const char *const *weft_experiment_get_warnings(const WeftExperiment *self);
+
+/* NULL where the analysis was not asked for, has not begun, or finds nothing to read on that host. */
+WeftResults *weft_experiment_get_results(const WeftExperiment *self, const WeftAnalysis *analysis, guint host);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftExperiment, weft_experiment_unref)

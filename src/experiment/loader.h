@@ -1,0 +1,27 @@
+/* loader.h: opens paths as an experiment. A child process imports them, and analyses follow it chunk by chunk. */
+#pragma once
+
+#include "analysis.h"
+
+typedef struct {
+    double fraction;     /* of all the work, from 0 to 1 */
+    gint64 remaining_ns; /* an estimate, or -1 */
+    WeftRange expected;  /* about what the experiment's range will be; empty if not known */
+    gint64 ready_ns;     /* results reach this far */
+} WeftProgress;
+
+typedef struct {
+    const char *const *paths;
+    const WeftAnalysis *const *analyses; /* to run; NULL-terminated, or NULL */
+    GHashTable *settings;                /* key to value, or NULL: analyses' parameters, and the loader's own */
+
+    /* Called on the loading thread some times a second, if set. @preview is NULL unless @wants_previews and there
+     * is more to show than the last time; take a reference to keep it. */
+    void (*on_progress)(const WeftProgress *progress, WeftExperiment *preview, gpointer user_data);
+    gpointer user_data;
+    gboolean wants_previews;
+} WeftLoadRequest;
+
+/* Blocks until all is loaded. Fails if nothing could be read; other trouble is among the warnings. Cancelling ends
+ * the child and fails with G_IO_ERROR_CANCELLED; previews stay valid. */
+WeftExperiment *weft_experiment_load(const WeftLoadRequest *request, GCancellable *cancellable, GError **error);

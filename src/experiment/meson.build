@@ -1,0 +1,1 @@
+experiment_dep = declare_dependency(include_directories: '.', dependencies: [readers_dep, results_dep])

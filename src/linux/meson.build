@@ -1,0 +1,1 @@
+linux_dep = declare_dependency(include_directories: '.', dependencies: [events_dep])

@@ -1,0 +1,31 @@
+/* source.h: finds traces and turns each into a store. This parses untrusted bytes: only the import child calls it. */
+#pragma once
+
+#include "block-writer.h"
+
+typedef struct WeftReader WeftReader;
+
+/* One trace that was found. */
+typedef struct {
+    const WeftReader *reader;
+    char *path;         /* to show: its folder, or for rotated chunks the first one's */
+    GStrv files;        /* all that it is read from, in a fixed order; they identify it in the cache */
+    char *host_id;      /* a boot id, else a host name, else "" */
+    gboolean is_kernel; /* it says that it is a kernel trace */
+    GError *error;      /* it is a trace, but cannot be read */
+} WeftSource;
+
+typedef struct {
+    const char *reader_name; /* forces that reader, or NULL */
+    guint n_threads;         /* 0 for one a core. The store's bytes never depend on it. */
+
+    /* Called whenever the block file has grown, never from two threads at once. @fraction runs from 0 to 1. */
+    void (*on_progress)(double fraction, gpointer user_data);
+    gpointer user_data;
+} WeftReadOptions;
+
+/* Every trace at or under @paths, each once, in a fixed order. Fails on a path that is missing or holds none. */
+GPtrArray *weft_sources_find(const char *const *paths, GError **error);
+
+/* Writes the store to @out, unsealed. Damage past which something was read is a warning in the store, no failure. */
+gboolean weft_source_read(const WeftSource *self, const WeftReadOptions *options, WeftBlockWriter *out, GError **error);

@@ -1,0 +1,85 @@
+/* attribute.h: what the values of a state history mean. */
+#pragma once
+
+#include "range.h"
+#include "string-pool.h"
+
+typedef guint32 WeftAttribute;
+
+#define WEFT_ATTRIBUTE_ROOT 0u
+
+typedef struct {
+    WeftRange range;
+    guint64 value;
+} WeftInterval;
+
+/* In an attribute with states, a value is one of up to 16 states and a detail: which call, which thread. */
+#define WEFT_STATE_BITS 4
+#define WEFT_MAX_STATES (1 << WEFT_STATE_BITS)
+#define WEFT_STATE_NONE 0
+
+static inline guint64
+weft_state_value(guint state, guint64 detail)
+{
+    return detail << WEFT_STATE_BITS | state;
+}
+
+static inline guint
+weft_state_of(guint64 value)
+{
+    return (guint)(value & (WEFT_MAX_STATES - 1));
+}
+
+static inline guint64
+weft_detail_of(guint64 value)
+{
+    return value >> WEFT_STATE_BITS;
+}
+
+/* What a state is like. The painters turn that into a colour and a shape. */
+typedef enum {
+    WEFT_LOOK_NONE,
+    WEFT_LOOK_USER,
+    WEFT_LOOK_KERNEL,
+    WEFT_LOOK_RUNNING, /* on a CPU, in a mode that the trace does not tell */
+    WEFT_LOOK_GUEST,
+    WEFT_LOOK_IRQ,
+    WEFT_LOOK_SOFTIRQ,
+    WEFT_LOOK_PREEMPTED,
+    WEFT_LOOK_WAITING,
+    WEFT_LOOK_UNINTERRUPTIBLE,
+    WEFT_LOOK_SLEEPING,
+    WEFT_LOOK_UNKNOWN,
+    WEFT_LOOK_HOLDER, /* coloured by who holds it */
+    WEFT_N_LOOKS,
+} WeftLook;
+
+typedef struct {
+    const char *id;    /* for programs */
+    const char *label; /* for people; not yet translated */
+    WeftLook look;
+} WeftState;
+
+/* What is kept beside the intervals, so that a range costs the same however many it holds. */
+typedef enum {
+    WEFT_SUMMARY_NONE,
+    WEFT_SUMMARY_STATES,   /* time in each state */
+    WEFT_SUMMARY_HOLDER,   /* that, and the longest interval with a detail */
+    WEFT_SUMMARY_INTEGRAL, /* of the value over time */
+} WeftSummary;
+
+typedef enum {
+    WEFT_VALUE_STATE,
+    WEFT_VALUE_INTEGER, /* signed */
+    WEFT_VALUE_STRING,  /* a number in the results' strings */
+} WeftValueKind;
+
+typedef struct {
+    WeftValueKind value_kind;
+    WeftSummary summary;
+    const WeftState *states; /* from WEFT_STATE_NONE on */
+    guint n_states;
+
+    /* Appends what a detail other than 0 stands for, in words for programs. NULL if details are not used. */
+    void (*append_detail)(guint64 value, const WeftStrings *strings, GString *out);
+} WeftAttributeType;

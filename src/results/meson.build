@@ -1,0 +1,1 @@
+results_dep = declare_dependency(include_directories: '.', dependencies: [base_dep])

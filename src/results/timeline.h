@@ -1,0 +1,113 @@
+/* timeline.h: how an analysis describes a tree of rows over its histories. Immutable; any thread may query it. */
+#pragma once
+
+#include "sweep.h"
+
+/* One life of one thread on one host. It stays the same as a trace loads. */
+typedef guint64 WeftThreadId;
+
+#define WEFT_NO_THREAD G_GUINT64_CONSTANT(0)
+#define WEFT_NO_ROW G_MAXUINT
+
+/* Rows are listed parents first, so a row's descendants directly follow it. Text is not yet printable; see text.h. */
+typedef struct {
+    guint64 key; /* unique in the timeline, and the same as a trace loads */
+    const char *name;
+    const char *note; /* shown dimly after the name, or "" */
+    guint depth;
+    guint parent; /* or WEFT_NO_ROW */
+    guint n_descendants;
+    gboolean starts_collapsed; /* its descendants are detail, to be shown where there is room */
+    guint host;
+    WeftThreadId thread;
+    const WeftHistory *history; /* NULL for a heading */
+    WeftAttribute attribute;    /* it has states */
+} WeftRow;
+
+typedef enum {
+    WEFT_ARROW_WAKE_UP = 1 << 0,
+    WEFT_ARROW_FORK = 1 << 1,
+    WEFT_ARROW_HAND_OVER = 1 << 2, /* a CPU passes from one thread to another */
+} WeftArrowKind;
+
+typedef struct {
+    gint64 time_ns;
+    guint from_row; /* WEFT_NO_ROW when an interrupt or the idle task did it */
+    guint to_row;
+    WeftArrowKind kind;
+} WeftArrow;
+
+/* What is written on an interval. */
+typedef struct {
+    const char *text;    /* or "" */
+    guint32 colour_key;  /* WEFT_LOOK_HOLDER: equal keys get one colour */
+    WeftThreadId thread; /* whom a click on it focuses */
+} WeftCaption;
+
+/* One line of a tooltip or the details panel. */
+typedef struct {
+    const char *title; /* translated */
+    char *text;        /* printable */
+    /* Where following it leads, if @thread is set. */
+    WeftThreadId thread;
+    gint64 time_ns;
+} WeftFact;
+
+typedef struct WeftTimeline WeftTimeline;
+
+typedef struct {
+    void (*clear)(WeftTimeline *self);
+    WeftCaption (*get_caption)(const WeftTimeline *self, const WeftRow *row, WeftInterval interval);
+    void (*add_facts)(const WeftTimeline *self, const WeftRow *row, WeftInterval interval, GArray *facts);
+
+    /* These may be NULL. */
+    void (*add_arrows)(const WeftTimeline *self, const WeftPixelGrid *grid, WeftThreadId thread, guint limit,
+                       GArray *arrows);
+    WeftThreadId (*get_running_thread)(const WeftTimeline *self, guint host, int cpu, gint64 time_ns);
+} WeftTimelineClass;
+
+/* The first member of an analysis's own structure, which keeps its results alive. */
+struct WeftTimeline {
+    const WeftTimelineClass *class;
+    GArray *rows;                           /* of WeftRow */
+    const WeftAttributeType *const *legend; /* the types that its rows have; NULL-terminated */
+    gboolean can_hide_idle_rows;
+    GStringChunk *texts;
+    GHashTable *thread_rows;
+};
+
+/* For analyses: @size is that of the whole structure. Rows are added in the order that they are shown. */
+WeftTimeline *weft_timeline_new(const WeftTimelineClass *class, gsize size);
+
+/* Copies the texts, and works out the depth and the ancestors' counts from @row's parent. Returns its index. */
+guint weft_timeline_add_row(WeftTimeline *self, WeftRow row);
+void weft_facts_add(GArray *facts, WeftFact fact);
+
+WeftTimeline *weft_timeline_ref(WeftTimeline *self);
+void weft_timeline_unref(WeftTimeline *self);
+
+static inline const WeftRow *
+weft_timeline_get_row(const WeftTimeline *self, guint index)
+{
+    return &g_array_index(self->rows, WeftRow, index);
+}
+
+/* The row of @thread, or WEFT_NO_ROW. */
+guint weft_timeline_find_thread(const WeftTimeline *self, WeftThreadId thread);
+
+/* Whether the row itself does more than sleep, or be unknown or absent, somewhere in @range. */
+gboolean weft_row_is_active(const WeftRow *self, WeftRange range);
+
+WeftCaption weft_timeline_get_caption(const WeftTimeline *self, const WeftRow *row, WeftInterval interval);
+
+/* Of WeftFact: what there is to say of an interval beyond its state, start, end and duration. */
+GArray *weft_timeline_dup_facts(const WeftTimeline *self, const WeftRow *row, WeftInterval interval);
+
+/* Of WeftArrow. For a thread: those from or to it, merged to one a pixel, direction and kind. For WEFT_NO_THREAD:
+ * all that the grid holds, or none if they are more than @limit. */
+GArray *weft_timeline_dup_arrows(const WeftTimeline *self, const WeftPixelGrid *grid, WeftThreadId thread, guint limit);
+
+/* Who had @cpu just before @time_ns, and so recorded an event there; or WEFT_NO_THREAD. */
+WeftThreadId weft_timeline_get_running_thread(const WeftTimeline *self, guint host, int cpu, gint64 time_ns);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftTimeline, weft_timeline_unref)

@@ -1,0 +1,22 @@
+test_env = environment({
+  'G_DEBUG': 'fatal-warnings,gc-friendly',
+  'G_SLICE': 'always-malloc',
+  'LC_ALL': 'C.UTF-8',
+  'TZ': 'UTC',
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+})
+
+subdir('support')
+subdir('base')
+subdir('events')
+subdir('readers')
+subdir('results')
+subdir('experiment')
+subdir('linux')
+subdir('analyses')
+subdir('views')
+subdir('cli')
+if get_option('gui').allowed()
+  subdir('window')
+endif
+subdir('bench')

@@ -1,0 +1,4 @@
+subdir('cli')
+if get_option('gui').allowed()
+  subdir('window')
+endif

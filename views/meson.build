@@ -1,0 +1,1 @@
+views_dep = declare_dependency(include_directories: '.', dependencies: [analyses_dep])
