@@ -14,8 +14,10 @@ base_lib = static_library(
   'block-writer.c',
   'column.c',
   'errors.c',
+  'programs.c',
   'string-pool.c',
   'text.c',
+  'time-text.c',
   'units.c',
   dependencies: [gio_dep, xxhash_dep],
 )

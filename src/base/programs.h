@@ -1,0 +1,17 @@
+/* programs.h: where Weft's own programs and files are: in the build folder, or in an install tree that may have moved.
+ */
+#pragma once
+
+#include <glib.h>
+
+/* The program that imports traces: $WEFT_IMPORTER, else `weft`. */
+char *weft_programs_dup_importer(GError **error);
+
+/* `weft-window`. */
+char *weft_programs_dup_window(GError **error);
+
+/* The folder of the bundled sample trace. */
+char *weft_programs_dup_sample(GError **error);
+
+/* Sets the locale and finds the translations. Each program calls it first. */
+void weft_programs_init_locale(void);
