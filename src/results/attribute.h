@@ -4,6 +4,7 @@
 #include "range.h"
 #include "string-pool.h"
 
+typedef struct WeftResults WeftResults;
 typedef guint32 WeftAttribute;
 
 #define WEFT_ATTRIBUTE_ROOT 0u
@@ -63,9 +64,8 @@ typedef struct {
 /* What is kept beside the intervals, so that a range costs the same however many it holds. */
 typedef enum {
     WEFT_SUMMARY_NONE,
-    WEFT_SUMMARY_STATES,   /* time in each state */
-    WEFT_SUMMARY_HOLDER,   /* that, and the longest interval with a detail */
-    WEFT_SUMMARY_INTEGRAL, /* of the value over time */
+    WEFT_SUMMARY_STATES, /* time in each state */
+    WEFT_SUMMARY_HOLDER, /* that, and the longest interval with a detail */
 } WeftSummary;
 
 typedef enum {
@@ -81,5 +81,11 @@ typedef struct {
     guint n_states;
 
     /* Appends what a detail other than 0 stands for, in words for programs. NULL if details are not used. */
-    void (*append_detail)(guint64 value, const WeftStrings *strings, GString *out);
+    void (*append_detail)(guint64 value, const WeftResults *results, GString *out);
 } WeftAttributeType;
+
+/* The attribute types that an analysis uses. A file refers to them by index. */
+typedef struct {
+    const WeftAttributeType *types;
+    guint n_types;
+} WeftSchema;

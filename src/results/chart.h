@@ -30,6 +30,20 @@ struct WeftChart {
 
 /* For analyses: @size is that of the whole structure. */
 WeftChart *weft_chart_new(const WeftChartClass *class, gsize size);
+
+/* Appends a series of zeros, which takes @name. Borrowed until the next is added. */
+WeftSeries *weft_series_add(GArray *series, const WeftPixelGrid *grid, char *name);
+
+/* Sets of states, a bit each. */
+typedef struct {
+    guint counted;
+    guint unknown;
+} WeftStateFilter;
+
+/* Adds to each pixel @scale times the share of it that @attribute spent in the states of @filter. */
+void weft_series_add_shares(WeftSeries *self, const WeftPixelGrid *grid, const WeftHistory *history,
+                            WeftAttribute attribute, WeftStateFilter filter, double scale);
+
 WeftChart *weft_chart_ref(WeftChart *self);
 void weft_chart_unref(WeftChart *self);
 

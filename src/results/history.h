@@ -25,7 +25,7 @@ WeftRange weft_history_get_extent(const WeftHistory *self, WeftAttribute attribu
 /* The whole interval that covers @time_ns. FALSE outside the extent. */
 gboolean weft_history_get_at(const WeftHistory *self, WeftAttribute attribute, gint64 time_ns, WeftInterval *interval);
 
-/* Exactly how long each state held in @range; for WEFT_SUMMARY_INTEGRAL, the integral is in the first element. */
+/* Exactly how long each state held in @range. The attribute has states. */
 void weft_history_sum(const WeftHistory *self, WeftAttribute attribute, WeftRange range,
                       gint64 totals_ns[WEFT_MAX_STATES]);
 

@@ -5,15 +5,12 @@
 #include "history.h"
 
 typedef struct WeftLinks WeftLinks;
-typedef struct WeftResults WeftResults;
-
-/* The attribute types that an analysis uses. A file refers to them by index. */
-typedef struct {
-    const WeftAttributeType *types;
-    guint n_types;
-} WeftSchema;
 
 WeftResults *weft_results_new(WeftBlockFile *file, const WeftSchema *schema, GError **error);
+
+/* The same, from a file that is still being written and a @tail with the blocks that it lacks. */
+WeftResults *weft_results_new_with_tail(WeftBlockFile *file, WeftBlockFile *tail, const WeftSchema *schema,
+                                        GError **error);
 WeftResults *weft_results_ref(WeftResults *self);
 void weft_results_unref(WeftResults *self);
 

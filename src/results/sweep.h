@@ -21,6 +21,9 @@ typedef struct {
 typedef struct WeftSweep WeftSweep;
 
 WeftSweep *weft_sweep_new(const WeftHistory *history, WeftAttribute attribute, const WeftPixelGrid *grid);
+
+/* Quicker, for those who only want the totals of mixed pixels. */
+void weft_sweep_skip_holders(WeftSweep *self);
 void weft_sweep_free(WeftSweep *self);
 
 /* From left to right, over the pixels that the attribute's extent touches. Borrowed until the next call. */

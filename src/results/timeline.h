@@ -79,8 +79,13 @@ struct WeftTimeline {
 /* For analyses: @size is that of the whole structure. Rows are added in the order that they are shown. */
 WeftTimeline *weft_timeline_new(const WeftTimelineClass *class, gsize size);
 
-/* Copies the texts, and works out the depth and the ancestors' counts from @row's parent. Returns its index. */
+/* Copies the texts, and works out the depth from @row's parent. Returns its index. */
 guint weft_timeline_add_row(WeftTimeline *self, WeftRow row);
+
+/* After the last row: counts descendants. */
+void weft_timeline_finish_rows(WeftTimeline *self);
+
+/* Takes @fact's text. */
 void weft_facts_add(GArray *facts, WeftFact fact);
 
 WeftTimeline *weft_timeline_ref(WeftTimeline *self);

@@ -1,0 +1,8 @@
+foreach name : ['history', 'links', 'table']
+  test(
+    name,
+    executable('test-' + name, 'test-@0@.c'.format(name), dependencies: [results_dep, support_dep]),
+    env: test_env,
+    suite: 'results',
+  )
+endforeach

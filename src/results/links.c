@@ -1,0 +1,142 @@
+#include "links.h"
+
+/* A link may be learned a little late, so the ranges of neighbouring slices can overlap. */
+typedef struct {
+    WeftRange range;
+    const WeftLink *links;
+    const guint16 *by_end[2];
+    guint count;
+} Slice;
+
+struct WeftLinks {
+    guint n_slices;
+    Slice slices[];
+};
+
+WeftLinks *
+weft_links_new(const GArray *slices)
+{
+    WeftLinks *self = g_malloc(sizeof *self + slices->len * sizeof(Slice));
+
+    self->n_slices = slices->len;
+    for (guint i = 0; i < slices->len; i++) {
+        const WeftBlock *block = &g_array_index(slices, WeftBlock, i);
+        const WeftLink *links = (const WeftLink *)block->data;
+        guint count = (guint)(block->size / (sizeof(WeftLink) + 2 * sizeof(guint16)));
+        const guint16 *indices = (const guint16 *)(links + count);
+
+        self->slices[i] =
+            (Slice){{links[0].time_ns, links[count - 1].time_ns + 1}, links, {indices, indices + count}, count};
+    }
+    return self;
+}
+
+void
+weft_links_free(WeftLinks *self)
+{
+    g_free(self);
+}
+
+static guint
+count_before(const Slice *slice, gint64 time_ns)
+{
+    guint low = 0;
+
+    if (time_ns >= slice->range.end_ns)
+        return slice->count;
+    for (guint high = time_ns <= slice->range.start_ns ? 0 : slice->count; low < high;) {
+        guint middle = low + (high - low) / 2;
+
+        if (slice->links[middle].time_ns < time_ns)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+guint64
+weft_links_count(const WeftLinks *self, WeftRange range)
+{
+    guint64 count = 0;
+
+    for (guint i = 0; i < self->n_slices && !weft_range_is_empty(range); i++)
+        count += count_before(&self->slices[i], range.end_ns) - count_before(&self->slices[i], range.start_ns);
+    return count;
+}
+
+void
+weft_links_collect(const WeftLinks *self, WeftRange range, GArray *out)
+{
+    for (const Slice *slice = self->slices; slice < self->slices + self->n_slices; slice++) {
+        guint first = count_before(slice, range.start_ns);
+        guint end = count_before(slice, range.end_ns);
+
+        if (first < end)
+            g_array_append_vals(out, slice->links + first, end - first);
+    }
+}
+
+static const WeftLink *
+get_by_end(const Slice *slice, WeftLinkEnd end, guint place)
+{
+    return &slice->links[slice->by_end[end][place]];
+}
+
+/* The first place in [@low, @high) of the index for @query that is not before its links from @time_ns on. */
+static guint
+find_place(const Slice *slice, WeftLinkQuery query, gint64 time_ns, guint low, guint high)
+{
+    guint64 wanted = weft_link_key(query.node, query.kind);
+
+    while (low < high) {
+        guint middle = low + (high - low) / 2;
+        const WeftLink *link = get_by_end(slice, query.end, middle);
+        guint64 key = weft_link_get_key(link, query.end);
+
+        if (key < wanted || (key == wanted && link->time_ns < time_ns))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+void
+weft_links_collect_per_pixel(const WeftLinks *self, WeftLinkQuery query, const WeftPixelGrid *grid, GArray *out)
+{
+    WeftRange left = grid->range;
+
+    for (const Slice *slice = self->slices; slice < self->slices + self->n_slices; slice++) {
+        if (!weft_range_overlaps(slice->range, left))
+            continue;
+
+        guint end = find_place(slice, query, left.end_ns, 0, slice->count);
+
+        for (guint at = 0; (at = find_place(slice, query, left.start_ns, at, end)) < end;) {
+            const WeftLink *link = get_by_end(slice, query.end, at);
+
+            g_array_append_vals(out, link, 1);
+            left.start_ns = grid->edges_ns[weft_pixel_grid_find_edge(grid, link->time_ns + 1)];
+        }
+    }
+}
+
+const WeftLink *
+weft_links_find_last(const WeftLinks *self, WeftLinkQuery query, WeftRange range)
+{
+    const WeftLink *last = NULL;
+
+    for (const Slice *slice = self->slices; slice < self->slices + self->n_slices; slice++) {
+        if (!weft_range_overlaps(slice->range, range))
+            continue;
+
+        guint end = find_place(slice, query, range.end_ns, 0, slice->count);
+
+        if (find_place(slice, query, range.start_ns, 0, end) < end) {
+            last = get_by_end(slice, query.end, end - 1);
+            range.start_ns = last->time_ns;
+        }
+    }
+    return last;
+}

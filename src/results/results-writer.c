@@ -1,0 +1,150 @@
+#include "results-writer.h"
+
+#include "errors.h"
+#include "history-writer.h"
+#include "links-writer.h"
+#include "results-format.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+struct WeftResultsWriter {
+    WeftBlockWriter *out;
+    const WeftSchema *schema;
+    WeftStringPool *strings;
+    WeftHistoryWriter *history;
+    WeftLinksWriter *links;
+    GPtrArray *records;    /* of GByteArray, by id */
+    WeftBlockFile *mapped; /* as much of @out as the last preview used */
+};
+
+WeftResultsWriter *
+weft_results_writer_new(WeftBlockWriter *out, const WeftSchema *schema)
+{
+    WeftResultsWriter *self = g_new0(WeftResultsWriter, 1);
+
+    self->out = out;
+    self->schema = schema;
+    self->strings = weft_string_pool_new();
+    self->history = weft_history_writer_new(schema, self->strings);
+    self->links = weft_links_writer_new();
+    self->records = g_ptr_array_new_with_free_func((GDestroyNotify)g_byte_array_unref);
+    return self;
+}
+
+void
+weft_results_writer_free(WeftResultsWriter *self)
+{
+    weft_history_writer_free(self->history);
+    weft_links_writer_free(self->links);
+    weft_string_pool_free(self->strings);
+    g_ptr_array_unref(self->records);
+    g_clear_pointer(&self->mapped, weft_block_file_unref);
+    g_free(self);
+}
+
+WeftHistoryWriter *
+weft_results_writer_get_history(WeftResultsWriter *self)
+{
+    return self->history;
+}
+
+WeftLinksWriter *
+weft_results_writer_get_links(WeftResultsWriter *self)
+{
+    return self->links;
+}
+
+WeftStringPool *
+weft_results_writer_get_strings(WeftResultsWriter *self)
+{
+    return self->strings;
+}
+
+void
+weft_results_writer_set_records(WeftResultsWriter *self, guint id, const guint8 *data, gsize size)
+{
+    while (self->records->len <= id)
+        g_ptr_array_add(self->records, g_byte_array_new());
+    g_byte_array_append(g_byte_array_set_size(self->records->pdata[id], 0), data, (guint)size);
+}
+
+gboolean
+weft_results_writer_flush(WeftResultsWriter *self, GError **error)
+{
+    return weft_history_writer_flush(self->history, self->out, error) &&
+           weft_links_writer_flush(self->links, self->out, error);
+}
+
+static gboolean
+write_tail(WeftResultsWriter *self, gint64 now_ns, WeftBlockWriter *out, GError **error)
+{
+    gsize strings_size = weft_string_pool_get_packed_size(self->strings);
+    g_autofree guint8 *strings = g_malloc(strings_size);
+
+    weft_string_pool_pack(self->strings, strings);
+    for (guint id = 0; id < self->records->len; id++) {
+        const GByteArray *records = self->records->pdata[id];
+
+        if (!weft_block_writer_append(out, WEFT_RESULTS_BLOCK_RECORDS + id, records->data, records->len, error))
+            return FALSE;
+    }
+    return weft_block_writer_append(out, WEFT_RESULTS_BLOCK_STRINGS, strings, strings_size, error) &&
+           weft_history_writer_write_tail(self->history, now_ns, out, error) &&
+           weft_links_writer_write_tail(self->links, out, error);
+}
+
+static WeftBlockFile *
+map_written(const WeftBlockFile *earlier, const WeftBlockWriter *out, GError **error)
+{
+    return weft_block_file_extend(earlier, weft_block_writer_get_fd(out), weft_block_writer_get_size(out), error);
+}
+
+static gboolean
+update_mapping(WeftResultsWriter *self, GError **error)
+{
+    WeftBlockFile *longer = map_written(self->mapped, self->out, error);
+
+    g_clear_pointer(&self->mapped, weft_block_file_unref);
+    self->mapped = longer;
+    return longer != NULL;
+}
+
+/* The tail goes to memory, so that the file's bytes do not depend on when previews were taken. */
+static WeftBlockFile *
+make_tail(WeftResultsWriter *self, gint64 now_ns, GError **error)
+{
+    int fd = memfd_create("weft-preview", MFD_CLOEXEC);
+
+    if (fd < 0) {
+        weft_error_set_from_errno(error, errno, _("a preview"));
+        return NULL;
+    }
+
+    g_autoptr(WeftBlockWriter) out = weft_block_writer_new(fd, _("a preview"));
+    WeftBlockFile *tail = write_tail(self, now_ns, out, error) ? map_written(NULL, out, error) : NULL;
+
+    close(fd);
+    return tail;
+}
+
+WeftResults *
+weft_results_writer_preview(WeftResultsWriter *self, gint64 now_ns, GError **error)
+{
+    g_autoptr(WeftBlockFile) tail = make_tail(self, now_ns, error);
+
+    if (tail == NULL || !update_mapping(self, error))
+        return NULL;
+    return weft_results_new_with_tail(self->mapped, tail, self->schema, error);
+}
+
+WeftResults *
+weft_results_writer_finish(WeftResultsWriter *self, GError **error)
+{
+    if (!write_tail(self, G_MININT64, self->out, error) || !weft_block_writer_seal(self->out, error) ||
+        !update_mapping(self, error))
+        return NULL;
+    return weft_results_new(self->mapped, self->schema, error);
+}

@@ -1,0 +1,133 @@
+#include "sweep.h"
+
+#include "tally.h"
+
+struct WeftSweep {
+    const WeftPixelGrid *grid;
+    WeftRange extent;
+    gboolean finds_holders;
+    guint x;
+    guint end_x;
+    WeftTally tally;
+    WeftCell cell;
+};
+
+/* The search for the interval with a detail that has most of @pixel. */
+typedef struct {
+    WeftRange pixel;
+    WeftInterval best;
+    gint64 best_ns;
+} HolderSearch;
+
+/* The first pixel that holds time at or after @time_ns. An empty pixel holds the instant at its edge. */
+static guint
+find_first_pixel_from(const WeftPixelGrid *grid, gint64 time_ns)
+{
+    guint edge = weft_pixel_grid_find_edge(grid, time_ns);
+
+    if (edge > grid->n_pixels)
+        return grid->n_pixels;
+    return edge > 0 && grid->edges_ns[edge] > time_ns ? edge - 1 : edge;
+}
+
+WeftSweep *
+weft_sweep_new(const WeftHistory *history, WeftAttribute attribute, const WeftPixelGrid *grid)
+{
+    WeftSweep *self = g_new0(WeftSweep, 1);
+
+    self->grid = grid;
+    self->extent = weft_history_get_extent(history, attribute);
+    if (weft_range_is_empty(self->extent))
+        return self;
+    self->finds_holders = weft_history_get_type(history, attribute)->summary == WEFT_SUMMARY_HOLDER;
+    self->x = find_first_pixel_from(grid, self->extent.start_ns);
+    self->end_x = MIN(weft_pixel_grid_find_edge(grid, self->extent.end_ns), grid->n_pixels);
+    weft_tally_init(&self->tally, history, attribute);
+    return self;
+}
+
+void
+weft_sweep_skip_holders(WeftSweep *self)
+{
+    self->finds_holders = FALSE;
+}
+
+void
+weft_sweep_free(WeftSweep *self)
+{
+    g_free(self);
+}
+
+static void
+search_intervals(HolderSearch *search, const WeftRunView *view, gsize first, gsize end)
+{
+    for (gsize i = first; i < end; i++) {
+        WeftInterval interval = weft_run_view_get(view, i);
+        gint64 held_ns = weft_range_length(weft_range_intersect(interval.range, search->pixel));
+
+        if (held_ns > search->best_ns && weft_detail_of(interval.value) != 0) {
+            search->best = interval;
+            search->best_ns = held_ns;
+        }
+    }
+}
+
+/* A stretch is only looked into when its longest interval could win. */
+static void
+search_run(HolderSearch *search, const WeftRunView *view, gsize first, gsize end)
+{
+    while (first < end) {
+        gsize stretch = first / WEFT_RUN_STRETCH;
+        gsize stretch_end = (stretch + 1) * WEFT_RUN_STRETCH;
+
+        if (stretch_end > view->n_intervals || view->longest[stretch] > search->best_ns)
+            search_intervals(search, view, first, MIN(stretch_end, end));
+        first = stretch_end;
+    }
+}
+
+/* The tally has just crossed @pixel, from interval @index of @run. */
+static WeftInterval
+find_holder(const WeftTally *tally, WeftRange pixel, guint32 run, guint32 index)
+{
+    HolderSearch search = {.pixel = pixel};
+
+    for (; run < tally->run; run++, index = 0) {
+        WeftRunView view = weft_run_get_view(tally->history->runs[run]);
+
+        search_run(&search, &view, index, view.n_intervals);
+    }
+    search_run(&search, &tally->view, index, (gsize)tally->index + 1);
+    return search.best;
+}
+
+const WeftCell *
+weft_sweep_next(WeftSweep *self)
+{
+    if (self->x >= self->end_x)
+        return NULL;
+
+    const gint64 *edges_ns = self->grid->edges_ns;
+    WeftRange pixel = {edges_ns[self->x], edges_ns[self->x + 1]};
+    WeftTally *tally = &self->tally;
+    WeftCell *cell = &self->cell;
+
+    if (pixel.start_ns > tally->time_ns)
+        weft_tally_advance(tally, pixel.start_ns);
+    cell->x = self->x;
+    cell->width = 1;
+    cell->interval = weft_run_view_get(&tally->view, tally->index);
+    cell->is_mixed = cell->interval.range.start_ns > pixel.start_ns || cell->interval.range.end_ns < pixel.end_ns;
+    if (cell->is_mixed) {
+        guint32 run = tally->run;
+        guint32 index = tally->index;
+
+        weft_tally_measure(tally, MIN(pixel.end_ns, self->extent.end_ns), cell->totals_ns);
+        if (self->finds_holders)
+            cell->interval = find_holder(tally, pixel, run, index);
+    } else {
+        cell->width = find_first_pixel_from(self->grid, cell->interval.range.end_ns) - self->x;
+    }
+    self->x += cell->width;
+    return cell;
+}

@@ -1,0 +1,140 @@
+#include "timeline.h"
+
+WeftTimeline *
+weft_timeline_new(const WeftTimelineClass *class, gsize size)
+{
+    WeftTimeline *self = g_atomic_rc_box_alloc0(size);
+
+    self->class = class;
+    self->rows = g_array_new(FALSE, FALSE, sizeof(WeftRow));
+    self->texts = g_string_chunk_new(4096);
+    self->thread_rows = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    return self;
+}
+
+static void
+timeline_clear(gpointer data)
+{
+    WeftTimeline *self = data;
+
+    self->class->clear(self);
+    g_array_unref(self->rows);
+    g_string_chunk_free(self->texts);
+    g_hash_table_unref(self->thread_rows);
+}
+
+WeftTimeline *
+weft_timeline_ref(WeftTimeline *self)
+{
+    return g_atomic_rc_box_acquire(self);
+}
+
+void
+weft_timeline_unref(WeftTimeline *self)
+{
+    g_atomic_rc_box_release_full(self, timeline_clear);
+}
+
+guint
+weft_timeline_add_row(WeftTimeline *self, WeftRow row)
+{
+    guint index = self->rows->len;
+
+    row.name = g_string_chunk_insert(self->texts, row.name);
+    row.note = g_string_chunk_insert(self->texts, row.note != NULL ? row.note : "");
+    row.depth = row.parent == WEFT_NO_ROW ? 0 : weft_timeline_get_row(self, row.parent)->depth + 1;
+    row.n_descendants = 0;
+    g_array_append_val(self->rows, row);
+    if (row.thread != WEFT_NO_THREAD)
+        g_hash_table_insert(self->thread_rows, g_memdup2(&row.thread, sizeof row.thread), GUINT_TO_POINTER(index + 1));
+    return index;
+}
+
+void
+weft_timeline_finish_rows(WeftTimeline *self)
+{
+    for (guint i = self->rows->len; i > 0; i--) {
+        const WeftRow *row = weft_timeline_get_row(self, i - 1);
+
+        if (row->parent != WEFT_NO_ROW)
+            g_array_index(self->rows, WeftRow, row->parent).n_descendants += row->n_descendants + 1;
+    }
+}
+
+guint
+weft_timeline_find_thread(const WeftTimeline *self, WeftThreadId thread)
+{
+    guint found = GPOINTER_TO_UINT(g_hash_table_lookup(self->thread_rows, &thread));
+
+    return found == 0 ? WEFT_NO_ROW : found - 1;
+}
+
+static gboolean
+is_active(WeftLook look)
+{
+    return look != WEFT_LOOK_NONE && look != WEFT_LOOK_SLEEPING && look != WEFT_LOOK_UNKNOWN;
+}
+
+gboolean
+weft_row_is_active(const WeftRow *self, WeftRange range)
+{
+    if (self->history == NULL)
+        return FALSE;
+
+    const WeftAttributeType *type = weft_history_get_type(self->history, self->attribute);
+    gint64 totals_ns[WEFT_MAX_STATES];
+
+    weft_history_sum(self->history, self->attribute, range, totals_ns);
+    for (guint state = 0; state < type->n_states; state++) {
+        if (totals_ns[state] > 0 && is_active(type->states[state].look))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+WeftCaption
+weft_timeline_get_caption(const WeftTimeline *self, const WeftRow *row, WeftInterval interval)
+{
+    return self->class->get_caption(self, row, interval);
+}
+
+static void
+fact_clear(gpointer data)
+{
+    g_free(((WeftFact *)data)->text);
+}
+
+void
+weft_facts_add(GArray *facts, WeftFact fact)
+{
+    g_array_append_val(facts, fact);
+}
+
+GArray *
+weft_timeline_dup_facts(const WeftTimeline *self, const WeftRow *row, WeftInterval interval)
+{
+    GArray *facts = g_array_new(FALSE, FALSE, sizeof(WeftFact));
+
+    g_array_set_clear_func(facts, fact_clear);
+    if (row->history != NULL)
+        self->class->add_facts(self, row, interval, facts);
+    return facts;
+}
+
+GArray *
+weft_timeline_dup_arrows(const WeftTimeline *self, const WeftPixelGrid *grid, WeftThreadId thread, guint limit)
+{
+    GArray *arrows = g_array_new(FALSE, FALSE, sizeof(WeftArrow));
+
+    if (self->class->add_arrows != NULL)
+        self->class->add_arrows(self, grid, thread, limit, arrows);
+    return arrows;
+}
+
+WeftThreadId
+weft_timeline_get_running_thread(const WeftTimeline *self, guint host, int cpu, gint64 time_ns)
+{
+    if (self->class->get_running_thread == NULL)
+        return WEFT_NO_THREAD;
+    return self->class->get_running_thread(self, host, cpu, time_ns);
+}
