@@ -1,1 +1,31 @@
-analyses_dep = declare_dependency(include_directories: '.', dependencies: [experiment_dep, linux_dep])
+analyses_lib = static_library(
+  'weft-analyses',
+  'catalog.c',
+  'events/event-counts.c',
+  'kernel/control-flow.c',
+  'kernel/cpu-model.c',
+  'kernel/cpu-usage.c',
+  'kernel/handlers.c',
+  'kernel/interrupt-handlers.c',
+  'kernel/kernel-analysis.c',
+  'kernel/kernel-facts.c',
+  'kernel/kernel-model.c',
+  'kernel/kernel-pass.c',
+  'kernel/kernel-results.c',
+  'kernel/kernel-schema.c',
+  'kernel/kernel-tables.c',
+  'kernel/kernel-timeline.c',
+  'kernel/lifetime-handlers.c',
+  'kernel/process-tree.c',
+  'kernel/resources.c',
+  'kernel/scheduler-handlers.c',
+  'kernel/switch-lookahead.c',
+  'kernel/syscall-handlers.c',
+  'kernel/thread-model.c',
+  dependencies: [experiment_dep, linux_dep],
+)
+analyses_dep = declare_dependency(
+  link_with: analyses_lib,
+  include_directories: '.',
+  dependencies: [experiment_dep, linux_dep],
+)

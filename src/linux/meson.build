@@ -1,1 +1,9 @@
-linux_dep = declare_dependency(include_directories: '.', dependencies: [events_dep])
+linux_lib = static_library(
+  'weft-linux',
+  'kernel-class.c',
+  'kernel-dialect.c',
+  'kernel-names.c',
+  'task-state.c',
+  dependencies: events_dep,
+)
+linux_dep = declare_dependency(link_with: linux_lib, include_directories: '.', dependencies: events_dep)

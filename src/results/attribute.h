@@ -37,6 +37,17 @@ weft_detail_of(guint64 value)
     return value >> WEFT_STATE_BITS;
 }
 
+/* The time in @totals_ns of the states that @states has a bit for. */
+static inline gint64
+weft_sum_states(const gint64 totals_ns[WEFT_MAX_STATES], guint states)
+{
+    gint64 sum_ns = 0;
+
+    for (; states != 0; states &= states - 1)
+        sum_ns += totals_ns[__builtin_ctz(states)];
+    return sum_ns;
+}
+
 /* What a state is like. The painters turn that into a colour and a shape. */
 typedef enum {
     WEFT_LOOK_NONE,

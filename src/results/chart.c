@@ -59,16 +59,6 @@ weft_series_add(GArray *series, const WeftPixelGrid *grid, char *name)
     return &g_array_index(series, WeftSeries, series->len - 1);
 }
 
-static gint64
-sum_states(const gint64 *totals_ns, guint states)
-{
-    gint64 sum_ns = 0;
-
-    for (; states != 0; states &= states - 1)
-        sum_ns += totals_ns[__builtin_ctz(states)];
-    return sum_ns;
-}
-
 static void
 add_to_pixels(double *values, guint x, guint end_x, double amount)
 {
@@ -89,8 +79,8 @@ weft_series_add_shares(WeftSeries *self, const WeftPixelGrid *grid, const WeftHi
         if (cell->is_mixed) {
             double per_ns = scale / (double)(grid->edges_ns[cell->x + 1] - grid->edges_ns[cell->x]);
 
-            self->values[cell->x] += per_ns * (double)sum_states(cell->totals_ns, filter.counted);
-            self->unknown[cell->x] += per_ns * (double)sum_states(cell->totals_ns, filter.unknown);
+            self->values[cell->x] += per_ns * (double)weft_sum_states(cell->totals_ns, filter.counted);
+            self->unknown[cell->x] += per_ns * (double)weft_sum_states(cell->totals_ns, filter.unknown);
         } else if (filter.counted & state_bit) {
             add_to_pixels(self->values, cell->x, cell->x + cell->width, scale);
         } else if (filter.unknown & state_bit) {

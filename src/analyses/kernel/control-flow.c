@@ -1,0 +1,129 @@
+#include "kernel-analysis.h"
+#include "kernel-facts.h"
+#include "kernel-timeline.h"
+#include "process-tree.h"
+
+#include <glib/gi18n.h>
+
+static const WeftArrowKind arrow_kinds[] = {
+    [WEFT_LINK_WAKE_UP] = WEFT_ARROW_WAKE_UP,
+    [WEFT_LINK_FORK] = WEFT_ARROW_FORK,
+    [WEFT_LINK_HAND_OVER] = WEFT_ARROW_HAND_OVER,
+};
+
+static WeftCaption
+get_caption(const WeftTimeline *timeline, const WeftRow *row, WeftInterval interval)
+{
+    const WeftKernelResults *kernel = weft_kernel_timeline_get_host(timeline, row);
+    guint64 name = weft_state_of(interval.value) == WEFT_STATE_LOST ? 0 : weft_detail_of(interval.value);
+
+    return (WeftCaption){.text = weft_strings_get(kernel->strings, name), .thread = row->thread};
+}
+
+static void
+add_facts(const WeftTimeline *timeline, const WeftRow *row, WeftInterval interval, GArray *facts)
+{
+    const WeftKernelResults *kernel = weft_kernel_timeline_get_host(timeline, row);
+    WeftThreadNumber thread = weft_thread_id_get_number(row->thread);
+
+    weft_kernel_facts_add_activity(facts, kernel, interval.value);
+    weft_kernel_facts_add_scheduling(facts, kernel, thread, interval);
+    weft_kernel_facts_add_identity(facts, kernel, thread, interval.range.start_ns);
+}
+
+static void
+add_links(const WeftTimeline *timeline, const WeftKernelResults *kernel, const GArray *links, GArray *arrows)
+{
+    for (guint i = 0; i < links->len; i++) {
+        const WeftLink *link = &g_array_index(links, WeftLink, i);
+        WeftArrow arrow = {
+            link->time_ns,
+            weft_timeline_find_thread(timeline, weft_thread_id_make(kernel, link->from)),
+            weft_timeline_find_thread(timeline, weft_thread_id_make(kernel, link->to)),
+            arrow_kinds[link->kind],
+        };
+
+        g_array_append_val(arrows, arrow);
+    }
+}
+
+static void
+add_all_arrows(const WeftTimeline *timeline, WeftRange range, guint limit, GArray *arrows)
+{
+    const GArray *hosts = ((const WeftKernelTimeline *)timeline)->hosts;
+    g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(WeftLink));
+    guint64 count = 0;
+
+    for (guint i = 0; i < hosts->len; i++)
+        count += weft_links_count(g_array_index(hosts, WeftKernelResults, i).links, range);
+    for (guint i = 0; i < hosts->len && count <= limit; i++) {
+        const WeftKernelResults *kernel = &g_array_index(hosts, WeftKernelResults, i);
+
+        weft_links_collect(kernel->links, range, g_array_set_size(links, 0));
+        add_links(timeline, kernel, links, arrows);
+    }
+}
+
+static void
+add_arrows(const WeftTimeline *timeline, const WeftPixelGrid *grid, WeftThreadId thread, guint limit, GArray *arrows)
+{
+    const WeftKernelResults *kernel =
+        weft_kernel_results_find_thread(((const WeftKernelTimeline *)timeline)->hosts, thread);
+
+    if (thread == WEFT_NO_THREAD)
+        add_all_arrows(timeline, grid->range, limit, arrows);
+    if (kernel == NULL)
+        return;
+
+    g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(WeftLink));
+
+    for (guint kind = 0; kind < G_N_ELEMENTS(arrow_kinds); kind++) {
+        for (WeftLinkEnd end = WEFT_LINK_FROM; end <= WEFT_LINK_TO; end++)
+            weft_links_collect_per_pixel(kernel->links, (WeftLinkQuery){end, weft_thread_id_get_number(thread), kind},
+                                         grid, links);
+    }
+    add_links(timeline, kernel, links, arrows);
+}
+
+static void
+add_rows(WeftTimeline *timeline, const WeftKernelResults *kernel, guint heading)
+{
+    g_autoptr(GArray) entries = weft_process_tree_list(kernel);
+    g_autofree guint *rows = g_new(guint, kernel->end_thread);
+
+    rows[WEFT_NOBODY] = heading;
+    for (guint i = 0; i < entries->len; i++) {
+        WeftTreeEntry entry = g_array_index(entries, WeftTreeEntry, i);
+        const WeftThreadRecord *record = &kernel->threads[entry.thread];
+        WeftRow row = weft_kernel_row_make(kernel, record->folder + WEFT_THREAD_STATE, rows[entry.parent]);
+        char tid[16];
+
+        g_snprintf(tid, sizeof tid, "%d", record->tid);
+        row.name = record->name != 0 ? weft_strings_get(kernel->strings, record->name) : _("(unnamed)");
+        row.note = tid;
+        row.thread = weft_thread_id_make(kernel, entry.thread);
+        rows[entry.thread] = weft_timeline_add_row(timeline, row);
+    }
+}
+
+static WeftTimeline *
+build_timeline(WeftExperiment *experiment)
+{
+    static const WeftTimelineClass class = {weft_kernel_timeline_clear, get_caption, add_facts, add_arrows,
+                                            weft_kernel_timeline_get_running_thread};
+    static const WeftAttributeType *const legend[] = {&weft_kernel_types[WEFT_TYPE_THREAD_STATE], NULL};
+    WeftTimeline *timeline = weft_kernel_timeline_new(&class, experiment, add_rows);
+
+    timeline->legend = legend;
+    timeline->can_hide_idle_rows = TRUE;
+    return timeline;
+}
+
+const WeftOutput weft_control_flow_output = {
+    .id = "control-flow",
+    .title = N_("Control Flow"),
+    .description = N_("What each thread was doing, in the tree of processes"),
+    .kind = WEFT_OUTPUT_TIMELINE,
+    .analysis = &weft_kernel_analysis,
+    .build_timeline = build_timeline,
+};

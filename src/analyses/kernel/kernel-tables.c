@@ -1,0 +1,174 @@
+#include "kernel-analysis.h"
+#include "kernel-results.h"
+
+#include <glib/gi18n.h>
+
+#define BIT(state) (1u << (state))
+#define STATES_INTERRUPTED (BIT(WEFT_STATE_IRQ) | BIT(WEFT_STATE_SOFTIRQ))
+#define STATES_BLOCKED (BIT(WEFT_N_THREAD_STATES) - BIT(WEFT_THREAD_BLOCKED))
+#define RUNNING_COLUMN 5
+
+static const WeftTableColumn thread_columns[] = {
+    {"host", N_("Host"), WEFT_COLUMN_TEXT},
+    {"tid", N_("TID"), WEFT_COLUMN_ID},
+    {"pid", N_("PID"), WEFT_COLUMN_ID},
+    {"ppid", N_("PPID"), WEFT_COLUMN_ID},
+    {"name", N_("Name"), WEFT_COLUMN_TEXT},
+    [RUNNING_COLUMN] = {"running_ns", N_("Running"), WEFT_COLUMN_DURATION},
+    {"user_ns", N_("User"), WEFT_COLUMN_DURATION},
+    {"syscall_ns", N_("System Calls"), WEFT_COLUMN_DURATION},
+    {"interrupted_ns", N_("Interrupted"), WEFT_COLUMN_DURATION},
+    {"preempted_ns", N_("Preempted"), WEFT_COLUMN_DURATION},
+    {"waiting_ns", N_("Waiting"), WEFT_COLUMN_DURATION},
+    {"blocked_ns", N_("Blocked"), WEFT_COLUMN_DURATION},
+    {"unknown_ns", N_("Unknown"), WEFT_COLUMN_DURATION},
+    {"switches", N_("Switches"), WEFT_COLUMN_COUNT},
+};
+
+static const WeftTableColumn cpu_columns[] = {
+    {"host", N_("Host"), WEFT_COLUMN_TEXT},
+    {"cpu", N_("CPU"), WEFT_COLUMN_ID},
+    {"busy_ns", N_("Busy"), WEFT_COLUMN_DURATION},
+    {"idle_ns", N_("Idle"), WEFT_COLUMN_DURATION},
+    {"irq_ns", N_("IRQ"), WEFT_COLUMN_DURATION},
+    {"softirq_ns", N_("Softirq"), WEFT_COLUMN_DURATION},
+    {"unknown_ns", N_("Unknown"), WEFT_COLUMN_DURATION},
+};
+
+static WeftTableCell
+make_name_cell(const char *name)
+{
+    return weft_table_text(*name != '\0' ? name : NULL);
+}
+
+static WeftTableCell
+make_id_cell(gint32 id)
+{
+    return id == WEFT_UNKNOWN_ID ? weft_table_null() : weft_table_integer(id);
+}
+
+static WeftTableCell
+make_time_cell(const gint64 *totals_ns, guint states)
+{
+    return weft_table_integer(weft_sum_states(totals_ns, states));
+}
+
+static gint64
+count_switches_before(const WeftKernelResults *kernel, WeftThreadNumber thread, WeftRange counted, gint64 time_ns)
+{
+    gint64 count = 0;
+
+    if (time_ns > counted.start_ns)
+        weft_kernel_results_get_near(kernel, thread, WEFT_THREAD_SWITCHES, time_ns - 1, &count);
+    return count;
+}
+
+static void
+add_thread(WeftTable *table, const char *host, const WeftKernelResults *kernel, WeftThreadNumber thread,
+           WeftRange range)
+{
+    const WeftThreadRecord *record = &kernel->threads[thread];
+    WeftRange counted = weft_history_get_extent(kernel->history, record->folder + WEFT_THREAD_SWITCHES);
+    gint64 totals_ns[WEFT_MAX_STATES];
+
+    if (!weft_range_overlaps(counted, range))
+        return;
+    weft_history_sum(kernel->history, record->folder + WEFT_THREAD_STATE, range, totals_ns);
+
+    WeftTableCell cells[] = {
+        make_name_cell(host),
+        weft_table_integer(record->tid),
+        make_id_cell(record->pid),
+        make_id_cell(record->ppid),
+        make_name_cell(weft_kernel_results_get_name_at(kernel, thread, range.end_ns - 1)),
+        make_time_cell(totals_ns, WEFT_STATES_ON_CPU),
+        make_time_cell(totals_ns, BIT(WEFT_STATE_USER)),
+        make_time_cell(totals_ns, BIT(WEFT_STATE_SYSCALL)),
+        make_time_cell(totals_ns, STATES_INTERRUPTED),
+        make_time_cell(totals_ns, BIT(WEFT_THREAD_PREEMPTED)),
+        make_time_cell(totals_ns, BIT(WEFT_THREAD_WAITING)),
+        make_time_cell(totals_ns, STATES_BLOCKED),
+        make_time_cell(totals_ns, WEFT_STATES_UNCERTAIN),
+        weft_table_integer(count_switches_before(kernel, thread, counted, range.end_ns) -
+                           count_switches_before(kernel, thread, counted, range.start_ns)),
+    };
+
+    G_STATIC_ASSERT(G_N_ELEMENTS(cells) == G_N_ELEMENTS(thread_columns));
+    weft_table_append(table, cells);
+}
+
+static WeftTable *
+build_threads(WeftExperiment *experiment, WeftRange range)
+{
+    WeftTable *table = weft_table_new(thread_columns, G_N_ELEMENTS(thread_columns));
+    g_autoptr(GArray) hosts = weft_kernel_results_list(experiment);
+
+    for (guint i = 0; i < hosts->len; i++) {
+        const WeftKernelResults *kernel = &g_array_index(hosts, WeftKernelResults, i);
+
+        for (WeftThreadNumber thread = 1; thread < kernel->end_thread; thread++)
+            add_thread(table, weft_experiment_get_host(experiment, kernel->host)->name, kernel, thread, range);
+    }
+    weft_table_sort(table, RUNNING_COLUMN, TRUE);
+    return table;
+}
+
+static void
+add_cpu(WeftTable *table, const char *host, const WeftKernelResults *kernel, const WeftCpuRecord *cpu, WeftRange range)
+{
+    gint64 occupants_ns[WEFT_MAX_STATES], states_ns[WEFT_MAX_STATES];
+
+    weft_history_sum(kernel->history, cpu->occupant, range, occupants_ns);
+    weft_history_sum(kernel->history, cpu->state, range, states_ns);
+
+    gint64 busy_ns = occupants_ns[WEFT_OCCUPANT_THREAD];
+    gint64 idle_ns = occupants_ns[WEFT_OCCUPANT_IDLE];
+    WeftTableCell cells[] = {
+        make_name_cell(host),
+        weft_table_integer(cpu->number),
+        weft_table_integer(busy_ns),
+        weft_table_integer(idle_ns),
+        weft_table_integer(states_ns[WEFT_STATE_IRQ]),
+        weft_table_integer(states_ns[WEFT_STATE_SOFTIRQ]),
+        weft_table_integer(weft_range_length(range) - busy_ns - idle_ns),
+    };
+
+    G_STATIC_ASSERT(G_N_ELEMENTS(cells) == G_N_ELEMENTS(cpu_columns));
+    weft_table_append(table, cells);
+}
+
+static WeftTable *
+build_cpus(WeftExperiment *experiment, WeftRange range)
+{
+    WeftTable *table = weft_table_new(cpu_columns, G_N_ELEMENTS(cpu_columns));
+    g_autoptr(GArray) hosts = weft_kernel_results_list(experiment);
+    WeftRange traced = weft_experiment_get_range(experiment);
+
+    /* States end at the last event. */
+    range = weft_range_intersect(range, (WeftRange){traced.start_ns, traced.end_ns - 1});
+    for (guint i = 0; i < hosts->len; i++) {
+        const WeftKernelResults *kernel = &g_array_index(hosts, WeftKernelResults, i);
+
+        for (guint cpu = 0; cpu < kernel->n_cpus; cpu++)
+            add_cpu(table, weft_experiment_get_host(experiment, kernel->host)->name, kernel, &kernel->cpus[cpu], range);
+    }
+    return table;
+}
+
+const WeftOutput weft_threads_output = {
+    .id = "threads",
+    .title = N_("Threads"),
+    .description = N_("Each thread's time in each state"),
+    .kind = WEFT_OUTPUT_TABLE,
+    .analysis = &weft_kernel_analysis,
+    .build_table = build_threads,
+};
+
+const WeftOutput weft_cpus_output = {
+    .id = "cpus",
+    .title = N_("CPUs"),
+    .description = N_("Each CPU's busy, idle and interrupt time"),
+    .kind = WEFT_OUTPUT_TABLE,
+    .analysis = &weft_kernel_analysis,
+    .build_table = build_cpus,
+};

@@ -1,0 +1,26 @@
+/* kernel-timeline.h: what the timelines of the kernel analysis have in common. */
+#pragma once
+
+#include "kernel-results.h"
+
+typedef struct {
+    WeftTimeline base;
+    WeftExperiment *experiment;
+    GArray *hosts; /* of WeftKernelResults */
+} WeftKernelTimeline;
+
+/* Adds one host's rows under @parent. */
+typedef void (*WeftRowsFunc)(WeftTimeline *timeline, const WeftKernelResults *kernel, guint parent);
+
+/* With several hosts, each gets a heading. */
+WeftTimeline *weft_kernel_timeline_new(const WeftTimelineClass *class, WeftExperiment *experiment,
+                                       WeftRowsFunc add_rows);
+
+/* A row of @attribute, keyed by it. */
+WeftRow weft_kernel_row_make(const WeftKernelResults *kernel, WeftAttribute attribute, guint parent);
+
+const WeftKernelResults *weft_kernel_timeline_get_host(const WeftTimeline *timeline, const WeftRow *row);
+
+/* For a WeftTimelineClass. */
+void weft_kernel_timeline_clear(WeftTimeline *timeline);
+WeftThreadId weft_kernel_timeline_get_running_thread(const WeftTimeline *timeline, guint host, int cpu, gint64 time_ns);
