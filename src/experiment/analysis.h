@@ -51,6 +51,9 @@ struct WeftAnalysis {
 
     /* Adds what the user should know about @results, as newly allocated sentences. */
     void (*add_warnings)(const WeftResults *results, GPtrArray *warnings);
+
+    /* A phrase on what the analysis chose where the trace left it open. */
+    char *(*dup_method)(const WeftResults *results);
 };
 
 typedef enum {
