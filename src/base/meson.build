@@ -10,6 +10,7 @@ configure_file(output: 'config.h', configuration: config)
 
 base_lib = static_library(
   'weft-base',
+  'arena.c',
   'block-file.c',
   'block-writer.c',
   'column.c',

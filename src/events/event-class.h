@@ -3,6 +3,9 @@
 
 #include <glib.h>
 
+/* Readers nest fields no deeper, so code may recurse over them. */
+#define WEFT_FIELD_MAX_DEPTH 64
+
 /* How a field's column is read. A field's row is its event's row among those of its class in the chunk, unless an
  * array or a variant lies above it. */
 typedef enum {
@@ -54,3 +57,6 @@ typedef struct {
 
 /* The field called @name directly in @scope, or NULL. */
 const WeftField *weft_event_class_find_field(const WeftEventClass *self, WeftScope scope, const char *name);
+
+/* For whoever made the class: gives every field its column, and sets n_columns. */
+void weft_event_class_number_columns(WeftEventClass *self);

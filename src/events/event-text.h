@@ -12,5 +12,9 @@ void weft_value_append_text(const WeftValue *self, GString *out, gsize max_bytes
 /* Every field, as name=value, name=value. */
 void weft_event_append_text(const WeftEvent *self, GString *out, gsize max_bytes);
 
-/* Every field, as one JSON object. Integers are numbers, labelled or not; a variant is an object with one member. */
+/* Every field, as one JSON object. Integers are numbers, labelled or not; a variant is an object with one member,
+ * or null. What JSON has no number for is the string "NaN", "Infinity" or "-Infinity". */
 void weft_event_append_json(const WeftEvent *self, GString *out);
+
+/* @text as a quoted JSON string that is also safe on a terminal. Bytes that are not UTF-8 become U+FFFD. */
+void weft_json_append_string(GString *out, const char *text);

@@ -1,1 +1,14 @@
-events_dep = declare_dependency(include_directories: '.', dependencies: [base_dep])
+events_lib = static_library(
+  'weft-events',
+  'chunk-builder.c',
+  'chunk.c',
+  'event-class.c',
+  'event-text.c',
+  'event-writer.c',
+  'event.c',
+  'store-records.c',
+  'store-writer.c',
+  'store.c',
+  dependencies: [base_dep],
+)
+events_dep = declare_dependency(link_with: events_lib, include_directories: '.', dependencies: [base_dep])

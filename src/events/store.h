@@ -13,6 +13,7 @@ typedef struct {
     gint64 clock_offset_ns; /* already added to every time */
     gboolean has_clock;     /* if not, an event's time is its number */
     guint n_cpus;           /* one more than the highest that has a buffer, or 0 */
+    WeftRange expected;     /* about what the range will be once all is imported; empty if not known */
 } WeftTraceInfo;
 
 /* Somewhere in @range the tracer dropped events of @channel. */
@@ -46,6 +47,9 @@ const WeftEventClass *weft_store_get_class(const WeftStore *self, guint index);
 
 guint weft_store_get_n_chunks(const WeftStore *self);
 const WeftChunk *weft_store_get_chunk(const WeftStore *self, guint index);
+
+/* The index of the chunk that holds @event, or the number of chunks if none does. */
+guint weft_store_find_chunk(const WeftStore *self, guint64 event);
 
 guint64 weft_store_get_n_events(const WeftStore *self);
 

@@ -1,0 +1,124 @@
+#include "event-writer.h"
+
+typedef struct {
+    const WeftEventClass *class;
+    guint index;
+    guint n_events;
+    guint n_lists;
+    WeftValueList *lists;
+} Group;
+
+struct WeftEventWriter {
+    WeftStoreWriter *store;
+    WeftChunkBuilder *builder;
+    GPtrArray *groups;
+    GHashTable *groups_by_class;
+    Group *current;
+    gsize weight;
+    guint n_events;
+    gint64 times_ns[WEFT_CHUNK_MAX_EVENTS];
+    gint64 cpus[WEFT_CHUNK_MAX_EVENTS];
+    guint64 group_indices[WEFT_CHUNK_MAX_EVENTS];
+};
+
+static void
+group_free(gpointer data)
+{
+    Group *group = data;
+
+    weft_value_list_free_all(group->lists, group->n_lists);
+    g_free(group);
+}
+
+WeftEventWriter *
+weft_event_writer_new(WeftStoreWriter *store)
+{
+    WeftEventWriter *self = g_new0(WeftEventWriter, 1);
+
+    self->store = store;
+    self->builder = weft_chunk_builder_new();
+    self->groups = g_ptr_array_new_with_free_func(group_free);
+    self->groups_by_class = g_hash_table_new(NULL, NULL);
+    weft_chunk_builder_begin(self->builder);
+    return self;
+}
+
+void
+weft_event_writer_free(WeftEventWriter *self)
+{
+    weft_chunk_builder_free(self->builder);
+    g_ptr_array_unref(self->groups);
+    g_hash_table_unref(self->groups_by_class);
+    g_free(self);
+}
+
+static Group *
+get_group(WeftEventWriter *self, const WeftEventClass *class)
+{
+    Group *group = g_hash_table_lookup(self->groups_by_class, class);
+
+    if (group == NULL) {
+        group = g_new(Group, 1);
+        *group = (Group){class, self->groups->len, 0, class->n_columns, g_new0(WeftValueList, class->n_columns)};
+        g_ptr_array_add(self->groups, group);
+        g_hash_table_insert(self->groups_by_class, (gpointer) class, group);
+    }
+    return group;
+}
+
+gboolean
+weft_event_writer_begin(WeftEventWriter *self, const WeftEventClass *class, gint64 time_ns, int cpu, GError **error)
+{
+    g_return_val_if_fail(self->n_events == 0 || time_ns >= self->times_ns[self->n_events - 1], FALSE);
+
+    gboolean is_full = self->n_events == WEFT_CHUNK_MAX_EVENTS || self->weight >= WEFT_CHUNK_MAX_WEIGHT;
+
+    if (is_full && !weft_event_writer_flush(self, error))
+        return FALSE;
+    self->current = get_group(self, class);
+    self->current->n_events++;
+    self->times_ns[self->n_events] = time_ns;
+    self->cpus[self->n_events] = cpu;
+    self->group_indices[self->n_events++] = self->current->index;
+    return TRUE;
+}
+
+void
+weft_event_writer_put(WeftEventWriter *self, const WeftField *field, guint64 value)
+{
+    weft_value_list_add(&self->current->lists[field->column], value);
+    self->weight++;
+}
+
+void
+weft_event_writer_put_string(WeftEventWriter *self, const WeftField *field, const char *text)
+{
+    WeftStringPool *strings = weft_chunk_builder_get_strings(self->builder);
+    gsize length = strlen(text);
+
+    weft_event_writer_put(self, field, weft_string_pool_add(strings, text, length));
+    self->weight += length;
+}
+
+gboolean
+weft_event_writer_flush(WeftEventWriter *self, GError **error)
+{
+    if (self->n_events == 0)
+        return TRUE;
+    for (guint i = 0; i < self->groups->len; i++) {
+        const Group *group = self->groups->pdata[i];
+
+        weft_chunk_builder_add_group(self->builder, group->class, group->n_events);
+        weft_chunk_builder_set_fields(self->builder, group->lists);
+    }
+    weft_chunk_builder_end(self->builder, self->times_ns, self->cpus, self->group_indices, self->n_events);
+
+    gboolean is_written = weft_store_writer_add_chunk(self->store, self->builder, error);
+
+    g_ptr_array_set_size(self->groups, 0);
+    g_hash_table_remove_all(self->groups_by_class);
+    weft_chunk_builder_begin(self->builder);
+    self->n_events = 0;
+    self->weight = 0;
+    return is_written;
+}

@@ -1,0 +1,25 @@
+/* event-writer.h: fills a store an event at a time, for readers that cannot decode a column at a time. */
+#pragma once
+
+#include "store-writer.h"
+
+typedef struct WeftEventWriter WeftEventWriter;
+
+/* @store must outlive the writer. */
+WeftEventWriter *weft_event_writer_new(WeftStoreWriter *store);
+void weft_event_writer_free(WeftEventWriter *self);
+
+/* Starts an event, no earlier than the last, after writing the chunk if that is full. Its address identifies @class,
+ * which must outlive the store writer. */
+gboolean weft_event_writer_begin(WeftEventWriter *self, const WeftEventClass *class, gint64 time_ns, int cpu,
+                                 GError **error);
+
+/* Every field of the event but a structure needs a value: an array its length, and then its child that many; a variant
+ * its choice, and then that child one. */
+void weft_event_writer_put(WeftEventWriter *self, const WeftField *field, guint64 value);
+void weft_event_writer_put_string(WeftEventWriter *self, const WeftField *field, const char *text);
+
+/* Writes the events so far as a chunk. Call it after the last one. */
+gboolean weft_event_writer_flush(WeftEventWriter *self, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftEventWriter, weft_event_writer_free)
