@@ -1,1 +1,31 @@
-readers_dep = declare_dependency(include_directories: '.', dependencies: [events_dep])
+readers_sources = files(
+  'ctf/ctf-columns.c',
+  'ctf/ctf-decoder.c',
+  'ctf/ctf-import.c',
+  'ctf/ctf-losses.c',
+  'ctf/ctf-merge.c',
+  'ctf/ctf-metadata.c',
+  'ctf/ctf-packets.c',
+  'ctf/ctf-plan.c',
+  'ctf/ctf-reader.c',
+  'ctf/ctf-scan.c',
+  'ctf/ctf-schema.c',
+  'ctf/ctf-steps.c',
+  'ctf/ctf-trace.c',
+  'ctf/ctf-walk.c',
+  'ctf/tsdl-blocks.c',
+  'ctf/tsdl-lexer.c',
+  'ctf/tsdl-parser.c',
+  'ctf/tsdl-types.c',
+  'input-file.c',
+  'reader.c',
+  'source.c',
+)
+ctf_includes = include_directories('ctf')
+readers_lib = static_library(
+  'weft-readers',
+  readers_sources,
+  include_directories: ctf_includes,
+  dependencies: [events_dep, math_dep],
+)
+readers_dep = declare_dependency(link_with: readers_lib, include_directories: '.', dependencies: [events_dep])

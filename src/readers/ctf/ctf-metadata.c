@@ -1,0 +1,155 @@
+#include "ctf-metadata.h"
+
+#include "input-file.h"
+#include "reader.h"
+
+#define PACKET_MAGIC 0x75d11d57u
+#define RECORD_SEPARATOR '\x1e'
+
+/* Offsets in the header of a metadata packet. */
+enum {
+    CONTENT_BITS_AT = 24,
+    PACKET_BITS_AT = 28,
+    SCHEMES_AT = 32,
+    MAJOR_AT = 35,
+    MINOR_AT = 36,
+    HEADER_SIZE = 37,
+    CTF_2_HEADER_SIZE = 44,
+};
+
+static guint32
+read_word(const guint8 *at, gboolean is_big_endian)
+{
+    guint32 word;
+
+    memcpy(&word, at, sizeof word);
+    return is_big_endian ? GUINT32_FROM_BE(word) : GUINT32_FROM_LE(word);
+}
+
+static gboolean
+starts_packet(const guint8 *at, gsize size)
+{
+    return size >= 4 && (read_word(at, FALSE) == PACKET_MAGIC || read_word(at, TRUE) == PACKET_MAGIC);
+}
+
+/* Appends the text of the packet at @at. Returns the packet's size, or 0. */
+static gsize
+unpack_packet(const guint8 *at, gsize left, GString *text, GError **error)
+{
+    if (left < HEADER_SIZE)
+        return (gsize)weft_reader_fail(error, _("the file ends inside a packet"));
+    if (!starts_packet(at, left))
+        return (gsize)weft_reader_fail(error, _("a packet should start here, but its magic number is wrong"));
+
+    gboolean is_big_endian = read_word(at, TRUE) == PACKET_MAGIC;
+    gsize content_size = read_word(at + CONTENT_BITS_AT, is_big_endian) / 8;
+    gsize packet_size = read_word(at + PACKET_BITS_AT, is_big_endian) / 8;
+
+    /* Before CTF 1.8 the header had no version, and the text starts in its place. */
+    gsize header_size = at[MAJOR_AT] == 2 ? CTF_2_HEADER_SIZE : at[MAJOR_AT] > 2 ? MAJOR_AT : HEADER_SIZE;
+
+    if (content_size < header_size || content_size > packet_size)
+        return (gsize)weft_reader_fail(error, _("the packet's sizes are impossible"));
+    if (content_size > left)
+        return (gsize)weft_reader_fail(error, _("the file ends inside a packet"));
+    if (at[SCHEMES_AT] != 0 || at[SCHEMES_AT + 1] != 0) {
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_UNSUPPORTED, _("the packet is compressed or encrypted"));
+        return 0;
+    }
+    g_string_append_len(text, (const char *)at + header_size, (gssize)(content_size - header_size));
+    return MIN(packet_size, left);
+}
+
+static gboolean
+extract_text(const guint8 *bytes, gsize size, const char *path, GString *text, GError **error)
+{
+    if (starts_packet(bytes, size)) {
+        for (gsize offset = 0, step; !weft_bytes_are_zero(bytes + offset, size - offset); offset += step) {
+            if ((step = unpack_packet(bytes + offset, size - offset, text, error)) == 0) {
+                g_prefix_error(error, _("%s: byte %s: "), path, WEFT_DIGITS(offset));
+                return FALSE;
+            }
+        }
+        return TRUE;
+    }
+
+    gboolean is_utf16 = size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
+    g_autofree char *converted =
+        is_utf16 ? g_convert((const char *)bytes, (gssize)size, "UTF-8", "UTF-16", NULL, NULL, NULL) : NULL;
+
+    if (converted != NULL)
+        g_string_append(text, converted);
+    else if (size > 0)
+        g_string_append_len(text, (const char *)bytes, (gssize)size);
+    return TRUE;
+}
+
+static void
+prefix_place(GError **error, const char *path, const char *text, gsize place)
+{
+    guint line = 1;
+    guint column = 1;
+
+    for (gsize i = 0; i < place; i++) {
+        gboolean ends_line = text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n');
+
+        line += ends_line ? 1 : 0;
+        column = ends_line ? 1 : column + ((text[i] & 0xc0) != 0x80);
+    }
+    g_prefix_error(error, "%s:%u:%u: ", path, line, column);
+}
+
+WeftCtfSchema *
+weft_ctf_metadata_parse(const guint8 *bytes, gsize size, const char *path, GError **error)
+{
+    if (size > WEFT_CTF_MAX_METADATA_BYTES) {
+        weft_reader_fail(error, _("%s: the metadata is larger than %u MiB"), path, WEFT_CTF_MAX_METADATA_BYTES >> 20);
+        return NULL;
+    }
+
+    g_autoptr(GString) text = g_string_sized_new(size);
+
+    if (!extract_text(bytes, size, path, text, error))
+        return NULL;
+
+    gsize length = text->len;
+
+    while (length > 0 && (text->str[length - 1] == '\0' || text->str[length - 1] == '\x1a'))
+        length--;
+    g_string_truncate(text, length);
+    if (g_str_has_prefix(text->str, "\xef\xbb\xbf"))
+        g_string_erase(text, 0, 3);
+    if (text->len == 0) {
+        weft_reader_fail(error, _("%s: the metadata is empty"), path);
+        return NULL;
+    }
+
+    gsize place = 0;
+    WeftCtfSchema *schema = weft_tsdl_parse(text->str, text->len, &place, error);
+
+    if (schema == NULL)
+        prefix_place(error, path, text->str, place);
+    else
+        schema->n_text_bytes = text->len;
+    return schema;
+}
+
+WeftCtfSchema *
+weft_ctf_metadata_load(const char *path, GError **error)
+{
+    g_autoptr(WeftInputFile) file = weft_input_file_open(path, error);
+
+    return file != NULL ? weft_ctf_metadata_parse(file->data, file->size, path, error) : NULL;
+}
+
+gboolean
+weft_ctf_metadata_is_likely(const guint8 *bytes, gsize size)
+{
+    static const char *const signs[] = {"/* CTF", "typealias", "byte_order", "\"preamble\""};
+
+    for (guint i = 0; i < G_N_ELEMENTS(signs); i++) {
+        if (memmem(bytes, MIN(size, 65536), signs[i], strlen(signs[i])) != NULL)
+            return TRUE;
+    }
+    return starts_packet(bytes, size) || (size > 0 && bytes[0] == RECORD_SEPARATOR);
+}

@@ -1,0 +1,22 @@
+/* input-file.h: the bytes of a file of a trace. It keeps no descriptor open. */
+#pragma once
+
+#include <glib.h>
+
+/* This many bytes can be read after the last, so that decoders may load whole words. */
+#define WEFT_INPUT_SLACK 16
+
+typedef struct {
+    char *path;
+    const guint8 *data;
+    gsize size;
+    gboolean is_mapped;
+} WeftInputFile;
+
+WeftInputFile *weft_input_file_open(const char *path, GError **error);
+WeftInputFile *weft_input_file_new_for_bytes(const char *path, const guint8 *bytes, gsize size);
+void weft_input_file_free(WeftInputFile *self);
+
+gboolean weft_bytes_are_zero(const guint8 *bytes, gsize size);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftInputFile, weft_input_file_free)

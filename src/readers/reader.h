@@ -1,0 +1,43 @@
+/* reader.h: what a format provides, and what formats share. */
+#pragma once
+
+#include "errors.h"
+#include "source.h"
+
+#include <glib/gi18n.h>
+
+struct WeftReader {
+    const char *name;
+
+    /* Adds to @sources the traces among @folders, each a WeftFolder. NULL for a reader that only stands in. */
+    void (*find)(const GPtrArray *folders, GPtrArray *sources);
+
+    /* May fail with WEFT_ERROR_UNSUPPORTED only before it has written anything. @note, if set, is its first warning. */
+    gboolean (*read)(const WeftSource *source, const WeftReadOptions *options, const char *note, WeftBlockWriter *out,
+                     GError **error);
+
+    const WeftReader *stand_in; /* takes what this one declines, or NULL */
+};
+
+typedef struct {
+    char *path;
+    GPtrArray *file_names; /* of its regular files that are not hidden, in order */
+    gboolean is_named;     /* by the user, not just found below a path */
+} WeftFolder;
+
+void weft_source_free(WeftSource *self);
+
+/* Sets WEFT_ERROR_BAD_INPUT. Returns FALSE. */
+gboolean weft_reader_fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+void weft_reader_report_progress(const WeftReadOptions *options, double fraction);
+
+/* Orders names as people do: "chan_2" before "chan_10". */
+int weft_reader_compare_names(gconstpointer a, gconstpointer b);
+
+#define WEFT_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* A number as text that lasts to the end of the block, since xgettext cannot read G_GUINT64_FORMAT. */
+#define WEFT_DIGITS_SIZE 24
+#define WEFT_DIGITS(number) weft_reader_format_digits((char[WEFT_DIGITS_SIZE]){0}, (number))
+const char *weft_reader_format_digits(char *buffer, guint64 number);
