@@ -12,6 +12,7 @@ struct WeftBlockWriter {
     int fd;
     char *path;
     guint64 size;
+    gboolean has_failed;
 };
 
 WeftBlockWriter *
@@ -41,8 +42,10 @@ write_parts(WeftBlockWriter *self, struct iovec *parts, int n_parts, GError **er
 
         if (written < 0 && errno == EINTR)
             continue;
-        if (written <= 0)
+        if (written <= 0) {
+            self->has_failed = TRUE;
             return weft_error_set_from_errno(error, written < 0 ? errno : ENOSPC, self->path);
+        }
 
         gsize done = (gsize)written;
 
@@ -92,4 +95,10 @@ int
 weft_block_writer_get_fd(const WeftBlockWriter *self)
 {
     return self->fd;
+}
+
+gboolean
+weft_block_writer_has_failed(const WeftBlockWriter *self)
+{
+    return self->has_failed;
 }

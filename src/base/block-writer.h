@@ -18,4 +18,7 @@ gboolean weft_block_writer_seal(WeftBlockWriter *self, GError **error);
 guint64 weft_block_writer_get_size(const WeftBlockWriter *self);
 int weft_block_writer_get_fd(const WeftBlockWriter *self);
 
+/* Whether a write has failed, which tells trouble with the cache from trouble with what was being written. */
+gboolean weft_block_writer_has_failed(const WeftBlockWriter *self);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftBlockWriter, weft_block_writer_free)

@@ -13,6 +13,8 @@ base_lib = static_library(
   'arena.c',
   'block-file.c',
   'block-writer.c',
+  'cache-key.c',
+  'cache.c',
   'column.c',
   'errors.c',
   'programs.c',

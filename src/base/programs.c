@@ -5,16 +5,20 @@
 
 #include <glib/gi18n.h>
 #include <locale.h>
+#include <sys/auxv.h>
 
 /* How many folders below the top of the build folder a program may be: tests/bench/NAME. */
 #define BUILD_DEPTH 2
 
-static char *
-dup_own_folder(void)
+char *
+weft_programs_dup_self(void)
 {
-    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    char *path = g_file_read_link("/proc/self/exe", NULL);
 
-    return self != NULL ? g_path_get_dirname(self) : g_strdup(WEFT_BINDIR);
+    /* A chroot may have no /proc. */
+    if (path == NULL)
+        path = realpath((const char *)getauxval(AT_EXECFN), NULL);
+    return path != NULL ? path : g_strdup(WEFT_BINDIR "/weft");
 }
 
 /* Where @path is, if what was installed in @old_folder is now in @new_folder. */
@@ -37,7 +41,8 @@ dup_moved_path(const char *path, const char *old_folder, const char *new_folder)
 static char *
 dup_path(const char *built, const char *installed, GError **error)
 {
-    g_autofree char *folder = dup_own_folder();
+    g_autofree char *self = weft_programs_dup_self();
+    g_autofree char *folder = g_path_get_dirname(self);
     g_autoptr(GPtrArray) candidates = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GString) top = g_string_new(folder);
 

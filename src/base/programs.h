@@ -4,6 +4,9 @@
 
 #include <glib.h>
 
+/* The running executable. */
+char *weft_programs_dup_self(void);
+
 /* The program that imports traces: $WEFT_IMPORTER, else `weft`. */
 char *weft_programs_dup_importer(GError **error);
 

@@ -8,8 +8,8 @@ typedef struct WeftAnalysis WeftAnalysis;
 typedef struct WeftExperiment WeftExperiment;
 
 typedef struct {
-    char *path;
-    char *name; /* the shortest end of the path that tells it from the others: "kernel", "web/kernel" */
+    char *path; /* it starts as the user gave it */
+    char *name; /* a short end of the path that tells it from the others: "kernel", "web/ust/uid/0/64-bit" */
     guint host;
     gint64 shift_ns; /* added to its times when they are read; always 0 for a kernel trace */
     WeftStore *store;
@@ -19,6 +19,12 @@ typedef struct {
     char *id;
     char *name; /* unique in the experiment; "" for the one host of traces that name none */
 } WeftHost;
+
+/* As weft_store_get_range(), on the experiment's clock. */
+WeftRange weft_trace_get_range(const WeftTrace *self);
+
+/* What its tracer dropped, in all. */
+void weft_trace_count_losses(const WeftTrace *self, guint64 *n_events, guint64 *n_packets);
 
 WeftExperiment *weft_experiment_ref(WeftExperiment *self);
 void weft_experiment_unref(WeftExperiment *self);

@@ -1,0 +1,17 @@
+/* experiment-private.h: how the loader puts an experiment together before anyone else sees it. */
+#pragma once
+
+#include "experiment.h"
+#include "intake.h"
+
+/* Holds the stores of @inputs (of WeftInput) up to the first that is still to come. */
+WeftExperiment *weft_experiment_new(const char *name, const GPtrArray *inputs);
+
+gboolean weft_experiment_find_host(const WeftExperiment *self, const char *id, guint *host);
+void weft_experiment_set_results(WeftExperiment *self, const WeftAnalysis *analysis, guint host, WeftResults *results);
+
+/* To add newly allocated sentences to. */
+GPtrArray *weft_experiment_edit_warnings(WeftExperiment *self);
+
+/* About what the range will be once the traces that it has are whole. */
+WeftRange weft_experiment_get_expected_range(const WeftExperiment *self);

@@ -1,0 +1,373 @@
+#include "experiment-private.h"
+
+#include "units.h"
+
+#include <glib/gi18n.h>
+
+/* A clock that reads less than twenty years counts from boot, or was never set. */
+#define EARLIEST_WALL_CLOCK_NS (G_GINT64_CONSTANT(20) * 365 * 86400 * WEFT_NS_PER_S)
+
+typedef struct {
+    const WeftAnalysis *analysis;
+    guint host;
+    WeftResults *results;
+} HostResults;
+
+struct WeftExperiment {
+    char *name;
+    GArray *traces;  /* of WeftTrace */
+    GArray *hosts;   /* of WeftHost */
+    GArray *results; /* of HostResults */
+    GArray *losses;
+    GPtrArray *warnings;
+    guint64 n_events;
+    WeftRange range;
+};
+
+static void
+trace_clear(gpointer data)
+{
+    WeftTrace *trace = data;
+
+    g_free(trace->path);
+    g_free(trace->name);
+    weft_store_unref(trace->store);
+}
+
+static void
+host_clear(gpointer data)
+{
+    WeftHost *host = data;
+
+    g_free(host->id);
+    g_free(host->name);
+}
+
+static void
+host_results_clear(gpointer data)
+{
+    weft_results_unref(((HostResults *)data)->results);
+}
+
+static void
+experiment_clear(gpointer data)
+{
+    WeftExperiment *self = data;
+
+    g_free(self->name);
+    g_array_unref(self->traces);
+    g_array_unref(self->hosts);
+    g_array_unref(self->results);
+    g_array_unref(self->losses);
+    g_ptr_array_unref(self->warnings);
+}
+
+static GArray *
+array_new(guint element_size, GDestroyNotify clear)
+{
+    GArray *array = g_array_new(FALSE, FALSE, element_size);
+
+    g_array_set_clear_func(array, clear);
+    return array;
+}
+
+static WeftRange
+shift_range(WeftRange range, gint64 shift_ns)
+{
+    return (WeftRange){range.start_ns + shift_ns, range.end_ns + shift_ns};
+}
+
+static WeftRange
+unite_ranges(WeftRange a, WeftRange b)
+{
+    if (weft_range_is_empty(a) || weft_range_is_empty(b))
+        return weft_range_is_empty(b) ? a : b;
+    return (WeftRange){MIN(a.start_ns, b.start_ns), MAX(a.end_ns, b.end_ns)};
+}
+
+WeftRange
+weft_trace_get_range(const WeftTrace *self)
+{
+    return shift_range(weft_store_get_range(self->store), self->shift_ns);
+}
+
+void
+weft_trace_count_losses(const WeftTrace *self, guint64 *n_events, guint64 *n_packets)
+{
+    guint n_losses;
+    const WeftLoss *losses = weft_store_get_losses(self->store, &n_losses);
+
+    *n_events = *n_packets = 0;
+    for (guint i = 0; i < n_losses; i++) {
+        *n_events += losses[i].n_events;
+        *n_packets += losses[i].n_packets;
+    }
+}
+
+gboolean
+weft_experiment_find_host(const WeftExperiment *self, const char *id, guint *host)
+{
+    for (*host = 0; *host < self->hosts->len; ++*host) {
+        if (g_str_equal(weft_experiment_get_host(self, *host)->id, id))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Two boots of one machine are two hosts with one name. */
+static guint
+find_or_add_host(WeftExperiment *self, const WeftInput *input, GHashTable *names)
+{
+    const char *host_name = weft_store_get_info(input->store)->host_name;
+    const char *stem = *host_name != '\0' ? host_name : input->host_id;
+    guint index;
+
+    if (weft_experiment_find_host(self, input->host_id, &index))
+        return index;
+
+    WeftHost host = {g_strdup(input->host_id), g_strdup(stem)};
+
+    for (guint number = 2; g_hash_table_contains(names, host.name); number++) {
+        g_free(host.name);
+        host.name = g_strdup_printf("%s#%u", stem, number);
+    }
+    g_hash_table_add(names, host.name);
+    g_array_append_val(self->hosts, host);
+    return index;
+}
+
+static guint
+count_common_folders(const char *a, const char *b)
+{
+    guint count = 0;
+
+    for (; *a != '\0' && *a == *b; a++, b++)
+        count += *a == '/';
+    return count;
+}
+
+/* LTTng measures the distance from its clock to the epoch once a trace, with some error. Traces that read the same
+ * counter line up exactly if they share one measurement: that of the kernel trace of the same session, if any. */
+static gint64
+find_shift(const WeftInput *input, const GPtrArray *inputs)
+{
+    const WeftTraceInfo *own = weft_store_get_info(input->store);
+    WeftRange range = weft_store_get_range(input->store);
+    gint64 shift_ns = 0;
+    guint best = 0;
+
+    for (guint i = 0; !input->is_kernel && *own->clock_id != '\0' && i < inputs->len; i++) {
+        const WeftInput *kernel = inputs->pdata[i];
+
+        if (!kernel->is_kernel || kernel->store == NULL)
+            continue;
+
+        const WeftTraceInfo *info = weft_store_get_info(kernel->store);
+        guint closeness = 1 + count_common_folders(input->real_path, kernel->real_path);
+        gint64 distance_ns;
+
+        if (closeness > best && g_str_equal(info->clock_id, own->clock_id) &&
+            info->clock_frequency_hz == own->clock_frequency_hz &&
+            !__builtin_sub_overflow(info->clock_offset_ns, own->clock_offset_ns, &distance_ns) &&
+            distance_ns <= MIN(WEFT_MAX_TIME_NS - range.end_ns, WEFT_MAX_TIME_NS) &&
+            distance_ns >= MAX(-WEFT_MAX_TIME_NS - range.start_ns, -WEFT_MAX_TIME_NS)) {
+            best = closeness;
+            shift_ns = distance_ns;
+        }
+    }
+    return shift_ns;
+}
+
+static void
+warn_of_losses(WeftExperiment *self, const WeftTrace *trace)
+{
+    guint64 n_events;
+    guint64 n_packets;
+
+    weft_trace_count_losses(trace, &n_events, &n_packets);
+
+    g_autofree char *events = weft_format_count(n_events);
+    g_autofree char *packets = weft_format_count(n_packets);
+
+    if (n_events > 0)
+        g_ptr_array_add(self->warnings,
+                        g_strdup_printf(ngettext("%s: the tracer lost %s event; larger buffers would help",
+                                                 "%s: the tracer lost %s events; larger buffers would help", n_events),
+                                        trace->path, events));
+    if (n_packets > 0)
+        g_ptr_array_add(self->warnings,
+                        g_strdup_printf(ngettext("%s: the tracer lost %s whole packet of events",
+                                                 "%s: the tracer lost %s whole packets of events", n_packets),
+                                        trace->path, packets));
+}
+
+static void
+add_trace(WeftExperiment *self, WeftTrace trace)
+{
+    guint n_losses;
+    const WeftLoss *losses = weft_store_get_losses(trace.store, &n_losses);
+
+    g_array_append_val(self->traces, trace);
+    self->n_events += weft_store_get_n_events(trace.store);
+    self->range = unite_ranges(self->range, weft_trace_get_range(&trace));
+    for (guint i = 0; i < n_losses; i++) {
+        WeftLoss loss = losses[i];
+
+        loss.range = shift_range(loss.range, trace.shift_ns);
+        g_array_append_val(self->losses, loss);
+    }
+    for (const char *const *warning = weft_store_get_warnings(trace.store); *warning != NULL; warning++)
+        g_ptr_array_add(self->warnings, g_strdup(*warning));
+    warn_of_losses(self, &trace);
+}
+
+static int
+compare_losses(gconstpointer a, gconstpointer b)
+{
+    gint64 a_ns = ((const WeftLoss *)a)->range.start_ns;
+    gint64 b_ns = ((const WeftLoss *)b)->range.start_ns;
+
+    return (a_ns > b_ns) - (a_ns < b_ns);
+}
+
+WeftExperiment *
+weft_experiment_new(const char *name, const GPtrArray *inputs)
+{
+    WeftExperiment *self = g_atomic_rc_box_new0(WeftExperiment);
+    g_autoptr(GHashTable) host_names = g_hash_table_new(g_str_hash, g_str_equal);
+
+    self->name = g_strdup(name);
+    self->traces = array_new(sizeof(WeftTrace), trace_clear);
+    self->hosts = array_new(sizeof(WeftHost), host_clear);
+    self->results = array_new(sizeof(HostResults), host_results_clear);
+    self->losses = array_new(sizeof(WeftLoss), NULL);
+    self->warnings = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    for (guint i = 0; i < inputs->len; i++) {
+        const WeftInput *input = inputs->pdata[i];
+
+        if (input->store == NULL && !input->is_settled)
+            break;
+        if (input->trouble != NULL)
+            g_ptr_array_add(self->warnings, g_strdup(input->trouble));
+        if (input->store != NULL)
+            add_trace(self, (WeftTrace){g_strdup(input->path), g_strdup(input->name),
+                                        find_or_add_host(self, input, host_names), find_shift(input, inputs),
+                                        weft_store_ref(input->store)});
+    }
+    g_array_sort(self->losses, compare_losses);
+    return self;
+}
+
+void
+weft_experiment_set_results(WeftExperiment *self, const WeftAnalysis *analysis, guint host, WeftResults *results)
+{
+    HostResults entry = {analysis, host, weft_results_ref(results)};
+
+    g_array_append_val(self->results, entry);
+}
+
+GPtrArray *
+weft_experiment_edit_warnings(WeftExperiment *self)
+{
+    return self->warnings;
+}
+
+WeftRange
+weft_experiment_get_expected_range(const WeftExperiment *self)
+{
+    WeftRange range = self->range;
+
+    for (guint i = 0; i < self->traces->len; i++) {
+        const WeftTrace *trace = weft_experiment_get_trace(self, i);
+
+        if (!weft_store_is_complete(trace->store))
+            range = unite_ranges(range, shift_range(weft_store_get_info(trace->store)->expected, trace->shift_ns));
+    }
+    return range;
+}
+
+WeftExperiment *
+weft_experiment_ref(WeftExperiment *self)
+{
+    return g_atomic_rc_box_acquire(self);
+}
+
+void
+weft_experiment_unref(WeftExperiment *self)
+{
+    g_atomic_rc_box_release_full(self, experiment_clear);
+}
+
+const char *
+weft_experiment_get_name(const WeftExperiment *self)
+{
+    return self->name;
+}
+
+guint
+weft_experiment_get_n_traces(const WeftExperiment *self)
+{
+    return self->traces->len;
+}
+
+const WeftTrace *
+weft_experiment_get_trace(const WeftExperiment *self, guint index)
+{
+    return &g_array_index(self->traces, WeftTrace, index);
+}
+
+guint
+weft_experiment_get_n_hosts(const WeftExperiment *self)
+{
+    return self->hosts->len;
+}
+
+const WeftHost *
+weft_experiment_get_host(const WeftExperiment *self, guint index)
+{
+    return &g_array_index(self->hosts, WeftHost, index);
+}
+
+guint64
+weft_experiment_get_n_events(const WeftExperiment *self)
+{
+    return self->n_events;
+}
+
+WeftRange
+weft_experiment_get_range(const WeftExperiment *self)
+{
+    return self->range;
+}
+
+gboolean
+weft_experiment_has_wall_clock(const WeftExperiment *self)
+{
+    return self->range.start_ns >= EARLIEST_WALL_CLOCK_NS;
+}
+
+const GArray *
+weft_experiment_get_losses(const WeftExperiment *self)
+{
+    return self->losses;
+}
+
+const char *const *
+weft_experiment_get_warnings(const WeftExperiment *self)
+{
+    static const char *const none[] = {NULL};
+
+    return self->warnings->len > 0 ? (const char *const *)self->warnings->pdata : none;
+}
+
+WeftResults *
+weft_experiment_get_results(const WeftExperiment *self, const WeftAnalysis *analysis, guint host)
+{
+    for (guint i = 0; i < self->results->len; i++) {
+        const HostResults *entry = &g_array_index(self->results, HostResults, i);
+
+        if (entry->analysis == analysis && entry->host == host)
+            return entry->results;
+    }
+    return NULL;
+}

@@ -1,0 +1,153 @@
+#include "import-child.h"
+
+#include "cache-key.h"
+#include "config.h"
+#include "errors.h"
+#include "import-message.h"
+#include "programs.h"
+#include "source.h"
+
+#include <glib/gi18n.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+gboolean
+weft_import_child_is_asked_for(int argc, char **argv)
+{
+    return argc == 2 && g_str_equal(argv[1], WEFT_IMPORT_ARGUMENT);
+}
+
+static void
+reply(WeftMessageKind kind, GVariant *body)
+{
+    if (!weft_message_send(WEFT_IMPORT_FD, kind, body, -1))
+        _exit(EXIT_FAILURE);
+}
+
+static void
+reply_failed(const char *message, gboolean is_draft_at_fault)
+{
+    reply(WEFT_MESSAGE_FAILED, g_variant_new(WEFT_FAILED_FORMAT, message, is_draft_at_fault));
+}
+
+static GVariant *
+describe_sources(const GPtrArray *sources, const char *reader_name)
+{
+    g_autofree char *program = weft_programs_dup_self();
+    WeftCacheKey producer = {0};
+    GVariantBuilder list;
+
+    /* Any rebuild may change what is written, and no version number can be trusted to say so. */
+    weft_cache_key_add_file(&producer, program);
+    weft_cache_key_add_text(&producer, reader_name);
+
+    g_variant_builder_init(&list, G_VARIANT_TYPE(WEFT_FOUND_TYPE));
+    for (guint i = 0; i < sources->len; i++) {
+        const WeftSource *source = sources->pdata[i];
+        WeftCacheKey key = producer;
+        guint64 size = 0;
+
+        for (char **file = source->files; file != NULL && *file != NULL; file++)
+            size += weft_cache_key_add_file(&key, *file);
+        g_variant_builder_add(&list, WEFT_FOUND_ITEM_FORMAT, source->path,
+                              source->host_id != NULL ? source->host_id : "",
+                              source->error != NULL ? source->error->message : "", key.hex, size, source->is_kernel);
+    }
+    return g_variant_builder_end(&list);
+}
+
+static void
+report_progress(double fraction, gpointer writer)
+{
+    reply(WEFT_MESSAGE_PROGRESS, g_variant_new(WEFT_PROGRESS_FORMAT, weft_block_writer_get_size(writer), fraction));
+}
+
+static void
+serve_read(const WeftMessage *request, const GPtrArray *sources, WeftReadOptions options)
+{
+    guint32 index;
+    g_autofree char *path = NULL;
+    g_autofree char *folder = NULL;
+
+    g_variant_get(request->body, WEFT_READ_FORMAT, &index, &path, &folder);
+
+    const WeftSource *source = index < sources->len ? sources->pdata[index] : NULL;
+
+    /* After a crash the loader starts another child, which searches afresh. */
+    if (source == NULL || source->error != NULL || !g_str_equal(source->path, path)) {
+        reply_failed(_("the folder changed while it was being read"), FALSE);
+        return;
+    }
+
+    g_autoptr(WeftBlockWriter) writer = weft_block_writer_new(request->fd, folder);
+    g_autoptr(GError) error = NULL;
+
+    options.on_progress = report_progress;
+    options.user_data = writer;
+    if (weft_source_read(source, &options, writer, &error) && weft_block_writer_seal(writer, &error))
+        reply(WEFT_MESSAGE_DONE, g_variant_new(WEFT_DONE_FORMAT, weft_block_writer_get_size(writer)));
+    else
+        reply_failed(error->message, weft_block_writer_has_failed(writer));
+}
+
+static void
+serve(const WeftMessage *find)
+{
+    g_autofree char *version = NULL;
+    g_autofree char *reader_name = NULL;
+    g_auto(GStrv) paths = NULL;
+    WeftReadOptions options = {0};
+
+    g_variant_get(find->body, WEFT_FIND_FORMAT, &version, &paths, &reader_name, &options.n_threads);
+    options.reader_name = *reader_name != '\0' ? reader_name : NULL;
+    if (!g_str_equal(version, WEFT_VERSION)) {
+        reply_failed(_("another version of Weft has been installed; start it again"), FALSE);
+        return;
+    }
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) sources = weft_sources_find((const char *const *)paths, &error);
+
+    if (sources == NULL) {
+        reply_failed(error->message, FALSE);
+        return;
+    }
+    reply(WEFT_MESSAGE_FOUND, describe_sources(sources, reader_name));
+    for (;;) {
+        g_autoptr(WeftMessage) request = weft_message_receive(WEFT_IMPORT_FD);
+
+        if (request == NULL || request->kind != WEFT_MESSAGE_READ)
+            return;
+        serve_read(request, sources, options);
+    }
+}
+
+/* A trace has a file for each CPU and channel, and a reader may want them all open. */
+static void
+allow_many_descriptors(void)
+{
+    struct rlimit limit;
+
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        limit.rlim_cur = limit.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}
+
+int
+weft_import_child_run(void)
+{
+    /* If the parent has died already, the first reply fails. */
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    signal(SIGXFSZ, SIG_IGN);
+    allow_many_descriptors();
+
+    g_autoptr(WeftMessage) find = weft_message_receive(WEFT_IMPORT_FD);
+
+    if (find == NULL || find->kind != WEFT_MESSAGE_FIND)
+        return EXIT_FAILURE;
+    serve(find);
+    return EXIT_SUCCESS;
+}

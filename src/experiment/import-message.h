@@ -1,0 +1,43 @@
+/* import-message.h: what the loader and the import child say to each other, over a stream socket.
+ *
+ * The loader sends FIND once, and then READ for one trace at a time. Text travels as bytes: paths need not be UTF-8. */
+#pragma once
+
+#include <gio/gio.h>
+
+#define WEFT_IMPORT_ARGUMENT "--import-child"
+#define WEFT_IMPORT_FD 3
+
+typedef enum {
+    WEFT_MESSAGE_FIND,     /* Weft's version, paths, reader (or ""), threads */
+    WEFT_MESSAGE_FOUND,    /* for each trace: path, host id, error (or ""), key, size, whether it is a kernel trace */
+    WEFT_MESSAGE_READ,     /* the trace's index and path, and the folder of the draft whose descriptor comes along */
+    WEFT_MESSAGE_PROGRESS, /* the size of the whole blocks in the draft, and the fraction read */
+    WEFT_MESSAGE_DONE,     /* the size of the sealed draft */
+    WEFT_MESSAGE_FAILED,   /* why, and whether it was the draft that could not be written */
+    WEFT_N_MESSAGES,
+} WeftMessageKind;
+
+/* Formats for g_variant_new() and g_variant_get(). */
+#define WEFT_FIND_FORMAT "(^ay^aay^ayu)"
+#define WEFT_FOUND_TYPE "a(ayayayaytb)"
+#define WEFT_FOUND_ITEM_FORMAT "(^ay^ay^ay^aytb)"
+#define WEFT_READ_FORMAT "(u^ay^ay)"
+#define WEFT_PROGRESS_FORMAT "(td)"
+#define WEFT_DONE_FORMAT "t"
+#define WEFT_FAILED_FORMAT "(^ayb)"
+
+typedef struct {
+    WeftMessageKind kind;
+    GVariant *body;
+    int fd; /* or -1 */
+} WeftMessage;
+
+/* Takes @body if it is floating; @fd, unless it is -1, is lent. FALSE if the other end has gone. */
+gboolean weft_message_send(int socket, WeftMessageKind kind, GVariant *body, int fd);
+
+/* Blocks. NULL if the other end has gone, or talks nonsense. */
+WeftMessage *weft_message_receive(int socket);
+void weft_message_free(WeftMessage *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftMessage, weft_message_free)

@@ -1,0 +1,354 @@
+#include "intake.h"
+
+#include "config.h"
+#include "errors.h"
+#include "importer.h"
+#include "settings.h"
+#include "trace-names.h"
+
+#include <glib/gi18n.h>
+
+/* Each longer view of a draft costs a mapping and a step a chunk. Taking one whenever the draft has grown by this
+ * part of its size keeps them to some hundreds, however long the trace. */
+#define GROWTH_DIVISOR 64
+
+/* The import of one trace. */
+typedef struct {
+    WeftInput *input;
+    WeftCacheKey key;
+    WeftDraft *draft;
+    guint64 written_size;
+    guint64 viewed_size;
+    WeftBlockFile *file;
+    WeftStore *store;
+} Import;
+
+struct WeftIntake {
+    const char *const *paths;
+    GStrv real_paths;
+    GHashTable *settings;
+    WeftCache *cache;
+    GCancellable *cancellable;
+    char *title;
+    GPtrArray *inputs;
+    WeftImporter *importer; /* NULL after a crash, and at the end */
+    Import import;          /* its input is NULL at the end */
+};
+
+static void
+input_free(gpointer data)
+{
+    WeftInput *input = data;
+
+    g_free(input->path);
+    g_free(input->real_path);
+    g_free(input->name);
+    g_free(input->host_id);
+    g_free(input->trouble);
+    g_clear_pointer(&input->store, weft_store_unref);
+    g_free(input);
+}
+
+static void
+import_clear(Import *import)
+{
+    g_clear_pointer(&import->store, weft_store_unref);
+    g_clear_pointer(&import->file, weft_block_file_unref);
+    g_clear_pointer(&import->draft, weft_draft_free);
+    *import = (Import){0};
+}
+
+void
+weft_intake_free(WeftIntake *self)
+{
+    g_clear_pointer(&self->importer, weft_importer_free);
+    import_clear(&self->import);
+    g_ptr_array_unref(self->inputs);
+    g_strfreev(self->real_paths);
+    g_free(self->title);
+    g_free(self);
+}
+
+/* Starts a child and returns its list of traces. */
+static GVariant *
+start_importer(WeftIntake *self, GError **error)
+{
+    self->importer = weft_importer_new(error);
+    if (self->importer == NULL)
+        return NULL;
+    weft_importer_send(self->importer, WEFT_MESSAGE_FIND,
+                       g_variant_new(WEFT_FIND_FORMAT, WEFT_VERSION, self->real_paths,
+                                     weft_settings_get_reader(self->settings),
+                                     weft_settings_get_n_threads(self->settings)),
+                       -1);
+    while (!weft_importer_wait(self->importer, -1, self->cancellable)) {
+        if (g_cancellable_set_error_if_cancelled(self->cancellable, error))
+            return NULL;
+    }
+
+    g_autoptr(WeftMessage) reply = weft_importer_receive(self->importer, error);
+    g_autofree char *trouble = NULL;
+
+    if (reply == NULL) {
+        g_prefix_error(error, "%s: ", self->paths[1] == NULL ? self->paths[0] : self->title);
+        return NULL;
+    }
+    if (reply->kind == WEFT_MESSAGE_FOUND)
+        return g_variant_ref(reply->body);
+    g_variant_get(reply->body, WEFT_FAILED_FORMAT, &trouble, NULL);
+    g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, trouble);
+    return NULL;
+}
+
+static char *
+dup_given_path(const WeftIntake *self, const char *real_path)
+{
+    for (guint i = 0; self->paths[i] != NULL; i++) {
+        gsize length = strlen(self->real_paths[i]);
+
+        if (g_str_has_prefix(real_path, self->real_paths[i]) && (real_path[length] == '/' || real_path[length] == '\0'))
+            return g_build_filename(self->paths[i], real_path + length, NULL);
+    }
+    return g_strdup(real_path);
+}
+
+/* Takes @trouble. The trace is named unless the message does that itself. */
+static void
+settle_in_trouble(WeftInput *input, char *trouble)
+{
+    input->is_settled = TRUE;
+    input->trouble =
+        strstr(trouble, input->real_path) != NULL ? g_strdup(trouble) : g_strconcat(input->path, ": ", trouble, NULL);
+    g_free(trouble);
+}
+
+static int
+compare_kernel_first(gconstpointer a, gconstpointer b)
+{
+    return (*(WeftInput *const *)b)->is_kernel - (*(WeftInput *const *)a)->is_kernel;
+}
+
+static void
+list_inputs(WeftIntake *self, GVariant *found)
+{
+    guint n_inputs = (guint)g_variant_n_children(found);
+    g_autofree const char **real_paths = g_new0(const char *, n_inputs + 1);
+
+    for (guint i = 0; i < n_inputs; i++) {
+        WeftInput *input = g_new0(WeftInput, 1);
+        g_autofree char *trouble = NULL;
+        g_autofree char *key = NULL;
+
+        g_variant_get_child(found, i, WEFT_FOUND_ITEM_FORMAT, &input->real_path, &input->host_id, &trouble, &key,
+                            &input->size, &input->is_kernel);
+        weft_cache_key_add_text(&input->key, key);
+        input->source = i;
+        input->path = dup_given_path(self, input->real_path);
+        if (*trouble != '\0')
+            settle_in_trouble(input, g_steal_pointer(&trouble));
+        real_paths[i] = input->real_path;
+        g_ptr_array_add(self->inputs, input);
+    }
+
+    g_autofree char **names = weft_trace_names_new(real_paths);
+
+    for (guint i = 0; i < n_inputs; i++)
+        ((WeftInput *)self->inputs->pdata[i])->name = names[i];
+    g_ptr_array_sort(self->inputs, compare_kernel_first);
+}
+
+static void
+take_from_cache(WeftIntake *self, WeftInput *input)
+{
+    g_autoptr(WeftBlockFile) file = weft_cache_find(self->cache, &input->key);
+
+    input->store = file != NULL ? weft_store_new(file, NULL, NULL) : NULL;
+    input->is_settled = input->was_cached = input->store != NULL;
+}
+
+static gboolean
+start_import(WeftIntake *self, WeftInput *input, WeftCacheKey key, GError **error)
+{
+    import_clear(&self->import);
+    if (self->importer == NULL) {
+        g_autoptr(GVariant) found = start_importer(self, error);
+
+        if (found == NULL)
+            return FALSE;
+    }
+
+    WeftDraft *draft = weft_cache_new_draft(self->cache, error);
+
+    if (draft == NULL)
+        return FALSE;
+    self->import = (Import){.input = input, .key = key, .draft = draft};
+    weft_importer_send(self->importer, WEFT_MESSAGE_READ,
+                       g_variant_new(WEFT_READ_FORMAT, input->source, input->real_path, draft->folder), draft->fd);
+    return TRUE;
+}
+
+static gboolean
+start_next_import(WeftIntake *self, GError **error)
+{
+    for (guint i = 0; i < self->inputs->len; i++) {
+        WeftInput *input = self->inputs->pdata[i];
+
+        if (!input->is_settled)
+            return start_import(self, input, input->key, error);
+    }
+    import_clear(&self->import);
+    g_clear_pointer(&self->importer, weft_importer_free);
+    return TRUE;
+}
+
+WeftIntake *
+weft_intake_new(const char *const *paths, GHashTable *settings, WeftCache *cache, GCancellable *cancellable,
+                GError **error)
+{
+    g_autoptr(WeftIntake) self = g_new(WeftIntake, 1);
+
+    *self = (WeftIntake){.paths = paths, .settings = settings, .cache = cache, .cancellable = cancellable};
+    self->inputs = g_ptr_array_new_with_free_func(input_free);
+
+    /* One trace has one entry in the cache, by whatever path it is reached. The child reports a missing path. */
+    self->real_paths = g_new0(char *, g_strv_length((char **)paths) + 1);
+    for (guint i = 0; paths[i] != NULL; i++) {
+        char *real_path = realpath(paths[i], NULL);
+
+        self->real_paths[i] = real_path != NULL ? real_path : g_strdup(paths[i]);
+    }
+    self->title = weft_trace_names_dup_title((const char *const *)self->real_paths);
+
+    g_autoptr(GVariant) found = start_importer(self, error);
+
+    if (found == NULL)
+        return NULL;
+    list_inputs(self, found);
+    for (guint i = 0; i < self->inputs->len; i++) {
+        WeftInput *input = self->inputs->pdata[i];
+
+        if (g_cancellable_set_error_if_cancelled(cancellable, error))
+            return NULL;
+        if (!input->is_settled)
+            take_from_cache(self, input);
+    }
+    return start_next_import(self, error) ? g_steal_pointer(&self) : NULL;
+}
+
+const char *
+weft_intake_get_title(const WeftIntake *self)
+{
+    return self->title;
+}
+
+const GPtrArray *
+weft_intake_get_inputs(const WeftIntake *self)
+{
+    return self->inputs;
+}
+
+gboolean
+weft_intake_is_done(const WeftIntake *self)
+{
+    return self->import.input == NULL;
+}
+
+/* Gives the input a view of all that has been written. */
+static gboolean
+extend_view(Import *import, GError **error)
+{
+    if (import->written_size <= import->viewed_size)
+        return TRUE;
+
+    g_autoptr(WeftBlockFile) file =
+        weft_block_file_extend(import->file, import->draft->fd, import->written_size, error);
+    WeftStore *store = file != NULL ? weft_store_new(file, import->store, error) : NULL;
+
+    if (store == NULL) {
+        g_prefix_error(error, "%s: ", import->input->path);
+        return FALSE;
+    }
+    g_clear_pointer(&import->store, weft_store_unref);
+    g_clear_pointer(&import->file, weft_block_file_unref);
+    import->store = store;
+    import->file = g_steal_pointer(&file);
+    import->viewed_size = import->written_size;
+    if (weft_store_get_n_chunks(store) > 0 || weft_store_is_complete(store)) {
+        g_clear_pointer(&import->input->store, weft_store_unref);
+        import->input->store = weft_store_ref(store);
+        import->input->key = import->key;
+    }
+    return TRUE;
+}
+
+/* Keeps what was read before the import failed for @reason. */
+static gboolean
+cut_off(WeftIntake *self, const char *reason, GError **error)
+{
+    WeftInput *input = self->import.input;
+
+    extend_view(&self->import, NULL);
+    weft_cache_key_add_text(&input->key, "cut off");
+    settle_in_trouble(input, input->store != NULL ? g_strdup_printf(_("%s; only what came before is shown"), reason)
+                                                  : g_strdup(reason));
+    return start_next_import(self, error);
+}
+
+static gboolean
+start_over_elsewhere(WeftIntake *self, const char *reason, GError **error)
+{
+    WeftInput *input = self->import.input;
+    g_autoptr(GError) cause = g_error_new_literal(G_IO_ERROR, G_IO_ERROR_FAILED, reason);
+    WeftCacheKey key = self->import.key;
+
+    /* The new key makes analyses start over too. Nothing is kept under it, since the cache cannot be written. */
+    weft_cache_key_add_text(&key, "again");
+    return weft_cache_fall_back(self->cache, self->import.draft, cause, error) && start_import(self, input, key, error);
+}
+
+static gboolean
+handle_end(WeftIntake *self, const WeftMessage *message, GError **error)
+{
+    Import *import = &self->import;
+
+    if (message->kind == WEFT_MESSAGE_DONE) {
+        g_variant_get(message->body, WEFT_DONE_FORMAT, &import->written_size);
+        if (!extend_view(import, error))
+            return FALSE;
+        weft_cache_keep(self->cache, import->draft, &import->key);
+        import->input->is_settled = TRUE;
+        return start_next_import(self, error);
+    }
+
+    g_autofree char *reason = NULL;
+    gboolean is_draft_at_fault;
+
+    g_variant_get(message->body, WEFT_FAILED_FORMAT, &reason, &is_draft_at_fault);
+    return is_draft_at_fault ? start_over_elsewhere(self, reason, error) : cut_off(self, reason, error);
+}
+
+gboolean
+weft_intake_step(WeftIntake *self, int timeout_ms, const WeftInput **changed, GError **error)
+{
+    Import *import = &self->import;
+
+    *changed = NULL;
+    if (weft_intake_is_done(self) || !weft_importer_wait(self->importer, timeout_ms, self->cancellable))
+        return TRUE;
+    *changed = import->input;
+    do {
+        g_autoptr(GError) crash = NULL;
+        g_autoptr(WeftMessage) message = weft_importer_receive(self->importer, &crash);
+
+        if (message == NULL) {
+            g_clear_pointer(&self->importer, weft_importer_free);
+            return cut_off(self, crash->message, error);
+        }
+        if (message->kind != WEFT_MESSAGE_PROGRESS)
+            return handle_end(self, message, error);
+        g_variant_get(message->body, WEFT_PROGRESS_FORMAT, &import->written_size, &import->input->fraction);
+    } while (weft_importer_wait(self->importer, 0, NULL));
+
+    return import->written_size < import->viewed_size + import->viewed_size / GROWTH_DIVISOR ||
+           extend_view(import, error);
+}

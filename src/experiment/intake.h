@@ -1,0 +1,43 @@
+/* intake.h: brings in the stores of a set of traces, from the cache or through the import child, one after another. */
+#pragma once
+
+#include "cache.h"
+#include "store.h"
+
+/* One trace on its way in. */
+typedef struct {
+    char *path;      /* starting as the user gave it */
+    char *real_path; /* absolute */
+    char *name;
+    char *host_id;
+    gboolean is_kernel;
+    guint source;  /* its index in the child */
+    guint64 size;  /* of its files */
+    char *trouble; /* why it was not read, or not to its end; or NULL */
+
+    WeftStore *store;    /* NULL until it has events or is whole */
+    WeftCacheKey key;    /* of what @store will be. It changes if the import starts over or is cut off. */
+    gboolean is_settled; /* nothing here changes any more */
+    gboolean was_cached;
+    double fraction; /* read so far */
+} WeftInput;
+
+typedef struct WeftIntake WeftIntake;
+
+/* Finds the traces, takes those that @cache has, and starts on the first of the others. */
+WeftIntake *weft_intake_new(const char *const *paths, GHashTable *settings, WeftCache *cache, GCancellable *cancellable,
+                            GError **error);
+void weft_intake_free(WeftIntake *self);
+
+const char *weft_intake_get_title(const WeftIntake *self);
+
+/* Of WeftInput, in the order that they come in: kernel traces first, since there is most to show of them. */
+const GPtrArray *weft_intake_get_inputs(const WeftIntake *self);
+
+gboolean weft_intake_is_done(const WeftIntake *self);
+
+/* Takes in what the child has written, waiting up to @timeout_ms for it. Sets @changed to the input that it was
+ * about, or NULL. Fails only if no trace can come in any more. */
+gboolean weft_intake_step(WeftIntake *self, int timeout_ms, const WeftInput **changed, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftIntake, weft_intake_free)

@@ -1,0 +1,309 @@
+#include "loader.h"
+
+#include "analysis-run.h"
+#include "errors.h"
+#include "experiment-private.h"
+#include "settings.h"
+
+#include <glib/gi18n.h>
+
+#define REPORT_INTERVAL_US (100 * G_TIME_SPAN_MILLISECOND)
+#define PREVIEW_INTERVAL_US (250 * G_TIME_SPAN_MILLISECOND)
+#define ESTIMATE_DELAY_US (300 * G_TIME_SPAN_MILLISECOND)
+
+/* After a preview, this many times its cost goes to loading before the next. */
+#define PREVIEW_PAUSE_FACTOR 9
+
+typedef struct {
+    const char *id;
+    GPtrArray *inputs; /* of borrowed WeftInput */
+    GPtrArray *runs;   /* of WeftAnalysisRun, one an analysis */
+} Host;
+
+/* How much there is to show. A step up is shown at once. */
+typedef enum {
+    STAGE_NOTHING,
+    STAGE_EVENTS,
+    STAGE_RESULTS,
+} Stage;
+
+typedef struct {
+    const WeftLoadRequest *request;
+    WeftCache *cache;
+    WeftIntake *intake;
+    GPtrArray *hosts;
+
+    gint64 start_us;
+    gint64 next_report_us;
+    gint64 next_preview_us;
+    double fraction;
+    Stage stage;
+    Stage shown_stage;
+    gboolean has_news;
+} Loader;
+
+static void
+host_free(gpointer data)
+{
+    Host *host = data;
+
+    g_ptr_array_unref(host->runs);
+    g_ptr_array_unref(host->inputs);
+    g_free(host);
+}
+
+static void
+loader_clear(Loader *self)
+{
+    g_clear_pointer(&self->hosts, g_ptr_array_unref);
+    g_clear_pointer(&self->intake, weft_intake_free);
+    g_clear_pointer(&self->cache, weft_cache_free);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Loader, loader_clear)
+
+static Host *
+find_or_add_host(Loader *self, const char *id)
+{
+    for (guint i = 0; i < self->hosts->len; i++) {
+        if (g_str_equal(((Host *)self->hosts->pdata[i])->id, id))
+            return self->hosts->pdata[i];
+    }
+
+    Host *host = g_new(Host, 1);
+
+    *host = (Host){id, g_ptr_array_new(), g_ptr_array_new_with_free_func((GDestroyNotify)weft_analysis_run_free)};
+    for (const WeftAnalysis *const *analysis = self->request->analyses; analysis != NULL && *analysis != NULL;
+         analysis++)
+        g_ptr_array_add(host->runs,
+                        weft_analysis_run_new(*analysis, self->request->settings, host->inputs, self->cache));
+    g_ptr_array_add(self->hosts, host);
+    return host;
+}
+
+static void
+plan_host(const Host *host)
+{
+    for (guint i = 0; i < host->runs->len; i++)
+        weft_analysis_run_plan(host->runs->pdata[i]);
+}
+
+static void
+list_hosts(Loader *self)
+{
+    const GPtrArray *inputs = weft_intake_get_inputs(self->intake);
+
+    self->hosts = g_ptr_array_new_with_free_func(host_free);
+    for (guint i = 0; i < inputs->len; i++) {
+        WeftInput *input = inputs->pdata[i];
+
+        g_ptr_array_add(find_or_add_host(self, input->host_id)->inputs, input);
+    }
+    for (guint i = 0; i < self->hosts->len; i++)
+        plan_host(self->hosts->pdata[i]);
+}
+
+/* Hosts take their turns one after another, so that only one has its passes in memory. */
+static const Host *
+find_ready_host(const Loader *self)
+{
+    for (guint i = 0; i < self->hosts->len; i++) {
+        const Host *host = self->hosts->pdata[i];
+
+        for (guint j = 0; j < host->runs->len; j++) {
+            if (weft_analysis_run_is_ready(host->runs->pdata[j]))
+                return host;
+        }
+    }
+    return NULL;
+}
+
+/* The analyses go in step, so that each finds the chunk in the processor's cache. */
+static gboolean
+step_host(Loader *self, const Host *host, GError **error)
+{
+    for (guint i = 0; i < host->runs->len; i++) {
+        if (weft_analysis_run_is_ready(host->runs->pdata[i]) && !weft_analysis_run_step(host->runs->pdata[i], error))
+            return FALSE;
+    }
+    self->stage = STAGE_RESULTS;
+    self->has_news = TRUE;
+    return TRUE;
+}
+
+static gboolean
+step_intake(Loader *self, int timeout_ms, GError **error)
+{
+    const WeftInput *changed;
+
+    if (!weft_intake_step(self->intake, timeout_ms, &changed, error))
+        return FALSE;
+    if (changed == NULL)
+        return TRUE;
+    plan_host(find_or_add_host(self, changed->host_id));
+    if (changed->store != NULL && weft_store_get_n_events(changed->store) > 0) {
+        self->stage = MAX(self->stage, STAGE_EVENTS);
+        self->has_news = TRUE;
+    }
+    return TRUE;
+}
+
+static WeftExperiment *
+gather_traces(const Loader *self)
+{
+    return weft_experiment_new(weft_intake_get_title(self->intake), weft_intake_get_inputs(self->intake));
+}
+
+static void
+add_results(const Loader *self, WeftExperiment *experiment)
+{
+    GPtrArray *warnings = weft_experiment_edit_warnings(experiment);
+
+    for (guint i = 0; i < self->hosts->len; i++) {
+        const Host *host = self->hosts->pdata[i];
+        guint index;
+
+        if (!weft_experiment_find_host(experiment, host->id, &index))
+            continue;
+
+        const char *name = weft_experiment_get_host(experiment, index)->name;
+        g_autofree char *prefix = self->hosts->len > 1 && *name != '\0' ? g_strconcat(name, ": ", NULL) : g_strdup("");
+
+        for (guint j = 0; j < host->runs->len; j++) {
+            WeftAnalysisRun *run = host->runs->pdata[j];
+
+            weft_analysis_run_preview(run);
+            if (weft_analysis_run_get_results(run) != NULL)
+                weft_experiment_set_results(experiment, weft_analysis_run_get_analysis(run), index,
+                                            weft_analysis_run_get_results(run));
+            weft_analysis_run_add_warnings(run, prefix, warnings);
+        }
+    }
+    if (weft_cache_get_warning(self->cache) != NULL)
+        g_ptr_array_add(warnings, g_strdup(weft_cache_get_warning(self->cache)));
+}
+
+static WeftProgress
+measure_progress(Loader *self, const WeftExperiment *experiment, gint64 now_us)
+{
+    const GPtrArray *inputs = weft_intake_get_inputs(self->intake);
+    WeftProgress progress = {.remaining_ns = -1,
+                             .expected = weft_experiment_get_expected_range(experiment),
+                             .ready_ns = weft_experiment_get_range(experiment).end_ns};
+    double done = 0;
+    double total = 1;
+
+    for (guint i = 0; i < inputs->len; i++) {
+        const WeftInput *input = inputs->pdata[i];
+        double size = input->was_cached ? 0 : (double)input->size;
+
+        done += input->is_settled ? size : size * input->fraction;
+        total += size;
+    }
+    for (guint i = 0; i < self->hosts->len; i++) {
+        const Host *host = self->hosts->pdata[i];
+
+        for (guint j = 0; j < host->runs->len; j++) {
+            gint64 reach_ns = weft_analysis_run_get_reach(host->runs->pdata[j]);
+
+            weft_analysis_run_add_progress(host->runs->pdata[j], &done, &total);
+            progress.ready_ns = MIN(progress.ready_ns, reach_ns);
+        }
+    }
+
+    /* A pass that starts over does not send the bar back. */
+    progress.fraction = self->fraction = CLAMP(done / total, self->fraction, 1);
+    if (now_us - self->start_us >= ESTIMATE_DELAY_US && done / total > 0.001)
+        progress.remaining_ns = (gint64)((double)(now_us - self->start_us) * 1000 * MAX(total - done, 0) / done);
+    return progress;
+}
+
+static void
+report(Loader *self)
+{
+    const WeftLoadRequest *request = self->request;
+    gint64 now_us = g_get_monotonic_time();
+    gboolean is_preview_due = request->wants_previews && self->has_news &&
+                              (self->stage > self->shown_stage || now_us >= self->next_preview_us);
+
+    if (request->on_progress == NULL || (now_us < self->next_report_us && !is_preview_due))
+        return;
+
+    g_autoptr(WeftExperiment) experiment = gather_traces(self);
+    WeftProgress progress = measure_progress(self, experiment, now_us);
+
+    is_preview_due &= weft_experiment_get_n_events(experiment) > 0;
+    if (is_preview_due)
+        add_results(self, experiment);
+    request->on_progress(&progress, is_preview_due ? experiment : NULL, request->user_data);
+
+    gint64 end_us = g_get_monotonic_time();
+    gint64 pause_us = (end_us - now_us) * PREVIEW_PAUSE_FACTOR;
+
+    self->next_report_us = end_us + REPORT_INTERVAL_US;
+    if (is_preview_due) {
+        self->next_preview_us = end_us + MAX(PREVIEW_INTERVAL_US, pause_us);
+        self->shown_stage = self->stage;
+        self->has_news = FALSE;
+    }
+}
+
+static gboolean
+run(Loader *self, GCancellable *cancellable, GError **error)
+{
+    for (;;) {
+        const Host *host = find_ready_host(self);
+
+        if (g_cancellable_set_error_if_cancelled(cancellable, error))
+            return FALSE;
+        if (host == NULL && weft_intake_is_done(self->intake))
+            return TRUE;
+        report(self);
+        if ((host != NULL && !step_host(self, host, error)) ||
+            !step_intake(self, host != NULL ? 0 : REPORT_INTERVAL_US / G_TIME_SPAN_MILLISECOND, error))
+            return FALSE;
+    }
+}
+
+static void
+fail_as_unreadable(const WeftExperiment *experiment, guint n_inputs, GError **error)
+{
+    const char *first = weft_experiment_get_warnings(experiment)[0];
+
+    if (n_inputs == 1)
+        g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, first);
+    else
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT,
+                    ngettext("none of the %u trace can be read; the first: %s",
+                             "none of the %u traces can be read; the first: %s", n_inputs),
+                    n_inputs, first);
+}
+
+WeftExperiment *
+weft_experiment_load(const WeftLoadRequest *request, GCancellable *cancellable, GError **error)
+{
+    g_return_val_if_fail(request->paths != NULL && request->paths[0] != NULL, NULL);
+
+    g_auto(Loader) self = {.request = request, .start_us = g_get_monotonic_time()};
+
+    if (!weft_settings_check(request->settings, request->analyses, error))
+        return NULL;
+    self.cache = weft_cache_new(error);
+    if (self.cache == NULL)
+        return NULL;
+    self.intake = weft_intake_new(request->paths, request->settings, self.cache, cancellable, error);
+    if (self.intake == NULL)
+        return NULL;
+    list_hosts(&self);
+    if (!run(&self, cancellable, error))
+        return NULL;
+
+    g_autoptr(WeftExperiment) experiment = gather_traces(&self);
+
+    if (weft_experiment_get_n_traces(experiment) == 0) {
+        fail_as_unreadable(experiment, weft_intake_get_inputs(self.intake)->len, error);
+        return NULL;
+    }
+    add_results(&self, experiment);
+    return g_steal_pointer(&experiment);
+}

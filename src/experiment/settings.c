@@ -1,0 +1,130 @@
+#include "settings.h"
+
+#include "errors.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_THREADS 1024
+
+static const WeftParameter reader = {"reader", NULL, (const char *const[]){"ctf", "babeltrace", NULL}};
+static const WeftParameter threads = {"threads", NULL, NULL};
+
+/* Of borrowed WeftParameter. */
+static GPtrArray *
+list_parameters(const WeftAnalysis *const *analyses)
+{
+    GPtrArray *parameters = g_ptr_array_new();
+
+    g_ptr_array_add(parameters, (gpointer)&reader);
+    g_ptr_array_add(parameters, (gpointer)&threads);
+    for (; analyses != NULL && *analyses != NULL; analyses++) {
+        for (guint i = 0; i < (*analyses)->n_parameters; i++)
+            g_ptr_array_add(parameters, (gpointer)((*analyses)->parameters + i));
+    }
+    return parameters;
+}
+
+static const WeftParameter *
+find_parameter(const WeftAnalysis *const *analyses, const char *key)
+{
+    g_autoptr(GPtrArray) parameters = list_parameters(analyses);
+
+    for (guint i = 0; i < parameters->len; i++) {
+        const WeftParameter *parameter = parameters->pdata[i];
+
+        if (g_str_equal(parameter->key, key))
+            return parameter;
+    }
+    return NULL;
+}
+
+static gboolean
+fail_as_unknown(const char *key, const WeftAnalysis *const *analyses, GError **error)
+{
+    g_autoptr(GPtrArray) parameters = list_parameters(analyses);
+    g_autoptr(GString) keys = g_string_new(NULL);
+
+    for (guint i = 0; i < parameters->len; i++)
+        g_string_append_printf(keys, "%s%s", i > 0 ? ", " : "", ((const WeftParameter *)parameters->pdata[i])->key);
+    g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_USAGE, _("there is no setting “%s”; choose from: %s"), key,
+                keys->str);
+    return FALSE;
+}
+
+static gboolean
+check_value(const WeftParameter *parameter, const char *value, GError **error)
+{
+    if (parameter == &threads && !g_ascii_string_to_unsigned(value, 10, 0, MAX_THREADS, NULL, NULL)) {
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_USAGE,
+                    _("threads cannot be “%s”; give a number up to %d, or 0 for one a core"), value, MAX_THREADS);
+        return FALSE;
+    }
+    if (parameter->choices != NULL && !g_strv_contains(parameter->choices, value)) {
+        g_autofree char *choices = g_strjoinv(", ", (char **)parameter->choices);
+
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_USAGE, _("%s cannot be “%s”; choose from: %s"), parameter->key,
+                    value, choices);
+        return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean
+weft_settings_check(GHashTable *settings, const WeftAnalysis *const *analyses, GError **error)
+{
+    GHashTableIter iter;
+    gpointer key;
+    gpointer value;
+
+    if (settings == NULL)
+        return TRUE;
+    g_hash_table_iter_init(&iter, settings);
+    while (g_hash_table_iter_next(&iter, &key, &value)) {
+        const WeftParameter *parameter = find_parameter(analyses, key);
+
+        if (parameter == NULL)
+            return fail_as_unknown(key, analyses, error);
+        if (!check_value(parameter, value, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean
+weft_settings_has_key(const WeftAnalysis *const *analyses, const char *key)
+{
+    return find_parameter(analyses, key) != NULL;
+}
+
+static const char *
+get_value(GHashTable *settings, const WeftParameter *parameter, const char *fallback)
+{
+    const char *value = settings != NULL ? g_hash_table_lookup(settings, parameter->key) : NULL;
+
+    return value != NULL ? value : fallback;
+}
+
+const char *
+weft_settings_get_reader(GHashTable *settings)
+{
+    return get_value(settings, &reader, "");
+}
+
+guint
+weft_settings_get_n_threads(GHashTable *settings)
+{
+    return (guint)g_ascii_strtoull(get_value(settings, &threads, "0"), NULL, 10);
+}
+
+GStrv
+weft_settings_dup_arguments(GHashTable *settings, const WeftAnalysis *analysis)
+{
+    GStrv arguments = g_new0(char *, analysis->n_parameters + 1);
+
+    for (guint i = 0; i < analysis->n_parameters; i++) {
+        const WeftParameter *parameter = &analysis->parameters[i];
+
+        arguments[i] = g_strdup(get_value(settings, parameter, parameter->choices != NULL ? *parameter->choices : ""));
+    }
+    return arguments;
+}

@@ -1,0 +1,20 @@
+/* settings.h: the KEY=VALUE pairs of a load: the loader's own, and the parameters of analyses. */
+#pragma once
+
+#include "analysis.h"
+
+/* Everywhere, @settings and @analyses are as in a WeftLoadRequest, and may be NULL. */
+
+/* Fails with WEFT_ERROR_BAD_USAGE, naming the valid ones, on a key or a value that is not on offer. */
+gboolean weft_settings_check(GHashTable *settings, const WeftAnalysis *const *analyses, GError **error);
+
+gboolean weft_settings_has_key(const WeftAnalysis *const *analyses, const char *key);
+
+/* The name of the reader to force, or "". */
+const char *weft_settings_get_reader(GHashTable *settings);
+
+/* 0 for one a core. */
+guint weft_settings_get_n_threads(GHashTable *settings);
+
+/* A value for each parameter of @analysis. NULL-terminated. */
+GStrv weft_settings_dup_arguments(GHashTable *settings, const WeftAnalysis *analysis);
