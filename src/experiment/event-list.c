@@ -16,21 +16,13 @@ struct WeftEventList {
     guint n_left;
 };
 
-static guint64
-count_trace_before(const WeftTrace *trace, gint64 time_ns)
-{
-    gint64 bounded_ns = CLAMP(time_ns, -WEFT_MAX_TIME_NS, WEFT_MAX_TIME_NS + 1);
-
-    return weft_store_count_before(trace->store, bounded_ns - trace->shift_ns);
-}
-
 guint64
 weft_event_list_count_before(const WeftExperiment *experiment, gint64 time_ns)
 {
     guint64 count = 0;
 
     for (guint i = 0; i < weft_experiment_get_n_traces(experiment); i++)
-        count += count_trace_before(weft_experiment_get_trace(experiment, i), time_ns);
+        count += weft_trace_count_before(weft_experiment_get_trace(experiment, i), time_ns);
     return count;
 }
 
@@ -85,8 +77,8 @@ weft_event_list_new(const WeftExperiment *experiment, guint64 first_row)
     self->heap = g_new(Head *, n_traces);
     for (guint i = 0; i < n_traces; i++) {
         const WeftTrace *trace = weft_experiment_get_trace(experiment, i);
-        guint64 n_earlier = count_trace_before(trace, time_ns);
-        guint64 n_ties = count_trace_before(trace, time_ns + 1) - n_earlier;
+        guint64 n_earlier = weft_trace_count_before(trace, time_ns);
+        guint64 n_ties = weft_trace_count_before(trace, time_ns + 1) - n_earlier;
         guint64 first = n_earlier + MIN(n_ties, n_ties_to_skip);
 
         n_ties_to_skip -= first - n_earlier;

@@ -91,14 +91,26 @@ weft_trace_get_range(const WeftTrace *self)
     return shift_range(weft_store_get_range(self->store), self->shift_ns);
 }
 
+guint64
+weft_trace_count_before(const WeftTrace *self, gint64 time_ns)
+{
+    gint64 bounded_ns = CLAMP(time_ns, -WEFT_MAX_TIME_NS, WEFT_MAX_TIME_NS + 1);
+
+    return weft_store_count_before(self->store, bounded_ns - self->shift_ns);
+}
+
 void
-weft_trace_count_losses(const WeftTrace *self, guint64 *n_events, guint64 *n_packets)
+weft_trace_count_losses(const WeftTrace *self, WeftRange range, guint64 *n_events, guint64 *n_packets)
 {
     guint n_losses;
     const WeftLoss *losses = weft_store_get_losses(self->store, &n_losses);
 
     *n_events = *n_packets = 0;
     for (guint i = 0; i < n_losses; i++) {
+        WeftRange when = shift_range(losses[i].range, self->shift_ns);
+
+        if (MAX(when.end_ns, when.start_ns + 1) <= range.start_ns || when.start_ns >= range.end_ns)
+            continue;
         *n_events += losses[i].n_events;
         *n_packets += losses[i].n_packets;
     }
@@ -184,7 +196,7 @@ warn_of_losses(WeftExperiment *self, const WeftTrace *trace)
     guint64 n_events;
     guint64 n_packets;
 
-    weft_trace_count_losses(trace, &n_events, &n_packets);
+    weft_trace_count_losses(trace, (WeftRange){G_MININT64, G_MAXINT64}, &n_events, &n_packets);
 
     g_autofree char *events = weft_format_count(n_events);
     g_autofree char *packets = weft_format_count(n_packets);

@@ -23,8 +23,11 @@ typedef struct {
 /* As weft_store_get_range(), on the experiment's clock. */
 WeftRange weft_trace_get_range(const WeftTrace *self);
 
-/* What its tracer dropped, in all. */
-void weft_trace_count_losses(const WeftTrace *self, guint64 *n_events, guint64 *n_packets);
+/* As weft_store_count_before(), on the experiment's clock. */
+guint64 weft_trace_count_before(const WeftTrace *self, gint64 time_ns);
+
+/* What its tracer may have dropped in @range. */
+void weft_trace_count_losses(const WeftTrace *self, WeftRange range, guint64 *n_events, guint64 *n_packets);
 
 WeftExperiment *weft_experiment_ref(WeftExperiment *self);
 void weft_experiment_unref(WeftExperiment *self);

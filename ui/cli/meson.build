@@ -1,0 +1,21 @@
+cli_lib = static_library(
+  'weft-cli',
+  'cli.c',
+  'command-cache.c',
+  'command-events.c',
+  'command-info.c',
+  'command-list.c',
+  'command-render.c',
+  'command-states.c',
+  'command-table.c',
+  'command-window.c',
+  'console.c',
+  'invocation.c',
+  'output-stream.c',
+  'printer.c',
+  'query.c',
+  'row-format.c',
+  'usage.c',
+  dependencies: views_dep,
+)
+cli_dep = declare_dependency(link_with: cli_lib, include_directories: '.', dependencies: views_dep)

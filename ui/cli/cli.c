@@ -1,0 +1,154 @@
+#include "cli.h"
+
+#include "commands.h"
+#include "config.h"
+#include "console.h"
+#include "errors.h"
+#include "output-stream.h"
+#include "usage.h"
+
+#include <glib/gi18n.h>
+#include <signal.h>
+
+#define EXIT_BAD_INPUT 1
+#define EXIT_BAD_USAGE 2
+
+#define ALWAYS (WEFT_OPTION_BIT(HELP) | WEFT_OPTION_BIT(VERSION))
+#define READING (WEFT_OPTION_BIT(FROM) | WEFT_OPTION_BIT(TO) | WEFT_OPTION_BIT(SET) | WEFT_OPTION_BIT(SAMPLE))
+#define PRINTING (WEFT_OPTION_BIT(FORMAT) | WEFT_OPTION_BIT(OUTPUT))
+#define LISTING (READING | PRINTING | WEFT_OPTION_BIT(SORT) | WEFT_OPTION_BIT(LIMIT))
+#define DRAWING                                                                                                        \
+    (READING | WEFT_OPTION_BIT(OUTPUT) | WEFT_OPTION_BIT(SIZE) | WEFT_OPTION_BIT(THEME) | WEFT_OPTION_BIT(THREAD) |    \
+     WEFT_OPTION_BIT(ALL_ROWS))
+
+typedef struct {
+    const char *name;
+    const char *operands;
+    const char *summary; /* not yet translated */
+    const char *example;
+    guint32 options;
+    gboolean (*run)(WeftInvocation *invocation, GError **error);
+} Command;
+
+static const Command commands[] = {
+    {"info", "TRACE...", N_("Hosts, range, event count and losses"), "--sample", LISTING, weft_command_info},
+    {"list", "TRACE...", N_("The views and tables on offer"), "--sample", LISTING, weft_command_list},
+    {"events", "TRACE...", N_("Events in time order"), "--sample --from +1.5s --limit 20",
+     LISTING | WEFT_OPTION_BIT(COUNT), weft_command_events},
+    {"table", "NAME TRACE...", N_("A table, exact for any range"), "threads --sample --sort -running_ns --limit 10",
+     LISTING, weft_command_table},
+    {"states", "ANALYSIS TRACE...", N_("The intervals that an analysis found"),
+     "kernel --sample --path 'cpus/0/*' --at +1s", LISTING | WEFT_OPTION_BIT(PATH) | WEFT_OPTION_BIT(AT),
+     weft_command_states},
+    {"render", "VIEW[,VIEW...] TRACE... -o FILE", N_("Views as a PNG, SVG or PDF picture"),
+     "resources,control-flow --sample -o tour.png", DRAWING, weft_command_render},
+    {"cache", "info|clear", N_("Show or empty the cache"), "info", PRINTING, weft_command_cache},
+};
+
+static const Command window = {.options = WEFT_OPTION_BIT(SAMPLE), .run = weft_command_window};
+
+static void
+append_options(GString *help, guint32 options)
+{
+    g_string_append(help, _("\nOptions:\n"));
+    for (WeftOption option = 0; option < WEFT_N_OPTIONS; option++) {
+        const WeftOptionInfo *info = weft_option_get_info(option);
+        g_autofree char *form =
+            g_strconcat(info->short_name != NULL ? info->short_name : "", info->short_name != NULL ? ", " : "",
+                        info->name, " ", info->value_name, NULL);
+
+        if ((options & 1u << option) != 0)
+            g_string_append_printf(help, "  %-19s %s\n", form, _(info->description));
+    }
+    if ((options & WEFT_OPTION_BIT(FROM)) != 0)
+        g_string_append(help, _("\nA TRACE is any folder at or above a trace. Several make one experiment.\n"
+                                "A TIME is an offset from the start (+1.5s, +200ms), a time of day\n"
+                                "(14:03:07.25), a date and time (2026-03-01T14:03:07.25Z), or nanoseconds.\n"));
+}
+
+static gboolean
+print_help(const Command *command, GError **error)
+{
+    g_autoptr(GString) help = g_string_new(NULL);
+
+    if (command != &window) {
+        g_string_printf(help, _("Usage: weft %s %s [OPTION...]\n\n%s.\n"), command->name, command->operands,
+                        _(command->summary));
+        append_options(help, command->options | WEFT_OPTION_BIT(HELP));
+        g_string_append_printf(help, _("\nExample:\n  weft %s %s\n"), command->name, command->example);
+        return weft_output_write(NULL, help->str, error);
+    }
+    g_string_append(help, _("Weft shows what every thread and CPU was doing in a Linux trace.\n\nUsage:\n"));
+    g_string_append_printf(help, "  weft %-39s %s\n", "[TRACE...]", _("Open the window"));
+    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
+        g_string_append_printf(help, "  weft %-6s %-32s %s\n", commands[i].name, commands[i].operands,
+                               _(commands[i].summary));
+    append_options(help, LISTING | ALWAYS);
+    g_string_append(help, _("\n“weft COMMAND --help” shows all of a command's options.\n"));
+    return weft_output_write(NULL, help->str, error);
+}
+
+/* Takes the command's name from the operands. A bare word that is no file is taken for a mistyped command. */
+static const Command *
+choose_command(WeftInvocation *invocation, GError **error)
+{
+    const char *first = invocation->operands->len > 0 ? invocation->operands->pdata[0] : NULL;
+    const char *names[G_N_ELEMENTS(commands) + 1] = {NULL};
+    guint index;
+
+    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
+        names[i] = commands[i].name;
+    if (first == NULL ||
+        (!g_strv_contains(names, first) && (strpbrk(first, "/.") != NULL || g_file_test(first, G_FILE_TEST_EXISTS))))
+        return &window;
+    if (!weft_usage_choose(_("trace or command"), weft_invocation_shift(invocation), names, &index, error))
+        return NULL;
+    return &commands[index];
+}
+
+static gboolean
+check_options(const Command *command, const WeftInvocation *invocation, GError **error)
+{
+    for (WeftOption option = 0; option < WEFT_N_OPTIONS; option++) {
+        const char *name = weft_option_get_info(option)->name;
+
+        if (invocation->values[option] == NULL || (command->options & 1u << option) != 0)
+            continue;
+        if (command == &window)
+            return weft_usage_fail(error, _("%s goes with a command; see “weft --help”"), name);
+        return weft_usage_fail(error, _("“weft %s” has no option %s; see “weft %s --help”"), command->name, name,
+                               command->name);
+    }
+    return TRUE;
+}
+
+static gboolean
+run(const char *const *arguments, GError **error)
+{
+    gboolean wants_help = g_strcmp0(arguments[0], "help") == 0;
+    g_autoptr(WeftInvocation) invocation = weft_invocation_new(arguments + wants_help, error);
+    const Command *command = invocation != NULL ? choose_command(invocation, error) : NULL;
+
+    if (command == NULL)
+        return FALSE;
+    if (wants_help || invocation->values[WEFT_OPTION_HELP] != NULL)
+        return print_help(command, error);
+    if (invocation->values[WEFT_OPTION_VERSION] != NULL)
+        return weft_output_write(NULL, "weft " WEFT_VERSION "\n", error);
+    return check_options(command, invocation, error) && command->run(invocation, error);
+}
+
+int
+weft_cli_run(const char *const *arguments)
+{
+    g_autoptr(GError) error = NULL;
+
+    /* Both show as failed writes instead, which can be told apart and explained. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+
+    if (run(arguments, &error))
+        return EXIT_SUCCESS;
+    weft_console_fail(error->message);
+    return g_error_matches(error, WEFT_ERROR, WEFT_ERROR_BAD_USAGE) ? EXIT_BAD_USAGE : EXIT_BAD_INPUT;
+}

@@ -1,0 +1,134 @@
+#include "commands.h"
+
+#include "query.h"
+#include "units.h"
+
+#include <glib/gi18n.h>
+
+enum {
+    PATH,
+    FORMAT,
+    HOST,
+    KERNEL,
+    TRACER,
+    CPUS,
+    EVENTS,
+    LOST_EVENTS,
+    START,
+    END,
+    DURATION,
+    LOST_PACKETS,
+    N_COLUMNS
+};
+
+static const WeftTableColumn columns[N_COLUMNS] = {
+    [PATH] = {"path", N_("Trace"), WEFT_COLUMN_TEXT},
+    [FORMAT] = {"format", N_("Format"), WEFT_COLUMN_TEXT},
+    [HOST] = {"host", N_("Host"), WEFT_COLUMN_TEXT},
+    [KERNEL] = {"kernel", N_("Kernel"), WEFT_COLUMN_TEXT},
+    [TRACER] = {"tracer", N_("Tracer"), WEFT_COLUMN_TEXT},
+    [CPUS] = {"cpus", N_("CPUs"), WEFT_COLUMN_COUNT},
+    [EVENTS] = {"events", N_("Events"), WEFT_COLUMN_COUNT},
+    [LOST_EVENTS] = {"lost_events", N_("Lost events"), WEFT_COLUMN_COUNT},
+    [START] = {"start_ns", N_("First event"), WEFT_COLUMN_TIME},
+    [END] = {"end_ns", N_("Last event"), WEFT_COLUMN_TIME},
+    [DURATION] = {"duration_ns", N_("Duration"), WEFT_COLUMN_DURATION},
+    [LOST_PACKETS] = {"lost_packets", N_("Lost packets"), WEFT_COLUMN_COUNT},
+};
+
+static char *
+dup_tracer(const WeftStore *store)
+{
+    static const char *const version_keys[] = {"tracer_major", "tracer_minor", "tracer_patchlevel"};
+    const char *name = weft_store_get_environment(store, "tracer_name");
+
+    if (name == NULL)
+        return NULL;
+
+    GString *text = g_string_new(name);
+
+    for (gsize i = 0; i < G_N_ELEMENTS(version_keys) && weft_store_get_environment(store, version_keys[i]) != NULL; i++)
+        g_string_append_printf(text, "%c%s", i == 0 ? ' ' : '.', weft_store_get_environment(store, version_keys[i]));
+    return g_string_free(text, FALSE);
+}
+
+static gboolean
+print_trace(const WeftQuery *query, const WeftTrace *trace, WeftRange range, WeftPrinter *printer)
+{
+    const WeftStore *store = trace->store;
+    const WeftTraceInfo *info = weft_store_get_info(store);
+    const char *host = weft_experiment_get_host(query->experiment, trace->host)->name;
+    const char *kernel = weft_store_get_environment(store, "kernel_release");
+    g_autofree char *tracer = dup_tracer(store);
+    guint64 first = weft_trace_count_before(trace, range.start_ns);
+    guint64 end = weft_trace_count_before(trace, range.end_ns);
+    guint64 n_lost_events;
+    guint64 n_lost_packets;
+
+    weft_trace_count_losses(trace, range, &n_lost_events, &n_lost_packets);
+
+    WeftTableCell cells[N_COLUMNS] = {
+        [PATH] = weft_table_text(trace->path),
+        [FORMAT] = weft_table_text(info->format),
+        [HOST] = weft_table_text(*host != '\0' ? host : NULL),
+        [KERNEL] = weft_table_text(kernel != NULL ? kernel : weft_store_get_environment(store, "release")),
+        [TRACER] = weft_table_text(tracer),
+        [CPUS] = info->n_cpus > 0 ? weft_table_integer(info->n_cpus) : weft_table_null(),
+        [EVENTS] = weft_table_integer((gint64)(end - first)),
+        [LOST_EVENTS] = weft_table_integer((gint64)MIN(n_lost_events, G_MAXINT64)),
+        [START] = weft_table_null(),
+        [END] = weft_table_null(),
+        [DURATION] = weft_table_null(),
+        [LOST_PACKETS] = weft_table_integer((gint64)MIN(n_lost_packets, G_MAXINT64)),
+    };
+
+    if (first < end) {
+        cells[START] = weft_table_integer(weft_store_get_time(store, first) + trace->shift_ns);
+        cells[END] = weft_table_integer(weft_store_get_time(store, end - 1) + trace->shift_ns);
+        cells[DURATION] = weft_table_integer(cells[END].integer - cells[START].integer);
+    }
+    return weft_printer_add(printer, cells);
+}
+
+static char *
+dup_summary(const WeftExperiment *experiment)
+{
+    guint n_traces = weft_experiment_get_n_traces(experiment);
+    guint n_hosts = weft_experiment_get_n_hosts(experiment);
+    g_autofree char *hosts = g_strdup_printf(ngettext("%u host", "%u hosts", n_hosts), n_hosts);
+    g_autofree char *events = weft_format_count(weft_experiment_get_n_events(experiment));
+    g_autofree char *duration =
+        weft_format_duration(MAX(weft_range_length(weft_experiment_get_range(experiment)) - 1, 0));
+
+    if (n_traces == 1)
+        return NULL;
+    return g_strdup_printf(_("\nIn all: %u traces of %s, with %s events in %s\n"), n_traces, hosts, events, duration);
+}
+
+gboolean
+weft_command_info(WeftInvocation *invocation, GError **error)
+{
+    static const WeftRowShape shape = {
+        columns, N_COLUMNS, .for_people = 1 << KERNEL | 1 << TRACER | 1 << CPUS | 1 << DURATION, .is_vertical = TRUE};
+    g_autoptr(WeftQuery) query = weft_query_new(invocation, NULL, error);
+
+    if (query == NULL)
+        return FALSE;
+
+    gboolean has_dates = weft_experiment_has_wall_clock(query->experiment);
+    g_autoptr(WeftPrinter) printer =
+        weft_printer_new(&query->print, &shape, has_dates ? WEFT_TIME_DATE_AND_TIME : WEFT_TIME_SECONDS, error);
+    g_autofree char *summary = dup_summary(query->experiment);
+
+    /* Events may be lost before the first that was kept, or after the last. */
+    WeftRange range = {invocation->values[WEFT_OPTION_FROM] != NULL ? query->range.start_ns : G_MININT64,
+                       invocation->values[WEFT_OPTION_TO] != NULL ? query->range.end_ns : G_MAXINT64};
+
+    if (printer == NULL)
+        return FALSE;
+    for (guint i = 0; i < weft_experiment_get_n_traces(query->experiment); i++) {
+        if (!print_trace(query, weft_experiment_get_trace(query->experiment, i), range, printer))
+            break;
+    }
+    return weft_printer_finish(printer, summary, error);
+}

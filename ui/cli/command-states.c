@@ -1,0 +1,141 @@
+#include "commands.h"
+
+#include "catalog.h"
+#include "console.h"
+#include "event-text.h"
+#include "query.h"
+#include "text.h"
+#include "usage.h"
+
+#include <fnmatch.h>
+#include <glib/gi18n.h>
+
+enum {
+    PATH,
+    START,
+    END,
+    DURATION,
+    VALUE,
+    N_COLUMNS
+};
+
+static const WeftTableColumn columns[N_COLUMNS] = {
+    [PATH] = {"path", N_("Path"), WEFT_COLUMN_TEXT},
+    [START] = {"start_ns", N_("Start"), WEFT_COLUMN_TIME},
+    [END] = {"end_ns", N_("End"), WEFT_COLUMN_TIME},
+    [DURATION] = {"duration_ns", N_("Duration"), WEFT_COLUMN_DURATION},
+    [VALUE] = {"value", N_("Value"), WEFT_COLUMN_TEXT},
+};
+
+typedef struct {
+    const WeftQuery *query;
+    const char *const *globs; /* or NULL */
+    WeftPrinter *printer;
+    gboolean has_matched;
+} Listing;
+
+static gboolean
+matches(const char *const *globs, const char *path)
+{
+    for (const char *const *glob = globs; glob != NULL && *glob != NULL; glob++) {
+        if (fnmatch(*glob, path, 0) == 0)
+            return TRUE;
+    }
+    return globs == NULL;
+}
+
+/* These return FALSE once no more rows are wanted. */
+static gboolean
+print_attribute(const Listing *listing, const WeftHistory *history, WeftAttribute attribute, const char *path)
+{
+    WeftValueKind kind = weft_history_get_type(history, attribute)->value_kind;
+    gboolean is_quoted = listing->query->print.format == WEFT_FORMAT_JSON && kind != WEFT_VALUE_INTEGER;
+    g_autoptr(GString) words = g_string_new(NULL);
+    g_autoptr(GString) value = g_string_new(NULL);
+    WeftIntervalIter iter;
+    WeftInterval interval;
+
+    weft_interval_iter_init(&iter, history, attribute, listing->query->range);
+    while (weft_interval_iter_next(&iter, &interval)) {
+        if (kind == WEFT_VALUE_STATE && weft_state_of(interval.value) == WEFT_STATE_NONE)
+            continue;
+        weft_history_append_value(history, attribute, interval.value, g_string_truncate(words, 0));
+        if (is_quoted)
+            weft_json_append_string(g_string_truncate(value, 0), words->str);
+        else
+            weft_text_append_printable(g_string_truncate(value, 0), words->str);
+
+        WeftTableCell cells[N_COLUMNS] = {
+            [PATH] = weft_table_text(path),
+            [START] = weft_table_integer(interval.range.start_ns),
+            [END] = weft_table_integer(interval.range.end_ns),
+            [DURATION] = weft_table_integer(weft_range_length(interval.range)),
+            [VALUE] = weft_table_text(value->str),
+        };
+
+        if (!weft_printer_add(listing->printer, cells))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean
+print_host(Listing *listing, const WeftAnalysis *analysis, guint host)
+{
+    const WeftExperiment *experiment = listing->query->experiment;
+    const WeftResults *results = weft_experiment_get_results(experiment, analysis, host);
+    g_autoptr(GString) path = g_string_new(NULL);
+
+    if (results == NULL)
+        return TRUE;
+    if (weft_experiment_get_n_hosts(experiment) > 1)
+        g_string_printf(path, "%s/", weft_experiment_get_host(experiment, host)->name);
+
+    const WeftHistory *history = weft_results_get_history(results);
+    gsize prefix_length = path->len;
+
+    for (WeftAttribute attribute = 0; attribute < weft_history_get_n_attributes(history); attribute++) {
+        if (weft_history_get_type(history, attribute) == NULL)
+            continue;
+        weft_history_append_path(history, attribute, g_string_truncate(path, prefix_length));
+        if (!matches(listing->globs, path->str) && !matches(listing->globs, path->str + prefix_length))
+            continue;
+        listing->has_matched = TRUE;
+        if (!print_attribute(listing, history, attribute, path->str))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static const WeftAnalysis *
+choose_analysis(const char *typed, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    const WeftAnalysis *const *analyses = weft_catalog_get_analyses();
+    guint index;
+
+    for (guint i = 0; analyses[i] != NULL; i++)
+        g_ptr_array_add(names, (char *)analyses[i]->id);
+    if (!weft_usage_choose(_("analysis"), typed, (const char *const *)names->pdata, &index, error))
+        return NULL;
+    return analyses[index];
+}
+
+gboolean
+weft_command_states(WeftInvocation *invocation, GError **error)
+{
+    static const WeftRowShape shape = {columns, N_COLUMNS, .for_people = 1 << DURATION, .verbatim = 1 << VALUE};
+    const WeftAnalysis *analyses[] = {choose_analysis(weft_invocation_shift(invocation), error), NULL};
+    g_autoptr(WeftQuery) query = analyses[0] != NULL ? weft_query_new(invocation, analyses, error) : NULL;
+    g_autoptr(WeftPrinter) printer =
+        query != NULL ? weft_printer_new(&query->print, &shape, weft_query_get_time_style(query), error) : NULL;
+    Listing listing = {query, weft_invocation_get_all(invocation, WEFT_OPTION_PATH), printer};
+
+    if (printer == NULL)
+        return FALSE;
+    for (guint i = 0; i < weft_experiment_get_n_hosts(query->experiment) && print_host(&listing, analyses[0], i); i++)
+        continue;
+    if (!listing.has_matched && listing.globs != NULL)
+        weft_console_warn(_("no attribute matches --path; without it, --at TIME shows those that there are"));
+    return weft_printer_finish(printer, NULL, error);
+}

@@ -1,0 +1,34 @@
+#include "commands.h"
+
+#include "query.h"
+
+gboolean
+weft_command_table(WeftInvocation *invocation, GError **error)
+{
+    const WeftOutput *output = weft_query_choose_output(weft_invocation_shift(invocation), TRUE, error);
+
+    if (output == NULL)
+        return FALSE;
+
+    g_autoptr(WeftQuery) query = weft_query_new(invocation, (const WeftAnalysis *[]){output->analysis, NULL}, error);
+
+    if (query == NULL)
+        return FALSE;
+
+    g_autoptr(WeftTable) table = output->build_table(query->experiment, query->range);
+    WeftRowShape shape = {0};
+
+    shape.columns = weft_table_get_columns(table, &shape.n_columns);
+
+    /* With one host, people are spared a column that is the same all the way down. */
+    if (weft_experiment_get_n_hosts(query->experiment) == 1 && g_str_equal(shape.columns[0].name, "host"))
+        shape.for_programs = 1;
+
+    g_autoptr(WeftPrinter) printer = weft_printer_new(&query->print, &shape, weft_query_get_time_style(query), error);
+
+    if (printer == NULL)
+        return FALSE;
+    for (guint i = 0; i < weft_table_get_n_rows(table) && weft_printer_add(printer, weft_table_get_row(table, i)); i++)
+        continue;
+    return weft_printer_finish(printer, NULL, error);
+}

@@ -1,0 +1,15 @@
+/* commands.h: one function a subcommand. The subcommand's name has been taken from @invocation's operands. */
+#pragma once
+
+#include "invocation.h"
+
+gboolean weft_command_info(WeftInvocation *invocation, GError **error);
+gboolean weft_command_list(WeftInvocation *invocation, GError **error);
+gboolean weft_command_events(WeftInvocation *invocation, GError **error);
+gboolean weft_command_table(WeftInvocation *invocation, GError **error);
+gboolean weft_command_states(WeftInvocation *invocation, GError **error);
+gboolean weft_command_render(WeftInvocation *invocation, GError **error);
+gboolean weft_command_cache(WeftInvocation *invocation, GError **error);
+
+/* Without a subcommand. Returns only if it fails. */
+gboolean weft_command_window(WeftInvocation *invocation, GError **error);

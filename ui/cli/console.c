@@ -1,0 +1,68 @@
+#include "console.h"
+
+#include "text.h"
+#include "units.h"
+
+#include <glib/gi18n.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define BAR_WIDTH 24
+#define ERASE_TO_END "\033[K"
+
+static void
+say(const char *label, const char *message)
+{
+    g_autofree char *printable = weft_text_dup_printable(message);
+
+    fprintf(stderr, "weft: %s%s\n", label, printable);
+}
+
+void
+weft_console_warn(const char *message)
+{
+    say(_("warning: "), message);
+}
+
+void
+weft_console_fail(const char *message)
+{
+    say("", message);
+}
+
+static void
+draw(const WeftProgress *progress, G_GNUC_UNUSED WeftExperiment *preview, gpointer user_data)
+{
+    WeftProgressLine *self = user_data;
+    char bar[BAR_WIDTH + 1] = "";
+    int seconds = (int)MIN(progress->remaining_ns / WEFT_NS_PER_S + 1, G_MAXINT / 2);
+
+    /* In the background, the screen is not ours to draw on. */
+    if (progress->remaining_ns < 0 || tcgetpgrp(STDERR_FILENO) != getpgrp())
+        return;
+    for (int i = 0; i < BAR_WIDTH; i++)
+        bar[i] = i < progress->fraction * BAR_WIDTH ? '#' : '-';
+
+    g_autofree char *estimate = seconds < 100 ? g_strdup_printf(_("about %d s left"), seconds)
+                                              : g_strdup_printf(_("about %d min left"), (seconds + 30) / 60);
+
+    fprintf(stderr, "\r%s [%s] %2d%%, %s" ERASE_TO_END, _("Loading"), bar, (int)(progress->fraction * 100), estimate);
+    self->is_shown = TRUE;
+}
+
+void
+weft_progress_line_attach(WeftProgressLine *self, WeftLoadRequest *request)
+{
+    if (isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0) {
+        request->on_progress = draw;
+        request->user_data = self;
+    }
+}
+
+void
+weft_progress_line_erase(WeftProgressLine *self)
+{
+    if (self->is_shown)
+        fputs("\r" ERASE_TO_END, stderr);
+    self->is_shown = FALSE;
+}

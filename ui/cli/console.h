@@ -1,0 +1,17 @@
+/* console.h: what goes to standard error: warnings, errors and progress. */
+#pragma once
+
+#include "loader.h"
+
+/* Each makes @message printable. */
+void weft_console_warn(const char *message);
+void weft_console_fail(const char *message);
+
+/* One line that is redrawn in place, on a terminal only, once a load has taken long enough to have an estimate. */
+typedef struct {
+    gboolean is_shown;
+} WeftProgressLine;
+
+/* Makes @request report to @self. */
+void weft_progress_line_attach(WeftProgressLine *self, WeftLoadRequest *request);
+void weft_progress_line_erase(WeftProgressLine *self);

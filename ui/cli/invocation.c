@@ -1,0 +1,126 @@
+#include "invocation.h"
+
+#include "usage.h"
+
+#include <glib/gi18n.h>
+
+static const WeftOptionInfo options[WEFT_N_OPTIONS] = {
+    [WEFT_OPTION_COUNT] = {"--count", NULL, NULL, N_("print only how many events there are")},
+    [WEFT_OPTION_PATH] = {"--path", NULL, "GLOB", N_("only attributes that match, as 'threads/42/*'; repeatable")},
+    [WEFT_OPTION_AT] = {"--at", NULL, "TIME", N_("only the intervals that cover TIME")},
+    [WEFT_OPTION_SIZE] = {"--size", NULL, "WxH", N_("in pixels; W alone leaves the height to the rows")},
+    [WEFT_OPTION_THEME] = {"--theme", NULL, "THEME", N_("light (the default) or dark")},
+    [WEFT_OPTION_THREAD] = {"--thread", NULL, "NAME|TID", N_("chart this thread and draw its arrows; repeatable")},
+    [WEFT_OPTION_ALL_ROWS] = {"--all-rows", NULL, NULL, N_("also draw threads that are idle throughout")},
+    [WEFT_OPTION_FROM] = {"--from", NULL, "TIME", N_("start here, not at the first event")},
+    [WEFT_OPTION_TO] = {"--to", NULL, "TIME", N_("stop just before here, not after the last event")},
+    [WEFT_OPTION_SORT] = {"--sort", NULL, "COLUMN", N_("sort rising; -COLUMN or COLUMN:desc sorts falling")},
+    [WEFT_OPTION_LIMIT] = {"--limit", NULL, "N", N_("print at most N rows")},
+    [WEFT_OPTION_FORMAT] = {"--format", NULL, "FORMAT", N_("text (the default), csv or json")},
+    [WEFT_OPTION_OUTPUT] = {"--output", "-o", "FILE", N_("write to FILE")},
+    [WEFT_OPTION_SET] = {"--set", NULL, "KEY=VALUE", N_("a setting, such as threads=1; repeatable")},
+    [WEFT_OPTION_SAMPLE] = {"--sample", NULL, NULL, N_("open the sample trace that comes with Weft")},
+    [WEFT_OPTION_HELP] = {"--help", "-h", NULL, N_("show this help")},
+    [WEFT_OPTION_VERSION] = {"--version", NULL, NULL, N_("show the version")},
+};
+
+const WeftOptionInfo *
+weft_option_get_info(WeftOption option)
+{
+    return &options[option];
+}
+
+/* Sets @value to what is attached to the option, as in --limit=5 and -oFILE, or to NULL. */
+static gboolean
+find_option(const char *argument, WeftOption *option, const char **value, GError **error)
+{
+    gboolean is_long = argument[1] == '-';
+    gsize length = is_long ? strcspn(argument, "=") : 2;
+    g_autofree char *name = g_strndup(argument, length);
+    const char *names[WEFT_N_OPTIONS + 1] = {NULL};
+
+    *value = argument[length] != '\0' ? argument + length + is_long : NULL;
+    for (*option = 0; *option < WEFT_N_OPTIONS; ++*option) {
+        names[*option] = options[*option].name;
+        if (g_strcmp0(name, is_long ? options[*option].name : options[*option].short_name) == 0)
+            return TRUE;
+    }
+
+    const char *typed = is_long ? name : argument;
+    const char *nearest = weft_usage_find_nearest(typed, names);
+
+    if (nearest != NULL)
+        return weft_usage_fail(error, _("there is no option %s; did you mean %s?"), typed, nearest);
+    return weft_usage_fail(error, _("there is no option %s; see “weft --help”"), typed);
+}
+
+/* Moves @at past the option's value, if that is an argument of its own. */
+static gboolean
+add_option(WeftInvocation *self, const char *const **at, GError **error)
+{
+    WeftOption option;
+    const char *value;
+
+    if (!find_option(**at, &option, &value, error))
+        return FALSE;
+
+    const WeftOptionInfo *info = &options[option];
+
+    if (info->value_name == NULL && value != NULL)
+        return weft_usage_fail(error, _("%s takes no value"), info->name);
+    if (value == NULL)
+        value = info->value_name != NULL ? *++*at : "";
+    if (value == NULL)
+        return weft_usage_fail(error, _("%s needs a value: %s"), info->name, info->value_name);
+    if (self->values[option] == NULL)
+        self->values[option] = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_ptr_array_add(self->values[option], (char *)value);
+    return TRUE;
+}
+
+WeftInvocation *
+weft_invocation_new(const char *const *arguments, GError **error)
+{
+    g_autoptr(WeftInvocation) self = g_new0(WeftInvocation, 1);
+    gboolean takes_options = TRUE;
+
+    self->operands = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    for (const char *const *at = arguments; *at != NULL; at++) {
+        if (!takes_options || (*at)[0] != '-' || (*at)[1] == '\0')
+            g_ptr_array_add(self->operands, (char *)*at);
+        else if (g_str_equal(*at, "--"))
+            takes_options = FALSE;
+        else if (!add_option(self, &at, error))
+            return NULL;
+    }
+    return g_steal_pointer(&self);
+}
+
+void
+weft_invocation_free(WeftInvocation *self)
+{
+    for (WeftOption option = 0; option < WEFT_N_OPTIONS; option++)
+        g_clear_pointer(&self->values[option], g_ptr_array_unref);
+    g_ptr_array_unref(self->operands);
+    g_free(self);
+}
+
+const char *
+weft_invocation_get(const WeftInvocation *self, WeftOption option)
+{
+    const GPtrArray *values = self->values[option];
+
+    return values != NULL ? values->pdata[values->len - 1] : NULL;
+}
+
+const char *const *
+weft_invocation_get_all(const WeftInvocation *self, WeftOption option)
+{
+    return self->values[option] != NULL ? (const char *const *)self->values[option]->pdata : NULL;
+}
+
+const char *
+weft_invocation_shift(WeftInvocation *self)
+{
+    return self->operands->len > 0 ? g_ptr_array_steal_index(self->operands, 0) : NULL;
+}

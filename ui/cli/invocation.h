@@ -1,0 +1,57 @@
+/* invocation.h: what was typed, taken apart. Options may stand anywhere; after "--" there are only operands. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+    WEFT_OPTION_COUNT,
+    WEFT_OPTION_PATH,
+    WEFT_OPTION_AT,
+    WEFT_OPTION_SIZE,
+    WEFT_OPTION_THEME,
+    WEFT_OPTION_THREAD,
+    WEFT_OPTION_ALL_ROWS,
+    WEFT_OPTION_FROM,
+    WEFT_OPTION_TO,
+    WEFT_OPTION_SORT,
+    WEFT_OPTION_LIMIT,
+    WEFT_OPTION_FORMAT,
+    WEFT_OPTION_OUTPUT,
+    WEFT_OPTION_SET,
+    WEFT_OPTION_SAMPLE,
+    WEFT_OPTION_HELP,
+    WEFT_OPTION_VERSION,
+    WEFT_N_OPTIONS,
+} WeftOption;
+
+/* For sets of options. */
+#define WEFT_OPTION_BIT(name) (1u << WEFT_OPTION_##name)
+
+typedef struct {
+    const char *name;        /* "--from" */
+    const char *short_name;  /* "-o", or NULL */
+    const char *value_name;  /* NULL if it takes no value */
+    const char *description; /* not yet translated */
+} WeftOptionInfo;
+
+const WeftOptionInfo *weft_option_get_info(WeftOption option);
+
+/* Its texts are borrowed from the arguments, and its arrays are NULL-terminated. */
+typedef struct {
+    GPtrArray *operands;
+    GPtrArray *values[WEFT_N_OPTIONS]; /* NULL for an option that was not given */
+} WeftInvocation;
+
+WeftInvocation *weft_invocation_new(const char *const *arguments, GError **error);
+void weft_invocation_free(WeftInvocation *self);
+
+/* The last value of @option ("" if it takes none), or NULL if it was not given. */
+const char *weft_invocation_get(const WeftInvocation *self, WeftOption option);
+
+/* Every value of @option, or NULL. */
+const char *const *weft_invocation_get_all(const WeftInvocation *self, WeftOption option);
+
+/* Removes and returns the first operand; NULL if there is none. */
+const char *weft_invocation_shift(WeftInvocation *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftInvocation, weft_invocation_free)

@@ -1,0 +1,29 @@
+/* printer.h: prints rows as --format, --sort, --limit and -o ask, as they come unless they are to be sorted. */
+#pragma once
+
+#include "invocation.h"
+#include "row-format.h"
+
+typedef struct {
+    WeftFormat format;
+    const char *path;
+    guint64 limit;
+    const char *sort; /* as typed, or NULL */
+} WeftPrintOptions;
+
+gboolean weft_print_options_init(WeftPrintOptions *self, const WeftInvocation *invocation, GError **error);
+
+typedef struct WeftPrinter WeftPrinter;
+
+/* Fails if there is no such column to sort by. @shape's columns must outlive it. */
+WeftPrinter *weft_printer_new(const WeftPrintOptions *options, const WeftRowShape *shape, WeftTimeStyle time_style,
+                              GError **error);
+void weft_printer_free(WeftPrinter *self);
+
+/* FALSE once no more rows are wanted. */
+gboolean weft_printer_add(WeftPrinter *self, const WeftTableCell *cells);
+
+/* @footer, unless it is NULL, follows the rows in text. */
+gboolean weft_printer_finish(WeftPrinter *self, const char *footer, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftPrinter, weft_printer_free)

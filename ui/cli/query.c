@@ -1,0 +1,180 @@
+#include "query.h"
+
+#include "catalog.h"
+#include "console.h"
+#include "programs.h"
+#include "settings.h"
+#include "usage.h"
+
+#include <glib/gi18n.h>
+
+/* A setting for an analysis that this command does not need is checked, and then left out. */
+static GHashTable *
+read_settings(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, GError **error)
+{
+    g_autoptr(GHashTable) settings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GHashTableIter iter;
+    gpointer key;
+
+    for (const char *const *pair = weft_invocation_get_all(invocation, WEFT_OPTION_SET); pair != NULL && *pair != NULL;
+         pair++) {
+        const char *equals = strchr(*pair, '=');
+
+        if (equals == NULL) {
+            weft_usage_fail(error, _("--set needs KEY=VALUE, not “%s”"), *pair);
+            return NULL;
+        }
+        g_hash_table_insert(settings, g_strndup(*pair, (gsize)(equals - *pair)), (char *)equals + 1);
+    }
+    if (!weft_settings_check(settings, weft_catalog_get_analyses(), error))
+        return NULL;
+    for (g_hash_table_iter_init(&iter, settings); g_hash_table_iter_next(&iter, &key, NULL);) {
+        if (!weft_settings_has_key(analyses, key))
+            g_hash_table_iter_remove(&iter);
+    }
+    return g_steal_pointer(&settings);
+}
+
+static gboolean
+read_time(const WeftInvocation *invocation, WeftOption option, WeftRange whole, gint64 *time_ns, GError **error)
+{
+    const char *text = weft_invocation_get(invocation, option);
+
+    if (text == NULL || weft_time_parse(text, whole, time_ns, error))
+        return TRUE;
+    g_prefix_error(error, "%s: ", weft_option_get_info(option)->name);
+    return FALSE;
+}
+
+static gboolean
+read_range(const WeftInvocation *invocation, WeftRange whole, WeftRange *range, GError **error)
+{
+    *range = whole;
+    if (weft_invocation_get(invocation, WEFT_OPTION_AT) == NULL)
+        return read_time(invocation, WEFT_OPTION_FROM, whole, &range->start_ns, error) &&
+               read_time(invocation, WEFT_OPTION_TO, whole, &range->end_ns, error);
+    if (invocation->values[WEFT_OPTION_FROM] != NULL || invocation->values[WEFT_OPTION_TO] != NULL)
+        return weft_usage_fail(error, _("--at cannot be used with --from or --to"));
+    if (!read_time(invocation, WEFT_OPTION_AT, whole, &range->start_ns, error))
+        return FALSE;
+    range->end_ns = range->start_ns + 1;
+    return TRUE;
+}
+
+static gboolean
+choose_range(WeftQuery *self, const WeftInvocation *invocation, GError **error)
+{
+    WeftRange whole = weft_experiment_get_range(self->experiment);
+
+    if (!read_range(invocation, whole, &self->range, error))
+        return FALSE;
+    if (self->range.end_ns < self->range.start_ns) {
+        if (invocation->values[WEFT_OPTION_FROM] != NULL && invocation->values[WEFT_OPTION_TO] != NULL)
+            return weft_usage_fail(error, _("--to is earlier than --from"));
+        if (invocation->values[WEFT_OPTION_TO] != NULL)
+            self->range.start_ns = self->range.end_ns;
+        self->range.end_ns = self->range.start_ns;
+    }
+    if (!weft_range_is_empty(whole) && (self->range.end_ns <= whole.start_ns || self->range.start_ns >= whole.end_ns)) {
+        WeftTimeStyle style =
+            weft_experiment_has_wall_clock(self->experiment) ? WEFT_TIME_DATE_AND_TIME : WEFT_TIME_SECONDS;
+        g_autofree char *first = weft_format_time(whole.start_ns, style);
+        g_autofree char *last = weft_format_time(whole.end_ns - 1, style);
+        g_autofree char *message = g_strdup_printf(
+            _("the events run from %s to %s, outside the time asked for; an offset from the start is written +1.5s"),
+            first, last);
+
+        weft_console_warn(message);
+    }
+    return TRUE;
+}
+
+static WeftExperiment *
+load(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, GError **error)
+{
+    g_autoptr(GHashTable) settings = read_settings(invocation, analyses, error);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_autofree char *sample = NULL;
+
+    if (settings == NULL)
+        return NULL;
+    g_ptr_array_extend(paths, invocation->operands, NULL, NULL);
+    if (invocation->values[WEFT_OPTION_SAMPLE] != NULL) {
+        sample = weft_programs_dup_sample(error);
+        if (sample == NULL)
+            return NULL;
+        g_ptr_array_add(paths, sample);
+    }
+    if (paths->len == 0) {
+        weft_usage_fail(error, _("which trace? Give its folder, or try --sample"));
+        return NULL;
+    }
+
+    WeftLoadRequest request = {(const char *const *)paths->pdata, analyses, settings};
+    WeftProgressLine line = {0};
+
+    weft_progress_line_attach(&line, &request);
+
+    WeftExperiment *experiment = weft_experiment_load(&request, NULL, error);
+
+    weft_progress_line_erase(&line);
+    return experiment;
+}
+
+WeftQuery *
+weft_query_new(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, GError **error)
+{
+    g_autoptr(WeftQuery) self = g_new0(WeftQuery, 1);
+
+    if (!weft_print_options_init(&self->print, invocation, error) ||
+        !read_range(invocation, (WeftRange){0}, &self->range, error))
+        return NULL;
+    self->experiment = load(invocation, analyses, error);
+    if (self->experiment == NULL)
+        return NULL;
+    for (const char *const *warning = weft_experiment_get_warnings(self->experiment); *warning != NULL; warning++)
+        weft_console_warn(*warning);
+    for (; analyses != NULL && *analyses != NULL; analyses++) {
+        if (!weft_analysis_check(*analyses, self->experiment, error))
+            return NULL;
+    }
+    return choose_range(self, invocation, error) ? g_steal_pointer(&self) : NULL;
+}
+
+void
+weft_query_free(WeftQuery *self)
+{
+    g_clear_pointer(&self->experiment, weft_experiment_unref);
+    g_free(self);
+}
+
+WeftTimeStyle
+weft_query_get_time_style(const WeftQuery *self)
+{
+    return weft_time_style_for(weft_experiment_get_range(self->experiment),
+                               weft_experiment_has_wall_clock(self->experiment));
+}
+
+const WeftOutput *
+weft_query_choose_output(const char *typed, gboolean wants_table, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    const WeftOutput *output = typed != NULL ? weft_catalog_find_output(typed) : NULL;
+    guint index;
+
+    if (output != NULL && (output->kind == WEFT_OUTPUT_TABLE) != wants_table) {
+        weft_usage_fail(error,
+                        wants_table ? _("%s is a view, which “weft render” draws")
+                                    : _("%s is a table, which “weft table” prints"),
+                        typed);
+        return NULL;
+    }
+    for (const WeftOutput *const *each = weft_catalog_get_outputs(); *each != NULL; each++) {
+        if (((*each)->kind == WEFT_OUTPUT_TABLE) == wants_table)
+            g_ptr_array_add(names, (char *)(*each)->id);
+    }
+    if (!weft_usage_choose(wants_table ? _("table") : _("view"), typed, (const char *const *)names->pdata, &index,
+                           error))
+        return NULL;
+    return output;
+}

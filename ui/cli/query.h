@@ -1,0 +1,23 @@
+/* query.h: what the commands that read traces have in common: the experiment, the range and the way to print. */
+#pragma once
+
+#include "analysis.h"
+#include "printer.h"
+
+typedef struct {
+    WeftExperiment *experiment;
+    WeftRange range;
+    WeftPrintOptions print;
+} WeftQuery;
+
+/* Loads the traces that the remaining operands name, with @analyses (NULL-terminated, or NULL), and prints the
+ * warnings. What is wrong with the options is found before the wait. Fails if an analysis has nothing to read. */
+WeftQuery *weft_query_new(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, GError **error);
+void weft_query_free(WeftQuery *self);
+
+WeftTimeStyle weft_query_get_time_style(const WeftQuery *self);
+
+/* The table, or else the view, called @typed (NULL if it was left out). */
+const WeftOutput *weft_query_choose_output(const char *typed, gboolean wants_table, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftQuery, weft_query_free)
