@@ -1,0 +1,83 @@
+"""The traces that the benchmarks read. Each is made on first use, and kept."""
+
+import math
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import repeat_trace
+from simulate_trace import Machine, simulate
+
+SOURCE_ROOT = Path(__file__).resolve().parents[2]
+
+
+class Trace(NamedTuple):
+    name: str
+    path: Path
+    n_events: int  # known without Weft
+
+    def list_files(self) -> list[Path]:
+        return [path for path in self.path.rglob("*") if path.is_file()]
+
+    def measure_size(self) -> int:
+        return sum(path.stat().st_size for path in self.list_files())
+
+
+def unpack(archive: Path, member: str, folder: Path) -> int:
+    """Returns the number of events that babeltrace2 finds."""
+    depth = len(Path(member).parts)
+    subprocess.run(
+        ["tar", "-I", "zstd --long=27", "-xf", archive, "-C", folder, f"--strip-components={depth}", member], check=True
+    )
+    counts = subprocess.check_output(["babeltrace2", folder, "-c", "sink.utils.counter", "-p", "step=+0"], text=True)
+    return int(re.findall(r"(\d+) Event message", counts)[-1])
+
+
+class Shelf:
+    def __init__(self, folder: Path, corpus: Path | None) -> None:
+        self._folder = folder
+        self._corpus = corpus
+        self.seed_name = "busy" if corpus is not None else "tour"
+        self._makers: dict[str, Callable[[Path], int]] = {
+            "tour": lambda out: unpack(SOURCE_ROOT / "data/samples/tour.tar.zst", "tour/tour/kernel", out),
+            f"{self.seed_name}-10m": lambda out: self._repeat(10_000_000, out),
+            f"{self.seed_name}-100m": lambda out: self._repeat(100_000_000, out),
+            "256-cpus": lambda out: simulate(Machine(256, 4096, 1_000_000, 4, 1000), out),
+            "100k-threads": lambda out: simulate(Machine(4, 100_000, 1_000_000, 4, 1000), out),
+            "10m-strings": lambda out: simulate(Machine(4, 64, 200_000, 50, 10_000_000), out),
+            "250-traces": self._multiply,
+        }
+        if corpus is not None:
+            self._makers["busy"] = lambda out: unpack(corpus / "recorded/busy.tar.zst", "busy/busy/kernel", out)
+            self._makers["many-threads"] = lambda out: unpack(
+                corpus / "public/ctf.tar.zst", "ctf/tracecompass/many-threads", out
+            )
+
+    def list_names(self) -> list[str]:
+        return list(self._makers)
+
+    def get(self, name: str) -> Trace:
+        path = self._folder / name
+        count_file = self._folder / f"{name}.count"
+        if not count_file.exists() or not path.exists():
+            print(f"Making {path}", file=sys.stderr)
+            count_file.unlink(missing_ok=True)
+            shutil.rmtree(path, ignore_errors=True)
+            path.mkdir(parents=True)
+            count_file.write_text(f"{self._makers[name](path)}\n")
+        return Trace(name, path, int(count_file.read_text()))
+
+    def _repeat(self, n_events: int, out: Path) -> int:
+        seed = self.get(self.seed_name)
+        n_copies = math.ceil(n_events / seed.n_events)
+        repeat_trace.repeat(seed.path, out, n_copies)
+        return n_copies * seed.n_events
+
+    def _multiply(self, out: Path) -> int:
+        seed = self.get("tour")
+        repeat_trace.multiply(seed.path, out, 250)
+        return 250 * seed.n_events
