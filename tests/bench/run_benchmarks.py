@@ -1,0 +1,185 @@
+"""Runs Weft beside `babeltrace2 -o dummy`, and prints the tables of docs/performance.md."""
+
+import argparse
+import functools
+import os
+import random
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import measuring
+from bench_traces import SOURCE_ROOT, Shelf, Trace
+
+Row = tuple[str, str, str, str]  # measure, Weft, beside it, target
+
+IMPORT = ("events", "--count")
+ANALYSE = ("table", "threads", "--format=csv")
+SHAPES = ("256-cpus", "100k-threads", "10m-strings", "many-threads", "250-traces")
+MIB = 1 << 20
+
+
+def describe_time(seconds: float) -> str:
+    return f"{seconds * 1000:.0f} ms" if seconds < 1 else f"{seconds:.2f} s"
+
+
+def describe_rate(seconds: float, trace: Trace) -> str:
+    return f"{describe_time(seconds)}, {seconds * 1e9 / trace.n_events:.0f} ns an event"
+
+
+class Bench:
+    def __init__(self, build: Path, folder: Path, shelf: Shelf, n_runs: int) -> None:
+        self._build = build
+        self._shelf = shelf
+        self._n_runs = n_runs
+        self._scratch = folder / f"scratch-{os.getpid()}"
+        self._cache = self._scratch / "cache"
+        self._cache.mkdir(parents=True)
+        os.environ["WEFT_CACHE_DIR"] = str(self._cache)
+
+    def close(self) -> None:
+        shutil.rmtree(self._scratch)
+
+    def _get(self, size: str) -> Trace:
+        return self._shelf.get(self._shelf.seed_name + size)
+
+    def _weft(self, trace: Trace, *arguments: str) -> list[str]:
+        return [str(self._build / "weft"), *arguments, str(trace.path)]
+
+    def _empty_cache(self, trace: Trace) -> None:
+        measuring.run([str(self._build / "weft"), "cache", "clear"])
+        measuring.read_files(trace.list_files())
+
+    def _fill_cache(self, trace: Trace) -> None:
+        measuring.run(self._weft(trace, *ANALYSE))
+
+    def _measure_cache(self, trace: Trace) -> int:
+        self._empty_cache(trace)
+        self._fill_cache(trace)
+        return sum(path.stat().st_size for path in self._cache.iterdir())
+
+    def _best(self, measure: Callable[[], float]) -> float:
+        return min(measure() for _ in range(self._n_runs))
+
+    @functools.cache
+    def _time_cold(self, trace: Trace, arguments: tuple[str, ...]) -> float:
+        def measure() -> float:
+            self._empty_cache(trace)
+            return measuring.run(self._weft(trace, *arguments)).seconds
+
+        seconds = self._best(measure)
+        n_events = int(measuring.run(self._weft(trace, *IMPORT)).output)
+        if n_events != trace.n_events:
+            sys.exit(f"{trace.path} has {trace.n_events} events, but Weft finds {n_events}")
+        return seconds
+
+    @functools.cache
+    def _time_peer(self, trace: Trace) -> float:
+        measuring.read_files(trace.list_files())
+        return self._best(lambda: measuring.run(["babeltrace2", "-o", "dummy", str(trace.path)]).seconds)
+
+    def _compare(self, title: str, trace: Trace, arguments: tuple[str, ...], target: str) -> Row:
+        own, peer = self._time_cold(trace, arguments), self._time_peer(trace)
+        beside = f"babeltrace2 {describe_time(peer)}: **{peer / own:.1f}×**"
+        return f"{title}, `{trace.name}`", describe_rate(own, trace), beside, target
+
+    def small(self) -> Iterator[Row]:
+        yield self._compare("Import", self._get(""), IMPORT, "10×")
+        yield self._compare("Import and kernel analysis", self._get(""), ANALYSE, "6×")
+
+    def importing(self) -> Iterator[Row]:
+        yield self._compare("Import", self._get("-100m"), IMPORT, "15×")
+
+    def analysis(self) -> Iterator[Row]:
+        yield self._compare("Import and kernel analysis", self._get("-100m"), ANALYSE, "10×")
+
+    def limit(self) -> Iterator[Row]:
+        trace = self._get("-100m")
+        size = self._measure_cache(trace)
+        seconds = self._best(lambda: measuring.time_copy(trace.list_files(), self._scratch / "copy", size))
+        beside = f"reading and writing alone, on one core: {describe_rate(seconds, trace)}"
+        yield "The limit", describe_rate(self._time_cold(trace, ANALYSE), trace), beside, ""
+
+    def scaling(self) -> Iterator[Row]:
+        small, large = self._get("-10m"), self._get("-100m")
+        growth = 10 * (self._time_cold(large, ANALYSE) / large.n_events) / (self._time_cold(small, ANALYSE) / small.n_events)
+        beside = f"`{small.name}` {describe_rate(self._time_cold(small, ANALYSE), small)}"
+        yield "10× the events", f"**{growth:.1f}×** the time", beside, "at most 11×"
+
+    def range(self) -> Iterator[Row]:
+        trace = self._get("-100m")
+        self._fill_cache(trace)
+        info = measuring.run(self._weft(trace, "info", "--format=csv")).output.splitlines()
+        cells = dict(zip(*(line.split(",") for line in info)))
+        dice = random.Random(0)
+        times = []
+        for _ in range(20):
+            start, end = sorted(dice.randrange(int(cells["start_ns"]), int(cells["end_ns"])) for _ in range(2))
+            command = self._weft(trace, *ANALYSE, f"--from={start}", f"--to={end}")
+            times.append(self._best(lambda: measuring.run(command).seconds))
+        yield "`threads` for a range, start-up included", f"**{describe_time(max(times))}**, worst of 20", "", "100 ms"
+
+    def memory(self) -> Iterator[Row]:
+        trace = self._get("-100m")
+        self._empty_cache(trace)
+        peak = measuring.measure_anonymous_memory(self._weft(trace, *ANALYSE))
+        yield "Peak anonymous memory, child included", f"**{peak / MIB:.0f} MiB**", "", "400 MiB"
+
+    def cache(self) -> Iterator[Row]:
+        trace = self._get("-100m")
+        size, whole = self._measure_cache(trace), trace.measure_size()
+        own = f"{size / MIB:,.0f} MiB, {size / trace.n_events:.1f} bytes an event"
+        yield "Cache, events and kernel states", own, f"the trace {whole / MIB:,.0f} MiB: **{size / whole:.2f}×**", "1×"
+
+    def shapes(self, name: str) -> Iterator[Row]:
+        if name in self._shelf.list_names():
+            yield self._compare("Import and kernel analysis", self._shelf.get(name), ANALYSE, "")
+        else:
+            yield f"`{name}`", "skipped: needs WEFT_TEST_CORPUS", "", ""
+
+
+def list_rows() -> dict[str, Callable[[Bench], Iterator[Row]]]:
+    rows: dict[str, Callable[[Bench], Iterator[Row]]] = {
+        "small": Bench.small,
+        "import": Bench.importing,
+        "analysis": Bench.analysis,
+        "limit": Bench.limit,
+        "scaling": Bench.scaling,
+        "range": Bench.range,
+        "memory": Bench.memory,
+        "cache": Bench.cache,
+    }
+    return rows | {name: functools.partial(Bench.shapes, name=name) for name in SHAPES}
+
+
+def main() -> None:
+    rows = list_rows()
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"only these: {', '.join(rows)}")
+    parser.add_argument("--build", type=Path, required=True, help="the build folder to measure")
+    parser.add_argument("--runs", type=int, default=3, help="how many runs to take the best of (default: 3)")
+    parser.add_argument(
+        "--traces",
+        type=Path,
+        default=os.environ.get("WEFT_BENCH_DIR", SOURCE_ROOT / "build-bench-traces"),
+        help="where generated traces are kept (default: $WEFT_BENCH_DIR, else build-bench-traces)",
+    )
+    options = parser.parse_args()
+    for name in set(options.rows) - set(rows):
+        parser.error(f"there is no row {name}; choose from: {', '.join(rows)}")
+
+    corpus = os.environ.get("WEFT_TEST_CORPUS")
+    bench = Bench(options.build, options.traces, Shelf(options.traces, Path(corpus) if corpus else None), options.runs)
+    try:
+        print(f"{measuring.describe_machine()}; best of {options.runs}.\n")
+        print("| Measure | Weft | Beside it | Target |\n| --- | --- | --- | --- |", flush=True)
+        for name in options.rows or rows:
+            for row in rows[name](bench):
+                print(f"| {' | '.join(row)} |", flush=True)
+    finally:
+        bench.close()
+
+
+if __name__ == "__main__":
+    main()
