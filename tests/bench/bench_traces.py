@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,10 +41,9 @@ def unpack(archive: Path, member: str, folder: Path) -> int:
 class Shelf:
     def __init__(self, folder: Path, corpus: Path | None) -> None:
         self._folder = folder
-        self._corpus = corpus
         self.seed_name = "busy" if corpus is not None else "tour"
         self._makers: dict[str, Callable[[Path], int]] = {
-            "tour": lambda out: unpack(SOURCE_ROOT / "data/samples/tour.tar.zst", "tour/tour/kernel", out),
+            "tour": partial(unpack, SOURCE_ROOT / "data/samples/tour.tar.zst", "tour/tour/kernel"),
             f"{self.seed_name}-10m": lambda out: self._repeat(10_000_000, out),
             f"{self.seed_name}-100m": lambda out: self._repeat(100_000_000, out),
             "256-cpus": lambda out: simulate(Machine(256, 4096, 1_000_000, 4, 1000), out),
@@ -52,9 +52,9 @@ class Shelf:
             "250-traces": self._multiply,
         }
         if corpus is not None:
-            self._makers["busy"] = lambda out: unpack(corpus / "recorded/busy.tar.zst", "busy/busy/kernel", out)
-            self._makers["many-threads"] = lambda out: unpack(
-                corpus / "public/ctf.tar.zst", "ctf/tracecompass/many-threads", out
+            self._makers["busy"] = partial(unpack, corpus / "recorded/busy.tar.zst", "busy/busy/kernel")
+            self._makers["many-threads"] = partial(
+                unpack, corpus / "public/ctf.tar.zst", "ctf/tracecompass/many-threads"
             )
 
     def list_names(self) -> list[str]:

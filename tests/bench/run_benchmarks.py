@@ -2,6 +2,7 @@
 
 import argparse
 import functools
+import json
 import os
 import random
 import shutil
@@ -103,19 +104,18 @@ class Bench:
 
     def scaling(self) -> Iterator[Row]:
         small, large = self._get("-10m"), self._get("-100m")
-        growth = 10 * (self._time_cold(large, ANALYSE) / large.n_events) / (self._time_cold(small, ANALYSE) / small.n_events)
+        growth = self._time_cold(large, ANALYSE) / self._time_cold(small, ANALYSE) * 10 * small.n_events / large.n_events
         beside = f"`{small.name}` {describe_rate(self._time_cold(small, ANALYSE), small)}"
         yield "10× the events", f"**{growth:.1f}×** the time", beside, "at most 11×"
 
-    def range(self) -> Iterator[Row]:
+    def any_range(self) -> Iterator[Row]:
         trace = self._get("-100m")
         self._fill_cache(trace)
-        info = measuring.run(self._weft(trace, "info", "--format=csv")).output.splitlines()
-        cells = dict(zip(*(line.split(",") for line in info)))
+        info = json.loads(measuring.run(self._weft(trace, "info", "--format=json")).output)[0]
         dice = random.Random(0)
         times = []
         for _ in range(20):
-            start, end = sorted(dice.randrange(int(cells["start_ns"]), int(cells["end_ns"])) for _ in range(2))
+            start, end = sorted(dice.randrange(info["start_ns"], info["end_ns"]) for _ in range(2))
             command = self._weft(trace, *ANALYSE, f"--from={start}", f"--to={end}")
             times.append(self._best(lambda: measuring.run(command).seconds))
         yield "`threads` for a range, start-up included", f"**{describe_time(max(times))}**, worst of 20", "", "100 ms"
@@ -146,7 +146,7 @@ def list_rows() -> dict[str, Callable[[Bench], Iterator[Row]]]:
         "analysis": Bench.analysis,
         "limit": Bench.limit,
         "scaling": Bench.scaling,
-        "range": Bench.range,
+        "range": Bench.any_range,
         "memory": Bench.memory,
         "cache": Bench.cache,
     }

@@ -1,0 +1,10 @@
+foreach name : ['experiment', 'loader']
+  test(
+    name,
+    executable('test-' + name, 'test-@0@.c'.format(name), 'loading.c', dependencies: [support_dep, experiment_dep]),
+    env: test_env,
+    depends: weft,
+    suite: 'experiment',
+    timeout: 180,
+  )
+endforeach
