@@ -1,0 +1,96 @@
+#include "arrow-painter.h"
+
+#define MERGE_WIDTH 10 /* arrows closer than this are one */
+#define FEW_ARROWS 120
+#define HEAD_LENGTH 5
+#define HEAD_SPREAD 3
+#define DASH 3
+
+static void
+draw_shaft(WeftCanvas *canvas, WeftBox shaft, gboolean is_dashed, guint opacity)
+{
+    if (!is_dashed) {
+        weft_canvas_tint(canvas, shaft, canvas->palette->text, opacity);
+        return;
+    }
+    for (int y = shaft.y; y < shaft.y + shaft.height; y += 2 * DASH)
+        weft_canvas_tint(canvas, (WeftBox){shaft.x, y, 1, MIN(DASH, shaft.y + shaft.height - y)}, canvas->palette->text,
+                         opacity);
+}
+
+/* A device pixel at a time: sharp, and far quicker than a path. */
+static void
+draw_head(WeftCanvas *canvas, int x, int tip_y, int direction, WeftColour colour)
+{
+    int scale = canvas->scale;
+
+    for (int step = 0; step < HEAD_LENGTH * scale; step++) {
+        int spread = step * HEAD_SPREAD / HEAD_LENGTH;
+        int y = direction > 0 ? tip_y * scale - 1 - step : tip_y * scale + step;
+
+        weft_canvas_put(canvas, (WeftBox){x * scale - spread, y, scale + 2 * spread, 1}, colour);
+    }
+    weft_canvas_commit(canvas);
+}
+
+static void
+draw_arrow(WeftCanvas *canvas, const WeftTimelineFrame *frame, const WeftArrow *arrow, guint opacity)
+{
+    WeftBox plot = weft_strip_get_plot(&frame->strip);
+    WeftColour colour = weft_colour_mix(canvas->palette->background, canvas->palette->text, MIN(opacity + 70, 256));
+    int x = weft_strip_get_x(&frame->strip, arrow->time_ns);
+    WeftBox to = weft_timeline_frame_get_band(frame, weft_row_list_locate(frame->rows, arrow->to_row));
+
+    if (arrow->from_row == WEFT_NO_ROW) {
+        draw_head(canvas, x, to.y + HEAD_LENGTH - 2, 1, colour);
+        return;
+    }
+
+    WeftBox from = weft_timeline_frame_get_band(frame, weft_row_list_locate(frame->rows, arrow->from_row));
+    int direction = to.y > from.y ? 1 : -1;
+    int tail_y = from.y + from.height / 2;
+    int tip_y = to.y + to.height / 2 - direction * to.height / 4;
+    WeftBox shaft = weft_box_intersect((WeftBox){x, MIN(tail_y, tip_y), 1, ABS(tip_y - tail_y)}, plot);
+
+    if (from.y == to.y || shaft.height <= 0)
+        return;
+    draw_shaft(canvas, shaft, arrow->kind == WEFT_ARROW_HAND_OVER, opacity);
+    weft_canvas_fill(canvas, (WeftBox){x - 1, tail_y - 1, 3, 3}, colour);
+    draw_head(canvas, x, tip_y, direction, colour);
+}
+
+/* A row that is collapsed away is stood in for by its ancestor. One that is hidden as idle has no place. */
+static gboolean
+has_place(const WeftRowList *rows, guint row)
+{
+    guint shown = weft_row_list_get_row(rows, weft_row_list_locate(rows, row));
+
+    return shown == row ||
+           (shown < row && weft_row_list_is_collapsed(rows, shown) &&
+            row - shown <= weft_timeline_get_row(weft_row_list_get_timeline(rows), shown)->n_descendants);
+}
+
+void
+weft_paint_arrows(WeftCanvas *canvas, const WeftTimelineFrame *frame)
+{
+    if (frame->arrow_kinds == 0)
+        return;
+
+    const WeftViewModel *model = frame->strip.model;
+    guint n_places = (guint)MAX(weft_strip_get_plot(&frame->strip).width / MERGE_WIDTH, 1);
+    g_autoptr(WeftPixelGrid) grid = weft_pixel_grid_new(model->visible, n_places);
+    g_autoptr(GArray) arrows =
+        weft_timeline_dup_arrows(weft_row_list_get_timeline(frame->rows), grid, model->focus, FEW_ARROWS);
+
+    /* The more there are, the fainter, so that they never bury the states. */
+    guint opacity = arrows->len > n_places ? 50 : arrows->len > n_places / 3 ? 90 : 170;
+
+    for (guint i = 0; i < arrows->len; i++) {
+        const WeftArrow *arrow = &g_array_index(arrows, WeftArrow, i);
+
+        if ((arrow->kind & frame->arrow_kinds) != 0 && arrow->to_row != WEFT_NO_ROW &&
+            has_place(frame->rows, arrow->to_row) &&
+            (arrow->from_row == WEFT_NO_ROW || has_place(frame->rows, arrow->from_row)))
+            draw_arrow(canvas, frame, arrow, opacity);
+    }
+}

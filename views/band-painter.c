@@ -1,0 +1,313 @@
+#include "band-painter.h"
+
+#include "fonts.h"
+#include "units.h"
+
+#define MIN_CAPTION_WIDTH 26
+#define MIN_CAPTION_HEIGHT 11
+#define CAPTION_PADDING 4
+#define CAPTION_GAP 8
+#define DURATION_WIDTH 120 /* the room that an interval needs, beyond its caption, to say how long it is */
+#define TINT_OPACITY 56
+
+typedef struct {
+    guint state;
+    WeftLook look;
+    float height_px;
+    gboolean is_quiet;
+} Layer;
+
+typedef struct {
+    WeftCanvas *canvas;
+    WeftBox box_px;
+    const WeftTimeline *timeline;
+    const WeftRow *row;
+    const WeftAttributeType *type;
+    Layer layers[WEFT_MAX_STATES]; /* of a mixed pixel, from the top */
+    guint n_layers;
+    guint64 holder; /* the last value that was given a colour */
+    WeftColour holder_colour;
+} Band;
+
+typedef struct {
+    int x_px, width_px;
+    WeftInterval interval;
+} Wide;
+
+const WeftState *
+weft_row_get_state(const WeftRow *row, guint64 value)
+{
+    const WeftAttributeType *type = weft_history_get_type(row->history, row->attribute);
+
+    return &type->states[weft_state_of(value) < type->n_states ? weft_state_of(value) : WEFT_STATE_NONE];
+}
+
+int
+weft_look_get_height(WeftLook look, int band_px, int scale)
+{
+    /* Shapes about the middle leave as much above as below. */
+    switch (weft_look_get_shape(look)) {
+    case WEFT_SHAPE_NONE:
+        return 0;
+    case WEFT_SHAPE_NOTCH_ABOVE:
+    case WEFT_SHAPE_NOTCH_BELOW:
+        return band_px - band_px / 5;
+    case WEFT_SHAPE_HALF:
+    case WEFT_SHAPE_HOLLOW_HALF:
+        return band_px - band_px / 4 * 2;
+    case WEFT_SHAPE_THIRD:
+        return band_px - (band_px + 1) / 3 * 2;
+    case WEFT_SHAPE_LINE:
+        return band_px >= 8 * scale ? 2 * scale : 1;
+    default:
+        return band_px;
+    }
+}
+
+static WeftBox
+get_shape_box(WeftBox band_px, WeftLook look, int scale)
+{
+    int height = weft_look_get_height(look, band_px.height, scale);
+    WeftShape shape = weft_look_get_shape(look);
+    int spare = band_px.height - height;
+    int above = shape == WEFT_SHAPE_NOTCH_ABOVE ? spare : shape == WEFT_SHAPE_NOTCH_BELOW ? 0 : spare / 2;
+
+    return (WeftBox){band_px.x, band_px.y + above, band_px.width, height};
+}
+
+static WeftColour
+get_tint(const WeftCanvas *canvas, WeftColour colour)
+{
+    return weft_colour_mix(canvas->palette->background, colour, TINT_OPACITY);
+}
+
+static void
+put_shape(WeftCanvas *canvas, WeftBox band_px, WeftLook look, WeftColour colour)
+{
+    WeftBox box = get_shape_box(band_px, look, canvas->scale);
+    WeftShape shape = weft_look_get_shape(look);
+    int edge = MAX(box.height / 4, 1);
+
+    if (shape == WEFT_SHAPE_HOLLOW_HALF && box.width > 2 * canvas->scale && box.height > 2) {
+        weft_canvas_put(canvas, (WeftBox){box.x, box.y, box.width, edge}, colour);
+        weft_canvas_put(canvas, (WeftBox){box.x, box.y + box.height - edge, box.width, edge}, colour);
+        box = (WeftBox){box.x, box.y + edge, box.width, box.height - 2 * edge};
+        colour = get_tint(canvas, colour);
+    } else if (look == WEFT_LOOK_HOLDER && box.width > 6 * canvas->scale) {
+        /* A seam, since neighbours may be threads of one process. */
+        weft_canvas_put(canvas, (WeftBox){box.x, box.y, 1, box.height}, get_tint(canvas, colour));
+        box.x++;
+        box.width--;
+    }
+    weft_canvas_put(canvas, box, shape == WEFT_SHAPE_HATCH ? colour | WEFT_HATCHED : colour);
+}
+
+void
+weft_paint_look(WeftCanvas *canvas, WeftBox box, WeftLook look)
+{
+    WeftBox box_px = weft_box_scale(box, canvas->scale);
+
+    if (look == WEFT_LOOK_HOLDER) {
+        for (int i = 0, width = box_px.width / 3; i < 3; i++)
+            weft_canvas_put(canvas, (WeftBox){box_px.x + i * width, box_px.y, width, box_px.height},
+                            canvas->palette->holders[i]);
+    } else {
+        put_shape(canvas, box_px, look, canvas->palette->looks[look]);
+    }
+    weft_canvas_commit(canvas);
+}
+
+static WeftColour
+get_colour(Band *band, WeftLook look, WeftInterval interval)
+{
+    if (look != WEFT_LOOK_HOLDER || interval.value == 0)
+        return band->canvas->palette->looks[look];
+    if (interval.value != band->holder) {
+        WeftCaption caption = weft_timeline_get_caption(band->timeline, band->row, interval);
+
+        band->holder = interval.value;
+        band->holder_colour = weft_palette_get_holder(band->canvas->palette, caption.colour_key);
+    }
+    return band->holder_colour;
+}
+
+static void
+order_layers(Band *band)
+{
+    static const WeftLook order[] = {
+        WEFT_LOOK_IRQ,     WEFT_LOOK_SOFTIRQ,         WEFT_LOOK_HOLDER,   WEFT_LOOK_GUEST,
+        WEFT_LOOK_USER,    WEFT_LOOK_RUNNING,         WEFT_LOOK_KERNEL,   WEFT_LOOK_PREEMPTED,
+        WEFT_LOOK_WAITING, WEFT_LOOK_UNINTERRUPTIBLE, WEFT_LOOK_SLEEPING, WEFT_LOOK_UNKNOWN,
+    };
+
+    G_STATIC_ASSERT(G_N_ELEMENTS(order) == WEFT_N_LOOKS - 1);
+    for (guint i = 0; i < G_N_ELEMENTS(order); i++) {
+        for (guint state = 0; state < band->type->n_states; state++) {
+            if (band->type->states[state].look != order[i])
+                continue;
+
+            int height_px = weft_look_get_height(order[i], band->box_px.height, band->canvas->scale);
+
+            band->layers[band->n_layers++] = (Layer){state, order[i], (float)height_px, weft_look_is_quiet(order[i])};
+        }
+    }
+}
+
+typedef struct {
+    WeftColour colours[WEFT_MAX_STATES];
+    int heights[WEFT_MAX_STATES];
+    guint count;
+    int height;
+    WeftColour main_colour; /* of the longest state in which something happens, if @is_active */
+    gboolean is_active;
+} Stack;
+
+static void
+build_stack(Band *band, const WeftCell *cell, gint64 pixel_ns, Stack *stack)
+{
+    float per_ns = 1.0f / (float)MAX(pixel_ns, 1);
+    gint64 longest_ns = 0;
+
+    stack->count = 0;
+    stack->height = 0;
+    for (const Layer *layer = band->layers; layer < band->layers + band->n_layers; layer++) {
+        gint64 total_ns = cell->totals_ns[layer->state];
+
+        if (total_ns <= 0)
+            continue;
+
+        WeftColour colour = get_colour(band, layer->look, cell->interval);
+        int height = (int)MAX((float)total_ns * per_ns * layer->height_px + 0.5f, 1.0f);
+
+        if (!layer->is_quiet && total_ns > longest_ns) {
+            longest_ns = total_ns;
+            stack->main_colour = colour;
+        }
+        stack->colours[stack->count] = layer->look == WEFT_LOOK_UNKNOWN ? colour | WEFT_HATCHED : colour;
+        stack->heights[stack->count++] = height;
+        stack->height += height;
+    }
+    stack->is_active = longest_ns > 0;
+
+    /* The tallest pay for the floors of the rare ones. */
+    for (; stack->height > band->box_px.height; stack->height--) {
+        guint tallest = 0;
+
+        for (guint i = 1; i < stack->count; i++)
+            tallest = stack->heights[i] > stack->heights[tallest] ? i : tallest;
+        stack->heights[tallest]--;
+    }
+}
+
+static void
+put_mixed(Band *band, const WeftCell *cell, gint64 pixel_ns)
+{
+    Stack stack;
+
+    build_stack(band, cell, pixel_ns, &stack);
+
+    WeftBox box = band->box_px;
+    int x = box.x + (int)cell->x;
+    int y = box.y + (box.height - stack.height) / 2;
+
+    /* One dot is easily missed, so the rest of the pixel takes a tint. */
+    if (stack.is_active && stack.height < box.height) {
+        WeftColour tint = get_tint(band->canvas, stack.main_colour);
+        int bottom = y + stack.height;
+
+        weft_canvas_put(band->canvas, (WeftBox){x, box.y, 1, y - box.y}, tint);
+        weft_canvas_put(band->canvas, (WeftBox){x, bottom, 1, box.y + box.height - bottom}, tint);
+    }
+    for (guint i = 0; i < stack.count; y += stack.heights[i++])
+        weft_canvas_put(band->canvas, (WeftBox){x, y, 1, stack.heights[i]}, stack.colours[i]);
+}
+
+/* On a shape as tall as the text: at the left, with the duration where there is room. */
+static void
+write_inside(WeftCanvas *canvas, WeftBox box, WeftColour colour, const char *text, gint64 duration_ns)
+{
+    WeftTextStyle style = {WEFT_FONT_SMALL, weft_colour_get_ink(colour)};
+    WeftBox room = {box.x + CAPTION_PADDING, box.y, box.width - CAPTION_PADDING - 2, box.height};
+    int used = weft_canvas_draw_text(canvas, room, style, text);
+
+    if (room.width - used >= DURATION_WIDTH) {
+        g_autofree char *duration = weft_format_duration(duration_ns);
+
+        used += used > 0 ? CAPTION_GAP : 0;
+        style.colour = weft_colour_mix(colour, style.colour, 200);
+        weft_canvas_draw_text(canvas, (WeftBox){room.x + used, room.y, room.width - used, room.height}, style,
+                              duration);
+    }
+}
+
+/* On a thin shape: whole or not at all, on a plate in the middle, like a dimension on a drawing. */
+static void
+write_across(WeftCanvas *canvas, WeftBox box, WeftLook look, const char *text, gint64 duration_ns)
+{
+    const WeftPalette *palette = canvas->palette;
+    int spare = box.width - weft_fonts_measure(canvas->fonts, WEFT_FONT_SMALL, text);
+    gboolean has_duration = spare >= DURATION_WIDTH;
+
+    if (!has_duration && (*text == '\0' || spare < 8 * CAPTION_PADDING))
+        return;
+
+    g_autofree char *duration = has_duration ? weft_format_duration(duration_ns) : NULL;
+    g_autofree char *label = g_strconcat(text, *text != '\0' && has_duration ? "  " : "", duration, NULL);
+    int width = weft_fonts_measure(canvas->fonts, WEFT_FONT_SMALL, label) + 3 * CAPTION_PADDING;
+    WeftBox plate = {box.x + (box.width - width) / 2, box.y, width, box.height};
+    gboolean is_quiet = weft_look_is_quiet(look);
+
+    weft_canvas_fill(canvas, plate, is_quiet ? palette->background : get_tint(canvas, palette->looks[look]));
+    weft_canvas_draw_text(canvas, plate,
+                          (WeftTextStyle){WEFT_FONT_SMALL, is_quiet ? palette->dim_text : palette->text, 0.5}, label);
+}
+
+static void
+write_caption(Band *band, const Wide *wide)
+{
+    int scale = band->canvas->scale;
+    WeftLook look = weft_row_get_state(band->row, wide->interval.value)->look;
+    WeftShape shape = weft_look_get_shape(look);
+
+    if (shape == WEFT_SHAPE_NONE || shape == WEFT_SHAPE_HATCH)
+        return;
+
+    const char *text = weft_timeline_get_caption(band->timeline, band->row, wide->interval).text;
+    WeftBox box = {(wide->x_px + scale - 1) / scale, band->box_px.y / scale, wide->width_px / scale,
+                   band->box_px.height / scale};
+    gint64 duration_ns = weft_range_length(wide->interval.range);
+
+    if (shape == WEFT_SHAPE_FULL || shape == WEFT_SHAPE_NOTCH_ABOVE || shape == WEFT_SHAPE_NOTCH_BELOW)
+        write_inside(band->canvas, get_shape_box(box, look, 1), get_colour(band, look, wide->interval), text,
+                     duration_ns);
+    else if (*text != '\0' || !weft_look_is_quiet(look))
+        write_across(band->canvas, box, look, text, duration_ns);
+}
+
+void
+weft_paint_band(WeftCanvas *canvas, WeftBox box, const WeftTimeline *timeline, const WeftRow *row,
+                const WeftPixelGrid *grid)
+{
+    Band band = {canvas, weft_box_scale(box, canvas->scale), timeline, row,
+                 weft_history_get_type(row->history, row->attribute)};
+    g_autoptr(WeftSweep) sweep = weft_sweep_new(row->history, row->attribute, grid);
+    g_autoptr(GArray) wides = g_array_new(FALSE, FALSE, sizeof(Wide));
+
+    order_layers(&band);
+    for (const WeftCell *cell; (cell = weft_sweep_next(sweep)) != NULL;) {
+        if (cell->is_mixed) {
+            put_mixed(&band, cell, grid->edges_ns[cell->x + 1] - grid->edges_ns[cell->x]);
+            continue;
+        }
+
+        WeftBox run = {band.box_px.x + (int)cell->x, band.box_px.y, (int)cell->width, band.box_px.height};
+        WeftLook look = weft_row_get_state(row, cell->interval.value)->look;
+
+        put_shape(canvas, run, look, get_colour(&band, look, cell->interval));
+        if (run.width >= MIN_CAPTION_WIDTH * canvas->scale && box.height >= MIN_CAPTION_HEIGHT)
+            g_array_append_vals(wides, &(Wide){run.x, run.width, cell->interval}, 1);
+    }
+    weft_canvas_commit(canvas);
+    for (guint i = 0; i < wides->len; i++)
+        write_caption(&band, &g_array_index(wides, Wide, i));
+}

@@ -1,0 +1,162 @@
+#include "chart-painter.h"
+
+#include "fonts.h"
+#include "ruler-painter.h"
+
+#define TOP_PADDING 8
+#define BOTTOM_PADDING 3
+#define MIN_LINE_SPACING 18
+#define AXIS_WIDTH 48
+#define KEY_HEIGHT 14
+
+G_STATIC_ASSERT(WEFT_N_SERIES_COLOURS > WEFT_MAX_CHOSEN_THREADS);
+
+GArray *
+weft_chart_dup_model_series(const WeftChart *chart, const WeftViewModel *model, const WeftPixelGrid *grid,
+                            const WeftPalette *palette)
+{
+    WeftThreadId threads[WEFT_MAX_CHOSEN_THREADS + 1];
+    guint n_threads = model->n_chosen, n_totals = 0, n_lines = 0;
+
+    for (guint i = 0; i < model->n_chosen; i++)
+        threads[i] = model->chosen[i];
+    if (model->focus != WEFT_NO_THREAD && !weft_view_model_is_chosen(model, model->focus))
+        threads[n_threads++] = model->focus;
+
+    GArray *all = weft_chart_dup_series(chart, grid, threads, n_threads);
+
+    for (guint i = 0; i < all->len; i++) {
+        WeftSeries *series = &g_array_index(all, WeftSeries, i);
+
+        if (series->is_total)
+            series->colour_key = weft_palette_get_holder(palette, n_totals++);
+        else
+            series->colour_key = palette->series[n_lines < model->n_chosen ? ++n_lines : 0];
+    }
+    return all;
+}
+
+/* The value at the top: the first multiple of the step that nothing in sight passes. */
+static double
+choose_top(const WeftChart *chart, const GArray *all, guint n_pixels)
+{
+    double peak = 0;
+
+    for (guint i = 0; i < all->len; i++) {
+        const WeftSeries *series = &g_array_index(all, WeftSeries, i);
+
+        for (guint x = 0; x < n_pixels; x++)
+            peak = MAX(peak, series->values[x] + (series->unknown != NULL ? series->unknown[x] : 0));
+    }
+
+    double step = chart->step > 0 ? chart->step : 1;
+
+    return MAX(ceil(MIN(peak, chart->maximum) / step - 1e-6), 1) * step;
+}
+
+static void
+paint_axis(WeftCanvas *canvas, const WeftChart *chart, WeftBox area, double top)
+{
+    double step = chart->step > 0 ? chart->step : top;
+    int n_steps = (int)lround(top / step);
+    int stride = (n_steps * MIN_LINE_SPACING + area.height - 1) / area.height;
+
+    for (int i = n_steps; i >= stride || i == n_steps; i -= stride) {
+        int y = area.y + area.height - area.height * i / n_steps;
+        g_autofree char *label = g_strdup_printf("%g%s", i * step, chart->unit);
+
+        weft_canvas_fill(canvas, (WeftBox){area.x, y, area.width, 1}, canvas->palette->grid);
+        weft_canvas_draw_text(canvas, (WeftBox){area.x - AXIS_WIDTH - 6, y - KEY_HEIGHT / 2, AXIS_WIDTH, KEY_HEIGHT},
+                              (WeftTextStyle){WEFT_FONT_SMALL, canvas->palette->dim_text, 1}, label);
+    }
+    weft_canvas_fill(canvas, (WeftBox){area.x, area.y + area.height, area.width, 1}, canvas->palette->border);
+}
+
+/* Anything above nothing shows. */
+static int
+get_level(double value, double top, int height_px)
+{
+    return value > 0 ? (int)CLAMP(value / top * height_px + 0.5, 1, height_px) : 0;
+}
+
+static void
+paint_area(WeftCanvas *canvas, WeftBox area_px, const WeftSeries *series, double top)
+{
+    WeftColour fill = weft_colour_mix(canvas->palette->background, series->colour_key, 130);
+    int bottom = area_px.y + area_px.height;
+
+    for (int x = 0; x < area_px.width; x++) {
+        int level = get_level(series->values[x], top, area_px.height);
+
+        weft_canvas_put(canvas, (WeftBox){area_px.x + x, bottom - level, 1, level}, fill);
+        if (series->unknown == NULL || series->unknown[x] <= 0)
+            continue;
+
+        int most = get_level(series->values[x] + series->unknown[x], top, area_px.height);
+
+        weft_canvas_put(canvas, (WeftBox){area_px.x + x, bottom - most, 1, most - level},
+                        canvas->palette->looks[WEFT_LOOK_UNKNOWN] | WEFT_HATCHED);
+    }
+    weft_canvas_commit(canvas);
+}
+
+static void
+paint_line(WeftCanvas *canvas, WeftBox area_px, const WeftSeries *series, double top)
+{
+    for (int x = 0, before = get_level(series->values[0], top, area_px.height); x < area_px.width; x++) {
+        int level = get_level(series->values[x], top, area_px.height);
+        int high = MAX(level, before), low = MIN(level, before);
+
+        if (high > 0)
+            weft_canvas_put(canvas,
+                            (WeftBox){area_px.x + x, area_px.y + area_px.height - high, 1, high - low + canvas->scale},
+                            series->colour_key);
+        before = level;
+    }
+    weft_canvas_commit(canvas);
+}
+
+static void
+write_keys(WeftCanvas *canvas, const WeftStrip *strip, const GArray *all)
+{
+    guint n_fitting = (guint)MAX((strip->box.height - 2) / KEY_HEIGHT, 1);
+    WeftBox line = {strip->box.x + WEFT_MARGIN + 12, strip->box.y + 2,
+                    strip->name_width - AXIS_WIDTH - WEFT_MARGIN - 12, KEY_HEIGHT};
+
+    /* If some must go, it is the first: totals explain themselves. */
+    for (guint i = all->len - MIN(all->len, n_fitting); i < all->len; i++, line.y += KEY_HEIGHT) {
+        const WeftSeries *series = &g_array_index(all, WeftSeries, i);
+        int height = series->is_total ? 8 : 2;
+
+        weft_canvas_fill(canvas, (WeftBox){line.x - 13, line.y + (KEY_HEIGHT - height) / 2, 8, height},
+                         series->colour_key);
+        weft_canvas_draw_text(canvas, line, (WeftTextStyle){WEFT_FONT_SMALL, canvas->palette->text}, series->name);
+    }
+}
+
+void
+weft_paint_chart(WeftCanvas *canvas, const WeftStrip *strip, const WeftChart *chart)
+{
+    WeftBox plot = weft_strip_get_plot(strip);
+    WeftBox area = {plot.x, plot.y + TOP_PADDING, plot.width, MAX(plot.height - TOP_PADDING - BOTTOM_PADDING, 1)};
+    WeftBox area_px = weft_box_scale(area, canvas->scale);
+    g_autoptr(WeftPixelGrid) grid = weft_pixel_grid_new(strip->model->visible, (guint)area_px.width);
+    g_autoptr(GArray) all = weft_chart_dup_model_series(chart, strip->model, grid, canvas->palette);
+    double top = choose_top(chart, all, grid->n_pixels);
+
+    weft_canvas_clip(canvas, strip->box);
+    weft_paint_grid(canvas, strip);
+    paint_axis(canvas, chart, area, top);
+    for (guint i = 0; i < all->len; i++) {
+        const WeftSeries *series = &g_array_index(all, WeftSeries, i);
+
+        /* Areas would hide each other, so of several totals only the first is one. */
+        if (series->is_total && i == 0)
+            paint_area(canvas, area_px, series, top);
+        else
+            paint_line(canvas, area_px, series, top);
+    }
+    write_keys(canvas, strip, all);
+    weft_paint_unread(canvas, strip, strip->model->visible);
+    weft_canvas_unclip(canvas);
+}

@@ -1,0 +1,166 @@
+#include "render.h"
+
+#include "catalog.h"
+#include "errors.h"
+#include "fonts.h"
+#include "sheet.h"
+
+#include <cairo-pdf.h>
+#include <cairo-svg.h>
+#include <glib/gi18n.h>
+
+#define MIN_WIDTH 200
+#define MIN_HEIGHT 80
+#define MAX_SIDE 16384
+
+typedef enum {
+    FORMAT_PNG,
+    FORMAT_SVG,
+    FORMAT_PDF,
+    N_FORMATS,
+} Format;
+
+static gboolean
+check_request(const WeftRenderRequest *request, const char *path, Format *format, GError **error)
+{
+    static const char *const endings[N_FORMATS] = {".png", ".svg", ".pdf"};
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+
+    for (*format = 0; *format < N_FORMATS && !g_str_has_suffix(lower, endings[*format]);)
+        (*format)++;
+    if (*format == N_FORMATS) {
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_USAGE, _("%s: a picture's name must end in .png, .svg or .pdf"),
+                    path);
+        return FALSE;
+    }
+    if (request->width_px < MIN_WIDTH || (request->height_px != 0 && request->height_px < MIN_HEIGHT) ||
+        MAX(request->width_px, request->height_px) > MAX_SIDE) {
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_USAGE, _("a picture's size must be from %dx%d to %dx%d"),
+                    MIN_WIDTH, MIN_HEIGHT, MAX_SIDE, MAX_SIDE);
+        return FALSE;
+    }
+    return TRUE;
+}
+
+/* The first thread that is named takes the focus, and the others are charted beside it. */
+static gboolean
+choose_threads(WeftViewModel *model, const WeftScene *scene, const char *const *names, GPtrArray *warnings,
+               GError **error)
+{
+    if (names == NULL || *names == NULL)
+        return TRUE;
+
+    /* A chart alone has no rows to look in. */
+    g_autoptr(WeftScene) everything = weft_scene_get_thread_view(scene) == NULL
+                                          ? weft_scene_new(scene->experiment, weft_catalog_get_outputs())
+                                          : NULL;
+    const WeftView *view = weft_scene_get_thread_view(everything != NULL ? everything : scene);
+    guint n_left_out = 0;
+
+    for (; *names != NULL; names++) {
+        g_autoptr(GArray) rows = view != NULL ? weft_rows_search(view->timeline, *names) : NULL;
+
+        if (rows == NULL || rows->len == 0) {
+            g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("no thread has the name or tid “%s”"), *names);
+            return FALSE;
+        }
+        for (guint i = 0; i < rows->len; i++) {
+            WeftThreadId thread = weft_timeline_get_row(view->timeline, g_array_index(rows, guint, i))->thread;
+
+            if (model->focus == WEFT_NO_THREAD)
+                model->focus = thread;
+            if (thread == model->focus || weft_view_model_is_chosen(model, thread))
+                continue;
+            if (model->n_chosen < WEFT_MAX_CHOSEN_THREADS)
+                weft_view_model_toggle_chosen(model, thread);
+            else
+                n_left_out++;
+        }
+    }
+    if (n_left_out > 0)
+        g_ptr_array_add(warnings,
+                        g_strdup_printf(_("only the first %d threads are charted"), WEFT_MAX_CHOSEN_THREADS + 1));
+    return TRUE;
+}
+
+static cairo_status_t
+append_bytes(void *closure, const unsigned char *data, unsigned int length)
+{
+    g_byte_array_append(closure, data, length);
+    return CAIRO_STATUS_SUCCESS;
+}
+
+static cairo_surface_t *
+create_surface(Format format, int width, int height, GByteArray *out)
+{
+    if (format == FORMAT_PNG)
+        return cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
+    if (format == FORMAT_PDF)
+        return cairo_pdf_surface_create_for_stream(append_bytes, out, width, height);
+
+    cairo_surface_t *surface = cairo_svg_surface_create_for_stream(append_bytes, out, width, height);
+
+    cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PX);
+    return surface;
+}
+
+static cairo_status_t
+encode(WeftSheet *sheet, const WeftRenderRequest *request, Format format, GByteArray *out)
+{
+    g_autoptr(WeftFonts) fonts = weft_fonts_new(NULL, 1);
+    int width = (int)request->width_px;
+    int height = weft_sheet_arrange(sheet, fonts, width, (int)request->height_px);
+    g_autoptr(cairo_surface_t) surface = create_surface(format, width, height, out);
+    WeftCanvas *canvas = weft_canvas_new(surface, width, height, weft_palette_get(request->is_dark), fonts);
+
+    weft_sheet_paint(sheet, canvas);
+    weft_canvas_free(canvas);
+    if (format == FORMAT_PNG)
+        return cairo_surface_write_to_png_stream(surface, append_bytes, out);
+    cairo_surface_finish(surface);
+    return cairo_surface_status(surface);
+}
+
+gboolean
+weft_render_to_file(WeftExperiment *experiment, const WeftRenderRequest *request, const char *path, GPtrArray *warnings,
+                    GError **error)
+{
+    Format format;
+
+    if (!check_request(request, path, &format, error))
+        return FALSE;
+
+    g_autoptr(WeftScene) scene = weft_scene_new(experiment, request->views);
+    WeftViewModel model;
+
+    for (guint i = 0; i < scene->n_views; i++) {
+        if (scene->views[i].error != NULL) {
+            g_propagate_error(error, g_error_copy(scene->views[i].error));
+            return FALSE;
+        }
+    }
+
+    /* The ruler counts from the start of the trace, whatever part of it is asked for. */
+    weft_view_model_init(&model, weft_experiment_get_range(experiment));
+    if (weft_range_overlaps(request->range, model.extent))
+        model.visible = weft_range_intersect(request->range, model.extent);
+    else if (weft_experiment_get_n_events(experiment) > 0) {
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("the range to draw lies outside the trace"));
+        return FALSE;
+    }
+    if (!choose_threads(&model, scene, request->threads, warnings, error))
+        return FALSE;
+
+    g_autoptr(WeftSheet) sheet = weft_sheet_new(scene, &model, request->shows_idle_rows);
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    cairo_status_t status = encode(sheet, request, format, bytes);
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+
+    if (status != CAIRO_STATUS_SUCCESS) {
+        g_set_error(error, G_IO_ERROR, G_IO_ERROR_FAILED, "%s: %s", path, cairo_status_to_string(status));
+        return FALSE;
+    }
+    weft_sheet_add_warnings(sheet, warnings);
+    return g_file_replace_contents(file, (const char *)bytes->data, bytes->len, NULL, FALSE, G_FILE_CREATE_NONE, NULL,
+                                   NULL, error);
+}

@@ -1,0 +1,65 @@
+#include "scene.h"
+
+WeftScene *
+weft_scene_new(WeftExperiment *experiment, const WeftOutput *const *outputs)
+{
+    gsize n_outputs = 0;
+
+    while (outputs[n_outputs] != NULL)
+        n_outputs++;
+
+    WeftScene *self = g_malloc0(sizeof *self + n_outputs * sizeof self->views[0]);
+
+    self->experiment = weft_experiment_ref(experiment);
+    for (gsize i = 0; i < n_outputs; i++) {
+        if (outputs[i]->kind == WEFT_OUTPUT_TABLE)
+            continue;
+
+        WeftView *view = &self->views[self->n_views++];
+
+        view->output = outputs[i];
+        if (!weft_analysis_check(view->output->analysis, experiment, &view->error))
+            continue;
+        if (view->output->kind == WEFT_OUTPUT_TIMELINE)
+            view->timeline = view->output->build_timeline(experiment);
+        else
+            view->chart = view->output->build_chart(experiment);
+    }
+    return self;
+}
+
+void
+weft_scene_free(WeftScene *self)
+{
+    for (WeftView *view = self->views; view < self->views + self->n_views; view++) {
+        g_clear_pointer(&view->timeline, weft_timeline_unref);
+        g_clear_pointer(&view->chart, weft_chart_unref);
+        g_clear_error(&view->error);
+    }
+    weft_experiment_unref(self->experiment);
+    g_free(self);
+}
+
+const WeftView *
+weft_scene_get_thread_view(const WeftScene *self)
+{
+    for (const WeftView *view = self->views; view < self->views + self->n_views; view++) {
+        for (guint i = 0; view->timeline != NULL && i < view->timeline->rows->len; i++) {
+            if (weft_timeline_get_row(view->timeline, i)->thread != WEFT_NO_THREAD)
+                return view;
+        }
+    }
+    return NULL;
+}
+
+WeftThreadId
+weft_scene_get_running_thread(const WeftScene *self, guint host, int cpu, gint64 time_ns)
+{
+    WeftThreadId thread = WEFT_NO_THREAD;
+
+    for (guint i = 0; i < self->n_views && thread == WEFT_NO_THREAD && cpu != WEFT_NO_CPU; i++) {
+        if (self->views[i].timeline != NULL)
+            thread = weft_timeline_get_running_thread(self->views[i].timeline, host, cpu, time_ns);
+    }
+    return thread;
+}

@@ -1,0 +1,232 @@
+#include "sheet.h"
+
+#include "chart-painter.h"
+#include "fonts.h"
+#include "legend-painter.h"
+#include "ruler-painter.h"
+#include "timeline-painter.h"
+
+#include <glib/gi18n.h>
+
+#define CHART_HEIGHT 110
+#define MIN_ROW_HEIGHT 14
+#define MAX_NATURAL_HEIGHT 4000
+#define MAX_EXPANDED_ROWS 40 /* a timeline of no more shows its details */
+#define BODY_PADDING 2
+
+typedef struct {
+    const WeftView *view;
+    WeftRowList *rows; /* these two for a timeline */
+    GPtrArray *legend;
+    int heading_height;
+    int body_height;
+    int row_height;
+} Panel;
+
+struct WeftSheet {
+    const WeftScene *scene;
+    const WeftViewModel *model;
+    int name_width;
+    Panel panels[];
+};
+
+static void
+hide_idle_rows(WeftRowList *rows, const WeftViewModel *model)
+{
+    const WeftTimeline *timeline = weft_row_list_get_timeline(rows);
+    g_autoptr(GByteArray) activity = weft_rows_dup_activity(timeline, model->visible);
+    guint kept[WEFT_MAX_CHOSEN_THREADS + 1] = {weft_timeline_find_thread(timeline, model->focus)};
+
+    for (guint i = 0; i < model->n_chosen; i++)
+        kept[i + 1] = weft_timeline_find_thread(timeline, model->chosen[i]);
+    weft_row_list_hide_idle(rows, activity, kept, model->n_chosen + 1);
+}
+
+WeftSheet *
+weft_sheet_new(const WeftScene *scene, const WeftViewModel *model, gboolean shows_idle_rows)
+{
+    WeftSheet *self = g_malloc0(sizeof *self + scene->n_views * sizeof self->panels[0]);
+
+    self->scene = scene;
+    self->model = model;
+    for (guint i = 0; i < scene->n_views; i++) {
+        Panel *panel = &self->panels[i];
+        WeftTimeline *timeline = scene->views[i].timeline;
+
+        panel->view = &scene->views[i];
+        if (timeline == NULL)
+            continue;
+        panel->rows = weft_row_list_new(timeline);
+        panel->legend = weft_legend_dup_states(timeline);
+        if (timeline->can_hide_idle_rows && !shows_idle_rows)
+            hide_idle_rows(panel->rows, model);
+    }
+    return self;
+}
+
+void
+weft_sheet_free(WeftSheet *self)
+{
+    for (guint i = 0; i < self->scene->n_views; i++) {
+        g_clear_pointer(&self->panels[i].rows, weft_row_list_free);
+        g_clear_pointer(&self->panels[i].legend, g_ptr_array_unref);
+    }
+    g_free(self);
+}
+
+static int
+get_natural_height(const Panel *panel)
+{
+    if (panel->rows == NULL)
+        return CHART_HEIGHT;
+    return (int)MIN(weft_row_list_get_length(panel->rows), MAX_NATURAL_HEIGHT) * WEFT_ROW_HEIGHT + 2 * BODY_PADDING;
+}
+
+/* The sum of the bodies if none is taller than @limit. */
+static int
+sum_bodies(const WeftSheet *self, int limit)
+{
+    int sum = 0;
+
+    for (guint i = 0; i < self->scene->n_views; i++)
+        sum += MIN(get_natural_height(&self->panels[i]), limit);
+    return sum;
+}
+
+static void
+expand_where_there_is_room(WeftSheet *self, int room)
+{
+    for (Panel *panel = self->panels; panel < self->panels + self->scene->n_views; panel++) {
+        guint n_rows = panel->rows != NULL ? panel->view->timeline->rows->len : G_MAXUINT;
+
+        if (n_rows <= MAX_EXPANDED_ROWS &&
+            sum_bodies(self, G_MAXINT) + (int)(n_rows - weft_row_list_get_length(panel->rows)) * WEFT_ROW_HEIGHT <=
+                room)
+            weft_row_list_expand_all(panel->rows);
+    }
+}
+
+/* Small views get all that they need, and large ones equal parts of the rest. Charts take what is left over. */
+static void
+share_room(WeftSheet *self, int room)
+{
+    int limit = room, n_charts = 0;
+
+    while (limit > 0 && sum_bodies(self, limit) > room)
+        limit--;
+    for (guint i = 0; i < self->scene->n_views; i++)
+        n_charts += self->panels[i].rows == NULL;
+    for (Panel *panel = self->panels; panel < self->panels + self->scene->n_views; panel++) {
+        panel->body_height = MIN(get_natural_height(panel), limit);
+        if (panel->rows == NULL) {
+            panel->body_height += (room - sum_bodies(self, limit)) / MAX(n_charts, 1);
+            continue;
+        }
+
+        int height = (panel->body_height - 2 * BODY_PADDING) / (int)MAX(weft_row_list_get_length(panel->rows), 1);
+
+        panel->row_height = CLAMP(height, MIN_ROW_HEIGHT, WEFT_ROW_HEIGHT);
+    }
+}
+
+int
+weft_sheet_arrange(WeftSheet *self, WeftFonts *fonts, int width, int height)
+{
+    int fixed = WEFT_RULER_HEIGHT;
+
+    self->name_width = MIN(WEFT_NAME_WIDTH, width / 3);
+    for (Panel *panel = self->panels; panel < self->panels + self->scene->n_views; panel++) {
+        int legend_width = width - self->name_width - WEFT_GUTTER_WIDTH;
+        int n_lines = panel->legend != NULL ? weft_legend_count_lines(fonts, panel->legend, legend_width) : 1;
+
+        panel->heading_height = WEFT_HEADING_HEIGHT + (n_lines - 1) * WEFT_LEGEND_LINE_HEIGHT;
+        fixed += panel->heading_height;
+    }
+
+    int room = MAX((height > 0 ? height : MAX_NATURAL_HEIGHT) - fixed, 0);
+
+    expand_where_there_is_room(self, room);
+    if (height == 0)
+        room = MIN(room, sum_bodies(self, G_MAXINT));
+    share_room(self, room);
+    return height > 0 ? height : fixed + room;
+}
+
+static guint
+count_fitting_rows(const Panel *panel)
+{
+    guint n_fitting = (guint)(MAX(panel->body_height - 2 * BODY_PADDING, 0) / panel->row_height);
+
+    return MIN(n_fitting, weft_row_list_get_length(panel->rows));
+}
+
+void
+weft_sheet_add_warnings(const WeftSheet *self, GPtrArray *warnings)
+{
+    for (const Panel *panel = self->panels; panel < self->panels + self->scene->n_views; panel++) {
+        if (panel->rows != NULL && count_fitting_rows(panel) < weft_row_list_get_length(panel->rows))
+            g_ptr_array_add(warnings, g_strdup_printf(_("%s: only %u of %u rows fit; ask for a taller picture or a "
+                                                        "shorter range"),
+                                                      panel->view->output->id, count_fitting_rows(panel),
+                                                      weft_row_list_get_length(panel->rows)));
+    }
+}
+
+static void
+paint_heading(WeftCanvas *canvas, const Panel *panel, WeftBox box, int name_width)
+{
+    const WeftPalette *palette = canvas->palette;
+    WeftBox title = {box.x + WEFT_MARGIN, box.y, name_width - 2 * WEFT_MARGIN, WEFT_HEADING_HEIGHT};
+    WeftBox rest = {box.x + name_width, box.y + 1, box.width - name_width - WEFT_GUTTER_WIDTH, box.height - 2};
+
+    weft_canvas_fill(canvas, box, palette->border);
+    weft_canvas_fill(canvas, (WeftBox){box.x, box.y + 1, box.width, box.height - 2}, palette->panel);
+
+    int used = weft_canvas_draw_text(canvas, title, (WeftTextStyle){WEFT_FONT_BOLD, palette->text},
+                                     _(panel->view->output->title));
+
+    if (panel->rows == NULL)
+        return;
+    weft_paint_legend(canvas, rest, panel->legend);
+    if (count_fitting_rows(panel) < weft_row_list_get_length(panel->rows)) {
+        g_autofree char *note =
+            g_strdup_printf(_("%u of %u rows"), count_fitting_rows(panel), weft_row_list_get_length(panel->rows));
+
+        weft_canvas_draw_text(canvas, (WeftBox){title.x + used + 4, title.y, title.width - used - 4, title.height},
+                              (WeftTextStyle){WEFT_FONT_SMALL, palette->dim_text, 1}, note);
+    }
+}
+
+static void
+paint_rows(WeftCanvas *canvas, const Panel *panel, WeftStrip strip)
+{
+    guint n_fitting = count_fitting_rows(panel);
+    guint focus = weft_timeline_find_thread(panel->view->timeline, strip.model->focus);
+    guint position = focus != WEFT_NO_ROW ? weft_row_list_locate(panel->rows, focus) : 0;
+    guint first = position < n_fitting ? 0 : position - n_fitting / 2;
+
+    first = MIN(first, weft_row_list_get_length(panel->rows) - n_fitting);
+    strip.box.y += BODY_PADDING;
+    strip.box.height = (int)n_fitting * panel->row_height;
+    weft_paint_timeline(canvas,
+                        &(WeftTimelineFrame){strip, panel->rows, panel->row_height, (int)first * panel->row_height,
+                                             WEFT_NO_ROW, WEFT_ARROW_WAKE_UP | WEFT_ARROW_FORK});
+}
+
+void
+weft_sheet_paint(const WeftSheet *self, WeftCanvas *canvas)
+{
+    WeftStrip strip = {{0, 0, canvas->width, WEFT_RULER_HEIGHT}, self->name_width, self->model, G_MAXINT64};
+
+    weft_paint_ruler(canvas, &strip, self->scene->experiment);
+    for (const Panel *panel = self->panels; panel < self->panels + self->scene->n_views; panel++) {
+        WeftBox heading = {0, strip.box.y + strip.box.height, canvas->width, panel->heading_height};
+
+        paint_heading(canvas, panel, heading, self->name_width);
+        strip.box = (WeftBox){0, heading.y + heading.height, canvas->width, panel->body_height};
+        if (panel->rows != NULL)
+            paint_rows(canvas, panel, strip);
+        else if (panel->view->chart != NULL)
+            weft_paint_chart(canvas, &strip, panel->view->chart);
+    }
+}

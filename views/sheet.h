@@ -1,0 +1,22 @@
+/* sheet.h: a scene laid out as one picture: a ruler, then each view under its heading. */
+#pragma once
+
+#include "layout.h"
+#include "row-list.h"
+#include "scene.h"
+
+typedef struct WeftSheet WeftSheet;
+
+/* @scene and @model must outlive it. Idle rows are those of the range that is visible now. */
+WeftSheet *weft_sheet_new(const WeftScene *scene, const WeftViewModel *model, gboolean shows_idle_rows);
+void weft_sheet_free(WeftSheet *self);
+
+/* Shares out @height, or with 0 takes what the rows need, within reason. Returns the height. */
+int weft_sheet_arrange(WeftSheet *self, WeftFonts *fonts, int width, int height);
+
+/* Adds a sentence for each view whose rows did not all fit. */
+void weft_sheet_add_warnings(const WeftSheet *self, GPtrArray *warnings);
+
+void weft_sheet_paint(const WeftSheet *self, WeftCanvas *canvas);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftSheet, weft_sheet_free)

@@ -1,0 +1,105 @@
+#include "timeline-painter.h"
+
+#include "arrow-painter.h"
+#include "band-painter.h"
+#include "fonts.h"
+#include "ruler-painter.h"
+
+#define INDENT 10
+#define EXPANDER_WIDTH 14
+#define MIN_NAME_ROOM 110
+#define MIN_NAMED_ROW_HEIGHT 11
+#define NOTE_GAP 6
+
+WeftBox
+weft_timeline_frame_get_band(const WeftTimelineFrame *self, guint position)
+{
+    WeftBox plot = weft_strip_get_plot(&self->strip);
+    int padding = self->row_height >= 16 ? 2 : 1;
+
+    return (WeftBox){plot.x, plot.y + (int)position * self->row_height - self->scroll + padding, plot.width,
+                     self->row_height - 2 * padding};
+}
+
+int
+weft_timeline_frame_get_name_x(const WeftTimelineFrame *self, const WeftRow *row)
+{
+    int most = MAX(self->strip.name_width - MIN_NAME_ROOM - EXPANDER_WIDTH, 0);
+
+    return self->strip.box.x + 6 + EXPANDER_WIDTH + MIN((int)MIN(row->depth, 1000) * INDENT, most);
+}
+
+static void
+write_name(WeftCanvas *canvas, const WeftTimelineFrame *frame, guint index, WeftBox line, gboolean is_marked)
+{
+    const WeftPalette *palette = canvas->palette;
+    const WeftRow *row = weft_timeline_get_row(weft_row_list_get_timeline(frame->rows), index);
+    int x = weft_timeline_frame_get_name_x(frame, row);
+    int right = line.x + frame->strip.name_width - NOTE_GAP;
+    int note_width = MIN(weft_fonts_measure(canvas->fonts, WEFT_FONT_SMALL, row->note), (right - x) / 2);
+    WeftFont font = is_marked || row->history == NULL ? WEFT_FONT_BOLD : WEFT_FONT_NORMAL;
+
+    if (row->n_descendants > 0) {
+        gboolean is_collapsed = weft_row_list_is_collapsed(frame->rows, index);
+
+        weft_canvas_draw_chevron(canvas, x - EXPANDER_WIDTH / 2.0 - 1, line.y + line.height / 2.0, is_collapsed,
+                                 !is_collapsed, palette->dim_text);
+    }
+
+    /* The note is short and tells rows of one name apart, so it is the name that gives way. */
+    x += weft_canvas_draw_text(canvas, (WeftBox){x, line.y, right - x - note_width - NOTE_GAP, line.height},
+                               (WeftTextStyle){font, palette->text}, row->name);
+    weft_canvas_draw_text(canvas, (WeftBox){x + NOTE_GAP, line.y, right - x - NOTE_GAP, line.height},
+                          (WeftTextStyle){WEFT_FONT_SMALL, palette->dim_text}, row->note);
+}
+
+static void
+paint_row(WeftCanvas *canvas, const WeftTimelineFrame *frame, guint position, const WeftPixelGrid *grid)
+{
+    const WeftViewModel *model = frame->strip.model;
+    const WeftTimeline *timeline = weft_row_list_get_timeline(frame->rows);
+    guint index = weft_row_list_get_row(frame->rows, position);
+    const WeftRow *row = weft_timeline_get_row(timeline, index);
+    WeftBox line = frame->strip.box;
+    gboolean is_marked = index == frame->current_row || (row->thread != WEFT_NO_THREAD && row->thread == model->focus);
+
+    line.y += (int)position * frame->row_height - frame->scroll;
+    line.height = frame->row_height;
+    if (row->history == NULL)
+        weft_canvas_fill(canvas, line, canvas->palette->panel);
+    else
+        weft_paint_band(canvas, weft_timeline_frame_get_band(frame, position), timeline, row, grid);
+    if (is_marked) {
+        WeftColour edge = weft_colour_mix(canvas->palette->background, canvas->palette->accent, 110);
+
+        weft_canvas_tint(canvas, (WeftBox){line.x, line.y, frame->strip.name_width, line.height},
+                         canvas->palette->accent, 40);
+        weft_canvas_fill(canvas, (WeftBox){line.x, line.y, line.width, 1}, edge);
+        weft_canvas_fill(canvas, (WeftBox){line.x, line.y + line.height - 1, line.width, 1}, edge);
+    }
+    for (guint i = 0; i < model->n_chosen; i++) {
+        if (model->chosen[i] == row->thread)
+            weft_canvas_fill(canvas, (WeftBox){line.x, line.y + 1, 3, line.height - 2}, canvas->palette->series[i + 1]);
+    }
+    if (frame->row_height >= MIN_NAMED_ROW_HEIGHT)
+        write_name(canvas, frame, index, line, is_marked);
+}
+
+void
+weft_paint_timeline(WeftCanvas *canvas, const WeftTimelineFrame *frame)
+{
+    const WeftStrip *strip = &frame->strip;
+    WeftBox plot = weft_strip_get_plot(strip);
+    g_autoptr(WeftPixelGrid) grid = weft_pixel_grid_new(strip->model->visible, (guint)(plot.width * canvas->scale));
+    guint end = (guint)((frame->scroll + plot.height + frame->row_height - 1) / frame->row_height);
+
+    end = MIN(end, weft_row_list_get_length(frame->rows));
+    weft_canvas_clip(canvas, strip->box);
+    weft_paint_grid(canvas, strip);
+    for (guint position = (guint)(frame->scroll / frame->row_height); position < end; position++)
+        paint_row(canvas, frame, position, grid);
+    weft_canvas_clip(canvas, plot);
+    weft_paint_arrows(canvas, frame);
+    weft_paint_unread(canvas, strip, strip->model->visible);
+    weft_canvas_unclip(canvas);
+}

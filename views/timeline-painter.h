@@ -1,0 +1,22 @@
+/* timeline-painter.h: the rows of a timeline that are in sight, with their names and arrows. */
+#pragma once
+
+#include "layout.h"
+#include "row-list.h"
+
+typedef struct {
+    WeftStrip strip;
+    const WeftRowList *rows;
+    int row_height;
+    int scroll;        /* how far the first row lies above the strip */
+    guint current_row; /* highlighted like the focused thread's; or WEFT_NO_ROW */
+    guint arrow_kinds; /* of WeftArrowKind */
+} WeftTimelineFrame;
+
+void weft_paint_timeline(WeftCanvas *canvas, const WeftTimelineFrame *frame);
+
+/* Where the states of the row at @position are drawn. */
+WeftBox weft_timeline_frame_get_band(const WeftTimelineFrame *self, guint position);
+
+/* Where the name of @row begins. Its expander is just before. */
+int weft_timeline_frame_get_name_x(const WeftTimelineFrame *self, const WeftRow *row);
