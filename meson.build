@@ -46,6 +46,11 @@ subdir('src/analyses')
 subdir('data')
 subdir('views')
 subdir('ui')
+subdir('po')
+
+# Declared here so that it lands at the top of the build folder.
+weft = executable('weft', 'ui/main.c', dependencies: cli_dep, install: true)
+alias_target('programs', [weft, sample] + window_programs)
 
 cmocka_dep = dependency('cmocka', required: get_option('tests'), include_type: 'system')
 if cmocka_dep.found()

@@ -1,4 +1,6 @@
 subdir('cli')
+
+window_programs = []
 if get_option('gui').allowed()
   subdir('window')
 endif

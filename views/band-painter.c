@@ -202,7 +202,7 @@ build_stack(Band *band, const WeftCell *cell, gint64 pixel_ns, Stack *stack)
 static void
 put_mixed(Band *band, const WeftCell *cell, gint64 pixel_ns)
 {
-    Stack stack;
+    Stack stack = {0};
 
     build_stack(band, cell, pixel_ns, &stack);
 

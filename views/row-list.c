@@ -144,7 +144,7 @@ weft_row_list_is_collapsed(const WeftRowList *self, guint row)
 {
     const WeftRow *about = weft_timeline_get_row(self->timeline, row);
 
-    return about->n_descendants > 0 && !about->starts_collapsed == g_hash_table_contains(self->toggled, &about->key);
+    return about->n_descendants > 0 && (!about->starts_collapsed) == g_hash_table_contains(self->toggled, &about->key);
 }
 
 static void

@@ -1,8 +1,10 @@
 support_lib = static_library(
   'weft-test-support',
+  'cache-scratch.c',
   'hand-trace.c',
   'samples.c',
   'scratch.c',
+  'tick-trace.c',
   c_args: [
     '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
     '-DUNPACKED_ROOT="@0@"'.format(meson.project_build_root() / 'unpacked-samples'),
