@@ -46,6 +46,7 @@ struct WeftField {
     guint n_children;
     const WeftLabel *labels;
     guint n_labels;
+    gboolean is_bit_map; /* both bounds of each label are a mask, and it applies if any of those bits is set */
 };
 
 typedef struct {

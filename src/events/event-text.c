@@ -100,7 +100,7 @@ is_set_of_flags(const WeftField *field, guint64 number)
 static void
 append_integer(GString *out, const WeftField *field, guint64 number)
 {
-    gboolean is_flags = is_set_of_flags(field, number);
+    gboolean is_flags = field->is_bit_map || is_set_of_flags(field, number);
     guint n_shown = 0;
 
     for (guint i = 0; i < field->n_labels; i++) {
@@ -146,7 +146,7 @@ append_quoted(GString *out, const char *text, gsize limit)
     return start == NULL;
 }
 
-static gboolean append_text(const WeftValue *self, GString *out, gsize limit);
+static gboolean append_text(const WeftValue *value, GString *out, gsize limit);
 
 /* @prefix goes before each name; with NULL there are no names. */
 static gboolean
@@ -172,9 +172,25 @@ append_children(const WeftValue *self, GString *out, gsize limit, const char *pr
     return TRUE;
 }
 
-static gboolean
-append_text(const WeftValue *self, GString *out, gsize limit)
+/* An option that has no name, such as the value of an optional field, stands for its variant. */
+static WeftValue
+unwrap(WeftValue value)
 {
+    while (value.field->kind == WEFT_FIELD_VARIANT && weft_value_get_n_children(&value) == 1) {
+        WeftValue option = weft_value_get_child(&value, 0);
+
+        if (option.field->name[0] != '\0')
+            break;
+        value = option;
+    }
+    return value;
+}
+
+static gboolean
+append_text(const WeftValue *value, GString *out, gsize limit)
+{
+    const WeftValue unwrapped = unwrap(*value);
+    const WeftValue *self = &unwrapped;
     gboolean is_array = self->field->kind == WEFT_FIELD_ARRAY;
 
     switch (self->field->kind) {
@@ -258,7 +274,7 @@ weft_json_append_string(GString *out, const char *text)
     g_string_append_c(out, '"');
 }
 
-static void append_json(const WeftValue *self, GString *out);
+static void append_json(const WeftValue *value, GString *out);
 
 static void
 append_json_children(const WeftValue *self, GString *out, const char *prefix, gboolean is_first)
@@ -281,8 +297,10 @@ append_json_children(const WeftValue *self, GString *out, const char *prefix, gb
 }
 
 static void
-append_json(const WeftValue *self, GString *out)
+append_json(const WeftValue *value, GString *out)
 {
+    const WeftValue unwrapped = unwrap(*value);
+    const WeftValue *self = &unwrapped;
     gboolean is_array = self->field->kind == WEFT_FIELD_ARRAY;
 
     switch (self->field->kind) {

@@ -13,7 +13,8 @@ void weft_value_append_text(const WeftValue *self, GString *out, gsize max_bytes
 void weft_event_append_text(const WeftEvent *self, GString *out, gsize max_bytes);
 
 /* Every field, as one JSON object. Integers are numbers, labelled or not; a variant is an object with one member,
- * or null. What JSON has no number for is the string "NaN", "Infinity" or "-Infinity". */
+ * or its option's value where that has no name, or null. What JSON has no number for is the string "NaN", "Infinity" or
+ * "-Infinity". */
 void weft_event_append_json(const WeftEvent *self, GString *out);
 
 /* @text as a quoted JSON string that is also safe on a terminal. Bytes that are not UTF-8 become U+FFFD. */

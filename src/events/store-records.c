@@ -111,6 +111,7 @@ put_field(GByteArray *out, const WeftField *field)
     put_number(out, field->kind);
     put_number(out, field->base);
     put_number(out, field->bits);
+    put_number(out, field->is_bit_map != FALSE);
     put_number(out, field->n_labels);
     for (guint i = 0; i < field->n_labels; i++) {
         put_text(out, field->labels[i].text);
@@ -129,6 +130,7 @@ get_field(Input *in, WeftArena *arena, WeftField *field, guint depth)
     field->kind = (WeftFieldKind)get_number(in);
     field->base = (guint)get_number(in);
     field->bits = (guint)get_number(in);
+    field->is_bit_map = get_number(in) != 0;
     field->n_labels = get_count(in);
 
     WeftLabel *labels = field->n_labels > 0 ? weft_arena_new0(arena, WeftLabel, field->n_labels) : NULL;

@@ -1,3 +1,5 @@
+yajl_dep = dependency('yajl', include_type: 'system')
+
 readers_sources = files(
   'ctf/ctf-columns.c',
   'ctf/ctf-decoder.c',
@@ -13,6 +15,10 @@ readers_sources = files(
   'ctf/ctf-steps.c',
   'ctf/ctf-trace.c',
   'ctf/ctf-walk.c',
+  'ctf/ctf2-fragments.c',
+  'ctf/ctf2-parser.c',
+  'ctf/ctf2-types.c',
+  'ctf/json-tree.c',
   'ctf/tsdl-blocks.c',
   'ctf/tsdl-lexer.c',
   'ctf/tsdl-parser.c',
@@ -26,6 +32,6 @@ readers_lib = static_library(
   'weft-readers',
   readers_sources,
   include_directories: ctf_includes,
-  dependencies: [events_dep, math_dep],
+  dependencies: [events_dep, math_dep, yajl_dep],
 )
 readers_dep = declare_dependency(link_with: readers_lib, include_directories: '.', dependencies: [events_dep])

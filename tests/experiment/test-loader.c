@@ -193,7 +193,10 @@ WEFT_TEST(an_analysis_with_nothing_to_read_says_what_is_missing)
 }
 
 typedef struct {
-    enum { KILL_AT_EVENTS, CANCEL_AT_RESULTS } plan;
+    enum {
+        KILL_AT_EVENTS,
+        CANCEL_AT_RESULTS
+    } plan;
     GCancellable *cancellable;
     WeftExperiment *preview; /* the one that was acted on */
     WeftProgress progress;

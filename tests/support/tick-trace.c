@@ -43,7 +43,8 @@ weft_tick_trace_write(const WeftTickTrace *self, const char *parent, const char 
 {
     char *folder = g_build_filename(parent, name, NULL);
     g_autofree char *metadata = dup_metadata(self);
-    g_autofree guint64 *words = g_new(guint64, 2 * (gsize)self->n_ticks + 4 * ((gsize)self->n_ticks / TICKS_PER_PACKET + 1));
+    g_autofree guint64 *words =
+        g_new(guint64, 2 * (gsize)self->n_ticks + 4 * ((gsize)self->n_ticks / TICKS_PER_PACKET + 1));
     guint64 *next = words;
 
     for (guint64 n = 0; n < self->n_ticks; n++) {

@@ -1,4 +1,5 @@
-/* tick-trace.h: a CTF trace on disk with events called "tick" at even steps, for tests of what lies above the readers. */
+/* tick-trace.h: a CTF trace on disk with events called "tick" at even steps, for tests of what lies above the readers.
+ */
 #pragma once
 
 #include <glib.h>

@@ -125,7 +125,9 @@ weft_ctf_metadata_parse(const guint8 *bytes, gsize size, const char *path, GErro
     }
 
     gsize place = 0;
-    WeftCtfSchema *schema = weft_tsdl_parse(text->str, text->len, &place, error);
+    char first = text->str[strspn(text->str, " \t\r\n")];
+    gboolean is_json = first == RECORD_SEPARATOR || first == '{' || first == '[';
+    WeftCtfSchema *schema = (is_json ? weft_ctf2_parse : weft_tsdl_parse)(text->str, text->len, &place, error);
 
     if (schema == NULL)
         prefix_place(error, path, text->str, place);

@@ -12,3 +12,4 @@ gboolean weft_ctf_metadata_is_likely(const guint8 *bytes, gsize size);
 
 /* The two languages. @text has a NUL after its @length bytes. On failure @place is an offset in it. */
 WeftCtfSchema *weft_tsdl_parse(const char *text, gsize length, gsize *place, GError **error);
+WeftCtfSchema *weft_ctf2_parse(const char *text, gsize length, gsize *place, GError **error);

@@ -203,6 +203,7 @@ make_field(Compiler *self, WeftCtfNode *node, WeftField *field)
         .n_children = node->n_children,
         .labels = type->labels,
         .n_labels = type->n_labels,
+        .is_bit_map = type->is_bit_map,
     };
     node->field = field;
     for (guint i = 0; i < node->n_children; i++)

@@ -4,6 +4,10 @@
 
 #include <stdlib.h>
 
+static const WeftCtfType byte = {WEFT_CTF_INTEGER, .align = 1, .bits = 8, .base = 16, .depth = 1, .n_fields = 1};
+
+const WeftCtfMember weft_ctf_blob_element = {"", "", &byte};
+
 WeftCtfSchema *
 weft_ctf_schema_new(const char *format)
 {
@@ -36,7 +40,8 @@ weft_ctf_schema_add_type(WeftCtfSchema *self, const WeftCtfType *type, GError **
     }
     if (type->bits > 64) {
         if (type->bits % 8 == 0)
-            return weft_ctf_schema_add_blob(self, (WeftCtfType){.align = type->align, .length = type->bits / 8}, error);
+            return weft_ctf_schema_add_array(self, (WeftCtfType){.align = type->align, .length = type->bits / 8}, &byte,
+                                             error);
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_UNSUPPORTED, _("numbers of %u bits are not supported"), type->bits);
         return NULL;
     }
@@ -45,6 +50,7 @@ weft_ctf_schema_add_type(WeftCtfSchema *self, const WeftCtfType *type, GError **
 
     copy->depth = 1;
     copy->n_fields = 1;
+    copy->inner_roles = type->roles;
     for (guint i = 0; i < type->n_members; i++) {
         const WeftCtfType *member = type->members[i].type;
 
@@ -52,6 +58,7 @@ weft_ctf_schema_add_type(WeftCtfSchema *self, const WeftCtfType *type, GError **
             copy->align = MAX(copy->align, member->align);
         copy->depth = MAX(copy->depth, member->depth + 1);
         copy->n_fields += member->n_fields;
+        copy->inner_roles |= member->inner_roles;
         if (copy->depth > WEFT_CTF_MAX_DEPTH) {
             weft_reader_fail(error, _("types are nested more than %u deep"), WEFT_CTF_MAX_DEPTH);
             return NULL;
@@ -73,14 +80,6 @@ weft_ctf_schema_add_array(WeftCtfSchema *self, WeftCtfType array, const WeftCtfT
     array.members = weft_arena_copy(self->arena, &member, sizeof member);
     array.n_members = 1;
     return weft_ctf_schema_add_type(self, &array, error);
-}
-
-const WeftCtfType *
-weft_ctf_schema_add_blob(WeftCtfSchema *self, WeftCtfType array, GError **error)
-{
-    static const WeftCtfType byte = {WEFT_CTF_INTEGER, .align = 1, .bits = 8, .base = 16, .depth = 1, .n_fields = 1};
-
-    return weft_ctf_schema_add_array(self, array, &byte, error);
 }
 
 static int

@@ -96,6 +96,7 @@ struct WeftCtfType {
     gboolean is_signed;
     gboolean is_boolean;
     gboolean is_character;
+    gboolean is_bit_map;  /* see WeftField */
     gboolean is_reversed; /* its bits run the other way than is usual for its byte order */
     gboolean is_optional; /* a variant that may choose nothing */
     guint roles;          /* of WEFT_CTF_ROLE_BIT() */
@@ -108,7 +109,11 @@ struct WeftCtfType {
     const WeftCtfPath *path; /* to its length or tag */
     guint depth;
     guint n_fields;
+    guint inner_roles; /* its own and those of all its fields */
 };
+
+/* The one member of an array of bytes. */
+extern const WeftCtfMember weft_ctf_blob_element;
 
 typedef struct {
     const char *name;
@@ -161,7 +166,6 @@ void weft_ctf_schema_free(WeftCtfSchema *self);
 const WeftCtfType *weft_ctf_schema_add_type(WeftCtfSchema *self, const WeftCtfType *type, GError **error);
 const WeftCtfType *weft_ctf_schema_add_array(WeftCtfSchema *self, WeftCtfType array, const WeftCtfType *element,
                                              GError **error);
-const WeftCtfType *weft_ctf_schema_add_blob(WeftCtfSchema *self, WeftCtfType array, GError **error);
 
 /* Gives each channel its events. On failure @place is that of the declaration at fault. */
 gboolean weft_ctf_schema_finish(WeftCtfSchema *self, gsize *place, GError **error);
