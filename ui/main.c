@@ -8,6 +8,7 @@ int
 main(int argc, char **argv)
 {
     weft_programs_init_locale();
+    weft_programs_keep_freed_memory();
     if (weft_import_child_is_asked_for(argc, argv))
         return weft_import_child_run();
     return weft_cli_run(argc > 0 ? (const char *const *)argv + 1 : (const char *const *)argv);

@@ -1,5 +1,8 @@
 #include "cache-key.h"
 
+#include "programs.h"
+
+#include <link.h>
 #include <sys/stat.h>
 #include <xxhash.h>
 
@@ -40,6 +43,40 @@ weft_cache_key_add_file(WeftCacheKey *self, const char *path)
 
     add_bytes(self, (const guint8 *)identity, sizeof identity);
     return (guint64)status.st_size;
+}
+
+/* Looks only at the first object, which is the program. Returns 1 if it has a build id, else -1. */
+static int
+add_build_id(struct dl_phdr_info *object, G_GNUC_UNUSED size_t size, void *key)
+{
+    for (const ElfW(Phdr) *segment = object->dlpi_phdr; segment < object->dlpi_phdr + object->dlpi_phnum; segment++) {
+        const guint8 *notes = (const guint8 *)(object->dlpi_addr + segment->p_vaddr);
+        gsize mask = MAX(segment->p_align, 4) - 1;
+
+        for (gsize at = 0; segment->p_type == PT_NOTE && at + sizeof(ElfW(Nhdr)) <= segment->p_memsz;) {
+            const ElfW(Nhdr) *note = (const ElfW(Nhdr) *)(notes + at);
+            gsize body = (at + sizeof *note + note->n_namesz + mask) & ~mask;
+
+            if (note->n_type == NT_GNU_BUILD_ID && note->n_namesz == 4 && memcmp(note + 1, "GNU", 4) == 0) {
+                add_bytes(key, notes + body, note->n_descsz);
+                return 1;
+            }
+            at = (body + note->n_descsz + mask) & ~mask;
+        }
+    }
+    return -1;
+}
+
+void
+weft_cache_key_add_program(WeftCacheKey *self)
+{
+    /* Unlike the file's identity, the build id outlasts copying the program, or a profiler linking to it. */
+    if (dl_iterate_phdr(add_build_id, self) > 0)
+        return;
+
+    g_autofree char *path = weft_programs_dup_self();
+
+    weft_cache_key_add_file(self, path);
 }
 
 gboolean

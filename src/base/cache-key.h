@@ -16,4 +16,7 @@ void weft_cache_key_add_number(WeftCacheKey *self, guint64 number);
 /* Adds the identity of a file, which changes whenever it is written or replaced. Returns its size. */
 guint64 weft_cache_key_add_file(WeftCacheKey *self, const char *path);
 
+/* Adds the identity of the running program, which changes with any of its code. */
+void weft_cache_key_add_program(WeftCacheKey *self);
+
 gboolean weft_cache_key_equal(const WeftCacheKey *a, const WeftCacheKey *b);

@@ -5,6 +5,7 @@
 
 #include <glib/gi18n.h>
 #include <locale.h>
+#include <malloc.h>
 #include <sys/auxv.h>
 
 /* How many folders below the top of the build folder a program may be: tests/bench/NAME. */
@@ -93,4 +94,13 @@ weft_programs_init_locale(void)
     bindtextdomain(GETTEXT_PACKAGE, translations != NULL ? translations : WEFT_LOCALEDIR);
     bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
     textdomain(GETTEXT_PACKAGE);
+}
+
+void
+weft_programs_keep_freed_memory(void)
+{
+#ifdef M_MMAP_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+#endif
 }

@@ -18,3 +18,7 @@ char *weft_programs_dup_sample(GError **error);
 
 /* Sets the locale and finds the translations. Each program calls it first. */
 void weft_programs_init_locale(void);
+
+/* Each trace and each pass allocates the same large buffers. Handing them back to the kernel in between makes hundreds
+ * of small traces spend much of their time in page faults. */
+void weft_programs_keep_freed_memory(void);

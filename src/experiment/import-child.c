@@ -4,7 +4,6 @@
 #include "config.h"
 #include "errors.h"
 #include "import-message.h"
-#include "programs.h"
 #include "source.h"
 
 #include <glib/gi18n.h>
@@ -35,12 +34,11 @@ reply_failed(const char *message, gboolean is_draft_at_fault)
 static GVariant *
 describe_sources(const GPtrArray *sources, const char *reader_name)
 {
-    g_autofree char *program = weft_programs_dup_self();
     WeftCacheKey producer = {0};
     GVariantBuilder list;
 
     /* Any rebuild may change what is written, and no version number can be trusted to say so. */
-    weft_cache_key_add_file(&producer, program);
+    weft_cache_key_add_program(&producer);
     weft_cache_key_add_text(&producer, reader_name);
 
     g_variant_builder_init(&list, G_VARIANT_TYPE(WEFT_FOUND_TYPE));

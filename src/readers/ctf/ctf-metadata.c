@@ -4,6 +4,7 @@
 #include "reader.h"
 
 #define PACKET_MAGIC 0x75d11d57u
+#define HEAD_BYTES (16u << 10)
 #define RECORD_SEPARATOR '\x1e'
 
 /* Offsets in the header of a metadata packet. */
@@ -142,6 +143,30 @@ weft_ctf_metadata_load(const char *path, GError **error)
     g_autoptr(WeftInputFile) file = weft_input_file_open(path, error);
 
     return file != NULL ? weft_ctf_metadata_parse(file->data, file->size, path, error) : NULL;
+}
+
+WeftCtfSchema *
+weft_ctf_metadata_load_head(const char *path, GError **error)
+{
+    g_autoptr(WeftInputFile) file = weft_input_file_open(path, error);
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    if (file == NULL)
+        return NULL;
+
+    /* The packet that is cut through fails, which leaves the text of those before it. */
+    extract_text(file->data, MIN(file->size, HEAD_BYTES), path, text, NULL);
+
+    const char *end = strstr(text->str, "\nevent {");
+    gssize length = end != NULL ? end - text->str : 0;
+    g_autoptr(WeftCtfSchema) head = g_strstr_len(text->str, length, "tracer_name = \"lttng-") != NULL
+                              ? weft_ctf_metadata_parse((const guint8 *)text->str, (gsize)length, path, NULL)
+                              : NULL;
+
+    /* The clock is known through a stream, which user-space traces may declare after some of its events. */
+    if (head != NULL && *weft_ctf_schema_get_boot_id(head) != '\0')
+        return g_steal_pointer(&head);
+    return weft_ctf_metadata_parse(file->data, file->size, path, error);
 }
 
 gboolean

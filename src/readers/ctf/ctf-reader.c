@@ -110,7 +110,7 @@ add_part(GArray *parts, const WeftFolder *folder)
 {
     g_auto(GStrv) files = list_files(folder);
     g_autoptr(GError) error = NULL;
-    g_autoptr(WeftCtfSchema) schema = weft_ctf_metadata_load(files[0], &error);
+    g_autoptr(WeftCtfSchema) schema = weft_ctf_metadata_load_head(files[0], &error);
 
     if (schema == NULL && !folder->is_named && !is_likely_a_trace(files))
         return;
