@@ -1,6 +1,7 @@
 #include "cache.h"
 
 #include "errors.h"
+#include "nameless-file.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -242,9 +243,7 @@ open_draft(WeftDraft *draft, GError **error)
     if (draft->place == PLACE_OWN && g_mkdir_with_parents(draft->folder, 0700) != 0)
         return weft_error_set_from_errno(error, errno, draft->folder);
 
-    /* A file without a name cannot outlive a killed process. Giving it one later takes /proc. */
-    if (access("/proc/self/fd", F_OK) == 0)
-        draft->fd = open(draft->folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+    draft->fd = weft_nameless_file_open(draft->folder, 0600);
     if (draft->fd >= 0)
         return TRUE;
 
@@ -324,11 +323,9 @@ name_draft(WeftDraft *draft, const char *path)
         return TRUE;
     }
 
-    g_autofree char *handle = g_strdup_printf("/proc/self/fd/%d", draft->fd);
-
     /* What is there is damaged, or is the same thing from another process, which keeps its mapping. */
     unlink(path);
-    return linkat(AT_FDCWD, handle, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0 || errno == EEXIST;
+    return weft_nameless_file_link(draft->fd, path) || errno == EEXIST;
 }
 
 void

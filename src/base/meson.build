@@ -17,6 +17,7 @@ base_lib = static_library(
   'cache.c',
   'column.c',
   'errors.c',
+  'nameless-file.c',
   'programs.c',
   'string-pool.c',
   'text.c',

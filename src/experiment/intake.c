@@ -289,8 +289,7 @@ cut_off(WeftIntake *self, const char *reason, GError **error)
 
     extend_view(&self->import, NULL);
     weft_cache_key_add_text(&input->key, "cut off");
-    settle_in_trouble(input, input->store != NULL ? g_strdup_printf(_("%s; only what came before is shown"), reason)
-                                                  : g_strdup(reason));
+    settle_in_trouble(input, g_strdup(reason));
     return start_next_import(self, error);
 }
 

@@ -266,9 +266,10 @@ run(Loader *self, GCancellable *cancellable, GError **error)
 }
 
 static void
-fail_as_unreadable(const WeftExperiment *experiment, guint n_inputs, GError **error)
+fail_as_unreadable(const GPtrArray *inputs, GError **error)
 {
-    const char *first = weft_experiment_get_warnings(experiment)[0];
+    const char *first = ((const WeftInput *)inputs->pdata[0])->trouble;
+    guint n_inputs = inputs->len;
 
     if (n_inputs == 1)
         g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, first);
@@ -301,7 +302,7 @@ weft_experiment_load(const WeftLoadRequest *request, GCancellable *cancellable, 
     g_autoptr(WeftExperiment) experiment = gather_traces(&self);
 
     if (weft_experiment_get_n_traces(experiment) == 0) {
-        fail_as_unreadable(experiment, weft_intake_get_inputs(self.intake)->len, error);
+        fail_as_unreadable(weft_intake_get_inputs(self.intake), error);
         return NULL;
     }
     add_results(&self, experiment);

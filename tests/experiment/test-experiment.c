@@ -52,7 +52,7 @@ WEFT_TEST(lost_events_and_packets_are_warned_of)
 
     assert_int_equal(count_warnings(discard, "kernel: the tracer lost 33,579 events"), 1);
     assert_int_equal(count_warnings(discard, "64-bit: the tracer lost 14,464 events"), 1);
-    assert_int_equal(count_warnings(overwrite, "kernel: the tracer lost 30 whole packets"), 1);
+    assert_int_equal(count_warnings(overwrite, "kernel: 30 packets of events are missing"), 1);
     assert_int_equal(losses->len, 10);
     for (guint i = 1; i < losses->len; i++)
         assert_true(g_array_index(losses, WeftLoss, i - 1).range.start_ns <=

@@ -31,7 +31,7 @@ print_events(WeftQuery *query, guint64 first_row, guint64 n_rows, GError **error
     WeftRowShape shape = {columns, N_COLUMNS, .for_programs = has_one_trace ? 1 << TRACE : 0, .verbatim = 1 << FIELDS};
 
     /* They come in that order, and so need not be held in memory. */
-    if (g_strcmp0(query->print.sort, columns[TIME].name) == 0)
+    if (query->print.sort != NULL && g_strv_contains((const char *[]){"time", "time_ns", NULL}, query->print.sort))
         query->print.sort = NULL;
 
     g_autoptr(WeftPrinter) printer = weft_printer_new(&query->print, &shape, weft_query_get_time_style(query), error);

@@ -1,9 +1,13 @@
 #include "commands.h"
 
+#include "catalog.h"
 #include "query.h"
 #include "units.h"
 
 #include <glib/gi18n.h>
+
+/* With more traces than this, text has a line for each in place of a paragraph. */
+#define MAX_PARAGRAPHS 6
 
 enum {
     PATH,
@@ -14,10 +18,12 @@ enum {
     CPUS,
     EVENTS,
     LOST_EVENTS,
+    LOST,
     START,
     END,
     DURATION,
     LOST_PACKETS,
+    METHODS,
     N_COLUMNS
 };
 
@@ -30,10 +36,12 @@ static const WeftTableColumn columns[N_COLUMNS] = {
     [CPUS] = {"cpus", N_("CPUs"), WEFT_COLUMN_COUNT},
     [EVENTS] = {"events", N_("Events"), WEFT_COLUMN_COUNT},
     [LOST_EVENTS] = {"lost_events", N_("Lost events"), WEFT_COLUMN_COUNT},
+    [LOST] = {"lost", N_("Lost"), WEFT_COLUMN_TEXT},
     [START] = {"start_ns", N_("First event"), WEFT_COLUMN_TIME},
     [END] = {"end_ns", N_("Last event"), WEFT_COLUMN_TIME},
     [DURATION] = {"duration_ns", N_("Duration"), WEFT_COLUMN_DURATION},
     [LOST_PACKETS] = {"lost_packets", N_("Lost packets"), WEFT_COLUMN_COUNT},
+    [METHODS] = {"methods", N_("Analysis"), WEFT_COLUMN_TEXT},
 };
 
 static char *
@@ -52,6 +60,38 @@ dup_tracer(const WeftStore *store)
     return g_string_free(text, FALSE);
 }
 
+static char *
+dup_losses(guint64 n_events, guint64 n_packets)
+{
+    g_autofree char *event_count = weft_format_count(n_events);
+    g_autofree char *packet_count = weft_format_count(n_packets);
+    g_autofree char *events = g_strdup_printf(ngettext("%s event", "%s events", n_events), event_count);
+    g_autofree char *packets = g_strdup_printf(ngettext("%s packet", "%s packets", n_packets), packet_count);
+
+    if (n_events > 0 && n_packets > 0)
+        return g_strdup_printf(_("%s and %s"), events, packets);
+    return g_strdup(n_events > 0 ? events : n_packets > 0 ? packets : _("nothing reported"));
+}
+
+/* What the analyses that can read @trace chose where it left something open, or NULL. */
+static char *
+dup_methods(const WeftExperiment *experiment, const WeftTrace *trace)
+{
+    GString *text = g_string_new(NULL);
+
+    for (const WeftAnalysis *const *analysis = weft_catalog_get_analyses(); *analysis != NULL; analysis++) {
+        const WeftResults *results = weft_experiment_get_results(experiment, *analysis, trace->host);
+
+        if (results == NULL || weft_store_get_n_chunks(trace->store) == 0 || (*analysis)->rate(trace->store) == 0)
+            continue;
+
+        g_autofree char *method = (*analysis)->dup_method(results);
+
+        g_string_append_printf(text, "%s%s: %s", text->len > 0 ? "; " : "", (*analysis)->id, method);
+    }
+    return g_string_free(text, text->len == 0);
+}
+
 static gboolean
 print_trace(const WeftQuery *query, const WeftTrace *trace, WeftRange range, WeftPrinter *printer)
 {
@@ -67,6 +107,8 @@ print_trace(const WeftQuery *query, const WeftTrace *trace, WeftRange range, Wef
 
     weft_trace_count_losses(trace, range, &n_lost_events, &n_lost_packets);
 
+    g_autofree char *losses = dup_losses(n_lost_events, n_lost_packets);
+    g_autofree char *methods = dup_methods(query->experiment, trace);
     WeftTableCell cells[N_COLUMNS] = {
         [PATH] = weft_table_text(trace->path),
         [FORMAT] = weft_table_text(info->format),
@@ -76,10 +118,12 @@ print_trace(const WeftQuery *query, const WeftTrace *trace, WeftRange range, Wef
         [CPUS] = info->n_cpus > 0 ? weft_table_integer(info->n_cpus) : weft_table_null(),
         [EVENTS] = weft_table_integer((gint64)(end - first)),
         [LOST_EVENTS] = weft_table_integer((gint64)MIN(n_lost_events, G_MAXINT64)),
+        [LOST] = weft_table_text(losses),
         [START] = weft_table_null(),
         [END] = weft_table_null(),
         [DURATION] = weft_table_null(),
         [LOST_PACKETS] = weft_table_integer((gint64)MIN(n_lost_packets, G_MAXINT64)),
+        [METHODS] = weft_table_text(methods),
     };
 
     if (first < end) {
@@ -105,16 +149,47 @@ dup_summary(const WeftExperiment *experiment)
     return g_strdup_printf(_("\nIn all: %u traces of %s, with %s events in %s\n"), n_traces, hosts, events, duration);
 }
 
+/* Only text tells of methods, so programs do not wait for any analysis. */
+static WeftQuery *
+load(const WeftInvocation *invocation, GError **error)
+{
+    g_autoptr(GPtrArray) analyses = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    WeftPrintOptions options;
+
+    if (!weft_print_options_init(&options, invocation, error))
+        return NULL;
+    for (const WeftAnalysis *const *analysis = weft_catalog_get_analyses(); *analysis != NULL; analysis++) {
+        if (options.format == WEFT_FORMAT_TEXT && (*analysis)->dup_method != NULL)
+            g_ptr_array_add(analyses, (gpointer)*analysis);
+    }
+    return weft_query_new_lenient(invocation, (const WeftAnalysis *const *)analyses->pdata, error);
+}
+
+static WeftRowShape
+choose_shape(const WeftQuery *query)
+{
+    WeftRowShape shape = {
+        columns,
+        N_COLUMNS,
+        .for_people = 1 << KERNEL | 1 << TRACER | 1 << CPUS | 1 << LOST | 1 << DURATION | 1 << METHODS,
+        .for_programs = 1 << LOST_EVENTS | 1 << LOST_PACKETS,
+        .is_vertical = weft_experiment_get_n_traces(query->experiment) <= MAX_PARAGRAPHS,
+    };
+
+    if (!shape.is_vertical)
+        shape.for_programs |= 1 << FORMAT | 1 << KERNEL | 1 << TRACER | 1 << CPUS | 1 << END;
+    return shape;
+}
+
 gboolean
 weft_command_info(WeftInvocation *invocation, GError **error)
 {
-    static const WeftRowShape shape = {
-        columns, N_COLUMNS, .for_people = 1 << KERNEL | 1 << TRACER | 1 << CPUS | 1 << DURATION, .is_vertical = TRUE};
-    g_autoptr(WeftQuery) query = weft_query_new(invocation, NULL, error);
+    g_autoptr(WeftQuery) query = load(invocation, error);
 
     if (query == NULL)
         return FALSE;
 
+    WeftRowShape shape = choose_shape(query);
     gboolean has_dates = weft_experiment_has_wall_clock(query->experiment);
     g_autoptr(WeftPrinter) printer =
         weft_printer_new(&query->print, &shape, has_dates ? WEFT_TIME_DATE_AND_TIME : WEFT_TIME_SECONDS, error);

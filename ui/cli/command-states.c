@@ -34,11 +34,17 @@ typedef struct {
     gboolean has_matched;
 } Listing;
 
+typedef struct {
+    WeftAttribute attribute;
+    const char *path;
+} Match;
+
+/* A glob also takes all that is below what it matches. */
 static gboolean
 matches(const char *const *globs, const char *path)
 {
     for (const char *const *glob = globs; glob != NULL && *glob != NULL; glob++) {
-        if (fnmatch(*glob, path, 0) == 0)
+        if (fnmatch(*glob, path, FNM_LEADING_DIR) == 0)
             return TRUE;
     }
     return globs == NULL;
@@ -79,29 +85,51 @@ print_attribute(const Listing *listing, const WeftHistory *history, WeftAttribut
     return TRUE;
 }
 
-static gboolean
-print_host(Listing *listing, const WeftAnalysis *analysis, guint host)
+static int
+compare_paths(gconstpointer a, gconstpointer b)
 {
-    const WeftExperiment *experiment = listing->query->experiment;
-    const WeftResults *results = weft_experiment_get_results(experiment, analysis, host);
-    g_autoptr(GString) path = g_string_new(NULL);
+    return strverscmp(((const Match *)a)->path, ((const Match *)b)->path);
+}
 
-    if (results == NULL)
-        return TRUE;
-    if (weft_experiment_get_n_hosts(experiment) > 1)
-        g_string_printf(path, "%s/", weft_experiment_get_host(experiment, host)->name);
-
-    const WeftHistory *history = weft_results_get_history(results);
+/* Of Match, in order of path. A glob need not name the host that @prefix puts first. */
+static GArray *
+find_matches(const WeftHistory *history, const char *const *globs, const char *prefix, GStringChunk *paths)
+{
+    GArray *found = g_array_new(FALSE, FALSE, sizeof(Match));
+    g_autoptr(GString) path = g_string_new(prefix);
     gsize prefix_length = path->len;
 
     for (WeftAttribute attribute = 0; attribute < weft_history_get_n_attributes(history); attribute++) {
         if (weft_history_get_type(history, attribute) == NULL)
             continue;
         weft_history_append_path(history, attribute, g_string_truncate(path, prefix_length));
-        if (!matches(listing->globs, path->str) && !matches(listing->globs, path->str + prefix_length))
-            continue;
-        listing->has_matched = TRUE;
-        if (!print_attribute(listing, history, attribute, path->str))
+        if (matches(globs, path->str) || matches(globs, path->str + prefix_length))
+            g_array_append_vals(found, &(Match){attribute, g_string_chunk_insert(paths, path->str)}, 1);
+    }
+    g_array_sort(found, compare_paths);
+    return found;
+}
+
+static gboolean
+print_host(Listing *listing, const WeftAnalysis *analysis, guint host)
+{
+    const WeftExperiment *experiment = listing->query->experiment;
+    const WeftResults *results = weft_experiment_get_results(experiment, analysis, host);
+
+    if (results == NULL)
+        return TRUE;
+
+    const WeftHistory *history = weft_results_get_history(results);
+    g_autofree char *folder = g_strconcat(weft_experiment_get_host(experiment, host)->name, "/", NULL);
+    g_autoptr(GStringChunk) paths = g_string_chunk_new(1 << 16);
+    g_autoptr(GArray) found =
+        find_matches(history, listing->globs, weft_experiment_get_n_hosts(experiment) > 1 ? folder : "", paths);
+
+    listing->has_matched |= found->len > 0;
+    for (guint i = 0; i < found->len; i++) {
+        const Match *match = &g_array_index(found, Match, i);
+
+        if (!print_attribute(listing, history, match->attribute, match->path))
             return FALSE;
     }
     return TRUE;

@@ -4,6 +4,7 @@
 #include "units.h"
 
 #include <glib/gi18n.h>
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -30,6 +31,17 @@ weft_console_fail(const char *message)
     say("", message);
 }
 
+/* The process then ends by the signal, so that a shell's loop stops too. The import child follows it. */
+static void
+erase_and_end(int number)
+{
+    static const char erase[] = "\r" ERASE_TO_END;
+    G_GNUC_UNUSED gssize written = write(STDERR_FILENO, erase, sizeof erase - 1);
+
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
 static void
 draw(const WeftProgress *progress, G_GNUC_UNUSED WeftExperiment *preview, gpointer user_data)
 {
@@ -46,6 +58,8 @@ draw(const WeftProgress *progress, G_GNUC_UNUSED WeftExperiment *preview, gpoint
     g_autofree char *estimate = seconds < 100 ? g_strdup_printf(_("about %d s left"), seconds)
                                               : g_strdup_printf(_("about %d min left"), (seconds + 30) / 60);
 
+    if (!self->is_shown)
+        self->usual_handler = signal(SIGINT, erase_and_end);
     fprintf(stderr, "\r%s [%s] %2d%%, %s" ERASE_TO_END, _("Loading"), bar, (int)(progress->fraction * 100), estimate);
     self->is_shown = TRUE;
 }
@@ -62,7 +76,9 @@ weft_progress_line_attach(WeftProgressLine *self, WeftLoadRequest *request)
 void
 weft_progress_line_erase(WeftProgressLine *self)
 {
-    if (self->is_shown)
-        fputs("\r" ERASE_TO_END, stderr);
+    if (!self->is_shown)
+        return;
+    fputs("\r" ERASE_TO_END, stderr);
+    signal(SIGINT, self->usual_handler);
     self->is_shown = FALSE;
 }

@@ -10,6 +10,7 @@ void weft_console_fail(const char *message);
 /* One line that is redrawn in place, on a terminal only, once a load has taken long enough to have an estimate. */
 typedef struct {
     gboolean is_shown;
+    void (*usual_handler)(int number); /* of Ctrl+C */
 } WeftProgressLine;
 
 /* Makes @request report to @self. */

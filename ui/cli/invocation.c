@@ -6,7 +6,7 @@
 
 static const WeftOptionInfo options[WEFT_N_OPTIONS] = {
     [WEFT_OPTION_COUNT] = {"--count", NULL, NULL, N_("print only how many events there are")},
-    [WEFT_OPTION_PATH] = {"--path", NULL, "GLOB", N_("only attributes that match, as 'threads/42/*'; repeatable")},
+    [WEFT_OPTION_PATH] = {"--path", NULL, "GLOB", N_("only attributes that match, as 'threads/*/state'; repeatable")},
     [WEFT_OPTION_AT] = {"--at", NULL, "TIME", N_("only the intervals that cover TIME")},
     [WEFT_OPTION_SIZE] = {"--size", NULL, "WxH", N_("in pixels; W alone leaves the height to the rows")},
     [WEFT_OPTION_THEME] = {"--theme", NULL, "THEME", N_("light (the default) or dark")},

@@ -11,6 +11,7 @@ cli_lib = static_library(
   'command-window.c',
   'console.c',
   'invocation.c',
+  'output-file.c',
   'output-stream.c',
   'printer.c',
   'query.c',

@@ -3,7 +3,6 @@
 #include "errors.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <unistd.h>
 
@@ -16,22 +15,13 @@ weft_output_stream_new(const char *path)
 
     self->buffer = g_string_sized_new(BUFFER_SIZE);
     self->path = g_strcmp0(path, "-") != 0 ? path : NULL;
-    self->fd = self->path != NULL ? -1 : STDOUT_FILENO;
     return self;
-}
-
-static void
-close_file(WeftOutputStream *self)
-{
-    if (self->path != NULL && self->fd >= 0 && close(self->fd) != 0 && self->failure == 0)
-        self->failure = errno;
-    self->fd = -1;
 }
 
 void
 weft_output_stream_free(WeftOutputStream *self)
 {
-    close_file(self);
+    g_clear_pointer(&self->file, weft_output_file_free);
     g_string_free(self->buffer, TRUE);
     g_free(self);
 }
@@ -39,18 +29,21 @@ weft_output_stream_free(WeftOutputStream *self)
 static void
 write_buffer(WeftOutputStream *self)
 {
-    if (self->fd < 0 && self->failure == 0) {
-        self->fd = open(self->path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-        self->failure = self->fd < 0 ? errno : 0;
+    if (self->path != NULL && self->file == NULL && self->failure == 0) {
+        self->file = weft_output_file_open(self->path);
+        self->failure = self->file == NULL ? errno : 0;
     }
+
+    int fd = self->file != NULL ? self->file->fd : STDOUT_FILENO;
+
     for (gsize done = 0; self->failure == 0 && done < self->buffer->len;) {
-        gssize written = write(self->fd, self->buffer->str + done, self->buffer->len - done);
+        gssize written = write(fd, self->buffer->str + done, self->buffer->len - done);
 
         /* Some programs hand their children a pipe that does not block. */
         if (written >= 0)
             done += (gsize)written;
         else if (errno == EAGAIN)
-            g_poll(&(GPollFD){.fd = self->fd, .events = G_IO_OUT}, 1, -1);
+            g_poll(&(GPollFD){.fd = fd, .events = G_IO_OUT}, 1, -1);
         else if (errno != EINTR)
             self->failure = errno;
     }
@@ -69,7 +62,8 @@ gboolean
 weft_output_stream_close(WeftOutputStream *self, GError **error)
 {
     write_buffer(self);
-    close_file(self);
+    if (self->failure == 0 && self->file != NULL && !weft_output_file_commit(self->file))
+        self->failure = errno;
     return self->failure == 0 || self->failure == EPIPE ||
            weft_error_set_from_errno(error, self->failure, self->path != NULL ? self->path : _("standard output"));
 }

@@ -1,16 +1,16 @@
 /* output-stream.h: where results go: standard output or a file. */
 #pragma once
 
-#include <glib.h>
+#include "output-file.h"
 
 typedef struct {
     GString *buffer; /* append to it, then drain */
     const char *path;
-    int fd;
+    WeftOutputFile *file;
     int failure; /* an errno value */
 } WeftOutputStream;
 
-/* @path is NULL or "-" for standard output. A file is not touched until there is something to put in it. */
+/* @path is NULL or "-" for standard output. A file changes only if the stream is closed without a failure. */
 WeftOutputStream *weft_output_stream_new(const char *path);
 void weft_output_stream_free(WeftOutputStream *self);
 

@@ -44,7 +44,17 @@ weft_print_options_init(WeftPrintOptions *self, const WeftInvocation *invocation
     *self = (WeftPrintOptions){index, path, G_MAXUINT64, weft_invocation_get(invocation, WEFT_OPTION_SORT)};
     if (limit != NULL && !g_ascii_string_to_unsigned(limit, 10, 0, G_MAXUINT64, &self->limit, NULL))
         return weft_usage_fail(error, _("--limit needs a number of rows, not “%s”"), limit);
-    return TRUE;
+    return path == NULL || g_str_equal(path, "-") || weft_output_file_check(path, error);
+}
+
+/* Text shows titles, so "Running" and "running" will do for running_ns. */
+static gboolean
+is_called(const WeftTableColumn *column, const char *typed)
+{
+    g_autofree char *with_unit = g_strconcat(typed, "_ns", NULL);
+
+    return g_ascii_strcasecmp(typed, column->name) == 0 || g_ascii_strcasecmp(with_unit, column->name) == 0 ||
+           g_ascii_strcasecmp(typed, _(column->title)) == 0;
 }
 
 static gboolean
@@ -58,9 +68,14 @@ choose_order(WeftPrinter *self, const char *typed, GError **error)
     self->is_descending = *typed == '-' || g_strcmp0(direction, ":desc") == 0;
     if (g_strcmp0(direction, ":desc") == 0 || g_strcmp0(direction, ":asc") == 0)
         *direction = '\0';
-    for (guint i = 0; i < self->shape.n_columns; i++)
+
+    const char *meant = name;
+
+    for (guint i = self->shape.n_columns; i-- > 0;) {
         names[i] = self->shape.columns[i].name;
-    if (!weft_usage_choose(_("column"), name, names, &self->sort_column, error))
+        meant = is_called(&self->shape.columns[i], name) ? names[i] : meant;
+    }
+    if (!weft_usage_choose(_("column"), g_strv_contains(names, name) ? name : meant, names, &self->sort_column, error))
         return FALSE;
     if (self->sort_column < 32 && (self->shape.verbatim & 1u << self->sort_column) != 0)
         return weft_usage_fail(error, _("cannot sort by “%s”, whose values are of different kinds"), name);

@@ -39,11 +39,23 @@ static gboolean
 read_time(const WeftInvocation *invocation, WeftOption option, WeftRange whole, gint64 *time_ns, GError **error)
 {
     const char *text = weft_invocation_get(invocation, option);
+    const char *name = weft_option_get_info(option)->name;
 
-    if (text == NULL || weft_time_parse(text, whole, time_ns, error))
+    if (text == NULL)
         return TRUE;
-    g_prefix_error(error, "%s: ", weft_option_get_info(option)->name);
-    return FALSE;
+    if (!weft_time_parse(text, whole, time_ns, error)) {
+        g_prefix_error(error, "%s: ", name);
+        return FALSE;
+    }
+
+    /* Far before the trace, yet small enough to be an offset into it. */
+    if (*time_ns > 0 && *time_ns <= weft_range_length(whole) && *time_ns < whole.start_ns / 1000) {
+        g_autofree char *message =
+            g_strdup_printf(_("%s %s is long before the trace; an offset from its start is written +%s"), name, text, text);
+
+        weft_console_warn(message);
+    }
+    return TRUE;
 }
 
 static gboolean
@@ -81,7 +93,7 @@ choose_range(WeftQuery *self, const WeftInvocation *invocation, GError **error)
         g_autofree char *first = weft_format_time(whole.start_ns, style);
         g_autofree char *last = weft_format_time(whole.end_ns - 1, style);
         g_autofree char *message = g_strdup_printf(
-            _("the events run from %s to %s, outside the time asked for; an offset from the start is written +1.5s"),
+            _("the events run from %s to %s, outside the time asked for"),
             first, last);
 
         weft_console_warn(message);
@@ -122,7 +134,7 @@ load(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, GErr
 }
 
 WeftQuery *
-weft_query_new(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, GError **error)
+weft_query_new_lenient(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, GError **error)
 {
     g_autoptr(WeftQuery) self = g_new0(WeftQuery, 1);
 
@@ -134,11 +146,21 @@ weft_query_new(const WeftInvocation *invocation, const WeftAnalysis *const *anal
         return NULL;
     for (const char *const *warning = weft_experiment_get_warnings(self->experiment); *warning != NULL; warning++)
         weft_console_warn(*warning);
-    for (; analyses != NULL && *analyses != NULL; analyses++) {
-        if (!weft_analysis_check(*analyses, self->experiment, error))
-            return NULL;
-    }
     return choose_range(self, invocation, error) ? g_steal_pointer(&self) : NULL;
+}
+
+WeftQuery *
+weft_query_new(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, GError **error)
+{
+    g_autoptr(WeftQuery) self = weft_query_new_lenient(invocation, analyses, error);
+
+    for (; self != NULL && analyses != NULL && *analyses != NULL; analyses++) {
+        if (!weft_analysis_check(*analyses, self->experiment, error)) {
+            g_prefix_error(error, _("the %s analysis has nothing to read. "), (*analyses)->id);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&self);
 }
 
 void

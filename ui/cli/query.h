@@ -13,6 +13,9 @@ typedef struct {
 /* Loads the traces that the remaining operands name, with @analyses (NULL-terminated, or NULL), and prints the
  * warnings. What is wrong with the options is found before the wait. Fails if an analysis has nothing to read. */
 WeftQuery *weft_query_new(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, GError **error);
+
+/* Likewise, but an analysis that has nothing to read is passed over. */
+WeftQuery *weft_query_new_lenient(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, GError **error);
 void weft_query_free(WeftQuery *self);
 
 WeftTimeStyle weft_query_get_time_style(const WeftQuery *self);

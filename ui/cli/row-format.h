@@ -14,8 +14,8 @@ typedef enum {
 typedef struct {
     const WeftTableColumn *columns;
     guint n_columns;
-    guint32 for_people;   /* only in text */
-    guint32 for_programs; /* only in CSV and JSON */
+    guint32 for_people;   /* left out of CSV and JSON */
+    guint32 for_programs; /* left out of text */
     guint32 verbatim;     /* text that is printable already, and in JSON is a JSON value */
     gboolean is_vertical; /* in text, a row is a paragraph with a line a column */
 } WeftRowShape;

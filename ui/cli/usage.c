@@ -68,7 +68,8 @@ weft_usage_choose(const char *what, const char *typed, const char *const *names,
 
     g_autofree char *list = g_strjoinv(", ", (char **)names);
 
-    if (typed == NULL)
+    /* A path in its place is the trace, which comes next. */
+    if (typed == NULL || strchr(typed, '/') != NULL)
         return weft_usage_fail(error, _("which %s? Choose from: %s"), what, list);
 
     const char *nearest = weft_usage_find_nearest(typed, names);
