@@ -1,6 +1,7 @@
 #include "units.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 char *
 weft_format_duration(gint64 duration_ns)
@@ -30,4 +31,24 @@ weft_format_count(guint64 count)
     for (gssize at = (gssize)text->len - 3; at > 0; at -= 3)
         g_string_insert(text, at, C_("thousands separator", ","));
     return g_string_free(text, FALSE);
+}
+
+void
+weft_append_real(GString *out, double number, gboolean is_single)
+{
+    static const char *const single_formats[] = {"%.6g", "%.7g", "%.8g", "%.9g", NULL};
+    static const char *const double_formats[] = {"%.15g", "%.16g", "%.17g", NULL};
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+    if (!isfinite(number)) {
+        g_string_append(out, isnan(number) ? "NaN" : number > 0 ? "Infinity" : "-Infinity");
+        return;
+    }
+    for (const char *const *format = is_single ? single_formats : double_formats; *format != NULL; format++) {
+        double back = g_ascii_strtod(g_ascii_formatd(text, sizeof text, *format, number), NULL);
+
+        if (is_single ? (float)back == (float)number : back == number)
+            break;
+    }
+    g_string_append(out, text);
 }

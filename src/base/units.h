@@ -12,3 +12,6 @@ char *weft_format_duration(gint64 duration_ns);
 
 /* With thousands apart: "3,988,807". */
 char *weft_format_count(guint64 count);
+
+/* The fewest digits that read back as the same number, at the precision that it was recorded with. */
+void weft_append_real(GString *out, double number, gboolean is_single);

@@ -1,6 +1,7 @@
 #include "event-text.h"
 
 #include "text.h"
+#include "units.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -49,28 +50,6 @@ append_in_base(GString *out, const WeftField *field, guint64 number)
         number &= (G_GUINT64_CONSTANT(1) << field->bits) - 1;
     g_string_append(out, field->base == 16 ? "0x" : field->base == 2 ? "0b" : number != 0 ? "0" : "");
     append_digits(out, number, field->base);
-}
-
-/* The fewest digits that read back as the same number at the precision that it was recorded with. */
-static void
-append_float(GString *out, const WeftField *field, double number)
-{
-    static const char *const single_formats[] = {"%.6g", "%.7g", "%.8g", "%.9g", NULL};
-    static const char *const double_formats[] = {"%.15g", "%.16g", "%.17g", NULL};
-    gboolean is_single = field->bits > 0 && field->bits <= 32;
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-
-    if (!isfinite(number)) {
-        g_string_append(out, isnan(number) ? "NaN" : number > 0 ? "Infinity" : "-Infinity");
-        return;
-    }
-    for (const char *const *format = is_single ? single_formats : double_formats; *format != NULL; format++) {
-        double back = g_ascii_strtod(g_ascii_formatd(text, sizeof text, *format, number), NULL);
-
-        if (is_single ? (float)back == (float)number : back == number)
-            break;
-    }
-    g_string_append(out, text);
 }
 
 static gboolean
@@ -202,7 +181,7 @@ append_text(const WeftValue *value, GString *out, gsize limit)
         g_string_append(out, weft_value_get_integer(self) != 0 ? "true" : "false");
         return TRUE;
     case WEFT_FIELD_FLOAT:
-        append_float(out, self->field, weft_value_get_float(self));
+        weft_append_real(out, weft_value_get_float(self), self->field->bits > 0 && self->field->bits <= 32);
         return TRUE;
     case WEFT_FIELD_STRING:
         return append_quoted(out, weft_value_get_string(self), limit);

@@ -19,6 +19,9 @@ typedef struct {
 #define WEFT_MAX_STATES (1 << WEFT_STATE_BITS)
 #define WEFT_STATE_NONE 0
 
+/* In an attribute that holds data, every value but the first few that it took; see datum-codec.h. */
+#define WEFT_STATE_OTHER (WEFT_MAX_STATES - 1)
+
 static inline guint64
 weft_state_value(guint state, guint64 detail)
 {
@@ -83,6 +86,7 @@ typedef enum {
     WEFT_VALUE_STATE,
     WEFT_VALUE_INTEGER, /* signed */
     WEFT_VALUE_STRING,  /* a number in the results' strings */
+    WEFT_VALUE_DATUM,   /* see weft_history_get_datum() */
 } WeftValueKind;
 
 typedef struct {
@@ -94,6 +98,9 @@ typedef struct {
     /* Appends what a detail other than 0 stands for, in words for programs. NULL if details are not used. */
     void (*append_detail)(guint64 value, const WeftResults *results, GString *out);
 } WeftAttributeType;
+
+/* The type of attributes that hold data. It is in no schema, and its states have no descriptions. */
+extern const WeftAttributeType weft_datum_type;
 
 /* The attribute types that an analysis uses. A file refers to them by index. */
 typedef struct {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "block-file.h"
+#include "datum-codec.h"
 #include "history.h"
 #include "results-format.h"
 #include "run.h"
@@ -11,6 +12,7 @@ struct WeftHistory {
     const WeftSchema *schema;
     const WeftAttributeEntry *entries;
     guint32 n_attributes;
+    WeftDatumDecoder data;
 
     /* Runs are listed by attribute, then time. Their starts are copied here so that a search touches no slice. */
     guint32 *first_runs; /* for each attribute, and one more */

@@ -1,5 +1,6 @@
 #include "history-writer.h"
 
+#include "datum-codec.h"
 #include "results-format.h"
 #include "run-packer.h"
 
@@ -34,6 +35,7 @@ typedef struct {
 struct WeftHistoryWriter {
     const WeftSchema *schema;
     WeftStringPool *strings;
+    WeftDatumEncoder *data;
     GArray *entries; /* of WeftAttributeEntry */
     GArray *tracks;  /* of Track */
     GArray *changed; /* of WeftAttribute: those in the log */
@@ -61,6 +63,7 @@ weft_history_writer_new(const WeftSchema *schema, WeftStringPool *strings)
 
     self->schema = schema;
     self->strings = strings;
+    self->data = weft_datum_encoder_new();
     self->entries = g_array_new(FALSE, FALSE, sizeof(WeftAttributeEntry));
     self->tracks = g_array_new(FALSE, FALSE, sizeof(Track));
     self->changed = g_array_new(FALSE, FALSE, sizeof(WeftAttribute));
@@ -76,6 +79,7 @@ weft_history_writer_free(WeftHistoryWriter *self)
 {
     for (guint i = 0; i < self->tracks->len; i++)
         g_free(get_track(self, i)->totals);
+    weft_datum_encoder_free(self->data);
     g_array_unref(self->entries);
     g_array_unref(self->tracks);
     g_array_unref(self->changed);
@@ -101,6 +105,12 @@ WeftAttribute
 weft_history_writer_add_folder(WeftHistoryWriter *self, WeftAttribute parent, const char *name)
 {
     return weft_history_writer_add(self, parent, name, WEFT_NO_TYPE);
+}
+
+WeftAttribute
+weft_history_writer_add_data(WeftHistoryWriter *self, WeftAttribute parent, const char *name)
+{
+    return weft_history_writer_add(self, parent, name, WEFT_DATUM_TYPE);
 }
 
 static inline void
@@ -147,6 +157,20 @@ weft_history_writer_set(WeftHistoryWriter *self, WeftAttribute attribute, gint64
         reopen_last_interval(self, track);
     }
     track->value = value;
+}
+
+void
+weft_history_writer_put(WeftHistoryWriter *self, WeftAttribute attribute, gint64 time_ns, WeftDatum datum)
+{
+    Track *track = get_track(self, attribute);
+
+    if (G_UNLIKELY(!track->is_open)) {
+        track->is_open = true;
+        track->start_ns = time_ns;
+    } else if (time_ns > track->start_ns) {
+        log_open_interval(self, attribute, track, time_ns);
+    }
+    track->value = weft_datum_encoder_encode(self->data, attribute, datum);
 }
 
 void
@@ -203,7 +227,7 @@ pack_attribute(WeftHistoryWriter *self, WeftAttribute attribute, gint64 now_ns, 
     guint64 *bounds = &g_array_index(self->bounds, guint64, track->place - track->n_logged);
     guint64 *values = &g_array_index(self->values, guint64, track->place - track->n_logged);
     guint32 type = g_array_index(self->entries, WeftAttributeEntry, attribute).type;
-    WeftRunInput input = {attribute, &self->schema->types[type], track->n_logged, bounds, values, NULL};
+    WeftRunInput input = {attribute, weft_schema_get_type(self->schema, type), track->n_logged, bounds, values, NULL};
     WeftRunningTotals totals;
 
     bounds[input.n_intervals] = (guint64)track->start_ns;
@@ -241,6 +265,8 @@ weft_history_writer_flush(WeftHistoryWriter *self, WeftBlockWriter *out, GError 
 {
     gsize wanted = (gsize)self->changed->len * INTERVALS_PER_RUN;
 
+    if (!weft_datum_encoder_flush(self->data, out, error))
+        return FALSE;
     if (self->log_length < CLAMP(wanted, MIN_SLICE_INTERVALS, MAX_SLICE_INTERVALS))
         return TRUE;
 
@@ -280,6 +306,7 @@ weft_history_writer_write_tail(WeftHistoryWriter *self, gint64 now_ns, WeftBlock
             g_array_append_val(attributes, attribute);
     }
     return write_slice(self, attributes, MAX(now_ns, G_MININT64 + 1), out, error) &&
+           weft_datum_encoder_write_tail(self->data, out, error) &&
            weft_block_writer_append(out, WEFT_RESULTS_BLOCK_ATTRIBUTES, (const guint8 *)self->entries->data,
                                     self->entries->len * sizeof(WeftAttributeEntry), error);
 }

@@ -3,6 +3,7 @@
 
 #include "attribute.h"
 #include "block-writer.h"
+#include "datum.h"
 
 typedef struct WeftHistoryWriter WeftHistoryWriter;
 
@@ -15,6 +16,12 @@ WeftAttribute weft_history_writer_add(WeftHistoryWriter *self, WeftAttribute par
 /* The attribute has @value from @time_ns on. That may be any time in the open interval; at or before its start, the
  * whole of it changes. Empty intervals are dropped and equal neighbours joined. */
 void weft_history_writer_set(WeftHistoryWriter *self, WeftAttribute attribute, gint64 time_ns, guint64 value);
+
+/* An attribute that holds data. */
+WeftAttribute weft_history_writer_add_data(WeftHistoryWriter *self, WeftAttribute parent, const char *name);
+
+/* As weft_history_writer_set(), for an attribute that holds data; but equal neighbours stay apart. */
+void weft_history_writer_put(WeftHistoryWriter *self, WeftAttribute attribute, gint64 time_ns, WeftDatum datum);
 
 /* Ends the attribute for good, if it has begun. */
 void weft_history_writer_close(WeftHistoryWriter *self, WeftAttribute attribute, gint64 time_ns);

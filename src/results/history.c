@@ -3,6 +3,8 @@
 #include "results.h"
 #include "tally.h"
 
+const WeftAttributeType weft_datum_type = {WEFT_VALUE_DATUM, WEFT_SUMMARY_HOLDER, .n_states = WEFT_MAX_STATES};
+
 static const WeftRun *
 get_slice_runs(const GArray *slices, guint index, guint64 *n_runs)
 {
@@ -41,6 +43,7 @@ weft_history_index_slices(WeftHistory *self, const GArray *slices)
 void
 weft_history_clear(WeftHistory *self)
 {
+    weft_datum_decoder_clear(&self->data);
     g_free(self->first_runs);
     g_free(self->runs);
     g_free(self->run_starts_ns);
@@ -93,9 +96,13 @@ weft_history_append_path(const WeftHistory *self, WeftAttribute attribute, GStri
 const WeftAttributeType *
 weft_history_get_type(const WeftHistory *self, WeftAttribute attribute)
 {
-    guint32 type = self->entries[attribute].type;
+    return weft_schema_get_type(self->schema, self->entries[attribute].type);
+}
 
-    return type < self->schema->n_types ? &self->schema->types[type] : NULL;
+WeftDatum
+weft_history_get_datum(const WeftHistory *self, WeftAttribute attribute, guint64 value)
+{
+    return weft_datum_decoder_decode(&self->data, attribute, value);
 }
 
 void
@@ -109,6 +116,9 @@ weft_history_append_value(const WeftHistory *self, WeftAttribute attribute, guin
         break;
     case WEFT_VALUE_STRING:
         g_string_append(out, weft_strings_get(weft_results_get_strings(self->results), value));
+        break;
+    case WEFT_VALUE_DATUM:
+        weft_datum_append(weft_history_get_datum(self, attribute, value), weft_results_get_strings(self->results), out);
         break;
     case WEFT_VALUE_STATE:
         g_string_append(out, type->states[weft_state_of(value)].id);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "attribute.h"
+#include "datum.h"
 
 typedef struct WeftHistory WeftHistory;
 
@@ -18,6 +19,9 @@ const WeftAttributeType *weft_history_get_type(const WeftHistory *self, WeftAttr
 
 /* A value in words for programs: "syscall:read", "120", "bash". Not yet printable; see text.h. */
 void weft_history_append_value(const WeftHistory *self, WeftAttribute attribute, guint64 value, GString *out);
+
+/* What a value of an attribute that holds data stands for. */
+WeftDatum weft_history_get_datum(const WeftHistory *self, WeftAttribute attribute, guint64 value);
 
 /* From its first interval to its last; empty with none. */
 WeftRange weft_history_get_extent(const WeftHistory *self, WeftAttribute attribute);

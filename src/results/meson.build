@@ -1,6 +1,8 @@
 results_lib = static_library(
   'weft-results',
   'chart.c',
+  'datum-codec.c',
+  'datum.c',
   'history-writer.c',
   'history.c',
   'links-writer.c',
@@ -9,6 +11,8 @@ results_lib = static_library(
   'results-writer.c',
   'results.c',
   'run-packer.c',
+  'segments-writer.c',
+  'segments.c',
   'sweep.c',
   'table.c',
   'tally.c',

@@ -4,6 +4,7 @@
 #include "history-writer.h"
 #include "links-writer.h"
 #include "results-format.h"
+#include "segments-writer.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -16,6 +17,7 @@ struct WeftResultsWriter {
     WeftStringPool *strings;
     WeftHistoryWriter *history;
     WeftLinksWriter *links;
+    WeftSegmentsWriter *segments;
     GPtrArray *records;    /* of GByteArray, by id */
     WeftBlockFile *mapped; /* as much of @out as the last preview used */
 };
@@ -30,6 +32,7 @@ weft_results_writer_new(WeftBlockWriter *out, const WeftSchema *schema)
     self->strings = weft_string_pool_new();
     self->history = weft_history_writer_new(schema, self->strings);
     self->links = weft_links_writer_new();
+    self->segments = weft_segments_writer_new(self->strings);
     self->records = g_ptr_array_new_with_free_func((GDestroyNotify)g_byte_array_unref);
     return self;
 }
@@ -39,6 +42,7 @@ weft_results_writer_free(WeftResultsWriter *self)
 {
     weft_history_writer_free(self->history);
     weft_links_writer_free(self->links);
+    weft_segments_writer_free(self->segments);
     weft_string_pool_free(self->strings);
     g_ptr_array_unref(self->records);
     g_clear_pointer(&self->mapped, weft_block_file_unref);
@@ -55,6 +59,12 @@ WeftLinksWriter *
 weft_results_writer_get_links(WeftResultsWriter *self)
 {
     return self->links;
+}
+
+WeftSegmentsWriter *
+weft_results_writer_get_segments(WeftResultsWriter *self)
+{
+    return self->segments;
 }
 
 WeftStringPool *
@@ -75,7 +85,8 @@ gboolean
 weft_results_writer_flush(WeftResultsWriter *self, GError **error)
 {
     return weft_history_writer_flush(self->history, self->out, error) &&
-           weft_links_writer_flush(self->links, self->out, error);
+           weft_links_writer_flush(self->links, self->out, error) &&
+           weft_segments_writer_flush(self->segments, self->out, error);
 }
 
 static gboolean
@@ -93,7 +104,8 @@ write_tail(WeftResultsWriter *self, gint64 now_ns, WeftBlockWriter *out, GError 
     }
     return weft_block_writer_append(out, WEFT_RESULTS_BLOCK_STRINGS, strings, strings_size, error) &&
            weft_history_writer_write_tail(self->history, now_ns, out, error) &&
-           weft_links_writer_write_tail(self->links, out, error);
+           weft_links_writer_write_tail(self->links, out, error) &&
+           weft_segments_writer_write_tail(self->segments, out, error);
 }
 
 static WeftBlockFile *

@@ -7,6 +7,7 @@
 typedef struct WeftHistoryWriter WeftHistoryWriter;
 typedef struct WeftLinksWriter WeftLinksWriter;
 typedef struct WeftResultsWriter WeftResultsWriter;
+typedef struct WeftSegmentsWriter WeftSegmentsWriter;
 
 /* @out and @schema must outlive the writer. */
 WeftResultsWriter *weft_results_writer_new(WeftBlockWriter *out, const WeftSchema *schema);
@@ -14,6 +15,7 @@ void weft_results_writer_free(WeftResultsWriter *self);
 
 WeftHistoryWriter *weft_results_writer_get_history(WeftResultsWriter *self);
 WeftLinksWriter *weft_results_writer_get_links(WeftResultsWriter *self);
+WeftSegmentsWriter *weft_results_writer_get_segments(WeftResultsWriter *self);
 WeftStringPool *weft_results_writer_get_strings(WeftResultsWriter *self);
 
 /* Replaces the records called @id with a copy of @data. */

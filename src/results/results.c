@@ -3,6 +3,7 @@
 #include "errors.h"
 #include "history-private.h"
 #include "links.h"
+#include "segments.h"
 
 #include <glib/gi18n.h>
 
@@ -11,6 +12,7 @@ struct WeftResults {
     WeftBlockFile *tail;
     WeftHistory history;
     WeftLinks *links;
+    WeftSegments *segments;
     WeftStrings strings;
     GArray *records; /* of WeftBlock */
 };
@@ -22,13 +24,15 @@ results_clear(gpointer data)
 
     weft_history_clear(&self->history);
     g_clear_pointer(&self->links, weft_links_free);
+    g_clear_pointer(&self->segments, weft_segments_free);
     g_clear_pointer(&self->tail, weft_block_file_unref);
     weft_block_file_unref(self->file);
     g_array_unref(self->records);
 }
 
 static void
-sort_out_blocks(WeftResults *self, const WeftBlockFile *file, GArray *history_slices, GArray *link_slices)
+sort_out_blocks(WeftResults *self, const WeftBlockFile *file, GArray *history_slices, GArray *link_slices,
+                GArray *segment_blocks)
 {
     for (guint i = 0; i < weft_block_file_get_count(file); i++) {
         const WeftBlock *block = weft_block_file_get(file, i);
@@ -40,6 +44,10 @@ sort_out_blocks(WeftResults *self, const WeftBlockFile *file, GArray *history_sl
         case WEFT_RESULTS_BLOCK_LINKS_SLICE:
             g_array_append_vals(link_slices, block, 1);
             break;
+        case WEFT_RESULTS_BLOCK_SEGMENTS_SLICE:
+        case WEFT_RESULTS_BLOCK_SEGMENT_FIELDS:
+            g_array_append_vals(segment_blocks, block, 1);
+            break;
         case WEFT_RESULTS_BLOCK_ATTRIBUTES:
             self->history.entries = (const WeftAttributeEntry *)block->data;
             self->history.n_attributes = (guint32)(block->size / sizeof(WeftAttributeEntry));
@@ -48,7 +56,8 @@ sort_out_blocks(WeftResults *self, const WeftBlockFile *file, GArray *history_sl
             self->strings = weft_strings_at(block->data);
             break;
         default:
-            g_array_append_vals(self->records, block, 1);
+            if (!weft_datum_decoder_take_block(&self->history.data, block))
+                g_array_append_vals(self->records, block, 1);
         }
     }
 }
@@ -59,15 +68,16 @@ weft_results_new_with_tail(WeftBlockFile *file, WeftBlockFile *tail, const WeftS
     g_autoptr(WeftResults) self = g_atomic_rc_box_new0(WeftResults);
     g_autoptr(GArray) history_slices = g_array_new(FALSE, FALSE, sizeof(WeftBlock));
     g_autoptr(GArray) link_slices = g_array_new(FALSE, FALSE, sizeof(WeftBlock));
+    g_autoptr(GArray) segment_blocks = g_array_new(FALSE, FALSE, sizeof(WeftBlock));
 
     self->file = weft_block_file_ref(file);
     self->records = g_array_new(FALSE, FALSE, sizeof(WeftBlock));
     self->history.results = self;
     self->history.schema = schema;
-    sort_out_blocks(self, file, history_slices, link_slices);
+    sort_out_blocks(self, file, history_slices, link_slices, segment_blocks);
     if (tail != NULL) {
         self->tail = weft_block_file_ref(tail);
-        sort_out_blocks(self, tail, history_slices, link_slices);
+        sort_out_blocks(self, tail, history_slices, link_slices, segment_blocks);
     }
     if (self->history.entries == NULL || self->strings.count == 0) {
         g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("a cache entry holds no results"));
@@ -75,6 +85,7 @@ weft_results_new_with_tail(WeftBlockFile *file, WeftBlockFile *tail, const WeftS
     }
     weft_history_index_slices(&self->history, history_slices);
     self->links = weft_links_new(link_slices);
+    self->segments = weft_segments_new(segment_blocks, &self->strings);
     return g_steal_pointer(&self);
 }
 
@@ -106,6 +117,12 @@ const WeftLinks *
 weft_results_get_links(const WeftResults *self)
 {
     return self->links;
+}
+
+const WeftSegments *
+weft_results_get_segments(const WeftResults *self)
+{
+    return self->segments;
 }
 
 const WeftStrings *

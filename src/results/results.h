@@ -5,6 +5,7 @@
 #include "history.h"
 
 typedef struct WeftLinks WeftLinks;
+typedef struct WeftSegments WeftSegments;
 
 WeftResults *weft_results_new(WeftBlockFile *file, const WeftSchema *schema, GError **error);
 
@@ -16,6 +17,7 @@ void weft_results_unref(WeftResults *self);
 
 const WeftHistory *weft_results_get_history(const WeftResults *self);
 const WeftLinks *weft_results_get_links(const WeftResults *self);
+const WeftSegments *weft_results_get_segments(const WeftResults *self);
 const WeftStrings *weft_results_get_strings(const WeftResults *self);
 
 /* One of the analysis's own arrays of records, for facts that are learned late. Aligned to eight bytes. */

@@ -14,6 +14,19 @@ choose_checkpoint_shift(const WeftRun *run)
     return shift;
 }
 
+/* Checkpoints leave out the states above the highest that the attribute has had. */
+static guint8
+count_used_states(const WeftRunInput *input)
+{
+    guint highest = WEFT_MAX_STATES - 1;
+
+    while (highest > 0 && input->totals->totals_ns[highest] == 0)
+        highest--;
+    for (guint32 i = 0; i < input->n_intervals; i++)
+        highest = MAX(highest, weft_state_of(input->values[i]));
+    return (guint8)(highest + 1);
+}
+
 static WeftRun
 plan_run(const WeftRunInput *input)
 {
@@ -31,7 +44,7 @@ plan_run(const WeftRunInput *input)
 
     /* Short runs go without, or a trace of many quiet threads would be mostly checkpoints. */
     if (input->totals != NULL && input->totals->n_unsummarized + input->n_intervals >= CHECKPOINT_SPACING) {
-        run.n_totals = (guint8)input->type->n_states;
+        run.n_totals = count_used_states(input);
         run.checkpoint_shift = choose_checkpoint_shift(&run);
     }
     return run;
