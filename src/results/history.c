@@ -93,6 +93,21 @@ weft_history_append_path(const WeftHistory *self, WeftAttribute attribute, GStri
     }
 }
 
+WeftAttribute
+weft_history_find_path(const WeftHistory *self, const char *path)
+{
+    g_autoptr(GString) candidate = g_string_new(NULL);
+
+    for (WeftAttribute attribute = 1; attribute < self->n_attributes; attribute++) {
+        if (!g_str_has_suffix(path, weft_history_get_name(self, attribute)))
+            continue;
+        weft_history_append_path(self, attribute, g_string_truncate(candidate, 0));
+        if (g_str_equal(candidate->str, path))
+            return attribute;
+    }
+    return WEFT_ATTRIBUTE_ROOT;
+}
+
 const WeftAttributeType *
 weft_history_get_type(const WeftHistory *self, WeftAttribute attribute)
 {

@@ -14,6 +14,9 @@ const char *weft_history_get_name(const WeftHistory *self, WeftAttribute attribu
 /* "threads/42/state" */
 void weft_history_append_path(const WeftHistory *self, WeftAttribute attribute, GString *out);
 
+/* The attribute with that path, else the root. It looks at every attribute. */
+WeftAttribute weft_history_find_path(const WeftHistory *self, const char *path);
+
 /* NULL for one that only holds others. */
 const WeftAttributeType *weft_history_get_type(const WeftHistory *self, WeftAttribute attribute);
 

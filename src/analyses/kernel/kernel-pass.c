@@ -21,7 +21,6 @@ typedef struct {
     guint32 unpaired_entries;
     guint64 used_channels;
     guint64 ignored_channels; /* whose losses were passed over */
-    guint n_silent_cpus;      /* that have had no event */
     guint next_loss;
     gboolean has_guessed_wrong;
 
@@ -122,8 +121,7 @@ weft_kernel_pass_begin_trace(WeftPass *pass, const WeftStore *store)
     if (!self->has_begun)
         model->history_start_ns = start_ns;
     self->has_begun = TRUE;
-    self->n_silent_cpus = CLAMP(weft_store_get_info(store)->n_cpus, 1, WEFT_MAX_CPUS);
-    for (guint i = 0; i < self->n_silent_cpus; i++)
+    for (guint i = 0; i < CLAMP(weft_store_get_info(store)->n_cpus, 1, WEFT_MAX_CPUS); i++)
         weft_model_ensure_cpu(model, i);
 }
 
@@ -154,8 +152,6 @@ reveal_thread(KernelPass *self, WeftCpu *cpu, guint index)
 {
     WeftSwitch next;
 
-    if (!cpu->has_events && self->n_silent_cpus > 0)
-        self->n_silent_cpus--;
     cpu->has_events = TRUE;
     if (cpu->is_losing)
         return;
@@ -255,6 +251,17 @@ find_out_thread(KernelPass *self, guint64 number, const WeftKernelEvent *event, 
     return cpu;
 }
 
+/* A CPU's first event matters whatever its class, because its thread is known from then on. */
+static gboolean
+may_hold_first_event(const WeftKernelModel *model, const WeftChunk *chunk)
+{
+    for (gint64 number = MAX((gint64)chunk->cpus.min, 0); number <= (gint64)chunk->cpus.max; number++) {
+        if (number >= model->end_cpu || model->cpus[number] == NULL || !model->cpus[number]->has_events)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 void
 weft_kernel_pass_feed(WeftPass *pass, const WeftStore *store, guint chunk)
 {
@@ -268,11 +275,12 @@ weft_kernel_pass_feed(WeftPass *pass, const WeftStore *store, guint chunk)
 
     WeftKernelEvent *events = (WeftKernelEvent *)self->events->data;
     gint64 boundary_ns = find_boundary(self);
+    gboolean heeds_all = may_hold_first_event(model, &columns);
 
     for (guint i = 0; i < columns.n_events; i++) {
         WeftKernelEvent *event = &events[weft_column_get(&columns.groups, i)];
 
-        if (event->handler == NULL && self->n_silent_cpus == 0)
+        if (event->handler == NULL && !heeds_all)
             continue;
 
         gint64 time_ns = weft_column_get_signed(&columns.times, i);

@@ -1,0 +1,52 @@
+#include "run-analysis.h"
+
+#include "scratch.h"
+
+#include <unistd.h>
+
+static gboolean
+feed_views(const WeftAnalysis *analysis, WeftPass *pass, WeftResultsWriter *out, const WeftStore *const *views)
+{
+    const WeftStore *store = *views;
+
+    analysis->begin_trace(pass, store);
+    for (guint chunk = 0; *views != NULL; views++) {
+        for (store = *views; chunk < weft_store_get_n_chunks(store); chunk++) {
+            analysis->feed(pass, store, chunk);
+            g_assert_true(weft_results_writer_flush(out, NULL));
+        }
+    }
+    return analysis->end_trace(pass, store);
+}
+
+WeftResults *
+weft_run_analysis_streaming(const WeftAnalysis *analysis, const WeftStore *const *views)
+{
+    int fd = weft_scratch_open_file();
+    g_autoptr(WeftBlockWriter) file = weft_block_writer_new(fd, "results");
+    g_autoptr(WeftResultsWriter) out = weft_results_writer_new(file, analysis->schema);
+    g_autofree const char **arguments = g_new(const char *, analysis->n_parameters);
+    WeftResults *results = NULL;
+
+    for (guint i = 0; i < analysis->n_parameters; i++)
+        arguments[i] = analysis->parameters[i].choices[0];
+
+    WeftPass *pass = analysis->pass_new(out, arguments);
+
+    if (feed_views(analysis, pass, out, views)) {
+        analysis->finish(pass);
+        results = weft_results_writer_finish(out, NULL);
+    }
+    analysis->pass_free(pass);
+    close(fd);
+    return results;
+}
+
+WeftResults *
+weft_run_analysis(const WeftAnalysis *analysis, const WeftStore *store)
+{
+    WeftResults *results = weft_run_analysis_streaming(analysis, (const WeftStore *[]){store, NULL});
+
+    g_assert_nonnull(results);
+    return results;
+}
