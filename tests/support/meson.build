@@ -2,6 +2,7 @@ support_lib = static_library(
   'weft-test-support',
   'cache-scratch.c',
   'hand-trace.c',
+  'oracle.c',
   'samples.c',
   'scratch.c',
   'tick-trace.c',
