@@ -307,9 +307,11 @@ weft_cache_fall_back(WeftCache *self, const WeftDraft *draft, const GError *caus
         return FALSE;
     }
     self->place = MAX(self->place, draft->place + 1);
-    take_warning(self, g_strdup_printf(_("cannot write the cache (%s); using a temporary one in %s, so the next open "
-                                         "will be no faster. WEFT_CACHE_DIR chooses another folder"),
-                                       self->trouble, get_place_folder(self, self->place)));
+    take_warning(self,
+                 g_strdup_printf(
+                     _("cannot write the cache (%s); using a temporary one in %s, so the next open "
+                       "will be no faster. WEFT_CACHE_DIR chooses another folder, and “weft cache clear” makes room"),
+                     self->trouble, get_place_folder(self, self->place)));
     return TRUE;
 }
 

@@ -207,9 +207,9 @@ warn_of_losses(WeftExperiment *self, const WeftTrace *trace)
                                                  "%s: the tracer lost %s events; larger buffers would help", n_events),
                                         trace->path, events));
     if (n_packets > 0)
-        g_ptr_array_add(self->warnings,
-                        g_strdup_printf(ngettext("%s: %s packet of events is missing", "%s: %s packets of events are missing", n_packets),
-                                        trace->path, packets));
+        g_ptr_array_add(self->warnings, g_strdup_printf(ngettext("%s: %s packet of events is missing",
+                                                                 "%s: %s packets of events are missing", n_packets),
+                                                        trace->path, packets));
 }
 
 static void
@@ -259,7 +259,10 @@ weft_experiment_new(const char *name, const GPtrArray *inputs)
         if (input->store == NULL && !input->is_settled)
             break;
         if (input->trouble != NULL)
-            g_ptr_array_add(self->warnings, g_strdup_printf(input->store != NULL ? _("%s; only what came before is shown") : _("%s; this trace is left out"), input->trouble));
+            g_ptr_array_add(self->warnings,
+                            g_strdup_printf(input->store != NULL ? _("%s; only what came before is shown")
+                                                                 : _("%s; this trace is left out"),
+                                            input->trouble));
         if (input->store != NULL)
             add_trace(self, (WeftTrace){g_strdup(input->path), g_strdup(input->name),
                                         find_or_add_host(self, input, host_names), find_shift(input, inputs),

@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define LONG_TRACE (30 * WEFT_CHUNK_MAX_EVENTS)
+#define LONG_TRACE (30L * WEFT_CHUNK_MAX_EVENTS)
 
 /* Catching the import in the act is a race, which a test may lose a few times. */
 #define MAX_TRIES 25

@@ -34,7 +34,8 @@ dup_reasons(const WeftExperiment *experiment)
         g_autoptr(GError) missing = NULL;
 
         if (!weft_analysis_check(*analysis, experiment, &missing))
-            g_string_append_printf(text, _("\nThe %s analysis has nothing to read. %s\n"), (*analysis)->id, missing->message);
+            g_string_append_printf(text, _("\nThe %s analysis has nothing to read. %s\n"), (*analysis)->id,
+                                   missing->message);
     }
     return g_string_free(text, FALSE);
 }

@@ -50,8 +50,8 @@ read_time(const WeftInvocation *invocation, WeftOption option, WeftRange whole, 
 
     /* Far before the trace, yet small enough to be an offset into it. */
     if (*time_ns > 0 && *time_ns <= weft_range_length(whole) && *time_ns < whole.start_ns / 1000) {
-        g_autofree char *message =
-            g_strdup_printf(_("%s %s is long before the trace; an offset from its start is written +%s"), name, text, text);
+        g_autofree char *message = g_strdup_printf(
+            _("%s %s is long before the trace; an offset from its start is written +%s"), name, text, text);
 
         weft_console_warn(message);
     }
@@ -92,9 +92,8 @@ choose_range(WeftQuery *self, const WeftInvocation *invocation, GError **error)
             weft_experiment_has_wall_clock(self->experiment) ? WEFT_TIME_DATE_AND_TIME : WEFT_TIME_SECONDS;
         g_autofree char *first = weft_format_time(whole.start_ns, style);
         g_autofree char *last = weft_format_time(whole.end_ns - 1, style);
-        g_autofree char *message = g_strdup_printf(
-            _("the events run from %s to %s, outside the time asked for"),
-            first, last);
+        g_autofree char *message =
+            g_strdup_printf(_("the events run from %s to %s, outside the time asked for"), first, last);
 
         weft_console_warn(message);
     }

@@ -15,7 +15,8 @@ typedef struct {
 WeftQuery *weft_query_new(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, GError **error);
 
 /* Likewise, but an analysis that has nothing to read is passed over. */
-WeftQuery *weft_query_new_lenient(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, GError **error);
+WeftQuery *weft_query_new_lenient(const WeftInvocation *invocation, const WeftAnalysis *const *analyses,
+                                  GError **error);
 void weft_query_free(WeftQuery *self);
 
 WeftTimeStyle weft_query_get_time_style(const WeftQuery *self);

@@ -160,8 +160,8 @@ weft_ctf_metadata_load_head(const char *path, GError **error)
     const char *end = strstr(text->str, "\nevent {");
     gssize length = end != NULL ? end - text->str : 0;
     g_autoptr(WeftCtfSchema) head = g_strstr_len(text->str, length, "tracer_name = \"lttng-") != NULL
-                              ? weft_ctf_metadata_parse((const guint8 *)text->str, (gsize)length, path, NULL)
-                              : NULL;
+                                        ? weft_ctf_metadata_parse((const guint8 *)text->str, (gsize)length, path, NULL)
+                                        : NULL;
 
     /* The clock is known through a stream, which user-space traces may declare after some of its events. */
     if (head != NULL && *weft_ctf_schema_get_boot_id(head) != '\0')
