@@ -7,29 +7,21 @@
 #include <stdbool.h>
 
 /* A slice waits for enough intervals an attribute to make its run worth the header, within these bounds. */
-#define MIN_SLICE_INTERVALS (1u << 18)
+#define MIN_SLICE_INTERVALS (1u << 17)
 #define MAX_SLICE_INTERVALS (1u << 21)
-#define INTERVALS_PER_RUN 16
-
-#define NOT_LOGGED G_MAXUINT32
-
-/* A closed interval that awaits its slice. It ends where the attribute's next one starts. */
-typedef struct {
-    gint64 start_ns;
-    guint64 value;
-    WeftAttribute attribute; /* the root, if it was reopened */
-    guint32 previous;        /* of that attribute in the log, or NOT_LOGGED */
-} LogEntry;
+#define INTERVALS_PER_RUN 64
 
 typedef struct {
-    gint64 start_ns; /* of the open interval; once closed, the end of the last */
-    guint64 value;
-    WeftRunningTotals *totals; /* NULL until it has had a run */
-    guint32 last_logged;
+    WeftChange open; /* once closed, its time is the end of the last interval */
+
+    /* The closed intervals that await a slice, with room for two more changes to end them. An attribute has a log just
+     * while it is among the changed. */
+    WeftChange *log;
     guint32 n_logged;
-    guint32 place; /* while a slice is gathered: where its next interval goes */
+    guint32 log_capacity;
+
+    WeftRunningTotals *totals; /* NULL until it has had a run */
     bool is_open;
-    bool is_listed; /* among the changed */
 } Track;
 
 struct WeftHistoryWriter {
@@ -38,15 +30,8 @@ struct WeftHistoryWriter {
     WeftDatumEncoder *data;
     GArray *entries; /* of WeftAttributeEntry */
     GArray *tracks;  /* of Track */
-    GArray *changed; /* of WeftAttribute: those in the log */
-
-    LogEntry *log;
-    guint32 log_length;
-    guint32 log_capacity;
-
-    /* Kept from slice to slice, to spare the page faults. */
-    GArray *bounds;
-    GArray *values;
+    GArray *changed; /* of WeftAttribute */
+    gsize n_logged;
     GByteArray *slice;
 };
 
@@ -67,8 +52,6 @@ weft_history_writer_new(const WeftSchema *schema, WeftStringPool *strings)
     self->entries = g_array_new(FALSE, FALSE, sizeof(WeftAttributeEntry));
     self->tracks = g_array_new(FALSE, FALSE, sizeof(Track));
     self->changed = g_array_new(FALSE, FALSE, sizeof(WeftAttribute));
-    self->bounds = g_array_new(FALSE, FALSE, sizeof(guint64));
-    self->values = g_array_new(FALSE, FALSE, sizeof(guint64));
     self->slice = g_byte_array_new();
     weft_history_writer_add_folder(self, WEFT_ATTRIBUTE_ROOT, "");
     return self;
@@ -77,16 +60,15 @@ weft_history_writer_new(const WeftSchema *schema, WeftStringPool *strings)
 void
 weft_history_writer_free(WeftHistoryWriter *self)
 {
-    for (guint i = 0; i < self->tracks->len; i++)
+    for (guint i = 0; i < self->tracks->len; i++) {
+        g_free(get_track(self, i)->log);
         g_free(get_track(self, i)->totals);
+    }
     weft_datum_encoder_free(self->data);
     g_array_unref(self->entries);
     g_array_unref(self->tracks);
     g_array_unref(self->changed);
-    g_array_unref(self->bounds);
-    g_array_unref(self->values);
     g_byte_array_unref(self->slice);
-    g_free(self->log);
     g_free(self);
 }
 
@@ -94,7 +76,7 @@ WeftAttribute
 weft_history_writer_add(WeftHistoryWriter *self, WeftAttribute parent, const char *name, guint type)
 {
     WeftAttributeEntry entry = {parent, weft_string_pool_add(self->strings, name, strlen(name)), type};
-    Track track = {.last_logged = NOT_LOGGED};
+    Track track = {0};
 
     g_array_append_val(self->entries, entry);
     g_array_append_val(self->tracks, track);
@@ -113,32 +95,23 @@ weft_history_writer_add_data(WeftHistoryWriter *self, WeftAttribute parent, cons
     return weft_history_writer_add(self, parent, name, WEFT_DATUM_TYPE);
 }
 
+G_GNUC_NO_INLINE static void
+grow_log(WeftHistoryWriter *self, WeftAttribute attribute, Track *track)
+{
+    if (track->log == NULL)
+        g_array_append_val(self->changed, attribute);
+    track->log_capacity = track->log_capacity * 2 + 1;
+    track->log = g_renew(WeftChange, track->log, (gsize)track->log_capacity + 2);
+}
+
 static inline void
 log_open_interval(WeftHistoryWriter *self, WeftAttribute attribute, Track *track, gint64 end_ns)
 {
-    if (G_UNLIKELY(self->log_length == self->log_capacity)) {
-        self->log_capacity = MAX(self->log_capacity * 2, 1024);
-        self->log = g_renew(LogEntry, self->log, self->log_capacity);
-    }
-    if (G_UNLIKELY(!track->is_listed)) {
-        g_array_append_val(self->changed, attribute);
-        track->is_listed = true;
-    }
-    self->log[self->log_length] = (LogEntry){track->start_ns, track->value, attribute, track->last_logged};
-    track->last_logged = self->log_length++;
-    track->n_logged++;
-    track->start_ns = end_ns;
-}
-
-static void
-reopen_last_interval(WeftHistoryWriter *self, Track *track)
-{
-    LogEntry *last = &self->log[track->last_logged];
-
-    track->start_ns = last->start_ns;
-    track->last_logged = last->previous;
-    track->n_logged--;
-    last->attribute = WEFT_ATTRIBUTE_ROOT;
+    if (G_UNLIKELY(track->n_logged == track->log_capacity))
+        grow_log(self, attribute, track);
+    track->log[track->n_logged++] = track->open;
+    track->open.time_ns = end_ns;
+    self->n_logged++;
 }
 
 void
@@ -148,15 +121,16 @@ weft_history_writer_set(WeftHistoryWriter *self, WeftAttribute attribute, gint64
 
     if (G_UNLIKELY(!track->is_open)) {
         track->is_open = true;
-        track->start_ns = time_ns;
-    } else if (value == track->value) {
+        track->open.time_ns = time_ns;
+    } else if (value == track->open.value) {
         return;
-    } else if (G_LIKELY(time_ns > track->start_ns)) {
+    } else if (G_LIKELY(time_ns > track->open.time_ns)) {
         log_open_interval(self, attribute, track, time_ns);
-    } else if (track->n_logged > 0 && self->log[track->last_logged].value == value) {
-        reopen_last_interval(self, track);
+    } else if (track->n_logged > 0 && track->log[track->n_logged - 1].value == value) {
+        track->open = track->log[--track->n_logged];
+        self->n_logged--;
     }
-    track->value = value;
+    track->open.value = value;
 }
 
 void
@@ -166,11 +140,11 @@ weft_history_writer_put(WeftHistoryWriter *self, WeftAttribute attribute, gint64
 
     if (G_UNLIKELY(!track->is_open)) {
         track->is_open = true;
-        track->start_ns = time_ns;
-    } else if (time_ns > track->start_ns) {
+        track->open.time_ns = time_ns;
+    } else if (time_ns > track->open.time_ns) {
         log_open_interval(self, attribute, track, time_ns);
     }
-    track->value = weft_datum_encoder_encode(self->data, attribute, datum);
+    track->open.value = weft_datum_encoder_encode(self->data, attribute, datum);
 }
 
 void
@@ -178,7 +152,7 @@ weft_history_writer_close(WeftHistoryWriter *self, WeftAttribute attribute, gint
 {
     Track *track = get_track(self, attribute);
 
-    if (track->is_open && time_ns > track->start_ns)
+    if (track->is_open && time_ns > track->open.time_ns)
         log_open_interval(self, attribute, track, time_ns);
     track->is_open = false;
 }
@@ -186,37 +160,7 @@ weft_history_writer_close(WeftHistoryWriter *self, WeftAttribute attribute, gint
 static gboolean
 is_open_before(const Track *track, gint64 now_ns)
 {
-    return track->is_open && track->start_ns < now_ns;
-}
-
-/* Sorts the log by attribute into the bounds and values, leaving room after each for an open interval and its end. */
-static void
-gather_log(WeftHistoryWriter *self, const GArray *attributes)
-{
-    guint32 size = 0;
-
-    for (guint i = 0; i < attributes->len; i++) {
-        Track *track = get_track(self, g_array_index(attributes, WeftAttribute, i));
-
-        track->place = size;
-        size += track->n_logged + 2;
-    }
-    g_array_set_size(self->bounds, size);
-    g_array_set_size(self->values, size);
-
-    guint64 *bounds = (guint64 *)self->bounds->data;
-    guint64 *values = (guint64 *)self->values->data;
-    Track *tracks = get_track(self, 0);
-
-    for (const LogEntry *entry = self->log; entry < self->log + self->log_length; entry++) {
-        if (entry->attribute == WEFT_ATTRIBUTE_ROOT)
-            continue;
-
-        guint32 place = tracks[entry->attribute].place++;
-
-        bounds[place] = (guint64)entry->start_ns;
-        values[place] = entry->value;
-    }
+    return track->is_open && track->open.time_ns < now_ns;
 }
 
 /* With a @now_ns other than G_MININT64, this is a tail: it takes in the open interval and changes nothing. */
@@ -224,18 +168,16 @@ static void
 pack_attribute(WeftHistoryWriter *self, WeftAttribute attribute, gint64 now_ns, gsize run_offset)
 {
     Track *track = get_track(self, attribute);
-    guint64 *bounds = &g_array_index(self->bounds, guint64, track->place - track->n_logged);
-    guint64 *values = &g_array_index(self->values, guint64, track->place - track->n_logged);
+    WeftChange no_log[2];
+    WeftChange *changes = track->log != NULL ? track->log : no_log;
     guint32 type = g_array_index(self->entries, WeftAttributeEntry, attribute).type;
-    WeftRunInput input = {attribute, weft_schema_get_type(self->schema, type), track->n_logged, bounds, values, NULL};
+    WeftRunInput input = {attribute, weft_schema_get_type(self->schema, type), track->n_logged, changes, NULL};
     WeftRunningTotals totals;
 
-    bounds[input.n_intervals] = (guint64)track->start_ns;
-    if (is_open_before(track, now_ns)) {
-        values[input.n_intervals++] = track->value;
-        bounds[input.n_intervals] = (guint64)now_ns;
-    }
-    if (input.type->summary != WEFT_SUMMARY_NONE && now_ns != G_MININT64) {
+    changes[input.n_intervals] = track->open;
+    if (is_open_before(track, now_ns))
+        changes[++input.n_intervals].time_ns = now_ns;
+    if (input.type->summary != WEFT_SUMMARY_NONE && (now_ns != G_MININT64 || !track->is_open)) {
         totals = track->totals != NULL ? *track->totals : (WeftRunningTotals){0};
         input.totals = &totals;
     } else if (input.type->summary != WEFT_SUMMARY_NONE) {
@@ -252,12 +194,35 @@ write_slice(WeftHistoryWriter *self, const GArray *attributes, gint64 now_ns, We
 
     if (n_runs == 0)
         return TRUE;
-    gather_log(self, attributes);
     g_byte_array_set_size(self->slice, (guint)(sizeof n_runs + n_runs * sizeof(WeftRun)));
     memcpy(self->slice->data, &n_runs, sizeof n_runs);
     for (guint i = 0; i < attributes->len; i++)
         pack_attribute(self, g_array_index(attributes, WeftAttribute, i), now_ns, sizeof n_runs + i * sizeof(WeftRun));
     return weft_block_writer_append(out, WEFT_RESULTS_BLOCK_HISTORY_SLICE, self->slice->data, self->slice->len, error);
+}
+
+/* A log that was well used is kept for the next slice, which spares growing it again. */
+static void
+empty_logs(WeftHistoryWriter *self)
+{
+    guint n_kept = 0;
+
+    for (guint i = 0; i < self->changed->len; i++) {
+        WeftAttribute attribute = g_array_index(self->changed, WeftAttribute, i);
+        Track *track = get_track(self, attribute);
+
+        if (track->is_open && track->n_logged > track->log_capacity / 4) {
+            g_array_index(self->changed, WeftAttribute, n_kept++) = attribute;
+        } else {
+            g_clear_pointer(&track->log, g_free);
+            track->log_capacity = 0;
+        }
+        track->n_logged = 0;
+        if (!track->is_open)
+            g_clear_pointer(&track->totals, g_free);
+    }
+    g_array_set_size(self->changed, n_kept);
+    self->n_logged = 0;
 }
 
 gboolean
@@ -267,7 +232,7 @@ weft_history_writer_flush(WeftHistoryWriter *self, WeftBlockWriter *out, GError 
 
     if (!weft_datum_encoder_flush(self->data, out, error))
         return FALSE;
-    if (self->log_length < CLAMP(wanted, MIN_SLICE_INTERVALS, MAX_SLICE_INTERVALS))
+    if (self->n_logged < CLAMP(wanted, MIN_SLICE_INTERVALS, MAX_SLICE_INTERVALS))
         return TRUE;
 
     g_autoptr(GArray) attributes = g_array_sized_new(FALSE, FALSE, sizeof(WeftAttribute), self->changed->len);
@@ -280,17 +245,7 @@ weft_history_writer_flush(WeftHistoryWriter *self, WeftBlockWriter *out, GError 
     }
     if (!write_slice(self, attributes, G_MININT64, out, error))
         return FALSE;
-    for (guint i = 0; i < self->changed->len; i++) {
-        Track *track = get_track(self, g_array_index(self->changed, WeftAttribute, i));
-
-        track->is_listed = false;
-        track->n_logged = 0;
-        track->last_logged = NOT_LOGGED;
-        if (!track->is_open)
-            g_clear_pointer(&track->totals, g_free);
-    }
-    g_array_set_size(self->changed, 0);
-    self->log_length = 0;
+    empty_logs(self);
     return TRUE;
 }
 

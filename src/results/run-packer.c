@@ -14,79 +14,100 @@ choose_checkpoint_shift(const WeftRun *run)
     return shift;
 }
 
-/* Checkpoints leave out the states above the highest that the attribute has had. */
-static guint8
-count_used_states(const WeftRunInput *input)
-{
-    guint highest = WEFT_MAX_STATES - 1;
-
-    while (highest > 0 && input->totals->totals_ns[highest] == 0)
-        highest--;
-    for (guint32 i = 0; i < input->n_intervals; i++)
-        highest = MAX(highest, weft_state_of(input->values[i]));
-    return (guint8)(highest + 1);
-}
-
 static WeftRun
 plan_run(const WeftRunInput *input)
 {
     WeftRun run = {
-        .range = {(gint64)input->bounds[0], (gint64)input->bounds[input->n_intervals]},
+        .range = {input->changes[0].time_ns, input->changes[input->n_intervals].time_ns},
         .attribute = input->attribute,
         .n_intervals = input->n_intervals,
         .has_longest = input->type->summary == WEFT_SUMMARY_HOLDER,
     };
     guint64 all_bits = 0;
+    guint states = 0;
 
-    for (guint32 i = 0; i < input->n_intervals; i++)
-        all_bits |= input->values[i];
-    run.value_width = (guint8)weft_column_width_for(0, all_bits);
+    for (guint32 i = 0; i < input->n_intervals; i++) {
+        all_bits |= input->changes[i].value;
+        states |= 1u << weft_state_of(input->changes[i].value);
+    }
+    run.value_width = weft_column_width_for(0, all_bits) & 0xf;
 
     /* Short runs go without, or a trace of many quiet threads would be mostly checkpoints. */
     if (input->totals != NULL && input->totals->n_unsummarized + input->n_intervals >= CHECKPOINT_SPACING) {
-        run.n_totals = count_used_states(input);
+        run.states = (guint16)states;
         run.checkpoint_shift = choose_checkpoint_shift(&run);
     }
     return run;
 }
 
-static void
-add_intervals(const WeftRunInput *input, guint32 first, guint32 end)
+/* This spills over into what follows, so a run's parts are written in order. */
+static inline guint8 *
+put(guint8 *out, guint64 value, guint width)
 {
-    for (guint32 i = first; i < end; i++)
-        input->totals->totals_ns[weft_state_of(input->values[i])] += (gint64)(input->bounds[i + 1] - input->bounds[i]);
+    value = GUINT64_TO_LE(value);
+    memcpy(out, &value, sizeof value);
+    return out + width;
+}
+
+/* Adds up the intervals from @change on that end by @time_ns, which is before the run's end. Returns the next. */
+static inline const WeftChange *
+add_intervals(const WeftChange *change, gint64 time_ns, gint64 *restrict totals_ns)
+{
+    for (; change[1].time_ns <= time_ns; change++)
+        totals_ns[weft_state_of(change->value)] += change[1].time_ns - change->time_ns;
+    return change;
 }
 
 static void
-write_checkpoints(const WeftRunInput *input, const WeftRun *run, gint64 *checkpoints, guint32 *firsts)
+write_checkpoints(const WeftRunInput *input, const WeftRun *run, guint32 *firsts, guint8 *out, guint width)
 {
     gsize n_checkpoints = weft_run_count_checkpoints(run);
-    guint32 at = 0;
+    gint64 totals_ns[WEFT_MAX_STATES] = {0};
+    const WeftChange *change = input->changes;
 
     for (gsize i = 0; i < n_checkpoints; i++) {
         gint64 time_ns = weft_checkpoint_time(run->range.start_ns, run->checkpoint_shift, i);
-        gint64 *totals_ns = checkpoints + i * run->n_totals;
 
-        for (; (gint64)input->bounds[at + 1] <= time_ns; at++)
-            add_intervals(input, at, at + 1);
-        memcpy(totals_ns, input->totals->totals_ns, run->n_totals * sizeof *totals_ns);
-        totals_ns[weft_state_of(input->values[at])] += time_ns - (gint64)input->bounds[at];
-        firsts[i] = at;
+        change = add_intervals(change, time_ns, totals_ns);
+        firsts[i] = (guint32)(change - input->changes);
+        totals_ns[weft_state_of(change->value)] += time_ns - change->time_ns;
+        for (guint states = run->states; states != 0; states &= states - 1)
+            out = put(out, (guint64)totals_ns[__builtin_ctz(states)], width);
+        totals_ns[weft_state_of(change->value)] -= time_ns - change->time_ns;
     }
-    add_intervals(input, at, input->n_intervals);
+    change = add_intervals(change, run->range.end_ns - 1, totals_ns);
+    totals_ns[weft_state_of(change->value)] += run->range.end_ns - change->time_ns;
+    for (guint state = 0; state < WEFT_MAX_STATES; state++)
+        input->totals->totals_ns[state] += totals_ns[state];
     input->totals->n_unsummarized = n_checkpoints > 0 ? 0 : input->totals->n_unsummarized + input->n_intervals;
 }
 
 static void
 write_longest(const WeftRunInput *input, gint64 *longest)
 {
+    const WeftChange *change = input->changes;
+
     for (gsize stretch = 0; stretch < input->n_intervals / WEFT_RUN_STRETCH; stretch++) {
         longest[stretch] = 0;
-        for (gsize i = stretch * WEFT_RUN_STRETCH; i < (stretch + 1) * WEFT_RUN_STRETCH; i++) {
-            if (weft_detail_of(input->values[i]) != 0)
-                longest[stretch] = MAX(longest[stretch], (gint64)(input->bounds[i + 1] - input->bounds[i]));
+        for (guint i = 0; i < WEFT_RUN_STRETCH; i++, change++) {
+            if (weft_detail_of(change->value) != 0)
+                longest[stretch] = MAX(longest[stretch], change[1].time_ns - change->time_ns);
         }
     }
+}
+
+static guint8 *
+write_intervals(const WeftRunInput *input, const WeftRun *run, guint8 *out, guint bound_width)
+{
+    const WeftChange *end = input->changes + input->n_intervals;
+    const gint64 start_ns = run->range.start_ns;
+    const guint value_width = run->value_width;
+
+    for (const WeftChange *change = input->changes; change <= end; change++)
+        out = put(out, (guint64)(change->time_ns - start_ns), bound_width);
+    for (const WeftChange *change = input->changes; change < end; change++)
+        out = put(out, change->value, value_width);
+    return out;
 }
 
 void
@@ -94,20 +115,21 @@ weft_run_pack(const WeftRunInput *input, GByteArray *slice, gsize run_offset)
 {
     WeftRun run = plan_run(input);
     WeftRunLayout layout = weft_run_get_layout(&run);
+    guint bound_width = weft_column_width_for(0, (guint64)weft_range_length(run.range));
     gsize data_offset = slice->len;
 
     run.data_offset = (guint32)(data_offset - run_offset);
-    g_byte_array_set_size(slice, (guint)(data_offset + layout.end));
+    g_byte_array_set_size(slice, (guint)(data_offset + layout.end + WEFT_COLUMN_SLACK));
     memcpy(slice->data + run_offset, &run, sizeof run);
 
     guint8 *data = slice->data + data_offset;
 
-    memset(data + layout.end - 8, 0, 8);
-    if (input->totals != NULL)
-        write_checkpoints(input, &run, (gint64 *)data, (guint32 *)(data + layout.firsts));
+    if (run.states != 0)
+        memcpy(data, input->totals->totals_ns, sizeof input->totals->totals_ns);
     if (run.has_longest)
         write_longest(input, (gint64 *)(data + layout.longest));
-    weft_column_pack(data + layout.bounds, input->bounds, (gsize)run.n_intervals + 1, (guint64)run.range.start_ns,
-                     (guint64)run.range.end_ns);
-    weft_column_pack(data + layout.values, input->values, run.n_intervals, 0, weft_run_get_value_limit(&run));
+    if (input->totals != NULL)
+        write_checkpoints(input, &run, (guint32 *)(data + layout.firsts), data + layout.checkpoints, bound_width);
+    put(write_intervals(input, &run, data + layout.bounds, bound_width), 0, 0);
+    g_byte_array_set_size(slice, (guint)(data_offset + layout.end));
 }

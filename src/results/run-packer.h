@@ -10,11 +10,15 @@ typedef struct {
 } WeftRunningTotals;
 
 typedef struct {
+    gint64 time_ns;
+    guint64 value;
+} WeftChange;
+
+typedef struct {
     WeftAttribute attribute;
     const WeftAttributeType *type;
     guint32 n_intervals;
-    const guint64 *bounds; /* each interval's start, then the last one's end; signed */
-    const guint64 *values;
+    const WeftChange *changes; /* one starts each interval, and one more ends the last */
     WeftRunningTotals *totals; /* brought up to the run's end; NULL with WEFT_SUMMARY_NONE */
 } WeftRunInput;
 

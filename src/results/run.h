@@ -1,8 +1,9 @@
 /* run.h: the intervals that one attribute closed during one slice, as they lie in the file.
  *
- * A run with a summary has checkpoints: the time spent in each state since the attribute began, at the run's start
- * and at every multiple of a power of two within it. The power is chosen to leave a few dozen intervals between
- * them. Pixel edges are such multiples too, so a dense row is read off checkpoints without touching its intervals. */
+ * A run with a summary has the time spent in each state before it, and checkpoints: the time spent since in each of its
+ * own states, at its start and at every multiple of a power of two within it. The power is chosen to leave a few dozen
+ * intervals between them. Pixel edges are such multiples too, so a dense row is read off checkpoints without touching
+ * its intervals. */
 #pragma once
 
 #include "attribute.h"
@@ -15,26 +16,28 @@ typedef struct {
     WeftAttribute attribute;
     guint32 n_intervals;
     guint32 data_offset; /* from this structure */
-    guint8 value_width;
+    guint16 states;      /* a bit for each that its checkpoints count; 0 if it has no summary */
     guint8 checkpoint_shift;
-    guint8 n_totals; /* in a checkpoint; 0 if the run has no summary */
-    guint8 has_longest;
+    guint8 value_width : 4;
+    guint8 has_longest : 1;
 } WeftRun;
 
 /* Where each part of a run's data starts, and where the data ends. */
 typedef struct {
-    gsize longest, firsts, bounds, values, end;
+    gsize longest, firsts, checkpoints, bounds, values, end;
 } WeftRunLayout;
 
 typedef struct {
     WeftRange range;
     guint32 n_intervals;
     guint checkpoint_shift;
-    guint n_totals;
-    const gint64 *checkpoints;
-    const gint64 *longest; /* for each stretch, the length of its longest interval with a detail; or NULL */
-    const guint32 *firsts; /* for each checkpoint, the interval that it falls in */
-    WeftColumn bounds;     /* each interval's start, then the last one's end */
+    guint states;
+    guint n_states;
+    const gint64 *totals_before_ns; /* of every state */
+    WeftColumn checkpoints;         /* @n_states values each */
+    const gint64 *longest;          /* for each stretch, the length of its longest interval with a detail; or NULL */
+    const guint32 *firsts;          /* for each checkpoint, the interval that it falls in */
+    WeftColumn bounds;              /* each interval's start, then the last one's end */
     WeftColumn values;
 } WeftRunView;
 
@@ -54,7 +57,7 @@ weft_checkpoint_time(gint64 start_ns, guint shift, gsize index)
 static inline gsize
 weft_run_count_checkpoints(const WeftRun *self)
 {
-    if (self->n_totals == 0)
+    if (self->states == 0)
         return 0;
     return weft_checkpoint_index(self->range.start_ns, self->checkpoint_shift, self->range.end_ns - 1) + 1;
 }
@@ -73,9 +76,10 @@ weft_run_get_layout(const WeftRun *self)
     guint bound_width = weft_column_width_for((guint64)self->range.start_ns, (guint64)self->range.end_ns);
     WeftRunLayout layout;
 
-    layout.longest = n_checkpoints * self->n_totals * sizeof(gint64);
+    layout.longest = n_checkpoints > 0 ? WEFT_MAX_STATES * sizeof(gint64) : 0;
     layout.firsts = layout.longest + (self->has_longest ? n_intervals / WEFT_RUN_STRETCH * sizeof(gint64) : 0);
-    layout.bounds = layout.firsts + n_checkpoints * sizeof(guint32);
+    layout.checkpoints = layout.firsts + n_checkpoints * sizeof(guint32);
+    layout.bounds = layout.checkpoints + n_checkpoints * (gsize)__builtin_popcount(self->states) * bound_width;
     layout.values = layout.bounds + (n_intervals + 1) * bound_width;
     layout.end = (layout.values + n_intervals * self->value_width + 7) & ~(gsize)7;
     return layout;
@@ -91,8 +95,10 @@ weft_run_get_view(const WeftRun *self)
         .range = self->range,
         .n_intervals = self->n_intervals,
         .checkpoint_shift = self->checkpoint_shift,
-        .n_totals = self->n_totals,
-        .checkpoints = (const gint64 *)data,
+        .states = self->states,
+        .n_states = (guint)__builtin_popcount(self->states),
+        .totals_before_ns = (const gint64 *)data,
+        .checkpoints = weft_column_at(data + layout.checkpoints, 0, (guint64)weft_range_length(self->range)),
         .longest = self->has_longest ? (const gint64 *)(data + layout.longest) : NULL,
         .firsts = (const guint32 *)(data + layout.firsts),
         .bounds = weft_column_at(data + layout.bounds, (guint64)self->range.start_ns, (guint64)self->range.end_ns),

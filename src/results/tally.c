@@ -24,7 +24,7 @@ skip_runs(WeftTally *self, gint64 time_ns)
 {
     guint32 run = weft_history_find_run(self->history, self->run, self->end_run, time_ns);
 
-    while (run > self->run && self->history->runs[run]->n_totals == 0)
+    while (run > self->run && self->history->runs[run]->states == 0)
         run--;
     if (run > self->run)
         enter_run(self, run);
@@ -40,7 +40,12 @@ skip_to_checkpoint(WeftTally *self, gint64 time_ns)
 
     if (checkpoint_ns <= self->time_ns)
         return;
-    memcpy(self->totals_ns, view->checkpoints + checkpoint * view->n_totals, view->n_totals * sizeof(gint64));
+    memcpy(self->totals_ns, view->totals_before_ns, sizeof self->totals_ns);
+
+    gsize row = checkpoint * view->n_states;
+
+    for (guint states = view->states; states != 0; states &= states - 1)
+        self->totals_ns[__builtin_ctz(states)] += weft_column_get_signed(&view->checkpoints, row++);
     self->index = view->firsts[checkpoint];
     self->time_ns = checkpoint_ns;
 }
@@ -69,7 +74,7 @@ weft_tally_advance(WeftTally *self, gint64 time_ns)
 {
     if (time_ns >= self->view.range.end_ns)
         skip_runs(self, time_ns);
-    if (self->view.n_totals > 0)
+    if (self->view.states != 0)
         skip_to_checkpoint(self, time_ns);
     scan_run(self, time_ns);
     while (self->time_ns == self->view.range.end_ns && self->run + 1 < self->end_run) {
