@@ -12,7 +12,7 @@
 #define INTERVALS_PER_RUN 64
 
 typedef struct {
-    WeftChange open; /* once closed, its time is the end of the last interval */
+    gint64 start_ns; /* of the open interval; once closed, the end of the last */
 
     /* The closed intervals that await a slice, with room for two more changes to end them. An attribute has a log just
      * while it is among the changed. */
@@ -20,6 +20,7 @@ typedef struct {
     guint32 n_logged;
     guint32 log_capacity;
 
+    guint64 value; /* not beside the start, or the two would be copied as one, which stalls on their stores */
     WeftRunningTotals *totals; /* NULL until it has had a run */
     bool is_open;
 } Track;
@@ -109,8 +110,8 @@ log_open_interval(WeftHistoryWriter *self, WeftAttribute attribute, Track *track
 {
     if (G_UNLIKELY(track->n_logged == track->log_capacity))
         grow_log(self, attribute, track);
-    track->log[track->n_logged++] = track->open;
-    track->open.time_ns = end_ns;
+    track->log[track->n_logged++] = (WeftChange){track->start_ns, track->value};
+    track->start_ns = end_ns;
     self->n_logged++;
 }
 
@@ -121,16 +122,16 @@ weft_history_writer_set(WeftHistoryWriter *self, WeftAttribute attribute, gint64
 
     if (G_UNLIKELY(!track->is_open)) {
         track->is_open = true;
-        track->open.time_ns = time_ns;
-    } else if (value == track->open.value) {
+        track->start_ns = time_ns;
+    } else if (value == track->value) {
         return;
-    } else if (G_LIKELY(time_ns > track->open.time_ns)) {
+    } else if (G_LIKELY(time_ns > track->start_ns)) {
         log_open_interval(self, attribute, track, time_ns);
     } else if (track->n_logged > 0 && track->log[track->n_logged - 1].value == value) {
-        track->open = track->log[--track->n_logged];
+        track->start_ns = track->log[--track->n_logged].time_ns;
         self->n_logged--;
     }
-    track->open.value = value;
+    track->value = value;
 }
 
 void
@@ -140,11 +141,11 @@ weft_history_writer_put(WeftHistoryWriter *self, WeftAttribute attribute, gint64
 
     if (G_UNLIKELY(!track->is_open)) {
         track->is_open = true;
-        track->open.time_ns = time_ns;
-    } else if (time_ns > track->open.time_ns) {
+        track->start_ns = time_ns;
+    } else if (time_ns > track->start_ns) {
         log_open_interval(self, attribute, track, time_ns);
     }
-    track->open.value = weft_datum_encoder_encode(self->data, attribute, datum);
+    track->value = weft_datum_encoder_encode(self->data, attribute, datum);
 }
 
 void
@@ -152,7 +153,7 @@ weft_history_writer_close(WeftHistoryWriter *self, WeftAttribute attribute, gint
 {
     Track *track = get_track(self, attribute);
 
-    if (track->is_open && time_ns > track->open.time_ns)
+    if (track->is_open && time_ns > track->start_ns)
         log_open_interval(self, attribute, track, time_ns);
     track->is_open = false;
 }
@@ -160,7 +161,7 @@ weft_history_writer_close(WeftHistoryWriter *self, WeftAttribute attribute, gint
 static gboolean
 is_open_before(const Track *track, gint64 now_ns)
 {
-    return track->is_open && track->open.time_ns < now_ns;
+    return track->is_open && track->start_ns < now_ns;
 }
 
 /* With a @now_ns other than G_MININT64, this is a tail: it takes in the open interval and changes nothing. */
@@ -174,7 +175,7 @@ pack_attribute(WeftHistoryWriter *self, WeftAttribute attribute, gint64 now_ns, 
     WeftRunInput input = {attribute, weft_schema_get_type(self->schema, type), track->n_logged, changes, NULL};
     WeftRunningTotals totals;
 
-    changes[input.n_intervals] = track->open;
+    changes[input.n_intervals] = (WeftChange){track->start_ns, track->value};
     if (is_open_before(track, now_ns))
         changes[++input.n_intervals].time_ns = now_ns;
     if (input.type->summary != WEFT_SUMMARY_NONE && (now_ns != G_MININT64 || !track->is_open)) {

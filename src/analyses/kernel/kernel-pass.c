@@ -30,6 +30,7 @@ typedef struct {
     GArray *events; /* of WeftKernelEvent, by group */
     GArray *interned;
     WeftStringMap strings;
+    guint16 picked[WEFT_CHUNK_MAX_EVENTS];
 } KernelPass;
 
 WeftPass *
@@ -262,6 +263,24 @@ may_hold_first_event(const WeftKernelModel *model, const WeftChunk *chunk)
     return FALSE;
 }
 
+/* Lists the events that matter, without the branch an event that would be mispredicted half the time. */
+static guint
+pick_events(KernelPass *self, const WeftChunk *chunk)
+{
+    gboolean picks_all = may_hold_first_event(&self->model, chunk);
+    g_autofree guint8 *is_picked = g_malloc(chunk->n_groups);
+    const WeftColumn groups = chunk->groups;
+    guint count = 0;
+
+    for (guint i = 0; i < chunk->n_groups; i++)
+        is_picked[i] = picks_all || g_array_index(self->events, WeftKernelEvent, i).handler != NULL;
+    for (guint i = 0, end = chunk->n_events; i < end; i++) {
+        self->picked[count] = (guint16)i;
+        count += is_picked[weft_column_get(&groups, i)];
+    }
+    return count;
+}
+
 void
 weft_kernel_pass_feed(WeftPass *pass, const WeftStore *store, guint chunk)
 {
@@ -275,14 +294,11 @@ weft_kernel_pass_feed(WeftPass *pass, const WeftStore *store, guint chunk)
 
     WeftKernelEvent *events = (WeftKernelEvent *)self->events->data;
     gint64 boundary_ns = find_boundary(self);
-    gboolean heeds_all = may_hold_first_event(model, &columns);
+    guint n_picked = pick_events(self, &columns);
 
-    for (guint i = 0; i < columns.n_events; i++) {
+    for (const guint16 *picked = self->picked; picked < self->picked + n_picked; picked++) {
+        guint i = *picked;
         WeftKernelEvent *event = &events[weft_column_get(&columns.groups, i)];
-
-        if (event->handler == NULL && !heeds_all)
-            continue;
-
         gint64 time_ns = weft_column_get_signed(&columns.times, i);
         guint64 number = weft_chunk_get_cpu_or_zero(&columns, i);
         WeftCpu *cpu = number < WEFT_MAX_CPUS ? model->cpus[number] : NULL;
