@@ -14,13 +14,16 @@ void
 weft_text_append_printable(GString *out, const char *text)
 {
     while (*text != '\0') {
-        guchar byte = (guchar)*text;
+        const char *plain = text;
 
-        if (g_ascii_isprint(byte)) {
-            g_string_append_c(out, *text++);
+        while (*text >= ' ' && *text <= '~')
+            text++;
+        if (text > plain) {
+            g_string_append_len(out, plain, text - plain);
             continue;
         }
 
+        guchar byte = (guchar)*text;
         gunichar c = g_utf8_get_char_validated(text, -1);
 
         if (byte < 0x80 || !g_unichar_validate(c)) {

@@ -1,6 +1,7 @@
 """The traces that the benchmarks read. Each is made on first use, and kept."""
 
 import math
+import os
 import re
 import shutil
 import subprocess
@@ -69,6 +70,7 @@ class Shelf:
             shutil.rmtree(path, ignore_errors=True)
             path.mkdir(parents=True)
             count_file.write_text(f"{self._makers[name](path)}\n")
+            os.sync()  # or the kernel would write it out during a measurement
         return Trace(name, path, int(count_file.read_text()))
 
     def _repeat(self, n_events: int, out: Path) -> int:

@@ -1,5 +1,6 @@
 """Times commands and the machine's own limits."""
 
+import math
 import os
 import platform
 import re
@@ -28,6 +29,16 @@ def run(command: list[str]) -> Outcome:
             sys.exit(f"{' '.join(command)} failed:\n{process.stderr}")
         output.seek(0)
         return Outcome(seconds, output.read())
+
+
+def time_within(command: list[str], limit_s: float) -> float | None:
+    """None if it fails; infinite if it takes longer than @limit_s."""
+    start = time.perf_counter()
+    try:
+        status = subprocess.run(command, capture_output=True, timeout=limit_s, check=False).returncode
+    except subprocess.TimeoutExpired:
+        return math.inf
+    return time.perf_counter() - start if status == 0 else None
 
 
 def read_files(paths: list[Path]) -> None:

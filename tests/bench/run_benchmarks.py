@@ -3,6 +3,7 @@
 import argparse
 import functools
 import json
+import math
 import os
 import random
 import shutil
@@ -19,6 +20,8 @@ IMPORT = ("events", "--count")
 ANALYSE = ("table", "threads", "--format=csv")
 SHAPES = ("256-cpus", "100k-threads", "10m-strings", "many-threads", "250-traces")
 MIB = 1 << 20
+PEER = ("babeltrace2", "-o", "dummy")
+PEER_PATIENCE_S = 30
 
 
 def describe_time(seconds: float) -> str:
@@ -36,6 +39,7 @@ class Bench:
         self._n_runs = n_runs
         self._scratch = folder / f"scratch-{os.getpid()}"
         self._cache = self._scratch / "cache"
+        self._cached: Trace | None = None  # the only one that the cache may hold
         self._cache.mkdir(parents=True)
         os.environ["WEFT_CACHE_DIR"] = str(self._cache)
 
@@ -51,12 +55,14 @@ class Bench:
     def _empty_cache(self, trace: Trace) -> None:
         measuring.run([str(self._build / "weft"), "cache", "clear"])
         measuring.read_files(trace.list_files())
+        self._cached = trace
 
     def _fill_cache(self, trace: Trace) -> None:
+        if trace != self._cached:
+            self._empty_cache(trace)
         measuring.run(self._weft(trace, *ANALYSE))
 
     def _measure_cache(self, trace: Trace) -> int:
-        self._empty_cache(trace)
         self._fill_cache(trace)
         return sum(path.stat().st_size for path in self._cache.iterdir())
 
@@ -78,7 +84,7 @@ class Bench:
     @functools.cache
     def _time_peer(self, trace: Trace) -> float:
         measuring.read_files(trace.list_files())
-        return self._best(lambda: measuring.run(["babeltrace2", "-o", "dummy", str(trace.path)]).seconds)
+        return self._best(lambda: measuring.run([*PEER, str(trace.path)]).seconds)
 
     def _compare(self, title: str, trace: Trace, arguments: tuple[str, ...], target: str) -> Row:
         own, peer = self._time_cold(trace, arguments), self._time_peer(trace)
@@ -133,10 +139,24 @@ class Bench:
         yield "Cache, events and kernel states", own, f"the trace {whole / MIB:,.0f} MiB: **{size / whole:.2f}×**", "1×"
 
     def shapes(self, name: str) -> Iterator[Row]:
-        if name in self._shelf.list_names():
-            yield self._compare("Import and kernel analysis", self._shelf.get(name), ANALYSE, "")
-        else:
+        """These have no ratio to meet, so the peer gets one run, and is not waited for long."""
+        if name not in self._shelf.list_names():
             yield f"`{name}`", "skipped: needs WEFT_TEST_CORPUS", "", ""
+            return
+        trace = self._shelf.get(name)
+        own = self._time_cold(trace, ANALYSE)
+        self._empty_cache(trace)
+        peak = measuring.measure_anonymous_memory(self._weft(trace, *ANALYSE))
+        again = self._best(lambda: measuring.run(self._weft(trace, *ANALYSE)).seconds)
+        peer = measuring.time_within([*PEER, str(trace.path)], PEER_PATIENCE_S)
+        if peer is None:
+            beside = "babeltrace2 fails"
+        elif math.isinf(peer):
+            beside = f"babeltrace2 over {PEER_PATIENCE_S} s: **over {int(PEER_PATIENCE_S / own)}×**"
+        else:
+            beside = f"babeltrace2 {describe_time(peer)}, one run: **{peer / own:.1f}×**"
+        figures = f"{describe_rate(own, trace)}, {peak / MIB:.0f} MiB; again {describe_time(again)}"
+        yield f"Import and kernel analysis, `{name}`", figures, beside, ""
 
 
 def list_rows() -> dict[str, Callable[[Bench], Iterator[Row]]]:

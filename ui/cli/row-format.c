@@ -36,7 +36,9 @@ count_columns(const char *text)
 {
     gsize width = 0;
 
-    for (; *text != '\0'; text = g_utf8_next_char(text)) {
+    while ((gint8)text[width] > 0)
+        width++;
+    for (text += width; *text != '\0'; text = g_utf8_next_char(text)) {
         gunichar c = (guchar)*text < 0x80 ? 0 : g_utf8_get_char(text);
 
         width += c == 0 ? 1 : g_unichar_iszerowidth(c) ? 0 : g_unichar_iswide(c) ? 2 : 1;
@@ -205,18 +207,22 @@ static void
 append_csv_text(GString *out, const char *text)
 {
     gboolean is_quoted = strpbrk(text, "\",;") != NULL;
+    gsize start = out->len;
+    char *end = g_string_set_size(out, start + 2 * strlen(text) + strlen("\"'\""))->str + start;
 
     if (is_quoted)
-        g_string_append_c(out, '"');
+        *end++ = '"';
     if (looks_like_formula(text))
-        g_string_append_c(out, '\'');
+        *end++ = '\'';
+
+    /* Fields as JSON are full of quotes, at places that a branch could not predict. */
     for (; *text != '\0'; text++) {
-        if (*text == '"')
-            g_string_append_c(out, '"');
-        g_string_append_c(out, *text);
+        end[0] = end[1] = *text;
+        end += 1 + (*text == '"');
     }
     if (is_quoted)
-        g_string_append_c(out, '"');
+        *end++ = '"';
+    g_string_truncate(out, (gsize)(end - out->str));
 }
 
 static void
