@@ -33,7 +33,8 @@ typedef struct {
     WeftIntake *intake;
     GPtrArray *hosts;
 
-    gint64 start_us;
+    gint64 first_work_us; /* when some work was first seen done, or 0 */
+    double first_work;
     gint64 next_report_us;
     gint64 next_preview_us;
     double fraction;
@@ -183,12 +184,28 @@ add_results(const Loader *self, WeftExperiment *experiment)
         g_ptr_array_add(warnings, g_strdup(weft_cache_get_warning(self->cache)));
 }
 
+/* The pace is taken from the first work on, since getting to that may take long on a cold disk. */
+static gint64
+estimate_remaining(Loader *self, double done, double total, gint64 now_us)
+{
+    if (self->first_work_us == 0 && done > 0) {
+        self->first_work_us = now_us;
+        self->first_work = done;
+    }
+
+    gint64 elapsed_us = now_us - self->first_work_us;
+    double gained = done - self->first_work;
+
+    if (elapsed_us < ESTIMATE_DELAY_US || gained < total / 10000)
+        return -1;
+    return (gint64)((double)elapsed_us * 1000 * MAX(total - done, 0) / gained);
+}
+
 static WeftProgress
 measure_progress(Loader *self, const WeftExperiment *experiment, gint64 now_us)
 {
     const GPtrArray *inputs = weft_intake_get_inputs(self->intake);
-    WeftProgress progress = {.remaining_ns = -1,
-                             .expected = weft_experiment_get_expected_range(experiment),
+    WeftProgress progress = {.expected = weft_experiment_get_expected_range(experiment),
                              .ready_ns = weft_experiment_get_range(experiment).end_ns};
     double done = 0;
     double total = 1;
@@ -213,8 +230,7 @@ measure_progress(Loader *self, const WeftExperiment *experiment, gint64 now_us)
 
     /* A pass that starts over does not send the bar back. */
     progress.fraction = self->fraction = CLAMP(done / total, self->fraction, 1);
-    if (now_us - self->start_us >= ESTIMATE_DELAY_US && done / total > 0.001)
-        progress.remaining_ns = (gint64)((double)(now_us - self->start_us) * 1000 * MAX(total - done, 0) / done);
+    progress.remaining_ns = estimate_remaining(self, done, total, now_us);
     return progress;
 }
 
@@ -285,7 +301,7 @@ weft_experiment_load(const WeftLoadRequest *request, GCancellable *cancellable, 
 {
     g_return_val_if_fail(request->paths != NULL && request->paths[0] != NULL, NULL);
 
-    g_auto(Loader) self = {.request = request, .start_us = g_get_monotonic_time()};
+    g_auto(Loader) self = {.request = request};
 
     if (!weft_settings_check(request->settings, request->analyses, error))
         return NULL;

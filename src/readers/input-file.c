@@ -81,6 +81,13 @@ weft_input_file_free(WeftInputFile *self)
     g_free(self);
 }
 
+void
+weft_input_file_prefetch(const WeftInputFile *self, gsize offset)
+{
+    if (self->is_mapped && offset < self->size)
+        madvise((guint8 *)self->data + offset - offset % (gsize)sysconf(_SC_PAGESIZE), 1, MADV_WILLNEED);
+}
+
 gboolean
 weft_bytes_are_zero(const guint8 *bytes, gsize size)
 {

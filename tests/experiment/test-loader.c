@@ -28,6 +28,7 @@ typedef struct {
 static const WeftAnalysis tally_analysis;
 static guint n_passes;
 static guint n_wrong_guesses;
+static GString *fed_chunks; /* a digit for each, if set */
 
 static guint64
 rate(const WeftStore *store)
@@ -64,6 +65,8 @@ feed(WeftPass *pass, const WeftStore *store, guint index)
     const WeftChunk *chunk = weft_store_get_chunk(store, index);
 
     assert_true(weft_column_get_signed(&chunk->times, 0) >= tally->last_ns);
+    if (fed_chunks != NULL)
+        g_string_append_printf(fed_chunks, "%u", index);
     tally->n_events += chunk->n_events;
     tally->last_ns = weft_column_get_signed(&chunk->times, chunk->n_events - 1);
 }
@@ -148,6 +151,25 @@ WEFT_TEST(an_analysis_runs_again_only_for_other_arguments_or_events)
     assert_int_equal(count_passes(scratch, "grim", &error), 0);
     g_assert_error(error, WEFT_ERROR, WEFT_ERROR_BAD_USAGE);
     assert_non_null(strstr(error->message, "calm, brisk"));
+}
+
+WEFT_TEST(analyses_wanted_together_go_through_the_store_in_step)
+{
+    g_autoptr(WeftScratch) scratch = weft_scratch_new_with_cache();
+    g_autoptr(GString) order = g_string_new(NULL);
+    WeftAnalysis other = tally_analysis;
+    WeftLoadRequest request = {(const char *[]){scratch, NULL},
+                               (const WeftAnalysis *[]){&tally_analysis, &other, NULL}};
+
+    other.id = "other";
+    write_kernel(scratch, "kernel", 0, 7 * WEFT_CHUNK_MAX_EVENTS);
+    fed_chunks = order;
+
+    g_autoptr(WeftExperiment) experiment = weft_experiment_load(&request, NULL, NULL);
+
+    fed_chunks = NULL;
+    assert_string_equal(order->str, "00112233445566");
+    assert_non_null(weft_experiment_get_results(experiment, &other, 0));
 }
 
 WEFT_TEST(a_wrong_guess_costs_one_more_pass)
@@ -301,6 +323,7 @@ main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_analysis_runs_again_only_for_other_arguments_or_events),
+        cmocka_unit_test(analyses_wanted_together_go_through_the_store_in_step),
         cmocka_unit_test(a_wrong_guess_costs_one_more_pass),
         cmocka_unit_test(disjoint_traces_make_one_pass_and_overlapping_ones_are_not_summed),
         cmocka_unit_test(an_analysis_with_nothing_to_read_says_what_is_missing),

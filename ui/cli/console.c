@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #define BAR_WIDTH 24
+#define DELAY_US (400 * G_TIME_SPAN_MILLISECOND)
 #define ERASE_TO_END "\033[K"
 
 static void
@@ -42,25 +43,32 @@ erase_and_end(int number)
     raise(number);
 }
 
+static char *
+dup_estimate(gint64 remaining_ns)
+{
+    int seconds = (int)MIN(remaining_ns / WEFT_NS_PER_S + 1, G_MAXINT / 2);
+
+    if (remaining_ns < 0)
+        return g_strdup("");
+    return seconds < 100 ? g_strdup_printf(_(", about %d s left"), seconds)
+                         : g_strdup_printf(_(", about %d min left"), (seconds + 30) / 60);
+}
+
 static void
 draw(const WeftProgress *progress, G_GNUC_UNUSED WeftExperiment *preview, gpointer user_data)
 {
     WeftProgressLine *self = user_data;
+    g_autofree char *estimate = dup_estimate(progress->remaining_ns);
     char bar[BAR_WIDTH + 1] = "";
-    int seconds = (int)MIN(progress->remaining_ns / WEFT_NS_PER_S + 1, G_MAXINT / 2);
 
     /* In the background, the screen is not ours to draw on. */
-    if (progress->remaining_ns < 0 || tcgetpgrp(STDERR_FILENO) != getpgrp())
+    if (g_get_monotonic_time() < self->due_us || tcgetpgrp(STDERR_FILENO) != getpgrp())
         return;
     for (int i = 0; i < BAR_WIDTH; i++)
-        bar[i] = i < progress->fraction * BAR_WIDTH ? '#' : '-';
-
-    g_autofree char *estimate = seconds < 100 ? g_strdup_printf(_("about %d s left"), seconds)
-                                              : g_strdup_printf(_("about %d min left"), (seconds + 30) / 60);
-
+        bar[i] = i + 0.5 < progress->fraction * BAR_WIDTH ? '#' : '-';
     if (!self->is_shown)
         self->usual_handler = signal(SIGINT, erase_and_end);
-    fprintf(stderr, "\r%s [%s] %2d%%, %s" ERASE_TO_END, _("Loading"), bar, (int)(progress->fraction * 100), estimate);
+    fprintf(stderr, "\r%s [%s] %2d%%%s" ERASE_TO_END, _("Loading"), bar, (int)(progress->fraction * 100), estimate);
     self->is_shown = TRUE;
 }
 
@@ -68,6 +76,7 @@ void
 weft_progress_line_attach(WeftProgressLine *self, WeftLoadRequest *request)
 {
     if (isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0) {
+        self->due_us = g_get_monotonic_time() + DELAY_US;
         request->on_progress = draw;
         request->user_data = self;
     }

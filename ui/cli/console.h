@@ -7,8 +7,9 @@
 void weft_console_warn(const char *message);
 void weft_console_fail(const char *message);
 
-/* One line that is redrawn in place, on a terminal only, once a load has taken long enough to have an estimate. */
+/* One line that is redrawn in place, on a terminal only, once a load has taken long enough to notice. */
 typedef struct {
+    gint64 due_us;
     gboolean is_shown;
     void (*usual_handler)(int number); /* of Ctrl+C */
 } WeftProgressLine;

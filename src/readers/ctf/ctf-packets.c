@@ -4,6 +4,9 @@
 #include "ctf-walk.h"
 #include "reader.h"
 
+/* Between headers this far apart, reading ahead would fetch most of the trace before its first event is shown. */
+#define MIN_LEAP_BYTES (128u << 10)
+
 /* Bounds the search for the next packet in a file that is full of magic numbers. */
 #define MAX_FALSE_STARTS 1000
 
@@ -259,8 +262,11 @@ weft_ctf_packets_find(const WeftCtfDecoder *decoder, const WeftInputFile *file, 
     Finder finder = {
         decoder, file, {.packets = g_array_new(FALSE, FALSE, sizeof(WeftCtfPacket))}, .warnings = warnings};
 
-    for (gsize offset = 0; offset < file->size;)
-        offset = add_packet(&finder, offset);
+    for (gsize offset = 0, next; offset < file->size; offset = next) {
+        next = add_packet(&finder, offset);
+        if (next - offset >= MIN_LEAP_BYTES)
+            weft_input_file_prefetch(file, next);
+    }
     if (finder.n_warnings > WEFT_CTF_MAX_WARNINGS)
         g_ptr_array_add(warnings, g_strdup_printf(_("%s: damaged in %u places in all"), file->path, finder.n_warnings));
     weft_ctf_walker_clear(&finder.walker);
