@@ -1,0 +1,31 @@
+libxml_dep = dependency('libxml-2.0', include_type: 'system')
+
+xml_lib = static_library(
+  'weft-xml',
+  'compile/changes.c',
+  'compile/compiler.c',
+  'compile/conditions.c',
+  'compile/describe.c',
+  'compile/pattern.c',
+  'compile/selector.c',
+  'compile/sieve.c',
+  'compile/values.c',
+  'script/js-lexer.c',
+  'script/js-numbers.c',
+  'script/js-parser.c',
+  'script/js-run.c',
+  'script/js-strings.c',
+  'script/js-value.c',
+  'syntax/check.c',
+  'syntax/decode.c',
+  'syntax/element.c',
+  'syntax/grammar.c',
+  'syntax/load.c',
+  'syntax/parse.c',
+  'value.c',
+  'xml-diagnostic.c',
+  'xml-file.c',
+  'xml-nearest.c',
+  dependencies: [analyses_dep, libxml_dep, math_dep],
+)
+xml_dep = declare_dependency(link_with: xml_lib, include_directories: '.', dependencies: analyses_dep)
