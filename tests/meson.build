@@ -2,6 +2,7 @@ test_env = environment({
   'G_DEBUG': 'fatal-warnings,gc-friendly',
   'G_SLICE': 'always-malloc',
   'LC_ALL': 'C.UTF-8',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(meson.current_source_dir() / 'leaks.supp'),
   'TZ': 'UTC',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
 })

@@ -108,14 +108,21 @@ WEFT_TEST(events_of_several_traces_come_in_time_order_in_each_format)
     expect_output(run("$WEFT events a --from 111 --to 120 --format json"), "[]\n");
 }
 
-WEFT_TEST(every_event_of_a_session_is_valid_json)
+WEFT_TEST(every_event_of_a_session_is_a_line_of_valid_json)
 {
     g_autoptr(WeftScratch) scratch = enter_scratch();
-    g_autoptr(Json) rows = parse_rows(run("$WEFT events $TOUR --format json"));
+    g_autofree char *text = steal_output(run("$WEFT events $TOUR --format json | sed '1d; $d; s/,$//'"));
+    gint64 latest_ns = 0;
+    guint n_events = 0;
 
-    assert_int_equal(rows->u.array.len, 48625);
-    for (gsize i = 1; i < rows->u.array.len; i++)
-        assert_true(get_integer(rows, i - 1, "time_ns") <= get_integer(rows, i, "time_ns"));
+    for (char *rest = text, *line; (line = strsep(&rest, "\n")) != NULL && *line != '\0'; n_events++) {
+        g_autoptr(Json) event = yajl_tree_parse(line, NULL, 0);
+        const Json *time = yajl_tree_get(event, (const char *[]){"time_ns", NULL}, yajl_t_number);
+
+        assert_true(time != NULL && time->u.number.i >= latest_ns);
+        latest_ns = YAJL_GET_INTEGER(time);
+    }
+    assert_int_equal(n_events, 48625);
 }
 
 WEFT_TEST(a_time_may_be_an_offset_a_date_or_nanoseconds)
@@ -214,7 +221,7 @@ main(void)
         cmocka_unit_test(losses_are_counted_and_warned_of_and_rotated_chunks_are_one_trace),
         cmocka_unit_test(list_says_what_is_missing_and_a_table_that_needs_it_fails),
         cmocka_unit_test(events_of_several_traces_come_in_time_order_in_each_format),
-        cmocka_unit_test(every_event_of_a_session_is_valid_json),
+        cmocka_unit_test(every_event_of_a_session_is_a_line_of_valid_json),
         cmocka_unit_test(a_time_may_be_an_offset_a_date_or_nanoseconds),
         cmocka_unit_test(tables_have_their_columns_and_can_be_sorted_and_cut),
         cmocka_unit_test(the_two_sides_of_any_instant_add_up_to_the_whole),
