@@ -8,30 +8,22 @@ weft_column_constant(guint64 value)
     return weft_column_at(nothing, value, value);
 }
 
-/* Inlined with a constant @width, this is a plain store a value. */
-G_ALWAYS_INLINE static inline void
-pack(guint8 *restrict out, const guint64 *restrict values, gsize count, guint64 min, guint width)
-{
-    for (gsize i = 0; i < count; i++) {
-        guint64 word = GUINT64_TO_LE(values[i] - min);
-
-        memcpy(out + i * width, &word, width);
-    }
-}
-
 gsize
-weft_column_pack(guint8 *out, const guint64 *values, gsize count, guint64 min, guint64 max)
+weft_column_pack(guint8 *restrict out, const guint64 *restrict values, gsize count, guint64 min, guint64 max)
 {
-    guint width = weft_column_width_for(min, max);
+    gsize width = weft_column_width_for(min, max);
 
-    if (width == 1)
-        pack(out, values, count, min, 1);
-    else if (width == 2)
-        pack(out, values, count, min, 2);
-    else if (width == 4)
-        pack(out, values, count, min, 4);
-    else if (width == 8)
-        pack(out, values, count, min, 8);
+    if (width == 0)
+        return 0;
+
+    /* Each value is one store of a word, whose spare bytes the next overwrites. Only the last few are cut to size. */
+    gsize n_whole = count - MIN(count, 7 / width);
+
+#pragma GCC unroll 4
+    for (gsize i = 0; i < n_whole; i++)
+        memcpy(out + i * width, &(guint64){GUINT64_TO_LE(values[i] - min)}, sizeof(guint64));
+    for (gsize i = n_whole; i < count; i++)
+        memcpy(out + i * width, &(guint64){GUINT64_TO_LE(values[i] - min)}, width);
     return count * width;
 }
 

@@ -13,7 +13,7 @@ typedef struct {
     guint64 min;
     guint64 max;
     guint64 mask;
-    guint width; /* 0 (all values equal), 1, 2, 4 or 8 */
+    guint width; /* from 0 (all values equal) to 8 */
 } WeftColumn;
 
 static inline guint
@@ -21,7 +21,7 @@ weft_column_width_for(guint64 min, guint64 max)
 {
     guint64 spread = max - min;
 
-    return spread == 0 ? 0 : spread <= G_MAXUINT8 ? 1 : spread <= G_MAXUINT16 ? 2 : spread <= G_MAXUINT32 ? 4 : 8;
+    return spread == 0 ? 0 : 8 - (guint)__builtin_clzll(spread) / 8;
 }
 
 static inline WeftColumn

@@ -46,8 +46,8 @@ extend(WeftChunkBuilder *self, gsize size)
     gsize offset = self->size;
 
     self->size = (offset + size + 7) & ~(gsize)7;
-    if (self->size > self->capacity) {
-        self->capacity = MAX(self->size, 2 * self->capacity);
+    if (self->size + WEFT_COLUMN_SLACK > self->capacity) {
+        self->capacity = MAX(self->size + WEFT_COLUMN_SLACK, 2 * self->capacity);
         self->bytes = g_realloc(self->bytes, self->capacity);
     }
     if (size > 0)
@@ -111,10 +111,31 @@ add_column(WeftChunkBuilder *self, const guint64 *values, gsize count, gboolean 
     return add_bounded_column(self, values, count, (guint64)min ^ flip, (guint64)max ^ flip);
 }
 
+static WeftColumnEntry *
+get_entry(const WeftChunkBuilder *self, const WeftField *field)
+{
+    return &g_array_index(self->entries, WeftColumnEntry, self->first_column + field->column);
+}
+
+void
+weft_chunk_builder_set_numbers(WeftChunkBuilder *self, const WeftField *field, const guint64 *values, gsize count,
+                               guint64 min, guint64 max)
+{
+    *get_entry(self, field) = add_bounded_column(self, values, count, min, max);
+}
+
+WeftColumn
+weft_chunk_builder_get_column(const WeftChunkBuilder *self, const WeftField *field)
+{
+    const WeftColumnEntry *entry = get_entry(self, field);
+
+    return weft_column_at(self->bytes + entry->offset, entry->min, entry->max);
+}
+
 void
 weft_chunk_builder_set_field(WeftChunkBuilder *self, const WeftField *field, guint64 *values, gsize count)
 {
-    WeftColumnEntry *entries = &g_array_index(self->entries, WeftColumnEntry, self->first_column + field->column);
+    WeftColumnEntry *entries = get_entry(self, field);
 
     if (field->kind == WEFT_FIELD_ARRAY) {
         for (gsize i = 1; i < count; i++)
@@ -163,8 +184,44 @@ add_table(WeftChunkBuilder *self, GArray *table)
     return offset;
 }
 
+static WeftColumnEntry
+add_cpus(WeftChunkBuilder *self, const gint32 *restrict cpus, guint count)
+{
+    gint32 min = G_MAXINT32;
+    gint32 max = G_MININT32;
+
+    for (gsize i = 0; i < count; i++) {
+        min = MIN(min, cpus[i]);
+        max = MAX(max, cpus[i]);
+    }
+
+    gsize width = weft_column_width_for((guint64)min, (guint64)max);
+    WeftColumnEntry entry = {(guint64)min, (guint64)max, extend(self, count * width)};
+    guint8 *restrict out = self->bytes + entry.offset;
+
+    for (gsize i = 0; width == 1 && i < count; i++)
+        out[i] = (guint8)(cpus[i] - min);
+    for (gsize i = 0; width > 1 && i < count; i++)
+        memcpy(out + i * width, &(guint32){GUINT32_TO_LE((guint32)cpus[i] - (guint32)min)}, width);
+    return entry;
+}
+
+static WeftColumnEntry
+add_groups(WeftChunkBuilder *self, const guint16 *restrict groups, guint count)
+{
+    gsize width = weft_column_width_for(0, self->groups->len - 1);
+    WeftColumnEntry entry = {0, self->groups->len - 1, extend(self, count * width)};
+    guint8 *restrict out = self->bytes + entry.offset;
+
+    for (gsize i = 0; width == 1 && i < count; i++)
+        out[i] = (guint8)groups[i];
+    for (gsize i = 0; width == 2 && i < count; i++)
+        memcpy(out + 2 * i, &(guint16){GUINT16_TO_LE(groups[i])}, 2);
+    return entry;
+}
+
 void
-weft_chunk_builder_end(WeftChunkBuilder *self, const gint64 *times_ns, const gint64 *cpus, const guint64 *groups,
+weft_chunk_builder_end(WeftChunkBuilder *self, const gint64 *times_ns, const gint32 *cpus, const guint16 *groups,
                        guint n_events)
 {
     g_return_if_fail(n_events > 0 && n_events <= WEFT_CHUNK_MAX_EVENTS);
@@ -173,8 +230,8 @@ weft_chunk_builder_end(WeftChunkBuilder *self, const gint64 *times_ns, const gin
     WeftChunkHeader header = {.n_events = n_events, .n_groups = self->groups->len};
 
     header.times = add_bounded_column(self, times, n_events, times[0], times[n_events - 1]);
-    header.cpus = add_column(self, (const guint64 *)cpus, n_events, TRUE);
-    header.groups = add_bounded_column(self, groups, n_events, 0, self->groups->len - 1);
+    header.cpus = add_cpus(self, cpus, n_events);
+    header.groups = add_groups(self, groups, n_events);
     header.entries_offset = add_table(self, self->entries);
     header.group_list_offset = add_table(self, self->groups);
     header.strings_offset = extend(self, weft_string_pool_get_packed_size(self->strings));

@@ -25,11 +25,18 @@ void weft_chunk_builder_add_group(WeftChunkBuilder *self, const WeftEventClass *
  * choices; both are overwritten. */
 void weft_chunk_builder_set_field(WeftChunkBuilder *self, const WeftField *field, guint64 *values, gsize count);
 
-/* The same for every field of the latest group, from @lists (one a column of its class), which it empties. */
+/* For a number or a string, where the smallest and the largest of @values are known. */
+void weft_chunk_builder_set_numbers(WeftChunkBuilder *self, const WeftField *field, const guint64 *values, gsize count,
+                                    guint64 min, guint64 max);
+
+/* What was set for @field of the latest group. Borrowed until anything else is set. */
+WeftColumn weft_chunk_builder_get_column(const WeftChunkBuilder *self, const WeftField *field);
+
+/* Fills in every field of the latest group, from @lists (one a column of its class), which it empties. */
 void weft_chunk_builder_set_fields(WeftChunkBuilder *self, WeftValueList *lists);
 
 /* Ends the chunk with each event's time, CPU and group. */
-void weft_chunk_builder_end(WeftChunkBuilder *self, const gint64 *times_ns, const gint64 *cpus, const guint64 *groups,
+void weft_chunk_builder_end(WeftChunkBuilder *self, const gint64 *times_ns, const gint32 *cpus, const guint16 *groups,
                             guint n_events);
 
 /* For the store writer, which alone knows the classes' indices and sets them in the ended chunk. */

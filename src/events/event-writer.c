@@ -17,8 +17,8 @@ struct WeftEventWriter {
     gsize weight;
     guint n_events;
     gint64 times_ns[WEFT_CHUNK_MAX_EVENTS];
-    gint64 cpus[WEFT_CHUNK_MAX_EVENTS];
-    guint64 group_indices[WEFT_CHUNK_MAX_EVENTS];
+    gint32 cpus[WEFT_CHUNK_MAX_EVENTS];
+    guint16 group_indices[WEFT_CHUNK_MAX_EVENTS];
 };
 
 static void
@@ -79,7 +79,7 @@ weft_event_writer_begin(WeftEventWriter *self, const WeftEventClass *class, gint
     self->current->n_events++;
     self->times_ns[self->n_events] = time_ns;
     self->cpus[self->n_events] = cpu;
-    self->group_indices[self->n_events++] = self->current->index;
+    self->group_indices[self->n_events++] = (guint16)self->current->index;
     return TRUE;
 }
 

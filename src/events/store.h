@@ -16,13 +16,14 @@ typedef struct {
     WeftRange expected;     /* about what the range will be once all is imported; empty if not known */
 } WeftTraceInfo;
 
-/* Somewhere in @range the tracer dropped events of @channel. */
+/* Somewhere in @range events of @channel are missing. */
 typedef struct {
     WeftRange range;   /* empty where the trace does not say when */
     guint64 n_events;  /* 0 when only whole packets are known to be missing */
     guint64 n_packets; /* if not 0, nothing of that buffer was kept in @range */
     gint32 cpu;        /* or WEFT_NO_CPU */
-    guint32 channel;
+    guint32 channel : 31;
+    guint32 is_damage : 1; /* the tracer may have kept them, but they cannot be read; a warning says why */
 } WeftLoss;
 
 typedef struct WeftStore WeftStore;

@@ -112,7 +112,7 @@ weft_trace_count_losses(const WeftTrace *self, WeftRange range, guint64 *n_event
         if (MAX(when.end_ns, when.start_ns + 1) <= range.start_ns || when.start_ns >= range.end_ns)
             continue;
         *n_events += losses[i].n_events;
-        *n_packets += losses[i].n_packets;
+        *n_packets += losses[i].is_damage ? 0 : losses[i].n_packets;
     }
 }
 

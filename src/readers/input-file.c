@@ -88,6 +88,17 @@ weft_input_file_prefetch(const WeftInputFile *self, gsize offset)
         madvise((guint8 *)self->data + offset - offset % (gsize)sysconf(_SC_PAGESIZE), 1, MADV_WILLNEED);
 }
 
+void
+weft_input_file_release(const WeftInputFile *self, const guint8 *start, const guint8 *end)
+{
+    gsize page_size = (gsize)sysconf(_SC_PAGESIZE);
+    gsize first = (gsize)(start - self->data) / page_size;
+    gsize last = (gsize)(end - self->data) / page_size;
+
+    if (self->is_mapped)
+        madvise((guint8 *)self->data + first * page_size, (last - first) * page_size, MADV_DONTNEED);
+}
+
 gboolean
 weft_bytes_are_zero(const guint8 *bytes, gsize size)
 {

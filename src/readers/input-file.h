@@ -20,6 +20,9 @@ void weft_input_file_free(WeftInputFile *self);
 /* Brings in the one page at @offset from the disk. Touching it would read much around it too. */
 void weft_input_file_prefetch(const WeftInputFile *self, gsize offset);
 
+/* Unmaps about the pages from @start to @end. They can still be read. */
+void weft_input_file_release(const WeftInputFile *self, const guint8 *start, const guint8 *end);
+
 gboolean weft_bytes_are_zero(const guint8 *bytes, gsize size);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftInputFile, weft_input_file_free)

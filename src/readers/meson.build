@@ -3,6 +3,7 @@ yajl_dep = dependency('yajl', include_type: 'system')
 readers_sources = files(
   'ctf/ctf-columns.c',
   'ctf/ctf-decoder.c',
+  'ctf/ctf-header.c',
   'ctf/ctf-import.c',
   'ctf/ctf-losses.c',
   'ctf/ctf-merge.c',
@@ -12,6 +13,7 @@ readers_sources = files(
   'ctf/ctf-reader.c',
   'ctf/ctf-scan.c',
   'ctf/ctf-schema.c',
+  'ctf/ctf-skim.c',
   'ctf/ctf-steps.c',
   'ctf/ctf-trace.c',
   'ctf/ctf-walk.c',

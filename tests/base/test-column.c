@@ -9,9 +9,9 @@ WEFT_TEST(values_come_back_from_the_narrowest_width)
     } cases[] = {{7, 7, 0},
                  {-1, 254, 1},
                  {-1, 255, 2},
-                 {0, 65536, 4},
+                 {0, 65536, 3},
                  {0, G_MAXUINT32, 4},
-                 {-1, G_MAXUINT32, 8},
+                 {-1, G_MAXUINT32, 5},
                  {G_MININT64, G_MAXINT64, 8}};
 
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -9,8 +9,7 @@ typedef struct WeftCtfColumns WeftCtfColumns;
 WeftCtfColumns *weft_ctf_columns_new(const WeftCtfDecoder *decoder);
 void weft_ctf_columns_free(WeftCtfColumns *self);
 
-/* Fails only if a file has changed since it was scanned. */
-gboolean weft_ctf_columns_build(WeftCtfColumns *self, const WeftCtfOrder *order, WeftChunkBuilder *builder,
-                                GError **error);
+/* Corrects the CPUs in @order. Fails only if a file has changed since it was scanned. */
+gboolean weft_ctf_columns_build(WeftCtfColumns *self, WeftCtfOrder *order, WeftChunkBuilder *builder, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftCtfColumns, weft_ctf_columns_free)

@@ -2,27 +2,36 @@
 
 #include "units.h"
 
+/* Rounded down. */
+static __int128
+cycles_to_ns(__int128 cycles, guint64 frequency_hz)
+{
+    __int128 scaled = cycles * WEFT_NS_PER_S;
+
+    return (scaled < 0 ? scaled - (frequency_hz - 1) : scaled) / frequency_hz;
+}
+
 gint64
 weft_ctf_time_scale_convert_slowly(const WeftCtfTimeScale *self, guint64 cycles)
 {
-    __int128 scaled = ((__int128)self->offset_cycles + cycles) * WEFT_NS_PER_S;
-    __int128 rounded_down = (scaled < 0 ? scaled - (self->frequency_hz - 1) : scaled) / self->frequency_hz;
-    __int128 time_ns = self->offset_s_ns + rounded_down;
+    unsigned __int128 since_ns = (unsigned __int128)cycles * WEFT_NS_PER_S / self->frequency_hz;
 
-    return (gint64)CLAMP(time_ns, -WEFT_MAX_TIME_NS - 1, WEFT_MAX_TIME_NS + 1);
+    return (gint64)MIN(self->offset_ns + (__int128)since_ns, WEFT_MAX_TIME_NS + 1);
 }
 
+/* The offset is rounded by itself, as Babeltrace does, so that the two give the same times. */
 static WeftCtfTimeScale
 make_scale(const WeftCtfClock *clock)
 {
-    WeftCtfTimeScale scale = {WEFT_NS_PER_S};
+    WeftCtfTimeScale scale = {clock != NULL ? clock->frequency_hz : WEFT_NS_PER_S};
 
-    if (clock != NULL)
-        scale =
-            (WeftCtfTimeScale){clock->frequency_hz, (__int128)clock->offset_s * WEFT_NS_PER_S, clock->offset_cycles};
-    scale.offset_ns = weft_ctf_time_scale_convert_slowly(&scale, 0);
-    if (ABS(scale.offset_ns) > WEFT_MAX_TIME_NS || (clock != NULL && clock->is_offset_too_large))
-        scale = (WeftCtfTimeScale){scale.frequency_hz, .is_offset_dropped = TRUE};
+    if (clock != NULL) {
+        __int128 offset_ns =
+            (__int128)clock->offset_s * WEFT_NS_PER_S + cycles_to_ns(clock->offset_cycles, clock->frequency_hz);
+
+        scale.is_offset_dropped = ABS(offset_ns) > WEFT_MAX_TIME_NS || clock->is_offset_too_large;
+        scale.offset_ns = scale.is_offset_dropped ? 0 : (gint64)offset_ns;
+    }
     if ((guint64)WEFT_NS_PER_S % scale.frequency_hz == 0) {
         scale.ns_per_cycle = (guint64)WEFT_NS_PER_S / scale.frequency_hz;
         scale.n_quick_cycles = (guint64)(WEFT_MAX_TIME_NS - scale.offset_ns) / scale.ns_per_cycle;
@@ -56,7 +65,7 @@ weft_ctf_decoder_new(const WeftCtfSchema *schema)
             .channel = channel,
             .index = i,
             .headers = headers,
-            .short_header = weft_ctf_plan_find_short_header(headers),
+            .header = weft_ctf_plan_describe_header(headers),
             .scale = make_scale(channel->clock),
             .first_slot = self->n_slots,
             .n_direct_ids = count_direct_ids(channel),
@@ -64,6 +73,7 @@ weft_ctf_decoder_new(const WeftCtfSchema *schema)
         self->n_slots += (guint)self->channels[i].n_direct_ids + channel->n_events;
     }
     self->plans = g_new0(const WeftCtfPlan *, self->n_slots);
+    self->shapes = g_new0(WeftCtfShape, self->n_slots);
     g_mutex_init(&self->lock);
     return self;
 }
@@ -73,9 +83,34 @@ weft_ctf_decoder_free(WeftCtfDecoder *self)
 {
     g_mutex_clear(&self->lock);
     g_free(self->plans);
+    g_free(self->shapes);
     g_free(self->channels);
     weft_arena_free(self->arena);
     g_free(self);
+}
+
+static WeftCtfShape
+get_shape(const WeftCtfPlan *plan)
+{
+    const WeftCtfStep *step = plan->steps;
+
+    if (plan->n_steps != 1 || step->tail != NULL || step->align > 8 || step->bits % 8 != 0 ||
+        step->bits / 8 > G_MAXUINT16 || plan->fixed_weight > WEFT_CTF_MAX_ORDINARY_WEIGHT)
+        return 0;
+    return WEFT_CTF_SHAPE(step->bits / 8, plan->fixed_weight);
+}
+
+static void
+add_plan(WeftCtfDecoder *self, guint slot, const WeftCtfChannel *channel, const WeftCtfEvent *event)
+{
+    g_mutex_lock(&self->lock);
+    if (self->plans[slot] == NULL) {
+        const WeftCtfPlan *plan = weft_ctf_plan_new(self->arena, self->schema, channel, event);
+
+        g_atomic_pointer_set(&self->plans[slot], plan);
+        __atomic_store_n(&self->shapes[slot], get_shape(plan), __ATOMIC_RELEASE);
+    }
+    g_mutex_unlock(&self->lock);
 }
 
 guint
@@ -93,12 +128,7 @@ weft_ctf_decoder_find_slot(WeftCtfDecoder *self, const WeftCtfChannelDecoder *ch
         id < channel->n_direct_ids ? id : channel->n_direct_ids + (guint64)(event - channel->channel->events);
     guint slot = channel->first_slot + (guint)distance;
 
-    if (g_atomic_pointer_get(&self->plans[slot]) == NULL) {
-        g_mutex_lock(&self->lock);
-        if (self->plans[slot] == NULL)
-            g_atomic_pointer_set(&self->plans[slot],
-                                 weft_ctf_plan_new(self->arena, self->schema, channel->channel, event));
-        g_mutex_unlock(&self->lock);
-    }
+    if (g_atomic_pointer_get(&self->plans[slot]) == NULL)
+        add_plan(self, slot, channel->channel, event);
     return slot;
 }

@@ -6,10 +6,12 @@
 
 #define WEFT_CTF_NO_SLOT G_MAXUINT
 
+/* An event with more weight is never scanned quickly, and ends its batch. So a chunk overshoots its weight by little.
+ */
+#define WEFT_CTF_MAX_ORDINARY_WEIGHT 8192
+
 typedef struct {
     guint64 frequency_hz;
-    __int128 offset_s_ns; /* the whole seconds of the offset */
-    gint64 offset_cycles;
     gint64 offset_ns;
     gboolean is_offset_dropped;
     guint64 ns_per_cycle;
@@ -20,17 +22,26 @@ typedef struct {
     const WeftCtfChannel *channel;
     guint index;
     const WeftCtfPlan *headers;
-    WeftCtfShortHeader short_header;
+    WeftCtfHeader header;
     WeftCtfTimeScale scale;
     guint first_slot;
     guint64 n_direct_ids; /* an id below this is its own distance from @first_slot */
 } WeftCtfChannelDecoder;
+
+/* All that a scanner needs of a plan whose events are the same whole number of bytes, in one word that is read and
+ * written atomically. It is 0 for other plans. */
+typedef guint32 WeftCtfShape;
+
+#define WEFT_CTF_SHAPE(size, weight) ((WeftCtfShape)(size) | ((WeftCtfShape)(weight) + 1) << 16)
+#define WEFT_CTF_SHAPE_SIZE(shape) ((shape)&G_MAXUINT16)
+#define WEFT_CTF_SHAPE_WEIGHT(shape) (((shape) >> 16) - 1)
 
 typedef struct {
     const WeftCtfSchema *schema;
     const WeftCtfPlan *packet_header;
     WeftCtfChannelDecoder *channels; /* as in the schema */
     const WeftCtfPlan **plans;       /* a slot for each class of event; NULL until one is met */
+    WeftCtfShape *shapes;            /* of those */
     guint n_slots;
     GMutex lock;
     WeftArena *arena;

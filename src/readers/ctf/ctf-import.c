@@ -13,7 +13,7 @@
 
 #define BATCHES_A_STREAM 4
 #define MIN_BATCH_EVENTS 64
-#define MAX_BATCH_EVENTS 8192
+#define MAX_BATCH_EVENTS 4096
 
 typedef struct {
     WeftCtfScanner *scanner;
@@ -26,7 +26,7 @@ typedef struct {
 } Feed;
 
 typedef struct {
-    WeftCtfOrder order;
+    WeftCtfOrder *order;
     WeftChunkBuilder *builder;
     gboolean is_built;
 } Job;
@@ -41,6 +41,7 @@ typedef struct {
 
     GMutex lock; /* guards the rest */
     GCond changed;
+    guint n_waiting;
     Feed *feeds;
     GQueue hungry; /* feeds that may have room for another batch */
     Job *jobs;     /* a ring */
@@ -51,6 +52,22 @@ typedef struct {
     gboolean is_all_merged;
     GError *error;
 } Import;
+
+static void
+wait_for_change(Import *self)
+{
+    self->n_waiting++;
+    g_cond_wait(&self->changed, &self->lock);
+    self->n_waiting--;
+}
+
+/* GLib makes a system call even when no one waits. */
+static void
+announce(Import *self)
+{
+    if (self->n_waiting > 0)
+        g_cond_broadcast(&self->changed);
+}
 
 static gboolean
 can_scan(const Feed *feed)
@@ -65,7 +82,7 @@ queue_feed(Import *self, Feed *feed)
         feed->is_queued = TRUE;
         g_queue_push_tail(&self->hungry, feed);
     }
-    g_cond_broadcast(&self->changed);
+    announce(self);
 }
 
 /* This and the other tasks are called with the lock, and let go of it while they work. */
@@ -110,7 +127,7 @@ take_batch(guint stream, gpointer user_data)
         if (!feed->is_scanning)
             scan(self, feed);
         else if (!try_to_scan_ahead(self))
-            g_cond_wait(&self->changed, &self->lock);
+            wait_for_change(self);
     }
 
     WeftCtfBatch *batch = &feed->batches[feed->n_taken++ % BATCHES_A_STREAM];
@@ -140,18 +157,18 @@ try_to_build(Import *self, WeftCtfColumns *columns)
 
     self->is_merging = TRUE;
     g_mutex_unlock(&self->lock);
-    weft_ctf_merger_fill(self->merger, &job->order);
+    weft_ctf_merger_fill(self->merger, job->order);
     g_mutex_lock(&self->lock);
     self->is_merging = FALSE;
-    self->is_all_merged = job->order.is_last;
-    g_cond_broadcast(&self->changed);
+    self->is_all_merged = job->order->is_last;
+    announce(self);
     g_mutex_unlock(&self->lock);
-    if (job->order.n_entries > 0)
-        weft_ctf_columns_build(columns, &job->order, job->builder, &error);
+    if (job->order->n_events > 0)
+        weft_ctf_columns_build(columns, job->order, job->builder, &error);
     g_mutex_lock(&self->lock);
     job->is_built = TRUE;
     keep_error(self, error);
-    g_cond_broadcast(&self->changed);
+    announce(self);
     return TRUE;
 }
 
@@ -169,7 +186,7 @@ static gboolean
 try_to_write(Import *self)
 {
     Job *job = &self->jobs[self->n_written % self->n_jobs];
-    const WeftCtfOrder *order = &job->order;
+    const WeftCtfOrder *order = job->order;
     GError *error = NULL;
 
     if (self->is_writing || !job->is_built)
@@ -177,7 +194,7 @@ try_to_write(Import *self)
     self->is_writing = TRUE;
     g_mutex_unlock(&self->lock);
     if (write_notes(self->store, order->losses, order->warnings, &error) &&
-        (order->n_entries == 0 || weft_store_writer_add_chunk(self->store, job->builder, &error)))
+        (order->n_events == 0 || weft_store_writer_add_chunk(self->store, job->builder, &error)))
         weft_reader_report_progress(self->options,
                                     order->is_last ? 1 : (double)order->n_bytes / (double)(self->trace->n_bytes + 1));
     g_mutex_lock(&self->lock);
@@ -185,7 +202,7 @@ try_to_write(Import *self)
     self->is_writing = FALSE;
     self->n_written++;
     keep_error(self, error);
-    g_cond_broadcast(&self->changed);
+    announce(self);
     return TRUE;
 }
 
@@ -198,7 +215,7 @@ work(gpointer data)
     g_mutex_lock(&self->lock);
     while (self->error == NULL && !(self->is_all_merged && self->n_written == self->n_merged)) {
         if (!try_to_write(self) && !try_to_build(self, columns) && !try_to_scan_ahead(self))
-            g_cond_wait(&self->changed, &self->lock);
+            wait_for_change(self);
     }
     g_mutex_unlock(&self->lock);
     return NULL;
@@ -211,8 +228,8 @@ import_init(Import *self, guint n_threads)
 
     g_mutex_init(&self->lock);
     g_cond_init(&self->changed);
-    self->merger = weft_ctf_merger_new(streams->len, self->trace->info.has_clock, take_batch, self);
-    self->batch_events = CLAMP(WEFT_CHUNK_MAX_EVENTS / 2 / MAX(streams->len, 1), MIN_BATCH_EVENTS, MAX_BATCH_EVENTS);
+    self->merger = weft_ctf_merger_new(self->trace, take_batch, self);
+    self->batch_events = CLAMP(WEFT_CTF_ORDER_EVENTS / MAX(streams->len, 1), MIN_BATCH_EVENTS, MAX_BATCH_EVENTS);
     self->feeds = g_new0(Feed, streams->len);
     for (guint i = 0; i < streams->len; i++) {
         self->feeds[i].scanner = weft_ctf_scanner_new(self->trace, streams->pdata[i]);
@@ -221,9 +238,7 @@ import_init(Import *self, guint n_threads)
     self->n_jobs = n_threads > 1 ? n_threads + 1 : 1;
     self->jobs = g_new0(Job, self->n_jobs);
     for (Job *job = self->jobs; job < self->jobs + self->n_jobs; job++) {
-        job->order.entries = g_new(WeftCtfEntry, WEFT_CHUNK_MAX_EVENTS);
-        job->order.losses = g_array_new(FALSE, FALSE, sizeof(WeftLoss));
-        job->order.warnings = g_ptr_array_new_with_free_func(g_free);
+        job->order = weft_ctf_order_new();
         job->builder = weft_chunk_builder_new();
     }
 }
@@ -232,9 +247,7 @@ static void
 import_clear(Import *self)
 {
     for (Job *job = self->jobs; job < self->jobs + self->n_jobs; job++) {
-        g_free(job->order.entries);
-        g_array_unref(job->order.losses);
-        g_ptr_array_unref(job->order.warnings);
+        weft_ctf_order_free(job->order);
         weft_chunk_builder_free(job->builder);
     }
     for (guint i = 0; i < self->trace->streams->len; i++) {

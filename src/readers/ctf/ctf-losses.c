@@ -8,7 +8,7 @@ make_loss(const WeftCtfStream *stream, const WeftCtfPacket *packet, WeftRange ra
     /* A loss that is placed at all takes at least a nanosecond. */
     range.end_ns = MAX(range.end_ns, range.start_ns + 1);
     return (WeftLoss){packet->has_start || packet->has_end ? range : (WeftRange){0}, .cpu = packet->cpu,
-                      .channel = stream->channel->index};
+                      .channel = stream->channel->index & G_MAXINT32};
 }
 
 WeftLoss
@@ -20,6 +20,7 @@ weft_ctf_trace_make_gap(const WeftCtfTrace *self, const WeftCtfStream *stream, g
     WeftLoss loss = make_loss(stream, before, (WeftRange){start_ns, is_last ? last_ns : before[1].start_ns});
 
     loss.n_packets = 1;
+    loss.is_damage = TRUE;
     return loss;
 }
 
@@ -60,6 +61,7 @@ add_stream_losses(const WeftCtfTrace *self, const WeftCtfStream *stream, GArray 
         if (n_missing > 0 || packet->precedes_damage) {
             loss = weft_ctf_trace_make_gap(self, stream, i, packet->end_ns);
             loss.n_packets = MAX(n_missing, 1);
+            loss.is_damage = packet->precedes_damage;
             g_array_append_val(losses, loss);
         }
     }

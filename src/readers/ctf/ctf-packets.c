@@ -1,6 +1,5 @@
 #include "ctf-packets.h"
 
-#include "chunk.h"
 #include "ctf-walk.h"
 #include "reader.h"
 
@@ -130,7 +129,6 @@ read_packet(Finder *self, gsize offset, const WeftCtfChannelDecoder **channel, W
 
     guint64 packet_bits = weft_ctf_walker_get(walker, WEFT_CTF_ROLE_PACKET_BITS, walker->end_bit);
     guint64 content_bits = weft_ctf_walker_get(walker, WEFT_CTF_ROLE_CONTENT_BITS, packet_bits);
-    guint64 cpu = weft_ctf_walker_get(walker, WEFT_CTF_ROLE_CPU, WEFT_CTF_MAX_CPUS);
 
     if (!weft_ctf_walker_has(walker, WEFT_CTF_ROLE_PACKET_BITS))
         packet_bits = weft_ctf_align(content_bits, 8);
@@ -138,7 +136,7 @@ read_packet(Finder *self, gsize offset, const WeftCtfChannelDecoder **channel, W
         return _("the packet's sizes are impossible");
     *size = packet_bits / 8;
     *packet = (WeftCtfPacket){self->file, walker->data, content_bits};
-    packet->cpu = cpu < WEFT_CTF_MAX_CPUS ? (gint32)cpu : WEFT_NO_CPU;
+    packet->cpu = weft_ctf_to_cpu(weft_ctf_walker_get(walker, WEFT_CTF_ROLE_CPU, G_MAXUINT64));
     packet->has_size = weft_ctf_walker_has(walker, WEFT_CTF_ROLE_PACKET_BITS) ||
                        weft_ctf_walker_has(walker, WEFT_CTF_ROLE_CONTENT_BITS);
     if (weft_ctf_walker_has(walker, WEFT_CTF_ROLE_DISCARDED)) {

@@ -5,7 +5,6 @@
 #include "input-file.h"
 
 #define WEFT_CTF_PACKET_MAGIC 0xc1fc1fc1u
-#define WEFT_CTF_MAX_CPUS 8192
 
 /* After this many warnings about damage in one file or stream, the rest are only counted. */
 #define WEFT_CTF_MAX_WARNINGS 5

@@ -7,6 +7,7 @@ typedef struct {
     const WeftCtfSchema *schema;
     WeftCtfPlan *plan;
     WeftCtfScope scope;
+    gboolean has_packet_cpu;
 } Compiler;
 
 static const WeftCtfMember *
@@ -151,8 +152,10 @@ compile(Compiler *self, WeftCtfNode *node, WeftCtfNode *parent, const WeftCtfTyp
     node->is_big_endian = type->byte_order == WEFT_CTF_TRACE_ORDER ? self->schema->is_big_endian
                                                                    : type->byte_order == WEFT_CTF_BIG_ENDIAN;
     if (self->scope == WEFT_CTF_PACKET_CONTEXT && type->kind == WEFT_CTF_INTEGER && parent->parent == NULL &&
-        g_str_equal(get_name(node), "cpu_id"))
+        g_str_equal(get_name(node), WEFT_CTF_CPU_NAME)) {
         node->roles |= WEFT_CTF_ROLE_BIT(WEFT_CTF_ROLE_CPU);
+        self->has_packet_cpu = TRUE;
+    }
     if (type->path != NULL)
         node->source = resolve(self, node, type->path);
     if (node->source == NULL && type->kind == WEFT_CTF_VARIANT)
@@ -243,6 +246,7 @@ make_class(Compiler *self, const WeftCtfChannel *channel, const WeftCtfEvent *ev
     class->scopes[WEFT_SCOPE_CONTEXT] = make_scope(self, WEFT_CTF_COMMON_CONTEXT, WEFT_CTF_SPECIFIC_CONTEXT);
     class->scopes[WEFT_SCOPE_PACKET] = make_scope(self, WEFT_CTF_PACKET_CONTEXT, WEFT_CTF_PACKET_CONTEXT);
     weft_event_class_number_columns(class);
+    self->plan->cpu_field = weft_ctf_find_cpu_field(class, self->has_packet_cpu);
     self->plan->needs_headers |= class->scopes[WEFT_SCOPE_PACKET].n_children > 0;
 }
 

@@ -1,6 +1,7 @@
 /* ctf-plan.h: how to decode one class of event, with every name resolved. Immutable. */
 #pragma once
 
+#include "ctf-cpu.h"
 #include "ctf-schema.h"
 
 typedef struct WeftCtfNode WeftCtfNode;
@@ -35,13 +36,14 @@ typedef struct {
     guint64 offset; /* in bits from the start of its step */
 } WeftCtfLeaf;
 
-/* Fields at fixed distances from an aligned start, then at most one whose size varies. */
+/* Fields at fixed distances from an aligned start on a byte, then at most one whose size varies. */
 typedef struct {
     guint64 align;
     guint64 bits; /* without the tail */
     const WeftCtfLeaf *leaves;
     guint n_leaves;
     const WeftCtfNode *tail; /* a string; or text or an array of numbers, with @length; or NULL */
+    guint unit_bits;         /* of the tail: whole bytes */
     WeftCtfLeaf length;
 } WeftCtfStep;
 
@@ -50,12 +52,14 @@ typedef struct {
     const WeftCtfStep *steps;
     guint n_steps;
     guint fixed_weight; /* of what the steps hold besides their tails */
+    gboolean is_padded; /* a step after the first is aligned to more than a byte */
 
     WeftCtfNode *scopes[WEFT_CTF_N_SCOPES]; /* NULL where there is none */
     guint n_slots;
     gboolean needs_headers; /* its fields are in, or depend on, the packet's start or the event's header */
     const char *problem;    /* why it cannot be decoded, or NULL */
     WeftEventClass class;
+    const WeftField *cpu_field; /* NULL if the packet gives the CPU, or nothing does */
 } WeftCtfPlan;
 
 /* With no @event the plan ends after the event's header, and with no @channel after the packet's. */
@@ -65,19 +69,28 @@ const WeftCtfPlan *weft_ctf_plan_new(WeftArena *arena, const WeftCtfSchema *sche
 /* Gives @self its steps, if it can do with them. */
 void weft_ctf_plan_add_steps(WeftCtfPlan *self, WeftArena *arena);
 
-/* The most common form of an event's header, such as LTTng's "compact": an id, then a time, at known distances. */
+/* One form of an event's header: an id and a time, at known distances from the header's start or from a second
+ * alignment. */
 typedef struct {
     gboolean is_usable;
-    gboolean is_big_endian;
-    guint64 align;
-    guint64 id_offset;
-    guint id_bits;
-    guint64 max_id;     /* a larger one means that the header has another form */
     guint64 first_bits; /* before the second alignment */
     guint64 second_align;
-    guint64 time_offset; /* from the second alignment */
-    guint time_bits;
     guint64 second_bits;
-} WeftCtfShortHeader;
+    gboolean is_id_second;
+    guint64 id_offset;
+    guint id_bits;
+    guint64 time_offset; /* always from the second alignment */
+    guint time_bits;
+} WeftCtfHeaderForm;
 
-WeftCtfShortHeader weft_ctf_plan_find_short_header(const WeftCtfPlan *self);
+/* Such as LTTng's, where the highest value of the short form's id announces the long form. */
+typedef struct {
+    guint64 align;
+    gboolean is_big_endian;
+    gboolean is_packed; /* its usable forms are whole bytes, and start on any byte */
+    WeftCtfHeaderForm short_form;
+    guint64 max_short_id;
+    WeftCtfHeaderForm long_form; /* for the id after that */
+} WeftCtfHeader;
+
+WeftCtfHeader weft_ctf_plan_describe_header(const WeftCtfPlan *self);

@@ -12,16 +12,16 @@
 /* Tracers let an event stray a little past its packet. One much later is damage, and must not drag the rest along. */
 #define MAX_STRAY_NS WEFT_NS_PER_S
 
+/* Pages this far behind the scan are given back. At worst they are mapped again. */
+#define KEPT_BYTES (8u << 20)
+
 struct WeftCtfScanner {
     const WeftCtfTrace *trace;
     const WeftCtfStream *stream;
     guint next_packet;
-    const WeftCtfPacket *packet; /* NULL between packets */
-    guint64 bit;
-    guint64 clock;
-    guint64 end_clock; /* where the packet says that it ends, or 0 */
-    gint64 last_ns;
-    gint64 latest_plausible_ns;
+    const WeftCtfPacket *first_kept; /* those before it have given their pages back */
+    WeftCtfPosition at;
+    guint64 end_clock;     /* where the packet says that it ends, or 0 */
     WeftCtfWalker headers; /* keeps the packet's values, which an event's header may depend on */
     WeftCtfWalker events;
     guint n_damages;
@@ -38,7 +38,8 @@ weft_ctf_scanner_new(const WeftCtfTrace *trace, const WeftCtfStream *stream)
 
     self->trace = trace;
     self->stream = stream;
-    self->last_ns = -WEFT_MAX_TIME_NS;
+    self->first_kept = weft_ctf_stream_get_packet(stream, 0);
+    self->at.last_ns = -WEFT_MAX_TIME_NS;
     return self;
 }
 
@@ -61,7 +62,22 @@ add_warning(WeftCtfBatch *batch, char *warning)
 static guint64
 get_offset(const WeftCtfScanner *self)
 {
-    return (guint64)(self->packet->data - self->packet->file->data) + self->bit / 8;
+    return (guint64)(self->at.packet->data - self->at.packet->file->data) + self->at.bit / 8;
+}
+
+/* Otherwise unmapping a large trace is a long wait at the end, on one thread. */
+static void
+release_old_pages(WeftCtfScanner *self, const WeftCtfPacket *current)
+{
+    const WeftCtfPacket *first = self->first_kept;
+    const WeftCtfPacket *middle = first + (current - first) / 2;
+
+    if (first->file != current->file) {
+        self->first_kept = current;
+    } else if (current->data - middle->data >= KEPT_BYTES) {
+        weft_input_file_release(first->file, first->data, middle->data);
+        self->first_kept = middle;
+    }
 }
 
 static void
@@ -70,107 +86,30 @@ enter_packet(WeftCtfScanner *self)
     const WeftCtfPacket *packet = weft_ctf_stream_get_packet(self->stream, self->next_packet++);
     const WeftCtfPacket *next = self->next_packet < self->stream->packets->len ? packet + 1 : NULL;
 
+    release_old_pages(self, packet);
     weft_ctf_walker_start(&self->headers, packet->data, 0, packet->content_bits);
-    self->headers.clock = MAX(self->clock, self->end_clock);
+    self->headers.clock = MAX(self->at.clock, self->end_clock);
 
     WeftCtfOutcome outcome =
         weft_ctf_walk(&self->headers, self->stream->channel->headers, WEFT_CTF_PACKET_HEADER, WEFT_CTF_PACKET_CONTEXT);
     gboolean has_whole_times =
         weft_ctf_walker_has(&self->headers, WEFT_CTF_ROLE_TIME) && self->headers.role_bits[WEFT_CTF_ROLE_TIME] == 64;
 
-    self->packet = packet;
-    self->bit = outcome == WEFT_CTF_FINE ? self->headers.bit : packet->content_bits;
-    self->clock = self->headers.clock;
+    self->at.packet = packet;
+    self->at.bit = outcome == WEFT_CTF_FINE ? self->headers.bit : packet->content_bits;
+    self->at.clock = self->headers.clock;
     self->end_clock = packet->has_end ? weft_ctf_walker_get_end_clock(&self->headers) : 0;
-    self->latest_plausible_ns = WEFT_MAX_TIME_NS;
+    self->at.latest_plausible_ns = WEFT_MAX_TIME_NS;
     if (has_whole_times && next != NULL && next->end_ns > next->start_ns)
-        self->latest_plausible_ns = MIN(next->end_ns + MAX_STRAY_NS, WEFT_MAX_TIME_NS);
-}
-
-/* Moves @bit past an event that has steps. FALSE if it overruns, or has too much in it for this to judge. */
-G_ALWAYS_INLINE static inline gboolean
-skip_steps(const WeftCtfPlan *plan, const guint8 *data, guint64 *bit, guint64 end_bit, guint32 *weight)
-{
-    guint64 at = *bit;
-    guint64 total = plan->fixed_weight;
-
-    for (const WeftCtfStep *step = plan->steps, *last = step + plan->n_steps - 1;; step++) {
-        guint64 start = weft_ctf_align(at, step->align);
-
-        at = start + step->bits;
-        if (G_UNLIKELY(at > end_bit))
-            return FALSE;
-        if (step->tail != NULL) {
-            const WeftCtfNode *unit = step->tail->children != NULL ? step->tail->children : step->tail;
-            guint64 count = step->length.node != NULL
-                                ? weft_ctf_node_read(step->length.node, data, start + step->length.offset)
-                                : strnlen((const char *)data + at / 8, (end_bit - at) / 8) + 1;
-
-            at += count * unit->type->bits;
-            total += count;
-            if (count > WEFT_CTF_MAX_EVENT_WEIGHT || total > WEFT_CTF_MAX_EVENT_WEIGHT || at > end_bit)
-                return FALSE;
-        }
-        if (step == last)
-            break;
-    }
-    *bit = at;
-    *weight = (guint32)total;
-    return TRUE;
-}
-
-/* Takes events for as long as all is ordinary: a short header, a plan with steps, and a plausible time. */
-G_ALWAYS_INLINE static inline guint
-scan_ordinary(WeftCtfScanner *self, WeftCtfEntry *entries, guint capacity, gboolean is_big_endian)
-{
-    const WeftCtfChannelDecoder *channel = self->stream->channel;
-    const WeftCtfShortHeader header = channel->short_header;
-    const WeftCtfPlan *const *plans = self->trace->decoder->plans + channel->first_slot;
-    const WeftCtfPacket *packet = self->packet;
-    const guint8 *data = packet->data;
-    const guint64 end_bit = packet->content_bits;
-    const guint64 max_id = MIN(header.max_id, channel->n_direct_ids - 1);
-    guint64 bit = self->bit;
-    guint64 clock = self->clock;
-    gint64 last_ns = self->last_ns;
-    guint count = 0;
-
-    for (; count < capacity; count++) {
-        guint64 start = weft_ctf_align(bit, header.align);
-        guint64 second = weft_ctf_align(start + header.first_bits, header.second_align);
-        guint64 body = second + header.second_bits;
-
-        if (G_UNLIKELY(body > end_bit))
-            break;
-
-        guint64 id = weft_ctf_read_bits(data, start + header.id_offset, header.id_bits, is_big_endian);
-        guint64 low = weft_ctf_read_bits(data, second + header.time_offset, header.time_bits, is_big_endian);
-        guint64 cycles = weft_ctf_advance_clock(clock, low, header.time_bits);
-        gint64 time_ns = weft_ctf_time_scale_convert(&channel->scale, cycles);
-        const WeftCtfPlan *plan = id <= max_id ? __atomic_load_n(&plans[id], __ATOMIC_ACQUIRE) : NULL;
-        guint64 next = body;
-        guint32 weight;
-
-        if (G_UNLIKELY(plan == NULL || plan->n_steps == 0 || low == 0 || time_ns < last_ns ||
-                       time_ns > self->latest_plausible_ns || !skip_steps(plan, data, &next, end_bit, &weight)))
-            break;
-        entries[count] = (WeftCtfEntry){time_ns, packet, body, channel->first_slot + (guint32)id, weight};
-        bit = next;
-        clock = cycles;
-        last_ns = time_ns;
-    }
-    self->bit = bit;
-    self->clock = clock;
-    self->last_ns = last_ns;
-    return count;
+        self->at.latest_plausible_ns = MIN(next->end_ns + MAX_STRAY_NS, WEFT_MAX_TIME_NS);
 }
 
 static char *
 describe(const WeftCtfScanner *self, WeftCtfOutcome outcome)
 {
     if (outcome == WEFT_CTF_OVERRUN)
-        return g_strdup(self->packet->has_size ? _("the event runs past the end of its packet")
-                                               : _("the file ends inside an event"));
+        return g_strdup(self->at.packet->has_size ? _("the event runs past the end of its packet")
+                                                  : _("the file ends inside an event"));
     if (outcome == WEFT_CTF_NO_OPTION)
         return g_strdup(_("a variant's tag chooses none of its options"));
     return g_strdup(outcome == WEFT_CTF_TOO_WIDE ? _("an integer does not fit in 64 bits")
@@ -181,18 +120,18 @@ describe(const WeftCtfScanner *self, WeftCtfOutcome outcome)
 static gboolean
 is_hole(const WeftCtfScanner *self)
 {
-    guint64 left = (self->packet->content_bits - self->bit) / 8;
+    guint64 left = (self->at.packet->content_bits - self->at.bit) / 8;
 
-    return self->clock != 0 && weft_ctf_walker_get(&self->headers, WEFT_CTF_ROLE_TIME, 1) == 0 &&
+    return self->at.clock != 0 && weft_ctf_walker_get(&self->headers, WEFT_CTF_ROLE_TIME, 1) == 0 &&
            self->headers.role_bits[WEFT_CTF_ROLE_TIME] >= MIN_HOLE_TIME_BITS && left >= MIN_HOLE_BYTES &&
-           weft_bytes_are_zero(self->packet->data + self->bit / 8, MIN(left, HOLE_BYTES));
+           weft_bytes_are_zero(self->at.packet->data + self->at.bit / 8, MIN(left, HOLE_BYTES));
 }
 
 static void
 note_step_back(WeftCtfScanner *self, gint64 step_ns)
 {
     if (self->n_steps_back++ == 0) {
-        self->step_back_file = self->packet->file;
+        self->step_back_file = self->at.packet->file;
         self->step_back_offset = get_offset(self);
     }
     self->largest_step_back_ns = MAX(self->largest_step_back_ns, step_ns);
@@ -202,16 +141,20 @@ note_step_back(WeftCtfScanner *self, gint64 step_ns)
 static WeftCtfOutcome
 scan_body(WeftCtfScanner *self, const WeftCtfPlan *plan, WeftCtfEntry *entry, guint64 *next)
 {
-    const WeftCtfPacket *packet = self->packet;
+    const WeftCtfPacket *packet = self->at.packet;
+    guint64 start = plan->needs_headers ? self->at.bit : self->headers.bit;
+    WeftCtfOutcome outcome = WEFT_CTF_FINE;
+    guint32 weight;
 
-    *next = entry->bit = plan->needs_headers ? self->bit : self->headers.bit;
-    if (plan->n_steps > 0 && skip_steps(plan, packet->data, next, packet->content_bits, &entry->weight))
-        return WEFT_CTF_FINE;
-
-    WeftCtfOutcome outcome = weft_ctf_walk_event(&self->events, plan, packet->data, entry->bit, packet->content_bits);
-
-    *next = self->events.bit;
-    entry->weight = (guint32)self->events.weight;
+    *next = start;
+    if (plan->n_steps == 0 || !weft_ctf_skip_steps(plan, packet->data, next, packet->content_bits, &weight)) {
+        outcome = weft_ctf_walk_event(&self->events, plan, packet->data, start, packet->content_bits);
+        *next = self->events.bit;
+        weight = (guint32)self->events.weight;
+    }
+    if (outcome == WEFT_CTF_FINE)
+        *entry = weft_ctf_entry_make(0, packet, plan->n_steps > 0 ? weft_ctf_align(start, plan->steps->align) : start,
+                                     entry->slot, weight);
     return outcome;
 }
 
@@ -223,8 +166,8 @@ scan_any(WeftCtfScanner *self, WeftCtfEntry *entry, WeftCtfOutcome *outcome)
     WeftCtfWalker *headers = &self->headers;
     guint64 next;
 
-    weft_ctf_walker_start(headers, self->packet->data, self->bit, self->packet->content_bits);
-    headers->clock = self->clock;
+    weft_ctf_walker_start(headers, self->at.packet->data, self->at.bit, self->at.packet->content_bits);
+    headers->clock = self->at.clock;
     if ((*outcome = weft_ctf_walk(headers, channel->headers, WEFT_CTF_EVENT_HEADER, WEFT_CTF_EVENT_HEADER)) !=
         WEFT_CTF_FINE)
         return describe(self, *outcome);
@@ -234,8 +177,8 @@ scan_any(WeftCtfScanner *self, WeftCtfEntry *entry, WeftCtfOutcome *outcome)
     guint64 id = weft_ctf_walker_get(headers, WEFT_CTF_ROLE_EVENT_ID,
                                      channel->channel->n_events == 1 ? channel->channel->events->id : 0);
 
-    *entry =
-        (WeftCtfEntry){.packet = self->packet, .slot = weft_ctf_decoder_find_slot(self->trace->decoder, channel, id)};
+    *entry = (WeftCtfEntry){.packet = self->at.packet,
+                            .slot = weft_ctf_decoder_find_slot(self->trace->decoder, channel, id)};
     if (entry->slot == WEFT_CTF_NO_SLOT)
         return g_strdup_printf(_("the event id %s is not in the metadata"), WEFT_DIGITS(id));
 
@@ -245,19 +188,19 @@ scan_any(WeftCtfScanner *self, WeftCtfEntry *entry, WeftCtfOutcome *outcome)
         return g_strdup_printf(_("in the metadata of the event \"%s\", %s"), plan->class.name, plan->problem);
     if ((*outcome = scan_body(self, plan, entry, &next)) != WEFT_CTF_FINE)
         return describe(self, *outcome);
-    if (next == self->bit)
+    if (next == self->at.bit)
         return g_strdup(_("the event takes no room, so the next one cannot be found"));
 
     gint64 time_ns = channel->channel->clock != NULL ? weft_ctf_time_scale_convert(&channel->scale, headers->clock)
                                                      : self->trace->info.expected.start_ns;
 
-    if (time_ns > self->latest_plausible_ns)
+    if (time_ns > self->at.latest_plausible_ns)
         return g_strdup(_("the event's time is impossibly late"));
-    if (time_ns < self->last_ns)
-        note_step_back(self, self->last_ns - time_ns);
-    entry->time_ns = self->last_ns = MAX(time_ns, self->last_ns);
-    self->bit = next;
-    self->clock = headers->clock;
+    if (time_ns < self->at.last_ns)
+        note_step_back(self, self->at.last_ns - time_ns);
+    entry->time_ns = self->at.last_ns = MAX(time_ns, self->at.last_ns);
+    self->at.bit = next;
+    self->at.clock = headers->clock;
     return NULL;
 }
 
@@ -265,49 +208,44 @@ scan_any(WeftCtfScanner *self, WeftCtfEntry *entry, WeftCtfOutcome *outcome)
 static void
 abandon_packet(WeftCtfScanner *self, WeftCtfBatch *batch, const char *problem)
 {
-    const WeftCtfPacket *packet = self->packet;
-    gint64 start_ns = MAX(self->last_ns, MIN(packet->start_ns, self->latest_plausible_ns));
+    const WeftCtfPacket *packet = self->at.packet;
+    gint64 start_ns = MAX(self->at.last_ns, MIN(packet->start_ns, self->at.latest_plausible_ns));
 
     if (problem != NULL && self->n_damages++ < WEFT_CTF_MAX_WARNINGS)
-        add_warning(batch, weft_ctf_warning_new(packet->file, get_offset(self),
-                                                packet->has_size ? _("%s; the last %s bytes of the packet are not read")
-                                                                 : _("%s; the last %s bytes of the file are not read"),
-                                                problem, WEFT_DIGITS((packet->content_bits + 7) / 8 - self->bit / 8)));
+        add_warning(batch,
+                    weft_ctf_warning_new(packet->file, get_offset(self),
+                                         packet->has_size ? _("%s; the last %s bytes of the packet are not read")
+                                                          : _("%s; the last %s bytes of the file are not read"),
+                                         problem, WEFT_DIGITS((packet->content_bits + 7) / 8 - self->at.bit / 8)));
     batch->loss = weft_ctf_trace_make_gap(self->trace, self->stream, self->next_packet - 1, start_ns);
     batch->has_loss = TRUE;
-    self->bit = packet->content_bits;
+    self->at.bit = packet->content_bits;
 }
 
 static gboolean
 is_at_packet_end(const WeftCtfScanner *self)
 {
-    const WeftCtfPacket *packet = self->packet;
+    const WeftCtfPacket *packet = self->at.packet;
 
     /* Where nothing gives the content's size in bits, the last byte may be padded. */
-    return weft_ctf_align(self->bit, MAX(self->stream->channel->short_header.align, 1)) >= packet->content_bits ||
-           (!packet->has_size && packet->content_bits - self->bit < 8 &&
-            weft_ctf_read_bits(packet->data, self->bit, (guint)(packet->content_bits - self->bit),
+    return weft_ctf_align(self->at.bit, self->stream->channel->header.align) >= packet->content_bits ||
+           (!packet->has_size && packet->content_bits - self->at.bit < 8 &&
+            weft_ctf_read_bits(packet->data, self->at.bit, (guint)(packet->content_bits - self->at.bit),
                                self->trace->decoder->schema->is_big_endian) == 0);
 }
 
 static void
 scan_packet(WeftCtfScanner *self, WeftCtfBatch *batch, guint capacity)
 {
-    const WeftCtfShortHeader *header = &self->stream->channel->short_header;
-
     while (batch->n_entries < capacity) {
-        WeftCtfEntry *entries = batch->entries + batch->n_entries;
-
-        if (header->is_usable && self->stream->channel->channel->clock != NULL)
-            batch->n_entries += header->is_big_endian
-                                    ? scan_ordinary(self, entries, capacity - batch->n_entries, TRUE)
-                                    : scan_ordinary(self, entries, capacity - batch->n_entries, FALSE);
+        batch->n_entries += weft_ctf_skim(self->trace->decoder, self->stream->channel, &self->at,
+                                          batch->entries + batch->n_entries, capacity - batch->n_entries);
         if (batch->n_entries == capacity)
             return;
         if (is_at_packet_end(self)) {
-            if (self->packet->is_cut)
+            if (self->at.packet->is_cut)
                 abandon_packet(self, batch, NULL);
-            self->packet = NULL;
+            self->at.packet = NULL;
             return;
         }
 
@@ -315,11 +253,12 @@ scan_packet(WeftCtfScanner *self, WeftCtfBatch *batch, guint capacity)
         g_autofree char *problem = scan_any(self, &batch->entries[batch->n_entries], &outcome);
 
         if (problem != NULL) {
-            abandon_packet(self, batch, self->packet->is_cut && outcome == WEFT_CTF_OVERRUN ? NULL : problem);
-            self->packet = NULL;
+            abandon_packet(self, batch, self->at.packet->is_cut && outcome == WEFT_CTF_OVERRUN ? NULL : problem);
+            self->at.packet = NULL;
             return;
         }
-        batch->n_entries++;
+        if (batch->entries[batch->n_entries++].weight > WEFT_CTF_MAX_ORDINARY_WEIGHT)
+            return;
     }
 }
 
@@ -347,17 +286,18 @@ void
 weft_ctf_scanner_fill(WeftCtfScanner *self, WeftCtfBatch *batch, guint capacity)
 {
     *batch = (WeftCtfBatch){batch->entries};
-    while (batch->n_entries < capacity && !batch->has_loss) {
-        guint64 first_byte = self->packet != NULL ? self->bit / 8 : 0;
+    while (batch->n_entries < capacity && !batch->has_loss &&
+           (batch->n_entries == 0 || batch->entries[batch->n_entries - 1].weight <= WEFT_CTF_MAX_ORDINARY_WEIGHT)) {
+        guint64 first_byte = self->at.packet != NULL ? self->at.bit / 8 : 0;
 
-        if (self->packet == NULL && self->next_packet == self->stream->packets->len) {
+        if (self->at.packet == NULL && self->next_packet == self->stream->packets->len) {
             sum_up(self, batch);
             batch->is_last = TRUE;
             return;
         }
-        if (self->packet == NULL)
+        if (self->at.packet == NULL)
             enter_packet(self);
         scan_packet(self, batch, capacity);
-        batch->n_bytes += self->bit / 8 - first_byte;
+        batch->n_bytes += self->at.bit / 8 - first_byte;
     }
 }

@@ -1,15 +1,8 @@
 /* ctf-scan.h: finds the time, class and place of each event of a stream, and checks that it is whole. */
 #pragma once
 
+#include "ctf-skim.h"
 #include "ctf-trace.h"
-
-typedef struct {
-    gint64 time_ns;
-    const WeftCtfPacket *packet;
-    guint64 bit;    /* as weft_ctf_walk_event() wants it */
-    guint32 slot;   /* of its plan */
-    guint32 weight; /* see WEFT_CHUNK_MAX_WEIGHT */
-} WeftCtfEntry;
 
 /* Some events, maybe none, and what went wrong right after them. */
 typedef struct {

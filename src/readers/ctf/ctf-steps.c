@@ -27,7 +27,7 @@ align_step(Layout *self, guint64 align)
     WeftCtfStep *step = &g_array_index(self->steps, WeftCtfStep, self->steps->len - 1);
 
     if (step->tail != NULL || (align > step->align && step->bits > 0))
-        return start_step(self, align);
+        return start_step(self, MAX(align, 8));
     step->align = MAX(step->align, align);
     step->bits = weft_ctf_align(step->bits, align);
     return step;
@@ -43,6 +43,9 @@ static gboolean
 add_tail(Layout *self, WeftCtfStep *step, const WeftCtfNode *node)
 {
     step->tail = node;
+    step->unit_bits = (node->children != NULL ? node->children : node)->type->bits;
+    if (step->unit_bits % 8 != 0 || step->bits % 8 != 0)
+        return FALSE;
     if (node->type->kind == WEFT_CTF_STRING)
         return TRUE;
     for (guint i = self->leaves->len - step->n_leaves; i < self->leaves->len; i++) {
@@ -95,77 +98,21 @@ weft_ctf_plan_add_steps(WeftCtfPlan *self, WeftArena *arena)
         if (self->scopes[scope] != NULL && !add_node(&layout, self->scopes[scope]))
             return;
     }
-    if (layout.weight > MAX_FIXED_WEIGHT)
+
+    const WeftCtfStep *first = (const WeftCtfStep *)step_list->data;
+    gboolean starts_on_byte = first->align >= 8 || layout.weight == 0;
+
+    if (layout.weight > MAX_FIXED_WEIGHT || !starts_on_byte)
         return;
 
     WeftCtfStep *steps = weft_arena_copy(arena, step_list->data, step_list->len * sizeof(WeftCtfStep));
     const WeftCtfLeaf *leaves = weft_arena_copy(arena, leaf_list->data, leaf_list->len * sizeof(WeftCtfLeaf));
 
-    for (guint i = 0; i < step_list->len; leaves += steps[i++].n_leaves)
+    for (guint i = 0; i < step_list->len; leaves += steps[i++].n_leaves) {
         steps[i].leaves = leaves;
+        self->is_padded |= i > 0 && steps[i].align > 8;
+    }
     self->steps = steps;
     self->n_steps = step_list->len;
     self->fixed_weight = (guint)layout.weight;
-}
-
-/* Measures the first @n_members of a structure, which must be plain integers, and notes an id or a time among them. */
-static gboolean
-measure(WeftCtfShortHeader *header, const WeftCtfNode *node, guint n_members, guint64 *bits)
-{
-    for (guint i = 0; i < n_members; i++) {
-        const WeftCtfNode *member = &node->children[i];
-        const WeftCtfType *type = member->type;
-
-        if (type->kind != WEFT_CTF_INTEGER || type->is_signed || type->is_reversed || type->is_boolean ||
-            member->is_big_endian != header->is_big_endian)
-            return FALSE;
-        *bits = weft_ctf_align(*bits, type->align);
-        if (member->roles == WEFT_CTF_ROLE_BIT(WEFT_CTF_ROLE_EVENT_ID) && header->id_bits == 0) {
-            header->id_offset = *bits;
-            header->id_bits = type->bits;
-        } else if (member->roles == WEFT_CTF_ROLE_BIT(WEFT_CTF_ROLE_TIME) && header->time_bits == 0) {
-            header->time_offset = *bits;
-            header->time_bits = type->bits;
-        } else if (member->roles != 0) {
-            return FALSE;
-        }
-        *bits += type->bits;
-    }
-    return TRUE;
-}
-
-/* LTTng's form: the id also chooses an option, and for the lowest ids that holds just the time. */
-static gboolean
-measure_variant(WeftCtfShortHeader *header, const WeftCtfNode *root, const WeftCtfNode *variant)
-{
-    if (!measure(header, root, root->n_children - 1, &header->first_bits) || header->id_bits == 0 ||
-        header->time_bits != 0 || variant->n_choices == 0 || variant->choices->low != 0 ||
-        variant->source->roles != WEFT_CTF_ROLE_BIT(WEFT_CTF_ROLE_EVENT_ID))
-        return FALSE;
-
-    const WeftCtfNode *option = &variant->children[variant->choices->option];
-
-    header->max_id = variant->choices->span;
-    header->second_align = option->type->align;
-    return option->type->kind == WEFT_CTF_STRUCT && measure(header, option, option->n_children, &header->second_bits);
-}
-
-WeftCtfShortHeader
-weft_ctf_plan_find_short_header(const WeftCtfPlan *self)
-{
-    const WeftCtfNode *root = self->scopes[WEFT_CTF_EVENT_HEADER];
-    WeftCtfShortHeader header = {
-        .align = root != NULL ? root->type->align : 1, .max_id = G_MAXUINT64, .second_align = 1};
-
-    if (root == NULL || root->n_children == 0)
-        return header;
-
-    const WeftCtfNode *last = &root->children[root->n_children - 1];
-
-    header.is_big_endian = root->children->is_big_endian;
-    header.is_usable = last->type->kind == WEFT_CTF_VARIANT
-                           ? measure_variant(&header, root, last)
-                           : measure(&header, root, root->n_children, &header.second_bits);
-    header.is_usable &= header.id_bits > 0 && header.time_bits > 0;
-    return header;
 }
