@@ -1,8 +1,8 @@
 #include "render.h"
 
-#include "catalog.h"
 #include "errors.h"
 #include "fonts.h"
+#include "kernel/kernel-analysis.h"
 #include "sheet.h"
 
 #include <cairo-pdf.h>
@@ -51,9 +51,10 @@ choose_threads(WeftViewModel *model, const WeftScene *scene, const char *const *
         return TRUE;
 
     /* A chart alone has no rows to look in. */
-    g_autoptr(WeftScene) everything = weft_scene_get_thread_view(scene) == NULL
-                                          ? weft_scene_new(scene->experiment, weft_catalog_get_outputs())
-                                          : NULL;
+    g_autoptr(WeftScene) everything =
+        weft_scene_get_thread_view(scene) == NULL
+            ? weft_scene_new(scene->experiment, (const WeftOutput *[]){&weft_control_flow_output, NULL})
+            : NULL;
     const WeftView *view = weft_scene_get_thread_view(everything != NULL ? everything : scene);
     guint n_left_out = 0;
 

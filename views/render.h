@@ -1,7 +1,7 @@
 /* render.h: draws views under one ruler into a picture file, with the layout and painters of the window. */
 #pragma once
 
-#include "analysis.h"
+#include "output.h"
 
 typedef struct {
     const WeftOutput *const *views; /* timelines and charts, top to bottom; NULL-terminated */

@@ -18,12 +18,12 @@ weft_scene_new(WeftExperiment *experiment, const WeftOutput *const *outputs)
         WeftView *view = &self->views[self->n_views++];
 
         view->output = outputs[i];
-        if (!weft_analysis_check(view->output->analysis, experiment, &view->error))
+        if (!weft_output_check(view->output, experiment, &view->error))
             continue;
         if (view->output->kind == WEFT_OUTPUT_TIMELINE)
-            view->timeline = view->output->build_timeline(experiment);
+            view->timeline = view->output->build_timeline(view->output, experiment);
         else
-            view->chart = view->output->build_chart(experiment);
+            view->chart = view->output->build_chart(view->output, experiment);
     }
     return self;
 }

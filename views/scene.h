@@ -1,7 +1,7 @@
 /* scene.h: an experiment with its timelines and charts built. Immutable. */
 #pragma once
 
-#include "analysis.h"
+#include "output.h"
 
 /* Of a timeline, a chart and an error, it has one. */
 typedef struct {

@@ -1,6 +1,6 @@
 analyses_lib = static_library(
   'weft-analyses',
-  'catalog.c',
+  'builtins.c',
   'events/event-counts.c',
   'kernel/control-flow.c',
   'kernel/cpu-model.c',

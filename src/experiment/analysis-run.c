@@ -1,66 +1,56 @@
 #include "analysis-run.h"
 
+#include "feeder.h"
 #include "settings.h"
-
-#include <glib/gi18n.h>
-
-/* How far a pass stays behind the import, so that looking ahead rarely comes to a guess. */
-#define LAG_CHUNKS 4
-
-typedef struct {
-    const WeftInput *input;
-    guint64 rating;
-} Choice;
 
 /* A pass that is under way. */
 typedef struct {
     WeftDraft *draft;
     WeftBlockWriter *file;
     WeftResultsWriter *writer;
+    WeftResults *needed;
     WeftPass *pass;
-    guint choice;
-    guint chunk; /* the next to feed */
-    gint64 reach_ns;
+    WeftFeeder *feeder;
 } Attempt;
 
 struct WeftAnalysisRun {
     const WeftAnalysis *analysis;
     GStrv arguments;
-    GPtrArray *inputs;
+    const WeftAnalysisRun *needed;
     WeftCache *cache;
 
-    GArray *choices;     /* of Choice: what the pass reads, in time order */
-    GPtrArray *overlaps; /* a sentence for each input that was passed over */
-    WeftCacheKey key;    /* of the results of @choices */
+    WeftTraceChoice choice;
+    WeftCacheKey key; /* of the results of that choice */
     Attempt attempt;
     gboolean is_rerun;
     gboolean is_finished;
     gboolean was_cached;
     WeftResults *results;
+    GError *failure;
 };
 
 WeftAnalysisRun *
-weft_analysis_run_new(const WeftAnalysis *analysis, GHashTable *settings, GPtrArray *inputs, WeftCache *cache)
+weft_analysis_run_new(const WeftRunSetup *setup)
 {
     WeftAnalysisRun *self = g_new0(WeftAnalysisRun, 1);
 
-    self->analysis = analysis;
-    self->arguments = weft_settings_dup_arguments(settings, analysis);
-    self->inputs = g_ptr_array_ref(inputs);
-    self->cache = cache;
-    self->choices = g_array_new(FALSE, FALSE, sizeof(Choice));
-    self->overlaps = g_ptr_array_new_with_free_func(g_free);
+    self->analysis = setup->analysis;
+    self->arguments = weft_settings_dup_arguments(setup->settings, setup->analysis);
+    self->needed = setup->needed;
+    self->cache = setup->cache;
+    weft_trace_choice_init(&self->choice, setup->analysis, setup->inputs, setup->neighbours);
     return self;
 }
 
 static void
 end_attempt(WeftAnalysisRun *self)
 {
+    g_clear_pointer(&self->attempt.feeder, weft_feeder_free);
     g_clear_pointer(&self->attempt.pass, self->analysis->pass_free);
+    g_clear_pointer(&self->attempt.needed, weft_results_unref);
     g_clear_pointer(&self->attempt.writer, weft_results_writer_free);
     g_clear_pointer(&self->attempt.file, weft_block_writer_free);
     g_clear_pointer(&self->attempt.draft, weft_draft_free);
-    self->attempt = (Attempt){0};
 }
 
 static void
@@ -75,103 +65,10 @@ weft_analysis_run_free(WeftAnalysisRun *self)
 {
     end_attempt(self);
     take_results(self, NULL);
-    g_ptr_array_unref(self->overlaps);
-    g_array_unref(self->choices);
-    g_ptr_array_unref(self->inputs);
+    weft_trace_choice_clear(&self->choice);
+    g_clear_error(&self->failure);
     g_strfreev(self->arguments);
     g_free(self);
-}
-
-static const WeftInput *
-get_chosen(const WeftAnalysisRun *self, guint index)
-{
-    return g_array_index(self->choices, Choice, index).input;
-}
-
-static void
-add_if_of_use(const WeftAnalysisRun *self, const WeftInput *input, GArray *choices)
-{
-    gboolean has_events = input->store != NULL && weft_store_get_n_chunks(input->store) > 0;
-    Choice choice = {input, has_events ? self->analysis->rate(input->store) : 0};
-
-    if (choice.rating > 0)
-        g_array_append_val(choices, choice);
-}
-
-static int
-compare_best_first(gconstpointer a, gconstpointer b)
-{
-    guint64 a_rating = ((const Choice *)a)->rating;
-    guint64 b_rating = ((const Choice *)b)->rating;
-
-    return (a_rating < b_rating) - (a_rating > b_rating);
-}
-
-static int
-compare_earliest_first(gconstpointer a, gconstpointer b)
-{
-    gint64 a_ns = weft_store_get_range(((const Choice *)a)->input->store).start_ns;
-    gint64 b_ns = weft_store_get_range(((const Choice *)b)->input->store).start_ns;
-
-    return (a_ns > b_ns) - (a_ns < b_ns);
-}
-
-static const WeftInput *
-find_overlapping_choice(const WeftAnalysisRun *self, const WeftInput *input)
-{
-    for (guint i = 0; i < self->choices->len; i++) {
-        if (weft_range_overlaps(weft_store_get_range(get_chosen(self, i)->store), weft_store_get_range(input->store)))
-            return get_chosen(self, i);
-    }
-    return NULL;
-}
-
-static void
-choose_among_all(WeftAnalysisRun *self)
-{
-    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Choice));
-
-    g_array_set_size(self->choices, 0);
-    g_ptr_array_set_size(self->overlaps, 0);
-    for (guint i = 0; i < self->inputs->len; i++)
-        add_if_of_use(self, self->inputs->pdata[i], candidates);
-    g_array_sort(candidates, compare_best_first);
-    for (guint i = 0; i < candidates->len; i++) {
-        Choice candidate = g_array_index(candidates, Choice, i);
-        const WeftInput *better = find_overlapping_choice(self, candidate.input);
-
-        if (better == NULL)
-            g_array_append_val(self->choices, candidate);
-        else
-            g_ptr_array_add(self->overlaps,
-                            g_strdup_printf(_("%s overlaps %s on the same host; the %s analysis reads only the latter, "
-                                              "which tells it at least as much"),
-                                            candidate.input->path, better->path, self->analysis->id));
-    }
-    g_array_sort(self->choices, compare_earliest_first);
-}
-
-/* Before all of a host's traces are in, its only kernel trace is very likely what will be chosen. */
-static void
-choose(WeftAnalysisRun *self)
-{
-    const WeftInput *kernel = NULL;
-    guint n_kernels = 0;
-    gboolean is_settled = TRUE;
-
-    for (guint i = 0; i < self->inputs->len; i++) {
-        const WeftInput *input = self->inputs->pdata[i];
-
-        is_settled &= input->is_settled;
-        if (input->is_kernel) {
-            kernel = input;
-            n_kernels++;
-        }
-    }
-    if (is_settled)
-        choose_among_all(self);
-    else if (n_kernels == 1 && self->choices->len == 0)
-        add_if_of_use(self, kernel, self->choices);
 }
 
 static WeftCacheKey
@@ -181,41 +78,49 @@ make_key(const WeftAnalysisRun *self)
 
     weft_cache_key_add_text(&key, self->analysis->id);
     weft_cache_key_add_number(&key, self->analysis->version);
+    weft_cache_key_add_text(&key, self->analysis->fingerprint != NULL ? self->analysis->fingerprint : "");
+    weft_cache_key_add_text(&key, self->needed != NULL ? self->needed->key.hex : "");
     for (char **argument = self->arguments; *argument != NULL; argument++)
         weft_cache_key_add_text(&key, *argument);
-    for (guint i = 0; i < self->choices->len; i++)
-        weft_cache_key_add_text(&key, get_chosen(self, i)->key.hex);
+    for (guint i = 0; i < self->choice.chosen->len; i++) {
+        weft_cache_key_add_text(&key, weft_trace_choice_get(&self->choice, i)->input->key.hex);
+        weft_cache_key_add_number(&key, (guint64)weft_trace_choice_get(&self->choice, i)->shift_ns);
+    }
     return key;
 }
 
 void
 weft_analysis_run_plan(WeftAnalysisRun *self)
 {
-    choose(self);
+    weft_trace_choice_update(&self->choice);
 
     WeftCacheKey key = make_key(self);
 
     if (weft_cache_key_equal(&key, &self->key))
         return;
 
-    g_autoptr(WeftBlockFile) file = self->choices->len > 0 ? weft_cache_find(self->cache, &key) : NULL;
+    g_autoptr(WeftBlockFile) file = self->choice.chosen->len > 0 ? weft_cache_find(self->cache, &key) : NULL;
 
     end_attempt(self);
     take_results(self, file != NULL ? weft_results_new(file, self->analysis->schema, NULL) : NULL);
+    g_clear_error(&self->failure);
     self->key = key;
     self->is_rerun = FALSE;
     self->is_finished = self->was_cached = self->results != NULL;
 }
 
+/* Whether its results, or their absence, will stay. */
+static gboolean
+is_done(const WeftAnalysisRun *self)
+{
+    return self->is_finished || (self->choice.is_final && self->choice.chosen->len == 0);
+}
+
 gboolean
 weft_analysis_run_is_ready(const WeftAnalysisRun *self)
 {
-    if (self->is_finished || self->choices->len == 0)
-        return FALSE;
-
-    const WeftInput *input = get_chosen(self, self->attempt.choice);
-
-    return input->is_settled || self->attempt.chunk + LAG_CHUNKS < weft_store_get_n_chunks(input->store);
+    return !self->is_finished && self->choice.chosen->len > 0 && (self->needed == NULL || is_done(self->needed)) &&
+           weft_feeder_is_ready(self->attempt.feeder, &self->choice);
 }
 
 static gboolean
@@ -228,8 +133,20 @@ begin_attempt(WeftAnalysisRun *self, GError **error)
         return FALSE;
     attempt->file = weft_block_writer_new(attempt->draft->fd, attempt->draft->folder);
     attempt->writer = weft_results_writer_new(attempt->file, self->analysis->schema);
-    attempt->pass = self->analysis->pass_new(attempt->writer, (const char *const *)self->arguments);
+    if (self->needed != NULL && self->needed->results != NULL)
+        attempt->needed = weft_results_ref(self->needed->results);
+    attempt->pass = self->analysis->pass_new(
+        &(WeftPassSetup){self->analysis, attempt->writer, (const char *const *)self->arguments, attempt->needed});
+    attempt->feeder = weft_feeder_new(&self->choice, attempt->pass);
     return TRUE;
+}
+
+static void
+conclude(WeftAnalysisRun *self, WeftResults *results)
+{
+    take_results(self, results);
+    end_attempt(self);
+    self->is_finished = TRUE;
 }
 
 static gboolean
@@ -242,42 +159,32 @@ finish(WeftAnalysisRun *self, GError **error)
 
     if (results == NULL)
         return FALSE;
-    for (guint i = 0; i < self->choices->len; i++)
-        is_whole &= get_chosen(self, i)->trouble == NULL;
+    for (guint i = 0; i < self->choice.chosen->len; i++)
+        is_whole &= weft_trace_choice_get(&self->choice, i)->input->trouble == NULL;
     if (is_whole)
         weft_cache_keep(self->cache, self->attempt.draft, &self->key);
-    take_results(self, results);
-    end_attempt(self);
-    self->is_finished = TRUE;
+    conclude(self, results);
     return TRUE;
 }
 
 static gboolean
 advance(WeftAnalysisRun *self, GError **error)
 {
-    Attempt *attempt = &self->attempt;
-    const WeftStore *store = get_chosen(self, attempt->choice)->store;
-
-    if (attempt->chunk < weft_store_get_n_chunks(store)) {
-        const WeftChunk *chunk = weft_store_get_chunk(store, attempt->chunk);
-
-        if (attempt->chunk == 0)
-            self->analysis->begin_trace(attempt->pass, store);
-        self->analysis->feed(attempt->pass, store, attempt->chunk++);
-        attempt->reach_ns = weft_column_get_signed(&chunk->times, chunk->n_events - 1) + 1;
-        return weft_results_writer_flush(attempt->writer, error);
-    }
-
-    /* A second pass sees all that there will ever be, so a third could do no better. */
-    if (!self->analysis->end_trace(attempt->pass, store) && !self->is_rerun) {
-        self->is_rerun = TRUE;
-        end_attempt(self);
-        return TRUE;
-    }
-    if (attempt->choice + 1 == self->choices->len)
+    switch (weft_feeder_step(self->attempt.feeder, &self->failure)) {
+    case WEFT_FEED_MORE:
+        return weft_results_writer_flush(self->attempt.writer, error);
+    case WEFT_FEED_DONE:
         return finish(self, error);
-    attempt->choice++;
-    attempt->chunk = 0;
+    case WEFT_FEED_GUESSED_WRONG:
+        /* A second pass sees all that there will ever be, so a third could do no better. */
+        if (!self->is_rerun)
+            end_attempt(self);
+        self->is_rerun = TRUE;
+        break;
+    case WEFT_FEED_REFUSED:
+        conclude(self, NULL);
+        break;
+    }
     return TRUE;
 }
 
@@ -309,16 +216,16 @@ weft_analysis_run_preview(WeftAnalysisRun *self)
     self->analysis->publish(self->attempt.pass);
 
     /* Whatever makes a preview fail will make the pass fail, and is reported then. */
-    WeftResults *results = weft_results_writer_preview(self->attempt.writer, self->attempt.reach_ns, NULL);
+    WeftResults *results = weft_results_writer_preview(self->attempt.writer, weft_analysis_run_get_reach(self), NULL);
 
     if (results != NULL)
         take_results(self, results);
 }
 
-const WeftAnalysis *
-weft_analysis_run_get_analysis(const WeftAnalysisRun *self)
+const WeftTraceChoice *
+weft_analysis_run_get_choice(const WeftAnalysisRun *self)
 {
-    return self->analysis;
+    return &self->choice;
 }
 
 WeftResults *
@@ -327,31 +234,41 @@ weft_analysis_run_get_results(const WeftAnalysisRun *self)
     return self->results;
 }
 
+const char *
+weft_analysis_run_get_failure(const WeftAnalysisRun *self)
+{
+    return self->failure != NULL ? self->failure->message : NULL;
+}
+
 gint64
 weft_analysis_run_get_reach(const WeftAnalysisRun *self)
 {
-    return self->attempt.pass != NULL ? self->attempt.reach_ns : G_MAXINT64;
+    return self->attempt.feeder != NULL ? weft_feeder_get_reach(self->attempt.feeder) : G_MAXINT64;
 }
 
 void
 weft_analysis_run_add_progress(const WeftAnalysisRun *self, double *done, double *total)
 {
+    const WeftTraceChoice *choice = &self->choice;
+
     if (self->was_cached)
         return;
-    for (guint i = 0; self->choices->len == 0 && i < self->inputs->len; i++) {
-        const WeftInput *input = self->inputs->pdata[i];
 
-        *total += input->is_kernel ? (double)input->size : 0;
+    /* Most of what is waited for is a host's kernel traces, so they are counted on before they are in. */
+    for (guint i = 0; choice->chosen->len == 0 && !choice->is_final && i < choice->inputs->len; i++) {
+        const WeftInput *input = choice->inputs->pdata[i];
+
+        *total += input->is_kernel && self->analysis->scope == WEFT_PER_HOST ? (double)input->size : 0;
     }
-    for (guint i = 0; i < self->choices->len; i++) {
-        const WeftInput *input = get_chosen(self, i);
+    for (guint i = 0; i < choice->chosen->len; i++) {
+        const WeftInput *input = weft_trace_choice_get(choice, i)->input;
         double imported = (double)input->size * (input->is_settled ? 1 : input->fraction);
 
         *total += (double)input->size;
-        if (self->is_finished || i < self->attempt.choice)
+        if (self->is_finished)
             *done += (double)input->size;
-        else if (i == self->attempt.choice)
-            *done += imported * self->attempt.chunk / weft_store_get_n_chunks(input->store);
+        else if (self->attempt.feeder != NULL)
+            *done += imported * weft_feeder_get_fraction(self->attempt.feeder, i);
     }
 }
 
@@ -360,10 +277,10 @@ weft_analysis_run_add_warnings(const WeftAnalysisRun *self, const char *prefix, 
 {
     g_autoptr(GPtrArray) own = g_ptr_array_new_with_free_func(g_free);
 
-    for (guint i = 0; i < self->overlaps->len; i++)
-        g_ptr_array_add(warnings, g_strdup(self->overlaps->pdata[i]));
-    if (self->is_finished && self->analysis->add_warnings != NULL)
-        self->analysis->add_warnings(self->results, own);
+    for (guint i = 0; i < self->choice.overlaps->len; i++)
+        g_ptr_array_add(warnings, g_strdup(self->choice.overlaps->pdata[i]));
+    if (self->is_finished && self->results != NULL && self->analysis->add_warnings != NULL)
+        self->analysis->add_warnings(self->analysis, self->results, own);
     for (guint i = 0; i < own->len; i++)
         g_ptr_array_add(warnings, g_strconcat(prefix, own->pdata[i], NULL));
 }

@@ -1,33 +1,41 @@
-/* analysis-run.h: gets the results of one analysis for one host, from the cache or by a pass that follows the import.
- */
+/* analysis-run.h: gets an analysis's results for one part, from the cache or by a pass that follows the import. */
 #pragma once
 
-#include "analysis.h"
-#include "intake.h"
+#include "trace-choice.h"
 
 typedef struct WeftAnalysisRun WeftAnalysisRun;
 
-/* @inputs, of WeftInput, are all of the host's; a reference is kept. */
-WeftAnalysisRun *weft_analysis_run_new(const WeftAnalysis *analysis, GHashTable *settings, GPtrArray *inputs,
-                                       WeftCache *cache);
+typedef struct {
+    const WeftAnalysis *analysis;
+    GHashTable *settings;
+    GPtrArray *inputs; /* these two as in WeftTraceChoice */
+    GPtrArray *neighbours;
+    const WeftAnalysisRun *needed; /* of the analysis that it needs, on its host; or NULL */
+    WeftCache *cache;
+} WeftRunSetup;
+
+WeftAnalysisRun *weft_analysis_run_new(const WeftRunSetup *setup);
 void weft_analysis_run_free(WeftAnalysisRun *self);
 
-/* Chooses what to read. Call it at first, and whenever one of the inputs has changed. */
+/* Chooses what to read. Call it at first, and whenever a neighbour has changed, after doing so for the needed run. */
 void weft_analysis_run_plan(WeftAnalysisRun *self);
 
-/* Whether there is a step to take now. Once every input is settled, FALSE means that the results are final. */
+/* Whether there is a step to take now. Once every input is settled and no run is ready, the results are final. */
 gboolean weft_analysis_run_is_ready(const WeftAnalysisRun *self);
 
-/* Reads about one chunk. */
+/* Reads about one chunk. Fails only if results cannot be written. */
 gboolean weft_analysis_run_step(WeftAnalysisRun *self, GError **error);
 
 /* Brings the results up to what has been read. */
 void weft_analysis_run_preview(WeftAnalysisRun *self);
 
-const WeftAnalysis *weft_analysis_run_get_analysis(const WeftAnalysisRun *self);
+const WeftTraceChoice *weft_analysis_run_get_choice(const WeftAnalysisRun *self);
 
 /* The final results, else the last preview, else NULL. */
 WeftResults *weft_analysis_run_get_results(const WeftAnalysisRun *self);
+
+/* Why the analysis gave up, or NULL. */
+const char *weft_analysis_run_get_failure(const WeftAnalysisRun *self);
 
 /* How far a pass that is under way has come; G_MAXINT64 if none is. */
 gint64 weft_analysis_run_get_reach(const WeftAnalysisRun *self);

@@ -5,16 +5,54 @@
 #include <glib/gi18n.h>
 
 gboolean
-weft_analysis_check(const WeftAnalysis *analysis, const WeftExperiment *experiment, GError **error)
+weft_analysis_check(const WeftAnalysis *self, const WeftExperiment *experiment, GError **error)
 {
-    if (analysis == NULL)
-        return TRUE;
+    const char *failure = weft_experiment_get_failure(experiment, self);
+
+    if (failure != NULL) {
+        g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, failure);
+        return FALSE;
+    }
     for (guint i = 0; i < weft_experiment_get_n_traces(experiment); i++) {
         const WeftStore *store = weft_experiment_get_trace(experiment, i)->store;
 
-        if (weft_store_get_n_chunks(store) > 0 && analysis->rate(store) > 0)
+        if (weft_store_get_n_chunks(store) > 0 && self->rate(self, store) > 0)
             return TRUE;
     }
-    g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_UNAVAILABLE, _(analysis->missing));
+    g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_UNAVAILABLE, _(self->missing));
     return FALSE;
+}
+
+guint
+weft_analysis_count_parts(const WeftAnalysis *self, const WeftExperiment *experiment)
+{
+    if (self->scope == WEFT_PER_EXPERIMENT)
+        return 1;
+    return self->scope == WEFT_PER_HOST ? weft_experiment_get_n_hosts(experiment)
+                                        : weft_experiment_get_n_traces(experiment);
+}
+
+const char *
+weft_analysis_get_part_name(const WeftAnalysis *self, const WeftExperiment *experiment, guint part)
+{
+    if (self->scope == WEFT_PER_EXPERIMENT)
+        return "";
+    return self->scope == WEFT_PER_HOST ? weft_experiment_get_host(experiment, part)->name
+                                        : weft_experiment_get_trace(experiment, part)->name;
+}
+
+guint
+weft_analysis_get_part_host(const WeftAnalysis *self, const WeftExperiment *experiment, guint part)
+{
+    return self->scope == WEFT_PER_HOST ? part : weft_experiment_get_trace(experiment, part)->host;
+}
+
+guint
+weft_analysis_count_results(const WeftAnalysis *self, const WeftExperiment *experiment)
+{
+    guint count = 0;
+
+    for (guint part = 0; part < weft_analysis_count_parts(self, experiment); part++)
+        count += weft_experiment_get_results(experiment, self, part) != NULL;
+    return count;
 }

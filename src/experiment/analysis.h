@@ -1,12 +1,10 @@
-/* analysis.h: what an analysis declares, so that the loader can run and cache it and the front ends can offer it. */
+/* analysis.h: what an analysis declares, so that the loader can run and cache it. */
 #pragma once
 
-#include "chart.h"
 #include "experiment.h"
 #include "results-writer.h"
-#include "table.h"
 
-/* One run of an analysis over one host: the first member of the analysis's own structure. */
+/* One run of an analysis: the first member of the analysis's own structure. */
 typedef struct {
     const WeftAnalysis *analysis;
 } WeftPass;
@@ -17,31 +15,57 @@ typedef struct {
     const char *const *choices; /* NULL-terminated; the first is the default */
 } WeftParameter;
 
-/* Runs once a host, over that host's traces in time order. Of traces that overlap it gets the one that it rates best.
- *
- * A pass may start while its trace is still being imported. Each store that it is handed is then a longer view of
- * the same trace, valid for that call only. Where it must look ahead past what has arrived, it guesses. */
+/* What one run covers, which is called a part of the experiment. */
+typedef enum {
+    WEFT_PER_HOST, /* its traces one after another; of traces that overlap, the one that the analysis rates best */
+    WEFT_PER_TRACE,
+    WEFT_PER_EXPERIMENT, /* all traces, merged by time */
+} WeftAnalysisScope;
+
+typedef struct {
+    const WeftAnalysis *analysis;
+    WeftResultsWriter *out;
+    const char *const *arguments; /* a value for each parameter */
+    const WeftResults *needed;    /* those of the analysis that it needs, on the same host; or NULL */
+} WeftPassSetup;
+
+/* A trace as it is handed to a pass, valid for that call only. */
+typedef struct {
+    const WeftStore *store;
+    guint number;    /* counts the traces of the pass */
+    gint64 shift_ns; /* to be added to its times, so that results are on the experiment's clock */
+} WeftFedTrace;
+
+/* A pass may start while its trace is still being imported. Each store that it is handed is then a longer view of
+ * the same trace. Where it must look ahead past what has arrived, it guesses. */
 struct WeftAnalysis {
     const char *id;
-    guint version; /* part of the cache key: raise it whenever results change */
+    guint version;           /* part of the cache key: raise it whenever results change */
+    const char *fingerprint; /* likewise, for an analysis that is read from a file; or NULL */
+    WeftAnalysisScope scope;
+    const WeftAnalysis *needs; /* one of host scope to run first, where it can; or NULL */
     const WeftSchema *schema;
     const WeftParameter *parameters;
     guint n_parameters;
     const char *missing; /* which events it needs and how to record them; not yet translated */
 
-    /* How much of use @store holds; 0 if the analysis cannot run on it. */
-    guint64 (*rate)(const WeftStore *store);
+    /* How much of use @store holds; 0 if the analysis cannot run on it. Only a new class may raise it from 0. */
+    guint64 (*rate)(const WeftAnalysis *self, const WeftStore *store);
 
-    /* @arguments has a value for each parameter. */
-    WeftPass *(*pass_new)(WeftResultsWriter *out, const char *const *arguments);
+    WeftPass *(*pass_new)(const WeftPassSetup *setup);
     void (*pass_free)(WeftPass *pass);
 
-    /* For each trace: begin (it has at least one chunk), feed every chunk in order, end. */
-    void (*begin_trace)(WeftPass *pass, const WeftStore *store);
-    void (*feed)(WeftPass *pass, const WeftStore *store, guint chunk);
+    /* For each trace: begin (it has at least one chunk), feed every chunk in order, end. A feed that fails ends the
+     * analysis for good, with @error as the reason that the user sees. */
+    void (*begin_trace)(WeftPass *pass, const WeftFedTrace *trace);
+    gboolean (*feed)(WeftPass *pass, const WeftFedTrace *trace, guint chunk, GError **error);
+
+    /* In its place with WEFT_PER_EXPERIMENT, where all traces begin first: events @first to before @end of a chunk. */
+    gboolean (*feed_merged)(WeftPass *pass, const WeftFedTrace *trace, guint chunk, guint first, guint end,
+                            GError **error);
 
     /* FALSE if a guess proved wrong. The pass is then thrown away and run again on the store as it now is. */
-    gboolean (*end_trace)(WeftPass *pass, const WeftStore *store);
+    gboolean (*end_trace)(WeftPass *pass, const WeftFedTrace *trace);
 
     /* Brings the records up to date, before a preview. */
     void (*publish)(WeftPass *pass);
@@ -49,33 +73,24 @@ struct WeftAnalysis {
     /* After the last trace: closes every attribute and publishes. */
     void (*finish)(WeftPass *pass);
 
-    /* Adds what the user should know about @results, as newly allocated sentences. */
-    void (*add_warnings)(const WeftResults *results, GPtrArray *warnings);
-
-    /* A phrase on what the analysis chose where the trace left it open. */
+    /* These may be NULL. The first adds what the user should know about @results, as newly allocated sentences. The
+     * second gives a phrase on what the analysis chose where the trace left it open. */
+    void (*add_warnings)(const WeftAnalysis *self, const WeftResults *results, GPtrArray *warnings);
     char *(*dup_method)(const WeftResults *results);
 };
 
-typedef enum {
-    WEFT_OUTPUT_TIMELINE,
-    WEFT_OUTPUT_CHART,
-    WEFT_OUTPUT_TABLE,
-} WeftOutputKind;
+/* Whether some trace has what @self needs; it need not have run. If not, @error says what is missing, as
+ * WEFT_ERROR_UNAVAILABLE. If it ran and gave up, @error says why, as WEFT_ERROR_BAD_INPUT. */
+gboolean weft_analysis_check(const WeftAnalysis *self, const WeftExperiment *experiment, GError **error);
 
-/* A view or a table. Building one may take a while: not on the main thread. */
-typedef struct {
-    const char *id;
-    const char *title;       /* not yet translated */
-    const char *description; /* likewise */
-    WeftOutputKind kind;
-    const WeftAnalysis *analysis; /* NULL if events alone are enough */
-    union {
-        WeftTimeline *(*build_timeline)(WeftExperiment *experiment);
-        WeftChart *(*build_chart)(WeftExperiment *experiment);
-        WeftTable *(*build_table)(WeftExperiment *experiment, WeftRange range);
-    };
-} WeftOutput;
+/* Parts are numbered as the experiment's hosts or traces are. */
+guint weft_analysis_count_parts(const WeftAnalysis *self, const WeftExperiment *experiment);
 
-/* Whether some trace has what @analysis (NULL for none) needs; it need not have run. If not, @error says what is
- * missing, as WEFT_ERROR_UNAVAILABLE. */
-gboolean weft_analysis_check(const WeftAnalysis *analysis, const WeftExperiment *experiment, GError **error);
+/* Short, and unique among the parts; "" where the experiment is the one part. */
+const char *weft_analysis_get_part_name(const WeftAnalysis *self, const WeftExperiment *experiment, guint part);
+
+/* The host of a part; of the first trace, where the experiment is the one part. */
+guint weft_analysis_get_part_host(const WeftAnalysis *self, const WeftExperiment *experiment, guint part);
+
+/* How many parts have results. */
+guint weft_analysis_count_results(const WeftAnalysis *self, const WeftExperiment *experiment);

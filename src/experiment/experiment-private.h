@@ -5,10 +5,17 @@
 #include "intake.h"
 
 /* Holds the stores of @inputs (of WeftInput) up to the first that is still to come. */
-WeftExperiment *weft_experiment_new(const char *name, const GPtrArray *inputs);
+WeftExperiment *weft_experiment_new(const char *name, const GPtrArray *inputs, WeftCatalog *catalog);
+
+/* What to add to the times of @input, which has a store, to line it up with @inputs. */
+gint64 weft_input_find_shift(const WeftInput *input, const GPtrArray *inputs);
 
 gboolean weft_experiment_find_host(const WeftExperiment *self, const char *id, guint *host);
-void weft_experiment_set_results(WeftExperiment *self, const WeftAnalysis *analysis, guint host, WeftResults *results);
+gboolean weft_experiment_find_trace(const WeftExperiment *self, const WeftInput *input, guint *trace);
+
+/* Either of @results and @failure may be NULL. */
+void weft_experiment_set_results(WeftExperiment *self, const WeftAnalysis *analysis, guint part, WeftResults *results,
+                                 const char *failure);
 
 /* To add newly allocated sentences to. */
 GPtrArray *weft_experiment_edit_warnings(WeftExperiment *self);

@@ -1,5 +1,6 @@
 #include "experiment-private.h"
 
+#include "catalog.h"
 #include "units.h"
 
 #include <glib/gi18n.h>
@@ -9,15 +10,17 @@
 
 typedef struct {
     const WeftAnalysis *analysis;
-    guint host;
-    WeftResults *results;
-} HostResults;
+    guint part;
+    WeftResults *results; /* or NULL */
+    char *failure;
+} PartResults;
 
 struct WeftExperiment {
     char *name;
+    WeftCatalog *catalog;
     GArray *traces;  /* of WeftTrace */
     GArray *hosts;   /* of WeftHost */
-    GArray *results; /* of HostResults */
+    GArray *results; /* of PartResults */
     GArray *losses;
     GPtrArray *warnings;
     guint64 n_events;
@@ -44,9 +47,12 @@ host_clear(gpointer data)
 }
 
 static void
-host_results_clear(gpointer data)
+part_results_clear(gpointer data)
 {
-    weft_results_unref(((HostResults *)data)->results);
+    PartResults *entry = data;
+
+    g_clear_pointer(&entry->results, weft_results_unref);
+    g_free(entry->failure);
 }
 
 static void
@@ -60,6 +66,7 @@ experiment_clear(gpointer data)
     g_array_unref(self->results);
     g_array_unref(self->losses);
     g_ptr_array_unref(self->warnings);
+    g_clear_pointer(&self->catalog, weft_catalog_unref);
 }
 
 static GArray *
@@ -126,6 +133,16 @@ weft_experiment_find_host(const WeftExperiment *self, const char *id, guint *hos
     return FALSE;
 }
 
+gboolean
+weft_experiment_find_trace(const WeftExperiment *self, const WeftInput *input, guint *trace)
+{
+    for (*trace = 0; *trace < self->traces->len; ++*trace) {
+        if (weft_experiment_get_trace(self, *trace)->store == input->store)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* Two boots of one machine are two hosts with one name. */
 static guint
 find_or_add_host(WeftExperiment *self, const WeftInput *input, GHashTable *names)
@@ -160,8 +177,8 @@ count_common_folders(const char *a, const char *b)
 
 /* LTTng measures the distance from its clock to the epoch once a trace, with some error. Traces that read the same
  * counter line up exactly if they share one measurement: that of the kernel trace of the same session, if any. */
-static gint64
-find_shift(const WeftInput *input, const GPtrArray *inputs)
+gint64
+weft_input_find_shift(const WeftInput *input, const GPtrArray *inputs)
 {
     const WeftTraceInfo *own = weft_store_get_info(input->store);
     WeftRange range = weft_store_get_range(input->store);
@@ -242,15 +259,16 @@ compare_losses(gconstpointer a, gconstpointer b)
 }
 
 WeftExperiment *
-weft_experiment_new(const char *name, const GPtrArray *inputs)
+weft_experiment_new(const char *name, const GPtrArray *inputs, WeftCatalog *catalog)
 {
     WeftExperiment *self = g_atomic_rc_box_new0(WeftExperiment);
     g_autoptr(GHashTable) host_names = g_hash_table_new(g_str_hash, g_str_equal);
 
     self->name = g_strdup(name);
+    self->catalog = catalog != NULL ? weft_catalog_ref(catalog) : NULL;
     self->traces = array_new(sizeof(WeftTrace), trace_clear);
     self->hosts = array_new(sizeof(WeftHost), host_clear);
-    self->results = array_new(sizeof(HostResults), host_results_clear);
+    self->results = array_new(sizeof(PartResults), part_results_clear);
     self->losses = array_new(sizeof(WeftLoss), NULL);
     self->warnings = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     for (guint i = 0; i < inputs->len; i++) {
@@ -265,7 +283,7 @@ weft_experiment_new(const char *name, const GPtrArray *inputs)
                                             input->trouble));
         if (input->store != NULL)
             add_trace(self, (WeftTrace){g_strdup(input->path), g_strdup(input->name),
-                                        find_or_add_host(self, input, host_names), find_shift(input, inputs),
+                                        find_or_add_host(self, input, host_names), weft_input_find_shift(input, inputs),
                                         weft_store_ref(input->store)});
     }
     g_array_sort(self->losses, compare_losses);
@@ -273,11 +291,13 @@ weft_experiment_new(const char *name, const GPtrArray *inputs)
 }
 
 void
-weft_experiment_set_results(WeftExperiment *self, const WeftAnalysis *analysis, guint host, WeftResults *results)
+weft_experiment_set_results(WeftExperiment *self, const WeftAnalysis *analysis, guint part, WeftResults *results,
+                            const char *failure)
 {
-    HostResults entry = {analysis, host, weft_results_ref(results)};
+    PartResults entry = {analysis, part, results != NULL ? weft_results_ref(results) : NULL, g_strdup(failure)};
 
-    g_array_append_val(self->results, entry);
+    if (results != NULL || failure != NULL)
+        g_array_append_val(self->results, entry);
 }
 
 GPtrArray *
@@ -374,13 +394,31 @@ weft_experiment_get_warnings(const WeftExperiment *self)
     return self->warnings->len > 0 ? (const char *const *)self->warnings->pdata : none;
 }
 
-WeftResults *
-weft_experiment_get_results(const WeftExperiment *self, const WeftAnalysis *analysis, guint host)
+WeftCatalog *
+weft_experiment_get_catalog(const WeftExperiment *self)
+{
+    return self->catalog;
+}
+
+const char *
+weft_experiment_get_failure(const WeftExperiment *self, const WeftAnalysis *analysis)
 {
     for (guint i = 0; i < self->results->len; i++) {
-        const HostResults *entry = &g_array_index(self->results, HostResults, i);
+        const PartResults *entry = &g_array_index(self->results, PartResults, i);
 
-        if (entry->analysis == analysis && entry->host == host)
+        if (entry->analysis == analysis && entry->failure != NULL)
+            return entry->failure;
+    }
+    return NULL;
+}
+
+WeftResults *
+weft_experiment_get_results(const WeftExperiment *self, const WeftAnalysis *analysis, guint part)
+{
+    for (guint i = 0; i < self->results->len; i++) {
+        const PartResults *entry = &g_array_index(self->results, PartResults, i);
+
+        if (entry->analysis == analysis && entry->part == part)
             return entry->results;
     }
     return NULL;

@@ -5,6 +5,7 @@
 #include "store.h"
 
 typedef struct WeftAnalysis WeftAnalysis;
+typedef struct WeftCatalog WeftCatalog;
 typedef struct WeftExperiment WeftExperiment;
 
 typedef struct {
@@ -55,7 +56,13 @@ const GArray *weft_experiment_get_losses(const WeftExperiment *self);
 /* Everything that the user should know about what was read. NULL-terminated; not yet printable. */
 const char *const *weft_experiment_get_warnings(const WeftExperiment *self);
 
-/* NULL where the analysis was not asked for, has not begun, or finds nothing to read on that host. */
-WeftResults *weft_experiment_get_results(const WeftExperiment *self, const WeftAnalysis *analysis, guint host);
+/* The one that it was loaded with, or NULL. */
+WeftCatalog *weft_experiment_get_catalog(const WeftExperiment *self);
+
+/* @part is as the analysis's scope says. NULL where it was not asked for, has not begun, or has nothing to read. */
+WeftResults *weft_experiment_get_results(const WeftExperiment *self, const WeftAnalysis *analysis, guint part);
+
+/* Why @analysis gave up on some part, or NULL. */
+const char *weft_experiment_get_failure(const WeftExperiment *self, const WeftAnalysis *analysis);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftExperiment, weft_experiment_unref)

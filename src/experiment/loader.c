@@ -1,8 +1,8 @@
 #include "loader.h"
 
-#include "analysis-run.h"
 #include "errors.h"
 #include "experiment-private.h"
+#include "schedule.h"
 #include "settings.h"
 
 #include <glib/gi18n.h>
@@ -13,12 +13,6 @@
 
 /* After a preview, this many times its cost goes to loading before the next. */
 #define PREVIEW_PAUSE_FACTOR 9
-
-typedef struct {
-    const char *id;
-    GPtrArray *inputs; /* of borrowed WeftInput */
-    GPtrArray *runs;   /* of WeftAnalysisRun, one an analysis */
-} Host;
 
 /* How much there is to show. A step up is shown at once. */
 typedef enum {
@@ -31,7 +25,7 @@ typedef struct {
     const WeftLoadRequest *request;
     WeftCache *cache;
     WeftIntake *intake;
-    GPtrArray *hosts;
+    WeftSchedule *schedule;
 
     gint64 first_work_us; /* when some work was first seen done, or 0 */
     double first_work;
@@ -44,92 +38,21 @@ typedef struct {
 } Loader;
 
 static void
-host_free(gpointer data)
-{
-    Host *host = data;
-
-    g_ptr_array_unref(host->runs);
-    g_ptr_array_unref(host->inputs);
-    g_free(host);
-}
-
-static void
 loader_clear(Loader *self)
 {
-    g_clear_pointer(&self->hosts, g_ptr_array_unref);
+    g_clear_pointer(&self->schedule, weft_schedule_free);
     g_clear_pointer(&self->intake, weft_intake_free);
     g_clear_pointer(&self->cache, weft_cache_free);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Loader, loader_clear)
 
-static Host *
-find_or_add_host(Loader *self, const char *id)
-{
-    for (guint i = 0; i < self->hosts->len; i++) {
-        if (g_str_equal(((Host *)self->hosts->pdata[i])->id, id))
-            return self->hosts->pdata[i];
-    }
-
-    Host *host = g_new(Host, 1);
-
-    *host = (Host){id, g_ptr_array_new(), g_ptr_array_new_with_free_func((GDestroyNotify)weft_analysis_run_free)};
-    for (const WeftAnalysis *const *analysis = self->request->analyses; analysis != NULL && *analysis != NULL;
-         analysis++)
-        g_ptr_array_add(host->runs,
-                        weft_analysis_run_new(*analysis, self->request->settings, host->inputs, self->cache));
-    g_ptr_array_add(self->hosts, host);
-    return host;
-}
-
-static void
-plan_host(const Host *host)
-{
-    for (guint i = 0; i < host->runs->len; i++)
-        weft_analysis_run_plan(host->runs->pdata[i]);
-}
-
-static void
-list_hosts(Loader *self)
-{
-    const GPtrArray *inputs = weft_intake_get_inputs(self->intake);
-
-    self->hosts = g_ptr_array_new_with_free_func(host_free);
-    for (guint i = 0; i < inputs->len; i++) {
-        WeftInput *input = inputs->pdata[i];
-
-        g_ptr_array_add(find_or_add_host(self, input->host_id)->inputs, input);
-    }
-    for (guint i = 0; i < self->hosts->len; i++)
-        plan_host(self->hosts->pdata[i]);
-}
-
-/* Hosts take their turns one after another, so that only one has its passes in memory. */
-static const Host *
-find_ready_host(const Loader *self)
-{
-    for (guint i = 0; i < self->hosts->len; i++) {
-        const Host *host = self->hosts->pdata[i];
-
-        for (guint j = 0; j < host->runs->len; j++) {
-            if (weft_analysis_run_is_ready(host->runs->pdata[j]))
-                return host;
-        }
-    }
-    return NULL;
-}
-
-/* The analyses go in step, so that each finds the chunk in the processor's cache. */
 static gboolean
-step_host(Loader *self, const Host *host, GError **error)
+step_analyses(Loader *self, GError **error)
 {
-    for (guint i = 0; i < host->runs->len; i++) {
-        if (weft_analysis_run_is_ready(host->runs->pdata[i]) && !weft_analysis_run_step(host->runs->pdata[i], error))
-            return FALSE;
-    }
     self->stage = STAGE_RESULTS;
     self->has_news = TRUE;
-    return TRUE;
+    return weft_schedule_step(self->schedule, error);
 }
 
 static gboolean
@@ -141,7 +64,7 @@ step_intake(Loader *self, int timeout_ms, GError **error)
         return FALSE;
     if (changed == NULL)
         return TRUE;
-    plan_host(find_or_add_host(self, changed->host_id));
+    weft_schedule_note_change(self->schedule, changed);
     if (changed->store != NULL && weft_store_get_n_events(changed->store) > 0) {
         self->stage = MAX(self->stage, STAGE_EVENTS);
         self->has_news = TRUE;
@@ -152,36 +75,16 @@ step_intake(Loader *self, int timeout_ms, GError **error)
 static WeftExperiment *
 gather_traces(const Loader *self)
 {
-    return weft_experiment_new(weft_intake_get_title(self->intake), weft_intake_get_inputs(self->intake));
+    return weft_experiment_new(weft_intake_get_title(self->intake), weft_intake_get_inputs(self->intake),
+                               self->request->catalog);
 }
 
 static void
 add_results(const Loader *self, WeftExperiment *experiment)
 {
-    GPtrArray *warnings = weft_experiment_edit_warnings(experiment);
-
-    for (guint i = 0; i < self->hosts->len; i++) {
-        const Host *host = self->hosts->pdata[i];
-        guint index;
-
-        if (!weft_experiment_find_host(experiment, host->id, &index))
-            continue;
-
-        const char *name = weft_experiment_get_host(experiment, index)->name;
-        g_autofree char *prefix = self->hosts->len > 1 && *name != '\0' ? g_strconcat(name, ": ", NULL) : g_strdup("");
-
-        for (guint j = 0; j < host->runs->len; j++) {
-            WeftAnalysisRun *run = host->runs->pdata[j];
-
-            weft_analysis_run_preview(run);
-            if (weft_analysis_run_get_results(run) != NULL)
-                weft_experiment_set_results(experiment, weft_analysis_run_get_analysis(run), index,
-                                            weft_analysis_run_get_results(run));
-            weft_analysis_run_add_warnings(run, prefix, warnings);
-        }
-    }
+    weft_schedule_add_results(self->schedule, experiment);
     if (weft_cache_get_warning(self->cache) != NULL)
-        g_ptr_array_add(warnings, g_strdup(weft_cache_get_warning(self->cache)));
+        g_ptr_array_add(weft_experiment_edit_warnings(experiment), g_strdup(weft_cache_get_warning(self->cache)));
 }
 
 /* The pace is taken from the first work on, since getting to that may take long on a cold disk. */
@@ -217,16 +120,8 @@ measure_progress(Loader *self, const WeftExperiment *experiment, gint64 now_us)
         done += input->is_settled ? size : size * input->fraction;
         total += size;
     }
-    for (guint i = 0; i < self->hosts->len; i++) {
-        const Host *host = self->hosts->pdata[i];
-
-        for (guint j = 0; j < host->runs->len; j++) {
-            gint64 reach_ns = weft_analysis_run_get_reach(host->runs->pdata[j]);
-
-            weft_analysis_run_add_progress(host->runs->pdata[j], &done, &total);
-            progress.ready_ns = MIN(progress.ready_ns, reach_ns);
-        }
-    }
+    weft_schedule_add_progress(self->schedule, &done, &total);
+    progress.ready_ns = MIN(progress.ready_ns, weft_schedule_get_reach(self->schedule));
 
     /* A pass that starts over does not send the bar back. */
     progress.fraction = self->fraction = CLAMP(done / total, self->fraction, 1);
@@ -268,15 +163,15 @@ static gboolean
 run(Loader *self, GCancellable *cancellable, GError **error)
 {
     for (;;) {
-        const Host *host = find_ready_host(self);
+        gboolean is_ready = weft_schedule_is_ready(self->schedule);
 
         if (g_cancellable_set_error_if_cancelled(cancellable, error))
             return FALSE;
-        if (host == NULL && weft_intake_is_done(self->intake))
+        if (!is_ready && weft_intake_is_done(self->intake))
             return TRUE;
         report(self);
-        if ((host != NULL && !step_host(self, host, error)) ||
-            !step_intake(self, host != NULL ? 0 : REPORT_INTERVAL_US / G_TIME_SPAN_MILLISECOND, error))
+        if ((is_ready && !step_analyses(self, error)) ||
+            !step_intake(self, is_ready ? 0 : REPORT_INTERVAL_US / G_TIME_SPAN_MILLISECOND, error))
             return FALSE;
     }
 }
@@ -311,7 +206,7 @@ weft_experiment_load(const WeftLoadRequest *request, GCancellable *cancellable, 
     self.intake = weft_intake_new(request->paths, request->settings, self.cache, cancellable, error);
     if (self.intake == NULL)
         return NULL;
-    list_hosts(&self);
+    self.schedule = weft_schedule_new(request, weft_intake_get_inputs(self.intake), self.cache);
     if (!run(&self, cancellable, error))
         return NULL;
 

@@ -1,7 +1,7 @@
 /* loader.h: opens paths as an experiment. A child process imports them, and analyses follow it chunk by chunk. */
 #pragma once
 
-#include "analysis.h"
+#include "catalog.h"
 
 typedef struct {
     double fraction;     /* of all the work, from 0 to 1 */
@@ -14,6 +14,8 @@ typedef struct {
     const char *const *paths;
     const WeftAnalysis *const *analyses; /* to run; NULL-terminated, or NULL */
     GHashTable *settings;                /* key to value, or NULL: analyses' parameters, and the loader's own */
+
+    WeftCatalog *catalog; /* for the experiment to keep, if any of @analyses is its; or NULL */
 
     /* Called on the loading thread some times a second, if set. @preview is NULL unless @wants_previews and there
      * is more to show than the last time; take a reference to keep it. */

@@ -7,16 +7,16 @@
 static gboolean
 feed_views(const WeftAnalysis *analysis, WeftPass *pass, WeftResultsWriter *out, const WeftStore *const *views)
 {
-    const WeftStore *store = *views;
+    WeftFedTrace trace = {*views};
 
-    analysis->begin_trace(pass, store);
+    analysis->begin_trace(pass, &trace);
     for (guint chunk = 0; *views != NULL; views++) {
-        for (store = *views; chunk < weft_store_get_n_chunks(store); chunk++) {
-            analysis->feed(pass, store, chunk);
+        for (trace.store = *views; chunk < weft_store_get_n_chunks(trace.store); chunk++) {
+            g_assert_true(analysis->feed(pass, &trace, chunk, NULL));
             g_assert_true(weft_results_writer_flush(out, NULL));
         }
     }
-    return analysis->end_trace(pass, store);
+    return analysis->end_trace(pass, &trace);
 }
 
 WeftResults *
@@ -31,7 +31,7 @@ weft_run_analysis_streaming(const WeftAnalysis *analysis, const WeftStore *const
     for (guint i = 0; i < analysis->n_parameters; i++)
         arguments[i] = analysis->parameters[i].choices[0];
 
-    WeftPass *pass = analysis->pass_new(out, arguments);
+    WeftPass *pass = analysis->pass_new(&(WeftPassSetup){analysis, out, arguments});
 
     if (feed_views(analysis, pass, out, views)) {
         analysis->finish(pass);

@@ -34,7 +34,7 @@ sum_column(const WeftTable *table, const char *name)
 static gint64
 measure_thread(WeftExperiment *experiment, WeftRange range, int tid, const char *column)
 {
-    g_autoptr(WeftTable) table = weft_threads_output.build_table(experiment, range);
+    g_autoptr(WeftTable) table = weft_threads_output.build_table(&weft_threads_output, experiment, range);
 
     for (guint row = 0; row < weft_table_get_n_rows(table); row++) {
         if (get_cell(table, row, "tid") == tid)
@@ -131,9 +131,9 @@ static void
 check_parts_add_up(WeftExperiment *experiment, const WeftOutput *output, gint64 cut_ns)
 {
     WeftRange whole = weft_experiment_get_range(experiment);
-    g_autoptr(WeftTable) all = output->build_table(experiment, whole);
-    g_autoptr(WeftTable) before = output->build_table(experiment, (WeftRange){whole.start_ns, cut_ns});
-    g_autoptr(WeftTable) after = output->build_table(experiment, (WeftRange){cut_ns, whole.end_ns});
+    g_autoptr(WeftTable) all = output->build_table(output, experiment, whole);
+    g_autoptr(WeftTable) before = output->build_table(output, experiment, (WeftRange){whole.start_ns, cut_ns});
+    g_autoptr(WeftTable) after = output->build_table(output, experiment, (WeftRange){cut_ns, whole.end_ns});
     guint n_columns = 0;
     const WeftTableColumn *columns = weft_table_get_columns(all, &n_columns);
 
@@ -161,8 +161,9 @@ WEFT_TEST(tables_are_exact_for_any_range_with_or_without_losses)
         for (guint try = 0; try < 5; try++) {
             gint64 cut_ns = whole.start_ns + (gint64)(g_rand_double(random) * (double)weft_range_length(whole));
             g_autoptr(WeftTable) threads =
-                weft_threads_output.build_table(experiment, (WeftRange){cut_ns, whole.end_ns});
-            g_autoptr(WeftTable) cpus = weft_cpus_output.build_table(experiment, (WeftRange){cut_ns, whole.end_ns});
+                weft_threads_output.build_table(&weft_threads_output, experiment, (WeftRange){cut_ns, whole.end_ns});
+            g_autoptr(WeftTable) cpus =
+                weft_cpus_output.build_table(&weft_cpus_output, experiment, (WeftRange){cut_ns, whole.end_ns});
 
             assert_int_equal(sum_column(threads, "running_ns"), sum_column(cpus, "busy_ns"));
             check_parts_add_up(experiment, &weft_threads_output, cut_ns);

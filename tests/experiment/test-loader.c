@@ -25,22 +25,21 @@ typedef struct {
     Tally tally;
 } TallyPass;
 
-static const WeftAnalysis tally_analysis;
 static guint n_passes;
 static guint n_wrong_guesses;
 static GString *fed_chunks; /* a digit for each, if set */
 
 static guint64
-rate(const WeftStore *store)
+rate(G_GNUC_UNUSED const WeftAnalysis *self, const WeftStore *store)
 {
     return g_str_equal(weft_store_get_environment(store, "domain"), "kernel") ? weft_store_get_n_events(store) : 0;
 }
 
 static WeftPass *
-pass_new(WeftResultsWriter *out, G_GNUC_UNUSED const char *const *arguments)
+pass_new(const WeftPassSetup *setup)
 {
     n_passes++;
-    return g_memdup2(&(TallyPass){{&tally_analysis}, out}, sizeof(TallyPass));
+    return g_memdup2(&(TallyPass){{setup->analysis}, setup->out}, sizeof(TallyPass));
 }
 
 static void
@@ -50,29 +49,30 @@ pass_free(WeftPass *pass)
 }
 
 static void
-begin_trace(WeftPass *pass, const WeftStore *store)
+begin_trace(WeftPass *pass, const WeftFedTrace *trace)
 {
     Tally *tally = &((TallyPass *)pass)->tally;
 
     if (tally->n_traces++ == 0)
-        tally->first_ns = weft_store_get_range(store).start_ns;
+        tally->first_ns = weft_store_get_range(trace->store).start_ns;
 }
 
-static void
-feed(WeftPass *pass, const WeftStore *store, guint index)
+static gboolean
+feed(WeftPass *pass, const WeftFedTrace *trace, guint index, G_GNUC_UNUSED GError **error)
 {
     Tally *tally = &((TallyPass *)pass)->tally;
-    const WeftChunk *chunk = weft_store_get_chunk(store, index);
+    const WeftChunk *chunk = weft_store_get_chunk(trace->store, index);
 
     assert_true(weft_column_get_signed(&chunk->times, 0) >= tally->last_ns);
     if (fed_chunks != NULL)
         g_string_append_printf(fed_chunks, "%u", index);
     tally->n_events += chunk->n_events;
     tally->last_ns = weft_column_get_signed(&chunk->times, chunk->n_events - 1);
+    return TRUE;
 }
 
 static gboolean
-end_trace(G_GNUC_UNUSED WeftPass *pass, G_GNUC_UNUSED const WeftStore *store)
+end_trace(G_GNUC_UNUSED WeftPass *pass, G_GNUC_UNUSED const WeftFedTrace *trace)
 {
     if (n_wrong_guesses == 0)
         return TRUE;

@@ -1,5 +1,6 @@
 #include "cli.h"
 
+#include "builtins.h"
 #include "commands.h"
 #include "config.h"
 #include "console.h"
@@ -135,6 +136,7 @@ run(const char *const *arguments, GError **error)
         return print_help(command, error);
     if (invocation->values[WEFT_OPTION_VERSION] != NULL)
         return weft_output_write(NULL, "weft " WEFT_VERSION "\n", error);
+    invocation->catalog = weft_builtins_new_catalog();
     return check_options(command, invocation, error) && command->run(invocation, error);
 }
 

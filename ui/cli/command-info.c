@@ -1,6 +1,5 @@
 #include "commands.h"
 
-#include "catalog.h"
 #include "query.h"
 #include "units.h"
 
@@ -79,10 +78,12 @@ dup_methods(const WeftExperiment *experiment, const WeftTrace *trace)
 {
     GString *text = g_string_new(NULL);
 
-    for (const WeftAnalysis *const *analysis = weft_catalog_get_analyses(); *analysis != NULL; analysis++) {
+    for (const WeftAnalysis *const *analysis = weft_catalog_get_analyses(weft_experiment_get_catalog(experiment));
+         *analysis != NULL; analysis++) {
         const WeftResults *results = weft_experiment_get_results(experiment, *analysis, trace->host);
 
-        if (results == NULL || weft_store_get_n_chunks(trace->store) == 0 || (*analysis)->rate(trace->store) == 0)
+        if (results == NULL || (*analysis)->scope != WEFT_PER_HOST || weft_store_get_n_chunks(trace->store) == 0 ||
+            (*analysis)->rate(*analysis, trace->store) == 0)
             continue;
 
         g_autofree char *method = (*analysis)->dup_method(results);
@@ -158,7 +159,8 @@ load(const WeftInvocation *invocation, GError **error)
 
     if (!weft_print_options_init(&options, invocation, error))
         return NULL;
-    for (const WeftAnalysis *const *analysis = weft_catalog_get_analyses(); *analysis != NULL; analysis++) {
+    for (const WeftAnalysis *const *analysis = weft_catalog_get_analyses(invocation->catalog); *analysis != NULL;
+         analysis++) {
         if (options.format == WEFT_FORMAT_TEXT && (*analysis)->dup_method != NULL)
             g_ptr_array_add(analyses, (gpointer)*analysis);
     }

@@ -1,6 +1,5 @@
 #include "commands.h"
 
-#include "catalog.h"
 #include "query.h"
 
 #include <glib/gi18n.h>
@@ -30,7 +29,8 @@ dup_reasons(const WeftExperiment *experiment)
 {
     GString *text = g_string_new(NULL);
 
-    for (const WeftAnalysis *const *analysis = weft_catalog_get_analyses(); *analysis != NULL; analysis++) {
+    for (const WeftAnalysis *const *analysis = weft_catalog_get_analyses(weft_experiment_get_catalog(experiment));
+         *analysis != NULL; analysis++) {
         g_autoptr(GError) missing = NULL;
 
         if (!weft_analysis_check(*analysis, experiment, &missing))
@@ -44,11 +44,11 @@ static gboolean
 print_output(const WeftOutput *output, const WeftExperiment *experiment, WeftPrinter *printer)
 {
     g_autoptr(GError) missing = NULL;
-    gboolean is_available = weft_analysis_check(output->analysis, experiment, &missing);
+    gboolean is_available = weft_output_check(output, experiment, &missing);
     WeftTableCell cells[N_COLUMNS] = {
         [NAME] = weft_table_text(output->id),
         [KIND] = weft_table_text(output->kind == WEFT_OUTPUT_TABLE ? "table" : "view"),
-        [ANALYSIS] = weft_table_text(output->analysis != NULL ? output->analysis->id : NULL),
+        [ANALYSIS] = weft_table_text(weft_output_get_source_id(output)),
         [AVAILABLE] = weft_table_integer(is_available),
         [DESCRIPTION] = weft_table_text(_(output->description)),
         [MISSING] = weft_table_text(is_available ? NULL : missing->message),
@@ -69,7 +69,7 @@ weft_command_list(WeftInvocation *invocation, GError **error)
         return FALSE;
 
     g_autofree char *reasons = dup_reasons(query->experiment);
-    const WeftOutput *const *output = weft_catalog_get_outputs();
+    const WeftOutput *const *output = weft_catalog_get_outputs(invocation->catalog);
 
     while (*output != NULL && print_output(*output, query->experiment, printer))
         output++;

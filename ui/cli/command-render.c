@@ -53,18 +53,17 @@ check_path(const char *path, GError **error)
 }
 
 static gboolean
-read_views(const char *text, GPtrArray *views, GPtrArray *analyses, GError **error)
+read_views(const WeftCatalog *catalog, const char *text, GPtrArray *views, GError **error)
 {
     g_auto(GStrv) names = g_strsplit(text != NULL ? text : "", ",", -1);
 
     for (guint i = 0; i == 0 || names[i] != NULL; i++) {
-        const WeftOutput *view = weft_query_choose_output(names[i] != NULL ? g_strstrip(names[i]) : NULL, FALSE, error);
+        const WeftOutput *view =
+            weft_query_choose_output(catalog, names[i] != NULL ? g_strstrip(names[i]) : NULL, FALSE, error);
 
         if (view == NULL)
             return FALSE;
         g_ptr_array_add(views, (gpointer)view);
-        if (view->analysis != NULL && !g_ptr_array_find(analyses, view->analysis, NULL))
-            g_ptr_array_add(analyses, (gpointer)view->analysis);
     }
     return TRUE;
 }
@@ -73,7 +72,6 @@ gboolean
 weft_command_render(WeftInvocation *invocation, GError **error)
 {
     g_autoptr(GPtrArray) views = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-    g_autoptr(GPtrArray) analyses = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     const char *path = weft_invocation_get(invocation, WEFT_OPTION_OUTPUT);
     WeftRenderRequest request = {
@@ -82,12 +80,12 @@ weft_command_render(WeftInvocation *invocation, GError **error)
         .threads = weft_invocation_get_all(invocation, WEFT_OPTION_THREAD),
     };
 
-    if (!read_views(weft_invocation_shift(invocation), views, analyses, error) || !check_path(path, error) ||
+    if (!read_views(invocation->catalog, weft_invocation_shift(invocation), views, error) || !check_path(path, error) ||
         !read_size(weft_invocation_get(invocation, WEFT_OPTION_SIZE), &request, error) ||
         !read_theme(weft_invocation_get(invocation, WEFT_OPTION_THEME), &request, error))
         return FALSE;
 
-    g_autoptr(WeftQuery) query = weft_query_new(invocation, (const WeftAnalysis *const *)analyses->pdata, error);
+    g_autoptr(WeftQuery) query = weft_query_new_for_outputs(invocation, (const WeftOutput *const *)views->pdata, error);
 
     if (query == NULL)
         return FALSE;

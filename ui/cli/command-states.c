@@ -1,6 +1,5 @@
 #include "commands.h"
 
-#include "catalog.h"
 #include "console.h"
 #include "event-text.h"
 #include "query.h"
@@ -9,6 +8,7 @@
 
 #include <fnmatch.h>
 #include <glib/gi18n.h>
+#include <math.h>
 
 enum {
     PATH,
@@ -50,12 +50,25 @@ matches(const char *const *globs, const char *path)
     return globs == NULL;
 }
 
+static gboolean
+is_number(const WeftHistory *history, WeftAttribute attribute, guint64 value)
+{
+    WeftValueKind kind = weft_history_get_type(history, attribute)->value_kind;
+
+    if (kind != WEFT_VALUE_DATUM)
+        return kind == WEFT_VALUE_INTEGER;
+
+    WeftDatum datum = weft_history_get_datum(history, attribute, value);
+
+    return datum.kind == WEFT_DATUM_DOUBLE ? isfinite(datum.real) : datum.kind != WEFT_DATUM_STRING;
+}
+
 /* These return FALSE once no more rows are wanted. */
 static gboolean
 print_attribute(const Listing *listing, const WeftHistory *history, WeftAttribute attribute, const char *path)
 {
     WeftValueKind kind = weft_history_get_type(history, attribute)->value_kind;
-    gboolean is_quoted = listing->query->print.format == WEFT_FORMAT_JSON && kind != WEFT_VALUE_INTEGER;
+    gboolean is_json = listing->query->print.format == WEFT_FORMAT_JSON;
     g_autoptr(GString) words = g_string_new(NULL);
     g_autoptr(GString) value = g_string_new(NULL);
     WeftIntervalIter iter;
@@ -63,10 +76,10 @@ print_attribute(const Listing *listing, const WeftHistory *history, WeftAttribut
 
     weft_interval_iter_init(&iter, history, attribute, listing->query->range);
     while (weft_interval_iter_next(&iter, &interval)) {
-        if (kind == WEFT_VALUE_STATE && weft_state_of(interval.value) == WEFT_STATE_NONE)
+        if ((kind == WEFT_VALUE_STATE || kind == WEFT_VALUE_DATUM) && weft_state_of(interval.value) == WEFT_STATE_NONE)
             continue;
         weft_history_append_value(history, attribute, interval.value, g_string_truncate(words, 0));
-        if (is_quoted)
+        if (is_json && !is_number(history, attribute, interval.value))
             weft_json_append_string(g_string_truncate(value, 0), words->str);
         else
             weft_text_append_printable(g_string_truncate(value, 0), words->str);
@@ -91,7 +104,7 @@ compare_paths(gconstpointer a, gconstpointer b)
     return strverscmp(((const Match *)a)->path, ((const Match *)b)->path);
 }
 
-/* Of Match, in order of path. A glob need not name the host that @prefix puts first. */
+/* Of Match, in order of path. A glob need not name the host or trace that @prefix puts first. */
 static GArray *
 find_matches(const WeftHistory *history, const char *const *globs, const char *prefix, GStringChunk *paths)
 {
@@ -111,19 +124,20 @@ find_matches(const WeftHistory *history, const char *const *globs, const char *p
 }
 
 static gboolean
-print_host(Listing *listing, const WeftAnalysis *analysis, guint host)
+print_part(Listing *listing, const WeftAnalysis *analysis, guint part)
 {
     const WeftExperiment *experiment = listing->query->experiment;
-    const WeftResults *results = weft_experiment_get_results(experiment, analysis, host);
+    const WeftResults *results = weft_experiment_get_results(experiment, analysis, part);
 
     if (results == NULL)
         return TRUE;
 
     const WeftHistory *history = weft_results_get_history(results);
-    g_autofree char *folder = g_strconcat(weft_experiment_get_host(experiment, host)->name, "/", NULL);
+    g_autofree char *folder = g_strconcat(weft_analysis_get_part_name(analysis, experiment, part), "/", NULL);
     g_autoptr(GStringChunk) paths = g_string_chunk_new(1 << 16);
-    g_autoptr(GArray) found =
-        find_matches(history, listing->globs, weft_experiment_get_n_hosts(experiment) > 1 ? folder : "", paths);
+    guint n_named = analysis->scope == WEFT_PER_HOST ? weft_experiment_get_n_hosts(experiment)
+                                                     : weft_analysis_count_results(analysis, experiment);
+    g_autoptr(GArray) found = find_matches(history, listing->globs, n_named > 1 ? folder : "", paths);
 
     listing->has_matched |= found->len > 0;
     for (guint i = 0; i < found->len; i++) {
@@ -136,10 +150,10 @@ print_host(Listing *listing, const WeftAnalysis *analysis, guint host)
 }
 
 static const WeftAnalysis *
-choose_analysis(const char *typed, GError **error)
+choose_analysis(const WeftCatalog *catalog, const char *typed, GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-    const WeftAnalysis *const *analyses = weft_catalog_get_analyses();
+    const WeftAnalysis *const *analyses = weft_catalog_get_analyses(catalog);
     guint index;
 
     for (guint i = 0; analyses[i] != NULL; i++)
@@ -153,7 +167,8 @@ gboolean
 weft_command_states(WeftInvocation *invocation, GError **error)
 {
     static const WeftRowShape shape = {columns, N_COLUMNS, .for_people = 1 << DURATION, .verbatim = 1 << VALUE};
-    const WeftAnalysis *analyses[] = {choose_analysis(weft_invocation_shift(invocation), error), NULL};
+    const WeftAnalysis *analyses[] = {choose_analysis(invocation->catalog, weft_invocation_shift(invocation), error),
+                                      NULL};
     g_autoptr(WeftQuery) query = analyses[0] != NULL ? weft_query_new(invocation, analyses, error) : NULL;
     g_autoptr(WeftPrinter) printer =
         query != NULL ? weft_printer_new(&query->print, &shape, weft_query_get_time_style(query), error) : NULL;
@@ -161,7 +176,8 @@ weft_command_states(WeftInvocation *invocation, GError **error)
 
     if (printer == NULL)
         return FALSE;
-    for (guint i = 0; i < weft_experiment_get_n_hosts(query->experiment) && print_host(&listing, analyses[0], i); i++)
+    for (guint i = 0;
+         i < weft_analysis_count_parts(analyses[0], query->experiment) && print_part(&listing, analyses[0], i); i++)
         continue;
     if (!listing.has_matched && listing.globs != NULL)
         weft_console_warn(_("no attribute matches --path; without it, --at TIME shows those that there are"));

@@ -5,17 +5,18 @@
 gboolean
 weft_command_table(WeftInvocation *invocation, GError **error)
 {
-    const WeftOutput *output = weft_query_choose_output(weft_invocation_shift(invocation), TRUE, error);
+    const WeftOutput *output =
+        weft_query_choose_output(invocation->catalog, weft_invocation_shift(invocation), TRUE, error);
 
     if (output == NULL)
         return FALSE;
 
-    g_autoptr(WeftQuery) query = weft_query_new(invocation, (const WeftAnalysis *[]){output->analysis, NULL}, error);
+    g_autoptr(WeftQuery) query = weft_query_new_for_outputs(invocation, (const WeftOutput *[]){output, NULL}, error);
 
     if (query == NULL)
         return FALSE;
 
-    g_autoptr(WeftTable) table = output->build_table(query->experiment, query->range);
+    g_autoptr(WeftTable) table = output->build_table(output, query->experiment, query->range);
     WeftRowShape shape = {0};
 
     shape.columns = weft_table_get_columns(table, &shape.n_columns);

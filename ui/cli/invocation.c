@@ -101,6 +101,7 @@ weft_invocation_free(WeftInvocation *self)
 {
     for (WeftOption option = 0; option < WEFT_N_OPTIONS; option++)
         g_clear_pointer(&self->values[option], g_ptr_array_unref);
+    g_clear_pointer(&self->catalog, weft_catalog_unref);
     g_ptr_array_unref(self->operands);
     g_free(self);
 }

@@ -1,7 +1,7 @@
 /* invocation.h: what was typed, taken apart. Options may stand anywhere; after "--" there are only operands. */
 #pragma once
 
-#include <glib.h>
+#include "catalog.h"
 
 typedef enum {
     WEFT_OPTION_COUNT,
@@ -40,6 +40,7 @@ const WeftOptionInfo *weft_option_get_info(WeftOption option);
 typedef struct {
     GPtrArray *operands;
     GPtrArray *values[WEFT_N_OPTIONS]; /* NULL for an option that was not given */
+    WeftCatalog *catalog;              /* what is on offer, once the command is known */
 } WeftInvocation;
 
 WeftInvocation *weft_invocation_new(const char *const *arguments, GError **error);

@@ -1,7 +1,7 @@
 #include "query.h"
 
-#include "catalog.h"
 #include "console.h"
+#include "errors.h"
 #include "programs.h"
 #include "settings.h"
 #include "usage.h"
@@ -26,7 +26,7 @@ read_settings(const WeftInvocation *invocation, const WeftAnalysis *const *analy
         }
         g_hash_table_insert(settings, g_strndup(*pair, (gsize)(equals - *pair)), (char *)equals + 1);
     }
-    if (!weft_settings_check(settings, weft_catalog_get_analyses(), error))
+    if (!weft_settings_check(settings, weft_catalog_get_analyses(invocation->catalog), error))
         return NULL;
     for (g_hash_table_iter_init(&iter, settings); g_hash_table_iter_next(&iter, &key, NULL);) {
         if (!weft_settings_has_key(analyses, key))
@@ -121,7 +121,7 @@ load(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, GErr
         return NULL;
     }
 
-    WeftLoadRequest request = {(const char *const *)paths->pdata, analyses, settings};
+    WeftLoadRequest request = {(const char *const *)paths->pdata, analyses, settings, invocation->catalog};
     WeftProgressLine line = {0};
 
     weft_progress_line_attach(&line, &request);
@@ -148,16 +148,41 @@ weft_query_new_lenient(const WeftInvocation *invocation, const WeftAnalysis *con
     return choose_range(self, invocation, error) ? g_steal_pointer(&self) : NULL;
 }
 
+/* Takes @cause. */
+static WeftQuery *
+fail_as_unavailable(const char *id, GError *cause, GError **error)
+{
+    if (g_error_matches(cause, WEFT_ERROR, WEFT_ERROR_UNAVAILABLE))
+        g_prefix_error(&cause, _("the %s analysis has nothing to read. "), id);
+    g_propagate_error(error, cause);
+    return NULL;
+}
+
 WeftQuery *
 weft_query_new(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, GError **error)
 {
     g_autoptr(WeftQuery) self = weft_query_new_lenient(invocation, analyses, error);
 
-    for (; self != NULL && analyses != NULL && *analyses != NULL; analyses++) {
-        if (!weft_analysis_check(*analyses, self->experiment, error)) {
-            g_prefix_error(error, _("the %s analysis has nothing to read. "), (*analyses)->id);
-            return NULL;
-        }
+    for (GError *cause = NULL; self != NULL && analyses != NULL && *analyses != NULL; analyses++) {
+        if (!weft_analysis_check(*analyses, self->experiment, &cause))
+            return fail_as_unavailable((*analyses)->id, cause, error);
+    }
+    return g_steal_pointer(&self);
+}
+
+WeftQuery *
+weft_query_new_for_outputs(const WeftInvocation *invocation, const WeftOutput *const *outputs, GError **error)
+{
+    g_autoptr(GPtrArray) analyses = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+
+    for (const WeftOutput *const *output = outputs; *output != NULL; output++)
+        weft_output_add_analyses(*output, analyses);
+
+    g_autoptr(WeftQuery) self = weft_query_new_lenient(invocation, (const WeftAnalysis *const *)analyses->pdata, error);
+
+    for (GError *cause = NULL; self != NULL && *outputs != NULL; outputs++) {
+        if (!weft_output_check(*outputs, self->experiment, &cause))
+            return fail_as_unavailable(weft_output_get_source_id(*outputs), cause, error);
     }
     return g_steal_pointer(&self);
 }
@@ -177,20 +202,22 @@ weft_query_get_time_style(const WeftQuery *self)
 }
 
 const WeftOutput *
-weft_query_choose_output(const char *typed, gboolean wants_table, GError **error)
+weft_query_choose_output(const WeftCatalog *catalog, const char *typed, gboolean wants_table, GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-    const WeftOutput *output = typed != NULL ? weft_catalog_find_output(typed) : NULL;
+    const WeftOutput *table = typed != NULL ? weft_catalog_find_table(catalog, typed) : NULL;
+    const WeftOutput *view = typed != NULL ? weft_catalog_find_view(catalog, typed) : NULL;
+    const WeftOutput *output = wants_table ? table : view;
     guint index;
 
-    if (output != NULL && (output->kind == WEFT_OUTPUT_TABLE) != wants_table) {
+    if (output == NULL && (table != NULL || view != NULL)) {
         weft_usage_fail(error,
                         wants_table ? _("%s is a view, which “weft render” draws")
                                     : _("%s is a table, which “weft table” prints"),
                         typed);
         return NULL;
     }
-    for (const WeftOutput *const *each = weft_catalog_get_outputs(); *each != NULL; each++) {
+    for (const WeftOutput *const *each = weft_catalog_get_outputs(catalog); *each != NULL; each++) {
         if (((*each)->kind == WEFT_OUTPUT_TABLE) == wants_table)
             g_ptr_array_add(names, (char *)(*each)->id);
     }

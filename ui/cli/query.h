@@ -1,7 +1,6 @@
 /* query.h: what the commands that read traces have in common: the experiment, the range and the way to print. */
 #pragma once
 
-#include "analysis.h"
 #include "printer.h"
 
 typedef struct {
@@ -17,11 +16,16 @@ WeftQuery *weft_query_new(const WeftInvocation *invocation, const WeftAnalysis *
 /* Likewise, but an analysis that has nothing to read is passed over. */
 WeftQuery *weft_query_new_lenient(const WeftInvocation *invocation, const WeftAnalysis *const *analyses,
                                   GError **error);
+
+/* With the analyses that @outputs (NULL-terminated) read. Fails if one of them is not on offer. */
+WeftQuery *weft_query_new_for_outputs(const WeftInvocation *invocation, const WeftOutput *const *outputs,
+                                      GError **error);
 void weft_query_free(WeftQuery *self);
 
 WeftTimeStyle weft_query_get_time_style(const WeftQuery *self);
 
 /* The table, or else the view, called @typed (NULL if it was left out). */
-const WeftOutput *weft_query_choose_output(const char *typed, gboolean wants_table, GError **error);
+const WeftOutput *weft_query_choose_output(const WeftCatalog *catalog, const char *typed, gboolean wants_table,
+                                           GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftQuery, weft_query_free)

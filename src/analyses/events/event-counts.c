@@ -35,7 +35,7 @@ count_trace(const WeftTrace *trace, WeftRange range, WeftStringPool *names, GArr
 }
 
 static WeftTable *
-build_table(WeftExperiment *experiment, WeftRange range)
+build_table(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
 {
     WeftTable *table = weft_table_new(columns, G_N_ELEMENTS(columns));
     g_autoptr(WeftStringPool) names = weft_string_pool_new();

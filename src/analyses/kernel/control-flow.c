@@ -107,7 +107,7 @@ add_rows(WeftTimeline *timeline, const WeftKernelResults *kernel, guint heading)
 }
 
 static WeftTimeline *
-build_timeline(WeftExperiment *experiment)
+build_timeline(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment)
 {
     static const WeftTimelineClass class = {weft_kernel_timeline_clear, get_caption, add_facts, add_arrows,
                                             weft_kernel_timeline_get_running_thread};
@@ -124,6 +124,6 @@ const WeftOutput weft_control_flow_output = {
     .title = N_("Control Flow"),
     .description = N_("What each thread was doing, in the tree of processes"),
     .kind = WEFT_OUTPUT_TIMELINE,
-    .analysis = &weft_kernel_analysis,
+    .analyses = WEFT_ANALYSES(&weft_kernel_analysis),
     .build_timeline = build_timeline,
 };

@@ -60,7 +60,7 @@ add_series(const WeftChart *chart, const WeftPixelGrid *grid, const WeftThreadId
 }
 
 static WeftChart *
-build_chart(WeftExperiment *experiment)
+build_chart(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment)
 {
     static const WeftChartClass class = {clear, add_series};
     CpuUsage *self = (CpuUsage *)weft_chart_new(&class, sizeof *self);
@@ -79,6 +79,6 @@ const WeftOutput weft_cpu_usage_output = {
     .title = N_("CPU Usage"),
     .description = N_("Time on CPUs, in total and for chosen threads; 100% is one CPU"),
     .kind = WEFT_OUTPUT_CHART,
-    .analysis = &weft_kernel_analysis,
+    .analyses = WEFT_ANALYSES(&weft_kernel_analysis),
     .build_chart = build_chart,
 };

@@ -16,7 +16,7 @@ static const WeftParameter parameters[] = {
 
 /* The events that the analysis would use, provided that switches are among them. */
 static guint64
-rate(const WeftStore *store)
+rate(G_GNUC_UNUSED const WeftAnalysis *self, const WeftStore *store)
 {
     WeftKernelDialect dialect = weft_kernel_dialect_of(store);
     guint n_classes = weft_store_get_n_classes(store);
@@ -58,7 +58,7 @@ warn_of_repairs(const WeftKernelReport *report, GPtrArray *warnings)
 }
 
 static void
-add_warnings(const WeftResults *results, GPtrArray *warnings)
+add_warnings(G_GNUC_UNUSED const WeftAnalysis *self, const WeftResults *results, GPtrArray *warnings)
 {
     const WeftKernelReport *report = weft_kernel_results_of(results).report;
 

@@ -1,7 +1,7 @@
 /* kernel-analysis.h: what every thread and CPU was doing, and the views and tables of that. */
 #pragma once
 
-#include "analysis.h"
+#include "output.h"
 
 extern const WeftAnalysis weft_kernel_analysis;
 

@@ -1,7 +1,6 @@
 #include "kernel-pass.h"
 
 #include "handlers.h"
-#include "kernel-analysis.h"
 #include "switch-lookahead.h"
 
 /* Three things are judged from events that may not have arrived yet: the encoding of `prev_state`, which entries
@@ -34,20 +33,20 @@ typedef struct {
 } KernelPass;
 
 WeftPass *
-weft_kernel_pass_new(WeftResultsWriter *out, const char *const *arguments)
+weft_kernel_pass_new(const WeftPassSetup *setup)
 {
     static const char *const encoding_names[WEFT_N_ENCODINGS] = {WEFT_ENCODING_NAMES};
     KernelPass *self = g_new0(KernelPass, 1);
 
-    self->base.analysis = &weft_kernel_analysis;
-    self->out = out;
+    self->base.analysis = setup->analysis;
+    self->out = setup->out;
     self->classes = g_array_new(FALSE, FALSE, sizeof(WeftKernelClass));
     self->events = g_array_new(FALSE, FALSE, sizeof(WeftKernelEvent));
     self->interned = g_array_new(FALSE, TRUE, sizeof(guint32));
     while (self->forced_encoding < WEFT_N_ENCODINGS &&
-           !g_str_equal(encoding_names[self->forced_encoding], arguments[0]))
+           !g_str_equal(encoding_names[self->forced_encoding], setup->arguments[0]))
         self->forced_encoding++;
-    weft_model_init(&self->model, out);
+    weft_model_init(&self->model, setup->out);
     return &self->base;
 }
 
@@ -105,9 +104,10 @@ choose_encoding(const KernelPass *self)
 }
 
 void
-weft_kernel_pass_begin_trace(WeftPass *pass, const WeftStore *store)
+weft_kernel_pass_begin_trace(WeftPass *pass, const WeftFedTrace *trace)
 {
     KernelPass *self = (KernelPass *)pass;
+    const WeftStore *store = trace->store;
     WeftKernelModel *model = &self->model;
     gint64 start_ns = weft_store_get_range(store).start_ns;
 
@@ -281,10 +281,11 @@ pick_events(KernelPass *self, const WeftChunk *chunk)
     return count;
 }
 
-void
-weft_kernel_pass_feed(WeftPass *pass, const WeftStore *store, guint chunk)
+gboolean
+weft_kernel_pass_feed(WeftPass *pass, const WeftFedTrace *trace, guint chunk, G_GNUC_UNUSED GError **error)
 {
     KernelPass *self = (KernelPass *)pass;
+    const WeftStore *store = trace->store;
     WeftKernelModel *model = &self->model;
     const WeftChunk columns = *weft_store_get_chunk(store, chunk);
 
@@ -312,12 +313,14 @@ weft_kernel_pass_feed(WeftPass *pass, const WeftStore *store, guint chunk)
             event->handler(model, cpu, event);
         event->row++;
     }
+    return TRUE;
 }
 
 gboolean
-weft_kernel_pass_end_trace(WeftPass *pass, const WeftStore *store)
+weft_kernel_pass_end_trace(WeftPass *pass, const WeftFedTrace *trace)
 {
     KernelPass *self = (KernelPass *)pass;
+    const WeftStore *store = trace->store;
     gint64 last_ns = weft_store_get_range(store).end_ns - 1;
 
     self->chunk = weft_store_get_n_chunks(store);

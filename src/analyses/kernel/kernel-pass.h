@@ -4,10 +4,10 @@
 #include "analysis.h"
 
 /* See WeftAnalysis. */
-WeftPass *weft_kernel_pass_new(WeftResultsWriter *out, const char *const *arguments);
+WeftPass *weft_kernel_pass_new(const WeftPassSetup *setup);
 void weft_kernel_pass_free(WeftPass *pass);
-void weft_kernel_pass_begin_trace(WeftPass *pass, const WeftStore *store);
-void weft_kernel_pass_feed(WeftPass *pass, const WeftStore *store, guint chunk);
-gboolean weft_kernel_pass_end_trace(WeftPass *pass, const WeftStore *store);
+void weft_kernel_pass_begin_trace(WeftPass *pass, const WeftFedTrace *trace);
+gboolean weft_kernel_pass_feed(WeftPass *pass, const WeftFedTrace *trace, guint chunk, GError **error);
+gboolean weft_kernel_pass_end_trace(WeftPass *pass, const WeftFedTrace *trace);
 void weft_kernel_pass_publish(WeftPass *pass);
 void weft_kernel_pass_finish(WeftPass *pass);

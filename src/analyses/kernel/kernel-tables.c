@@ -98,7 +98,7 @@ add_thread(WeftTable *table, const char *host, const WeftKernelResults *kernel, 
 }
 
 static WeftTable *
-build_threads(WeftExperiment *experiment, WeftRange range)
+build_threads(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
 {
     WeftTable *table = weft_table_new(thread_columns, G_N_ELEMENTS(thread_columns));
     g_autoptr(GArray) hosts = weft_kernel_results_list(experiment);
@@ -138,7 +138,7 @@ add_cpu(WeftTable *table, const char *host, const WeftKernelResults *kernel, con
 }
 
 static WeftTable *
-build_cpus(WeftExperiment *experiment, WeftRange range)
+build_cpus(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
 {
     WeftTable *table = weft_table_new(cpu_columns, G_N_ELEMENTS(cpu_columns));
     g_autoptr(GArray) hosts = weft_kernel_results_list(experiment);
@@ -160,7 +160,7 @@ const WeftOutput weft_threads_output = {
     .title = N_("Threads"),
     .description = N_("Each thread's time in each state"),
     .kind = WEFT_OUTPUT_TABLE,
-    .analysis = &weft_kernel_analysis,
+    .analyses = WEFT_ANALYSES(&weft_kernel_analysis),
     .build_table = build_threads,
 };
 
@@ -169,6 +169,6 @@ const WeftOutput weft_cpus_output = {
     .title = N_("CPUs"),
     .description = N_("Each CPU's busy, idle and interrupt time"),
     .kind = WEFT_OUTPUT_TABLE,
-    .analysis = &weft_kernel_analysis,
+    .analyses = WEFT_ANALYSES(&weft_kernel_analysis),
     .build_table = build_cpus,
 };

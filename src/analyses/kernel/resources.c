@@ -90,7 +90,7 @@ add_rows(WeftTimeline *timeline, const WeftKernelResults *kernel, guint heading)
 }
 
 static WeftTimeline *
-build_timeline(WeftExperiment *experiment)
+build_timeline(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment)
 {
     static const WeftTimelineClass class = {weft_kernel_timeline_clear, get_caption, add_facts, NULL,
                                             weft_kernel_timeline_get_running_thread};
@@ -111,6 +111,6 @@ const WeftOutput weft_resources_output = {
     .title = N_("Resources"),
     .description = N_("Each CPU's thread, state, IRQs and softirqs"),
     .kind = WEFT_OUTPUT_TIMELINE,
-    .analysis = &weft_kernel_analysis,
+    .analyses = WEFT_ANALYSES(&weft_kernel_analysis),
     .build_timeline = build_timeline,
 };

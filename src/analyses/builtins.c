@@ -1,0 +1,25 @@
+#include "builtins.h"
+
+#include "events/event-counts.h"
+#include "kernel/kernel-analysis.h"
+
+static const WeftAnalysis *const analyses[] = {
+    &weft_kernel_analysis,
+};
+
+static const WeftOutput *const outputs[] = {
+    &weft_resources_output, &weft_control_flow_output, &weft_cpu_usage_output,
+    &weft_threads_output,   &weft_cpus_output,         &weft_event_counts_output,
+};
+
+WeftCatalog *
+weft_builtins_new_catalog(void)
+{
+    WeftCatalog *catalog = weft_catalog_new();
+
+    for (gsize i = 0; i < G_N_ELEMENTS(analyses); i++)
+        weft_catalog_add_analysis(catalog, analyses[i]);
+    for (gsize i = 0; i < G_N_ELEMENTS(outputs); i++)
+        weft_catalog_add_output(catalog, outputs[i]);
+    return catalog;
+}

@@ -1,0 +1,114 @@
+#include "catalog.h"
+
+typedef struct {
+    gpointer owned;
+    GDestroyNotify free_func;
+} Kept;
+
+struct WeftCatalog {
+    GPtrArray *analyses;
+    GPtrArray *outputs;
+    GArray *kept;
+};
+
+WeftCatalog *
+weft_catalog_new(void)
+{
+    WeftCatalog *self = g_atomic_rc_box_new(WeftCatalog);
+
+    self->analyses = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    self->outputs = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    self->kept = g_array_new(FALSE, FALSE, sizeof(Kept));
+    return self;
+}
+
+static void
+catalog_clear(gpointer data)
+{
+    WeftCatalog *self = data;
+
+    for (guint i = self->kept->len; i > 0; i--)
+        g_array_index(self->kept, Kept, i - 1).free_func(g_array_index(self->kept, Kept, i - 1).owned);
+    g_array_unref(self->kept);
+    g_ptr_array_unref(self->outputs);
+    g_ptr_array_unref(self->analyses);
+}
+
+WeftCatalog *
+weft_catalog_ref(WeftCatalog *self)
+{
+    return g_atomic_rc_box_acquire(self);
+}
+
+void
+weft_catalog_unref(WeftCatalog *self)
+{
+    g_atomic_rc_box_release_full(self, catalog_clear);
+}
+
+void
+weft_catalog_add_analysis(WeftCatalog *self, const WeftAnalysis *analysis)
+{
+    g_ptr_array_add(self->analyses, (gpointer)analysis);
+}
+
+void
+weft_catalog_add_output(WeftCatalog *self, const WeftOutput *output)
+{
+    g_ptr_array_add(self->outputs, (gpointer)output);
+}
+
+gpointer
+weft_catalog_keep(WeftCatalog *self, gpointer owned, GDestroyNotify free_func)
+{
+    g_array_append_vals(self->kept, &(Kept){owned, free_func}, 1);
+    return owned;
+}
+
+const WeftAnalysis *const *
+weft_catalog_get_analyses(const WeftCatalog *self)
+{
+    return (const WeftAnalysis *const *)self->analyses->pdata;
+}
+
+const WeftOutput *const *
+weft_catalog_get_outputs(const WeftCatalog *self)
+{
+    return (const WeftOutput *const *)self->outputs->pdata;
+}
+
+const WeftAnalysis *
+weft_catalog_find_analysis(const WeftCatalog *self, const char *id)
+{
+    for (guint i = 0; i < self->analyses->len; i++) {
+        const WeftAnalysis *analysis = self->analyses->pdata[i];
+
+        if (g_str_equal(analysis->id, id))
+            return analysis;
+    }
+    return NULL;
+}
+
+static const WeftOutput *
+find_output(const WeftCatalog *self, const char *id, gboolean is_table)
+{
+    for (guint i = 0; i < self->outputs->len; i++) {
+        const WeftOutput *output = self->outputs->pdata[i];
+
+        if ((output->kind == WEFT_OUTPUT_TABLE) == is_table && g_str_equal(output->id, id))
+            return output;
+    }
+    return NULL;
+}
+
+const WeftOutput *
+weft_catalog_find_view(const WeftCatalog *self, const char *id)
+{
+    return find_output(self, id, FALSE);
+}
+
+const WeftOutput *
+weft_catalog_find_table(const WeftCatalog *self, const char *id)
+{
+    return find_output(self, id, TRUE);
+}

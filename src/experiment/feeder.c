@@ -1,0 +1,161 @@
+#include "feeder.h"
+
+/* How far a pass stays behind the import, so that looking ahead rarely comes to a guess. */
+#define LAG_CHUNKS 4
+
+#define AT_END G_MAXINT64
+
+/* The next event of a trace. */
+typedef struct {
+    guint chunk;
+    guint index;
+    gint64 time_ns; /* only while merging: shifted, or AT_END */
+} Place;
+
+struct WeftFeeder {
+    const WeftTraceChoice *choice;
+    WeftPass *pass;
+    guint n_traces;
+    guint n_begun;
+    guint n_ended;
+    gint64 reach_ns;
+    Place places[];
+};
+
+WeftFeeder *
+weft_feeder_new(const WeftTraceChoice *choice, WeftPass *pass)
+{
+    WeftFeeder *self = g_malloc0(sizeof *self + choice->chosen->len * sizeof(Place));
+
+    self->choice = choice;
+    self->pass = pass;
+    self->n_traces = choice->chosen->len;
+    return self;
+}
+
+void
+weft_feeder_free(WeftFeeder *self)
+{
+    g_free(self);
+}
+
+gboolean
+weft_feeder_is_ready(const WeftFeeder *self, const WeftTraceChoice *choice)
+{
+    guint trace = self != NULL ? MIN(self->n_ended, self->n_traces - 1) : 0;
+    const WeftInput *input = weft_trace_choice_get(choice, trace)->input;
+    guint chunk = self != NULL ? self->places[trace].chunk : 0;
+
+    return input->store != NULL && (input->is_settled || chunk + LAG_CHUNKS < weft_store_get_n_chunks(input->store));
+}
+
+static WeftFedTrace
+get_trace(const WeftFeeder *self, guint number)
+{
+    const WeftChosenTrace *chosen = weft_trace_choice_get(self->choice, number);
+
+    return (WeftFedTrace){chosen->input->store, number, chosen->shift_ns};
+}
+
+static gint64
+get_time(const WeftFedTrace *trace, guint chunk, guint index)
+{
+    if (chunk == weft_store_get_n_chunks(trace->store))
+        return AT_END;
+    return weft_column_get_signed(&weft_store_get_chunk(trace->store, chunk)->times, index) + trace->shift_ns;
+}
+
+static void
+begin_next(WeftFeeder *self)
+{
+    WeftFedTrace trace = get_trace(self, self->n_begun++);
+
+    self->places[trace.number].time_ns = get_time(&trace, 0, 0);
+    self->pass->analysis->begin_trace(self->pass, &trace);
+}
+
+static WeftFeedOutcome
+end_next(WeftFeeder *self)
+{
+    WeftFedTrace trace = get_trace(self, self->n_ended++);
+
+    return self->pass->analysis->end_trace(self->pass, &trace) ? WEFT_FEED_MORE : WEFT_FEED_GUESSED_WRONG;
+}
+
+static WeftFeedOutcome
+step_in_turn(WeftFeeder *self, GError **error)
+{
+    WeftFedTrace trace = get_trace(self, self->n_ended);
+    Place *place = &self->places[trace.number];
+
+    if (self->n_begun == self->n_ended)
+        begin_next(self);
+    if (place->chunk == weft_store_get_n_chunks(trace.store))
+        return end_next(self);
+    self->reach_ns = get_time(&trace, place->chunk, weft_store_get_chunk(trace.store, place->chunk)->n_events - 1) + 1;
+    return self->pass->analysis->feed(self->pass, &trace, place->chunk++, error) ? WEFT_FEED_MORE : WEFT_FEED_REFUSED;
+}
+
+/* The trace whose event is next, and the time at which another's turn comes. Ties go to the earlier trace. */
+static guint
+find_next(const WeftFeeder *self, gint64 *until_ns)
+{
+    guint next = 0;
+
+    for (guint i = 1; i < self->n_traces; i++)
+        next = self->places[i].time_ns < self->places[next].time_ns ? i : next;
+    *until_ns = WEFT_MAX_TIME_NS + 1;
+    for (guint i = 0; i < self->n_traces; i++) {
+        if (i != next && self->places[i].time_ns != AT_END)
+            *until_ns = MIN(*until_ns, self->places[i].time_ns + (i > next));
+    }
+    return next;
+}
+
+static WeftFeedOutcome
+step_merged(WeftFeeder *self, GError **error)
+{
+    while (self->n_begun < self->n_traces)
+        begin_next(self);
+    for (guint n_fed = 0; n_fed < WEFT_CHUNK_MAX_EVENTS;) {
+        gint64 until_ns;
+        WeftFedTrace trace = get_trace(self, find_next(self, &until_ns));
+        Place *place = &self->places[trace.number];
+
+        if (place->time_ns == AT_END)
+            return end_next(self);
+
+        const WeftChunk *chunk = weft_store_get_chunk(trace.store, place->chunk);
+        guint end = place->index + 1;
+
+        while (end < chunk->n_events && weft_column_get_signed(&chunk->times, end) + trace.shift_ns < until_ns)
+            end++;
+        if (!self->pass->analysis->feed_merged(self->pass, &trace, place->chunk, place->index, end, error))
+            return WEFT_FEED_REFUSED;
+        n_fed += end - place->index;
+        self->reach_ns = get_time(&trace, place->chunk, end - 1) + 1;
+        *place = end < chunk->n_events ? (Place){place->chunk, end} : (Place){place->chunk + 1};
+        place->time_ns = get_time(&trace, place->chunk, place->index);
+    }
+    return WEFT_FEED_MORE;
+}
+
+WeftFeedOutcome
+weft_feeder_step(WeftFeeder *self, GError **error)
+{
+    if (self->n_ended == self->n_traces)
+        return WEFT_FEED_DONE;
+    return self->pass->analysis->scope == WEFT_PER_EXPERIMENT ? step_merged(self, error) : step_in_turn(self, error);
+}
+
+gint64
+weft_feeder_get_reach(const WeftFeeder *self)
+{
+    return self->reach_ns;
+}
+
+double
+weft_feeder_get_fraction(const WeftFeeder *self, guint trace)
+{
+    return (double)self->places[trace].chunk / MAX(weft_store_get_n_chunks(get_trace(self, trace).store), 1);
+}

@@ -1,0 +1,41 @@
+#include "output.h"
+
+#include "errors.h"
+
+gboolean
+weft_output_check(const WeftOutput *self, const WeftExperiment *experiment, GError **error)
+{
+    g_autoptr(GError) first = NULL;
+    gboolean is_offered = self->analyses == NULL;
+
+    for (const WeftAnalysis *const *analysis = self->analyses; analysis != NULL && *analysis != NULL; analysis++) {
+        g_autoptr(GError) cause = NULL;
+
+        is_offered |= weft_analysis_check(*analysis, experiment, &cause);
+        if (g_error_matches(cause, WEFT_ERROR, WEFT_ERROR_BAD_INPUT)) {
+            g_propagate_error(error, g_steal_pointer(&cause));
+            return FALSE;
+        }
+        if (first == NULL)
+            first = g_steal_pointer(&cause);
+    }
+    if (!is_offered)
+        g_propagate_error(error, g_steal_pointer(&first));
+    return is_offered;
+}
+
+static void
+add_missing(const WeftAnalysis *const *wanted, GPtrArray *analyses)
+{
+    for (; wanted != NULL && *wanted != NULL; wanted++) {
+        if (!g_ptr_array_find(analyses, *wanted, NULL))
+            g_ptr_array_add(analyses, (gpointer)*wanted);
+    }
+}
+
+void
+weft_output_add_analyses(const WeftOutput *self, GPtrArray *analyses)
+{
+    add_missing(self->analyses, analyses);
+    add_missing(self->helpers, analyses);
+}

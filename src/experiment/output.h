@@ -1,0 +1,49 @@
+/* output.h: a view or a table, described so that either front end can offer it. */
+#pragma once
+
+#include "analysis.h"
+#include "chart.h"
+#include "table.h"
+
+typedef enum {
+    WEFT_OUTPUT_TIMELINE,
+    WEFT_OUTPUT_CHART,
+    WEFT_OUTPUT_TABLE,
+} WeftOutputKind;
+
+typedef struct WeftOutput WeftOutput;
+
+/* Building one may take a while: not on the main thread. */
+struct WeftOutput {
+    const char *id;          /* a view and a table may share one */
+    const char *title;       /* not yet translated */
+    const char *description; /* likewise */
+    WeftOutputKind kind;
+    gboolean is_on_request; /* the window neither shows it nor runs its analyses until asked */
+
+    /* Both are NULL-terminated, or NULL. It is on offer when any one of @analyses can run, and always with none. It
+     * also reads @helpers where they can. */
+    const WeftAnalysis *const *analyses;
+    const WeftAnalysis *const *helpers;
+
+    union {
+        WeftTimeline *(*build_timeline)(const WeftOutput *self, WeftExperiment *experiment);
+        WeftChart *(*build_chart)(const WeftOutput *self, WeftExperiment *experiment);
+        WeftTable *(*build_table)(const WeftOutput *self, WeftExperiment *experiment, WeftRange range);
+    };
+};
+
+#define WEFT_ANALYSES(...) ((const WeftAnalysis *const[]){__VA_ARGS__, NULL})
+
+/* Whether it is on offer. If not, @error says why, as for weft_analysis_check(). */
+gboolean weft_output_check(const WeftOutput *self, const WeftExperiment *experiment, GError **error);
+
+/* Adds those that it reads to @analyses, unless they are there. */
+void weft_output_add_analyses(const WeftOutput *self, GPtrArray *analyses);
+
+/* The id of the first of its analyses, or NULL. */
+static inline const char *
+weft_output_get_source_id(const WeftOutput *self)
+{
+    return self->analyses != NULL ? self->analyses[0]->id : NULL;
+}
