@@ -13,6 +13,7 @@ from pathlib import Path
 
 import measuring
 from bench_traces import SOURCE_ROOT, Shelf, Trace
+from screen import open_screen
 
 Row = tuple[str, str, str, str]  # measure, Weft, beside it, target
 
@@ -114,6 +115,25 @@ class Bench:
         beside = f"`{small.name}` {describe_rate(self._time_cold(small, ANALYSE), small)}"
         yield "10× the events", f"**{growth:.1f}×** the time", beside, "at most 11×"
 
+    def first_timeline(self) -> Iterator[Row]:
+        with open_screen(self._scratch) as screen:
+            for trace in (self._get(""), self._get("-100m")):
+
+                def measure() -> float:
+                    self._empty_cache(trace)
+                    return screen.time_first_timeline(self._weft(trace))
+
+                yield f"First timeline on screen, `{trace.name}`", f"**{describe_time(self._best(measure))}**", "", "1 s"
+
+    def second_open(self) -> Iterator[Row]:
+        trace = self._get("-100m")
+        self._fill_cache(trace)
+        with open_screen(self._scratch) as screen:
+            seconds = self._best(lambda: screen.time_full_timeline(self._weft(trace)))
+        table = self._best(lambda: measuring.run(self._weft(trace, *ANALYSE)).seconds)
+        beside = f"`weft table threads` {describe_time(table)}"
+        yield "Second open, to a full timeline on screen", f"**{describe_time(seconds)}**", beside, "0.5 s"
+
     def any_range(self) -> Iterator[Row]:
         trace = self._get("-100m")
         self._fill_cache(trace)
@@ -166,6 +186,8 @@ def list_rows() -> dict[str, Callable[[Bench], Iterator[Row]]]:
         "analysis": Bench.analysis,
         "limit": Bench.limit,
         "scaling": Bench.scaling,
+        "first-timeline": Bench.first_timeline,
+        "second-open": Bench.second_open,
         "range": Bench.any_range,
         "memory": Bench.memory,
         "cache": Bench.cache,
