@@ -3,7 +3,7 @@
 struct WeftTable {
     const WeftTableColumn *columns;
     guint n_columns;
-    GArray *rows; /* an element is a row of WeftTableCell */
+    GArray *rows; /* an element is a row of WeftTableCell, then its WeftLead */
     GStringChunk *texts;
 };
 
@@ -20,7 +20,7 @@ weft_table_new(const WeftTableColumn *columns, guint n_columns)
 
     self->columns = columns;
     self->n_columns = n_columns;
-    self->rows = g_array_new(FALSE, FALSE, n_columns * (guint)sizeof(WeftTableCell));
+    self->rows = g_array_new(FALSE, TRUE, (guint)(n_columns * sizeof(WeftTableCell) + sizeof(WeftLead)));
     self->texts = g_string_chunk_new(4096);
     return self;
 }
@@ -36,20 +36,32 @@ weft_table_free(WeftTable *self)
 static WeftTableCell *
 get_row(const WeftTable *self, guint row)
 {
-    return (WeftTableCell *)self->rows->data + (gsize)row * self->n_columns;
+    return (WeftTableCell *)(self->rows->data + (gsize)row * g_array_get_element_size(self->rows));
 }
 
 void
 weft_table_append(WeftTable *self, const WeftTableCell *cells)
 {
-    g_array_append_vals(self->rows, cells, 1);
+    g_array_set_size(self->rows, self->rows->len + 1);
 
-    WeftTableCell *copy = get_row(self, self->rows->len - 1);
+    WeftTableCell *copy = memcpy(get_row(self, self->rows->len - 1), cells, self->n_columns * sizeof *cells);
 
     for (guint i = 0; i < self->n_columns; i++) {
         if (self->columns[i].kind == WEFT_COLUMN_TEXT && !copy[i].is_null)
             copy[i].text = g_string_chunk_insert(self->texts, copy[i].text);
     }
+}
+
+void
+weft_table_set_lead(WeftTable *self, WeftLead lead)
+{
+    *(WeftLead *)(get_row(self, self->rows->len - 1) + self->n_columns) = lead;
+}
+
+WeftLead
+weft_table_get_lead(const WeftTable *self, guint row)
+{
+    return *(const WeftLead *)(get_row(self, row) + self->n_columns);
 }
 
 static int

@@ -26,6 +26,18 @@ typedef struct {
     };
 } WeftTableCell;
 
+typedef enum {
+    WEFT_LEAD_NONE,
+    WEFT_LEAD_ROW,    /* to the row with @key in a timeline of the same analysis */
+    WEFT_LEAD_EVENTS, /* to the events that the first cell names */
+} WeftLeadKind;
+
+/* Where a row of a table leads. */
+typedef struct {
+    WeftLeadKind kind;
+    guint64 key;
+} WeftLead;
+
 typedef struct WeftTable WeftTable;
 
 /* @columns must outlive the table. */
@@ -34,6 +46,10 @@ void weft_table_free(WeftTable *self);
 
 /* @cells has one a column. Text is copied. */
 void weft_table_append(WeftTable *self, const WeftTableCell *cells);
+
+/* Of the row that was appended last. */
+void weft_table_set_lead(WeftTable *self, WeftLead lead);
+WeftLead weft_table_get_lead(const WeftTable *self, guint row);
 
 /* Stable; absent values come last in either direction. */
 void weft_table_sort(WeftTable *self, guint column, gboolean is_descending);

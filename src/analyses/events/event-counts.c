@@ -47,8 +47,10 @@ build_table(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment, 
         gint64 count = (gint64)g_array_index(totals, guint64, id);
         WeftTableCell cells[] = {weft_table_text(weft_string_pool_get(names, id)), weft_table_integer(count)};
 
-        if (count > 0)
-            weft_table_append(table, cells);
+        if (count == 0)
+            continue;
+        weft_table_append(table, cells);
+        weft_table_set_lead(table, (WeftLead){WEFT_LEAD_EVENTS});
     }
     weft_table_sort(table, COLUMN_NAME, FALSE);
     weft_table_sort(table, COLUMN_COUNT, TRUE);

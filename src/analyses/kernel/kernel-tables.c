@@ -1,5 +1,5 @@
 #include "kernel-analysis.h"
-#include "kernel-results.h"
+#include "kernel-timeline.h"
 
 #include <glib/gi18n.h>
 
@@ -53,6 +53,12 @@ make_time_cell(const gint64 *totals_ns, guint states)
     return weft_table_integer(weft_sum_states(totals_ns, states));
 }
 
+static WeftLead
+make_lead(const WeftKernelResults *kernel, WeftAttribute attribute)
+{
+    return (WeftLead){WEFT_LEAD_ROW, weft_kernel_row_make(kernel, attribute, WEFT_NO_ROW).key};
+}
+
 static gint64
 count_switches_before(const WeftKernelResults *kernel, WeftThreadNumber thread, WeftRange counted, gint64 time_ns)
 {
@@ -95,6 +101,7 @@ add_thread(WeftTable *table, const char *host, const WeftKernelResults *kernel, 
 
     G_STATIC_ASSERT(G_N_ELEMENTS(cells) == G_N_ELEMENTS(thread_columns));
     weft_table_append(table, cells);
+    weft_table_set_lead(table, make_lead(kernel, record->folder + WEFT_THREAD_STATE));
 }
 
 static WeftTable *
@@ -135,6 +142,7 @@ add_cpu(WeftTable *table, const char *host, const WeftKernelResults *kernel, con
 
     G_STATIC_ASSERT(G_N_ELEMENTS(cells) == G_N_ELEMENTS(cpu_columns));
     weft_table_append(table, cells);
+    weft_table_set_lead(table, make_lead(kernel, cpu->occupant));
 }
 
 static WeftTable *
