@@ -9,3 +9,18 @@ sample = custom_target(
   install: true,
   install_dir: get_option('datadir') / 'weft',
 )
+install_subdir(meson.current_build_dir() / 'tour', install_dir: get_option('datadir') / 'weft')
+
+if get_option('gui').allowed()
+  foreach file : [['desktop', 'desktop', 'applications'], ['metainfo.xml', 'xml', 'metainfo']]
+    import('i18n').merge_file(
+      input: '@0@.@1@.in'.format(app_id, file[0]),
+      output: '@0@.@1@'.format(app_id, file[0]),
+      type: file[1],
+      po_dir: '../po',
+      install: true,
+      install_dir: get_option('datadir') / file[2],
+    )
+  endforeach
+  install_data(app_id + '.svg', install_dir: get_option('datadir') / 'icons/hicolor/scalable/apps')
+endif

@@ -58,6 +58,12 @@ weft_box_scale(WeftBox box, int scale)
     return (WeftBox){box.x * scale, box.y * scale, box.width * scale, box.height * scale};
 }
 
+static inline gboolean
+weft_box_contains(WeftBox box, double x, double y)
+{
+    return x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height;
+}
+
 /* Its width or height is not positive if they do not overlap. */
 static inline WeftBox
 weft_box_intersect(WeftBox a, WeftBox b)

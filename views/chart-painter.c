@@ -79,37 +79,63 @@ get_level(double value, double top, int height_px)
     return value > 0 ? (int)CLAMP(value / top * height_px + 0.5, 1, height_px) : 0;
 }
 
-static void
-paint_area(WeftCanvas *canvas, WeftBox area_px, const WeftSeries *series, double top)
+/* Where values go on the canvas. */
+typedef struct {
+    WeftBox box_px;
+    double top;
+    int *sources; /* for each pixel across, which of a series' values it shows; or -1 */
+} Plot;
+
+static int *
+map_pixels(WeftRange visible, int width_px, const WeftPixelGrid *grid)
 {
-    WeftColour fill = weft_colour_mix(canvas->palette->background, series->colour_key, 130);
-    int bottom = area_px.y + area_px.height;
+    int *sources = g_new(int, (guint)width_px);
+    double first = weft_time_to_x(grid->range, grid->n_pixels, visible.start_ns);
+    double step = (weft_time_to_x(grid->range, grid->n_pixels, visible.end_ns) - first) / width_px;
 
-    for (int x = 0; x < area_px.width; x++) {
-        int level = get_level(series->values[x], top, area_px.height);
+    for (int x = 0; x < width_px; x++) {
+        double source = first + (x + 0.5) * step;
 
-        weft_canvas_put(canvas, (WeftBox){area_px.x + x, bottom - level, 1, level}, fill);
-        if (series->unknown == NULL || series->unknown[x] <= 0)
-            continue;
+        sources[x] = source >= 0 && source < grid->n_pixels ? (int)source : -1;
+    }
+    return sources;
+}
 
-        int most = get_level(series->values[x] + series->unknown[x], top, area_px.height);
+static int
+get_level_at(const Plot *plot, const double *values, int x)
+{
+    return values != NULL && plot->sources[x] >= 0 ? get_level(values[plot->sources[x]], plot->top, plot->box_px.height)
+                                                   : 0;
+}
 
-        weft_canvas_put(canvas, (WeftBox){area_px.x + x, bottom - most, 1, most - level},
+static void
+paint_area(WeftCanvas *canvas, const Plot *plot, const WeftSeries *series)
+{
+    WeftColour fill = weft_colour_mix(canvas->palette->background, series->colour_key, 190);
+    WeftBox box = plot->box_px;
+
+    for (int x = 0; x < box.width; x++) {
+        int level = get_level_at(plot, series->values, x);
+        int most = MIN(level + get_level_at(plot, series->unknown, x), box.height);
+
+        weft_canvas_put(canvas, (WeftBox){box.x + x, box.y + box.height - level, 1, level}, fill);
+        weft_canvas_put(canvas, (WeftBox){box.x + x, box.y + box.height - most, 1, most - level},
                         canvas->palette->looks[WEFT_LOOK_UNKNOWN] | WEFT_HATCHED);
     }
     weft_canvas_commit(canvas);
 }
 
 static void
-paint_line(WeftCanvas *canvas, WeftBox area_px, const WeftSeries *series, double top)
+paint_line(WeftCanvas *canvas, const Plot *plot, const WeftSeries *series)
 {
-    for (int x = 0, before = get_level(series->values[0], top, area_px.height); x < area_px.width; x++) {
-        int level = get_level(series->values[x], top, area_px.height);
+    WeftBox box = plot->box_px;
+
+    for (int x = 0, before = get_level_at(plot, series->values, 0); x < box.width; x++) {
+        int level = get_level_at(plot, series->values, x);
         int high = MAX(level, before), low = MIN(level, before);
 
         if (high > 0)
-            weft_canvas_put(canvas,
-                            (WeftBox){area_px.x + x, area_px.y + area_px.height - high, 1, high - low + canvas->scale},
+            weft_canvas_put(canvas, (WeftBox){box.x + x, box.y + box.height - high, 1, high - low + canvas->scale},
                             series->colour_key);
         before = level;
     }
@@ -135,28 +161,37 @@ write_keys(WeftCanvas *canvas, const WeftStrip *strip, const GArray *all)
 }
 
 void
-weft_paint_chart(WeftCanvas *canvas, const WeftStrip *strip, const WeftChart *chart)
+weft_paint_series(WeftCanvas *canvas, const WeftStrip *strip, const WeftChart *chart, const WeftPixelGrid *grid,
+                  const GArray *series)
 {
-    WeftBox plot = weft_strip_get_plot(strip);
-    WeftBox area = {plot.x, plot.y + TOP_PADDING, plot.width, MAX(plot.height - TOP_PADDING - BOTTOM_PADDING, 1)};
-    WeftBox area_px = weft_box_scale(area, canvas->scale);
-    g_autoptr(WeftPixelGrid) grid = weft_pixel_grid_new(strip->model->visible, (guint)area_px.width);
-    g_autoptr(GArray) all = weft_chart_dup_model_series(chart, strip->model, grid, canvas->palette);
-    double top = choose_top(chart, all, grid->n_pixels);
+    WeftBox box = weft_strip_get_plot(strip);
+    WeftBox area = {box.x, box.y + TOP_PADDING, box.width, MAX(box.height - TOP_PADDING - BOTTOM_PADDING, 1)};
+    g_autofree int *sources = map_pixels(strip->model->visible, area.width * canvas->scale, grid);
+    Plot plot = {weft_box_scale(area, canvas->scale), choose_top(chart, series, grid->n_pixels), sources};
 
     weft_canvas_clip(canvas, strip->box);
     weft_paint_grid(canvas, strip);
-    paint_axis(canvas, chart, area, top);
-    for (guint i = 0; i < all->len; i++) {
-        const WeftSeries *series = &g_array_index(all, WeftSeries, i);
+    paint_axis(canvas, chart, area, plot.top);
+    for (guint i = 0; i < series->len; i++) {
+        const WeftSeries *one = &g_array_index(series, WeftSeries, i);
 
         /* Areas would hide each other, so of several totals only the first is one. */
-        if (series->is_total && i == 0)
-            paint_area(canvas, area_px, series, top);
+        if (one->is_total && i == 0)
+            paint_area(canvas, &plot, one);
         else
-            paint_line(canvas, area_px, series, top);
+            paint_line(canvas, &plot, one);
     }
-    write_keys(canvas, strip, all);
+    write_keys(canvas, strip, series);
     weft_paint_unread(canvas, strip, strip->model->visible);
     weft_canvas_unclip(canvas);
+}
+
+void
+weft_paint_chart(WeftCanvas *canvas, const WeftStrip *strip, const WeftChart *chart)
+{
+    guint n_pixels = (guint)(weft_strip_get_plot(strip).width * canvas->scale);
+    g_autoptr(WeftPixelGrid) grid = weft_pixel_grid_new(strip->model->visible, n_pixels);
+    g_autoptr(GArray) series = weft_chart_dup_model_series(chart, strip->model, grid, canvas->palette);
+
+    weft_paint_series(canvas, strip, chart, grid, series);
 }

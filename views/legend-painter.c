@@ -9,41 +9,76 @@
 #define SWATCH_GAP 5
 #define ITEM_GAP 13
 
-static gboolean
-are_alike(gconstpointer a, gconstpointer b)
-{
-    const WeftState *one = a, *other = b;
+typedef struct {
+    WeftLook look;
+    const char *first_label;
+    GString *labels;
+} Entry;
 
-    return one->look == other->look && g_str_equal(one->label, other->label);
+struct WeftLegend {
+    Entry entries[WEFT_N_LOOKS];
+    guint n_entries;
+};
+
+static gboolean
+look_alike(WeftLook one, WeftLook other)
+{
+    const WeftColour *colours = weft_palette_get(FALSE)->looks;
+
+    return colours[one] == colours[other] && weft_look_get_shape(one) == weft_look_get_shape(other);
 }
 
-GPtrArray *
-weft_legend_dup_states(const WeftTimeline *timeline)
+static void
+add_state(WeftLegend *self, const WeftState *state)
 {
-    GPtrArray *states = g_ptr_array_new();
+    Entry *entry = self->entries;
 
-    for (const WeftAttributeType *const *type = timeline->legend; type != NULL && *type != NULL; type++) {
-        for (const WeftState *state = (*type)->states; state < (*type)->states + (*type)->n_states; state++) {
-            if (state->look != WEFT_LOOK_NONE && !g_ptr_array_find_with_equal_func(states, state, are_alike, NULL))
-                g_ptr_array_add(states, (gpointer)state);
+    while (entry < self->entries + self->n_entries && !look_alike(entry->look, state->look))
+        entry++;
+    if (entry == self->entries + self->n_entries)
+        self->entries[self->n_entries++] = (Entry){state->look, _(state->label), g_string_new(_(state->label))};
+    else
+        g_string_append_printf(entry->labels, " / %s", _(state->label));
+}
+
+WeftLegend *
+weft_legend_new(const WeftTimeline *timeline)
+{
+    WeftLegend *self = g_new0(WeftLegend, 1);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (WeftLook look = WEFT_LOOK_NONE + 1; look < WEFT_N_LOOKS; look++) {
+        for (const WeftAttributeType *const *type = timeline->legend; type != NULL && *type != NULL; type++) {
+            for (const WeftState *state = (*type)->states; state < (*type)->states + (*type)->n_states; state++) {
+                if (state->look == look && g_hash_table_add(seen, (gpointer)state->label))
+                    add_state(self, state);
+            }
         }
     }
-    return states;
+    return self;
+}
+
+void
+weft_legend_free(WeftLegend *self)
+{
+    for (guint i = 0; i < self->n_entries; i++)
+        g_string_free(self->entries[i].labels, TRUE);
+    g_free(self);
 }
 
 static int
-measure_item(WeftFonts *fonts, const WeftState *state)
+measure_item(WeftFonts *fonts, const char *label)
 {
-    return SWATCH_SIZE + SWATCH_GAP + weft_fonts_measure(fonts, WEFT_FONT_SMALL, _(state->label));
+    return SWATCH_SIZE + SWATCH_GAP + weft_fonts_measure(fonts, WEFT_FONT_SMALL, label);
 }
 
 int
-weft_legend_count_lines(WeftFonts *fonts, const GPtrArray *states, int width)
+weft_legend_count_lines(const WeftLegend *self, WeftFonts *fonts, int width)
 {
     int n_lines = 1, x = 0;
 
-    for (guint i = 0; i < states->len; i++) {
-        int item_width = measure_item(fonts, states->pdata[i]);
+    for (guint i = 0; i < self->n_entries; i++) {
+        int item_width = measure_item(fonts, self->entries[i].labels->str);
 
         if (x > 0 && x + item_width > width) {
             n_lines++;
@@ -55,15 +90,17 @@ weft_legend_count_lines(WeftFonts *fonts, const GPtrArray *states, int width)
 }
 
 void
-weft_paint_legend(WeftCanvas *canvas, WeftBox box, const GPtrArray *states)
+weft_paint_legend(WeftCanvas *canvas, WeftBox box, const WeftLegend *legend)
 {
     WeftTextStyle style = {WEFT_FONT_SMALL, canvas->palette->dim_text};
     WeftBox item = {box.x, box.y, 0, WEFT_LEGEND_LINE_HEIGHT};
+    gboolean has_room = weft_legend_count_lines(legend, canvas->fonts, box.width) * item.height <= box.height;
 
-    for (guint i = 0; i < states->len; i++, item.x += item.width + ITEM_GAP) {
-        const WeftState *state = states->pdata[i];
+    for (guint i = 0; i < legend->n_entries; i++, item.x += item.width + ITEM_GAP) {
+        const Entry *entry = &legend->entries[i];
+        const char *label = has_room ? entry->labels->str : entry->first_label;
 
-        item.width = measure_item(canvas->fonts, state);
+        item.width = measure_item(canvas->fonts, label);
         if (item.x > box.x && item.x + item.width > box.x + box.width) {
             if (item.y + 2 * item.height > box.y + box.height) {
                 weft_canvas_draw_text(canvas, (WeftBox){item.x - 4, item.y, ITEM_GAP, item.height}, style, "…");
@@ -73,8 +110,8 @@ weft_paint_legend(WeftCanvas *canvas, WeftBox box, const GPtrArray *states)
             item.y += item.height;
         }
         weft_paint_look(canvas, (WeftBox){item.x, item.y + (item.height - SWATCH_SIZE) / 2, SWATCH_SIZE, SWATCH_SIZE},
-                        state->look);
+                        entry->look);
         weft_canvas_draw_text(canvas, (WeftBox){item.x + SWATCH_SIZE + SWATCH_GAP, item.y, item.width, item.height},
-                              style, _(state->label));
+                              style, label);
     }
 }

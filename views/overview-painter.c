@@ -105,6 +105,12 @@ locate(WeftBox plot, WeftRange extent, WeftRange range, int min_width)
     return (WeftBox){plot.x + MIN(left, plot.width - width), plot.y, width, plot.height};
 }
 
+WeftBox
+weft_overview_get_window(const WeftStrip *strip)
+{
+    return locate(weft_strip_get_plot(strip), strip->model->extent, strip->model->visible, MIN_WINDOW_WIDTH);
+}
+
 static void
 write_totals(WeftCanvas *canvas, const WeftStrip *strip, const WeftExperiment *experiment)
 {
@@ -128,7 +134,7 @@ weft_paint_overview(WeftCanvas *canvas, const WeftStrip *strip, const WeftExperi
 
     plot.height--;
 
-    WeftBox window = locate(plot, model->extent, model->visible, MIN_WINDOW_WIDTH);
+    WeftBox window = weft_overview_get_window(strip);
     gboolean is_zoomed = weft_range_length(model->visible) < weft_range_length(model->extent);
 
     write_totals(canvas, strip, experiment);

@@ -19,6 +19,9 @@ typedef struct {
 /* It searches every trace once a bin: not on the main thread. */
 WeftDensity *weft_density_new(const WeftExperiment *experiment, WeftRange range, guint n_bins);
 
+/* Where the visible range is. */
+WeftBox weft_overview_get_window(const WeftStrip *strip);
+
 /* @density may be NULL, or made for another width or extent, while the right one is on its way. */
 void weft_paint_overview(WeftCanvas *canvas, const WeftStrip *strip, const WeftExperiment *experiment,
                          const WeftDensity *density);

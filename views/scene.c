@@ -40,6 +40,12 @@ weft_scene_free(WeftScene *self)
     g_free(self);
 }
 
+const WeftRow *
+weft_scene_get_row(const WeftScene *self, guint view, guint row)
+{
+    return weft_timeline_get_row(self->views[view].timeline, row);
+}
+
 const WeftView *
 weft_scene_get_thread_view(const WeftScene *self)
 {

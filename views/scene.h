@@ -21,6 +21,9 @@ typedef struct {
 WeftScene *weft_scene_new(WeftExperiment *experiment, const WeftOutput *const *outputs);
 void weft_scene_free(WeftScene *self);
 
+/* A row of one of its timelines. */
+const WeftRow *weft_scene_get_row(const WeftScene *self, guint view, guint row);
+
 /* The first view with rows for threads, or NULL. */
 const WeftView *weft_scene_get_thread_view(const WeftScene *self);
 

@@ -17,7 +17,7 @@
 typedef struct {
     const WeftView *view;
     WeftRowList *rows; /* these two for a timeline */
-    GPtrArray *legend;
+    WeftLegend *legend;
     int heading_height;
     int body_height;
     int row_height;
@@ -57,7 +57,7 @@ weft_sheet_new(const WeftScene *scene, const WeftViewModel *model, gboolean show
         if (timeline == NULL)
             continue;
         panel->rows = weft_row_list_new(timeline);
-        panel->legend = weft_legend_dup_states(timeline);
+        panel->legend = weft_legend_new(timeline);
         if (timeline->can_hide_idle_rows && !shows_idle_rows)
             hide_idle_rows(panel->rows, model);
     }
@@ -69,7 +69,7 @@ weft_sheet_free(WeftSheet *self)
 {
     for (guint i = 0; i < self->scene->n_views; i++) {
         g_clear_pointer(&self->panels[i].rows, weft_row_list_free);
-        g_clear_pointer(&self->panels[i].legend, g_ptr_array_unref);
+        g_clear_pointer(&self->panels[i].legend, weft_legend_free);
     }
     g_free(self);
 }
@@ -137,7 +137,7 @@ weft_sheet_arrange(WeftSheet *self, WeftFonts *fonts, int width, int height)
     self->name_width = MIN(WEFT_NAME_WIDTH, width / 3);
     for (Panel *panel = self->panels; panel < self->panels + self->scene->n_views; panel++) {
         int legend_width = width - self->name_width - WEFT_GUTTER_WIDTH;
-        int n_lines = panel->legend != NULL ? weft_legend_count_lines(fonts, panel->legend, legend_width) : 1;
+        int n_lines = panel->legend != NULL ? weft_legend_count_lines(panel->legend, fonts, legend_width) : 1;
 
         panel->heading_height = WEFT_HEADING_HEIGHT + (n_lines - 1) * WEFT_LEGEND_LINE_HEIGHT;
         fixed += panel->heading_height;

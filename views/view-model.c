@@ -98,6 +98,7 @@ weft_view_model_reveal(WeftViewModel *self, gint64 time_ns)
 void
 weft_view_model_select(WeftViewModel *self, gint64 one_ns, gint64 other_ns)
 {
+    self->subject.kind = weft_view_model_has_row(self) ? WEFT_SUBJECT_ROW : WEFT_SUBJECT_NONE;
     self->has_selection = TRUE;
     self->selection.start_ns = CLAMP(MIN(one_ns, other_ns), self->extent.start_ns, self->extent.end_ns);
     self->selection.end_ns = CLAMP(MAX(one_ns, other_ns), self->extent.start_ns, self->extent.end_ns);
@@ -116,6 +117,12 @@ gboolean
 weft_view_model_has_range(const WeftViewModel *self)
 {
     return self->has_selection && !weft_range_is_empty(self->selection);
+}
+
+gboolean
+weft_view_model_has_row(const WeftViewModel *self)
+{
+    return self->subject.kind == WEFT_SUBJECT_ROW || self->subject.kind == WEFT_SUBJECT_INTERVAL;
 }
 
 static guint

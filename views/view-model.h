@@ -6,12 +6,30 @@
 #define WEFT_MIN_VISIBLE_NS 10
 #define WEFT_MAX_CHOSEN_THREADS 8
 
+typedef enum {
+    WEFT_SUBJECT_NONE,
+    WEFT_SUBJECT_ROW,
+    WEFT_SUBJECT_INTERVAL,
+    WEFT_SUBJECT_EVENT,
+} WeftSubjectKind;
+
+/* What was last pointed out. An interval or an event is at the selected instant. */
+typedef struct {
+    WeftSubjectKind kind;
+    guint view; /* in the scene; these two for a row or an interval */
+    guint row;
+    WeftInterval interval;
+    guint64 n_ties; /* events of the same time that come before it; unlike its row, this stays as a trace loads */
+} WeftSubject;
+
 typedef struct {
     WeftRange extent;  /* all that there is to see; never empty */
     WeftRange visible; /* within the extent; never empty */
 
     gboolean has_selection;
     WeftRange selection; /* of no length when it is an instant */
+
+    WeftSubject subject;
 
     WeftThreadId focus;
     WeftThreadId chosen[WEFT_MAX_CHOSEN_THREADS]; /* charted beside the focused thread */
@@ -38,12 +56,15 @@ void weft_view_model_pan(WeftViewModel *self, double fraction);
 /* Brings @time_ns to the middle, unless it is in sight. */
 void weft_view_model_reveal(WeftViewModel *self, gint64 time_ns);
 
-/* The ends may come in either order. */
+/* The ends may come in either order. Of the subject, only its row is left. */
 void weft_view_model_select(WeftViewModel *self, gint64 one_ns, gint64 other_ns);
 
 /* Moves the nearer end of the selection to @time_ns. */
 void weft_view_model_extend(WeftViewModel *self, gint64 time_ns);
 gboolean weft_view_model_has_range(const WeftViewModel *self);
+
+/* Whether the subject is a row, or an interval of one. */
+gboolean weft_view_model_has_row(const WeftViewModel *self);
 
 /* Adds @thread, dropping the oldest if there is no room, or removes it. */
 void weft_view_model_toggle_chosen(WeftViewModel *self, WeftThreadId thread);

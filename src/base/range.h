@@ -29,6 +29,12 @@ weft_range_contains(WeftRange range, gint64 time_ns)
     return time_ns >= range.start_ns && time_ns < range.end_ns;
 }
 
+static inline gboolean
+weft_range_equal(WeftRange a, WeftRange b)
+{
+    return a.start_ns == b.start_ns && a.end_ns == b.end_ns;
+}
+
 /* Empty when they do not overlap. */
 static inline WeftRange
 weft_range_intersect(WeftRange a, WeftRange b)

@@ -1,0 +1,58 @@
+window_deps = [
+  views_dep,
+  dependency('gtk4', version: '>= 4.8', include_type: 'system'),
+  dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
+  declare_dependency(compile_args: ['-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8', '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8']),
+]
+window_resources = import('gnome').compile_resources(
+  'weft-resources',
+  'weft.gresource.xml',
+  source_dir: ['.', '../../data'],
+  c_name: 'weft',
+  extra_args: '--manual-register',
+)
+window_lib = static_library(
+  'weft-window',
+  'application.c',
+  'chart-view.c',
+  'details.c',
+  'document.c',
+  'drawer.c',
+  'easel.c',
+  'events-page.c',
+  'fact-list.c',
+  'finder.c',
+  'grid.c',
+  'held-keys.c',
+  'job.c',
+  'marks.c',
+  'notice.c',
+  'overview.c',
+  'recents.c',
+  'row-scroller.c',
+  'ruler.c',
+  'section-stack.c',
+  'section.c',
+  'status-bar.c',
+  'summary-page.c',
+  'table-page.c',
+  'time-area.c',
+  'time-input.c',
+  'timeline-view.c',
+  'view-actions.c',
+  'viewpoint.c',
+  'welcome.c',
+  'window.c',
+  'workbench.c',
+  window_resources,
+  dependencies: window_deps,
+)
+window_dep = declare_dependency(link_with: window_lib, include_directories: '.', dependencies: window_deps)
+
+window_programs += executable(
+  'weft-window',
+  'main.c',
+  dependencies: window_dep,
+  install: true,
+  install_dir: get_option('libexecdir') / 'weft',
+)

@@ -1,0 +1,109 @@
+#include "application.h"
+
+#include "config.h"
+#include "job.h"
+#include "weft-resources.h"
+#include "window.h"
+
+#include <glib/gi18n.h>
+
+struct _WeftApplication {
+    AdwApplication parent;
+    WeftDocument *document; /* until a window takes it */
+};
+
+G_DEFINE_FINAL_TYPE(WeftApplication, weft_application, ADW_TYPE_APPLICATION)
+
+static void
+on_style(GSimpleAction *action, GVariant *value, G_GNUC_UNUSED gpointer data)
+{
+    const char *style = g_variant_get_string(value, NULL);
+
+    adw_style_manager_set_color_scheme(adw_style_manager_get_default(),
+                                       g_str_equal(style, "dark")    ? ADW_COLOR_SCHEME_FORCE_DARK
+                                       : g_str_equal(style, "light") ? ADW_COLOR_SCHEME_FORCE_LIGHT
+                                                                     : ADW_COLOR_SCHEME_DEFAULT);
+    g_simple_action_set_state(action, value);
+}
+
+static void
+on_about(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer data)
+{
+    adw_show_about_window(gtk_application_get_active_window(data), "application-name", "Weft", "application-icon",
+                          WEFT_APP_ID, "version", WEFT_VERSION, "license-type", GTK_LICENSE_MIT_X11, "comments",
+                          _("See what every thread and CPU was doing"), NULL);
+}
+
+static void
+on_quit(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer data)
+{
+    while (gtk_application_get_windows(data) != NULL)
+        gtk_window_destroy(gtk_application_get_windows(data)->data);
+}
+
+static void
+weft_application_startup(GApplication *application)
+{
+    static const GActionEntry actions[] = {
+        {"style", NULL, "s", "'system'", on_style},
+        {"about", on_about},
+        {"quit", on_quit},
+    };
+
+    G_APPLICATION_CLASS(weft_application_parent_class)->startup(application);
+    g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions), application);
+    gtk_application_set_accels_for_action(GTK_APPLICATION(application), "app.quit",
+                                          (const char *[]){"<Control>q", NULL});
+}
+
+static void
+weft_application_activate(GApplication *application)
+{
+    g_autoptr(WeftDocument) document = g_steal_pointer(&WEFT_APPLICATION(application)->document);
+    WeftWindow *window = weft_window_new(GTK_APPLICATION(application));
+
+    weft_window_set_document(window, document);
+    gtk_window_present(GTK_WINDOW(window));
+}
+
+/* A load that was cancelled still has to end its child. */
+static void
+weft_application_shutdown(GApplication *application)
+{
+    while (weft_jobs_are_running())
+        g_main_context_iteration(NULL, TRUE);
+    G_APPLICATION_CLASS(weft_application_parent_class)->shutdown(application);
+}
+
+static void
+weft_application_finalize(GObject *object)
+{
+    g_clear_object(&WEFT_APPLICATION(object)->document);
+    G_OBJECT_CLASS(weft_application_parent_class)->finalize(object);
+}
+
+static void
+weft_application_class_init(WeftApplicationClass *class)
+{
+    G_OBJECT_CLASS(class)->finalize = weft_application_finalize;
+    G_APPLICATION_CLASS(class)->startup = weft_application_startup;
+    G_APPLICATION_CLASS(class)->activate = weft_application_activate;
+    G_APPLICATION_CLASS(class)->shutdown = weft_application_shutdown;
+    weft_register_resource();
+}
+
+static void
+weft_application_init(G_GNUC_UNUSED WeftApplication *self)
+{
+}
+
+WeftApplication *
+weft_application_new(const char *const *paths)
+{
+    WeftApplication *self =
+        g_object_new(WEFT_TYPE_APPLICATION, "application-id", WEFT_APP_ID, "flags", G_APPLICATION_NON_UNIQUE, NULL);
+
+    if (paths[0] != NULL)
+        self->document = weft_document_new(paths);
+    return self;
+}

@@ -1,0 +1,14 @@
+/* drawer.h: the events, the tables and the summary as pages, beside the details. */
+#pragma once
+
+#include "viewpoint.h"
+
+#include <gtk/gtk.h>
+
+#define WEFT_TYPE_DRAWER (weft_drawer_get_type())
+G_DECLARE_FINAL_TYPE(WeftDrawer, weft_drawer, WEFT, DRAWER, GtkBox)
+
+GtkWidget *weft_drawer_new(WeftViewpoint *viewpoint);
+
+/* "events", "summary", or the id of a table. */
+void weft_drawer_show_page(WeftDrawer *self, const char *name);

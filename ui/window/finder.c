@@ -1,0 +1,110 @@
+#include "finder.h"
+
+#include "navigation.h"
+#include "row-list.h"
+
+#include <glib/gi18n.h>
+
+struct _WeftFinder {
+    GtkBox parent;
+    WeftViewpoint *viewpoint;
+    guint match;
+    GtkLabel *count;
+    GtkWidget *entry;
+};
+
+G_DEFINE_FINAL_TYPE(WeftFinder, weft_finder, GTK_TYPE_BOX)
+
+static guint done_signal;
+
+/* It searches again each time, since rows are added as a trace loads. */
+void
+weft_finder_step(WeftFinder *self, int direction)
+{
+    const char *text = gtk_editable_get_text(GTK_EDITABLE(self->entry));
+
+    gtk_label_set_text(self->count, "");
+    gtk_widget_remove_css_class(self->entry, "error");
+    if (self->viewpoint == NULL || *text == '\0')
+        return;
+
+    const WeftScene *scene = weft_viewpoint_get_scene(self->viewpoint);
+    const WeftView *view = weft_scene_get_thread_view(scene);
+    g_autoptr(GArray) rows = view != NULL ? weft_rows_search(view->timeline, text) : NULL;
+
+    if (rows == NULL || rows->len == 0) {
+        gtk_label_set_text(self->count, _("No such thread"));
+        gtk_widget_add_css_class(self->entry, "error");
+        return;
+    }
+    self->match = (self->match + rows->len + (guint)direction) % rows->len;
+
+    g_autofree char *count = g_strdup_printf(_("%u of %u"), self->match + 1, rows->len);
+
+    gtk_label_set_text(self->count, count);
+    weft_go_to_row(&weft_viewpoint_edit(self->viewpoint)->model, scene, (guint)(view - scene->views),
+                   g_array_index(rows, guint, self->match));
+    weft_viewpoint_commit(self->viewpoint);
+}
+
+static void
+on_text_changed(WeftFinder *self)
+{
+    self->match = 0;
+    weft_finder_step(self, 0);
+}
+
+static void
+on_activate(WeftFinder *self)
+{
+    weft_finder_step(self, 0);
+    g_signal_emit(self, done_signal, 0);
+}
+
+static void
+on_stop(WeftFinder *self)
+{
+    g_signal_emit(self, done_signal, 0);
+}
+
+void
+weft_finder_start(WeftFinder *self)
+{
+    gtk_widget_grab_focus(self->entry);
+    gtk_editable_select_region(GTK_EDITABLE(self->entry), 0, -1);
+}
+
+void
+weft_finder_set_viewpoint(WeftFinder *self, WeftViewpoint *viewpoint)
+{
+    g_set_object(&self->viewpoint, viewpoint);
+    gtk_editable_set_text(GTK_EDITABLE(self->entry), "");
+}
+
+static void
+weft_finder_dispose(GObject *object)
+{
+    g_clear_object(&WEFT_FINDER(object)->viewpoint);
+    G_OBJECT_CLASS(weft_finder_parent_class)->dispose(object);
+}
+
+static void
+weft_finder_class_init(WeftFinderClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+
+    G_OBJECT_CLASS(class)->dispose = weft_finder_dispose;
+    gtk_widget_class_set_template_from_resource(widget_class, "/org/weft/Weft/finder.ui");
+    gtk_widget_class_bind_template_child(widget_class, WeftFinder, count);
+    gtk_widget_class_bind_template_child(widget_class, WeftFinder, entry);
+    gtk_widget_class_bind_template_callback(widget_class, on_text_changed);
+    gtk_widget_class_bind_template_callback(widget_class, on_activate);
+    gtk_widget_class_bind_template_callback(widget_class, on_stop);
+    done_signal = g_signal_new("done", WEFT_TYPE_FINDER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+weft_finder_init(WeftFinder *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}

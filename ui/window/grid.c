@@ -1,0 +1,338 @@
+#include "grid.h"
+
+#include "easel.h"
+#include "fonts.h"
+#include "time-input.h"
+
+#define ROWS_PER_NOTCH 3
+#define PIXELS_PER_NOTCH 60
+
+struct _WeftGrid {
+    GtkWidget parent;
+    WeftEasel *easel;
+    GtkWidget *scrollbars[2]; /* by orientation */
+    WeftGridFrame frame;
+    guint64 n_rows;
+    char *placeholder;
+    gboolean owes_reveal;
+    int content_width;
+    guint width_source;
+};
+
+G_DEFINE_FINAL_TYPE(WeftGrid, weft_grid, GTK_TYPE_WIDGET)
+
+static guint fetch_signal, chosen_signal, activated_signal, sort_signal;
+
+static GtkAdjustment *
+get_adjustment(WeftGrid *self, GtkOrientation orientation)
+{
+    return gtk_scrollbar_get_adjustment(GTK_SCROLLBAR(self->scrollbars[orientation]));
+}
+
+static guint
+count_whole_rows(WeftGrid *self)
+{
+    return (guint)MAX((gtk_widget_get_height(GTK_WIDGET(self)) - WEFT_GRID_HEADER_HEIGHT) / WEFT_GRID_ROW_HEIGHT, 1);
+}
+
+static guint64
+get_first_row(WeftGrid *self)
+{
+    return (guint64)gtk_adjustment_get_value(get_adjustment(self, GTK_ORIENTATION_VERTICAL));
+}
+
+static void
+configure(GtkAdjustment *adjustment, double length, double page)
+{
+    gtk_adjustment_configure(adjustment, gtk_adjustment_get_value(adjustment), 0, MAX(length, page), 1, page, page);
+}
+
+static void
+update_width(gpointer data)
+{
+    WeftGrid *self = data;
+
+    self->width_source = 0;
+    configure(get_adjustment(self, GTK_ORIENTATION_HORIZONTAL), self->content_width,
+              gtk_widget_get_width(GTK_WIDGET(self)));
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+static void
+paint(WeftGrid *self, WeftCanvas *canvas)
+{
+    WeftGridFrame *frame = &self->frame;
+    GtkAdjustment *across = get_adjustment(self, GTK_ORIENTATION_HORIZONTAL);
+
+    frame->first_row = MIN(get_first_row(self), self->n_rows);
+    frame->scroll_x = (int)gtk_adjustment_get_value(across);
+    g_ptr_array_set_size(frame->cells, 0);
+    if (self->n_rows == 0) {
+        weft_canvas_draw_text(canvas, (WeftBox){WEFT_MARGIN, 0, canvas->width - 2 * WEFT_MARGIN, canvas->height},
+                              (WeftTextStyle){WEFT_FONT_NORMAL, canvas->palette->dim_text, 0.5}, self->placeholder);
+        return;
+    }
+    g_signal_emit(self, fetch_signal, 0, frame->first_row,
+                  (guint)MIN(count_whole_rows(self) + 1, self->n_rows - frame->first_row), frame->cells);
+    self->content_width = weft_grid_frame_fit(frame, canvas->fonts, canvas->width);
+    weft_paint_table(canvas, frame);
+
+    /* The scrollbar may not move while widgets are being drawn. */
+    if (self->width_source == 0 && (MAX(self->content_width, canvas->width) != gtk_adjustment_get_upper(across) ||
+                                    canvas->width != gtk_adjustment_get_page_size(across)))
+        self->width_source = g_idle_add_once(update_width, self);
+}
+
+static void
+weft_grid_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
+{
+    WeftGrid *self = WEFT_GRID(widget);
+
+    gtk_widget_snapshot_child(widget, GTK_WIDGET(self->easel), snapshot);
+    for (guint i = 0; i < G_N_ELEMENTS(self->scrollbars); i++) {
+        if (gtk_adjustment_get_upper(get_adjustment(self, i)) > gtk_adjustment_get_page_size(get_adjustment(self, i)))
+            gtk_widget_snapshot_child(widget, self->scrollbars[i], snapshot);
+    }
+}
+
+/* A near row is nudged in. A far one is shown with some of what came before it. */
+static void
+reveal_current(WeftGrid *self)
+{
+    GtkAdjustment *down = get_adjustment(self, GTK_ORIENTATION_VERTICAL);
+    guint64 row = self->frame.current_row, first = get_first_row(self);
+    guint page = count_whole_rows(self);
+
+    self->owes_reveal = gtk_widget_get_height(GTK_WIDGET(self)) == 0;
+    if (row == WEFT_GRID_NO_ROW || self->owes_reveal || (row >= first && row < first + page))
+        return;
+    if (row + 1 == first || row == first + page)
+        gtk_adjustment_clamp_page(down, (double)row, (double)row + 1);
+    else
+        gtk_adjustment_set_value(down, (double)(row - MIN(row, page / 3)));
+}
+
+static void
+update_height(WeftGrid *self)
+{
+    configure(get_adjustment(self, GTK_ORIENTATION_VERTICAL), (double)self->n_rows, count_whole_rows(self));
+    if (self->owes_reveal)
+        reveal_current(self);
+}
+
+static void
+choose(WeftGrid *self, guint64 row)
+{
+    weft_grid_set_current(self, row);
+    g_signal_emit(self, chosen_signal, 0, row);
+}
+
+static void
+on_press(WeftGrid *self, int n_presses, double x, double y)
+{
+    int column = weft_grid_frame_find_column(&self->frame, x);
+    guint64 row = get_first_row(self) + (guint)MAX(y - WEFT_GRID_HEADER_HEIGHT, 0) / WEFT_GRID_ROW_HEIGHT;
+
+    gtk_widget_grab_focus(GTK_WIDGET(self));
+    if (y < WEFT_GRID_HEADER_HEIGHT && column >= 0)
+        g_signal_emit(self, sort_signal, 0, column);
+    if (y < WEFT_GRID_HEADER_HEIGHT || row >= self->n_rows)
+        return;
+    if (n_presses == 2 && self->frame.current_row != WEFT_GRID_NO_ROW)
+        g_signal_emit(self, activated_signal, 0, self->frame.current_row);
+    else
+        choose(self, row);
+}
+
+static gboolean
+on_scroll(WeftGrid *self, double dx, double dy, GtkEventControllerScroll *controller)
+{
+    GtkAdjustment *across = get_adjustment(self, GTK_ORIENTATION_HORIZONTAL);
+    GtkAdjustment *down = get_adjustment(self, GTK_ORIENTATION_VERTICAL);
+
+    if ((gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(controller)) & GDK_SHIFT_MASK) != 0) {
+        dx += dy;
+        dy = 0;
+    }
+    gtk_adjustment_set_value(across, gtk_adjustment_get_value(across) +
+                                         weft_scroll_count_notches(controller, dx) * PIXELS_PER_NOTCH);
+    gtk_adjustment_set_value(down, gtk_adjustment_get_value(down) +
+                                       weft_scroll_count_notches(controller, dy) * ROWS_PER_NOTCH);
+    return TRUE;
+}
+
+static void
+on_move(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+    WeftGrid *self = WEFT_GRID(widget);
+    gint64 stride = g_str_equal(name, "grid.step")   ? 1
+                    : g_str_equal(name, "grid.page") ? count_whole_rows(self)
+                                                     : (gint64)self->n_rows;
+    gint64 direction = g_variant_get_int32(parameter);
+    gint64 from = self->frame.current_row != WEFT_GRID_NO_ROW ? (gint64)self->frame.current_row
+                                                              : (gint64)get_first_row(self) - direction;
+
+    if (self->n_rows > 0)
+        choose(self, (guint64)CLAMP(from + direction * stride, 0, (gint64)self->n_rows - 1));
+}
+
+static void
+on_activate(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
+{
+    WeftGrid *self = WEFT_GRID(widget);
+
+    if (self->frame.current_row < self->n_rows)
+        g_signal_emit(self, activated_signal, 0, self->frame.current_row);
+}
+
+static void
+on_copy(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
+{
+    WeftGrid *self = WEFT_GRID(widget);
+    g_autoptr(GPtrArray) cells = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+
+    if (self->frame.current_row >= self->n_rows)
+        return;
+    g_signal_emit(self, fetch_signal, 0, self->frame.current_row, 1u, cells);
+
+    g_autofree char *line = g_strjoinv("\t", (char **)cells->pdata);
+
+    gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), line);
+}
+
+static void
+weft_grid_dispose(GObject *object)
+{
+    WeftGrid *self = WEFT_GRID(object);
+
+    weft_widget_unparent_children(GTK_WIDGET(self));
+    g_clear_handle_id(&self->width_source, g_source_remove);
+    g_clear_pointer(&self->frame.columns, g_free);
+    g_clear_pointer(&self->frame.cells, g_ptr_array_unref);
+    g_clear_pointer(&self->placeholder, g_free);
+    G_OBJECT_CLASS(weft_grid_parent_class)->dispose(object);
+}
+
+static guint
+add_signal(const char *name, GType argument)
+{
+    return g_signal_new(name, WEFT_TYPE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, argument);
+}
+
+static void
+weft_grid_class_init(WeftGridClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+
+    G_OBJECT_CLASS(class)->dispose = weft_grid_dispose;
+    widget_class->snapshot = weft_grid_snapshot;
+    gtk_widget_class_set_layout_manager_type(widget_class, GTK_TYPE_BIN_LAYOUT);
+    gtk_widget_class_install_action(widget_class, "grid.step", "i", on_move);
+    gtk_widget_class_install_action(widget_class, "grid.page", "i", on_move);
+    gtk_widget_class_install_action(widget_class, "grid.end", "i", on_move);
+    gtk_widget_class_install_action(widget_class, "grid.activate", NULL, on_activate);
+    gtk_widget_class_install_action(widget_class, "grid.copy", NULL, on_copy);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Up, 0, "grid.step", "i", -1);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Down, 0, "grid.step", "i", 1);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Page_Up, 0, "grid.page", "i", -1);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Page_Down, 0, "grid.page", "i", 1);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Home, GDK_CONTROL_MASK, "grid.end", "i", -1);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_End, GDK_CONTROL_MASK, "grid.end", "i", 1);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Return, 0, "grid.activate", NULL);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "grid.copy", NULL);
+    fetch_signal = g_signal_new("fetch", WEFT_TYPE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 3,
+                                G_TYPE_UINT64, G_TYPE_UINT, G_TYPE_POINTER);
+    chosen_signal = add_signal("chosen", G_TYPE_UINT64);
+    activated_signal = add_signal("activated", G_TYPE_UINT64);
+    sort_signal = add_signal("sort", G_TYPE_INT);
+}
+
+static void
+add_scrollbar(WeftGrid *self, GtkOrientation orientation)
+{
+    gboolean is_upright = orientation == GTK_ORIENTATION_VERTICAL;
+
+    self->scrollbars[orientation] =
+        g_object_new(GTK_TYPE_SCROLLBAR, "orientation", orientation, is_upright ? "halign" : "valign", GTK_ALIGN_END,
+                     "margin-top", is_upright ? WEFT_GRID_HEADER_HEIGHT : 0, NULL);
+    gtk_widget_add_css_class(self->scrollbars[orientation], "gutter");
+    gtk_widget_set_parent(self->scrollbars[orientation], GTK_WIDGET(self));
+    g_signal_connect_object(get_adjustment(self, orientation), "value-changed", G_CALLBACK(weft_easel_invalidate),
+                            self->easel, G_CONNECT_SWAPPED);
+}
+
+static void
+weft_grid_init(WeftGrid *self)
+{
+    GtkGesture *click = gtk_gesture_click_new();
+    GtkEventController *scroll = gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES);
+
+    self->frame = (WeftGridFrame){
+        .cells = g_ptr_array_new_with_free_func(g_free), .current_row = WEFT_GRID_NO_ROW, .sorted_column = -1};
+    self->placeholder = g_strdup("");
+    self->easel = weft_easel_new(G_CALLBACK(paint), self);
+    gtk_widget_set_parent(GTK_WIDGET(self->easel), GTK_WIDGET(self));
+    add_scrollbar(self, GTK_ORIENTATION_HORIZONTAL);
+    add_scrollbar(self, GTK_ORIENTATION_VERTICAL);
+    g_signal_connect_swapped(self->easel, "resized", G_CALLBACK(update_height), self);
+    g_signal_connect_swapped(click, "pressed", G_CALLBACK(on_press), self);
+    g_signal_connect_swapped(scroll, "scroll", G_CALLBACK(on_scroll), self);
+    gtk_widget_add_controller(GTK_WIDGET(self->easel), GTK_EVENT_CONTROLLER(click));
+    gtk_widget_add_controller(GTK_WIDGET(self), scroll);
+}
+
+WeftGrid *
+weft_grid_new(void)
+{
+    return g_object_new(WEFT_TYPE_GRID, "focusable", TRUE, "hexpand", TRUE, NULL);
+}
+
+void
+weft_grid_set_columns(WeftGrid *self, const WeftGridColumn *columns, guint n_columns)
+{
+    g_free(self->frame.columns);
+    self->frame.columns = g_memdup2(columns, n_columns * sizeof *columns);
+    self->frame.n_columns = n_columns;
+    weft_easel_invalidate(self->easel);
+}
+
+void
+weft_grid_set_order(WeftGrid *self, int column, gboolean is_descending)
+{
+    self->frame.sorted_column = column;
+    self->frame.is_descending = is_descending;
+    gtk_adjustment_set_value(get_adjustment(self, GTK_ORIENTATION_VERTICAL), 0);
+    weft_easel_invalidate(self->easel);
+}
+
+void
+weft_grid_set_rows(WeftGrid *self, guint64 n_rows, const char *placeholder)
+{
+    self->n_rows = n_rows;
+    g_free(self->placeholder);
+    self->placeholder = g_strdup(placeholder);
+    update_height(self);
+    weft_easel_invalidate(self->easel);
+}
+
+void
+weft_grid_set_current(WeftGrid *self, guint64 row)
+{
+    self->frame.current_row = row;
+    reveal_current(self);
+    weft_easel_invalidate(self->easel);
+}
+
+void
+weft_grid_set_marked(WeftGrid *self, guint64 first, guint64 end)
+{
+    self->frame.first_marked = first;
+    self->frame.end_marked = end;
+    weft_easel_invalidate(self->easel);
+}
+
+const WeftGridFrame *
+weft_grid_get_frame(WeftGrid *self)
+{
+    return &self->frame;
+}

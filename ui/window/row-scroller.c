@@ -1,0 +1,344 @@
+#include "row-scroller.h"
+
+#include "job.h"
+
+#define SETTLE_MS 180       /* rows stay as they are until the view has been still this long */
+#define MAX_QUICK_ROWS 4096 /* of no more, the idle ones are found before the first picture */
+
+struct _WeftRowScroller {
+    GObject parent;
+    WeftViewpoint *viewpoint;
+    guint view;
+    WeftRowList *rows;
+    GtkAdjustment *adjustment;
+    int height;
+    int row_height;
+    double pointer_y;
+    gboolean owes_reveal;
+
+    WeftJobQueue *jobs;
+    guint settle_source;
+    gboolean hides_idle_rows;
+    GByteArray *activity; /* NULL to show all */
+};
+
+typedef struct {
+    WeftJob base;
+    WeftTimeline *timeline;
+    WeftRange range;
+    GByteArray *activity;
+} Survey;
+
+/* A row, and how far below the top of the view it is. */
+typedef struct {
+    guint row;
+    double y;
+} Anchor;
+
+G_DEFINE_FINAL_TYPE(WeftRowScroller, weft_row_scroller, G_TYPE_OBJECT)
+
+static guint changed_signal, rows_changed_signal;
+
+static void
+emit_changed(WeftRowScroller *self)
+{
+    g_signal_emit(self, changed_signal, 0);
+}
+
+static double
+get_top(WeftRowScroller *self, guint row)
+{
+    return (double)weft_row_list_locate(self->rows, row) * self->row_height;
+}
+
+static void
+scroll_to(WeftRowScroller *self, double offset)
+{
+    double length = self->rows != NULL ? (double)weft_row_list_get_length(self->rows) * self->row_height : 0;
+
+    gtk_adjustment_configure(self->adjustment, offset, 0, MAX(length, self->height), self->row_height,
+                             MAX(self->height - self->row_height, self->row_height), self->height);
+}
+
+static Anchor
+find_anchor(WeftRowScroller *self)
+{
+    double offset = gtk_adjustment_get_value(self->adjustment);
+    guint row = weft_row_scroller_get_row_at(self, self->pointer_y), current = weft_row_scroller_get_current(self);
+
+    if (row == WEFT_NO_ROW && weft_row_list_shows(self->rows, current) && get_top(self, current) >= offset &&
+        get_top(self, current) < offset + self->height)
+        row = current;
+    if (row == WEFT_NO_ROW && offset > 0)
+        row = weft_row_scroller_get_row_at(self, 0);
+    return (Anchor){row, row != WEFT_NO_ROW ? get_top(self, row) - offset : 0};
+}
+
+static void
+show_rows(WeftRowScroller *self, Anchor anchor)
+{
+    const WeftViewModel *model = weft_viewpoint_get_model(self->viewpoint);
+    guint kept[WEFT_MAX_CHOSEN_THREADS + 2] = {weft_row_scroller_get_current(self),
+                                               self->pointer_y >= 0 ? anchor.row : WEFT_NO_ROW};
+
+    for (guint i = 0; i < model->n_chosen; i++)
+        kept[i + 2] = weft_timeline_find_thread(weft_row_list_get_timeline(self->rows), model->chosen[i]);
+    weft_row_list_hide_idle(self->rows, self->activity, kept, model->n_chosen + 2);
+    scroll_to(self, anchor.row != WEFT_NO_ROW ? get_top(self, anchor.row) - anchor.y : 0);
+    g_signal_emit(self, rows_changed_signal, 0);
+    emit_changed(self);
+}
+
+static void
+take_activity(WeftRowScroller *self, GByteArray *activity)
+{
+    g_clear_pointer(&self->activity, g_byte_array_unref);
+    self->activity = activity;
+}
+
+static void
+run_survey(WeftJob *job)
+{
+    Survey *survey = (Survey *)job;
+
+    survey->activity = weft_rows_dup_activity(survey->timeline, survey->range);
+}
+
+static void
+finish_survey(WeftJob *job, GObject *owner)
+{
+    WeftRowScroller *self = WEFT_ROW_SCROLLER(owner);
+    Survey *survey = (Survey *)job;
+
+    if (!self->hides_idle_rows || survey->timeline != weft_row_list_get_timeline(self->rows))
+        return;
+    take_activity(self, g_steal_pointer(&survey->activity));
+    show_rows(self, find_anchor(self));
+}
+
+static void
+clear_survey(WeftJob *job)
+{
+    Survey *survey = (Survey *)job;
+
+    weft_timeline_unref(survey->timeline);
+    g_clear_pointer(&survey->activity, g_byte_array_unref);
+}
+
+static void
+start_survey(WeftRowScroller *self)
+{
+    static const WeftJobClass class = {run_survey, finish_survey, clear_survey};
+    Survey *survey = g_new(Survey, 1);
+
+    *survey = (Survey){{&class},
+                       weft_timeline_ref(weft_row_list_get_timeline(self->rows)),
+                       weft_viewpoint_get_model(self->viewpoint)->visible};
+    weft_job_queue_take(self->jobs, &survey->base);
+}
+
+static void
+on_settled(gpointer data)
+{
+    WeftRowScroller *self = data;
+
+    self->settle_source = 0;
+    if (self->hides_idle_rows)
+        start_survey(self);
+}
+
+static void
+reveal_current(WeftRowScroller *self)
+{
+    guint row = weft_row_scroller_get_current(self);
+
+    self->owes_reveal = self->height == 0;
+    if (row == WEFT_NO_ROW || self->owes_reveal)
+        return;
+    if (!weft_row_list_shows(self->rows, row)) {
+        Anchor anchor = find_anchor(self);
+
+        weft_row_list_expand_to(self->rows, row);
+        show_rows(self, anchor);
+    }
+
+    double top = get_top(self, row), offset = gtk_adjustment_get_value(self->adjustment);
+
+    /* A near row is nudged in, and a far one brought to the middle. */
+    if (top < offset - self->row_height || top > offset + self->height)
+        scroll_to(self, floor((top - self->height / 2.0) / self->row_height + 1) * self->row_height);
+    else
+        gtk_adjustment_clamp_page(self->adjustment, top, top + self->row_height);
+}
+
+static void
+change_timeline(WeftRowScroller *self, WeftTimeline *timeline)
+{
+    Anchor anchor = {WEFT_NO_ROW};
+
+    if (self->rows == NULL) {
+        self->rows = weft_row_list_new(timeline);
+    } else {
+        double offset = gtk_adjustment_get_value(self->adjustment);
+        guint top = offset > 0 ? weft_row_scroller_get_row_at(self, 0) : WEFT_NO_ROW;
+
+        if (top != WEFT_NO_ROW) {
+            guint64 key = weft_timeline_get_row(weft_row_list_get_timeline(self->rows), top)->key;
+
+            anchor = (Anchor){weft_rows_find_key(timeline, key), get_top(self, top) - offset};
+        }
+        weft_row_list_set_timeline(self->rows, timeline);
+    }
+    take_activity(self, NULL);
+    if (self->hides_idle_rows && timeline->rows->len <= MAX_QUICK_ROWS)
+        take_activity(self, weft_rows_dup_activity(timeline, weft_viewpoint_get_model(self->viewpoint)->visible));
+    else if (self->hides_idle_rows)
+        start_survey(self);
+    show_rows(self, anchor);
+}
+
+static void
+change_options(WeftRowScroller *self, int row_height, gboolean hides_idle_rows)
+{
+    Anchor anchor = find_anchor(self);
+
+    if (!hides_idle_rows)
+        take_activity(self, NULL);
+    else if (!self->hides_idle_rows)
+        start_survey(self);
+    self->row_height = row_height;
+    self->hides_idle_rows = hides_idle_rows;
+    show_rows(self, anchor);
+}
+
+static void
+on_change(WeftRowScroller *self, guint changes)
+{
+    const WeftViewState *state = weft_viewpoint_get_state(self->viewpoint);
+    WeftTimeline *timeline = weft_viewpoint_get_scene(self->viewpoint)->views[self->view].timeline;
+    gboolean hides_idle_rows = timeline != NULL && timeline->can_hide_idle_rows && state->hides_idle_rows;
+
+    if ((changes & WEFT_CHANGE_SCENE) != 0 || timeline == NULL) {
+        self->row_height = state->row_height;
+        self->hides_idle_rows = hides_idle_rows;
+        if (timeline != NULL)
+            change_timeline(self, timeline);
+        else
+            g_clear_pointer(&self->rows, weft_row_list_free);
+        return;
+    }
+    if (self->row_height != state->row_height || self->hides_idle_rows != hides_idle_rows)
+        change_options(self, state->row_height, hides_idle_rows);
+    if ((changes & (WEFT_CHANGE_SUBJECT | WEFT_CHANGE_THREADS)) != 0)
+        reveal_current(self);
+    if ((changes & WEFT_CHANGE_VISIBLE) != 0 && hides_idle_rows) {
+        g_clear_handle_id(&self->settle_source, g_source_remove);
+        self->settle_source = g_timeout_add_once(SETTLE_MS, on_settled, self);
+    }
+}
+
+static void
+weft_row_scroller_dispose(GObject *object)
+{
+    WeftRowScroller *self = WEFT_ROW_SCROLLER(object);
+
+    g_clear_handle_id(&self->settle_source, g_source_remove);
+    g_clear_pointer(&self->jobs, weft_job_queue_free);
+    g_clear_pointer(&self->rows, weft_row_list_free);
+    take_activity(self, NULL);
+    g_clear_object(&self->adjustment);
+    g_clear_object(&self->viewpoint);
+    G_OBJECT_CLASS(weft_row_scroller_parent_class)->dispose(object);
+}
+
+static void
+weft_row_scroller_class_init(WeftRowScrollerClass *class)
+{
+    GType type = WEFT_TYPE_ROW_SCROLLER;
+
+    G_OBJECT_CLASS(class)->dispose = weft_row_scroller_dispose;
+    changed_signal = g_signal_new("changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    rows_changed_signal = g_signal_new("rows-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+weft_row_scroller_init(WeftRowScroller *self)
+{
+    self->pointer_y = -1;
+    self->jobs = weft_job_queue_new(G_OBJECT(self));
+    self->adjustment = g_object_ref_sink(gtk_adjustment_new(0, 0, 0, 0, 0, 0));
+    g_signal_connect_object(self->adjustment, "value-changed", G_CALLBACK(emit_changed), self, G_CONNECT_SWAPPED);
+}
+
+WeftRowScroller *
+weft_row_scroller_new(WeftViewpoint *viewpoint, guint view)
+{
+    WeftRowScroller *self = g_object_new(WEFT_TYPE_ROW_SCROLLER, NULL);
+
+    self->viewpoint = g_object_ref(viewpoint);
+    self->view = view;
+    weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
+    return self;
+}
+
+const WeftRowList *
+weft_row_scroller_get_rows(WeftRowScroller *self)
+{
+    return self->rows;
+}
+
+GtkAdjustment *
+weft_row_scroller_get_adjustment(WeftRowScroller *self)
+{
+    return self->adjustment;
+}
+
+int
+weft_row_scroller_get_offset(WeftRowScroller *self)
+{
+    return (int)gtk_adjustment_get_value(self->adjustment);
+}
+
+void
+weft_row_scroller_set_height(WeftRowScroller *self, int height)
+{
+    self->height = height;
+    scroll_to(self, gtk_adjustment_get_value(self->adjustment));
+    if (self->owes_reveal)
+        reveal_current(self);
+}
+
+void
+weft_row_scroller_set_pointer(WeftRowScroller *self, double y)
+{
+    self->pointer_y = y;
+}
+
+guint
+weft_row_scroller_get_row_at(WeftRowScroller *self, double y)
+{
+    if (self->rows == NULL || y < 0)
+        return WEFT_NO_ROW;
+    return weft_row_list_get_row(self->rows, (guint)((weft_row_scroller_get_offset(self) + y) / self->row_height));
+}
+
+guint
+weft_row_scroller_get_current(WeftRowScroller *self)
+{
+    const WeftViewModel *model = weft_viewpoint_get_model(self->viewpoint);
+
+    if (self->rows == NULL)
+        return WEFT_NO_ROW;
+    if (weft_view_model_has_row(model) && model->subject.view == self->view)
+        return model->subject.row;
+    return weft_timeline_find_thread(weft_row_list_get_timeline(self->rows), model->focus);
+}
+
+void
+weft_row_scroller_toggle(WeftRowScroller *self, guint row)
+{
+    Anchor anchor = {row, get_top(self, row) - gtk_adjustment_get_value(self->adjustment)};
+
+    weft_row_list_toggle(self->rows, row);
+    show_rows(self, anchor);
+}

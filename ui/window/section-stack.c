@@ -1,0 +1,191 @@
+#include "section-stack.h"
+
+#include "easel.h"
+#include "section.h"
+
+#define MIN_BODY_HEIGHT 36
+#define MAX_NATURAL_SHARE 0.4
+#define DRAG_THRESHOLD 4
+
+typedef struct {
+    WeftSection *section;
+    int chosen_height; /* of its body, by the user; or 0 */
+    int y, heading_height, body_height;
+} Slot;
+
+struct _WeftSectionStack {
+    GtkWidget parent;
+    Slot *slots;
+    guint n_slots;
+
+    Slot *above, *below; /* what is being resized, and how tall they were */
+    int above_height, below_height;
+};
+
+G_DEFINE_FINAL_TYPE(WeftSectionStack, weft_section_stack, GTK_TYPE_WIDGET)
+
+static Slot *
+find_greediest(WeftSectionStack *self)
+{
+    Slot *best = NULL;
+
+    for (Slot *slot = self->slots; slot < self->slots + self->n_slots; slot++) {
+        if (weft_section_is_open(slot->section) &&
+            (best == NULL || weft_section_get_claim(slot->section) > weft_section_get_claim(best->section)))
+            best = slot;
+    }
+    return best;
+}
+
+static int
+choose_body_height(const Slot *slot, int height, int room)
+{
+    int wanted = weft_section_get_natural_height(slot->section, height);
+
+    wanted = slot->chosen_height > 0 ? slot->chosen_height : MIN(wanted, (int)(room * MAX_NATURAL_SHARE));
+    return MAX(wanted, MIN_BODY_HEIGHT);
+}
+
+static void
+share_height(WeftSectionStack *self, int height)
+{
+    Slot *greediest = find_greediest(self), *end = self->slots + self->n_slots;
+    int room = height, taken = 0;
+
+    for (Slot *slot = self->slots; slot < end; slot++) {
+        slot->heading_height = weft_section_get_heading_height(slot->section);
+        room -= slot->heading_height;
+    }
+    for (Slot *slot = self->slots; slot < end; slot++) {
+        gboolean takes_part = slot != greediest && weft_section_is_open(slot->section);
+
+        slot->body_height = takes_part ? choose_body_height(slot, height, room) : 0;
+        taken += slot->body_height;
+    }
+    for (Slot *slot = self->slots; slot < end && taken > MAX(room - MIN_BODY_HEIGHT, 0); slot++)
+        slot->body_height = slot->body_height * MAX(room - MIN_BODY_HEIGHT, 0) / taken;
+    for (Slot *slot = self->slots; slot < end; slot++)
+        room -= slot->body_height;
+    if (greediest != NULL)
+        greediest->body_height = MAX(room, 0);
+}
+
+static void
+weft_section_stack_size_allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSED int baseline)
+{
+    WeftSectionStack *self = WEFT_SECTION_STACK(widget);
+    int y = 0;
+
+    share_height(self, height);
+    for (Slot *slot = self->slots; slot < self->slots + self->n_slots; slot++) {
+        int least = 0;
+
+        gtk_widget_measure(GTK_WIDGET(slot->section), GTK_ORIENTATION_VERTICAL, width, &least, NULL, NULL, NULL);
+        slot->y = y;
+        y += MAX(slot->heading_height + slot->body_height, least);
+        gtk_widget_size_allocate(GTK_WIDGET(slot->section), &(GtkAllocation){0, slot->y, width, y - slot->y}, -1);
+    }
+}
+
+static void
+weft_section_stack_measure(GtkWidget *widget, GtkOrientation orientation, G_GNUC_UNUSED int for_size, int *minimum,
+                           int *natural, G_GNUC_UNUSED int *minimum_baseline, G_GNUC_UNUSED int *natural_baseline)
+{
+    *minimum = 0;
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child != NULL;
+         child = gtk_widget_get_next_sibling(child)) {
+        int least = 0;
+
+        gtk_widget_measure(child, orientation, -1, &least, NULL, NULL, NULL);
+        *minimum = orientation == GTK_ORIENTATION_VERTICAL ? *minimum + least : MAX(*minimum, least);
+    }
+    *natural = *minimum;
+}
+
+static void
+on_drag_begin(WeftSectionStack *self, G_GNUC_UNUSED double x, double y, GtkGesture *gesture)
+{
+    gboolean is_past_heading = FALSE;
+
+    self->above = self->below = NULL;
+    for (Slot *slot = self->slots; slot < self->slots + self->n_slots && self->below == NULL; slot++) {
+        is_past_heading |= y >= slot->y && y < slot->y + slot->heading_height;
+        if (weft_section_is_open(slot->section))
+            *(is_past_heading ? &self->below : &self->above) = slot;
+    }
+    if (self->above == NULL || self->below == NULL) {
+        gtk_gesture_set_state(gesture, GTK_EVENT_SEQUENCE_DENIED);
+        return;
+    }
+    self->above_height = self->above->body_height;
+    self->below_height = self->below->body_height;
+}
+
+static void
+on_drag_update(WeftSectionStack *self, G_GNUC_UNUSED double dx, double dy, GtkGesture *gesture)
+{
+    /* Until then it may be a click on one of the heading's buttons. */
+    if (fabs(dy) < DRAG_THRESHOLD && gtk_gesture_get_sequence_state(gesture, NULL) != GTK_EVENT_SEQUENCE_CLAIMED)
+        return;
+
+    int change = MAX(MIN((int)dy, self->below_height - MIN_BODY_HEIGHT), MIN_BODY_HEIGHT - self->above_height);
+
+    gtk_gesture_set_state(gesture, GTK_EVENT_SEQUENCE_CLAIMED);
+    self->above->chosen_height = self->above_height + change;
+    self->below->chosen_height = self->below_height - change;
+    gtk_widget_queue_allocate(GTK_WIDGET(self));
+}
+
+static gboolean
+weft_section_stack_grab_focus(GtkWidget *widget)
+{
+    Slot *greediest = find_greediest(WEFT_SECTION_STACK(widget));
+
+    return greediest != NULL && gtk_widget_grab_focus(gtk_widget_get_last_child(GTK_WIDGET(greediest->section)));
+}
+
+static void
+weft_section_stack_dispose(GObject *object)
+{
+    WeftSectionStack *self = WEFT_SECTION_STACK(object);
+
+    weft_widget_unparent_children(GTK_WIDGET(self));
+    g_clear_pointer(&self->slots, g_free);
+    self->n_slots = 0;
+    G_OBJECT_CLASS(weft_section_stack_parent_class)->dispose(object);
+}
+
+static void
+weft_section_stack_class_init(WeftSectionStackClass *class)
+{
+    G_OBJECT_CLASS(class)->dispose = weft_section_stack_dispose;
+    GTK_WIDGET_CLASS(class)->measure = weft_section_stack_measure;
+    GTK_WIDGET_CLASS(class)->size_allocate = weft_section_stack_size_allocate;
+    GTK_WIDGET_CLASS(class)->grab_focus = weft_section_stack_grab_focus;
+}
+
+static void
+weft_section_stack_init(WeftSectionStack *self)
+{
+    GtkEventController *drag = GTK_EVENT_CONTROLLER(gtk_gesture_drag_new());
+
+    gtk_event_controller_set_propagation_phase(drag, GTK_PHASE_CAPTURE);
+    g_signal_connect_swapped(drag, "drag-begin", G_CALLBACK(on_drag_begin), self);
+    g_signal_connect_swapped(drag, "drag-update", G_CALLBACK(on_drag_update), self);
+    gtk_widget_add_controller(GTK_WIDGET(self), drag);
+}
+
+GtkWidget *
+weft_section_stack_new(WeftViewpoint *viewpoint)
+{
+    WeftSectionStack *self =
+        g_object_new(WEFT_TYPE_SECTION_STACK, "vexpand", TRUE, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
+
+    self->n_slots = weft_viewpoint_get_scene(viewpoint)->n_views;
+    self->slots = g_new0(Slot, self->n_slots);
+    for (guint i = 0; i < self->n_slots; i++) {
+        self->slots[i].section = WEFT_SECTION(weft_section_new(viewpoint, i));
+        gtk_widget_set_parent(GTK_WIDGET(self->slots[i].section), GTK_WIDGET(self));
+    }
+    return GTK_WIDGET(self);
+}

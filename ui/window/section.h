@@ -1,0 +1,21 @@
+/* section.h: one view under its heading, which folds it away. */
+#pragma once
+
+#include "viewpoint.h"
+
+#include <gtk/gtk.h>
+
+#define WEFT_TYPE_SECTION (weft_section_get_type())
+G_DECLARE_FINAL_TYPE(WeftSection, weft_section, WEFT, SECTION, GtkBox)
+
+GtkWidget *weft_section_new(WeftViewpoint *viewpoint, guint view);
+
+/* Whether its view is both available and unfolded. */
+gboolean weft_section_is_open(WeftSection *self);
+int weft_section_get_heading_height(WeftSection *self);
+
+/* What its body would like, in a stack that is @stack_height tall. */
+int weft_section_get_natural_height(WeftSection *self, int stack_height);
+
+/* Of the open sections, the one with the highest claim takes the room that the others leave. */
+guint weft_section_get_claim(WeftSection *self);

@@ -1,0 +1,120 @@
+#include "status-bar.h"
+
+#include "description.h"
+#include "navigation.h"
+#include "ruler-painter.h"
+#include "time-text.h"
+#include "units.h"
+
+#include <glib/gi18n.h>
+
+struct _WeftStatusBar {
+    GtkBox parent;
+    WeftViewpoint *viewpoint;
+    GtkLabel *place;
+    GtkWidget *loading;
+    GtkLabel *estimate;
+    GtkProgressBar *progress;
+};
+
+G_DEFINE_FINAL_TYPE(WeftStatusBar, weft_status_bar, GTK_TYPE_BOX)
+
+char *
+weft_progress_dup_text(const WeftProgress *progress)
+{
+    int percent = (int)(progress->fraction * 100),
+        seconds = (int)MIN(progress->remaining_ns / WEFT_NS_PER_S + 1, G_MAXINT16);
+
+    if (progress->remaining_ns < 0)
+        return g_strdup_printf(_("Reading: %d%%"), percent);
+    if (seconds < 100)
+        return g_strdup_printf(_("Reading: %d%%, about %d s left"), percent, seconds);
+    return g_strdup_printf(_("Reading: %d%%, about %d min left"), percent, (seconds + 30) / 60);
+}
+
+static void
+on_progress(WeftStatusBar *self)
+{
+    WeftDocument *document = weft_viewpoint_get_document(self->viewpoint);
+    g_autofree char *text = weft_progress_dup_text(weft_document_get_progress(document));
+
+    gtk_widget_set_visible(self->loading, weft_document_is_loading(document));
+    gtk_label_set_text(self->estimate, text);
+    gtk_progress_bar_set_fraction(self->progress, weft_document_get_progress(document)->fraction);
+}
+
+/* Takes @text. */
+static void
+add_part(GString *markup, const char *title, char *text)
+{
+    g_autofree char *part = g_markup_printf_escaped("<span alpha='60%%'>%s</span> %s\u2003\u2003", title, text);
+
+    g_string_append(markup, part);
+    g_free(text);
+}
+
+static void
+on_change(WeftStatusBar *self, G_GNUC_UNUSED guint changes)
+{
+    const WeftScene *scene = weft_viewpoint_get_scene(self->viewpoint);
+    const WeftViewState *state = weft_viewpoint_get_state(self->viewpoint);
+    const WeftViewModel *model = &state->model;
+    g_autoptr(GString) markup = g_string_new(NULL);
+    guint view, row;
+
+    add_part(markup, _("Showing"), weft_format_duration(weft_range_length(model->visible)));
+    if (weft_view_model_has_range(model))
+        add_part(markup, _("Selected"), weft_format_duration(weft_range_length(model->selection)));
+    if (model->has_selection)
+        add_part(markup, weft_view_model_has_range(model) ? _("From") : _("Cursor"),
+                 weft_format_offset(model->selection.start_ns - model->extent.start_ns, 1));
+    if (weft_view_model_find_row(&(WeftViewModel){.focus = model->focus}, scene, &view, &row))
+        add_part(markup, _("Thread"), weft_row_dup_label(weft_scene_get_row(scene, view, row)));
+    if (state->has_pointer) {
+        gint64 time_ns = weft_x_to_time(model->visible, 1, state->pointer);
+
+        add_part(markup, _("Pointer"), weft_format_offset(time_ns - model->extent.start_ns, 1));
+        if (weft_experiment_has_wall_clock(scene->experiment))
+            add_part(markup, _("Clock"), weft_format_time(time_ns, weft_time_style_for(model->extent, TRUE)));
+    }
+    gtk_label_set_markup(self->place, markup->str);
+}
+
+static void
+weft_status_bar_finalize(GObject *object)
+{
+    g_object_unref(WEFT_STATUS_BAR(object)->viewpoint);
+    G_OBJECT_CLASS(weft_status_bar_parent_class)->finalize(object);
+}
+
+static void
+weft_status_bar_class_init(WeftStatusBarClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+
+    G_OBJECT_CLASS(class)->finalize = weft_status_bar_finalize;
+    gtk_widget_class_set_template_from_resource(widget_class, "/org/weft/Weft/status-bar.ui");
+    gtk_widget_class_bind_template_child(widget_class, WeftStatusBar, place);
+    gtk_widget_class_bind_template_child(widget_class, WeftStatusBar, loading);
+    gtk_widget_class_bind_template_child(widget_class, WeftStatusBar, estimate);
+    gtk_widget_class_bind_template_child(widget_class, WeftStatusBar, progress);
+}
+
+static void
+weft_status_bar_init(WeftStatusBar *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}
+
+GtkWidget *
+weft_status_bar_new(WeftViewpoint *viewpoint)
+{
+    WeftStatusBar *self = g_object_new(WEFT_TYPE_STATUS_BAR, NULL);
+
+    self->viewpoint = g_object_ref(viewpoint);
+    g_signal_connect_object(weft_viewpoint_get_document(viewpoint), "progress", G_CALLBACK(on_progress), self,
+                            G_CONNECT_SWAPPED);
+    on_progress(self);
+    weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
+    return GTK_WIDGET(self);
+}

@@ -1,0 +1,379 @@
+#include "table-page.h"
+
+#include "event-search.h"
+#include "grid.h"
+#include "job.h"
+#include "navigation.h"
+#include "row-list.h"
+#include "ruler-painter.h"
+#include "text.h"
+#include "units.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+    int column; /* or -1 to leave the table as it was built */
+    gboolean is_descending;
+} Order;
+
+struct _WeftTablePage {
+    GtkBox parent;
+    WeftViewpoint *viewpoint;
+    const WeftOutput *output;
+    WeftGrid *grid;
+    WeftJobQueue *builds;
+    WeftJobQueue *searches;
+
+    WeftRange range;
+    Order order;
+    gboolean is_stale;
+
+    WeftTable *table;
+    GArray *shown; /* of guint: the table's columns that are in the grid */
+};
+
+typedef struct {
+    WeftJob base;
+    WeftExperiment *experiment;
+    const WeftOutput *output;
+    WeftRange range;
+    Order order;
+    WeftTable *table;
+    GError *error;
+} Build;
+
+/* For the next event of a name after @from_ns, starting over at the end of @range. */
+typedef struct {
+    WeftJob base;
+    WeftExperiment *experiment;
+    char *name;
+    WeftRange range;
+    gint64 from_ns;
+    gboolean is_found;
+    guint64 row;
+} Search;
+
+G_DEFINE_FINAL_TYPE(WeftTablePage, weft_table_page, GTK_TYPE_BOX)
+
+static const WeftTableColumn *
+get_column(WeftTablePage *self, guint column)
+{
+    guint n_columns;
+
+    return &weft_table_get_columns(self->table, &n_columns)[column];
+}
+
+static char *
+format_cell(WeftTablePage *self, WeftColumnKind kind, WeftTableCell cell)
+{
+    if (cell.is_null)
+        return g_strdup("");
+    switch (kind) {
+    case WEFT_COLUMN_TEXT:
+        return weft_text_dup_printable(cell.text);
+    case WEFT_COLUMN_COUNT:
+        return weft_format_count((guint64)cell.integer);
+    case WEFT_COLUMN_DURATION:
+        return cell.integer != 0 ? weft_format_duration(cell.integer) : g_strdup("0");
+    case WEFT_COLUMN_TIME:
+        return weft_format_offset(cell.integer - weft_viewpoint_get_model(self->viewpoint)->extent.start_ns, 1);
+    case WEFT_COLUMN_FLAG:
+        return g_strdup(cell.integer != 0 ? _("yes") : _("no"));
+    default:
+        return g_strdup_printf("%" G_GINT64_FORMAT, cell.integer);
+    }
+}
+
+static void
+on_fetch(WeftTablePage *self, guint64 first, guint n_rows, GPtrArray *cells)
+{
+    for (guint row = (guint)first; row < first + n_rows; row++) {
+        for (guint i = 0; i < self->shown->len; i++) {
+            guint column = g_array_index(self->shown, guint, i);
+
+            g_ptr_array_add(
+                cells, format_cell(self, get_column(self, column)->kind, weft_table_get_row(self->table, row)[column]));
+        }
+    }
+}
+
+static void
+choose_columns(WeftTablePage *self, gboolean has_several_hosts)
+{
+    guint n_columns, n_before = self->shown->len;
+    const WeftTableColumn *columns = weft_table_get_columns(self->table, &n_columns);
+    g_autofree WeftGridColumn *shown = g_new(WeftGridColumn, n_columns);
+
+    g_array_set_size(self->shown, 0);
+    for (guint i = 0; i < n_columns; i++) {
+        if (!has_several_hosts && g_str_equal(columns[i].name, "host"))
+            continue;
+        shown[self->shown->len] = (WeftGridColumn){_(columns[i].title), columns[i].kind != WEFT_COLUMN_TEXT};
+        g_array_append_val(self->shown, i);
+    }
+    if (self->shown->len != n_before)
+        weft_grid_set_columns(self->grid, shown, self->shown->len);
+}
+
+/* Marks the row that leads to the current row of the timelines. */
+static void
+follow_row(WeftTablePage *self)
+{
+    const WeftScene *scene = weft_viewpoint_get_scene(self->viewpoint);
+    WeftViewModel model = *weft_viewpoint_get_model(self->viewpoint);
+    guint n_rows = self->table != NULL ? weft_table_get_n_rows(self->table) : 0, view, index;
+
+    if (n_rows == 0 || weft_table_get_lead(self->table, 0).kind != WEFT_LEAD_ROW)
+        return;
+
+    /* The subject's row, then the focused thread's. */
+    for (int turn = 0; turn < 2 && weft_view_model_find_row(&model, scene, &view, &index); turn++) {
+        for (guint row = 0; row < n_rows && scene->views[view].output->analysis == self->output->analysis; row++) {
+            if (weft_table_get_lead(self->table, row).key == weft_scene_get_row(scene, view, index)->key) {
+                weft_grid_set_current(self->grid, row);
+                return;
+            }
+        }
+        model.subject.kind = WEFT_SUBJECT_NONE;
+    }
+    weft_grid_set_current(self->grid, WEFT_GRID_NO_ROW);
+}
+
+static void
+run_build(WeftJob *job)
+{
+    Build *build = (Build *)job;
+
+    if (!weft_analysis_check(build->output->analysis, build->experiment, &build->error))
+        return;
+    build->table = build->output->build_table(build->experiment, build->range);
+    if (build->order.column >= 0)
+        weft_table_sort(build->table, (guint)build->order.column, build->order.is_descending);
+}
+
+static void
+finish_build(WeftJob *job, GObject *owner)
+{
+    WeftTablePage *self = WEFT_TABLE_PAGE(owner);
+    Build *build = (Build *)job;
+
+    g_clear_pointer(&self->table, weft_table_free);
+    self->table = g_steal_pointer(&build->table);
+    weft_grid_set_current(self->grid, WEFT_GRID_NO_ROW);
+    if (self->table == NULL) {
+        weft_grid_set_rows(self->grid, 0, build->error->message);
+        return;
+    }
+    choose_columns(self, weft_experiment_get_n_hosts(build->experiment) > 1);
+    weft_grid_set_rows(self->grid, weft_table_get_n_rows(self->table), _("Nothing in this range"));
+}
+
+static void
+clear_build(WeftJob *job)
+{
+    Build *build = (Build *)job;
+
+    weft_experiment_unref(build->experiment);
+    g_clear_pointer(&build->table, weft_table_free);
+    g_clear_error(&build->error);
+}
+
+static void
+refresh(WeftTablePage *self)
+{
+    static const WeftJobClass class = {run_build, finish_build, clear_build};
+
+    if (!self->is_stale || !gtk_widget_get_mapped(GTK_WIDGET(self)))
+        return;
+
+    Build *build = g_new(Build, 1);
+
+    *build = (Build){{&class},
+                     weft_experiment_ref(weft_viewpoint_get_scene(self->viewpoint)->experiment),
+                     self->output,
+                     self->range,
+                     self->order};
+    self->is_stale = FALSE;
+    weft_job_queue_take(self->builds, &build->base);
+}
+
+static void
+on_change(WeftTablePage *self, guint changes)
+{
+    const WeftViewState *state = weft_viewpoint_get_state(self->viewpoint);
+    WeftRange range = state->tables_follow_selection && weft_view_model_has_range(&state->model)
+                          ? state->model.selection
+                          : weft_experiment_get_range(weft_viewpoint_get_scene(self->viewpoint)->experiment);
+
+    self->is_stale |= (changes & WEFT_CHANGE_SCENE) != 0 || !weft_range_equal(range, self->range);
+    self->range = range;
+    if ((changes & (WEFT_CHANGE_SUBJECT | WEFT_CHANGE_THREADS)) != 0 && !self->is_stale)
+        follow_row(self);
+    refresh(self);
+}
+
+static void
+on_sort(WeftTablePage *self, int position)
+{
+    if (self->table == NULL)
+        return;
+
+    guint column = g_array_index(self->shown, guint, position);
+    WeftColumnKind kind = get_column(self, column)->kind;
+
+    /* Amounts are most wanted from the top. */
+    self->order.is_descending = self->order.column == (int)column
+                                    ? !self->order.is_descending
+                                    : kind == WEFT_COLUMN_COUNT || kind == WEFT_COLUMN_DURATION;
+    self->order.column = (int)column;
+    self->is_stale = TRUE;
+    weft_grid_set_order(self->grid, position, self->order.is_descending);
+    refresh(self);
+}
+
+static void
+run_search(WeftJob *job)
+{
+    Search *search = (Search *)job;
+    WeftRange rest = {MAX(search->from_ns, search->range.start_ns), search->range.end_ns};
+
+    search->is_found = weft_find_event_named(search->experiment, search->name, rest, &search->row) ||
+                       weft_find_event_named(search->experiment, search->name, search->range, &search->row);
+}
+
+static void
+finish_search(WeftJob *job, GObject *owner)
+{
+    WeftTablePage *self = WEFT_TABLE_PAGE(owner);
+    const WeftScene *scene = weft_viewpoint_get_scene(self->viewpoint);
+    Search *search = (Search *)job;
+
+    if (!search->is_found || search->experiment != scene->experiment)
+        return;
+
+    WeftViewModel *model = &weft_viewpoint_edit(self->viewpoint)->model;
+
+    weft_go_to_event(model, scene, search->row);
+    weft_viewpoint_commit(self->viewpoint);
+}
+
+static void
+clear_search(WeftJob *job)
+{
+    Search *search = (Search *)job;
+
+    weft_experiment_unref(search->experiment);
+    g_free(search->name);
+}
+
+static void
+go_to_events(WeftTablePage *self, const char *name)
+{
+    static const WeftJobClass class = {run_search, finish_search, clear_search};
+    const WeftViewModel *model = weft_viewpoint_get_model(self->viewpoint);
+    gboolean is_on_event = model->subject.kind == WEFT_SUBJECT_EVENT;
+    Search *search = g_new(Search, 1);
+
+    *search = (Search){{&class},
+                       weft_experiment_ref(weft_viewpoint_get_scene(self->viewpoint)->experiment),
+                       g_strdup(name),
+                       self->range,
+                       is_on_event ? model->selection.start_ns + 1 : self->range.start_ns};
+    weft_job_queue_take(self->searches, &search->base);
+}
+
+static void
+go_to_row(WeftTablePage *self, guint64 key)
+{
+    const WeftScene *scene = weft_viewpoint_get_scene(self->viewpoint);
+
+    for (guint view = 0; view < scene->n_views; view++) {
+        const WeftView *about = &scene->views[view];
+        guint row = about->timeline != NULL && about->output->analysis == self->output->analysis
+                        ? weft_rows_find_key(about->timeline, key)
+                        : WEFT_NO_ROW;
+
+        if (row != WEFT_NO_ROW) {
+            weft_go_to_row(&weft_viewpoint_edit(self->viewpoint)->model, scene, view, row);
+            weft_viewpoint_commit(self->viewpoint);
+            return;
+        }
+    }
+}
+
+/* Going to an event would undo a selected range, and with it the table, so that waits to be asked for. */
+static void
+on_chosen(WeftTablePage *self, guint64 row)
+{
+    WeftLead lead = weft_table_get_lead(self->table, (guint)row);
+
+    if (lead.kind == WEFT_LEAD_ROW)
+        go_to_row(self, lead.key);
+    else if (lead.kind == WEFT_LEAD_EVENTS && !weft_view_model_has_range(weft_viewpoint_get_model(self->viewpoint)))
+        go_to_events(self, weft_table_get_row(self->table, (guint)row)->text);
+}
+
+static void
+on_activated(WeftTablePage *self, guint64 row)
+{
+    WeftLead lead = weft_table_get_lead(self->table, (guint)row);
+
+    if (lead.kind == WEFT_LEAD_EVENTS) {
+        go_to_events(self, weft_table_get_row(self->table, (guint)row)->text);
+    } else if (lead.kind == WEFT_LEAD_ROW) {
+        go_to_row(self, lead.key);
+        gtk_widget_activate_action(GTK_WIDGET(self), "view.fit", NULL);
+    }
+}
+
+static void
+weft_table_page_dispose(GObject *object)
+{
+    WeftTablePage *self = WEFT_TABLE_PAGE(object);
+
+    G_OBJECT_CLASS(weft_table_page_parent_class)->dispose(object);
+    g_clear_pointer(&self->builds, weft_job_queue_free);
+    g_clear_pointer(&self->searches, weft_job_queue_free);
+    g_clear_pointer(&self->table, weft_table_free);
+    g_clear_pointer(&self->shown, g_array_unref);
+    g_clear_object(&self->viewpoint);
+}
+
+static void
+weft_table_page_class_init(WeftTablePageClass *class)
+{
+    G_OBJECT_CLASS(class)->dispose = weft_table_page_dispose;
+}
+
+static void
+weft_table_page_init(WeftTablePage *self)
+{
+    self->order.column = -1;
+    self->shown = g_array_new(FALSE, FALSE, sizeof(guint));
+    self->builds = weft_job_queue_new(G_OBJECT(self));
+    self->searches = weft_job_queue_new(G_OBJECT(self));
+    self->grid = weft_grid_new();
+    gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->grid));
+    g_signal_connect_after(self, "map", G_CALLBACK(refresh), NULL);
+    g_signal_connect_swapped(self->grid, "fetch", G_CALLBACK(on_fetch), self);
+    g_signal_connect_swapped(self->grid, "sort", G_CALLBACK(on_sort), self);
+    g_signal_connect_swapped(self->grid, "chosen", G_CALLBACK(on_chosen), self);
+    g_signal_connect_swapped(self->grid, "activated", G_CALLBACK(on_activated), self);
+}
+
+GtkWidget *
+weft_table_page_new(WeftViewpoint *viewpoint, const WeftOutput *output)
+{
+    WeftTablePage *self = g_object_new(WEFT_TYPE_TABLE_PAGE, "name", output->id, NULL);
+
+    self->viewpoint = g_object_ref(viewpoint);
+    self->output = output;
+    weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
+    return GTK_WIDGET(self);
+}
+
+const WeftTable *
+weft_table_page_get_table(WeftTablePage *self)
+{
+    return self->table;
+}

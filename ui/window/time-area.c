@@ -1,0 +1,66 @@
+#include "time-area.h"
+
+#include "overview.h"
+#include "ruler.h"
+#include "section-stack.h"
+
+struct _WeftTimeArea {
+    GtkBox parent;
+    GtkPopover *popover;
+    GtkWidget *ruler;
+    GtkWidget *sections;
+};
+
+G_DEFINE_FINAL_TYPE(WeftTimeArea, weft_time_area, GTK_TYPE_BOX)
+
+/* The parameter is a place in the window. */
+static void
+on_show_menu(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *parameter)
+{
+    GtkPopover *popover = WEFT_TIME_AREA(widget)->popover;
+    double x, y;
+
+    g_variant_get(parameter, "(dd)", &x, &y);
+    if (!gtk_widget_translate_coordinates(GTK_WIDGET(gtk_widget_get_root(widget)), widget, x, y, &x, &y))
+        return;
+    gtk_popover_set_pointing_to(popover, &(GdkRectangle){(int)x, (int)y, 1, 1});
+    gtk_popover_popup(popover);
+}
+
+static gboolean
+weft_time_area_grab_focus(GtkWidget *widget)
+{
+    WeftTimeArea *self = WEFT_TIME_AREA(widget);
+
+    return gtk_widget_grab_focus(self->sections) || gtk_widget_grab_focus(self->ruler);
+}
+
+static void
+weft_time_area_class_init(WeftTimeAreaClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+
+    widget_class->grab_focus = weft_time_area_grab_focus;
+    gtk_widget_class_set_template_from_resource(widget_class, "/org/weft/Weft/time-area.ui");
+    gtk_widget_class_bind_template_child(widget_class, WeftTimeArea, popover);
+    gtk_widget_class_install_action(widget_class, "area.show-menu", "(dd)", on_show_menu);
+}
+
+static void
+weft_time_area_init(WeftTimeArea *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}
+
+GtkWidget *
+weft_time_area_new(WeftViewpoint *viewpoint)
+{
+    WeftTimeArea *self = g_object_new(WEFT_TYPE_TIME_AREA, NULL);
+
+    self->ruler = weft_ruler_new(viewpoint);
+    self->sections = weft_section_stack_new(viewpoint);
+    gtk_box_append(GTK_BOX(self), weft_overview_new(viewpoint));
+    gtk_box_append(GTK_BOX(self), self->ruler);
+    gtk_box_append(GTK_BOX(self), self->sections);
+    return GTK_WIDGET(self);
+}

@@ -1,0 +1,26 @@
+/* time-input.h: what the mouse and the touchpad do on anything that lies under the ruler. */
+#pragma once
+
+#include "viewpoint.h"
+
+#include <gtk/gtk.h>
+
+typedef struct {
+    double x, y;
+    int n_presses;
+    GdkModifierType modifiers;
+} WeftClick;
+
+/* Either may be NULL. */
+typedef struct {
+    /* Returns FALSE to leave it to select an instant. */
+    gboolean (*click)(GtkWidget *owner, const WeftClick *click);
+    void (*scroll_rows)(GtkWidget *owner, double distance);
+} WeftTimeInputClass;
+
+/* Listens on @area, a child of @owner that fills it. */
+void weft_time_input_attach(GtkWidget *area, GtkWidget *owner, const WeftTimeInputClass *class,
+                            WeftViewpoint *viewpoint);
+
+/* In notches of a wheel. */
+double weft_scroll_count_notches(GtkEventControllerScroll *controller, double delta);

@@ -1,0 +1,165 @@
+#include "viewpoint.h"
+
+#include "navigation.h"
+
+#define ALL_CHANGES (2u * WEFT_CHANGE_POINTER - 1)
+
+struct _WeftViewpoint {
+    GObject parent;
+    WeftDocument *document;
+    WeftViewState state;
+    WeftViewState draft;
+};
+
+G_DEFINE_FINAL_TYPE(WeftViewpoint, weft_viewpoint, G_TYPE_OBJECT)
+
+static guint changed_signal, remark_signal;
+
+static gboolean
+are_same_subject(const WeftSubject *a, const WeftSubject *b)
+{
+    return a->kind == b->kind && a->view == b->view && a->row == b->row && a->n_ties == b->n_ties &&
+           weft_range_equal(a->interval.range, b->interval.range);
+}
+
+static guint
+compare_models(const WeftViewModel *a, const WeftViewModel *b)
+{
+    guint changes = 0;
+
+    if (!weft_range_equal(a->visible, b->visible))
+        changes |= WEFT_CHANGE_VISIBLE;
+    if (a->has_selection != b->has_selection || !weft_range_equal(a->selection, b->selection))
+        changes |= WEFT_CHANGE_SELECTION;
+    if (!are_same_subject(&a->subject, &b->subject))
+        changes |= WEFT_CHANGE_SUBJECT;
+    if (a->focus != b->focus || a->n_chosen != b->n_chosen || memcmp(a->chosen, b->chosen, sizeof a->chosen) != 0)
+        changes |= WEFT_CHANGE_THREADS;
+    return changes;
+}
+
+static guint
+compare_states(const WeftViewState *a, const WeftViewState *b)
+{
+    guint changes = compare_models(&a->model, &b->model);
+
+    if (a->name_width != b->name_width || a->row_height != b->row_height || a->hides_idle_rows != b->hides_idle_rows ||
+        a->arrow_kinds != b->arrow_kinds || a->shows_drawer != b->shows_drawer ||
+        a->tables_follow_selection != b->tables_follow_selection)
+        changes |= WEFT_CHANGE_OPTIONS;
+    if (a->has_pointer != b->has_pointer || a->pointer != b->pointer || !weft_range_equal(a->zoom_band, b->zoom_band))
+        changes |= WEFT_CHANGE_POINTER;
+    return changes;
+}
+
+static void
+on_scene_changed(WeftViewpoint *self, const WeftScene *old_scene)
+{
+    weft_go_to_scene(&self->state.model, old_scene, weft_viewpoint_get_scene(self));
+    weft_view_model_set_extent(&self->state.model, weft_document_get_extent(self->document));
+    g_signal_emit(self, changed_signal, 0, ALL_CHANGES);
+}
+
+static void
+weft_viewpoint_finalize(GObject *object)
+{
+    g_object_unref(WEFT_VIEWPOINT(object)->document);
+    G_OBJECT_CLASS(weft_viewpoint_parent_class)->finalize(object);
+}
+
+static void
+weft_viewpoint_class_init(WeftViewpointClass *class)
+{
+    G_OBJECT_CLASS(class)->finalize = weft_viewpoint_finalize;
+    changed_signal = g_signal_new("changed", WEFT_TYPE_VIEWPOINT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                                  1, G_TYPE_UINT);
+    remark_signal = g_signal_new("remark", WEFT_TYPE_VIEWPOINT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                                 G_TYPE_STRING);
+}
+
+static void
+weft_viewpoint_init(WeftViewpoint *self)
+{
+    self->state = (WeftViewState){
+        .name_width = WEFT_NAME_WIDTH,
+        .row_height = WEFT_ROW_HEIGHT,
+        .hides_idle_rows = TRUE,
+        .arrow_kinds = WEFT_ARROW_WAKE_UP | WEFT_ARROW_FORK,
+        .shows_drawer = TRUE,
+        .tables_follow_selection = TRUE,
+    };
+}
+
+WeftViewpoint *
+weft_viewpoint_new(WeftDocument *document)
+{
+    WeftViewpoint *self = g_object_new(WEFT_TYPE_VIEWPOINT, NULL);
+
+    self->document = g_object_ref(document);
+    weft_view_model_init(&self->state.model, weft_document_get_extent(document));
+    g_signal_connect_object(document, "scene-changed", G_CALLBACK(on_scene_changed), self, G_CONNECT_SWAPPED);
+    return self;
+}
+
+WeftDocument *
+weft_viewpoint_get_document(WeftViewpoint *self)
+{
+    return self->document;
+}
+
+const WeftScene *
+weft_viewpoint_get_scene(WeftViewpoint *self)
+{
+    return weft_document_get_scene(self->document);
+}
+
+const WeftViewState *
+weft_viewpoint_get_state(WeftViewpoint *self)
+{
+    return &self->state;
+}
+
+const WeftViewModel *
+weft_viewpoint_get_model(WeftViewpoint *self)
+{
+    return &self->state.model;
+}
+
+WeftViewState *
+weft_viewpoint_edit(WeftViewpoint *self)
+{
+    self->draft = self->state;
+    return &self->draft;
+}
+
+void
+weft_viewpoint_commit(WeftViewpoint *self)
+{
+    guint changes = compare_states(&self->state, &self->draft);
+
+    self->state = self->draft;
+    if (changes != 0)
+        g_signal_emit(self, changed_signal, 0, changes);
+}
+
+void
+weft_viewpoint_remark(WeftViewpoint *self, const char *text)
+{
+    g_signal_emit(self, remark_signal, 0, text);
+}
+
+WeftStrip
+weft_viewpoint_get_strip(WeftViewpoint *self, int width, int height)
+{
+    return (WeftStrip){{0, 0, width, height},
+                       MIN(self->state.name_width, width / 2),
+                       &self->state.model,
+                       weft_document_get_ready_time(self->document)};
+}
+
+void
+weft_viewpoint_follow(WeftViewpoint *self, GCallback on_change, gpointer follower)
+{
+    g_signal_connect_object(self, "changed", on_change, follower, G_CONNECT_SWAPPED);
+    ((void (*)(gpointer, guint))on_change)(follower, ALL_CHANGES);
+}

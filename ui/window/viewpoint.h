@@ -1,0 +1,54 @@
+/* viewpoint.h: how a document is being looked at. Every widget follows it, and none talks to another.
+ *
+ * "changed" passes the WeftChange bits. "remark" passes a sentence on why a command did nothing. */
+#pragma once
+
+#include "document.h"
+#include "layout.h"
+
+typedef struct {
+    WeftViewModel model;
+    int name_width;
+    int row_height;
+    gboolean hides_idle_rows;
+    guint arrow_kinds; /* of WeftArrowKind */
+    gboolean shows_drawer;
+    gboolean tables_follow_selection;
+
+    gboolean has_pointer;
+    double pointer;      /* how far across the visible range it is, from 0 to 1 */
+    WeftRange zoom_band; /* being dragged out; else empty */
+} WeftViewState;
+
+typedef enum {
+    WEFT_CHANGE_SCENE = 1 << 0, /* comes with all the others */
+    WEFT_CHANGE_VISIBLE = 1 << 1,
+    WEFT_CHANGE_SELECTION = 1 << 2,
+    WEFT_CHANGE_SUBJECT = 1 << 3,
+    WEFT_CHANGE_THREADS = 1 << 4, /* the focused or the chosen ones */
+    WEFT_CHANGE_OPTIONS = 1 << 5,
+    WEFT_CHANGE_POINTER = 1 << 6,
+} WeftChange;
+
+#define WEFT_TYPE_VIEWPOINT (weft_viewpoint_get_type())
+G_DECLARE_FINAL_TYPE(WeftViewpoint, weft_viewpoint, WEFT, VIEWPOINT, GObject)
+
+/* @document has a scene. */
+WeftViewpoint *weft_viewpoint_new(WeftDocument *document);
+
+WeftDocument *weft_viewpoint_get_document(WeftViewpoint *self);
+const WeftScene *weft_viewpoint_get_scene(WeftViewpoint *self);
+const WeftViewState *weft_viewpoint_get_state(WeftViewpoint *self);
+const WeftViewModel *weft_viewpoint_get_model(WeftViewpoint *self);
+
+/* A draft of the state. Committing it tells the widgets what differs. */
+WeftViewState *weft_viewpoint_edit(WeftViewpoint *self);
+void weft_viewpoint_commit(WeftViewpoint *self);
+
+void weft_viewpoint_remark(WeftViewpoint *self, const char *text);
+
+/* For a widget of that size under the ruler. */
+WeftStrip weft_viewpoint_get_strip(WeftViewpoint *self, int width, int height);
+
+/* Calls @on_change (follower, changes) now, as for a new scene, and at each change while @follower lives. */
+void weft_viewpoint_follow(WeftViewpoint *self, GCallback on_change, gpointer follower);

@@ -1,0 +1,19 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/weft/Weft">
+    <file>details.ui</file>
+    <file>drawer.ui</file>
+    <file>finder.ui</file>
+    <file>notice.ui</file>
+    <file>section.ui</file>
+    <file>shortcuts.ui</file>
+    <file>status-bar.ui</file>
+    <file>time-area.ui</file>
+    <file>welcome.ui</file>
+    <file>window.ui</file>
+    <file>workbench.ui</file>
+    <file>style-dark.css</file>
+    <file>style.css</file>
+    <file alias="icons/scalable/apps/org.weft.Weft.svg">org.weft.Weft.svg</file>
+  </gresource>
+</gresources>

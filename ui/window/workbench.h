@@ -1,0 +1,11 @@
+/* workbench.h: all the views of one document, and the keys that move them. */
+#pragma once
+
+#include "viewpoint.h"
+
+#include <gtk/gtk.h>
+
+#define WEFT_TYPE_WORKBENCH (weft_workbench_get_type())
+G_DECLARE_FINAL_TYPE(WeftWorkbench, weft_workbench, WEFT, WORKBENCH, GtkBox)
+
+GtkWidget *weft_workbench_new(WeftViewpoint *viewpoint);

@@ -1,0 +1,270 @@
+#include "description.h"
+
+#include "band-painter.h"
+#include "chart-painter.h"
+#include "event-list.h"
+#include "event-text.h"
+#include "navigation.h"
+#include "ruler-painter.h"
+#include "text.h"
+#include "time-text.h"
+#include "units.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_FIELDS 100
+#define MAX_VALUE_BYTES 600
+
+static void
+clear_fact(gpointer data)
+{
+    g_free(((WeftFact *)data)->text);
+}
+
+/* Takes the texts, and @facts unless it is NULL. */
+static WeftDescription *
+description_new(char *title, char *figure, GArray *facts)
+{
+    WeftDescription *self = g_new(WeftDescription, 1);
+
+    if (facts == NULL) {
+        facts = g_array_new(FALSE, FALSE, sizeof(WeftFact));
+        g_array_set_clear_func(facts, clear_fact);
+    }
+    *self = (WeftDescription){title, figure, facts, g_string_chunk_new(256)};
+    return self;
+}
+
+void
+weft_description_free(WeftDescription *self)
+{
+    g_free(self->title);
+    g_free(self->figure);
+    g_array_unref(self->facts);
+    g_string_chunk_free(self->titles);
+    g_free(self);
+}
+
+static void
+add(WeftDescription *self, const char *title, char *text)
+{
+    weft_facts_add(self->facts, (WeftFact){g_string_chunk_insert(self->titles, title), text});
+}
+
+static char *
+format_instant(const WeftViewModel *model, gint64 time_ns)
+{
+    return weft_format_offset(time_ns - model->extent.start_ns, 1);
+}
+
+static void
+add_ends(WeftDescription *self, const WeftViewModel *model, WeftRange range)
+{
+    add(self, _("Start"), format_instant(model, range.start_ns));
+    add(self, _("End"), format_instant(model, range.end_ns));
+}
+
+static void
+add_clock(WeftDescription *self, const WeftExperiment *experiment, gint64 time_ns)
+{
+    WeftTimeStyle style = weft_experiment_has_wall_clock(experiment) ? WEFT_TIME_DATE_AND_TIME : WEFT_TIME_SECONDS;
+
+    add(self, _("Clock"), weft_format_time(time_ns, style));
+}
+
+char *
+weft_row_dup_label(const WeftRow *self)
+{
+    GString *label = g_string_new(NULL);
+
+    weft_text_append_printable(label, self->name);
+    if (*self->note != '\0') {
+        g_string_append(label, " (");
+        weft_text_append_printable(label, self->note);
+        g_string_append_c(label, ')');
+    }
+    return g_string_free(label, FALSE);
+}
+
+const WeftRow *
+weft_scene_get_recorder(const WeftScene *self, guint host, int cpu, gint64 time_ns)
+{
+    WeftViewModel model = {.focus = weft_scene_get_running_thread(self, host, cpu, time_ns)};
+    guint view, row;
+
+    return weft_view_model_find_row(&model, self, &view, &row) ? weft_scene_get_row(self, view, row) : NULL;
+}
+
+WeftDescription *
+weft_describe_interval(const WeftViewModel *model, const WeftTimeline *timeline, const WeftRow *row,
+                       WeftInterval interval)
+{
+    const WeftState *state = weft_row_get_state(row, interval.value);
+    const char *caption = weft_timeline_get_caption(timeline, row, interval).text;
+    gboolean is_named = state->look == WEFT_LOOK_HOLDER && *caption != '\0';
+    WeftDescription *self = description_new(weft_text_dup_printable(is_named ? caption : _(state->label)),
+                                            weft_format_duration(weft_range_length(interval.range)),
+                                            weft_timeline_dup_facts(timeline, row, interval));
+
+    add_ends(self, model, interval.range);
+    return self;
+}
+
+static void
+add_shares(WeftDescription *self, const WeftRow *row, WeftRange range)
+{
+    const WeftAttributeType *type = weft_history_get_type(row->history, row->attribute);
+    gint64 totals_ns[WEFT_MAX_STATES];
+
+    weft_history_sum(row->history, row->attribute, range, totals_ns);
+    for (;;) {
+        guint longest = WEFT_STATE_NONE;
+
+        totals_ns[WEFT_STATE_NONE] = 0;
+        for (guint state = 0; state < type->n_states; state++)
+            longest = totals_ns[state] > totals_ns[longest] ? state : longest;
+        if (longest == WEFT_STATE_NONE)
+            return;
+
+        g_autofree char *duration = weft_format_duration(totals_ns[longest]);
+        double percent = 100.0 * (double)totals_ns[longest] / (double)weft_range_length(range);
+
+        add(self, _(type->states[longest].label),
+            g_strdup_printf("%s (%s%.1f%%)", duration, percent < 0.05 ? "<" : "", MAX(percent, 0.1)));
+        totals_ns[longest] = 0;
+    }
+}
+
+WeftDescription *
+weft_describe_row(const WeftRow *row, WeftRange range)
+{
+    if (row->history == NULL)
+        return description_new(weft_row_dup_label(row), g_strdup(""), NULL);
+    range = weft_range_intersect(range, weft_history_get_extent(row->history, row->attribute));
+
+    WeftDescription *self =
+        description_new(weft_row_dup_label(row), weft_format_duration(weft_range_length(range)), NULL);
+
+    add_shares(self, row, range);
+    return self;
+}
+
+static void
+add_values(WeftDescription *self, const WeftViewModel *model, const WeftChart *chart, WeftRange range)
+{
+    g_autoptr(WeftPixelGrid) grid = weft_pixel_grid_new(range, 1);
+    g_autoptr(GArray) all = weft_chart_dup_model_series(chart, model, grid, weft_palette_get(FALSE));
+
+    for (guint i = 0; i < all->len; i++) {
+        const WeftSeries *series = &g_array_index(all, WeftSeries, i);
+        double value = series->values[0], unknown = series->unknown != NULL ? series->unknown[0] : 0;
+
+        add(self, series->name,
+            unknown >= 0.05 ? g_strdup_printf(_("%.1f%s to %.1f%s"), value, chart->unit, value + unknown, chart->unit)
+                            : g_strdup_printf("%.1f%s", value, chart->unit));
+    }
+}
+
+WeftDescription *
+weft_describe_chart(const WeftViewModel *model, const WeftChart *chart, WeftRange range)
+{
+    WeftDescription *self =
+        description_new(g_strdup(_("Mean over")), weft_format_duration(weft_range_length(range)), NULL);
+
+    add_values(self, model, chart, range);
+    return self;
+}
+
+static void
+add_fields(WeftDescription *self, const WeftEvent *event, WeftScope scope)
+{
+    WeftValue fields = weft_event_get_scope(event, scope);
+    gsize n_fields = weft_value_get_n_children(&fields);
+
+    for (gsize i = 0; i < MIN(n_fields, MAX_FIELDS); i++) {
+        WeftValue field = weft_value_get_child(&fields, i);
+        g_autoptr(GString) name = g_string_new(weft_scope_get_prefix(scope));
+        GString *text = g_string_new(NULL);
+
+        weft_text_append_printable(name, field.field->name);
+        weft_value_append_text(&field, text, MAX_VALUE_BYTES);
+        add(self, name->str, g_string_free(text, FALSE));
+    }
+    if (n_fields > MAX_FIELDS)
+        add(self, "…", g_strdup_printf(_("%zu more; “weft events” prints them all"), n_fields - MAX_FIELDS));
+}
+
+static WeftDescription *
+describe_event(const WeftViewModel *model, const WeftScene *scene)
+{
+    g_autoptr(WeftEventList) list = weft_event_list_new(scene->experiment, weft_view_model_find_event(model, scene));
+    WeftListedEvent listed;
+
+    if (!weft_event_list_next(list, &listed))
+        return NULL;
+
+    const WeftRow *recorder = weft_scene_get_recorder(scene, listed.trace->host, listed.event.cpu, listed.time_ns);
+    WeftDescription *self =
+        description_new(weft_text_dup_printable(listed.event.class->name), format_instant(model, listed.time_ns), NULL);
+
+    for (WeftScope scope = 0; scope < WEFT_N_SCOPES; scope++)
+        add_fields(self, &listed.event, scope);
+    if (recorder != NULL)
+        weft_facts_add(self->facts, (WeftFact){_("Recorded by"), weft_row_dup_label(recorder), recorder->thread,
+                                               listed.time_ns - 1});
+    if (listed.event.cpu != WEFT_NO_CPU)
+        add(self, _("CPU"), g_strdup_printf("%d", listed.event.cpu));
+    add(self, _("Trace"), weft_text_dup_printable(listed.trace->name));
+    add_clock(self, scene->experiment, listed.time_ns);
+    return self;
+}
+
+static void
+add_event_count(WeftDescription *self, const WeftExperiment *experiment, WeftRange range)
+{
+    guint64 n_lost = 0, n_lost_packets = 0;
+
+    add(self, _("Events"),
+        weft_format_count(weft_event_list_count_before(experiment, range.end_ns) -
+                          weft_event_list_count_before(experiment, range.start_ns)));
+    for (guint i = 0; i < weft_experiment_get_n_traces(experiment); i++) {
+        guint64 n_events = 0, n_packets = 0;
+
+        weft_trace_count_losses(weft_experiment_get_trace(experiment, i), range, &n_events, &n_packets);
+        n_lost += n_events;
+        n_lost_packets += n_packets;
+    }
+    if (n_lost > 0)
+        add(self, _("Lost events, at most"), weft_format_count(n_lost));
+    if (n_lost_packets > 0)
+        add(self, _("Lost packets, at most"), weft_format_count(n_lost_packets));
+}
+
+WeftDescription *
+weft_describe_selection(const WeftViewModel *model, const WeftScene *scene)
+{
+    const WeftSubject *subject = &model->subject;
+    const WeftRow *row = weft_view_model_has_row(model) ? weft_scene_get_row(scene, subject->view, subject->row) : NULL;
+    WeftDescription *self = NULL;
+
+    if (subject->kind == WEFT_SUBJECT_EVENT)
+        return describe_event(model, scene);
+    if (subject->kind == WEFT_SUBJECT_INTERVAL) {
+        self = weft_describe_interval(model, scene->views[subject->view].timeline, row, subject->interval);
+        add_clock(self, scene->experiment, subject->interval.range.start_ns);
+    } else if (weft_view_model_has_range(model)) {
+        self = row != NULL ? weft_describe_row(row, model->selection)
+                           : description_new(g_strdup(_("Selection")),
+                                             weft_format_duration(weft_range_length(model->selection)), NULL);
+        add_ends(self, model, model->selection);
+        add_event_count(self, scene->experiment, model->selection);
+    } else if (row != NULL) {
+        self = weft_describe_row(row, model->extent);
+        if (row->history != NULL)
+            add_ends(self, model, weft_history_get_extent(row->history, row->attribute));
+    } else if (model->has_selection) {
+        self = description_new(g_strdup(_("Instant")), format_instant(model, model->selection.start_ns), NULL);
+        add_clock(self, scene->experiment, model->selection.start_ns);
+    }
+    return self;
+}

@@ -1,0 +1,35 @@
+/* description.h: an interval, an event or a range in words, for tooltips and the details panel. */
+#pragma once
+
+#include "scene.h"
+#include "view-model.h"
+
+/* All of its text is printable. */
+typedef struct {
+    char *title;
+    char *figure;  /* the one number that matters most, or "" */
+    GArray *facts; /* of WeftFact */
+    GStringChunk *titles;
+} WeftDescription;
+
+WeftDescription *weft_describe_interval(const WeftViewModel *model, const WeftTimeline *timeline, const WeftRow *row,
+                                        WeftInterval interval);
+
+/* How @row spent @range. */
+WeftDescription *weft_describe_row(const WeftRow *row, WeftRange range);
+
+/* The values of @chart over @range. */
+WeftDescription *weft_describe_chart(const WeftViewModel *model, const WeftChart *chart, WeftRange range);
+
+/* The subject or else the selection; NULL with neither. */
+WeftDescription *weft_describe_selection(const WeftViewModel *model, const WeftScene *scene);
+
+/* A row's name and note. */
+char *weft_row_dup_label(const WeftRow *self);
+
+/* Who recorded an event, or NULL if that is not known. */
+const WeftRow *weft_scene_get_recorder(const WeftScene *self, guint host, int cpu, gint64 time_ns);
+
+void weft_description_free(WeftDescription *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftDescription, weft_description_free)
