@@ -9,7 +9,6 @@ sample = custom_target(
   install: true,
   install_dir: get_option('datadir') / 'weft',
 )
-install_subdir(meson.current_build_dir() / 'tour', install_dir: get_option('datadir') / 'weft')
 
 if get_option('gui').allowed()
   foreach file : [['desktop', 'desktop', 'applications'], ['metainfo.xml', 'xml', 'metainfo']]

@@ -89,7 +89,7 @@ weft_kernel_results_describe_thread(const WeftKernelResults *self, WeftThreadNum
     GString *text = g_string_new(NULL);
 
     weft_text_append_printable(text, weft_kernel_results_get_name_at(self, thread, time_ns));
-    g_string_append_printf(text, "%s%d", text->len > 0 ? " " : "", self->threads[thread].tid);
+    g_string_append_printf(text, text->len > 0 ? " (%d)" : "%d", self->threads[thread].tid);
     return g_string_free(text, FALSE);
 }
 
