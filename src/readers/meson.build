@@ -1,6 +1,14 @@
 yajl_dep = dependency('yajl', include_type: 'system')
 
+# Only its headers: the library is loaded when it is needed.
+babeltrace_dep = dependency('babeltrace2', include_type: 'system')
+babeltrace_headers_dep = babeltrace_dep.partial_dependency(compile_args: true, includes: true)
+
 readers_sources = files(
+  'babeltrace/babeltrace-events.c',
+  'babeltrace/babeltrace-graph.c',
+  'babeltrace/babeltrace-library.c',
+  'babeltrace/babeltrace-reader.c',
   'ctf/ctf-columns.c',
   'ctf/ctf-decoder.c',
   'ctf/ctf-header.c',
@@ -33,7 +41,7 @@ ctf_includes = include_directories('ctf')
 readers_lib = static_library(
   'weft-readers',
   readers_sources,
-  include_directories: ctf_includes,
-  dependencies: [events_dep, math_dep, yajl_dep],
+  include_directories: [ctf_includes, 'babeltrace'],
+  dependencies: [events_dep, math_dep, yajl_dep, babeltrace_headers_dep, dependency('dl')],
 )
 readers_dep = declare_dependency(link_with: readers_lib, include_directories: '.', dependencies: [events_dep])

@@ -17,6 +17,9 @@ struct WeftReader {
                      GError **error);
 
     const WeftReader *stand_in; /* takes what this one declines, or NULL */
+
+    /* For a stand-in: whether it understands @source. If not, the user hears only why the first reader declined. */
+    gboolean (*can_read)(const WeftSource *source);
 };
 
 typedef struct {

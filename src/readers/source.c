@@ -1,5 +1,6 @@
 #include "source.h"
 
+#include "babeltrace-reader.h"
 #include "ctf-reader.h"
 
 #include <dirent.h>
@@ -8,7 +9,7 @@
 #include <stdint.h>
 #include <sys/stat.h>
 
-static const WeftReader *const readers[] = {&weft_ctf_reader};
+static const WeftReader *const readers[] = {&weft_ctf_reader, &weft_babeltrace_reader};
 
 typedef struct {
     GPtrArray *folders;  /* of WeftFolder */
@@ -275,7 +276,8 @@ weft_source_read(const WeftSource *self, const WeftReadOptions *options, WeftBlo
 
     if (self->reader->read(self, options, NULL, out, &refusal))
         return TRUE;
-    if (stand_in == NULL || !g_error_matches(refusal, WEFT_ERROR, WEFT_ERROR_UNSUPPORTED)) {
+    if (stand_in == NULL || !g_error_matches(refusal, WEFT_ERROR, WEFT_ERROR_UNSUPPORTED) ||
+        !stand_in->can_read(self)) {
         g_propagate_error(error, g_steal_pointer(&refusal));
         return FALSE;
     }

@@ -75,19 +75,20 @@ follow(WeftCtfNode *node, const WeftCtfPath *path, guint step, const WeftCtfNode
         node->slot = found != NULL ? found->slot : node->slot;
         return found != NULL ? found : node;
     }
-    if (kind == WEFT_CTF_ARRAY || (kind == WEFT_CTF_VARIANT && !path->names_options)) {
+
+    gboolean has_more = step < path->n_names && path->names[step] != NULL;
+    gboolean may_name = has_more && (kind == WEFT_CTF_STRUCT || (kind == WEFT_CTF_VARIANT && path->names_options));
+    WeftCtfNode *child = may_name ? find_child(node, path->names[step]) : NULL;
+
+    if (child != NULL)
+        return follow(child, path, step + 1, found);
+    if (kind == WEFT_CTF_ARRAY || kind == WEFT_CTF_VARIANT) {
         if (!node->is_complete)
             return node->n_children > 0 ? follow(&node->children[node->n_children - 1], path, step, found) : found;
         for (guint i = 0; kind == WEFT_CTF_VARIANT && i < node->n_children; i++)
             found = follow(&node->children[i], path, step, found);
-        return found;
     }
-    if (step == path->n_names || path->names[step] == NULL)
-        return found;
-
-    WeftCtfNode *child = find_child(node, path->names[step]);
-
-    return child != NULL ? follow(child, path, step + 1, found) : found;
+    return found;
 }
 
 static const WeftCtfNode *

@@ -1,5 +1,6 @@
 #include "ctf-reader.h"
 
+#include "babeltrace-reader.h"
 #include "ctf-import.h"
 #include "ctf-metadata.h"
 
@@ -317,4 +318,4 @@ read_trace(const WeftSource *source, const WeftReadOptions *options, const char 
     return weft_ctf_import(trace, options, out, error);
 }
 
-const WeftReader weft_ctf_reader = {"ctf", find_traces, read_trace};
+const WeftReader weft_ctf_reader = {"ctf", find_traces, read_trace, &weft_babeltrace_reader};

@@ -189,11 +189,29 @@ weft_ctf_schema_get_host_name(const WeftCtfSchema *self)
 }
 
 const char *
-weft_ctf_schema_get_boot_id(const WeftCtfSchema *self)
+weft_ctf_schema_format_uuid(WeftCtfSchema *self, const guint8 *uuid)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    for (guint i = 0; i < WEFT_CTF_UUID_SIZE; i++)
+        g_string_append_printf(text, "%s%02x", i == 4 || i == 6 || i == 8 || i == 10 ? "-" : "", uuid[i]);
+    return weft_arena_strdup(self->arena, text->str);
+}
+
+gboolean
+weft_ctf_schema_is_from_lttng(const WeftCtfSchema *self)
 {
     const char *tracer = weft_ctf_schema_get_environment(self, "tracer_name");
 
-    for (guint i = 0; tracer != NULL && g_str_has_prefix(tracer, "lttng") && i < self->channels->len; i++) {
+    return tracer != NULL && g_str_has_prefix(tracer, "lttng");
+}
+
+const char *
+weft_ctf_schema_get_boot_id(const WeftCtfSchema *self)
+{
+    guint n_channels = weft_ctf_schema_is_from_lttng(self) ? self->channels->len : 0;
+
+    for (guint i = 0; i < n_channels; i++) {
         const WeftCtfClock *clock = g_array_index(self->channels, WeftCtfChannel, i).clock;
 
         if (clock != NULL)

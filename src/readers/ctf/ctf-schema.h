@@ -72,7 +72,7 @@ typedef struct {
     WeftCtfScope scope;
     const char **names; /* NULL steps up to the enclosing structure */
     guint n_names;
-    gboolean names_options; /* it names the option where it passes through a variant */
+    gboolean names_options; /* it may name the option where it passes through a variant */
 } WeftCtfPath;
 
 typedef struct WeftCtfType WeftCtfType;
@@ -173,8 +173,13 @@ gboolean weft_ctf_schema_finish(WeftCtfSchema *self, gsize *place, GError **erro
 const char *weft_ctf_schema_get_environment(const WeftCtfSchema *self, const char *key);
 const char *weft_ctf_schema_get_host_name(const WeftCtfSchema *self);
 
+gboolean weft_ctf_schema_is_from_lttng(const WeftCtfSchema *self);
+
 /* Of the boot during which the trace was recorded, or "". */
 const char *weft_ctf_schema_get_boot_id(const WeftCtfSchema *self);
+
+/* In the schema's memory. */
+const char *weft_ctf_schema_format_uuid(WeftCtfSchema *self, const guint8 *uuid);
 
 /* NULL if there is none with that id. */
 const WeftCtfChannel *weft_ctf_schema_find_channel(const WeftCtfSchema *self, guint64 id);

@@ -104,14 +104,10 @@ read_trace_class(Document *self, const WeftJson *fragment)
 static const char *
 dup_clock_uid(WeftCtf2Parser *parser, const WeftJson *fragment)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
-    guint8 uuid[WEFT_CTF_UUID_SIZE] = {0};
+    guint8 uuid[WEFT_CTF_UUID_SIZE];
 
-    if (!read_uuid(parser, fragment, uuid))
-        return weft_ctf2_dup_string(parser, fragment, "uid", "");
-    for (guint i = 0; i < WEFT_CTF_UUID_SIZE; i++)
-        g_string_append_printf(text, "%s%02x", i == 4 || i == 6 || i == 8 || i == 10 ? "-" : "", uuid[i]);
-    return weft_arena_strdup(parser->schema->arena, text->str);
+    return read_uuid(parser, fragment, uuid) ? weft_ctf_schema_format_uuid(parser->schema, uuid)
+                                             : weft_ctf2_dup_string(parser, fragment, "uid", "");
 }
 
 /* The member @key, or else the one that the release candidates have in its place. */

@@ -35,11 +35,15 @@ weft_tsdl_lexer_fail_expecting(WeftTsdlLexer *self, const char *what)
 {
     const WeftTsdlToken *token = &self->token;
 
-    if (token->kind == WEFT_TSDL_END)
+    if (token->kind == WEFT_TSDL_END) {
         weft_tsdl_lexer_fail(self, token->text, _("expected %s, but the text ends"), what);
-    else
-        weft_tsdl_lexer_fail(self, token->text, _("expected %s, but found \"%.*s\""), what,
-                             (int)MIN(token->length, MAX_QUOTED_BYTES), token->text);
+        return;
+    }
+
+    /* This may be a corner of C's grammar that no known tracer writes, so another reader may try. */
+    weft_tsdl_lexer_take_error(self, token->text,
+                               g_error_new(WEFT_ERROR, WEFT_ERROR_UNSUPPORTED, _("expected %s, but found \"%.*s\""),
+                                           what, (int)MIN(token->length, MAX_QUOTED_BYTES), token->text));
 }
 
 void
@@ -91,7 +95,9 @@ read_number(WeftTsdlLexer *self, const char *at)
 
     errno = 0;
     self->token = (WeftTsdlToken){WEFT_TSDL_NUMBER, at, (gsize)(end - at), (guint64)(*at - '0')};
-    if (end != digits_end)
+    if (at[0] == '0' && (at[1] == 'b' || at[1] == 'B') && (at[2] == '0' || at[2] == '1'))
+        self->token.number = g_ascii_strtoull(at + 2, &digits_end, 2);
+    else if (end != digits_end)
         self->token.number = g_ascii_strtoull(at, &digits_end, 0);
     if (errno == ERANGE)
         weft_tsdl_lexer_fail(self, at, _("this number does not fit in 64 bits"));

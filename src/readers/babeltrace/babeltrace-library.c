@@ -1,0 +1,38 @@
+#include "babeltrace-library.h"
+
+#include "reader.h"
+
+#include <dlfcn.h>
+
+#define LIBRARY_NAME "libbabeltrace2.so.0"
+
+gboolean
+weft_babeltrace_load(WeftBabeltrace *self, GError **error)
+{
+#define DESCRIBE(name) {"bt_" #name, G_STRUCT_OFFSET(WeftBabeltrace, name)},
+    static const struct {
+        const char *name;
+        glong offset;
+    } functions[] = {WEFT_BABELTRACE_FUNCTIONS(DESCRIBE)};
+#undef DESCRIBE
+    gpointer library = dlopen(LIBRARY_NAME, RTLD_NOW | RTLD_NODELETE);
+    gboolean is_whole = library != NULL;
+
+    for (guint i = 0; is_whole && i < G_N_ELEMENTS(functions); i++)
+        is_whole = (G_STRUCT_MEMBER(gpointer, self, functions[i].offset) = dlsym(library, functions[i].name)) != NULL;
+    return is_whole || weft_reader_fail(error, _("Babeltrace 2 cannot be loaded: %s"), dlerror());
+}
+
+gboolean
+weft_babeltrace_fail(const WeftBabeltrace *self, const char *path, GError **error)
+{
+    const bt_error *failure = self->current_thread_take_error();
+    gboolean has_cause = failure != NULL && self->error_get_cause_count(failure) > 0;
+
+    weft_reader_fail(error, _("%s: Babeltrace cannot read this: %s"), path,
+                     has_cause ? self->error_cause_get_message(self->error_borrow_cause_by_index(failure, 0))
+                               : _("its plugins \"ctf\" and \"utils\" are not installed"));
+    if (failure != NULL)
+        self->error_release(failure);
+    return FALSE;
+}
