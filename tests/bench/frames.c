@@ -1,0 +1,112 @@
+/* frames TRACE: queries and paints 1920x1080 frames of all views off screen, from the whole trace down to 10 ns.
+ * Prints the median and the worst as JSON, and each zoom's on standard error. */
+#include "builtins.h"
+#include "fonts.h"
+#include "loader.h"
+#include "sheet.h"
+
+#define WIDTH 1920
+#define HEIGHT 1080
+#define N_PLACES 5
+#define N_REPEATS 3 /* a frame counts at its best, as every benchmark's run does */
+
+typedef struct {
+    WeftScene *scene;
+    WeftFonts *fonts;
+    cairo_surface_t *surface;
+} Stage;
+
+static double
+time_frame(const Stage *stage, const WeftViewModel *model)
+{
+    /* Idle rows are hidden, as in the window, so the frame is full of the rows that cost most. */
+    g_autoptr(WeftSheet) sheet = weft_sheet_new(stage->scene, model, FALSE);
+    gint64 best_us = G_MAXINT64;
+
+    weft_sheet_arrange(sheet, stage->fonts, WIDTH, HEIGHT);
+    for (int i = 0; i < N_REPEATS; i++) {
+        gint64 start_us = g_get_monotonic_time();
+        WeftCanvas *canvas = weft_canvas_new(stage->surface, WIDTH, HEIGHT, weft_palette_get(FALSE), stage->fonts);
+
+        weft_sheet_paint(sheet, canvas);
+        weft_canvas_free(canvas);
+
+        gint64 took_us = g_get_monotonic_time() - start_us;
+
+        best_us = MIN(best_us, took_us);
+    }
+    return (double)best_us / 1000;
+}
+
+static int
+compare_doubles(gconstpointer a, gconstpointer b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double
+get_quantile(GArray *times_ms, double share)
+{
+    g_array_sort(times_ms, compare_doubles);
+    return g_array_index(times_ms, double, (guint)((times_ms->len - 1) * share));
+}
+
+static void
+time_zoom(const Stage *stage, WeftViewModel *model, gint64 length_ns, GRand *random, GArray *all_ms)
+{
+    g_autoptr(GArray) times_ms = g_array_new(FALSE, FALSE, sizeof(double));
+
+    for (int place = 0; place < N_PLACES; place++) {
+        gint64 spare_ns = weft_range_length(model->extent) - length_ns;
+        gint64 start_ns = model->extent.start_ns + (gint64)((double)spare_ns * g_rand_double(random));
+
+        weft_view_model_show(model, (WeftRange){start_ns, start_ns + length_ns});
+
+        /* Every other frame follows a thread, with its arrows and its line in the chart. */
+        model->focus = place % 2 == 1 ? weft_scene_get_running_thread(stage->scene, 0, 0, start_ns + length_ns / 2)
+                                      : WEFT_NO_THREAD;
+        g_array_append_vals(times_ms, &(double){time_frame(stage, model)}, 1);
+    }
+    g_array_append_vals(all_ms, times_ms->data, times_ms->len);
+    g_printerr("%15" G_GINT64_FORMAT " ns: median %5.1f ms, worst %5.1f ms\n", length_ns, get_quantile(times_ms, 0.5),
+               get_quantile(times_ms, 1));
+}
+
+int
+main(int argc, char **argv)
+{
+    if (argc < 2) {
+        g_printerr("Usage: %s TRACE...\n", argv[0]);
+        return 2;
+    }
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(WeftCatalog) catalog = weft_builtins_new_catalog();
+    g_autoptr(GPtrArray) analyses = weft_scene_dup_default_analyses(catalog);
+    WeftLoadRequest request = {(const char *const *)argv + 1, (const WeftAnalysis *const *)analyses->pdata,
+                               .catalog = catalog};
+    g_autoptr(WeftExperiment) experiment = weft_experiment_load(&request, NULL, &error);
+
+    if (experiment == NULL) {
+        g_printerr("%s\n", error->message);
+        return 1;
+    }
+
+    g_autoptr(WeftScene) scene = weft_scene_new_default(experiment);
+    g_autoptr(WeftFonts) fonts = weft_fonts_new(NULL, 1);
+    g_autoptr(cairo_surface_t) surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, WIDTH, HEIGHT);
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autoptr(GArray) all_ms = g_array_new(FALSE, FALSE, sizeof(double));
+    WeftViewModel model;
+
+    weft_view_model_init(&model, weft_experiment_get_range(experiment));
+    for (gint64 length_ns = weft_range_length(model.extent); length_ns >= WEFT_MIN_VISIBLE_NS; length_ns /= 2)
+        time_zoom(&(Stage){scene, fonts, surface}, &model, length_ns, random, all_ms);
+    if (all_ms->len == 0) {
+        g_printerr("%s is too short to zoom in\n", argv[1]);
+        return 1;
+    }
+    g_print("{\"frames\": %u, \"median_ms\": %.2f, \"worst_ms\": %.2f}\n", all_ms->len, get_quantile(all_ms, 0.5),
+            get_quantile(all_ms, 1));
+    return 0;
+}

@@ -1,0 +1,72 @@
+#include "screen.h"
+
+#include "scratch.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
+struct WeftScreen {
+    GPid server;
+    WeftScratch *home;
+};
+
+static void
+end_with_parent(G_GNUC_UNUSED gpointer data)
+{
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+}
+
+/* The server picks a free number, and prints it once it is ready. */
+static char *
+start_server(WeftScreen *self, int width, int height)
+{
+    g_autofree char *size = g_strdup_printf("%dx%dx24", width, height);
+    const char *command[] = {"Xvfb", "-displayfd", "1", "-screen", "0", size, "-nolisten", "tcp", "-noreset", NULL};
+    g_autoptr(GError) error = NULL;
+    char number[16] = "";
+    int fd = -1;
+
+    g_spawn_async_with_pipes(NULL, (char **)command, NULL,
+                             G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDERR_TO_DEV_NULL,
+                             end_with_parent, NULL, &self->server, NULL, &fd, NULL, &error);
+    g_assert_no_error(error);
+
+    FILE *pipe = fdopen(fd, "r");
+
+    if (fgets(number, sizeof number, pipe) == NULL)
+        g_error("Xvfb did not start");
+    fclose(pipe);
+    return g_strconcat(":", g_strstrip(number), NULL);
+}
+
+WeftScreen *
+weft_screen_new(int width, int height)
+{
+    static const char *const settings[][2] = {
+        {"GDK_BACKEND", "x11"},   {"GSK_RENDERER", "cairo"},       {"GDK_DEBUG", "gl-disable"},
+        {"GTK_A11Y", "none"},     {"GSETTINGS_BACKEND", "memory"}, {"ADW_DISABLE_PORTAL", "1"},
+        {"GIO_USE_VFS", "local"}, {"GTK_IM_MODULE", "simple"},     {"DBUS_SESSION_BUS_ADDRESS", "disabled:"},
+    };
+    WeftScreen *self = g_new0(WeftScreen, 1);
+    g_autofree char *display = start_server(self, width, height);
+
+    self->home = weft_scratch_new();
+    g_setenv("DISPLAY", display, TRUE);
+    g_setenv("XDG_CONFIG_HOME", self->home, TRUE);
+    g_setenv("XDG_STATE_HOME", self->home, TRUE);
+    g_unsetenv("GDK_SCALE");
+    for (guint i = 0; i < G_N_ELEMENTS(settings); i++)
+        g_setenv(settings[i][0], settings[i][1], TRUE);
+    return self;
+}
+
+void
+weft_screen_free(WeftScreen *self)
+{
+    kill(self->server, SIGTERM);
+    waitpid(self->server, NULL, 0);
+    weft_scratch_free(self->home);
+    g_free(self);
+}
