@@ -1,5 +1,7 @@
 #include "scene.h"
 
+#include "catalog.h"
+
 WeftScene *
 weft_scene_new(WeftExperiment *experiment, const WeftOutput *const *outputs)
 {
@@ -26,6 +28,37 @@ weft_scene_new(WeftExperiment *experiment, const WeftOutput *const *outputs)
             view->chart = view->output->build_chart(view->output, experiment);
     }
     return self;
+}
+
+static GPtrArray *
+dup_default_outputs(const WeftCatalog *catalog)
+{
+    GPtrArray *outputs = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+
+    for (const WeftOutput *const *output = weft_catalog_get_outputs(catalog); *output != NULL; output++) {
+        if (!(*output)->is_on_request)
+            g_ptr_array_add(outputs, (gpointer)*output);
+    }
+    return outputs;
+}
+
+WeftScene *
+weft_scene_new_default(WeftExperiment *experiment)
+{
+    g_autoptr(GPtrArray) outputs = dup_default_outputs(weft_experiment_get_catalog(experiment));
+
+    return weft_scene_new(experiment, (const WeftOutput *const *)outputs->pdata);
+}
+
+GPtrArray *
+weft_scene_dup_default_analyses(const WeftCatalog *catalog)
+{
+    g_autoptr(GPtrArray) outputs = dup_default_outputs(catalog);
+    GPtrArray *analyses = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+
+    for (guint i = 0; i < outputs->len; i++)
+        weft_output_add_analyses(outputs->pdata[i], analyses);
+    return analyses;
 }
 
 void

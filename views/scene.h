@@ -19,6 +19,13 @@ typedef struct {
 
 /* A view for each of @outputs (NULL-terminated) that is not a table. It may take a while: not on the main thread. */
 WeftScene *weft_scene_new(WeftExperiment *experiment, const WeftOutput *const *outputs);
+
+/* The same for the views of the experiment's catalog that are shown without being asked for. */
+WeftScene *weft_scene_new_default(WeftExperiment *experiment);
+
+/* What those views and the tables like them read. NULL-terminated. */
+GPtrArray *weft_scene_dup_default_analyses(const WeftCatalog *catalog);
+
 void weft_scene_free(WeftScene *self);
 
 /* A row of one of its timelines. */

@@ -1,5 +1,6 @@
 #include "summary.h"
 
+#include "catalog.h"
 #include "text.h"
 #include "time-text.h"
 #include "units.h"
@@ -97,29 +98,31 @@ add_trace(GArray *lines, const WeftExperiment *experiment, const WeftTrace *trac
 static void
 add_methods(GArray *lines, const WeftExperiment *experiment, const WeftAnalysis *analysis)
 {
-    guint n_hosts = weft_experiment_get_n_hosts(experiment);
+    guint n_parts = weft_analysis_count_parts(analysis, experiment);
 
-    for (guint host = 0; host < n_hosts && analysis->dup_method != NULL; host++) {
-        const WeftResults *results = weft_experiment_get_results(experiment, analysis, host);
+    for (guint part = 0; part < n_parts && analysis->dup_method != NULL; part++) {
+        const WeftResults *results = weft_experiment_get_results(experiment, analysis, part);
 
         if (results != NULL)
-            take_fact(lines, n_hosts > 1 ? weft_experiment_get_host(experiment, host)->name : _("Method"),
+            take_fact(lines, n_parts > 1 ? weft_analysis_get_part_name(analysis, experiment, part) : _("Method"),
                       analysis->dup_method(results));
     }
 }
 
 static void
-add_analysis(GArray *lines, const WeftExperiment *experiment, const WeftAnalysis *analysis,
-             const WeftOutput *const *outputs)
+add_analysis(GArray *lines, const WeftExperiment *experiment, const WeftAnalysis *analysis)
 {
     g_autofree char *heading = g_strdup_printf(_("Analysis “%s”"), analysis->id);
     g_autoptr(GString) titles = g_string_new(NULL);
     g_autoptr(GError) error = NULL;
 
-    for (; *outputs != NULL; outputs++) {
-        if ((*outputs)->analysis == analysis)
-            g_string_append_printf(titles, "%s%s", titles->len > 0 ? ", " : "", _((*outputs)->title));
+    for (const WeftOutput *const *output = weft_catalog_get_outputs(weft_experiment_get_catalog(experiment));
+         *output != NULL; output++) {
+        if (!(*output)->is_on_request && g_strcmp0(weft_output_get_source_id(*output), analysis->id) == 0)
+            g_string_append_printf(titles, "%s%s", titles->len > 0 ? ", " : "", _((*output)->title));
     }
+    if (titles->len == 0)
+        return;
     add_line(lines, WEFT_SUMMARY_LINE_HEADING, heading, "");
     if (weft_analysis_check(analysis, experiment, &error)) {
         add_fact(lines, _("Gives"), titles->str);
@@ -142,10 +145,9 @@ list_hosts(const WeftExperiment *experiment)
 }
 
 GArray *
-weft_summary_dup_lines(const WeftExperiment *experiment, const WeftOutput *const *outputs)
+weft_summary_dup_lines(const WeftExperiment *experiment)
 {
     GArray *lines = g_array_new(FALSE, FALSE, sizeof(WeftSummaryLine));
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 
     g_array_set_clear_func(lines, clear_line);
     for (const char *const *warning = weft_experiment_get_warnings(experiment); *warning != NULL; warning++)
@@ -153,10 +155,9 @@ weft_summary_dup_lines(const WeftExperiment *experiment, const WeftOutput *const
     add_span(lines, experiment, weft_experiment_get_n_events(experiment), weft_experiment_get_range(experiment));
     take_fact(lines, _("Hosts"), list_hosts(experiment));
     take_fact(lines, _("Traces"), weft_format_count(weft_experiment_get_n_traces(experiment)));
-    for (const WeftOutput *const *output = outputs; *output != NULL; output++) {
-        if ((*output)->analysis != NULL && g_hash_table_add(seen, (gpointer)(*output)->analysis))
-            add_analysis(lines, experiment, (*output)->analysis, outputs);
-    }
+    for (const WeftAnalysis *const *analysis = weft_catalog_get_analyses(weft_experiment_get_catalog(experiment));
+         *analysis != NULL; analysis++)
+        add_analysis(lines, experiment, *analysis);
     for (guint i = 0; i < weft_experiment_get_n_traces(experiment); i++)
         add_trace(lines, experiment, weft_experiment_get_trace(experiment, i));
     return lines;

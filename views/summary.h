@@ -1,7 +1,7 @@
 /* summary.h: what an experiment holds and how far it can be trusted, as lines of text. */
 #pragma once
 
-#include "analysis.h"
+#include "experiment.h"
 
 typedef enum {
     WEFT_SUMMARY_LINE_HEADING,
@@ -15,5 +15,5 @@ typedef struct {
     char *text;
 } WeftSummaryLine;
 
-/* Of WeftSummaryLine. @outputs (NULL-terminated) are those on offer. It may take a while: not on the main thread. */
-GArray *weft_summary_dup_lines(const WeftExperiment *experiment, const WeftOutput *const *outputs);
+/* Of WeftSummaryLine. @experiment has a catalog. It may take a while: not on the main thread. */
+GArray *weft_summary_dup_lines(const WeftExperiment *experiment);

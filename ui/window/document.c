@@ -1,6 +1,6 @@
 #include "document.h"
 
-#include "catalog.h"
+#include "builtins.h"
 #include "job.h"
 
 /* What the loading thread leaves for the main thread, which takes only the latest. */
@@ -78,7 +78,7 @@ static void
 post_progress(const WeftProgress *progress, WeftExperiment *preview, gpointer data)
 {
     Mailbox *mailbox = data;
-    WeftScene *scene = preview != NULL ? weft_scene_new(preview, weft_catalog_get_outputs()) : NULL;
+    WeftScene *scene = preview != NULL ? weft_scene_new_default(preview) : NULL;
     g_autoptr(WeftScene) unread = NULL;
 
     g_mutex_lock(&mailbox->lock);
@@ -96,9 +96,12 @@ static void
 run_load(WeftJob *job)
 {
     Load *load = (Load *)job;
+    g_autoptr(WeftCatalog) catalog = weft_builtins_new_catalog();
+    g_autoptr(GPtrArray) analyses = weft_scene_dup_default_analyses(catalog);
     WeftLoadRequest request = {
         .paths = (const char *const *)load->paths,
-        .analyses = weft_catalog_get_analyses(),
+        .analyses = (const WeftAnalysis *const *)analyses->pdata,
+        .catalog = catalog,
         .on_progress = post_progress,
         .user_data = &load->mailbox,
         .wants_previews = TRUE,
@@ -106,7 +109,7 @@ run_load(WeftJob *job)
     g_autoptr(WeftExperiment) experiment = weft_experiment_load(&request, load->cancellable, &load->error);
 
     if (experiment != NULL)
-        load->scene = weft_scene_new(experiment, weft_catalog_get_outputs());
+        load->scene = weft_scene_new_default(experiment);
 }
 
 static void

@@ -80,12 +80,13 @@ GtkWidget *
 weft_drawer_new(WeftViewpoint *viewpoint)
 {
     WeftDrawer *self = g_object_new(WEFT_TYPE_DRAWER, NULL);
+    const WeftCatalog *catalog = weft_experiment_get_catalog(weft_viewpoint_get_scene(viewpoint)->experiment);
     GtkWidget *details = weft_details_new(viewpoint);
 
     self->viewpoint = g_object_ref(viewpoint);
     add_page(self, weft_events_page_new(viewpoint), _("Events"));
-    for (const WeftOutput *const *output = weft_catalog_get_outputs(); *output != NULL; output++) {
-        if ((*output)->kind == WEFT_OUTPUT_TABLE)
+    for (const WeftOutput *const *output = weft_catalog_get_outputs(catalog); *output != NULL; output++) {
+        if ((*output)->kind == WEFT_OUTPUT_TABLE && !(*output)->is_on_request)
             add_page(self, weft_table_page_new(viewpoint, *output), _((*output)->title));
     }
     add_page(self, weft_summary_page_new(viewpoint), _("Summary"));

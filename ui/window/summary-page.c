@@ -1,6 +1,5 @@
 #include "summary-page.h"
 
-#include "catalog.h"
 #include "job.h"
 #include "summary.h"
 
@@ -27,7 +26,7 @@ run_listing(WeftJob *job)
 {
     Listing *listing = (Listing *)job;
 
-    listing->lines = weft_summary_dup_lines(listing->experiment, weft_catalog_get_outputs());
+    listing->lines = weft_summary_dup_lines(listing->experiment);
 }
 
 static void

@@ -115,6 +115,14 @@ choose_columns(WeftTablePage *self, gboolean has_several_hosts)
         weft_grid_set_columns(self->grid, shown, self->shown->len);
 }
 
+/* Keys only mean something within one analysis. */
+static gboolean
+leads_to(WeftTablePage *self, const WeftView *view)
+{
+    return view->timeline != NULL &&
+           g_strcmp0(weft_output_get_source_id(view->output), weft_output_get_source_id(self->output)) == 0;
+}
+
 /* Marks the row that leads to the current row of the timelines. */
 static void
 follow_row(WeftTablePage *self)
@@ -128,7 +136,7 @@ follow_row(WeftTablePage *self)
 
     /* The subject's row, then the focused thread's. */
     for (int turn = 0; turn < 2 && weft_view_model_find_row(&model, scene, &view, &index); turn++) {
-        for (guint row = 0; row < n_rows && scene->views[view].output->analysis == self->output->analysis; row++) {
+        for (guint row = 0; row < n_rows && leads_to(self, &scene->views[view]); row++) {
             if (weft_table_get_lead(self->table, row).key == weft_scene_get_row(scene, view, index)->key) {
                 weft_grid_set_current(self->grid, row);
                 return;
@@ -144,9 +152,9 @@ run_build(WeftJob *job)
 {
     Build *build = (Build *)job;
 
-    if (!weft_analysis_check(build->output->analysis, build->experiment, &build->error))
+    if (!weft_output_check(build->output, build->experiment, &build->error))
         return;
-    build->table = build->output->build_table(build->experiment, build->range);
+    build->table = build->output->build_table(build->output, build->experiment, build->range);
     if (build->order.column >= 0)
         weft_table_sort(build->table, (guint)build->order.column, build->order.is_descending);
 }
@@ -289,9 +297,7 @@ go_to_row(WeftTablePage *self, guint64 key)
 
     for (guint view = 0; view < scene->n_views; view++) {
         const WeftView *about = &scene->views[view];
-        guint row = about->timeline != NULL && about->output->analysis == self->output->analysis
-                        ? weft_rows_find_key(about->timeline, key)
-                        : WEFT_NO_ROW;
+        guint row = leads_to(self, about) ? weft_rows_find_key(about->timeline, key) : WEFT_NO_ROW;
 
         if (row != WEFT_NO_ROW) {
             weft_go_to_row(&weft_viewpoint_edit(self->viewpoint)->model, scene, view, row);

@@ -51,7 +51,7 @@ gboolean weft_kernel_results_get_near(const WeftKernelResults *self, WeftThreadN
 /* "" for a thread that was never named. */
 const char *weft_kernel_results_get_name_at(const WeftKernelResults *self, WeftThreadNumber thread, gint64 time_ns);
 
-/* Printable: "bash 42". */
+/* Printable: "bash (42)". */
 char *weft_kernel_results_describe_thread(const WeftKernelResults *self, WeftThreadNumber thread, gint64 time_ns);
 
 /* The same for all threads of a process. */
