@@ -63,8 +63,8 @@ def make_batches(files: list[Path], flags: dict[Path, Flags]) -> list[Batch]:
         own_flags = flags.get(file)
         names = {"".join(groups) for groups in OWN_NAME.findall(file.read_text())} - {"main", "WEFT_TEST"}
         names = {name for name in names if not name.startswith("G_DEFINE_")}
-        roomy = (each for each in batches if own_flags and each.flags == own_flags and len(each.files) < MAX_BATCH_FILES)
-        batch = next((each for each in roomy if names.isdisjoint(each.names)), None)
+        alike = (each for each in batches if own_flags and each.flags == own_flags)
+        batch = next((each for each in alike if len(each.files) < MAX_BATCH_FILES and not names & each.names), None)
         if batch is None:
             batches.append(batch := Batch(own_flags))
         batch.files.append(file)

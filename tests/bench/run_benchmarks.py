@@ -13,7 +13,6 @@ from pathlib import Path
 
 import measuring
 from bench_traces import SOURCE_ROOT, Shelf, Trace
-from screen import open_screen
 
 Row = tuple[str, str, str, str]  # measure, Weft, beside it, target
 
@@ -111,28 +110,43 @@ class Bench:
 
     def scaling(self) -> Iterator[Row]:
         small, large = self._get("-10m"), self._get("-100m")
-        growth = self._time_cold(large, ANALYSE) / self._time_cold(small, ANALYSE) * 10 * small.n_events / large.n_events
+        ratio = self._time_cold(large, ANALYSE) / self._time_cold(small, ANALYSE)
+        growth = ratio * 10 * small.n_events / large.n_events
         beside = f"`{small.name}` {describe_rate(self._time_cold(small, ANALYSE), small)}"
         yield "10× the events", f"**{growth:.1f}×** the time", beside, "at most 11×"
 
+    def _ask(self, program: str, trace: Trace) -> dict[str, float]:
+        """Runs one of the benchmarks that are written in C."""
+        outcome = measuring.run([str(self._build / "tests/bench" / program), str(trace.path)])
+        figures: dict[str, float] = json.loads(outcome.output)
+        return figures
+
     def first_timeline(self) -> Iterator[Row]:
-        with open_screen(self._scratch) as screen:
-            for trace in (self._get(""), self._get("-100m")):
-
-                def measure() -> float:
-                    self._empty_cache(trace)
-                    return screen.time_first_timeline(self._weft(trace))
-
-                yield f"First timeline on screen, `{trace.name}`", f"**{describe_time(self._best(measure))}**", "", "1 s"
+        for trace in (self._get(""), self._get("-100m")):
+            runs = []
+            for _ in range(self._n_runs):
+                self._empty_cache(trace)
+                runs.append(self._ask("opening", trace))
+            first, whole, stall = (
+                describe_time(min(run[key] for run in runs) / 1000) for key in ("first_ms", "whole_ms", "stall_ms")
+            )
+            beside = f"whole after {whole}; the longest stall {stall}"
+            yield f"First timeline on screen, `{trace.name}`", f"**{first}**", beside, "1 s"
 
     def second_open(self) -> Iterator[Row]:
         trace = self._get("-100m")
         self._fill_cache(trace)
-        with open_screen(self._scratch) as screen:
-            seconds = self._best(lambda: screen.time_full_timeline(self._weft(trace)))
+        seconds = self._best(lambda: self._ask("opening", trace)["whole_ms"] / 1000)
         table = self._best(lambda: measuring.run(self._weft(trace, *ANALYSE)).seconds)
         beside = f"`weft table threads` {describe_time(table)}"
         yield "Second open, to a full timeline on screen", f"**{describe_time(seconds)}**", beside, "0.5 s"
+
+    def frames(self) -> Iterator[Row]:
+        for trace in (self._get("-100m"), self._get("")):
+            self._fill_cache(trace)
+            figures = self._ask("frames", trace)
+            own = f"median **{figures['median_ms']:.1f} ms**, worst **{figures['worst_ms']:.1f} ms**"
+            yield f"A 1920×1080 frame, `{trace.name}`", own, f"{figures['frames']:.0f} frames", "8 ms, 33 ms"
 
     def any_range(self) -> Iterator[Row]:
         trace = self._get("-100m")
@@ -156,7 +170,8 @@ class Bench:
         trace = self._get("-100m")
         size, whole = self._measure_cache(trace), trace.measure_size()
         own = f"{size / MIB:,.0f} MiB, {size / trace.n_events:.1f} bytes an event"
-        yield "Cache, events and kernel states", own, f"the trace {whole / MIB:,.0f} MiB: **{size / whole:.2f}×**", "1×"
+        beside = f"the trace {whole / MIB:,.0f} MiB: **{size / whole:.2f}×**"
+        yield "Cache, events and kernel states", own, beside, "1×"
 
     def shapes(self, name: str) -> Iterator[Row]:
         """These have no ratio to meet, so the peer gets one run, and is not waited for long."""
@@ -191,6 +206,7 @@ def list_rows() -> dict[str, Callable[[Bench], Iterator[Row]]]:
         "range": Bench.any_range,
         "memory": Bench.memory,
         "cache": Bench.cache,
+        "frames": Bench.frames,
     }
     return rows | {name: functools.partial(Bench.shapes, name=name) for name in SHAPES}
 
