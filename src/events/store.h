@@ -5,6 +5,10 @@
 #include "chunk.h"
 #include "range.h"
 
+/* Clock ids of traces that know no boot id: CLOCK_MONOTONIC of the trace's host, and the time since a program began. */
+#define WEFT_CLOCK_MONOTONIC "monotonic"
+#define WEFT_CLOCK_UPTIME "uptime"
+
 typedef struct {
     const char *format;    /* "ctf-1.8" */
     const char *host_name; /* or "" */

@@ -175,6 +175,20 @@ count_common_folders(const char *a, const char *b)
     return count;
 }
 
+/* A log cannot name its boot. It is taken to be its host's, unless its own dates say otherwise. */
+static gboolean
+read_same_counter(const WeftInput *input, const WeftInput *kernel)
+{
+    const WeftTraceInfo *own = weft_store_get_info(input->store);
+    const WeftTraceInfo *info = weft_store_get_info(kernel->store);
+
+    if (!g_str_equal(own->clock_id, WEFT_CLOCK_MONOTONIC))
+        return g_str_equal(info->clock_id, own->clock_id);
+    return *info->clock_id != '\0' && g_str_equal(input->host_id, kernel->host_id) &&
+           (own->clock_offset_ns == 0 || (info->clock_offset_ns > own->clock_offset_ns - WEFT_NS_PER_S &&
+                                          info->clock_offset_ns < own->clock_offset_ns + WEFT_NS_PER_S));
+}
+
 /* LTTng measures the distance from its clock to the epoch once a trace, with some error. Traces that read the same
  * counter line up exactly if they share one measurement: that of the kernel trace of the same session, if any. */
 gint64
@@ -195,7 +209,7 @@ weft_input_find_shift(const WeftInput *input, const GPtrArray *inputs)
         guint closeness = 1 + count_common_folders(input->real_path, kernel->real_path);
         gint64 distance_ns;
 
-        if (closeness > best && g_str_equal(info->clock_id, own->clock_id) &&
+        if (closeness > best && read_same_counter(input, kernel) &&
             info->clock_frequency_hz == own->clock_frequency_hz &&
             !__builtin_sub_overflow(info->clock_offset_ns, own->clock_offset_ns, &distance_ns) &&
             distance_ns <= MIN(WEFT_MAX_TIME_NS - range.end_ns, WEFT_MAX_TIME_NS) &&
@@ -249,6 +263,25 @@ add_trace(WeftExperiment *self, WeftTrace trace)
     warn_of_losses(self, &trace);
 }
 
+static void
+warn_of_own_clocks(WeftExperiment *self)
+{
+    for (guint i = 0; self->traces->len > 1 && i < self->traces->len; i++) {
+        const WeftTrace *trace = weft_experiment_get_trace(self, i);
+        const WeftTraceInfo *info = weft_store_get_info(trace->store);
+
+        if (g_str_equal(info->clock_id, WEFT_CLOCK_UPTIME))
+            g_ptr_array_add(self->warnings, g_strdup_printf(_("%s: its times count from its program's start, so they "
+                                                              "are not lined up with the other traces"),
+                                                            trace->path));
+        else if (g_str_equal(info->clock_id, WEFT_CLOCK_MONOTONIC) && self->range.end_ns >= EARLIEST_WALL_CLOCK_NS &&
+                 info->clock_offset_ns + trace->shift_ns == 0)
+            g_ptr_array_add(self->warnings, g_strdup_printf(_("%s: its times count from boot, and no kernel trace of "
+                                                              "its host says when that was"),
+                                                            trace->path));
+    }
+}
+
 static int
 compare_losses(gconstpointer a, gconstpointer b)
 {
@@ -287,6 +320,7 @@ weft_experiment_new(const char *name, const GPtrArray *inputs, WeftCatalog *cata
                                         weft_store_ref(input->store)});
     }
     g_array_sort(self->losses, compare_losses);
+    warn_of_own_clocks(self);
     return self;
 }
 

@@ -34,6 +34,14 @@ readers_sources = files(
   'ctf/tsdl-parser.c',
   'ctf/tsdl-types.c',
   'input-file.c',
+  'jvm-log/jvm-event.c',
+  'jvm-log/jvm-file.c',
+  'jvm-log/jvm-import.c',
+  'jvm-log/jvm-line.c',
+  'jvm-log/jvm-message.c',
+  'jvm-log/jvm-reader.c',
+  'jvm-log/jvm-text.c',
+  'log-sources.c',
   'reader.c',
   'source.c',
 )
@@ -41,7 +49,7 @@ ctf_includes = include_directories('ctf')
 readers_lib = static_library(
   'weft-readers',
   readers_sources,
-  include_directories: [ctf_includes, 'babeltrace'],
+  include_directories: [ctf_includes, 'babeltrace', 'jvm-log'],
   dependencies: [events_dep, math_dep, yajl_dep, babeltrace_headers_dep, dependency('dl')],
 )
 readers_dep = declare_dependency(link_with: readers_lib, include_directories: '.', dependencies: [events_dep])

@@ -2,6 +2,8 @@
 
 #include "babeltrace-reader.h"
 #include "ctf-reader.h"
+#include "jvm-reader.h"
+#include "log-sources.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -9,7 +11,7 @@
 #include <stdint.h>
 #include <sys/stat.h>
 
-static const WeftReader *const readers[] = {&weft_ctf_reader, &weft_babeltrace_reader};
+static const WeftReader *const readers[] = {&weft_ctf_reader, &weft_jvm_log_reader, &weft_babeltrace_reader};
 
 typedef struct {
     GPtrArray *folders;  /* of WeftFolder */
@@ -237,6 +239,9 @@ weft_sources_find(const char *const *paths, GError **error)
     }
 
     g_autoptr(GPtrArray) sources = find_in(folders);
+
+    weft_log_sources_settle(sources, paths);
+
     g_autoptr(GHashTable) used = collect_identities(sources);
 
     for (guint i = 0; paths[i] != NULL; i++) {

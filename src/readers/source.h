@@ -13,6 +13,10 @@ typedef struct {
     char *host_id;      /* a boot id, else a host name, else "" */
     gboolean is_kernel; /* it says that it is a kernel trace */
     GError *error;      /* it is a trace, but cannot be read */
+
+    gboolean is_log;        /* a file among others; see log-sources.h */
+    gboolean is_relative;   /* its times count from the start of its program */
+    gboolean must_be_named; /* it does not clearly say what it is */
 } WeftSource;
 
 typedef struct {

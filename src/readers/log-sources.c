@@ -1,0 +1,85 @@
+#include "log-sources.h"
+
+typedef enum {
+    NOT_ASKED_FOR, /* it only shares a folder with a file that is */
+    IN_FOLDER,
+    NAMED,
+} Request;
+
+static Request
+find_request(const WeftSource *log, const char *const *paths)
+{
+    Request request = NOT_ASKED_FOR;
+
+    for (; *paths != NULL; paths++) {
+        g_autofree char *path = g_canonicalize_filename(*paths, NULL);
+        gsize length = strlen(path);
+
+        for (GStrv given = log->files; *given != NULL; given++) {
+            g_autofree char *file = g_canonicalize_filename(*given, NULL);
+
+            if (g_str_equal(file, path))
+                return NAMED;
+            if (g_str_has_prefix(file, path) && (length == 1 || file[length] == '/'))
+                request = IN_FOLDER;
+        }
+    }
+    return request;
+}
+
+static guint
+count_common_folders(const char *a, const char *b)
+{
+    guint count = 0;
+
+    for (; *a != '\0' && *a == *b; a++, b++)
+        count += *a == '/';
+    return count;
+}
+
+/* The host of the traces nearest to @log in the tree of folders; NULL if they have none, or several. */
+static const char *
+find_host(const WeftSource *log, const GPtrArray *sources)
+{
+    const char *host_id = NULL;
+    guint best = 0;
+
+    for (guint i = 0; i < sources->len; i++) {
+        const WeftSource *other = sources->pdata[i];
+        guint closeness = 1 + count_common_folders(log->path, other->path);
+
+        if (other->is_log || *other->host_id == '\0' || closeness < best)
+            continue;
+        host_id = closeness > best || g_strcmp0(host_id, other->host_id) == 0 ? other->host_id : NULL;
+        best = closeness;
+    }
+    return host_id;
+}
+
+void
+weft_log_sources_settle(GPtrArray *sources, const char *const *paths)
+{
+    for (guint i = sources->len; i-- > 0;) {
+        WeftSource *log = sources->pdata[i];
+
+        if (!log->is_log)
+            continue;
+
+        Request request = find_request(log, paths);
+        const char *host_id = find_host(log, sources);
+
+        if (request < (log->must_be_named ? NAMED : IN_FOLDER)) {
+            g_ptr_array_remove_index(sources, i);
+        } else if (host_id != NULL) {
+            g_free(log->host_id);
+            log->host_id = g_strdup(host_id);
+
+            /* It would stretch the time axis over decades. */
+            if (log->is_relative && request != NAMED && log->error == NULL)
+                weft_reader_fail(&log->error,
+                                 _("%s: its times count from its program's start and cannot be lined up with the "
+                                   "trace beside it; name the file to open it"),
+                                 log->path);
+        }
+    }
+}
