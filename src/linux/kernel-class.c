@@ -1,7 +1,6 @@
 #include "kernel-class.h"
 
 #define MAX_SPELLINGS 6
-#define LTTNG_PRIORITY_OFFSET 100
 
 /* Field names are alternatives, split by "|": LTTng's, then the kernel's. A leading "!" marks a needed one. */
 typedef struct {
@@ -162,7 +161,7 @@ get_priority_offset(const WeftKernelClass *self, const WeftKernelDialect *dialec
 
     if (self->fields[WEFT_ARG_TID] == NULL || !g_str_has_suffix(self->fields[WEFT_ARG_TID]->name, "tid"))
         return 0;
-    return is_wake && dialect->tracer_version < WEFT_VERSION_OF(2, 7, 1) ? 0 : LTTNG_PRIORITY_OFFSET;
+    return is_wake && dialect->tracer_version < WEFT_VERSION_OF(2, 7, 1) ? 0 : WEFT_LTTNG_PRIORITY_OFFSET;
 }
 
 WeftKernelClass

@@ -62,6 +62,9 @@ typedef enum {
 /* What an integer argument reads when the class lacks it. A text argument then reads 0, the empty string. */
 #define WEFT_ARG_ABSENT G_MININT64
 
+/* What LTTng takes off the kernel's priorities. */
+#define WEFT_LTTNG_PRIORITY_OFFSET 100
+
 /* The statedump's WEFT_ARG_STATE. */
 typedef enum {
     WEFT_DUMPED_OTHER,

@@ -3,7 +3,9 @@ linux_lib = static_library(
   'kernel-class.c',
   'kernel-dialect.c',
   'kernel-names.c',
+  'lttng-spelling.c',
   'task-state.c',
+  'task-tracker.c',
   dependencies: events_dep,
 )
 linux_dep = declare_dependency(link_with: linux_lib, include_directories: '.', dependencies: events_dep)

@@ -16,15 +16,11 @@ weft_js_fail(WeftJs *js, WeftXmlScriptStatus status)
 gpointer
 weft_js_alloc(WeftJs *js, gsize size)
 {
-    WeftXmlScratch *scratch = js->scratch;
+    gpointer memory = weft_xml_scratch_alloc(js->scratch, size);
 
-    size = (size + 7) & ~(gsize)7;
-    if (size > scratch->size - scratch->used) {
+    if (memory == NULL)
         weft_js_fail(js, WEFT_XML_SCRIPT_NO_ROOM);
-        return NULL;
-    }
-    scratch->used += size;
-    return scratch->bytes + scratch->used - size;
+    return memory;
 }
 
 WeftJsValue

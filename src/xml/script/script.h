@@ -15,6 +15,17 @@ typedef struct {
     gsize used;
 } WeftXmlScratch;
 
+/* Aligned to eight bytes; NULL if there is no room. */
+static inline gpointer
+weft_xml_scratch_alloc(WeftXmlScratch *self, gsize size)
+{
+    size = (size + 7) & ~(gsize)7;
+    if (size > self->size - self->used)
+        return NULL;
+    self->used += size;
+    return self->bytes + self->used - size;
+}
+
 typedef enum {
     WEFT_XML_SCRIPT_OK,
     WEFT_XML_SCRIPT_BAD_OPERAND, /* where JavaScript would throw, as on a method of null */

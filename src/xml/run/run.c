@@ -1,0 +1,158 @@
+#include "run-state.h"
+
+const WeftSchema weft_xml_schema = {NULL, 0};
+
+WeftXmlRun *
+weft_xml_run_new(const WeftXmlAnalysis *analysis, WeftResultsWriter *out)
+{
+    const WeftXmlProgram *program = analysis->program;
+    WeftXmlRun *self = g_new0(WeftXmlRun, 1);
+
+    self->analysis = analysis;
+    self->program = program;
+    self->out = out;
+    self->history = out != NULL ? weft_results_writer_get_history(out) : NULL;
+    self->strings = out != NULL ? weft_results_writer_get_strings(out) : weft_string_pool_new();
+    self->arena = weft_arena_new();
+    self->scratch.size = (gsize)WEFT_XML_SCRATCH_KIB << 10;
+    self->scratch.bytes = weft_arena_alloc(self->arena, self->scratch.size);
+    self->constants = weft_arena_new0(self->arena, guint32, program->n_strings);
+    self->segment_fields = weft_arena_new0(self->arena, guint, program->n_strings);
+    self->prefixes = weft_arena_new0(self->arena, WeftAttribute, program->n_paths);
+    self->string_keys = weft_arena_new0(self->arena, GHashTable *, program->n_mappings);
+    self->tallies = weft_arena_new0(self->arena, WeftXmlTally, program->n_sites);
+    self->faults = g_array_new(FALSE, FALSE, sizeof(WeftXmlFault));
+    self->sources = g_ptr_array_new_with_free_func((GDestroyNotify)weft_xml_source_free);
+    self->next_future_ns = G_MAXINT64;
+    weft_pair_table_init(&self->number_keys);
+    weft_xml_tree_init(&self->tree);
+    for (guint i = 0; i < program->n_strings; i++)
+        self->constants[i] = weft_xml_intern_text(self, program->strings[i], 0);
+    weft_xml_machines_init(self);
+    return self;
+}
+
+void
+weft_xml_run_free(WeftXmlRun *self)
+{
+    weft_xml_drop_futures(self);
+    weft_xml_machines_clear(self);
+    weft_xml_tree_clear(&self->tree);
+    weft_pair_table_clear(&self->number_keys);
+    for (guint i = 0; i < self->program->n_mappings; i++)
+        g_clear_pointer(&self->string_keys[i], g_hash_table_unref);
+    if (self->out == NULL)
+        weft_string_pool_free(self->strings);
+    g_ptr_array_unref(self->sources);
+    g_array_unref(self->faults);
+    g_clear_error(&self->failure);
+    weft_arena_free(self->arena);
+    g_free(self);
+}
+
+WeftXmlOrigin
+weft_xml_run_get_origin(const WeftXmlRun *run)
+{
+    if (run->future_origin != NULL)
+        return *run->future_origin;
+    return (WeftXmlOrigin){run->source->trace, run->source->chunk.first_event + run->index, run->now_ns};
+}
+
+void
+weft_xml_run_flush(WeftXmlRun *run)
+{
+    run->n_unflushed = 0;
+    if (run->out != NULL && run->failure == NULL && !weft_results_writer_flush(run->out, &run->failure))
+        run->is_stopped = TRUE;
+}
+
+static inline void
+handle_event(WeftXmlRun *self, const WeftXmlGroup *group)
+{
+    const WeftXmlPlan *plan = group->plan;
+
+    if (G_UNLIKELY(self->now_ns >= self->next_future_ns))
+        weft_xml_apply_futures(self, self->now_ns);
+    if (group->arguments != NULL)
+        weft_task_tracker_handle(self->source->tracker, plan->class.kernel.meaning, group->arguments, self->row,
+                                 weft_column_get_signed(&self->source->chunk.cpus, self->index));
+    for (guint i = 0; i < plan->n_handlers; i++) {
+        self->tallies[plan->handlers[i]->site].hits++;
+        weft_xml_execute(self, plan->handlers[i]->block);
+    }
+    if (self->needs_pending)
+        weft_xml_machines_add_pending(self);
+    for (guint i = 0; i < plan->n_machines && !self->is_stopped; i++)
+        weft_xml_machine_handle(self, plan->machines[i]);
+    weft_xml_run_flush_if_full(self);
+}
+
+/* Handles the events of the source's chunk from its position up to @end. */
+static void
+handle_events(WeftXmlRun *self, WeftXmlSource *source, gint64 shift_ns, guint end)
+{
+    const WeftColumn times = source->chunk.times, group_numbers = source->chunk.groups;
+    WeftXmlGroup *groups = (WeftXmlGroup *)source->groups->data;
+    guint first = source->position;
+
+    if (self->n_events == 0)
+        self->tree.start_ns = weft_column_get_signed(&times, first) + shift_ns;
+    self->source = source;
+    for (guint i = first; i < end && (source->has_wanted_groups || self->needs_pending); i++) {
+        WeftXmlGroup *group = &groups[weft_column_get(&group_numbers, i)];
+
+        if (!group->is_wanted && !self->needs_pending)
+            continue;
+        self->now_ns = weft_column_get_signed(&times, i) + shift_ns;
+        self->group = group;
+        self->index = i;
+        self->row = group->next_row++;
+        handle_event(self, group);
+        if (G_UNLIKELY(self->is_stopped))
+            end = i + 1;
+    }
+    source->position = end;
+    self->n_events += end - first;
+    self->last_ns = weft_column_get_signed(&times, end - 1) + shift_ns;
+}
+
+void
+weft_xml_run_feed_rows(WeftXmlRun *self, guint trace, WeftXmlInput input, guint64 first_row, guint64 end_row)
+{
+    while (self->sources->len <= trace)
+        g_ptr_array_add(self->sources, weft_xml_source_new(self, self->sources->len));
+
+    WeftXmlSource *source = self->sources->pdata[trace];
+
+    end_row = MIN(end_row, weft_store_get_n_events(input.store));
+    for (guint64 row = first_row; row < end_row && !self->is_stopped;
+         row = source->chunk.first_event + source->position) {
+        weft_xml_source_seek(source, self, input.store, row);
+        handle_events(self, source, input.shift_ns,
+                      (guint)MIN(end_row - source->chunk.first_event, source->chunk.n_events));
+    }
+}
+
+void
+weft_xml_run_feed_chunk(WeftXmlRun *self, guint trace, const WeftStore *store, guint chunk)
+{
+    const WeftChunk *events = weft_store_get_chunk(store, chunk);
+
+    weft_xml_run_feed_rows(self, trace, (WeftXmlInput){store}, events->first_event,
+                           events->first_event + events->n_events);
+}
+
+const GError *
+weft_xml_run_get_failure(const WeftXmlRun *self)
+{
+    return self->failure;
+}
+
+void
+weft_xml_run_finish(WeftXmlRun *self)
+{
+    weft_xml_apply_futures(self, G_MAXINT64);
+    for (WeftAttribute attribute = 1; attribute < self->tree.count; attribute++)
+        weft_history_writer_close(self->history, attribute, MAX(self->last_ns + 1, self->tree.last_split_ns));
+    weft_xml_run_publish(self);
+}
