@@ -10,8 +10,8 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-/* Opening must not cost more with size, so checksums are verified this far in and the seal vouches for the rest. */
-#define VERIFIED_BYTES (G_GUINT64_CONSTANT(32) << 20)
+/* Opening must not cost more with size, so in a larger file than this only the seal vouches for the contents. */
+#define MAX_VERIFIED_BYTES (G_GINT64_CONSTANT(32) << 20)
 
 typedef struct {
     guint8 *address;
@@ -74,7 +74,7 @@ fail_as_damaged(GError **error, guint64 offset)
 
 /* Lists the blocks from the current size up to @size; @at is where the first of them is mapped. */
 static gboolean
-list_blocks(WeftBlockFile *self, const guint8 *at, guint64 size, guint64 verified_size, GError **error)
+list_blocks(WeftBlockFile *self, const guint8 *at, guint64 size, gboolean verifies, GError **error)
 {
     while (self->size < size) {
         const WeftBlockHeader *header = (const WeftBlockHeader *)at;
@@ -87,7 +87,7 @@ list_blocks(WeftBlockFile *self, const guint8 *at, guint64 size, guint64 verifie
         WeftBlock block = {header->kind, at + sizeof *header, header->size};
         guint64 length = sizeof *header + weft_block_padded_size(header->size);
 
-        if (self->size < verified_size && XXH3_64bits_withSeed(block.data, block.size, block.kind) != header->checksum)
+        if (verifies && XXH3_64bits_withSeed(block.data, block.size, block.kind) != header->checksum)
             return fail_as_damaged(error, self->size);
         if (block.kind == WEFT_BLOCK_KIND_SEAL) {
             memcpy(&self->stamp_s, block.data, sizeof self->stamp_s);
@@ -102,7 +102,7 @@ list_blocks(WeftBlockFile *self, const guint8 *at, guint64 size, guint64 verifie
 }
 
 static gboolean
-map_up_to(WeftBlockFile *self, int fd, guint64 size, guint64 verified_size, GError **error)
+map_up_to(WeftBlockFile *self, int fd, guint64 size, gboolean verifies, GError **error)
 {
     if (size <= self->size)
         return TRUE;
@@ -113,7 +113,7 @@ map_up_to(WeftBlockFile *self, int fd, guint64 size, guint64 verified_size, GErr
     if (mapping.address == MAP_FAILED)
         return weft_error_set_from_errno(error, errno, _("mapping a cache entry"));
     g_ptr_array_add(self->mappings, g_atomic_rc_box_dup(sizeof mapping, &mapping));
-    return list_blocks(self, mapping.address + (self->size - start), size, verified_size, error);
+    return list_blocks(self, mapping.address + (self->size - start), size, verifies, error);
 }
 
 WeftBlockFile *
@@ -126,7 +126,7 @@ weft_block_file_open(int fd, GError **error)
         weft_error_set_from_errno(error, errno, _("reading a cache entry"));
         return NULL;
     }
-    if (!map_up_to(self, fd, (guint64)status.st_size, VERIFIED_BYTES, error))
+    if (!map_up_to(self, fd, (guint64)status.st_size, status.st_size <= MAX_VERIFIED_BYTES, error))
         return NULL;
     if (!self->is_sealed || self->stamp_s != status.st_mtim.tv_sec) {
         fail_as_damaged(error, self->size);
@@ -140,7 +140,7 @@ weft_block_file_extend(const WeftBlockFile *earlier, int fd, guint64 size, GErro
 {
     g_autoptr(WeftBlockFile) self = block_file_new(earlier);
 
-    return map_up_to(self, fd, size, 0, error) ? g_steal_pointer(&self) : NULL;
+    return map_up_to(self, fd, size, FALSE, error) ? g_steal_pointer(&self) : NULL;
 }
 
 WeftBlockFile *
