@@ -38,6 +38,7 @@ xxhash_dep = dependency('libxxhash', include_type: 'system')
 # One static library a layer. Each sees only the headers of the layers that it declares.
 subdir('src/base')
 subdir('src/events')
+subdir('src/filter')
 subdir('src/readers')
 subdir('src/symbols')
 subdir('src/results')

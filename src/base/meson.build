@@ -18,6 +18,7 @@ base_lib = static_library(
   'column.c',
   'errors.c',
   'nameless-file.c',
+  'nearest.c',
   'programs.c',
   'string-pool.c',
   'text.c',

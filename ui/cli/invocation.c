@@ -1,5 +1,6 @@
 #include "invocation.h"
 
+#include "nearest.h"
 #include "usage.h"
 
 #include <glib/gi18n.h>
@@ -14,6 +15,7 @@ static const WeftOptionInfo options[WEFT_N_OPTIONS] = {
     [WEFT_OPTION_ALL_ROWS] = {"--all-rows", NULL, NULL, N_("also draw threads that are idle throughout")},
     [WEFT_OPTION_FROM] = {"--from", NULL, "TIME", N_("start here, not at the first event")},
     [WEFT_OPTION_TO] = {"--to", NULL, "TIME", N_("stop just before here, not after the last event")},
+    [WEFT_OPTION_FILTER] = {"--filter", NULL, "EXPR", N_("only rows that match, as 'tid == 42'; repeatable")},
     [WEFT_OPTION_SORT] = {"--sort", NULL, "COLUMN", N_("sort rising; -COLUMN or COLUMN:desc sorts falling")},
     [WEFT_OPTION_LIMIT] = {"--limit", NULL, "N", N_("print at most N rows")},
     [WEFT_OPTION_FORMAT] = {"--format", NULL, "FORMAT", N_("text (the default), csv or json")},
@@ -47,7 +49,7 @@ find_option(const char *argument, WeftOption *option, const char **value, GError
     }
 
     const char *typed = is_long ? name : argument;
-    const char *nearest = weft_usage_find_nearest(typed, names);
+    const char *nearest = weft_find_nearest(typed, names);
 
     if (nearest != NULL)
         return weft_usage_fail(error, _("there is no option %s; did you mean %s?"), typed, nearest);

@@ -1,0 +1,63 @@
+/* filter-tree.h: what a parsed filter is made of. Private to this layer. */
+#pragma once
+
+#include "arena.h"
+#include "filter-literal.h"
+#include "filter-regex.h"
+#include "filter.h"
+
+/* The name that stands for every field. */
+#define WEFT_FILTER_ANY_NAME "*"
+
+typedef enum {
+    WEFT_TEST_PRESENT,
+    WEFT_TEST_EQUAL, /* to any of its literals */
+    WEFT_TEST_NOT_EQUAL,
+    WEFT_TEST_LESS,
+    WEFT_TEST_AT_MOST,
+    WEFT_TEST_GREATER,
+    WEFT_TEST_AT_LEAST,
+    WEFT_TEST_CONTAINS,
+    WEFT_TEST_MATCHES,
+    WEFT_TEST_SEARCH, /* a lone word: like "matches", but blind to the digits of numbers */
+} WeftTestKind;
+
+/* Holds if some value under its name satisfies it. */
+typedef struct {
+    guint index; /* in its filter */
+    WeftTestKind kind;
+    const char *name;
+    WeftFilterSpan name_span;
+    gboolean has_mask;
+    guint64 mask;
+    const WeftLiteral *literals;
+    guint n_literals;
+    WeftRegex *regex; /* NULL if the literal is to be found as it is */
+} WeftTest;
+
+typedef enum {
+    WEFT_NODE_TEST,
+    WEFT_NODE_NOT,
+    WEFT_NODE_AND,
+    WEFT_NODE_OR,
+} WeftNodeKind;
+
+typedef struct WeftNode WeftNode;
+
+struct WeftNode {
+    WeftNodeKind kind;
+    const WeftTest *test;
+    WeftNode *children;
+    WeftNode *next; /* among its parent's */
+};
+
+struct WeftFilter {
+    WeftArena *arena;
+    const char *text;
+    const WeftNode *root;
+    GPtrArray *tests; /* of WeftTest */
+};
+
+/* Sets @place, unless it is NULL, to @span. Returns FALSE. */
+gboolean weft_filter_fail(WeftFilterSpan span, WeftFilterSpan *place, GError **error, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
