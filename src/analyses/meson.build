@@ -1,7 +1,13 @@
 analyses_lib = static_library(
   'weft-analyses',
   'builtins.c',
+  'events/event-batch.c',
   'events/event-counts.c',
+  'events/event-filter.c',
+  'events/event-schema.c',
+  'events/recorder.c',
+  'filters/row-filter.c',
+  'filters/segment-source.c',
   'kernel/control-flow.c',
   'kernel/cpu-model.c',
   'kernel/cpu-usage.c',
@@ -22,10 +28,10 @@ analyses_lib = static_library(
   'kernel/switch-lookahead.c',
   'kernel/syscall-handlers.c',
   'kernel/thread-model.c',
-  dependencies: [experiment_dep, linux_dep],
+  dependencies: [experiment_dep, filter_dep, linux_dep],
 )
 analyses_dep = declare_dependency(
   link_with: analyses_lib,
   include_directories: '.',
-  dependencies: [experiment_dep, linux_dep],
+  dependencies: [experiment_dep, filter_dep, linux_dep],
 )

@@ -25,11 +25,19 @@ weft_cursor_new(const WeftStore *store, guint64 first_event)
     WeftCursor *self = g_new0(WeftCursor, 1);
 
     self->store = store;
-    self->next_chunk = weft_store_find_chunk(store, first_event);
-    enter_next_chunk(self);
-    for (; self->chunk != NULL && self->chunk->first_event + self->position < first_event; self->position++)
-        self->rows[weft_column_get(&self->chunk->groups, self->position)]++;
+    weft_cursor_skip_to(self, first_event);
     return self;
+}
+
+void
+weft_cursor_skip_to(WeftCursor *self, guint64 event)
+{
+    if (self->chunk == NULL || event >= self->chunk->first_event + self->chunk->n_events) {
+        self->next_chunk = weft_store_find_chunk(self->store, event);
+        enter_next_chunk(self);
+    }
+    for (; self->chunk != NULL && self->chunk->first_event + self->position < event; self->position++)
+        self->rows[weft_column_get(&self->chunk->groups, self->position)]++;
 }
 
 void

@@ -19,6 +19,9 @@ WeftCursor *weft_cursor_new(const WeftStore *store, guint64 first_event);
 void weft_cursor_free(WeftCursor *self);
 gboolean weft_cursor_next(WeftCursor *self, WeftEvent *event);
 
+/* Makes @event, which must not be an earlier one, the next. */
+void weft_cursor_skip_to(WeftCursor *self, guint64 event);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftCursor, weft_cursor_free)
 
 /* A field of one event. */

@@ -4,6 +4,7 @@ experiment_lib = static_library(
   'analysis.c',
   'catalog.c',
   'event-list.c',
+  'event-subset.c',
   'experiment.c',
   'feeder.c',
   'import-child.c',

@@ -5,11 +5,13 @@
 #include "config.h"
 #include "console.h"
 #include "errors.h"
+#include "filter-option.h"
 #include "output-stream.h"
 #include "usage.h"
 
 #include <glib/gi18n.h>
 #include <signal.h>
+#include <stdio.h>
 
 #define EXIT_BAD_INPUT 1
 #define EXIT_BAD_USAGE 2
@@ -18,6 +20,7 @@
 #define READING (WEFT_OPTION_BIT(FROM) | WEFT_OPTION_BIT(TO) | WEFT_OPTION_BIT(SET) | WEFT_OPTION_BIT(SAMPLE))
 #define PRINTING (WEFT_OPTION_BIT(FORMAT) | WEFT_OPTION_BIT(OUTPUT))
 #define LISTING (READING | PRINTING | WEFT_OPTION_BIT(SORT) | WEFT_OPTION_BIT(LIMIT))
+#define FILTERING (LISTING | WEFT_OPTION_BIT(FILTER))
 #define DRAWING                                                                                                        \
     (READING | WEFT_OPTION_BIT(OUTPUT) | WEFT_OPTION_BIT(SIZE) | WEFT_OPTION_BIT(THEME) | WEFT_OPTION_BIT(THREAD) |    \
      WEFT_OPTION_BIT(ALL_ROWS))
@@ -35,11 +38,11 @@ static const Command commands[] = {
     {"info", "TRACE...", N_("Hosts, range, event count and losses"), "--sample", LISTING, weft_command_info},
     {"list", "TRACE...", N_("The views and tables on offer"), "--sample", LISTING, weft_command_list},
     {"events", "TRACE...", N_("Events in time order"), "--sample --from +1.5s --limit 20",
-     LISTING | WEFT_OPTION_BIT(COUNT), weft_command_events},
+     FILTERING | WEFT_OPTION_BIT(COUNT), weft_command_events},
     {"table", "NAME TRACE...", N_("A table, exact for any range"), "threads --sample --sort -running_ns --limit 10",
-     LISTING, weft_command_table},
+     FILTERING, weft_command_table},
     {"states", "ANALYSIS TRACE...", N_("The intervals that an analysis found"),
-     "kernel --sample --path 'cpus/0/*' --at +1s", LISTING | WEFT_OPTION_BIT(PATH) | WEFT_OPTION_BIT(AT),
+     "kernel --sample --path 'cpus/0/*' --at +1s", FILTERING | WEFT_OPTION_BIT(PATH) | WEFT_OPTION_BIT(AT),
      weft_command_states},
     {"render", "VIEW[,VIEW...] TRACE... -o FILE", N_("Views as a PNG, SVG or PDF picture"),
      "resources,control-flow --sample -o tour.png", DRAWING, weft_command_render},
@@ -151,6 +154,10 @@ weft_cli_run(const char *const *arguments)
 
     if (run(arguments, &error))
         return EXIT_SUCCESS;
+    if (error->domain == WEFT_FILTER_OPTION_ERROR) {
+        fprintf(stderr, "weft: %s\n", error->message);
+        return EXIT_BAD_USAGE;
+    }
     weft_console_fail(error->message);
     return g_error_matches(error, WEFT_ERROR, WEFT_ERROR_BAD_USAGE) ? EXIT_BAD_USAGE : EXIT_BAD_INPUT;
 }

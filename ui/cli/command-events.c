@@ -1,7 +1,9 @@
 #include "commands.h"
 
-#include "event-list.h"
+#include "console.h"
 #include "event-text.h"
+#include "events/event-filter.h"
+#include "kernel/kernel-analysis.h"
 #include "output-stream.h"
 #include "query.h"
 
@@ -25,7 +27,7 @@ static const WeftTableColumn columns[N_COLUMNS] = {
 };
 
 static gboolean
-print_events(WeftQuery *query, guint64 first_row, guint64 n_rows, GError **error)
+print_events(WeftQuery *query, WeftEventRows rows, guint64 first_row, guint64 n_rows, GError **error)
 {
     gboolean has_one_trace = weft_experiment_get_n_traces(query->experiment) == 1;
     WeftRowShape shape = {columns, N_COLUMNS, .for_programs = has_one_trace ? 1 << TRACE : 0, .verbatim = 1 << FIELDS};
@@ -35,7 +37,7 @@ print_events(WeftQuery *query, guint64 first_row, guint64 n_rows, GError **error
         query->print.sort = NULL;
 
     g_autoptr(WeftPrinter) printer = weft_printer_new(&query->print, &shape, weft_query_get_time_style(query), error);
-    g_autoptr(WeftEventList) list = weft_event_list_new(query->experiment, first_row);
+    g_autoptr(WeftEventList) list = weft_event_list_new_for_rows(rows, first_row);
     g_autoptr(GString) fields = g_string_new(NULL);
     WeftListedEvent listed;
 
@@ -61,19 +63,61 @@ print_events(WeftQuery *query, guint64 first_row, guint64 n_rows, GError **error
     return weft_printer_finish(printer, NULL, error);
 }
 
+/* The kernel analysis runs only for a filter that asks who recorded an event. */
+static WeftQuery *
+new_query(const WeftInvocation *invocation, GError **error)
+{
+    g_autoptr(WeftFilter) filter = weft_filter_option_read(invocation, (WeftRange){0}, error);
+    const WeftAnalysis *analyses[] = {&weft_kernel_analysis, NULL};
+
+    if (filter == NULL)
+        return NULL;
+    return weft_query_new_lenient(invocation, weft_event_filter_wants_kernel(filter) ? analyses : NULL, error);
+}
+
+static void
+show_progress(double fraction, gpointer request_data)
+{
+    const WeftLoadRequest *request = request_data;
+
+    if (request->on_progress != NULL)
+        request->on_progress(&(WeftProgress){fraction, -1}, NULL, request->user_data);
+}
+
+static WeftEventSubset *
+select_events(const WeftQuery *query, GError **error)
+{
+    g_autoptr(WeftEventSchema) schema = weft_event_schema_new(query->experiment);
+    WeftLoadRequest request = {0};
+    WeftSelectOptions options = {&query->range, .on_progress = show_progress, .user_data = &request};
+    WeftProgressLine line = {0};
+
+    if (!weft_filter_option_check(query->filter, weft_event_schema_get_whole(schema), error))
+        return NULL;
+    weft_progress_line_attach(&line, &request);
+
+    WeftEventSubset *subset = weft_event_filter_select(query->filter, schema, &options, NULL, error);
+
+    weft_progress_line_erase(&line);
+    return subset;
+}
+
 gboolean
 weft_command_events(WeftInvocation *invocation, GError **error)
 {
-    g_autoptr(WeftQuery) query = weft_query_new(invocation, NULL, error);
+    g_autoptr(WeftQuery) query = new_query(invocation, error);
+    gboolean is_filtered = invocation->values[WEFT_OPTION_FILTER] != NULL;
+    g_autoptr(WeftEventSubset) subset = query != NULL && is_filtered ? select_events(query, error) : NULL;
 
-    if (query == NULL)
+    if (query == NULL || (is_filtered && subset == NULL))
         return FALSE;
 
-    guint64 first_row = weft_event_list_count_before(query->experiment, query->range.start_ns);
-    guint64 n_rows = weft_event_list_count_before(query->experiment, query->range.end_ns) - first_row;
+    WeftEventRows rows = {query->experiment, subset};
+    guint64 first_row = weft_event_rows_count_before(rows, query->range.start_ns);
+    guint64 n_rows = weft_event_rows_count_before(rows, query->range.end_ns) - first_row;
 
     if (invocation->values[WEFT_OPTION_COUNT] == NULL)
-        return print_events(query, first_row, n_rows, error);
+        return print_events(query, rows, first_row, n_rows, error);
 
     g_autofree char *count = g_strdup_printf("%" G_GUINT64_FORMAT "\n", MIN(n_rows, query->print.limit));
 

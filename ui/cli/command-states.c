@@ -31,6 +31,7 @@ typedef struct {
     const WeftQuery *query;
     const char *const *globs; /* or NULL */
     WeftPrinter *printer;
+    WeftRowFilter *filter;
     gboolean has_matched;
 } Listing;
 
@@ -79,19 +80,22 @@ print_attribute(const Listing *listing, const WeftHistory *history, WeftAttribut
         if ((kind == WEFT_VALUE_STATE || kind == WEFT_VALUE_DATUM) && weft_state_of(interval.value) == WEFT_STATE_NONE)
             continue;
         weft_history_append_value(history, attribute, interval.value, g_string_truncate(words, 0));
-        if (is_json && !is_number(history, attribute, interval.value))
-            weft_json_append_string(g_string_truncate(value, 0), words->str);
-        else
-            weft_text_append_printable(g_string_truncate(value, 0), words->str);
 
         WeftTableCell cells[N_COLUMNS] = {
             [PATH] = weft_table_text(path),
             [START] = weft_table_integer(interval.range.start_ns),
             [END] = weft_table_integer(interval.range.end_ns),
             [DURATION] = weft_table_integer(weft_range_length(interval.range)),
-            [VALUE] = weft_table_text(value->str),
+            [VALUE] = weft_table_text(words->str),
         };
 
+        if (!weft_row_filter_accepts(listing->filter, cells))
+            continue;
+        if (is_json && !is_number(history, attribute, interval.value))
+            weft_json_append_string(g_string_truncate(value, 0), words->str);
+        else
+            weft_text_append_printable(g_string_truncate(value, 0), words->str);
+        cells[VALUE].text = value->str;
         if (!weft_printer_add(listing->printer, cells))
             return FALSE;
     }
@@ -170,9 +174,11 @@ weft_command_states(WeftInvocation *invocation, GError **error)
     const WeftAnalysis *analyses[] = {choose_analysis(invocation->catalog, weft_invocation_shift(invocation), error),
                                       NULL};
     g_autoptr(WeftQuery) query = analyses[0] != NULL ? weft_query_new(invocation, analyses, error) : NULL;
+    g_autoptr(WeftRowFilter) filter =
+        query != NULL ? weft_filter_option_bind(query->filter, columns, N_COLUMNS, error) : NULL;
     g_autoptr(WeftPrinter) printer =
-        query != NULL ? weft_printer_new(&query->print, &shape, weft_query_get_time_style(query), error) : NULL;
-    Listing listing = {query, weft_invocation_get_all(invocation, WEFT_OPTION_PATH), printer};
+        filter != NULL ? weft_printer_new(&query->print, &shape, weft_query_get_time_style(query), error) : NULL;
+    Listing listing = {query, weft_invocation_get_all(invocation, WEFT_OPTION_PATH), printer, filter};
 
     if (printer == NULL)
         return FALSE;
@@ -181,5 +187,5 @@ weft_command_states(WeftInvocation *invocation, GError **error)
         continue;
     if (!listing.has_matched && listing.globs != NULL)
         weft_console_warn(_("no attribute matches --path; without it, --at TIME shows those that there are"));
-    return weft_printer_finish(printer, NULL, error);
+    return weft_row_filter_check(filter, error) && weft_printer_finish(printer, NULL, error);
 }

@@ -25,11 +25,17 @@ weft_command_table(WeftInvocation *invocation, GError **error)
     if (weft_experiment_get_n_hosts(query->experiment) == 1 && g_str_equal(shape.columns[0].name, "host"))
         shape.for_programs = 1;
 
-    g_autoptr(WeftPrinter) printer = weft_printer_new(&query->print, &shape, weft_query_get_time_style(query), error);
+    g_autoptr(WeftRowFilter) filter = weft_filter_option_bind(query->filter, shape.columns, shape.n_columns, error);
+    g_autoptr(WeftPrinter) printer =
+        filter != NULL ? weft_printer_new(&query->print, &shape, weft_query_get_time_style(query), error) : NULL;
 
     if (printer == NULL)
         return FALSE;
-    for (guint i = 0; i < weft_table_get_n_rows(table) && weft_printer_add(printer, weft_table_get_row(table, i)); i++)
-        continue;
-    return weft_printer_finish(printer, NULL, error);
+    for (guint i = 0; i < weft_table_get_n_rows(table); i++) {
+        const WeftTableCell *cells = weft_table_get_row(table, i);
+
+        if (weft_row_filter_accepts(filter, cells) && !weft_printer_add(printer, cells))
+            break;
+    }
+    return weft_row_filter_check(filter, error) && weft_printer_finish(printer, NULL, error);
 }

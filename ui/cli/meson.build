@@ -10,6 +10,7 @@ cli_lib = static_library(
   'command-table.c',
   'command-window.c',
   'console.c',
+  'filter-option.c',
   'invocation.c',
   'output-file.c',
   'output-stream.c',

@@ -136,8 +136,9 @@ WeftQuery *
 weft_query_new_lenient(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, GError **error)
 {
     g_autoptr(WeftQuery) self = g_new0(WeftQuery, 1);
+    g_autoptr(WeftFilter) early = weft_filter_option_read(invocation, (WeftRange){0}, error);
 
-    if (!weft_print_options_init(&self->print, invocation, error) ||
+    if (early == NULL || !weft_print_options_init(&self->print, invocation, error) ||
         !read_range(invocation, (WeftRange){0}, &self->range, error))
         return NULL;
     self->experiment = load(invocation, analyses, error);
@@ -145,7 +146,8 @@ weft_query_new_lenient(const WeftInvocation *invocation, const WeftAnalysis *con
         return NULL;
     for (const char *const *warning = weft_experiment_get_warnings(self->experiment); *warning != NULL; warning++)
         weft_console_warn(*warning);
-    return choose_range(self, invocation, error) ? g_steal_pointer(&self) : NULL;
+    self->filter = weft_filter_option_read(invocation, weft_experiment_get_range(self->experiment), error);
+    return self->filter != NULL && choose_range(self, invocation, error) ? g_steal_pointer(&self) : NULL;
 }
 
 /* Takes @cause. */
@@ -190,6 +192,7 @@ weft_query_new_for_outputs(const WeftInvocation *invocation, const WeftOutput *c
 void
 weft_query_free(WeftQuery *self)
 {
+    g_clear_pointer(&self->filter, weft_filter_unref);
     g_clear_pointer(&self->experiment, weft_experiment_unref);
     g_free(self);
 }

@@ -1,11 +1,13 @@
 /* query.h: what the commands that read traces have in common: the experiment, the range and the way to print. */
 #pragma once
 
+#include "filter-option.h"
 #include "printer.h"
 
 typedef struct {
     WeftExperiment *experiment;
     WeftRange range;
+    WeftFilter *filter;
     WeftPrintOptions print;
 } WeftQuery;
 

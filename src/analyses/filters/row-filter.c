@@ -1,0 +1,87 @@
+#include "row-filter.h"
+
+#include "filter-matcher.h"
+
+struct WeftRowFilter {
+    WeftFilterMatcher *matcher;
+    const WeftTableColumn *columns;
+    WeftFilterField *fields;
+    WeftFilterField root;
+    WeftFilterSchema schema;
+    WeftFilterValue *values;
+};
+
+static WeftFilterKind
+convert_kind(WeftColumnKind kind)
+{
+    switch (kind) {
+    case WEFT_COLUMN_TEXT:
+        return WEFT_FILTER_TEXT;
+    case WEFT_COLUMN_TIME:
+        return WEFT_FILTER_TIME;
+    case WEFT_COLUMN_FLAG:
+        return WEFT_FILTER_BOOLEAN;
+    case WEFT_COLUMN_ID:
+    case WEFT_COLUMN_COUNT:
+    case WEFT_COLUMN_DURATION:
+        break;
+    }
+    return WEFT_FILTER_SIGNED;
+}
+
+WeftRowFilter *
+weft_row_filter_new(WeftFilter *filter, const WeftTableColumn *columns, guint n_columns)
+{
+    WeftRowFilter *self = g_new0(WeftRowFilter, 1);
+
+    self->matcher = weft_filter_matcher_new(filter);
+    self->columns = columns;
+    self->fields = g_new(WeftFilterField, n_columns);
+    self->values = g_new(WeftFilterValue, n_columns);
+    for (guint i = 0; i < n_columns; i++)
+        self->fields[i] = (WeftFilterField){columns[i].name, convert_kind(columns[i].kind), i};
+    self->root = (WeftFilterField){.kind = WEFT_FILTER_STRUCT, .children = self->fields, .n_children = n_columns};
+    self->schema.common = &self->root;
+    return self;
+}
+
+void
+weft_row_filter_free(WeftRowFilter *self)
+{
+    weft_filter_matcher_free(self->matcher);
+    g_free(self->values);
+    g_free(self->fields);
+    g_free(self);
+}
+
+const WeftFilterSchema *
+weft_row_filter_get_schema(const WeftRowFilter *self)
+{
+    return &self->schema;
+}
+
+WeftFilterValue
+weft_table_cell_to_value(const WeftTableColumn *column, const WeftTableCell *cell)
+{
+    if (cell->is_null || column->kind == WEFT_COLUMN_TEXT)
+        return (WeftFilterValue){column->name, WEFT_FILTER_TEXT, .text = cell->is_null ? NULL : cell->text};
+    return (WeftFilterValue){column->name, convert_kind(column->kind), .integer = cell->integer};
+}
+
+gboolean
+weft_row_filter_accepts(WeftRowFilter *self, const WeftTableCell *cells)
+{
+    guint count = 0;
+
+    for (guint i = 0; i < self->root.n_children; i++) {
+        if (!cells[i].is_null)
+            self->values[count++] = weft_table_cell_to_value(&self->columns[i], &cells[i]);
+    }
+    return weft_filter_matcher_accepts(self->matcher, self->values, count);
+}
+
+gboolean
+weft_row_filter_check(const WeftRowFilter *self, GError **error)
+{
+    return weft_filter_matcher_check(self->matcher, error);
+}

@@ -1,0 +1,119 @@
+#include "segment-source.h"
+
+#include "arena.h"
+
+/* Then, for each field, its kinds and its values. */
+enum {
+    START,
+    END,
+    DURATION,
+    NAME,
+    N_FIXED
+};
+
+struct WeftSegmentSource {
+    WeftFilterBatch batch;
+    const WeftSegmentSlice *slice;
+    const WeftStrings *strings;
+    WeftArena *arena;
+    WeftFilterField root;
+    WeftFilterSchema schema;
+    GArray *ends; /* of guint64; empty until a scan needs them */
+};
+
+/* A field may hold any kind of datum, so it shows as one field for each. */
+static const struct {
+    WeftFilterKind kind;
+    WeftFilterBounds datum_kinds;
+} readings[] = {
+    {WEFT_FILTER_SIGNED, {WEFT_DATUM_INT, WEFT_DATUM_LONG}},
+    {WEFT_FILTER_DOUBLE, {WEFT_DATUM_DOUBLE, WEFT_DATUM_DOUBLE}},
+    {WEFT_FILTER_TEXT, {WEFT_DATUM_STRING, WEFT_DATUM_STRING}},
+};
+
+static WeftColumn
+get_ends(WeftSegmentSource *self)
+{
+    if (self->ends->len == 0) {
+        guint64 *ends = (guint64 *)g_array_set_size(self->ends, self->slice->n_rows)->data;
+
+        for (guint i = 0; i < self->slice->n_rows; i++)
+            ends[i] = GUINT64_TO_LE((guint64)weft_segment_slice_get_range(self->slice, i).end_ns);
+    }
+    return weft_column_at((const guint8 *)self->ends->data, 0, G_MAXUINT64);
+}
+
+static WeftFilterColumn
+get_column(WeftFilterBatch *batch, G_GNUC_UNUSED guint part, guint column)
+{
+    WeftSegmentSource *self = (WeftSegmentSource *)batch;
+    const WeftSegmentSlice *slice = self->slice;
+
+    if (column >= N_FIXED) {
+        WeftSegmentField field = weft_segment_slice_get_field(slice, (column - N_FIXED) / 2);
+
+        return (WeftFilterColumn){(column - N_FIXED) % 2 == 0 ? field.kinds : field.values, self->strings};
+    }
+    if (column == END)
+        return (WeftFilterColumn){get_ends(self)};
+    return (WeftFilterColumn){column == START  ? slice->starts
+                              : column == NAME ? slice->names
+                                               : slice->durations,
+                              self->strings};
+}
+
+WeftSegmentSource *
+weft_segment_source_new(const WeftResults *results)
+{
+    WeftSegmentSource *self = g_new0(WeftSegmentSource, 1);
+    const WeftSegments *segments = weft_results_get_segments(results);
+    guint n_fields = weft_segments_get_n_fields(segments);
+    guint count = N_FIXED;
+
+    self->strings = weft_results_get_strings(results);
+    self->arena = weft_arena_new();
+    self->ends = g_array_new(FALSE, FALSE, sizeof(guint64));
+
+    WeftFilterField *fields =
+        weft_arena_new0(self->arena, WeftFilterField, N_FIXED + G_N_ELEMENTS(readings) * n_fields);
+
+    fields[START] = (WeftFilterField){"start_ns", WEFT_FILTER_TIME, START, .is_unsearched = TRUE};
+    fields[END] = (WeftFilterField){"end_ns", WEFT_FILTER_TIME, END, .is_unsearched = TRUE, .is_computed = TRUE};
+    fields[DURATION] = (WeftFilterField){"duration_ns", WEFT_FILTER_SIGNED, DURATION};
+    fields[NAME] = (WeftFilterField){"name", WEFT_FILTER_TEXT, NAME};
+    for (guint i = 0; i < n_fields; i++) {
+        for (gsize j = 0; j < G_N_ELEMENTS(readings); j++) {
+            WeftFilterGuard guard = {N_FIXED + 2 * i, readings[j].datum_kinds};
+
+            fields[count++] =
+                (WeftFilterField){weft_segments_get_field_name(segments, i), readings[j].kind, guard.column + 1,
+                                  .guard = weft_arena_copy(self->arena, &guard, sizeof guard)};
+        }
+    }
+    self->root = (WeftFilterField){.kind = WEFT_FILTER_STRUCT, .children = fields, .n_children = count};
+    self->schema.common = &self->root;
+    return self;
+}
+
+void
+weft_segment_source_free(WeftSegmentSource *self)
+{
+    g_array_unref(self->ends);
+    weft_arena_free(self->arena);
+    g_free(self);
+}
+
+const WeftFilterSchema *
+weft_segment_source_get_schema(const WeftSegmentSource *self)
+{
+    return &self->schema;
+}
+
+WeftFilterBatch *
+weft_segment_source_load(WeftSegmentSource *self, const WeftSegmentSlice *slice)
+{
+    self->batch = (WeftFilterBatch){slice->n_rows, .get_column = get_column};
+    self->slice = slice;
+    g_array_set_size(self->ends, 0);
+    return &self->batch;
+}

@@ -1,0 +1,74 @@
+#include "filter-option.h"
+
+#include "console.h"
+#include "filter-check.h"
+#include "filter-text.h"
+#include "text.h"
+
+G_DEFINE_QUARK(weft_filter_option_error, weft_filter_option_error)
+
+static void
+fail_at(const char *text, WeftFilterSpan place, const GError *cause, GError **error)
+{
+    g_autofree char *message = weft_text_dup_printable(cause->message);
+    g_autofree char *pointer = weft_filter_dup_pointer(text, place);
+    g_auto(GStrv) lines = g_strsplit(pointer, "\n", 2);
+
+    g_set_error(error, WEFT_FILTER_OPTION_ERROR, 0, "--filter: %s\n  %s\n  %s", message, lines[0], lines[1]);
+}
+
+static WeftFilter *
+parse(const char *text, WeftRange range, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    WeftFilterSpan place;
+    WeftFilter *filter = weft_filter_new(text, range, &place, &cause);
+
+    if (filter == NULL)
+        fail_at(text, place, cause, error);
+    return filter;
+}
+
+WeftFilter *
+weft_filter_option_read(const WeftInvocation *invocation, WeftRange range, GError **error)
+{
+    const char *const *texts = weft_invocation_get_all(invocation, WEFT_OPTION_FILTER);
+    g_autoptr(GString) all = g_string_new(NULL);
+
+    for (; texts != NULL && *texts != NULL; texts++) {
+        g_autoptr(WeftFilter) alone = parse(*texts, range, error);
+
+        if (alone == NULL)
+            return NULL;
+
+        /* Side by side means "and", and binds loosest. */
+        g_string_append(g_string_append(all, all->len > 0 ? "  " : ""), *texts);
+    }
+    return parse(all->str, range, error);
+}
+
+gboolean
+weft_filter_option_check(const WeftFilter *filter, const WeftFilterSchema *schema, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    WeftFilterSpan place;
+
+    if (!weft_filter_check(filter, schema, &place, &cause)) {
+        fail_at(weft_filter_get_text(filter), place, cause, error);
+        return FALSE;
+    }
+
+    g_autofree char *doubt = weft_filter_dup_doubt(filter, schema);
+
+    if (doubt != NULL)
+        weft_console_warn(doubt);
+    return TRUE;
+}
+
+WeftRowFilter *
+weft_filter_option_bind(WeftFilter *filter, const WeftTableColumn *columns, guint n_columns, GError **error)
+{
+    g_autoptr(WeftRowFilter) rows = weft_row_filter_new(filter, columns, n_columns);
+
+    return weft_filter_option_check(filter, weft_row_filter_get_schema(rows), error) ? g_steal_pointer(&rows) : NULL;
+}

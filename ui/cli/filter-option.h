@@ -1,0 +1,19 @@
+/* filter-option.h: reads --filter, and points at what is wrong with it. */
+#pragma once
+
+#include "filters/row-filter.h"
+#include "invocation.h"
+
+/* Bad usage whose message has several lines, and is already printable. */
+#define WEFT_FILTER_OPTION_ERROR (weft_filter_option_error_quark())
+
+GQuark weft_filter_option_error_quark(void);
+
+/* Every --filter together; with none, a filter that matches everything. */
+WeftFilter *weft_filter_option_read(const WeftInvocation *invocation, WeftRange range, GError **error);
+
+/* Also warns of what is allowed but probably not meant. */
+gboolean weft_filter_option_check(const WeftFilter *filter, const WeftFilterSchema *schema, GError **error);
+
+WeftRowFilter *weft_filter_option_bind(WeftFilter *filter, const WeftTableColumn *columns, guint n_columns,
+                                       GError **error);
