@@ -53,7 +53,7 @@ subdir('po')
 
 # Declared here so that it lands at the top of the build folder.
 weft = executable('weft', 'ui/main.c', dependencies: cli_dep, install: true)
-alias_target('programs', [weft, sample] + window_programs)
+alias_target('programs', [weft, sample] + translations + window_programs)
 
 cmocka_dep = dependency('cmocka', required: get_option('tests'), include_type: 'system')
 if cmocka_dep.found()

@@ -34,6 +34,7 @@ OWN_NAME = re.compile(
          )""",
     re.MULTILINE | re.VERBOSE,
 )
+MEMBER_NAME = re.compile(r"(?:\.|->)(\w+)")
 ERROR_PLACE = re.compile(r"^(.+):\d+:\d+: error: ", re.MULTILINE)
 
 Flags = tuple[str, ...]
@@ -44,6 +45,7 @@ class Batch:
     flags: Flags | None  # None for a file that this build leaves out
     files: list[Path] = field(default_factory=list)
     names: set[str] = field(default_factory=set)
+    renamed: dict[Path, set[str]] = field(default_factory=dict)
 
 
 def read_flags(build: Path) -> dict[Path, Flags]:
@@ -57,18 +59,25 @@ def read_flags(build: Path) -> dict[Path, Flags]:
 
 
 def make_batches(files: list[Path], flags: dict[Path, Flags]) -> list[Batch]:
-    """Files go together if they have the same flags and no name in common."""
+    """Files go together if they have the same flags and no name in common.
+
+    Many have a main() or the same signal handlers. A macro can rename those, unless it would also hit a member.
+    """
+    texts = {file: file.read_text() for file in files}
+    members = {name for text in texts.values() for name in MEMBER_NAME.findall(text)}
     batches: list[Batch] = []
-    for file in files:
+    for file, text in texts.items():
         own_flags = flags.get(file)
-        names = {"".join(groups) for groups in OWN_NAME.findall(file.read_text())} - {"main", "WEFT_TEST"}
-        names = {name for name in names if not name.startswith("G_DEFINE_")}
+        names = {"".join(groups) for groups in OWN_NAME.findall(text)}
+        renamed = {name for name in names if name == "main" or (name.startswith("on_") and name not in members)}
+        names = {name for name in names - renamed if not name.startswith(("G_DEFINE_", "WEFT_TEST"))}
         alike = (each for each in batches if own_flags and each.flags == own_flags)
         batch = next((each for each in alike if len(each.files) < MAX_BATCH_FILES and not names & each.names), None)
         if batch is None:
             batches.append(batch := Batch(own_flags))
         batch.files.append(file)
         batch.names |= names
+        batch.renamed[file] = renamed
     return sorted(batches, key=lambda batch: -sum(file.stat().st_size for file in batch.files))
 
 
@@ -84,8 +93,9 @@ def check_together(batch: Batch, build: Path) -> str:
     # The analyzer looks into included sources only if the main file has this in its name.
     with tempfile.NamedTemporaryFile("w", prefix="UnifiedSource", suffix=".c") as unit:
         for number, file in enumerate(batch.files):
-            unit.write(f"#define main main_{number}\n")
-            unit.write(f'#include "{file}" /* NOLINT(bugprone-suspicious-include) */\n#undef main\n')
+            unit.writelines(f"#define {name} {name}_{number}\n" for name in batch.renamed[file])
+            unit.write(f'#include "{file}" /* NOLINT(bugprone-suspicious-include) */\n')
+            unit.writelines(f"#undef {name}\n" for name in batch.renamed[file])
         unit.flush()
         return check_file(Path(unit.name), batch.flags, build)
 
