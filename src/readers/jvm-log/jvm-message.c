@@ -184,6 +184,20 @@ parse_collection(WeftJvmMemory *memory, WeftJvmText text, WeftJvmEvent *event)
     return take_heap(&text, event);
 }
 
+/* Sentences and tables of figures end in a time too. */
+static gboolean
+is_name(WeftJvmText text)
+{
+    if (text.start == text.end || memchr(text.start, '=', weft_jvm_text_length(text)) != NULL)
+        return FALSE;
+    while (weft_jvm_text_take_through(&text, ": ", NULL)) {
+        text = weft_jvm_text_trim(text);
+        if (text.start < text.end && g_ascii_isdigit(*text.start) && !weft_jvm_text_take_through(&text, ")", NULL))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 /* @text follows "GC(". */
 static gboolean
 parse_gc(WeftJvmMemory *memory, const WeftJvmLine *line, WeftJvmText text, WeftJvmEvent *event)
@@ -202,10 +216,10 @@ parse_gc(WeftJvmMemory *memory, const WeftJvmLine *line, WeftJvmText text, WeftJ
         return parse_collection(memory, text, event);
     take_heap(&text, event);
 
-    /* Sentences and tables end in a time too. At finer levels ZGC calls the parts of a pause "Pause". */
-    if (text.start == text.end || memchr(text.start, '=', weft_jvm_text_length(text)) != NULL ||
-        memmem(text.start, weft_jvm_text_length(text), "ms, ", 4) != NULL)
+    if (!is_name(text))
         return FALSE;
+
+    /* At finer levels ZGC calls the parts of a pause "Pause" too. */
     if ((line->level.start == NULL || weft_jvm_text_is(line->level, "info")) && weft_jvm_text_take(&text, "Pause "))
         parse_pause(memory, text, event);
     else

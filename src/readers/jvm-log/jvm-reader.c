@@ -27,6 +27,7 @@ typedef struct {
     Stamp last;
     gboolean starts_run;
     gboolean is_relative;
+    gboolean is_plausible; /* more than its times says that a JVM wrote it */
     gboolean is_clear;     /* no other kind of file looks so */
     const char *complaint; /* it is a JVM's log that cannot be read */
 } Part;
@@ -90,17 +91,16 @@ read_head(Part *part, WeftJvmText head)
             note_first(part, &line);
         n_telling += is_from_jvm(&line) ? 1 : 0;
         part->starts_run |= weft_jvm_line_get_collector(&line).start != NULL;
-        part->is_clear |= line.level.start != NULL && line.tags.start != NULL;
+        part->is_plausible |= line.level.start != NULL && line.tags.start != NULL;
     }
-
-    gboolean is_plausible = n_telling > 0 || part->is_clear;
-
+    part->is_plausible |= n_telling > 0;
     part->is_clear = n_telling > 0 && 2 * n_timed > n_lines;
-    if (!is_plausible && n_untimed > 0)
+    if (!part->is_plausible && n_untimed > 0)
         part->complaint = _("this JVM log has no times; add the decorators utctime and timenanos to -Xlog");
-    else if (!is_plausible && n_old > 0)
+    else if (!part->is_plausible && n_old > 0)
         part->complaint = _("this is a GC log of Java 8 or older; Weft reads those that -Xlog writes since Java 9");
-    return is_plausible || part->complaint != NULL;
+    part->is_plausible |= part->complaint != NULL;
+    return part->is_plausible || n_timed > 0;
 }
 
 static void
@@ -196,6 +196,16 @@ join(GPtrArray *logs, Part *part)
     g_ptr_array_add(best, part);
 }
 
+static gboolean
+is_plausible(const GPtrArray *log)
+{
+    for (guint i = 0; i < log->len; i++) {
+        if (((const Part *)log->pdata[i])->is_plausible)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static WeftSource *
 source_new(const GPtrArray *log)
 {
@@ -236,8 +246,10 @@ find_in_folder(const WeftFolder *folder, GPtrArray *sources)
     g_array_sort(parts, compare_parts);
     for (guint i = 0; i < parts->len; i++)
         join(logs, &g_array_index(parts, Part, i));
-    for (guint i = 0; i < logs->len; i++)
-        g_ptr_array_add(sources, source_new(logs->pdata[i]));
+    for (guint i = 0; i < logs->len; i++) {
+        if (is_plausible(logs->pdata[i]))
+            g_ptr_array_add(sources, source_new(logs->pdata[i]));
+    }
 }
 
 /* The files of a CTF trace, and their indexes, can be thousands; none is opened. */
