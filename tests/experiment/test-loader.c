@@ -27,7 +27,7 @@ typedef struct {
 
 static guint n_passes;
 static guint n_wrong_guesses;
-static GString *fed_chunks; /* a digit for each, if set */
+static GArray *fed_chunks; /* of their indices, if set */
 
 static guint64
 rate(G_GNUC_UNUSED const WeftAnalysis *self, const WeftStore *store)
@@ -65,7 +65,7 @@ feed(WeftPass *pass, const WeftFedTrace *trace, guint index, G_GNUC_UNUSED GErro
 
     assert_true(weft_column_get_signed(&chunk->times, 0) >= tally->last_ns);
     if (fed_chunks != NULL)
-        g_string_append_printf(fed_chunks, "%u", index);
+        g_array_append_val(fed_chunks, index);
     tally->n_events += chunk->n_events;
     tally->last_ns = weft_column_get_signed(&chunk->times, chunk->n_events - 1);
     return TRUE;
@@ -156,7 +156,7 @@ WEFT_TEST(an_analysis_runs_again_only_for_other_arguments_or_events)
 WEFT_TEST(analyses_wanted_together_go_through_the_store_in_step)
 {
     g_autoptr(WeftScratch) scratch = weft_scratch_new_with_cache();
-    g_autoptr(GString) order = g_string_new(NULL);
+    g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(guint));
     WeftAnalysis other = tally_analysis;
     WeftLoadRequest request = {(const char *[]){scratch, NULL},
                                (const WeftAnalysis *[]){&tally_analysis, &other, NULL}};
@@ -168,7 +168,9 @@ WEFT_TEST(analyses_wanted_together_go_through_the_store_in_step)
     g_autoptr(WeftExperiment) experiment = weft_experiment_load(&request, NULL, NULL);
 
     fed_chunks = NULL;
-    assert_string_equal(order->str, "00112233445566");
+    assert_int_equal(order->len, 2 * weft_store_get_n_chunks(weft_experiment_get_trace(experiment, 0)->store));
+    for (guint i = 0; i < order->len; i++)
+        assert_int_equal(g_array_index(order, guint, i), i / 2);
     assert_non_null(weft_experiment_get_results(experiment, &other, 0));
 }
 
