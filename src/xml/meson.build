@@ -49,3 +49,5 @@ xml_lib = static_library(
   dependencies: [analyses_dep, libxml_dep, math_dep],
 )
 xml_dep = declare_dependency(link_with: xml_lib, include_directories: '.', dependencies: analyses_dep)
+
+install_data('weft-analysis.xsd', install_dir: get_option('datadir') / 'weft')

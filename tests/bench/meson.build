@@ -1,4 +1,11 @@
 bench_programs = [executable('frames', 'frames.c', dependencies: views_dep)]
+bench_programs += executable(
+  'xml-speed',
+  'xml-speed.c',
+  include_directories: '../xml',
+  link_with: xml_runner_lib,
+  dependencies: xml_test_deps,
+)
 if get_option('gui').allowed()
   bench_programs += executable('opening', 'opening.c', dependencies: [screen_dep, window_dep])
 endif

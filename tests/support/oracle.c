@@ -4,9 +4,8 @@
 
 #include <string.h>
 
-/* All but the header line. */
-static char *
-read_rows(const char *folder, const char *name)
+char *
+weft_oracle_read_rows(const char *folder, const char *name)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     const char *argv[] = {"zstd", "--decompress", "--stdout", "--force", path, NULL};
@@ -57,13 +56,13 @@ weft_oracle_history_read(const char *folder, const char *name)
 
     WeftOracleHistory *self = g_new0(WeftOracleHistory, 1);
     g_autofree char *file_name = g_strconcat(name, ".tsv.zst", NULL);
-    g_autofree char *summary = read_rows(path, "trace.tsv");
+    g_autofree char *summary = weft_oracle_read_rows(path, "trace.tsv");
     char *rest = summary;
 
     self->range.start_ns = take_number(&rest);
     self->range.end_ns = take_number(&rest);
     self->attributes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
-    self->text = read_rows(path, file_name);
+    self->text = weft_oracle_read_rows(path, file_name);
     for (rest = self->text; rest != NULL && *rest != '\0';) {
         char *row = rest;
 

@@ -19,4 +19,7 @@ typedef struct {
 WeftOracleHistory *weft_oracle_history_read(const char *folder, const char *name);
 void weft_oracle_history_free(WeftOracleHistory *self);
 
+/* All but the header line of a table, in a @folder given by its whole path. */
+char *weft_oracle_read_rows(const char *folder, const char *name);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftOracleHistory, weft_oracle_history_free)

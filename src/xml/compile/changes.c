@@ -5,6 +5,9 @@
 /* An action can be named many times over, so this bounds the work that one transition or handler can ask for. */
 #define MAX_BLOCK_COST 1000000
 
+/* Each is a column of every segment. */
+#define MAX_SEGMENT_FIELDS 256
+
 static WeftXmlChange *
 new_change(WeftXmlCompiler *self, WeftXmlChangeKind kind, WeftXmlPlace place)
 {
@@ -93,6 +96,16 @@ compile_segment_field(WeftXmlCompiler *self, const WeftXmlElement *field)
         self, weft_xml_compile_value(self, value, WEFT_XML_VALUE_RAW | WEFT_XML_VALUE_EXACT), kind, field->place);
 }
 
+guint
+weft_xml_add_segment_field(WeftXmlCompiler *self, const char *name, WeftXmlPlace place)
+{
+    if (g_hash_table_add(self->segment_fields, (gpointer)name) &&
+        g_hash_table_size(self->segment_fields) == MAX_SEGMENT_FIELDS + 1)
+        weft_xml_load_error(self->load, place, _("the segments of a pattern can have at most %d fields in all"),
+                            MAX_SEGMENT_FIELDS);
+    return weft_xml_text_list_add(&self->strings, name);
+}
+
 static void
 compile_segment_fields(WeftXmlCompiler *self, WeftXmlChange *change, WeftXmlSegment *segment,
                        const WeftXmlElement *content)
@@ -108,7 +121,7 @@ compile_segment_fields(WeftXmlCompiler *self, WeftXmlChange *change, WeftXmlSegm
 
         if (!g_hash_table_add(names, (gpointer)name))
             weft_xml_load_error(self->load, child->place, _("this segment already has a field “%s”"), name);
-        field->name = weft_xml_text_list_add(&self->strings, name);
+        field->name = weft_xml_add_segment_field(self, name, child->place);
         field->value = compile_segment_field(self, child);
         change->cost += field->value->needs.cost;
     }

@@ -145,6 +145,7 @@ weft_xml_compile(WeftXmlLoad *load, const WeftXmlElement *analysis)
         .tests = add_table(tables),
         .actions = add_table(tables),
         .state_names = add_table(tables),
+        .segment_fields = add_table(tables),
     };
 
     weft_xml_compiler_add_site(&self, WEFT_XML_SITE_OTHER, analysis->place, NULL);

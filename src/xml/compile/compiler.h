@@ -29,6 +29,7 @@ typedef struct {
     GHashTable *tests;
     GHashTable *actions;
     GHashTable *state_names; /* of all state machines */
+    GHashTable *segment_fields;
 
     gboolean is_in_test;
 } WeftXmlCompiler;
@@ -87,6 +88,9 @@ WeftXmlCondition *weft_xml_make_junction(WeftXmlCompiler *self, WeftXmlCondition
 /* changes.c. @element is an `eventHandler` or an `action`. */
 const WeftXmlChange *weft_xml_compile_block(WeftXmlCompiler *self, const WeftXmlElement *element);
 const WeftXmlChange *weft_xml_make_block(WeftXmlCompiler *self, const GPtrArray *changes, WeftXmlPlace place);
+
+/* Returns the name's number in the strings. */
+guint weft_xml_add_segment_field(WeftXmlCompiler *self, const char *name, WeftXmlPlace place);
 
 /* pattern.c */
 void weft_xml_compile_pattern(WeftXmlCompiler *self, const WeftXmlElement *pattern);

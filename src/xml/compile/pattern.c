@@ -2,9 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
-/* These bound the memory of one scenario, and of the plan for one class of events. */
+/* These bound the plan for one class of events, and the work of one test. */
 #define MAX_STATES 1000
-#define MAX_STORED_FIELDS 1000
 #define MAX_CONDITION_COST 100000
 
 typedef struct {
@@ -218,9 +217,6 @@ compile_stored_fields(WeftXmlCompiler *self, const WeftXmlElement *pattern)
     guint count = weft_xml_element_count(pattern, "storedField");
     WeftXmlNamedValue *fields = weft_xml_compiler_new0(self, WeftXmlNamedValue, count);
 
-    if (count > MAX_STORED_FIELDS)
-        weft_xml_load_error(self->load, pattern->place, _("<%s> can hold no more than %u <%s>"), pattern->name,
-                            MAX_STORED_FIELDS, "storedField");
     self->program->stored_fields = fields;
     WEFT_XML_FOR_EACH (child, pattern, "storedField") {
         const char *id = weft_xml_element_get(child, "id");
@@ -228,7 +224,7 @@ compile_stored_fields(WeftXmlCompiler *self, const WeftXmlElement *pattern)
 
         if (id != NULL)
             fields[self->program->n_stored_fields++] = (WeftXmlNamedValue){
-                weft_xml_text_list_add(&self->strings, alias != NULL ? alias : id),
+                weft_xml_add_segment_field(self, alias != NULL ? alias : id, child->place),
                 weft_xml_compile_field(self, child, "id"),
             };
     }

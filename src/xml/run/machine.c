@@ -1,10 +1,6 @@
 /* The life of scenarios: when they are made, which is offered an event, and what a transition writes. */
 #include "scenario.h"
 
-/* A pattern that no sieve helps may try this many scenarios, and this many more for each event. */
-#define FREE_OFFERS 50000000
-#define OFFERS_PER_EVENT 500
-
 typedef enum {
     STATUS_PENDING,
     STATUS_IN_PROGRESS,
@@ -284,7 +280,8 @@ offer_to_active(WeftXmlRun *run, const WeftXmlMachinePlan *plan)
         if (oldest == NULL)
             return FALSE;
         age = oldest->age;
-        if (++run->scenarios->n_offers > FREE_OFFERS + (run->n_events + run->index) * OFFERS_PER_EVENT)
+        if (++run->scenarios->n_offers >
+            WEFT_XML_FREE_OFFERS + (run->n_events + run->index) * WEFT_XML_OFFERS_PER_EVENT)
             weft_xml_run_fault(run, WEFT_XML_REFUSAL_SCANS, its_plan->transitions[0]->site, WEFT_XML_NO_NODE);
         if (offer(run, oldest, its_plan) && machine->fsm->is_consuming)
             break;

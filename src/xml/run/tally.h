@@ -11,6 +11,10 @@
 #define WEFT_XML_MAX_STACK_DEPTH 100000
 #define WEFT_XML_SCRATCH_KIB 256
 
+/* A pattern that no sieve helps may try this many scenarios, and this many more for each event. */
+#define WEFT_XML_FREE_OFFERS 50000000
+#define WEFT_XML_OFFERS_PER_EVENT 500
+
 typedef enum {
     WEFT_XML_RECORD_TALLIES, /* a WeftXmlTally for each site */
     WEFT_XML_RECORD_FAULTS,

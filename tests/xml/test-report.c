@@ -1,0 +1,196 @@
+#include "runner.h"
+
+#include "run/scenario.h"
+
+static char *
+dup_report_on(const char *body, const char *events, WeftXmlSeverity least)
+{
+    g_autoptr(WeftXmlFile) file = make_file(body);
+    g_autoptr(WeftStore) store = make_store("", events);
+    g_autofree char *report = dup_report(file, store, least);
+    g_autoptr(GRegex) column = g_regex_new("^(\\d+):\\d+", G_REGEX_MULTILINE, 0, NULL);
+
+    return g_regex_replace(column, report, -1, 0, "\\1", 0, NULL);
+}
+
+WEFT_TEST(missing_events_and_fields_come_with_the_nearest_name)
+{
+    assert_text(dup_report_on("<on 'sched_swich'>\n<set>{a}[eventField whatever]</set></on>\n"
+                              "<on 'sched_*'>\n<set>{b}[eventField nxt_tid]</set>\n<set>{c}[eventField vtid]</set>\n"
+                              "<set>{d}[eventField comm]</set></on>",
+                              "1 sched_switch next_tid=1 context.vtid=2; 2 sched_waking comm=a", WEFT_XML_NOTE),
+                "1: note: the handler for “sched_swich” fired 0 times\n"
+                "1: warning: the trace has no event “sched_swich”; did you mean “sched_switch”?\n"
+                "3: note: the handler for “sched_*” fired 2 times\n"
+                "4: warning: there is no field “nxt_tid” in sched_switch, sched_waking; did you mean “next_tid”?\n"
+                "5: warning: there is no field “vtid” in sched_switch, sched_waking; did you mean “context.vtid”?\n"
+                "6: note: “comm” was null or absent in 1 of 2 reads\n");
+}
+
+WEFT_TEST(faults_are_counted_by_line_with_their_first_time)
+{
+    assert_text(dup_report_on("<on 'e'>\n<set>{a}[eventField v]</set>\n<set>{a}[null stack='pop']</set></on>",
+                              "10 e v=1; 20 e v=x; 30 e v=y", WEFT_XML_WARNING),
+                "2: warning: the value's type differs from the attribute's first, which Trace Compass refuses "
+                "(2 times, first at 20 ns, in “a”)\n"
+                "3: warning: the attribute does not hold the depth of a stack, so the step was skipped "
+                "(3 times, first at 10 ns, in “a”)\n");
+}
+
+WEFT_TEST(attribute_that_is_never_written_explains_scenarios_that_never_finish)
+{
+    assert_text(
+        dup_report_on(
+            "<test id='same'><if><condition>[eventField id][query {# thread}]</condition></if></test>\n"
+            "<action id='keep'><set>{# tid}[eventField id]</set></action>\n<fsm id='f'>"
+            "<state id='idle'><transition event='in' target='busy' action='keep'/></state>\n"
+            "<state id='busy'><transition event='out' cond='same' target='done'/></state><final id='done'/></fsm>",
+            "1 in id=1; 2 out id=1; 3 in id=1; 4 out id=1", WEFT_XML_NOTE),
+        "1: note: the test “same” held 0 times\n"
+        "1: warning: “scenarios/f/1/thread” is read but never written; written beside it: tid\n"
+        "3: note: the transition to “busy” fired 2 times\n"
+        "4: warning: 2 scenarios of “f” never finished, and stayed in “busy”; 0 did\n"
+        "4: note: the transition to “done” fired 0 times\n");
+}
+
+WEFT_TEST(attribute_that_is_read_before_it_is_written_is_no_slip)
+{
+    assert_text(dup_report_on("<on 'e'><set>{seen}[query {t @k}]</set><set>{t @k}[int 1]</set></on>",
+                              "1 e k=1; 2 e k=2", WEFT_XML_WARNING),
+                "");
+}
+
+static char *
+dup_cause(const WeftXmlFile *file, const WeftXmlInput inputs[2], const WeftResults *results, const char *path,
+          gint64 time_ns)
+{
+    WeftXmlCause cause;
+
+    assert_true(
+        weft_xml_find_cause(get_analysis(file), inputs, 2, find_attribute(results, path), time_ns, &cause, NULL, NULL));
+    if (!cause.is_known)
+        return g_strdup("unknown");
+    return g_strdup_printf("trace %u row %u line %u", cause.trace, (guint)cause.row, cause.place.line);
+}
+
+WEFT_TEST(why_finds_the_event_and_line_that_set_an_interval)
+{
+    g_autoptr(WeftXmlFile) file =
+        make_file("<on 'set'><set>{x @k}[eventField v]</set></on>\n"
+                  "<on 'fix'><set>{x @k}[eventField v update='true']</set></on>\n"
+                  "<on 'plan'><set>{x @k}[long 9]<futureTime type='long' value='70'/></set></on>");
+    g_autoptr(WeftStore) first =
+        make_store("", "5 boot; 10 set k=a v=1; 20 set k=a v=1; |; 30 set k=a v=2; 50 plan k=a; 90 end");
+    g_autoptr(WeftStore) second = make_store("", "1 set k=b v=1; 15 fix k=a v=3");
+    const WeftXmlInput inputs[] = {{first}, {second, 25}};
+    g_autoptr(GCancellable) cancellable = g_cancellable_new();
+    g_autoptr(GError) error = NULL;
+    Runner runner = runner_start(file);
+    WeftXmlCause cause;
+
+    assert_true(weft_xml_run_feed_merged(runner.run, inputs, 2, NULL, NULL));
+
+    g_autoptr(WeftResults) results = runner_finish(&runner);
+
+    assert_text(dup_cause(file, inputs, results, "x/a", 7), "unknown");
+    assert_text(dup_cause(file, inputs, results, "x/a", 29), "trace 0 row 1 line 1");
+    assert_text(dup_cause(file, inputs, results, "x/a", 30), "trace 1 row 1 line 2");
+    assert_text(dup_cause(file, inputs, results, "x/a", 70), "trace 0 row 4 line 3");
+    assert_text(dup_cause(file, inputs, results, "x/b", 80), "trace 1 row 0 line 1");
+    g_cancellable_cancel(cancellable);
+    assert_false(weft_xml_find_cause(get_analysis(file), inputs, 2, 1, 0, &cause, cancellable, &error));
+    assert_true(g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED));
+}
+
+/* @n_events events, each with its own number in k. */
+static WeftStore *
+make_counting_store(int n_events)
+{
+    g_autoptr(WeftHandTrace) trace = weft_hand_trace_new("");
+
+    for (int i = 0; i < n_events; i++)
+        weft_hand_trace_add(trace, i, 0, "e", "k=%d", i);
+    return weft_hand_trace_finish(trace);
+}
+
+/* Limits take millions of steps to reach, so these runs keep no results. */
+static char *
+dup_refusal(const char *before, const char *part, guint count, const char *after, int n_events)
+{
+    g_autoptr(GString) body = g_string_new(before);
+
+    for (guint i = 0; i < count; i++)
+        g_string_append(body, part);
+
+    g_autoptr(WeftXmlFile) file = make_file(g_string_append(body, after)->str);
+    g_autoptr(WeftStore) store = make_counting_store(n_events);
+    g_autoptr(WeftXmlRun) run = weft_xml_run_new(get_analysis(file), NULL);
+    g_autoptr(GError) error = NULL;
+
+    assert_false(weft_xml_run_feed_merged(run, &(WeftXmlInput){store}, 1, NULL, &error));
+    return g_strdup(error->message);
+}
+
+WEFT_TEST(runaway_attributes_are_refused)
+{
+    assert_contains(dup_refusal("<on 'e'>\n<set>{@k}", "{a}", 1000, "[int 1]</set></on>", 2100),
+                    "test.xml:2:1: error: the analysis was stopped at 2000000 attributes");
+}
+
+WEFT_TEST(runaway_futures_are_refused)
+{
+    assert_contains(
+        dup_refusal("<on 'e'>", "<set>{a}[int 1]<futureTime type='long' value='99999'/></set>", 100, "</on>", 10100),
+        "stopped at 1000000 changes waiting");
+}
+
+WEFT_TEST(runaway_strings_are_refused)
+{
+    assert_contains(dup_refusal("<on 'e'><set>{a}<stateValue type='script' value='s = \"12345678\";", "s = s + s;", 12,
+                                "s + k'>[eventField k id='k']</stateValue></set></on>", 8300),
+                    "stopped at 256 MiB of distinct strings");
+}
+
+WEFT_TEST(runaway_scenarios_are_refused_and_the_results_say_so)
+{
+    g_autoptr(WeftXmlFile) file = make_file("\n<fsm id='f'><state id='a'><transition event='e' target='b'/></state>"
+                                            "<state id='b'><transition event='never' target='a'/></state></fsm>");
+    g_autoptr(WeftStore) store = make_counting_store(100100);
+
+    assert_text(dup_report(file, store, WEFT_XML_ERROR), "2:1: error: the analysis was stopped at 100000 unfinished "
+                                                         "scenarios; can they reach a final state? (at 100000 ns)\n");
+}
+
+WEFT_TEST(pattern_that_tries_every_scenario_on_every_event_is_refused)
+{
+    g_autoptr(WeftXmlFile) file =
+        make_file("<test id='t'><if><condition operator='lt'>{# startTime}[int 0]</condition></if></test>"
+                  "<fsm id='f'><state id='a'><transition target='b'/></state>"
+                  "<state id='b'><transition cond='t' target='a'/></state></fsm>");
+    g_autoptr(WeftStore) store = make_counting_store(3000);
+    g_autoptr(WeftXmlRun) run = weft_xml_run_new(get_analysis(file), NULL);
+
+    run->scenarios->n_offers = WEFT_XML_FREE_OFFERS;
+    assert_false(weft_xml_run_feed_merged(run, &(WeftXmlInput){store}, 1, NULL, NULL));
+    assert_contains(g_strdup(weft_xml_run_get_failure(run)->message), "tried on thousands of scenarios");
+    assert_in_range(run->n_events, 900, 1100);
+}
+
+int
+main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(missing_events_and_fields_come_with_the_nearest_name),
+        cmocka_unit_test(faults_are_counted_by_line_with_their_first_time),
+        cmocka_unit_test(attribute_that_is_never_written_explains_scenarios_that_never_finish),
+        cmocka_unit_test(attribute_that_is_read_before_it_is_written_is_no_slip),
+        cmocka_unit_test(why_finds_the_event_and_line_that_set_an_interval),
+        cmocka_unit_test(runaway_attributes_are_refused),
+        cmocka_unit_test(runaway_futures_are_refused),
+        cmocka_unit_test(runaway_strings_are_refused),
+        cmocka_unit_test(runaway_scenarios_are_refused_and_the_results_say_so),
+        cmocka_unit_test(pattern_that_tries_every_scenario_on_every_event_is_refused),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
