@@ -10,7 +10,11 @@
 #define WITH_WIDTH(width, function, ...)                                                                               \
     ((width) == 1   ? function(1, __VA_ARGS__)                                                                         \
      : (width) == 2 ? function(2, __VA_ARGS__)                                                                         \
+     : (width) == 3 ? function(3, __VA_ARGS__)                                                                         \
      : (width) == 4 ? function(4, __VA_ARGS__)                                                                         \
+     : (width) == 5 ? function(5, __VA_ARGS__)                                                                         \
+     : (width) == 6 ? function(6, __VA_ARGS__)                                                                         \
+     : (width) == 7 ? function(7, __VA_ARGS__)                                                                         \
      : (width) == 8 ? function(8, __VA_ARGS__)                                                                         \
                     : function(0, __VA_ARGS__))
 
@@ -19,10 +23,10 @@ static gboolean are_vectors_allowed = TRUE;
 INLINE guint64
 load(guint width, const guint8 *data, gsize row)
 {
-    guint64 value = 0;
+    guint64 word;
 
-    memcpy(&value, data + row * width, width);
-    return GUINT64_FROM_LE(value);
+    memcpy(&word, data + row * width, sizeof word);
+    return width == 8 ? GUINT64_FROM_LE(word) : GUINT64_FROM_LE(word) & ~(G_MAXUINT64 << 8 * width);
 }
 
 INLINE void
@@ -87,12 +91,41 @@ broadcast(guint width, guint64 value)
                         : _mm256_set1_epi64x((long long)value);
 }
 
-/* A bit for each of the values in 32 bytes that, less @base, is above @limit as a signed number. */
-INLINE VECTOR guint32
-find_above(guint width, const guint8 *data, __m256i base, __m256i limit)
+/* The width of the lanes that values are compared in. */
+INLINE guint
+round_width(guint width)
 {
-    __m256i values = _mm256_loadu_si256((const __m256i *)data);
+    return width > 4 ? 8 : width == 3 ? 4 : MAX(width, 1);
+}
 
+/* The shuffle that pads values of @width with zeros to fill their lanes. */
+INLINE VECTOR __m256i
+make_padding(guint width)
+{
+    guint lane = round_width(width);
+    guint8 order[32];
+
+    for (guint i = 0; i < sizeof order; i++)
+        order[i] = i % lane < width ? (guint8)(i % 16 / lane * width + i % lane) : 0x80;
+    return _mm256_loadu_si256((const __m256i *)order);
+}
+
+/* Reads less than WEFT_COLUMN_SLACK bytes too many. */
+INLINE VECTOR __m256i
+load_lanes(guint width, const guint8 *data, __m256i padding)
+{
+    if (width == round_width(width))
+        return _mm256_loadu_si256((const __m256i *)data);
+
+    const guint8 *half = data + (gsize)16 / round_width(width) * width;
+
+    return _mm256_shuffle_epi8(_mm256_loadu2_m128i((const __m128i *)half, (const __m128i *)data), padding);
+}
+
+/* A bit for each of @values that, less @base, is above @limit as a signed number. */
+INLINE VECTOR guint32
+find_above(guint width, __m256i values, __m256i base, __m256i limit)
+{
     if (width == 1)
         return (guint32)_mm256_movemask_epi8(_mm256_cmpgt_epi8(_mm256_sub_epi8(values, base), limit));
     if (width == 2) {
@@ -110,7 +143,8 @@ find_above(guint width, const guint8 *data, __m256i base, __m256i limit)
 INLINE VECTOR void
 mark_range_wide(guint width, guint64 *bits, const guint8 *data, gsize n_words, guint64 low, guint64 high)
 {
-    guint size = MAX(width, 1);
+    guint size = round_width(width);
+    __m256i padding = make_padding(width);
     guint64 top = G_GUINT64_CONSTANT(1) << (8 * size - 1);
     __m256i base = broadcast(size, low ^ top);
     __m256i limit = broadcast(size, (high - low) ^ top);
@@ -119,8 +153,8 @@ mark_range_wide(guint width, guint64 *bits, const guint8 *data, gsize n_words, g
         guint64 outside = 0;
 
 #pragma GCC unroll 16
-        for (guint j = 0; j < 2 * size; j++, data += 32)
-            outside |= (guint64)find_above(size, data, base, limit) << (j * 32 / size);
+        for (guint j = 0; j < 2 * size; j++, data += (gsize)32 / size * width)
+            outside |= (guint64)find_above(size, load_lanes(width, data, padding), base, limit) << (j * 32 / size);
         bits[i] |= ~outside;
     }
 }
