@@ -70,6 +70,36 @@ has_place(const WeftRowList *rows, guint row)
             row - shown <= weft_timeline_get_row(weft_row_list_get_timeline(rows), shown)->n_descendants);
 }
 
+/* Where there are too many arrows to draw, those that start the threads in sight still show who ran whom. */
+static void
+add_forks(GArray *arrows, const WeftTimelineFrame *frame)
+{
+    const WeftTimeline *timeline = weft_row_list_get_timeline(frame->rows);
+    guint first, end;
+
+    weft_timeline_frame_get_positions(frame, &first, &end);
+    for (guint position = first; position < end; position++) {
+        guint index = weft_row_list_get_row(frame->rows, position);
+        const WeftRow *row = weft_timeline_get_row(timeline, index);
+
+        if (row->thread == WEFT_NO_THREAD || row->history == NULL)
+            continue;
+
+        gint64 start_ns = weft_history_get_extent(row->history, row->attribute).start_ns;
+        g_autoptr(WeftPixelGrid) grid = weft_pixel_grid_new((WeftRange){start_ns, start_ns + 1}, 1);
+        g_autoptr(GArray) first_arrows = weft_range_contains(frame->strip.model->visible, start_ns)
+                                             ? weft_timeline_dup_arrows(timeline, grid, row->thread, 0)
+                                             : NULL;
+
+        for (guint i = 0; first_arrows != NULL && i < first_arrows->len; i++) {
+            const WeftArrow *arrow = &g_array_index(first_arrows, WeftArrow, i);
+
+            if (arrow->kind == WEFT_ARROW_FORK && arrow->to_row == index)
+                g_array_append_vals(arrows, arrow, 1);
+        }
+    }
+}
+
 void
 weft_paint_arrows(WeftCanvas *canvas, const WeftTimelineFrame *frame)
 {
@@ -81,9 +111,13 @@ weft_paint_arrows(WeftCanvas *canvas, const WeftTimelineFrame *frame)
     g_autoptr(WeftPixelGrid) grid = weft_pixel_grid_new(model->visible, n_places);
     g_autoptr(GArray) arrows =
         weft_timeline_dup_arrows(weft_row_list_get_timeline(frame->rows), grid, model->focus, FEW_ARROWS);
+    gboolean shows_only_forks = arrows->len == 0 && model->focus == WEFT_NO_THREAD;
+
+    if (shows_only_forks)
+        add_forks(arrows, frame);
 
     /* The more there are, the fainter, so that they never bury the states. */
-    guint opacity = arrows->len > n_places ? 50 : arrows->len > n_places / 3 ? 90 : 170;
+    guint opacity = arrows->len > n_places || shows_only_forks ? 50 : arrows->len > n_places / 3 ? 90 : 170;
 
     for (guint i = 0; i < arrows->len; i++) {
         const WeftArrow *arrow = &g_array_index(arrows, WeftArrow, i);

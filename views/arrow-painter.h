@@ -1,4 +1,5 @@
-/* arrow-painter.h: the focused thread's arrows, merged where dense; with no focus, all arrows if they are few. */
+/* arrow-painter.h: the focused thread's arrows, merged where dense; with no focus, all arrows if they are few,
+ * and else the forks. */
 #pragma once
 
 #include "timeline-painter.h"

@@ -13,9 +13,17 @@
 typedef struct {
     guint state;
     WeftLook look;
+    WeftColour colour;
     float height_px;
     gboolean is_quiet;
 } Layer;
+
+/* A stretch with room for a caption. */
+typedef struct {
+    int x_px, width_px;
+    WeftInterval interval;
+    gboolean is_several; /* intervals of one value, of which that is the first */
+} Wide;
 
 typedef struct {
     WeftCanvas *canvas;
@@ -23,23 +31,27 @@ typedef struct {
     const WeftTimeline *timeline;
     const WeftRow *row;
     const WeftAttributeType *type;
+    WeftThreadId focus;
+    gboolean has_captions;
+    GArray *wides;
+    Wide spell;                    /* of the latest holder */
     Layer layers[WEFT_MAX_STATES]; /* of a mixed pixel, from the top */
     guint n_layers;
     guint64 holder; /* the last value that was given a colour */
     WeftColour holder_colour;
+    WeftThreadId holder_thread;
 } Band;
 
-typedef struct {
-    int x_px, width_px;
-    WeftInterval interval;
-} Wide;
+static const WeftState *
+get_state(const WeftAttributeType *type, guint64 value)
+{
+    return &type->states[weft_state_of(value) < type->n_states ? weft_state_of(value) : WEFT_STATE_NONE];
+}
 
 const WeftState *
 weft_row_get_state(const WeftRow *row, guint64 value)
 {
-    const WeftAttributeType *type = weft_history_get_type(row->history, row->attribute);
-
-    return &type->states[weft_state_of(value) < type->n_states ? weft_state_of(value) : WEFT_STATE_NONE];
+    return get_state(weft_history_get_type(row->history, row->attribute), value);
 }
 
 int
@@ -126,6 +138,7 @@ get_colour(Band *band, WeftLook look, WeftInterval interval)
         WeftCaption caption = weft_timeline_get_caption(band->timeline, band->row, interval);
 
         band->holder = interval.value;
+        band->holder_thread = caption.thread;
         band->holder_colour = weft_palette_get_holder(band->canvas->palette, caption.colour_key);
     }
     return band->holder_colour;
@@ -147,79 +160,67 @@ order_layers(Band *band)
                 continue;
 
             int height_px = weft_look_get_height(order[i], band->box_px.height, band->canvas->scale);
+            WeftColour colour =
+                band->canvas->palette->looks[order[i]] | (order[i] == WEFT_LOOK_UNKNOWN ? WEFT_HATCHED : 0);
 
-            band->layers[band->n_layers++] = (Layer){state, order[i], (float)height_px, weft_look_is_quiet(order[i])};
+            band->layers[band->n_layers++] =
+                (Layer){state, order[i], colour, (float)height_px, weft_look_is_quiet(order[i])};
         }
     }
 }
 
-typedef struct {
-    WeftColour colours[WEFT_MAX_STATES];
-    int heights[WEFT_MAX_STATES];
-    guint count;
-    int height;
-    WeftColour main_colour; /* of the longest state in which something happens, if @is_active */
-    gboolean is_active;
-} Stack;
-
+/* The tallest pay for the floors of the rare ones. */
 static void
-build_stack(Band *band, const WeftCell *cell, gint64 pixel_ns, Stack *stack)
+trim_strokes(WeftStroke *strokes, guint n_strokes, int excess_px)
 {
-    float per_ns = 1.0f / (float)MAX(pixel_ns, 1);
-    gint64 longest_ns = 0;
-
-    stack->count = 0;
-    stack->height = 0;
-    for (const Layer *layer = band->layers; layer < band->layers + band->n_layers; layer++) {
-        gint64 total_ns = cell->totals_ns[layer->state];
-
-        if (total_ns <= 0)
-            continue;
-
-        WeftColour colour = get_colour(band, layer->look, cell->interval);
-        int height = (int)MAX((float)total_ns * per_ns * layer->height_px + 0.5f, 1.0f);
-
-        if (!layer->is_quiet && total_ns > longest_ns) {
-            longest_ns = total_ns;
-            stack->main_colour = colour;
-        }
-        stack->colours[stack->count] = layer->look == WEFT_LOOK_UNKNOWN ? colour | WEFT_HATCHED : colour;
-        stack->heights[stack->count++] = height;
-        stack->height += height;
-    }
-    stack->is_active = longest_ns > 0;
-
-    /* The tallest pay for the floors of the rare ones. */
-    for (; stack->height > band->box_px.height; stack->height--) {
+    for (; excess_px > 0; excess_px--) {
         guint tallest = 0;
 
-        for (guint i = 1; i < stack->count; i++)
-            tallest = stack->heights[i] > stack->heights[tallest] ? i : tallest;
-        stack->heights[tallest]--;
+        for (guint i = 1; i < n_strokes; i++)
+            tallest = strokes[i].height_px > strokes[tallest].height_px ? i : tallest;
+        strokes[tallest].height_px--;
     }
 }
 
 static void
 put_mixed(Band *band, const WeftCell *cell, gint64 pixel_ns)
 {
-    Stack stack = {0};
-
-    build_stack(band, cell, pixel_ns, &stack);
-
+    WeftStroke strokes[WEFT_MAX_STATES + 2]; /* the first and the last are what the states leave */
     WeftBox box = band->box_px;
-    int x = box.x + (int)cell->x;
-    int y = box.y + (box.height - stack.height) / 2;
+    WeftColour main_colour = 0;
+    float per_ns = 1.0f / (float)MAX(pixel_ns, 1);
+    gint64 longest_ns = 0;
+    guint n_states = 0;
+    int spare_px = box.height;
+
+    for (const Layer *layer = band->layers; layer < band->layers + band->n_layers; layer++) {
+        gint64 total_ns = cell->totals_ns[layer->state];
+
+        if (total_ns <= 0)
+            continue;
+
+        WeftColour colour =
+            layer->look == WEFT_LOOK_HOLDER ? get_colour(band, layer->look, cell->interval) : layer->colour;
+        int height_px = MAX((int)((float)total_ns * per_ns * layer->height_px + 0.5f), 1);
+
+        if (!layer->is_quiet && total_ns > longest_ns) {
+            longest_ns = total_ns;
+            main_colour = colour;
+        }
+        strokes[++n_states] = (WeftStroke){colour, height_px};
+        spare_px -= height_px;
+    }
+    trim_strokes(strokes + 1, n_states, -spare_px);
+    spare_px = MAX(spare_px, 0);
+    if (longest_ns == 0) {
+        weft_canvas_put_column(band->canvas, box.x + (int)cell->x, box.y + spare_px / 2, strokes + 1, n_states);
+        return;
+    }
 
     /* One dot is easily missed, so the rest of the pixel takes a tint. */
-    if (stack.is_active && stack.height < box.height) {
-        WeftColour tint = get_tint(band->canvas, stack.main_colour);
-        int bottom = y + stack.height;
-
-        weft_canvas_put(band->canvas, (WeftBox){x, box.y, 1, y - box.y}, tint);
-        weft_canvas_put(band->canvas, (WeftBox){x, bottom, 1, box.y + box.height - bottom}, tint);
-    }
-    for (guint i = 0; i < stack.count; y += stack.heights[i++])
-        weft_canvas_put(band->canvas, (WeftBox){x, y, 1, stack.heights[i]}, stack.colours[i]);
+    strokes[0] = (WeftStroke){get_tint(band->canvas, main_colour), spare_px / 2};
+    strokes[n_states + 1] = (WeftStroke){strokes[0].colour, spare_px - spare_px / 2};
+    weft_canvas_put_column(band->canvas, box.x + (int)cell->x, box.y, strokes, n_states + 2);
 }
 
 /* On a shape as tall as the text: at the left, with the duration where there is room. */
@@ -230,7 +231,7 @@ write_inside(WeftCanvas *canvas, WeftBox box, WeftColour colour, const char *tex
     WeftBox room = {box.x + CAPTION_PADDING, box.y, box.width - CAPTION_PADDING - 2, box.height};
     int used = weft_canvas_draw_text(canvas, room, style, text);
 
-    if (room.width - used >= DURATION_WIDTH) {
+    if (room.width - used >= DURATION_WIDTH && duration_ns > 0) {
         g_autofree char *duration = weft_format_duration(duration_ns);
 
         used += used > 0 ? CAPTION_GAP : 0;
@@ -275,7 +276,7 @@ write_caption(Band *band, const Wide *wide)
     const char *text = weft_timeline_get_caption(band->timeline, band->row, wide->interval).text;
     WeftBox box = {(wide->x_px + scale - 1) / scale, band->box_px.y / scale, wide->width_px / scale,
                    band->box_px.height / scale};
-    gint64 duration_ns = weft_range_length(wide->interval.range);
+    gint64 duration_ns = wide->is_several ? 0 : weft_range_length(wide->interval.range);
 
     if (shape == WEFT_SHAPE_FULL || shape == WEFT_SHAPE_NOTCH_ABOVE || shape == WEFT_SHAPE_NOTCH_BELOW)
         write_inside(band->canvas, get_shape_box(box, look, 1), get_colour(band, look, wide->interval), text,
@@ -284,29 +285,70 @@ write_caption(Band *band, const Wide *wide)
         write_across(band->canvas, box, look, text, duration_ns);
 }
 
+static void
+end_spell(Band *band)
+{
+    if (band->spell.width_px >= MIN_CAPTION_WIDTH * band->canvas->scale && band->has_captions)
+        g_array_append_val(band->wides, band->spell);
+    band->spell = (Wide){0};
+}
+
+/* A holder that comes back again and again, keeping most of each pixel, is named once over all of that. */
+static void
+follow_holder(Band *band, WeftBox run, WeftInterval interval, gboolean is_kept)
+{
+    int scale = band->canvas->scale;
+
+    if (band->holder_thread == band->focus && band->focus != WEFT_NO_THREAD)
+        weft_canvas_put(band->canvas,
+                        (WeftBox){run.x, run.y + run.height, run.width, (band->has_captions ? 2 : 1) * scale},
+                        band->canvas->palette->text);
+    if (!is_kept || run.width >= DURATION_WIDTH * scale || band->spell.interval.value != interval.value ||
+        band->spell.x_px + band->spell.width_px != run.x ||
+        (band->spell.width_px >= DURATION_WIDTH * scale && !band->spell.is_several))
+        end_spell(band);
+    if (!is_kept)
+        return;
+    if (band->spell.width_px == 0) {
+        band->spell = (Wide){run.x, run.width, interval};
+    } else {
+        band->spell.width_px += run.width;
+        band->spell.is_several = TRUE;
+    }
+}
+
+static void
+put_cell(Band *band, const WeftCell *cell, gint64 pixel_ns)
+{
+    WeftBox run = {band->box_px.x + (int)cell->x, band->box_px.y, (int)cell->width, band->box_px.height};
+    guint state = weft_state_of(cell->interval.value);
+    gboolean has_interval = !cell->is_mixed || band->type->summary == WEFT_SUMMARY_HOLDER;
+    WeftLook look = has_interval ? get_state(band->type, cell->interval.value)->look : WEFT_LOOK_NONE;
+
+    if (cell->is_mixed)
+        put_mixed(band, cell, pixel_ns);
+    else
+        put_shape(band->canvas, run, look, get_colour(band, look, cell->interval));
+    if (look == WEFT_LOOK_HOLDER)
+        follow_holder(band, run, cell->interval, !cell->is_mixed || cell->totals_ns[state] >= pixel_ns - pixel_ns / 4);
+    else if (run.width >= MIN_CAPTION_WIDTH * band->canvas->scale && band->has_captions)
+        g_array_append_vals(band->wides, &(Wide){run.x, run.width, cell->interval}, 1);
+}
+
 void
 weft_paint_band(WeftCanvas *canvas, WeftBox box, const WeftTimeline *timeline, const WeftRow *row,
-                const WeftPixelGrid *grid)
+                const WeftPixelGrid *grid, WeftThreadId focus)
 {
-    Band band = {canvas, weft_box_scale(box, canvas->scale), timeline, row,
-                 weft_history_get_type(row->history, row->attribute)};
     g_autoptr(WeftSweep) sweep = weft_sweep_new(row->history, row->attribute, grid);
     g_autoptr(GArray) wides = g_array_new(FALSE, FALSE, sizeof(Wide));
+    Band band = {
+        canvas, weft_box_scale(box, canvas->scale), timeline, row, weft_history_get_type(row->history, row->attribute),
+        focus,  box.height >= MIN_CAPTION_HEIGHT,   wides};
 
     order_layers(&band);
-    for (const WeftCell *cell; (cell = weft_sweep_next(sweep)) != NULL;) {
-        if (cell->is_mixed) {
-            put_mixed(&band, cell, grid->edges_ns[cell->x + 1] - grid->edges_ns[cell->x]);
-            continue;
-        }
-
-        WeftBox run = {band.box_px.x + (int)cell->x, band.box_px.y, (int)cell->width, band.box_px.height};
-        WeftLook look = weft_row_get_state(row, cell->interval.value)->look;
-
-        put_shape(canvas, run, look, get_colour(&band, look, cell->interval));
-        if (run.width >= MIN_CAPTION_WIDTH * canvas->scale && box.height >= MIN_CAPTION_HEIGHT)
-            g_array_append_vals(wides, &(Wide){run.x, run.width, cell->interval}, 1);
-    }
+    for (const WeftCell *cell; (cell = weft_sweep_next(sweep)) != NULL;)
+        put_cell(&band, cell, grid->edges_ns[cell->x + 1] - grid->edges_ns[cell->x]);
+    end_spell(&band);
     weft_canvas_commit(canvas);
     for (guint i = 0; i < wides->len; i++)
         write_caption(&band, &g_array_index(wides, Wide, i));

@@ -7,9 +7,9 @@
 #include "canvas.h"
 #include "timeline.h"
 
-/* @grid has a pixel for each device pixel across @box. */
+/* @grid has a pixel for each device pixel across @box. Where @focus is the holder, it is underlined. */
 void weft_paint_band(WeftCanvas *canvas, WeftBox box, const WeftTimeline *timeline, const WeftRow *row,
-                     const WeftPixelGrid *grid);
+                     const WeftPixelGrid *grid, WeftThreadId focus);
 
 /* One interval's shape, as in a legend. */
 void weft_paint_look(WeftCanvas *canvas, WeftBox box, WeftLook look);

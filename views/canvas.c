@@ -6,6 +6,8 @@
 
 #define OPAQUE 0xff000000u
 #define HATCH_PERIOD 6
+#define MAX_QUICK_COLUMN 128
+#define FILL_LENGTH 16
 
 typedef struct {
     WeftBox box;
@@ -122,6 +124,38 @@ weft_canvas_put(WeftCanvas *self, WeftBox box_px, WeftColour colour)
         write_hatch(self, box, colour | OPAQUE);
     else
         write_solid(self, box, colour | OPAQUE);
+}
+
+void
+weft_canvas_put_column(WeftCanvas *self, int x_px, int y_px, const WeftStroke *strokes, guint n_strokes)
+{
+    int height_px = 0;
+    WeftColour all = 0;
+
+    for (guint i = 0; i < n_strokes; i++) {
+        height_px += strokes[i].height_px;
+        all |= strokes[i].colour;
+    }
+    if (self->pixels == NULL || (all & WEFT_HATCHED) != 0 || height_px > MAX_QUICK_COLUMN ||
+        !weft_box_holds(self->clip_px, (WeftBox){x_px, y_px, 1, height_px})) {
+        for (guint i = 0; i < n_strokes; y_px += strokes[i++].height_px)
+            weft_canvas_put(self, (WeftBox){x_px, y_px, 1, strokes[i].height_px}, strokes[i].colour);
+        return;
+    }
+
+    /* Heights differ from one pixel to the next, and a loop a stroke would mispredict each time it ends. So each
+     * stroke fills a fixed length of a line, where the next overwrites its excess, and the line is then stood up. */
+    guint32 line[MAX_QUICK_COLUMN + FILL_LENGTH], *end = line, *pixel = get_pixel(self, x_px, y_px);
+    gsize stride = self->stride;
+
+    for (guint i = 0; i < n_strokes; end += strokes[i++].height_px) {
+        for (int done = 0; done == 0 || done < strokes[i].height_px; done += FILL_LENGTH) {
+            for (int y = 0; y < FILL_LENGTH; y++)
+                end[done + y] = strokes[i].colour | OPAQUE;
+        }
+    }
+    for (int y = 0; y < height_px; y++, pixel += stride)
+        *pixel = line[y];
 }
 
 /* Brings together those of one colour, and among them those that can be joined side by side. */

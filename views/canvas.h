@@ -38,6 +38,14 @@ void weft_canvas_unclip(WeftCanvas *self);
 
 /* For dense work. Boxes must not overlap, and nothing else may be drawn, until weft_canvas_commit(). */
 void weft_canvas_put(WeftCanvas *self, WeftBox box_px, WeftColour colour);
+
+typedef struct {
+    WeftColour colour;
+    int height_px;
+} WeftStroke;
+
+/* Puts boxes one pixel wide, each under the last. Dense frames are made of these. */
+void weft_canvas_put_column(WeftCanvas *self, int x_px, int y_px, const WeftStroke *strokes, guint n_strokes);
 void weft_canvas_commit(WeftCanvas *self);
 
 void weft_canvas_fill(WeftCanvas *self, WeftBox box, WeftColour colour);
@@ -62,6 +70,13 @@ static inline gboolean
 weft_box_contains(WeftBox box, double x, double y)
 {
     return x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height;
+}
+
+static inline gboolean
+weft_box_holds(WeftBox box, WeftBox part)
+{
+    return part.x >= box.x && part.y >= box.y && part.x + part.width <= box.x + box.width &&
+           part.y + part.height <= box.y + box.height;
 }
 
 /* Its width or height is not positive if they do not overlap. */

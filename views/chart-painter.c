@@ -114,12 +114,15 @@ paint_area(WeftCanvas *canvas, const Plot *plot, const WeftSeries *series)
     WeftColour fill = weft_colour_mix(canvas->palette->background, series->colour_key, 190);
     WeftBox box = plot->box_px;
 
-    for (int x = 0; x < box.width; x++) {
-        int level = get_level_at(plot, series->values, x);
-        int most = MIN(level + get_level_at(plot, series->unknown, x), box.height);
+    for (int x = 0, width; x < box.width; x += width) {
+        int level = get_level_at(plot, series->values, x), unknown = get_level_at(plot, series->unknown, x);
+        int most = MIN(level + unknown, box.height);
 
-        weft_canvas_put(canvas, (WeftBox){box.x + x, box.y + box.height - level, 1, level}, fill);
-        weft_canvas_put(canvas, (WeftBox){box.x + x, box.y + box.height - most, 1, most - level},
+        for (width = 1; x + width < box.width && get_level_at(plot, series->values, x + width) == level &&
+                        get_level_at(plot, series->unknown, x + width) == unknown;)
+            width++;
+        weft_canvas_put(canvas, (WeftBox){box.x + x, box.y + box.height - level, width, level}, fill);
+        weft_canvas_put(canvas, (WeftBox){box.x + x, box.y + box.height - most, width, most - level},
                         canvas->palette->looks[WEFT_LOOK_UNKNOWN] | WEFT_HATCHED);
     }
     weft_canvas_commit(canvas);

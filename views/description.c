@@ -253,9 +253,13 @@ weft_describe_selection(const WeftViewModel *model, const WeftScene *scene)
         self = weft_describe_interval(model, scene->views[subject->view].timeline, row, subject->interval);
         add_clock(self, scene->experiment, subject->interval.range.start_ns);
     } else if (weft_view_model_has_range(model)) {
-        self = row != NULL ? weft_describe_row(row, model->selection)
-                           : description_new(g_strdup(_("Selection")),
-                                             weft_format_duration(weft_range_length(model->selection)), NULL);
+        self =
+            description_new(g_strdup(_("Selection")), weft_format_duration(weft_range_length(model->selection)), NULL);
+        if (row != NULL && row->history != NULL &&
+            weft_range_overlaps(model->selection, weft_history_get_extent(row->history, row->attribute))) {
+            add(self, _("Time of"), weft_row_dup_label(row));
+            add_shares(self, row, model->selection);
+        }
         add_ends(self, model, model->selection);
         add_event_count(self, scene->experiment, model->selection);
     } else if (row != NULL) {

@@ -83,7 +83,9 @@ shape_glyph(Face *face, gunichar c, Glyph *glyph)
     glyph->stride = cairo_image_surface_get_stride(glyph->mask);
     glyph->ink_px =
         (WeftBox){ink.x, ink.y - PANGO_PIXELS(pango_layout_get_baseline(face->layout)), ink.width, ink.height};
-    glyph->advance_px = logical.width;
+
+    /* Some fonts' spaces round down to so little that figures and their units run together. */
+    glyph->advance_px = c == ' ' ? MAX(logical.width, (face->capital_px + 1) / 3) : logical.width;
 }
 
 /* NULL for a character that is not kept. */

@@ -73,6 +73,16 @@ weft_scene_free(WeftScene *self)
     g_free(self);
 }
 
+gboolean
+weft_scene_has_views(const WeftScene *self)
+{
+    for (guint i = 0; i < self->n_views; i++) {
+        if (self->views[i].error == NULL)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 const WeftRow *
 weft_scene_get_row(const WeftScene *self, guint view, guint row)
 {

@@ -28,6 +28,9 @@ GPtrArray *weft_scene_dup_default_analyses(const WeftCatalog *catalog);
 
 void weft_scene_free(WeftScene *self);
 
+/* Whether any of its views is available. */
+gboolean weft_scene_has_views(const WeftScene *self);
+
 /* A row of one of its timelines. */
 const WeftRow *weft_scene_get_row(const WeftScene *self, guint view, guint row);
 

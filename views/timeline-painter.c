@@ -11,6 +11,14 @@
 #define MIN_NAMED_ROW_HEIGHT 11
 #define NOTE_GAP 6
 
+void
+weft_timeline_frame_get_positions(const WeftTimelineFrame *self, guint *first, guint *end)
+{
+    *first = (guint)(self->scroll / self->row_height);
+    *end = (guint)((self->scroll + self->strip.box.height + self->row_height - 1) / self->row_height);
+    *end = MIN(*end, weft_row_list_get_length(self->rows));
+}
+
 WeftBox
 weft_timeline_frame_get_band(const WeftTimelineFrame *self, guint position)
 {
@@ -68,7 +76,7 @@ paint_row(WeftCanvas *canvas, const WeftTimelineFrame *frame, guint position, co
     if (row->history == NULL)
         weft_canvas_fill(canvas, line, canvas->palette->panel);
     else
-        weft_paint_band(canvas, weft_timeline_frame_get_band(frame, position), timeline, row, grid);
+        weft_paint_band(canvas, weft_timeline_frame_get_band(frame, position), timeline, row, grid, model->focus);
     if (is_marked) {
         WeftColour edge = weft_colour_mix(canvas->palette->background, canvas->palette->accent, 110);
 
@@ -91,12 +99,12 @@ weft_paint_timeline(WeftCanvas *canvas, const WeftTimelineFrame *frame)
     const WeftStrip *strip = &frame->strip;
     WeftBox plot = weft_strip_get_plot(strip);
     g_autoptr(WeftPixelGrid) grid = weft_pixel_grid_new(strip->model->visible, (guint)(plot.width * canvas->scale));
-    guint end = (guint)((frame->scroll + plot.height + frame->row_height - 1) / frame->row_height);
+    guint first, end;
 
-    end = MIN(end, weft_row_list_get_length(frame->rows));
+    weft_timeline_frame_get_positions(frame, &first, &end);
     weft_canvas_clip(canvas, strip->box);
     weft_paint_grid(canvas, strip);
-    for (guint position = (guint)(frame->scroll / frame->row_height); position < end; position++)
+    for (guint position = first; position < end; position++)
         paint_row(canvas, frame, position, grid);
     weft_canvas_clip(canvas, plot);
     weft_paint_arrows(canvas, frame);

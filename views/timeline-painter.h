@@ -15,6 +15,9 @@ typedef struct {
 
 void weft_paint_timeline(WeftCanvas *canvas, const WeftTimelineFrame *frame);
 
+/* The positions of the rows that are in sight, if only in part. */
+void weft_timeline_frame_get_positions(const WeftTimelineFrame *self, guint *first, guint *end);
+
 /* Where the states of the row at @position are drawn. */
 WeftBox weft_timeline_frame_get_band(const WeftTimelineFrame *self, guint position);
 

@@ -8,7 +8,6 @@
 #define WIDTH 1920
 #define HEIGHT 1080
 #define N_PLACES 5
-#define N_REPEATS 3 /* a frame counts at its best, as every benchmark's run does */
 
 typedef struct {
     WeftScene *scene;
@@ -16,26 +15,30 @@ typedef struct {
     cairo_surface_t *surface;
 } Stage;
 
+/* A frame is one thread's work, and its CPU time is not thrown off by whatever else the machine is doing. */
+static gint64
+get_cpu_time_us(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return now.tv_sec * G_USEC_PER_SEC + now.tv_nsec / 1000;
+}
+
 static double
 time_frame(const Stage *stage, const WeftViewModel *model)
 {
     /* Idle rows are hidden, as in the window, so the frame is full of the rows that cost most. */
     g_autoptr(WeftSheet) sheet = weft_sheet_new(stage->scene, model, FALSE);
-    gint64 best_us = G_MAXINT64;
 
     weft_sheet_arrange(sheet, stage->fonts, WIDTH, HEIGHT);
-    for (int i = 0; i < N_REPEATS; i++) {
-        gint64 start_us = g_get_monotonic_time();
-        WeftCanvas *canvas = weft_canvas_new(stage->surface, WIDTH, HEIGHT, weft_palette_get(FALSE), stage->fonts);
 
-        weft_sheet_paint(sheet, canvas);
-        weft_canvas_free(canvas);
+    gint64 start_us = get_cpu_time_us();
+    WeftCanvas *canvas = weft_canvas_new(stage->surface, WIDTH, HEIGHT, weft_palette_get(FALSE), stage->fonts);
 
-        gint64 took_us = g_get_monotonic_time() - start_us;
-
-        best_us = MIN(best_us, took_us);
-    }
-    return (double)best_us / 1000;
+    weft_sheet_paint(sheet, canvas);
+    weft_canvas_free(canvas);
+    return (double)(get_cpu_time_us() - start_us) / 1000;
 }
 
 static int
@@ -100,6 +103,9 @@ main(int argc, char **argv)
     WeftViewModel model;
 
     weft_view_model_init(&model, weft_experiment_get_range(experiment));
+
+    /* The first frame also loads the fonts; the benchmark of opening counts that one. */
+    time_frame(&(Stage){scene, fonts, surface}, &model);
     for (gint64 length_ns = weft_range_length(model.extent); length_ns >= WEFT_MIN_VISIBLE_NS; length_ns /= 2)
         time_zoom(&(Stage){scene, fonts, surface}, &model, length_ns, random, all_ms);
     if (all_ms->len == 0) {

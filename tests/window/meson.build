@@ -3,3 +3,26 @@ screen_dep = declare_dependency(
   include_directories: '.',
   dependencies: support_dep,
 )
+
+stalling_importer = executable(
+  'stalling-importer',
+  'stalling-importer.c',
+  c_args: '-DREAL_IMPORTER="@0@"'.format(weft.full_path()),
+  dependencies: experiment_dep,
+)
+
+# One program, since starting the toolkit under the sanitizers costs more than most of the tests.
+test(
+  'window',
+  executable(
+    'test-window',
+    'driver.c',
+    'test-window.c',
+    c_args: '-DSTALLING_IMPORTER="@0@"'.format(stalling_importer.full_path()),
+    dependencies: [screen_dep, window_dep],
+  ),
+  env: test_env,
+  depends: [weft, sample, stalling_importer],
+  suite: 'window',
+  timeout: 600,
+)

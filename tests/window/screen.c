@@ -5,10 +5,8 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
-#include <sys/wait.h>
 
 struct WeftScreen {
-    GPid server;
     WeftScratch *home;
 };
 
@@ -20,7 +18,7 @@ end_with_parent(G_GNUC_UNUSED gpointer data)
 
 /* The server picks a free number, and prints it once it is ready. */
 static char *
-start_server(WeftScreen *self, int width, int height)
+start_server(int width, int height)
 {
     g_autofree char *size = g_strdup_printf("%dx%dx24", width, height);
     const char *command[] = {"Xvfb", "-displayfd", "1", "-screen", "0", size, "-nolisten", "tcp", "-noreset", NULL};
@@ -30,7 +28,7 @@ start_server(WeftScreen *self, int width, int height)
 
     g_spawn_async_with_pipes(NULL, (char **)command, NULL,
                              G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDERR_TO_DEV_NULL,
-                             end_with_parent, NULL, &self->server, NULL, &fd, NULL, &error);
+                             end_with_parent, NULL, NULL, NULL, &fd, NULL, &error);
     g_assert_no_error(error);
 
     FILE *pipe = fdopen(fd, "r");
@@ -50,7 +48,7 @@ weft_screen_new(int width, int height)
         {"GIO_USE_VFS", "local"}, {"GTK_IM_MODULE", "simple"},     {"DBUS_SESSION_BUS_ADDRESS", "disabled:"},
     };
     WeftScreen *self = g_new0(WeftScreen, 1);
-    g_autofree char *display = start_server(self, width, height);
+    g_autofree char *display = start_server(width, height);
 
     self->home = weft_scratch_new();
     g_setenv("DISPLAY", display, TRUE);
@@ -65,8 +63,6 @@ weft_screen_new(int width, int height)
 void
 weft_screen_free(WeftScreen *self)
 {
-    kill(self->server, SIGTERM);
-    waitpid(self->server, NULL, 0);
     weft_scratch_free(self->home);
     g_free(self);
 }

@@ -5,8 +5,10 @@
 
 typedef struct WeftScreen WeftScreen;
 
-/* Sets the environment, so it comes before GTK and any thread. The server ends when the process does. */
+/* Sets the environment, so it comes before GTK and any thread. */
 WeftScreen *weft_screen_new(int width, int height);
+
+/* The server lasts until the process ends, since Xlib exits when it loses one. */
 void weft_screen_free(WeftScreen *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftScreen, weft_screen_free)

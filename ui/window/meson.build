@@ -33,6 +33,7 @@ window_lib = static_library(
   'ruler.c',
   'section-stack.c',
   'section.c',
+  'shortcuts.c',
   'status-bar.c',
   'summary-page.c',
   'table-page.c',

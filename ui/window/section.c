@@ -76,6 +76,9 @@ update_heading(WeftSection *self)
                        : is_loading        ? _("Waiting for its events…")
                                            : view->error->message;
 
+    /* Beside views that work, those that do not are left to the summary. */
+    gtk_widget_set_visible(GTK_WIDGET(self),
+                           view->error == NULL || !weft_scene_has_views(weft_viewpoint_get_scene(self->viewpoint)));
     gtk_widget_set_size_request(GTK_WIDGET(self->fold), weft_viewpoint_get_state(self->viewpoint)->name_width, -1);
     gtk_widget_set_sensitive(GTK_WIDGET(self->fold), view->error == NULL);
     gtk_image_set_from_icon_name(self->arrow, is_open ? "pan-down-symbolic" : "pan-end-symbolic");
@@ -106,7 +109,8 @@ weft_section_get_heading_height(WeftSection *self)
 {
     int height = 0;
 
-    gtk_widget_measure(self->heading, GTK_ORIENTATION_VERTICAL, -1, &height, NULL, NULL, NULL);
+    if (gtk_widget_get_visible(GTK_WIDGET(self)))
+        gtk_widget_measure(self->heading, GTK_ORIENTATION_VERTICAL, -1, &height, NULL, NULL, NULL);
     return height;
 }
 
@@ -181,12 +185,10 @@ weft_section_new(WeftViewpoint *viewpoint, guint view)
     gtk_box_append(GTK_BOX(self), self->body);
     gtk_label_set_text(self->title, _(output->title));
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->fold), _(output->description));
-    if (view > 0)
-        gtk_widget_set_cursor_from_name(self->heading, "row-resize");
-    for (GtkWidget **button =
-             (GtkWidget *[]){GTK_WIDGET(self->fold), self->arrow_toggles, GTK_WIDGET(self->idle_toggle), NULL};
-         *button != NULL; button++)
-        gtk_widget_set_cursor_from_name(*button, "default");
+    if (view > 0) {
+        gtk_widget_set_cursor_from_name(GTK_WIDGET(self->legend), "row-resize");
+        gtk_widget_set_cursor_from_name(GTK_WIDGET(self->note), "row-resize");
+    }
     weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
     return GTK_WIDGET(self);
 }

@@ -6,7 +6,6 @@
     <file>finder.ui</file>
     <file>notice.ui</file>
     <file>section.ui</file>
-    <file>shortcuts.ui</file>
     <file>status-bar.ui</file>
     <file>time-area.ui</file>
     <file>welcome.ui</file>

@@ -5,6 +5,7 @@
 #include "notice.h"
 #include "programs.h"
 #include "recents.h"
+#include "shortcuts.h"
 #include "text.h"
 #include "view-actions.h"
 #include "welcome.h"
@@ -258,12 +259,7 @@ on_find(GtkWidget *widget, const char *name, G_GNUC_UNUSED GVariant *parameter)
 static void
 on_shortcuts(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
 {
-    g_autoptr(GtkBuilder) builder = gtk_builder_new_from_resource("/org/weft/Weft/shortcuts.ui");
-    GtkWindow *shortcuts = GTK_WINDOW(gtk_builder_get_object(builder, "shortcuts"));
-
-    gtk_window_set_transient_for(shortcuts, GTK_WINDOW(widget));
-    gtk_window_set_destroy_with_parent(shortcuts, TRUE);
-    gtk_window_present(shortcuts);
+    weft_shortcuts_present(GTK_WINDOW(widget));
 }
 
 static void

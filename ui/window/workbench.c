@@ -54,16 +54,6 @@ static const struct {
     {"<Shift>n", "win.find-previous"},
 };
 
-static gboolean
-has_views(const WeftScene *scene)
-{
-    for (guint i = 0; i < scene->n_views; i++) {
-        if (scene->views[i].error == NULL)
-            return TRUE;
-    }
-    return FALSE;
-}
-
 /* With no view to show, the drawer takes all the room. */
 static void
 place_drawer(WeftWorkbench *self)
@@ -122,7 +112,7 @@ on_change(WeftWorkbench *self, guint changes)
 
     if ((changes & WEFT_CHANGE_SCENE) != 0) {
         /* Views may yet come while it loads. */
-        gboolean will_have_views = has_views(weft_viewpoint_get_scene(self->viewpoint)) ||
+        gboolean will_have_views = weft_scene_has_views(weft_viewpoint_get_scene(self->viewpoint)) ||
                                    weft_document_is_loading(weft_viewpoint_get_document(self->viewpoint));
 
         if (self->had_views != will_have_views)
