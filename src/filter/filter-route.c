@@ -59,6 +59,12 @@ walk_array(Walk *self, const WeftFilterField *array, const char *rest)
     walk_child(self, array->children, index, rest);
 }
 
+static gboolean
+has_short_name(const WeftFilterField *field)
+{
+    return field->kind == WEFT_FILTER_TIME || field->is_duration || g_strcmp0(field->name, "duration_ns") == 0;
+}
+
 static void
 walk_members(Walk *self, const WeftFilterField *parent, const char *rest)
 {
@@ -76,7 +82,7 @@ walk_members(Walk *self, const WeftFilterField *parent, const char *rest)
 
         if (parent->kind == WEFT_FILTER_VARIANT)
             walk_child(self, child, i, rest);
-        else if (child->name != NULL && weft_filter_name_is_short_for(rest, child->name))
+        else if (has_short_name(child) && weft_filter_name_is_short_for(rest, child->name))
             walk_child(self, child, i, "");
     }
 }

@@ -53,6 +53,7 @@ struct WeftFilterField {
     const char *const *examples; /* for completion; NULL-terminated, or NULL */
     guint is_bit_map : 1;        /* a label applies if any bit of its low bound is set */
     guint is_hexadecimal : 1;
+    guint is_duration : 1;   /* then, as for a time, the _ns of its name may be left out; not so in pid_ns */
     guint is_unsearched : 1; /* lone words pass it over */
     guint is_unlisted : 1;   /* completion does */
     guint is_computed : 1;   /* its column takes work, so other tests go first */

@@ -6,6 +6,7 @@ bench_programs += executable(
   link_with: xml_runner_lib,
   dependencies: xml_test_deps,
 )
+bench_programs += executable('filters', 'filters.c', dependencies: plain_filter_dep)
 if get_option('gui').allowed()
   bench_programs += executable('opening', 'opening.c', dependencies: [screen_dep, window_dep])
 endif

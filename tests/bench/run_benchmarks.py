@@ -19,6 +19,14 @@ Row = tuple[str, str, str, str]  # measure, Weft, beside it, target
 IMPORT = ("events", "--count")
 ANALYSE = ("table", "threads", "--format=csv")
 SHAPES = ("256-cpus", "100k-threads", "10m-strings", "many-threads", "250-traces")
+FILTERS = {  # by the keys of filters.c: title, target
+    "1": ("`ret > 100`", "500 M"),
+    "text": ('`prev_comm matches "^kworker"`', "100 M"),
+    "word": ("the lone word `kworker`", "100 M"),
+    "tid": ("`tid == 42`, from the scheduler", "500 M"),
+    "comm": ("`comm == kworker*`, from the scheduler", "100 M"),
+    **{str(count): (f"any of {count} predicates", "") for count in (2, 5, 10, 20)},
+}
 MIB = 1 << 20
 PEER = ("babeltrace2", "-o", "dummy")
 PEER_PATIENCE_S = 30
@@ -160,6 +168,17 @@ class Bench:
             times.append(self._best(lambda: measuring.run(command).seconds))
         yield "`threads` for a range, start-up included", f"**{describe_time(max(times))}**, worst of 20", "", "100 ms"
 
+    def filters(self) -> Iterator[Row]:
+        trace = self._get("-100m")
+        self._fill_cache(trace)
+        rates = self._ask("filters", trace)
+        for key, (title, target) in FILTERS.items():
+            one = rates[f"{key}_one"]
+            own = f"**{rates[f'{key}_all']:,.0f} M** events a second; {one:,.0f} M on one core"
+            plain = rates.get(f"{key}_plain")
+            beside = "" if plain is None else f"event by event, on one core, {plain:.1f} M: **{one / plain:.0f}×**"
+            yield f"Filter, {title}", own, beside, target
+
     def memory(self) -> Iterator[Row]:
         trace = self._get("-100m")
         self._empty_cache(trace)
@@ -204,6 +223,7 @@ def list_rows() -> dict[str, Callable[[Bench], Iterator[Row]]]:
         "first-timeline": Bench.first_timeline,
         "second-open": Bench.second_open,
         "range": Bench.any_range,
+        "filters": Bench.filters,
         "memory": Bench.memory,
         "cache": Bench.cache,
         "frames": Bench.frames,

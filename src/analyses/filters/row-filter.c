@@ -39,7 +39,8 @@ weft_row_filter_new(WeftFilter *filter, const WeftTableColumn *columns, guint n_
     self->fields = g_new(WeftFilterField, n_columns);
     self->values = g_new(WeftFilterValue, n_columns);
     for (guint i = 0; i < n_columns; i++)
-        self->fields[i] = (WeftFilterField){columns[i].name, convert_kind(columns[i].kind), i};
+        self->fields[i] = (WeftFilterField){columns[i].name, convert_kind(columns[i].kind), i,
+                                            .is_duration = columns[i].kind == WEFT_COLUMN_DURATION};
     self->root = (WeftFilterField){.kind = WEFT_FILTER_STRUCT, .children = self->fields, .n_children = n_columns};
     self->schema.common = &self->root;
     return self;
