@@ -73,6 +73,17 @@ WEFT_TEST(a_cut_line_is_never_a_shorter_pause)
     }
 }
 
+WEFT_TEST(a_pause_behind_unreadable_decorators_is_warned_of)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_file("a.log", "[1.0s] Using G1\n[main] hello\n[2.0s]\u00a0GC(0) Pause Remark 1ms\n");
+
+    g_autoptr(WeftExperiment) experiment = LOAD("a.log");
+
+    assert_int_equal(count_warnings(experiment, "a.log: line 3: its decorators cannot be read"), 1);
+}
+
 WEFT_TEST(a_damaged_log_keeps_an_event_a_line)
 {
     g_autoptr(WeftScratch) scratch = enter_scratch();
@@ -191,6 +202,7 @@ main(void)
         cmocka_unit_test(a_log_reads_the_same_however_it_is_saved),
         cmocka_unit_test(rotated_files_are_one_log_and_an_earlier_run_is_another),
         cmocka_unit_test(a_cut_line_is_never_a_shorter_pause),
+        cmocka_unit_test(a_pause_behind_unreadable_decorators_is_warned_of),
         cmocka_unit_test(a_damaged_log_keeps_an_event_a_line),
         cmocka_unit_test(other_files_are_passed_over_in_a_folder_and_refused_by_name),
         cmocka_unit_test(a_log_takes_the_host_and_clock_of_the_kernel_trace_beside_it),

@@ -26,6 +26,7 @@ typedef struct {
     gboolean is_sorted;
     gboolean is_lone_id_a_thread;
     gboolean has_restarted;
+    gboolean has_garbled_line;
     gboolean has_changed_decorators;
 } Import;
 
@@ -94,6 +95,19 @@ note_time(Import *self, const WeftInputFile *file, WeftJvmText text, const WeftJ
     self->n_timed++;
 }
 
+/* A line with no decorators is usually the program's own output, but may be the JVM's, mangled on its way here. */
+static void
+check_bare_line(Import *self, const WeftInputFile *file, WeftJvmText text)
+{
+    WeftJvmText rest = text;
+
+    if (!self->has_garbled_line && weft_jvm_text_take_through(&rest, "]", NULL) &&
+        (weft_jvm_text_take_through(&rest, "GC(", NULL) || weft_jvm_text_take_through(&rest, "Safepoint", NULL))) {
+        warn(self, file, text.start, _("its decorators cannot be read; it and any like it are kept as plain text"));
+        self->has_garbled_line = TRUE;
+    }
+}
+
 static void
 list_lines(Import *self, const WeftInputFile *file)
 {
@@ -102,7 +116,9 @@ list_lines(Import *self, const WeftInputFile *file)
     WeftJvmLine line;
 
     while (weft_jvm_take_line(&rest, &text)) {
-        if (weft_jvm_line_parse(&line, text) && weft_jvm_line_has_time(&line))
+        if (!weft_jvm_line_parse(&line, text))
+            check_bare_line(self, file, text);
+        else if (weft_jvm_line_has_time(&line))
             note_time(self, file, text, &line);
 
         Entry entry = {self->last_ns, text};
