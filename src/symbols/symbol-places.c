@@ -221,7 +221,7 @@ list_folder(WeftSymbolPlaces *self, const char *folder, guint depth, guint *n_en
         g_autofree struct dirent *entry = entries[i];
         g_autofree char *path = g_build_filename(folder, entry->d_name, NULL);
         g_autoptr(GError) error = NULL;
-        struct stat status = {.st_mode = DTTOIF(entry->d_type)};
+        struct stat status = {.st_mode = DTTOIF((mode_t)entry->d_type)};
 
         if ((entry->d_name[0] == '.' && !g_str_equal(entry->d_name, ".debug") &&
              !g_str_equal(entry->d_name, ".libs")) ||
