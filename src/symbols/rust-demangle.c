@@ -323,7 +323,7 @@ parse_type(Parser *self)
     guint64 n_lifetimes = self->n_lifetimes;
     char tag = next(self);
 
-    if (g_ascii_islower(tag) && basics[tag - 'a'] != NULL) {
+    if (tag >= 'a' && tag <= 'z' && basics[tag - 'a'] != NULL) {
         put(self, basics[tag - 'a']);
     } else if (tag == 'R' || tag == 'Q') {
         put(self, "&");

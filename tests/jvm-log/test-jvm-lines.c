@@ -107,28 +107,34 @@ WEFT_TEST(every_combination_of_decorators_gives_the_best_time_that_it_has)
     g_autoptr(WeftScratch) scratch = enter_scratch();
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
 
-    /* All 127 sets of times, each with some of the others. */
+    /* All 127 sets of times, each with some of the others. A file is named after its set. */
+    run_shell("mkdir logs");
     for (guint times = 1; times < HOST; times++) {
         guint set = times | (g_rand_int(random) & 31) * HOST;
         g_autoptr(GString) line = g_string_new(NULL);
-        g_autofree char *name = g_strdup_printf("%u", times);
+        g_autofree char *path = g_strdup_printf("logs/%u", set);
 
         for (guint i = 0; i < G_N_ELEMENTS(decorators); i++)
             g_string_append(line, (set >> i & 1) != 0 ? decorators[i] : "");
-        write_file(name, g_string_append(line, " GC(0) Pause Remark 1ms\n")->str);
+        write_file(path, g_string_append(line, " GC(0) Pause Remark 1ms\n")->str);
+    }
 
-        g_autoptr(WeftExperiment) experiment = LOAD(name);
-        g_autofree char *events = dup_events(experiment, 0, FALSE);
+    g_autoptr(WeftExperiment) experiment = LOAD("logs");
+
+    assert_int_equal(weft_experiment_get_n_traces(experiment), HOST - 1);
+    for (guint i = 0; i < HOST - 1; i++) {
+        const WeftTrace *trace = weft_experiment_get_trace(experiment, i);
+        guint64 set = g_ascii_strtoull(trace->name, NULL, 10);
+        g_autofree char *events = dup_events(experiment, i, FALSE);
         gint64 expected_ns = (set & (TIME | UTC | MILLIS)) != 0 ? MIDNIGHT_NS + 250000000
                              : (set & NANOS) != 0               ? 900000000123
                              : (set & UP_NANOS) != 0            ? 21000456
                                                                 : 21000000;
 
-        assert_int_equal(weft_experiment_get_range(experiment).start_ns, expected_ns);
+        assert_int_equal(weft_trace_get_range(trace).start_ns, expected_ns);
         assert_true(g_str_has_prefix(events, "jvm:pause gc_id=0, kind='Remark', duration_ns=1000000"));
-        assert_string_equal(weft_experiment_get_host(experiment, 0)->name, (set & HOST) != 0 ? "web-1" : "");
+        assert_string_equal(weft_experiment_get_host(experiment, trace->host)->name, (set & HOST) != 0 ? "web-1" : "");
         assert_int_equal(strstr(events, "vpid=219, context.vtid=226") != NULL, (set & (PID | TID)) == (PID | TID));
-        run_shell("rm %s", name);
     }
 }
 
