@@ -156,6 +156,17 @@ class Bench:
             own = f"median **{figures['median_ms']:.1f} ms**, worst **{figures['worst_ms']:.1f} ms**"
             yield f"A 1920×1080 frame, `{trace.name}`", own, f"{figures['frames']:.0f} frames", "8 ms, 33 ms"
 
+    def xml(self) -> Iterator[Row]:
+        trace = self._get("")
+        figures = self._ask("xml-speed", trace)
+        own, by_hand = figures["xml_ns"], figures["c_ns"]
+        rate = f"{own:.0f} ns an event: **{1000 / own:.1f} million a second**"
+        beside = f"the same in C {by_hand:.0f} ns: **{own / by_hand:.1f}×** the time"
+        yield f"An XML state provider, `{trace.name}`", rate, beside, "10 million, at most 3×"
+        many, few = figures["pattern_10000_ns"], figures["pattern_10_ns"]
+        beside = f"with 10 alive {few:.0f} ns: **{many / few:.1f}×** the time"
+        yield "An XML pattern with 10,000 scenarios alive", f"{many:.0f} ns an event", beside, "a scan is 1,000×"
+
     def any_range(self) -> Iterator[Row]:
         trace = self._get("-100m")
         self._fill_cache(trace)
@@ -227,6 +238,7 @@ def list_rows() -> dict[str, Callable[[Bench], Iterator[Row]]]:
         "memory": Bench.memory,
         "cache": Bench.cache,
         "frames": Bench.frames,
+        "xml": Bench.xml,
     }
     return rows | {name: functools.partial(Bench.shapes, name=name) for name in SHAPES}
 

@@ -190,12 +190,15 @@ WEFT_TEST(depth_and_size_are_bounded)
     g_autofree char *wide = dup_repeated("<tmfxml", " a=''", 100000, "/>");
     g_autofree char *large = dup_repeated("<tmfxml>", "<!-- padding -->", 300000, "</tmfxml>");
     g_autofree char *noisy = dup_repeated("<tmfxml>", "<patern/>", 5000, "</tmfxml>");
+    g_autofree char *busy =
+        dup_repeated("<tmfxml><stateProvider id='p' version='1'>", HANDLER, 10001, "</stateProvider></tmfxml>");
     g_autoptr(GString) doubling = g_string_new("<location id='l0'>{a}</location>");
 
     assert_contains(dup_problems(load(deep)), "nested too deeply");
     assert_contains(dup_problems(load(wide)), "too many attributes");
     assert_contains(dup_problems(load(large)), "at most 4 MiB");
     assert_contains(dup_problems(load(noisy)), "only the first 500 problems");
+    assert_contains(dup_problems(load(busy)), "at most 10000 handlers");
     for (int i = 1; i < 64; i++)
         g_string_append_printf(doubling,
                                "<location id='l%d'><stateAttribute type='location' value='l%d'/>"

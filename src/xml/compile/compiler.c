@@ -6,6 +6,10 @@
 
 #define MAX_NAMES_TO_SEARCH 5000
 
+/* A run keeps room for each of these for every class of events. */
+#define MAX_REACTIONS 10000
+#define MAX_FIELDS 5000
+
 guint
 weft_xml_compiler_add_site(WeftXmlCompiler *self, WeftXmlSiteKind kind, WeftXmlPlace place, const char *name)
 {
@@ -109,6 +113,24 @@ compile_handlers(WeftXmlCompiler *self, const WeftXmlElement *provider)
     }
 }
 
+static void
+check_size(WeftXmlCompiler *self, const WeftXmlElement *analysis)
+{
+    guint n_reactions = self->program->n_handlers;
+
+    for (guint i = 0; i < self->program->n_fsms; i++) {
+        const WeftXmlFsm *fsm = &self->program->fsms[i];
+
+        n_reactions += fsm->n_preconditions + 1;
+        for (guint state = 0; state < fsm->n_states; state++)
+            n_reactions += fsm->states[state].n_transitions;
+    }
+    if (n_reactions > MAX_REACTIONS || self->fields.texts->len > MAX_FIELDS)
+        weft_xml_load_error(self->load, analysis->place,
+                            _("an analysis can have at most %d handlers or transitions, and name at most %d fields"),
+                            MAX_REACTIONS, MAX_FIELDS);
+}
+
 static gconstpointer
 keep_pointers(WeftXmlCompiler *self, const GPtrArray *array, guint *count)
 {
@@ -154,6 +176,7 @@ weft_xml_compile(WeftXmlLoad *load, const WeftXmlElement *analysis)
         weft_xml_compile_pattern(&self, analysis);
     else
         compile_handlers(&self, analysis);
+    check_size(&self, analysis);
     program->sites = weft_arena_copy(load->arena, sites->data, sites->len * sizeof(WeftXmlSite));
     program->n_sites = sites->len;
     program->selectors = keep_pointers(&self, selectors, &program->n_selectors);

@@ -1,7 +1,7 @@
 /* The inner loop of the language: values, paths, conditions and changes. They share a file so that they inline. */
 #include "run-state.h"
 
-static inline WeftXmlValue
+static inline G_ALWAYS_INLINE WeftXmlValue
 read_field(WeftXmlRun *run, const WeftXmlExpr *expr)
 {
     const WeftXmlColumn *column = &run->group->columns[expr->field];
@@ -27,6 +27,8 @@ read_field(WeftXmlRun *run, const WeftXmlExpr *expr)
     return value;
 }
 
+static WeftXmlValue query(WeftXmlRun *run, const WeftXmlExpr *expr);
+
 /* The leaves, which most values are, without a call. */
 static inline G_ALWAYS_INLINE WeftXmlValue
 evaluate(WeftXmlRun *run, const WeftXmlExpr *expr)
@@ -35,7 +37,9 @@ evaluate(WeftXmlRun *run, const WeftXmlExpr *expr)
         return expr->constant;
     if (expr->kind == WEFT_XML_EXPR_STRING)
         return weft_xml_get_constant(run, expr->string);
-    return expr->kind == WEFT_XML_EXPR_FIELD ? read_field(run, expr) : weft_xml_evaluate(run, expr);
+    if (expr->kind == WEFT_XML_EXPR_FIELD)
+        return read_field(run, expr);
+    return expr->kind == WEFT_XML_EXPR_QUERY ? query(run, expr) : weft_xml_evaluate(run, expr);
 }
 
 static inline G_ALWAYS_INLINE WeftAttribute
@@ -43,14 +47,19 @@ take_step(WeftXmlRun *run, WeftAttribute from, const WeftXmlExpr *step, guint si
 {
     if (G_UNLIKELY(step == NULL))
         return weft_xml_take_slot(run, from, site);
+    if (step->kind == WEFT_XML_EXPR_STRING)
+        return weft_xml_get_child(run, from, weft_xml_get_constant(run, step->string), site);
 
-    WeftXmlValue name = weft_xml_settle(run, evaluate(run, step), site);
+    WeftXmlValue name = evaluate(run, step);
 
+    if (G_LIKELY(weft_xml_is_integer(name)))
+        return weft_xml_get_child(run, from, weft_xml_value_of(WEFT_XML_LONG, name.integer), site);
+    name = weft_xml_settle(run, name, site);
     return name.kind != WEFT_XML_NULL ? weft_xml_get_child(run, from, name, site) : WEFT_XML_NO_NODE;
 }
 
-WeftAttribute
-weft_xml_walk(WeftXmlRun *run, const WeftXmlPath *path)
+static inline G_ALWAYS_INLINE WeftAttribute
+walk(WeftXmlRun *run, const WeftXmlPath *path)
 {
     WeftAttribute at = path->starts_at_scenario ? run->scenario_node : run->prefixes[path->index];
     gboolean has_prefix = !path->starts_at_scenario && at != WEFT_XML_NO_NODE;
@@ -66,10 +75,16 @@ weft_xml_walk(WeftXmlRun *run, const WeftXmlPath *path)
     return at;
 }
 
-static inline WeftAttribute
+WeftAttribute
+weft_xml_walk(WeftXmlRun *run, const WeftXmlPath *path)
+{
+    return walk(run, path);
+}
+
+static inline G_ALWAYS_INLINE WeftAttribute
 find_to_read(WeftXmlRun *run, const WeftXmlExpr *expr)
 {
-    WeftAttribute attribute = weft_xml_walk(run, expr->path);
+    WeftAttribute attribute = walk(run, expr->path);
     WeftXmlTally *tally = &run->tallies[expr->site];
 
     tally->hits++;
@@ -78,6 +93,12 @@ find_to_read(WeftXmlRun *run, const WeftXmlExpr *expr)
         tally->unwritten = attribute != WEFT_XML_NO_NODE ? attribute : tally->unwritten;
     }
     return attribute;
+}
+
+static WeftXmlValue
+query(WeftXmlRun *run, const WeftXmlExpr *expr)
+{
+    return weft_xml_read(run, find_to_read(run, expr));
 }
 
 static WeftXmlValue
@@ -97,7 +118,7 @@ weft_xml_evaluate(WeftXmlRun *run, const WeftXmlExpr *expr)
 {
     switch (expr->kind) {
     case WEFT_XML_EXPR_QUERY:
-        return weft_xml_read(run, find_to_read(run, expr));
+        return query(run, expr);
     case WEFT_XML_EXPR_EVENT_NAME:
         return weft_xml_value_of(WEFT_XML_STRING, run->group->plan->name);
     case WEFT_XML_EXPR_PEEK:
@@ -235,7 +256,7 @@ assign(WeftXmlRun *run, const WeftXmlChange *change)
 {
     weft_xml_begin_step(run);
 
-    WeftAttribute attribute = weft_xml_walk(run, change->path);
+    WeftAttribute attribute = walk(run, change->path);
 
     if (attribute == WEFT_XML_NO_NODE)
         return;

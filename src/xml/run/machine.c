@@ -281,7 +281,7 @@ offer_to_active(WeftXmlRun *run, const WeftXmlMachinePlan *plan)
             return FALSE;
         age = oldest->age;
         if (++run->scenarios->n_offers >
-            WEFT_XML_FREE_OFFERS + (run->n_events + run->index) * WEFT_XML_OFFERS_PER_EVENT)
+            WEFT_XML_FREE_OFFERS + (run->n_events + run->index - run->source->position) * WEFT_XML_OFFERS_PER_EVENT)
             weft_xml_run_fault(run, WEFT_XML_REFUSAL_SCANS, its_plan->transitions[0]->site, WEFT_XML_NO_NODE);
         if (offer(run, oldest, its_plan) && machine->fsm->is_consuming)
             break;

@@ -1,11 +1,14 @@
 #include "pair-table.h"
 
-#define INITIAL_SLOTS 1024
+#define INITIAL_BITS 10
+
+/* Up to this size the table is kept sparser, since a second probe is a mispredicted branch. */
+#define MAX_SPARSE_SLOTS (1u << 16)
 
 void
 weft_pair_table_init(WeftPairTable *self)
 {
-    *self = (WeftPairTable){g_new0(WeftPair, INITIAL_SLOTS), INITIAL_SLOTS - 1};
+    *self = (WeftPairTable){g_new0(WeftPair, 1u << INITIAL_BITS), (1u << INITIAL_BITS) - 1, 64 - INITIAL_BITS};
 }
 
 void
@@ -22,6 +25,7 @@ grow(WeftPairTable *self)
 
     self->slots = g_new0(WeftPair, 2 * n_old);
     self->mask = 2 * n_old - 1;
+    self->shift--;
     for (gsize i = 0; i < n_old; i++) {
         if (old[i].value != 0)
             *weft_pair_table_find_slot(self, old[i].owner, old[i].key) = old[i];
@@ -32,6 +36,6 @@ void
 weft_pair_table_add(WeftPairTable *self, guint32 owner, guint64 key, guint32 value)
 {
     *weft_pair_table_find_slot(self, owner, key) = (WeftPair){key, owner, value};
-    if (++self->count > self->mask / 2)
+    if (++self->count > self->mask / (self->mask < MAX_SPARSE_SLOTS ? 8 : 2))
         grow(self);
 }

@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     WeftPair *slots;
     gsize mask;
+    guint shift; /* leaves the bits of a hash that pick a slot */
     gsize count;
 } WeftPairTable;
 
@@ -32,7 +33,10 @@ weft_mix_bits(guint64 bits)
 static inline WeftPair *
 weft_pair_table_find_slot(const WeftPairTable *self, guint32 owner, guint64 key)
 {
-    for (gsize at = weft_mix_bits(key + owner * G_GUINT64_CONSTANT(0xd6e8feb86659fd93));; at++) {
+    /* A path is a chain of look-ups, each waiting for the last, so the hash is one multiplication deep. */
+    guint64 hash = key * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) + owner * G_GUINT64_CONSTANT(0xd6e8feb86659fd93);
+
+    for (gsize at = hash >> self->shift;; at++) {
         WeftPair *slot = &self->slots[at & self->mask];
 
         if ((slot->key == key && slot->owner == owner) || slot->value == 0)

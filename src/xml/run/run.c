@@ -1,5 +1,7 @@
 #include "run-state.h"
 
+#define BATCH_SIZE 1024
+
 const WeftSchema weft_xml_schema = {NULL, 0};
 
 WeftXmlRun *
@@ -87,33 +89,53 @@ handle_event(WeftXmlRun *self, const WeftXmlGroup *group)
     weft_xml_run_flush_if_full(self);
 }
 
-/* Handles the events of the source's chunk from its position up to @end. */
-static void
-handle_events(WeftXmlRun *self, WeftXmlSource *source, gint64 shift_ns, guint end)
+static inline void
+visit_event(WeftXmlRun *self, WeftXmlSource *source, guint index, gint64 shift_ns)
 {
-    const WeftColumn times = source->chunk.times, group_numbers = source->chunk.groups;
-    WeftXmlGroup *groups = (WeftXmlGroup *)source->groups->data;
-    guint first = source->position;
+    WeftXmlGroup *group = &g_array_index(source->groups, WeftXmlGroup, weft_column_get(&source->chunk.groups, index));
+
+    self->now_ns = weft_column_get_signed(&source->chunk.times, index) + shift_ns;
+    self->group = group;
+    self->index = index;
+    self->row = group->next_row++;
+    handle_event(self, group);
+}
+
+/* Without a branch, since which events are wanted is hard to predict. The list ends with @end. */
+static void
+list_wanted(const WeftXmlSource *source, guint first, guint end, guint *wanted)
+{
+    const WeftColumn numbers = source->chunk.groups;
+    const WeftXmlGroup *groups = (const WeftXmlGroup *)source->groups->data;
+
+    for (guint i = source->has_wanted_groups ? first : end; i < end; i++) {
+        *wanted = i;
+        wanted += groups[weft_column_get(&numbers, i)].is_wanted;
+    }
+    *wanted = end;
+}
+
+/* Handles events of the source's chunk from its position on, up to @limit at most. */
+static void
+handle_batch(WeftXmlRun *self, WeftXmlSource *source, gint64 shift_ns, guint limit)
+{
+    guint first = source->position, end = MIN(limit, first + BATCH_SIZE);
+    guint wanted[BATCH_SIZE + 1];
+    const guint *next_wanted = wanted;
 
     if (self->n_events == 0)
-        self->tree.start_ns = weft_column_get_signed(&times, first) + shift_ns;
+        self->tree.start_ns = weft_column_get_signed(&source->chunk.times, first) + shift_ns;
     self->source = source;
-    for (guint i = first; i < end && (source->has_wanted_groups || self->needs_pending); i++) {
-        WeftXmlGroup *group = &groups[weft_column_get(&group_numbers, i)];
-
-        if (!group->is_wanted && !self->needs_pending)
-            continue;
-        self->now_ns = weft_column_get_signed(&times, i) + shift_ns;
-        self->group = group;
-        self->index = i;
-        self->row = group->next_row++;
-        handle_event(self, group);
+    list_wanted(source, first, end, wanted);
+    for (guint i = first; (i = self->needs_pending ? i : *next_wanted) < end; i++) {
+        next_wanted += i == *next_wanted;
+        visit_event(self, source, i, shift_ns);
         if (G_UNLIKELY(self->is_stopped))
             end = i + 1;
     }
     source->position = end;
     self->n_events += end - first;
-    self->last_ns = weft_column_get_signed(&times, end - 1) + shift_ns;
+    self->last_ns = weft_column_get_signed(&source->chunk.times, end - 1) + shift_ns;
 }
 
 void
@@ -128,8 +150,8 @@ weft_xml_run_feed_rows(WeftXmlRun *self, guint trace, WeftXmlInput input, guint6
     for (guint64 row = first_row; row < end_row && !self->is_stopped;
          row = source->chunk.first_event + source->position) {
         weft_xml_source_seek(source, self, input.store, row);
-        handle_events(self, source, input.shift_ns,
-                      (guint)MIN(end_row - source->chunk.first_event, source->chunk.n_events));
+        handle_batch(self, source, input.shift_ns,
+                     (guint)MIN(end_row - source->chunk.first_event, source->chunk.n_events));
     }
 }
 

@@ -3,6 +3,9 @@
 
 #include "segments-writer.h"
 
+/* In intervals: a segment has a cell in every column. */
+#define SEGMENT_WEIGHT 16
+
 static WeftAttribute
 get_stored_field(WeftXmlRun *run, const WeftXmlNamedValue *field, guint site)
 {
@@ -88,7 +91,6 @@ set_field(WeftXmlRun *run, guint name, WeftXmlValue value)
         run->segment_fields[name] = weft_segments_writer_add_field(writer, run->program->strings[name]) + 1;
     if (value.kind != WEFT_XML_NULL)
         weft_segments_writer_set(writer, run->segment_fields[name] - 1, weft_xml_to_datum(value));
-    run->n_unflushed++;
 }
 
 void
@@ -101,11 +103,12 @@ weft_xml_emit_segment(WeftXmlRun *run, const WeftXmlChange *change)
 
     if (name.kind != WEFT_XML_STRING)
         name.bits = weft_xml_intern_text(run, weft_xml_format(name, buffer), change->site);
+    weft_xml_run_flush_if_full(run);
     if (run->is_stopped)
         return;
     if (run->out != NULL)
         weft_segments_writer_add(weft_results_writer_get_segments(run->out), range, (guint32)name.bits);
-    run->n_unflushed++;
+    run->n_unflushed += SEGMENT_WEIGHT;
     for (guint i = 0; i < segment->n_fields; i++)
         set_field(run, segment->fields[i].name, evaluate_part(run, segment->fields[i].value, change->site));
     for (guint i = 0; i < run->program->n_stored_fields; i++) {
