@@ -190,7 +190,7 @@ get_verdicts(Memo *memo, const WeftStrings *strings)
     return memo->verdicts->data;
 }
 
-static inline guint8
+static G_GNUC_NO_INLINE guint8
 judge_string(const WeftStep *step, Rows rows, const WeftStrings *strings, guint8 *verdicts, guint64 id)
 {
     if (verdicts[id] == UNTRIED)
@@ -220,13 +220,19 @@ run_text(const WeftStep *step, Rows rows, guint64 *bits)
         weft_bitmap_mark_listed(bits, &ids, rows.count, verdicts + ids.min);
         return classify(bits, rows.count);
     }
+
+    guint64 n_strings = column.strings->count;
+
     for (gsize first = 0; first < rows.count; first += 64) {
         guint64 word = 0;
 
         for (gsize row = MIN(first + 64, rows.count); row > first; row--) {
-            guint64 id = weft_column_get(&ids, row - 1);
+            guint64 id = MIN(weft_column_get(&ids, row - 1), n_strings);
+            guint64 verdict = verdicts[id];
 
-            word = 2 * word + judge_string(step, rows, column.strings, verdicts, MIN(id, column.strings->count));
+            if (G_UNLIKELY(verdict == UNTRIED))
+                verdict = judge_string(step, rows, column.strings, verdicts, id);
+            word = 2 * word + verdict;
         }
         bits[first / 64] = word;
     }

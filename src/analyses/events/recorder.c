@@ -160,10 +160,28 @@ advance_lane(Filling *self, Lane *lane, guint position)
     lane->end_ns = end_ns - shift_ns;
 }
 
+/* Stops at the first event whose lane has ended, and returns its position. Kept apart so that it runs in registers. */
+static G_GNUC_NO_INLINE guint
+copy_from_lanes(const WeftChunk *chunk, const Lane *lanes, guint position, guint32 *values)
+{
+    WeftColumn times = chunk->times;
+    WeftColumn cpus = chunk->cpus;
+    gsize row = position;
+
+    cpus.min = 0;
+    for (gsize end = chunk->n_events; row < end; row++) {
+        const Lane *lane = &lanes[weft_column_get(&cpus, row)];
+
+        if (weft_column_get_signed(&times, row) >= lane->end_ns)
+            break;
+        values[row] = lane->value;
+    }
+    return (guint)row;
+}
+
 void
 weft_recorder_fill(const WeftRecorderSource *source, const WeftChunk *chunk, WeftRecorderFact fact, guint32 *values)
 {
-    WeftColumn times = chunk->times;
     WeftColumn cpus = chunk->cpus;
     guint n_events = chunk->n_events;
 
@@ -178,12 +196,10 @@ weft_recorder_fill(const WeftRecorderSource *source, const WeftChunk *chunk, Wef
 
     for (guint64 i = 0; i <= cpus.max - cpus.min; i++)
         lanes[i].end_ns = G_MININT64;
-    cpus.min = 0;
-    for (guint i = 0; i < n_events; i++) {
-        Lane *lane = &lanes[weft_column_get(&cpus, i)];
+    for (guint i = 0; (i = copy_from_lanes(chunk, lanes, i, values)) < n_events; i++) {
+        Lane *lane = &lanes[weft_column_get(&cpus, i) - cpus.min];
 
-        if (G_UNLIKELY(weft_column_get_signed(&times, i) >= lane->end_ns))
-            advance_lane(&filling, lane, i);
+        advance_lane(&filling, lane, i);
         values[i] = lane->value;
     }
 }
