@@ -31,6 +31,10 @@ add_project_arguments(
   language: 'c',
 )
 
+if get_option('fuzzers')
+  add_project_arguments('-fsanitize=fuzzer-no-link', '-fno-sanitize-recover=all', language: 'c')
+endif
+
 gio_dep = dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system')
 math_dep = cc.find_library('m')
 xxhash_dep = dependency('libxxhash', include_type: 'system')

@@ -46,10 +46,11 @@ readers_sources = files(
   'source.c',
 )
 ctf_includes = include_directories('ctf')
+babeltrace_includes = include_directories('babeltrace')
 readers_lib = static_library(
   'weft-readers',
   readers_sources,
-  include_directories: [ctf_includes, 'babeltrace', 'jvm-log'],
+  include_directories: [ctf_includes, babeltrace_includes, 'jvm-log'],
   dependencies: [events_dep, math_dep, yajl_dep, babeltrace_headers_dep, dependency('dl')],
 )
 readers_dep = declare_dependency(link_with: readers_lib, include_directories: '.', dependencies: [events_dep])

@@ -40,7 +40,7 @@ static void
 list_entries(DIR *dir, const char *path, GPtrArray *files, GPtrArray *folders, GPtrArray *links)
 {
     for (const struct dirent *entry; (entry = readdir(dir)) != NULL;) {
-        struct stat status = {.st_mode = DTTOIF(entry->d_type)};
+        struct stat status = {.st_mode = DTTOIF((mode_t)entry->d_type)};
 
         if (entry->d_name[0] == '.')
             continue;
@@ -273,7 +273,9 @@ weft_source_read(const WeftSource *self, const WeftReadOptions *options, WeftBlo
     if (options->reader_name != NULL) {
         const WeftReader *reader = find_reader(options->reader_name, error);
 
-        return reader != NULL && reader->read(self, options, NULL, out, error);
+        /* A choice between CTF's readers says nothing about the other formats in a folder. */
+        return reader != NULL &&
+               (reader == self->reader->stand_in ? reader : self->reader)->read(self, options, NULL, out, error);
     }
 
     g_autoptr(GError) refusal = NULL;

@@ -266,7 +266,9 @@ copy_value(const WeftBabeltrace *bt, const bt_field *value, const WeftField *fie
         weft_event_writer_put(writer, field, number);
         break;
     case WEFT_FIELD_STRING:
-        weft_event_writer_put_string(writer, field, bt->field_string_get_value(value));
+        /* In Babeltrace 2.0.4 an empty string keeps the bytes of an earlier event's. */
+        weft_event_writer_put_string(writer, field,
+                                     bt->field_string_get_length(value) > 0 ? bt->field_string_get_value(value) : "");
         break;
     case WEFT_FIELD_STRUCT:
         for (guint i = 0; i < field->n_children; i++)

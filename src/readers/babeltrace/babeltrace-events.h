@@ -18,5 +18,3 @@ int weft_babeltrace_get_packet_cpu(const WeftBabeltrace *bt, const bt_packet *pa
 
 /* What WeftEventClass and WeftLoss call it. */
 guint weft_babeltrace_get_channel(const WeftBabeltrace *bt, const bt_stream_class *class);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftBabeltraceEvents, weft_babeltrace_events_free)

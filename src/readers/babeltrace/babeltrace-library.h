@@ -54,6 +54,7 @@
     F(field_integer_unsigned_get_value)                                                                                \
     F(field_real_double_precision_get_value)                                                                           \
     F(field_real_single_precision_get_value)                                                                           \
+    F(field_string_get_length)                                                                                         \
     F(field_string_get_value)                                                                                          \
     F(field_structure_borrow_member_field_by_index_const)                                                              \
     F(field_structure_borrow_member_field_by_name_const)                                                               \

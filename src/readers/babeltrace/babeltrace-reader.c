@@ -43,8 +43,7 @@ read_environment(const WeftBabeltrace *bt, const bt_trace *trace, WeftCtfSchema 
                                     ? g_strdup(bt->value_string_get(value))
                                     : g_strdup_printf("%" G_GINT64_FORMAT, bt->value_integer_signed_get(value));
 
-        g_ptr_array_add(schema->environment, (gpointer)key);
-        g_ptr_array_add(schema->environment, weft_arena_strdup(schema->arena, text));
+        weft_ctf_schema_add_environment(schema, key, weft_arena_strdup(schema->arena, text), NULL);
     }
 }
 
@@ -240,14 +239,14 @@ read_trace(const WeftSource *source, const WeftReadOptions *options, const char 
 
     if (!weft_babeltrace_load(&self.bt, error))
         return FALSE;
-
-    g_autoptr(WeftBabeltraceEvents) events = self.events = weft_babeltrace_events_new(&self.bt);
-    g_autoptr(GHashTable) cpus = self.cpus = g_hash_table_new(NULL, NULL);
-
+    self.events = weft_babeltrace_events_new(&self.bt);
+    self.cpus = g_hash_table_new(NULL, NULL);
     self.expected_size = guess_store_size(source);
     import(&self, source);
     g_clear_pointer(&self.writer, weft_event_writer_free);
     g_clear_pointer(&self.store, weft_store_writer_free);
+    g_hash_table_unref(self.cpus);
+    weft_babeltrace_events_free(self.events);
     if (self.error != NULL) {
         g_propagate_error(error, self.error);
         return FALSE;

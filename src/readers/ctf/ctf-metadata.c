@@ -15,6 +15,7 @@ enum {
     MAJOR_AT = 35,
     MINOR_AT = 36,
     HEADER_SIZE = 37,
+    HEADER_BITS_AT = 40, /* only in CTF 2 */
     CTF_2_HEADER_SIZE = 44,
 };
 
@@ -45,9 +46,11 @@ unpack_packet(const guint8 *at, gsize left, GString *text, GError **error)
     gboolean is_big_endian = read_word(at, TRUE) == PACKET_MAGIC;
     gsize content_size = read_word(at + CONTENT_BITS_AT, is_big_endian) / 8;
     gsize packet_size = read_word(at + PACKET_BITS_AT, is_big_endian) / 8;
+    gboolean is_long = at[MAJOR_AT] == 2 && left >= CTF_2_HEADER_SIZE &&
+                       read_word(at + HEADER_BITS_AT, is_big_endian) == CTF_2_HEADER_SIZE * 8;
 
     /* Before CTF 1.8 the header had no version, and the text starts in its place. */
-    gsize header_size = at[MAJOR_AT] == 2 ? CTF_2_HEADER_SIZE : at[MAJOR_AT] > 2 ? MAJOR_AT : HEADER_SIZE;
+    gsize header_size = is_long ? CTF_2_HEADER_SIZE : at[MAJOR_AT] > 2 ? MAJOR_AT : HEADER_SIZE;
 
     if (content_size < header_size || content_size > packet_size)
         return (gsize)weft_reader_fail(error, _("the packet's sizes are impossible"));
@@ -125,6 +128,12 @@ weft_ctf_metadata_parse(const guint8 *bytes, gsize size, const char *path, GErro
         return NULL;
     }
 
+    if (strlen(text->str) < text->len) {
+        weft_reader_fail(error, _("the byte 0x%02x does not belong here"), 0);
+        prefix_place(error, path, text->str, strlen(text->str));
+        return NULL;
+    }
+
     gsize place = 0;
     char first = text->str[strspn(text->str, " \t\r\n")];
     gboolean is_json = first == RECORD_SEPARATOR || first == '{' || first == '[';
@@ -145,6 +154,17 @@ weft_ctf_metadata_load(const char *path, GError **error)
     return file != NULL ? weft_ctf_metadata_parse(file->data, file->size, path, error) : NULL;
 }
 
+/* How much of @text comes before its first event, or 0. */
+static gsize
+measure_head(const char *text)
+{
+    const char *end = strstr(text, text[0] == RECORD_SEPARATOR ? "\"event-record-class\"" : "\nevent {");
+
+    if (end != NULL && text[0] == RECORD_SEPARATOR)
+        end = memrchr(text, RECORD_SEPARATOR, (gsize)(end - text));
+    return end != NULL ? (gsize)(end - text) : 0;
+}
+
 WeftCtfSchema *
 weft_ctf_metadata_load_head(const char *path, GError **error)
 {
@@ -157,13 +177,10 @@ weft_ctf_metadata_load_head(const char *path, GError **error)
     /* The packet that is cut through fails, which leaves the text of those before it. */
     extract_text(file->data, MIN(file->size, HEAD_BYTES), path, text, NULL);
 
-    const char *end = strstr(text->str, "\nevent {");
-    gssize length = end != NULL ? end - text->str : 0;
-    g_autoptr(WeftCtfSchema) head = g_strstr_len(text->str, length, "tracer_name = \"lttng-") != NULL
-                                        ? weft_ctf_metadata_parse((const guint8 *)text->str, (gsize)length, path, NULL)
-                                        : NULL;
+    g_autoptr(WeftCtfSchema) head =
+        weft_ctf_metadata_parse((const guint8 *)text->str, measure_head(text->str), path, NULL);
 
-    /* The clock is known through a stream, which user-space traces may declare after some of its events. */
+    /* Only LTTng gives a boot id. It is known through a stream, which may be declared after some of its events. */
     if (head != NULL && *weft_ctf_schema_get_boot_id(head) != '\0')
         return g_steal_pointer(&head);
     return weft_ctf_metadata_parse(file->data, file->size, path, error);

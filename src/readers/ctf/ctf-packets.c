@@ -15,6 +15,7 @@ typedef struct {
     WeftCtfPacketList list;
     WeftCtfWalker walker;
     guint64 clock;
+    gint64 credit;
     guint n_false_starts;
     guint n_warnings;
     GPtrArray *warnings;
@@ -50,11 +51,14 @@ walk_packet_start(Finder *self, gsize offset, const WeftCtfPlan *plan, WeftCtfSc
 {
     WeftCtfWalker *walker = &self->walker;
 
+    if (self->credit < 0)
+        return _("the packets' headers hold far more values than bits");
     weft_ctf_walker_start(walker, self->file->data + offset, 0, (self->file->size - offset) * 8);
     walker->clock = self->clock;
 
     WeftCtfOutcome outcome = weft_ctf_walk(walker, plan, WEFT_CTF_PACKET_HEADER, last);
 
+    self->credit -= (gint64)(walker->weight + plan->n_slots / 8);
     if (weft_ctf_walker_has(walker, WEFT_CTF_ROLE_MAGIC) && walker->role_bits[WEFT_CTF_ROLE_MAGIC] == 32 &&
         walker->role_values[WEFT_CTF_ROLE_MAGIC] != WEFT_CTF_PACKET_MAGIC)
         return _("a packet should start here, but its magic number is wrong");
@@ -260,6 +264,7 @@ weft_ctf_packets_find(const WeftCtfDecoder *decoder, const WeftInputFile *file, 
     Finder finder = {
         decoder, file, {.packets = g_array_new(FALSE, FALSE, sizeof(WeftCtfPacket))}, .warnings = warnings};
 
+    finder.credit = WEFT_CTF_FIRST_CREDIT + (gint64)file->size * 8 * WEFT_CTF_CREDIT_A_BIT;
     for (gsize offset = 0, next; offset < file->size; offset = next) {
         next = add_packet(&finder, offset);
         if (next - offset >= MIN_LEAP_BYTES)

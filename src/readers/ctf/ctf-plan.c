@@ -2,12 +2,17 @@
 
 #include "reader.h"
 
+/* Bounds the search for lengths and tags: this many steps, and the second figure more for each field so far. */
+#define FIRST_PATIENCE 65536
+#define PATIENCE_A_FIELD 1024
+
 typedef struct {
     WeftArena *arena;
     const WeftCtfSchema *schema;
     WeftCtfPlan *plan;
     WeftCtfScope scope;
     gboolean has_packet_cpu;
+    gint64 patience;
 } Compiler;
 
 static const WeftCtfMember *
@@ -32,6 +37,14 @@ set_problem(Compiler *self, char *problem)
     g_free(problem);
 }
 
+static gboolean
+take_step(Compiler *self)
+{
+    if (self->patience-- == 0)
+        set_problem(self, g_strdup(_("lengths and tags are too hard to find")));
+    return self->plan->problem == NULL;
+}
+
 /* Tracers are not consistent about the underscore that escapes a name, so an exact match only comes first. */
 static gboolean
 has_name(const WeftCtfMember *member, const char *name, gboolean is_exact)
@@ -43,10 +56,10 @@ has_name(const WeftCtfMember *member, const char *name, gboolean is_exact)
 
 /* Only the children so far are seen, so a path never leads forwards. */
 static WeftCtfNode *
-find_child(const WeftCtfNode *node, const char *name)
+find_child(Compiler *self, const WeftCtfNode *node, const char *name)
 {
     for (int is_exact = TRUE; is_exact >= FALSE; is_exact--) {
-        for (guint i = node->n_children; i-- > 0;) {
+        for (guint i = node->n_children; i-- > 0 && take_step(self);) {
             if (has_name(&node->type->members[i], name, is_exact))
                 return &node->children[i];
         }
@@ -67,7 +80,7 @@ get_enclosing_struct(const WeftCtfNode *node)
 /* Follows @path from its name number @step on. Through a variant that has been read it may reach an integer in each
  * option; only one of those is there in any event, so they share a slot. */
 static const WeftCtfNode *
-follow(WeftCtfNode *node, const WeftCtfPath *path, guint step, const WeftCtfNode *found)
+follow(Compiler *self, WeftCtfNode *node, const WeftCtfPath *path, guint step, const WeftCtfNode *found)
 {
     WeftCtfKind kind = node->type->kind;
 
@@ -78,15 +91,16 @@ follow(WeftCtfNode *node, const WeftCtfPath *path, guint step, const WeftCtfNode
 
     gboolean has_more = step < path->n_names && path->names[step] != NULL;
     gboolean may_name = has_more && (kind == WEFT_CTF_STRUCT || (kind == WEFT_CTF_VARIANT && path->names_options));
-    WeftCtfNode *child = may_name ? find_child(node, path->names[step]) : NULL;
+    WeftCtfNode *child = may_name ? find_child(self, node, path->names[step]) : NULL;
 
     if (child != NULL)
-        return follow(child, path, step + 1, found);
+        return follow(self, child, path, step + 1, found);
     if (kind == WEFT_CTF_ARRAY || kind == WEFT_CTF_VARIANT) {
         if (!node->is_complete)
-            return node->n_children > 0 ? follow(&node->children[node->n_children - 1], path, step, found) : found;
-        for (guint i = 0; kind == WEFT_CTF_VARIANT && i < node->n_children; i++)
-            found = follow(&node->children[i], path, step, found);
+            return node->n_children > 0 ? follow(self, &node->children[node->n_children - 1], path, step, found)
+                                        : found;
+        for (guint i = 0; kind == WEFT_CTF_VARIANT && i < node->n_children && take_step(self); i++)
+            found = follow(self, &node->children[i], path, step, found);
     }
     return found;
 }
@@ -102,13 +116,13 @@ resolve(Compiler *self, const WeftCtfNode *node, const WeftCtfPath *path)
     if (path->origin != WEFT_CTF_FROM_NEAREST) {
         for (; start != NULL && step < path->n_names && path->names[step] == NULL; step++)
             start = get_enclosing_struct(start);
-        return start != NULL ? follow(start, path, step, NULL) : NULL;
+        return start != NULL ? follow(self, start, path, step, NULL) : NULL;
     }
     for (; start != NULL && found == NULL; start = get_enclosing_struct(start))
-        found = follow(start, path, 0, NULL);
+        found = follow(self, start, path, 0, NULL);
     for (WeftCtfScope scope = self->scope; scope > 0 && found == NULL; scope--) {
         if (self->plan->scopes[scope - 1] != NULL)
-            found = follow(self->plan->scopes[scope - 1], path, 0, NULL);
+            found = follow(self, self->plan->scopes[scope - 1], path, 0, NULL);
     }
     return found;
 }
@@ -135,8 +149,8 @@ set_choices(Compiler *self, WeftCtfNode *node)
         for (guint i = 0; member->ranges != NULL && i < member->n_ranges; i++)
             add_choice(choices, &member->ranges[i], option);
     }
-    for (guint i = 0; !has_ranges && i < tag->n_labels; i++) {
-        const WeftCtfNode *option = find_child(node, tag->labels[i].text);
+    for (guint i = 0; !has_ranges && i < tag->n_labels && take_step(self); i++) {
+        const WeftCtfNode *option = find_child(self, node, tag->labels[i].text);
 
         if (option != NULL)
             add_choice(choices, &tag->labels[i], (guint)(option - node->children));
@@ -149,6 +163,7 @@ static void
 compile(Compiler *self, WeftCtfNode *node, WeftCtfNode *parent, const WeftCtfType *type)
 {
     *node = (WeftCtfNode){type, parent, .slot = self->plan->n_slots++, .scope = self->scope};
+    self->patience += PATIENCE_A_FIELD;
     node->roles = self->scope <= WEFT_CTF_EVENT_HEADER ? type->roles : 0;
     node->is_big_endian = type->byte_order == WEFT_CTF_TRACE_ORDER ? self->schema->is_big_endian
                                                                    : type->byte_order == WEFT_CTF_BIG_ENDIAN;
@@ -255,7 +270,7 @@ const WeftCtfPlan *
 weft_ctf_plan_new(WeftArena *arena, const WeftCtfSchema *schema, const WeftCtfChannel *channel,
                   const WeftCtfEvent *event)
 {
-    Compiler compiler = {arena, schema, weft_arena_new0(arena, WeftCtfPlan, 1)};
+    Compiler compiler = {arena, schema, weft_arena_new0(arena, WeftCtfPlan, 1), .patience = FIRST_PATIENCE};
     WeftCtfPlan *plan = compiler.plan;
     const WeftCtfType *types[WEFT_CTF_N_SCOPES] = {schema->packet_header};
 

@@ -24,6 +24,7 @@ struct WeftCtfScanner {
     guint64 end_clock;     /* where the packet says that it ends, or 0 */
     WeftCtfWalker headers; /* keeps the packet's values, which an event's header may depend on */
     WeftCtfWalker events;
+    gint64 credit;
     guint n_damages;
     guint64 n_steps_back;
     gint64 largest_step_back_ns;
@@ -38,6 +39,7 @@ weft_ctf_scanner_new(const WeftCtfTrace *trace, const WeftCtfStream *stream)
 
     self->trace = trace;
     self->stream = stream;
+    self->credit = WEFT_CTF_FIRST_CREDIT;
     self->first_kept = weft_ctf_stream_get_packet(stream, 0);
     self->at.last_ns = -WEFT_MAX_TIME_NS;
     return self;
@@ -95,6 +97,7 @@ enter_packet(WeftCtfScanner *self)
     gboolean has_whole_times =
         weft_ctf_walker_has(&self->headers, WEFT_CTF_ROLE_TIME) && self->headers.role_bits[WEFT_CTF_ROLE_TIME] == 64;
 
+    self->credit += (gint64)packet->content_bits * WEFT_CTF_CREDIT_A_BIT;
     self->at.packet = packet;
     self->at.bit = outcome == WEFT_CTF_FINE ? self->headers.bit : packet->content_bits;
     self->at.clock = self->headers.clock;
@@ -151,6 +154,7 @@ scan_body(WeftCtfScanner *self, const WeftCtfPlan *plan, WeftCtfEntry *entry, gu
         outcome = weft_ctf_walk_event(&self->events, plan, packet->data, start, packet->content_bits);
         *next = self->events.bit;
         weight = (guint32)self->events.weight;
+        self->credit -= (gint64)(self->events.weight + plan->n_slots / 8);
     }
     if (outcome == WEFT_CTF_FINE)
         *entry = weft_ctf_entry_make(0, packet, plan->n_steps > 0 ? weft_ctf_align(start, plan->steps->align) : start,
@@ -166,10 +170,14 @@ scan_any(WeftCtfScanner *self, WeftCtfEntry *entry, WeftCtfOutcome *outcome)
     WeftCtfWalker *headers = &self->headers;
     guint64 next;
 
+    *outcome = WEFT_CTF_TOO_LARGE;
+    if (self->credit < 0)
+        return g_strdup(_("the events hold far more values than bits"));
     weft_ctf_walker_start(headers, self->at.packet->data, self->at.bit, self->at.packet->content_bits);
     headers->clock = self->at.clock;
-    if ((*outcome = weft_ctf_walk(headers, channel->headers, WEFT_CTF_EVENT_HEADER, WEFT_CTF_EVENT_HEADER)) !=
-        WEFT_CTF_FINE)
+    *outcome = weft_ctf_walk(headers, channel->headers, WEFT_CTF_EVENT_HEADER, WEFT_CTF_EVENT_HEADER);
+    self->credit -= (gint64)headers->weight;
+    if (*outcome != WEFT_CTF_FINE)
         return describe(self, *outcome);
     if (is_hole(self))
         return g_strdup(_("there are only zeros where an event should be"));

@@ -4,6 +4,13 @@
 
 #include <stdlib.h>
 
+/* What a label or a range counts for besides its text. */
+#define RANGE_BYTES sizeof(WeftLabel)
+
+/* Declaring a type costs about as much as going through this many members. */
+#define TYPE_EFFORT 16
+#define MAX_EFFORT ((guint64)TYPE_EFFORT * WEFT_CTF_MAX_TRACE_FIELDS)
+
 static const WeftCtfType byte = {WEFT_CTF_INTEGER, .align = 1, .bits = 8, .base = 16, .depth = 1, .n_fields = 1};
 
 const WeftCtfMember weft_ctf_blob_element = {"", "", &byte};
@@ -31,6 +38,50 @@ weft_ctf_schema_free(WeftCtfSchema *self)
     g_free(self);
 }
 
+static gboolean
+check_name_bytes(guint64 n_bytes, GError **error)
+{
+    return n_bytes <= WEFT_CTF_MAX_NAME_BYTES ||
+           weft_reader_fail(error, _("the names of fields and labels add up to more than %u MiB"),
+                            WEFT_CTF_MAX_NAME_BYTES >> 20);
+}
+
+static gboolean
+fail_for_total(GError **error)
+{
+    return weft_reader_fail(error, _("the trace has more than %u fields"), WEFT_CTF_MAX_TRACE_FIELDS);
+}
+
+/* Fills in what follows from the members and labels of @type. */
+static gboolean
+sum_up(WeftCtfSchema *self, WeftCtfType *type, GError **error)
+{
+    guint64 own_bytes = 0;
+
+    type->depth = type->n_fields = 1;
+    type->n_name_bytes = 0;
+    type->inner_roles = type->roles;
+    for (guint i = 0; i < type->n_labels && own_bytes <= WEFT_CTF_MAX_NAME_BYTES; i++)
+        own_bytes += strlen(type->labels[i].text) + RANGE_BYTES;
+    for (const WeftCtfMember *member = type->members; member != NULL && member < type->members + type->n_members;
+         member++) {
+        if (type->kind != WEFT_CTF_VARIANT)
+            type->align = MAX(type->align, member->type->align);
+        type->depth = MAX(type->depth, member->type->depth + 1);
+        type->n_fields += member->type->n_fields;
+        type->n_name_bytes += member->type->n_name_bytes;
+        type->inner_roles |= member->type->inner_roles;
+        own_bytes += strlen(member->name) + member->n_ranges * RANGE_BYTES;
+        if (type->depth > WEFT_CTF_MAX_DEPTH)
+            return weft_reader_fail(error, _("types are nested more than %u deep"), WEFT_CTF_MAX_DEPTH);
+        if (type->n_fields > WEFT_CTF_MAX_TYPE_FIELDS)
+            return weft_reader_fail(error, _("a type has more than %u fields"), WEFT_CTF_MAX_TYPE_FIELDS);
+    }
+    type->n_name_bytes += own_bytes;
+    self->effort += TYPE_EFFORT + type->n_members + own_bytes / RANGE_BYTES;
+    return check_name_bytes(type->n_name_bytes, error) && (self->effort <= MAX_EFFORT || fail_for_total(error));
+}
+
 const WeftCtfType *
 weft_ctf_schema_add_type(WeftCtfSchema *self, const WeftCtfType *type, GError **error)
 {
@@ -48,27 +99,7 @@ weft_ctf_schema_add_type(WeftCtfSchema *self, const WeftCtfType *type, GError **
 
     WeftCtfType *copy = weft_arena_copy(self->arena, type, sizeof *type);
 
-    copy->depth = 1;
-    copy->n_fields = 1;
-    copy->inner_roles = type->roles;
-    for (guint i = 0; i < type->n_members; i++) {
-        const WeftCtfType *member = type->members[i].type;
-
-        if (type->kind != WEFT_CTF_VARIANT)
-            copy->align = MAX(copy->align, member->align);
-        copy->depth = MAX(copy->depth, member->depth + 1);
-        copy->n_fields += member->n_fields;
-        copy->inner_roles |= member->inner_roles;
-        if (copy->depth > WEFT_CTF_MAX_DEPTH) {
-            weft_reader_fail(error, _("types are nested more than %u deep"), WEFT_CTF_MAX_DEPTH);
-            return NULL;
-        }
-        if (copy->n_fields > WEFT_CTF_MAX_TYPE_FIELDS) {
-            weft_reader_fail(error, _("a type has more than %u fields"), WEFT_CTF_MAX_TYPE_FIELDS);
-            return NULL;
-        }
-    }
-    return copy;
+    return sum_up(self, copy, error) ? copy : NULL;
 }
 
 const WeftCtfType *
@@ -114,30 +145,35 @@ weft_ctf_channel_find_event(const WeftCtfChannel *self, guint64 id)
     return self->n_events > 0 ? bsearch(&key, self->events, self->n_events, sizeof key, compare_events) : NULL;
 }
 
-static guint64
-count_fields(const WeftCtfType *type)
-{
-    return type != NULL ? type->n_fields : 0;
-}
+typedef struct {
+    guint64 n_fields;
+    guint64 n_name_bytes;
+} Total;
 
-static guint64
-count_channel_fields(const WeftCtfSchema *self, const WeftCtfChannel *channel)
-{
-    return count_fields(self->packet_header) + count_fields(channel->packet_context) +
-           count_fields(channel->event_header) + count_fields(channel->event_context);
-}
-
+/* Adds what a plan for @event has, or one for the headers of @channel alone. */
 static gboolean
-check_total(guint64 n_fields, GError **error)
+add_to_total(Total *total, const WeftCtfSchema *self, const WeftCtfChannel *channel, const WeftCtfEvent *event,
+             GError **error)
 {
-    return n_fields <= WEFT_CTF_MAX_TRACE_FIELDS ||
-           weft_reader_fail(error, _("the trace has more than %u fields"), WEFT_CTF_MAX_TRACE_FIELDS);
+    const WeftCtfType *scopes[] = {self->packet_header,
+                                   channel->packet_context,
+                                   channel->event_header,
+                                   channel->event_context,
+                                   event != NULL ? event->context : NULL,
+                                   event != NULL ? event->payload : NULL};
+
+    for (guint i = 0; i < G_N_ELEMENTS(scopes); i++) {
+        total->n_fields += scopes[i] != NULL ? scopes[i]->n_fields : 0;
+        total->n_name_bytes += scopes[i] != NULL ? scopes[i]->n_name_bytes : 0;
+    }
+    return check_name_bytes(total->n_name_bytes, error) &&
+           (total->n_fields <= WEFT_CTF_MAX_TRACE_FIELDS || fail_for_total(error));
 }
 
 gboolean
 weft_ctf_schema_finish(WeftCtfSchema *self, gsize *place, GError **error)
 {
-    guint64 n_fields = 0;
+    Total total = {0};
 
     g_array_sort(self->channels, compare_channels);
     g_array_sort(self->events, compare_events);
@@ -145,10 +181,11 @@ weft_ctf_schema_finish(WeftCtfSchema *self, gsize *place, GError **error)
         const WeftCtfChannel *channel = &g_array_index(self->channels, WeftCtfChannel, i);
 
         *place = channel->place;
-        n_fields += count_channel_fields(self, channel);
         if (i > 0 && channel[-1].id == channel->id)
             return weft_reader_fail(error, _("two streams have the id %s"), WEFT_DIGITS(channel->id));
-        if (!check_total(n_fields, error))
+        if (i == WEFT_CTF_MAX_CHANNELS)
+            return weft_reader_fail(error, _("the trace declares more than %u streams"), WEFT_CTF_MAX_CHANNELS);
+        if (!add_to_total(&total, self, channel, NULL, error))
             return FALSE;
     }
     for (guint i = 0; i < self->events->len; i++) {
@@ -160,12 +197,21 @@ weft_ctf_schema_finish(WeftCtfSchema *self, gsize *place, GError **error)
             return weft_reader_fail(error, _("no stream has the id %s"), WEFT_DIGITS(event->channel_id));
         if (i > 0 && compare_events(event - 1, event) == 0)
             return weft_reader_fail(error, _("two events of a stream have the id %s"), WEFT_DIGITS(event->id));
-        n_fields += count_channel_fields(self, channel) + count_fields(event->context) + count_fields(event->payload);
-        if (!check_total(n_fields, error))
+        if (!add_to_total(&total, self, channel, event, error))
             return FALSE;
         if (channel->n_events++ == 0)
             channel->events = event;
     }
+    return TRUE;
+}
+
+gboolean
+weft_ctf_schema_add_environment(WeftCtfSchema *self, const char *key, const char *value, GError **error)
+{
+    if (self->environment->len == 2 * WEFT_CTF_MAX_ENVIRONMENT)
+        return weft_reader_fail(error, _("the environment has more than %u entries"), WEFT_CTF_MAX_ENVIRONMENT);
+    g_ptr_array_add(self->environment, (gpointer)key);
+    g_ptr_array_add(self->environment, (gpointer)value);
     return TRUE;
 }
 

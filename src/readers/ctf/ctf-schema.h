@@ -9,6 +9,9 @@
 #define WEFT_CTF_MAX_DEPTH WEFT_FIELD_MAX_DEPTH
 #define WEFT_CTF_MAX_TYPE_FIELDS 65536u
 #define WEFT_CTF_MAX_TRACE_FIELDS (4u << 20)
+#define WEFT_CTF_MAX_NAME_BYTES (128u << 20) /* of fields and labels, in a type or in a trace */
+#define WEFT_CTF_MAX_CHANNELS 65536u
+#define WEFT_CTF_MAX_ENVIRONMENT 4096u
 #define WEFT_CTF_MAX_ALIGN_BITS (1u << 20)
 
 #define WEFT_CTF_UUID_SIZE 16
@@ -109,6 +112,7 @@ struct WeftCtfType {
     const WeftCtfPath *path; /* to its length or tag */
     guint depth;
     guint n_fields;
+    guint64 n_name_bytes;
     guint inner_roles; /* its own and those of all its fields */
 };
 
@@ -156,6 +160,7 @@ typedef struct {
     GArray *channels;       /* of WeftCtfChannel, in order of id once finished */
     GArray *events;         /* of WeftCtfEvent */
     gsize n_text_bytes;
+    guint64 effort; /* of adding types so far, whether or not events use them */
 } WeftCtfSchema;
 
 WeftCtfSchema *weft_ctf_schema_new(const char *format);
@@ -166,6 +171,9 @@ void weft_ctf_schema_free(WeftCtfSchema *self);
 const WeftCtfType *weft_ctf_schema_add_type(WeftCtfSchema *self, const WeftCtfType *type, GError **error);
 const WeftCtfType *weft_ctf_schema_add_array(WeftCtfSchema *self, WeftCtfType array, const WeftCtfType *element,
                                              GError **error);
+
+/* Takes the two strings, which are in the schema's memory. Fails beyond the limit. */
+gboolean weft_ctf_schema_add_environment(WeftCtfSchema *self, const char *key, const char *value, GError **error);
 
 /* Gives each channel its events. On failure @place is that of the declaration at fault. */
 gboolean weft_ctf_schema_finish(WeftCtfSchema *self, gsize *place, GError **error);

@@ -5,10 +5,14 @@
 /* A longer array is walked, which checks its length against the limit of an event. */
 #define MAX_FIXED_WEIGHT 65536
 
+/* Of steps and fields that may take no room. Only a walk is charged for them; see WEFT_CTF_FIRST_CREDIT. */
+#define MAX_UNPAID 64
+
 typedef struct {
     GArray *steps;  /* of WeftCtfStep */
     GArray *leaves; /* of WeftCtfLeaf: those of every step, in order */
     guint64 weight;
+    guint n_empty_leaves;
 } Layout;
 
 static WeftCtfStep *
@@ -82,6 +86,7 @@ add_node(Layout *self, const WeftCtfNode *node)
         return add_tail(self, step, node);
     g_array_append_val(self->leaves, leaf);
     step->n_leaves++;
+    self->n_empty_leaves += count == 0;
     step->bits += count * unit->bits;
     return TRUE;
 }
@@ -102,7 +107,7 @@ weft_ctf_plan_add_steps(WeftCtfPlan *self, WeftArena *arena)
     const WeftCtfStep *first = (const WeftCtfStep *)step_list->data;
     gboolean starts_on_byte = first->align >= 8 || layout.weight == 0;
 
-    if (layout.weight > MAX_FIXED_WEIGHT || !starts_on_byte)
+    if (layout.weight > MAX_FIXED_WEIGHT || layout.n_empty_leaves + step_list->len > MAX_UNPAID || !starts_on_byte)
         return;
 
     WeftCtfStep *steps = weft_arena_copy(arena, step_list->data, step_list->len * sizeof(WeftCtfStep));

@@ -10,6 +10,11 @@
 #define WEFT_CTF_MAX_EVENT_WEIGHT (16u << 20)
 #define WEFT_CTF_MAX_EMPTY_VALUES 65536u
 
+/* Fields that take no room, and those of a packet that each event repeats, let a small file stand for endless work.
+ * So a stream starts with this much credit, earns some for each bit, and spends the weight of what is walked. */
+#define WEFT_CTF_FIRST_CREDIT (1 << 20)
+#define WEFT_CTF_CREDIT_A_BIT 32
+
 typedef enum {
     WEFT_CTF_FINE,
     WEFT_CTF_OVERRUN,

@@ -95,8 +95,11 @@ read_trace_class(Document *self, const WeftJson *fragment)
         weft_ctf2_fail(parser, fragment, _("there is a second trace class"));
     self->has_trace_class = TRUE;
     for (const WeftJson *entry = environment != NULL ? environment->first : NULL; entry != NULL; entry = entry->next) {
-        g_ptr_array_add(schema->environment, weft_arena_strdup(schema->arena, entry->key));
-        g_ptr_array_add(schema->environment, weft_arena_strdup(schema->arena, entry->text));
+        GError *error = NULL;
+
+        if (!weft_ctf_schema_add_environment(schema, weft_arena_strdup(schema->arena, entry->key),
+                                             weft_arena_strdup(schema->arena, entry->text), &error))
+            weft_ctf2_take_error(parser, entry->place, error);
     }
     schema->packet_header = get_scope(parser, fragment, "packet-header-field-class");
 }

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     WeftJsonFunc func;
     gpointer user_data;
+    gsize length;
     yajl_handle parser;
     gsize offset;     /* of the piece of text that the parser has */
     WeftArena *arena; /* of the value being read */
@@ -28,7 +29,7 @@ typedef struct {
 static gsize
 get_place(const Builder *self)
 {
-    return self->offset + MAX(yajl_get_bytes_consumed(self->parser), 1) - 1;
+    return MIN(self->offset + MAX(yajl_get_bytes_consumed(self->parser), 1) - 1, self->length);
 }
 
 /* Called when @value is whole. */
@@ -151,7 +152,7 @@ parse_records(Builder *self, const char *text, gsize length)
         if (status == yajl_status_error)
             take_parser_error(self);
         if (status != yajl_status_ok)
-            return MIN(get_place(self), length);
+            return get_place(self);
         if (self->depth > 0) {
             weft_reader_fail(&self->error, _("a fragment ends before its brackets are closed"));
             return end;
@@ -177,7 +178,7 @@ weft_json_read_sequence(const char *text, gsize length, WeftJsonFunc func, gpoin
         .yajl_start_array = on_array,
         .yajl_end_array = on_end,
     };
-    Builder builder = {func, user_data, .arena = weft_arena_new()};
+    Builder builder = {func, user_data, length, .arena = weft_arena_new()};
 
     builder.parser = yajl_alloc(&callbacks, NULL, &builder);
     yajl_config(builder.parser, yajl_allow_multiple_values, TRUE);

@@ -100,8 +100,11 @@ set_value(Document *self, Block block, const WeftTsdlToken *name, const WeftTsdl
         self->has_byte_order = order != WEFT_CTF_TRACE_ORDER;
         parser->schema->is_big_endian = order == WEFT_CTF_BIG_ENDIAN;
     } else if (block == BLOCK_ENV) {
-        g_ptr_array_add(parser->schema->environment, (gpointer)weft_tsdl_token_dup(name, parser->schema->arena));
-        g_ptr_array_add(parser->schema->environment, (gpointer)dup_value(self, value));
+        const char *key = weft_tsdl_token_dup(name, parser->schema->arena);
+        GError *error = NULL;
+
+        if (!weft_ctf_schema_add_environment(parser->schema, key, dup_value(self, value), &error))
+            weft_tsdl_lexer_take_error(&parser->lexer, name->text, error);
     } else if (block == BLOCK_CLOCK) {
         set_clock_value(self, name, value);
     }

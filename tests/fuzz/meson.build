@@ -1,0 +1,13 @@
+seeds = files('seeds/ctf-1.8', 'seeds/ctf-2')
+foreach name : ['tsdl', 'ctf2', 'decoder']
+  target = executable(
+    'fuzz-' + name,
+    'fuzz-@0@.c'.format(name),
+    'fuzzing.c',
+    get_option('fuzzers') ? [] : 'replay.c',
+    include_directories: ctf_includes,
+    dependencies: readers_dep,
+    link_args: get_option('fuzzers') ? '-fsanitize=fuzzer' : [],
+  )
+  test('fuzz-' + name, target, args: seeds, env: test_env, suite: 'fuzz')
+endforeach
