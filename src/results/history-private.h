@@ -18,6 +18,7 @@ struct WeftHistory {
     guint32 *first_runs; /* for each attribute, and one more */
     const WeftRun **runs;
     gint64 *run_starts_ns;
+    gint64 *ends_ns; /* for each attribute */
 };
 
 /* Fills in the index from @slices, an array of WeftBlock. The other members are already set. */

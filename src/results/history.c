@@ -28,6 +28,7 @@ weft_history_index_slices(WeftHistory *self, const GArray *slices)
     for (guint32 attribute = 0; attribute < self->n_attributes; attribute++)
         places[attribute + 2] += places[attribute + 1];
     self->runs = g_new(const WeftRun *, places[self->n_attributes + 1]);
+    self->ends_ns = g_new(gint64, self->n_attributes);
     self->run_starts_ns = g_new(gint64, places[self->n_attributes + 1]);
     for (guint slice = 0; slice < slices->len; slice++) {
         for (const WeftRun *run = get_slice_runs(slices, slice, &n_runs); n_runs > 0; n_runs--, run++) {
@@ -35,6 +36,7 @@ weft_history_index_slices(WeftHistory *self, const GArray *slices)
 
             self->runs[place] = run;
             self->run_starts_ns[place] = run->range.start_ns;
+            self->ends_ns[run->attribute] = run->range.end_ns;
         }
     }
     self->first_runs = places;
@@ -47,6 +49,7 @@ weft_history_clear(WeftHistory *self)
     g_free(self->first_runs);
     g_free(self->runs);
     g_free(self->run_starts_ns);
+    g_free(self->ends_ns);
 }
 
 guint32
@@ -151,7 +154,7 @@ weft_history_get_extent(const WeftHistory *self, WeftAttribute attribute)
     guint32 first = self->first_runs[attribute];
     guint32 end = self->first_runs[attribute + 1];
 
-    return first == end ? (WeftRange){0} : (WeftRange){self->run_starts_ns[first], self->runs[end - 1]->range.end_ns};
+    return first == end ? (WeftRange){0} : (WeftRange){self->run_starts_ns[first], self->ends_ns[attribute]};
 }
 
 gboolean

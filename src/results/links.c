@@ -108,14 +108,14 @@ weft_links_collect_per_pixel(const WeftLinks *self, WeftLinkQuery query, const W
     WeftRange left = grid->range;
 
     for (const Slice *slice = self->slices; slice < self->slices + self->n_slices; slice++) {
-        if (!weft_range_overlaps(slice->range, left))
-            continue;
-
-        guint end = find_place(slice, query, left.end_ns, 0, slice->count);
-
-        for (guint at = 0; (at = find_place(slice, query, left.start_ns, at, end)) < end;) {
+        /* A search is a chain of cache misses, so none is made for the end, or past the slice. */
+        for (guint at = 0; weft_range_overlaps(slice->range, left) &&
+                           (at = find_place(slice, query, left.start_ns, at, slice->count)) < slice->count;) {
             const WeftLink *link = get_by_end(slice, query.end, at);
 
+            if (weft_link_get_key(link, query.end) != weft_link_key(query.node, query.kind) ||
+                link->time_ns >= left.end_ns)
+                break;
             g_array_append_vals(out, link, 1);
             left.start_ns = grid->edges_ns[weft_pixel_grid_find_edge(grid, link->time_ns + 1)];
         }

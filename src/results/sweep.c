@@ -2,10 +2,13 @@
 
 #include "tally.h"
 
+#define PREFETCH_PIXELS 2 /* how far each read of a chain is ahead of the next */
+
 struct WeftSweep {
     const WeftPixelGrid *grid;
     WeftRange extent;
     gboolean finds_holders;
+    gboolean prefetches;
     guint x;
     guint end_x;
     WeftTally tally;
@@ -43,6 +46,12 @@ weft_sweep_new(const WeftHistory *history, WeftAttribute attribute, const WeftPi
     self->x = find_first_pixel_from(grid, self->extent.start_ns);
     self->end_x = MIN(weft_pixel_grid_find_edge(grid, self->extent.end_ns), grid->n_pixels);
     weft_tally_init(&self->tally, history, attribute);
+
+    /* Far out on a long trace most pixels enter a run of their own, and waiting for memory is all that they cost. */
+    guint32 first = weft_history_find_run(history, self->tally.run, self->tally.end_run, grid->range.start_ns);
+
+    self->prefetches =
+        weft_history_find_run(history, first, self->tally.end_run, grid->range.end_ns) - first > grid->n_pixels / 32;
     return self;
 }
 
@@ -101,6 +110,17 @@ find_holder(const WeftTally *tally, WeftRange pixel, guint32 run, guint32 index)
     return search.best;
 }
 
+static void
+prefetch(const WeftSweep *self)
+{
+    for (WeftTallyRead read = 0; read < WEFT_N_TALLY_READS; read++) {
+        guint edge = self->x + 1 + (WEFT_N_TALLY_READS - read) * PREFETCH_PIXELS;
+
+        if (edge <= self->end_x)
+            weft_tally_prefetch(&self->tally, self->grid->edges_ns[edge], read);
+    }
+}
+
 const WeftCell *
 weft_sweep_next(WeftSweep *self)
 {
@@ -122,6 +142,8 @@ weft_sweep_next(WeftSweep *self)
         guint32 run = tally->run;
         guint32 index = tally->index;
 
+        if (self->prefetches)
+            prefetch(self);
         weft_tally_measure(tally, MIN(pixel.end_ns, self->extent.end_ns), cell->totals_ns);
         if (self->finds_holders)
             cell->interval = find_holder(tally, pixel, run, index);

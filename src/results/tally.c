@@ -1,5 +1,7 @@
 #include "tally.h"
 
+#define MAX_PREFETCH_RUNS 64
+
 static void
 enter_run(WeftTally *self, guint32 run)
 {
@@ -80,6 +82,42 @@ weft_tally_advance(WeftTally *self, gint64 time_ns)
     while (self->time_ns == self->view.range.end_ns && self->run + 1 < self->end_run) {
         enter_run(self, self->run + 1);
         scan_run(self, time_ns);
+    }
+}
+
+static void
+prefetch_cell(const WeftColumn *column, gsize row)
+{
+    __builtin_prefetch(column->data + row * column->width);
+}
+
+void
+weft_tally_prefetch(const WeftTally *self, gint64 time_ns, WeftTallyRead read)
+{
+    guint32 end = MIN(self->end_run, self->run + MAX_PREFETCH_RUNS);
+    const WeftRun *run = self->history->runs[weft_history_find_run(self->history, self->run, end, time_ns)];
+
+    if (read == WEFT_TALLY_HEADER) {
+        __builtin_prefetch(run);
+        return;
+    }
+
+    WeftRunView view = weft_run_get_view(run);
+    gsize checkpoint = weft_checkpoint_index(view.range.start_ns, view.checkpoint_shift,
+                                             CLAMP(time_ns, view.range.start_ns, view.range.end_ns - 1));
+
+    if (read == WEFT_TALLY_CHECKPOINT && view.states != 0) {
+        __builtin_prefetch(view.totals_before_ns);
+        __builtin_prefetch(view.totals_before_ns + WEFT_MAX_STATES / 2);
+        __builtin_prefetch(view.totals_before_ns + WEFT_MAX_STATES - 1);
+        __builtin_prefetch(view.firsts + checkpoint);
+        __builtin_prefetch(view.longest);
+        prefetch_cell(&view.checkpoints, checkpoint * view.n_states);
+    } else if (read == WEFT_TALLY_INTERVALS) {
+        gsize first = view.states != 0 ? view.firsts[checkpoint] : 0;
+
+        prefetch_cell(&view.bounds, first);
+        prefetch_cell(&view.values, first);
     }
 }
 

@@ -1,5 +1,5 @@
 /* frames TRACE: queries and paints 1920x1080 frames of all views off screen, from the whole trace down to 10 ns.
- * Prints the median and the worst as JSON, and each zoom's on standard error. */
+ * Prints the CPU time of the median, the worst and the first as JSON, and each zoom's on standard error. */
 #include "builtins.h"
 #include "fonts.h"
 #include "loader.h"
@@ -104,15 +104,16 @@ main(int argc, char **argv)
 
     weft_view_model_init(&model, weft_experiment_get_range(experiment));
 
-    /* The first frame also loads the fonts; the benchmark of opening counts that one. */
-    time_frame(&(Stage){scene, fonts, surface}, &model);
+    /* The first frame also shapes the glyphs and faults in the results, so it is counted apart. */
+    double first_ms = time_frame(&(Stage){scene, fonts, surface}, &model);
+
     for (gint64 length_ns = weft_range_length(model.extent); length_ns >= WEFT_MIN_VISIBLE_NS; length_ns /= 2)
         time_zoom(&(Stage){scene, fonts, surface}, &model, length_ns, random, all_ms);
     if (all_ms->len == 0) {
         g_printerr("%s is too short to zoom in\n", argv[1]);
         return 1;
     }
-    g_print("{\"frames\": %u, \"median_ms\": %.2f, \"worst_ms\": %.2f}\n", all_ms->len, get_quantile(all_ms, 0.5),
-            get_quantile(all_ms, 1));
+    g_print("{\"frames\": %u, \"median_ms\": %.2f, \"worst_ms\": %.2f, \"first_ms\": %.2f}\n", all_ms->len,
+            get_quantile(all_ms, 0.5), get_quantile(all_ms, 1), first_ms);
     return 0;
 }

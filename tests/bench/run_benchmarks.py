@@ -154,7 +154,8 @@ class Bench:
             self._fill_cache(trace)
             figures = self._ask("frames", trace)
             own = f"median **{figures['median_ms']:.1f} ms**, worst **{figures['worst_ms']:.1f} ms**"
-            yield f"A 1920×1080 frame, `{trace.name}`", own, f"{figures['frames']:.0f} frames", "8 ms, 33 ms"
+            beside = f"CPU time of {figures['frames']:.0f} frames, after a first of {figures['first_ms']:.0f} ms"
+            yield f"A 1920×1080 frame, `{trace.name}`", own, beside, "8 ms, 33 ms"
 
     def xml(self) -> Iterator[Row]:
         trace = self._get("")
