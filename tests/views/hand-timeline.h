@@ -14,9 +14,9 @@ enum {
 
 typedef struct {
     const char *name;
-    guint parent;
     const WeftInterval *intervals; /* with no gaps; at least one */
     guint n_intervals;
+    guint parent;
 } HandRow;
 
 /* Row N has the key N + 100, the thread N + 1, and its number as a note. */

@@ -60,7 +60,7 @@ check_microsecond(gint64 start_ns, guint around, int scale, gboolean is_vector)
         {{start_ns, start_ns + WEFT_NS_PER_US}, STATE_KERNEL},
         {{start_ns + WEFT_NS_PER_US, 10 * WEFT_NS_PER_S}, around},
     };
-    g_autoptr(WeftTimeline) timeline = hand_timeline_new(&(HandRow){"row", WEFT_NO_ROW, intervals, 3}, 1);
+    g_autoptr(WeftTimeline) timeline = hand_timeline_new(&(HandRow){"row", intervals, 3, WEFT_NO_ROW}, 1);
     g_autoptr(WeftPixelGrid) grid = weft_pixel_grid_new((WeftRange){0, 10 * WEFT_NS_PER_S}, (guint)(WIDTH * scale));
     g_autoptr(cairo_surface_t) image = paint(timeline, grid, 14, scale, is_vector);
     guint n_marked = 0;
@@ -132,12 +132,12 @@ check_shares(const GArray *intervals, const WeftPixelGrid *grid, cairo_surface_t
 WEFT_TEST(painted_shares_of_a_pixel_match_brute_force)
 {
     g_autoptr(GArray) intervals = generate_intervals();
-    HandRow row = {"row", WEFT_NO_ROW, (const WeftInterval *)intervals->data, intervals->len};
+    HandRow row = {"row", (const WeftInterval *)intervals->data, intervals->len, WEFT_NO_ROW};
     g_autoptr(WeftTimeline) timeline = hand_timeline_new(&row, 1);
     WeftRange range = {row.intervals[0].range.start_ns, row.intervals[row.n_intervals - 1].range.end_ns};
 
     /* The band is tall, so that a share is read to within 2%. Deeper in, captions would cover the states. */
-    for (int scale = 1; weft_range_length(range) > 200 * WIDTH; scale = 3 - scale) {
+    for (int scale = 1; weft_range_length(range) > (gint64)200 * WIDTH; scale = 3 - scale) {
         g_autoptr(WeftPixelGrid) grid = weft_pixel_grid_new(range, (guint)(WIDTH * scale));
         g_autoptr(cairo_surface_t) image = paint(timeline, grid, scale == 1 ? 200 : 60, scale, FALSE);
 
@@ -151,7 +151,7 @@ WEFT_TEST(vector_pictures_have_the_same_pixels_as_images)
 {
     g_autoptr(GArray) intervals = generate_intervals();
     g_autoptr(WeftTimeline) timeline =
-        hand_timeline_new(&(HandRow){"row", WEFT_NO_ROW, (const WeftInterval *)intervals->data, intervals->len}, 1);
+        hand_timeline_new(&(HandRow){"row", (const WeftInterval *)intervals->data, intervals->len, WEFT_NO_ROW}, 1);
     g_autoptr(WeftPixelGrid) grid = weft_pixel_grid_new((WeftRange){0, WEFT_NS_PER_MS}, WIDTH);
     g_autoptr(cairo_surface_t) image = paint(timeline, grid, 14, 1, FALSE);
     g_autoptr(cairo_surface_t) vector = paint(timeline, grid, 14, 1, TRUE);

@@ -8,9 +8,9 @@ static const WeftInterval early[] = {{{0, 10}, STATE_USER}, {{10, 1000}, STATE_S
 static const WeftInterval late[] = {
     {{0, 900}, STATE_SLEEPING}, {{900, 901}, STATE_IRQ}, {{901, 904}, STATE_KERNEL}, {{904, 1000}, STATE_SLEEPING}};
 static const HandRow rows[] = {
-    {"init", WEFT_NO_ROW, asleep, 1}, {"shell", 0, early, 2},
-    {"make", 1, asleep, 1},           {"cc", 2, late, 4},
-    {"Shelly", 0, asleep, 1},         {"kthreadd", WEFT_NO_ROW, asleep, 1},
+    {"init", asleep, 1, WEFT_NO_ROW}, {"shell", early, 2, 0},
+    {"make", asleep, 1, 1},           {"cc", late, 4, 2},
+    {"Shelly", asleep, 1, 0},         {"kthreadd", asleep, 1, WEFT_NO_ROW},
 };
 
 #define assert_shown(list, expected)                                                                                   \

@@ -79,7 +79,7 @@ post_progress(const WeftProgress *progress, WeftExperiment *preview, gpointer da
 {
     Mailbox *mailbox = data;
     WeftScene *scene = preview != NULL ? weft_scene_new_default(preview) : NULL;
-    g_autoptr(WeftScene) unread = NULL;
+    WeftScene *unread = NULL;
 
     g_mutex_lock(&mailbox->lock);
     mailbox->progress = *progress;
@@ -90,6 +90,8 @@ post_progress(const WeftProgress *progress, WeftExperiment *preview, gpointer da
     }
     g_mutex_unlock(&mailbox->lock);
     g_source_set_ready_time(mailbox->bell, 0);
+    if (unread != NULL)
+        weft_scene_free(unread);
 }
 
 static void
