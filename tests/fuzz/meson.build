@@ -11,3 +11,13 @@ foreach name : ['tsdl', 'ctf2', 'decoder']
   )
   test('fuzz-' + name, target, args: seeds, env: test_env, suite: 'fuzz')
 endforeach
+
+fuzz_filter = executable(
+  'fuzz-filter',
+  'fuzz-filter.c',
+  get_option('fuzzers') ? [] : 'replay.c',
+  include_directories: ctf_includes,
+  dependencies: [filter_dep, readers_dep],
+  link_args: get_option('fuzzers') ? '-fsanitize=fuzzer' : [],
+)
+test('fuzz-filter', fuzz_filter, args: files('seeds/filter'), env: test_env, suite: 'fuzz')
