@@ -48,12 +48,6 @@ get_state(const WeftAttributeType *type, guint64 value)
     return &type->states[weft_state_of(value) < type->n_states ? weft_state_of(value) : WEFT_STATE_NONE];
 }
 
-const WeftState *
-weft_row_get_state(const WeftRow *row, guint64 value)
-{
-    return get_state(weft_history_get_type(row->history, row->attribute), value);
-}
-
 int
 weft_look_get_height(WeftLook look, int band_px, int scale)
 {
@@ -169,9 +163,8 @@ order_layers(Band *band)
     }
 }
 
-/* The tallest pay for the floors of the rare ones. */
-static void
-trim_strokes(WeftStroke *strokes, guint n_strokes, int excess_px)
+void
+weft_strokes_trim(WeftStroke *strokes, guint n_strokes, int excess_px)
 {
     for (; excess_px > 0; excess_px--) {
         guint tallest = 0;
@@ -210,7 +203,7 @@ put_mixed(Band *band, const WeftCell *cell, gint64 pixel_ns)
         strokes[++n_states] = (WeftStroke){colour, height_px};
         spare_px -= height_px;
     }
-    trim_strokes(strokes + 1, n_states, -spare_px);
+    weft_strokes_trim(strokes + 1, n_states, -spare_px);
     spare_px = MAX(spare_px, 0);
     if (longest_ns == 0) {
         weft_canvas_put_column(band->canvas, box.x + (int)cell->x, box.y + spare_px / 2, strokes + 1, n_states);

@@ -17,4 +17,5 @@ void weft_paint_look(WeftCanvas *canvas, WeftBox box, WeftLook look);
 /* The height of @look's shape in a band of @band_px. */
 int weft_look_get_height(WeftLook look, int band_px, int scale);
 
-const WeftState *weft_row_get_state(const WeftRow *row, guint64 value);
+/* The tallest pay for the floors of the rare ones. */
+void weft_strokes_trim(WeftStroke *strokes, guint n_strokes, int excess_px);

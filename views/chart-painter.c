@@ -2,6 +2,9 @@
 
 #include "fonts.h"
 #include "ruler-painter.h"
+#include "units.h"
+
+#include <glib/gi18n.h>
 
 #define TOP_PADDING 8
 #define BOTTOM_PADDING 3
@@ -36,55 +39,88 @@ weft_chart_dup_model_series(const WeftChart *chart, const WeftViewModel *model, 
     return all;
 }
 
-/* The value at the top: the first multiple of the step that nothing in sight passes. */
-static double
-choose_top(const WeftChart *chart, const GArray *all, guint n_pixels)
+/* The ends are multiples of the step. */
+typedef struct {
+    double bottom, top, step;
+} Axis;
+
+static WeftExtremes
+find_extremes(const GArray *all, guint n_pixels)
 {
-    double peak = 0;
+    WeftExtremes found = {0, 0};
 
     for (guint i = 0; i < all->len; i++) {
         const WeftSeries *series = &g_array_index(all, WeftSeries, i);
 
-        for (guint x = 0; x < n_pixels; x++)
-            peak = MAX(peak, series->values[x] + (series->unknown != NULL ? series->unknown[x] : 0));
+        for (guint x = 0; x < n_pixels; x++) {
+            WeftExtremes own = {series->values[x],
+                                series->values[x] + (series->unknown != NULL ? series->unknown[x] : 0)};
+
+            found = weft_extremes_unite(found, series->extremes != NULL ? series->extremes[x] : own);
+        }
     }
+    return found;
+}
 
-    double step = chart->step > 0 ? chart->step : 1;
+/* One, two or five times a power of ten, so that a few span @length. */
+static double
+choose_step(double length)
+{
+    double power = length > 1e-30 ? pow(10, floor(log10(length / 4))) : 1;
 
-    return MAX(ceil(MIN(peak, chart->maximum) / step - 1e-6), 1) * step;
+    return length / power <= 5    ? power
+           : length / power <= 10 ? 2 * power
+           : length / power <= 25 ? 5 * power
+                                  : 10 * power;
+}
+
+/* It takes in zero and all that is in sight. */
+static Axis
+choose_axis(const WeftChart *chart, const GArray *all, guint n_pixels)
+{
+    WeftExtremes reach = find_extremes(all, n_pixels);
+    double low = MAX(reach.low, -1e300), high = MIN(MIN(reach.high, chart->maximum), 1e300);
+    double step = chart->step > 0 ? chart->step : choose_step(high - low);
+    double bottom = floor(low / step + 1e-6) * step;
+
+    return (Axis){bottom, MAX(ceil(high / step - 1e-6) * step, bottom + step), step};
 }
 
 static void
-paint_axis(WeftCanvas *canvas, const WeftChart *chart, WeftBox area, double top)
+paint_axis(WeftCanvas *canvas, const WeftChart *chart, WeftBox area, Axis axis)
 {
-    double step = chart->step > 0 ? chart->step : top;
-    int n_steps = (int)lround(top / step);
+    int n_steps = (int)lround((axis.top - axis.bottom) / axis.step);
     int stride = (n_steps * MIN_LINE_SPACING + area.height - 1) / area.height;
 
     for (int i = n_steps; i >= stride || i == n_steps; i -= stride) {
         int y = area.y + area.height - area.height * i / n_steps;
-        g_autofree char *label = g_strdup_printf("%g%s", i * step, chart->unit);
+        g_autofree char *label = weft_format_quantity((round(axis.bottom / axis.step) + i) * axis.step, chart->unit);
 
         weft_canvas_fill(canvas, (WeftBox){area.x, y, area.width, 1}, canvas->palette->grid);
         weft_canvas_draw_text(canvas, (WeftBox){area.x - AXIS_WIDTH - 6, y - KEY_HEIGHT / 2, AXIS_WIDTH, KEY_HEIGHT},
                               (WeftTextStyle){WEFT_FONT_SMALL, canvas->palette->dim_text, 1}, label);
     }
-    weft_canvas_fill(canvas, (WeftBox){area.x, area.y + area.height, area.width, 1}, canvas->palette->border);
-}
 
-/* Anything above nothing shows. */
-static int
-get_level(double value, double top, int height_px)
-{
-    return value > 0 ? (int)CLAMP(value / top * height_px + 0.5, 1, height_px) : 0;
+    int zero = (int)lround(area.height * axis.top / (axis.top - axis.bottom));
+
+    weft_canvas_fill(canvas, (WeftBox){area.x, area.y + zero, area.width, 1}, canvas->palette->border);
 }
 
 /* Where values go on the canvas. */
 typedef struct {
     WeftBox box_px;
-    double top;
+    Axis axis;
     int *sources; /* for each pixel across, which of a series' values it shows; or -1 */
 } Plot;
+
+/* Above the plot's bottom. Anything above that shows. */
+static int
+get_level(const Plot *plot, double value)
+{
+    double share = (value - plot->axis.bottom) / (plot->axis.top - plot->axis.bottom);
+
+    return share > 0 ? (int)CLAMP(share * plot->box_px.height + 0.5, 1, plot->box_px.height) : 0;
+}
 
 static int *
 map_pixels(WeftRange visible, int width_px, const WeftPixelGrid *grid)
@@ -104,8 +140,7 @@ map_pixels(WeftRange visible, int width_px, const WeftPixelGrid *grid)
 static int
 get_level_at(const Plot *plot, const double *values, int x)
 {
-    return values != NULL && plot->sources[x] >= 0 ? get_level(values[plot->sources[x]], plot->top, plot->box_px.height)
-                                                   : 0;
+    return values != NULL && plot->sources[x] >= 0 ? get_level(plot, values[plot->sources[x]]) : 0;
 }
 
 static void
@@ -128,6 +163,23 @@ paint_area(WeftCanvas *canvas, const Plot *plot, const WeftSeries *series)
     weft_canvas_commit(canvas);
 }
 
+/* However short a spike, its pixel shows how far it went. */
+static void
+paint_extremes(WeftCanvas *canvas, const Plot *plot, const WeftSeries *series)
+{
+    WeftColour tint = weft_colour_mix(canvas->palette->background, series->colour_key, 110);
+    WeftBox box = plot->box_px;
+
+    for (int x = 0; x < box.width && series->extremes != NULL; x++) {
+        WeftExtremes reach = plot->sources[x] >= 0 ? series->extremes[plot->sources[x]] : (WeftExtremes){0};
+        int high = get_level(plot, reach.high);
+
+        weft_canvas_put(canvas, (WeftBox){box.x + x, box.y + box.height - high, 1, high - get_level(plot, reach.low)},
+                        tint);
+    }
+    weft_canvas_commit(canvas);
+}
+
 static void
 paint_line(WeftCanvas *canvas, const Plot *plot, const WeftSeries *series)
 {
@@ -146,11 +198,15 @@ paint_line(WeftCanvas *canvas, const Plot *plot, const WeftSeries *series)
 }
 
 static void
-write_keys(WeftCanvas *canvas, const WeftStrip *strip, const GArray *all)
+write_keys(WeftCanvas *canvas, const WeftStrip *strip, const WeftChart *chart, const GArray *all)
 {
     guint n_fitting = (guint)MAX((strip->box.height - 2) / KEY_HEIGHT, 1);
     WeftBox line = {strip->box.x + WEFT_MARGIN + 12, strip->box.y + 2,
                     strip->name_width - AXIS_WIDTH - WEFT_MARGIN - 12, KEY_HEIGHT};
+
+    gboolean tells_rest = n_fitting > 1 && (all->len > n_fitting || chart->n_left_out > 0);
+
+    n_fitting -= (guint)tells_rest;
 
     /* If some must go, it is the first: totals explain themselves. */
     for (guint i = all->len - MIN(all->len, n_fitting); i < all->len; i++, line.y += KEY_HEIGHT) {
@@ -161,6 +217,14 @@ write_keys(WeftCanvas *canvas, const WeftStrip *strip, const GArray *all)
                          series->colour_key);
         weft_canvas_draw_text(canvas, line, (WeftTextStyle){WEFT_FONT_SMALL, canvas->palette->text}, series->name);
     }
+    if (tells_rest) {
+        g_autofree char *rest =
+            chart->n_left_out > 0
+                ? g_strdup_printf(_("%u more, %u not drawn"), all->len - MIN(all->len, n_fitting), chart->n_left_out)
+                : g_strdup_printf(_("%u more"), all->len - n_fitting);
+
+        weft_canvas_draw_text(canvas, line, (WeftTextStyle){WEFT_FONT_SMALL, canvas->palette->dim_text}, rest);
+    }
 }
 
 void
@@ -170,21 +234,23 @@ weft_paint_series(WeftCanvas *canvas, const WeftStrip *strip, const WeftChart *c
     WeftBox box = weft_strip_get_plot(strip);
     WeftBox area = {box.x, box.y + TOP_PADDING, box.width, MAX(box.height - TOP_PADDING - BOTTOM_PADDING, 1)};
     g_autofree int *sources = map_pixels(strip->model->visible, area.width * canvas->scale, grid);
-    Plot plot = {weft_box_scale(area, canvas->scale), choose_top(chart, series, grid->n_pixels), sources};
+    Plot plot = {weft_box_scale(area, canvas->scale), choose_axis(chart, series, grid->n_pixels), sources};
 
     weft_canvas_clip(canvas, strip->box);
     weft_paint_grid(canvas, strip);
-    paint_axis(canvas, chart, area, plot.top);
+    paint_axis(canvas, chart, area, plot.axis);
+    for (guint i = 0; i < series->len; i++)
+        paint_extremes(canvas, &plot, &g_array_index(series, WeftSeries, i));
     for (guint i = 0; i < series->len; i++) {
         const WeftSeries *one = &g_array_index(series, WeftSeries, i);
 
         /* Areas would hide each other, so of several totals only the first is one. */
-        if (one->is_total && i == 0)
+        if (one->is_total && i == 0 && plot.axis.bottom == 0 && (chart->step > 0 || series->len == 1))
             paint_area(canvas, &plot, one);
         else
             paint_line(canvas, &plot, one);
     }
-    write_keys(canvas, strip, series);
+    write_keys(canvas, strip, chart, series);
     weft_paint_unread(canvas, strip, strip->model->visible);
     weft_canvas_unclip(canvas);
 }

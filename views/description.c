@@ -99,10 +99,7 @@ WeftDescription *
 weft_describe_interval(const WeftViewModel *model, const WeftTimeline *timeline, const WeftRow *row,
                        WeftInterval interval)
 {
-    const WeftState *state = weft_row_get_state(row, interval.value);
-    const char *caption = weft_timeline_get_caption(timeline, row, interval).text;
-    gboolean is_named = state->look == WEFT_LOOK_HOLDER && *caption != '\0';
-    WeftDescription *self = description_new(weft_text_dup_printable(is_named ? caption : _(state->label)),
+    WeftDescription *self = description_new(weft_timeline_dup_label(timeline, row, interval),
                                             weft_format_duration(weft_range_length(interval.range)),
                                             weft_timeline_dup_facts(timeline, row, interval));
 
@@ -111,11 +108,13 @@ weft_describe_interval(const WeftViewModel *model, const WeftTimeline *timeline,
 }
 
 static void
-add_shares(WeftDescription *self, const WeftRow *row, WeftRange range)
+add_shares(WeftDescription *self, const WeftTimeline *timeline, const WeftRow *row, WeftRange range)
 {
     const WeftAttributeType *type = weft_history_get_type(row->history, row->attribute);
     gint64 totals_ns[WEFT_MAX_STATES];
 
+    if (type->summary == WEFT_SUMMARY_NONE)
+        return;
     weft_history_sum(row->history, row->attribute, range, totals_ns);
     for (;;) {
         guint longest = WEFT_STATE_NONE;
@@ -129,14 +128,18 @@ add_shares(WeftDescription *self, const WeftRow *row, WeftRange range)
         g_autofree char *duration = weft_format_duration(totals_ns[longest]);
         double percent = 100.0 * (double)totals_ns[longest] / (double)weft_range_length(range);
 
-        add(self, _(type->states[longest].label),
+        g_autofree char *label = row->style == WEFT_ROW_STATES
+                                     ? g_strdup(_(type->states[longest].label))
+                                     : weft_timeline_dup_label(timeline, row, (WeftInterval){.value = longest});
+
+        add(self, *label != '\0' ? label : _("Other values"),
             g_strdup_printf("%s (%s%.1f%%)", duration, percent < 0.05 ? "<" : "", MAX(percent, 0.1)));
         totals_ns[longest] = 0;
     }
 }
 
 WeftDescription *
-weft_describe_row(const WeftRow *row, WeftRange range)
+weft_describe_row(const WeftTimeline *timeline, const WeftRow *row, WeftRange range)
 {
     if (row->history == NULL)
         return description_new(weft_row_dup_label(row), g_strdup(""), NULL);
@@ -145,7 +148,7 @@ weft_describe_row(const WeftRow *row, WeftRange range)
     WeftDescription *self =
         description_new(weft_row_dup_label(row), weft_format_duration(weft_range_length(range)), NULL);
 
-    add_shares(self, row, range);
+    add_shares(self, timeline, row, range);
     return self;
 }
 
@@ -161,7 +164,7 @@ add_values(WeftDescription *self, const WeftViewModel *model, const WeftChart *c
 
         add(self, series->name,
             unknown >= 0.05 ? g_strdup_printf(_("%.1f%s to %.1f%s"), value, chart->unit, value + unknown, chart->unit)
-                            : g_strdup_printf("%.1f%s", value, chart->unit));
+                            : weft_format_quantity(value, chart->unit));
     }
 }
 
@@ -258,12 +261,12 @@ weft_describe_selection(const WeftViewModel *model, const WeftScene *scene)
         if (row != NULL && row->history != NULL &&
             weft_range_overlaps(model->selection, weft_history_get_extent(row->history, row->attribute))) {
             add(self, _("Time of"), weft_row_dup_label(row));
-            add_shares(self, row, model->selection);
+            add_shares(self, scene->views[subject->view].timeline, row, model->selection);
         }
         add_ends(self, model, model->selection);
         add_event_count(self, scene->experiment, model->selection);
     } else if (row != NULL) {
-        self = weft_describe_row(row, model->extent);
+        self = weft_describe_row(scene->views[subject->view].timeline, row, model->extent);
         if (row->history != NULL)
             add_ends(self, model, weft_history_get_extent(row->history, row->attribute));
     } else if (model->has_selection) {

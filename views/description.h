@@ -16,7 +16,7 @@ WeftDescription *weft_describe_interval(const WeftViewModel *model, const WeftTi
                                         WeftInterval interval);
 
 /* How @row spent @range. */
-WeftDescription *weft_describe_row(const WeftRow *row, WeftRange range);
+WeftDescription *weft_describe_row(const WeftTimeline *timeline, const WeftRow *row, WeftRange range);
 
 /* The values of @chart over @range. */
 WeftDescription *weft_describe_chart(const WeftViewModel *model, const WeftChart *chart, WeftRange range);

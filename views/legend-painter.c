@@ -2,6 +2,7 @@
 
 #include "band-painter.h"
 #include "fonts.h"
+#include "value-painter.h"
 
 #include <glib/gi18n.h>
 
@@ -13,11 +14,12 @@ typedef struct {
     WeftLook look;
     const char *first_label;
     GString *labels;
+    WeftSwatch swatch; /* with WEFT_LOOK_NONE */
 } Entry;
 
 struct WeftLegend {
-    Entry entries[WEFT_N_LOOKS];
     guint n_entries;
+    Entry entries[];
 };
 
 static gboolean
@@ -44,7 +46,7 @@ add_state(WeftLegend *self, const WeftState *state)
 WeftLegend *
 weft_legend_new(const WeftTimeline *timeline)
 {
-    WeftLegend *self = g_new0(WeftLegend, 1);
+    WeftLegend *self = g_malloc0(sizeof *self + (WEFT_N_LOOKS + timeline->keys->len) * sizeof(Entry));
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
 
     for (WeftLook look = WEFT_LOOK_NONE + 1; look < WEFT_N_LOOKS; look++) {
@@ -54,6 +56,12 @@ weft_legend_new(const WeftTimeline *timeline)
                     add_state(self, state);
             }
         }
+    }
+    for (guint i = 0; i < timeline->keys->len; i++) {
+        const WeftKey *key = &g_array_index(timeline->keys, WeftKey, i);
+        GString *label = g_string_new(key->label);
+
+        self->entries[self->n_entries++] = (Entry){WEFT_LOOK_NONE, label->str, label, key->swatch};
     }
     return self;
 }
@@ -109,8 +117,13 @@ weft_paint_legend(WeftCanvas *canvas, WeftBox box, const WeftLegend *legend)
             item.x = box.x;
             item.y += item.height;
         }
-        weft_paint_look(canvas, (WeftBox){item.x, item.y + (item.height - SWATCH_SIZE) / 2, SWATCH_SIZE, SWATCH_SIZE},
-                        entry->look);
+
+        WeftBox swatch = (WeftBox){item.x, item.y + (item.height - SWATCH_SIZE) / 2, SWATCH_SIZE, SWATCH_SIZE};
+
+        if (entry->look != WEFT_LOOK_NONE)
+            weft_paint_look(canvas, swatch, entry->look);
+        else
+            weft_canvas_fill(canvas, swatch, weft_swatch_get_colour(entry->swatch, canvas->palette));
         weft_canvas_draw_text(canvas, (WeftBox){item.x + SWATCH_SIZE + SWATCH_GAP, item.y, item.width, item.height},
                               style, label);
     }

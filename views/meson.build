@@ -1,5 +1,5 @@
 views_deps = [
-  analyses_dep,
+  xml_dep,
   math_dep,
   dependency('cairo', version: '>= 1.16', include_type: 'system'),
   dependency('pangocairo', include_type: 'system'),
@@ -25,6 +25,7 @@ views_lib = static_library(
   'sheet.c',
   'summary.c',
   'timeline-painter.c',
+  'value-painter.c',
   'view-model.c',
   dependencies: views_deps,
 )

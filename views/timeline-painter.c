@@ -4,6 +4,7 @@
 #include "band-painter.h"
 #include "fonts.h"
 #include "ruler-painter.h"
+#include "value-painter.h"
 
 #define INDENT 10
 #define EXPANDER_WIDTH 14
@@ -75,6 +76,8 @@ paint_row(WeftCanvas *canvas, const WeftTimelineFrame *frame, guint position, co
     line.height = frame->row_height;
     if (row->history == NULL)
         weft_canvas_fill(canvas, line, canvas->palette->panel);
+    else if (row->style != WEFT_ROW_STATES)
+        weft_paint_values(canvas, weft_timeline_frame_get_band(frame, position), timeline, row, grid);
     else
         weft_paint_band(canvas, weft_timeline_frame_get_band(frame, position), timeline, row, grid, model->focus);
     if (is_marked) {

@@ -1,7 +1,10 @@
 #include "builtins.h"
 
 #include "events/event-counts.h"
+#include "explorer/state-explorer.h"
 #include "kernel/kernel-analysis.h"
+
+#include <glib/gi18n.h>
 
 static const WeftAnalysis *const analyses[] = {
     &weft_kernel_analysis,
@@ -21,5 +24,6 @@ weft_builtins_new_catalog(void)
         weft_catalog_add_analysis(catalog, analyses[i]);
     for (gsize i = 0; i < G_N_ELEMENTS(outputs); i++)
         weft_catalog_add_output(catalog, outputs[i]);
+    weft_state_explorer_add(catalog, &weft_kernel_analysis, _("Kernel"));
     return catalog;
 }

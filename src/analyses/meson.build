@@ -8,6 +8,7 @@ analyses_lib = static_library(
   'events/recorder.c',
   'filters/row-filter.c',
   'filters/segment-source.c',
+  'explorer/state-explorer.c',
   'kernel/control-flow.c',
   'kernel/cpu-model.c',
   'kernel/cpu-usage.c',
@@ -22,12 +23,14 @@ analyses_lib = static_library(
   'kernel/kernel-tables.c',
   'kernel/kernel-timeline.c',
   'kernel/lifetime-handlers.c',
+  'kernel/power-handlers.c',
   'kernel/process-tree.c',
   'kernel/resources.c',
   'kernel/scheduler-handlers.c',
   'kernel/switch-lookahead.c',
   'kernel/syscall-handlers.c',
   'kernel/thread-model.c',
+  'segments/segment-outputs.c',
   dependencies: [experiment_dep, filter_dep, linux_dep],
 )
 analyses_dep = declare_dependency(

@@ -20,6 +20,7 @@ base_lib = static_library(
   'nameless-file.c',
   'nearest.c',
   'programs.c',
+  'radix-sort.c',
   'string-pool.c',
   'text.c',
   'time-text.c',

@@ -85,6 +85,12 @@ weft_programs_dup_sample(GError **error)
     return dup_path("data/tour", WEFT_DATADIR "/tour", error);
 }
 
+char *
+weft_programs_dup_analyses(GError **error)
+{
+    return dup_path("xml-analyses", WEFT_DATADIR "/analyses", error);
+}
+
 void
 weft_programs_init_locale(void)
 {

@@ -16,6 +16,9 @@ char *weft_programs_dup_window(GError **error);
 /* The folder of the bundled sample trace. */
 char *weft_programs_dup_sample(GError **error);
 
+/* The folder of the XML analyses that come with Weft. */
+char *weft_programs_dup_analyses(GError **error);
+
 /* Sets the locale and finds the translations. Each program calls it first. */
 void weft_programs_init_locale(void);
 

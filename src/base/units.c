@@ -52,3 +52,47 @@ weft_append_real(GString *out, double number, gboolean is_single)
     }
     g_string_append(out, text);
 }
+
+/* From the smallest, each @factor times the one before. */
+typedef struct {
+    double factor;
+    const char *names[6];
+} Ladder;
+
+char *
+weft_format_quantity(double number, const char *unit)
+{
+    static const Ladder ladders[] = {
+        {1000, {"ns", "µs", "ms", "s"}},
+        {1000, {"Hz", "kHz", "MHz", "GHz"}},
+        {1024, {"B", "KiB", "MiB", "GiB", "TiB"}},
+        {1000, {"", "k", "M", "G", "T"}},
+    };
+
+    unit = g_str_equal(unit, "us") ? "µs" : unit;
+    for (const Ladder *ladder = ladders; ladder < ladders + G_N_ELEMENTS(ladders) && number != 0; ladder++) {
+        const char *const *name = ladder->names;
+
+        while (*name != NULL && !g_str_equal(*name, unit))
+            name++;
+        if (*name == NULL || (*unit == '\0' && fabs(number) < 10000))
+            continue;
+        for (; name[1] != NULL && fabs(number) >= ladder->factor; name++)
+            number /= ladder->factor;
+        for (; name > ladder->names && fabs(number) < 1; name--)
+            number *= ladder->factor;
+        unit = *name;
+        break;
+    }
+
+    const char *gap = *unit == '\0' || *unit == '%' ? "" : " ";
+
+    return fabs(number) >= 10000 && fabs(number) < 1e15 ? g_strdup_printf("%.0f%s%s", number, gap, unit)
+                                                        : g_strdup_printf("%.4g%s%s", number, gap, unit);
+}
+
+char *
+weft_format_share(double share)
+{
+    return share > 0 && share < 0.0005 ? g_strdup_printf("<%.1f%%", 0.1) : g_strdup_printf("%.1f%%", 100 * share);
+}

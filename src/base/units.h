@@ -15,3 +15,10 @@ char *weft_format_count(guint64 count);
 
 /* The fewest digits that read back as the same number, at the precision that it was recorded with. */
 void weft_append_real(GString *out, double number, gboolean is_single);
+
+/* To four digits, with @unit (which may be ""). Times, hertz and bytes move to the multiple that fits: 2,600,000 in
+ * "kHz" is "2.6 GHz". */
+char *weft_format_quantity(double number, const char *unit);
+
+/* A share of 1: "12.5%". */
+char *weft_format_share(double share);

@@ -36,6 +36,24 @@ typedef struct {
     gint64 shift_ns; /* to be added to its times, so that results are on the experiment's clock */
 } WeftFedTrace;
 
+/* "Why?", asked of one interval. */
+typedef struct {
+    const WeftExperiment *experiment;
+    guint part;
+    WeftAttribute attribute;
+    gint64 time_ns;
+    GCancellable *cancellable;
+} WeftCauseQuestion;
+
+/* The event that gave an attribute its value, and the rule by which it did. */
+typedef struct {
+    guint trace;
+    guint64 event;    /* in that trace's store */
+    const char *file; /* borrowed from the analysis */
+    guint line;
+    guint column;
+} WeftCause;
+
 /* A pass may start while its trace is still being imported. Each store that it is handed is then a longer view of
  * the same trace. Where it must look ahead past what has arrived, it guesses. */
 struct WeftAnalysis {
@@ -77,6 +95,10 @@ struct WeftAnalysis {
      * second gives a phrase on what the analysis chose where the trace left it open. */
     void (*add_warnings)(const WeftAnalysis *self, const WeftResults *results, GPtrArray *warnings);
     char *(*dup_method)(const WeftResults *results);
+
+    /* NULL if it cannot tell. It may replay the trace: not on the main thread. */
+    gboolean (*find_cause)(const WeftAnalysis *self, const WeftCauseQuestion *question, WeftCause *cause,
+                           GError **error);
 };
 
 /* Whether some trace has what @self needs; it need not have run. If not, @error says what is missing, as

@@ -65,6 +65,25 @@ weft_catalog_keep(WeftCatalog *self, gpointer owned, GDestroyNotify free_func)
     return owned;
 }
 
+gpointer
+weft_catalog_copy(WeftCatalog *self, gconstpointer data, gsize size)
+{
+    return weft_catalog_keep(self, g_memdup2(data, size), g_free);
+}
+
+const char *
+weft_catalog_printf(WeftCatalog *self, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+
+    char *text = g_strdup_vprintf(format, arguments);
+
+    va_end(arguments);
+    return weft_catalog_keep(self, text, g_free);
+}
+
 const WeftAnalysis *const *
 weft_catalog_get_analyses(const WeftCatalog *self)
 {
@@ -99,6 +118,13 @@ find_output(const WeftCatalog *self, const char *id, gboolean is_table)
             return output;
     }
     return NULL;
+}
+
+void
+weft_catalog_offer(WeftCatalog *self, const WeftOutput *output)
+{
+    if (find_output(self, output->id, output->kind == WEFT_OUTPUT_TABLE) == NULL)
+        weft_catalog_add_output(self, weft_catalog_copy(self, output, sizeof *output));
 }
 
 const WeftOutput *

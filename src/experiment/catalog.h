@@ -11,6 +11,13 @@ void weft_catalog_unref(WeftCatalog *self);
 void weft_catalog_add_analysis(WeftCatalog *self, const WeftAnalysis *analysis);
 void weft_catalog_add_output(WeftCatalog *self, const WeftOutput *output);
 
+/* Adds a copy of @output, unless one of its kind has its id. */
+void weft_catalog_offer(WeftCatalog *self, const WeftOutput *output);
+
+/* What these return lasts as long as the catalog. */
+gpointer weft_catalog_copy(WeftCatalog *self, gconstpointer data, gsize size);
+const char *weft_catalog_printf(WeftCatalog *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* Frees @owned with the catalog, for the sake of entries that are not static. Returns it. */
 gpointer weft_catalog_keep(WeftCatalog *self, gpointer owned, GDestroyNotify free_func);
 

@@ -434,6 +434,20 @@ weft_experiment_get_catalog(const WeftExperiment *self)
     return self->catalog;
 }
 
+const WeftAnalysis *
+weft_experiment_find_history(const WeftExperiment *self, const WeftHistory *history, guint *part)
+{
+    for (guint i = 0; i < self->results->len; i++) {
+        const PartResults *entry = &g_array_index(self->results, PartResults, i);
+
+        if (entry->results != NULL && weft_results_get_history(entry->results) == history) {
+            *part = entry->part;
+            return entry->analysis;
+        }
+    }
+    return NULL;
+}
+
 const char *
 weft_experiment_get_failure(const WeftExperiment *self, const WeftAnalysis *analysis)
 {

@@ -62,6 +62,9 @@ WeftCatalog *weft_experiment_get_catalog(const WeftExperiment *self);
 /* @part is as the analysis's scope says. NULL where it was not asked for, has not begun, or has nothing to read. */
 WeftResults *weft_experiment_get_results(const WeftExperiment *self, const WeftAnalysis *analysis, guint part);
 
+/* Whose results hold @history, with their @part; NULL if nobody's. */
+const WeftAnalysis *weft_experiment_find_history(const WeftExperiment *self, const WeftHistory *history, guint *part);
+
 /* Why @analysis gave up on some part, or NULL. */
 const char *weft_experiment_get_failure(const WeftExperiment *self, const WeftAnalysis *analysis);
 

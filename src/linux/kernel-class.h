@@ -21,6 +21,8 @@ typedef enum {
     WEFT_KERNEL_BOOST,         /* TID goes from OTHER_PRIORITY to PRIORITY */
     WEFT_KERNEL_DUMP_THREAD,   /* TID, PID, COMM, STATE, CPU; OTHER_PID is the parent; NUMBER 1 for a kernel thread */
     WEFT_KERNEL_SOFTIRQ_RAISE, /* NUMBER */
+    WEFT_KERNEL_FREQUENCY,     /* CPU goes to NUMBER kHz */
+    WEFT_KERNEL_IDLE_STATE,    /* CPU enters idle state NUMBER, or with all 32 bits set leaves it */
 
     /* From here on, each entry is followed by its exit. */
     WEFT_KERNEL_SYSCALL_ENTRY, /* NUMBER, if the class does not name the call */

@@ -37,6 +37,7 @@ series_clear(gpointer data)
     g_free(series->name);
     g_free(series->values);
     g_free(series->unknown);
+    g_free(series->extremes);
 }
 
 GArray *

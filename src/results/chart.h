@@ -1,6 +1,7 @@
 /* chart.h: how an analysis describes quantities over time. Immutable; any thread may query it. */
 #pragma once
 
+#include "number-track.h"
 #include "timeline.h"
 
 /* One curve. Its value in a pixel is a mean over all of the pixel's time. */
@@ -8,8 +9,9 @@ typedef struct {
     char *name; /* printable */
     guint32 colour_key;
     gboolean is_total;
-    double *values;  /* one a pixel */
-    double *unknown; /* how much more each value may be, for all that the trace tells; or NULL */
+    double *values;         /* one a pixel */
+    double *unknown;        /* how much more each value may be, for all that the trace tells; or NULL */
+    WeftExtremes *extremes; /* within each pixel; or NULL */
 } WeftSeries;
 
 typedef struct WeftChart WeftChart;
@@ -25,7 +27,8 @@ struct WeftChart {
     const WeftChartClass *class;
     const char *unit; /* follows a value: "%" */
     double maximum;   /* no value is higher */
-    double step;      /* grid lines fall on multiples of it where they can */
+    double step;      /* grid lines fall on multiples of it where they can; 0 leaves them to the painter */
+    guint n_left_out; /* series for which there is no room */
 };
 
 /* For analyses: @size is that of the whole structure. */

@@ -1,17 +1,18 @@
 #include "table.h"
 
+#include "radix-sort.h"
+
+#include <string.h>
+
 struct WeftTable {
     const WeftTableColumn *columns;
     guint n_columns;
-    GArray *rows; /* an element is a row of WeftTableCell, then its WeftLead */
+    GArray *order; /* of guint32: which of the source's or the stored rows is shown at each place */
+
+    WeftTableSource *source; /* or NULL */
+    GArray *stored;          /* an element is a row of WeftTableCell, then its WeftLead; with a source, the last read */
     GStringChunk *texts;
 };
-
-typedef struct {
-    guint column;
-    gboolean is_text;
-    gboolean is_descending;
-} Order;
 
 WeftTable *
 weft_table_new(const WeftTableColumn *columns, guint n_columns)
@@ -20,31 +21,56 @@ weft_table_new(const WeftTableColumn *columns, guint n_columns)
 
     self->columns = columns;
     self->n_columns = n_columns;
-    self->rows = g_array_new(FALSE, TRUE, (guint)(n_columns * sizeof(WeftTableCell) + sizeof(WeftLead)));
+    self->order = g_array_new(FALSE, FALSE, sizeof(guint32));
+    self->stored = g_array_new(FALSE, TRUE, (guint)(n_columns * sizeof(WeftTableCell) + sizeof(WeftLead)));
     self->texts = g_string_chunk_new(4096);
+    return self;
+}
+
+WeftTable *
+weft_table_new_for_source(const WeftTableColumn *columns, guint n_columns, WeftTableSource *source, GArray *rows)
+{
+    WeftTable *self = weft_table_new(columns, n_columns);
+
+    g_array_unref(self->order);
+    self->order = rows;
+    self->source = source;
+    g_array_set_size(self->stored, 1);
     return self;
 }
 
 void
 weft_table_free(WeftTable *self)
 {
-    g_array_unref(self->rows);
+    if (self->source != NULL)
+        self->source->free(self->source);
+    g_array_unref(self->order);
+    g_array_unref(self->stored);
     g_string_chunk_free(self->texts);
     g_free(self);
 }
 
 static WeftTableCell *
-get_row(const WeftTable *self, guint row)
+get_stored(const WeftTable *self, guint index)
 {
-    return (WeftTableCell *)(self->rows->data + (gsize)row * g_array_get_element_size(self->rows));
+    return (WeftTableCell *)(self->stored->data + (gsize)index * g_array_get_element_size(self->stored));
+}
+
+static guint32
+get_index(const WeftTable *self, guint row)
+{
+    return g_array_index(self->order, guint32, row);
 }
 
 void
 weft_table_append(WeftTable *self, const WeftTableCell *cells)
 {
-    g_array_set_size(self->rows, self->rows->len + 1);
+    guint32 index = self->stored->len;
 
-    WeftTableCell *copy = memcpy(get_row(self, self->rows->len - 1), cells, self->n_columns * sizeof *cells);
+    g_array_append_val(self->order, index);
+    g_array_set_size(self->stored, index + 1);
+
+    WeftTableCell *copy = memcpy(get_stored(self, index), cells, self->n_columns * sizeof *cells);
 
     for (guint i = 0; i < self->n_columns; i++) {
         if (self->columns[i].kind == WEFT_COLUMN_TEXT && !copy[i].is_null)
@@ -55,37 +81,109 @@ weft_table_append(WeftTable *self, const WeftTableCell *cells)
 void
 weft_table_set_lead(WeftTable *self, WeftLead lead)
 {
-    *(WeftLead *)(get_row(self, self->rows->len - 1) + self->n_columns) = lead;
+    *(WeftLead *)(get_stored(self, self->stored->len - 1) + self->n_columns) = lead;
 }
 
 WeftLead
 weft_table_get_lead(const WeftTable *self, guint row)
 {
-    return *(const WeftLead *)(get_row(self, row) + self->n_columns);
+    if (self->source != NULL)
+        return self->source->get_lead(self->source, get_index(self, row));
+    return *(const WeftLead *)(get_stored(self, get_index(self, row)) + self->n_columns);
+}
+
+WeftTableCell
+weft_table_get_cell(const WeftTable *self, guint row, guint column)
+{
+    if (self->source != NULL)
+        return self->source->get_cell(self->source, get_index(self, row), column);
+    return get_stored(self, get_index(self, row))[column];
+}
+
+const WeftTableCell *
+weft_table_get_row(const WeftTable *self, guint row)
+{
+    if (self->source == NULL)
+        return get_stored(self, get_index(self, row));
+    for (guint i = 0; i < self->n_columns; i++)
+        get_stored(self, 0)[i] = weft_table_get_cell(self, row, i);
+    return get_stored(self, 0);
 }
 
 static int
-compare_rows(gconstpointer left_row, gconstpointer right_row, gpointer data)
+compare_texts(gconstpointer a, gconstpointer b)
 {
-    const Order *order = data;
-    const WeftTableCell *left = (const WeftTableCell *)left_row + order->column;
-    const WeftTableCell *right = (const WeftTableCell *)right_row + order->column;
+    return g_ascii_strcasecmp(*(const char *const *)a, *(const char *const *)b);
+}
 
-    if (left->is_null || right->is_null)
-        return left->is_null - right->is_null;
+/* The keys are addresses of texts, and become their ranks. A source has few texts, each at one address. */
+static void
+rank_texts(WeftSortItem *items, gsize count)
+{
+    g_autoptr(GHashTable) ranks = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) texts = g_ptr_array_new();
 
-    int rising = order->is_text ? g_ascii_strcasecmp(left->text, right->text)
-                                : (left->integer > right->integer) - (left->integer < right->integer);
+    for (gsize i = 0; i < count; i++) {
+        if (g_hash_table_add(ranks, GSIZE_TO_POINTER(items[i].key)))
+            g_ptr_array_add(texts, GSIZE_TO_POINTER(items[i].key));
+    }
+    g_ptr_array_sort(texts, compare_texts);
+    for (guint i = 0, rank = 0; i < texts->len; i++) {
+        rank += i > 0 && compare_texts(&texts->pdata[i - 1], &texts->pdata[i]) != 0;
+        g_hash_table_insert(ranks, texts->pdata[i], GUINT_TO_POINTER(rank));
+    }
+    for (gsize i = 0; i < count; i++)
+        items[i].key = GPOINTER_TO_UINT(g_hash_table_lookup(ranks, GSIZE_TO_POINTER(items[i].key)));
+}
 
-    return order->is_descending ? -rising : rising;
+static guint64
+make_key(WeftColumnKind kind, WeftTableCell cell)
+{
+    if (kind == WEFT_COLUMN_TEXT)
+        return GPOINTER_TO_SIZE(cell.text);
+
+    /* The bits of negative doubles fall as they rise. */
+    return weft_sort_key_of_signed(weft_column_kind_is_real(kind) && cell.integer < 0 ? cell.integer ^ G_MAXINT64
+                                                                                      : cell.integer);
 }
 
 void
 weft_table_sort(WeftTable *self, guint column, gboolean is_descending)
 {
-    Order order = {column, self->columns[column].kind == WEFT_COLUMN_TEXT, is_descending};
+    guint32 *order = (guint32 *)self->order->data;
+    g_autofree WeftSortItem *items = g_new(WeftSortItem, self->order->len);
+    guint n_items = 0, n_absent = 0;
 
-    g_array_sort_with_data(self->rows, compare_rows, &order);
+    for (guint row = 0; row < self->order->len; row++) {
+        WeftTableCell cell = weft_table_get_cell(self, row, column);
+
+        if (cell.is_null)
+            order[n_absent++] = order[row];
+        else
+            items[n_items++] = (WeftSortItem){make_key(self->columns[column].kind, cell), order[row]};
+    }
+    if (n_items == 0)
+        return;
+    if (self->columns[column].kind == WEFT_COLUMN_TEXT)
+        rank_texts(items, n_items);
+    for (guint i = 0; is_descending && i < n_items; i++)
+        items[i].key = ~items[i].key;
+    weft_radix_sort(items, n_items);
+    memmove(order + n_items, order, n_absent * sizeof *order);
+    for (guint i = 0; i < n_items; i++)
+        order[i] = items[i].tag;
+}
+
+void
+weft_table_keep_rows(WeftTable *self, const guint64 *bits)
+{
+    guint n_kept = 0;
+
+    for (guint row = 0; row < self->order->len; row++) {
+        g_array_index(self->order, guint32, n_kept) = get_index(self, row);
+        n_kept += (guint)(bits[row / 64] >> row % 64 & 1);
+    }
+    g_array_set_size(self->order, n_kept);
 }
 
 const WeftTableColumn *
@@ -98,11 +196,5 @@ weft_table_get_columns(const WeftTable *self, guint *n_columns)
 guint
 weft_table_get_n_rows(const WeftTable *self)
 {
-    return self->rows->len;
-}
-
-const WeftTableCell *
-weft_table_get_row(const WeftTable *self, guint row)
-{
-    return get_row(self, row);
+    return self->order->len;
 }

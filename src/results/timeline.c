@@ -1,5 +1,9 @@
 #include "timeline.h"
 
+#include "text.h"
+
+#include <glib/gi18n.h>
+
 WeftTimeline *
 weft_timeline_new(const WeftTimelineClass *class, gsize size)
 {
@@ -7,6 +11,7 @@ weft_timeline_new(const WeftTimelineClass *class, gsize size)
 
     self->class = class;
     self->rows = g_array_new(FALSE, FALSE, sizeof(WeftRow));
+    self->keys = g_array_new(FALSE, FALSE, sizeof(WeftKey));
     self->texts = g_string_chunk_new(4096);
     self->thread_rows = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     return self;
@@ -19,6 +24,7 @@ timeline_clear(gpointer data)
 
     self->class->clear(self);
     g_array_unref(self->rows);
+    g_array_unref(self->keys);
     g_string_chunk_free(self->texts);
     g_hash_table_unref(self->thread_rows);
 }
@@ -61,6 +67,20 @@ weft_timeline_finish_rows(WeftTimeline *self)
     }
 }
 
+void
+weft_timeline_add_key(WeftTimeline *self, const char *label, WeftSwatch swatch)
+{
+    g_autofree char *printable = weft_text_dup_printable(label);
+    WeftKey key = {g_string_chunk_insert_const(self->texts, printable), swatch};
+
+    for (guint i = 0; i < self->keys->len; i++) {
+        if (g_array_index(self->keys, WeftKey, i).label == key.label)
+            return;
+    }
+    if (swatch.opacity > 0)
+        g_array_append_val(self->keys, key);
+}
+
 guint
 weft_timeline_find_thread(const WeftTimeline *self, WeftThreadId thread)
 {
@@ -85,6 +105,8 @@ weft_row_is_active(const WeftRow *self, WeftRange range)
     gint64 totals_ns[WEFT_MAX_STATES];
 
     weft_history_sum(self->history, self->attribute, range, totals_ns);
+    if (self->style != WEFT_ROW_STATES)
+        return weft_sum_states(totals_ns, (1u << WEFT_MAX_STATES) - 2) > 0;
     for (guint state = 0; state < type->n_states; state++) {
         if (totals_ns[state] > 0 && is_active(type->states[state].look))
             return TRUE;
@@ -95,7 +117,35 @@ weft_row_is_active(const WeftRow *self, WeftRange range)
 WeftCaption
 weft_timeline_get_caption(const WeftTimeline *self, const WeftRow *row, WeftInterval interval)
 {
+    if (row->style != WEFT_ROW_STATES)
+        return (WeftCaption){"", .thread = row->thread};
     return self->class->get_caption(self, row, interval);
+}
+
+const WeftState *
+weft_row_get_state(const WeftRow *self, guint64 value)
+{
+    static const WeftState of_values[] = {{"none", "", WEFT_LOOK_NONE}, {"value", "", WEFT_LOOK_HOLDER}};
+    const WeftAttributeType *type = weft_history_get_type(self->history, self->attribute);
+
+    if (self->style != WEFT_ROW_STATES)
+        return &of_values[value != WEFT_STATE_NONE || type->summary == WEFT_SUMMARY_NONE];
+    return &type->states[weft_state_of(value) < type->n_states ? weft_state_of(value) : WEFT_STATE_NONE];
+}
+
+char *
+weft_timeline_dup_label(const WeftTimeline *self, const WeftRow *row, WeftInterval interval)
+{
+    if (row->style != WEFT_ROW_STATES) {
+        g_autofree char *label = self->class->dup_label(self, row, interval);
+
+        return weft_text_dup_printable(label);
+    }
+
+    const WeftState *state = weft_row_get_state(row, interval.value);
+    const char *caption = state->look == WEFT_LOOK_HOLDER ? weft_timeline_get_caption(self, row, interval).text : "";
+
+    return weft_text_dup_printable(*caption != '\0' || *state->label == '\0' ? caption : _(state->label));
 }
 
 static void
@@ -108,6 +158,16 @@ void
 weft_facts_add(GArray *facts, WeftFact fact)
 {
     g_array_append_val(facts, fact);
+}
+
+void
+weft_facts_add_datum(GArray *facts, const char *path, WeftDatumKind kind, const char *text)
+{
+    static const char *const kinds[] = {"null", "int", "long", "double", "string"};
+    g_autofree char *printable = weft_text_dup_printable(text);
+
+    weft_facts_add(facts, (WeftFact){_("Attribute"), weft_text_dup_printable(path)});
+    weft_facts_add(facts, (WeftFact){_("Value"), g_strdup_printf("%s (%s)", printable, kinds[kind])});
 }
 
 GArray *

@@ -9,6 +9,12 @@ typedef guint64 WeftThreadId;
 #define WEFT_NO_THREAD G_GUINT64_CONSTANT(0)
 #define WEFT_NO_ROW G_MAXUINT
 
+typedef enum {
+    WEFT_ROW_STATES, /* of its attribute's type, each with its look */
+    WEFT_ROW_VALUES, /* whatever they are, each with the swatch that the timeline gives it */
+    WEFT_ROW_LABELLED_VALUES,
+} WeftRowStyle;
+
 /* Rows are listed parents first, so a row's descendants directly follow it. Text is not yet printable; see text.h. */
 typedef struct {
     guint64 key; /* unique in the timeline, and the same as a trace loads */
@@ -21,7 +27,8 @@ typedef struct {
     guint host;
     WeftThreadId thread;
     const WeftHistory *history; /* NULL for a heading */
-    WeftAttribute attribute;    /* it has states */
+    WeftAttribute attribute;
+    WeftRowStyle style;
 } WeftRow;
 
 typedef enum {
@@ -44,6 +51,21 @@ typedef struct {
     WeftThreadId thread; /* whom a click on it focuses */
 } WeftCaption;
 
+#define WEFT_OPAQUE 256
+
+/* The colour of a value. */
+typedef struct {
+    guint32 colour;   /* 0xRRGGBB */
+    guint16 opacity;  /* up to WEFT_OPAQUE; at 0 the value is blank */
+    guint16 is_keyed; /* @colour is only a key, as in a WeftCaption */
+} WeftSwatch;
+
+/* An item of the legend of rows with values. */
+typedef struct {
+    const char *label; /* printable */
+    WeftSwatch swatch;
+} WeftKey;
+
 /* One line of a tooltip or the details panel. */
 typedef struct {
     const char *title; /* translated */
@@ -57,8 +79,15 @@ typedef struct WeftTimeline WeftTimeline;
 
 typedef struct {
     void (*clear)(WeftTimeline *self);
-    WeftCaption (*get_caption)(const WeftTimeline *self, const WeftRow *row, WeftInterval interval);
     void (*add_facts)(const WeftTimeline *self, const WeftRow *row, WeftInterval interval, GArray *facts);
+
+    /* For rows of states. */
+    WeftCaption (*get_caption)(const WeftTimeline *self, const WeftRow *row, WeftInterval interval);
+
+    /* For rows of values. An interval with an empty range stands for its state in general. Labels are not yet
+     * printable. */
+    WeftSwatch (*get_swatch)(const WeftTimeline *self, const WeftRow *row, WeftInterval interval);
+    char *(*dup_label)(const WeftTimeline *self, const WeftRow *row, WeftInterval interval);
 
     /* These may be NULL. */
     void (*add_arrows)(const WeftTimeline *self, const WeftPixelGrid *grid, WeftThreadId thread, guint limit,
@@ -71,6 +100,7 @@ struct WeftTimeline {
     const WeftTimelineClass *class;
     GArray *rows;                           /* of WeftRow */
     const WeftAttributeType *const *legend; /* the types that its rows have; NULL-terminated */
+    GArray *keys;                           /* of WeftKey */
     gboolean can_hide_idle_rows;
     GStringChunk *texts;
     GHashTable *thread_rows;
@@ -85,8 +115,14 @@ guint weft_timeline_add_row(WeftTimeline *self, WeftRow row);
 /* After the last row: counts descendants. */
 void weft_timeline_finish_rows(WeftTimeline *self);
 
+/* Copies @label. One that is there already is passed over. */
+void weft_timeline_add_key(WeftTimeline *self, const char *label, WeftSwatch swatch);
+
 /* Takes @fact's text. */
 void weft_facts_add(GArray *facts, WeftFact fact);
+
+/* The attribute at @path has a value of @kind that reads as @text. */
+void weft_facts_add_datum(GArray *facts, const char *path, WeftDatumKind kind, const char *text);
 
 WeftTimeline *weft_timeline_ref(WeftTimeline *self);
 void weft_timeline_unref(WeftTimeline *self);
@@ -100,10 +136,16 @@ weft_timeline_get_row(const WeftTimeline *self, guint index)
 /* The row of @thread, or WEFT_NO_ROW. */
 guint weft_timeline_find_thread(const WeftTimeline *self, WeftThreadId thread);
 
+/* In a row of values, all but null share one state. */
+const WeftState *weft_row_get_state(const WeftRow *self, guint64 value);
+
 /* Whether the row itself does more than sleep, or be unknown or absent, somewhere in @range. */
 gboolean weft_row_is_active(const WeftRow *self, WeftRange range);
 
 WeftCaption weft_timeline_get_caption(const WeftTimeline *self, const WeftRow *row, WeftInterval interval);
+
+/* Printable: the name of the interval's state, holder or value. */
+char *weft_timeline_dup_label(const WeftTimeline *self, const WeftRow *row, WeftInterval interval);
 
 /* Of WeftFact: what there is to say of an interval beyond its state, start, end and duration. */
 GArray *weft_timeline_dup_facts(const WeftTimeline *self, const WeftRow *row, WeftInterval interval);

@@ -19,6 +19,7 @@ struct WeftXmlFile {
     GArray *analyses;
     GArray *call_stacks;
     GArray *views;
+    gboolean is_on_request;
 };
 
 static WeftXmlFile *
@@ -97,6 +98,7 @@ load_bytes(WeftXmlFile *self, const char *bytes, gsize size)
     weft_xml_check(load, root);
     if (!weft_xml_element_is(root, "tmfxml"))
         return;
+    self->is_on_request = weft_xml_element_get_flag(root, "onRequest", FALSE);
     add_children(self, root, indices);
     if (g_hash_table_size(indices) > 0 || load->n_errors > 0)
         return;
@@ -188,6 +190,12 @@ const char *
 weft_xml_file_get_name(const WeftXmlFile *self)
 {
     return self->load.name;
+}
+
+gboolean
+weft_xml_file_is_on_request(const WeftXmlFile *self)
+{
+    return self->is_on_request;
 }
 
 const GPtrArray *

@@ -49,7 +49,8 @@ typedef struct {
     const char *name;
     const char *value;
     gboolean has_color;
-    guint32 color; /* 0xRRGGBB */
+    gboolean is_blank; /* color="none" */
+    guint32 color;     /* 0xRRGGBB */
 } WeftXmlDefinedValue;
 
 typedef enum {
@@ -73,6 +74,10 @@ struct WeftXmlEntry {
     const char *analysis_id; /* or NULL */
     gboolean displays_text;
     gboolean is_delta;
+    const char *label; /* for its rows, in which $1 and so on stand for what was matched; or NULL */
+    const char *unit;  /* of its numbers; or NULL */
+    gboolean has_shade;
+    guint32 shade; /* 0xRRGGBB: the colour of its highest number, which fades towards the lowest */
     WeftXmlPick display, id, parent, name;
     const WeftXmlEntry *children;
     guint n_children;
@@ -109,6 +114,9 @@ WeftXmlFile *weft_xml_file_ref(WeftXmlFile *self);
 void weft_xml_file_unref(WeftXmlFile *self);
 
 const char *weft_xml_file_get_name(const WeftXmlFile *self);
+
+/* Whether its views wait to be asked for. */
+gboolean weft_xml_file_is_on_request(const WeftXmlFile *self);
 
 /* Of WeftXmlDiagnostic, in order of place. */
 const GPtrArray *weft_xml_file_get_diagnostics(const WeftXmlFile *self);

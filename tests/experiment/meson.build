@@ -1,4 +1,4 @@
-foreach name : ['experiment', 'loader']
+foreach name : ['experiment', 'loader', 'scopes']
   test(
     name,
     executable('test-' + name, 'test-@0@.c'.format(name), 'loading.c', dependencies: [support_dep, experiment_dep]),

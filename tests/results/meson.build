@@ -1,4 +1,4 @@
-foreach name : ['data', 'history', 'links', 'segments', 'table']
+foreach name : ['data', 'history', 'links', 'number-track', 'segment-tables', 'segments', 'table']
   test(
     name,
     executable('test-' + name, 'test-@0@.c'.format(name), dependencies: [results_dep, support_dep]),

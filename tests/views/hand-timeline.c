@@ -50,7 +50,7 @@ write_results(const HandRow *rows, guint n_rows)
 WeftTimeline *
 hand_timeline_new(const HandRow *rows, guint n_rows)
 {
-    static const WeftTimelineClass class = {clear, get_caption};
+    static const WeftTimelineClass class = {.clear = clear, .get_caption = get_caption};
     HandTimeline *self = (HandTimeline *)weft_timeline_new(&class, sizeof *self);
 
     self->results = write_results(rows, n_rows);

@@ -1,11 +1,11 @@
 #include "cli.h"
 
-#include "builtins.h"
 #include "commands.h"
 #include "config.h"
 #include "console.h"
 #include "errors.h"
 #include "filter-option.h"
+#include "offerings.h"
 #include "output-stream.h"
 #include "usage.h"
 
@@ -17,7 +17,8 @@
 #define EXIT_BAD_USAGE 2
 
 #define ALWAYS (WEFT_OPTION_BIT(HELP) | WEFT_OPTION_BIT(VERSION))
-#define READING (WEFT_OPTION_BIT(FROM) | WEFT_OPTION_BIT(TO) | WEFT_OPTION_BIT(SET) | WEFT_OPTION_BIT(SAMPLE))
+#define OPENING (WEFT_OPTION_BIT(XML) | WEFT_OPTION_BIT(ANY_TRACE) | WEFT_OPTION_BIT(SAMPLE))
+#define READING (OPENING | WEFT_OPTION_BIT(FROM) | WEFT_OPTION_BIT(TO) | WEFT_OPTION_BIT(SET))
 #define PRINTING (WEFT_OPTION_BIT(FORMAT) | WEFT_OPTION_BIT(OUTPUT))
 #define LISTING (READING | PRINTING | WEFT_OPTION_BIT(SORT) | WEFT_OPTION_BIT(LIMIT))
 #define FILTERING (LISTING | WEFT_OPTION_BIT(FILTER))
@@ -42,14 +43,16 @@ static const Command commands[] = {
     {"table", "NAME TRACE...", N_("A table, exact for any range"), "threads --sample --sort -running_ns --limit 10",
      FILTERING, weft_command_table},
     {"states", "ANALYSIS TRACE...", N_("The intervals that an analysis found"),
-     "kernel --sample --path 'cpus/0/*' --at +1s", FILTERING | WEFT_OPTION_BIT(PATH) | WEFT_OPTION_BIT(AT),
-     weft_command_states},
+     "kernel --sample --path 'cpus/0/*' --at +1s",
+     FILTERING | WEFT_OPTION_BIT(PATH) | WEFT_OPTION_BIT(AT) | WEFT_OPTION_BIT(WHY), weft_command_states},
     {"render", "VIEW[,VIEW...] TRACE... -o FILE", N_("Views as a PNG, SVG or PDF picture"),
      "resources,control-flow --sample -o tour.png", DRAWING, weft_command_render},
+    {"check", "FILE.xml...", N_("What is wrong with XML analyses"), "mine.xml --trace ~/lttng-traces/run",
+     OPENING | WEFT_OPTION_BIT(TRACE) | WEFT_OPTION_BIT(SET) | WEFT_OPTION_BIT(OUTPUT), weft_command_check},
     {"cache", "info|clear", N_("Show or empty the cache"), "info", PRINTING, weft_command_cache},
 };
 
-static const Command window = {.options = WEFT_OPTION_BIT(SAMPLE), .run = weft_command_window};
+static const Command window = {.options = OPENING, .run = weft_command_window};
 
 static void
 append_options(GString *help, guint32 options)
@@ -139,8 +142,11 @@ run(const char *const *arguments, GError **error)
         return print_help(command, error);
     if (invocation->values[WEFT_OPTION_VERSION] != NULL)
         return weft_output_write(NULL, "weft " WEFT_VERSION "\n", error);
-    invocation->catalog = weft_builtins_new_catalog();
-    return check_options(command, invocation, error) && command->run(invocation, error);
+
+    gboolean reads_traces = (command->options & WEFT_OPTION_BIT(FROM)) != 0;
+
+    return check_options(command, invocation, error) && (!reads_traces || weft_offerings_gather(invocation, error)) &&
+           command->run(invocation, error);
 }
 
 int

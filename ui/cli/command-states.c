@@ -16,6 +16,9 @@ enum {
     END,
     DURATION,
     VALUE,
+    CAUSE_TIME,
+    CAUSE_EVENT,
+    CAUSE_PLACE,
     N_COLUMNS
 };
 
@@ -25,6 +28,9 @@ static const WeftTableColumn columns[N_COLUMNS] = {
     [END] = {"end_ns", N_("End"), WEFT_COLUMN_TIME},
     [DURATION] = {"duration_ns", N_("Duration"), WEFT_COLUMN_DURATION},
     [VALUE] = {"value", N_("Value"), WEFT_COLUMN_TEXT},
+    [CAUSE_TIME] = {"cause_time_ns", N_("Set At"), WEFT_COLUMN_TIME},
+    [CAUSE_EVENT] = {"cause_event", N_("By Event"), WEFT_COLUMN_TEXT},
+    [CAUSE_PLACE] = {"cause_place", N_("In Line"), WEFT_COLUMN_TEXT},
 };
 
 typedef struct {
@@ -32,6 +38,7 @@ typedef struct {
     const char *const *globs; /* or NULL */
     WeftPrinter *printer;
     WeftRowFilter *filter;
+    gboolean tells_causes;
     gboolean has_matched;
 } Listing;
 
@@ -64,6 +71,30 @@ is_number(const WeftHistory *history, WeftAttribute attribute, guint64 value)
     return datum.kind == WEFT_DATUM_DOUBLE ? isfinite(datum.real) : datum.kind != WEFT_DATUM_STRING;
 }
 
+/* Returns the text of CAUSE_PLACE. */
+static char *
+fill_in_cause(const Listing *listing, const WeftHistory *history, WeftAttribute attribute, WeftTableCell *cells)
+{
+    WeftCauseQuestion question = {listing->query->experiment, 0, attribute, listing->query->range.start_ns};
+    const WeftAnalysis *analysis = weft_experiment_find_history(question.experiment, history, &question.part);
+    WeftCause cause;
+    WeftEvent event;
+
+    cells[CAUSE_TIME] = cells[CAUSE_EVENT] = cells[CAUSE_PLACE] = weft_table_null();
+    if (!analysis->find_cause(analysis, &question, &cause, NULL))
+        return NULL;
+
+    const WeftTrace *trace = weft_experiment_get_trace(question.experiment, cause.trace);
+    g_autoptr(WeftCursor) cursor = weft_cursor_new(trace->store, cause.event);
+    char *place = g_strdup_printf("%s:%u:%u", cause.file, cause.line, cause.column);
+
+    weft_cursor_next(cursor, &event);
+    cells[CAUSE_TIME] = weft_table_integer(event.time_ns + trace->shift_ns);
+    cells[CAUSE_EVENT] = weft_table_text(event.class->name);
+    cells[CAUSE_PLACE] = weft_table_text(place);
+    return place;
+}
+
 /* These return FALSE once no more rows are wanted. */
 static gboolean
 print_attribute(const Listing *listing, const WeftHistory *history, WeftAttribute attribute, const char *path)
@@ -88,6 +119,7 @@ print_attribute(const Listing *listing, const WeftHistory *history, WeftAttribut
             [DURATION] = weft_table_integer(weft_range_length(interval.range)),
             [VALUE] = weft_table_text(words->str),
         };
+        g_autofree char *place = listing->tells_causes ? fill_in_cause(listing, history, attribute, cells) : NULL;
 
         if (!weft_row_filter_accepts(listing->filter, cells))
             continue;
@@ -170,15 +202,23 @@ choose_analysis(const WeftCatalog *catalog, const char *typed, GError **error)
 gboolean
 weft_command_states(WeftInvocation *invocation, GError **error)
 {
-    static const WeftRowShape shape = {columns, N_COLUMNS, .for_people = 1 << DURATION, .verbatim = 1 << VALUE};
+    gboolean tells_causes = invocation->values[WEFT_OPTION_WHY] != NULL;
+    WeftRowShape shape = {columns, tells_causes ? N_COLUMNS : CAUSE_TIME, .for_people = 1 << DURATION,
+                          .verbatim = 1 << VALUE};
     const WeftAnalysis *analyses[] = {choose_analysis(invocation->catalog, weft_invocation_shift(invocation), error),
                                       NULL};
-    g_autoptr(WeftQuery) query = analyses[0] != NULL ? weft_query_new(invocation, analyses, error) : NULL;
+
+    if (analyses[0] == NULL)
+        return FALSE;
+    if (tells_causes && (invocation->values[WEFT_OPTION_AT] == NULL || analyses[0]->find_cause == NULL))
+        return weft_usage_fail(error, _("--why needs an XML analysis and --at TIME"));
+
+    g_autoptr(WeftQuery) query = weft_query_new(invocation, analyses, error);
     g_autoptr(WeftRowFilter) filter =
-        query != NULL ? weft_filter_option_bind(query->filter, columns, N_COLUMNS, error) : NULL;
+        query != NULL ? weft_filter_option_bind(query->filter, columns, CAUSE_TIME, error) : NULL;
     g_autoptr(WeftPrinter) printer =
         filter != NULL ? weft_printer_new(&query->print, &shape, weft_query_get_time_style(query), error) : NULL;
-    Listing listing = {query, weft_invocation_get_all(invocation, WEFT_OPTION_PATH), printer, filter};
+    Listing listing = {query, weft_invocation_get_all(invocation, WEFT_OPTION_PATH), printer, filter, tells_causes};
 
     if (printer == NULL)
         return FALSE;

@@ -100,8 +100,8 @@ choose_range(WeftQuery *self, const WeftInvocation *invocation, GError **error)
     return TRUE;
 }
 
-static WeftExperiment *
-load(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, GError **error)
+WeftExperiment *
+weft_query_load(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, GError **error)
 {
     g_autoptr(GHashTable) settings = read_settings(invocation, analyses, error);
     g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(1, NULL, TRUE);
@@ -141,7 +141,7 @@ weft_query_new_lenient(const WeftInvocation *invocation, const WeftAnalysis *con
     if (early == NULL || !weft_print_options_init(&self->print, invocation, error) ||
         !read_range(invocation, (WeftRange){0}, &self->range, error))
         return NULL;
-    self->experiment = load(invocation, analyses, error);
+    self->experiment = weft_query_load(invocation, analyses, error);
     if (self->experiment == NULL)
         return NULL;
     for (const char *const *warning = weft_experiment_get_warnings(self->experiment); *warning != NULL; warning++)

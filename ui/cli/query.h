@@ -24,6 +24,9 @@ WeftQuery *weft_query_new_for_outputs(const WeftInvocation *invocation, const We
                                       GError **error);
 void weft_query_free(WeftQuery *self);
 
+/* Just the loading. */
+WeftExperiment *weft_query_load(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, GError **error);
+
 WeftTimeStyle weft_query_get_time_style(const WeftQuery *self);
 
 /* The table, or else the view, called @typed (NULL if it was left out). */

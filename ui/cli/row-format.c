@@ -5,6 +5,7 @@
 #include "units.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define GAP 2
 
@@ -122,6 +123,12 @@ get_text_for_people(WeftRowFormat *self, const Shown *shown, const WeftTableCell
     case WEFT_COLUMN_DURATION:
         append_taken(self->cell, weft_format_duration(cell->integer));
         break;
+    case WEFT_COLUMN_REAL:
+        g_string_printf(self->cell, "%.6g", cell->real);
+        break;
+    case WEFT_COLUMN_SHARE:
+        append_taken(self->cell, weft_format_share(cell->real));
+        break;
     case WEFT_COLUMN_TIME:
         weft_time_append(self->cell, cell->integer, self->time_style);
         break;
@@ -228,8 +235,12 @@ append_csv_text(GString *out, const char *text)
 static void
 append_for_programs(WeftRowFormat *self, const Shown *shown, const WeftTableCell *cell)
 {
-    if (cell->is_null)
+    gboolean is_real = weft_column_kind_is_real(shown->column->kind);
+
+    if (cell->is_null || (is_real && !isfinite(cell->real) && self->format == WEFT_FORMAT_JSON))
         g_string_append(self->out, self->format == WEFT_FORMAT_JSON ? "null" : "");
+    else if (is_real)
+        weft_append_real(self->out, cell->real, FALSE);
     else if (shown->column->kind == WEFT_COLUMN_FLAG)
         g_string_append(self->out, cell->integer != 0 ? "true" : "false");
     else if (shown->column->kind != WEFT_COLUMN_TEXT)

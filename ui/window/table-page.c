@@ -77,6 +77,10 @@ format_cell(WeftTablePage *self, WeftColumnKind kind, WeftTableCell cell)
         return cell.integer != 0 ? weft_format_duration(cell.integer) : g_strdup("0");
     case WEFT_COLUMN_TIME:
         return weft_format_offset(cell.integer - weft_viewpoint_get_model(self->viewpoint)->extent.start_ns, 1);
+    case WEFT_COLUMN_REAL:
+        return g_strdup_printf("%.6g", cell.real);
+    case WEFT_COLUMN_SHARE:
+        return weft_format_share(cell.real);
     case WEFT_COLUMN_FLAG:
         return g_strdup(cell.integer != 0 ? _("yes") : _("no"));
     default:

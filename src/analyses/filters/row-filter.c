@@ -21,6 +21,9 @@ convert_kind(WeftColumnKind kind)
         return WEFT_FILTER_TIME;
     case WEFT_COLUMN_FLAG:
         return WEFT_FILTER_BOOLEAN;
+    case WEFT_COLUMN_REAL:
+    case WEFT_COLUMN_SHARE:
+        return WEFT_FILTER_DOUBLE;
     case WEFT_COLUMN_ID:
     case WEFT_COLUMN_COUNT:
     case WEFT_COLUMN_DURATION:

@@ -159,7 +159,21 @@ weft_cpu_end_loss(WeftCpu *self, WeftKernelModel *model)
         g_array_index(self->losses, WeftRange, self->losses->len - 1).end_ns = model->now_ns;
     self->is_losing = FALSE;
     weft_cpu_forget(self, model, model->now_ns);
+    weft_cpu_set_power(self, model, WEFT_POWER_IDLE_STATE, weft_datum_null());
     g_hash_table_foreach(self->lanes, lower_lane, model);
+}
+
+void
+weft_cpu_set_power(WeftCpu *self, WeftKernelModel *model, WeftPowerKind kind, WeftDatum value)
+{
+    static const char *const names[WEFT_N_POWER_KINDS] = {"frequency", "idle-state"};
+
+    if (weft_datum_equal(value, self->power[kind]))
+        return;
+    if (self->record.power[kind] == WEFT_ATTRIBUTE_ROOT)
+        self->record.power[kind] = weft_history_writer_add_data(model->history, self->folder, names[kind]);
+    weft_history_writer_put(model->history, self->record.power[kind], model->now_ns, value);
+    self->power[kind] = value;
 }
 
 static WeftLane *
@@ -245,5 +259,7 @@ weft_cpu_finish(WeftCpu *self, WeftKernelModel *model)
 {
     weft_history_writer_close(model->history, self->record.occupant, model->now_ns);
     weft_history_writer_close(model->history, self->record.state, model->now_ns);
+    for (guint kind = 0; kind < WEFT_N_POWER_KINDS; kind++)
+        weft_history_writer_close(model->history, self->record.power[kind], model->now_ns);
     g_hash_table_foreach(self->lanes, close_lane, model);
 }

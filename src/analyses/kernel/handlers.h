@@ -78,6 +78,10 @@ void weft_handle_dump_thread(WeftKernelModel *model, WeftCpu *cpu, const WeftKer
 void weft_handle_syscall_entry(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEvent *event);
 void weft_handle_syscall_exit(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEvent *event);
 
+/* power-handlers.c */
+
+void weft_handle_power(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEvent *event);
+
 /* interrupt-handlers.c */
 
 void weft_handle_softirq_raise(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEvent *event);

@@ -30,6 +30,7 @@ weft_model_end_trace(WeftKernelModel *self)
 
         if (cpu != NULL) {
             weft_cpu_end_loss(cpu, self);
+            weft_cpu_set_power(cpu, self, WEFT_POWER_FREQUENCY, weft_datum_null());
             cpu->has_events = FALSE;
             cpu->awaits_switch = FALSE;
         }

@@ -86,6 +86,8 @@ struct WeftCpu {
     gboolean is_losing;
     GArray *losses; /* of WeftRange: in order, apart, and those that have begun */
 
+    WeftDatum power[WEFT_N_POWER_KINDS];
+
     WeftAttribute folder;
     WeftAttribute lane_folders[WEFT_N_LANE_KINDS];
     GHashTable *lanes;
@@ -186,6 +188,8 @@ void weft_cpu_repair(WeftCpu *self, WeftKernelModel *model, WeftRepair repair);
 
 void weft_cpu_begin_loss(WeftCpu *self, WeftKernelModel *model, WeftRange range);
 void weft_cpu_end_loss(WeftCpu *self, WeftKernelModel *model);
+
+void weft_cpu_set_power(WeftCpu *self, WeftKernelModel *model, WeftPowerKind kind, WeftDatum value);
 
 WeftLane *weft_cpu_ensure_lane(WeftCpu *self, WeftKernelModel *model, WeftLaneKind kind, gint64 number, guint32 name);
 void weft_lane_show(const WeftLane *self, WeftKernelModel *model);

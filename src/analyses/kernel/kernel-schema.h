@@ -114,10 +114,18 @@ typedef struct {
     guint32 is_born_in_trace;
 } WeftThreadRecord;
 
+/* Both hold data: null where the trace does not tell, and for the second also while the CPU is not idle. */
+typedef enum {
+    WEFT_POWER_FREQUENCY, /* in kHz */
+    WEFT_POWER_IDLE_STATE,
+    WEFT_N_POWER_KINDS,
+} WeftPowerKind;
+
 typedef struct {
     guint32 number;
     WeftAttribute occupant;
     WeftAttribute state;
+    WeftAttribute power[WEFT_N_POWER_KINDS]; /* the root for one that was never recorded */
 } WeftCpuRecord;
 
 typedef enum {

@@ -92,8 +92,12 @@ add_rows(WeftTimeline *timeline, const WeftKernelResults *kernel, guint heading)
 static WeftTimeline *
 build_timeline(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment)
 {
-    static const WeftTimelineClass class = {weft_kernel_timeline_clear, get_caption, add_facts, NULL,
-                                            weft_kernel_timeline_get_running_thread};
+    static const WeftTimelineClass class = {
+        .clear = weft_kernel_timeline_clear,
+        .add_facts = add_facts,
+        .get_caption = get_caption,
+        .get_running_thread = weft_kernel_timeline_get_running_thread,
+    };
     static const WeftAttributeType *const legend[] = {
         &weft_kernel_types[WEFT_TYPE_OCCUPANT],
         &weft_kernel_types[WEFT_TYPE_CPU_STATE],

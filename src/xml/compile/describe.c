@@ -95,21 +95,30 @@ weft_xml_describe_analysis(WeftXmlLoad *load, const WeftXmlElement *element)
     return self;
 }
 
+static gboolean
+read_color(WeftXmlLoad *load, const WeftXmlElement *element, const char *attribute, guint32 *color)
+{
+    const char *text = weft_xml_element_get_filled(element, attribute);
+
+    if (text == NULL)
+        return FALSE;
+    if (text[0] != '#' || strlen(text) != 7 || strspn(text + 1, "0123456789abcdefABCDEF") != 6) {
+        weft_xml_load_warn(load, weft_xml_element_locate(element, attribute),
+                           _("“%s” is not a colour of the form #RRGGBB, so it is ignored"), text);
+        return FALSE;
+    }
+    *color = (guint32)g_ascii_strtoull(text + 1, NULL, 16);
+    return TRUE;
+}
+
 static WeftXmlDefinedValue
 describe_defined_value(WeftXmlLoad *load, const WeftXmlElement *element)
 {
     WeftXmlDefinedValue self = {element->place, weft_xml_element_get_or(element, "name", ""),
                                 weft_xml_element_get_or(element, "value", "")};
-    const char *color = weft_xml_element_get_filled(element, "color");
 
-    if (color == NULL)
-        return self;
-    self.has_color = color[0] == '#' && strlen(color) == 7 && strspn(color + 1, "0123456789abcdefABCDEF") == 6;
-    if (self.has_color)
-        self.color = (guint32)g_ascii_strtoull(color + 1, NULL, 16);
-    else
-        weft_xml_load_warn(load, weft_xml_element_locate(element, "color"),
-                           _("“%s” is not a colour of the form #RRGGBB, so it is ignored"), color);
+    self.is_blank = g_strcmp0(weft_xml_element_get(element, "color"), "none") == 0;
+    self.has_color = !self.is_blank && read_color(load, element, "color", &self.color);
     return self;
 }
 
@@ -143,12 +152,15 @@ describe_entries(WeftXmlLoad *load, const WeftXmlElement *parent, guint *count)
             .analysis_id = weft_xml_element_get_filled(child, "analysisId"),
             .displays_text = weft_xml_element_get_flag(child, "displayText", FALSE),
             .is_delta = g_strcmp0(weft_xml_element_get(child, "displayType"), "delta") == 0,
+            .label = weft_xml_element_get_filled(child, "label"),
+            .unit = weft_xml_element_get_filled(child, "unit"),
             .display = describe_pick(load, child, "display"),
             .id = describe_pick(load, child, "id"),
             .parent = describe_pick(load, child, "parent"),
             .name = describe_pick(load, child, "name"),
         };
 
+        entry.has_shade = read_color(load, child, "shade", &entry.shade);
         entry.children = describe_entries(load, child, &entry.n_children);
         if (entry.display.kind != WEFT_XML_PICK_ABSENT || weft_xml_element_find(child, "entry") != NULL)
             entries[(*count)++] = entry;

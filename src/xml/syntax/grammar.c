@@ -161,18 +161,20 @@ RULE(pick, N_("The row's own attribute, or a child of it"),
                 IGNORES("reference")),
      CHILDREN(ANY("stateAttribute", path_step)));
 RULE(row_entry, N_("A row for each attribute that the path matches"),
-     ATTRIBUTES(NEEDS("path", TEXT), TAKES("analysisId", ANALYSIS), TAKES("displayText", BOOLEAN)),
+     ATTRIBUTES(NEEDS("path", TEXT), TAKES("analysisId", ANALYSIS), TAKES("displayText", BOOLEAN),
+                TAKES("label", TEXT), TAKES("unit", TEXT), TAKES("shade", TEXT)),
      CHILDREN(MAYBE("display", pick), MAYBE("id", pick), MAYBE("parent", pick), MAYBE("name", pick),
               ANY("entry", row_entry)));
 RULE(series_entry, N_("A series for each attribute that the path matches"),
-     ATTRIBUTES(NEEDS("path", TEXT), CHOICE("displayType", OPTIONAL, "absolute", "delta")),
+     ATTRIBUTES(NEEDS("path", TEXT), CHOICE("displayType", OPTIONAL, "absolute", "delta"),
+                TAKES("label", TEXT), TAKES("unit", TEXT)),
      CHILDREN(MAYBE("display", pick), MAYBE("name", pick)));
 RULE(time_graph_view, N_("A timeline of states"), ATTRIBUTES(NEEDS("id", TEXT)),
      CHILDREN(MAYBE("head", view_head), ANY("definedValue", defined_value), ANY("entry", row_entry)));
 RULE(xy_view, N_("A chart of numbers over time"), ATTRIBUTES(NEEDS("id", TEXT)),
      CHILDREN(MAYBE("head", view_head), ONE("entry", series_entry)));
 
-RULE(root, N_("Analyses and their views"), NO_ATTRIBUTES,
+RULE(root, N_("Analyses and their views"), ATTRIBUTES(TAKES("onRequest", BOOLEAN)),
      CHILDREN(ANY("stateProvider", state_provider), ANY("pattern", pattern), ANY("callstack", call_stack),
               ANY("timeGraphView", time_graph_view), ANY("xyView", xy_view)));
 RULE(document, NULL, NO_ATTRIBUTES, CHILDREN(ONE("tmfxml", root)));

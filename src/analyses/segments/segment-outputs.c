@@ -1,0 +1,79 @@
+#include "segment-outputs.h"
+
+#include "segment-tables.h"
+
+#include <glib/gi18n.h>
+
+WeftSegmentSet *
+weft_output_dup_segments(const WeftOutput *output, const WeftExperiment *experiment)
+{
+    WeftSegmentSet *set = weft_segment_set_new();
+    const WeftAnalysis *analysis = output->analyses[0];
+
+    for (guint part = 0; part < weft_analysis_count_parts(analysis, experiment); part++) {
+        WeftResults *results = weft_experiment_get_results(experiment, analysis, part);
+
+        if (results != NULL)
+            weft_segment_set_add(set, results, weft_analysis_get_part_name(analysis, experiment, part));
+    }
+    return set;
+}
+
+/* A segment may take its times from fields, and lie outside the trace. A range that reaches an end takes those in. */
+static WeftRange
+open_ends(const WeftExperiment *experiment, WeftRange range)
+{
+    WeftRange whole = weft_experiment_get_range(experiment);
+
+    return (WeftRange){range.start_ns == whole.start_ns ? G_MININT64 : range.start_ns,
+                       range.end_ns == whole.end_ns ? G_MAXINT64 : range.end_ns};
+}
+
+static WeftTable *
+build_list(const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
+{
+    static const WeftTableColumn host = {"host", N_("Host"), WEFT_COLUMN_TEXT};
+    static const WeftTableColumn trace = {"trace", N_("Trace"), WEFT_COLUMN_TEXT};
+    g_autoptr(WeftSegmentSet) set = weft_output_dup_segments(output, experiment);
+
+    return weft_segment_set_list(set, open_ends(experiment, range),
+                                 output->analyses[0]->scope == WEFT_PER_HOST ? host : trace);
+}
+
+static WeftTable *
+build_summary(const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
+{
+    g_autoptr(WeftSegmentSet) set = weft_output_dup_segments(output, experiment);
+
+    return weft_segment_set_summarize(set, open_ends(experiment, range));
+}
+
+/* Ids and titles are formats. */
+static const WeftOutput family[] = {
+    {"%s", "%s", N_("Every segment, in order of start"), WEFT_OUTPUT_TABLE, .build_table = build_list},
+    {"%s-stats", N_("%s: Statistics"), N_("The segments' durations, by name"), WEFT_OUTPUT_TABLE,
+     .build_table = build_summary},
+};
+
+static const char *
+fill_in(WeftCatalog *catalog, const char *format, const char *text)
+{
+    g_autoptr(GString) filled = g_string_new(format);
+
+    g_string_replace(filled, "%s", text, 1);
+    return weft_catalog_copy(catalog, filled->str, filled->len + 1);
+}
+
+void
+weft_segment_outputs_add(WeftCatalog *catalog, const WeftOutput *like)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(family); i++) {
+        WeftOutput output = family[i];
+
+        output.id = fill_in(catalog, output.id, like->id);
+        output.title = fill_in(catalog, _(output.title), like->title);
+        output.is_on_request = like->is_on_request;
+        output.analyses = like->analyses;
+        weft_catalog_offer(catalog, &output);
+    }
+}

@@ -1,0 +1,185 @@
+#include "entry-path.h"
+
+#include "errors.h"
+
+#include <glib/gi18n.h>
+
+/* Paths with groups filled in may all differ. */
+#define MAX_KEPT_EXPRESSIONS 256
+
+/* Keeps a careless expression from backtracking for long over each of many names. */
+#define LIMITS "(*LIMIT_MATCH=10000)"
+
+struct WeftPathMatcher {
+    GHashTable *expressions;
+};
+
+/* What stands between two slashes. */
+typedef struct {
+    GString *expression;
+    GString *literal; /* the one name that it matches, unless @is_pattern */
+    gboolean is_pattern;
+} Piece;
+
+WeftPathMatcher *
+weft_path_matcher_new(void)
+{
+    WeftPathMatcher *self = g_new(WeftPathMatcher, 1);
+
+    self->expressions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_regex_unref);
+    return self;
+}
+
+void
+weft_path_matcher_free(WeftPathMatcher *self)
+{
+    g_hash_table_unref(self->expressions);
+    g_free(self);
+}
+
+static void
+append_group(Piece *piece, const char *text)
+{
+    g_string_append(piece->literal, text);
+    for (; *text != '\0'; text++) {
+        if (g_ascii_ispunct(*text))
+            g_string_append_c(piece->expression, '\\');
+        g_string_append_c(piece->expression, *text);
+    }
+}
+
+/* A reference takes as many digits as still name a group. */
+static gboolean
+read_reference(const char **at, char **groups, Piece *piece, GError **error)
+{
+    guint n_groups = g_strv_length(groups), number = 0;
+
+    while (g_ascii_isdigit((*at)[1]) && number * 10 + (guint)((*at)[1] - '0') <= n_groups)
+        number = number * 10 + (guint)(*++*at - '0');
+    if (number == 0) {
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT,
+                    ngettext("“$” must be followed by the number of a “*” or “( )”, and the entries above have %u",
+                             "“$” must be followed by the number of a “*” or “( )”, and the entries above have %u",
+                             n_groups),
+                    n_groups);
+        return FALSE;
+    }
+    append_group(piece, groups[number - 1]);
+    return TRUE;
+}
+
+/* Leaves @at on the slash or the NUL that ends the piece. */
+static gboolean
+read_piece(const char **at, char **groups, gboolean unescapes, Piece *piece, GError **error)
+{
+    for (; **at != '\0' && **at != '/'; ++*at) {
+        if (**at == '$') {
+            if (!read_reference(at, groups, piece, error))
+                return FALSE;
+            continue;
+        }
+        if (unescapes && **at == '\\' && (*at)[1] != '\0' && (*at)[1] != '/')
+            ++*at;
+        piece->is_pattern |= strchr("*.[]{}()\\+?^$|", **at) != NULL;
+        g_string_append_c(piece->literal, **at);
+        g_string_append_len(piece->expression, **at == '*' ? "(.*)" : *at, **at == '*' ? 4 : 1);
+    }
+    return TRUE;
+}
+
+static const GRegex *
+compile(WeftPathMatcher *self, const Piece *piece, GError **error)
+{
+    GRegex *regex = g_hash_table_lookup(self->expressions, piece->expression->str);
+
+    if (regex != NULL)
+        return regex;
+
+    g_autofree char *whole = g_strconcat(LIMITS "\\A(?:", piece->expression->str, ")\\z", NULL);
+
+    regex = g_regex_new(whole, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+    if (regex == NULL) {
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("“%s” is not a regular expression"),
+                    piece->literal->str);
+        return NULL;
+    }
+    if (g_hash_table_size(self->expressions) == MAX_KEPT_EXPRESSIONS)
+        g_hash_table_remove_all(self->expressions);
+    g_hash_table_insert(self->expressions, g_strdup(piece->expression->str), regex);
+    return regex;
+}
+
+static void
+match_clear(gpointer data)
+{
+    g_strfreev(((WeftPathMatch *)data)->groups);
+}
+
+static GArray *
+new_matches(void)
+{
+    GArray *matches = g_array_new(FALSE, FALSE, sizeof(WeftPathMatch));
+
+    g_array_set_clear_func(matches, match_clear);
+    return matches;
+}
+
+/* @found is NULL for a name that was matched literally. */
+static void
+add_match(GArray *matches, const WeftPathMatch *from, WeftNodeId node, const GMatchInfo *found)
+{
+    guint n_before = g_strv_length(from->groups);
+    guint n_new = found != NULL ? (guint)g_regex_get_capture_count(g_match_info_get_regex(found)) : 0;
+    WeftPathMatch match = {node, g_new0(char *, n_before + n_new + 1)};
+
+    for (guint i = 0; i < n_before + n_new; i++) {
+        char *group = i < n_before ? g_strdup(from->groups[i]) : g_match_info_fetch(found, (int)(i - n_before + 1));
+
+        match.groups[i] = group != NULL ? group : g_strdup("");
+    }
+    g_array_append_val(matches, match);
+}
+
+static void
+match_children(WeftStateTree *tree, const WeftPathMatch *from, const Piece *piece, const GRegex *regex, GArray *matches)
+{
+    if (regex == NULL) {
+        for (WeftNodeId at = weft_state_tree_find_child(tree, from->node, piece->literal->str); at != 0;
+             at = at != from->node ? weft_state_tree_get(tree, at)->next_namesake : 0)
+            add_match(matches, from, at, NULL);
+        return;
+    }
+    for (WeftNodeId at = weft_state_tree_get(tree, from->node)->first_child; at != 0;
+         at = weft_state_tree_get(tree, at)->next_sibling) {
+        g_autoptr(GMatchInfo) found = NULL;
+
+        if (g_regex_match(regex, weft_state_tree_get(tree, at)->name, 0, &found))
+            add_match(matches, from, at, found);
+    }
+}
+
+GArray *
+weft_path_matcher_match(WeftPathMatcher *self, WeftStateTree *tree, const WeftPathMatch *from, const char *path,
+                        gboolean unescapes, GError **error)
+{
+    g_autoptr(GArray) matches = new_matches();
+
+    add_match(matches, from, from->node, NULL);
+    for (const char *at = path; *at != '\0'; at += *at == '/') {
+        g_autoptr(GString) expression = g_string_new(NULL);
+        g_autoptr(GString) literal = g_string_new(NULL);
+        Piece piece = {expression, literal};
+        const GRegex *regex = NULL;
+
+        if (!read_piece(&at, from->groups, unescapes, &piece, error) ||
+            (piece.is_pattern && (regex = compile(self, &piece, error)) == NULL))
+            return NULL;
+
+        g_autoptr(GArray) above = g_steal_pointer(&matches);
+
+        matches = new_matches();
+        for (guint i = 0; i < above->len; i++)
+            match_children(tree, &g_array_index(above, WeftPathMatch, i), &piece, regex, matches);
+    }
+    return g_steal_pointer(&matches);
+}

@@ -1,0 +1,23 @@
+/* entry-path.h: finds the nodes that the path of a view's entry stands for. */
+#pragma once
+
+#include "state-tree.h"
+
+typedef struct {
+    WeftNodeId node;
+    GStrv groups; /* what each `*` and `( )` has matched, from the outermost entry on */
+} WeftPathMatch;
+
+/* Keeps compiled expressions from one path to the next. */
+typedef struct WeftPathMatcher WeftPathMatcher;
+
+WeftPathMatcher *weft_path_matcher_new(void);
+void weft_path_matcher_free(WeftPathMatcher *self);
+
+/* Of WeftPathMatch: what @path matches below @from, whose groups stand in for $1 and so on. With @unescapes, one level
+ * of backslashes is taken off first, as Trace Compass does except below another analysis. NULL if @path is malformed.
+ */
+GArray *weft_path_matcher_match(WeftPathMatcher *self, WeftStateTree *tree, const WeftPathMatch *from, const char *path,
+                                gboolean unescapes, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftPathMatcher, weft_path_matcher_free)

@@ -1,0 +1,333 @@
+#include "view-rows.h"
+
+#include "entry-path.h"
+#include "row-order.h"
+#include "text.h"
+#include "xml-nearest.h"
+
+#include <glib/gi18n.h>
+
+/* Entries that each name another analysis multiply their rows. */
+#define MAX_ROWS 2000000
+#define MAX_EXAMPLES 6
+
+/* What became of an entry. */
+typedef struct {
+    guint n_rows;
+    char *trouble; /* the first reason that it gave no row somewhere */
+} Outcome;
+
+typedef struct {
+    const WeftViewOutput *view;
+    const WeftExperiment *experiment;
+    WeftViewRows *out;
+    WeftPathMatcher *matcher;
+    GHashTable *trees;    /* a source's index and a part, to the tree */
+    GHashTable *outcomes; /* by entry; NULL if nobody asks */
+    guint host;
+    guint trace; /* G_MAXUINT where the part is no one trace */
+} Builder;
+
+/* Where entries are looked up: below a row. */
+typedef struct {
+    WeftStateTree *tree;
+    WeftPathMatch match;
+    gboolean is_in_other_analysis;
+    guint row;
+} Place;
+
+static void
+outcome_free(gpointer data)
+{
+    g_free(((Outcome *)data)->trouble);
+    g_free(data);
+}
+
+static Outcome *
+get_outcome(Builder *self, const WeftXmlEntry *entry)
+{
+    if (!g_hash_table_contains(self->outcomes, entry))
+        g_hash_table_insert(self->outcomes, (gpointer)entry, g_new0(Outcome, 1));
+    return g_hash_table_lookup(self->outcomes, entry);
+}
+
+/* Where a reason should go, or NULL if none is wanted. */
+static char **
+want_trouble(Builder *self, const WeftXmlEntry *entry)
+{
+    return self->outcomes != NULL && get_outcome(self, entry)->trouble == NULL ? &get_outcome(self, entry)->trouble
+                                                                               : NULL;
+}
+
+static WeftStateTree *
+get_tree(Builder *self, const WeftViewSource *source, guint part)
+{
+    gpointer key = GSIZE_TO_POINTER((gsize)part * self->view->n_sources + (gsize)(source - self->view->sources));
+    WeftResults *results = weft_experiment_get_results(self->experiment, source->analysis, part);
+    WeftStateTree *tree = g_hash_table_lookup(self->trees, key);
+
+    if (tree == NULL && results != NULL) {
+        tree = source->make_tree(results, weft_analysis_get_part_host(source->analysis, self->experiment, part));
+        g_hash_table_insert(self->trees, key, tree);
+        g_ptr_array_add(self->out->trees, tree);
+    }
+    return tree;
+}
+
+/* That of the same trace, else of the same host, else any. */
+static WeftStateTree *
+find_other_tree(Builder *self, const char *id)
+{
+    const WeftViewSource *source = self->view->sources;
+    guint best = 0, best_closeness = 0;
+
+    while (source < self->view->sources + self->view->n_sources && !g_str_equal(source->id, id))
+        source++;
+    if (source == self->view->sources + self->view->n_sources)
+        return NULL;
+    for (guint part = 0; part < weft_analysis_count_parts(source->analysis, self->experiment); part++) {
+        gboolean is_same_host = weft_analysis_get_part_host(source->analysis, self->experiment, part) == self->host;
+        guint closeness = source->analysis->scope == WEFT_PER_TRACE && part == self->trace ? 3 : is_same_host ? 2 : 1;
+
+        if (closeness > best_closeness &&
+            weft_experiment_get_results(self->experiment, source->analysis, part) != NULL) {
+            best = part;
+            best_closeness = closeness;
+        }
+    }
+    return get_tree(self, source, best);
+}
+
+static WeftNodeId
+pick(WeftStateTree *tree, WeftNodeId node, const WeftXmlPick *choice)
+{
+    if (choice->kind == WEFT_XML_PICK_CHILD)
+        return weft_state_tree_find_child(tree, node, choice->child);
+    return choice->kind == WEFT_XML_PICK_SELF ? node : 0;
+}
+
+/* NULL if the node is missing or never has a value. */
+static char *
+dup_picked_text(WeftStateTree *tree, WeftNodeId node, const WeftXmlPick *choice)
+{
+    WeftNodeId picked = pick(tree, node, choice);
+    WeftDatum first = picked != 0 ? weft_state_tree_get_first_value(tree, picked) : weft_datum_null();
+
+    return first.kind != WEFT_DATUM_NULL ? weft_state_tree_dup_text(tree, first) : NULL;
+}
+
+/* "“a/b” holds c, d; did you mean “c”?" */
+static char *
+describe_children(const WeftStateTree *tree, WeftNodeId node, const char *wanted)
+{
+    g_autoptr(GString) path = g_string_new(NULL);
+    g_autoptr(GString) names = g_string_new(NULL);
+    WeftXmlNearest nearest = {.wanted = wanted};
+    guint count = 0;
+
+    weft_state_tree_append_path(tree, node, path);
+    for (WeftNodeId at = weft_state_tree_get(tree, node)->first_child; at != 0;
+         at = weft_state_tree_get(tree, at)->next_sibling, count++) {
+        weft_xml_nearest_offer(&nearest, weft_state_tree_get(tree, at)->name);
+        if (count <= MAX_EXAMPLES)
+            g_string_append_printf(names, "%s%s", count > 0 ? ", " : "",
+                                   count < MAX_EXAMPLES ? weft_state_tree_get(tree, at)->name : "…");
+    }
+
+    g_autofree char *hint = weft_xml_nearest_dup_hint(&nearest);
+    g_autofree char *where = node != 0 ? g_strdup_printf("“%s”", path->str) : g_strdup(_("the top of the tree"));
+
+    return count > 0 ? g_strdup_printf(_("%s holds %s%s"), where, names->str, hint)
+                     : g_strdup_printf(_("%s holds nothing"), where);
+}
+
+/* Follows the path for as long as it matches. */
+static char *
+explain_no_match(Builder *self, const Place *from, const char *path)
+{
+    g_auto(GStrv) pieces = g_strsplit(path, "/", -1);
+    g_autoptr(GString) prefix = g_string_new(NULL);
+    WeftNodeId node = from->match.node;
+    char **piece = pieces;
+
+    for (; piece[1] != NULL; piece++) {
+        g_string_append_printf(prefix, "%s/", *piece);
+
+        g_autoptr(GArray) matches = weft_path_matcher_match(self->matcher, from->tree, &from->match, prefix->str,
+                                                            !from->is_in_other_analysis, NULL);
+
+        if (matches == NULL || matches->len == 0)
+            break;
+        node = g_array_index(matches, WeftPathMatch, 0).node;
+    }
+
+    g_autofree char *children = describe_children(from->tree, node, *piece);
+
+    return g_strdup_printf(_("the path “%s” matches nothing: %s"), path, children);
+}
+
+static GArray *
+match_entry(Builder *self, Place *from, const WeftXmlEntry *entry)
+{
+    g_autoptr(GError) error = NULL;
+    GArray *matches = NULL;
+
+    if (entry->analysis_id != NULL) {
+        from->tree = find_other_tree(self, entry->analysis_id);
+        from->match.node = 0;
+    }
+    if (from->tree != NULL)
+        matches = weft_path_matcher_match(self->matcher, from->tree, &from->match, entry->path,
+                                          !from->is_in_other_analysis, &error);
+
+    char **trouble = matches == NULL || matches->len == 0 ? want_trouble(self, entry) : NULL;
+
+    if (trouble != NULL && from->tree == NULL)
+        *trouble = g_strdup_printf(_("the analysis “%s” has no states here"), entry->analysis_id);
+    else if (trouble != NULL)
+        *trouble = error != NULL ? g_strdup(error->message) : explain_no_match(self, from, entry->path);
+    return matches;
+}
+
+static char *
+fill_in_label(const char *label, char **groups)
+{
+    GString *text = g_string_new(NULL);
+
+    for (; *label != '\0'; label++) {
+        guint number = *label == '$' && g_ascii_isdigit(label[1]) ? (guint)(label[1] - '0') : 0;
+
+        if (number == 0 || number > g_strv_length(groups)) {
+            g_string_append_c(text, *label);
+        } else {
+            g_string_append(text, groups[number - 1]);
+            label++;
+        }
+    }
+    return g_string_free(text, FALSE);
+}
+
+/* FALSE if the node to display is missing. */
+static gboolean
+add_row(Builder *self, const Place *from, const WeftXmlEntry *entry, const WeftPathMatch *match)
+{
+    WeftNodeId node = match->node;
+    WeftViewRow row = {NULL, from->row, entry, from->tree, self->host, node, pick(from->tree, node, &entry->display)};
+
+    if (row.display == 0 && entry->display.kind != WEFT_XML_PICK_ABSENT) {
+        char **trouble = want_trouble(self, entry);
+        g_autofree char *children = trouble != NULL ? describe_children(from->tree, node, entry->display.child) : NULL;
+
+        if (trouble != NULL)
+            *trouble = g_strdup_printf(_("there is no “%s” to display: %s"), entry->display.child, children);
+        return FALSE;
+    }
+    row.name = dup_picked_text(from->tree, node, &entry->name);
+    if (row.name == NULL)
+        row.name = entry->label != NULL ? fill_in_label(entry->label, match->groups)
+                                        : g_strdup(weft_state_tree_get(from->tree, node)->name);
+    row.lifetime = weft_state_tree_get_lifetime(from->tree, node);
+    g_array_append_val(self->out->rows, row);
+    if (self->outcomes != NULL)
+        get_outcome(self, entry)->n_rows++;
+    return TRUE;
+}
+
+static void
+add_entry(Builder *self, Place from, const WeftXmlEntry *entry)
+{
+    g_autoptr(GArray) matches = match_entry(self, &from, entry);
+    g_autoptr(GArray) family = weft_row_family_new();
+
+    for (guint i = 0; matches != NULL && i < matches->len && self->out->rows->len < MAX_ROWS; i++) {
+        Place below = {from.tree, g_array_index(matches, WeftPathMatch, i),
+                       from.is_in_other_analysis || entry->analysis_id != NULL, self->out->rows->len};
+
+        if (!add_row(self, &from, entry, &below.match))
+            continue;
+        if (entry->parent.kind != WEFT_XML_PICK_ABSENT) {
+            WeftRowTies ties = {below.row, dup_picked_text(from.tree, below.match.node, &entry->id),
+                                dup_picked_text(from.tree, below.match.node, &entry->parent)};
+
+            g_array_append_val(family, ties);
+        }
+        for (guint child = 0; child < entry->n_children; child++)
+            add_entry(self, below, &entry->children[child]);
+    }
+    weft_row_family_adopt(family, self->out->rows);
+}
+
+static void
+add_source(Builder *self, const WeftViewSource *source, guint part)
+{
+    const WeftXmlView *xml = self->view->xml;
+    const char *name = weft_analysis_get_part_name(source->analysis, self->experiment, part);
+    Place top = {get_tree(self, source, part), {0, (char *[]){NULL}}, FALSE, self->out->rows->len};
+
+    if (top.tree == NULL)
+        return;
+    self->host = weft_analysis_get_part_host(source->analysis, self->experiment, part);
+    self->trace = source->analysis->scope == WEFT_PER_TRACE ? part : G_MAXUINT;
+
+    WeftViewRow row = {g_strdup(*name != '\0' ? name : weft_experiment_get_name(self->experiment)), WEFT_NO_ROW,
+                       .tree = top.tree, .host = self->host};
+
+    g_array_append_val(self->out->rows, row);
+    for (guint i = 0; i < xml->n_entries; i++)
+        add_entry(self, top, &xml->entries[i]);
+    if (self->out->rows->len == top.row + 1)
+        g_array_set_size(self->out->rows, top.row);
+}
+
+static void
+report(Builder *self, const WeftXmlEntry *entries, guint count, GPtrArray *diagnostics)
+{
+    for (const WeftXmlEntry *entry = entries; entry < entries + count; entry++) {
+        const Outcome *outcome = get_outcome(self, entry);
+        g_autofree char *trouble = outcome->trouble != NULL ? weft_text_dup_printable(outcome->trouble) : NULL;
+
+        if (outcome->n_rows == 0 && trouble != NULL)
+            weft_xml_diagnostics_add(diagnostics, WEFT_XML_WARNING, self->view->xml->file_name, entry->place, "%s",
+                                     trouble);
+        report(self, entry->children, entry->n_children, diagnostics);
+    }
+}
+
+static void
+row_clear(gpointer data)
+{
+    g_free(((WeftViewRow *)data)->name);
+}
+
+WeftViewRows *
+weft_view_rows_new(const WeftViewOutput *view, const WeftExperiment *experiment, GPtrArray *diagnostics)
+{
+    WeftViewRows *rows = g_new(WeftViewRows, 1);
+    g_autoptr(WeftPathMatcher) matcher = weft_path_matcher_new();
+    g_autoptr(GHashTable) trees = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) outcomes = diagnostics != NULL ? g_hash_table_new_full(NULL, NULL, NULL, outcome_free) : NULL;
+    Builder self = {view, experiment, rows, matcher, trees, outcomes};
+
+    rows->rows = g_array_new(FALSE, FALSE, sizeof(WeftViewRow));
+    rows->trees = g_ptr_array_new_with_free_func((GDestroyNotify)weft_state_tree_free);
+    g_array_set_clear_func(rows->rows, row_clear);
+    for (const WeftViewSource *source = view->sources; source < view->sources + view->n_head_sources; source++) {
+        for (guint part = 0; part < weft_analysis_count_parts(source->analysis, experiment); part++)
+            add_source(&self, source, part);
+    }
+    weft_view_rows_sort(rows->rows);
+    if (diagnostics != NULL)
+        report(&self, view->xml->entries, view->xml->n_entries, diagnostics);
+    if (diagnostics != NULL && rows->rows->len >= MAX_ROWS)
+        weft_xml_diagnostics_add(diagnostics, WEFT_XML_WARNING, view->xml->file_name, view->xml->place,
+                                 _("only the first %d rows are shown"), MAX_ROWS);
+    return rows;
+}
+
+void
+weft_view_rows_free(WeftViewRows *self)
+{
+    g_array_unref(self->rows);
+    g_ptr_array_unref(self->trees);
+    g_free(self);
+}

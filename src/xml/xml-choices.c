@@ -1,0 +1,121 @@
+#include "xml-choices.h"
+
+#include "errors.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+
+#define GROUP "Analyses"
+#define FORMAT_VERSION 1
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+static char *
+dup_path(void)
+{
+    return g_build_filename(g_get_user_config_dir(), "weft", "analyses.ini", NULL);
+}
+
+/* A key file holds only UTF-8 and a file's name need not be, so names are escaped as in a URI. */
+static void
+read_names(GKeyFile *file, const char *key, GPtrArray *names)
+{
+    g_auto(GStrv) list = g_key_file_get_string_list(file, GROUP, key, NULL, NULL);
+
+    for (char **escaped = list; escaped != NULL && *escaped != NULL; escaped++) {
+        g_autofree char *name = g_uri_unescape_string(g_strstrip(*escaped), NULL);
+
+        if (**escaped != '\0')
+            weft_xml_choices_set(names, name != NULL ? name : *escaped, TRUE);
+    }
+}
+
+static void
+write_names(GKeyFile *file, const char *key, const GPtrArray *names)
+{
+    g_autoptr(GPtrArray) list = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+
+    for (guint i = 0; i < names->len; i++)
+        g_ptr_array_add(list, g_uri_escape_string(names->pdata[i], "/", TRUE));
+    g_key_file_set_string_list(file, GROUP, key, (const char *const *)list->pdata, list->len);
+}
+
+static gboolean
+parse(WeftXmlChoices *self, const char *text, GError **error)
+{
+    g_autoptr(GKeyFile) file = g_key_file_new();
+
+    text += g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    if (!g_key_file_load_from_data(file, text, strlen(text), G_KEY_FILE_NONE, error))
+        return FALSE;
+
+    int version = g_key_file_get_integer(file, GROUP, "Version", NULL);
+
+    if (version > FORMAT_VERSION) {
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("it is of version %d, which needs a newer Weft"),
+                    version);
+        return FALSE;
+    }
+    read_names(file, "Added", self->added);
+    read_names(file, "Disabled", self->disabled);
+    return TRUE;
+}
+
+WeftXmlChoices *
+weft_xml_choices_read(GError **error)
+{
+    g_autoptr(WeftXmlChoices) self = g_new(WeftXmlChoices, 1);
+    g_autofree char *path = dup_path();
+    g_autofree char *text = NULL;
+
+    *self = (WeftXmlChoices){g_ptr_array_new_with_free_func(g_free), g_ptr_array_new_with_free_func(g_free)};
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return g_steal_pointer(&self);
+    if (!g_file_get_contents(path, &text, NULL, error))
+        return NULL;
+    if (!parse(self, text, error)) {
+        g_prefix_error(error, "%s: ", path);
+        return NULL;
+    }
+    return g_steal_pointer(&self);
+}
+
+void
+weft_xml_choices_free(WeftXmlChoices *self)
+{
+    g_ptr_array_unref(self->added);
+    g_ptr_array_unref(self->disabled);
+    g_free(self);
+}
+
+gboolean
+weft_xml_choices_write(const WeftXmlChoices *self, GError **error)
+{
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    g_autofree char *path = dup_path();
+    g_autofree char *folder = g_path_get_dirname(path);
+
+    g_key_file_set_integer(file, GROUP, "Version", FORMAT_VERSION);
+    write_names(file, "Added", self->added);
+    write_names(file, "Disabled", self->disabled);
+    if (g_mkdir_with_parents(folder, 0700) != 0)
+        return weft_error_set_from_errno(error, errno, folder);
+    return g_key_file_save_to_file(file, path, error);
+}
+
+gboolean
+weft_xml_choices_has(const GPtrArray *names, const char *name)
+{
+    return g_ptr_array_find_with_equal_func((GPtrArray *)names, name, g_str_equal, NULL);
+}
+
+void
+weft_xml_choices_set(GPtrArray *names, const char *name, gboolean is_listed)
+{
+    guint index;
+    gboolean was_listed = g_ptr_array_find_with_equal_func(names, name, g_str_equal, &index);
+
+    if (is_listed && !was_listed)
+        g_ptr_array_add(names, g_strdup(name));
+    else if (was_listed && !is_listed)
+        g_ptr_array_remove_index(names, index);
+}

@@ -1,0 +1,38 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- Each CPU's frequency in shades of red, over a row that is green while the CPU is busy.
+     Record with: lttng enable-event -k power_cpu_frequency,sched_switch -->
+<tmfxml>
+  <stateProvider id="cpu-frequency" version="1">
+    <head><label value="CPU Frequency"/></head>
+
+    <!-- The payload's cpu_id is the CPU that changed, which need not be the one that recorded the event. -->
+    <eventHandler eventName="power_cpu_frequency">
+      <stateChange>
+        <stateAttribute type="constant" value="CPUs"/>
+        <stateAttribute type="eventField" value="cpu_id"/>
+        <stateValue type="eventField" value="state"/>
+      </stateChange>
+    </eventHandler>
+  </stateProvider>
+
+  <timeGraphView id="cpu-frequency">
+    <head>
+      <analysis id="cpu-frequency"/>
+      <label value="CPU Frequency"/>
+    </head>
+    <definedValue name="Busy" value="2" color="#1ba667"/>
+    <definedValue name="Busy" value="4" color="#1ba667"/>
+    <definedValue name="Busy" value="8" color="#1ba667"/>
+    <definedValue name="Busy" value="16" color="#1ba667"/>
+    <definedValue name="Idle" value="0" color="none"/>
+
+    <entry path="CPUs/*" label="CPU $1" shade="#d01c1c" unit="kHz" displayText="true">
+      <display type="self"/>
+
+      <!-- The kernel analysis knows what the same CPU was doing: $1 is what the * above matched. -->
+      <entry path="CPUs/$1" label="busy" analysisId="org.eclipse.tracecompass.analysis.os.linux.kernel">
+        <display type="self"/>
+      </entry>
+    </entry>
+  </timeGraphView>
+</tmfxml>
