@@ -13,6 +13,7 @@ weft_ctf_align(guint64 bit, guint64 align)
 static inline guint64
 weft_ctf_mask(guint bits)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the parsers refuse 0 bits */
     return G_MAXUINT64 >> (64 - bits);
 }
 
@@ -48,6 +49,7 @@ weft_ctf_read_bits(const guint8 *data, guint64 bit, guint bits, gboolean is_big_
 static inline guint64
 weft_ctf_extend_sign(guint64 value, guint bits)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the parsers refuse 0 bits */
     guint64 sign = G_GUINT64_CONSTANT(1) << (bits - 1);
 
     return (value ^ sign) - sign;

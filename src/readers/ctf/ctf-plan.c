@@ -24,6 +24,7 @@ get_member(const WeftCtfNode *node)
 static const char *
 get_name(const WeftCtfNode *node)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only a scope has no parent, and it has no name */
     while (node->parent->type->kind == WEFT_CTF_ARRAY)
         node = node->parent;
     return get_member(node)->name;
@@ -82,6 +83,7 @@ get_enclosing_struct(const WeftCtfNode *node)
 static const WeftCtfNode *
 follow(Compiler *self, WeftCtfNode *node, const WeftCtfPath *path, guint step, const WeftCtfNode *found)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a node that counts children has them */
     WeftCtfKind kind = node->type->kind;
 
     if ((kind == WEFT_CTF_INTEGER || kind == WEFT_CTF_VARINT) && step == path->n_names) {
