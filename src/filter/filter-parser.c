@@ -114,7 +114,7 @@ compile_regex(Parser *self, WeftTest *test)
 static gboolean
 parse_operand(Parser *self, WeftTest *test)
 {
-    WeftLiteral literal;
+    WeftLiteral literal = {0};
 
     if (!read_literal(self, FALSE, &literal))
         return FALSE;
@@ -130,7 +130,7 @@ parse_set(Parser *self, WeftTest *test)
 {
     g_autoptr(GArray) literals = g_array_new(FALSE, FALSE, sizeof(WeftLiteral));
     gboolean has_brackets = peek(self, &self->token, TRUE).kind == WEFT_TOKEN_OPEN;
-    WeftLiteral literal;
+    WeftLiteral literal = {0};
 
     if (has_brackets)
         advance(self, TRUE);
