@@ -152,7 +152,7 @@ run_by_hand(const WeftXmlFile *file, const WeftStore *store, guint64 *n_handled)
 {
     Runner runner = runner_start(file);
     WeftKernelDialect dialect = weft_kernel_dialect_of(store);
-    g_autofree WeftKernelClass *classes = g_new(WeftKernelClass, weft_store_get_n_classes(store));
+    g_autofree WeftKernelClass *classes = g_new0(WeftKernelClass, weft_store_get_n_classes(store));
     g_autofree ByHand *self = g_new0(ByHand, 1);
 
     self->history = weft_results_writer_get_history(runner.out);

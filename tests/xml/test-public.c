@@ -1,4 +1,4 @@
-/* Files that other people wrote for Trace Compass. */
+/* Files that other people wrote for Trace Compass, and recorded traces. */
 #include "runner.h"
 
 #include "samples.h"
@@ -135,15 +135,14 @@ run_on_stub(const char *analysis, const char *stub)
     return run_on_store(file, store);
 }
 
-#define RUN(name, analysis, number)                                                                                    \
-    g_autoptr(WeftResults) name = run_on_stub(analysis, "tmf.analysis.xml/testTrace" #number)
+#define STUB(number) "tmf.analysis.xml/testTrace" #number
 
 WEFT_TEST(test_providers_run_on_their_stub_traces)
 {
-    RUN(attributes, "test_attributes", 1);
-    RUN(conditions, "test_conditions", 2);
-    RUN(doubles, "test_doubles", 3);
-    RUN(builtin, "test_builtin", 1);
+    g_autoptr(WeftResults) attributes = run_on_stub("test_attributes", STUB(1));
+    g_autoptr(WeftResults) conditions = run_on_stub("test_conditions", STUB(2));
+    g_autoptr(WeftResults) doubles = run_on_stub("test_doubles", STUB(3));
+    g_autoptr(WeftResults) builtin = run_on_stub("test_builtin", STUB(1));
 
     assert_states(attributes, "test", "1-4 1, 5-7 2");
     assert_states(attributes, "test1", "1-2 ~, 3-6 1, 7-7 2");
@@ -158,12 +157,12 @@ WEFT_TEST(test_providers_run_on_their_stub_traces)
 
 WEFT_TEST(test_patterns_run_on_their_stub_traces)
 {
-    RUN(consuming, "test_consuming_fsm", 5);
-    RUN(initial, "test_initialState_element1", 4);
-    RUN(pools, "test_state_values_pattern", 4);
-    RUN(simple, "test_valid_pattern_simple", 4);
-    RUN(segments, "test_pattern_segment", 2);
-    RUN(times, "test_segment_timestamp", 2);
+    g_autoptr(WeftResults) consuming = run_on_stub("test_consuming_fsm", STUB(5));
+    g_autoptr(WeftResults) initial = run_on_stub("test_initialState_element1", STUB(4));
+    g_autoptr(WeftResults) pools = run_on_stub("test_state_values_pattern", STUB(4));
+    g_autoptr(WeftResults) simple = run_on_stub("test_valid_pattern_simple", STUB(4));
+    g_autoptr(WeftResults) segments = run_on_stub("test_pattern_segment", STUB(2));
+    g_autoptr(WeftResults) times = run_on_stub("test_segment_timestamp", STUB(2));
 
     assert_states(consuming, "consuming", "1-6 ~, 7-7 1L");
     assert_states(consuming, "non_consuming", "1-6 ~, 7-7 3L");
@@ -199,6 +198,51 @@ WEFT_TEST(analysis_for_lttng_runs_on_a_trace_from_perf)
     assert_text(dup_report(file, store, WEFT_XML_NOTE), "20:3: note: the handler for “sched_switch” fired 562 times\n");
 }
 
+static gint64
+get_last_number(const WeftResults *results, const char *path)
+{
+    const WeftHistory *history = weft_results_get_history(results);
+    WeftAttribute attribute = find_attribute(results, path);
+    WeftInterval interval;
+
+    if (!weft_history_get_at(history, attribute, weft_history_get_extent(history, attribute).end_ns - 1, &interval))
+        return 0;
+    return weft_history_get_datum(history, attribute, interval.value).integer;
+}
+
+/* The counts are babeltrace2's. */
+WEFT_TEST(dotted_names_follow_variants_and_labels_are_text)
+{
+    char *path = weft_corpus_dup_path("recorded/three-tier/web/kernel");
+
+    if (path == NULL)
+        skip();
+
+    g_autoptr(WeftStore) store = read_store(path);
+    g_autoptr(WeftXmlFile) file =
+        make_file("<on 'net_dev_queue'><set>{port @network_header.ipv4.transport_header.tcp.dest_port}[int 1 "
+                  "increment='true']</set>"
+                  "<set>{other @network_header.ipv6.payload_len}[int 1]</set>"
+                  "<set>{kind @network_header.ipv4.protocol}[int 1 increment='true']</set></on>");
+    g_autoptr(WeftResults) results = run_on_store(file, store);
+
+    assert_int_equal(get_last_number(results, "port/5432"), 32);
+    assert_int_equal(get_last_number(results, "kind/_tcp"), 86);
+    assert_contains(dup_report(file, store, WEFT_XML_WARNING), "was null or absent in 86 of 86 reads");
+}
+
+WEFT_TEST(thread_from_switches_is_the_one_that_the_tracer_recorded)
+{
+    g_autoptr(WeftStore) store = read_store(weft_sample_dup_path("containers/containers/kernel"));
+    g_autoptr(WeftXmlFile) file = make_file(
+        "<on 'irq_*|timer_*'><set><if><condition><field name='TID'/>[eventField context._tid]</condition></if>"
+        "<then>{same}[int 1 increment='true']</then><else>{other}[int 1 increment='true']</else></set></on>");
+    g_autoptr(WeftResults) results = run_on_store(file, store);
+
+    assert_true(get_last_number(results, "same") > 1000);
+    assert_int_equal(get_last_number(results, "other"), 0);
+}
+
 int
 main(void)
 {
@@ -208,6 +252,8 @@ main(void)
         cmocka_unit_test(test_patterns_run_on_their_stub_traces),
         cmocka_unit_test(call_stack_gives_the_states_of_its_pattern),
         cmocka_unit_test(analysis_for_lttng_runs_on_a_trace_from_perf),
+        cmocka_unit_test(dotted_names_follow_variants_and_labels_are_text),
+        cmocka_unit_test(thread_from_switches_is_the_one_that_the_tracer_recorded),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -130,7 +130,7 @@ find_start(Machine *self, const WeftXmlElement *element)
         return find_state(self, pointer, "target");
     if (first == NULL)
         weft_xml_load_error(self->compiler->load, element->place, _("<%s> is missing <%s>"), element->name, "state");
-    return weft_xml_element_get_filled(first, "id") != NULL ? find_state(self, first, "id") : 0;
+    return first != NULL && weft_xml_element_get_filled(first, "id") != NULL ? find_state(self, first, "id") : 0;
 }
 
 static void
