@@ -14,6 +14,7 @@ struct _WeftRowScroller {
     int height;
     int row_height;
     double pointer_y;
+    guint current; /* in the timeline of @rows */
     gboolean owes_reveal;
 
     WeftJobQueue *jobs;
@@ -58,6 +59,16 @@ scroll_to(WeftRowScroller *self, double offset)
 
     gtk_adjustment_configure(self->adjustment, offset, 0, MAX(length, self->height), self->row_height,
                              MAX(self->height - self->row_height, self->row_height), self->height);
+}
+
+static guint
+find_current(WeftRowScroller *self, const WeftTimeline *timeline)
+{
+    const WeftViewModel *model = weft_viewpoint_get_model(self->viewpoint);
+
+    if (weft_view_model_has_row(model) && model->subject.view == self->view)
+        return model->subject.row;
+    return weft_timeline_find_thread(timeline, model->focus);
 }
 
 static Anchor
@@ -179,16 +190,15 @@ change_timeline(WeftRowScroller *self, WeftTimeline *timeline)
     if (self->rows == NULL) {
         self->rows = weft_row_list_new(timeline);
     } else {
-        double offset = gtk_adjustment_get_value(self->adjustment);
-        guint top = offset > 0 ? weft_row_scroller_get_row_at(self, 0) : WEFT_NO_ROW;
+        anchor = find_anchor(self);
+        if (anchor.row != WEFT_NO_ROW) {
+            guint64 key = weft_timeline_get_row(weft_row_list_get_timeline(self->rows), anchor.row)->key;
 
-        if (top != WEFT_NO_ROW) {
-            guint64 key = weft_timeline_get_row(weft_row_list_get_timeline(self->rows), top)->key;
-
-            anchor = (Anchor){weft_rows_find_key(timeline, key), get_top(self, top) - offset};
+            anchor.row = weft_rows_find_key(timeline, key);
         }
         weft_row_list_set_timeline(self->rows, timeline);
     }
+    self->current = find_current(self, timeline);
     take_activity(self, NULL);
     if (self->hides_idle_rows && timeline->rows->len <= MAX_QUICK_ROWS)
         take_activity(self, weft_rows_dup_activity(timeline, weft_viewpoint_get_model(self->viewpoint)->visible));
@@ -227,6 +237,7 @@ on_change(WeftRowScroller *self, guint changes)
             g_clear_pointer(&self->rows, weft_row_list_free);
         return;
     }
+    self->current = find_current(self, timeline);
     if (self->row_height != state->row_height || self->hides_idle_rows != hides_idle_rows)
         change_options(self, state->row_height, hides_idle_rows);
     if ((changes & (WEFT_CHANGE_SUBJECT | WEFT_CHANGE_THREADS)) != 0)
@@ -325,13 +336,7 @@ weft_row_scroller_get_row_at(WeftRowScroller *self, double y)
 guint
 weft_row_scroller_get_current(WeftRowScroller *self)
 {
-    const WeftViewModel *model = weft_viewpoint_get_model(self->viewpoint);
-
-    if (self->rows == NULL)
-        return WEFT_NO_ROW;
-    if (weft_view_model_has_row(model) && model->subject.view == self->view)
-        return model->subject.row;
-    return weft_timeline_find_thread(weft_row_list_get_timeline(self->rows), model->focus);
+    return self->rows != NULL ? self->current : WEFT_NO_ROW;
 }
 
 void

@@ -200,7 +200,8 @@ on_query_tooltip(WeftTimelineView *self, int x, int y, gboolean is_by_keyboard, 
     if (x < frame.strip.name_width)
         description = weft_describe_row(weft_viewpoint_get_scene(self->viewpoint)->views[self->view].timeline,
                                         get_row(self, index), model->visible);
-    else if (x < band.x + band.width && pick(&frame.strip, get_row(self, index), x, &interval, &time_ns))
+    else if (weft_viewpoint_get_state(self->viewpoint)->has_pointer &&
+             pick(&frame.strip, get_row(self, index), x, &interval, &time_ns))
         description =
             weft_describe_interval(model, weft_row_list_get_timeline(frame.rows), get_row(self, index), interval);
     else
