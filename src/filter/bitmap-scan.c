@@ -106,7 +106,7 @@ make_padding(guint width)
     guint8 order[32];
 
     for (guint i = 0; i < sizeof order; i++)
-        order[i] = i % lane < width ? (guint8)(i % 16 / lane * width + i % lane) : 0x80;
+        order[i] = (guint8)(i % lane < width ? i % 16 / lane * width + i % lane : 0x80);
     return _mm256_loadu_si256((const __m256i *)order);
 }
 
