@@ -166,7 +166,7 @@ order_layers(Band *band)
 void
 weft_strokes_trim(WeftStroke *strokes, guint n_strokes, int excess_px)
 {
-    for (; excess_px > 0; excess_px--) {
+    for (; excess_px > 0 && n_strokes > 0; excess_px--) {
         guint tallest = 0;
 
         for (guint i = 1; i < n_strokes; i++)

@@ -125,7 +125,7 @@ get_level(const Plot *plot, double value)
 static int *
 map_pixels(WeftRange visible, int width_px, const WeftPixelGrid *grid)
 {
-    int *sources = g_new(int, (guint)width_px);
+    int *sources = g_new0(int, (guint)width_px);
     double first = weft_time_to_x(grid->range, grid->n_pixels, visible.start_ns);
     double step = (weft_time_to_x(grid->range, grid->n_pixels, visible.end_ns) - first) / width_px;
 
