@@ -3,16 +3,22 @@
 #include "events/event-counts.h"
 #include "explorer/state-explorer.h"
 #include "kernel/kernel-analysis.h"
+#include "mpi/mpi-analysis.h"
+#include "power/power-analysis.h"
+#include "segments/segment-outputs.h"
 
 #include <glib/gi18n.h>
 
 static const WeftAnalysis *const analyses[] = {
     &weft_kernel_analysis,
+    &weft_power_analysis,
+    &weft_mpi_analysis,
 };
 
 static const WeftOutput *const outputs[] = {
-    &weft_resources_output, &weft_control_flow_output, &weft_cpu_usage_output,
-    &weft_threads_output,   &weft_cpus_output,         &weft_event_counts_output,
+    &weft_resources_output,   &weft_control_flow_output,  &weft_cpu_usage_output,     &weft_threads_output,
+    &weft_cpus_output,        &weft_event_counts_output,  &weft_cpu_frequency_output, &weft_cycles_output,
+    &weft_idle_states_output, &weft_mpi_imbalance_output, &weft_mpi_ranks_output,
 };
 
 WeftCatalog *
@@ -24,6 +30,7 @@ weft_builtins_new_catalog(void)
         weft_catalog_add_analysis(catalog, analyses[i]);
     for (gsize i = 0; i < G_N_ELEMENTS(outputs); i++)
         weft_catalog_add_output(catalog, outputs[i]);
+    weft_segment_outputs_add(catalog, &weft_ramp_up_output);
     weft_state_explorer_add(catalog, &weft_kernel_analysis, _("Kernel"));
     return catalog;
 }

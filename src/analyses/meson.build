@@ -30,8 +30,14 @@ analyses_lib = static_library(
   'kernel/switch-lookahead.c',
   'kernel/syscall-handlers.c',
   'kernel/thread-model.c',
+  'mpi/mpi-analysis.c',
+  'mpi/mpi-stays.c',
+  'mpi/mpi-tables.c',
+  'power/cycles-table.c',
+  'power/power-analysis.c',
+  'power/residency-tables.c',
   'segments/segment-outputs.c',
-  dependencies: [experiment_dep, filter_dep, linux_dep],
+  dependencies: [experiment_dep, filter_dep, linux_dep, math_dep],
 )
 analyses_dep = declare_dependency(
   link_with: analyses_lib,

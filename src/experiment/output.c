@@ -2,12 +2,27 @@
 
 #include "errors.h"
 
+#include <glib/gi18n.h>
+
+static gboolean
+check_events(const WeftOutput *self, const WeftExperiment *experiment, GError **error)
+{
+    for (guint i = 0; i < weft_experiment_get_n_traces(experiment); i++) {
+        if (self->has_events(weft_experiment_get_trace(experiment, i)->store))
+            return TRUE;
+    }
+    g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_UNAVAILABLE, _(self->missing));
+    return FALSE;
+}
+
 gboolean
 weft_output_check(const WeftOutput *self, const WeftExperiment *experiment, GError **error)
 {
     g_autoptr(GError) first = NULL;
     gboolean is_offered = self->analyses == NULL;
 
+    if (self->has_events != NULL && !check_events(self, experiment, error))
+        return FALSE;
     for (const WeftAnalysis *const *analysis = self->analyses; analysis != NULL && *analysis != NULL; analysis++) {
         g_autoptr(GError) cause = NULL;
 

@@ -26,6 +26,10 @@ struct WeftOutput {
     const WeftAnalysis *const *analyses;
     const WeftAnalysis *const *helpers;
 
+    /* If set, some trace must also pass this. @missing then says which events to record; not yet translated. */
+    gboolean (*has_events)(const WeftStore *store);
+    const char *missing;
+
     union {
         WeftTimeline *(*build_timeline)(const WeftOutput *self, WeftExperiment *experiment);
         WeftChart *(*build_chart)(const WeftOutput *self, WeftExperiment *experiment);
