@@ -1,5 +1,5 @@
 # Copied, so that a Weft that has only been built finds them too.
-foreach name : ['cpu-frequency']
+foreach name : ['begin-end', 'cpu-frequency', 'futex-waits', 'irq-handlers', 'mpi-imbalance', 'zephyr-threads']
   configure_file(
     input: name + '.xml',
     output: name + '.xml',
