@@ -1,11 +1,14 @@
 #include "hosted-analysis.h"
 
+#include "compile/program.h"
 #include "errors.h"
 
 #include <glib/gi18n.h>
 
 /* Raise it whenever the same file gives other results. */
 #define LANGUAGE_VERSION 1
+
+#define MAX_NAMED_EVENTS 3
 
 typedef struct {
     WeftPass base;
@@ -132,6 +135,34 @@ find_cause(const WeftAnalysis *analysis, const WeftCauseQuestion *question, Weft
     return TRUE;
 }
 
+/* Plain names are easier to read than patterns, of which one is given only for want of those. */
+static const char *
+describe_needs(WeftCatalog *catalog, const WeftXmlAnalysis *xml)
+{
+    const char *names[MAX_NAMED_EVENTS + 1] = {NULL};
+    guint count = 0;
+
+    for (guint i = 0; i < xml->program->n_selectors && count < MAX_NAMED_EVENTS; i++) {
+        const WeftXmlSelector *selector = xml->program->selectors[i];
+
+        if (*selector->text == '\0' || (count > 0 && g_strv_contains(names, selector->text)))
+            continue;
+        if (selector->regex == NULL)
+            names[count++] = selector->text;
+        else if (names[0] == NULL)
+            names[0] = selector->text;
+    }
+
+    g_autofree char *list = g_strjoinv(", ", (char **)names);
+
+    if (xml->trace_types[0] == NULL)
+        return weft_catalog_printf(catalog, _("It needs events such as %s."), list);
+    return weft_catalog_printf(catalog,
+                               _("It needs events such as %s, in a trace of a <traceType> that it names; "
+                                 "--any-trace takes any."),
+                               list);
+}
+
 const WeftHostedAnalysis *
 weft_hosted_analysis_new(WeftCatalog *catalog, const char *id, const WeftXmlAnalysis *xml, gboolean suits_any_trace)
 {
@@ -143,10 +174,7 @@ weft_hosted_analysis_new(WeftCatalog *catalog, const char *id, const WeftXmlAnal
                 .fingerprint = xml->fingerprint.hex,
                 .scope = xml->is_experiment_wide ? WEFT_PER_EXPERIMENT : WEFT_PER_TRACE,
                 .schema = &weft_xml_schema,
-                .missing = weft_catalog_printf(catalog,
-                                               _("No trace of its type has an event that it handles; “weft check %s "
-                                                 "--trace TRACE” says which it lacks."),
-                                               xml->file_name),
+                .missing = describe_needs(catalog, xml),
                 .rate = rate,
                 .pass_new = pass_new,
                 .pass_free = pass_free,

@@ -237,6 +237,10 @@ add_derived_outputs(Filler *self, const WeftXmlOffer *offer)
                            .is_on_request = weft_xml_file_is_on_request(offer->file),
                            .analyses = list_analyses(self->catalog, &(WeftViewSource){.analysis = &hosted->base}, 1)};
 
+        if (xml->makes_segments && weft_catalog_find_table(self->catalog, xml->id) != NULL)
+            weft_xml_diagnostics_add(self->diagnostics, WEFT_XML_WARNING, xml->file_name, xml->place,
+                                     _("there is a table “%s” already, so these segments get none; choose another id"),
+                                     xml->id);
         if (xml->makes_segments)
             weft_segment_outputs_add(self->catalog, &like);
         weft_state_explorer_add(self->catalog, &hosted->base, xml->label);

@@ -16,10 +16,13 @@ dup_path(void)
 }
 
 /* A key file holds only UTF-8 and a file's name need not be, so names are escaped as in a URI. */
-static void
-read_names(GKeyFile *file, const char *key, GPtrArray *names)
+static gboolean
+read_names(GKeyFile *file, const char *key, GPtrArray *names, GError **error)
 {
-    g_auto(GStrv) list = g_key_file_get_string_list(file, GROUP, key, NULL, NULL);
+    if (!g_key_file_has_key(file, GROUP, key, NULL))
+        return TRUE;
+
+    g_auto(GStrv) list = g_key_file_get_string_list(file, GROUP, key, NULL, error);
 
     for (char **escaped = list; escaped != NULL && *escaped != NULL; escaped++) {
         g_autofree char *name = g_uri_unescape_string(g_strstrip(*escaped), NULL);
@@ -27,6 +30,7 @@ read_names(GKeyFile *file, const char *key, GPtrArray *names)
         if (**escaped != '\0')
             weft_xml_choices_set(names, name != NULL ? name : *escaped, TRUE);
     }
+    return list != NULL;
 }
 
 static void
@@ -40,24 +44,33 @@ write_names(GKeyFile *file, const char *key, const GPtrArray *names)
 }
 
 static gboolean
-parse(WeftXmlChoices *self, const char *text, GError **error)
+check_version(GKeyFile *file, GError **error)
+{
+    int version = g_key_file_get_integer(file, GROUP, "Version", NULL);
+
+    if (version < 1)
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("it has no Version under [%s]; mend or remove it"),
+                    GROUP);
+    else if (version > FORMAT_VERSION)
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("it is of version %d, which needs a newer Weft"),
+                    version);
+    return version >= 1 && version <= FORMAT_VERSION;
+}
+
+/* An empty file holds nothing that could be lost. */
+static gboolean
+parse(WeftXmlChoices *self, char *text, gsize size, GError **error)
 {
     g_autoptr(GKeyFile) file = g_key_file_new();
 
-    text += g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-    if (!g_key_file_load_from_data(file, text, strlen(text), G_KEY_FILE_NONE, error))
-        return FALSE;
-
-    int version = g_key_file_get_integer(file, GROUP, "Version", NULL);
-
-    if (version > FORMAT_VERSION) {
-        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("it is of version %d, which needs a newer Weft"),
-                    version);
+    if (strlen(text) != size) {
+        g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("it is not UTF-8 text; mend or remove it"));
         return FALSE;
     }
-    read_names(file, "Added", self->added);
-    read_names(file, "Disabled", self->disabled);
-    return TRUE;
+    text = g_strstrip(text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0));
+    return *text == '\0' ||
+           (g_key_file_load_from_data(file, text, strlen(text), G_KEY_FILE_NONE, error) && check_version(file, error) &&
+            read_names(file, "Added", self->added, error) && read_names(file, "Disabled", self->disabled, error));
 }
 
 WeftXmlChoices *
@@ -66,13 +79,14 @@ weft_xml_choices_read(GError **error)
     g_autoptr(WeftXmlChoices) self = g_new(WeftXmlChoices, 1);
     g_autofree char *path = dup_path();
     g_autofree char *text = NULL;
+    gsize size;
 
     *self = (WeftXmlChoices){g_ptr_array_new_with_free_func(g_free), g_ptr_array_new_with_free_func(g_free)};
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return g_steal_pointer(&self);
-    if (!g_file_get_contents(path, &text, NULL, error))
+    if (!g_file_get_contents(path, &text, &size, error))
         return NULL;
-    if (!parse(self, text, error)) {
+    if (!parse(self, text, size, error)) {
         g_prefix_error(error, "%s: ", path);
         return NULL;
     }

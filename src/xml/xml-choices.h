@@ -9,7 +9,7 @@ typedef struct {
     GPtrArray *disabled;
 } WeftXmlChoices;
 
-/* Empty if there is no file. Fails if it cannot be read, or is of a later version. */
+/* Empty if there is no file. Fails if it cannot be read, is damaged, or is of a later version. */
 WeftXmlChoices *weft_xml_choices_read(GError **error);
 void weft_xml_choices_free(WeftXmlChoices *self);
 

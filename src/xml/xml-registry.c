@@ -162,7 +162,7 @@ weft_xml_registry_get_trouble(const WeftXmlRegistry *self)
 
 /* The choices are read anew each time, because another Weft may have changed them. */
 static gboolean
-choose(WeftXmlRegistry *self, const char *name, gboolean is_added, gboolean is_enabled, GError **error)
+store_choice(const char *name, gboolean is_added, gboolean is_enabled, GError **error)
 {
     g_autoptr(WeftXmlChoices) choices = weft_xml_choices_read(error);
 
@@ -170,10 +170,7 @@ choose(WeftXmlRegistry *self, const char *name, gboolean is_added, gboolean is_e
         return FALSE;
     weft_xml_choices_set(choices->added, name, is_added);
     weft_xml_choices_set(choices->disabled, name, !is_enabled);
-    if (!weft_xml_choices_write(choices, error))
-        return FALSE;
-    weft_xml_registry_reload(self);
-    return TRUE;
+    return weft_xml_choices_write(choices, error);
 }
 
 static void
@@ -185,25 +182,33 @@ forget_given(WeftXmlRegistry *self, const char *path)
     }
 }
 
+/* A file that was given stays so if the choice cannot be stored. */
+static gboolean
+choose_added(WeftXmlRegistry *self, const char *path, gboolean is_added, GError **error)
+{
+    g_autofree char *name = g_canonicalize_filename(path, NULL);
+
+    if (!store_choice(name, is_added, TRUE, error))
+        return FALSE;
+    forget_given(self, name);
+    weft_xml_registry_reload(self);
+    return TRUE;
+}
+
 gboolean
 weft_xml_registry_add(WeftXmlRegistry *self, const char *path, GError **error)
 {
     const WeftXmlSource *known = find_source(self->sources, path);
-    g_autofree char *name = g_canonicalize_filename(path, NULL);
 
     if (known != NULL && known->origin < WEFT_XML_ADDED)
-        return weft_xml_registry_set_enabled(self, name, TRUE, error);
-    forget_given(self, name);
-    return choose(self, name, TRUE, TRUE, error);
+        return weft_xml_registry_set_enabled(self, path, TRUE, error);
+    return choose_added(self, path, TRUE, error);
 }
 
 gboolean
 weft_xml_registry_remove(WeftXmlRegistry *self, const char *path, GError **error)
 {
-    g_autofree char *name = g_canonicalize_filename(path, NULL);
-
-    forget_given(self, name);
-    return choose(self, name, FALSE, TRUE, error);
+    return choose_added(self, path, FALSE, error);
 }
 
 gboolean
@@ -215,9 +220,13 @@ weft_xml_registry_set_enabled(WeftXmlRegistry *self, const char *path, gboolean 
 
     g_autofree char *name = dup_choice_name(source);
 
-    if (source->origin != WEFT_XML_GIVEN)
-        return choose(self, name, source->origin == WEFT_XML_ADDED, is_enabled, error);
-    source->is_enabled = is_enabled;
+    if (source->origin == WEFT_XML_GIVEN) {
+        source->is_enabled = is_enabled;
+        return TRUE;
+    }
+    if (!store_choice(name, source->origin == WEFT_XML_ADDED, is_enabled, error))
+        return FALSE;
+    weft_xml_registry_reload(self);
     return TRUE;
 }
 

@@ -1,5 +1,6 @@
 #include "cli.h"
 
+#include "builtins.h"
 #include "commands.h"
 #include "config.h"
 #include "console.h"
@@ -129,6 +130,20 @@ check_options(const Command *command, const WeftInvocation *invocation, GError *
     return TRUE;
 }
 
+/* Commands that show nothing of XML files do not take the time to read them, but one that is given is still checked. */
+static gboolean
+gather_offerings(const Command *command, WeftInvocation *invocation, GError **error)
+{
+    gboolean shows_xml = command->run != weft_command_info && command->run != weft_command_events;
+
+    if ((command->options & WEFT_OPTION_BIT(FROM)) == 0)
+        return TRUE;
+    if (shows_xml || invocation->values[WEFT_OPTION_XML] != NULL)
+        return weft_offerings_gather(invocation, error);
+    invocation->catalog = weft_builtins_new_catalog();
+    return TRUE;
+}
+
 static gboolean
 run(const char *const *arguments, GError **error)
 {
@@ -143,9 +158,7 @@ run(const char *const *arguments, GError **error)
     if (invocation->values[WEFT_OPTION_VERSION] != NULL)
         return weft_output_write(NULL, "weft " WEFT_VERSION "\n", error);
 
-    gboolean reads_traces = (command->options & WEFT_OPTION_BIT(FROM)) != 0;
-
-    return check_options(command, invocation, error) && (!reads_traces || weft_offerings_gather(invocation, error)) &&
+    return check_options(command, invocation, error) && gather_offerings(command, invocation, error) &&
            command->run(invocation, error);
 }
 

@@ -119,10 +119,12 @@ print_attribute(const Listing *listing, const WeftHistory *history, WeftAttribut
             [DURATION] = weft_table_integer(weft_range_length(interval.range)),
             [VALUE] = weft_table_text(words->str),
         };
-        g_autofree char *place = listing->tells_causes ? fill_in_cause(listing, history, attribute, cells) : NULL;
 
         if (!weft_row_filter_accepts(listing->filter, cells))
             continue;
+
+        g_autofree char *place = listing->tells_causes ? fill_in_cause(listing, history, attribute, cells) : NULL;
+
         if (is_json && !is_number(history, attribute, interval.value))
             weft_json_append_string(g_string_truncate(value, 0), words->str);
         else

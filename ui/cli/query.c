@@ -155,7 +155,7 @@ static WeftQuery *
 fail_as_unavailable(const char *id, GError *cause, GError **error)
 {
     if (g_error_matches(cause, WEFT_ERROR, WEFT_ERROR_UNAVAILABLE))
-        g_prefix_error(&cause, _("the %s analysis has nothing to read. "), id);
+        g_prefix_error(&cause, _("%s is not on offer for this trace. "), id);
     g_propagate_error(error, cause);
     return NULL;
 }
@@ -184,7 +184,7 @@ weft_query_new_for_outputs(const WeftInvocation *invocation, const WeftOutput *c
 
     for (GError *cause = NULL; self != NULL && *outputs != NULL; outputs++) {
         if (!weft_output_check(*outputs, self->experiment, &cause))
-            return fail_as_unavailable(weft_output_get_source_id(*outputs), cause, error);
+            return fail_as_unavailable((*outputs)->id, cause, error);
     }
     return g_steal_pointer(&self);
 }

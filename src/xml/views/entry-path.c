@@ -10,8 +10,12 @@
 /* Keeps a careless expression from backtracking for long over each of many names. */
 #define LIMITS "(*LIMIT_MATCH=10000)"
 
+/* Each of many rows may try an expression on each of as many names. This takes some seconds. */
+#define MAX_TRIED_NAMES 5000000
+
 struct WeftPathMatcher {
     GHashTable *expressions;
+    guint64 n_tried;
 };
 
 /* What stands between two slashes. */
@@ -24,7 +28,7 @@ typedef struct {
 WeftPathMatcher *
 weft_path_matcher_new(void)
 {
-    WeftPathMatcher *self = g_new(WeftPathMatcher, 1);
+    WeftPathMatcher *self = g_new0(WeftPathMatcher, 1);
 
     self->expressions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_regex_unref);
     return self;
@@ -35,6 +39,12 @@ weft_path_matcher_free(WeftPathMatcher *self)
 {
     g_hash_table_unref(self->expressions);
     g_free(self);
+}
+
+gboolean
+weft_path_matcher_is_spent(const WeftPathMatcher *self)
+{
+    return self->n_tried >= MAX_TRIED_NAMES;
 }
 
 static void
@@ -141,7 +151,8 @@ add_match(GArray *matches, const WeftPathMatch *from, WeftNodeId node, const GMa
 }
 
 static void
-match_children(WeftStateTree *tree, const WeftPathMatch *from, const Piece *piece, const GRegex *regex, GArray *matches)
+match_children(WeftPathMatcher *self, WeftStateTree *tree, const WeftPathMatch *from, const Piece *piece,
+               const GRegex *regex, GArray *matches)
 {
     if (regex == NULL) {
         for (WeftNodeId at = weft_state_tree_find_child(tree, from->node, piece->literal->str); at != 0;
@@ -149,8 +160,8 @@ match_children(WeftStateTree *tree, const WeftPathMatch *from, const Piece *piec
             add_match(matches, from, at, NULL);
         return;
     }
-    for (WeftNodeId at = weft_state_tree_get(tree, from->node)->first_child; at != 0;
-         at = weft_state_tree_get(tree, at)->next_sibling) {
+    for (WeftNodeId at = weft_state_tree_get(tree, from->node)->first_child; at != 0 && self->n_tried < MAX_TRIED_NAMES;
+         at = weft_state_tree_get(tree, at)->next_sibling, self->n_tried++) {
         g_autoptr(GMatchInfo) found = NULL;
 
         if (g_regex_match(regex, weft_state_tree_get(tree, at)->name, 0, &found))
@@ -179,7 +190,7 @@ weft_path_matcher_match(WeftPathMatcher *self, WeftStateTree *tree, const WeftPa
 
         matches = new_matches();
         for (guint i = 0; i < above->len; i++)
-            match_children(tree, &g_array_index(above, WeftPathMatch, i), &piece, regex, matches);
+            match_children(self, tree, &g_array_index(above, WeftPathMatch, i), &piece, regex, matches);
     }
     return g_steal_pointer(&matches);
 }

@@ -14,6 +14,9 @@ typedef struct WeftPathMatcher WeftPathMatcher;
 WeftPathMatcher *weft_path_matcher_new(void);
 void weft_path_matcher_free(WeftPathMatcher *self);
 
+/* Whether it has tried so many names that expressions no longer match any. */
+gboolean weft_path_matcher_is_spent(const WeftPathMatcher *self);
+
 /* Of WeftPathMatch: what @path matches below @from, whose groups stand in for $1 and so on. With @unescapes, one level
  * of backslashes is taken off first, as Trace Compass does except below another analysis. NULL if @path is malformed.
  */

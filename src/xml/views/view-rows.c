@@ -8,7 +8,7 @@
 #include <glib/gi18n.h>
 
 /* Entries that each name another analysis multiply their rows. */
-#define MAX_ROWS 2000000
+#define MAX_ROWS 1000000
 #define MAX_EXAMPLES 6
 
 /* What became of an entry. */
@@ -74,12 +74,16 @@ get_tree(Builder *self, const WeftViewSource *source, guint part)
     return tree;
 }
 
-/* That of the same trace, else of the same host, else any. */
+/* That of the same trace, else of the same host. Another host's thread 42 is another thread, so its kernel will do only
+ * for a trace that does not say where it is from. */
 static WeftStateTree *
 find_other_tree(Builder *self, const char *id)
 {
     const WeftViewSource *source = self->view->sources;
     guint best = 0, best_closeness = 0;
+    gboolean is_host_known =
+        self->trace != G_MAXUINT &&
+        *weft_store_get_info(weft_experiment_get_trace(self->experiment, self->trace)->store)->host_name != '\0';
 
     while (source < self->view->sources + self->view->n_sources && !g_str_equal(source->id, id))
         source++;
@@ -89,13 +93,15 @@ find_other_tree(Builder *self, const char *id)
         gboolean is_same_host = weft_analysis_get_part_host(source->analysis, self->experiment, part) == self->host;
         guint closeness = source->analysis->scope == WEFT_PER_TRACE && part == self->trace ? 3 : is_same_host ? 2 : 1;
 
+        if (closeness == 1 && source->analysis->scope == WEFT_PER_HOST && is_host_known)
+            continue;
         if (closeness > best_closeness &&
             weft_experiment_get_results(self->experiment, source->analysis, part) != NULL) {
             best = part;
             best_closeness = closeness;
         }
     }
-    return get_tree(self, source, best);
+    return best_closeness > 0 ? get_tree(self, source, best) : NULL;
 }
 
 static WeftNodeId
@@ -316,11 +322,12 @@ weft_view_rows_new(const WeftViewOutput *view, const WeftExperiment *experiment,
             add_source(&self, source, part);
     }
     weft_view_rows_sort(rows->rows);
+    rows->is_cut_short = rows->rows->len >= MAX_ROWS || weft_path_matcher_is_spent(matcher);
     if (diagnostics != NULL)
         report(&self, view->xml->entries, view->xml->n_entries, diagnostics);
-    if (diagnostics != NULL && rows->rows->len >= MAX_ROWS)
+    if (diagnostics != NULL && rows->is_cut_short)
         weft_xml_diagnostics_add(diagnostics, WEFT_XML_WARNING, view->xml->file_name, view->xml->place,
-                                 _("only the first %d rows are shown"), MAX_ROWS);
+                                 _("its paths match too many names, so rows are left out"));
     return rows;
 }
 

@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     GArray *rows; /* of WeftViewRow; a row's descendants directly follow it */
     GPtrArray *trees;
+    gboolean is_cut_short; /* at a limit */
 } WeftViewRows;
 
 /* Adds to @diagnostics, unless that is NULL, a warning for each entry that gives no row. */

@@ -261,6 +261,8 @@ weft_view_build_timeline(const WeftOutput *output, WeftExperiment *experiment)
     index_defined_values(self);
     for (guint i = 0; i < self->rows->rows->len; i++)
         add_row(self, weft_view_rows_get(self->rows, i));
+    if (self->rows->is_cut_short)
+        weft_timeline_add_row(&self->base, (WeftRow){.name = _("(too many rows)"), .parent = WEFT_NO_ROW});
     weft_timeline_finish_rows(&self->base);
     for (guint i = 0; i < self->xml->n_values; i++)
         weft_timeline_add_key(&self->base, self->xml->values[i].name, colour_defined(&self->xml->values[i]));
