@@ -221,7 +221,10 @@ weft_hosted_analysis_report(const WeftHostedAnalysis *self, const WeftExperiment
 {
     const WeftAnalysis *analysis = &self->base;
     guint n_results = weft_analysis_count_results(analysis, experiment);
+    const char *failure = weft_experiment_get_failure(experiment, analysis);
 
+    if (failure != NULL)
+        weft_xml_diagnostics_add_error_text(diagnostics, self->xml->file_name, failure);
     if (n_results == 0) {
         g_autoptr(GArray) inputs = list_inputs(analysis, experiment, 0, TRUE, NULL);
 
