@@ -11,6 +11,10 @@
 #define MAX_SLICE_INTERVALS (1u << 21)
 #define INTERVALS_PER_RUN 64
 
+/* Slices also grow with the history, up to a point, so that opening a long one and drawing all of it touch few runs. */
+#define GROWTH_DIVISOR 32
+#define MAX_GROWN_INTERVALS (1u << 19)
+
 typedef struct {
     gint64 start_ns; /* of the open interval; once closed, the end of the last */
 
@@ -33,6 +37,7 @@ struct WeftHistoryWriter {
     GArray *tracks;  /* of Track */
     GArray *changed; /* of WeftAttribute */
     gsize n_logged;
+    guint64 n_written;
     GByteArray *slice;
 };
 
@@ -223,13 +228,15 @@ empty_logs(WeftHistoryWriter *self)
             g_clear_pointer(&track->totals, g_free);
     }
     g_array_set_size(self->changed, n_kept);
+    self->n_written += self->n_logged;
     self->n_logged = 0;
 }
 
 gboolean
 weft_history_writer_flush(WeftHistoryWriter *self, WeftBlockWriter *out, GError **error)
 {
-    gsize wanted = (gsize)self->changed->len * INTERVALS_PER_RUN;
+    guint64 wanted = MAX((guint64)self->changed->len * INTERVALS_PER_RUN,
+                         MIN(self->n_written / GROWTH_DIVISOR, MAX_GROWN_INTERVALS));
 
     if (!weft_datum_encoder_flush(self->data, out, error))
         return FALSE;

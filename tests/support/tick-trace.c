@@ -1,5 +1,8 @@
 #include "tick-trace.h"
 
+#include <errno.h>
+#include <unistd.h>
+
 #define TICKS_PER_PACKET 8192
 
 static char *
@@ -34,6 +37,9 @@ write_file(const char *folder, const char *name, const char *data, gssize size)
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autoptr(GError) error = NULL;
 
+    /* Without flags it neither syncs nor truncates. */
+    if (truncate(path, 0) != 0)
+        g_assert_cmpint(errno, ==, ENOENT);
     g_file_set_contents_full(path, data, size, G_FILE_SET_CONTENTS_NONE, 0644, &error);
     g_assert_no_error(error);
 }
