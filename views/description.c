@@ -65,6 +65,50 @@ add_ends(WeftDescription *self, const WeftViewModel *model, WeftRange range)
 }
 
 static void
+add_segment_fields(WeftDescription *self, WeftSegmentPlace place)
+{
+    for (guint i = 0; i < MIN(weft_segments_get_n_fields(place.part->segments), MAX_FIELDS); i++) {
+        WeftSegmentField field = weft_segment_slice_get_field(place.slice, i);
+        g_autofree char *name = weft_text_dup_printable(weft_segments_get_field_name(place.part->segments, i));
+        g_autoptr(GString) value = g_string_new(NULL);
+
+        weft_datum_append(weft_segment_field_get(&field, place.index), place.part->strings, value);
+        if (value->len > MAX_VALUE_BYTES)
+            g_string_append(g_string_truncate(value, MAX_VALUE_BYTES), "…");
+        if (value->len > 0)
+            add(self, name, weft_text_dup_printable(value->str));
+    }
+}
+
+WeftDescription *
+weft_describe_plot_hit(const WeftViewModel *model, const WeftPlot *plot, const WeftPlotHit *hit)
+{
+    WeftSegmentPlace place = weft_segment_set_find(plot->set, hit->heap.longest);
+    WeftRange span = weft_segment_slice_get_range(place.slice, place.index);
+    g_autofree char *name = weft_text_dup_printable(weft_segment_place_get_name(place));
+    g_autofree char *duration = weft_format_duration(hit->heap.longest_ns);
+    WeftDescription *self;
+
+    if (weft_range_is_empty(hit->bin)) {
+        self = description_new(g_steal_pointer(&name), g_steal_pointer(&duration), NULL);
+        add_ends(self, model, span);
+        add_segment_fields(self, place);
+        if (hit->heap.count > 1)
+            add(self, _("Others here"), weft_format_count(hit->heap.count - 1));
+        return self;
+    }
+
+    g_autofree char *from = weft_format_quantity((double)hit->bin.start_ns, "ns");
+    g_autofree char *to = weft_format_quantity((double)hit->bin.end_ns, "ns");
+
+    self = description_new(weft_range_length(hit->bin) > 1 ? g_strdup_printf(_("%s to %s"), from, to) : g_strdup(from),
+                           weft_format_count(hit->heap.count), NULL);
+    add(self, _("Longest"), g_strdup_printf("%s, %s", duration, name));
+    add(self, _("Its start"), format_instant(model, span.start_ns));
+    return self;
+}
+
+static void
 add_clock(WeftDescription *self, const WeftExperiment *experiment, gint64 time_ns)
 {
     WeftTimeStyle style = weft_experiment_has_wall_clock(experiment) ? WEFT_TIME_DATE_AND_TIME : WEFT_TIME_SECONDS;

@@ -1,6 +1,7 @@
 /* description.h: an interval, an event or a range in words, for tooltips and the details panel. */
 #pragma once
 
+#include "plot.h"
 #include "scene.h"
 #include "view-model.h"
 
@@ -20,6 +21,9 @@ WeftDescription *weft_describe_row(const WeftTimeline *timeline, const WeftRow *
 
 /* The values of @chart over @range. */
 WeftDescription *weft_describe_chart(const WeftViewModel *model, const WeftChart *chart, WeftRange range);
+
+/* A bin of @plot, or the segment at a point. */
+WeftDescription *weft_describe_plot_hit(const WeftViewModel *model, const WeftPlot *plot, const WeftPlotHit *hit);
 
 /* The subject or else the selection; NULL with neither. */
 WeftDescription *weft_describe_selection(const WeftViewModel *model, const WeftScene *scene);

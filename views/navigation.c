@@ -103,6 +103,17 @@ weft_go_to_thread(WeftViewModel *model, const WeftScene *scene, WeftThreadId thr
 }
 
 void
+weft_go_to_span(WeftViewModel *model, WeftRange span, gboolean selects_all)
+{
+    if (selects_all || !weft_view_model_has_range(model))
+        weft_view_model_select(model, span.start_ns, selects_all ? span.end_ns : span.start_ns);
+    if (weft_range_overlaps(span, model->extent))
+        weft_view_model_fit(model, span);
+    else
+        weft_view_model_reveal(model, span.start_ns);
+}
+
+void
 weft_go_to_event(WeftViewModel *model, const WeftScene *scene, guint64 event_row)
 {
     g_return_if_fail(event_row < weft_experiment_get_n_events(scene->experiment));

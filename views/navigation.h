@@ -17,6 +17,10 @@ void weft_go_to_interval(WeftViewModel *model, const WeftScene *scene, guint vie
 /* The same on the row of @thread. */
 void weft_go_to_thread(WeftViewModel *model, const WeftScene *scene, WeftThreadId thread, gint64 time_ns);
 
+/* Fits @span, and selects its start, or with @selects_all all of it. A selected range gives way only to the latter,
+ * since tables would change with it. */
+void weft_go_to_span(WeftViewModel *model, WeftRange span, gboolean selects_all);
+
 /* @event_row is a row of the experiment's event list. */
 void weft_go_to_event(WeftViewModel *model, const WeftScene *scene, guint64 event_row);
 

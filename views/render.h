@@ -4,7 +4,7 @@
 #include "output.h"
 
 typedef struct {
-    const WeftOutput *const *views; /* timelines and charts, top to bottom; NULL-terminated */
+    const WeftOutput *const *views; /* top to bottom; NULL-terminated */
     WeftRange range;
     guint width_px;
     guint height_px; /* 0 for as much as the rows need, within reason */

@@ -24,6 +24,8 @@ weft_scene_new(WeftExperiment *experiment, const WeftOutput *const *outputs)
             continue;
         if (view->output->kind == WEFT_OUTPUT_TIMELINE)
             view->timeline = view->output->build_timeline(view->output, experiment);
+        else if (view->output->kind == WEFT_OUTPUT_DISTRIBUTION)
+            view->distribution = view->output->build_distribution(view->output, experiment);
         else
             view->chart = view->output->build_chart(view->output, experiment);
     }
@@ -36,7 +38,7 @@ dup_default_outputs(const WeftCatalog *catalog)
     GPtrArray *outputs = g_ptr_array_new_null_terminated(1, NULL, TRUE);
 
     for (const WeftOutput *const *output = weft_catalog_get_outputs(catalog); *output != NULL; output++) {
-        if (!(*output)->is_on_request)
+        if (!(*output)->is_on_request && (*output)->kind != WEFT_OUTPUT_DISTRIBUTION)
             g_ptr_array_add(outputs, (gpointer)*output);
     }
     return outputs;
@@ -67,6 +69,7 @@ weft_scene_free(WeftScene *self)
     for (WeftView *view = self->views; view < self->views + self->n_views; view++) {
         g_clear_pointer(&view->timeline, weft_timeline_unref);
         g_clear_pointer(&view->chart, weft_chart_unref);
+        g_clear_pointer(&view->distribution, weft_distribution_free);
         g_clear_error(&view->error);
     }
     weft_experiment_unref(self->experiment);

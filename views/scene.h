@@ -3,11 +3,12 @@
 
 #include "output.h"
 
-/* Of a timeline, a chart and an error, it has one. */
+/* Of a timeline, a chart, a distribution and an error, it has one. */
 typedef struct {
     const WeftOutput *output;
     WeftTimeline *timeline;
     WeftChart *chart;
+    WeftDistribution *distribution;
     GError *error; /* says which events are lacking */
 } WeftView;
 

@@ -3,6 +3,7 @@
 #include "chart-painter.h"
 #include "fonts.h"
 #include "legend-painter.h"
+#include "plot.h"
 #include "ruler-painter.h"
 #include "timeline-painter.h"
 
@@ -78,7 +79,7 @@ static int
 get_natural_height(const Panel *panel)
 {
     if (panel->rows == NULL)
-        return CHART_HEIGHT;
+        return panel->view->distribution != NULL ? WEFT_PLOT_HEIGHT : CHART_HEIGHT;
     return (int)MIN(weft_row_list_get_length(panel->rows), MAX_NATURAL_HEIGHT) * WEFT_ROW_HEIGHT + 2 * BODY_PADDING;
 }
 
@@ -129,10 +130,21 @@ share_room(WeftSheet *self, int room)
     }
 }
 
+/* Histograms alone have no use for one. */
+static int
+get_ruler_height(const WeftSheet *self)
+{
+    for (const WeftView *view = self->scene->views; view < self->scene->views + self->scene->n_views; view++) {
+        if (view->distribution == NULL || weft_distribution_has_time(view->distribution))
+            return WEFT_RULER_HEIGHT;
+    }
+    return 0;
+}
+
 int
 weft_sheet_arrange(WeftSheet *self, WeftFonts *fonts, int width, int height)
 {
-    int fixed = WEFT_RULER_HEIGHT;
+    int fixed = get_ruler_height(self);
 
     self->name_width = MIN(WEFT_NAME_WIDTH, width / 3);
     for (Panel *panel = self->panels; panel < self->panels + self->scene->n_views; panel++) {
@@ -179,6 +191,8 @@ paint_heading(WeftCanvas *canvas, const Panel *panel, WeftBox box, int name_widt
     WeftBox title = {box.x + WEFT_MARGIN, box.y, name_width - 2 * WEFT_MARGIN, WEFT_HEADING_HEIGHT};
     WeftBox rest = {box.x + name_width, box.y + 1, box.width - name_width - WEFT_GUTTER_WIDTH, box.height - 2};
 
+    if (panel->view->distribution != NULL)
+        title.width += rest.width;
     weft_canvas_fill(canvas, box, palette->border);
     weft_canvas_fill(canvas, (WeftBox){box.x, box.y + 1, box.width, box.height - 2}, palette->panel);
 
@@ -213,12 +227,21 @@ paint_rows(WeftCanvas *canvas, const Panel *panel, WeftStrip strip)
                                              WEFT_NO_ROW, WEFT_ARROW_WAKE_UP | WEFT_ARROW_FORK});
 }
 
+static void
+paint_distribution(WeftCanvas *canvas, const WeftStrip *strip, const WeftDistribution *distribution)
+{
+    g_autoptr(WeftPlot) plot = weft_plot_new(distribution, strip);
+
+    weft_paint_plot(canvas, strip, plot);
+}
+
 void
 weft_sheet_paint(const WeftSheet *self, WeftCanvas *canvas)
 {
-    WeftStrip strip = {{0, 0, canvas->width, WEFT_RULER_HEIGHT}, self->name_width, self->model, G_MAXINT64};
+    WeftStrip strip = {{0, 0, canvas->width, get_ruler_height(self)}, self->name_width, self->model, G_MAXINT64};
 
-    weft_paint_ruler(canvas, &strip, self->scene->experiment);
+    if (strip.box.height > 0)
+        weft_paint_ruler(canvas, &strip, self->scene->experiment);
     for (const Panel *panel = self->panels; panel < self->panels + self->scene->n_views; panel++) {
         WeftBox heading = {0, strip.box.y + strip.box.height, canvas->width, panel->heading_height};
 
@@ -228,5 +251,7 @@ weft_sheet_paint(const WeftSheet *self, WeftCanvas *canvas)
             paint_rows(canvas, panel, strip);
         else if (panel->view->chart != NULL)
             weft_paint_chart(canvas, &strip, panel->view->chart);
+        else if (panel->view->distribution != NULL)
+            paint_distribution(canvas, &strip, panel->view->distribution);
     }
 }

@@ -8,6 +8,9 @@ typedef struct __attribute__((packed, aligned(4))) {
     guint32 tag;
 } WeftSortItem;
 
+/* Room for @count, to be freed with g_free(). */
+WeftSortItem *weft_sort_items_new(gsize count);
+
 /* Rising. The cost follows the bits in which keys differ. */
 void weft_radix_sort(WeftSortItem *items, gsize count);
 

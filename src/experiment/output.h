@@ -3,12 +3,14 @@
 
 #include "analysis.h"
 #include "chart.h"
+#include "distribution.h"
 #include "table.h"
 
 typedef enum {
     WEFT_OUTPUT_TIMELINE,
     WEFT_OUTPUT_CHART,
     WEFT_OUTPUT_TABLE,
+    WEFT_OUTPUT_DISTRIBUTION,
 } WeftOutputKind;
 
 typedef struct WeftOutput WeftOutput;
@@ -34,7 +36,11 @@ struct WeftOutput {
         WeftTimeline *(*build_timeline)(const WeftOutput *self, WeftExperiment *experiment);
         WeftChart *(*build_chart)(const WeftOutput *self, WeftExperiment *experiment);
         WeftTable *(*build_table)(const WeftOutput *self, WeftExperiment *experiment, WeftRange range);
+        WeftDistribution *(*build_distribution)(const WeftOutput *self, WeftExperiment *experiment);
     };
+
+    const char *family; /* the id of the table of segments that it is, or goes with; or NULL */
+    const char *facet;  /* its name on that table's page, not yet translated; NULL if it is not there */
 };
 
 #define WEFT_ANALYSES(...) ((const WeftAnalysis *const[]){__VA_ARGS__, NULL})

@@ -93,9 +93,7 @@ get_cell(WeftTableSource *source, guint32 row, guint column)
 static WeftLead
 get_lead(WeftTableSource *source, guint32 row)
 {
-    WeftSegmentPlace place = weft_segment_set_find(((List *)source)->set, row);
-
-    return (WeftLead){WEFT_LEAD_RANGE, .range = weft_segment_slice_get_range(place.slice, place.index)};
+    return (WeftLead){WEFT_LEAD_RANGE, .range = weft_segment_set_get_span(((List *)source)->set, row)};
 }
 
 /* A bit for each kind of datum that the field has. */
@@ -170,7 +168,7 @@ add_fields(List *self)
 static GArray *
 list_rows(const WeftSegmentSet *set, WeftRange range)
 {
-    g_autofree WeftSortItem *items = g_new(WeftSortItem, set->n_rows);
+    g_autofree WeftSortItem *items = weft_sort_items_new(set->n_rows);
     WeftSegmentIter iter = weft_segment_iter_make(set, range);
     guint count = 0;
 

@@ -22,7 +22,10 @@ weft_segment_set_new(void)
 static void
 set_clear(gpointer data)
 {
-    g_array_unref(((WeftSegmentSet *)data)->parts);
+    WeftSegmentSet *self = data;
+
+    g_array_unref(self->parts);
+    g_free(self->picked);
 }
 
 WeftSegmentSet *
@@ -47,6 +50,23 @@ weft_segment_set_add(WeftSegmentSet *self, WeftResults *results, const char *nam
     self->n_rows += (guint32)weft_segments_get_count(part.segments);
 }
 
+WeftSegmentSet *
+weft_segment_set_narrow(const WeftSegmentSet *self, WeftSegmentPick pick)
+{
+    WeftSegmentSet *narrowed = g_atomic_rc_box_new(WeftSegmentSet);
+    WeftSegmentIter iter = weft_segment_iter_make(self, pick.starts);
+
+    *narrowed = (WeftSegmentSet){g_array_ref(self->parts), self->n_rows, g_new0(guint64, self->n_rows / 64 + 1)};
+    while (weft_segment_iter_next(&iter)) {
+        guint32 row = weft_segment_place_get_row(iter.place);
+
+        if (weft_range_contains(pick.starts, iter.span.start_ns) &&
+            weft_range_contains(pick.durations, weft_range_length(iter.span)))
+            narrowed->picked[row / 64] |= G_GUINT64_CONSTANT(1) << row % 64;
+    }
+    return narrowed;
+}
+
 WeftSegmentPlace
 weft_segment_set_find(const WeftSegmentSet *self, guint32 row)
 {
@@ -58,6 +78,14 @@ weft_segment_set_find(const WeftSegmentSet *self, guint32 row)
     const WeftSegmentSlice *slice = weft_segments_find_slice(part->segments, row - part->first_row);
 
     return (WeftSegmentPlace){part, slice, (guint)(row - part->first_row - slice->first_row)};
+}
+
+WeftRange
+weft_segment_set_get_span(const WeftSegmentSet *self, guint32 row)
+{
+    WeftSegmentPlace place = weft_segment_set_find(self, row);
+
+    return weft_segment_slice_get_range(place.slice, place.index);
 }
 
 gboolean

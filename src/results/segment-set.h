@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     GArray *parts; /* of WeftSegmentPart */
     guint32 n_rows;
+    guint64 *picked; /* a bit a row, from the lowest of the first word; walks pass over the others. NULL for all. */
 } WeftSegmentSet;
 
 WeftSegmentSet *weft_segment_set_new(void);
@@ -21,6 +22,15 @@ WeftSegmentSet *weft_segment_set_ref(WeftSegmentSet *self);
 void weft_segment_set_unref(WeftSegmentSet *self);
 
 void weft_segment_set_add(WeftSegmentSet *self, WeftResults *results, const char *name);
+
+/* What a drag in a plot encloses. */
+typedef struct {
+    WeftRange starts;
+    WeftRange durations;
+} WeftSegmentPick;
+
+/* The same rows, of which lists, statistics and plots count only those that @self has picked and @pick holds. */
+WeftSegmentSet *weft_segment_set_narrow(const WeftSegmentSet *self, WeftSegmentPick pick);
 
 /* Where one segment is. */
 typedef struct {
@@ -31,7 +41,37 @@ typedef struct {
 
 WeftSegmentPlace weft_segment_set_find(const WeftSegmentSet *self, guint32 row);
 
-/* Walks the segments that overlap a range. One of no duration does if the range holds its start. */
+WeftRange weft_segment_set_get_span(const WeftSegmentSet *self, guint32 row);
+
+static inline guint32
+weft_segment_place_get_row(WeftSegmentPlace self)
+{
+    return self.part->first_row + (guint32)self.slice->first_row + self.index;
+}
+
+static inline gboolean
+weft_segment_set_has_picked(const WeftSegmentSet *self, guint32 row)
+{
+    return (self->picked[row / 64] >> row % 64 & 1) != 0;
+}
+
+/* One of no duration overlaps a range that holds its start. */
+static inline gboolean
+weft_segment_overlaps(WeftRange span, WeftRange range)
+{
+    return span.start_ns < range.end_ns && MAX(span.end_ns - 1, span.start_ns) >= range.start_ns;
+}
+
+/* A segment may take its times from fields, and lie outside the @whole trace. A range that reaches an end takes those
+ * in. */
+static inline WeftRange
+weft_segment_range_open(WeftRange range, WeftRange whole)
+{
+    return (WeftRange){range.start_ns == whole.start_ns ? G_MININT64 : range.start_ns,
+                       range.end_ns == whole.end_ns ? G_MAXINT64 : range.end_ns};
+}
+
+/* Walks the picked segments that overlap a range. */
 typedef struct {
     const WeftSegmentSet *set;
     WeftRange range;
@@ -58,15 +98,28 @@ weft_segment_iter_next(WeftSegmentIter *self)
             !weft_segment_iter_enter_slice(self))
             return FALSE;
         self->span = weft_segment_slice_get_range(self->place.slice, self->place.index);
-    } while (self->span.start_ns >= self->range.end_ns ||
-             MAX(self->span.end_ns - 1, self->span.start_ns) < self->range.start_ns);
+    } while (!weft_segment_overlaps(self->span, self->range) ||
+             (self->set->picked != NULL &&
+              !weft_segment_set_has_picked(self->set, weft_segment_place_get_row(self->place))));
     return TRUE;
 }
 
-static inline guint32
-weft_segment_place_get_row(WeftSegmentPlace self)
+/* The segments of one bin or one pixel. */
+typedef struct {
+    guint32 count;
+    guint32 longest; /* its row; the first of equals */
+    gint64 longest_ns;
+} WeftSegmentHeap;
+
+/* Adds the present segment of @iter. Returns whether it is the longest so far. */
+static inline gboolean
+weft_segment_heap_add(WeftSegmentHeap *self, const WeftSegmentIter *iter)
 {
-    return self.part->first_row + (guint32)self.slice->first_row + self.index;
+    if (self->count++ > 0 && weft_range_length(iter->span) <= self->longest_ns)
+        return FALSE;
+    self->longest = weft_segment_place_get_row(iter->place);
+    self->longest_ns = weft_range_length(iter->span);
+    return TRUE;
 }
 
 static inline const char *

@@ -1,4 +1,5 @@
 #include "radix-sort.h"
+#include "segment-names.h"
 #include "segment-tables.h"
 
 #include <glib/gi18n.h>
@@ -25,46 +26,20 @@ typedef struct {
     WeftRange longest;
 } Group;
 
-typedef struct {
-    GArray *groups;
-    GHashTable *by_name;
-    const WeftSegmentPart *part;
-    guint32 *by_string; /* of that part: one more than the group */
-} Grouping;
-
-static guint32
-find_group(Grouping *self, WeftSegmentPlace place)
-{
-    if (place.part != self->part) {
-        g_free(self->by_string);
-        self->by_string = g_new0(guint32, place.part->strings->count);
-        self->part = place.part;
-    }
-
-    guint32 *known = &self->by_string[weft_column_get(&place.slice->names, place.index)];
-
-    if (*known == 0)
-        *known = GPOINTER_TO_UINT(g_hash_table_lookup(self->by_name, weft_segment_place_get_name(place)));
-    if (*known == 0) {
-        Group group = {weft_segment_place_get_name(place)};
-
-        *known = g_array_append_val(self->groups, group)->len;
-        g_hash_table_insert(self->by_name, (char *)group.name, GUINT_TO_POINTER(*known));
-    }
-    return *known - 1;
-}
-
 /* Returns how many @items it filled, each with a duration and its group. */
 static gsize
 gather(const WeftSegmentSet *set, WeftRange range, GArray *groups, WeftSortItem *items)
 {
-    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    Grouping grouping = {groups, by_name};
+    g_auto(WeftSegmentNames) names = weft_segment_names_make();
     WeftSegmentIter iter = weft_segment_iter_make(set, range);
     gsize count = 0;
 
     while (weft_segment_iter_next(&iter)) {
-        WeftSortItem item = {(guint64)weft_range_length(iter.span), find_group(&grouping, iter.place)};
+        WeftSortItem item = {(guint64)weft_range_length(iter.span), weft_segment_names_find(&names, iter.place)};
+
+        if (item.tag == groups->len)
+            g_array_append_vals(groups, &(Group){names.names->pdata[item.tag]}, 1);
+
         Group *group = &g_array_index(groups, Group, item.tag);
 
         if (group->count++ == 0 || weft_range_length(iter.span) > weft_range_length(group->longest))
@@ -72,7 +47,6 @@ gather(const WeftSegmentSet *set, WeftRange range, GArray *groups, WeftSortItem 
         group->total_ns += item.key;
         items[count++] = item;
     }
-    g_free(grouping.by_string);
     return count;
 }
 
@@ -100,7 +74,7 @@ weft_segment_set_summarize(const WeftSegmentSet *set, WeftRange range)
 {
     WeftTable *table = weft_table_new(columns, G_N_ELEMENTS(columns));
     g_autoptr(GArray) groups = g_array_new(FALSE, FALSE, sizeof(Group));
-    g_autofree WeftSortItem *items = g_new(WeftSortItem, set->n_rows);
+    g_autofree WeftSortItem *items = weft_sort_items_new(set->n_rows);
     gsize count = gather(set, range, groups, items);
 
     weft_radix_sort(items, count);

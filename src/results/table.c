@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define N_RECENT_TEXTS 1021
+
 struct WeftTable {
     const WeftTableColumn *columns;
     guint n_columns;
@@ -110,30 +112,53 @@ weft_table_get_row(const WeftTable *self, guint row)
     return get_stored(self, 0);
 }
 
+typedef struct {
+    const char *text;
+    guint number;
+} NumberedText;
+
 static int
 compare_texts(gconstpointer a, gconstpointer b)
 {
-    return g_ascii_strcasecmp(*(const char *const *)a, *(const char *const *)b);
+    return g_ascii_strcasecmp(((const NumberedText *)a)->text, ((const NumberedText *)b)->text);
 }
 
-/* The keys are addresses of texts, and become their ranks. A source has few texts, each at one address. */
+/* The keys are addresses of texts, and become numbers from 0. A source has few texts, each at one address. */
+static GArray *
+number_texts(WeftSortItem *items, gsize count)
+{
+    g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
+    GArray *texts = g_array_new(FALSE, FALSE, sizeof(NumberedText));
+    NumberedText recent[N_RECENT_TEXTS] = {{NULL}};
+
+    for (gsize i = 0; i < count; i++) {
+        char *text = GSIZE_TO_POINTER(items[i].key);
+        NumberedText *known = &recent[items[i].key % N_RECENT_TEXTS];
+
+        if (known->text != text) {
+            guint after = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, text));
+
+            *known = (NumberedText){text, after > 0 ? after - 1 : texts->len};
+            if (after == 0)
+                g_hash_table_insert(numbers, text, GUINT_TO_POINTER(g_array_append_vals(texts, known, 1)->len));
+        }
+        items[i].key = known->number;
+    }
+    return texts;
+}
+
 static void
 rank_texts(WeftSortItem *items, gsize count)
 {
-    g_autoptr(GHashTable) ranks = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) texts = g_ptr_array_new();
+    g_autoptr(GArray) texts = number_texts(items, count);
+    g_autofree guint *ranks = g_new0(guint, texts->len);
+    const NumberedText *sorted = (const NumberedText *)texts->data;
 
-    for (gsize i = 0; i < count; i++) {
-        if (g_hash_table_add(ranks, GSIZE_TO_POINTER(items[i].key)))
-            g_ptr_array_add(texts, GSIZE_TO_POINTER(items[i].key));
-    }
-    g_ptr_array_sort(texts, compare_texts);
-    for (guint i = 0, rank = 0; i < texts->len; i++) {
-        rank += i > 0 && compare_texts(&texts->pdata[i - 1], &texts->pdata[i]) != 0;
-        g_hash_table_insert(ranks, texts->pdata[i], GUINT_TO_POINTER(rank));
-    }
+    g_array_sort(texts, compare_texts);
+    for (guint i = 1; i < texts->len; i++)
+        ranks[sorted[i].number] = ranks[sorted[i - 1].number] + (compare_texts(&sorted[i - 1], &sorted[i]) != 0);
     for (gsize i = 0; i < count; i++)
-        items[i].key = GPOINTER_TO_UINT(g_hash_table_lookup(ranks, GSIZE_TO_POINTER(items[i].key)));
+        items[i].key = ranks[items[i].key];
 }
 
 static guint64
@@ -151,7 +176,7 @@ void
 weft_table_sort(WeftTable *self, guint column, gboolean is_descending)
 {
     guint32 *order = (guint32 *)self->order->data;
-    g_autofree WeftSortItem *items = g_new(WeftSortItem, self->order->len);
+    g_autofree WeftSortItem *items = weft_sort_items_new(self->order->len);
     guint n_items = 0, n_absent = 0;
 
     for (guint row = 0; row < self->order->len; row++) {

@@ -7,6 +7,7 @@ bench_programs += executable(
   dependencies: xml_test_deps,
 )
 bench_programs += executable('filters', 'filters.c', dependencies: plain_filter_dep)
+bench_programs += executable('segments', 'segments.c', dependencies: views_dep)
 if get_option('gui').allowed()
   bench_programs += executable('opening', 'opening.c', dependencies: [screen_dep, window_dep])
 endif

@@ -168,6 +168,13 @@ class Bench:
         beside = f"with 10 alive {few:.0f} ns: **{many / few:.1f}×** the time"
         yield "An XML pattern with 10,000 scenarios alive", f"{many:.0f} ns an event", beside, "a scan is 1,000×"
 
+    def segments(self) -> Iterator[Row]:
+        figures: dict[str, float] = json.loads(measuring.run([str(self._build / "tests/bench/segments")]).output)
+        peer = figures.pop("qsort")
+        for job, seconds in figures.items():
+            beside = f"`qsort` of the durations {describe_time(peer)}: **{peer / seconds:.1f}×**"
+            yield f"Ten million segments, {job}", f"**{describe_time(seconds)}**", beside, "1 s"
+
     def any_range(self) -> Iterator[Row]:
         trace = self._get("-100m")
         self._fill_cache(trace)
@@ -240,6 +247,7 @@ def list_rows() -> dict[str, Callable[[Bench], Iterator[Row]]]:
         "cache": Bench.cache,
         "frames": Bench.frames,
         "xml": Bench.xml,
+        "segments": Bench.segments,
     }
     return rows | {name: functools.partial(Bench.shapes, name=name) for name in SHAPES}
 

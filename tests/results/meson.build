@@ -1,7 +1,7 @@
-foreach name : ['data', 'history', 'links', 'number-track', 'segment-tables', 'segments', 'table']
+foreach name : ['data', 'distributions', 'history', 'links', 'number-track', 'segment-tables', 'segments', 'table']
   test(
     name,
-    executable('test-' + name, 'test-@0@.c'.format(name), dependencies: [results_dep, support_dep]),
+    executable('test-' + name, 'test-@0@.c'.format(name), dependencies: [results_dep, math_dep, support_dep]),
     env: test_env,
     suite: 'results',
   )

@@ -31,6 +31,7 @@ weft_command_table(WeftInvocation *invocation, GError **error)
 
     if (printer == NULL)
         return FALSE;
+    weft_printer_presort(printer, table);
     for (guint i = 0; i < weft_table_get_n_rows(table); i++) {
         const WeftTableCell *cells = weft_table_get_row(table, i);
 

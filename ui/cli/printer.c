@@ -107,6 +107,14 @@ weft_printer_free(WeftPrinter *self)
     g_free(self);
 }
 
+void
+weft_printer_presort(WeftPrinter *self, WeftTable *table)
+{
+    if (self->is_sorted)
+        weft_table_sort(table, self->sort_column, self->is_descending);
+    self->is_sorted = FALSE;
+}
+
 static gboolean
 print_row(WeftPrinter *self, const WeftTableCell *cells)
 {

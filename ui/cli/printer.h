@@ -20,6 +20,9 @@ WeftPrinter *weft_printer_new(const WeftPrintOptions *options, const WeftRowShap
                               GError **error);
 void weft_printer_free(WeftPrinter *self);
 
+/* For when all rows to come are those of @table, in its order: sorts it, so that none need be held. */
+void weft_printer_presort(WeftPrinter *self, WeftTable *table);
+
 /* FALSE once no more rows are wanted. */
 gboolean weft_printer_add(WeftPrinter *self, const WeftTableCell *cells);
 

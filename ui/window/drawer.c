@@ -3,6 +3,7 @@
 #include "catalog.h"
 #include "details.h"
 #include "events-page.h"
+#include "segments-page.h"
 #include "summary-page.h"
 #include "table-page.h"
 #include "units.h"
@@ -34,7 +35,8 @@ update_scope(WeftDrawer *self)
     g_autofree char *label = g_strdup_printf(_("Only the selected %s"), duration);
 
     gtk_check_button_set_label(self->scope, label);
-    gtk_widget_set_visible(GTK_WIDGET(self->scope), WEFT_IS_TABLE_PAGE(page) && weft_view_model_has_range(model));
+    gtk_widget_set_visible(GTK_WIDGET(self->scope), (WEFT_IS_TABLE_PAGE(page) || WEFT_IS_SEGMENTS_PAGE(page)) &&
+                                                        weft_view_model_has_range(model));
 }
 
 static void
@@ -86,8 +88,12 @@ weft_drawer_new(WeftViewpoint *viewpoint)
     self->viewpoint = g_object_ref(viewpoint);
     add_page(self, weft_events_page_new(viewpoint), _("Events"));
     for (const WeftOutput *const *output = weft_catalog_get_outputs(catalog); *output != NULL; output++) {
-        if ((*output)->kind == WEFT_OUTPUT_TABLE && !(*output)->is_on_request)
+        if ((*output)->kind != WEFT_OUTPUT_TABLE || (*output)->is_on_request)
+            continue;
+        if ((*output)->family == NULL)
             add_page(self, weft_table_page_new(viewpoint, *output), _((*output)->title));
+        else if (g_str_equal((*output)->family, (*output)->id))
+            add_page(self, weft_segments_page_new(viewpoint, *output), _((*output)->title));
     }
     add_page(self, weft_summary_page_new(viewpoint), _("Summary"));
     gtk_widget_set_size_request(details, DETAILS_WIDTH, -1);

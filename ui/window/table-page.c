@@ -311,6 +311,13 @@ go_to_row(WeftTablePage *self, guint64 key)
     }
 }
 
+static void
+go_to_span(WeftTablePage *self, WeftRange span, gboolean selects_all)
+{
+    weft_go_to_span(&weft_viewpoint_edit(self->viewpoint)->model, span, selects_all);
+    weft_viewpoint_commit(self->viewpoint);
+}
+
 /* Going to an event would undo a selected range, and with it the table, so that waits to be asked for. */
 static void
 on_chosen(WeftTablePage *self, guint64 row)
@@ -319,6 +326,8 @@ on_chosen(WeftTablePage *self, guint64 row)
 
     if (lead.kind == WEFT_LEAD_ROW)
         go_to_row(self, lead.key);
+    else if (lead.kind == WEFT_LEAD_RANGE)
+        go_to_span(self, lead.range, FALSE);
     else if (lead.kind == WEFT_LEAD_EVENTS && !weft_view_model_has_range(weft_viewpoint_get_model(self->viewpoint)))
         go_to_events(self, weft_table_get_row(self->table, (guint)row)->text);
 }
@@ -333,6 +342,8 @@ on_activated(WeftTablePage *self, guint64 row)
     } else if (lead.kind == WEFT_LEAD_ROW) {
         go_to_row(self, lead.key);
         gtk_widget_activate_action(GTK_WIDGET(self), "view.fit", NULL);
+    } else if (lead.kind == WEFT_LEAD_RANGE) {
+        go_to_span(self, lead.range, TRUE);
     }
 }
 

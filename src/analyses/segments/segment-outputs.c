@@ -1,5 +1,6 @@
 #include "segment-outputs.h"
 
+#include "histogram.h"
 #include "segment-tables.h"
 
 #include <glib/gi18n.h>
@@ -19,14 +20,10 @@ weft_output_dup_segments(const WeftOutput *output, const WeftExperiment *experim
     return set;
 }
 
-/* A segment may take its times from fields, and lie outside the trace. A range that reaches an end takes those in. */
 static WeftRange
 open_ends(const WeftExperiment *experiment, WeftRange range)
 {
-    WeftRange whole = weft_experiment_get_range(experiment);
-
-    return (WeftRange){range.start_ns == whole.start_ns ? G_MININT64 : range.start_ns,
-                       range.end_ns == whole.end_ns ? G_MAXINT64 : range.end_ns};
+    return weft_segment_range_open(range, weft_experiment_get_range(experiment));
 }
 
 static WeftTable *
@@ -48,11 +45,39 @@ build_summary(const WeftOutput *output, WeftExperiment *experiment, WeftRange ra
     return weft_segment_set_summarize(set, open_ends(experiment, range));
 }
 
+static WeftTable *
+build_bins(const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
+{
+    g_autoptr(WeftSegmentSet) set = weft_output_dup_segments(output, experiment);
+    g_autoptr(WeftHistogram) histogram = weft_histogram_new(set, open_ends(experiment, range));
+
+    return weft_histogram_tabulate(histogram, set);
+}
+
+static WeftDistribution *
+build_histogram(const WeftOutput *output, WeftExperiment *experiment)
+{
+    return weft_distribution_new(WEFT_DISTRIBUTION_HISTOGRAM, weft_output_dup_segments(output, experiment));
+}
+
+static WeftDistribution *
+build_scatter(const WeftOutput *output, WeftExperiment *experiment)
+{
+    return weft_distribution_new(WEFT_DISTRIBUTION_SCATTER, weft_output_dup_segments(output, experiment));
+}
+
 /* Ids and titles are formats. */
 static const WeftOutput family[] = {
-    {"%s", "%s", N_("Every segment, in order of start"), WEFT_OUTPUT_TABLE, .build_table = build_list},
+    {"%s", "%s", N_("Every segment, in order of start"), WEFT_OUTPUT_TABLE, .build_table = build_list,
+     .facet = N_("List")},
     {"%s-stats", N_("%s: Statistics"), N_("The segments' durations, by name"), WEFT_OUTPUT_TABLE,
-     .build_table = build_summary},
+     .build_table = build_summary, .facet = N_("Statistics")},
+    {"%s-histogram", N_("%s: Histogram"), N_("How many segments last how long"), WEFT_OUTPUT_TABLE,
+     .build_table = build_bins},
+    {"%s-histogram", N_("%s: Histogram"), N_("How many segments last how long"), WEFT_OUTPUT_DISTRIBUTION,
+     .build_distribution = build_histogram, .facet = N_("Histogram")},
+    {"%s-scatter", N_("%s: Scatter Plot"), N_("Each segment's duration, at its start"), WEFT_OUTPUT_DISTRIBUTION,
+     .build_distribution = build_scatter, .facet = N_("Scatter")},
 };
 
 static const char *
@@ -67,11 +92,14 @@ fill_in(WeftCatalog *catalog, const char *format, const char *text)
 void
 weft_segment_outputs_add(WeftCatalog *catalog, const WeftOutput *like)
 {
+    const char *id = fill_in(catalog, "%s", like->id);
+
     for (gsize i = 0; i < G_N_ELEMENTS(family); i++) {
         WeftOutput output = family[i];
 
         output.id = fill_in(catalog, output.id, like->id);
         output.title = fill_in(catalog, _(output.title), like->title);
+        output.family = id;
         output.is_on_request = like->is_on_request;
         output.analyses = like->analyses;
         weft_catalog_offer(catalog, &output);

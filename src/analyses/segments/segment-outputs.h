@@ -4,8 +4,8 @@
 #include "catalog.h"
 #include "segment-set.h"
 
-/* Adds the table @id and those that go with it, such as "ID-stats", but none whose id is taken. @like has the title,
- * the analysis and whether they are on request. */
+/* Adds the table @id and the tables and views that go with it, such as "ID-stats", but none whose id is taken. @like
+ * has the title, the analysis and whether they are on request. */
 void weft_segment_outputs_add(WeftCatalog *catalog, const WeftOutput *like);
 
 /* The segments of all parts of the first analysis of @output. */

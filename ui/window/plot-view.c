@@ -1,0 +1,266 @@
+#include "plot-view.h"
+
+#include "easel.h"
+#include "fact-list.h"
+#include "fonts.h"
+#include "job.h"
+#include "navigation.h"
+#include "plot.h"
+#include "ruler-painter.h"
+
+#include <glib/gi18n.h>
+
+#define RING_GAP 3
+
+/* A plot, or else why there is none. */
+typedef struct {
+    WeftViewModel model; /* its visible range is what is plotted */
+    gboolean has_ruler;
+    WeftPlot *plot;
+    GError *error;
+} Answer;
+
+typedef struct {
+    WeftJob base;
+    WeftExperiment *experiment;
+    const WeftOutput *output;
+    int width, height;
+    Answer answer;
+} Build;
+
+struct _WeftPlotView {
+    GtkWidget parent;
+    WeftViewpoint *viewpoint;
+    const WeftOutput *output;
+    WeftEasel *easel;
+    WeftJobQueue *builds;
+
+    WeftRange range; /* these four are about the latest question */
+    int width, height;
+    gboolean is_stale;
+
+    Answer answer;
+    WeftBox pointed; /* the bin or the point under the pointer */
+};
+
+G_DEFINE_FINAL_TYPE(WeftPlotView, weft_plot_view, GTK_TYPE_WIDGET)
+
+static void
+answer_clear(Answer *self)
+{
+    g_clear_pointer(&self->plot, weft_plot_free);
+    g_clear_error(&self->error);
+}
+
+static WeftStrip
+get_strip(const Answer *answer, int width, int height)
+{
+    int top = answer->has_ruler ? WEFT_RULER_HEIGHT : 0;
+
+    return (WeftStrip){
+        {0, top, width, MAX(height - top, 1)}, MIN(WEFT_NAME_WIDTH, width / 3), &answer->model, G_MAXINT64};
+}
+
+static void
+run_build(WeftJob *job)
+{
+    Build *build = (Build *)job;
+
+    if (!weft_output_check(build->output, build->experiment, &build->answer.error))
+        return;
+
+    g_autoptr(WeftDistribution) distribution = build->output->build_distribution(build->output, build->experiment);
+
+    build->answer.has_ruler = weft_distribution_has_time(distribution);
+
+    WeftStrip strip = get_strip(&build->answer, build->width, build->height);
+
+    build->answer.plot = weft_plot_new(distribution, &strip);
+}
+
+static void
+finish_build(WeftJob *job, GObject *owner)
+{
+    WeftPlotView *self = WEFT_PLOT_VIEW(owner);
+    Build *build = (Build *)job;
+    Answer old = self->answer;
+
+    self->answer = build->answer;
+    build->answer = old;
+    self->pointed = (WeftBox){0};
+    weft_easel_invalidate(self->easel);
+}
+
+static void
+clear_build(WeftJob *job)
+{
+    Build *build = (Build *)job;
+
+    answer_clear(&build->answer);
+    weft_experiment_unref(build->experiment);
+}
+
+static void
+ask(WeftPlotView *self)
+{
+    static const WeftJobClass class = {run_build, finish_build, clear_build};
+    WeftExperiment *experiment = weft_viewpoint_get_scene(self->viewpoint)->experiment;
+    Build *build = g_new(Build, 1);
+
+    *build = (Build){{&class}, weft_experiment_ref(experiment), self->output, self->width, self->height};
+    weft_view_model_init(&build->answer.model, weft_experiment_get_range(experiment));
+    if (!weft_range_is_empty(self->range))
+        build->answer.model.visible = self->range;
+    self->is_stale = FALSE;
+    weft_job_queue_take(self->builds, &build->base);
+}
+
+static void
+paint(WeftPlotView *self, WeftCanvas *canvas)
+{
+    const Answer *answer = &self->answer;
+    WeftStrip strip = get_strip(answer, canvas->width, canvas->height), ruler = strip;
+
+    self->is_stale |= self->width != canvas->width || self->height != canvas->height;
+    self->width = canvas->width;
+    self->height = canvas->height;
+    if (self->is_stale)
+        ask(self);
+    if (answer->plot == NULL) {
+        weft_canvas_draw_text(canvas, strip.box, (WeftTextStyle){WEFT_FONT_NORMAL, canvas->palette->dim_text, 0.5},
+                              answer->error != NULL ? answer->error->message : _("Counting…"));
+        return;
+    }
+    if (answer->has_ruler) {
+        ruler.box = (WeftBox){0, 0, canvas->width, WEFT_RULER_HEIGHT - 1};
+        weft_paint_ruler(canvas, &ruler, weft_viewpoint_get_scene(self->viewpoint)->experiment);
+        weft_canvas_fill(canvas, (WeftBox){0, ruler.box.height, canvas->width, 1}, canvas->palette->border);
+    }
+    weft_paint_plot(canvas, &strip, answer->plot);
+}
+
+static void
+on_change(WeftPlotView *self, guint changes)
+{
+    const WeftViewState *state = weft_viewpoint_get_state(self->viewpoint);
+    WeftRange range = state->tables_follow_selection && weft_view_model_has_range(&state->model)
+                          ? state->model.selection
+                          : weft_experiment_get_range(weft_viewpoint_get_scene(self->viewpoint)->experiment);
+
+    if ((changes & WEFT_CHANGE_SCENE) == 0 && weft_range_equal(range, self->range))
+        return;
+    self->range = range;
+    self->is_stale = TRUE;
+    weft_easel_invalidate(self->easel);
+}
+
+static gboolean
+find_hit(WeftPlotView *self, double x, double y, WeftPlotHit *hit)
+{
+    WeftStrip strip = get_strip(&self->answer, self->width, self->height);
+
+    return self->answer.plot != NULL && weft_plot_hit(self->answer.plot, &strip, x, y, hit);
+}
+
+static gboolean
+on_query_tooltip(WeftPlotView *self, int x, int y, G_GNUC_UNUSED gboolean is_by_keyboard, GtkTooltip *tooltip)
+{
+    WeftPlotHit hit;
+
+    if (!find_hit(self, x, y, &hit))
+        return FALSE;
+    weft_tooltip_take_description(tooltip, GTK_WIDGET(self), (GdkRectangle){x - 8, y - 8, 16, 16},
+                                  weft_describe_plot_hit(&self->answer.model, self->answer.plot, &hit));
+    return TRUE;
+}
+
+static void
+on_motion(WeftPlotView *self, double x, double y)
+{
+    WeftPlotHit hit;
+
+    self->pointed = find_hit(self, x, y, &hit) ? hit.box : (WeftBox){0};
+    gtk_widget_set_cursor_from_name(GTK_WIDGET(self), self->pointed.width > 0 ? "pointer" : NULL);
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+static void
+on_leave(WeftPlotView *self)
+{
+    on_motion(self, -1, -1);
+}
+
+static void
+on_pressed(WeftPlotView *self, int n_presses, double x, double y)
+{
+    WeftPlotHit hit;
+
+    if (!find_hit(self, x, y, &hit))
+        return;
+    weft_go_to_span(&weft_viewpoint_edit(self->viewpoint)->model,
+                    weft_segment_set_get_span(self->answer.plot->set, hit.heap.longest), n_presses == 2);
+    weft_viewpoint_commit(self->viewpoint);
+}
+
+static void
+weft_plot_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
+{
+    WeftBox box = WEFT_PLOT_VIEW(widget)->pointed;
+    GdkRGBA colour = weft_colour_to_rgba(weft_theme_get_palette()->text, 1);
+    graphene_rect_t bounds = GRAPHENE_RECT_INIT((float)box.x, (float)box.y, (float)box.width, (float)box.height);
+    GskRoundedRect ring;
+
+    GTK_WIDGET_CLASS(weft_plot_view_parent_class)->snapshot(widget, snapshot);
+    if (box.width == 0)
+        return;
+    gsk_rounded_rect_init_from_rect(&ring, graphene_rect_inset(&bounds, -RING_GAP, -RING_GAP), RING_GAP + 1);
+    gtk_snapshot_append_border(snapshot, &ring, (float[]){1, 1, 1, 1}, (GdkRGBA[]){colour, colour, colour, colour});
+}
+
+static void
+weft_plot_view_dispose(GObject *object)
+{
+    WeftPlotView *self = WEFT_PLOT_VIEW(object);
+
+    weft_widget_unparent_children(GTK_WIDGET(self));
+    g_clear_pointer(&self->builds, weft_job_queue_free);
+    answer_clear(&self->answer);
+    g_clear_object(&self->viewpoint);
+    G_OBJECT_CLASS(weft_plot_view_parent_class)->dispose(object);
+}
+
+static void
+weft_plot_view_class_init(WeftPlotViewClass *class)
+{
+    G_OBJECT_CLASS(class)->dispose = weft_plot_view_dispose;
+    GTK_WIDGET_CLASS(class)->snapshot = weft_plot_view_snapshot;
+    gtk_widget_class_set_layout_manager_type(GTK_WIDGET_CLASS(class), GTK_TYPE_BIN_LAYOUT);
+}
+
+static void
+weft_plot_view_init(WeftPlotView *self)
+{
+    GtkEventController *motion = gtk_event_controller_motion_new();
+    GtkGesture *click = gtk_gesture_click_new();
+
+    self->builds = weft_job_queue_new(G_OBJECT(self));
+    self->easel = weft_easel_new(G_CALLBACK(paint), self);
+    gtk_widget_set_parent(GTK_WIDGET(self->easel), GTK_WIDGET(self));
+    gtk_widget_add_controller(GTK_WIDGET(self), motion);
+    gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(click));
+    g_signal_connect_swapped(motion, "motion", G_CALLBACK(on_motion), self);
+    g_signal_connect_swapped(motion, "leave", G_CALLBACK(on_leave), self);
+    g_signal_connect_swapped(click, "pressed", G_CALLBACK(on_pressed), self);
+    g_signal_connect(self, "query-tooltip", G_CALLBACK(on_query_tooltip), NULL);
+}
+
+GtkWidget *
+weft_plot_view_new(WeftViewpoint *viewpoint, const WeftOutput *output)
+{
+    WeftPlotView *self = g_object_new(WEFT_TYPE_PLOT_VIEW, "name", output->id, "has-tooltip", TRUE, NULL);
+
+    self->viewpoint = g_object_ref(viewpoint);
+    self->output = output;
+    weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
+    return GTK_WIDGET(self);
+}
