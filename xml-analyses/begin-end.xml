@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Pairs each tracepoint PROVIDER:NAME_begin with the PROVIDER:NAME_end of the same thread. The view has a row for
-     each name and under it each thread; the table begin-end has a segment for each pair.
+<!-- Pairs each tracepoint PROVIDER:NAME_begin with the PROVIDER:NAME_end of the same thread. The view has a heading
+     for each name and a row for each thread; the table begin-end has a segment for each pair.
      It is also a template: copy it, give it ids of its own, and change the two events and what "key" is made of.
      Record with: lttng add-context -u -t vtid -->
 <tmfxml onRequest="true">
@@ -8,6 +8,7 @@
     <head><label value="Begin and End"/></head>
 
     <location id="name"><stateAttribute type="constant" value="name"/></location>
+    <location id="thread"><stateAttribute type="constant" value="thread"/></location>
     <location id="key"><stateAttribute type="constant" value="key"/></location>
     <location id="own_key">
       <stateAttribute type="constant" value="#CurrentScenario"/><stateAttribute type="constant" value="key"/>
@@ -15,11 +16,12 @@
     <location id="row">
       <stateAttribute type="constant" value="Spans"/>
       <stateAttribute type="query"><stateAttribute type="location" value="name"/></stateAttribute>
-      <stateAttribute type="eventField" value="TID"/>
+      <stateAttribute type="query"><stateAttribute type="location" value="thread"/></stateAttribute>
     </location>
 
     <patternHandler>
-      <!-- A begin and its end have the same key: their name without its last word, and their thread. -->
+      <!-- A begin and its end have the same key: their name without its last word, and their thread.
+           Where spans with one key overlap, the oldest ends first. -->
       <action id="read">
         <stateChange>
           <stateAttribute type="location" value="name"/>
@@ -28,10 +30,17 @@
           </stateValue>
         </stateChange>
         <stateChange>
-          <stateAttribute type="location" value="key"/>
-          <stateValue type="script" value="name + ' ' + tid">
-            <stateValue id="name" type="query"><stateAttribute type="location" value="name"/></stateValue>
+          <stateAttribute type="location" value="thread"/>
+          <stateValue type="script" value="tid != null ? tid : pid != null ? pid : 'unknown'" forcedType="string">
             <stateValue id="tid" type="eventField" value="TID"/>
+            <stateValue id="pid" type="eventField" value="pid"/>
+          </stateValue>
+        </stateChange>
+        <stateChange>
+          <stateAttribute type="location" value="key"/>
+          <stateValue type="script" value="name + ' ' + thread">
+            <stateValue id="name" type="query"><stateAttribute type="location" value="name"/></stateValue>
+            <stateValue id="thread" type="query"><stateAttribute type="location" value="thread"/></stateValue>
           </stateValue>
         </stateChange>
       </action>
@@ -60,7 +69,9 @@
           <segType><segName>
             <stateValue type="query"><stateAttribute type="location" value="name"/></stateValue>
           </segName></segType>
-          <segContent><segField name="tid" type="int"><stateValue type="eventField" value="TID"/></segField></segContent>
+          <segContent><segField name="thread" type="string">
+            <stateValue type="query"><stateAttribute type="location" value="thread"/></stateValue>
+          </segField></segContent>
         </segment>
       </action>
 
@@ -83,7 +94,7 @@
       <label value="Begin and End"/>
     </head>
     <entry path="Spans/*">
-      <entry path="*" label="thread $2" displayText="true"><display type="self"/></entry>
+      <entry path="*" label="thread $2"><display type="self"/></entry>
     </entry>
   </timeGraphView>
 </tmfxml>

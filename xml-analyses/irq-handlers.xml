@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Every run of a device's interrupt handler. The view has a row for each handler and under it each CPU that ran it;
+<!-- Every run of a device's interrupt handler. The view has a heading for each handler and a row for each CPU;
      the table irq-handlers has a segment for each run, and irq-handlers-stats their durations by handler.
      Record with: lttng enable-event -k irq_handler_entry,irq_handler_exit -->
 <tmfxml onRequest="true">

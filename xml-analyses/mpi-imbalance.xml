@@ -17,7 +17,7 @@
     <eventHandler eventName="mpi:(compute|wait)_(begin|end)">
       <stateChange>
         <stateAttribute type="constant" value="thread"/>
-        <stateValue type="script" value="tid == null ? 'unknown' : tid">
+        <stateValue type="script" value="tid == null ? 'unknown' : tid" forcedType="string">
           <stateValue id="tid" type="eventField" value="TID"/>
         </stateValue>
       </stateChange>

@@ -20,7 +20,12 @@
 
     <eventHandler eventName="thread_switched_in">
       <stateChange><stateAttribute type="constant" value="CPU"/><stateValue type="eventField" value="name"/></stateChange>
-      <stateChange><stateAttribute type="location" value="thread"/><stateValue type="string" value="running"/></stateChange>
+      <stateChange>
+        <stateAttribute type="location" value="thread"/>
+        <stateValue type="script" value="name.startsWith('idle') ? 'idle' : 'running'">
+          <stateValue id="name" type="eventField" value="name"/>
+        </stateValue>
+      </stateChange>
       <stateChange><stateAttribute type="location" value="reason"/><stateValue type="null"/></stateChange>
     </eventHandler>
 
@@ -46,7 +51,7 @@
     <definedValue name="Running" value="running" color="#1ba667"/>
     <definedValue name="Waiting for a semaphore" value="semaphore_take_blocking" color="#f5a211"/>
     <definedValue name="Waiting for a mutex" value="mutex_lock_blocking" color="#e01b24"/>
-    <definedValue name="Idle" value="idle" color="none"/>
+    <definedValue name="Idle" value="idle" color="#b4b2b8"/>
 
     <entry path="CPU" displayText="true"><display type="self"/></entry>
     <entry path="Threads/*">

@@ -110,3 +110,9 @@ write_ticks(const char *name, WeftTickTrace trace)
 {
     g_free(weft_tick_trace_write(&trace, ".", name));
 }
+
+void
+write_file(const char *path, const char *text)
+{
+    assert_true(g_file_set_contents(path, text, -1, NULL));
+}

@@ -5,6 +5,7 @@
 #include "samples.h"
 #include "testing.h"
 #include "tick-trace.h"
+#include "typed-trace.h"
 
 #include <gio/gio.h>
 
@@ -34,5 +35,6 @@ void expect_part(const char *text, const char *part);
 WeftScratch *enter_scratch(void);
 
 void write_ticks(const char *name, WeftTickTrace trace);
+void write_file(const char *path, const char *text);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)

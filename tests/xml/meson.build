@@ -1,7 +1,7 @@
 xml_test_deps = [xml_dep, libxml_dep, support_dep]
 xml_runner_lib = static_library('xml-runner', 'runner.c', dependencies: xml_test_deps)
 
-foreach name : ['loading', 'oracle', 'patterns', 'providers', 'public', 'report', 'schema', 'scripts']
+foreach name : ['adapter', 'loading', 'oracle', 'patterns', 'providers', 'public', 'registry', 'report', 'schema', 'scripts', 'views']
   test(
     'xml-' + name,
     executable(
@@ -12,6 +12,7 @@ foreach name : ['loading', 'oracle', 'patterns', 'providers', 'public', 'report'
       dependencies: xml_test_deps,
     ),
     env: test_env,
+    depends: weft,
     suite: 'xml',
     timeout: 180,
   )

@@ -1,9 +1,9 @@
 #include "kernel-tree.h"
 
+#include "kernel-class.h"
 #include "kernel/kernel-results.h"
 
 #define NO_VALUE (-1)
-#define LTTNG_PRIORITY_OFFSET 100
 
 static WeftDatum
 make_int(int number)
@@ -94,7 +94,7 @@ read_name(G_GNUC_UNUSED const WeftStateTree *tree, G_GNUC_UNUSED const WeftState
 static WeftDatum
 read_priority(G_GNUC_UNUSED const WeftStateTree *tree, G_GNUC_UNUSED const WeftStateNode *node, WeftInterval interval)
 {
-    return weft_datum_int((gint32)((gint64)interval.value - LTTNG_PRIORITY_OFFSET));
+    return weft_datum_int((gint32)((gint64)interval.value - WEFT_LTTNG_PRIORITY_OFFSET));
 }
 
 static WeftDatum
@@ -153,7 +153,8 @@ add_thread(WeftStateTree *tree, WeftNodeId threads, const WeftKernelResults *ker
 {
     const WeftThreadRecord *record = &kernel->threads[number];
     WeftAttribute folder = record->folder;
-    gint32 creator = record->is_born_in_trace ? kernel->threads[record->parent].tid : record->ppid;
+    gint32 creator =
+        record->is_born_in_trace && record->parent != WEFT_NOBODY ? kernel->threads[record->parent].tid : record->ppid;
     WeftNodeId node = weft_state_tree_add(
         tree, (WeftStateNode){name_number(tree, record->tid, ""), read_thread_status, folder + WEFT_THREAD_STATE,
                               .thread = weft_thread_id_make(kernel, number), .parent = threads});
@@ -162,7 +163,7 @@ add_thread(WeftStateTree *tree, WeftNodeId threads, const WeftKernelResults *ker
     add(tree, node, "System_call", read_system_call, folder + WEFT_THREAD_STATE, 0);
     add(tree, node, "Prio", read_priority, folder + WEFT_THREAD_PRIORITY, 0);
     add(tree, node, "Current_cpu_rq", read_run_queue, folder + WEFT_THREAD_STATE, 0);
-    if (creator > 0)
+    if (creator != WEFT_UNKNOWN_ID)
         add(tree, node, "PPID", read_subject, folder + WEFT_THREAD_NAME, creator);
     if (record->pid != WEFT_UNKNOWN_ID && record->pid != record->tid)
         add(tree, node, "PID", read_subject, folder + WEFT_THREAD_NAME, record->pid);
@@ -184,8 +185,8 @@ add_frequencies(WeftStateTree *tree, WeftNodeId node, const WeftCpuRecord *cpu)
         highest_khz = MAX(highest_khz, khz);
     }
     add(tree, node, "Frequency", read_frequency, cpu->power[WEFT_POWER_FREQUENCY], 0);
-    add(tree, node, "Min frequency", read_long_subject, cpu->power[WEFT_POWER_FREQUENCY], lowest_khz * 1000);
-    add(tree, node, "Max frequency", read_long_subject, cpu->power[WEFT_POWER_FREQUENCY], highest_khz * 1000);
+    add(tree, node, "Min frequency", read_long_subject, cpu->occupant, lowest_khz * 1000);
+    add(tree, node, "Max frequency", read_long_subject, cpu->occupant, highest_khz * 1000);
 }
 
 /* With a NULL @cpu those of every CPU, where Trace Compass merges them. */
