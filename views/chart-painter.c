@@ -74,13 +74,22 @@ choose_step(double length)
                                   : 10 * power;
 }
 
+/* Bytes are labelled in multiples of 1024, and their steps must be round in those. */
+static double
+choose_step_in(const char *unit, double length)
+{
+    gboolean is_binary = g_str_equal(unit, "B") || g_str_has_suffix(unit, "iB");
+
+    return is_binary && length > 1000 ? exp2(ceil(log2(length / 5))) : choose_step(length);
+}
+
 /* It takes in zero and all that is in sight. */
 static Axis
 choose_axis(const WeftChart *chart, const GArray *all, guint n_pixels)
 {
     WeftExtremes reach = find_extremes(all, n_pixels);
     double low = MAX(reach.low, -1e300), high = MIN(MIN(reach.high, chart->maximum), 1e300);
-    double step = chart->step > 0 ? chart->step : choose_step(high - low);
+    double step = chart->step > 0 ? chart->step : choose_step_in(chart->unit, high - low);
     double bottom = floor(low / step + 1e-6) * step;
 
     return (Axis){bottom, MAX(ceil(high / step - 1e-6) * step, bottom + step), step};

@@ -31,9 +31,8 @@
         </stateChange>
         <stateChange>
           <stateAttribute type="location" value="thread"/>
-          <stateValue type="script" value="tid != null ? tid : pid != null ? pid : 'unknown'" forcedType="string">
+          <stateValue type="script" value="tid != null ? tid : 'unknown'" forcedType="string">
             <stateValue id="tid" type="eventField" value="TID"/>
-            <stateValue id="pid" type="eventField" value="pid"/>
           </stateValue>
         </stateChange>
         <stateChange>

@@ -60,9 +60,9 @@ WEFT_TEST(begins_pair_with_ends_of_their_name_and_thread)
                            "1 app:job_begin context.vtid=5; 2 app:job_begin context.vtid=6;"
                            "3 app:read_file_begin context.vtid=5; 4 app:job_end context.vtid=6;"
                            "6 app:read_file_end context.vtid=5; 9 app:job_end context.vtid=5;"
-                           "10 app:job_end context.vtid=5; 11 lib:x_begin pid=8; 12 lib:x_end pid=8");
+                           "10 app:job_end context.vtid=5; 11 lib:x_begin; 12 lib:x_end");
     expect_output(run("$WEFT table begin-end t" ROWS),
-                  "1,9,8,app:job,5\n2,4,2,app:job,6\n3,6,3,app:read_file,5\n11,12,1,lib:x,8\n");
+                  "1,9,8,app:job,5\n2,4,2,app:job,6\n3,6,3,app:read_file,5\n11,12,1,lib:x,unknown\n");
 }
 
 WEFT_TEST(a_zephyr_thread_waits_for_what_blocked_it)

@@ -187,6 +187,8 @@ check_field(const Survey *self, const WeftXmlSite *site, GHashTable *selectors)
     g_autoptr(GString) names = g_string_new(NULL);
     guint n_readers = 0;
 
+    for (const char *const *name = (const char *const[]){"cpu", "timestamp", "TID", "PID", NULL}; *name != NULL; name++)
+        weft_xml_nearest_offer(&nearest, *name);
     for (guint i = 0; i < self->classes->len; i++) {
         const WeftXmlClass *class = get_class(self, i);
 
