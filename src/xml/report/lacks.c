@@ -183,12 +183,11 @@ offer_fields(const Survey *self, WeftXmlNearest *nearest, const WeftField *paren
 static gboolean
 check_field(const Survey *self, const WeftXmlSite *site, GHashTable *selectors)
 {
+    static const char *const common_fields[] = {"cpu", "timestamp", "TID", "PID"};
     WeftXmlNearest nearest = {site->name};
     g_autoptr(GString) names = g_string_new(NULL);
     guint n_readers = 0;
 
-    for (const char *const *name = (const char *const[]){"cpu", "timestamp", "TID", "PID", NULL}; *name != NULL; name++)
-        weft_xml_nearest_offer(&nearest, *name);
     for (guint i = 0; i < self->classes->len; i++) {
         const WeftXmlClass *class = get_class(self, i);
 
@@ -203,6 +202,8 @@ check_field(const Survey *self, const WeftXmlSite *site, GHashTable *selectors)
             g_string_append_printf(names, "%s%s", n_readers > 1 ? ", " : "",
                                    n_readers > MAX_NAMED_CLASSES ? "…" : class->class->name);
     }
+    for (gsize i = 0; i < G_N_ELEMENTS(common_fields) && nearest.best == NULL; i++)
+        weft_xml_nearest_offer(&nearest, common_fields[i]);
 
     g_autofree char *hint = weft_xml_nearest_dup_hint(&nearest);
 
