@@ -61,14 +61,8 @@ plot(WeftSegmentSet *set, guint shape)
     g_autoptr(WeftCanvas) canvas = weft_canvas_new(surface, WIDTH, HEIGHT, weft_palette_get(FALSE), fonts);
     WeftStrip strip = {{0, 0, WIDTH, HEIGHT}, WEFT_NAME_WIDTH, &(WeftViewModel){whole, whole}};
     g_autoptr(WeftPlot) result = weft_plot_new(&(WeftDistribution){shape, set}, &strip);
-    const char *folder = g_getenv("WEFT_BENCH_PICTURES");
 
     weft_paint_plot(canvas, &strip, result);
-    if (folder != NULL) {
-        g_autofree char *path = g_strdup_printf("%s/segments-%u.png", folder, shape);
-
-        cairo_surface_write_to_png(surface, path);
-    }
 }
 
 static void

@@ -1,5 +1,6 @@
 #include "plot-view.h"
 
+#include "catalog.h"
 #include "easel.h"
 #include "fact-list.h"
 #include "fonts.h"
@@ -14,6 +15,7 @@
 
 /* A plot, or else why there is none. */
 typedef struct {
+    WeftExperiment *experiment;
     WeftViewModel model; /* its visible range is what is plotted */
     gboolean has_ruler;
     WeftPlot *plot;
@@ -22,7 +24,6 @@ typedef struct {
 
 typedef struct {
     WeftJob base;
-    WeftExperiment *experiment;
     const WeftOutput *output;
     int width, height;
     Answer answer;
@@ -31,7 +32,7 @@ typedef struct {
 struct _WeftPlotView {
     GtkWidget parent;
     WeftViewpoint *viewpoint;
-    const WeftOutput *output;
+    const char *id; /* interned; the output itself goes with its catalog */
     WeftEasel *easel;
     WeftJobQueue *builds;
 
@@ -50,6 +51,7 @@ answer_clear(Answer *self)
 {
     g_clear_pointer(&self->plot, weft_plot_free);
     g_clear_error(&self->error);
+    g_clear_pointer(&self->experiment, weft_experiment_unref);
 }
 
 static WeftStrip
@@ -66,10 +68,11 @@ run_build(WeftJob *job)
 {
     Build *build = (Build *)job;
 
-    if (!weft_output_check(build->output, build->experiment, &build->answer.error))
+    if (!weft_output_check(build->output, build->answer.experiment, &build->answer.error))
         return;
 
-    g_autoptr(WeftDistribution) distribution = build->output->build_distribution(build->output, build->experiment);
+    g_autoptr(WeftDistribution) distribution =
+        build->output->build_distribution(build->output, build->answer.experiment);
 
     build->answer.has_ruler = weft_distribution_has_time(distribution);
 
@@ -94,10 +97,7 @@ finish_build(WeftJob *job, GObject *owner)
 static void
 clear_build(WeftJob *job)
 {
-    Build *build = (Build *)job;
-
-    answer_clear(&build->answer);
-    weft_experiment_unref(build->experiment);
+    answer_clear(&((Build *)job)->answer);
 }
 
 static void
@@ -105,9 +105,14 @@ ask(WeftPlotView *self)
 {
     static const WeftJobClass class = {run_build, finish_build, clear_build};
     WeftExperiment *experiment = weft_viewpoint_get_scene(self->viewpoint)->experiment;
+    const WeftOutput *output = weft_catalog_find_view(weft_experiment_get_catalog(experiment), self->id);
+
+    if (output == NULL || output->kind != WEFT_OUTPUT_DISTRIBUTION)
+        return;
+
     Build *build = g_new(Build, 1);
 
-    *build = (Build){{&class}, weft_experiment_ref(experiment), self->output, self->width, self->height};
+    *build = (Build){{&class}, output, self->width, self->height, {weft_experiment_ref(experiment)}};
     weft_view_model_init(&build->answer.model, weft_experiment_get_range(experiment));
     if (!weft_range_is_empty(self->range))
         build->answer.model.visible = self->range;
@@ -133,7 +138,7 @@ paint(WeftPlotView *self, WeftCanvas *canvas)
     }
     if (answer->has_ruler) {
         ruler.box = (WeftBox){0, 0, canvas->width, WEFT_RULER_HEIGHT - 1};
-        weft_paint_ruler(canvas, &ruler, weft_viewpoint_get_scene(self->viewpoint)->experiment);
+        weft_paint_ruler(canvas, &ruler, answer->experiment);
         weft_canvas_fill(canvas, (WeftBox){0, ruler.box.height, canvas->width, 1}, canvas->palette->border);
     }
     weft_paint_plot(canvas, &strip, answer->plot);
@@ -260,7 +265,7 @@ weft_plot_view_new(WeftViewpoint *viewpoint, const WeftOutput *output)
     WeftPlotView *self = g_object_new(WEFT_TYPE_PLOT_VIEW, "name", output->id, "has-tooltip", TRUE, NULL);
 
     self->viewpoint = g_object_ref(viewpoint);
-    self->output = output;
+    self->id = g_intern_string(output->id);
     weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
     return GTK_WIDGET(self);
 }
