@@ -56,8 +56,8 @@ subdir('views')
 subdir('ui')
 subdir('po')
 
-# Declared here so that it lands at the top of the build folder.
-weft = executable('weft', 'ui/main.c', dependencies: cli_dep, install: true)
+# Declared here so that it lands at the top of the build folder. It is of no use without the importer.
+weft = executable('weft', 'ui/main.c', dependencies: cli_dep, link_depends: importer, install: true)
 alias_target('programs', [weft, sample] + translations + window_programs)
 
 cmocka_dep = dependency('cmocka', required: get_option('tests'), include_type: 'system')

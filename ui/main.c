@@ -1,7 +1,5 @@
-/* main.c: `weft` is the command line and the import child. It starts the window as a program of its own, so that it
- * need not load GTK. */
+/* main.c: `weft` is the command line. It starts the window as a program of its own, so that it need not load GTK. */
 #include "cli.h"
-#include "import-child.h"
 #include "programs.h"
 
 int
@@ -9,7 +7,5 @@ main(int argc, char **argv)
 {
     weft_programs_init_locale();
     weft_programs_keep_freed_memory();
-    if (weft_import_child_is_asked_for(argc, argv))
-        return weft_import_child_run();
     return weft_cli_run(argc > 0 ? (const char *const *)argv + 1 : (const char *const *)argv);
 }

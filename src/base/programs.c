@@ -66,11 +66,18 @@ dup_path(const char *built, const char *installed, GError **error)
 }
 
 char *
+weft_programs_dup_command(GError **error)
+{
+    return dup_path("weft", WEFT_BINDIR "/weft", error);
+}
+
+char *
 weft_programs_dup_importer(GError **error)
 {
     const char *chosen = g_getenv("WEFT_IMPORTER");
 
-    return chosen != NULL && *chosen != '\0' ? g_strdup(chosen) : dup_path("weft", WEFT_BINDIR "/weft", error);
+    return chosen != NULL && *chosen != '\0' ? g_strdup(chosen)
+                                             : dup_path("ui/weft-import", WEFT_LIBEXECDIR "/weft-import", error);
 }
 
 char *

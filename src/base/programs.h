@@ -7,7 +7,10 @@
 /* The running executable. */
 char *weft_programs_dup_self(void);
 
-/* The program that imports traces: $WEFT_IMPORTER, else `weft`. */
+/* `weft` itself. */
+char *weft_programs_dup_command(GError **error);
+
+/* The program that imports traces: $WEFT_IMPORTER, else `weft-import`. */
 char *weft_programs_dup_importer(GError **error);
 
 /* `weft-window`. */

@@ -4,6 +4,7 @@
 #include "config.h"
 #include "errors.h"
 #include "import-message.h"
+#include "programs.h"
 #include "source.h"
 
 #include <glib/gi18n.h>
@@ -34,11 +35,14 @@ reply_failed(const char *message, gboolean is_draft_at_fault)
 static GVariant *
 describe_sources(const GPtrArray *sources, const char *reader_name)
 {
+    g_autofree char *command = weft_programs_dup_command(NULL);
     WeftCacheKey producer = {0};
     GVariantBuilder list;
 
-    /* Any rebuild may change what is written, and no version number can be trusted to say so. */
+    /* Any rebuild may change what is written, and no version number can be trusted to say so. The keys of
+     * results derive from this one, and the analyses are in `weft`. */
     weft_cache_key_add_program(&producer);
+    weft_cache_key_add_file(&producer, command != NULL ? command : "");
     weft_cache_key_add_text(&producer, reader_name);
 
     g_variant_builder_init(&list, G_VARIANT_TYPE(WEFT_FOUND_TYPE));

@@ -17,7 +17,7 @@ start(const char *format, ...)
 {
     g_autoptr(GSubprocessLauncher) launcher =
         g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
-    g_autofree char *weft = weft_programs_dup_importer(NULL);
+    g_autofree char *weft = weft_programs_dup_command(NULL);
     g_autofree char *tour = weft_sample_dup_path("tour/tour");
     g_autoptr(GError) error = NULL;
     va_list arguments;

@@ -77,7 +77,7 @@ static char *
 dup_output(const char *command, const char *name, const char *trace)
 {
     g_autoptr(WeftScratch) cache = weft_scratch_new();
-    g_autofree char *weft = weft_programs_dup_importer(NULL);
+    g_autofree char *weft = weft_programs_dup_command(NULL);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "WEFT_CACHE_DIR", cache, TRUE);
     const char *argv[] = {weft, command, name, trace, "--format", "csv", NULL};
     char *output = NULL;

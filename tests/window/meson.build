@@ -7,7 +7,7 @@ screen_dep = declare_dependency(
 stalling_importer = executable(
   'stalling-importer',
   'stalling-importer.c',
-  c_args: '-DREAL_IMPORTER="@0@"'.format(weft.full_path()),
+  c_args: '-DREAL_IMPORTER="@0@"'.format(importer.full_path()),
   dependencies: experiment_dep,
 )
 
