@@ -92,8 +92,10 @@ WEFT_TEST(kernel_paths_hold_what_trace_compass_has_there)
 {
     g_autoptr(WeftOracleHistory) oracle = weft_oracle_history_read("tour", "kernel.intervals");
 
-    if (oracle == NULL)
+    if (oracle == NULL) {
         skip();
+        return;
+    }
 
     g_autoptr(WeftScratch) scratch = weft_scratch_new_with_cache();
     g_autofree char *path = weft_sample_dup_path("tour/tour/kernel");

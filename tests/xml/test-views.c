@@ -137,6 +137,21 @@ WEFT_TEST(each_part_of_a_path_is_an_expression_for_a_whole_name)
         assert_text(dup_rows(cases[i][0], events), cases[i][1]);
 }
 
+WEFT_TEST(a_view_that_would_try_names_without_end_stops_and_says_so)
+{
+    g_autoptr(WeftScratch) scratch = weft_scratch_new_with_cache();
+    g_autoptr(GString) events = g_string_new(NULL);
+
+    for (int i = 0; i < 2400; i++)
+        g_string_append_printf(events, "%d t id=%d;", i, i);
+    add_trace(scratch, "t", "", events->str);
+
+    g_autoptr(WeftTimeline) timeline =
+        build_timeline("p", "<entry path='T/*'><entry path='T/x+' analysisId='p'>" SELF "</entry></entry>", scratch);
+
+    assert_string_equal(weft_timeline_get_row(timeline, timeline->rows->len - 1)->name, "(too many rows)");
+}
+
 WEFT_TEST(values_are_labelled_by_their_definition_or_their_unit)
 {
     assert_text(dup_rows("<definedValue name='Four' value='4'/><definedValue name='Editor' value='ed'/>"
@@ -243,6 +258,7 @@ main(void)
         cmocka_unit_test(rows_take_their_first_name_and_hang_under_their_parent),
         cmocka_unit_test(a_cycle_of_parents_is_broken),
         cmocka_unit_test(each_part_of_a_path_is_an_expression_for_a_whole_name),
+        cmocka_unit_test(a_view_that_would_try_names_without_end_stops_and_says_so),
         cmocka_unit_test(values_are_labelled_by_their_definition_or_their_unit),
         cmocka_unit_test(a_shade_is_strongest_at_the_highest_number_of_its_entry),
         cmocka_unit_test(the_kernel_answers_to_its_old_names),
