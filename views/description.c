@@ -100,9 +100,10 @@ weft_describe_plot_hit(const WeftViewModel *model, const WeftPlot *plot, const W
 
     g_autofree char *from = weft_format_quantity((double)hit->bin.start_ns, "ns");
     g_autofree char *to = weft_format_quantity((double)hit->bin.end_ns, "ns");
+    g_autofree char *count = weft_format_count(hit->heap.count);
 
     self = description_new(weft_range_length(hit->bin) > 1 ? g_strdup_printf(_("%s to %s"), from, to) : g_strdup(from),
-                           weft_format_count(hit->heap.count), NULL);
+                           g_strdup_printf(ngettext("%s segment", "%s segments", hit->heap.count), count), NULL);
     add(self, _("Longest"), g_strdup_printf("%s, %s", duration, name));
     add(self, _("Its start"), format_instant(model, span.start_ns));
     return self;

@@ -14,6 +14,8 @@
 #define MIN_CROWD 16 /* fewer segments in a dot do not reach the last shade */
 #define SWATCH_SIZE 9
 #define SHADE_WIDTH 4
+#define COUNT_WIDTH 46
+#define MIN_ELIDED 4 /* bytes */
 #define REACH 7
 #define MAX_VECTOR_DOTS 40000 /* pixels; with more, a vector file is smaller and quicker with an image */
 
@@ -84,7 +86,7 @@ get_colour(const WeftPalette *palette, guint key, guint shade)
                         : key == 0                 ? palette->accent
                                                    : palette->series[key - 1];
 
-    return shade < 3 ? weft_colour_mix(palette->background, colour, 172 + 28 * shade)
+    return shade < 3 ? weft_colour_mix(palette->background, colour, 196 + 20 * shade)
                      : weft_colour_mix(colour, palette->text, 28 * (shade - 3));
 }
 
@@ -193,12 +195,44 @@ paint_shades(const ScatterPlot *self, WeftCanvas *canvas, WeftBox line)
                           (WeftTextStyle){WEFT_FONT_SMALL, canvas->palette->dim_text}, text);
 }
 
+/* Where names do not fit, how many bytes to cut from their starts, which are all alike, to spare their ends. */
+static gsize
+measure_elision(const WeftScatter *scatter, WeftFonts *fonts, int width)
+{
+    const char *first = NULL;
+    gsize n_alike = G_MAXSIZE;
+    gboolean all_fit = TRUE;
+
+    for (const WeftScatterKey *key = scatter->keys; key < scatter->keys + WEFT_MAX_SCATTER_NAMES; key++) {
+        gsize length = 0;
+
+        if (key->name == NULL)
+            continue;
+        all_fit &= weft_fonts_measure(fonts, WEFT_FONT_SMALL, key->name) <= width;
+        if (first == NULL) {
+            first = key->name;
+            continue;
+        }
+        while (first[length] != '\0' && first[length] == key->name[length])
+            length++;
+        n_alike = MIN(n_alike, length);
+    }
+    if (all_fit || n_alike == G_MAXSIZE)
+        return 0;
+
+    /* Not within a character. */
+    while (n_alike > 0 && (first[n_alike] & 0xc0) == 0x80)
+        n_alike--;
+    return n_alike >= MIN_ELIDED ? n_alike : 0;
+}
+
 static void
 paint_legend(const ScatterPlot *self, WeftCanvas *canvas, const WeftStrip *strip)
 {
     const WeftScatter *scatter = self->scatter;
     WeftBox line = weft_strip_get_note_line(strip);
     int bottom = strip->box.y + strip->box.height, n_left = 0;
+    gsize n_elided = measure_elision(scatter, canvas->fonts, line.width - SWATCH_SIZE - 5 - COUNT_WIDTH);
     g_autofree char *others =
         g_strdup_printf(ngettext("%u other", "%u others", scatter->n_other_names), scatter->n_other_names);
 
@@ -214,7 +248,11 @@ paint_legend(const ScatterPlot *self, WeftCanvas *canvas, const WeftStrip *strip
             weft_paint_note(canvas, line, "…", "");
             return;
         }
-        paint_key(canvas, line, key, entry->name != NULL ? entry->name : others, entry->count);
+
+        g_autofree char *name =
+            entry->name != NULL ? g_strconcat(n_elided > 0 ? "…" : "", entry->name + n_elided, NULL) : g_strdup(others);
+
+        paint_key(canvas, line, key, name, entry->count);
         line.y += line.height;
     }
     if (line.width > 0 && line.y + line.height <= bottom && self->densest >= MIN_CROWD)
