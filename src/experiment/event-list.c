@@ -1,9 +1,9 @@
 #include "event-list.h"
 
+#include "turns.h"
+
 /* The next event of one trace. */
 typedef struct {
-    gint64 time_ns;
-    guint trace;
     guint64 number;
     WeftCursor *cursor; /* made only when the list comes to this trace, since that costs a step an event in a chunk */
     WeftEvent event;
@@ -12,8 +12,7 @@ typedef struct {
 struct WeftEventList {
     WeftEventRows rows;
     Head *heads;
-    Head **heap; /* of the traces that have events left, earliest first */
-    guint n_left;
+    WeftTurns turns; /* of the traces that have events left */
 };
 
 static guint64
@@ -117,34 +116,15 @@ weft_event_rows_split(WeftEventRows self, guint64 row, guint64 *events)
     }
 }
 
+/* Moves the head of @trace to the first listed event that is not before it. FALSE if there is none. */
 static gboolean
-comes_before(const Head *a, const Head *b)
+skip_unlisted(const WeftEventList *self, guint trace)
 {
-    return a->time_ns != b->time_ns ? a->time_ns < b->time_ns : a->trace < b->trace;
-}
+    guint64 *number = &self->heads[trace].number;
 
-static void
-sift_down(WeftEventList *self, guint place)
-{
-    Head *head = self->heap[place];
-
-    for (guint child; (child = 2 * place + 1) < self->n_left; place = child) {
-        if (child + 1 < self->n_left && comes_before(self->heap[child + 1], self->heap[child]))
-            child++;
-        if (!comes_before(self->heap[child], head))
-            break;
-        self->heap[place] = self->heap[child];
-    }
-    self->heap[place] = head;
-}
-
-/* Moves @head to the first listed event that is not before it. FALSE if there is none. */
-static gboolean
-skip_unlisted(const WeftEventList *self, Head *head, const WeftTrace *trace)
-{
     if (self->rows.subset != NULL)
-        return weft_event_subset_skip(self->rows.subset, head->trace, &head->number);
-    return head->number < weft_store_get_n_events(trace->store);
+        return weft_event_subset_skip(self->rows.subset, trace, number);
+    return *number < weft_store_get_n_events(weft_experiment_get_trace(self->rows.experiment, trace)->store);
 }
 
 WeftEventList *
@@ -156,20 +136,16 @@ weft_event_list_new_for_rows(WeftEventRows rows, guint64 first_row)
 
     self->rows = rows;
     self->heads = g_new0(Head, n_traces);
-    self->heap = g_new(Head *, n_traces);
+    self->turns.heap = g_new(WeftTurn, n_traces);
     weft_event_rows_split(rows, first_row, firsts);
     for (guint i = 0; i < n_traces; i++) {
         const WeftTrace *trace = weft_experiment_get_trace(rows.experiment, i);
-        Head *head = &self->heads[i];
 
-        *head = (Head){.trace = i, .number = firsts[i]};
-        if (skip_unlisted(self, head, trace)) {
-            head->time_ns = weft_store_get_time(trace->store, head->number) + trace->shift_ns;
-            self->heap[self->n_left++] = head;
-        }
+        self->heads[i].number = firsts[i];
+        if (skip_unlisted(self, i))
+            weft_turns_add(&self->turns,
+                           (WeftTurn){weft_store_get_time(trace->store, self->heads[i].number) + trace->shift_ns, i});
     }
-    for (guint i = self->n_left / 2; i > 0; i--)
-        sift_down(self, i - 1);
     return self;
 }
 
@@ -185,31 +161,31 @@ weft_event_list_free(WeftEventList *self)
     for (guint i = 0; i < weft_experiment_get_n_traces(self->rows.experiment); i++)
         g_clear_pointer(&self->heads[i].cursor, weft_cursor_free);
     g_free(self->heads);
-    g_free(self->heap);
+    g_free(self->turns.heap);
     g_free(self);
 }
 
 gboolean
 weft_event_list_next(WeftEventList *self, WeftListedEvent *event)
 {
-    if (self->n_left == 0)
+    if (self->turns.count == 0)
         return FALSE;
 
-    Head *head = self->heap[0];
-    const WeftTrace *trace = weft_experiment_get_trace(self->rows.experiment, head->trace);
+    WeftTurn turn = *self->turns.heap;
+    Head *head = &self->heads[turn.trace];
+    const WeftTrace *trace = weft_experiment_get_trace(self->rows.experiment, turn.trace);
 
     if (head->cursor == NULL) {
         head->cursor = weft_cursor_new(trace->store, head->number);
         weft_cursor_next(head->cursor, &head->event);
     }
-    *event = (WeftListedEvent){head->time_ns, trace, head->event, head->trace, head->number++};
-    if (skip_unlisted(self, head, trace)) {
+    *event = (WeftListedEvent){turn.time_ns, trace, head->event, turn.trace, head->number++};
+    if (skip_unlisted(self, turn.trace)) {
         weft_cursor_skip_to(head->cursor, head->number);
         weft_cursor_next(head->cursor, &head->event);
-        head->time_ns = head->event.time_ns + trace->shift_ns;
+        weft_turns_postpone_first(&self->turns, head->event.time_ns + trace->shift_ns);
     } else {
-        self->heap[0] = self->heap[--self->n_left];
+        weft_turns_remove_first(&self->turns);
     }
-    sift_down(self, 0);
     return TRUE;
 }

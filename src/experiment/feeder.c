@@ -1,15 +1,14 @@
 #include "feeder.h"
 
+#include "turns.h"
+
 /* How far a pass stays behind the import, so that looking ahead rarely comes to a guess. */
 #define LAG_CHUNKS 4
-
-#define AT_END G_MAXINT64
 
 /* The next event of a trace. */
 typedef struct {
     guint chunk;
     guint index;
-    gint64 time_ns; /* only while merging: shifted, or AT_END */
 } Place;
 
 struct WeftFeeder {
@@ -19,6 +18,7 @@ struct WeftFeeder {
     guint n_begun;
     guint n_ended;
     gint64 reach_ns;
+    WeftTurns turns; /* only while merging */
     Place places[];
 };
 
@@ -30,12 +30,14 @@ weft_feeder_new(const WeftTraceChoice *choice, WeftPass *pass)
     self->choice = choice;
     self->pass = pass;
     self->n_traces = choice->chosen->len;
+    self->turns.heap = g_new(WeftTurn, self->n_traces);
     return self;
 }
 
 void
 weft_feeder_free(WeftFeeder *self)
 {
+    g_free(self->turns.heap);
     g_free(self);
 }
 
@@ -60,8 +62,6 @@ get_trace(const WeftFeeder *self, guint number)
 static gint64
 get_time(const WeftFedTrace *trace, guint chunk, guint index)
 {
-    if (chunk == weft_store_get_n_chunks(trace->store))
-        return AT_END;
     return weft_column_get_signed(&weft_store_get_chunk(trace->store, chunk)->times, index) + trace->shift_ns;
 }
 
@@ -70,7 +70,6 @@ begin_next(WeftFeeder *self)
 {
     WeftFedTrace trace = get_trace(self, self->n_begun++);
 
-    self->places[trace.number].time_ns = get_time(&trace, 0, 0);
     self->pass->analysis->begin_trace(self->pass, &trace);
 }
 
@@ -96,35 +95,22 @@ step_in_turn(WeftFeeder *self, GError **error)
     return self->pass->analysis->feed(self->pass, &trace, place->chunk++, error) ? WEFT_FEED_MORE : WEFT_FEED_REFUSED;
 }
 
-/* The trace whose event is next, and the time at which another's turn comes. Ties go to the earlier trace. */
-static guint
-find_next(const WeftFeeder *self, gint64 *until_ns)
-{
-    guint next = 0;
-
-    for (guint i = 1; i < self->n_traces; i++)
-        next = self->places[i].time_ns < self->places[next].time_ns ? i : next;
-    *until_ns = WEFT_MAX_TIME_NS + 1;
-    for (guint i = 0; i < self->n_traces; i++) {
-        if (i != next && self->places[i].time_ns != AT_END)
-            *until_ns = MIN(*until_ns, self->places[i].time_ns + (i > next));
-    }
-    return next;
-}
-
 static WeftFeedOutcome
 step_merged(WeftFeeder *self, GError **error)
 {
-    while (self->n_begun < self->n_traces)
-        begin_next(self);
-    for (guint n_fed = 0; n_fed < WEFT_CHUNK_MAX_EVENTS;) {
-        gint64 until_ns;
-        WeftFedTrace trace = get_trace(self, find_next(self, &until_ns));
-        Place *place = &self->places[trace.number];
+    while (self->n_begun < self->n_traces) {
+        WeftFedTrace trace = get_trace(self, self->n_begun);
 
-        if (place->time_ns == AT_END)
+        weft_turns_add(&self->turns, (WeftTurn){get_time(&trace, 0, 0), trace.number});
+        begin_next(self);
+    }
+    for (guint n_fed = 0; n_fed < WEFT_CHUNK_MAX_EVENTS;) {
+        if (self->turns.count == 0)
             return end_next(self);
 
+        gint64 until_ns = weft_turns_get_end_of_first(&self->turns);
+        WeftFedTrace trace = get_trace(self, self->turns.heap->trace);
+        Place *place = &self->places[trace.number];
         const WeftChunk *chunk = weft_store_get_chunk(trace.store, place->chunk);
         guint end = place->index + 1;
 
@@ -135,7 +121,10 @@ step_merged(WeftFeeder *self, GError **error)
         n_fed += end - place->index;
         self->reach_ns = get_time(&trace, place->chunk, end - 1) + 1;
         *place = end < chunk->n_events ? (Place){place->chunk, end} : (Place){place->chunk + 1};
-        place->time_ns = get_time(&trace, place->chunk, place->index);
+        if (place->chunk < weft_store_get_n_chunks(trace.store))
+            weft_turns_postpone_first(&self->turns, get_time(&trace, place->chunk, place->index));
+        else
+            weft_turns_remove_first(&self->turns);
     }
     return WEFT_FEED_MORE;
 }

@@ -17,6 +17,7 @@ experiment_lib = static_library(
   'settings.c',
   'trace-choice.c',
   'trace-names.c',
+  'turns.c',
   dependencies: [readers_dep, results_dep],
 )
 experiment_dep = declare_dependency(
