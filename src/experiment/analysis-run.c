@@ -89,7 +89,7 @@ make_key(const WeftAnalysisRun *self)
     return key;
 }
 
-void
+gboolean
 weft_analysis_run_plan(WeftAnalysisRun *self)
 {
     weft_trace_choice_update(&self->choice);
@@ -97,7 +97,7 @@ weft_analysis_run_plan(WeftAnalysisRun *self)
     WeftCacheKey key = make_key(self);
 
     if (weft_cache_key_equal(&key, &self->key))
-        return;
+        return FALSE;
 
     g_autoptr(WeftBlockFile) file = self->choice.chosen->len > 0 ? weft_cache_find(self->cache, &key) : NULL;
 
@@ -107,6 +107,7 @@ weft_analysis_run_plan(WeftAnalysisRun *self)
     self->key = key;
     self->is_rerun = FALSE;
     self->is_finished = self->was_cached = self->results != NULL;
+    return TRUE;
 }
 
 /* Whether its results, or their absence, will stay. */

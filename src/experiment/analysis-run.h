@@ -17,8 +17,9 @@ typedef struct {
 WeftAnalysisRun *weft_analysis_run_new(const WeftRunSetup *setup);
 void weft_analysis_run_free(WeftAnalysisRun *self);
 
-/* Chooses what to read. Call it at first, and whenever a neighbour has changed, after doing so for the needed run. */
-void weft_analysis_run_plan(WeftAnalysisRun *self);
+/* Chooses what to read. Call it at first, and whenever a neighbour has changed, after doing so for the needed run.
+ * Returns whether the run starts over. */
+gboolean weft_analysis_run_plan(WeftAnalysisRun *self);
 
 /* Whether there is a step to take now. Once every input is settled and no run is ready, the results are final. */
 gboolean weft_analysis_run_is_ready(const WeftAnalysisRun *self);

@@ -127,17 +127,34 @@ weft_schedule_free(WeftSchedule *self)
     g_free(self);
 }
 
+/* Whether any of its runs now has something else to do. */
+static gboolean
+plan_team(const Team *team)
+{
+    gboolean has_changed = FALSE;
+
+    for (guint i = 0; i < team->runs->len; i++)
+        has_changed |= weft_analysis_run_plan(team->runs->pdata[i]);
+    return has_changed;
+}
+
+/* A host may have thousands of traces, one a process. Those hear of another only if it may set their clock, or changes
+ * a run of the host's, which they may need. */
 void
 weft_schedule_note_change(WeftSchedule *self, const WeftInput *input)
 {
+    gboolean concerns_all = input == NULL || input->is_kernel;
+
     for (guint i = 0; i < self->teams->len; i++) {
         const Team *team = self->teams->pdata[i];
 
         if (team->runs->len == 0 ||
             (input != NULL && team->host_id != NULL && !g_str_equal(team->host_id, input->host_id)))
             continue;
-        for (guint j = 0; j < team->runs->len; j++)
-            weft_analysis_run_plan(team->runs->pdata[j]);
+        if (team->inputs->len > 1)
+            concerns_all |= plan_team(team);
+        else if (concerns_all || team->inputs->pdata[0] == input)
+            plan_team(team);
     }
 }
 
