@@ -289,6 +289,7 @@ cut_off(WeftIntake *self, const char *reason, GError **error)
 
     extend_view(&self->import, NULL);
     weft_cache_key_add_text(&input->key, "cut off");
+    weft_cache_key_add_number(&input->key, self->import.viewed_size);
     settle_in_trouble(input, g_strdup(reason));
     return start_next_import(self, error);
 }
