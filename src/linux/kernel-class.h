@@ -9,17 +9,17 @@
 /* With the arguments that each may have. */
 typedef enum {
     WEFT_KERNEL_OTHER,
-    WEFT_KERNEL_SWITCH,        /* TID, COMM, PRIORITY and STATE leave; OTHER_TID, OTHER_COMM, OTHER_PRIORITY come */
-    WEFT_KERNEL_WAKING,        /* TID, COMM, PRIORITY; recorded by the waker */
-    WEFT_KERNEL_WAKEUP,        /* those, CPU, and RESULT 0 if it was awake; recorded anywhere */
-    WEFT_KERNEL_FORK,          /* TID, PID, COMM make OTHER_TID, OTHER_PID, OTHER_COMM */
-    WEFT_KERNEL_EXEC,          /* TID, NAME; OTHER_TID is the caller's tid until now */
-    WEFT_KERNEL_RENAME,        /* TID, COMM */
-    WEFT_KERNEL_EXIT,          /* TID, COMM */
-    WEFT_KERNEL_FREE,          /* TID */
-    WEFT_KERNEL_MIGRATE,       /* TID, COMM, CPU */
-    WEFT_KERNEL_BOOST,         /* TID goes from OTHER_PRIORITY to PRIORITY */
-    WEFT_KERNEL_DUMP_THREAD,   /* TID, PID, COMM, STATE, CPU; OTHER_PID is the parent; NUMBER 1 for a kernel thread */
+    WEFT_KERNEL_SWITCH,      /* TID, COMM, PRIORITY and STATE leave; OTHER_TID, OTHER_COMM, OTHER_PRIORITY come */
+    WEFT_KERNEL_WAKING,      /* TID, COMM, PRIORITY, and the CPU that it was last on; recorded by the waker */
+    WEFT_KERNEL_WAKEUP,      /* those, with the CPU that it goes to, and RESULT 0 if it was awake; recorded anywhere */
+    WEFT_KERNEL_FORK,        /* TID, PID, COMM make OTHER_TID, OTHER_PID, OTHER_COMM */
+    WEFT_KERNEL_EXEC,        /* TID, NAME; OTHER_TID is the caller's tid until now */
+    WEFT_KERNEL_RENAME,      /* TID, COMM */
+    WEFT_KERNEL_EXIT,        /* TID, COMM */
+    WEFT_KERNEL_FREE,        /* TID */
+    WEFT_KERNEL_MIGRATE,     /* TID, COMM, CPU */
+    WEFT_KERNEL_BOOST,       /* TID goes from OTHER_PRIORITY to PRIORITY */
+    WEFT_KERNEL_DUMP_THREAD, /* TID, PID, COMM, STATE, CPU; OTHER_PID is the parent; NUMBER 1 for a kernel thread */
     WEFT_KERNEL_SOFTIRQ_RAISE, /* NUMBER */
     WEFT_KERNEL_FREQUENCY,     /* CPU goes to NUMBER kHz */
     WEFT_KERNEL_IDLE_STATE,    /* CPU enters idle state NUMBER, or with all 32 bits set leaves it */

@@ -19,8 +19,9 @@ feed_views(const WeftAnalysis *analysis, WeftPass *pass, WeftResultsWriter *out,
     return analysis->end_trace(pass, &trace);
 }
 
-WeftResults *
-weft_run_analysis_streaming(const WeftAnalysis *analysis, const WeftStore *const *views)
+/* @earlier is a whole trace to read first, or NULL. */
+static WeftResults *
+run(const WeftAnalysis *analysis, const WeftStore *earlier, const WeftStore *const *views)
 {
     int fd = weft_scratch_open_file();
     g_autoptr(WeftBlockWriter) file = weft_block_writer_new(fd, "results");
@@ -33,6 +34,7 @@ weft_run_analysis_streaming(const WeftAnalysis *analysis, const WeftStore *const
 
     WeftPass *pass = analysis->pass_new(&(WeftPassSetup){analysis, out, arguments});
 
+    g_assert_true(earlier == NULL || feed_views(analysis, pass, out, (const WeftStore *[]){earlier, NULL}));
     if (feed_views(analysis, pass, out, views)) {
         analysis->finish(pass);
         results = weft_results_writer_finish(out, NULL);
@@ -40,6 +42,18 @@ weft_run_analysis_streaming(const WeftAnalysis *analysis, const WeftStore *const
     analysis->pass_free(pass);
     close(fd);
     return results;
+}
+
+WeftResults *
+weft_run_analysis_streaming(const WeftAnalysis *analysis, const WeftStore *const *views)
+{
+    return run(analysis, NULL, views);
+}
+
+WeftResults *
+weft_run_analysis_on_both(const WeftAnalysis *analysis, const WeftStore *earlier, const WeftStore *later)
+{
+    return run(analysis, earlier, (const WeftStore *[]){later, NULL});
 }
 
 WeftResults *

@@ -8,3 +8,6 @@ WeftResults *weft_run_analysis(const WeftAnalysis *analysis, const WeftStore *st
 
 /* Over @views, NULL-terminated and each a longer view of one trace, as during an import. NULL if a guess was wrong. */
 WeftResults *weft_run_analysis_streaming(const WeftAnalysis *analysis, const WeftStore *const *views);
+
+/* Over two traces of one host. */
+WeftResults *weft_run_analysis_on_both(const WeftAnalysis *analysis, const WeftStore *earlier, const WeftStore *later);

@@ -1,3 +1,5 @@
+#include "kernel/kernel-analysis.h"
+#include "run-analysis.h"
 #include "story.h"
 
 static void
@@ -158,6 +160,25 @@ WEFT_TEST(the_idle_task_is_no_thread)
     assert_history(results, "cpus/1/state", "10 idle, 40");
 }
 
+WEFT_TEST(a_later_traces_statedump_tells_of_a_new_thread_with_a_dead_ones_tid)
+{
+    g_autoptr(WeftHandTrace) first = weft_hand_trace_new(LTTNG_ON_6_1);
+    g_autoptr(WeftHandTrace) second = weft_hand_trace_new(LTTNG_ON_6_1);
+
+    add_switch(first, 10, 0, 0, RUNNABLE, 7);
+    add_switch(first, 20, 0, 7, DEAD, 0);
+    weft_hand_trace_add(second, 100, 0, "lttng_statedump_process_state", "tid=7 pid=5 name=new status=5");
+    add_switch(second, 110, 0, 0, RUNNABLE, 8);
+
+    g_autoptr(WeftStore) earlier = weft_hand_trace_finish(first);
+    g_autoptr(WeftStore) later = weft_hand_trace_finish(second);
+    g_autoptr(WeftResults) results = weft_run_analysis_on_both(&weft_kernel_analysis, earlier, later);
+
+    assert_history(results, "threads/7/pid", "0");
+    assert_history(results, "threads/7#2/pid", "100 5, 110");
+    assert_history(results, "threads/7#2/state", "100 blocked, 110");
+}
+
 int
 main(void)
 {
@@ -171,6 +192,7 @@ main(void)
         cmocka_unit_test(a_switch_may_show_the_leaders_tid_before_the_exec_event),
         cmocka_unit_test(the_statedump_only_fills_what_is_unknown),
         cmocka_unit_test(the_idle_task_is_no_thread),
+        cmocka_unit_test(a_later_traces_statedump_tells_of_a_new_thread_with_a_dead_ones_tid),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

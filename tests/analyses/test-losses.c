@@ -108,6 +108,38 @@ WEFT_TEST(the_invariants_hold_whatever_the_events)
     }
 }
 
+WEFT_TEST(a_thread_woken_for_a_cpu_that_a_snapshot_does_not_cover_yet_is_not_waiting)
+{
+    g_autoptr(WeftHandTrace) trace = weft_hand_trace_new(LTTNG_ON_6_1);
+
+    weft_hand_trace_add_loss(trace, (WeftLoss){.range = {0, 50}, .cpu = 1});
+    add_switch(trace, 10, 0, 0, RUNNABLE, 7);
+    weft_hand_trace_add(trace, 20, 0, "sched_waking", "comm=t8 tid=8 prio=20 target_cpu=1");
+    add_about(trace, 60, 1, "sched_waking", 8);
+    add_switch(trace, 62, 1, 0, RUNNABLE, 8);
+
+    g_autoptr(WeftResults) results = finish_story(trace, 70);
+
+    assert_history(results, "threads/8/state", "10 unknown, 20 lost:waiting, 50 unknown, 60 waiting, 62 running, 70");
+}
+
+WEFT_TEST(many_sleepers_through_many_losses_have_the_earliest_joined)
+{
+    const int n_threads = 1 << 15;
+    g_autoptr(WeftHandTrace) trace = weft_hand_trace_new(LTTNG_ON_6_1);
+
+    for (gint64 time_ns = 100; time_ns < 10000; time_ns += 10)
+        weft_hand_trace_add_loss(trace, (WeftLoss){.range = {time_ns, time_ns + 5}, .cpu = 0, .n_events = 1});
+    for (int tid = 1; tid < n_threads; tid += 2)
+        add_switch(trace, 10, tid > 1, tid, SLEEPING, tid + 1);
+
+    g_autoptr(WeftResults) results = finish_story(trace, 20000);
+    g_autofree char *history = describe_history(results, "threads/1/state");
+
+    assert_true(g_str_has_prefix(history, "10 blocked, 100 lost:blocked, 9695 blocked, 9700 lost:blocked, "));
+    assert_true(g_str_has_suffix(history, "9990 lost:blocked, 9995 blocked, 20000"));
+}
+
 int
 main(void)
 {
@@ -116,6 +148,8 @@ main(void)
         cmocka_unit_test(a_loss_in_a_channel_of_other_events_changes_nothing),
         cmocka_unit_test(contradictions_are_repaired_counted_and_left_unknown),
         cmocka_unit_test(the_invariants_hold_whatever_the_events),
+        cmocka_unit_test(a_thread_woken_for_a_cpu_that_a_snapshot_does_not_cover_yet_is_not_waiting),
+        cmocka_unit_test(many_sleepers_through_many_losses_have_the_earliest_joined),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

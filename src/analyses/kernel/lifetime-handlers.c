@@ -166,7 +166,9 @@ weft_handle_dump_thread(WeftKernelModel *model, G_GNUC_UNUSED WeftCpu *cpu, cons
     WeftDumpedState state = weft_dumped_state_decode(weft_kernel_event_get(event, WEFT_ARG_STATE));
     WeftThread *thread = weft_model_find_thread(model, tid);
 
-    thread = thread != NULL ? thread : weft_model_ensure_thread(model, tid);
+    /* A thread that has just died may still be listed. One that died in an earlier trace has passed its tid on. */
+    if (thread == NULL || (thread->life.end_ns < model->trace_start_ns && state != WEFT_DUMPED_DEAD))
+        thread = weft_model_ensure_thread(model, tid);
     if (thread == NULL)
         return;
     weft_thread_set_process(thread, model, weft_kernel_event_get(event, WEFT_ARG_PID));

@@ -154,7 +154,8 @@ weft_handle_wake(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEvent *ev
         weft_thread_set_off_cpu(thread, model, WEFT_RUN_RUNNABLE, WEFT_THREAD_WAITING, model->now_ns);
         weft_links_writer_add(model->links, describe_wake(model, cpu, thread, is_waking));
     }
-    weft_thread_set_cpu(thread, model, weft_model_ensure_cpu(model, weft_kernel_event_get(event, WEFT_ARG_CPU)));
+    if (!is_waking || thread->cpu == NULL)
+        weft_thread_set_cpu(thread, model, weft_model_ensure_cpu(model, weft_kernel_event_get(event, WEFT_ARG_CPU)));
 }
 
 void

@@ -1,5 +1,9 @@
 #include "kernel-model.h"
 
+/* Every sleeper sits through every loss on its CPU. So that these do not multiply without bound, the threads share this
+ * many marks, and a wait with more losses than its share has the earliest joined into one. */
+#define MAX_LOSS_MARKS (1u << 20)
+
 static void
 set_attribute(const WeftThread *self, WeftKernelModel *model, WeftThreadAttribute attribute, gint64 time_ns,
               guint64 value)
@@ -108,21 +112,32 @@ close_attributes(WeftThread *self, WeftKernelModel *model, gint64 end_ns)
 static guint
 find_loss_after(const WeftThread *self, gint64 time_ns)
 {
-    guint first = self->cpu->losses->len;
+    guint low = 0;
 
-    while (first > 0 && g_array_index(self->cpu->losses, WeftRange, first - 1).end_ns > time_ns)
-        first--;
-    return first;
+    for (guint high = self->cpu->losses->len; low < high;) {
+        guint middle = low + (high - low) / 2;
+
+        if (g_array_index(self->cpu->losses, WeftRange, middle).end_ns <= time_ns)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 static void
 mark_losses(WeftThread *self, WeftKernelModel *model, gint64 end_ns, gboolean is_expected)
 {
     const GArray *losses = self->cpu->losses;
+    guint first = find_loss_after(self, self->off_cpu_since_ns);
+    guint n_over = first < losses->len ? MAX(find_loss_after(self, end_ns), first) - first : 0;
+    guint n_joined = n_over - MIN(n_over, MAX(MAX_LOSS_MARKS / model->threads->len, 1));
 
-    for (guint i = find_loss_after(self, self->off_cpu_since_ns); i < losses->len; i++) {
+    for (guint i = first + n_joined; i < losses->len; i++) {
         WeftRange loss = g_array_index(losses, WeftRange, i);
 
+        if (i == first + n_joined)
+            loss.start_ns = g_array_index(losses, WeftRange, first).start_ns;
         if (loss.start_ns >= end_ns)
             break;
         set_attribute(self, model, WEFT_THREAD_STATE, MAX(loss.start_ns, self->off_cpu_since_ns),
