@@ -16,7 +16,7 @@ static const WeftReader *const readers[] = {&weft_ctf_reader, &weft_jvm_log_read
 typedef struct {
     GPtrArray *folders;  /* of WeftFolder */
     GHashTable *visited; /* the identities of @folders */
-    GError *trouble;     /* the first folder that could not be listed */
+    GPtrArray *barred;   /* a WeftSource with an error for each folder that could not be listed */
 } Search;
 
 static void
@@ -54,6 +54,17 @@ list_entries(DIR *dir, const char *path, GPtrArray *files, GPtrArray *folders, G
     }
 }
 
+/* It may well be a trace: a kernel's is often recorded as root. */
+static void
+bar(Search *search, const char *path, int code)
+{
+    WeftSource *source = g_new(WeftSource, 1);
+
+    *source = (WeftSource){.path = g_strdup(path), .files = g_new0(char *, 1), .host_id = g_strdup("")};
+    weft_error_set_from_errno(&source->error, code, path);
+    g_ptr_array_add(search->barred, source);
+}
+
 static void
 visit(Search *search, const char *path, GPtrArray *folders, GPtrArray *links)
 {
@@ -61,8 +72,7 @@ visit(Search *search, const char *path, GPtrArray *folders, GPtrArray *links)
     struct stat status;
 
     if (dir == NULL) {
-        if (search->trouble == NULL)
-            weft_error_set_from_errno(&search->trouble, errno, path);
+        bar(search, path, errno);
         return;
     }
     if (fstat(dirfd(dir), &status) == 0 && g_hash_table_add(search->visited, dup_identity(&status))) {
@@ -179,8 +189,8 @@ check_path(const char *path, const Search *search, GHashTable *used, GError **er
         if (has_identity(used, ((WeftFolder *)search->folders->pdata[i])->path))
             return TRUE;
     }
-    if (search->trouble != NULL) {
-        g_propagate_error(error, g_error_copy(search->trouble));
+    if (search->barred->len > 0) {
+        g_propagate_error(error, g_error_copy(((const WeftSource *)search->barred->pdata[0])->error));
         return FALSE;
     }
     if (is_folder)
@@ -193,13 +203,26 @@ check_path(const char *path, const Search *search, GHashTable *used, GError **er
 }
 
 static void
+take_barred(Search *search, GHashTable *listed, GPtrArray *sources)
+{
+    for (guint i = search->barred->len; i-- > 0;) {
+        const char *path = ((const WeftSource *)search->barred->pdata[i])->path;
+
+        if (!has_identity(listed, path)) {
+            add_identity(listed, path);
+            g_ptr_array_add(sources, g_ptr_array_steal_index(search->barred, i));
+        }
+    }
+}
+
+static void
 search_clear(gpointer data)
 {
     Search *search = data;
 
     g_ptr_array_unref(search->folders);
     g_hash_table_unref(search->visited);
-    g_clear_error(&search->trouble);
+    g_ptr_array_unref(search->barred);
 }
 
 static int
@@ -223,7 +246,8 @@ weft_sources_find(const char *const *paths, GError **error)
     g_array_set_clear_func(searches, search_clear);
     for (guint i = 0; paths[i] != NULL; i++) {
         Search search = {g_ptr_array_new_with_free_func(folder_free),
-                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                         g_ptr_array_new_with_free_func((GDestroyNotify)weft_source_free)};
         gboolean exists = search_path(&search, paths[i], error);
 
         g_array_append_val(searches, search);
@@ -245,8 +269,11 @@ weft_sources_find(const char *const *paths, GError **error)
     g_autoptr(GHashTable) used = collect_identities(sources);
 
     for (guint i = 0; paths[i] != NULL; i++) {
-        if (!check_path(paths[i], &g_array_index(searches, Search, i), used, error))
+        Search *search = &g_array_index(searches, Search, i);
+
+        if (!check_path(paths[i], search, used, error))
             return NULL;
+        take_barred(search, listed, sources);
     }
     g_ptr_array_sort(sources, compare_sources);
     return g_steal_pointer(&sources);

@@ -12,7 +12,7 @@ typedef struct {
     GStrv files;        /* all that it is read from, in a fixed order; they identify it in the cache */
     char *host_id;      /* a boot id, else a host name, else "" */
     gboolean is_kernel; /* it says that it is a kernel trace */
-    GError *error;      /* it is a trace, but cannot be read */
+    GError *error;      /* it is or may be a trace, but cannot be read */
 
     gboolean is_log;        /* a file among others; see log-sources.h */
     gboolean is_relative;   /* its times count from the start of its program */

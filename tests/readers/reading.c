@@ -178,6 +178,20 @@ weft_assert_refused(const char *metadata, const char *cause)
         fail_msg("\"%s\" is not about the metadata, or does not end in \"%s\"", text, cause);
 }
 
+GArray *
+weft_dup_counted_losses(const WeftStore *store)
+{
+    GArray *counted = g_array_sized_new(FALSE, FALSE, sizeof(WeftLoss), 1);
+    guint n_losses;
+    const WeftLoss *losses = weft_store_get_losses(store, &n_losses);
+
+    for (guint i = 0; i < n_losses; i++) {
+        if (losses[i].n_events > 0 || losses[i].n_packets > 0)
+            g_array_append_val(counted, losses[i]);
+    }
+    return counted;
+}
+
 void
 weft_assert_same_events(const WeftStore *a, const WeftStore *b)
 {
@@ -185,9 +199,8 @@ weft_assert_same_events(const WeftStore *a, const WeftStore *b)
     g_autoptr(WeftCursor) cursor_b = weft_cursor_new(b, 0);
     g_autoptr(GString) text_a = g_string_new(NULL);
     g_autoptr(GString) text_b = g_string_new(NULL);
-    guint n_a, n_b;
-    const WeftLoss *losses_a = weft_store_get_losses(a, &n_a);
-    const WeftLoss *losses_b = weft_store_get_losses(b, &n_b);
+    g_autoptr(GArray) losses_a = weft_dup_counted_losses(a);
+    g_autoptr(GArray) losses_b = weft_dup_counted_losses(b);
 
     assert_int_equal(weft_store_get_n_events(a), weft_store_get_n_events(b));
     for (WeftEvent event_a, event_b; weft_cursor_next(cursor_a, &event_a) && weft_cursor_next(cursor_b, &event_b);) {
@@ -195,9 +208,8 @@ weft_assert_same_events(const WeftStore *a, const WeftStore *b)
         append_event(g_string_truncate(text_b, 0), &event_b);
         assert_string_equal(text_a->str, text_b->str);
     }
-    assert_int_equal(n_a, n_b);
-    for (guint i = 0; i < n_a; i++)
-        assert_memory_equal(&losses_a[i], &losses_b[i], sizeof(WeftLoss));
+    assert_int_equal(losses_a->len, losses_b->len);
+    assert_memory_equal(losses_a->data, losses_b->data, losses_a->len * sizeof(WeftLoss));
 }
 
 WeftLoss

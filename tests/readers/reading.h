@@ -37,7 +37,10 @@ void weft_assert_decodes(const char *metadata, const char *hex, const char *expe
 /* Reading it fails with a message that ends in @cause. */
 void weft_assert_refused(const char *metadata, const char *cause);
 
-/* The same events, to their labels and bases, and the same losses. */
+/* Of WeftLoss: all but the late starts of streams, which only Weft's own reader sees. */
+GArray *weft_dup_counted_losses(const WeftStore *store);
+
+/* The same events, to their labels and bases, and the same counted losses. */
 void weft_assert_same_events(const WeftStore *a, const WeftStore *b);
 
 /* What the tracer reported. */

@@ -149,13 +149,12 @@ WEFT_TEST(the_losses_of_real_sessions_are_exact)
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *path = weft_sample_dup_path(cases[i].path);
         g_autoptr(WeftStore) store = weft_read_trace(path);
-        guint n_gaps;
+        g_autoptr(GArray) gaps = weft_dup_counted_losses(store);
 
-        weft_store_get_losses(store, &n_gaps);
         assert_int_equal(weft_store_get_n_events(store), cases[i].n_events);
         assert_int_equal(weft_sum_losses(store).n_events, cases[i].n_lost_events);
         assert_int_equal(weft_sum_losses(store).n_packets, cases[i].n_lost_packets);
-        assert_int_equal(n_gaps, cases[i].n_gaps);
+        assert_int_equal(gaps->len, cases[i].n_gaps);
     }
 }
 

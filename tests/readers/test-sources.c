@@ -3,6 +3,7 @@
 #include "reading.h"
 #include "samples.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* One event, just after the packet's start. */
@@ -174,6 +175,48 @@ WEFT_TEST(an_unknown_reader_is_bad_usage)
     assert_true(g_error_matches(error, WEFT_ERROR, WEFT_ERROR_BAD_USAGE));
 }
 
+WEFT_TEST(a_stream_whose_first_packets_are_gone_is_lost_until_it_starts)
+{
+    g_autoptr(WeftScratch) folder = make_trace();
+
+    write_stream(folder, "chan_1", (WeftPacketSketch){15, 19, .cpu = 1});
+    write_stream(folder, "chan_2", (WeftPacketSketch){17, 19, .sequence = 9, .cpu = 2});
+
+    g_autoptr(WeftStore) store = weft_read_trace(folder);
+    guint n_losses = 0;
+    const WeftLoss *loss = weft_store_get_losses(store, &n_losses);
+
+    assert_int_equal(n_losses, 1);
+    assert_true(weft_range_equal(loss->range, (WeftRange){10, 17}));
+    assert_int_equal(loss->cpu, 2);
+    assert_int_equal(loss->n_events + loss->n_packets, 0);
+}
+
+WEFT_TEST(what_may_not_be_read_beside_a_trace_is_not_passed_over_in_silence)
+{
+    const uid_t nobody = 65534, user = geteuid();
+    g_autoptr(WeftScratch) folder = make_trace();
+    g_autofree char *kernel = g_build_filename(folder, "kernel", NULL);
+    g_autofree char *metadata = g_build_filename(folder, "metadata", NULL);
+    g_autofree char *other = g_build_filename(folder, "other", NULL);
+    g_autofree char *other_metadata = g_build_filename(other, "metadata", NULL);
+
+    weft_write_text(folder, "other/metadata", weft_packet_metadata);
+    assert_false(mkdir(kernel, 0) || chmod(other_metadata, 0));
+    assert_false(chmod(folder, 0755) || chmod(other, 0755) || chmod(metadata, 0644));
+    assert_false(user == 0 && seteuid(nobody));
+
+    g_autoptr(GPtrArray) sources = weft_sources_find((const char *[]){folder, folder, NULL}, NULL);
+
+    assert_false(seteuid(user) || chmod(kernel, 0700));
+    assert_int_equal(sources->len, 3);
+    for (guint i = 0; i < sources->len; i++) {
+        const GError *error = ((const WeftSource *)sources->pdata[i])->error;
+
+        assert_int_equal(g_error_matches(error, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED), i > 0);
+    }
+}
+
 int
 main(void)
 {
@@ -189,6 +232,8 @@ main(void)
         cmocka_unit_test(babeltrace_keeps_the_events_before_damage),
         cmocka_unit_test(forcing_babeltrace_gives_the_same_store),
         cmocka_unit_test(an_unknown_reader_is_bad_usage),
+        cmocka_unit_test(a_stream_whose_first_packets_are_gone_is_lost_until_it_starts),
+        cmocka_unit_test(what_may_not_be_read_beside_a_trace_is_not_passed_over_in_silence),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

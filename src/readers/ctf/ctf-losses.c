@@ -39,6 +39,21 @@ count_missing_packets(const WeftCtfPacket *before, const WeftCtfPacket *after)
     return rise > 0 ? rise - 1 : 0;
 }
 
+/* In a snapshot, or once old files have been reused, busy streams start later than quiet ones. What came before was
+ * given up on purpose and is not counted, but it is as unknown as any other loss. */
+static void
+add_late_start(const WeftCtfTrace *self, const WeftCtfStream *stream, GArray *losses)
+{
+    const WeftCtfPacket *first = weft_ctf_stream_get_packet(stream, 0);
+    WeftRange before = {self->info.expected.start_ns, first->start_ns};
+
+    if (first->sequence > 0 && first->has_start && weft_range_overlaps(before, self->info.expected)) {
+        WeftLoss loss = make_loss(stream, first, before);
+
+        g_array_append_val(losses, loss);
+    }
+}
+
 static void
 add_stream_losses(const WeftCtfTrace *self, const WeftCtfStream *stream, GArray *losses)
 {
@@ -72,7 +87,9 @@ weft_ctf_trace_find_losses(const WeftCtfTrace *self)
 {
     GArray *losses = g_array_new(FALSE, FALSE, sizeof(WeftLoss));
 
-    for (guint i = 0; i < self->streams->len; i++)
+    for (guint i = 0; i < self->streams->len; i++) {
+        add_late_start(self, self->streams->pdata[i], losses);
         add_stream_losses(self, self->streams->pdata[i], losses);
+    }
     return losses;
 }

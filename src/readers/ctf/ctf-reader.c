@@ -113,7 +113,7 @@ add_part(GArray *parts, const WeftFolder *folder)
     g_autoptr(GError) error = NULL;
     g_autoptr(WeftCtfSchema) schema = weft_ctf_metadata_load_head(files[0], &error);
 
-    if (schema == NULL && !folder->is_named && !is_likely_a_trace(files))
+    if (schema == NULL && error->domain != G_IO_ERROR && !folder->is_named && !is_likely_a_trace(files))
         return;
 
     Part part = {g_new(WeftSource, 1)};
