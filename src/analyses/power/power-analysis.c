@@ -268,7 +268,8 @@ const WeftAnalysis weft_power_analysis = {
 
 const WeftOutput weft_ramp_up_output = {
     .id = "ramp-up",
-    .title = N_("Ramp-up from Idle to Top Frequency"),
+    .title = N_("Ramp-up"),
+    .description = N_("Each climb of a CPU from idle to its top frequency"),
     .is_on_request = TRUE,
     .analyses = WEFT_ANALYSES(&weft_power_analysis),
 };

@@ -100,6 +100,8 @@ weft_segment_outputs_add(WeftCatalog *catalog, const WeftOutput *like)
         output.id = fill_in(catalog, output.id, like->id);
         output.title = fill_in(catalog, _(output.title), like->title);
         output.family = id;
+        if (i == 0 && like->description != NULL)
+            output.description = like->description;
         output.is_on_request = like->is_on_request;
         output.analyses = like->analyses;
         weft_catalog_offer(catalog, &output);
