@@ -180,6 +180,7 @@ pack_attribute(WeftHistoryWriter *self, WeftAttribute attribute, gint64 now_ns, 
     WeftRunInput input = {attribute, weft_schema_get_type(self->schema, type), track->n_logged, changes, NULL};
     WeftRunningTotals totals;
 
+    g_assert(input.type != NULL);
     changes[input.n_intervals] = (WeftChange){track->start_ns, track->value};
     if (is_open_before(track, now_ns))
         changes[++input.n_intervals].time_ns = now_ns;

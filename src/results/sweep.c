@@ -89,7 +89,7 @@ search_run(HolderSearch *search, const WeftRunView *view, gsize first, gsize end
         gsize stretch = first / WEFT_RUN_STRETCH;
         gsize stretch_end = (stretch + 1) * WEFT_RUN_STRETCH;
 
-        if (stretch_end > view->n_intervals || view->longest[stretch] > search->best_ns)
+        if (stretch_end > view->n_intervals || view->longest == NULL || view->longest[stretch] > search->best_ns)
             search_intervals(search, view, first, MIN(stretch_end, end));
         first = stretch_end;
     }

@@ -87,7 +87,7 @@ new_any_of(guint count)
 {
     Plain *last = plain_new(predicates[count - 1]);
 
-    return count == 1 ? last : plain_new((Plain){PLAIN_OR, new_any_of(count - 1), last});
+    return count == 1 ? last : plain_new((Plain){.kind = PLAIN_OR, .left = new_any_of(count - 1), .right = last});
 }
 
 int
@@ -112,7 +112,7 @@ main(int argc, char **argv)
         time_both(schema, key, new_any_of(counts[i]));
     }
     time_both(schema, "text", plain_new(predicates[4]));
-    time_both(schema, "word", plain_new((Plain){PLAIN_SEARCH, .text = "kworker"}));
+    time_both(schema, "word", plain_new((Plain){.kind = PLAIN_SEARCH, .text = "kworker"}));
     weft_event_subset_unref(time_compiled(schema, "tid", "tid == 42"));
     weft_event_subset_unref(time_compiled(schema, "comm", "comm == kworker*"));
     printf("\"events\": %" G_GUINT64_FORMAT "}\n", weft_experiment_get_n_events(experiment));

@@ -122,8 +122,10 @@ picks_text(const Plain *self, const char *text)
         return strstr(text, self->text) != NULL;
     if (self->kind == PLAIN_STARTS || self->text[length - 1] == '*')
         return strncmp(text, self->text, length - (self->kind != PLAIN_STARTS)) == 0;
-    return self->kind <= PLAIN_NOT_EQUAL ? g_str_equal(text, self->text)
-                                         : has_order(self->kind, strcmp(text, self->text));
+
+    int order = strcmp(text, self->text);
+
+    return self->kind <= PLAIN_NOT_EQUAL ? order == 0 : has_order(self->kind, order);
 }
 
 static long double

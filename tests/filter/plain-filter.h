@@ -40,15 +40,15 @@ typedef struct {
 typedef struct Plain Plain;
 
 struct Plain {
-    PlainKind kind;
+    long double number, high, other;
+    guint64 mask;
     Plain *left, *right;
+    PlainKind kind;
     PlainSubject subject;
     WeftScope scope;
     PlainStep steps[PLAIN_MAX_STEPS];
     guint n_steps;
     char text[32]; /* only letters, digits and underscores; empty for a number */
-    long double number, high, other;
-    guint64 mask;
 };
 
 /* Takes the children of @fields. */

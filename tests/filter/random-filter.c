@@ -108,7 +108,7 @@ random_filter_new(GRand *random, const GArray *events, guint depth)
     if (depth == 0 || pick(random, 4) == 0)
         return new_test(random, &g_array_index(events, WeftListedEvent, pick(random, events->len)));
 
-    Plain *self = plain_new((Plain){pick(random, PLAIN_NOT + 1)});
+    Plain *self = plain_new((Plain){.kind = pick(random, PLAIN_NOT + 1)});
 
     self->left = random_filter_new(random, events, depth - 1);
     if (self->kind != PLAIN_NOT)
