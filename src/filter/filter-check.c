@@ -67,7 +67,7 @@ has_word(const Survey *self, const WeftLiteral *literal)
 static char *
 dup_hint(const char *nearest)
 {
-    return nearest != NULL ? g_strdup_printf(_("; did you mean “%s”?"), nearest) : g_strdup("");
+    return weft_nearest_dup_hint(&(WeftNearest){.best = nearest});
 }
 
 /* The right name in the wrong place comes before a similar one: "context.prio" for "prio". */

@@ -56,7 +56,6 @@ xml_lib = static_library(
   'xml-choices.c',
   'xml-diagnostic.c',
   'xml-file.c',
-  'xml-nearest.c',
   'xml-registry.c',
   dependencies: [analyses_dep, libxml_dep, math_dep],
 )

@@ -4,10 +4,10 @@
 #include "explorer/state-explorer.h"
 #include "hosted-analysis.h"
 #include "kernel/kernel-analysis.h"
+#include "nearest.h"
 #include "segments/segment-outputs.h"
 #include "views/view-chart.h"
 #include "views/view-timeline.h"
-#include "xml-nearest.h"
 
 #include <glib/gi18n.h>
 
@@ -46,12 +46,12 @@ refuse_id(Filler *self, const char *file_name, WeftXmlPlace place, const char *i
 static void
 warn_of_absence(Filler *self, const char *file_name, WeftXmlPlace place, const char *id)
 {
-    WeftXmlNearest nearest = {.wanted = id};
+    WeftNearest nearest = {.wanted = id};
 
     for (const WeftAnalysis *const *analysis = weft_catalog_get_analyses(self->catalog); *analysis != NULL; analysis++)
-        weft_xml_nearest_offer(&nearest, *analysis == &weft_kernel_analysis ? WEFT_KERNEL_TREE_ID : (*analysis)->id);
+        weft_nearest_offer(&nearest, *analysis == &weft_kernel_analysis ? WEFT_KERNEL_TREE_ID : (*analysis)->id);
 
-    g_autofree char *hint = weft_xml_nearest_dup_hint(&nearest);
+    g_autofree char *hint = weft_nearest_dup_hint(&nearest);
 
     weft_xml_diagnostics_add(self->diagnostics, WEFT_XML_WARNING, file_name, place,
                              _("there is no analysis “%s”, so nothing of it is shown%s"), id, hint);

@@ -1,6 +1,6 @@
 #include "compiler.h"
 
-#include "xml-nearest.h"
+#include "nearest.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -45,7 +45,7 @@ weft_xml_compiler_define(WeftXmlCompiler *self, GHashTable *names, const WeftXml
 char *
 weft_xml_compiler_dup_hint(WeftXmlCompiler *self, GHashTable *names, const char *name)
 {
-    WeftXmlNearest nearest = {name};
+    WeftNearest nearest = {name};
     GHashTableIter iter;
     gpointer known = NULL;
 
@@ -53,8 +53,8 @@ weft_xml_compiler_dup_hint(WeftXmlCompiler *self, GHashTable *names, const char 
         return g_strdup("");
     g_hash_table_iter_init(&iter, names);
     while (g_hash_table_iter_next(&iter, &known, NULL))
-        weft_xml_nearest_offer(&nearest, known);
-    return weft_xml_nearest_dup_hint(&nearest);
+        weft_nearest_offer(&nearest, known);
+    return weft_nearest_dup_hint(&nearest);
 }
 
 gconstpointer

@@ -1,7 +1,7 @@
 #include "report.h"
 
 #include "event-text.h"
-#include "xml-nearest.h"
+#include "nearest.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -27,7 +27,7 @@ static void
 check_selector(const Survey *self, const WeftXmlSelector *selector)
 {
     g_autofree char *wanted = g_strdup(selector->text);
-    WeftXmlNearest nearest = {g_strstrip(g_strdelimit(wanted, "*", ' '))};
+    WeftNearest nearest = {g_strstrip(g_strdelimit(wanted, "*", ' '))};
 
     for (guint i = 0; i < self->classes->len; i++) {
         if (weft_xml_class_matches(get_class(self, i), selector))
@@ -36,12 +36,12 @@ check_selector(const Survey *self, const WeftXmlSelector *selector)
     for (guint i = 0; i < self->classes->len; i++) {
         const WeftXmlClass *class = get_class(self, i);
 
-        weft_xml_nearest_offer(&nearest, class->class->name);
+        weft_nearest_offer(&nearest, class->class->name);
         if (class->lttng_name != NULL)
-            weft_xml_nearest_offer(&nearest, class->lttng_name);
+            weft_nearest_offer(&nearest, class->lttng_name);
     }
 
-    g_autofree char *hint = weft_xml_nearest_dup_hint(&nearest);
+    g_autofree char *hint = weft_nearest_dup_hint(&nearest);
 
     weft_xml_say(self->reporter, WEFT_XML_WARNING, selector->place, _("the trace has no event “%s”%s"), selector->text,
                  hint);
@@ -166,13 +166,13 @@ is_reader(const WeftXmlClass *class, GHashTable *selectors)
 }
 
 static void
-offer_fields(const Survey *self, WeftXmlNearest *nearest, const WeftField *parent, const char *prefix)
+offer_fields(const Survey *self, WeftNearest *nearest, const WeftField *parent, const char *prefix)
 {
     for (guint i = 0; i < parent->n_children && parent->kind != WEFT_FIELD_ARRAY; i++) {
         g_autofree char *name = g_strconcat(prefix, parent->children[i].name, NULL);
         g_autofree char *inner_prefix = g_strconcat(name, ".", NULL);
 
-        weft_xml_nearest_offer(nearest, name);
+        weft_nearest_offer(nearest, name);
         if (nearest->best == name)
             nearest->best = weft_arena_strdup(self->arena, name);
         offer_fields(self, nearest, &parent->children[i], inner_prefix);
@@ -184,7 +184,7 @@ static gboolean
 check_field(const Survey *self, const WeftXmlSite *site, GHashTable *selectors)
 {
     static const char *const common_fields[] = {"cpu", "timestamp", "TID", "PID"};
-    WeftXmlNearest nearest = {site->name};
+    WeftNearest nearest = {site->name};
     g_autoptr(GString) names = g_string_new(NULL);
     guint n_readers = 0;
 
@@ -203,9 +203,9 @@ check_field(const Survey *self, const WeftXmlSite *site, GHashTable *selectors)
                                    n_readers > MAX_NAMED_CLASSES ? "…" : class->class->name);
     }
     for (gsize i = 0; i < G_N_ELEMENTS(common_fields) && nearest.best == NULL; i++)
-        weft_xml_nearest_offer(&nearest, common_fields[i]);
+        weft_nearest_offer(&nearest, common_fields[i]);
 
-    g_autofree char *hint = weft_xml_nearest_dup_hint(&nearest);
+    g_autofree char *hint = weft_nearest_dup_hint(&nearest);
 
     if (n_readers > 0)
         weft_xml_say(self->reporter, WEFT_XML_WARNING, site->place, _("there is no field “%s” in %s%s"), site->name,

@@ -1,6 +1,6 @@
 #include "report.h"
 
-#include "xml-nearest.h"
+#include "nearest.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -74,7 +74,7 @@ dup_sibling_hint(const WeftHistory *history, WeftAttribute attribute)
 {
     const char *const bookkeeping[] = {"state", "status", "startTime", NULL};
     WeftAttribute parent = weft_history_get_parent(history, attribute);
-    WeftXmlNearest nearest = {weft_history_get_name(history, attribute)};
+    WeftNearest nearest = {weft_history_get_name(history, attribute)};
     g_autoptr(GString) list = g_string_new(NULL);
     guint count = 0;
 
@@ -84,12 +84,12 @@ dup_sibling_hint(const WeftHistory *history, WeftAttribute attribute)
         if (weft_history_get_parent(history, other) != parent || g_ascii_isdigit(name[0]) ||
             !has_a_value(history, other))
             continue;
-        weft_xml_nearest_offer(&nearest, name);
+        weft_nearest_offer(&nearest, name);
         if (!g_strv_contains(bookkeeping, name) && count++ < MAX_SIBLINGS_LISTED)
             g_string_append_printf(list, "%s%s", count > 1 ? ", " : "", name);
     }
     if (nearest.best != NULL || count == 0 || count > MAX_SIBLINGS_LISTED)
-        return weft_xml_nearest_dup_hint(&nearest);
+        return weft_nearest_dup_hint(&nearest);
     return g_strdup_printf(_("; written beside it: %s"), list->str);
 }
 

@@ -2,7 +2,7 @@
 #include "js-tree.h"
 
 #include "errors.h"
-#include "xml-nearest.h"
+#include "nearest.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -140,18 +140,18 @@ static WeftJsFunction
 find_builtin(Parser *self, const char *name, const char *where, WeftJsOp *op)
 {
     const WeftJsBuiltin *const tables[] = {weft_js_string_builtins, weft_js_number_builtins};
-    WeftXmlNearest nearest = {name};
+    WeftNearest nearest = {name};
 
     for (guint i = 0; i < G_N_ELEMENTS(tables); i++) {
         *op = tables[i] == weft_js_string_builtins ? WEFT_JS_CALL_ON_STRING : WEFT_JS_CALL;
         for (const WeftJsBuiltin *builtin = tables[i]; builtin->name != NULL; builtin++) {
             if (g_str_equal(builtin->name, name))
                 return builtin->function;
-            weft_xml_nearest_offer(&nearest, builtin->name);
+            weft_nearest_offer(&nearest, builtin->name);
         }
     }
 
-    g_autofree char *hint = weft_xml_nearest_dup_hint(&nearest);
+    g_autofree char *hint = weft_nearest_dup_hint(&nearest);
 
     weft_js_lexer_fail(&self->lexer, where, _("scripts cannot use “%s”%s"), name, hint);
     return NULL;
@@ -187,7 +187,7 @@ parse_name(Parser *self)
     const char *where = self->lexer.token.start;
     g_autofree char *name = take_word(self);
     WeftJsNode *node = new_node(self, WEFT_JS_VARIABLE, NULL, NULL, NULL);
-    WeftXmlNearest nearest = {name};
+    WeftNearest nearest = {name};
 
     if (weft_js_lexer_is_at(&self->lexer, "="))
         declare(self, name);
@@ -196,7 +196,7 @@ parse_name(Parser *self)
     if (weft_js_lexer_is_at(&self->lexer, "("))
         return parse_call(self, NULL, name, where);
     for (guint i = 0; i < self->variables->len; i++)
-        weft_xml_nearest_offer(&nearest, self->variables->pdata[i]);
+        weft_nearest_offer(&nearest, self->variables->pdata[i]);
     if ((nearest.best == NULL || g_str_equal(name, "Math")) &&
         (g_ascii_isupper(name[0]) || g_str_equal(name, "java")) && weft_js_lexer_accept(&self->lexer, ".")) {
         g_autofree char *member = take_word(self);
@@ -205,7 +205,7 @@ parse_name(Parser *self)
         return parse_call(self, NULL, whole, where);
     }
 
-    g_autofree char *hint = weft_xml_nearest_dup_hint(&nearest);
+    g_autofree char *hint = weft_nearest_dup_hint(&nearest);
 
     weft_js_lexer_fail(&self->lexer, where, _("“%s” is neither a variable nor the id of a <stateValue>%s"), name, hint);
     return node;

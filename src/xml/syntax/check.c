@@ -1,7 +1,7 @@
 #include "check.h"
 
+#include "nearest.h"
 #include "xml-grammar.h"
-#include "xml-nearest.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -15,16 +15,16 @@ is_integer(const char *text)
 static void
 check_choice(WeftXmlLoad *load, const WeftXmlAttribute *attribute, const char *const *choices)
 {
-    WeftXmlNearest nearest = {attribute->value};
+    WeftNearest nearest = {attribute->value};
 
     if (g_strv_contains(choices, attribute->value))
         return;
     for (guint i = 0; choices[i] != NULL; i++)
-        weft_xml_nearest_offer(&nearest, choices[i]);
+        weft_nearest_offer(&nearest, choices[i]);
 
     g_autofree char *list = g_strjoinv(", ", (char **)choices);
     g_autofree char *hint =
-        nearest.best != NULL ? weft_xml_nearest_dup_hint(&nearest) : g_strdup_printf(_("; use one of %s"), list);
+        nearest.best != NULL ? weft_nearest_dup_hint(&nearest) : g_strdup_printf(_("; use one of %s"), list);
 
     weft_xml_load_error(load, attribute->place, _("“%s” cannot be “%s”%s"), attribute->name, attribute->value, hint);
 }
@@ -51,14 +51,14 @@ check_value(WeftXmlLoad *load, const WeftXmlAttribute *attribute, const WeftXmlA
 }
 
 /* The attribute that @attribute is a slip for, unless the element has that one too. */
-static WeftXmlNearest
+static WeftNearest
 find_meant_attribute(const WeftXmlElement *element, const WeftXmlRule *rule, const WeftXmlAttribute *attribute)
 {
-    WeftXmlNearest nearest = {attribute->name};
+    WeftNearest nearest = {attribute->name};
 
     for (const WeftXmlAttributeRule *known = rule->attributes; known->name != NULL; known++) {
         if (weft_xml_element_get(element, known->name) == NULL)
-            weft_xml_nearest_offer(&nearest, known->name);
+            weft_nearest_offer(&nearest, known->name);
     }
     return nearest;
 }
@@ -77,8 +77,8 @@ check_attributes(WeftXmlLoad *load, const WeftXmlElement *element, const WeftXml
             continue;
         }
 
-        WeftXmlNearest nearest = find_meant_attribute(element, rule, attribute);
-        g_autofree char *hint = weft_xml_nearest_dup_hint(&nearest);
+        WeftNearest nearest = find_meant_attribute(element, rule, attribute);
+        g_autofree char *hint = weft_nearest_dup_hint(&nearest);
 
         g_ptr_array_add(misspelt, (gpointer)nearest.best);
         if (nearest.best != NULL)
@@ -112,12 +112,12 @@ is_in_language(const char *name)
 static const WeftXmlChildRule *
 report_stranger(WeftXmlLoad *load, const WeftXmlElement *parent, const WeftXmlRule *rule, const WeftXmlElement *child)
 {
-    WeftXmlNearest nearest = {child->name};
+    WeftNearest nearest = {child->name};
 
     for (const WeftXmlChildRule *known = rule->children; known->name != NULL; known++)
-        weft_xml_nearest_offer(&nearest, known->name);
+        weft_nearest_offer(&nearest, known->name);
 
-    g_autofree char *hint = weft_xml_nearest_dup_hint(&nearest);
+    g_autofree char *hint = weft_nearest_dup_hint(&nearest);
 
     if (nearest.best == NULL && weft_xml_load_is_flooded(load) && load->n_errors > 0)
         return NULL;

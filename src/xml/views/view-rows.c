@@ -1,9 +1,9 @@
 #include "view-rows.h"
 
 #include "entry-path.h"
+#include "nearest.h"
 #include "row-order.h"
 #include "text.h"
-#include "xml-nearest.h"
 
 #include <glib/gi18n.h>
 
@@ -128,19 +128,19 @@ describe_children(const WeftStateTree *tree, WeftNodeId node, const char *wanted
 {
     g_autoptr(GString) path = g_string_new(NULL);
     g_autoptr(GString) names = g_string_new(NULL);
-    WeftXmlNearest nearest = {.wanted = wanted};
+    WeftNearest nearest = {.wanted = wanted};
     guint count = 0;
 
     weft_state_tree_append_path(tree, node, path);
     for (WeftNodeId at = weft_state_tree_get(tree, node)->first_child; at != 0;
          at = weft_state_tree_get(tree, at)->next_sibling, count++) {
-        weft_xml_nearest_offer(&nearest, weft_state_tree_get(tree, at)->name);
+        weft_nearest_offer(&nearest, weft_state_tree_get(tree, at)->name);
         if (count <= MAX_EXAMPLES)
             g_string_append_printf(names, "%s%s", count > 0 ? ", " : "",
                                    count < MAX_EXAMPLES ? weft_state_tree_get(tree, at)->name : "…");
     }
 
-    g_autofree char *hint = weft_xml_nearest_dup_hint(&nearest);
+    g_autofree char *hint = weft_nearest_dup_hint(&nearest);
     g_autofree char *where = node != 0 ? g_strdup_printf("“%s”", path->str) : g_strdup(_("the top of the tree"));
 
     return count > 0 ? g_strdup_printf(_("%s holds %s%s"), where, names->str, hint)
