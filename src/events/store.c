@@ -127,8 +127,8 @@ add_block(WeftStore *self, const WeftBlock *block)
     }
 }
 
-static int
-compare_losses(gconstpointer a, gconstpointer b)
+int
+weft_loss_compare(gconstpointer a, gconstpointer b)
 {
     gint64 a_ns = ((const WeftLoss *)a)->range.start_ns;
     gint64 b_ns = ((const WeftLoss *)b)->range.start_ns;
@@ -156,7 +156,7 @@ weft_store_new(WeftBlockFile *file, const WeftStore *earlier, GError **error)
         }
     }
     if (self->losses->len > n_sorted_losses)
-        g_array_sort(self->losses, compare_losses);
+        g_array_sort(self->losses, weft_loss_compare);
     return g_steal_pointer(&self);
 }
 

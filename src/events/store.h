@@ -23,12 +23,15 @@ typedef struct {
 /* Somewhere in @range events of @channel are missing. */
 typedef struct {
     WeftRange range;   /* empty where the trace does not say when */
-    guint64 n_events;  /* 0 when only whole packets are known to be missing */
+    guint64 n_events;  /* 0 where the trace does not count them */
     guint64 n_packets; /* if not 0, nothing of that buffer was kept in @range */
     gint32 cpu;        /* or WEFT_NO_CPU */
     guint32 channel : 31;
     guint32 is_damage : 1; /* the tracer may have kept them, but they cannot be read; a warning says why */
 } WeftLoss;
+
+/* By start, for sorting. */
+int weft_loss_compare(gconstpointer a, gconstpointer b);
 
 typedef struct WeftStore WeftStore;
 

@@ -1,6 +1,7 @@
 #include "experiment-private.h"
 
 #include "catalog.h"
+#include "paths.h"
 #include "units.h"
 
 #include <glib/gi18n.h>
@@ -165,16 +166,6 @@ find_or_add_host(WeftExperiment *self, const WeftInput *input, GHashTable *names
     return index;
 }
 
-static guint
-count_common_folders(const char *a, const char *b)
-{
-    guint count = 0;
-
-    for (; *a != '\0' && *a == *b; a++, b++)
-        count += *a == '/';
-    return count;
-}
-
 /* A log cannot name its boot. It is taken to be its host's, unless its own dates say otherwise. */
 static gboolean
 read_same_counter(const WeftInput *input, const WeftInput *kernel)
@@ -206,7 +197,7 @@ weft_input_find_shift(const WeftInput *input, const GPtrArray *inputs)
             continue;
 
         const WeftTraceInfo *info = weft_store_get_info(kernel->store);
-        guint closeness = 1 + count_common_folders(input->real_path, kernel->real_path);
+        guint closeness = 1 + weft_paths_count_common_folders(input->real_path, kernel->real_path);
         gint64 distance_ns;
 
         if (closeness > best && read_same_counter(input, kernel) &&
@@ -282,15 +273,6 @@ warn_of_own_clocks(WeftExperiment *self)
     }
 }
 
-static int
-compare_losses(gconstpointer a, gconstpointer b)
-{
-    gint64 a_ns = ((const WeftLoss *)a)->range.start_ns;
-    gint64 b_ns = ((const WeftLoss *)b)->range.start_ns;
-
-    return (a_ns > b_ns) - (a_ns < b_ns);
-}
-
 WeftExperiment *
 weft_experiment_new(const char *name, const GPtrArray *inputs, WeftCatalog *catalog)
 {
@@ -319,7 +301,7 @@ weft_experiment_new(const char *name, const GPtrArray *inputs, WeftCatalog *cata
                                         find_or_add_host(self, input, host_names), weft_input_find_shift(input, inputs),
                                         weft_store_ref(input->store)});
     }
-    g_array_sort(self->losses, compare_losses);
+    g_array_sort(self->losses, weft_loss_compare);
     warn_of_own_clocks(self);
     return self;
 }

@@ -1,5 +1,7 @@
 #include "log-sources.h"
 
+#include "paths.h"
+
 typedef enum {
     NOT_ASKED_FOR, /* it only shares a folder with a file that is */
     IN_FOLDER,
@@ -27,16 +29,6 @@ find_request(const WeftSource *log, const char *const *paths)
     return request;
 }
 
-static guint
-count_common_folders(const char *a, const char *b)
-{
-    guint count = 0;
-
-    for (; *a != '\0' && *a == *b; a++, b++)
-        count += *a == '/';
-    return count;
-}
-
 /* The host of the traces nearest to @log in the tree of folders; NULL if they have none, or several. */
 static const char *
 find_host(const WeftSource *log, const GPtrArray *sources)
@@ -46,7 +38,7 @@ find_host(const WeftSource *log, const GPtrArray *sources)
 
     for (guint i = 0; i < sources->len; i++) {
         const WeftSource *other = sources->pdata[i];
-        guint closeness = 1 + count_common_folders(log->path, other->path);
+        guint closeness = 1 + weft_paths_count_common_folders(log->path, other->path);
 
         if (other->is_log || *other->host_id == '\0' || closeness < best)
             continue;
