@@ -266,9 +266,11 @@ weft_go_to_scene(WeftViewModel *model, const WeftScene *old_scene, const WeftSce
     if (!weft_view_model_has_row(model))
         return;
 
-    const WeftTimeline *timeline = new_scene->views[subject->view].timeline;
+    const WeftView *view = weft_scene_find_view(new_scene, old_scene->views[subject->view].output->id);
+    const WeftTimeline *timeline = view != NULL ? view->timeline : NULL;
     guint64 key = weft_scene_get_row(old_scene, subject->view, subject->row)->key;
 
+    subject->view = view != NULL ? (guint)(view - new_scene->views) : 0;
     subject->row = timeline != NULL ? weft_rows_find_key(timeline, key) : WEFT_NO_ROW;
     if (subject->row == WEFT_NO_ROW)
         subject->kind = WEFT_SUBJECT_NONE;

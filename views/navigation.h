@@ -36,7 +36,7 @@ gboolean weft_go_to_woken(WeftViewModel *model, const WeftScene *scene);
 /* Fits the selected range, else the subject, else the focused thread's life. */
 gboolean weft_go_to_fit(WeftViewModel *model, const WeftScene *scene);
 
-/* Finds the subject again in a longer view of the same traces. */
+/* Finds the subject again in another scene of the same traces, which may be longer or have other views. */
 void weft_go_to_scene(WeftViewModel *model, const WeftScene *old_scene, const WeftScene *new_scene);
 
 /* The subject's row, else the focused thread's. */

@@ -86,6 +86,16 @@ weft_scene_has_views(const WeftScene *self)
     return FALSE;
 }
 
+const WeftView *
+weft_scene_find_view(const WeftScene *self, const char *id)
+{
+    for (const WeftView *view = self->views; view < self->views + self->n_views; view++) {
+        if (g_str_equal(view->output->id, id))
+            return view;
+    }
+    return NULL;
+}
+
 const WeftRow *
 weft_scene_get_row(const WeftScene *self, guint view, guint row)
 {

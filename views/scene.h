@@ -32,6 +32,9 @@ void weft_scene_free(WeftScene *self);
 /* Whether any of its views is available. */
 gboolean weft_scene_has_views(const WeftScene *self);
 
+/* NULL if it has no such view. */
+const WeftView *weft_scene_find_view(const WeftScene *self, const char *id);
+
 /* A row of one of its timelines. */
 const WeftRow *weft_scene_get_row(const WeftScene *self, guint view, guint row);
 

@@ -53,6 +53,7 @@ weft_screen_new(int width, int height)
     self->home = weft_scratch_new();
     g_setenv("DISPLAY", display, TRUE);
     g_setenv("XDG_CONFIG_HOME", self->home, TRUE);
+    g_setenv("XDG_DATA_HOME", self->home, TRUE);
     g_setenv("XDG_STATE_HOME", self->home, TRUE);
     g_unsetenv("GDK_SCALE");
     for (guint i = 0; i < G_N_ELEMENTS(settings); i++)

@@ -60,6 +60,11 @@ weft_command_window(WeftInvocation *invocation, GError **error)
 
         g_ptr_array_add(arguments, g_strconcat(*path == '-' ? "./" : "", path, NULL));
     }
+    for (const char *const *path = weft_invocation_get_all(invocation, WEFT_OPTION_XML); path != NULL && *path != NULL;
+         path++)
+        g_ptr_array_add(arguments, g_strconcat("--xml=", *path, NULL));
+    if (invocation->values[WEFT_OPTION_ANY_TRACE] != NULL)
+        g_ptr_array_add(arguments, g_strdup("--any-trace"));
     execv(program, (char **)arguments->pdata);
     return weft_error_set_from_errno(error, errno, program);
 }

@@ -7,9 +7,13 @@
 
 #include <glib/gi18n.h>
 
+#define XML_OPTION "--xml="
+#define ANY_TRACE_OPTION "--any-trace"
+
 struct _WeftApplication {
     AdwApplication parent;
-    WeftDocument *document; /* until a window takes it */
+    WeftLibrary *library; /* these two until a window takes them */
+    WeftDocument *document;
 };
 
 G_DEFINE_FINAL_TYPE(WeftApplication, weft_application, ADW_TYPE_APPLICATION)
@@ -37,8 +41,11 @@ on_about(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter,
 static void
 on_quit(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer data)
 {
-    while (gtk_application_get_windows(data) != NULL)
-        gtk_window_destroy(gtk_application_get_windows(data)->data);
+    g_autoptr(GList) windows = g_list_copy(gtk_application_get_windows(data));
+
+    /* One with unsaved text asks first. */
+    for (const GList *window = windows; window != NULL; window = window->next)
+        gtk_window_close(window->data);
 }
 
 static void
@@ -59,8 +66,11 @@ weft_application_startup(GApplication *application)
 static void
 weft_application_activate(GApplication *application)
 {
-    g_autoptr(WeftDocument) document = g_steal_pointer(&WEFT_APPLICATION(application)->document);
-    WeftWindow *window = weft_window_new(GTK_APPLICATION(application));
+    WeftApplication *self = WEFT_APPLICATION(application);
+    g_autoptr(WeftLibrary) library =
+        self->library != NULL ? g_steal_pointer(&self->library) : weft_library_new(NULL, FALSE);
+    g_autoptr(WeftDocument) document = g_steal_pointer(&self->document);
+    WeftWindow *window = weft_window_new(GTK_APPLICATION(application), library);
 
     weft_window_set_document(window, document);
     gtk_window_present(GTK_WINDOW(window));
@@ -79,6 +89,7 @@ static void
 weft_application_finalize(GObject *object)
 {
     g_clear_object(&WEFT_APPLICATION(object)->document);
+    g_clear_object(&WEFT_APPLICATION(object)->library);
     G_OBJECT_CLASS(weft_application_parent_class)->finalize(object);
 }
 
@@ -97,13 +108,33 @@ weft_application_init(G_GNUC_UNUSED WeftApplication *self)
 {
 }
 
+void
+weft_application_prepare(WeftApplication *self, const char *const *arguments)
+{
+    g_autoptr(GPtrArray) traces = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_autoptr(GPtrArray) files = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+
+    for (const char *const *word = arguments; *word != NULL; word++) {
+        if (g_str_has_prefix(*word, XML_OPTION))
+            g_ptr_array_add(files, g_canonicalize_filename(*word + strlen(XML_OPTION), NULL));
+        else if (weft_path_is_xml(*word))
+            g_ptr_array_add(files, g_canonicalize_filename(*word, NULL));
+        else if (!g_str_equal(*word, ANY_TRACE_OPTION))
+            g_ptr_array_add(traces, (gpointer)*word);
+    }
+    g_clear_object(&self->document);
+    g_clear_object(&self->library);
+    self->library = weft_library_new((const char *const *)files->pdata, g_strv_contains(arguments, ANY_TRACE_OPTION));
+    if (traces->len > 0)
+        self->document = weft_document_new((const char *const *)traces->pdata, self->library);
+}
+
 WeftApplication *
-weft_application_new(const char *const *paths)
+weft_application_new(const char *const *arguments)
 {
     WeftApplication *self =
         g_object_new(WEFT_TYPE_APPLICATION, "application-id", WEFT_APP_ID, "flags", G_APPLICATION_NON_UNIQUE, NULL);
 
-    if (paths[0] != NULL)
-        self->document = weft_document_new(paths);
+    weft_application_prepare(self, arguments);
     return self;
 }

@@ -8,6 +8,9 @@
 #define WEFT_TYPE_APPLICATION (weft_application_get_type())
 G_DECLARE_FINAL_TYPE(WeftApplication, weft_application, WEFT, APPLICATION, AdwApplication)
 
-/* Activating it shows a window on @paths, which are NULL-terminated and may be none. They start loading at once,
- * while the toolkit is still getting ready. */
-WeftApplication *weft_application_new(const char *const *paths);
+/* As weft_application_prepare() on a new one. */
+WeftApplication *weft_application_new(const char *const *arguments);
+
+/* Activating it will show a window on @arguments, which are NULL-terminated: traces, XML files, --xml=FILE and
+ * --any-trace. They start loading at once, while the toolkit is still getting ready. */
+void weft_application_prepare(WeftApplication *self, const char *const *arguments);

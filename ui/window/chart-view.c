@@ -23,7 +23,7 @@ typedef struct {
 struct _WeftChartView {
     GtkWidget parent;
     WeftViewpoint *viewpoint;
-    guint view;
+    const char *id; /* interned */
     WeftEasel *easel;
     WeftJobQueue *jobs;
 
@@ -41,7 +41,7 @@ G_DEFINE_FINAL_TYPE(WeftChartView, weft_chart_view, GTK_TYPE_WIDGET)
 static WeftChart *
 get_chart(WeftChartView *self)
 {
-    return weft_viewpoint_get_scene(self->viewpoint)->views[self->view].chart;
+    return weft_viewpoint_find_chart(self->viewpoint, self->id);
 }
 
 static void
@@ -190,13 +190,13 @@ weft_chart_view_init(WeftChartView *self)
 }
 
 GtkWidget *
-weft_chart_view_new(WeftViewpoint *viewpoint, guint view)
+weft_chart_view_new(WeftViewpoint *viewpoint, const char *id)
 {
     static const WeftTimeInputClass input = {NULL};
     WeftChartView *self = g_object_new(WEFT_TYPE_CHART_VIEW, "focusable", TRUE, "has-tooltip", TRUE, NULL);
 
     self->viewpoint = g_object_ref(viewpoint);
-    self->view = view;
+    self->id = g_intern_string(id);
     weft_time_input_attach(GTK_WIDGET(self->easel), GTK_WIDGET(self), &input, viewpoint);
     weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
     return GTK_WIDGET(self);

@@ -1,6 +1,7 @@
 #include "details.h"
 
 #include "fact-list.h"
+#include "inquiry.h"
 #include "navigation.h"
 
 struct _WeftDetails {
@@ -10,6 +11,8 @@ struct _WeftDetails {
     guint refresh_source;
 
     GtkWidget *hint;
+    GtkWidget *contents;
+    GtkWidget *why;
     GtkScrolledWindow *scroller;
 };
 
@@ -24,7 +27,8 @@ refresh(gpointer data)
 
     self->refresh_source = 0;
     gtk_widget_set_visible(self->hint, description == NULL);
-    gtk_widget_set_visible(GTK_WIDGET(self->scroller), description != NULL);
+    gtk_widget_set_visible(self->contents, description != NULL);
+    gtk_widget_set_visible(self->why, weft_inquiry_is_apt(self->viewpoint));
     if (description != NULL)
         weft_fact_list_take(self->facts, description);
     return G_SOURCE_REMOVE;
@@ -65,6 +69,8 @@ weft_details_class_init(WeftDetailsClass *class)
     G_OBJECT_CLASS(class)->dispose = weft_details_dispose;
     gtk_widget_class_set_template_from_resource(widget_class, "/org/weft/Weft/details.ui");
     gtk_widget_class_bind_template_child(widget_class, WeftDetails, hint);
+    gtk_widget_class_bind_template_child(widget_class, WeftDetails, contents);
+    gtk_widget_class_bind_template_child(widget_class, WeftDetails, why);
     gtk_widget_class_bind_template_child(widget_class, WeftDetails, scroller);
 }
 

@@ -1,6 +1,5 @@
 #include "document.h"
 
-#include "builtins.h"
 #include "job.h"
 
 /* What the loading thread leaves for the main thread, which takes only the latest. */
@@ -8,27 +7,37 @@ typedef struct {
     GMutex lock;
     GSource *bell;
     WeftProgress progress;
-    WeftScene *scene;
-    gint64 ready_ns; /* of @scene */
+    WeftEdition *edition;
+    gint64 ready_ns; /* of @edition */
 } Mailbox;
 
 typedef struct {
     WeftJob base;
     GStrv paths;
+    WeftShelver *shelver;
+    GHashTable *asked_for; /* keys of outputs */
     GCancellable *cancellable;
+    gboolean wants_previews;
     Mailbox mailbox;
-    WeftScene *scene;
+
+    WeftShelf *shelf;
+    GPtrArray *outputs;
+    WeftEdition *edition;
     GError *error;
 } Load;
 
 struct _WeftDocument {
     GObject parent;
     GStrv paths;
-    GCancellable *cancellable;
+    WeftLibrary *library;
+    GHashTable *asked_for; /* these two hold keys of outputs */
+    GHashTable *closed;
     WeftJobQueue *jobs;
-    Mailbox *mailbox; /* while it loads */
+    Load *load;         /* while there is one */
+    gboolean owes_load; /* after that one */
+    gboolean has_seen_shelf;
 
-    WeftScene *scene;
+    WeftEdition *edition;
     gint64 ready_ns;
     WeftProgress progress;
     GError *error;
@@ -36,33 +45,56 @@ struct _WeftDocument {
 
 G_DEFINE_FINAL_TYPE(WeftDocument, weft_document, G_TYPE_OBJECT)
 
-static guint scene_changed_signal, progress_signal;
+static guint scene_changed_signal, progress_signal, choices_changed_signal;
+
+static void start_load(WeftDocument *self);
+
+static char *
+dup_key(const WeftOutput *output)
+{
+    return g_strdup_printf("%d %s", output->kind, output->id);
+}
+
+static GHashTable *
+keys_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+}
+
+static gboolean
+has_key(GHashTable *keys, const WeftOutput *output)
+{
+    g_autofree char *key = dup_key(output);
+
+    return g_hash_table_contains(keys, key);
+}
 
 static void
-take_scene(WeftDocument *self, WeftScene *scene, gint64 ready_ns)
+take_edition(WeftDocument *self, WeftEdition *edition, gint64 ready_ns)
 {
-    WeftScene *old = self->scene;
+    WeftEdition *old = self->edition;
 
-    self->scene = scene;
+    self->edition = edition;
     self->ready_ns = ready_ns;
-    g_signal_emit(self, scene_changed_signal, 0, old);
-    weft_free_in_background(old, (GDestroyNotify)weft_scene_free);
+    g_signal_emit(self, scene_changed_signal, 0, old != NULL ? old->scene : NULL);
+    weft_free_in_background(old, (GDestroyNotify)weft_edition_free);
 }
 
 static gboolean
 read_mailbox(gpointer data)
 {
     WeftDocument *self = data;
+    Mailbox *mailbox = &self->load->mailbox;
 
-    g_mutex_lock(&self->mailbox->lock);
+    g_mutex_lock(&mailbox->lock);
 
-    WeftScene *scene = g_steal_pointer(&self->mailbox->scene);
-    gint64 ready_ns = self->mailbox->ready_ns;
+    WeftEdition *edition = g_steal_pointer(&mailbox->edition);
+    gint64 ready_ns = mailbox->ready_ns;
 
-    self->progress = self->mailbox->progress;
-    g_mutex_unlock(&self->mailbox->lock);
-    if (scene != NULL)
-        take_scene(self, scene, ready_ns);
+    self->progress = mailbox->progress;
+    g_mutex_unlock(&mailbox->lock);
+    if (edition != NULL)
+        take_edition(self, edition, ready_ns);
     g_signal_emit(self, progress_signal, 0);
     return G_SOURCE_CONTINUE;
 }
@@ -77,49 +109,59 @@ dispatch_bell(GSource *source, GSourceFunc callback, gpointer data)
 static void
 post_progress(const WeftProgress *progress, WeftExperiment *preview, gpointer data)
 {
-    Mailbox *mailbox = data;
-    WeftScene *scene = preview != NULL ? weft_scene_new_default(preview) : NULL;
-    WeftScene *unread = NULL;
+    Load *load = data;
+    Mailbox *mailbox = &load->mailbox;
+    WeftEdition *edition = preview != NULL ? weft_edition_new(preview, load->shelf, load->outputs, FALSE) : NULL;
+    WeftEdition *unread = NULL;
 
     g_mutex_lock(&mailbox->lock);
     mailbox->progress = *progress;
-    if (scene != NULL) {
-        unread = g_steal_pointer(&mailbox->scene);
-        mailbox->scene = scene;
+    if (edition != NULL) {
+        unread = g_steal_pointer(&mailbox->edition);
+        mailbox->edition = edition;
         mailbox->ready_ns = progress->ready_ns;
     }
     g_mutex_unlock(&mailbox->lock);
     g_source_set_ready_time(mailbox->bell, 0);
     if (unread != NULL)
-        weft_scene_free(unread);
+        weft_edition_free(unread);
 }
 
 static void
 run_load(WeftJob *job)
 {
     Load *load = (Load *)job;
-    g_autoptr(WeftCatalog) catalog = weft_builtins_new_catalog();
-    g_autoptr(GPtrArray) analyses = weft_scene_dup_default_analyses(catalog);
+    g_autoptr(GPtrArray) analyses = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+
+    load->shelf = weft_shelver_dup_shelf(load->shelver);
+    for (const WeftOutput *const *output = weft_catalog_get_outputs(load->shelf->catalog); *output != NULL; output++) {
+        if ((weft_output_is_section(*output) || weft_output_is_page(*output)) &&
+            (!(*output)->is_on_request || has_key(load->asked_for, *output))) {
+            g_ptr_array_add(load->outputs, (gpointer)*output);
+            weft_output_add_analyses(*output, analyses);
+        }
+    }
+
     WeftLoadRequest request = {
         .paths = (const char *const *)load->paths,
         .analyses = (const WeftAnalysis *const *)analyses->pdata,
-        .catalog = catalog,
+        .catalog = load->shelf->catalog,
         .on_progress = post_progress,
-        .user_data = &load->mailbox,
-        .wants_previews = TRUE,
+        .user_data = load,
+        .wants_previews = load->wants_previews,
     };
     g_autoptr(WeftExperiment) experiment = weft_experiment_load(&request, load->cancellable, &load->error);
 
     if (experiment != NULL)
-        load->scene = weft_scene_new_default(experiment);
+        load->edition = weft_edition_new(experiment, load->shelf, load->outputs, TRUE);
 }
 
 static void
-close_mailbox(WeftDocument *self)
+let_go_of_load(WeftDocument *self)
 {
-    if (self->mailbox != NULL)
-        g_source_destroy(self->mailbox->bell);
-    self->mailbox = NULL;
+    if (self->load != NULL)
+        g_source_destroy(self->load->mailbox.bell);
+    self->load = NULL;
 }
 
 static void
@@ -127,11 +169,16 @@ finish_load(WeftJob *job, GObject *owner)
 {
     Load *load = (Load *)job;
     g_autoptr(WeftDocument) self = g_object_ref(WEFT_DOCUMENT(owner));
+    gboolean is_overtaken = self->owes_load && !load->wants_previews;
 
-    close_mailbox(self);
-    self->error = g_steal_pointer(&load->error);
-    if (load->scene != NULL)
-        take_scene(self, g_steal_pointer(&load->scene), G_MAXINT64);
+    let_go_of_load(self);
+    g_clear_error(&self->error);
+    if (!is_overtaken)
+        self->error = g_steal_pointer(&load->error);
+    if (load->edition != NULL)
+        take_edition(self, g_steal_pointer(&load->edition), G_MAXINT64);
+    if (self->owes_load && self->ready_ns == G_MAXINT64)
+        start_load(self);
     g_signal_emit(self, progress_signal, 0);
 }
 
@@ -141,12 +188,96 @@ clear_load(WeftJob *job)
     Load *load = (Load *)job;
 
     g_strfreev(load->paths);
+    weft_shelver_unref(load->shelver);
+    g_hash_table_unref(load->asked_for);
     g_object_unref(load->cancellable);
     g_mutex_clear(&load->mailbox.lock);
     g_source_unref(load->mailbox.bell);
-    weft_free_in_background(load->mailbox.scene, (GDestroyNotify)weft_scene_free);
-    weft_free_in_background(load->scene, (GDestroyNotify)weft_scene_free);
+    g_ptr_array_unref(load->outputs);
+    g_clear_pointer(&load->shelf, weft_shelf_unref);
+    weft_free_in_background(load->mailbox.edition, (GDestroyNotify)weft_edition_free);
+    weft_free_in_background(load->edition, (GDestroyNotify)weft_edition_free);
     g_clear_error(&load->error);
+}
+
+/* Only the first load has previews: later ones leave the last result up until they are done. */
+static void
+start_load(WeftDocument *self)
+{
+    static const WeftJobClass class = {run_load, finish_load, clear_load};
+    static GSourceFuncs bell_funcs = {.dispatch = dispatch_bell};
+    Load *load = g_new(Load, 1);
+    GHashTableIter iter;
+
+    *load = (Load){{&class},
+                   g_strdupv(self->paths),
+                   weft_shelver_ref(weft_library_get_shelver(self->library)),
+                   keys_new(),
+                   g_cancellable_new(),
+                   .wants_previews = self->edition == NULL,
+                   .outputs = g_ptr_array_new_null_terminated(1, NULL, TRUE)};
+    g_hash_table_iter_init(&iter, self->asked_for);
+    for (gpointer key; g_hash_table_iter_next(&iter, &key, NULL);)
+        g_hash_table_add(load->asked_for, g_strdup(key));
+    g_mutex_init(&load->mailbox.lock);
+    load->mailbox.bell = g_source_new(&bell_funcs, sizeof(GSource));
+    g_source_set_callback(load->mailbox.bell, read_mailbox, self, NULL);
+    g_source_attach(load->mailbox.bell, NULL);
+    self->load = load;
+    self->owes_load = FALSE;
+    self->progress = (WeftProgress){.remaining_ns = -1};
+    weft_job_queue_take(self->jobs, &load->base);
+}
+
+/* Reading the traces is never thrown away for this, nor taken up again once the user has stopped it. */
+void
+weft_document_update(WeftDocument *self)
+{
+    self->owes_load = TRUE;
+    if (weft_document_is_updating(self)) {
+        g_cancellable_cancel(self->load->cancellable);
+    } else if (self->load == NULL && self->ready_ns == G_MAXINT64) {
+        start_load(self);
+        g_signal_emit(self, progress_signal, 0);
+    }
+}
+
+/* A load that began before the library had its first shelf has got that same one. */
+static void
+on_library_changed(WeftDocument *self)
+{
+    if (self->has_seen_shelf)
+        weft_document_update(self);
+    self->has_seen_shelf = TRUE;
+}
+
+void
+weft_document_choose(WeftDocument *self, const WeftOutput *output, gboolean is_shown)
+{
+    const WeftVerdict *verdict = weft_edition_find(self->edition, output->kind, output->id);
+    char *key = dup_key(output);
+
+    g_hash_table_remove(is_shown ? self->closed : self->asked_for, key);
+    g_hash_table_add(is_shown ? self->asked_for : self->closed, key);
+    if (is_shown && verdict != NULL && !verdict->is_loaded)
+        weft_document_update(self);
+    g_signal_emit(self, choices_changed_signal, 0, output);
+}
+
+gboolean
+weft_document_shows(WeftDocument *self, const WeftVerdict *verdict)
+{
+    const WeftOutput *output = verdict->output;
+
+    if (has_key(self->asked_for, output))
+        return TRUE;
+    if (has_key(self->closed, output) || output->is_on_request)
+        return FALSE;
+    if (verdict->state != WEFT_OUTPUT_IS_UNAVAILABLE || weft_library_has_in_hand(self->library, verdict->file))
+        return TRUE;
+
+    /* With nothing else to show, the built-in views say what they lack. */
+    return verdict->file == NULL && weft_output_is_section(output) && !weft_scene_has_views(self->edition->scene);
 }
 
 static void
@@ -155,11 +286,13 @@ weft_document_finalize(GObject *object)
     WeftDocument *self = WEFT_DOCUMENT(object);
 
     weft_document_cancel(self);
-    close_mailbox(self);
+    let_go_of_load(self);
     weft_job_queue_free(self->jobs);
-    g_object_unref(self->cancellable);
     g_strfreev(self->paths);
-    weft_free_in_background(self->scene, (GDestroyNotify)weft_scene_free);
+    g_object_unref(self->library);
+    g_hash_table_unref(self->asked_for);
+    g_hash_table_unref(self->closed);
+    weft_free_in_background(self->edition, (GDestroyNotify)weft_edition_free);
     g_clear_error(&self->error);
     G_OBJECT_CLASS(weft_document_parent_class)->finalize(object);
 }
@@ -170,6 +303,8 @@ weft_document_class_init(WeftDocumentClass *class)
     G_OBJECT_CLASS(class)->finalize = weft_document_finalize;
     scene_changed_signal = g_signal_new("scene-changed", WEFT_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                         G_TYPE_NONE, 1, G_TYPE_POINTER);
+    choices_changed_signal = g_signal_new("choices-changed", WEFT_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                          G_TYPE_NONE, 1, G_TYPE_POINTER);
     progress_signal =
         g_signal_new("progress", WEFT_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
@@ -177,34 +312,30 @@ weft_document_class_init(WeftDocumentClass *class)
 static void
 weft_document_init(WeftDocument *self)
 {
-    self->cancellable = g_cancellable_new();
+    self->asked_for = keys_new();
+    self->closed = keys_new();
     self->jobs = weft_job_queue_new(G_OBJECT(self));
-    self->progress.remaining_ns = -1;
 }
 
 WeftDocument *
-weft_document_new(const char *const *paths)
+weft_document_new(const char *const *paths, WeftLibrary *library)
 {
-    static const WeftJobClass load_class = {run_load, finish_load, clear_load};
-    static GSourceFuncs bell_funcs = {.dispatch = dispatch_bell};
     WeftDocument *self = g_object_new(WEFT_TYPE_DOCUMENT, NULL);
-    Load *load = g_new(Load, 1);
 
     self->paths = g_strdupv((GStrv)paths);
-    *load = (Load){{&load_class}, g_strdupv(self->paths), g_object_ref(self->cancellable)};
-    self->mailbox = &load->mailbox;
-    g_mutex_init(&self->mailbox->lock);
-    self->mailbox->bell = g_source_new(&bell_funcs, sizeof(GSource));
-    g_source_set_callback(self->mailbox->bell, read_mailbox, self, NULL);
-    g_source_attach(self->mailbox->bell, NULL);
-    weft_job_queue_take(self->jobs, &load->base);
+    self->library = g_object_ref(library);
+    self->has_seen_shelf = weft_library_get_shelf(library) != NULL;
+    g_signal_connect_object(library, "changed", G_CALLBACK(on_library_changed), self, G_CONNECT_SWAPPED);
+    start_load(self);
     return self;
 }
 
 void
 weft_document_cancel(WeftDocument *self)
 {
-    g_cancellable_cancel(self->cancellable);
+    self->owes_load = FALSE;
+    if (self->load != NULL)
+        g_cancellable_cancel(self->load->cancellable);
 }
 
 const char *const *
@@ -213,10 +344,22 @@ weft_document_get_paths(WeftDocument *self)
     return (const char *const *)self->paths;
 }
 
+WeftLibrary *
+weft_document_get_library(WeftDocument *self)
+{
+    return self->library;
+}
+
+const WeftEdition *
+weft_document_get_edition(WeftDocument *self)
+{
+    return self->edition;
+}
+
 const WeftScene *
 weft_document_get_scene(WeftDocument *self)
 {
-    return self->scene;
+    return self->edition != NULL ? self->edition->scene : NULL;
 }
 
 gint64
@@ -228,7 +371,7 @@ weft_document_get_ready_time(WeftDocument *self)
 WeftRange
 weft_document_get_extent(WeftDocument *self)
 {
-    WeftRange range = weft_experiment_get_range(self->scene->experiment), expected = self->progress.expected;
+    WeftRange range = weft_experiment_get_range(self->edition->scene->experiment), expected = self->progress.expected;
 
     if (self->ready_ns != G_MAXINT64 && !weft_range_is_empty(expected))
         range.end_ns = MAX(range.end_ns, expected.end_ns);
@@ -238,7 +381,13 @@ weft_document_get_extent(WeftDocument *self)
 gboolean
 weft_document_is_loading(WeftDocument *self)
 {
-    return self->mailbox != NULL;
+    return self->load != NULL && self->load->wants_previews;
+}
+
+gboolean
+weft_document_is_updating(WeftDocument *self)
+{
+    return self->load != NULL && !self->load->wants_previews;
 }
 
 const WeftProgress *

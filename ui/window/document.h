@@ -1,23 +1,39 @@
 /* document.h: paths that are being opened, and as much of them as has loaded.
  *
- * "scene-changed" passes the scene that was replaced, or NULL. "progress" also tells of the end of the load. */
+ * It loads again, from the cache but for what is new, whenever the library changes or an output is asked for.
+ *
+ * "scene-changed" passes the scene that was replaced, or NULL. "progress" also tells of the end of a load.
+ * "choices-changed" passes the output that was shown or hidden. */
 #pragma once
 
+#include "edition.h"
+#include "library.h"
 #include "loader.h"
-#include "scene.h"
 
 #define WEFT_TYPE_DOCUMENT (weft_document_get_type())
 G_DECLARE_FINAL_TYPE(WeftDocument, weft_document, WEFT, DOCUMENT, GObject)
 
 /* Starts loading. */
-WeftDocument *weft_document_new(const char *const *paths);
+WeftDocument *weft_document_new(const char *const *paths, WeftLibrary *library);
+
+/* Loads again, keeping the scene until there is a new one. It does nothing if reading the traces stopped early. */
+void weft_document_update(WeftDocument *self);
 
 /* What has been read stays. */
 void weft_document_cancel(WeftDocument *self);
 
 const char *const *weft_document_get_paths(WeftDocument *self);
 
-/* With a view for each timeline and chart on offer; NULL until there is something to show. */
+WeftLibrary *weft_document_get_library(WeftDocument *self);
+
+/* Shows or hides an output, whatever its default. This lasts for as long as its id does. */
+void weft_document_choose(WeftDocument *self, const WeftOutput *output, gboolean is_shown);
+
+/* Whether the output has a section or a page, or will once it has run. */
+gboolean weft_document_shows(WeftDocument *self, const WeftVerdict *verdict);
+
+/* Both are NULL until there is something to show. The scene has a view for each timeline and chart that is loaded. */
+const WeftEdition *weft_document_get_edition(WeftDocument *self);
 const WeftScene *weft_document_get_scene(WeftDocument *self);
 
 /* How far the scene reaches; G_MAXINT64 once it is whole. */
@@ -26,7 +42,9 @@ gint64 weft_document_get_ready_time(WeftDocument *self);
 /* The range of the scene, with what is yet to come. */
 WeftRange weft_document_get_extent(WeftDocument *self);
 
+/* The first is about reading the traces, and the second about the loads that follow. */
 gboolean weft_document_is_loading(WeftDocument *self);
+gboolean weft_document_is_updating(WeftDocument *self);
 const WeftProgress *weft_document_get_progress(WeftDocument *self);
 
 /* Why the load ended early, or NULL. */

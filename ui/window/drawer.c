@@ -1,16 +1,17 @@
 #include "drawer.h"
 
-#include "catalog.h"
 #include "details.h"
 #include "events-page.h"
 #include "segments-page.h"
 #include "summary-page.h"
 #include "table-page.h"
+#include "text.h"
 #include "units.h"
 
 #include <glib/gi18n.h>
 
 #define DETAILS_WIDTH 340
+#define TAB_SCROLL_STEP 60
 
 struct _WeftDrawer {
     GtkBox parent;
@@ -18,6 +19,11 @@ struct _WeftDrawer {
     GtkPaned *paned;
     GtkStack *pages;
     GtkCheckButton *scope;
+    GtkWidget *tabs;
+    GtkAdjustment *tab_scroll;
+    GtkMenuButton *more;
+    GtkWidget *summary;
+    GPtrArray *tables; /* the pages between the events and the summary */
 };
 
 G_DEFINE_FINAL_TYPE(WeftDrawer, weft_drawer, GTK_TYPE_BOX)
@@ -40,8 +46,158 @@ update_scope(WeftDrawer *self)
 }
 
 static void
+reveal_tab(WeftDrawer *self)
+{
+    double x, y;
+
+    for (GtkWidget *tab = self->viewpoint != NULL ? gtk_widget_get_first_child(self->tabs) : NULL; tab != NULL;
+         tab = gtk_widget_get_next_sibling(tab)) {
+        if (gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(tab)) &&
+            gtk_widget_translate_coordinates(tab, self->tabs, 0, 0, &x, &y))
+            gtk_adjustment_clamp_page(self->tab_scroll, x - TAB_SCROLL_STEP,
+                                      x + gtk_widget_get_width(tab) + TAB_SCROLL_STEP);
+    }
+}
+
+static gboolean
+on_tabs_scrolled(WeftDrawer *self, double dx, double dy)
+{
+    gtk_adjustment_set_value(self->tab_scroll,
+                             gtk_adjustment_get_value(self->tab_scroll) + (dx + dy) * TAB_SCROLL_STEP);
+    return TRUE;
+}
+
+static gboolean
+reveal_tab_later(GtkWidget *widget, G_GNUC_UNUSED GdkFrameClock *clock, G_GNUC_UNUSED gpointer data)
+{
+    reveal_tab(WEFT_DRAWER(widget));
+    return G_SOURCE_REMOVE;
+}
+
+/* The tab is only marked after this. */
+static void
+on_page_changed(WeftDrawer *self)
+{
+    if (self->viewpoint == NULL)
+        return;
+    update_scope(self);
+    gtk_widget_add_tick_callback(GTK_WIDGET(self), reveal_tab_later, NULL, NULL);
+}
+
+static void
+on_show_page(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *parameter)
+{
+    gtk_stack_set_visible_child_name(WEFT_DRAWER(widget)->pages, g_variant_get_string(parameter, NULL));
+}
+
+static void
+list_pages(GtkMenuButton *button, gpointer data)
+{
+    g_autoptr(GMenu) menu = g_menu_new();
+    g_autoptr(GtkSelectionModel) pages = gtk_stack_get_pages(WEFT_DRAWER(data)->pages);
+
+    for (guint i = 0; i < g_list_model_get_n_items(G_LIST_MODEL(pages)); i++) {
+        g_autoptr(GObject) item = g_list_model_get_item(G_LIST_MODEL(pages), i);
+        GtkStackPage *page = GTK_STACK_PAGE(item);
+        g_autoptr(GString) label = g_string_new(gtk_stack_page_get_title(page));
+        g_autofree char *action = g_strconcat("drawer.show-page::", gtk_stack_page_get_name(page), NULL);
+
+        g_string_replace(label, "_", "__", 0);
+        g_menu_append(menu, label->str, action);
+    }
+    gtk_menu_button_set_menu_model(button, G_MENU_MODEL(menu));
+}
+
+/* A table's id may be anything, even "events". */
+static char *
+dup_page_name(const WeftOutput *output)
+{
+    return g_strconcat(output->family != NULL ? "family " : "table ", output->id, NULL);
+}
+
+/* Returns its page, which is made if there is none. */
+static GtkWidget *
+keep_table(WeftDrawer *self, const WeftOutput *output)
+{
+    g_autofree char *name = dup_page_name(output);
+    g_autofree char *title = weft_text_dup_printable(_(output->title));
+    GtkWidget *page = gtk_stack_get_child_by_name(self->pages, name);
+
+    if (page == NULL) {
+        page = output->family != NULL ? weft_segments_page_new(self->viewpoint, output)
+                                      : weft_table_page_new(self->viewpoint, output);
+        gtk_stack_add_named(self->pages, page, name);
+    }
+    gtk_stack_page_set_title(gtk_stack_get_page(self->pages, page), title);
+    return page;
+}
+
+/* A stack only appends, so the summary is added again after any new page. */
+static void
+move_summary_last(WeftDrawer *self)
+{
+    g_autoptr(GtkWidget) summary = g_object_ref(self->summary);
+    gboolean was_shown = gtk_stack_get_visible_child(self->pages) == summary;
+
+    gtk_stack_remove(self->pages, summary);
+    gtk_stack_add_titled(self->pages, summary, "summary", _("Summary"));
+    if (was_shown)
+        gtk_stack_set_visible_child(self->pages, summary);
+}
+
+/* A new page of a file in hand comes to the front, since that is what its author waits for. */
+static void
+update_tables(WeftDrawer *self)
+{
+    WeftDocument *document = weft_viewpoint_get_document(self->viewpoint);
+    const GArray *verdicts = weft_document_get_edition(document)->verdicts;
+    g_autoptr(GPtrArray) old = g_steal_pointer(&self->tables);
+    GtkWidget *front = NULL;
+    gboolean has_new = FALSE;
+
+    self->tables = g_ptr_array_new();
+    for (guint i = 0; i < verdicts->len; i++) {
+        const WeftVerdict *verdict = &g_array_index(verdicts, WeftVerdict, i);
+
+        if (!weft_output_is_page(verdict->output) || !verdict->is_loaded || !weft_document_shows(document, verdict))
+            continue;
+
+        GtkWidget *page = keep_table(self, verdict->output);
+
+        g_ptr_array_add(self->tables, page);
+        if (g_ptr_array_remove(old, page))
+            continue;
+        has_new = TRUE;
+        if (front == NULL && (verdict->output->is_on_request ||
+                              weft_library_has_in_hand(weft_document_get_library(document), verdict->file)))
+            front = page;
+    }
+    for (guint i = 0; i < old->len; i++) {
+        if (gtk_stack_get_visible_child(self->pages) == old->pdata[i])
+            gtk_stack_set_visible_child_name(self->pages, "events");
+        gtk_stack_remove(self->pages, old->pdata[i]);
+    }
+    if (has_new)
+        move_summary_last(self);
+    if (front != NULL)
+        gtk_stack_set_visible_child(self->pages, front);
+}
+
+static void
+on_choice(WeftDrawer *self, const WeftOutput *output)
+{
+    g_autofree char *name = dup_page_name(output);
+
+    update_tables(self);
+    if (weft_output_is_page(output) && gtk_stack_get_child_by_name(self->pages, name) != NULL)
+        gtk_stack_set_visible_child_name(self->pages, name);
+}
+
+static void
 on_change(WeftDrawer *self, guint changes)
 {
+    if ((changes & WEFT_CHANGE_SCENE) != 0)
+        update_tables(self);
     if ((changes & WEFT_CHANGE_SELECTION) != 0)
         update_scope(self);
 }
@@ -50,6 +206,7 @@ static void
 weft_drawer_dispose(GObject *object)
 {
     g_clear_object(&WEFT_DRAWER(object)->viewpoint);
+    g_clear_pointer(&WEFT_DRAWER(object)->tables, g_ptr_array_unref);
     G_OBJECT_CLASS(weft_drawer_parent_class)->dispose(object);
 }
 
@@ -63,41 +220,36 @@ weft_drawer_class_init(WeftDrawerClass *class)
     gtk_widget_class_bind_template_child(widget_class, WeftDrawer, paned);
     gtk_widget_class_bind_template_child(widget_class, WeftDrawer, pages);
     gtk_widget_class_bind_template_child(widget_class, WeftDrawer, scope);
-    gtk_widget_class_bind_template_callback(widget_class, update_scope);
+    gtk_widget_class_bind_template_child(widget_class, WeftDrawer, tabs);
+    gtk_widget_class_bind_template_child(widget_class, WeftDrawer, tab_scroll);
+    gtk_widget_class_bind_template_child(widget_class, WeftDrawer, more);
+    gtk_widget_class_bind_template_callback(widget_class, on_page_changed);
+    gtk_widget_class_bind_template_callback(widget_class, on_tabs_scrolled);
+    gtk_widget_class_install_action(widget_class, "drawer.show-page", "s", on_show_page);
 }
 
 static void
 weft_drawer_init(WeftDrawer *self)
 {
+    self->tables = g_ptr_array_new();
     gtk_widget_init_template(GTK_WIDGET(self));
-}
-
-static void
-add_page(WeftDrawer *self, GtkWidget *page, const char *title)
-{
-    gtk_stack_add_titled(self->pages, page, gtk_widget_get_name(page), title);
+    gtk_menu_button_set_create_popup_func(self->more, list_pages, self, NULL);
 }
 
 GtkWidget *
 weft_drawer_new(WeftViewpoint *viewpoint)
 {
     WeftDrawer *self = g_object_new(WEFT_TYPE_DRAWER, NULL);
-    const WeftCatalog *catalog = weft_experiment_get_catalog(weft_viewpoint_get_scene(viewpoint)->experiment);
     GtkWidget *details = weft_details_new(viewpoint);
 
     self->viewpoint = g_object_ref(viewpoint);
-    add_page(self, weft_events_page_new(viewpoint), _("Events"));
-    for (const WeftOutput *const *output = weft_catalog_get_outputs(catalog); *output != NULL; output++) {
-        if ((*output)->kind != WEFT_OUTPUT_TABLE || (*output)->is_on_request)
-            continue;
-        if ((*output)->family == NULL)
-            add_page(self, weft_table_page_new(viewpoint, *output), _((*output)->title));
-        else if (g_str_equal((*output)->family, (*output)->id))
-            add_page(self, weft_segments_page_new(viewpoint, *output), _((*output)->title));
-    }
-    add_page(self, weft_summary_page_new(viewpoint), _("Summary"));
+    self->summary = weft_summary_page_new(viewpoint);
+    gtk_stack_add_titled(self->pages, weft_events_page_new(viewpoint), "events", _("Events"));
+    gtk_stack_add_titled(self->pages, self->summary, "summary", _("Summary"));
     gtk_widget_set_size_request(details, DETAILS_WIDTH, -1);
     gtk_paned_set_end_child(self->paned, details);
+    g_signal_connect_object(weft_viewpoint_get_document(viewpoint), "choices-changed", G_CALLBACK(on_choice), self,
+                            G_CONNECT_SWAPPED);
     weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
     return GTK_WIDGET(self);
 }

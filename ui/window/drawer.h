@@ -10,5 +10,5 @@ G_DECLARE_FINAL_TYPE(WeftDrawer, weft_drawer, WEFT, DRAWER, GtkBox)
 
 GtkWidget *weft_drawer_new(WeftViewpoint *viewpoint);
 
-/* "events", "summary", or the id of a table. */
+/* "events" or "summary". */
 void weft_drawer_show_page(WeftDrawer *self, const char *name);

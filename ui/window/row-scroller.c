@@ -8,7 +8,7 @@
 struct _WeftRowScroller {
     GObject parent;
     WeftViewpoint *viewpoint;
-    guint view;
+    const char *id; /* interned */
     WeftRowList *rows;
     GtkAdjustment *adjustment;
     int height;
@@ -66,7 +66,7 @@ find_current(WeftRowScroller *self, const WeftTimeline *timeline)
 {
     const WeftViewModel *model = weft_viewpoint_get_model(self->viewpoint);
 
-    if (weft_view_model_has_row(model) && model->subject.view == self->view)
+    if (weft_view_model_has_row(model) && model->subject.view == weft_viewpoint_locate_view(self->viewpoint, self->id))
         return model->subject.row;
     return weft_timeline_find_thread(timeline, model->focus);
 }
@@ -225,7 +225,7 @@ static void
 on_change(WeftRowScroller *self, guint changes)
 {
     const WeftViewState *state = weft_viewpoint_get_state(self->viewpoint);
-    WeftTimeline *timeline = weft_viewpoint_get_scene(self->viewpoint)->views[self->view].timeline;
+    WeftTimeline *timeline = weft_viewpoint_find_timeline(self->viewpoint, self->id);
     gboolean hides_idle_rows = timeline != NULL && timeline->can_hide_idle_rows && state->hides_idle_rows;
 
     if ((changes & WEFT_CHANGE_SCENE) != 0 || timeline == NULL) {
@@ -282,12 +282,12 @@ weft_row_scroller_init(WeftRowScroller *self)
 }
 
 WeftRowScroller *
-weft_row_scroller_new(WeftViewpoint *viewpoint, guint view)
+weft_row_scroller_new(WeftViewpoint *viewpoint, const char *id)
 {
     WeftRowScroller *self = g_object_new(WEFT_TYPE_ROW_SCROLLER, NULL);
 
     self->viewpoint = g_object_ref(viewpoint);
-    self->view = view;
+    self->id = g_intern_string(id);
     weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
     return self;
 }

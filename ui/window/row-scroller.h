@@ -10,7 +10,7 @@
 #define WEFT_TYPE_ROW_SCROLLER (weft_row_scroller_get_type())
 G_DECLARE_FINAL_TYPE(WeftRowScroller, weft_row_scroller, WEFT, ROW_SCROLLER, GObject)
 
-WeftRowScroller *weft_row_scroller_new(WeftViewpoint *viewpoint, guint view);
+WeftRowScroller *weft_row_scroller_new(WeftViewpoint *viewpoint, const char *id);
 
 /* NULL while the scene has no such timeline. */
 const WeftRowList *weft_row_scroller_get_rows(WeftRowScroller *self);

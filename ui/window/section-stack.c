@@ -5,16 +5,18 @@
 
 #define MIN_BODY_HEIGHT 36
 #define MAX_NATURAL_SHARE 0.4
+#define MIN_GREEDY_SHARE 0.36
 #define DRAG_THRESHOLD 4
 
 typedef struct {
     WeftSection *section;
     int chosen_height; /* of its body, by the user; or 0 */
-    int y, heading_height, body_height;
+    int y, heading_height, wanted_height, body_height;
 } Slot;
 
 struct _WeftSectionStack {
     GtkWidget parent;
+    WeftViewpoint *viewpoint;
     Slot *slots;
     guint n_slots;
 
@@ -46,22 +48,41 @@ choose_body_height(const Slot *slot, int height, int room)
     return MAX(wanted, MIN_BODY_HEIGHT);
 }
 
+/* The bodies of all but @greediest, if none that the user has not sized is taller than @limit. Returns their sum. */
+static int
+size_bodies(WeftSectionStack *self, const Slot *greediest, int limit)
+{
+    int sum = 0;
+
+    for (Slot *slot = self->slots; slot < self->slots + self->n_slots; slot++) {
+        slot->body_height = slot != greediest ? slot->wanted_height : 0;
+        if (slot->chosen_height == 0 && slot->body_height > limit)
+            slot->body_height = MAX(weft_section_round_height(slot->section, limit), MIN_BODY_HEIGHT);
+        sum += slot->body_height;
+    }
+    return sum;
+}
+
+/* Small sections get what they want and large ones equal parts, of what the greediest can spare. */
 static void
 share_height(WeftSectionStack *self, int height)
 {
     Slot *greediest = find_greediest(self), *end = self->slots + self->n_slots;
-    int room = height, taken = 0;
+    int room = height;
 
     for (Slot *slot = self->slots; slot < end; slot++) {
         slot->heading_height = weft_section_get_heading_height(slot->section);
         room -= slot->heading_height;
     }
-    for (Slot *slot = self->slots; slot < end; slot++) {
-        gboolean takes_part = slot != greediest && weft_section_is_open(slot->section);
+    for (Slot *slot = self->slots; slot < end; slot++)
+        slot->wanted_height = weft_section_is_open(slot->section) ? choose_body_height(slot, height, room) : 0;
 
-        slot->body_height = takes_part ? choose_body_height(slot, height, room) : 0;
-        taken += slot->body_height;
-    }
+    int spare = greediest != NULL && greediest->chosen_height > 0 ? room - greediest->chosen_height
+                                                                  : (int)(room * (1 - MIN_GREEDY_SHARE));
+    int limit = room, taken;
+
+    while ((taken = size_bodies(self, greediest, limit)) > spare && limit > MIN_BODY_HEIGHT)
+        limit--;
     for (Slot *slot = self->slots; slot < end && taken > MAX(room - MIN_BODY_HEIGHT, 0); slot++)
         slot->body_height = slot->body_height * MAX(room - MIN_BODY_HEIGHT, 0) / taken;
     for (Slot *slot = self->slots; slot < end; slot++)
@@ -80,8 +101,10 @@ weft_section_stack_size_allocate(GtkWidget *widget, int width, int height, G_GNU
     for (Slot *slot = self->slots; slot < self->slots + self->n_slots; slot++) {
         int least = 0;
 
-        gtk_widget_measure(GTK_WIDGET(slot->section), GTK_ORIENTATION_VERTICAL, width, &least, NULL, NULL, NULL);
         slot->y = y;
+        if (!gtk_widget_get_visible(GTK_WIDGET(slot->section)))
+            continue;
+        gtk_widget_measure(GTK_WIDGET(slot->section), GTK_ORIENTATION_VERTICAL, width, &least, NULL, NULL, NULL);
         y += MAX(slot->heading_height + slot->body_height, least);
         gtk_widget_size_allocate(GTK_WIDGET(slot->section), &(GtkAllocation){0, slot->y, width, y - slot->y}, -1);
     }
@@ -97,6 +120,8 @@ weft_section_stack_measure(GtkWidget *widget, GtkOrientation orientation, G_GNUC
         int least = 0;
 
         gtk_widget_measure(child, orientation, -1, &least, NULL, NULL, NULL);
+        if (orientation == GTK_ORIENTATION_VERTICAL && weft_section_is_open(WEFT_SECTION(child)))
+            least = MAX(least, weft_section_get_heading_height(WEFT_SECTION(child)) + MIN_BODY_HEIGHT);
         *minimum = orientation == GTK_ORIENTATION_VERTICAL ? *minimum + least : MAX(*minimum, least);
     }
     *natural = *minimum;
@@ -124,6 +149,9 @@ on_drag_begin(WeftSectionStack *self, G_GNUC_UNUSED double x, double y, GtkGestu
 static void
 on_drag_update(WeftSectionStack *self, G_GNUC_UNUSED double dx, double dy, GtkGesture *gesture)
 {
+    if (self->above == NULL)
+        return;
+
     /* Until then it may be a click on one of the heading's buttons. */
     if (fabs(dy) < DRAG_THRESHOLD && gtk_gesture_get_sequence_state(gesture, NULL) != GTK_EVENT_SEQUENCE_CLAIMED)
         return;
@@ -134,6 +162,52 @@ on_drag_update(WeftSectionStack *self, G_GNUC_UNUSED double dx, double dy, GtkGe
     self->above->chosen_height = self->above_height + change;
     self->below->chosen_height = self->below_height - change;
     gtk_widget_queue_allocate(GTK_WIDGET(self));
+}
+
+/* The slot that @output had, which is emptied, or else a new one. */
+static Slot
+take_slot(WeftSectionStack *self, const WeftOutput *output)
+{
+    for (Slot *slot = self->slots; slot < self->slots + self->n_slots; slot++) {
+        if (slot->section != NULL && weft_section_is_for(slot->section, output))
+            return (Slot){g_steal_pointer(&slot->section), slot->chosen_height};
+    }
+    return (Slot){WEFT_SECTION(weft_section_new(self->viewpoint, output))};
+}
+
+static gboolean
+has_slots_for(WeftSectionStack *self, const WeftScene *scene)
+{
+    for (guint i = 0; i < self->n_slots && i < scene->n_views; i++) {
+        if (!weft_section_is_for(self->slots[i].section, scene->views[i].output))
+            return FALSE;
+    }
+    return self->n_slots == scene->n_views;
+}
+
+/* A view that stays keeps its section, and so its size, its folds and its scroll. */
+static void
+on_change(WeftSectionStack *self, guint changes)
+{
+    const WeftScene *scene = weft_viewpoint_get_scene(self->viewpoint);
+
+    if ((changes & WEFT_CHANGE_SCENE) == 0 || has_slots_for(self, scene))
+        return;
+
+    Slot *slots = g_new(Slot, scene->n_views);
+
+    for (guint i = 0; i < scene->n_views; i++) {
+        slots[i] = take_slot(self, scene->views[i].output);
+        gtk_widget_insert_before(GTK_WIDGET(slots[i].section), GTK_WIDGET(self), NULL);
+    }
+    for (Slot *slot = self->slots; slot < self->slots + self->n_slots; slot++) {
+        if (slot->section != NULL)
+            gtk_widget_unparent(GTK_WIDGET(slot->section));
+    }
+    g_free(self->slots);
+    self->slots = slots;
+    self->n_slots = scene->n_views;
+    self->above = self->below = NULL;
 }
 
 static gboolean
@@ -152,6 +226,7 @@ weft_section_stack_dispose(GObject *object)
     weft_widget_unparent_children(GTK_WIDGET(self));
     g_clear_pointer(&self->slots, g_free);
     self->n_slots = 0;
+    g_clear_object(&self->viewpoint);
     G_OBJECT_CLASS(weft_section_stack_parent_class)->dispose(object);
 }
 
@@ -181,11 +256,7 @@ weft_section_stack_new(WeftViewpoint *viewpoint)
     WeftSectionStack *self =
         g_object_new(WEFT_TYPE_SECTION_STACK, "vexpand", TRUE, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
 
-    self->n_slots = weft_viewpoint_get_scene(viewpoint)->n_views;
-    self->slots = g_new0(Slot, self->n_slots);
-    for (guint i = 0; i < self->n_slots; i++) {
-        self->slots[i].section = WEFT_SECTION(weft_section_new(viewpoint, i));
-        gtk_widget_set_parent(GTK_WIDGET(self->slots[i].section), GTK_WIDGET(self));
-    }
+    self->viewpoint = g_object_ref(viewpoint);
+    weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
     return GTK_WIDGET(self);
 }

@@ -3,6 +3,7 @@
 #include "chart-view.h"
 #include "easel.h"
 #include "legend-painter.h"
+#include "text.h"
 #include "timeline-view.h"
 #include "units.h"
 
@@ -14,7 +15,8 @@
 struct _WeftSection {
     GtkBox parent;
     WeftViewpoint *viewpoint;
-    guint view;
+    const char *id; /* interned */
+    WeftOutputKind kind;
     GtkWidget *body;
 
     GtkWidget *heading;
@@ -25,20 +27,29 @@ struct _WeftSection {
     WeftEasel *legend;
     GtkWidget *arrow_toggles;
     GtkButton *idle_toggle;
+    GtkWidget *edit;
+    GtkWidget *excuse;
+    GtkLabel *reason;
 };
 
 G_DEFINE_FINAL_TYPE(WeftSection, weft_section, GTK_TYPE_BOX)
 
-static const WeftView *
-get_view(WeftSection *self)
+static const WeftVerdict *
+get_verdict(WeftSection *self)
 {
-    return &weft_viewpoint_get_scene(self->viewpoint)->views[self->view];
+    return weft_viewpoint_find_verdict(self->viewpoint, self->kind, self->id);
+}
+
+static const WeftTimeline *
+get_timeline(WeftSection *self)
+{
+    return self->kind == WEFT_OUTPUT_TIMELINE ? weft_viewpoint_find_timeline(self->viewpoint, self->id) : NULL;
 }
 
 static const WeftRowList *
 get_rows(WeftSection *self)
 {
-    return get_view(self)->timeline != NULL ? weft_timeline_view_get_rows(WEFT_TIMELINE_VIEW(self->body)) : NULL;
+    return get_timeline(self) != NULL ? weft_timeline_view_get_rows(WEFT_TIMELINE_VIEW(self->body)) : NULL;
 }
 
 static void
@@ -46,10 +57,10 @@ paint_legend(WeftSection *self, WeftCanvas *canvas)
 {
     WeftBox box = {0, 0, canvas->width, canvas->height};
 
-    if (get_view(self)->timeline == NULL)
+    if (get_timeline(self) == NULL)
         return;
 
-    g_autoptr(WeftLegend) legend = weft_legend_new(get_view(self)->timeline);
+    g_autoptr(WeftLegend) legend = weft_legend_new(get_timeline(self));
 
     weft_canvas_fill(canvas, box, canvas->palette->panel);
     weft_paint_legend(canvas, box, legend);
@@ -66,29 +77,74 @@ update_rows(WeftSection *self)
     gtk_widget_queue_resize(GTK_WIDGET(self));
 }
 
+/* What a built-in view lacks fits its heading, and leaves the room to the drawer. */
+static gboolean
+has_body(const WeftVerdict *verdict)
+{
+    return verdict->state != WEFT_OUTPUT_IS_UNAVAILABLE || verdict->file != NULL;
+}
+
+static void
+update_texts(WeftSection *self, const WeftVerdict *verdict)
+{
+    const char *states[] = {
+        [WEFT_OUTPUT_IS_EMPTY] = _("This view is empty"),
+        [WEFT_OUTPUT_GAVE_UP] = _("Its analysis gave up"),
+        [WEFT_OUTPUT_IS_UNAVAILABLE] = has_body(verdict) ? _("It cannot run on this trace") : verdict->reason,
+    };
+    gboolean is_waiting = verdict->state == WEFT_OUTPUT_IS_UNAVAILABLE &&
+                          weft_document_is_loading(weft_viewpoint_get_document(self->viewpoint));
+    g_autofree char *title = weft_text_dup_printable(_(verdict->output->title));
+    g_autofree char *about = weft_text_dup_printable(_(verdict->output->description));
+    const char *note = verdict->reason != NULL ? states[verdict->state] : g_str_equal(about, title) ? "" : about;
+
+    gtk_label_set_text(self->title, title);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->fold), about);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self->body), GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
+    gtk_label_set_text(self->note, is_waiting ? _("Waiting for its events…") : note);
+    gtk_label_set_text(self->reason, verdict->reason != NULL && !is_waiting ? verdict->reason : "");
+}
+
 static void
 update_heading(WeftSection *self)
 {
-    const WeftView *view = get_view(self);
-    gboolean is_open = weft_section_is_open(self), has_rows = is_open && view->timeline != NULL;
-    gboolean is_loading = weft_document_is_loading(weft_viewpoint_get_document(self->viewpoint));
-    const char *note = view->error == NULL ? _(view->output->description)
-                       : is_loading        ? _("Waiting for its events…")
-                                           : view->error->message;
+    const WeftVerdict *verdict = get_verdict(self);
+    const WeftTimeline *timeline = get_timeline(self);
 
-    /* Beside views that work, those that do not are left to the summary. */
     gtk_widget_set_visible(GTK_WIDGET(self),
-                           view->error == NULL || !weft_scene_has_views(weft_viewpoint_get_scene(self->viewpoint)));
+                           verdict != NULL &&
+                               weft_document_shows(weft_viewpoint_get_document(self->viewpoint), verdict));
+    if (verdict == NULL)
+        return;
+
+    gboolean is_open = weft_section_is_open(self), works = verdict->reason == NULL;
+    gboolean has_rows = is_open && works && timeline != NULL;
+
+    update_texts(self, verdict);
     gtk_widget_set_size_request(GTK_WIDGET(self->fold), weft_viewpoint_get_state(self->viewpoint)->name_width, -1);
-    gtk_widget_set_sensitive(GTK_WIDGET(self->fold), view->error == NULL);
+    gtk_widget_set_sensitive(GTK_WIDGET(self->fold), has_body(verdict));
     gtk_image_set_from_icon_name(self->arrow, is_open ? "pan-down-symbolic" : "pan-end-symbolic");
-    gtk_label_set_text(self->note, note);
     gtk_widget_set_visible(GTK_WIDGET(self->note), !has_rows);
     gtk_widget_set_visible(GTK_WIDGET(self->legend), has_rows);
-    gtk_widget_set_visible(self->arrow_toggles, has_rows && view->timeline->class->add_arrows != NULL);
-    gtk_widget_set_visible(GTK_WIDGET(self->idle_toggle), has_rows && view->timeline->can_hide_idle_rows);
-    gtk_widget_set_visible(self->body, is_open);
+    gtk_widget_set_visible(self->arrow_toggles, has_rows && timeline->class->add_arrows != NULL);
+    gtk_widget_set_visible(GTK_WIDGET(self->idle_toggle), has_rows && timeline->can_hide_idle_rows);
+    gtk_widget_set_visible(self->edit, verdict->file != NULL);
+    gtk_widget_set_visible(self->body, is_open && works);
+    gtk_widget_set_visible(self->excuse, is_open && !works);
+    weft_easel_invalidate(self->legend);
     update_rows(self);
+}
+
+static void
+on_edit(WeftSection *self)
+{
+    gtk_widget_activate_action(GTK_WIDGET(self), "win.edit-analysis", "(^ayuu)", get_verdict(self)->file, 0, 0);
+}
+
+static void
+on_close(WeftSection *self)
+{
+    weft_document_choose(weft_viewpoint_get_document(self->viewpoint), get_verdict(self)->output, FALSE);
 }
 
 static void
@@ -99,9 +155,16 @@ on_change(WeftSection *self, guint changes)
 }
 
 gboolean
+weft_section_is_for(WeftSection *self, const WeftOutput *output)
+{
+    return self->kind == output->kind && g_str_equal(self->id, output->id);
+}
+
+gboolean
 weft_section_is_open(WeftSection *self)
 {
-    return get_view(self)->error == NULL && gtk_toggle_button_get_active(self->fold);
+    return gtk_widget_get_visible(GTK_WIDGET(self)) && get_verdict(self) != NULL && has_body(get_verdict(self)) &&
+           gtk_toggle_button_get_active(self->fold);
 }
 
 int
@@ -117,19 +180,37 @@ weft_section_get_heading_height(WeftSection *self)
 int
 weft_section_get_natural_height(WeftSection *self, int stack_height)
 {
+    if (gtk_widget_get_visible(self->excuse)) {
+        int width = gtk_widget_get_width(gtk_widget_get_parent(GTK_WIDGET(self))), height = 0;
+
+        gtk_widget_measure(GTK_WIDGET(self->reason), GTK_ORIENTATION_VERTICAL, MAX(width, WEFT_NAME_WIDTH), NULL,
+                           &height, NULL, NULL);
+        return height;
+    }
     if (get_rows(self) == NULL)
         return CLAMP(stack_height / 10, MIN_CHART_HEIGHT, MAX_CHART_HEIGHT);
     return (int)MIN(weft_row_list_get_length(get_rows(self)), G_MAXINT16) *
            weft_viewpoint_get_state(self->viewpoint)->row_height;
 }
 
+int
+weft_section_round_height(WeftSection *self, int height)
+{
+    int row_height = weft_viewpoint_get_state(self->viewpoint)->row_height;
+
+    return get_rows(self) != NULL && gtk_widget_get_visible(self->body) ? height - height % row_height : height;
+}
+
 guint
 weft_section_get_claim(WeftSection *self)
 {
-    const WeftTimeline *timeline = get_view(self)->timeline;
+    const WeftTimeline *timeline = get_timeline(self);
+
+    if (gtk_widget_get_visible(self->excuse))
+        return 0;
 
     /* Rows that come and go with the zoom must not resize the section that they are in. */
-    return timeline == NULL ? 0 : timeline->can_hide_idle_rows ? 2 : 1;
+    return timeline == NULL ? 1 : timeline->can_hide_idle_rows ? 3 : 2;
 }
 
 static void
@@ -155,6 +236,11 @@ weft_section_class_init(WeftSectionClass *class)
     gtk_widget_class_bind_template_child(widget_class, WeftSection, legend);
     gtk_widget_class_bind_template_child(widget_class, WeftSection, arrow_toggles);
     gtk_widget_class_bind_template_child(widget_class, WeftSection, idle_toggle);
+    gtk_widget_class_bind_template_child(widget_class, WeftSection, edit);
+    gtk_widget_class_bind_template_child(widget_class, WeftSection, excuse);
+    gtk_widget_class_bind_template_child(widget_class, WeftSection, reason);
+    gtk_widget_class_bind_template_callback(widget_class, on_edit);
+    gtk_widget_class_bind_template_callback(widget_class, on_close);
     gtk_widget_class_bind_template_callback(widget_class, update_heading);
     gtk_widget_class_bind_template_callback(widget_class, paint_legend);
 }
@@ -166,29 +252,28 @@ weft_section_init(WeftSection *self)
 }
 
 GtkWidget *
-weft_section_new(WeftViewpoint *viewpoint, guint view)
+weft_section_new(WeftViewpoint *viewpoint, const WeftOutput *output)
 {
     WeftSection *self = g_object_new(WEFT_TYPE_SECTION, NULL);
-    const WeftOutput *output = weft_viewpoint_get_scene(viewpoint)->views[view].output;
 
     self->viewpoint = g_object_ref(viewpoint);
-    self->view = view;
+    self->id = g_intern_string(output->id);
+    self->kind = output->kind;
     if (output->kind == WEFT_OUTPUT_TIMELINE) {
-        self->body = weft_timeline_view_new(viewpoint, view);
+        self->body = weft_timeline_view_new(viewpoint, self->id);
         g_signal_connect_swapped(self->body, "rows-changed", G_CALLBACK(update_rows), self);
     } else {
-        self->body = weft_chart_view_new(viewpoint, view);
+        self->body = weft_chart_view_new(viewpoint, self->id);
     }
     gtk_widget_set_vexpand(self->body, TRUE);
     gtk_widget_set_name(self->body, output->id);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self->body), GTK_ACCESSIBLE_PROPERTY_LABEL, _(output->title), -1);
     gtk_box_append(GTK_BOX(self), self->body);
-    gtk_label_set_text(self->title, _(output->title));
-    gtk_widget_set_tooltip_text(GTK_WIDGET(self->fold), _(output->description));
-    if (view > 0) {
+    if (weft_viewpoint_locate_view(viewpoint, self->id) > 0) {
         gtk_widget_set_cursor_from_name(GTK_WIDGET(self->legend), "row-resize");
         gtk_widget_set_cursor_from_name(GTK_WIDGET(self->note), "row-resize");
     }
+    g_signal_connect_object(weft_viewpoint_get_document(viewpoint), "choices-changed", G_CALLBACK(update_heading), self,
+                            G_CONNECT_SWAPPED);
     weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
     return GTK_WIDGET(self);
 }

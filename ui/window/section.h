@@ -8,14 +8,20 @@
 #define WEFT_TYPE_SECTION (weft_section_get_type())
 G_DECLARE_FINAL_TYPE(WeftSection, weft_section, WEFT, SECTION, GtkBox)
 
-GtkWidget *weft_section_new(WeftViewpoint *viewpoint, guint view);
+GtkWidget *weft_section_new(WeftViewpoint *viewpoint, const WeftOutput *output);
 
-/* Whether its view is both available and unfolded. */
+/* Whether it is the section for @output, which may be of a later catalog. */
+gboolean weft_section_is_for(WeftSection *self, const WeftOutput *output);
+
+/* Whether it shows, is unfolded, and has a view or a reason to show. */
 gboolean weft_section_is_open(WeftSection *self);
 int weft_section_get_heading_height(WeftSection *self);
 
 /* What its body would like, in a stack that is @stack_height tall. */
 int weft_section_get_natural_height(WeftSection *self, int stack_height);
+
+/* The most of @height that ends with a whole row. */
+int weft_section_round_height(WeftSection *self, int height);
 
 /* Of the open sections, the one with the highest claim takes the room that the others leave. */
 guint weft_section_get_claim(WeftSection *self);

@@ -48,6 +48,11 @@ static const Line lines[] = {
     {N_("Zoom to a range"), NULL, N_("Right drag")},
     {N_("Fit a state or a thread"), NULL, N_("Double-click")},
     {N_("Keep a thread in charts"), NULL, N_("Ctrl+click its name")},
+    {N_("XML Analyses")},
+    {N_("Add, switch and edit files"), "<Control>e"},
+    {N_("Why this state?"), "y"},
+    {N_("Complete a name"), "<Control>space"},
+    {N_("Save and run"), "<Control>s"},
     {N_("Resize sections"), NULL, N_("Drag a heading")},
 };
 

@@ -36,9 +36,12 @@ static void
 on_progress(WeftStatusBar *self)
 {
     WeftDocument *document = weft_viewpoint_get_document(self->viewpoint);
-    g_autofree char *text = weft_progress_dup_text(weft_document_get_progress(document));
+    const WeftProgress *progress = weft_document_get_progress(document);
+    g_autofree char *text = weft_document_is_loading(document)
+                                ? weft_progress_dup_text(progress)
+                                : g_strdup_printf(_("Running analyses: %d%%"), (int)(progress->fraction * 100));
 
-    gtk_widget_set_visible(self->loading, weft_document_is_loading(document));
+    gtk_widget_set_visible(self->loading, weft_document_is_loading(document) || weft_document_is_updating(document));
     gtk_label_set_text(self->estimate, text);
     gtk_progress_bar_set_fraction(self->progress, weft_document_get_progress(document)->fraction);
 }

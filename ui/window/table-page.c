@@ -16,10 +16,16 @@ typedef struct {
     gboolean is_descending;
 } Order;
 
+/* A table may read its experiment's results. */
+typedef struct {
+    WeftTable *table;
+    WeftExperiment *experiment;
+} Contents;
+
 struct _WeftTablePage {
     GtkBox parent;
     WeftViewpoint *viewpoint;
-    const WeftOutput *output;
+    const char *id; /* interned; the output itself goes with its catalog */
     WeftGrid *grid;
     WeftJobQueue *builds;
     WeftJobQueue *searches;
@@ -28,8 +34,10 @@ struct _WeftTablePage {
     Order order;
     gboolean is_stale;
 
-    WeftTable *table;
-    GArray *shown; /* of guint: the table's columns that are in the grid */
+    Contents *contents; /* or NULL */
+    WeftTable *table;   /* of the contents */
+    GArray *shown;      /* of guint: the table's columns that are in the grid */
+    char *heading;      /* their titles and kinds, to tell when they change */
 };
 
 typedef struct {
@@ -54,6 +62,22 @@ typedef struct {
 } Search;
 
 G_DEFINE_FINAL_TYPE(WeftTablePage, weft_table_page, GTK_TYPE_BOX)
+
+static void
+contents_free(gpointer data)
+{
+    Contents *contents = data;
+
+    weft_table_free(contents->table);
+    weft_experiment_unref(contents->experiment);
+    g_free(contents);
+}
+
+static const WeftVerdict *
+get_verdict(WeftTablePage *self)
+{
+    return weft_viewpoint_find_verdict(self->viewpoint, WEFT_OUTPUT_TABLE, self->id);
+}
 
 static const WeftTableColumn *
 get_column(WeftTablePage *self, guint column)
@@ -104,7 +128,8 @@ on_fetch(WeftTablePage *self, guint64 first, guint n_rows, GPtrArray *cells)
 static void
 choose_columns(WeftTablePage *self, gboolean has_several_hosts)
 {
-    guint n_columns, n_before = self->shown->len;
+    guint n_columns;
+    g_autoptr(GString) heading = g_string_new(NULL);
     const WeftTableColumn *columns = weft_table_get_columns(self->table, &n_columns);
     g_autofree WeftGridColumn *shown = g_new(WeftGridColumn, n_columns);
 
@@ -112,19 +137,27 @@ choose_columns(WeftTablePage *self, gboolean has_several_hosts)
     for (guint i = 0; i < n_columns; i++) {
         if (!has_several_hosts && g_str_equal(columns[i].name, "host"))
             continue;
-        shown[self->shown->len] = (WeftGridColumn){_(columns[i].title), columns[i].kind != WEFT_COLUMN_TEXT};
+        shown[self->shown->len] =
+            (WeftGridColumn){g_intern_string(_(columns[i].title)), columns[i].kind != WEFT_COLUMN_TEXT};
         g_array_append_val(self->shown, i);
+        g_string_append_printf(heading, "%s %d\n", columns[i].title, columns[i].kind);
     }
-    if (self->shown->len != n_before)
-        weft_grid_set_columns(self->grid, shown, self->shown->len);
+    if (g_strcmp0(heading->str, self->heading) == 0)
+        return;
+    g_free(self->heading);
+    self->heading = g_strdup(heading->str);
+    self->order.column = -1;
+    weft_grid_set_columns(self->grid, shown, self->shown->len);
+    weft_grid_set_order(self->grid, -1, FALSE);
 }
 
 /* Keys only mean something within one analysis. */
 static gboolean
 leads_to(WeftTablePage *self, const WeftView *view)
 {
-    return view->timeline != NULL &&
-           g_strcmp0(weft_output_get_source_id(view->output), weft_output_get_source_id(self->output)) == 0;
+    return view->timeline != NULL && get_verdict(self) != NULL &&
+           g_strcmp0(weft_output_get_source_id(view->output), weft_output_get_source_id(get_verdict(self)->output)) ==
+               0;
 }
 
 /* Marks the row that leads to the current row of the timelines. */
@@ -159,7 +192,11 @@ run_build(WeftJob *job)
     if (!weft_output_check(build->output, build->experiment, &build->error))
         return;
     build->table = build->output->build_table(build->output, build->experiment, build->range);
-    if (build->order.column >= 0)
+
+    guint n_columns;
+
+    weft_table_get_columns(build->table, &n_columns);
+    if (build->order.column >= 0 && (guint)build->order.column < n_columns)
         weft_table_sort(build->table, (guint)build->order.column, build->order.is_descending);
 }
 
@@ -169,13 +206,17 @@ finish_build(WeftJob *job, GObject *owner)
     WeftTablePage *self = WEFT_TABLE_PAGE(owner);
     Build *build = (Build *)job;
 
-    g_clear_pointer(&self->table, weft_table_free);
+    weft_free_in_background(g_steal_pointer(&self->contents), contents_free);
     self->table = g_steal_pointer(&build->table);
     weft_grid_set_current(self->grid, WEFT_GRID_NO_ROW);
     if (self->table == NULL) {
-        weft_grid_set_rows(self->grid, 0, build->error->message);
+        const char *reason = get_verdict(self) != NULL ? get_verdict(self)->reason : NULL;
+        g_autofree char *line = g_strndup(reason, reason != NULL ? strcspn(reason, "\n") : 0);
+
+        weft_grid_set_rows(self->grid, 0, line != NULL ? line : build->error->message);
         return;
     }
+    self->contents = g_memdup2(&(Contents){self->table, weft_experiment_ref(build->experiment)}, sizeof(Contents));
     choose_columns(self, weft_experiment_get_n_hosts(build->experiment) > 1);
     weft_grid_set_rows(self->grid, weft_table_get_n_rows(self->table), _("Nothing in this range"));
 }
@@ -185,8 +226,8 @@ clear_build(WeftJob *job)
 {
     Build *build = (Build *)job;
 
-    weft_experiment_unref(build->experiment);
     g_clear_pointer(&build->table, weft_table_free);
+    weft_experiment_unref(build->experiment);
     g_clear_error(&build->error);
 }
 
@@ -195,14 +236,14 @@ refresh(WeftTablePage *self)
 {
     static const WeftJobClass class = {run_build, finish_build, clear_build};
 
-    if (!self->is_stale || !gtk_widget_get_mapped(GTK_WIDGET(self)))
+    if (!self->is_stale || !gtk_widget_get_mapped(GTK_WIDGET(self)) || get_verdict(self) == NULL)
         return;
 
     Build *build = g_new(Build, 1);
 
     *build = (Build){{&class},
                      weft_experiment_ref(weft_viewpoint_get_scene(self->viewpoint)->experiment),
-                     self->output,
+                     get_verdict(self)->output,
                      self->range,
                      self->order};
     self->is_stale = FALSE;
@@ -355,7 +396,9 @@ weft_table_page_dispose(GObject *object)
     G_OBJECT_CLASS(weft_table_page_parent_class)->dispose(object);
     g_clear_pointer(&self->builds, weft_job_queue_free);
     g_clear_pointer(&self->searches, weft_job_queue_free);
-    g_clear_pointer(&self->table, weft_table_free);
+    weft_free_in_background(g_steal_pointer(&self->contents), contents_free);
+    self->table = NULL;
+    g_clear_pointer(&self->heading, g_free);
     g_clear_pointer(&self->shown, g_array_unref);
     g_clear_object(&self->viewpoint);
 }
@@ -388,7 +431,7 @@ weft_table_page_new(WeftViewpoint *viewpoint, const WeftOutput *output)
     WeftTablePage *self = g_object_new(WEFT_TYPE_TABLE_PAGE, "name", output->id, NULL);
 
     self->viewpoint = g_object_ref(viewpoint);
-    self->output = output;
+    self->id = g_intern_string(output->id);
     weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
     return GTK_WIDGET(self);
 }

@@ -61,6 +61,10 @@ weft_time_area_new(WeftViewpoint *viewpoint)
     self->sections = weft_section_stack_new(viewpoint);
     gtk_box_append(GTK_BOX(self), weft_overview_new(viewpoint));
     gtk_box_append(GTK_BOX(self), self->ruler);
-    gtk_box_append(GTK_BOX(self), self->sections);
+
+    /* It scrolls only when there are too many sections for each to have its least height. */
+    gtk_box_append(GTK_BOX(self),
+                   g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->sections, "hscrollbar-policy",
+                                GTK_POLICY_NEVER, "propagate-natural-height", TRUE, "vexpand", TRUE, NULL));
     return GTK_WIDGET(self);
 }

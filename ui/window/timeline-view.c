@@ -13,7 +13,7 @@
 struct _WeftTimelineView {
     GtkWidget parent;
     WeftViewpoint *viewpoint;
-    guint view;
+    const char *id; /* interned */
     WeftRowScroller *scroller;
     WeftEasel *easel;
     GtkWidget *scrollbar;
@@ -27,6 +27,12 @@ const WeftRowList *
 weft_timeline_view_get_rows(WeftTimelineView *self)
 {
     return weft_row_scroller_get_rows(self->scroller);
+}
+
+static guint
+locate_view(WeftTimelineView *self)
+{
+    return weft_viewpoint_locate_view(self->viewpoint, self->id);
 }
 
 static WeftTimelineFrame
@@ -48,7 +54,7 @@ get_frame(WeftTimelineView *self)
 static const WeftRow *
 get_row(WeftTimelineView *self, guint row)
 {
-    return weft_scene_get_row(weft_viewpoint_get_scene(self->viewpoint), self->view, row);
+    return weft_scene_get_row(weft_viewpoint_get_scene(self->viewpoint), locate_view(self), row);
 }
 
 static WeftBox
@@ -87,7 +93,7 @@ weft_timeline_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 
     gtk_widget_snapshot_child(widget, GTK_WIDGET(self->easel), snapshot);
     weft_snapshot_marks(snapshot, widget, self->viewpoint);
-    if (subject->kind == WEFT_SUBJECT_INTERVAL && subject->view == self->view &&
+    if (subject->kind == WEFT_SUBJECT_INTERVAL && subject->view == locate_view(self) &&
         weft_row_list_shows(frame.rows, subject->row))
         weft_snapshot_outline(snapshot, &frame.strip, get_band(&frame, subject->row), subject->interval.range);
     if (gtk_adjustment_get_upper(adjustment) > gtk_adjustment_get_page_size(adjustment))
@@ -140,7 +146,7 @@ click_name(WeftTimelineView *self, const WeftTimelineFrame *frame, guint index, 
 
     WeftViewModel *model = &weft_viewpoint_edit(self->viewpoint)->model;
 
-    weft_go_to_row(model, scene, self->view, index);
+    weft_go_to_row(model, scene, locate_view(self), index);
     if ((click->modifiers & GDK_CONTROL_MASK) != 0 && row->thread != WEFT_NO_THREAD)
         weft_view_model_toggle_chosen(model, row->thread);
     else if (click->n_presses == 2 && row->history != NULL)
@@ -167,7 +173,7 @@ on_click(GtkWidget *widget, const WeftClick *click)
     WeftViewModel *model = &weft_viewpoint_edit(self->viewpoint)->model;
     gboolean is_hit = pick(&frame.strip, get_row(self, row), click->x, &interval, &time_ns);
 
-    weft_go_to_interval(model, weft_viewpoint_get_scene(self->viewpoint), self->view, row, time_ns);
+    weft_go_to_interval(model, weft_viewpoint_get_scene(self->viewpoint), locate_view(self), row, time_ns);
     if (is_hit && click->n_presses == 2)
         weft_view_model_fit(model, interval.range);
     weft_viewpoint_commit(self->viewpoint);
@@ -198,8 +204,8 @@ on_query_tooltip(WeftTimelineView *self, int x, int y, gboolean is_by_keyboard, 
     WeftBox band = get_band(&frame, index);
 
     if (x < frame.strip.name_width)
-        description = weft_describe_row(weft_viewpoint_get_scene(self->viewpoint)->views[self->view].timeline,
-                                        get_row(self, index), model->visible);
+        description = weft_describe_row(weft_viewpoint_find_timeline(self->viewpoint, self->id), get_row(self, index),
+                                        model->visible);
     else if (weft_viewpoint_get_state(self->viewpoint)->has_pointer &&
              pick(&frame.strip, get_row(self, index), x, &interval, &time_ns))
         description =
@@ -242,9 +248,9 @@ move_by_rows(WeftTimelineView *self, int n_rows)
     if (row == WEFT_NO_ROW)
         return;
     if (model->has_selection && !weft_view_model_has_range(model))
-        weft_go_to_interval(model, scene, self->view, row, model->selection.start_ns);
+        weft_go_to_interval(model, scene, locate_view(self), row, model->selection.start_ns);
     else
-        weft_go_to_row(model, scene, self->view, row);
+        weft_go_to_row(model, scene, locate_view(self), row);
     weft_viewpoint_commit(self->viewpoint);
 }
 
@@ -316,14 +322,14 @@ weft_timeline_view_init(WeftTimelineView *self)
 }
 
 GtkWidget *
-weft_timeline_view_new(WeftViewpoint *viewpoint, guint view)
+weft_timeline_view_new(WeftViewpoint *viewpoint, const char *id)
 {
     static const WeftTimeInputClass input = {on_click, on_scroll_rows};
     WeftTimelineView *self = g_object_new(WEFT_TYPE_TIMELINE_VIEW, "focusable", TRUE, "has-tooltip", TRUE, NULL);
 
     self->viewpoint = g_object_ref(viewpoint);
-    self->view = view;
-    self->scroller = weft_row_scroller_new(viewpoint, view);
+    self->id = g_intern_string(id);
+    self->scroller = weft_row_scroller_new(viewpoint, id);
     gtk_scrollbar_set_adjustment(GTK_SCROLLBAR(self->scrollbar), weft_row_scroller_get_adjustment(self->scroller));
     g_signal_connect_swapped(self->scroller, "changed", G_CALLBACK(weft_easel_invalidate), self->easel);
     g_signal_connect_swapped(self->scroller, "rows-changed", G_CALLBACK(on_rows_changed), self);

@@ -9,7 +9,7 @@
 #define WEFT_TYPE_TIMELINE_VIEW (weft_timeline_view_get_type())
 G_DECLARE_FINAL_TYPE(WeftTimelineView, weft_timeline_view, WEFT, TIMELINE_VIEW, GtkWidget)
 
-GtkWidget *weft_timeline_view_new(WeftViewpoint *viewpoint, guint view);
+GtkWidget *weft_timeline_view_new(WeftViewpoint *viewpoint, const char *id);
 
 /* NULL while the scene has no such timeline. */
 const WeftRowList *weft_timeline_view_get_rows(WeftTimelineView *self);

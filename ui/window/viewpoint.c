@@ -125,6 +125,37 @@ weft_viewpoint_get_model(WeftViewpoint *self)
     return &self->state.model;
 }
 
+WeftTimeline *
+weft_viewpoint_find_timeline(WeftViewpoint *self, const char *id)
+{
+    const WeftView *view = weft_scene_find_view(weft_viewpoint_get_scene(self), id);
+
+    return view != NULL ? view->timeline : NULL;
+}
+
+WeftChart *
+weft_viewpoint_find_chart(WeftViewpoint *self, const char *id)
+{
+    const WeftView *view = weft_scene_find_view(weft_viewpoint_get_scene(self), id);
+
+    return view != NULL ? view->chart : NULL;
+}
+
+const WeftVerdict *
+weft_viewpoint_find_verdict(WeftViewpoint *self, WeftOutputKind kind, const char *id)
+{
+    return weft_edition_find(weft_document_get_edition(self->document), kind, id);
+}
+
+guint
+weft_viewpoint_locate_view(WeftViewpoint *self, const char *id)
+{
+    const WeftScene *scene = weft_viewpoint_get_scene(self);
+    const WeftView *view = weft_scene_find_view(scene, id);
+
+    return view != NULL ? (guint)(view - scene->views) : G_MAXUINT;
+}
+
 WeftViewState *
 weft_viewpoint_edit(WeftViewpoint *self)
 {

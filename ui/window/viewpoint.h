@@ -41,6 +41,14 @@ const WeftScene *weft_viewpoint_get_scene(WeftViewpoint *self);
 const WeftViewState *weft_viewpoint_get_state(WeftViewpoint *self);
 const WeftViewModel *weft_viewpoint_get_model(WeftViewpoint *self);
 
+/* Views come and go with the XML files, so widgets know theirs by its id. NULL where the scene has none such. */
+WeftTimeline *weft_viewpoint_find_timeline(WeftViewpoint *self, const char *id);
+WeftChart *weft_viewpoint_find_chart(WeftViewpoint *self, const char *id);
+const WeftVerdict *weft_viewpoint_find_verdict(WeftViewpoint *self, WeftOutputKind kind, const char *id);
+
+/* The index in the scene of the view called @id, or G_MAXUINT. */
+guint weft_viewpoint_locate_view(WeftViewpoint *self, const char *id);
+
 /* A draft of the state. Committing it tells the widgets what differs. */
 WeftViewState *weft_viewpoint_edit(WeftViewpoint *self);
 void weft_viewpoint_commit(WeftViewpoint *self);

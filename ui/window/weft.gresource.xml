@@ -1,6 +1,12 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/weft/Weft">
+    <file>authoring/editor.ui</file>
+    <file>authoring/manager.ui</file>
+    <file>authoring/templates/chart.xml</file>
+    <file>authoring/templates/segments.xml</file>
+    <file>authoring/templates/stack.xml</file>
+    <file>authoring/templates/timeline.xml</file>
     <file>details.ui</file>
     <file>drawer.ui</file>
     <file>finder.ui</file>

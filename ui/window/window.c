@@ -1,5 +1,6 @@
 #include "window.h"
 
+#include "authoring/studio.h"
 #include "finder.h"
 #include "job.h"
 #include "notice.h"
@@ -8,6 +9,7 @@
 #include "shortcuts.h"
 #include "text.h"
 #include "view-actions.h"
+#include "view-list.h"
 #include "welcome.h"
 #include "workbench.h"
 
@@ -18,6 +20,8 @@
 
 struct _WeftWindow {
     AdwApplicationWindow parent;
+    WeftLibrary *library;
+    WeftStudio *studio;
     WeftDocument *document;
     WeftViewpoint *viewpoint;
     WeftJobQueue *jobs;
@@ -25,6 +29,8 @@ struct _WeftWindow {
 
     GtkWidget *tools;
     WeftFinder *finder;
+    GtkMenuButton *views;
+    GtkPaned *paned;
     AdwBin *page;
 };
 
@@ -75,6 +81,8 @@ show_page(WeftWindow *self, GtkWidget *page)
     weft_finder_set_viewpoint(self->finder, self->viewpoint);
     gtk_widget_set_visible(self->tools, self->viewpoint != NULL);
     gtk_widget_set_visible(GTK_WIDGET(self->finder), self->viewpoint != NULL);
+    gtk_widget_set_visible(GTK_WIDGET(self->views), self->viewpoint != NULL);
+    gtk_menu_button_set_popover(self->views, self->viewpoint != NULL ? weft_view_list_new(self->document) : NULL);
     gtk_widget_action_set_enabled(widget, "win.find", self->viewpoint != NULL);
     gtk_widget_action_set_enabled(widget, "win.reload", self->document != NULL);
     gtk_widget_action_set_enabled(widget, "win.close-trace", self->document != NULL);
@@ -113,6 +121,7 @@ weft_window_set_document(WeftWindow *self, WeftDocument *document)
 {
     drop_document(self);
     g_set_object(&self->document, document);
+    weft_studio_set_document(self->studio, document);
     gtk_window_set_title(GTK_WINDOW(self), "Weft");
     show_page(self, document != NULL ? weft_notice_new(document) : g_object_new(WEFT_TYPE_WELCOME, NULL));
     if (document != NULL) {
@@ -124,7 +133,18 @@ weft_window_set_document(WeftWindow *self, WeftDocument *document)
 void
 weft_window_open(WeftWindow *self, const char *const *paths)
 {
-    g_autoptr(WeftDocument) document = weft_document_new(paths);
+    g_autoptr(GPtrArray) traces = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+
+    for (; *paths != NULL; paths++) {
+        if (weft_path_is_xml(*paths))
+            weft_studio_add_file(self->studio, *paths);
+        else
+            g_ptr_array_add(traces, (gpointer)*paths);
+    }
+    if (traces->len == 0)
+        return;
+
+    g_autoptr(WeftDocument) document = weft_document_new((const char *const *)traces->pdata, self->library);
 
     weft_window_set_document(self, document);
 }
@@ -187,13 +207,24 @@ static void
 on_open(GtkWidget *widget, const char *name, G_GNUC_UNUSED GVariant *parameter)
 {
     WeftWindow *self = WEFT_WINDOW(widget);
-    gboolean is_for_files = g_str_equal(name, "win.open-file");
+    gboolean is_for_xml = g_str_equal(name, "win.add-analysis");
+    gboolean is_for_files = is_for_xml || g_str_equal(name, "win.open-file");
 
     if (self->chooser != NULL)
         return;
     self->chooser = gtk_file_chooser_native_new(
-        is_for_files ? _("Open Trace Files") : _("Open a Folder of Traces"), GTK_WINDOW(self),
-        is_for_files ? GTK_FILE_CHOOSER_ACTION_OPEN : GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, _("_Open"), NULL);
+        is_for_xml     ? _("Add Analyses")
+        : is_for_files ? _("Open Trace Files")
+                       : _("Open a Folder of Traces"),
+        GTK_WINDOW(self), is_for_files ? GTK_FILE_CHOOSER_ACTION_OPEN : GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+        _("_Open"), NULL);
+    if (is_for_xml) {
+        g_autoptr(GtkFileFilter) filter = gtk_file_filter_new();
+
+        gtk_file_filter_set_name(filter, _("XML files"));
+        gtk_file_filter_add_suffix(filter, "xml");
+        gtk_file_chooser_add_filter(GTK_FILE_CHOOSER(self->chooser), filter);
+    }
     gtk_file_chooser_set_select_multiple(GTK_FILE_CHOOSER(self->chooser), TRUE);
     gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(self->chooser), TRUE);
     g_signal_connect_swapped(self->chooser, "response", G_CALLBACK(on_chosen), self);
@@ -263,12 +294,27 @@ on_shortcuts(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GV
 }
 
 static void
+on_authoring(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+    weft_studio_activate(WEFT_WINDOW(widget)->studio, name, parameter);
+}
+
+static gboolean
+weft_window_close_request(GtkWindow *window)
+{
+    return !weft_studio_release(WEFT_WINDOW(window)->studio) ||
+           GTK_WINDOW_CLASS(weft_window_parent_class)->close_request(window);
+}
+
+static void
 weft_window_dispose(GObject *object)
 {
     WeftWindow *self = WEFT_WINDOW(object);
 
     drop_document(self);
     g_clear_object(&self->chooser);
+    g_clear_object(&self->studio);
+    g_clear_object(&self->library);
     g_clear_pointer(&self->jobs, weft_job_queue_free);
     G_OBJECT_CLASS(weft_window_parent_class)->dispose(object);
 }
@@ -291,18 +337,27 @@ weft_window_class_init(WeftWindowClass *class)
         {"win.find", on_find, GDK_KEY_f, GDK_CONTROL_MASK},
         {"win.find-next", on_find},
         {"win.find-previous", on_find},
+        {"win.add-analysis", on_open},
+        {"win.analyses", on_authoring, GDK_KEY_e, GDK_CONTROL_MASK},
+        {"win.save-analysis", on_authoring, GDK_KEY_s, GDK_CONTROL_MASK},
         {"win.shortcuts", on_shortcuts, GDK_KEY_question},
     };
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
 
     G_OBJECT_CLASS(class)->dispose = weft_window_dispose;
+    GTK_WINDOW_CLASS(class)->close_request = weft_window_close_request;
     g_type_ensure(WEFT_TYPE_FINDER);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/weft/Weft/window.ui");
     gtk_widget_class_bind_template_child(widget_class, WeftWindow, tools);
     gtk_widget_class_bind_template_child(widget_class, WeftWindow, finder);
     gtk_widget_class_bind_template_child(widget_class, WeftWindow, page);
+    gtk_widget_class_bind_template_child(widget_class, WeftWindow, views);
+    gtk_widget_class_bind_template_child(widget_class, WeftWindow, paned);
     gtk_widget_class_bind_template_callback(widget_class, focus_page);
     gtk_widget_class_install_action(widget_class, "win.open-paths", "aay", on_open_paths);
+    gtk_widget_class_install_action(widget_class, "win.edit-analysis", "(ayuu)", on_authoring);
+    gtk_widget_class_install_action(widget_class, "win.show-analysis", "(ayuu)", on_authoring);
+    gtk_widget_class_install_action(widget_class, "win.new-analysis", "s", on_authoring);
     for (guint i = 0; i < G_N_ELEMENTS(actions); i++) {
         gtk_widget_class_install_action(widget_class, actions[i].name, NULL, actions[i].activate);
         if (actions[i].key != 0)
@@ -338,7 +393,11 @@ weft_window_init(WeftWindow *self)
 }
 
 WeftWindow *
-weft_window_new(GtkApplication *application)
+weft_window_new(GtkApplication *application, WeftLibrary *library)
 {
-    return g_object_new(WEFT_TYPE_WINDOW, "application", application, NULL);
+    WeftWindow *self = g_object_new(WEFT_TYPE_WINDOW, "application", application, NULL);
+
+    self->library = g_object_ref(library);
+    self->studio = weft_studio_new(self->paned, library);
+    return self;
 }

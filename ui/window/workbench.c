@@ -2,6 +2,7 @@
 
 #include "drawer.h"
 #include "held-keys.h"
+#include "inquiry.h"
 #include "status-bar.h"
 #include "text.h"
 #include "time-area.h"
@@ -18,7 +19,10 @@ struct _WeftWorkbench {
     GtkWidget *time_area;
     GtkWidget *drawer;
     AdwToast *toast;
-    gboolean is_banner_dismissed;
+    WeftInquiry *inquiry;
+    AdwToast *inquiry_toast;
+    char *dismissed_text; /* of the banner */
+    gboolean are_warnings_dismissed;
     gboolean had_views;
     gboolean is_drawer_placed;
 
@@ -50,6 +54,7 @@ static const struct {
     {"k", "view.chart-thread"},
     {"h", "view.hide-idle"},
     {"q", "view.drawer"},
+    {"y", "workbench.why"},
     {"n", "win.find-next"},
     {"<Shift>n", "win.find-previous"},
 };
@@ -67,41 +72,93 @@ place_drawer(WeftWorkbench *self)
 }
 
 static void
-show_banner(WeftWorkbench *self, const char *text, const char *button, const char *action)
+show_banner(WeftWorkbench *self, const char *text, const char *button, const char *action, GVariant *target)
 {
     g_autofree char *printable = weft_text_dup_printable(text);
 
     gtk_label_set_text(self->banner_text, printable);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->banner_text), printable);
     gtk_button_set_label(self->banner_button, button);
+    gtk_actionable_set_action_name(GTK_ACTIONABLE(self->banner_button), NULL);
+    gtk_actionable_set_action_target_value(GTK_ACTIONABLE(self->banner_button), target);
     gtk_actionable_set_action_name(GTK_ACTIONABLE(self->banner_button), action);
-    gtk_widget_show(self->banner);
+    gtk_widget_set_visible(self->banner, g_strcmp0(printable, self->dismissed_text) != 0);
+}
+
+/* Returns whether a file that is switched on has errors. One in hand goes before the others. */
+static gboolean
+warn_of_broken_file(WeftWorkbench *self, WeftLibrary *library)
+{
+    const WeftShelf *shelf = weft_library_get_shelf(library);
+    const WeftXmlSource *broken = NULL;
+
+    for (guint i = 0; shelf != NULL && i < shelf->sources->len; i++) {
+        const WeftXmlSource *source = &g_array_index(shelf->sources, WeftXmlSource, i);
+
+        if (source->is_enabled && weft_shelf_find_error(shelf, source) != NULL &&
+            (broken == NULL || weft_library_has_in_hand(library, source->path)))
+            broken = source;
+    }
+    if (broken == NULL)
+        return FALSE;
+
+    const WeftXmlDiagnostic *error = weft_shelf_find_error(shelf, broken);
+    g_autofree char *name = g_path_get_basename(broken->path);
+    g_autofree char *cause = weft_diagnostic_dup_sentence(error);
+    g_autofree char *text = g_strdup_printf(broken->last_good != NULL && broken->last_good != broken->file
+                                                ? _("%s has errors; its last good version is shown. %s")
+                                                : _("%s has errors. %s"),
+                                            name, cause);
+
+    show_banner(self, text, _("Edit"), "win.edit-analysis",
+                g_variant_new("(^ayuu)", broken->path, error->place.line, error->place.column));
+    return gtk_widget_get_visible(self->banner);
+}
+
+static void
+warn_of_early_end(WeftWorkbench *self, const GError *error, gboolean is_read)
+{
+    gboolean is_cancelled = g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+    g_autofree char *text =
+        !is_cancelled
+            ? g_strdup_printf(is_read ? _("The analyses could not be run again: %s") : _("Reading stopped early: %s"),
+                              error->message)
+        : is_read ? g_strdup(_("The analyses were stopped. The views show their earlier results."))
+                  : g_strdup(_("Reading was cancelled. The shaded part is missing from all views and tables."));
+
+    show_banner(self, text, is_read ? _("Run Again") : _("Read Again"), is_read ? "workbench.run-again" : "win.reload",
+                NULL);
 }
 
 static void
 update_banner(WeftWorkbench *self)
 {
     WeftDocument *document = weft_viewpoint_get_document(self->viewpoint);
-    const GError *error = weft_document_get_error(document);
+    const GError *error = weft_document_is_updating(document) ? NULL : weft_document_get_error(document);
     const char *const *warnings = weft_experiment_get_warnings(weft_document_get_scene(document)->experiment);
     guint n_warnings = g_strv_length((char **)warnings);
-    g_autofree char *text = NULL;
 
     if (error != NULL) {
-        text = g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED)
-                   ? g_strdup(_("Reading was cancelled. The shaded part is missing from all views and tables."))
-                   : g_strdup_printf(_("Reading stopped early: %s"), error->message);
-        show_banner(self, text, _("Read Again"), "win.reload");
-    } else if (n_warnings > 0 && !self->is_banner_dismissed) {
-        text = n_warnings > 1 ? g_strdup_printf(_("Show All %u"), n_warnings) : g_strdup(_("Show Summary"));
-        show_banner(self, warnings[0], text, "workbench.show-summary");
+        warn_of_early_end(self, error, weft_document_get_ready_time(document) == G_MAXINT64);
+    } else if (warn_of_broken_file(self, weft_document_get_library(document))) {
+        return;
+    } else if (n_warnings > 0 && !self->are_warnings_dismissed) {
+        g_autofree char *text =
+            n_warnings > 1 ? g_strdup_printf(_("Show All %u"), n_warnings) : g_strdup(_("Show Summary"));
+
+        show_banner(self, warnings[0], text, "workbench.show-summary", NULL);
+    } else {
+        gtk_widget_hide(self->banner);
     }
 }
 
 static void
 on_dismiss(WeftWorkbench *self)
 {
-    self->is_banner_dismissed = TRUE;
+    self->are_warnings_dismissed |=
+        g_str_equal(gtk_actionable_get_action_name(GTK_ACTIONABLE(self->banner_button)), "workbench.show-summary");
+    g_free(self->dismissed_text);
+    self->dismissed_text = g_strdup(gtk_label_get_text(self->banner_text));
     gtk_widget_hide(self->banner);
 }
 
@@ -139,13 +196,56 @@ on_remark(WeftWorkbench *self, const char *text)
 }
 
 static void
-on_show_summary(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
+show_page(WeftWorkbench *self, const char *name)
 {
-    WeftWorkbench *self = WEFT_WORKBENCH(widget);
-
     weft_viewpoint_edit(self->viewpoint)->shows_drawer = TRUE;
     weft_viewpoint_commit(self->viewpoint);
-    weft_drawer_show_page(WEFT_DRAWER(self->drawer), "summary");
+    weft_drawer_show_page(WEFT_DRAWER(self->drawer), name);
+}
+
+static void
+on_show_summary(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
+{
+    show_page(WEFT_WORKBENCH(widget), "summary");
+}
+
+static void
+on_run_again(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
+{
+    weft_document_update(weft_viewpoint_get_document(WEFT_WORKBENCH(widget)->viewpoint));
+}
+
+static void
+on_why(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
+{
+    weft_inquiry_start(WEFT_WORKBENCH(widget)->inquiry);
+}
+
+static void
+on_inquiry_slow(WeftWorkbench *self)
+{
+    if (self->inquiry_toast != NULL)
+        return;
+    g_set_weak_pointer(&self->inquiry_toast, adw_toast_new(_("Replaying the trace up to that state…")));
+    adw_toast_set_timeout(self->inquiry_toast, 0);
+    adw_toast_set_priority(self->inquiry_toast, ADW_TOAST_PRIORITY_HIGH);
+    adw_toast_set_button_label(self->inquiry_toast, _("Cancel"));
+    g_signal_connect_object(self->inquiry_toast, "dismissed", G_CALLBACK(weft_inquiry_cancel), self->inquiry,
+                            G_CONNECT_SWAPPED);
+    adw_toast_overlay_add_toast(self->toasts, self->inquiry_toast);
+}
+
+static void
+on_inquiry_ended(WeftWorkbench *self, const WeftCause *cause)
+{
+    if (self->inquiry_toast != NULL)
+        adw_toast_dismiss(self->inquiry_toast);
+    g_clear_weak_pointer(&self->inquiry_toast);
+    if (cause != NULL)
+        show_page(self, "events");
+    if (cause != NULL && cause->file != NULL)
+        gtk_widget_activate_action(GTK_WIDGET(self), "win.show-analysis", "(^ayuu)", cause->file, cause->line,
+                                   cause->column);
 }
 
 static gboolean
@@ -166,6 +266,9 @@ weft_workbench_finalize(GObject *object)
     WeftWorkbench *self = WEFT_WORKBENCH(object);
 
     g_clear_weak_pointer(&self->toast);
+    g_clear_weak_pointer(&self->inquiry_toast);
+    g_object_unref(self->inquiry);
+    g_free(self->dismissed_text);
     g_object_unref(self->viewpoint);
     G_OBJECT_CLASS(weft_workbench_parent_class)->finalize(object);
 }
@@ -187,6 +290,8 @@ weft_workbench_class_init(WeftWorkbenchClass *class)
     gtk_widget_class_bind_template_callback(widget_class, place_drawer);
     gtk_widget_class_install_action(widget_class, "workbench.show-summary", NULL, on_show_summary);
     gtk_widget_class_install_action(widget_class, "workbench.focus-timeline", NULL, on_focus_timeline);
+    gtk_widget_class_install_action(widget_class, "workbench.why", NULL, on_why);
+    gtk_widget_class_install_action(widget_class, "workbench.run-again", NULL, on_run_again);
     for (guint i = 0; i < G_N_ELEMENTS(shortcuts); i++) {
         g_autoptr(GtkShortcut) shortcut = gtk_shortcut_new(gtk_shortcut_trigger_parse_string(shortcuts[i].trigger),
                                                            gtk_named_action_new(shortcuts[i].action));
@@ -216,6 +321,11 @@ weft_workbench_new(WeftViewpoint *viewpoint)
     g_signal_connect_object(viewpoint, "remark", G_CALLBACK(on_remark), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(weft_viewpoint_get_document(viewpoint), "progress", G_CALLBACK(update_banner), self,
                             G_CONNECT_SWAPPED);
+    g_signal_connect_object(weft_document_get_library(weft_viewpoint_get_document(viewpoint)), "changed",
+                            G_CALLBACK(update_banner), self, G_CONNECT_SWAPPED);
+    self->inquiry = weft_inquiry_new(viewpoint);
+    g_signal_connect_object(self->inquiry, "slow", G_CALLBACK(on_inquiry_slow), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(self->inquiry, "ended", G_CALLBACK(on_inquiry_ended), self, G_CONNECT_SWAPPED);
     weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
     return GTK_WIDGET(self);
 }

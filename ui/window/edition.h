@@ -1,0 +1,44 @@
+/* edition.h: what one load gives the window: a scene, and a verdict on every output and XML file. Immutable. */
+#pragma once
+
+#include "scene.h"
+#include "shelf.h"
+
+typedef enum {
+    WEFT_OUTPUT_WORKS,
+    WEFT_OUTPUT_IS_EMPTY,       /* it ran, but has no rows or series */
+    WEFT_OUTPUT_GAVE_UP,        /* its analysis met a limit */
+    WEFT_OUTPUT_IS_UNAVAILABLE, /* the traces lack its events */
+} WeftOutputState;
+
+typedef struct {
+    const WeftOutput *output;
+    const char *file;   /* the XML file that it comes from, or NULL */
+    gboolean is_loaded; /* FALSE while it waits to be asked for */
+    WeftOutputState state;
+    char *reason; /* printable, in lines; NULL if it works */
+} WeftVerdict;
+
+typedef struct {
+    WeftScene *scene;
+    WeftShelf *shelf;
+    GArray *verdicts;       /* one for each output of the catalog, in its order */
+    GPtrArray *diagnostics; /* what the XML files met in the traces; none until the load is over */
+} WeftEdition;
+
+/* @outputs (NULL-terminated) are those that @experiment was loaded for. Not on the main thread. */
+WeftEdition *weft_edition_new(WeftExperiment *experiment, WeftShelf *shelf, const GPtrArray *outputs,
+                              gboolean is_whole);
+void weft_edition_free(WeftEdition *self);
+
+/* NULL if the catalog has no such output. */
+const WeftVerdict *weft_edition_find(const WeftEdition *self, WeftOutputKind kind, const char *id);
+
+/* Whether it goes under the ruler rather than in the drawer. */
+gboolean weft_output_is_section(const WeftOutput *self);
+
+/* Whether it has a tab in the drawer. The rest of a family is on the page of the table that heads it. */
+gboolean weft_output_is_page(const WeftOutput *self);
+
+/* "Line 3: message" */
+char *weft_diagnostic_dup_sentence(const WeftXmlDiagnostic *diagnostic);
