@@ -142,21 +142,13 @@ begin_attempt(WeftAnalysisRun *self, GError **error)
     return TRUE;
 }
 
-static void
-conclude(WeftAnalysisRun *self, WeftResults *results)
-{
-    take_results(self, results);
-    end_attempt(self);
-    self->is_finished = TRUE;
-}
-
 static gboolean
 finish(WeftAnalysisRun *self, GError **error)
 {
     self->analysis->finish(self->attempt.pass);
 
     WeftResults *results = weft_results_writer_finish(self->attempt.writer, error);
-    gboolean is_whole = TRUE;
+    gboolean is_whole = self->failure == NULL;
 
     if (results == NULL)
         return FALSE;
@@ -164,7 +156,9 @@ finish(WeftAnalysisRun *self, GError **error)
         is_whole &= weft_trace_choice_get(&self->choice, i)->input->trouble == NULL;
     if (is_whole)
         weft_cache_keep(self->cache, self->attempt.draft, &self->key);
-    conclude(self, results);
+    take_results(self, results);
+    end_attempt(self);
+    self->is_finished = TRUE;
     return TRUE;
 }
 
@@ -175,15 +169,13 @@ advance(WeftAnalysisRun *self, GError **error)
     case WEFT_FEED_MORE:
         return weft_results_writer_flush(self->attempt.writer, error);
     case WEFT_FEED_DONE:
+    case WEFT_FEED_REFUSED:
         return finish(self, error);
     case WEFT_FEED_GUESSED_WRONG:
         /* A second pass sees all that there will ever be, so a third could do no better. */
         if (!self->is_rerun)
             end_attempt(self);
         self->is_rerun = TRUE;
-        break;
-    case WEFT_FEED_REFUSED:
-        conclude(self, NULL);
         break;
     }
     return TRUE;
@@ -214,7 +206,8 @@ weft_analysis_run_preview(WeftAnalysisRun *self)
 {
     if (self->attempt.pass == NULL)
         return;
-    self->analysis->publish(self->attempt.pass);
+    if (self->analysis->publish != NULL)
+        self->analysis->publish(self->attempt.pass);
 
     /* Whatever makes a preview fail will make the pass fail, and is reported then. */
     WeftResults *results = weft_results_writer_preview(self->attempt.writer, weft_analysis_run_get_reach(self), NULL);
@@ -280,7 +273,7 @@ weft_analysis_run_add_warnings(const WeftAnalysisRun *self, const char *prefix, 
 
     for (guint i = 0; i < self->choice.overlaps->len; i++)
         g_ptr_array_add(warnings, g_strdup(self->choice.overlaps->pdata[i]));
-    if (self->is_finished && self->results != NULL && self->analysis->add_warnings != NULL)
+    if (self->is_finished && self->failure == NULL && self->analysis->add_warnings != NULL)
         self->analysis->add_warnings(self->analysis, self->results, own);
     for (guint i = 0; i < own->len; i++)
         g_ptr_array_add(warnings, g_strconcat(prefix, own->pdata[i], NULL));

@@ -73,8 +73,9 @@ struct WeftAnalysis {
     WeftPass *(*pass_new)(const WeftPassSetup *setup);
     void (*pass_free)(WeftPass *pass);
 
-    /* For each trace: begin (it has at least one chunk), feed every chunk in order, end. A feed that fails ends the
-     * analysis for good, with @error as the reason that the user sees. */
+    /* For each trace: begin (it has at least one chunk), feed every chunk in order, end. Beginning, ending and
+     * publishing may be NULL. A feed that fails ends the analysis for good, with @error as the reason that the user
+     * sees; the pass is still finished, so that its results can tell how that came about. */
     void (*begin_trace)(WeftPass *pass, const WeftFedTrace *trace);
     gboolean (*feed)(WeftPass *pass, const WeftFedTrace *trace, guint chunk, GError **error);
 

@@ -70,7 +70,8 @@ begin_next(WeftFeeder *self)
 {
     WeftFedTrace trace = get_trace(self, self->n_begun++);
 
-    self->pass->analysis->begin_trace(self->pass, &trace);
+    if (self->pass->analysis->begin_trace != NULL)
+        self->pass->analysis->begin_trace(self->pass, &trace);
 }
 
 static WeftFeedOutcome
@@ -78,7 +79,9 @@ end_next(WeftFeeder *self)
 {
     WeftFedTrace trace = get_trace(self, self->n_ended++);
 
-    return self->pass->analysis->end_trace(self->pass, &trace) ? WEFT_FEED_MORE : WEFT_FEED_GUESSED_WRONG;
+    return self->pass->analysis->end_trace == NULL || self->pass->analysis->end_trace(self->pass, &trace)
+               ? WEFT_FEED_MORE
+               : WEFT_FEED_GUESSED_WRONG;
 }
 
 static WeftFeedOutcome

@@ -116,18 +116,17 @@ find_field(const WeftEventClass *class, WeftScope scope, const char *alternative
 static gboolean
 match_name(const char *pattern, const char *name, WeftKernelClass *self)
 {
-    const char *star = strchr(pattern, '*');
+    for (; *pattern == *name && *pattern != '*' && *pattern != '\0'; pattern++)
+        name++;
+    if (*pattern != '*')
+        return *pattern == *name;
 
-    if (star == NULL)
-        return g_str_equal(pattern, name);
-
-    gsize prefix_length = (gsize)(star - pattern);
-    gsize fixed_length = strlen(pattern) - 1;
+    gsize suffix_length = strlen(pattern + 1);
     gsize length = strlen(name);
 
-    if (length <= fixed_length || strncmp(name, pattern, prefix_length) != 0 || !g_str_has_suffix(name, star + 1))
+    if (length <= suffix_length || !g_str_equal(name + length - suffix_length, pattern + 1))
         return FALSE;
-    g_strlcpy(self->subject, name + prefix_length, MIN(length - fixed_length + 1, sizeof self->subject));
+    g_strlcpy(self->subject, name, MIN(length - suffix_length + 1, sizeof self->subject));
     return TRUE;
 }
 
@@ -136,12 +135,14 @@ match_spelling(const Spelling *spelling, const WeftEventClass *class, const char
 {
     gboolean has_name = FALSE;
 
-    *self = (WeftKernelClass){.meaning = spelling->meaning};
+    self->meaning = spelling->meaning;
+    self->subject[0] = '\0';
     for (guint i = 0; i < MAX_SPELLINGS && spelling->names[i] != NULL && !has_name; i++)
         has_name = match_name(spelling->names[i], name, self);
     for (guint arg = 0; arg < WEFT_N_ARGS && has_name; arg++) {
         const char *alternatives = spelling->fields[arg];
 
+        self->fields[arg] = NULL;
         if (alternatives == NULL)
             continue;
 

@@ -40,11 +40,6 @@ pass_free(WeftPass *pass)
     g_free(pass);
 }
 
-static void
-begin_trace(G_GNUC_UNUSED WeftPass *pass, G_GNUC_UNUSED const WeftFedTrace *trace)
-{
-}
-
 static gboolean
 feed_merged(WeftPass *pass, const WeftFedTrace *trace, guint chunk, guint first, guint end, GError **error)
 {
@@ -62,12 +57,6 @@ static gboolean
 feed(WeftPass *pass, const WeftFedTrace *trace, guint chunk, GError **error)
 {
     return feed_merged(pass, trace, chunk, 0, weft_store_get_chunk(trace->store, chunk)->n_events, error);
-}
-
-static gboolean
-end_trace(G_GNUC_UNUSED WeftPass *pass, G_GNUC_UNUSED const WeftFedTrace *trace)
-{
-    return TRUE;
 }
 
 static void
@@ -178,10 +167,8 @@ weft_hosted_analysis_new(WeftCatalog *catalog, const char *id, const WeftXmlAnal
                 .rate = rate,
                 .pass_new = pass_new,
                 .pass_free = pass_free,
-                .begin_trace = begin_trace,
                 .feed = feed,
                 .feed_merged = feed_merged,
-                .end_trace = end_trace,
                 .publish = publish,
                 .finish = finish,
                 .add_warnings = add_warnings,
@@ -221,10 +208,7 @@ weft_hosted_analysis_report(const WeftHostedAnalysis *self, const WeftExperiment
 {
     const WeftAnalysis *analysis = &self->base;
     guint n_results = weft_analysis_count_results(analysis, experiment);
-    const char *failure = weft_experiment_get_failure(experiment, analysis);
 
-    if (failure != NULL)
-        weft_xml_diagnostics_add_error_text(diagnostics, self->xml->file_name, failure);
     if (n_results == 0) {
         g_autoptr(GArray) inputs = list_inputs(analysis, experiment, 0, TRUE, NULL);
 

@@ -35,21 +35,6 @@ weft_xml_diagnostics_add(GPtrArray *list, WeftXmlSeverity severity, const char *
     g_ptr_array_add(list, self);
 }
 
-void
-weft_xml_diagnostics_add_error_text(GPtrArray *list, const char *file, const char *text)
-{
-    g_autofree char *name = weft_text_dup_printable(file);
-    g_auto(GStrv) parts = g_strsplit(g_str_has_prefix(text, name) ? text + strlen(name) : "", ":", 5);
-    WeftXmlPlace place = {0};
-
-    if (g_strv_length(parts) == 5) {
-        place =
-            (WeftXmlPlace){(guint)g_ascii_strtoull(parts[1], NULL, 10), (guint)g_ascii_strtoull(parts[2], NULL, 10)};
-        text = g_strchug(parts[4]);
-    }
-    weft_xml_diagnostics_add(list, WEFT_XML_ERROR, file, place, "%s", text);
-}
-
 static int
 compare_places(gconstpointer a, gconstpointer b)
 {

@@ -27,9 +27,6 @@ GPtrArray *weft_xml_diagnostics_new(void);
 void weft_xml_diagnostics_add(GPtrArray *list, WeftXmlSeverity severity, const char *file, WeftXmlPlace place,
                               const char *format, ...) G_GNUC_PRINTF(5, 6);
 
-/* Adds an error that has been through a GError as text. If it names no place in @file, it is about the whole file. */
-void weft_xml_diagnostics_add_error_text(GPtrArray *list, const char *file, const char *text);
-
 /* By place; those at one place keep their order. */
 void weft_xml_diagnostics_sort(GPtrArray *list);
 guint weft_xml_diagnostics_count(const GPtrArray *list, WeftXmlSeverity severity);

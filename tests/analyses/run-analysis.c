@@ -9,14 +9,15 @@ feed_views(const WeftAnalysis *analysis, WeftPass *pass, WeftResultsWriter *out,
 {
     WeftFedTrace trace = {*views};
 
-    analysis->begin_trace(pass, &trace);
+    if (analysis->begin_trace != NULL)
+        analysis->begin_trace(pass, &trace);
     for (guint chunk = 0; *views != NULL; views++) {
         for (trace.store = *views; chunk < weft_store_get_n_chunks(trace.store); chunk++) {
             g_assert_true(analysis->feed(pass, &trace, chunk, NULL));
             g_assert_true(weft_results_writer_flush(out, NULL));
         }
     }
-    return analysis->end_trace(pass, &trace);
+    return analysis->end_trace == NULL || analysis->end_trace(pass, &trace);
 }
 
 /* @earlier is a whole trace to read first, or NULL. */

@@ -45,11 +45,6 @@ pass_free(WeftPass *pass)
     g_free(pass);
 }
 
-static void
-begin_trace(G_GNUC_UNUSED WeftPass *pass, G_GNUC_UNUSED const WeftFedTrace *trace)
-{
-}
-
 static gboolean
 feed_merged(WeftPass *pass, const WeftFedTrace *trace, guint chunk, guint first, guint end, GError **error)
 {
@@ -74,12 +69,6 @@ feed(WeftPass *pass, const WeftFedTrace *trace, guint chunk, GError **error)
     return feed_merged(pass, trace, chunk, 0, weft_store_get_chunk(trace->store, chunk)->n_events, error);
 }
 
-static gboolean
-end_trace(G_GNUC_UNUSED WeftPass *pass, G_GNUC_UNUSED const WeftFedTrace *trace)
-{
-    return TRUE;
-}
-
 static void
 publish(WeftPass *pass)
 {
@@ -99,10 +88,8 @@ make_analysis(const char *id, WeftAnalysisScope scope, const WeftAnalysis *needs
                           .rate = rate,
                           .pass_new = pass_new,
                           .pass_free = pass_free,
-                          .begin_trace = begin_trace,
                           .feed = feed,
                           .feed_merged = feed_merged,
-                          .end_trace = end_trace,
                           .publish = publish,
                           .finish = publish};
 }
@@ -165,7 +152,7 @@ WEFT_TEST(an_analysis_that_gives_up_says_why_and_spoils_nothing_else)
     g_autoptr(WeftExperiment) experiment = load_traces(scratch, &analysis);
 
     assert_int_equal(weft_experiment_get_n_traces(experiment), 3);
-    assert_int_equal(weft_analysis_count_results(&analysis, experiment), 0);
+    assert_in_range(get_seen(weft_experiment_get_results(experiment, &analysis, 0)).n_events, 1, N_TICKS - 1);
     assert_false(weft_analysis_check(&analysis, experiment, &error));
     assert_string_equal(error->message, "too much");
 }

@@ -174,11 +174,6 @@ WEFT_TEST(pattern_that_tries_every_scenario_on_every_event_is_refused)
     assert_false(weft_xml_run_feed_merged(run, &(WeftXmlInput){store}, 1, NULL, NULL));
     assert_contains(g_strdup(weft_xml_run_get_failure(run)->message), "tried on thousands of scenarios");
     assert_in_range(run->n_events, 900, 1100);
-
-    g_autoptr(GPtrArray) diagnostics = weft_xml_diagnostics_new();
-
-    weft_xml_diagnostics_add_error_text(diagnostics, "test.xml", weft_xml_run_get_failure(run)->message);
-    assert_text(weft_xml_diagnostic_dup_text(diagnostics->pdata[0]), weft_xml_run_get_failure(run)->message);
 }
 
 int

@@ -290,12 +290,6 @@ feed(WeftPass *pass, const WeftFedTrace *trace, guint chunk, GError **error)
     return feed_merged(pass, trace, chunk, 0, weft_store_get_chunk(trace->store, chunk)->n_events, error);
 }
 
-static gboolean
-end_trace(G_GNUC_UNUSED WeftPass *pass, G_GNUC_UNUSED const WeftFedTrace *trace)
-{
-    return TRUE;
-}
-
 /* Segments are whole as soon as they are written. */
 static void
 publish(G_GNUC_UNUSED WeftPass *pass)
@@ -315,7 +309,6 @@ const WeftAnalysis weft_mpi_analysis = {
     .begin_trace = begin_trace,
     .feed = feed,
     .feed_merged = feed_merged,
-    .end_trace = end_trace,
     .publish = publish,
     .finish = publish,
 };

@@ -126,11 +126,6 @@ pass_free(WeftPass *pass)
     g_free(pass);
 }
 
-static void
-begin_trace(G_GNUC_UNUSED WeftPass *pass, G_GNUC_UNUSED const WeftFedTrace *trace)
-{
-}
-
 static gboolean
 feed(WeftPass *pass, G_GNUC_UNUSED const WeftFedTrace *trace, G_GNUC_UNUSED guint chunk, GError **error)
 {
@@ -138,17 +133,6 @@ feed(WeftPass *pass, G_GNUC_UNUSED const WeftFedTrace *trace, G_GNUC_UNUSED guin
         return TRUE;
     g_propagate_error(error, g_steal_pointer(&((Pass *)pass)->trouble));
     return FALSE;
-}
-
-static gboolean
-end_trace(G_GNUC_UNUSED WeftPass *pass, G_GNUC_UNUSED const WeftFedTrace *trace)
-{
-    return TRUE;
-}
-
-static void
-publish(G_GNUC_UNUSED WeftPass *pass)
-{
 }
 
 static gint64
@@ -259,10 +243,7 @@ const WeftAnalysis weft_power_analysis = {
     .rate = rate,
     .pass_new = pass_new,
     .pass_free = pass_free,
-    .begin_trace = begin_trace,
     .feed = feed,
-    .end_trace = end_trace,
-    .publish = publish,
     .finish = finish,
 };
 
