@@ -29,6 +29,7 @@ analyses_lib = static_library(
   'kernel/scheduler-handlers.c',
   'kernel/switch-lookahead.c',
   'kernel/syscall-handlers.c',
+  'kernel/thread-losses.c',
   'kernel/thread-model.c',
   'mpi/mpi-analysis.c',
   'mpi/mpi-stays.c',

@@ -17,7 +17,7 @@ typedef enum {
     WEFT_KERNEL_RENAME,      /* TID, COMM */
     WEFT_KERNEL_EXIT,        /* TID, COMM */
     WEFT_KERNEL_FREE,        /* TID */
-    WEFT_KERNEL_MIGRATE,     /* TID, COMM, CPU */
+    WEFT_KERNEL_MIGRATE,     /* TID, COMM, to CPU from NUMBER */
     WEFT_KERNEL_BOOST,       /* TID goes from OTHER_PRIORITY to PRIORITY */
     WEFT_KERNEL_DUMP_THREAD, /* TID, PID, COMM, STATE, CPU; OTHER_PID is the parent; NUMBER 1 for a kernel thread */
     WEFT_KERNEL_SOFTIRQ_RAISE, /* NUMBER */

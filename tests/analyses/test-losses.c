@@ -140,6 +140,48 @@ WEFT_TEST(many_sleepers_through_many_losses_have_the_earliest_joined)
     assert_true(g_str_has_suffix(history, "9990 lost:blocked, 9995 blocked, 20000"));
 }
 
+WEFT_TEST(a_thread_may_have_been_pulled_away_by_a_cpu_that_was_losing_events)
+{
+    g_autoptr(WeftHandTrace) trace = weft_hand_trace_new(LTTNG_ON_6_1);
+
+    weft_hand_trace_add_loss(trace, (WeftLoss){.range = {20, 30}, .cpu = 1, .n_events = 5});
+    for (int tid = 4; tid <= 8; tid++)
+        add_switch(trace, 10, 0, tid, PREEMPTED, tid + 1);
+    add_switch(trace, 35, 0, 9, SLEEPING, 8);
+    add_switch(trace, 40, 1, 0, RUNNABLE, 4);
+    weft_hand_trace_add(trace, 41, 0, "sched_waking", "tid=5 target_cpu=1");
+    weft_hand_trace_add(trace, 42, 0, "sched_migrate_task", "tid=6 orig_cpu=1 dest_cpu=0");
+    add_switch(trace, 45, 0, 8, SLEEPING, 0);
+
+    g_autoptr(WeftResults) results = finish_story(trace, 50);
+
+    assert_history(results, "threads/4/state", "10 preempted, 20 lost:preempted, 30 unknown, 40 running, 50");
+    assert_history(results, "threads/5/state", "10 preempted, 20 lost:preempted, 30 unknown, 41 waiting, 50");
+    assert_history(results, "threads/6/state", "10 preempted, 20 lost:preempted, 30 unknown, 50");
+    assert_history(results, "threads/7/state", "10 preempted, 20 lost:preempted, 30 unknown, 50");
+    assert_history(results, "threads/8/state", "10 preempted, 35 running, 45 blocked, 50");
+}
+
+WEFT_TEST(a_thread_that_leaves_a_cpu_during_its_loss_may_have_left_its_call)
+{
+    g_autoptr(WeftHandTrace) trace = weft_hand_trace_new(LTTNG_ON_6_1);
+
+    weft_hand_trace_add_loss(trace, (WeftLoss){.range = {20, 50}, .cpu = 1, .n_events = 5});
+    add_switch(trace, 10, 1, 0, RUNNABLE, 7);
+    weft_hand_trace_add(trace, 12, 1, "syscall_entry_read", NULL);
+    add_switch(trace, 14, 1, 7, PREEMPTED, 8);
+    add_switch(trace, 30, 0, 0, RUNNABLE, 7);
+    weft_hand_trace_add(trace, 32, 0, "syscall_entry_write", NULL);
+    weft_hand_trace_add(trace, 34, 0, "syscall_exit_write", "ret=0");
+
+    g_autoptr(WeftResults) results = finish_story(trace, 40);
+
+    assert_history(results, "threads/7/state",
+                   "10 running, 12 syscall:read, 14 preempted, 20 lost:preempted, 30 running, 32 syscall:write, "
+                   "34 user, 40");
+    assert_int_equal(weft_kernel_results_of(results).report->repairs[WEFT_REPAIR_OPEN_CALL], 0);
+}
+
 int
 main(void)
 {
@@ -150,6 +192,8 @@ main(void)
         cmocka_unit_test(the_invariants_hold_whatever_the_events),
         cmocka_unit_test(a_thread_woken_for_a_cpu_that_a_snapshot_does_not_cover_yet_is_not_waiting),
         cmocka_unit_test(many_sleepers_through_many_losses_have_the_earliest_joined),
+        cmocka_unit_test(a_thread_may_have_been_pulled_away_by_a_cpu_that_was_losing_events),
+        cmocka_unit_test(a_thread_that_leaves_a_cpu_during_its_loss_may_have_left_its_call),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,6 +9,7 @@ add_cpu(WeftKernelModel *self, guint number)
     g_snprintf(name, sizeof name, "%u", number);
     cpu->folder = weft_history_writer_add_folder(self->history, self->cpus_folder, name);
     cpu->record.number = number;
+    cpu->went_idle_ns = G_MININT64;
     cpu->record.occupant = weft_history_writer_add(self->history, cpu->folder, "thread", WEFT_TYPE_OCCUPANT);
     cpu->record.state = weft_history_writer_add(self->history, cpu->folder, "state", WEFT_TYPE_CPU_STATE);
     cpu->losses = g_array_new(FALSE, FALSE, sizeof(WeftRange));
@@ -78,6 +79,7 @@ weft_cpu_occupy(WeftCpu *self, WeftKernelModel *model, WeftThread *thread)
     if (thread != NULL) {
         if (G_UNLIKELY(thread->run == WEFT_RUN_RUNNING))
             weft_cpu_repair(thread->cpu, model, WEFT_REPAIR_TWO_CPUS);
+        weft_thread_find_on(thread, model, self);
         weft_thread_settle(thread, model, thread->run == WEFT_RUN_RUNNABLE);
         thread->run = WEFT_RUN_RUNNING;
         thread->has_early_wake = FALSE;
@@ -90,6 +92,8 @@ weft_cpu_occupy(WeftCpu *self, WeftKernelModel *model, WeftThread *thread)
             weft_cpu_push_frame(self, model, frame);
             thread->preempted_softirq.lane = NULL;
         }
+    } else {
+        self->went_idle_ns = model->now_ns;
     }
     self->thread = thread;
     self->is_known = TRUE;

@@ -86,7 +86,7 @@ dup_method(const WeftResults *results)
 
 const WeftAnalysis weft_kernel_analysis = {
     .id = "kernel",
-    .version = 5,
+    .version = 6,
     .schema = &weft_kernel_schema,
     .parameters = parameters,
     .n_parameters = G_N_ELEMENTS(parameters),

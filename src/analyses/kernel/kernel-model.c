@@ -42,6 +42,7 @@ weft_model_end_trace(WeftKernelModel *self)
             weft_thread_end(thread, self);
         if (thread->run == WEFT_RUN_DEAD)
             continue;
+        weft_thread_find_if_missing(thread, self);
         weft_thread_settle(thread, self, TRUE);
         weft_thread_forget_mode(thread);
         weft_thread_set_off_cpu(thread, self, WEFT_RUN_UNKNOWN, WEFT_STATE_UNKNOWN, self->now_ns);

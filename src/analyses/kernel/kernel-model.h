@@ -77,6 +77,7 @@ struct WeftCpu {
     gboolean is_in_guest;
     gint64 shown_ns; /* when it or its thread last changed state */
     guint64 shown;
+    gint64 went_idle_ns; /* last */
 
     guint n_frames;
     WeftFrame frames[WEFT_MAX_FRAMES];
@@ -146,10 +147,6 @@ void weft_thread_end(WeftThread *self, WeftKernelModel *model);
 /* For a thread that is on no CPU. */
 void weft_thread_set_off_cpu(WeftThread *self, WeftKernelModel *model, WeftRunState run, guint state, gint64 time_ns);
 
-/* Marks the losses on its CPU since it last changed state. Unless what happens now @is_expected of a thread in that
- * state, it is unknown from the end of the last. */
-void weft_thread_settle(WeftThread *self, WeftKernelModel *model, gboolean is_expected);
-
 /* These ignore values that say nothing. */
 void weft_thread_set_name(WeftThread *self, WeftKernelModel *model, guint32 name);
 void weft_thread_set_priority(WeftThread *self, WeftKernelModel *model, gint64 priority);
@@ -164,6 +161,22 @@ WeftThreadRecord weft_thread_get_record(const WeftThread *self, const WeftKernel
 
 /* At the end of the history: ends it, and writes what was learned late. */
 void weft_thread_finish(WeftThread *self, WeftKernelModel *model);
+
+/* thread-losses.c */
+
+/* Marks the losses on its CPU since it last changed state. Unless what happens now @is_expected of a thread in that
+ * state, it is unknown from the end of the last. */
+void weft_thread_settle(WeftThread *self, WeftKernelModel *model, gboolean is_expected);
+
+/* The same up to @end_ns, for a thread that has a CPU. */
+void weft_thread_mark_losses(WeftThread *self, WeftKernelModel *model, gint64 end_ns, gboolean is_expected);
+
+/* It turns out to have been on @cpu, which may be NULL. If that is not its own and has lost events since the thread
+ * last changed state, it may have moved and run there unseen. */
+void weft_thread_find_on(WeftThread *self, WeftKernelModel *model, WeftCpu *cpu);
+
+/* At a trace's end. If it is still queued for a CPU that has gone idle since, it left during the first loss on any. */
+void weft_thread_find_if_missing(WeftThread *self, WeftKernelModel *model);
 
 /* cpu-model.c */
 

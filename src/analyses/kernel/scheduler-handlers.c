@@ -145,7 +145,12 @@ weft_handle_wake(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEvent *ev
     }
     if (weft_kernel_event_get(event, WEFT_ARG_RESULT) == 0)
         return;
-    if (!is_waking && can_use_early_wake(thread))
+
+    WeftCpu *target = weft_model_ensure_cpu(model, weft_kernel_event_get(event, WEFT_ARG_CPU));
+
+    if (is_waking)
+        weft_thread_find_on(thread, model, target);
+    else if (can_use_early_wake(thread))
         use_early_wake(thread, model);
     thread->has_early_wake = FALSE;
     thread->gone_ns = WEFT_NEVER;
@@ -155,7 +160,7 @@ weft_handle_wake(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEvent *ev
         weft_links_writer_add(model->links, describe_wake(model, cpu, thread, is_waking));
     }
     if (!is_waking || thread->cpu == NULL)
-        weft_thread_set_cpu(thread, model, weft_model_ensure_cpu(model, weft_kernel_event_get(event, WEFT_ARG_CPU)));
+        weft_thread_set_cpu(thread, model, target);
 }
 
 void
@@ -165,8 +170,10 @@ weft_handle_migrate(WeftKernelModel *model, G_GNUC_UNUSED WeftCpu *cpu, const We
     WeftThread *thread = weft_model_find_thread(model, tid);
 
     /* A child may migrate before the event of its fork, so this must not be what starts a thread. */
-    if (thread != NULL && thread->run != WEFT_RUN_RUNNING && thread->run != WEFT_RUN_DEAD)
-        weft_thread_set_cpu(thread, model, weft_model_ensure_cpu(model, weft_kernel_event_get(event, WEFT_ARG_CPU)));
+    if (thread == NULL || thread->run == WEFT_RUN_RUNNING || thread->run == WEFT_RUN_DEAD)
+        return;
+    weft_thread_find_on(thread, model, weft_model_ensure_cpu(model, weft_kernel_event_get(event, WEFT_ARG_NUMBER)));
+    weft_thread_set_cpu(thread, model, weft_model_ensure_cpu(model, weft_kernel_event_get(event, WEFT_ARG_CPU)));
 }
 
 void

@@ -1,9 +1,5 @@
 #include "kernel-model.h"
 
-/* Every sleeper sits through every loss on its CPU. So that these do not multiply without bound, the threads share this
- * many marks, and a wait with more losses than its share has the earliest joined into one. */
-#define MAX_LOSS_MARKS (1u << 20)
-
 static void
 set_attribute(const WeftThread *self, WeftKernelModel *model, WeftThreadAttribute attribute, gint64 time_ns,
               guint64 value)
@@ -108,60 +104,6 @@ close_attributes(WeftThread *self, WeftKernelModel *model, gint64 end_ns)
         weft_history_writer_close(model->history, self->record.folder + i, end_ns + (i == WEFT_THREAD_SWITCHES));
 }
 
-/* The first of the losses on its CPU that ends after @time_ns. */
-static guint
-find_loss_after(const WeftThread *self, gint64 time_ns)
-{
-    guint low = 0;
-
-    for (guint high = self->cpu->losses->len; low < high;) {
-        guint middle = low + (high - low) / 2;
-
-        if (g_array_index(self->cpu->losses, WeftRange, middle).end_ns <= time_ns)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-static void
-mark_losses(WeftThread *self, WeftKernelModel *model, gint64 end_ns, gboolean is_expected)
-{
-    const GArray *losses = self->cpu->losses;
-    guint first = find_loss_after(self, self->off_cpu_since_ns);
-    guint n_over = first < losses->len ? MAX(find_loss_after(self, end_ns), first) - first : 0;
-    guint n_joined = n_over - MIN(n_over, MAX(MAX_LOSS_MARKS / model->threads->len, 1));
-
-    for (guint i = first + n_joined; i < losses->len; i++) {
-        WeftRange loss = g_array_index(losses, WeftRange, i);
-
-        if (i == first + n_joined)
-            loss.start_ns = g_array_index(losses, WeftRange, first).start_ns;
-        if (loss.start_ns >= end_ns)
-            break;
-        set_attribute(self, model, WEFT_THREAD_STATE, MAX(loss.start_ns, self->off_cpu_since_ns),
-                      weft_state_value(WEFT_STATE_LOST, self->run == WEFT_RUN_UNKNOWN ? 0 : self->off_cpu_value));
-        if (loss.end_ns > end_ns)
-            break;
-        weft_thread_forget_mode(self);
-        self->has_early_wake = FALSE;
-        if (!is_expected) {
-            self->run = WEFT_RUN_UNKNOWN;
-            self->off_cpu_value = WEFT_STATE_UNKNOWN;
-        }
-        set_attribute(self, model, WEFT_THREAD_STATE, loss.end_ns, self->off_cpu_value);
-        self->off_cpu_since_ns = loss.end_ns;
-    }
-}
-
-void
-weft_thread_settle(WeftThread *self, WeftKernelModel *model, gboolean is_expected)
-{
-    if (G_UNLIKELY(self->cpu != NULL && self->cpu->losses->len > 0))
-        mark_losses(self, model, model->now_ns, is_expected);
-}
-
 void
 weft_thread_end(WeftThread *self, WeftKernelModel *model)
 {
@@ -173,7 +115,7 @@ weft_thread_end(WeftThread *self, WeftKernelModel *model)
     gint64 end_ns = MAX(MIN(self->gone_ns, model->now_ns), self->off_cpu_since_ns);
 
     if (self->cpu != NULL)
-        mark_losses(self, model, end_ns, TRUE);
+        weft_thread_mark_losses(self, model, end_ns, TRUE);
     close_attributes(self, model, end_ns);
 }
 
@@ -240,6 +182,8 @@ weft_thread_set_cpu(WeftThread *self, WeftKernelModel *model, WeftCpu *cpu)
         set_attribute(self, model, WEFT_THREAD_STATE, model->now_ns, self->off_cpu_value);
         self->off_cpu_since_ns = model->now_ns;
     }
+    if (self->cpu != NULL && self->cpu->is_losing)
+        weft_thread_forget_mode(self);
     self->cpu = cpu;
     set_attribute(self, model, WEFT_THREAD_CPU, model->now_ns, cpu->record.number);
 }
