@@ -67,9 +67,13 @@ describe_losses(const WeftStore *store)
     g_autofree char *events = weft_format_count(n_events);
     g_autofree char *packets = weft_format_count(n_packets);
 
-    return g_strdup_printf(
-        ngettext("%s events and %s whole packets, in %u gap", "%s events and %s whole packets, in %u gaps", n_losses),
-        events, packets, n_losses);
+    g_autofree char *amount =
+        n_events > 0 && n_packets > 0 ? g_strdup_printf(_("%s events and %s whole packets"), events, packets)
+        : n_events > 0                ? g_strdup_printf(ngettext("%s event", "%s events", n_events), events)
+        : n_packets > 0 ? g_strdup_printf(ngettext("%s whole packet", "%s whole packets", n_packets), packets)
+                        : g_strdup(_("An unknown number"));
+
+    return g_strdup_printf(ngettext("%s, in %u gap", "%s, in %u gaps", n_losses), amount, n_losses);
 }
 
 static void
