@@ -1,3 +1,4 @@
+#include "catalog.h"
 #include "driver.h"
 #include "event-list.h"
 #include "overview-painter.h"
@@ -251,6 +252,48 @@ WEFT_TEST(tables_follow_a_dragged_range_and_their_rows_lead_back)
     assert_true(details_say(get_cell(get_grid("event-counts"), 0, "Event")));
 }
 
+WEFT_TEST(segments_share_a_page_whose_plots_follow_the_selection_and_lead_back)
+{
+    open_sample("tour/tour");
+    weft_document_choose(weft_viewpoint_get_document(get_viewpoint()),
+                         weft_catalog_find_table(weft_experiment_get_catalog(get_scene()->experiment), "futex-waits"),
+                         TRUE);
+    wait_until(find_label(find_widget(NULL, "GtkStackSwitcher"), "Futex Waits") != NULL);
+    wait_for_load();
+    show_page("Futex Waits");
+    click_cell("futex-waits", -1, "Duration");
+
+    g_autofree char *longest = g_strdup(get_cell(get_grid("futex-waits"), 0, "Duration"));
+
+    click_on(find_label(find_widget(NULL, "WeftSegmentsPage"), "Histogram"));
+
+    GtkWidget *plot = find_widget(NULL, "futex-waits-histogram");
+    int x = gtk_widget_get_width(plot);
+
+    /* The pointer changes over a bin. */
+    while (gtk_widget_get_cursor(plot) == NULL && x > 0)
+        point_at(plot, x -= 6, 50);
+    click_at(plot, x, 50);
+    assert_true(get_model()->has_selection && !weft_view_model_has_range(get_model()));
+    assert_true(weft_range_length(get_model()->visible) < weft_range_length(get_model()->extent));
+    send_input("click --repeat 2 --delay 1 1");
+
+    g_autofree char *selected = weft_format_duration(weft_range_length(get_model()->selection));
+
+    assert_string_equal(selected, longest);
+
+    /* Nothing waits so early. */
+    send_input("key Home");
+    drag(find_widget(NULL, "cpu-usage"), 1, 300, 400, 10);
+
+    WeftRange early = get_model()->selection;
+
+    click_at(plot, x, 50);
+    assert_null(gtk_widget_get_cursor(plot));
+    assert_true(weft_range_equal(get_model()->selection, early));
+    assert_true(weft_range_equal(get_model()->visible, get_model()->extent));
+}
+
 WEFT_TEST(a_thread_is_found_and_its_wakers_walked_by_keyboard)
 {
     open_sample("startup/startup");
@@ -390,6 +433,7 @@ main(int argc, char **argv)
         WINDOW_TEST(a_click_on_a_cpu_moves_the_threads_the_events_and_the_details),
         WINDOW_TEST(choosing_an_event_moves_the_timelines_and_the_details),
         WINDOW_TEST(tables_follow_a_dragged_range_and_their_rows_lead_back),
+        WINDOW_TEST(segments_share_a_page_whose_plots_follow_the_selection_and_lead_back),
         WINDOW_TEST(a_thread_is_found_and_its_wakers_walked_by_keyboard),
         WINDOW_TEST(one_wake_up_is_zoomed_to_and_its_latency_read_off),
         WINDOW_TEST(sections_fold_and_resize_and_the_drawer_hides),

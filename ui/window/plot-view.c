@@ -200,6 +200,8 @@ on_pressed(WeftPlotView *self, int n_presses, double x, double y)
 {
     WeftPlotHit hit;
 
+    /* Or else the drawer's handle would take the focus, and with it Home and the arrow keys. */
+    gtk_widget_grab_focus(GTK_WIDGET(self));
     if (!find_hit(self, x, y, &hit))
         return;
     weft_go_to_span(&weft_viewpoint_edit(self->viewpoint)->model,
@@ -262,7 +264,8 @@ weft_plot_view_init(WeftPlotView *self)
 GtkWidget *
 weft_plot_view_new(WeftViewpoint *viewpoint, const WeftOutput *output)
 {
-    WeftPlotView *self = g_object_new(WEFT_TYPE_PLOT_VIEW, "name", output->id, "has-tooltip", TRUE, NULL);
+    WeftPlotView *self =
+        g_object_new(WEFT_TYPE_PLOT_VIEW, "name", output->id, "focusable", TRUE, "has-tooltip", TRUE, NULL);
 
     self->viewpoint = g_object_ref(viewpoint);
     self->id = g_intern_string(output->id);

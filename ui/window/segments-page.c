@@ -40,7 +40,7 @@ weft_segments_page_init(WeftSegmentsPage *self)
 GtkWidget *
 weft_segments_page_new(WeftViewpoint *viewpoint, const WeftOutput *table)
 {
-    WeftSegmentsPage *self = g_object_new(WEFT_TYPE_SEGMENTS_PAGE, "name", table->id, NULL);
+    WeftSegmentsPage *self = g_object_new(WEFT_TYPE_SEGMENTS_PAGE, NULL);
     const WeftCatalog *catalog = weft_experiment_get_catalog(weft_viewpoint_get_scene(viewpoint)->experiment);
 
     for (const WeftOutput *const *each = weft_catalog_get_outputs(catalog); *each != NULL; each++) {
