@@ -4,6 +4,7 @@
 #include "fonts.h"
 
 #define MIN_LABEL_WIDTH 22
+#define MIN_CUT_LABEL_WIDTH 40 /* less of a label than this says nothing */
 #define MIN_LABEL_HEIGHT 11
 #define LABEL_PADDING 4
 #define MIN_SEAMED_WIDTH 6
@@ -121,8 +122,10 @@ write_label(const Band *band, const Wide *wide)
     WeftBox room = {(wide->box_px.x + scale - 1) / scale + LABEL_PADDING, wide->box_px.y / scale,
                     wide->box_px.width / scale - LABEL_PADDING - 2, wide->box_px.height / scale};
 
-    weft_canvas_draw_text(band->canvas, room, (WeftTextStyle){WEFT_FONT_SMALL, weft_colour_get_ink(wide->colour)},
-                          label);
+    if (room.width >= MIN_CUT_LABEL_WIDTH ||
+        weft_fonts_measure(band->canvas->fonts, WEFT_FONT_SMALL, label) <= room.width)
+        weft_canvas_draw_text(band->canvas, room, (WeftTextStyle){WEFT_FONT_SMALL, weft_colour_get_ink(wide->colour)},
+                              label);
 }
 
 void
