@@ -105,16 +105,31 @@ stop_application(G_GNUC_UNUSED void **state)
     return 0;
 }
 
-int
-open_window(G_GNUC_UNUSED void **state)
+static void
+show_window(void)
 {
     g_application_activate(G_APPLICATION(driver.application));
     driver.window = WEFT_WINDOW(gtk_application_get_windows(GTK_APPLICATION(driver.application))->data);
     g_signal_connect(gtk_widget_get_frame_clock(GTK_WIDGET(driver.window)), "after-paint", count_frame, NULL);
     settle(TRUE);
-    send_input("mousemove 600 20 search --sync --onlyvisible --name ^Weft$ windowfocus --sync");
+    send_input("mousemove 600 20 search --sync --onlyvisible --name Weft$ windowfocus --sync");
     wait_until(gtk_window_is_active(GTK_WINDOW(driver.window)));
+}
+
+int
+open_window(G_GNUC_UNUSED void **state)
+{
+    weft_application_prepare(driver.application, (const char *[]){NULL});
+    show_window();
     return 0;
+}
+
+void
+restart_with(const char *const *arguments)
+{
+    close_window(NULL);
+    weft_application_prepare(driver.application, arguments);
+    show_window();
 }
 
 int

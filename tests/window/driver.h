@@ -22,6 +22,9 @@ int stop_application(void **state);
 int open_window(void **state);
 int close_window(void **state);
 
+/* Replaces the window by one that was started with @arguments. */
+void restart_with(const char *const *arguments);
+
 WeftWindow *get_window(void);
 
 /* Waits until the trace has loaded, if it can, and the window is at rest. */

@@ -11,18 +11,21 @@ stalling_importer = executable(
   dependencies: experiment_dep,
 )
 
-# One program, since starting the toolkit under the sanitizers costs more than most of the tests.
-test(
-  'window',
-  executable(
-    'test-window',
-    'driver.c',
-    'test-window.c',
-    c_args: '-DSTALLING_IMPORTER="@0@"'.format(stalling_importer.full_path()),
-    dependencies: [screen_dep, window_dep],
-  ),
-  env: test_env,
-  depends: [weft, sample, stalling_importer],
-  suite: 'window',
-  timeout: 600,
-)
+# Few programs, since starting the toolkit under the sanitizers costs more than most of the tests.
+driver_lib = static_library('driver', 'driver.c', dependencies: [screen_dep, window_dep])
+foreach name : ['window', 'authoring']
+  test(
+    name,
+    executable(
+      'test-' + name,
+      'test-@0@.c'.format(name),
+      c_args: '-DSTALLING_IMPORTER="@0@"'.format(stalling_importer.full_path()),
+      link_with: driver_lib,
+      dependencies: [screen_dep, window_dep],
+    ),
+    env: test_env,
+    depends: [weft, sample, stalling_importer],
+    suite: 'window',
+    timeout: 600,
+  )
+endforeach

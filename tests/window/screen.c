@@ -55,6 +55,7 @@ weft_screen_new(int width, int height)
     g_setenv("XDG_CONFIG_HOME", self->home, TRUE);
     g_setenv("XDG_DATA_HOME", self->home, TRUE);
     g_setenv("XDG_STATE_HOME", self->home, TRUE);
+    g_assert_cmpstr(g_get_user_data_dir(), ==, self->home); /* GLib keeps the first that it saw */
     g_unsetenv("GDK_SCALE");
     for (guint i = 0; i < G_N_ELEMENTS(settings); i++)
         g_setenv(settings[i][0], settings[i][1], TRUE);

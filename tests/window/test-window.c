@@ -105,7 +105,8 @@ WEFT_TEST(the_sample_opens_from_the_welcome_page_and_again_from_its_recents)
     click_on(find_widget(NULL, "open-sample"));
     wait_for_load();
     assert_int_equal(weft_experiment_get_n_events(get_scene()->experiment), 48625);
-    for (const char *const *view = (const char *[]){"resources", "control-flow", NULL}; *view != NULL; view++) {
+    for (const char *const *view = (const char *[]){"resources", "control-flow", "cpu-frequency", NULL}; *view != NULL;
+         view++) {
         for (guint row = 0; row < weft_row_list_get_timeline(get_rows(*view))->rows->len; row++)
             n_rows += (guint)weft_timeline_view_locate(WEFT_TIMELINE_VIEW(find_widget(NULL, *view)), row, &band);
     }

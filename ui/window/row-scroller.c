@@ -2,8 +2,9 @@
 
 #include "job.h"
 
-#define SETTLE_MS 180       /* rows stay as they are until the view has been still this long */
-#define MAX_QUICK_ROWS 4096 /* of no more, the idle ones are found before the first picture */
+#define SETTLE_MS 180        /* rows stay as they are until the view has been still this long */
+#define MAX_QUICK_ROWS 4096  /* of no more, the idle ones are found before the first picture */
+#define LEAST_ROW_SHARE 0.78 /* of the usual height */
 
 struct _WeftRowScroller {
     GObject parent;
@@ -12,6 +13,7 @@ struct _WeftRowScroller {
     WeftRowList *rows;
     GtkAdjustment *adjustment;
     int height;
+    int usual_row_height;
     int row_height;
     double pointer_y;
     guint current; /* in the timeline of @rows */
@@ -50,6 +52,14 @@ static double
 get_top(WeftRowScroller *self, guint row)
 {
     return (double)weft_row_list_locate(self->rows, row) * self->row_height;
+}
+
+int
+weft_rows_choose_height(const WeftRowList *rows, int usual, int height)
+{
+    if (rows == NULL || weft_row_list_get_timeline(rows)->can_hide_idle_rows)
+        return usual;
+    return CLAMP((int)((guint)height / MAX(weft_row_list_get_length(rows), 1)), (int)(usual * LEAST_ROW_SHARE), usual);
 }
 
 static void
@@ -95,6 +105,7 @@ show_rows(WeftRowScroller *self, Anchor anchor)
     for (guint i = 0; i < model->n_chosen; i++)
         kept[i + 2] = weft_timeline_find_thread(weft_row_list_get_timeline(self->rows), model->chosen[i]);
     weft_row_list_hide_idle(self->rows, self->activity, kept, model->n_chosen + 2);
+    self->row_height = weft_rows_choose_height(self->rows, self->usual_row_height, self->height);
     scroll_to(self, anchor.row != WEFT_NO_ROW ? get_top(self, anchor.row) - anchor.y : 0);
     g_signal_emit(self, rows_changed_signal, 0);
     emit_changed(self);
@@ -216,7 +227,7 @@ change_options(WeftRowScroller *self, int row_height, gboolean hides_idle_rows)
         take_activity(self, NULL);
     else if (!self->hides_idle_rows)
         start_survey(self);
-    self->row_height = row_height;
+    self->usual_row_height = row_height;
     self->hides_idle_rows = hides_idle_rows;
     show_rows(self, anchor);
 }
@@ -229,7 +240,8 @@ on_change(WeftRowScroller *self, guint changes)
     gboolean hides_idle_rows = timeline != NULL && timeline->can_hide_idle_rows && state->hides_idle_rows;
 
     if ((changes & WEFT_CHANGE_SCENE) != 0 || timeline == NULL) {
-        self->row_height = state->row_height;
+        self->usual_row_height = state->row_height;
+        self->row_height = self->rows != NULL ? self->row_height : state->row_height;
         self->hides_idle_rows = hides_idle_rows;
         if (timeline != NULL)
             change_timeline(self, timeline);
@@ -238,7 +250,7 @@ on_change(WeftRowScroller *self, guint changes)
         return;
     }
     self->current = find_current(self, timeline);
-    if (self->row_height != state->row_height || self->hides_idle_rows != hides_idle_rows)
+    if (self->usual_row_height != state->row_height || self->hides_idle_rows != hides_idle_rows)
         change_options(self, state->row_height, hides_idle_rows);
     if ((changes & (WEFT_CHANGE_SUBJECT | WEFT_CHANGE_THREADS)) != 0)
         reveal_current(self);
@@ -310,11 +322,32 @@ weft_row_scroller_get_offset(WeftRowScroller *self)
     return (int)gtk_adjustment_get_value(self->adjustment);
 }
 
+int
+weft_row_scroller_get_row_height(WeftRowScroller *self)
+{
+    return self->row_height;
+}
+
+/* A heading over all rows says little, so it starts out of sight where they do not all fit. */
+static gboolean
+has_one_heading(WeftRowScroller *self)
+{
+    const WeftTimeline *timeline = self->rows != NULL ? weft_row_list_get_timeline(self->rows) : NULL;
+
+    return timeline != NULL && timeline->rows->len > 0 && weft_timeline_get_row(timeline, 0)->history == NULL &&
+           weft_timeline_get_row(timeline, 0)->n_descendants + 1 == timeline->rows->len;
+}
+
 void
 weft_row_scroller_set_height(WeftRowScroller *self, int height)
 {
+    double n_above = gtk_adjustment_get_value(self->adjustment) / self->row_height;
+
+    if (self->height == 0 && has_one_heading(self))
+        n_above = MAX(n_above, 1);
     self->height = height;
-    scroll_to(self, gtk_adjustment_get_value(self->adjustment));
+    self->row_height = weft_rows_choose_height(self->rows, self->usual_row_height, height);
+    scroll_to(self, round(n_above * self->row_height));
     if (self->owes_reveal)
         reveal_current(self);
 }

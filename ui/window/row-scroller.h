@@ -18,6 +18,10 @@ const WeftRowList *weft_row_scroller_get_rows(WeftRowScroller *self);
 /* In pixels. */
 GtkAdjustment *weft_row_scroller_get_adjustment(WeftRowScroller *self);
 int weft_row_scroller_get_offset(WeftRowScroller *self);
+int weft_row_scroller_get_row_height(WeftRowScroller *self);
+
+/* Rows shrink a little, so that more of them fit in @height, unless they come and go with the zoom. */
+int weft_rows_choose_height(const WeftRowList *rows, int usual, int height);
 void weft_row_scroller_set_height(WeftRowScroller *self, int height);
 
 /* The row under the pointer stays, and stays put. Negative when the pointer is elsewhere. */

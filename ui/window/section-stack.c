@@ -5,13 +5,13 @@
 
 #define MIN_BODY_HEIGHT 36
 #define MAX_NATURAL_SHARE 0.4
-#define MIN_GREEDY_SHARE 0.36
+#define GREEDY_WEIGHT 1.15
 #define DRAG_THRESHOLD 4
 
 typedef struct {
     WeftSection *section;
     int chosen_height; /* of its body, by the user; or 0 */
-    int y, heading_height, wanted_height, body_height;
+    int y, heading_height, wanted_height, weight, body_height;
 } Slot;
 
 struct _WeftSectionStack {
@@ -48,7 +48,8 @@ choose_body_height(const Slot *slot, int height, int room)
     return MAX(wanted, MIN_BODY_HEIGHT);
 }
 
-/* The bodies of all but @greediest, if none that the user has not sized is taller than @limit. Returns their sum. */
+/* The bodies of all but @greediest, if none that the user has not sized is taller than @limit times its weight. Returns
+ * their sum. */
 static int
 size_bodies(WeftSectionStack *self, const Slot *greediest, int limit)
 {
@@ -56,32 +57,35 @@ size_bodies(WeftSectionStack *self, const Slot *greediest, int limit)
 
     for (Slot *slot = self->slots; slot < self->slots + self->n_slots; slot++) {
         slot->body_height = slot != greediest ? slot->wanted_height : 0;
-        if (slot->chosen_height == 0 && slot->body_height > limit)
-            slot->body_height = MAX(weft_section_round_height(slot->section, limit), MIN_BODY_HEIGHT);
+        if (slot->chosen_height == 0 && slot->body_height > limit * slot->weight)
+            slot->body_height = MAX(weft_section_round_height(slot->section, limit * slot->weight), MIN_BODY_HEIGHT);
         sum += slot->body_height;
     }
     return sum;
 }
 
-/* Small sections get what they want and large ones equal parts, of what the greediest can spare. */
+/* Small sections get what they want and large ones parts by weight, of what the greediest can spare. */
 static void
 share_height(WeftSectionStack *self, int height)
 {
     Slot *greediest = find_greediest(self), *end = self->slots + self->n_slots;
-    int room = height;
+    int room = height, weights = 0;
 
     for (Slot *slot = self->slots; slot < end; slot++) {
         slot->heading_height = weft_section_get_heading_height(slot->section);
         room -= slot->heading_height;
     }
-    for (Slot *slot = self->slots; slot < end; slot++)
+    for (Slot *slot = self->slots; slot < end; slot++) {
         slot->wanted_height = weft_section_is_open(slot->section) ? choose_body_height(slot, height, room) : 0;
+        slot->weight = slot->wanted_height == 0 ? 0 : weft_section_is_favoured(slot->section) ? 2 : 1;
+        weights += slot->weight;
+    }
 
-    int spare = greediest != NULL && greediest->chosen_height > 0 ? room - greediest->chosen_height
-                                                                  : (int)(room * (1 - MIN_GREEDY_SHARE));
+    int kept = (int)(room * GREEDY_WEIGHT / MAX(weights, 3));
+    int spare = room - (greediest != NULL && greediest->chosen_height > 0 ? MIN(kept, greediest->chosen_height) : kept);
     int limit = room, taken;
 
-    while ((taken = size_bodies(self, greediest, limit)) > spare && limit > MIN_BODY_HEIGHT)
+    while ((taken = size_bodies(self, greediest, limit)) > spare && limit > MIN_BODY_HEIGHT / 2)
         limit--;
     for (Slot *slot = self->slots; slot < end && taken > MAX(room - MIN_BODY_HEIGHT, 0); slot++)
         slot->body_height = slot->body_height * MAX(room - MIN_BODY_HEIGHT, 0) / taken;
@@ -156,9 +160,13 @@ on_drag_update(WeftSectionStack *self, G_GNUC_UNUSED double dx, double dy, GtkGe
     if (fabs(dy) < DRAG_THRESHOLD && gtk_gesture_get_sequence_state(gesture, NULL) != GTK_EVENT_SEQUENCE_CLAIMED)
         return;
 
-    int change = MAX(MIN((int)dy, self->below_height - MIN_BODY_HEIGHT), MIN_BODY_HEIGHT - self->above_height);
+    int change = MAX(MIN((int)round(dy), self->below_height - MIN_BODY_HEIGHT), MIN_BODY_HEIGHT - self->above_height);
 
     gtk_gesture_set_state(gesture, GTK_EVENT_SEQUENCE_CLAIMED);
+
+    /* The others stay as they are. */
+    for (Slot *slot = self->slots; slot < self->slots + self->n_slots; slot++)
+        slot->chosen_height = slot->body_height > 0 ? slot->body_height : slot->chosen_height;
     self->above->chosen_height = self->above_height + change;
     self->below->chosen_height = self->below_height - change;
     gtk_widget_queue_allocate(GTK_WIDGET(self));

@@ -3,6 +3,7 @@
 #include "chart-view.h"
 #include "easel.h"
 #include "legend-painter.h"
+#include "row-scroller.h"
 #include "text.h"
 #include "timeline-view.h"
 #include "units.h"
@@ -196,9 +197,19 @@ weft_section_get_natural_height(WeftSection *self, int stack_height)
 int
 weft_section_round_height(WeftSection *self, int height)
 {
-    int row_height = weft_viewpoint_get_state(self->viewpoint)->row_height;
+    int row_height =
+        weft_rows_choose_height(get_rows(self), weft_viewpoint_get_state(self->viewpoint)->row_height, height);
 
     return get_rows(self) != NULL && gtk_widget_get_visible(self->body) ? height - height % row_height : height;
+}
+
+gboolean
+weft_section_is_favoured(WeftSection *self)
+{
+    const WeftVerdict *verdict = get_verdict(self);
+    WeftLibrary *library = weft_document_get_library(weft_viewpoint_get_document(self->viewpoint));
+
+    return verdict != NULL && (verdict->output->is_on_request || weft_library_has_in_hand(library, verdict->file));
 }
 
 guint

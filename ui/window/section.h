@@ -23,5 +23,8 @@ int weft_section_get_natural_height(WeftSection *self, int stack_height);
 /* The most of @height that ends with a whole row. */
 int weft_section_round_height(WeftSection *self, int height);
 
+/* Whether the user asked for it or is working on its file, which earns it more room. */
+gboolean weft_section_is_favoured(WeftSection *self);
+
 /* Of the open sections, the one with the highest claim takes the room that the others leave. */
 guint weft_section_get_claim(WeftSection *self);

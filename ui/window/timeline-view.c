@@ -44,7 +44,7 @@ get_frame(WeftTimelineView *self)
     return (WeftTimelineFrame){
         weft_viewpoint_get_strip(self->viewpoint, gtk_widget_get_width(widget), gtk_widget_get_height(widget)),
         weft_timeline_view_get_rows(self),
-        state->row_height,
+        weft_row_scroller_get_row_height(self->scroller),
         weft_row_scroller_get_offset(self->scroller),
         weft_row_scroller_get_current(self->scroller),
         state->arrow_kinds,
@@ -258,7 +258,7 @@ static void
 on_move(GtkWidget *widget, const char *name, GVariant *parameter)
 {
     WeftTimelineView *self = WEFT_TIMELINE_VIEW(widget);
-    int page = MAX(gtk_widget_get_height(widget) / weft_viewpoint_get_state(self->viewpoint)->row_height - 1, 1);
+    int page = MAX(gtk_widget_get_height(widget) / weft_row_scroller_get_row_height(self->scroller) - 1, 1);
 
     move_by_rows(self, g_variant_get_int32(parameter) * (g_str_equal(name, "rows.page") ? page : 1));
 }

@@ -15,7 +15,7 @@ struct _WeftProposal {
     int start; /* of what it replaces, in characters */
 };
 
-/* Kept with the list that the popover shows. */
+/* Made on a worker, then kept with the list that the popover shows. */
 typedef struct {
     char *text;
     gsize offset;
@@ -203,9 +203,10 @@ static void
 activate(G_GNUC_UNUSED GtkSourceCompletionProvider *provider, GtkSourceCompletionContext *context,
          GtkSourceCompletionProposal *chosen)
 {
-    const WeftProposal *proposal = WEFT_PROPOSAL(chosen);
+    g_autoptr(WeftProposal) proposal = g_object_ref(WEFT_PROPOSAL(chosen));
     GtkTextIter start, end;
     GtkTextBuffer *buffer = get_cursor(context, &end);
+    GtkSourceView *view = gtk_source_completion_context_get_view(context); /* editing ends the context */
 
     while (is_in_name(gtk_text_iter_get_char(&end)) && gtk_text_iter_get_offset(&end) > proposal->start)
         gtk_text_iter_forward_char(&end);
@@ -216,9 +217,8 @@ activate(G_GNUC_UNUSED GtkSourceCompletionProvider *provider, GtkSourceCompletio
     gtk_text_buffer_end_user_action(buffer);
     gtk_text_iter_backward_chars(&start, (int)proposal->item->back);
     gtk_text_buffer_place_cursor(buffer, &start);
-    if (proposal->item->back > 0)
-        g_idle_add_full(G_PRIORITY_DEFAULT_IDLE, show_again,
-                        g_object_ref(gtk_source_completion_context_get_view(context)), g_object_unref);
+    if (proposal->item->back > 0 && gtk_text_iter_get_char(&start) == '"')
+        g_idle_add_full(G_PRIORITY_DEFAULT_IDLE, show_again, g_object_ref(view), g_object_unref);
 }
 
 static void

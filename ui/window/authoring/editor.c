@@ -143,7 +143,7 @@ on_draft_changed(WeftEditor *self)
     if (state->is_ready && self->proofreader == NULL)
         self->proofreader = weft_proofreader_new(self->draft, self->findings);
     if (state->is_ready && self->owed_place.line > 0) {
-        weft_source_view_go_to(self->view, self->owed_place);
+        weft_finding_list_go_to(self->findings, self->owed_place);
         self->owed_place.line = 0;
     }
     update_heading(self);
@@ -174,7 +174,6 @@ on_scene_changed(WeftEditor *self)
         update_report(self);
 }
 
-/* The draft is read after the library, so its text may be newer than the report; that is then given again. */
 static void
 on_library_changed(WeftEditor *self)
 {
@@ -261,7 +260,7 @@ weft_editor_open_template(WeftEditor *self, const char *kind)
     if (text == NULL)
         return;
     take_draft(self, weft_draft_new_with_text(path, text));
-    self->owed_place = (WeftXmlPlace){1, 1};
+    self->owed_place.line = 0;
     on_draft_changed(self);
 }
 

@@ -4,6 +4,7 @@
 
 #define MAX_FINDINGS 200 /* of each source */
 #define LIST_HEIGHT 130
+#define SPOTLIGHT "spotlight"
 
 static const struct {
     const char *name; /* of its tag, its marks' category and its style class */
@@ -26,6 +27,7 @@ struct _WeftFindingList {
     GtkBox parent;
     GtkSourceView *view;
     GPtrArray *findings; /* in the order of the rows */
+    gboolean has_spotlight;
     GtkLabel *tally;
     GtkWidget *scroller;
     GtkListBox *rows;
@@ -70,22 +72,51 @@ locate(const Finding *finding)
 }
 
 static void
-go_to(GtkSourceView *view, GtkTextIter iter)
+put_out_spotlight(WeftFindingList *self)
 {
-    gtk_text_buffer_place_cursor(get_buffer(view), &iter);
-    gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(view), gtk_text_buffer_get_insert(get_buffer(view)), 0, TRUE, 1, 0.4);
+    GtkTextIter start, end;
+
+    if (!self->has_spotlight)
+        return;
+    self->has_spotlight = FALSE;
+    gtk_text_buffer_get_bounds(get_buffer(self->view), &start, &end);
+    gtk_source_buffer_remove_source_marks(GTK_SOURCE_BUFFER(get_buffer(self->view)), &start, &end, SPOTLIGHT);
+}
+
+static void
+go_to(WeftFindingList *self, GtkTextIter iter)
+{
+    GtkTextBuffer *buffer = get_buffer(self->view);
+
+    gtk_text_buffer_place_cursor(buffer, &iter);
+    put_out_spotlight(self);
+    gtk_source_buffer_create_source_mark(GTK_SOURCE_BUFFER(buffer), NULL, SPOTLIGHT, &iter);
+    self->has_spotlight = TRUE;
+    gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(self->view), gtk_text_buffer_get_insert(buffer), 0, TRUE, 1, 0.4);
+}
+
+static void
+tint_marks(GtkSourceView *view, const char *category, const char *colour, int priority)
+{
+    g_autoptr(GtkSourceMarkAttributes) attributes = gtk_source_mark_attributes_new();
+    GdkRGBA tint;
+
+    gdk_rgba_parse(&tint, colour);
+    tint.alpha = 0.2F;
+    gtk_source_mark_attributes_set_background(attributes, &tint);
+    gtk_source_view_set_mark_attributes(view, category, attributes, priority);
 }
 
 void
-weft_source_view_go_to(GtkSourceView *view, WeftXmlPlace place)
+weft_finding_list_go_to(WeftFindingList *self, WeftXmlPlace place)
 {
-    go_to(view, locate_place(get_buffer(view), place));
+    go_to(self, locate_place(get_buffer(self->view), place));
 }
 
 static void
 on_row_activated(WeftFindingList *self, GtkListBoxRow *row)
 {
-    go_to(self->view, locate(self->findings->pdata[gtk_list_box_row_get_index(row)]));
+    go_to(self, locate(self->findings->pdata[gtk_list_box_row_get_index(row)]));
     gtk_widget_grab_focus(GTK_WIDGET(self->view));
 }
 
@@ -238,6 +269,8 @@ on_buffer_changed(WeftFindingList *self)
     g_ptr_array_set_size(self->findings, 0);
     if (gtk_widget_in_destruction(GTK_WIDGET(self->view)))
         return;
+    g_signal_connect_object(get_buffer(self->view), "cursor-moved", G_CALLBACK(put_out_spotlight), self,
+                            G_CONNECT_SWAPPED);
     for (guint severity = WEFT_XML_WARNING; severity <= WEFT_XML_ERROR; severity++) {
         GdkRGBA colour;
 
@@ -283,15 +316,9 @@ weft_finding_list_new(GtkSourceView *view)
         g_object_new(WEFT_TYPE_FINDING_LIST, "name", "findings", "orientation", GTK_ORIENTATION_VERTICAL, NULL);
 
     self->view = view;
-    for (guint severity = WEFT_XML_WARNING; severity <= WEFT_XML_ERROR; severity++) {
-        g_autoptr(GtkSourceMarkAttributes) attributes = gtk_source_mark_attributes_new();
-        GdkRGBA colour;
-
-        gdk_rgba_parse(&colour, looks[severity].colour);
-        colour.alpha = 0.14F;
-        gtk_source_mark_attributes_set_background(attributes, &colour);
-        gtk_source_view_set_mark_attributes(view, looks[severity].name, attributes, (int)severity);
-    }
+    for (guint severity = WEFT_XML_WARNING; severity <= WEFT_XML_ERROR; severity++)
+        tint_marks(view, looks[severity].name, looks[severity].colour, (int)severity);
+    tint_marks(view, SPOTLIGHT, "#3584e4", 0);
     gtk_widget_set_has_tooltip(GTK_WIDGET(view), TRUE);
     g_signal_connect_object(view, "query-tooltip", G_CALLBACK(on_query_tooltip), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(view, "notify::buffer", G_CALLBACK(on_buffer_changed), self, G_CONNECT_SWAPPED);

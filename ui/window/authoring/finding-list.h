@@ -20,5 +20,5 @@ WeftFindingList *weft_finding_list_new(GtkSourceView *view);
 void weft_finding_list_set(WeftFindingList *self, WeftFindingSource source, const GPtrArray *diagnostics,
                            const char *file);
 
-/* Puts the cursor there, and scrolls to it. */
-void weft_source_view_go_to(GtkSourceView *view, WeftXmlPlace place);
+/* Puts the cursor there and scrolls to it. Its line stands out until the cursor moves on. */
+void weft_finding_list_go_to(WeftFindingList *self, WeftXmlPlace place);

@@ -69,8 +69,11 @@ static void
 add_element(Gatherer *self, const WeftXmlChildRule *child, const char *opening, gboolean is_name_only)
 {
     g_autoptr(GString) text = g_string_new(opening);
-    gboolean has_children = child->rule->children != NULL && child->rule->children->name != NULL;
     gsize cursor = 0;
+
+    /* Steps and values, which have a type, seldom have children. */
+    gboolean is_container = child->rule->children != NULL && child->rule->children->name != NULL &&
+                            weft_xml_rule_find_attribute(child->rule, "type") == NULL;
 
     g_string_append(text, child->name);
     for (const WeftXmlAttributeRule *rule = child->rule->attributes; rule != NULL && rule->name != NULL; rule++) {
@@ -79,8 +82,13 @@ add_element(Gatherer *self, const WeftXmlChildRule *child, const char *opening, 
         g_string_append_printf(text, " %s=\"\"", rule->name);
         cursor = cursor > 0 ? cursor : text->len - 1;
     }
-    if (!is_name_only && !has_children)
+    if (!is_name_only && is_container) {
+        g_string_append_c(text, '>');
+        cursor = cursor > 0 ? cursor : text->len;
+        g_string_append_printf(text, "</%s>", child->name);
+    } else if (!is_name_only) {
         g_string_append(text, "/>");
+    }
     add(self, child->name, child->rule->summary != NULL ? _(child->rule->summary) : "", text->str,
         cursor > 0 ? text->len - cursor : 0);
 }
@@ -220,6 +228,12 @@ add_choices(Gatherer *self, const char *const *choices)
         add_value(self, *choices, "");
 }
 
+static int
+compare_names(gconstpointer a, gconstpointer b)
+{
+    return strcmp((*(const WeftSuggestion *const *)a)->name, (*(const WeftSuggestion *const *)b)->name);
+}
+
 static void
 add_values(Gatherer *self, const WeftXmlAttributeRule *rule)
 {
@@ -235,6 +249,7 @@ add_values(Gatherer *self, const WeftXmlAttributeRule *rule)
     add_choices(self, rule->holds == WEFT_XML_HOLDS_BOOLEAN ? (const char *[]){"true", "false", NULL} : rule->choices);
     if (rule->holds == WEFT_XML_HOLDS_EVENT) {
         add_from_traces(self, NULL, FALSE);
+        g_ptr_array_sort(self->items, compare_names);
     } else if (rule->holds == WEFT_XML_HOLDS_FIELD || g_strcmp0(type, "eventField") == 0) {
         add_fields(self);
     } else if (g_strcmp0(type, "location") == 0) {
