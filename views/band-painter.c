@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     int x_px, width_px;
     WeftInterval interval;
-    gboolean is_several; /* intervals of one value, of which that is the first */
+    gboolean is_several; /* intervals of one value, of which that is the last, whose name is the newest */
 } Wide;
 
 typedef struct {
@@ -306,6 +306,7 @@ follow_holder(Band *band, WeftBox run, WeftInterval interval, gboolean is_kept)
         band->spell = (Wide){run.x, run.width, interval};
     } else {
         band->spell.width_px += run.width;
+        band->spell.interval = interval;
         band->spell.is_several = TRUE;
     }
 }

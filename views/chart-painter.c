@@ -99,9 +99,14 @@ static void
 paint_axis(WeftCanvas *canvas, const WeftChart *chart, WeftBox area, Axis axis)
 {
     int n_steps = (int)lround((axis.top - axis.bottom) / axis.step);
-    int stride = (n_steps * MIN_LINE_SPACING + area.height - 1) / area.height;
+    int least_stride = (n_steps * MIN_LINE_SPACING + area.height - 1) / area.height;
+    int stride = 1;
 
-    for (int i = n_steps; i >= stride || i == n_steps; i -= stride) {
+    for (int turn = 0; stride < least_stride; turn++)
+        stride = turn % 3 == 1 ? stride / 2 * 5 : stride * 2;
+
+    /* The top, then round multiples that keep clear of it. */
+    for (int i = n_steps; i > 0; i = MAX(i - least_stride, 0) / stride * stride) {
         int y = area.y + area.height - area.height * i / n_steps;
         g_autofree char *label = weft_format_quantity((round(axis.bottom / axis.step) + i) * axis.step, chart->unit);
 

@@ -26,8 +26,8 @@ static const WeftPalette light = {
             [WEFT_LOOK_UNKNOWN] = 0xc9ccd1,
             [WEFT_LOOK_HOLDER] = 0x86b4ec,
         },
-    .holders = {0x86b4ec, 0xf0b078, 0x8ccf9f, 0xe89aae, 0xb5a3e8, 0xdcc866, 0x74cbd0, 0xee9d8a, 0xb2cc76, 0xd9a0dc,
-                0x9fb2cc, 0xcdb08f},
+    .holders = {0x86b4ec, 0xf0b078, 0xb5a3e8, 0xe89aae, 0x74cbd0, 0xdcc866, 0xd9a0dc, 0xb2cc76, 0xee9d8a, 0x9fb2cc,
+                0xcdb08f, 0x8ccf9f},
     .series = {0xd9480f, 0x0f8a5f, 0x9141ac, 0xb08400, 0xd6336c, 0x0b8a9a, 0x5c7f0d, 0x865e3c, 0x3d3846},
 };
 
@@ -55,8 +55,8 @@ static const WeftPalette dark = {
             [WEFT_LOOK_UNKNOWN] = 0x474b52,
             [WEFT_LOOK_HOLDER] = 0x6f9fd8,
         },
-    .holders = {0x6f9fd8, 0xd89b63, 0x72b586, 0xd08498, 0x9f8dd4, 0xc2af54, 0x5cb2b8, 0xd68874, 0x99b360, 0xc18ac4,
-                0x899cb6, 0xb59a7b},
+    .holders = {0x6f9fd8, 0xd89b63, 0x9f8dd4, 0xd08498, 0x5cb2b8, 0xc2af54, 0xc18ac4, 0x99b360, 0xd68874, 0x899cb6,
+                0xb59a7b, 0x72b586},
     .series = {0xffa057, 0x57e3a5, 0xdc8add, 0xf6d32d, 0xff8fb3, 0x5fd7e6, 0xb5e061, 0xcdab8f, 0xdeddda},
 };
 
@@ -69,7 +69,7 @@ weft_palette_get(gboolean is_dark)
 WeftColour
 weft_palette_get_holder(const WeftPalette *self, guint32 colour_key)
 {
-    /* Keys are often process ids, and neighbours should differ. */
+    /* Keys are often ranks, and the first differ most. */
     return self->holders[colour_key % WEFT_N_HOLDER_COLOURS];
 }
 

@@ -1,6 +1,7 @@
 #include "ruler-painter.h"
 
 #include "fonts.h"
+#include "time-text.h"
 #include "units.h"
 
 #include <glib/gi18n.h>
@@ -89,11 +90,14 @@ dup_corner_text(const WeftTicks *ticks, const WeftViewModel *model, const WeftEx
     if (!has_any_clock(experiment))
         return g_strdup(_("No clock: 1 ns an event"));
 
-    g_autoptr(GDateTime) start = weft_experiment_has_wall_clock(experiment)
-                                     ? g_date_time_new_from_unix_local(model->extent.start_ns / WEFT_NS_PER_S)
-                                     : NULL;
+    if (!weft_experiment_has_wall_clock(experiment))
+        return g_strdup("");
 
-    return start != NULL ? g_date_time_format(start, "%F %T") : g_strdup("");
+    char *start = weft_format_time(model->extent.start_ns, WEFT_TIME_DATE_AND_TIME);
+
+    /* There is room for microseconds. */
+    start[strlen(start) - strlen("789")] = '\0';
+    return start;
 }
 
 /* Returns the box of the duration, which labels keep clear of. */

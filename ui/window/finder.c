@@ -9,6 +9,12 @@ struct _WeftFinder {
     GtkBox parent;
     WeftViewpoint *viewpoint;
     guint match;
+
+    /* What was selected before the typing began. Letters on the way to a name that nothing has must not change it. */
+    const WeftScene *earlier_scene; /* only compared; NULL between searches */
+    WeftSubject earlier_subject;
+    WeftThreadId earlier_focus;
+
     GtkLabel *count;
     GtkWidget *entry;
 };
@@ -16,6 +22,19 @@ struct _WeftFinder {
 G_DEFINE_FINAL_TYPE(WeftFinder, weft_finder, GTK_TYPE_BOX)
 
 static guint done_signal;
+
+static void
+restore_selection(WeftFinder *self)
+{
+    if (self->earlier_scene != weft_viewpoint_get_scene(self->viewpoint))
+        return;
+
+    WeftViewModel *model = &weft_viewpoint_edit(self->viewpoint)->model;
+
+    model->subject = self->earlier_subject;
+    model->focus = self->earlier_focus;
+    weft_viewpoint_commit(self->viewpoint);
+}
 
 /* It searches again each time, since rows are added as a trace loads. */
 void
@@ -35,6 +54,7 @@ weft_finder_step(WeftFinder *self, int direction)
     if (rows == NULL || rows->len == 0) {
         gtk_label_set_text(self->count, _("No such thread"));
         gtk_widget_add_css_class(self->entry, "error");
+        restore_selection(self);
         return;
     }
     self->match = (self->match + rows->len + (guint)direction) % rows->len;
@@ -50,6 +70,11 @@ weft_finder_step(WeftFinder *self, int direction)
 static void
 on_text_changed(WeftFinder *self)
 {
+    if (self->viewpoint != NULL && self->earlier_scene == NULL) {
+        self->earlier_scene = weft_viewpoint_get_scene(self->viewpoint);
+        self->earlier_subject = weft_viewpoint_get_model(self->viewpoint)->subject;
+        self->earlier_focus = weft_viewpoint_get_model(self->viewpoint)->focus;
+    }
     self->match = 0;
     weft_finder_step(self, 0);
 }
@@ -79,6 +104,7 @@ weft_finder_set_viewpoint(WeftFinder *self, WeftViewpoint *viewpoint)
 {
     g_set_object(&self->viewpoint, viewpoint);
     gtk_editable_set_text(GTK_EDITABLE(self->entry), "");
+    self->earlier_scene = NULL;
 }
 
 static void
@@ -104,7 +130,17 @@ weft_finder_class_init(WeftFinderClass *class)
 }
 
 static void
+end_search(WeftFinder *self)
+{
+    self->earlier_scene = NULL;
+}
+
+static void
 weft_finder_init(WeftFinder *self)
 {
+    GtkEventController *focus = gtk_event_controller_focus_new();
+
     gtk_widget_init_template(GTK_WIDGET(self));
+    g_signal_connect_swapped(focus, "leave", G_CALLBACK(end_search), self);
+    gtk_widget_add_controller(GTK_WIDGET(self), focus);
 }

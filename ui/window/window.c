@@ -29,6 +29,7 @@ struct _WeftWindow {
 
     GtkWidget *tools;
     WeftFinder *finder;
+    GtkMenuButton *main_menu;
     GtkMenuButton *views;
     GtkPaned *paned;
     AdwBin *page;
@@ -69,6 +70,15 @@ focus_page(WeftWindow *self)
     gtk_widget_grab_focus(adw_bin_get_child(self->page));
 }
 
+/* A menu that closes leaves the focus on its button, where the timelines' keys would not be heard. */
+static void
+return_focus_from(WeftWindow *self, GtkMenuButton *button)
+{
+    if (gtk_menu_button_get_popover(button) != NULL)
+        g_signal_connect_object(gtk_menu_button_get_popover(button), "closed", G_CALLBACK(focus_page), self,
+                                G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+}
+
 static void
 show_page(WeftWindow *self, GtkWidget *page)
 {
@@ -83,6 +93,7 @@ show_page(WeftWindow *self, GtkWidget *page)
     gtk_widget_set_visible(GTK_WIDGET(self->finder), self->viewpoint != NULL);
     gtk_widget_set_visible(GTK_WIDGET(self->views), self->viewpoint != NULL);
     gtk_menu_button_set_popover(self->views, self->viewpoint != NULL ? weft_view_list_new(self->document) : NULL);
+    return_focus_from(self, self->views);
     gtk_widget_action_set_enabled(widget, "win.find", self->viewpoint != NULL);
     gtk_widget_action_set_enabled(widget, "win.reload", self->document != NULL);
     gtk_widget_action_set_enabled(widget, "win.close-trace", self->document != NULL);
@@ -351,6 +362,7 @@ weft_window_class_init(WeftWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, WeftWindow, tools);
     gtk_widget_class_bind_template_child(widget_class, WeftWindow, finder);
     gtk_widget_class_bind_template_child(widget_class, WeftWindow, page);
+    gtk_widget_class_bind_template_child(widget_class, WeftWindow, main_menu);
     gtk_widget_class_bind_template_child(widget_class, WeftWindow, views);
     gtk_widget_class_bind_template_child(widget_class, WeftWindow, paned);
     gtk_widget_class_bind_template_callback(widget_class, focus_page);
@@ -387,6 +399,7 @@ weft_window_init(WeftWindow *self)
 
     self->jobs = weft_job_queue_new(G_OBJECT(self));
     gtk_widget_init_template(GTK_WIDGET(self));
+    return_focus_from(self, self->main_menu);
     g_signal_connect_swapped(target, "drop", G_CALLBACK(on_drop), self);
     gtk_widget_add_controller(GTK_WIDGET(self->page), GTK_EVENT_CONTROLLER(target));
     choose_size(self);

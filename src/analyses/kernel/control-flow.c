@@ -5,6 +5,11 @@
 
 #include <glib/gi18n.h>
 
+/* A process that ran at least so many commands, all in such a small part of the trace, starts folded. Its rows would be
+ * nearly empty, and push out of sight what took the time. */
+#define MIN_FOLDED_CHILDREN 8
+#define FOLDED_LIFE_DIVISOR 10
+
 static const WeftArrowKind arrow_kinds[] = {
     [WEFT_LINK_WAKE_UP] = WEFT_ARROW_WAKE_UP,
     [WEFT_LINK_FORK] = WEFT_ARROW_FORK,
@@ -85,6 +90,24 @@ add_arrows(const WeftTimeline *timeline, const WeftPixelGrid *grid, WeftThreadId
     add_links(timeline, kernel, links, arrows);
 }
 
+static gboolean
+is_brief_script(const WeftKernelResults *kernel, const GArray *entries, guint index)
+{
+    const WeftTreeEntry *entry = &g_array_index(entries, WeftTreeEntry, index);
+    gint64 brief_ns =
+        weft_range_length(weft_history_get_extent(kernel->history, kernel->cpus[0].state)) / FOLDED_LIFE_DIVISOR;
+    guint count = 0;
+
+    for (; index + count < entries->len && (count == 0 || entry[count].parent == entry->thread); count++) {
+        const WeftThreadRecord *record = &kernel->threads[entry[count].thread];
+
+        if (!record->is_born_in_trace || record->leader != WEFT_NOBODY ||
+            weft_range_length(weft_history_get_extent(kernel->history, record->folder + WEFT_THREAD_STATE)) > brief_ns)
+            return FALSE;
+    }
+    return count > MIN_FOLDED_CHILDREN;
+}
+
 static void
 add_rows(WeftTimeline *timeline, const WeftKernelResults *kernel, guint heading)
 {
@@ -101,6 +124,7 @@ add_rows(WeftTimeline *timeline, const WeftKernelResults *kernel, guint heading)
         g_snprintf(tid, sizeof tid, "%d", record->tid);
         row.name = record->name != 0 ? weft_strings_get(kernel->strings, record->name) : _("(unnamed)");
         row.note = tid;
+        row.starts_collapsed = is_brief_script(kernel, entries, i);
         row.thread = weft_thread_id_make(kernel, entry.thread);
         rows[entry.thread] = weft_timeline_add_row(timeline, row);
     }

@@ -93,14 +93,6 @@ weft_kernel_results_describe_thread(const WeftKernelResults *self, WeftThreadNum
     return g_string_free(text, FALSE);
 }
 
-guint32
-weft_kernel_results_get_colour_key(const WeftKernelResults *self, WeftThreadNumber thread)
-{
-    const WeftThreadRecord *record = &self->threads[thread];
-
-    return (guint32)(record->pid != WEFT_UNKNOWN_ID ? record->pid : record->tid);
-}
-
 WeftThreadNumber
 weft_kernel_results_get_occupant(const WeftKernelResults *self, guint cpu, gint64 time_ns)
 {

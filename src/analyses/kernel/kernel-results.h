@@ -54,8 +54,5 @@ const char *weft_kernel_results_get_name_at(const WeftKernelResults *self, WeftT
 /* Printable: "bash (42)". */
 char *weft_kernel_results_describe_thread(const WeftKernelResults *self, WeftThreadNumber thread, gint64 time_ns);
 
-/* The same for all threads of a process. */
-guint32 weft_kernel_results_get_colour_key(const WeftKernelResults *self, WeftThreadNumber thread);
-
 /* WEFT_NOBODY if the CPU was idle or that is not known. */
 WeftThreadNumber weft_kernel_results_get_occupant(const WeftKernelResults *self, guint cpu, gint64 time_ns);

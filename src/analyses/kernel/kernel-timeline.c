@@ -18,6 +18,7 @@ weft_kernel_timeline_new(const WeftTimelineClass *class, WeftExperiment *experim
     WeftKernelTimeline *self = (WeftKernelTimeline *)weft_timeline_new(class, sizeof *self);
 
     self->experiment = weft_experiment_ref(experiment);
+    self->ranks = g_ptr_array_new_with_free_func(g_free);
     self->hosts = weft_kernel_results_list(experiment);
     for (guint i = 0; i < self->hosts->len; i++) {
         const WeftKernelResults *kernel = &g_array_index(self->hosts, WeftKernelResults, i);
@@ -35,6 +36,7 @@ weft_kernel_timeline_clear(WeftTimeline *timeline)
 {
     WeftKernelTimeline *self = (WeftKernelTimeline *)timeline;
 
+    g_ptr_array_unref(self->ranks);
     g_array_unref(self->hosts);
     weft_experiment_unref(self->experiment);
 }

@@ -6,7 +6,8 @@
 typedef struct {
     WeftTimeline base;
     WeftExperiment *experiment;
-    GArray *hosts; /* of WeftKernelResults */
+    GArray *hosts;    /* of WeftKernelResults */
+    GPtrArray *ranks; /* in a timeline that colours by process: for each of those, the ranks of its threads */
 } WeftKernelTimeline;
 
 /* Adds one host's rows under @parent. */

@@ -1,5 +1,7 @@
 #include "process-tree.h"
 
+#include "radix-sort.h"
+
 typedef struct {
     WeftThreadNumber parent;
     WeftThreadNumber first_child;
@@ -110,4 +112,28 @@ weft_process_tree_list(const WeftKernelResults *kernel)
     g_array_sort_with_data(order, compare_siblings, &tree);
     list_in_order(&tree, order, entries);
     return entries;
+}
+
+static WeftThreadNumber
+get_leader(const WeftKernelResults *kernel, WeftThreadNumber thread)
+{
+    return kernel->threads[thread].leader != WEFT_NOBODY ? kernel->threads[thread].leader : thread;
+}
+
+guint32 *
+weft_process_tree_dup_ranks(const WeftKernelResults *kernel)
+{
+    g_autofree WeftSortItem *processes = g_new(WeftSortItem, kernel->end_thread);
+    guint32 *ranks = g_new(guint32, kernel->end_thread);
+
+    for (WeftThreadNumber thread = 0; thread < kernel->end_thread; thread++)
+        processes[thread] = (WeftSortItem){G_MAXINT64, thread};
+    for (WeftThreadNumber thread = 1; thread < kernel->end_thread; thread++)
+        processes[get_leader(kernel, thread)].key -= (guint64)measure_running(kernel, thread);
+    weft_radix_sort(processes, kernel->end_thread);
+    for (guint32 rank = 0; rank < kernel->end_thread; rank++)
+        ranks[processes[rank].tag] = rank;
+    for (WeftThreadNumber thread = 1; thread < kernel->end_thread; thread++)
+        ranks[thread] = ranks[get_leader(kernel, thread)];
+    return ranks;
 }

@@ -1,6 +1,7 @@
 #include "kernel-analysis.h"
 #include "kernel-facts.h"
 #include "kernel-timeline.h"
+#include "process-tree.h"
 
 #include <glib/gi18n.h>
 
@@ -22,6 +23,16 @@ find_thread(const WeftTimeline *timeline, const WeftRow *row, WeftInterval inter
     return has_type(row, WEFT_TYPE_OCCUPANT) ? (WeftThreadNumber)weft_detail_of(interval.value) : WEFT_NOBODY;
 }
 
+/* By rank, so that the busiest processes never share a colour. */
+static guint32
+get_colour_key(const WeftTimeline *timeline, const WeftKernelResults *kernel, WeftThreadNumber thread)
+{
+    const WeftKernelTimeline *self = (const WeftKernelTimeline *)timeline;
+    const guint32 *ranks = self->ranks->pdata[kernel - &g_array_index(self->hosts, WeftKernelResults, 0)];
+
+    return ranks[thread];
+}
+
 static WeftCaption
 get_caption(const WeftTimeline *timeline, const WeftRow *row, WeftInterval interval)
 {
@@ -33,7 +44,7 @@ get_caption(const WeftTimeline *timeline, const WeftRow *row, WeftInterval inter
         caption.text = weft_strings_get(kernel->strings, weft_detail_of(interval.value));
     } else if (thread != WEFT_NOBODY) {
         caption.text = weft_kernel_results_get_name_at(kernel, thread, interval.range.end_ns - 1);
-        caption.colour_key = weft_kernel_results_get_colour_key(kernel, thread);
+        caption.colour_key = get_colour_key(timeline, kernel, thread);
     }
     return caption;
 }
@@ -73,6 +84,7 @@ add_rows(WeftTimeline *timeline, const WeftKernelResults *kernel, guint heading)
 {
     const WeftLaneRecord *lane = kernel->lanes;
 
+    g_ptr_array_add(((WeftKernelTimeline *)timeline)->ranks, weft_process_tree_dup_ranks(kernel));
     for (const WeftCpuRecord *cpu = kernel->cpus; cpu < kernel->cpus + kernel->n_cpus; cpu++) {
         g_autofree char *name = g_strdup_printf(_("CPU %u"), cpu->number);
         WeftRow row = weft_kernel_row_make(kernel, cpu->occupant, heading);
