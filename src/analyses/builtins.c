@@ -2,6 +2,7 @@
 
 #include "events/event-counts.h"
 #include "explorer/state-explorer.h"
+#include "jvm/jvm-analysis.h"
 #include "kernel/kernel-analysis.h"
 #include "mpi/mpi-analysis.h"
 #include "power/power-analysis.h"
@@ -13,12 +14,14 @@ static const WeftAnalysis *const analyses[] = {
     &weft_kernel_analysis,
     &weft_power_analysis,
     &weft_mpi_analysis,
+    &weft_jvm_analysis,
 };
 
 static const WeftOutput *const outputs[] = {
-    &weft_resources_output,   &weft_control_flow_output,  &weft_cpu_usage_output,     &weft_threads_output,
-    &weft_cpus_output,        &weft_event_counts_output,  &weft_cpu_frequency_output, &weft_cycles_output,
-    &weft_idle_states_output, &weft_mpi_imbalance_output, &weft_mpi_ranks_output,
+    &weft_resources_output,   &weft_control_flow_output,  &weft_cpu_usage_output,       &weft_threads_output,
+    &weft_cpus_output,        &weft_event_counts_output,  &weft_cpu_frequency_output,   &weft_cycles_output,
+    &weft_idle_states_output, &weft_mpi_imbalance_output, &weft_mpi_ranks_output,       &weft_jvm_output,
+    &weft_jvm_heap_output,    &weft_jvm_pauses_output,    &weft_jvm_utilization_output,
 };
 
 WeftCatalog *
