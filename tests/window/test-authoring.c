@@ -273,6 +273,27 @@ WEFT_TEST(a_shipped_file_is_edited_as_a_copy_that_the_manager_switches_off)
     gtk_window_close(GTK_WINDOW(find_dialog()));
 }
 
+WEFT_TEST(an_opened_file_is_remembered_until_it_is_removed)
+{
+    g_autoptr(WeftScratch) scratch = weft_scratch_new();
+    g_autofree char *path = g_build_filename(scratch, "mine.xml", NULL);
+    g_autofree char *trace = weft_sample_dup_path("tour/tour");
+
+    assert_true(g_file_set_contents(path, analysis, -1, NULL));
+    open_path(trace);
+    open_path(path);
+    assert_non_null(find_widget(NULL, "mine"));
+    restart_with((const char *[]){trace, NULL});
+    click_cpu("2", 400 * WEFT_NS_PER_MS);
+    send_input("key ctrl+e");
+    wait_until(find_dialog() != NULL);
+    gtk_widget_activate(find_widget(find_dialog(), "manager.remove"));
+    wait_until(find_widget(NULL, "mine") == NULL);
+    assert_int_equal(get_model()->subject.kind, WEFT_SUBJECT_NONE);
+    assert_true(file_has(path, "tmfxml"));
+    gtk_window_close(GTK_WINDOW(find_dialog()));
+}
+
 WEFT_TEST(a_view_on_request_runs_only_once_it_is_chosen)
 {
     open_sample("tour/tour");
@@ -355,6 +376,7 @@ main(int argc, char **argv)
         AUTHORING_TEST(unsaved_text_outlasts_an_outside_change_and_closing),
         AUTHORING_TEST(every_template_shows_something_on_the_sample),
         AUTHORING_TEST(a_shipped_file_is_edited_as_a_copy_that_the_manager_switches_off),
+        AUTHORING_TEST(an_opened_file_is_remembered_until_it_is_removed),
         AUTHORING_TEST(a_view_on_request_runs_only_once_it_is_chosen),
         AUTHORING_TEST(suggestions_follow_the_grammar_the_file_and_the_trace),
         cmocka_unit_test(text_is_saved_in_the_form_that_it_came_in),

@@ -3,7 +3,7 @@
 #include "easel.h"
 #include "section.h"
 
-#define MIN_BODY_HEIGHT 36
+#define MIN_BODY_HEIGHT 42
 #define MAX_NATURAL_SHARE 0.4
 #define GREEDY_WEIGHT 1.15
 #define DRAG_THRESHOLD 4
@@ -48,15 +48,15 @@ choose_body_height(const Slot *slot, int height, int room)
     return MAX(wanted, MIN_BODY_HEIGHT);
 }
 
-/* The bodies of all but @greediest, if none that the user has not sized is taller than @limit times its weight. Returns
+/* The bodies, if none that the user has not sized is taller than @limit times its weight. Returns
  * their sum. */
 static int
-size_bodies(WeftSectionStack *self, const Slot *greediest, int limit)
+size_bodies(WeftSectionStack *self, int limit)
 {
     int sum = 0;
 
     for (Slot *slot = self->slots; slot < self->slots + self->n_slots; slot++) {
-        slot->body_height = slot != greediest ? slot->wanted_height : 0;
+        slot->body_height = slot->wanted_height;
         if (slot->chosen_height == 0 && slot->body_height > limit * slot->weight)
             slot->body_height = MAX(weft_section_round_height(slot->section, limit * slot->weight), MIN_BODY_HEIGHT);
         sum += slot->body_height;
@@ -80,12 +80,14 @@ share_height(WeftSectionStack *self, int height)
         slot->weight = slot->wanted_height == 0 ? 0 : weft_section_is_favoured(slot->section) ? 2 : 1;
         weights += slot->weight;
     }
+    if (greediest != NULL)
+        greediest->wanted_height = 0;
 
     int kept = (int)(room * GREEDY_WEIGHT / MAX(weights, 3));
     int spare = room - (greediest != NULL && greediest->chosen_height > 0 ? MIN(kept, greediest->chosen_height) : kept);
     int limit = room, taken;
 
-    while ((taken = size_bodies(self, greediest, limit)) > spare && limit > MIN_BODY_HEIGHT / 2)
+    while ((taken = size_bodies(self, limit)) > spare && limit > MIN_BODY_HEIGHT / 2)
         limit--;
     for (Slot *slot = self->slots; slot < end && taken > MAX(room - MIN_BODY_HEIGHT, 0); slot++)
         slot->body_height = slot->body_height * MAX(room - MIN_BODY_HEIGHT, 0) / taken;

@@ -52,8 +52,9 @@ make_switch(WeftViewList *self, const WeftVerdict *verdict, const char *title)
 
 /* Outputs that lack the same thing share one line. @titles maps each reason to the label that names them. */
 static void
-add_unavailable(GtkBox *column, GHashTable *titles, const char *title, const char *reason)
+add_unavailable(GtkBox *column, GHashTable *titles, const char *title, const WeftVerdict *verdict)
 {
+    const char *reason = verdict->reason;
     GtkLabel *names = g_hash_table_lookup(titles, reason);
 
     if (names != NULL) {
@@ -65,7 +66,10 @@ add_unavailable(GtkBox *column, GHashTable *titles, const char *title, const cha
     }
 
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
-    g_autofree char *line = g_strndup(reason, strcspn(reason, "\n"));
+    g_autofree char *base = verdict->file != NULL ? g_path_get_basename(verdict->file) : NULL;
+    g_autofree char *file = base != NULL ? weft_text_dup_printable(base) : NULL;
+    g_autofree char *line = g_strdup_printf("%s%s%.*s", file != NULL ? file : "", file != NULL ? " – " : "",
+                                            (int)strcspn(reason, "\n"), reason);
 
     names = g_object_new(GTK_TYPE_LABEL, "label", title, "xalign", 0.0, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
                          "max-width-chars", TITLE_CHARS, NULL);
@@ -113,7 +117,7 @@ weft_view_list_show(GtkWidget *widget)
         if (verdict->state != WEFT_OUTPUT_IS_UNAVAILABLE || weft_document_shows(self->document, verdict))
             gtk_box_append(columns[is_section ? GROUP_VIEWS : GROUP_TABLES], make_switch(self, verdict, title));
         else
-            add_unavailable(columns[GROUP_UNAVAILABLE], titles, title, verdict->reason);
+            add_unavailable(columns[GROUP_UNAVAILABLE], titles, title, verdict);
     }
     gtk_widget_set_visible(GTK_WIDGET(columns[GROUP_UNAVAILABLE]), g_hash_table_size(titles) > 0);
     gtk_scrolled_window_set_child(self->scroller, GTK_WIDGET(box));
@@ -146,7 +150,7 @@ weft_view_list_init(WeftViewList *self)
 GtkWidget *
 weft_view_list_new(WeftDocument *document)
 {
-    WeftViewList *self = g_object_new(WEFT_TYPE_VIEW_LIST, "halign", GTK_ALIGN_START, "has-arrow", FALSE, NULL);
+    WeftViewList *self = g_object_new(WEFT_TYPE_VIEW_LIST, "halign", GTK_ALIGN_START, NULL);
 
     self->document = g_object_ref(document);
     return GTK_WIDGET(self);

@@ -83,6 +83,16 @@ put_out_spotlight(WeftFindingList *self)
     gtk_source_buffer_remove_source_marks(GTK_SOURCE_BUFFER(get_buffer(self->view)), &start, &end, SPOTLIGHT);
 }
 
+/* Lines wrap, so where one lies is only known once the view has its width. */
+static gboolean
+scroll_to_cursor(GtkWidget *view, G_GNUC_UNUSED GdkFrameClock *clock, G_GNUC_UNUSED gpointer data)
+{
+    if (gtk_widget_get_width(view) == 0)
+        return G_SOURCE_CONTINUE;
+    gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(view), gtk_text_buffer_get_insert(get_buffer(GTK_SOURCE_VIEW(view))), 0, TRUE, 1, 0.4);
+    return G_SOURCE_REMOVE;
+}
+
 static void
 go_to(WeftFindingList *self, GtkTextIter iter)
 {
@@ -92,7 +102,7 @@ go_to(WeftFindingList *self, GtkTextIter iter)
     put_out_spotlight(self);
     gtk_source_buffer_create_source_mark(GTK_SOURCE_BUFFER(buffer), NULL, SPOTLIGHT, &iter);
     self->has_spotlight = TRUE;
-    gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(self->view), gtk_text_buffer_get_insert(buffer), 0, TRUE, 1, 0.4);
+    gtk_widget_add_tick_callback(GTK_WIDGET(self->view), scroll_to_cursor, NULL, NULL);
 }
 
 static void
