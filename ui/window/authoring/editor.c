@@ -8,6 +8,8 @@
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
+#define FIRST_CHARACTERS 8000
+
 struct _WeftEditor {
     GtkBox parent;
     WeftLibrary *library;
@@ -133,6 +135,17 @@ take_next_action(WeftEditor *self)
         gtk_widget_activate_action_variant(GTK_WIDGET(self), action, parameter);
 }
 
+/* Left to the first paint, this resizes the text in mid-frame, and GTK 4.8 warns of the scrollbar. */
+static void
+highlight_start(GtkTextBuffer *buffer)
+{
+    GtkTextIter start, end;
+
+    gtk_text_buffer_get_start_iter(buffer, &start);
+    gtk_text_buffer_get_iter_at_offset(buffer, &end, FIRST_CHARACTERS);
+    gtk_source_buffer_ensure_highlight(GTK_SOURCE_BUFFER(buffer), &start, &end);
+}
+
 static void
 on_draft_changed(WeftEditor *self)
 {
@@ -140,8 +153,10 @@ on_draft_changed(WeftEditor *self)
 
     if (!self->is_asking && (state->has_conflict || state->trouble != NULL))
         forget_next_action(self);
-    if (state->is_ready && self->proofreader == NULL)
+    if (state->is_ready && self->proofreader == NULL) {
         self->proofreader = weft_proofreader_new(self->draft, self->findings);
+        highlight_start(weft_draft_get_buffer(self->draft));
+    }
     if (state->is_ready && self->owed_place.line > 0) {
         weft_finding_list_go_to(self->findings, self->owed_place);
         self->owed_place.line = 0;
@@ -264,6 +279,14 @@ weft_editor_open_template(WeftEditor *self, const char *kind)
     on_draft_changed(self);
 }
 
+/* The next action may close the window, which has to outlast its dialog. */
+static gboolean
+go_on(gpointer self)
+{
+    take_next_action(self);
+    return G_SOURCE_REMOVE;
+}
+
 static void
 on_answer(WeftEditor *self, const char *response)
 {
@@ -272,7 +295,7 @@ on_answer(WeftEditor *self, const char *response)
         weft_draft_save(self->draft);
     } else if (self->draft != NULL && g_str_equal(response, "discard")) {
         gtk_text_buffer_set_modified(weft_draft_get_buffer(self->draft), FALSE);
-        take_next_action(self);
+        g_idle_add_full(G_PRIORITY_HIGH, go_on, g_object_ref(self), g_object_unref);
     } else {
         forget_next_action(self);
     }

@@ -83,13 +83,14 @@ put_out_spotlight(WeftFindingList *self)
     gtk_source_buffer_remove_source_marks(GTK_SOURCE_BUFFER(get_buffer(self->view)), &start, &end, SPOTLIGHT);
 }
 
-/* Lines wrap, so where one lies is only known once the view has its width. */
+/* A view that has just been shown has no size yet, and would scroll wide of the mark. */
 static gboolean
 scroll_to_cursor(GtkWidget *view, G_GNUC_UNUSED GdkFrameClock *clock, G_GNUC_UNUSED gpointer data)
 {
     if (gtk_widget_get_width(view) == 0)
         return G_SOURCE_CONTINUE;
-    gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(view), gtk_text_buffer_get_insert(get_buffer(GTK_SOURCE_VIEW(view))), 0, TRUE, 1, 0.4);
+    gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(view), gtk_text_buffer_get_insert(get_buffer(GTK_SOURCE_VIEW(view))), 0,
+                                 TRUE, 1, 0.4);
     return G_SOURCE_REMOVE;
 }
 
