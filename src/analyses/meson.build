@@ -39,6 +39,7 @@ analyses_lib = static_library(
   'kernel/syscall-handlers.c',
   'kernel/thread-losses.c',
   'kernel/thread-model.c',
+  'kernel/unrecorded-cpus.c',
   'mpi/mpi-analysis.c',
   'mpi/mpi-stays.c',
   'mpi/mpi-tables.c',

@@ -122,6 +122,14 @@ has_text(const GMatchInfo *match, const char *name, const char *text)
     return g_str_equal(found != NULL ? found : "", text);
 }
 
+/* A time before zero is written "-1.500000000 s", and must read back where the trace has such times. */
+static gboolean
+counts_from_end(const GMatchInfo *match, WeftRange range)
+{
+    return has_text(match, "sign", "-") && !has_text(match, "unit", "") &&
+           !(range.start_ns < 0 && g_str_has_suffix(g_match_info_get_string(match), " s"));
+}
+
 static gboolean
 read_quantity(const GMatchInfo *match, WeftRange range, gint64 *time_ns)
 {
@@ -154,9 +162,10 @@ read_quantity(const GMatchInfo *match, WeftRange range, gint64 *time_ns)
             size_ns = WEFT_MAX_TIME_NS;
         else
             size_ns = MIN(size_ns + fetch_fraction(match, units[i].length_ns), WEFT_MAX_TIME_NS);
-        *time_ns = has_text(match, "sign", "+")   ? MIN(range.start_ns + size_ns, WEFT_MAX_TIME_NS)
-                   : has_text(match, "sign", "-") ? -size_ns
-                                                  : size_ns;
+        *time_ns = has_text(match, "sign", "+")    ? MIN(range.start_ns + size_ns, WEFT_MAX_TIME_NS)
+                   : counts_from_end(match, range) ? MAX(range.end_ns - size_ns, -WEFT_MAX_TIME_NS)
+                   : has_text(match, "sign", "-")  ? -size_ns
+                                                   : size_ns;
         return TRUE;
     }
     return FALSE;
@@ -234,7 +243,7 @@ weft_time_parse(const char *text, WeftRange range, gint64 *time_ns, GError **err
     }
     g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_USAGE,
                 _("“%s” is not a time; give whole nanoseconds, a date and time (2026-03-01 14:03:07.25), a time of "
-                  "day, or an offset from the start with a unit (+1.5s)"),
+                  "day, or an offset with a unit from the start (+1.5s) or the end (-100ms)"),
                 text);
     return FALSE;
 }

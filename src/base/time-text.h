@@ -23,5 +23,6 @@ WeftTimeStyle weft_time_style_for(WeftRange range, gboolean has_wall_clock);
  *   1772373787000345678      nanoseconds on the clock; "12.5 s" is the same with a unit
  *   2026-03-01T14:03:07.25   a date and time, with T or a space, and with a zone (Z, +01:00) or in the local one
  *   14:03:07.25              a time of day, on the day that puts it nearest to @range
- *   +1.5s                    after the start of @range, in ns, us, µs, ms, s, min or h */
+ *   +1.5s                    after the start of @range, in ns, us, µs, ms, s, min or h
+ *   -100ms                   before the end of @range; without a unit, a negative time on the clock */
 gboolean weft_time_parse(const char *text, WeftRange range, gint64 *time_ns, GError **error);

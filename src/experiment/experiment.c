@@ -273,6 +273,45 @@ warn_of_own_clocks(WeftExperiment *self)
     }
 }
 
+static gboolean
+overlaps_another(const WeftRange *ranges, guint n_ranges, guint index)
+{
+    for (guint i = 0; i < n_ranges; i++) {
+        if (i != index && !weft_range_is_empty(ranges[i]) && weft_range_overlaps(ranges[i], ranges[index]))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void
+warn_of_hosts_apart(WeftExperiment *self)
+{
+    guint n_hosts = self->hosts->len;
+    g_autofree WeftRange *ranges = g_new0(WeftRange, n_hosts + 1);
+    guint n_timed = 0;
+
+    for (guint i = 0; i < self->traces->len; i++) {
+        const WeftTrace *trace = weft_experiment_get_trace(self, i);
+
+        if (!weft_store_is_complete(trace->store))
+            return;
+        if (*weft_experiment_get_host(self, trace->host)->name != '\0')
+            ranges[trace->host] = unite_ranges(ranges[trace->host], weft_trace_get_range(trace));
+    }
+    for (guint i = 0; i < n_hosts; i++)
+        n_timed += !weft_range_is_empty(ranges[i]);
+    for (guint i = 0; n_timed > 1 && i < n_hosts; i++) {
+        if (!weft_range_is_empty(ranges[i]) && !overlaps_another(ranges, n_hosts, i)) {
+            g_ptr_array_add(
+                self->warnings,
+                g_strdup_printf(
+                    _("the traces of %s overlap no other host's in time; the hosts' clocks are not synchronized"),
+                    weft_experiment_get_host(self, i)->name));
+            return;
+        }
+    }
+}
+
 WeftExperiment *
 weft_experiment_new(const char *name, const GPtrArray *inputs, WeftCatalog *catalog)
 {
@@ -303,6 +342,7 @@ weft_experiment_new(const char *name, const GPtrArray *inputs, WeftCatalog *cata
     }
     g_array_sort(self->losses, weft_loss_compare);
     warn_of_own_clocks(self);
+    warn_of_hosts_apart(self);
     return self;
 }
 

@@ -9,6 +9,7 @@ readers_sources = files(
   'babeltrace/babeltrace-graph.c',
   'babeltrace/babeltrace-library.c',
   'babeltrace/babeltrace-reader.c',
+  'ctf/ctf-absences.c',
   'ctf/ctf-columns.c',
   'ctf/ctf-decoder.c',
   'ctf/ctf-header.c',

@@ -1,6 +1,8 @@
 #include "reader.h"
 
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 void
 weft_source_free(WeftSource *self)
@@ -28,6 +30,18 @@ weft_reader_report_progress(const WeftReadOptions *options, double fraction)
 {
     if (options->on_progress != NULL)
         options->on_progress(CLAMP(fraction, 0, 1), options->user_data);
+}
+
+void
+weft_reader_peek(const char *path, void *bytes, gsize size)
+{
+    int fd = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+
+    if (fd >= 0) {
+        G_GNUC_UNUSED gssize n_read = read(fd, bytes, size);
+
+        close(fd);
+    }
 }
 
 int

@@ -35,6 +35,9 @@ gboolean weft_reader_fail(GError **error, const char *format, ...) G_GNUC_PRINTF
 
 void weft_reader_report_progress(const WeftReadOptions *options, double fraction);
 
+/* Reads the start of a regular file into @bytes. What the file does not have is left as it was. */
+void weft_reader_peek(const char *path, void *bytes, gsize size);
+
 /* Orders names as people do: "chan_2" before "chan_10". */
 int weft_reader_compare_names(gconstpointer a, gconstpointer b);
 

@@ -8,6 +8,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <stdint.h>
 #include <sys/stat.h>
 
@@ -178,6 +179,38 @@ collect_identities(const GPtrArray *sources)
     return identities;
 }
 
+/* What to do about a file that people often take for a trace, or NULL. */
+static const char *
+find_advice(const char *path)
+{
+    static const char perf[] =
+        N_("Weft reads perf's recordings as CTF; convert it with: perf data convert --to-ctf FOLDER -i FILE");
+    static const char ftrace[] = N_("Weft does not read trace-cmd's recordings; record with LTTng or perf");
+    static const char archive[] = N_("this is an archive or a compressed file; unpack it, and open what comes out");
+    static const struct {
+        const char *pattern;
+        const char *magic;
+        const char *advice;
+    } kinds[] = {
+        {"*.zip", "PK\3\4", archive},
+        {"*.tgz", "\x1f\x8b", archive},
+        {"*.tar", "\x28\xb5\x2f\xfd", archive},
+        {"*.tar.*", "\3757zXZ", archive},
+        {"*.bz2", "BZh9", archive},
+        {"perf.data*", "PERFILE2", perf},
+        {"trace.dat", "\027\010Dtracing", ftrace},
+    };
+    g_autofree char *name = g_path_get_basename(path);
+    char head[16] = "";
+
+    weft_reader_peek(path, head, sizeof head - 1);
+    for (guint i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        if (fnmatch(kinds[i].pattern, name, FNM_CASEFOLD) == 0 || g_str_has_prefix(head, kinds[i].magic))
+            return _(kinds[i].advice);
+    }
+    return NULL;
+}
+
 static gboolean
 check_path(const char *path, const Search *search, GHashTable *used, GError **error)
 {
@@ -198,6 +231,11 @@ check_path(const char *path, const Search *search, GHashTable *used, GError **er
                                 _("%s: no trace is in or below this folder (a CTF trace is a folder with a file "
                                   "named \"metadata\")"),
                                 path);
+
+    const char *advice = find_advice(path);
+
+    if (advice != NULL)
+        return weft_reader_fail(error, "%s: %s", path, advice);
     return weft_reader_fail(error, _("%s: this file is not a trace, or part of one, in a format that Weft reads"),
                             path);
 }

@@ -182,6 +182,24 @@ WEFT_TEST(a_thread_that_leaves_a_cpu_during_its_loss_may_have_left_its_call)
     assert_int_equal(weft_kernel_results_of(results).report->repairs[WEFT_REPAIR_OPEN_CALL], 0);
 }
 
+WEFT_TEST(a_cpu_without_events_is_lost_only_if_a_thread_is_queued_for_it)
+{
+    g_autoptr(WeftHandTrace) trace = weft_hand_trace_new(LTTNG_ON_6_1);
+
+    add_switch(trace, 10, 0, 7, SLEEPING, 8);
+    weft_hand_trace_add(trace, 20, 0, "sched_wakeup", "tid=7 target_cpu=3");
+    weft_hand_trace_add(trace, 20, 0, "sched_wakeup", "tid=9 target_cpu=2");
+    add_switch(trace, 30, 2, 0, RUNNABLE, 9);
+
+    g_autoptr(WeftResults) results = finish_story(trace, 1000000000);
+    const WeftKernelReport *report = weft_kernel_results_of(results).report;
+
+    assert_history(results, "threads/7/state", "10 blocked, 20 lost:waiting, 1000000000");
+    assert_history(results, "threads/9/state", "10 unknown, 20 waiting, 30 running, 1000000000");
+    assert_int_equal(report->n_unrecorded_cpus, 1);
+    assert_int_equal(report->unrecorded_cpu, 3);
+}
+
 int
 main(void)
 {
@@ -194,6 +212,7 @@ main(void)
         cmocka_unit_test(many_sleepers_through_many_losses_have_the_earliest_joined),
         cmocka_unit_test(a_thread_may_have_been_pulled_away_by_a_cpu_that_was_losing_events),
         cmocka_unit_test(a_thread_that_leaves_a_cpu_during_its_loss_may_have_left_its_call),
+        cmocka_unit_test(a_cpu_without_events_is_lost_only_if_a_thread_is_queued_for_it),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -76,6 +76,16 @@ WEFT_TEST(whatever_is_written_reads_back)
     }
 }
 
+WEFT_TEST(a_negative_offset_with_a_unit_counts_back_from_the_end)
+{
+    gint64 time_ns = 0;
+
+    assert_int_equal(parse("-100ms"), range.end_ns - 100000000);
+    assert_int_equal(parse("-1.5 s"), range.end_ns - 1500000000);
+    assert_true(weft_time_parse("-0.000000007 s", (WeftRange){-10, 10}, &time_ns, NULL));
+    assert_int_equal(time_ns, -7);
+}
+
 int
 main(void)
 {
@@ -85,6 +95,7 @@ main(void)
         cmocka_unit_test(a_time_of_day_falls_on_the_day_nearest_to_the_trace),
         cmocka_unit_test(what_could_be_misread_is_refused),
         cmocka_unit_test(whatever_is_written_reads_back),
+        cmocka_unit_test(a_negative_offset_with_a_unit_counts_back_from_the_end),
     };
 
     g_setenv("TZ", "CET-1", TRUE);

@@ -88,6 +88,8 @@ WEFT_TEST(list_says_what_is_missing_and_a_table_that_needs_it_fails)
     expect_part(user, "\nthreads,table,kernel,false,");
     expect_part(user, "\nevent-counts,table,,true,");
     expect_part(text, "lttng enable-event");
+    expect_output(run("$WEFT list $TOUR | awk '$2 == \"view\" || $2 == \"table\" { print $2 }' | uniq"),
+                  "view\ntable\n");
     expect_complaint(run("$WEFT table threads $TOUR/ust"), 1, "sched_switch");
 }
 
@@ -136,6 +138,9 @@ WEFT_TEST(a_time_may_be_an_offset_a_date_or_nanoseconds)
     for (gsize i = 0; i < G_N_ELEMENTS(times); i++)
         expect_output(run("TZ=UTC $WEFT events a --count --to %s", times[i]), "15\n");
     expect_complaint(run("$WEFT events a --count --from 1.5s"), 0, "+1.5s");
+    expect_complaint(run("$WEFT events a --count --from 1"), 0, "is in nanoseconds");
+    expect_complaint(run("$WEFT events a --count --from -1"), 0, "as in -1s or -1ms");
+    expect_output(run("$WEFT events a --count --from -250ms"), "3\n");
     expect_complaint(run("$WEFT events a --count --from +1h"), 0, "outside the time asked for");
 }
 

@@ -103,6 +103,7 @@ WEFT_TEST(the_list_names_each_lack_once_below_what_is_on_offer)
     assert_true(strstr(text, "event-counts") < lacks && strstr(text, "futex-waits") > lacks);
     expect_part(lacks, "  futex-waits\n    It needs events such as syscall_entry_futex, syscall_exit_futex.\n");
     assert_null(strstr(text, "futex-waits-stats"));
+    expect_part(lacks, "cpu-frequency (view and table)");
 }
 
 int

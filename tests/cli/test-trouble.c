@@ -109,6 +109,60 @@ WEFT_TEST(an_output_file_is_replaced_whole_or_not_at_all)
     expect_output(run("$WEFT events --count $TOUR -o /dev/stdout | cat"), "48625\n");
 }
 
+WEFT_TEST(a_stream_that_is_gone_is_named_and_nobody_waits_for_its_cpu)
+{
+    static const char *const cases[][2] = {
+        {"rm channel0_2", "channel0_2: the file is missing"},
+        {"truncate -s0 channel0_2", "channel0_2: the file is empty"},
+        {"truncate -s0 channel0_2 && rm -r index", "channel0_2: the file is empty"},
+        {"rm -r channel0_2 index", "Nothing was recorded of CPU 2"},
+        {"rm -r channel0_3 index", "Nothing was recorded of CPU 3"},
+    };
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        expect_output(run("rm -rf z && cp -r $TOUR/kernel z && chmod -R u+w z && cd z && %s", cases[i][0]), "");
+
+        Outcome *outcome = run("$WEFT table threads z --filter 'waiting_ns > 1000000000' --format csv | wc -l");
+
+        assert_string_equal(outcome->out, "1\n");
+        expect_complaint(outcome, 0, cases[i][1]);
+    }
+    expect_complaint(run("cp -r $TOUR/ust/uid/0/64-bit u && chmod -R u+w u && rm -r u/index u/*_1 && $WEFT info u"), 0,
+                     "_1: the file is missing, though the channel has those of other CPUs");
+}
+
+WEFT_TEST(streams_without_metadata_are_a_warning_among_others_and_an_error_alone)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    expect_output(run("cp -r $TOUR z && chmod -R u+w z && rm z/kernel/metadata"), "");
+    expect_complaint(run("$WEFT info z"), 0, "z/kernel: the folder has CTF streams, but no file named");
+    expect_complaint(run("$WEFT info z/kernel"), 1, "z/kernel: the folder has CTF streams, but no file named");
+}
+
+WEFT_TEST(what_is_often_taken_for_a_trace_gets_advice)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    expect_complaint(run("echo PERFILE2 >run && $WEFT info run"), 1, "perf data convert --to-ctf");
+    expect_complaint(run("touch trace.dat && $WEFT info trace.dat"), 1, "does not read trace-cmd's");
+    expect_complaint(run("touch a.tar.xz && $WEFT info a.tar.xz"), 1, "unpack it");
+    expect_complaint(run("$WEFT check a.xml $TOUR"), 2, "write --trace ");
+    expect_complaint(run("echo '<a' >a.xml && $WEFT check a.xml"), 1, "weft: a.xml:");
+}
+
+WEFT_TEST(several_hosts_are_said_to_keep_their_own_clocks)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_ticks("a", (WeftTickTrace){"one", .start_ns = 100, .step_ns = 10, .n_ticks = 5});
+    write_ticks("b", (WeftTickTrace){"two", .start_ns = 120, .step_ns = 10, .n_ticks = 5});
+    write_ticks("c", (WeftTickTrace){"late", .start_ns = 900, .step_ns = 10, .n_ticks = 5});
+    expect_output(run("$WEFT info a b | grep -c 'not synchronized'"), "1\n");
+    expect_complaint(run("$WEFT events --count a b c"), 0, "the traces of late overlap no other host's");
+}
+
 int
 main(void)
 {
@@ -120,6 +174,10 @@ main(void)
         cmocka_unit_test(a_truncated_stream_opens_up_to_the_damage_and_warns_every_time),
         cmocka_unit_test(a_closed_pipe_is_no_failure_but_a_full_device_is),
         cmocka_unit_test(an_output_file_is_replaced_whole_or_not_at_all),
+        cmocka_unit_test(a_stream_that_is_gone_is_named_and_nobody_waits_for_its_cpu),
+        cmocka_unit_test(streams_without_metadata_are_a_warning_among_others_and_an_error_alone),
+        cmocka_unit_test(what_is_often_taken_for_a_trace_gets_advice),
+        cmocka_unit_test(several_hosts_are_said_to_keep_their_own_clocks),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -162,7 +162,7 @@ WEFT_TEST(metadata_may_be_cut_into_packets_anywhere)
     g_autoptr(WeftScratch) folder = weft_scratch_new();
 
     weft_write_file(folder, "metadata", packets->data, 170);
-    weft_assert_trace_text(folder, "metadata: byte 128: the file ends inside a packet");
+    weft_assert_trace_text(folder, "metadata: byte 170: the file ends inside the packet that starts at byte 128");
 }
 
 WEFT_TEST(damaged_metadata_gets_its_line_column_and_cause)

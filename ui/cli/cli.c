@@ -70,7 +70,7 @@ append_options(GString *help, guint32 options)
     }
     if ((options & WEFT_OPTION_BIT(FROM)) != 0)
         g_string_append(help, _("\nA TRACE is any folder at or above a trace. Several make one experiment.\n"
-                                "A TIME is an offset from the start (+1.5s, +200ms), a time of day\n"
+                                "A TIME is an offset from the start (+1.5s) or the end (-200ms), a time of day\n"
                                 "(14:03:07.25), a date and time (2026-03-01T14:03:07.25Z), or nanoseconds.\n"));
 }
 

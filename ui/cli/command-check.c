@@ -87,10 +87,12 @@ print_report(const WeftInvocation *invocation, const GPtrArray *files, const GPt
     if (path == NULL && isatty(STDOUT_FILENO))
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, ngettext("%u error", "%u errors", errors->len),
                     errors->len);
+    else if (errors->len == 1)
+        g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, errors->pdata[0]);
     else
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT,
-                    ngettext("%u error: %s", "%u errors, of which the first: %s", errors->len), errors->len,
-                    (const char *)errors->pdata[0]);
+                    ngettext("%s (and %u more)", "%s (and %u more)", errors->len - 1), (const char *)errors->pdata[0],
+                    errors->len - 1);
     return FALSE;
 }
 
@@ -99,6 +101,13 @@ weft_command_check(WeftInvocation *invocation, GError **error)
 {
     if (invocation->operands->len == 0 && invocation->values[WEFT_OPTION_XML] == NULL)
         return weft_usage_fail(error, _("which XML file?"));
+    for (guint i = 0; i < invocation->operands->len; i++) {
+        const char *path = invocation->operands->pdata[i];
+
+        if (g_file_test(path, G_FILE_TEST_IS_DIR) || g_str_has_suffix(path, "/metadata"))
+            return weft_usage_fail(error, _("%s is not an XML file; to run the files on a trace, write --trace %s"),
+                                   path, path);
+    }
 
     g_autoptr(WeftXmlRegistry) registry = weft_offerings_new_registry(invocation, invocation->operands);
     g_autoptr(GPtrArray) diagnostics = weft_xml_diagnostics_new();

@@ -147,7 +147,9 @@ dup_summary(const WeftExperiment *experiment)
 
     if (n_traces == 1)
         return NULL;
-    return g_strdup_printf(_("\nIn all: %u traces of %s, with %s events in %s\n"), n_traces, hosts, events, duration);
+    return g_strdup_printf(
+        _("\nIn all: %u traces of %s, with %s events in %s\n%s"), n_traces, hosts, events, duration,
+        n_hosts > 1 ? _("Each host keeps its own clock: times on different hosts are not synchronized.\n") : "");
 }
 
 /* Only text tells of methods, so programs do not wait for any analysis. */

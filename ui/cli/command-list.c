@@ -54,9 +54,34 @@ note_lack(GArray *lacks, const char *id, const char *reason)
     while (index < lacks->len && !g_str_equal(g_array_index(lacks, Lack, index).reason, reason))
         index++;
     if (index == lacks->len)
-        g_array_append_vals(lacks, &(Lack){g_strdup(reason), g_ptr_array_new_null_terminated(1, NULL, TRUE)}, 1);
+        g_array_append_vals(lacks, &(Lack){g_strdup(reason), g_ptr_array_new()}, 1);
     if (!g_ptr_array_find_with_equal_func(g_array_index(lacks, Lack, index).ids, id, speaks_for, NULL))
         g_ptr_array_add(g_array_index(lacks, Lack, index).ids, (char *)id);
+}
+
+static gboolean
+lacks_for(const WeftOutput *output, const WeftExperiment *experiment, const char *reason)
+{
+    g_autoptr(GError) missing = NULL;
+
+    return !weft_output_check(output, experiment, &missing) && g_str_equal(missing->message, reason);
+}
+
+/* Where a view and a table share @id, it is followed by the kinds that are not on offer for @reason. */
+static void
+append_name(GString *text, const WeftExperiment *experiment, const char *id, const char *reason)
+{
+    const WeftCatalog *catalog = weft_experiment_get_catalog(experiment);
+    const WeftOutput *view = weft_catalog_find_view(catalog, id);
+    const WeftOutput *table = weft_catalog_find_table(catalog, id);
+
+    weft_text_append_printable(text, id);
+    if (view == NULL || table == NULL)
+        return;
+    g_string_append_printf(text, " (%s)",
+                           !lacks_for(view, experiment, reason)    ? _("table")
+                           : !lacks_for(table, experiment, reason) ? _("view")
+                                                                   : _("view and table"));
 }
 
 /* In text, what is not on offer has no row but is named below them, with each reason said once. */
@@ -75,11 +100,12 @@ dup_reasons(const WeftExperiment *experiment)
             note_lack(lacks, (*output)->id, missing->message);
     }
     for (guint i = 0; i < lacks->len; i++) {
-        g_autofree char *ids = g_strjoinv(", ", (char **)g_array_index(lacks, Lack, i).ids->pdata);
+        const Lack *lack = &g_array_index(lacks, Lack, i);
 
         g_string_append_printf(text, "%s  ", i == 0 ? _("\nNot on offer:\n") : "");
-        weft_text_append_printable(text, ids);
-        weft_text_append_printable(g_string_append(text, "\n    "), g_array_index(lacks, Lack, i).reason);
+        for (guint k = 0; k < lack->ids->len; k++)
+            append_name(g_string_append(text, k > 0 ? ", " : ""), experiment, lack->ids->pdata[k], lack->reason);
+        weft_text_append_printable(g_string_append(text, "\n    "), lack->reason);
         g_string_append_c(text, '\n');
     }
     return g_string_free(text, FALSE);
@@ -102,6 +128,13 @@ print_output(const WeftOutput *output, const WeftQuery *query, WeftPrinter *prin
     return (!is_available && query->print.format == WEFT_FORMAT_TEXT) || weft_printer_add(printer, cells);
 }
 
+static int
+compare_views_first(gconstpointer a, gconstpointer b)
+{
+    return ((*(const WeftOutput *const *)a)->kind == WEFT_OUTPUT_TABLE) -
+           ((*(const WeftOutput *const *)b)->kind == WEFT_OUTPUT_TABLE);
+}
+
 gboolean
 weft_command_list(WeftInvocation *invocation, GError **error)
 {
@@ -114,9 +147,15 @@ weft_command_list(WeftInvocation *invocation, GError **error)
         return FALSE;
 
     g_autofree char *reasons = dup_reasons(query->experiment);
-    const WeftOutput *const *output = weft_catalog_get_outputs(invocation->catalog);
+    g_autoptr(GPtrArray) outputs = g_ptr_array_new();
 
-    while (*output != NULL && print_output(*output, query, printer))
-        output++;
+    for (const WeftOutput *const *output = weft_catalog_get_outputs(invocation->catalog); *output != NULL; output++)
+        g_ptr_array_add(outputs, (gpointer)*output);
+    if (query->print.format == WEFT_FORMAT_TEXT)
+        g_ptr_array_sort(outputs, compare_views_first);
+    for (guint i = 0; i < outputs->len; i++) {
+        if (!print_output(outputs->pdata[i], query, printer))
+            break;
+    }
     return weft_printer_finish(printer, reasons, error);
 }

@@ -35,6 +35,25 @@ read_settings(const WeftInvocation *invocation, const WeftAnalysis *const *analy
     return g_steal_pointer(&settings);
 }
 
+/* Far before the trace, yet small enough to be an offset into it. */
+static void
+warn_if_meant_as_offset(const char *name, const char *text, gint64 time_ns, WeftRange whole)
+{
+    g_autofree char *typed = g_strstrip(g_strdup(text));
+    g_autofree char *message = NULL;
+
+    if (time_ns == 0 || ABS(time_ns) > weft_range_length(whole) || ABS(time_ns) >= whole.start_ns / 1000)
+        return;
+    if (!g_ascii_isdigit(typed[strlen(typed) - 1]))
+        message = g_strdup_printf(_("%s %s is long before the trace; an offset from its start is written +%s"), name,
+                                  typed, typed);
+    else
+        message = g_strdup_printf(_("%s %s is in nanoseconds, and long before the trace; an offset has a sign and a "
+                                    "unit, as in %s%ss or %s%sms"),
+                                  name, typed, time_ns > 0 ? "+" : "", typed, time_ns > 0 ? "+" : "", typed);
+    weft_console_warn(message);
+}
+
 static gboolean
 read_time(const WeftInvocation *invocation, WeftOption option, WeftRange whole, gint64 *time_ns, GError **error)
 {
@@ -48,13 +67,7 @@ read_time(const WeftInvocation *invocation, WeftOption option, WeftRange whole, 
         return FALSE;
     }
 
-    /* Far before the trace, yet small enough to be an offset into it. */
-    if (*time_ns > 0 && *time_ns <= weft_range_length(whole) && *time_ns < whole.start_ns / 1000) {
-        g_autofree char *message = g_strdup_printf(
-            _("%s %s is long before the trace; an offset from its start is written +%s"), name, text, text);
-
-        weft_console_warn(message);
-    }
+    warn_if_meant_as_offset(name, text, *time_ns, whole);
     return TRUE;
 }
 

@@ -62,6 +62,14 @@ add_warnings(G_GNUC_UNUSED const WeftAnalysis *self, const WeftResults *results,
 {
     const WeftKernelReport *report = weft_kernel_results_of(results).report;
 
+    if (report->n_unrecorded_cpus == 1)
+        g_ptr_array_add(warnings, g_strdup_printf(_("Nothing was recorded of CPU %u, so the threads that were queued "
+                                                    "for it read lost. Is a stream file missing?"),
+                                                  report->unrecorded_cpu));
+    else if (report->n_unrecorded_cpus > 1)
+        g_ptr_array_add(warnings, g_strdup_printf(_("Nothing was recorded of %u CPUs, such as CPU %u, so the threads "
+                                                    "that were queued for them read lost. Are stream files missing?"),
+                                                  report->n_unrecorded_cpus, report->unrecorded_cpu));
     warn_of_repairs(report, warnings);
     if (report->n_odd_states > 0) {
         g_autofree char *count = weft_format_count(report->n_odd_states);
@@ -86,7 +94,7 @@ dup_method(const WeftResults *results)
 
 const WeftAnalysis weft_kernel_analysis = {
     .id = "kernel",
-    .version = 6,
+    .version = 7,
     .schema = &weft_kernel_schema,
     .parameters = parameters,
     .n_parameters = G_N_ELEMENTS(parameters),

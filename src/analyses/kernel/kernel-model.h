@@ -8,6 +8,7 @@
 #include "kernel-schema.h"
 #include "links-writer.h"
 #include "results-writer.h"
+#include "store.h"
 #include "task-state.h"
 
 #define WEFT_MAX_CPUS 8192
@@ -87,6 +88,11 @@ struct WeftCpu {
     gboolean is_losing;
     GArray *losses; /* of WeftRange: in order, apart, and those that have begun */
 
+    gboolean was_searched;  /* for events, in this trace */
+    gboolean is_unrecorded; /* the search found none */
+    gint64 needed_ns;       /* when a thread was first sure to be queued for it, if it is unrecorded */
+    gboolean is_reported;   /* as unrecorded, in any trace */
+
     WeftDatum power[WEFT_N_POWER_KINDS];
 
     WeftAttribute folder;
@@ -105,6 +111,9 @@ typedef struct {
     GHashTable *threads_by_tid; /* the latest with each */
     WeftCpu *cpus[WEFT_MAX_CPUS];
     guint end_cpu; /* one more than the highest */
+
+    const WeftStore *store;
+    guint chunk; /* being read */
 
     gint64 history_start_ns;
     gint64 trace_start_ns;
@@ -177,6 +186,14 @@ void weft_thread_find_on(WeftThread *self, WeftKernelModel *model, WeftCpu *cpu)
 
 /* At a trace's end. If it is still queued for a CPU that has gone idle since, it left during the first loss on any. */
 void weft_thread_find_if_missing(WeftThread *self, WeftKernelModel *model);
+
+/* unrecorded-cpus.c */
+
+/* The CPU that a thread is queued for, or NULL. Unless that @is_certain, the thread may yet be sent to another. */
+WeftCpu *weft_model_ensure_queue(WeftKernelModel *self, gint64 number, gboolean is_certain);
+
+/* At a trace's end. FALSE if a CPU that was taken to be unrecorded had events after all. */
+gboolean weft_model_settle_unrecorded(WeftKernelModel *self);
 
 /* cpu-model.c */
 

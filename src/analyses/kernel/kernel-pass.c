@@ -3,8 +3,9 @@
 #include "handlers.h"
 #include "switch-lookahead.h"
 
-/* Three things are judged from events that may not have arrived yet: the encoding of `prev_state`, which entries
- * have exits, and who runs on a CPU before its first switch. The end of the trace checks each judgement. */
+/* Four things are judged from events that may not have arrived yet: the encoding of `prev_state`, which entries
+ * have exits, which CPUs were recorded, and who runs on a CPU before its first switch. The end of the trace checks each
+ * judgement. */
 typedef struct {
     WeftPass base;
     WeftResultsWriter *out;
@@ -24,8 +25,6 @@ typedef struct {
     gboolean has_guessed_wrong;
 
     /* Of the current chunk. */
-    const WeftStore *store;
-    guint chunk;
     GArray *events; /* of WeftKernelEvent, by group */
     GArray *interned;
     WeftStringMap strings;
@@ -72,7 +71,7 @@ get_channel_bit(guint channel)
 static void
 follow_store(KernelPass *self, const WeftStore *store)
 {
-    self->store = store;
+    self->model.store = store;
     while (self->classes->len < weft_store_get_n_classes(store)) {
         const WeftEventClass *class = weft_store_get_class(store, self->classes->len);
         WeftKernelClass kernel_class = weft_kernel_class_make(class, &self->dialect);
@@ -100,7 +99,8 @@ find_unpaired_entries(guint32 meanings)
 static WeftStateEncoding
 choose_encoding(const KernelPass *self)
 {
-    return self->forced_encoding < WEFT_N_ENCODINGS ? self->forced_encoding : weft_state_encoding_choose(self->store);
+    return self->forced_encoding < WEFT_N_ENCODINGS ? self->forced_encoding
+                                                    : weft_state_encoding_choose(self->model.store);
 }
 
 void
@@ -138,7 +138,7 @@ static gboolean
 has_loss_before(KernelPass *self, const WeftCpu *cpu, gint64 time_ns)
 {
     guint n_losses = 0;
-    const WeftLoss *losses = weft_store_get_losses(self->store, &n_losses);
+    const WeftLoss *losses = weft_store_get_losses(self->model.store, &n_losses);
 
     for (guint i = self->next_loss; i < n_losses && losses[i].range.start_ns <= time_ns; i++) {
         if ((guint)MAX(losses[i].cpu, 0) == cpu->record.number && is_heeded(self, &losses[i]))
@@ -157,7 +157,7 @@ reveal_thread(KernelPass *self, WeftCpu *cpu, guint index)
     if (cpu->is_losing)
         return;
     cpu->awaits_switch =
-        !weft_lookahead_find(self->lookahead, self->store, self->chunk, index, cpu->record.number, &next);
+        !weft_lookahead_find(self->lookahead, self->model.store, self->model.chunk, index, cpu->record.number, &next);
     if (cpu->awaits_switch || has_loss_before(self, cpu, next.time_ns))
         return;
 
@@ -179,7 +179,7 @@ static gint64
 find_boundary(const KernelPass *self)
 {
     guint n_losses = 0;
-    const WeftLoss *losses = weft_store_get_losses(self->store, &n_losses);
+    const WeftLoss *losses = weft_store_get_losses(self->model.store, &n_losses);
     gint64 boundary_ns = self->next_loss < n_losses ? losses[self->next_loss].range.start_ns : WEFT_NEVER;
 
     for (guint i = 0; i < self->model.end_cpu; i++)
@@ -193,7 +193,7 @@ cross_boundaries(KernelPass *self, gint64 time_ns, guint index)
 {
     WeftKernelModel *model = &self->model;
     guint n_losses = 0;
-    const WeftLoss *losses = weft_store_get_losses(self->store, &n_losses);
+    const WeftLoss *losses = weft_store_get_losses(self->model.store, &n_losses);
     gint64 boundary_ns = 0;
 
     while ((boundary_ns = find_boundary(self)) <= time_ns) {
@@ -289,7 +289,7 @@ weft_kernel_pass_feed(WeftPass *pass, const WeftFedTrace *trace, guint chunk, G_
     WeftKernelModel *model = &self->model;
     const WeftChunk columns = *weft_store_get_chunk(store, chunk);
 
-    self->chunk = chunk;
+    self->model.chunk = chunk;
     follow_store(self, store);
     bind_chunk(self, weft_store_get_chunk(store, chunk));
 
@@ -323,10 +323,11 @@ weft_kernel_pass_end_trace(WeftPass *pass, const WeftFedTrace *trace)
     const WeftStore *store = trace->store;
     gint64 last_ns = weft_store_get_range(store).end_ns - 1;
 
-    self->chunk = weft_store_get_n_chunks(store);
+    self->model.chunk = weft_store_get_n_chunks(store);
     follow_store(self, store);
     cross_boundaries(self, last_ns, 0);
     self->model.now_ns = last_ns;
+    self->has_guessed_wrong |= !weft_model_settle_unrecorded(&self->model);
     weft_model_end_trace(&self->model);
     g_clear_pointer(&self->lookahead, weft_lookahead_free);
     self->model.report.has_unpaired_entries |= (self->unpaired_entries & ~(1u << WEFT_KERNEL_RECEPTION_ENTRY)) != 0;

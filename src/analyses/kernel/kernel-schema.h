@@ -158,4 +158,6 @@ typedef struct {
     gint64 odd_state;
     guint32 encoding;             /* a WeftStateEncoding */
     guint32 has_unpaired_entries; /* which were passed over, because their exits were not recorded */
+    guint32 n_unrecorded_cpus;    /* that have no events, though threads were queued for them */
+    guint32 unrecorded_cpu;       /* the first */
 } WeftKernelReport;

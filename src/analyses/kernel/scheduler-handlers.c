@@ -146,7 +146,7 @@ weft_handle_wake(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEvent *ev
     if (weft_kernel_event_get(event, WEFT_ARG_RESULT) == 0)
         return;
 
-    WeftCpu *target = weft_model_ensure_cpu(model, weft_kernel_event_get(event, WEFT_ARG_CPU));
+    WeftCpu *target = weft_model_ensure_queue(model, weft_kernel_event_get(event, WEFT_ARG_CPU), !is_waking);
 
     if (is_waking)
         weft_thread_find_on(thread, model, target);
@@ -172,8 +172,10 @@ weft_handle_migrate(WeftKernelModel *model, G_GNUC_UNUSED WeftCpu *cpu, const We
     /* A child may migrate before the event of its fork, so this must not be what starts a thread. */
     if (thread == NULL || thread->run == WEFT_RUN_RUNNING || thread->run == WEFT_RUN_DEAD)
         return;
-    weft_thread_find_on(thread, model, weft_model_ensure_cpu(model, weft_kernel_event_get(event, WEFT_ARG_NUMBER)));
-    weft_thread_set_cpu(thread, model, weft_model_ensure_cpu(model, weft_kernel_event_get(event, WEFT_ARG_CPU)));
+    weft_thread_find_on(thread, model,
+                        weft_model_ensure_queue(model, weft_kernel_event_get(event, WEFT_ARG_NUMBER), FALSE));
+    weft_thread_set_cpu(thread, model,
+                        weft_model_ensure_queue(model, weft_kernel_event_get(event, WEFT_ARG_CPU), TRUE));
 }
 
 void

@@ -91,5 +91,5 @@ weft_ctf_trace_find_losses(const WeftCtfTrace *self)
         add_late_start(self, self->streams->pdata[i], losses);
         add_stream_losses(self, self->streams->pdata[i], losses);
     }
-    return losses;
+    return g_array_append_vals(losses, self->absences->data, self->absences->len);
 }

@@ -34,12 +34,21 @@ starts_packet(const guint8 *at, gsize size)
     return size >= 4 && (read_word(at, FALSE) == PACKET_MAGIC || read_word(at, TRUE) == PACKET_MAGIC);
 }
 
-/* Appends the text of the packet at @at. Returns the packet's size, or 0. */
 static gsize
-unpack_packet(const guint8 *at, gsize left, GString *text, GError **error)
+fail_as_cut(gsize *place, gsize left, GError **error)
+{
+    weft_reader_fail(error, _("the file ends inside the packet that starts at byte %s"), WEFT_DIGITS(*place));
+    *place += left;
+    return 0;
+}
+
+/* Appends the text of the packet at @at, which is byte @place. Returns the packet's size, or 0 with @place at the
+ * fault. */
+static gsize
+unpack_packet(const guint8 *at, gsize left, gsize *place, GString *text, GError **error)
 {
     if (left < HEADER_SIZE)
-        return (gsize)weft_reader_fail(error, _("the file ends inside a packet"));
+        return fail_as_cut(place, left, error);
     if (!starts_packet(at, left))
         return (gsize)weft_reader_fail(error, _("a packet should start here, but its magic number is wrong"));
 
@@ -55,7 +64,7 @@ unpack_packet(const guint8 *at, gsize left, GString *text, GError **error)
     if (content_size < header_size || content_size > packet_size)
         return (gsize)weft_reader_fail(error, _("the packet's sizes are impossible"));
     if (content_size > left)
-        return (gsize)weft_reader_fail(error, _("the file ends inside a packet"));
+        return fail_as_cut(place, left, error);
     if (at[SCHEMES_AT] != 0 || at[SCHEMES_AT + 1] != 0) {
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_UNSUPPORTED, _("the packet is compressed or encrypted"));
         return 0;
@@ -69,7 +78,7 @@ extract_text(const guint8 *bytes, gsize size, const char *path, GString *text, G
 {
     if (starts_packet(bytes, size)) {
         for (gsize offset = 0, step; !weft_bytes_are_zero(bytes + offset, size - offset); offset += step) {
-            if ((step = unpack_packet(bytes + offset, size - offset, text, error)) == 0) {
+            if ((step = unpack_packet(bytes + offset, size - offset, &offset, text, error)) == 0) {
                 g_prefix_error(error, _("%s: byte %s: "), path, WEFT_DIGITS(offset));
                 return FALSE;
             }

@@ -6,6 +6,9 @@
 
 #include <fnmatch.h>
 
+/* A search may cross folders of a great many files that have nothing to do with tracing. */
+#define MAX_SNIFFED_FILES 16
+
 /* One folder that has metadata. */
 typedef struct {
     WeftSource *source;
@@ -88,22 +91,46 @@ list_files(const WeftFolder *folder)
     return (GStrv)g_ptr_array_free(paths, FALSE);
 }
 
+static gboolean
+starts_with_packet(const char *path)
+{
+    guint32 magic = 0;
+
+    weft_reader_peek(path, &magic, sizeof magic);
+    return magic == WEFT_CTF_PACKET_MAGIC || magic == GUINT32_SWAP_LE_BE(WEFT_CTF_PACKET_MAGIC);
+}
+
 /* Other programs have files named "metadata" too. */
 static gboolean
 is_likely_a_trace(GStrv files)
 {
-    for (guint i = 0; files[i] != NULL; i++) {
-        g_autoptr(WeftInputFile) file = weft_input_file_open(files[i], NULL);
-        guint32 magic;
+    g_autoptr(WeftInputFile) metadata = weft_input_file_open(files[0], NULL);
 
-        if (file == NULL)
-            continue;
-        memcpy(&magic, file->data, sizeof magic);
-        if (i == 0 ? weft_ctf_metadata_is_likely(file->data, file->size)
-                   : magic == WEFT_CTF_PACKET_MAGIC || magic == GUINT32_SWAP_LE_BE(WEFT_CTF_PACKET_MAGIC))
+    for (guint i = 1; files[i] != NULL; i++) {
+        if (starts_with_packet(files[i]))
             return TRUE;
     }
-    return FALSE;
+    return metadata != NULL && weft_ctf_metadata_is_likely(metadata->data, metadata->size);
+}
+
+/* For a @folder without metadata. */
+static void
+add_orphaned_streams(GPtrArray *sources, const WeftFolder *folder)
+{
+    g_auto(GStrv) files = list_files(folder);
+
+    for (guint i = 1; i <= MAX_SNIFFED_FILES && files[i] != NULL; i++) {
+        if (starts_with_packet(files[i])) {
+            WeftSource *source = g_new(WeftSource, 1);
+
+            *source = (WeftSource){&weft_ctf_reader, g_strdup(folder->path), g_steal_pointer(&files), g_strdup("")};
+            weft_reader_fail(&source->error,
+                             _("%s: the folder has CTF streams, but no file named \"metadata\" to read them with"),
+                             folder->path);
+            g_ptr_array_add(sources, source);
+            return;
+        }
+    }
 }
 
 static void
@@ -290,6 +317,8 @@ find_traces(const GPtrArray *folders, GPtrArray *sources)
 
         if (g_ptr_array_find_with_equal_func(folder->file_names, "metadata", g_str_equal, NULL))
             add_part(parts, folder);
+        else
+            add_orphaned_streams(sources, folder);
     }
     g_array_sort(parts, compare_parts);
     for (guint i = 0, count; i < parts->len; i += count) {
@@ -313,6 +342,7 @@ read_trace(const WeftSource *source, const WeftReadOptions *options, const char 
 
     if (trace == NULL)
         return FALSE;
+    weft_ctf_trace_find_absences(trace, files);
     if (note != NULL)
         g_ptr_array_insert(trace->warnings, 0, g_strdup(note));
     return weft_ctf_import(trace, options, out, error);

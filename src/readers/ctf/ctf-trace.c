@@ -20,6 +20,7 @@ weft_ctf_trace_free(WeftCtfTrace *self)
     g_ptr_array_unref(self->streams);
     g_ptr_array_unref(self->files);
     g_ptr_array_unref(self->warnings);
+    g_array_unref(self->absences);
     weft_ctf_decoder_free(self->decoder);
     g_free(self);
 }
@@ -223,6 +224,7 @@ weft_ctf_trace_new(const WeftCtfSchema *schema, const char *metadata_path, GPtrA
     self->files = files;
     self->streams = g_ptr_array_new_with_free_func(stream_free);
     self->warnings = g_ptr_array_new_with_free_func(g_free);
+    self->absences = g_array_new(FALSE, FALSE, sizeof(WeftLoss));
     self->info = (WeftTraceInfo){schema->format, weft_ctf_schema_get_host_name(schema), ""};
     g_ptr_array_set_free_func(files, (GDestroyNotify)weft_input_file_free);
     if (self->decoder->packet_header->problem != NULL) {

@@ -16,6 +16,7 @@ typedef struct {
     GPtrArray *files;   /* of WeftInputFile */
     GPtrArray *streams; /* of WeftCtfStream, in the order that settles ties in time */
     GPtrArray *warnings;
+    GArray *absences; /* of WeftLoss: what went with files that are gone */
     WeftTraceInfo info;
     guint64 n_bytes; /* of content */
 } WeftCtfTrace;
@@ -27,6 +28,9 @@ WeftCtfTrace *weft_ctf_trace_new(const WeftCtfSchema *schema, const char *metada
 /* The same for those of @paths that are not metadata. A file that cannot be opened gets a warning. */
 WeftCtfTrace *weft_ctf_trace_open(const WeftCtfSchema *schema, const char *const *paths, GError **error);
 void weft_ctf_trace_free(WeftCtfTrace *self);
+
+/* Adds a warning and a loss for each stream file that should be among @paths, but is missing or empty. */
+void weft_ctf_trace_find_absences(WeftCtfTrace *self, const char *const *paths);
 
 /* Of WeftLoss: what the tracer reported, and packets that damage took. */
 GArray *weft_ctf_trace_find_losses(const WeftCtfTrace *self);
