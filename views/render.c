@@ -4,6 +4,7 @@
 #include "fonts.h"
 #include "kernel/kernel-analysis.h"
 #include "sheet.h"
+#include "xml-catalog.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
@@ -84,6 +85,17 @@ choose_threads(WeftViewModel *model, const WeftScene *scene, const char *const *
     return TRUE;
 }
 
+static void
+warn_of_blank_views(const WeftScene *scene, GPtrArray *warnings)
+{
+    for (const WeftView *view = scene->views; view < scene->views + scene->n_views; view++) {
+        if (weft_xml_view_is_blank(view->timeline, view->chart))
+            g_ptr_array_add(warnings,
+                            g_strdup_printf(_("%s: there is nothing to draw; “weft check %s --trace TRACE” says why"),
+                                            view->output->id, weft_xml_output_get_file_name(view->output)));
+    }
+}
+
 static cairo_status_t
 append_bytes(void *closure, const unsigned char *data, unsigned int length)
 {
@@ -161,6 +173,7 @@ weft_render_to_file(WeftExperiment *experiment, const WeftRenderRequest *request
         g_set_error(error, G_IO_ERROR, G_IO_ERROR_FAILED, "%s: %s", path, cairo_status_to_string(status));
         return FALSE;
     }
+    warn_of_blank_views(scene, warnings);
     weft_sheet_add_warnings(sheet, warnings);
     return g_file_replace_contents(file, (const char *)bytes->data, bytes->len, NULL, FALSE, G_FILE_CREATE_NONE, NULL,
                                    NULL, error);

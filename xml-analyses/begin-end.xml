@@ -93,7 +93,7 @@
       <label value="Begin and End"/>
     </head>
     <entry path="Spans/*">
-      <entry path="*" label="thread $2"><display type="self"/></entry>
+      <entry path="*" label="thread $2" thread="$2"><display type="self"/></entry>
     </entry>
   </timeGraphView>
 </tmfxml>

@@ -87,7 +87,7 @@
     <definedValue name="Waiting" value="1" color="#f5a211"/>
 
     <entry path="Futexes/*">
-      <entry path="*" label="thread $2"><display type="self"/></entry>
+      <entry path="*" label="thread $2" thread="$2"><display type="self"/></entry>
     </entry>
   </timeGraphView>
 </tmfxml>

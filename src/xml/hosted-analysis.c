@@ -124,25 +124,38 @@ find_cause(const WeftAnalysis *analysis, const WeftCauseQuestion *question, Weft
     return TRUE;
 }
 
-/* Plain names are easier to read than patterns, of which one is given only for want of those. */
+static void
+add_example(GPtrArray *names, const char *text)
+{
+    g_autoptr(GString) name = g_string_new(text);
+
+    g_string_replace(name, "*", _("NAME"), 0);
+    if (name->len > 0 && names->len < MAX_NAMED_EVENTS &&
+        !g_ptr_array_find_with_equal_func(names, name->str, g_str_equal, NULL))
+        g_ptr_array_add(names, g_strdup(name->str));
+}
+
+/* Plain names are easier to read than patterns, which are given only for want of those. */
+static char *
+dup_examples(const WeftXmlProgram *program)
+{
+    g_autoptr(GPtrArray) plain = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    g_autoptr(GPtrArray) patterns = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+
+    for (guint i = 0; i < program->n_selectors; i++) {
+        const char *text = program->selectors[i]->text;
+        g_auto(GStrv) choices = g_strsplit(text, "|", strpbrk(text, "([") != NULL ? 1 : -1);
+
+        for (char **choice = choices; *choice != NULL; choice++)
+            add_example(strpbrk(*choice, "*?+([{\\") != NULL ? patterns : plain, *choice);
+    }
+    return g_strjoinv(", ", (char **)(plain->len > 0 ? plain : patterns)->pdata);
+}
+
 static const char *
 describe_needs(WeftCatalog *catalog, const WeftXmlAnalysis *xml)
 {
-    const char *names[MAX_NAMED_EVENTS + 1] = {NULL};
-    guint count = 0;
-
-    for (guint i = 0; i < xml->program->n_selectors && count < MAX_NAMED_EVENTS; i++) {
-        const WeftXmlSelector *selector = xml->program->selectors[i];
-
-        if (*selector->text == '\0' || (count > 0 && g_strv_contains(names, selector->text)))
-            continue;
-        if (selector->regex == NULL)
-            names[count++] = selector->text;
-        else if (names[0] == NULL)
-            names[0] = selector->text;
-    }
-
-    g_autofree char *list = g_strjoinv(", ", (char **)names);
+    g_autofree char *list = dup_examples(xml->program);
 
     if (xml->trace_types[0] == NULL)
         return weft_catalog_printf(catalog, _("It needs events such as %s."), list);

@@ -131,6 +131,8 @@ add_entry_sources(Filler *self, const WeftXmlView *view, const WeftXmlEntry *ent
     for (const WeftXmlEntry *entry = entries; entry < entries + count; entry++) {
         if (entry->analysis_id != NULL)
             add_source(self, view, (WeftXmlReference){entry->place, entry->analysis_id}, sources);
+        if (entry->thread != NULL)
+            add_source(self, view, (WeftXmlReference){entry->place, WEFT_KERNEL_TREE_ID}, sources);
         add_entry_sources(self, view, entry->children, entry->n_children, sources);
     }
 }
@@ -290,6 +292,16 @@ weft_xml_output_get_file_name(const WeftOutput *output)
     const WeftHostedAnalysis *hosted = output->analyses != NULL ? weft_hosted_analysis_of(output->analyses[0]) : NULL;
 
     return as_view(output) != NULL ? as_view(output)->xml->file_name : hosted != NULL ? hosted->xml->file_name : NULL;
+}
+
+gboolean
+weft_xml_view_is_blank(const WeftTimeline *timeline, const WeftChart *chart)
+{
+    const WeftViewRows *rows = timeline != NULL ? weft_view_timeline_get_rows(timeline)
+                               : chart != NULL  ? weft_view_chart_get_rows(chart)
+                                                : NULL;
+
+    return rows != NULL && weft_view_rows_are_blank(rows);
 }
 
 /* Every analysis has its explorer, so the outputs of a file lead to all of its analyses. */

@@ -22,3 +22,6 @@ void weft_xml_catalog_report(const WeftExperiment *experiment, const WeftXmlFile
 
 /* The name of the file that @output comes from, or NULL. */
 const char *weft_xml_output_get_file_name(const WeftOutput *output);
+
+/* Whether @timeline or @chart, which may be NULL, is a view of an XML file with no value to show at any time. */
+gboolean weft_xml_view_is_blank(const WeftTimeline *timeline, const WeftChart *chart);

@@ -74,8 +74,9 @@ struct WeftXmlEntry {
     const char *analysis_id; /* or NULL */
     gboolean displays_text;
     gboolean is_delta;
-    const char *label; /* for its rows, in which $1 and so on stand for what was matched; or NULL */
-    const char *unit;  /* of its numbers; or NULL */
+    const char *label;  /* for its rows, in which $1 and so on stand for what was matched; or NULL */
+    const char *thread; /* likewise, the tid that its rows stand for; or NULL */
+    const char *unit;   /* of its numbers; or NULL */
     gboolean has_shade;
     guint32 shade; /* 0xRRGGBB: the colour of its highest number, which fades towards the lowest */
     WeftXmlPick display, id, parent, name;

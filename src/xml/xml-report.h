@@ -4,8 +4,9 @@
 #include "xml-run.h"
 
 /* Adds to @diagnostics what the run that wrote @results met: an error if it was refused; warnings for faults, for
- * events and fields that @inputs lack, for attributes read but never written and for scenarios that pile up; notes on
- * how often each handler, transition and test fired. With NULL @results, only what the classes alone tell. */
+ * events and fields that @inputs lack, for reads, changes and conditions that never came to anything and for scenarios
+ * that pile up; notes on how often each handler, transition and test fired. With NULL @results, only what the classes
+ * alone tell. */
 void weft_xml_report(const WeftXmlAnalysis *analysis, const WeftResults *results, const WeftXmlInput *inputs,
                      guint n_inputs, GPtrArray *diagnostics);
 

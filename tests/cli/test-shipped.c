@@ -104,6 +104,9 @@ WEFT_TEST(the_list_names_each_lack_once_below_what_is_on_offer)
     expect_part(lacks, "  futex-waits\n    It needs events such as syscall_entry_futex, syscall_exit_futex.\n");
     assert_null(strstr(text, "futex-waits-stats"));
     expect_part(lacks, "cpu-frequency (view and table)");
+    weft_typed_trace_write("t", "", "1 tick");
+    expect_output(run("$WEFT list t | grep -x -A1 '  begin-end'"),
+                  "  begin-end\n    It needs events such as NAME:NAME_begin, NAME:NAME_end.\n");
 }
 
 int

@@ -68,6 +68,27 @@ WEFT_TEST(check_says_why_a_view_is_empty)
     }
 }
 
+WEFT_TEST(a_blank_view_is_explained_and_not_drawn_in_silence)
+{
+    g_autoptr(WeftScratch) scratch = enter_with_trace();
+
+    write_file("x.xml", "<tmfxml><stateProvider id='p' version='1'><eventHandler eventName='tick'><stateChange>"
+                        "<stateAttribute type='constant' value='a'/><stateAttribute type='eventField' value='count'/>"
+                        "<stateValue type='int' value='1'/></stateChange></eventHandler></stateProvider>\n" VIEW("a"));
+    expect_output(run("$WEFT check x.xml --trace t | grep warning"),
+                  "x.xml:3:1: warning: its rows are blank: “a” never has a value, but its children do; did you mean "
+                  "the path “a/*”?\n");
+    expect_complaint(run("$WEFT render v t --xml x.xml -o v.png"), 0, "weft check x.xml --trace");
+    write_file("x.xml", PROVIDER("", "tick", "absent") VIEW("a"));
+    expect_output(run("$WEFT check x.xml --trace t | grep blank"),
+                  "x.xml:5:1: warning: its rows are blank: “a” never has a value\n");
+    write_file("x.xml",
+               PROVIDER("", "tick", "count") "<xyView id='v'><head><analysis id='p'/></head>"
+                                             "<entry path='b'><display type='self'/></entry></xyView></tmfxml>");
+    expect_complaint(run("$WEFT render v t --xml x.xml -o v.png"), 0, "v: there is nothing to draw");
+    expect_output(run("$WEFT check good.xml --trace t | sed -n /warning/p"), "");
+}
+
 WEFT_TEST(a_given_file_is_listed_drawn_and_explained)
 {
     g_autoptr(WeftScratch) scratch = enter_with_trace();
@@ -149,6 +170,7 @@ main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(check_places_errors_and_fails),
         cmocka_unit_test(check_says_why_a_view_is_empty),
+        cmocka_unit_test(a_blank_view_is_explained_and_not_drawn_in_silence),
         cmocka_unit_test(a_given_file_is_listed_drawn_and_explained),
         cmocka_unit_test(an_edit_takes_effect_with_no_new_version),
         cmocka_unit_test(a_pattern_s_segments_make_tables),

@@ -47,10 +47,83 @@ WEFT_TEST(attribute_that_is_never_written_explains_scenarios_that_never_finish)
             "<state id='busy'><transition event='out' cond='same' target='done'/></state><final id='done'/></fsm>",
             "1 in id=1; 2 out id=1; 3 in id=1; 4 out id=1", WEFT_XML_NOTE),
         "1: note: the test “same” held 0 times\n"
-        "1: warning: “scenarios/f/1/thread” is read but never written; written beside it: tid\n"
+        "1: warning: “scenarios/f/*/thread” is read but never written; written beside it: tid\n"
         "3: note: the transition to “busy” fired 2 times\n"
         "4: warning: 2 scenarios of “f” never finished, and stayed in “busy”; 0 did\n"
         "4: note: the transition to “done” fired 0 times\n");
+}
+
+WEFT_TEST(an_if_that_is_never_true_and_changes_that_write_only_null_are_named)
+{
+    static const char body[] = "<on 'in'><set>\n<if><condition operator='lt'>[eventField k][long 0]</condition></if>"
+                               "<then>{a @k}[int 1]</then></set></on>\n"
+                               "<on 'out'><set>{a @k}[null]</set>\n"
+                               "<set>{b}[query {a @k}]</set></on>";
+
+    assert_text(dup_report_on(body, "1 in k=1; 2 out k=1; 3 in k=1", WEFT_XML_WARNING),
+                "2: warning: this <if> was never true, in 2 tries\n"
+                "3: warning: this change only ever wrote null where there was no value, as to “a/1”\n"
+                "4: warning: this change only ever wrote null, as to “b”\n");
+}
+
+WEFT_TEST(a_null_for_an_attribute_that_has_values_is_no_slip)
+{
+    static const char body[] = "<on 'in'><set><if><condition>[eventField k][long 1]</condition></if>"
+                               "<then>{a @k}[int 1]</then></set></on><on 'out'><set>{a @k}[null]</set></on>";
+
+    assert_text(dup_report_on(body, "1 in k=1; 2 out k=1; 3 in k=2; 4 out k=2", WEFT_XML_WARNING), "");
+    assert_text(dup_report_on(body, "1 out k=1; 2 in k=1", WEFT_XML_WARNING), "");
+}
+
+static char *
+dup_load_warnings(const char *body)
+{
+    g_autoptr(WeftXmlFile) file = make_file(body);
+
+    return dup_diagnostics(weft_xml_file_get_diagnostics(file), WEFT_XML_WARNING);
+}
+
+WEFT_TEST(tests_and_actions_that_nothing_names_are_pointed_out)
+{
+    assert_text(dup_load_warnings(
+                    "<test id='a'><if><condition>[int 1][int 1]</condition></if></test>\n"
+                    "<test id='b'><if><condition>[int 1][int 1]</condition></if></test>\n"
+                    "<action id='a'><action id='inner'><set>{x}[int 1]</set></action></action>\n"
+                    "<action id='b'><set>{x}[int 2]</set></action>\n"
+                    "<fsm id='f'><state id='s'><onentry action='a'/><transition cond='b' target='s'/></state></fsm>"),
+                "1:1: warning: the test “a” is never tried: no “cond” names it\n"
+                "4:1: warning: the action “b” never runs: no transition or state names it\n");
+}
+
+WEFT_TEST(near_misses_of_the_current_scenario_are_pointed_out)
+{
+    static const struct {
+        const char *name;
+        gboolean is_slip;
+    } cases[] = {{"#currentScenario", TRUE},  {"CurrentScenario", TRUE},
+                 {"#current_senario", TRUE},  {"#CurrentScenario/tid", TRUE},
+                 {"#CurrentScenario", FALSE}, {"Current_thread", FALSE},
+                 {"scenarios", FALSE}};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *body = g_strdup_printf(
+            "<on 'e'><set><stateAttribute type='constant' value='%s'/>{a}[int 1]</set></on>", cases[i].name);
+        g_autofree char *warnings = dup_load_warnings(body);
+
+        assert_int_equal(strstr(warnings, "did you mean “#CurrentScenario”?") != NULL, cases[i].is_slip);
+    }
+}
+
+WEFT_TEST(a_slot_is_cleared_again_each_time_that_it_is_used)
+{
+    g_autoptr(WeftResults) results =
+        run_on_events("<action id='a'><set>{# @k x}[int 1]</set><set>{# same}[int 2]</set></action><fsm id='f'>"
+                      "<state id='s'><transition event='in' target='t' action='a'/></state>"
+                      "<state id='t'><transition event='out' target='e'/></state><final id='e'/></fsm>",
+                      "1 in k=1; 2 out; 3 in k=2; 4 out; 5 in k=3; 6 out; 7 in k=2; 8 out; 9 in k=1; 10 out; 11 end");
+
+    assert_states(results, "scenarios/f/0/1/x", "1-1 1, 2-8 ~, 9-9 1, 10-11 ~");
+    assert_states(results, "scenarios/f/0/same", "1-1 2, 2-4 ~, 5-5 2, 6-8 ~, 9-9 2, 10-11 ~");
 }
 
 WEFT_TEST(attribute_that_is_read_before_it_is_written_is_no_slip)
@@ -183,6 +256,11 @@ main(void)
         cmocka_unit_test(missing_events_and_fields_come_with_the_nearest_name),
         cmocka_unit_test(faults_are_counted_by_line_with_their_first_time),
         cmocka_unit_test(attribute_that_is_never_written_explains_scenarios_that_never_finish),
+        cmocka_unit_test(an_if_that_is_never_true_and_changes_that_write_only_null_are_named),
+        cmocka_unit_test(a_null_for_an_attribute_that_has_values_is_no_slip),
+        cmocka_unit_test(tests_and_actions_that_nothing_names_are_pointed_out),
+        cmocka_unit_test(near_misses_of_the_current_scenario_are_pointed_out),
+        cmocka_unit_test(a_slot_is_cleared_again_each_time_that_it_is_used),
         cmocka_unit_test(attribute_that_is_read_before_it_is_written_is_no_slip),
         cmocka_unit_test(why_finds_the_event_and_line_that_set_an_interval),
         cmocka_unit_test(runaway_attributes_are_refused),

@@ -76,9 +76,10 @@ WEFT_TEST(string_methods_count_utf16_units)
     CHECK("forcedType='string'", {"s.length", "\"6\""}, {"s[2] + s.charAt(3) + s.charAt(9) + s.charAt(-1)", "\"bc\""},
           {"s[9]", "~"}, {"s.substring(4, 2)", "\"bc\""}, {"s.substr(-4, 2)", "\"bc\""}, {"s.slice(2, -2)", "\"bc\""},
           {"s.slice(4, 2)", "\"\""}, {"s.indexOf(':', 2)", "\"4\""}, {"s.lastIndexOf(':')", "\"4\""},
-          {"s.indexOf('q')", "\"-1\""}, {"s.startsWith('a:') && s.endsWith(':d') && s.includes('bc')", "\"true\""},
-          {"s.split(':')[1]", "\"bc\""}, {"s.split(':').length", "\"3\""}, {"'a:'.split(':')", "\"a,\""},
-          {"'abc'.split('', 2)", "\"a,b\""}, {"s.split()", "\"a:bc:d\""}, {"s.replace(':', '[$&$$]')", "\"a[:$]bc:d\""},
+          {"s.lastIndexOf(':', NaN)", "\"4\""}, {"s.indexOf('q')", "\"-1\""},
+          {"s.startsWith('a:') && s.endsWith(':d') && s.includes('bc')", "\"true\""}, {"s.split(':')[1]", "\"bc\""},
+          {"s.split(':').length", "\"3\""}, {"'a:'.split(':')", "\"a,\""}, {"'abc'.split('', 2)", "\"a,b\""},
+          {"s.split()", "\"a:bc:d\""}, {"s.replace(':', '[$&$$]')", "\"a[:$]bc:d\""},
           {"' é '.trim().toUpperCase() + 'Q'.toLowerCase()", "\"Éq\""}, {"'é😀x'.length", "\"4\""},
           {"'é😀x'.substring(3)", "\"x\""}, {"'é😀x'.indexOf('x')", "\"3\""});
 }

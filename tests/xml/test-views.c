@@ -207,6 +207,27 @@ WEFT_TEST(the_kernel_answers_to_its_old_names)
     assert_text(describe(build_timeline(KERNEL ".tid", "<entry path='*'>" SELF "</entry>", scratch)), "0=2");
 }
 
+WEFT_TEST(a_row_for_a_kernel_thread_is_noted_with_its_name)
+{
+    static const char *const cases[][2] = {
+        {"<entry path='Threads/2'>" SELF "</entry>", "t2"},
+        {"<entry path='Threads/(2)' label='thread $1'>" SELF "</entry>", "t2"},
+        {"<entry path='Threads/2'>" SELF "<name type='constant' value='Exec_name'/></entry>", "2"},
+        {"<entry path='CPUs/0' thread='2'>" SELF "</entry>", "t2"},
+        {"<entry path='CPUs/0' thread='77'>" SELF "</entry>", ""},
+        {"<entry path='CPUs/0'>" SELF "</entry>", ""},
+    };
+    g_autoptr(WeftScratch) scratch = weft_scratch_new_with_cache();
+
+    add_trace(scratch, "t", WEFT_TYPED_KERNEL, busy_host);
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(WeftTimeline) timeline = build_timeline(KERNEL, cases[i][0], scratch);
+
+        assert_int_equal(timeline->rows->len, 2);
+        assert_string_equal(weft_timeline_get_row(timeline, 1)->note, cases[i][1]);
+    }
+}
+
 WEFT_TEST(a_thread_is_looked_up_only_on_its_own_host)
 {
     static const char body[] =
@@ -262,6 +283,7 @@ main(void)
         cmocka_unit_test(values_are_labelled_by_their_definition_or_their_unit),
         cmocka_unit_test(a_shade_is_strongest_at_the_highest_number_of_its_entry),
         cmocka_unit_test(the_kernel_answers_to_its_old_names),
+        cmocka_unit_test(a_row_for_a_kernel_thread_is_noted_with_its_name),
         cmocka_unit_test(a_thread_is_looked_up_only_on_its_own_host),
         cmocka_unit_test(a_chart_shows_values_or_how_they_change),
     };

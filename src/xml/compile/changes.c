@@ -28,6 +28,12 @@ compile_optional(WeftXmlCompiler *self, WeftXmlChange *change, const WeftXmlElem
     return expr;
 }
 
+static void
+classify_site(WeftXmlCompiler *self, const WeftXmlChange *change, WeftXmlSiteKind kind)
+{
+    g_array_index(self->sites, WeftXmlSite, change->site).kind = kind;
+}
+
 static const WeftXmlChange *
 compile_assignment(WeftXmlCompiler *self, const WeftXmlElement *element, const WeftXmlElement *value)
 {
@@ -42,8 +48,14 @@ compile_assignment(WeftXmlCompiler *self, const WeftXmlElement *element, const W
 
     change->path = weft_xml_compile_path(self, element);
     change->cost += change->path->needs.cost;
-    change->value = compile_optional(self, change, value, WEFT_XML_VALUE_PLAIN);
+    change->value = weft_xml_compile_value(self, value, WEFT_XML_VALUE_PLAIN);
+    change->cost += change->value->needs.cost;
     change->time = compile_optional(self, change, weft_xml_element_find(element, "futureTime"), WEFT_XML_VALUE_EXACT);
+    change->erases = change->value->kind == WEFT_XML_EXPR_CONSTANT && change->value->constant.kind == WEFT_XML_NULL;
+
+    /* A pop ignores its value, and a field that is always null has a warning of its own. */
+    if (kind != WEFT_XML_POP && kind != WEFT_XML_POP_ALL && change->value->kind != WEFT_XML_EXPR_FIELD)
+        classify_site(self, change, change->erases ? WEFT_XML_SITE_ERASE : WEFT_XML_SITE_WRITE);
     change->increments = weft_xml_element_get_flag(value, "increment", FALSE);
     change->deletes = g_str_equal(stack, "null") && g_strcmp0(weft_xml_element_get(value, "type"), "delete") == 0;
     if (!g_str_equal(stack, "null") && (updates || change->increments))
@@ -72,8 +84,9 @@ compile_change(WeftXmlCompiler *self, const WeftXmlElement *element)
     if (!chooses)
         return value != NULL ? compile_assignment(self, element, value) : NULL;
 
-    WeftXmlChange *change = new_change(self, WEFT_XML_IF, element->place);
+    WeftXmlChange *change = new_change(self, WEFT_XML_IF, test != NULL ? test->place : element->place);
 
+    classify_site(self, change, WEFT_XML_SITE_IF);
     change->condition = weft_xml_compile_condition(self, test);
     change->then = compile_change(self, then);
     change->otherwise = compile_change(self, otherwise);

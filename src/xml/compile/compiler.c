@@ -166,6 +166,8 @@ weft_xml_compile(WeftXmlLoad *load, const WeftXmlElement *analysis)
         .mappings = add_table(tables),
         .tests = add_table(tables),
         .actions = add_table(tables),
+        .unused_tests = add_table(tables),
+        .unused_actions = add_table(tables),
         .state_names = add_table(tables),
         .segment_fields = add_table(tables),
     };

@@ -28,6 +28,8 @@ typedef struct {
     GHashTable *mappings;
     GHashTable *tests;
     GHashTable *actions;
+    GHashTable *unused_tests; /* the elements that nothing has named yet */
+    GHashTable *unused_actions;
     GHashTable *state_names; /* of all state machines */
     GHashTable *segment_fields;
 

@@ -5,7 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 /* Raise it whenever a run of the same file on the same trace gives other results. */
-#define ENGINE_VERSION 1
+#define ENGINE_VERSION 2
 
 static const char *
 get_label(const WeftXmlElement *element, const char *name, const char *fallback)
@@ -153,6 +153,7 @@ describe_entries(WeftXmlLoad *load, const WeftXmlElement *parent, guint *count)
             .displays_text = weft_xml_element_get_flag(child, "displayText", FALSE),
             .is_delta = g_strcmp0(weft_xml_element_get(child, "displayType"), "delta") == 0,
             .label = weft_xml_element_get_filled(child, "label"),
+            .thread = weft_xml_element_get_filled(child, "thread"),
             .unit = weft_xml_element_get_filled(child, "unit"),
             .display = describe_pick(load, child, "display"),
             .id = describe_pick(load, child, "id"),

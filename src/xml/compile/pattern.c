@@ -14,10 +14,10 @@ typedef struct {
     GHashTable *conditions; /* by the text of `cond`, so that transitions can share a sieve */
 } Machine;
 
-/* The items that an attribute names, joined by ":". */
+/* The items that an attribute names, joined by ":". They leave @unused, unless that is NULL. */
 static GPtrArray *
-look_up_list(WeftXmlCompiler *self, GHashTable *names, const WeftXmlElement *element, const char *attribute,
-             const char *complaint)
+look_up_list(WeftXmlCompiler *self, GHashTable *names, GHashTable *unused, const WeftXmlElement *element,
+             const char *attribute, const char *complaint)
 {
     g_auto(GStrv) ids = g_strsplit(weft_xml_element_get_or(element, attribute, ""), ":", -1);
     GPtrArray *items = g_ptr_array_new();
@@ -30,6 +30,8 @@ look_up_list(WeftXmlCompiler *self, GHashTable *names, const WeftXmlElement *ele
                 weft_xml_compiler_look_up(self, names, ids[i], weft_xml_element_locate(element, attribute), complaint);
         if (item != NULL)
             g_ptr_array_add(items, (gpointer)item);
+        if (unused != NULL)
+            g_hash_table_remove(unused, ids[i]);
     }
     return items;
 }
@@ -37,7 +39,8 @@ look_up_list(WeftXmlCompiler *self, GHashTable *names, const WeftXmlElement *ele
 static const WeftXmlChange *
 compile_actions(WeftXmlCompiler *self, const WeftXmlElement *element)
 {
-    g_autoptr(GPtrArray) actions = look_up_list(self, self->actions, element, "action", _("there is no action"));
+    g_autoptr(GPtrArray) actions =
+        look_up_list(self, self->actions, self->unused_actions, element, "action", _("there is no action"));
 
     return actions->len > 0 ? weft_xml_make_block(self, actions, element->place) : NULL;
 }
@@ -47,7 +50,8 @@ compile_guard(Machine *self, const WeftXmlElement *element, WeftXmlTransition *t
 {
     WeftXmlCompiler *compiler = self->compiler;
     const char *text = weft_xml_element_get_or(element, "cond", "");
-    g_autoptr(GPtrArray) tests = look_up_list(compiler, compiler->tests, element, "cond", _("there is no test"));
+    g_autoptr(GPtrArray) tests =
+        look_up_list(compiler, compiler->tests, compiler->unused_tests, element, "cond", _("there is no test"));
 
     if (weft_xml_element_get_filled(element, "event") != NULL)
         transition->selector = weft_xml_compile_selector(compiler, element, "event", TRUE);
@@ -191,7 +195,7 @@ compile_fsms(WeftXmlCompiler *self, const WeftXmlElement *handler)
         weft_xml_compiler_define(self, by_name, child, "id", all->pdata[all->len - 1]);
     }
 
-    g_autoptr(GPtrArray) chosen = look_up_list(self, by_name, handler, "initial", _("there is no state machine"));
+    g_autoptr(GPtrArray) chosen = look_up_list(self, by_name, NULL, handler, "initial", _("there is no state machine"));
     WeftXmlFsm *fsms = weft_xml_compiler_new0(self, WeftXmlFsm, all->len);
 
     for (guint i = 0; i < chosen->len; i++)
@@ -244,6 +248,29 @@ compile_test(WeftXmlCompiler *self, const WeftXmlElement *element)
     weft_xml_compiler_define(self, self->tests, element, "id", test);
 }
 
+static void
+list_as_unused(GHashTable *unused, const WeftXmlElement *handler, const char *name)
+{
+    WEFT_XML_FOR_EACH (child, handler, name)
+        g_hash_table_insert(unused, (gpointer)weft_xml_element_get_or(child, "id", ""), (gpointer)child);
+}
+
+/* After an error, the name that was meant for one is likely to be misspelt, which has been said. */
+static void
+warn_of_unused(WeftXmlCompiler *self, const WeftXmlElement *handler)
+{
+    for (const WeftXmlElement *child = handler != NULL ? handler->first_child : NULL;
+         child != NULL && self->load->n_errors == 0; child = child->next) {
+        const char *id = weft_xml_element_get_or(child, "id", "");
+
+        if (g_hash_table_lookup(self->unused_tests, id) == child)
+            weft_xml_load_warn(self->load, child->place, _("the test “%s” is never tried: no “cond” names it"), id);
+        else if (g_hash_table_lookup(self->unused_actions, id) == child)
+            weft_xml_load_warn(self->load, child->place,
+                               _("the action “%s” never runs: no transition or state names it"), id);
+    }
+}
+
 void
 weft_xml_compile_pattern(WeftXmlCompiler *self, const WeftXmlElement *pattern)
 {
@@ -260,5 +287,8 @@ weft_xml_compile_pattern(WeftXmlCompiler *self, const WeftXmlElement *pattern)
         compile_test(self, child);
     WEFT_XML_FOR_EACH (child, handler, "action")
         weft_xml_compile_block(self, child);
+    list_as_unused(self->unused_tests, handler, "test");
+    list_as_unused(self->unused_actions, handler, "action");
     compile_fsms(self, handler);
+    warn_of_unused(self, handler);
 }

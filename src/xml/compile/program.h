@@ -15,6 +15,9 @@ typedef enum {
     WEFT_XML_SITE_FIELD,
     WEFT_XML_SITE_READ,
     WEFT_XML_SITE_STATE,
+    WEFT_XML_SITE_IF,
+    WEFT_XML_SITE_WRITE,
+    WEFT_XML_SITE_ERASE, /* writes a null that is spelt out */
 } WeftXmlSiteKind;
 
 /* A place where a run counts things. Results refer to sites by number, so they outlive a change of layout. */
@@ -160,6 +163,7 @@ struct WeftXmlChange {
             const WeftXmlExpr *value;
             const WeftXmlExpr *time; /* or NULL */
             gboolean increments;
+            gboolean erases; /* its value is a null that is spelt out */
             gboolean deletes;
         };
         struct {

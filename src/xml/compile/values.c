@@ -1,10 +1,13 @@
 #include "compiler.h"
 
+#include "nearest.h"
+
 #include <glib/gi18n-lib.h>
 
 #define MAX_COST 2000
 #define MAX_PATH_STEPS_IN_FILE 1000000
 #define CURRENT_SCENARIO "#CurrentScenario"
+#define MAX_SLIPS 3
 
 static const WeftXmlExpr null_expr = {WEFT_XML_EXPR_CONSTANT, .needs = {1}};
 
@@ -297,6 +300,20 @@ splice_location(WeftXmlCompiler *self, const WeftXmlElement *element, WeftXmlPat
         add_step(path, steps, location->steps[i]);
 }
 
+/* A misspelling is a valid name, whose attribute all scenarios then share. */
+static void
+warn_of_near_miss(WeftXmlCompiler *self, const WeftXmlElement *element, const char *name)
+{
+    WeftNearest nearest = {.wanted = CURRENT_SCENARIO};
+
+    weft_nearest_offer(&nearest, name);
+    if ((nearest.best != NULL && nearest.distance <= MAX_SLIPS) ||
+        g_ascii_strncasecmp(name, CURRENT_SCENARIO, strlen(CURRENT_SCENARIO)) == 0)
+        weft_xml_load_warn(self->load, weft_xml_element_locate(element, "value"),
+                           _("“%s” is an ordinary name, which all scenarios share; did you mean “%s”?"), name,
+                           CURRENT_SCENARIO);
+}
+
 static void
 compile_step(WeftXmlCompiler *self, const WeftXmlElement *element, WeftXmlPath *path, GPtrArray *steps)
 {
@@ -305,10 +322,12 @@ compile_step(WeftXmlCompiler *self, const WeftXmlElement *element, WeftXmlPath *
     if (g_str_equal(type, "constant")) {
         const char *name = resolve(self, element, "value");
 
-        if (g_strcmp0(name, CURRENT_SCENARIO) == 0)
+        if (g_strcmp0(name, CURRENT_SCENARIO) == 0) {
             path->starts_at_scenario = TRUE;
-        else if (name != NULL)
+        } else if (name != NULL) {
+            warn_of_near_miss(self, element, name);
             add_step(path, steps, weft_xml_make_string(self, name));
+        }
     } else if (g_str_equal(type, "location")) {
         splice_location(self, element, path, steps);
     } else if (g_str_equal(type, "pool")) {

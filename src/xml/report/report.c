@@ -17,6 +17,19 @@ dup_path(const WeftXmlReporter *self, WeftAttribute attribute)
     return g_string_free(path, FALSE);
 }
 
+/* Which slot a scenario happened to have is of no interest, so it is given as "*". */
+static char *
+dup_general_path(const WeftXmlReporter *self, WeftAttribute attribute)
+{
+    g_autofree char *path = dup_path(self, attribute);
+    g_auto(GStrv) parts = g_strsplit(path, "/", 4);
+
+    if (!self->analysis->is_pattern || g_strv_length(parts) < 3 || !g_str_equal(parts[0], "scenarios") ||
+        !g_ascii_isdigit(parts[2][0]))
+        return g_steal_pointer(&path);
+    return g_strjoin("/", parts[0], parts[1], "*", parts[3], NULL);
+}
+
 static gboolean
 is_attribute(const WeftXmlReporter *self, WeftAttribute attribute)
 {
@@ -93,6 +106,34 @@ dup_sibling_hint(const WeftHistory *history, WeftAttribute attribute)
     return g_strdup_printf(_("; written beside it: %s"), list->str);
 }
 
+/* For a site that missed every time. */
+static void
+report_futility(const WeftXmlReporter *self, const WeftXmlSite *site, const WeftXmlTally *tally)
+{
+    const WeftHistory *history = weft_results_get_history(self->results);
+    WeftXmlCount hits = tally->hits;
+
+    if (site->kind == WEFT_XML_SITE_IF)
+        weft_xml_say(self, WEFT_XML_WARNING, site->place,
+                     ngettext("this <if> was never true, in %llu try", "this <if> was never true, in %llu tries", hits),
+                     hits);
+    if (!is_attribute(self, tally->unwritten))
+        return;
+
+    g_autofree char *path = dup_general_path(self, tally->unwritten);
+
+    if (site->kind == WEFT_XML_SITE_READ) {
+        g_autofree char *hint = dup_sibling_hint(history, tally->unwritten);
+
+        weft_xml_say(self, WEFT_XML_WARNING, site->place, _("“%s” is read but never written%s"), path, hint);
+    } else if (site->kind == WEFT_XML_SITE_WRITE) {
+        weft_xml_say(self, WEFT_XML_WARNING, site->place, _("this change only ever wrote null, as to “%s”"), path);
+    } else if (site->kind == WEFT_XML_SITE_ERASE && !has_a_value(history, tally->unwritten)) {
+        weft_xml_say(self, WEFT_XML_WARNING, site->place,
+                     _("this change only ever wrote null where there was no value, as to “%s”"), path);
+    }
+}
+
 static void
 report_site(const WeftXmlReporter *self, const WeftXmlSite *site, const WeftXmlTally *tally)
 {
@@ -110,11 +151,8 @@ report_site(const WeftXmlReporter *self, const WeftXmlSite *site, const WeftXmlT
     } else if (site->kind == WEFT_XML_SITE_TEST) {
         weft_xml_say(self, WEFT_XML_NOTE, site->place,
                      ngettext("the test “%s” held %llu time", "the test “%s” held %llu times", hits), site->name, hits);
-    } else if (site->kind == WEFT_XML_SITE_READ && tally->misses == hits && is_attribute(self, tally->unwritten)) {
-        g_autofree char *path = dup_path(self, tally->unwritten);
-        g_autofree char *hint = dup_sibling_hint(weft_results_get_history(self->results), tally->unwritten);
-
-        weft_xml_say(self, WEFT_XML_WARNING, site->place, _("“%s” is read but never written%s"), path, hint);
+    } else if (hits > 0 && tally->misses == hits) {
+        report_futility(self, site, tally);
     }
 }
 

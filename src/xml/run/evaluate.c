@@ -233,7 +233,7 @@ finish_assignment(WeftXmlRun *run, const WeftXmlChange *change, WeftAttribute at
     gint64 time_ns = change->time != NULL ? evaluate_time(run, change->time) : run->now_ns;
     gint64 n_times = change->kind == WEFT_XML_POP_ALL ? weft_xml_get_depth(run, attribute, change->site) : 1;
 
-    if (change->deletes && run->tree.nodes[attribute].last_child != 0)
+    if (change->deletes && (run->tree.nodes[attribute].flags & WEFT_XML_NODE_PARENT) != 0)
         weft_xml_run_fault(run, WEFT_XML_FAULT_DELETE_KEEPS_CHILDREN, change->site, attribute);
     for (; n_times > 0 && !run->has_faulted; n_times--) {
         if (change->kind == WEFT_XML_UPDATE)
@@ -252,6 +252,17 @@ finish_assignment(WeftXmlRun *run, const WeftXmlChange *change, WeftAttribute at
 }
 
 static inline void
+count_null(WeftXmlRun *run, const WeftXmlChange *change, WeftAttribute attribute)
+{
+    const WeftXmlNode *node = &run->tree.nodes[attribute];
+
+    if (change->erases && (node->fixed_kind != WEFT_XML_NULL || node->kind != WEFT_XML_NULL))
+        return;
+    run->tallies[change->site].misses++;
+    run->tallies[change->site].unwritten = attribute;
+}
+
+static inline void
 assign(WeftXmlRun *run, const WeftXmlChange *change)
 {
     weft_xml_begin_step(run);
@@ -267,6 +278,9 @@ assign(WeftXmlRun *run, const WeftXmlChange *change)
         value = add_open_value(run, change, attribute, value);
     if (G_UNLIKELY(run->has_faulted | run->is_stopped))
         return;
+    run->tallies[change->site].hits++;
+    if (value.kind == WEFT_XML_NULL)
+        count_null(run, change, attribute);
     if (G_LIKELY(change->kind == WEFT_XML_WRITE && change->time == NULL && !change->deletes))
         weft_xml_write(run, attribute, run->now_ns, value, change->site);
     else
@@ -285,8 +299,13 @@ weft_xml_execute(WeftXmlRun *run, const WeftXmlChange *change)
     for (; next < end; next++) {
         const WeftXmlChange *step = *next;
 
-        while (step != NULL && step->kind == WEFT_XML_IF)
-            step = weft_xml_holds(run, step->condition) ? step->then : step->otherwise;
+        while (step != NULL && step->kind == WEFT_XML_IF) {
+            gboolean holds = weft_xml_holds(run, step->condition);
+
+            run->tallies[step->site].hits++;
+            run->tallies[step->site].misses += !holds;
+            step = holds ? step->then : step->otherwise;
+        }
         if (step == NULL)
             continue;
         if (G_LIKELY(step->kind < WEFT_XML_IF))

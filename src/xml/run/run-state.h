@@ -21,9 +21,12 @@ typedef enum {
     WEFT_XML_NODE_SCENARIO = 2,
     WEFT_XML_NODE_KEY = 4,     /* its scenario may be indexed by its value */
     WEFT_XML_NODE_WATCHED = 8, /* by "Why?" */
+    WEFT_XML_NODE_PARENT = 16,
+    WEFT_XML_NODE_LISTED = 32, /* among its parent's children, as are then all its ancestors */
 } WeftXmlNodeFlags;
 
-/* An attribute and its open interval. Its index is its WeftAttribute. */
+/* An attribute and its open interval. Its index is its WeftAttribute. A child is listed only once it or a descendant
+ * has a value, and until an ancestor is cleared, so that clearing costs no more than the writes before it. */
 typedef struct {
     guint64 bits;
     gint64 since_ns;

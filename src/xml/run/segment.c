@@ -73,8 +73,9 @@ evaluate_range(WeftXmlRun *run, const WeftXmlSegment *segment, guint site)
     WeftXmlValue end = evaluate_part(run, segment->end != NULL ? segment->end : segment->duration, site);
     gint64 start_ns =
         weft_xml_is_integer(begin) ? clamp_time(begin.integer) : run->tree.nodes[run->scenario->start_node].since_ns;
-    gint64 end_ns =
-        weft_xml_is_integer(end) ? clamp_time(end.integer) + (segment->end != NULL ? 0 : start_ns) : G_MININT64;
+    gint64 end_ns = weft_xml_is_integer(end)
+                        ? clamp_time(clamp_time(end.integer) + (segment->end != NULL ? 0 : start_ns))
+                        : G_MININT64;
 
     return (WeftRange){start_ns, end_ns >= start_ns ? end_ns : MAX(run->now_ns, start_ns)};
 }

@@ -91,7 +91,8 @@ weft_xml_run_publish(WeftXmlRun *self)
 {
     weft_xml_machines_count(self);
     for (guint i = 0; i < self->program->n_sites; i++) {
-        if ((self->tree.nodes[self->tallies[i].unwritten].flags & WEFT_XML_NODE_WRITTEN) != 0)
+        if (self->program->sites[i].kind == WEFT_XML_SITE_READ &&
+            (self->tree.nodes[self->tallies[i].unwritten].flags & WEFT_XML_NODE_WRITTEN) != 0)
             self->tallies[i].unwritten = WEFT_ATTRIBUTE_ROOT;
     }
     weft_results_writer_set_records(self->out, WEFT_XML_RECORD_TALLIES, (const guint8 *)self->tallies,

@@ -26,12 +26,15 @@ typedef enum {
  *     test          times that it held
  *     field         reads                   those that gave null
  *     read          reads                   those of an attribute that had never been written
+ *     if            times tried             those that it did not hold
+ *     write         values                  those that were null
+ *     erase         nulls                   those for an attribute that had never had a value
  *     state         scenarios left in it
  *     machine       scenarios finished */
 typedef struct {
     guint64 hits;
     guint64 misses;
-    WeftAttribute unwritten; /* the last that a read missed, unless it was written later */
+    WeftAttribute unwritten; /* the last that an erase missed; or a read, unless it was written later */
     guint32 first_fault;     /* counted from 1 */
 } WeftXmlTally;
 

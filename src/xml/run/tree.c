@@ -35,9 +35,8 @@ make_node(WeftXmlRun *run, WeftAttribute parent, const char *name, guint site)
         .since_ns = tree->start_ns,
         .flags = attribute == run->watch.attribute ? WEFT_XML_NODE_WATCHED : 0,
         .parent = parent,
-        .previous_sibling = tree->nodes[parent].last_child,
     };
-    tree->nodes[parent].last_child = attribute;
+    tree->nodes[parent].flags |= WEFT_XML_NODE_PARENT;
     if (run->history != NULL) {
         weft_history_writer_add_data(run->history, parent, name);
         weft_history_writer_put(run->history, attribute, tree->start_ns, weft_datum_null());
@@ -97,11 +96,24 @@ replace_value(WeftXmlRun *run, WeftAttribute attribute, WeftXmlNode *node, WeftX
         weft_history_writer_put(run->history, attribute, node->since_ns, weft_xml_to_datum(value));
 }
 
+G_GNUC_NO_INLINE static void
+list_with_ancestors(WeftXmlNode *nodes, WeftAttribute attribute)
+{
+    for (WeftAttribute at = attribute; at != WEFT_ATTRIBUTE_ROOT && (nodes[at].flags & WEFT_XML_NODE_LISTED) == 0;
+         at = nodes[at].parent) {
+        nodes[at].flags |= WEFT_XML_NODE_LISTED;
+        nodes[at].previous_sibling = nodes[nodes[at].parent].last_child;
+        nodes[nodes[at].parent].last_child = at;
+    }
+}
+
 static inline void
 set_value(WeftXmlRun *run, WeftAttribute attribute, WeftXmlNode *node, gint64 time_ns, WeftXmlValue value, guint site)
 {
     if (node->kind == value.kind && node->bits == value.bits)
         return;
+    if ((node->flags & WEFT_XML_NODE_LISTED) == 0)
+        list_with_ancestors(run->tree.nodes, attribute);
     if (time_ns > node->since_ns)
         run->tree.last_split_ns = node->since_ns = time_ns;
     replace_value(run, attribute, node, value, site);
@@ -138,17 +150,17 @@ weft_xml_clear(WeftXmlRun *run, WeftAttribute attribute, gint64 time_ns, guint s
 {
     WeftXmlNode *nodes = run->tree.nodes;
 
-    for (WeftAttribute at = attribute; attribute != WEFT_XML_NO_NODE;) {
-        set_value(run, at, &nodes[at], time_ns, weft_xml_null(), site);
-        if (nodes[at].last_child != 0) {
+    if (attribute == WEFT_XML_NO_NODE)
+        return;
+    for (WeftAttribute at = attribute;;) {
+        while (nodes[at].last_child != 0)
             at = nodes[at].last_child;
-            continue;
-        }
-        while (at != attribute && nodes[at].previous_sibling == 0)
-            at = nodes[at].parent;
+        set_value(run, at, &nodes[at], time_ns, weft_xml_null(), site);
         if (at == attribute)
             return;
-        at = nodes[at].previous_sibling;
+        nodes[at].flags &= (guint8)~WEFT_XML_NODE_LISTED;
+        nodes[nodes[at].parent].last_child = nodes[at].previous_sibling;
+        at = nodes[at].parent;
     }
 }
 

@@ -135,7 +135,8 @@ METHOD(index_of)
 METHOD(last_index_of)
 {
     WeftJsValue wanted = weft_js_to_string(js, arguments[0]);
-    gint64 limit = (gint64)find_offset(self, to_position(js, arguments[1], G_MAXINT32));
+    gint64 position = isnan(weft_js_to_real(js, arguments[1])) ? G_MAXINT32 : to_position(js, arguments[1], G_MAXINT32);
+    gint64 limit = (gint64)find_offset(self, position);
 
     for (gint64 offset = MIN(limit, (gint64)self.length - wanted.length); offset >= 0; offset--) {
         if (memcmp(self.text + offset, wanted.text, wanted.length) == 0)

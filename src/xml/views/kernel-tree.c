@@ -243,6 +243,28 @@ make_tid_tree(WeftResults *results, G_GNUC_UNUSED guint host)
     return tree;
 }
 
+WeftNodeId
+weft_kernel_tree_find_thread(WeftStateTree *tree, const char *tid, WeftRange range)
+{
+    WeftNodeId node = weft_state_tree_find_child(tree, weft_state_tree_find_child(tree, 0, "Threads"), tid);
+
+    while (node != 0 && !weft_range_overlaps(weft_state_tree_get_lifetime(tree, node), range))
+        node = weft_state_tree_get(tree, node)->next_namesake;
+    return node;
+}
+
+/* The last, since a thread starts with the name of its creator. */
+char *
+weft_kernel_tree_dup_thread_name(WeftStateTree *tree, WeftNodeId node)
+{
+    if (weft_state_tree_get(tree, node)->read != read_thread_status)
+        return NULL;
+
+    WeftDatum name = weft_state_tree_get_last_value(tree, weft_state_tree_find_child(tree, node, "Exec_name"));
+
+    return name.kind != WEFT_DATUM_NULL ? weft_state_tree_dup_text(tree, name) : NULL;
+}
+
 WeftTreeMaker
 weft_kernel_tree_find_maker(const char *id)
 {

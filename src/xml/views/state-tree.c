@@ -159,6 +159,14 @@ weft_state_tree_get_first_value(const WeftStateTree *self, WeftNodeId node)
     return find_valued(self, node, FALSE, &first) ? weft_state_tree_read(self, node, first) : weft_datum_null();
 }
 
+WeftDatum
+weft_state_tree_get_last_value(const WeftStateTree *self, WeftNodeId node)
+{
+    WeftInterval last;
+
+    return find_valued(self, node, TRUE, &last) ? weft_state_tree_read(self, node, last) : weft_datum_null();
+}
+
 WeftRange
 weft_state_tree_get_lifetime(const WeftStateTree *self, WeftNodeId node)
 {

@@ -58,8 +58,9 @@ WeftDatum weft_state_tree_read(const WeftStateTree *self, WeftNodeId node, WeftI
 /* The text of a datum of this tree, as the language spells it. Not yet printable. */
 char *weft_state_tree_dup_text(const WeftStateTree *self, WeftDatum datum);
 
-/* Null if it never has a value. */
+/* Both are null if it never has a value. */
 WeftDatum weft_state_tree_get_first_value(const WeftStateTree *self, WeftNodeId node);
+WeftDatum weft_state_tree_get_last_value(const WeftStateTree *self, WeftNodeId node);
 
 /* From its first value to the end of its last; all time if it never has one. */
 WeftRange weft_state_tree_get_lifetime(const WeftStateTree *self, WeftNodeId node);

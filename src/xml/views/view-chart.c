@@ -127,3 +127,9 @@ weft_view_build_chart(const WeftOutput *output, WeftExperiment *experiment)
     }
     return &self->base;
 }
+
+const WeftViewRows *
+weft_view_chart_get_rows(const WeftChart *chart)
+{
+    return chart->class == &chart_class ? ((const ViewChart *)chart)->rows : NULL;
+}

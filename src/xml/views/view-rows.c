@@ -15,6 +15,9 @@
 typedef struct {
     guint n_rows;
     char *trouble; /* the first reason that it gave no row somewhere */
+    gboolean has_values;
+    char *blankness;     /* why its rows are blank, if they all are */
+    gboolean has_advice; /* in that */
 } Outcome;
 
 typedef struct {
@@ -40,6 +43,7 @@ static void
 outcome_free(gpointer data)
 {
     g_free(((Outcome *)data)->trouble);
+    g_free(((Outcome *)data)->blankness);
     g_free(data);
 }
 
@@ -213,6 +217,81 @@ fill_in_label(const char *label, char **groups)
     return g_string_free(text, FALSE);
 }
 
+static char *
+dup_thread_name(Builder *self, WeftStateTree *tree, const WeftViewRow *row, char **groups)
+{
+    if (row->entry->thread == NULL)
+        return weft_kernel_tree_dup_thread_name(tree, row->node);
+
+    WeftStateTree *kernel = find_other_tree(self, WEFT_KERNEL_TREE_ID);
+    g_autofree char *tid = fill_in_label(row->entry->thread, groups);
+
+    return kernel != NULL
+               ? weft_kernel_tree_dup_thread_name(kernel, weft_kernel_tree_find_thread(kernel, tid, row->lifetime))
+               : NULL;
+}
+
+static gboolean
+has_a_value(const WeftStateTree *tree, WeftNodeId node)
+{
+    return weft_state_tree_get_first_value(tree, node).kind != WEFT_DATUM_NULL;
+}
+
+/* The first descendant of @top that ever has a value, or 0. */
+static WeftNodeId
+find_value_below(const WeftStateTree *tree, WeftNodeId top)
+{
+    WeftNodeId at = weft_state_tree_get(tree, top)->first_child;
+
+    while (at != 0 && !has_a_value(tree, at)) {
+        WeftNodeId next = weft_state_tree_get(tree, at)->first_child;
+
+        for (; next == 0 && at != top; at = weft_state_tree_get(tree, at)->parent)
+            next = weft_state_tree_get(tree, at)->next_sibling;
+        at = next;
+    }
+    return at;
+}
+
+/* @below is a descendant with a value, or 0. */
+static char *
+explain_blank(const WeftViewRow *row, WeftNodeId below)
+{
+    g_autoptr(GString) path = g_string_new(NULL);
+    g_autoptr(GString) better = g_string_new(row->entry->path);
+
+    weft_state_tree_append_path(row->tree, row->display, path);
+    if (below == 0)
+        return g_strdup_printf(_("its rows are blank: “%s” never has a value"), path->str);
+    for (WeftNodeId at = below; at != row->display; at = weft_state_tree_get(row->tree, at)->parent)
+        g_string_append(better, "/*");
+    if (row->display != row->node)
+        return g_strdup_printf(_("its rows are blank: “%s” never has a value, but its children do"), path->str);
+    return g_strdup_printf(
+        _("its rows are blank: “%s” never has a value, but its children do; did you mean the path “%s”?"), path->str,
+        better->str);
+}
+
+/* An entry with others inside may well be meant as a heading. */
+static void
+note_row(Outcome *outcome, const WeftViewRow *row)
+{
+    outcome->n_rows++;
+    if (row->display == 0 || row->entry->n_children > 0 || outcome->has_values)
+        return;
+    outcome->has_values = has_a_value(row->tree, row->display);
+    if (outcome->has_values || outcome->has_advice)
+        return;
+
+    WeftNodeId below = find_value_below(row->tree, row->display);
+
+    outcome->has_advice = below != 0;
+    if (outcome->blankness == NULL || outcome->has_advice) {
+        g_free(outcome->blankness);
+        outcome->blankness = explain_blank(row, below);
+    }
+}
+
 /* FALSE if the node to display is missing. */
 static gboolean
 add_row(Builder *self, const Place *from, const WeftXmlEntry *entry, const WeftPathMatch *match)
@@ -233,9 +312,10 @@ add_row(Builder *self, const Place *from, const WeftXmlEntry *entry, const WeftP
         row.name = entry->label != NULL ? fill_in_label(entry->label, match->groups)
                                         : g_strdup(weft_state_tree_get(from->tree, node)->name);
     row.lifetime = weft_state_tree_get_lifetime(from->tree, node);
+    row.thread_name = dup_thread_name(self, from->tree, &row, match->groups);
     g_array_append_val(self->out->rows, row);
     if (self->outcomes != NULL)
-        get_outcome(self, entry)->n_rows++;
+        note_row(get_outcome(self, entry), &row);
     return TRUE;
 }
 
@@ -290,9 +370,10 @@ report(Builder *self, const WeftXmlEntry *entries, guint count, GPtrArray *diagn
 {
     for (const WeftXmlEntry *entry = entries; entry < entries + count; entry++) {
         const Outcome *outcome = get_outcome(self, entry);
-        g_autofree char *trouble = outcome->trouble != NULL ? weft_text_dup_printable(outcome->trouble) : NULL;
+        const char *reason = outcome->n_rows == 0 ? outcome->trouble : outcome->has_values ? NULL : outcome->blankness;
+        g_autofree char *trouble = reason != NULL ? weft_text_dup_printable(reason) : NULL;
 
-        if (outcome->n_rows == 0 && trouble != NULL)
+        if (trouble != NULL)
             weft_xml_diagnostics_add(diagnostics, WEFT_XML_WARNING, self->view->xml->file_name, entry->place, "%s",
                                      trouble);
         report(self, entry->children, entry->n_children, diagnostics);
@@ -303,6 +384,7 @@ static void
 row_clear(gpointer data)
 {
     g_free(((WeftViewRow *)data)->name);
+    g_free(((WeftViewRow *)data)->thread_name);
 }
 
 WeftViewRows *
@@ -329,6 +411,18 @@ weft_view_rows_new(const WeftViewOutput *view, const WeftExperiment *experiment,
         weft_xml_diagnostics_add(diagnostics, WEFT_XML_WARNING, view->xml->file_name, view->xml->place,
                                  _("its paths match too many names, so rows are left out"));
     return rows;
+}
+
+gboolean
+weft_view_rows_are_blank(const WeftViewRows *self)
+{
+    for (guint i = 0; i < self->rows->len; i++) {
+        const WeftViewRow *row = weft_view_rows_get(self, i);
+
+        if (row->display != 0 && has_a_value(row->tree, row->display))
+            return FALSE;
+    }
+    return TRUE;
 }
 
 void

@@ -30,6 +30,7 @@ typedef struct {
     WeftNodeId node;
     WeftNodeId display; /* 0 for a heading */
     WeftRange lifetime;
+    char *thread_name; /* of the kernel thread that it stands for, or NULL; not yet printable */
 } WeftViewRow;
 
 typedef struct {
@@ -38,9 +39,12 @@ typedef struct {
     gboolean is_cut_short; /* at a limit */
 } WeftViewRows;
 
-/* Adds to @diagnostics, unless that is NULL, a warning for each entry that gives no row. */
+/* Adds to @diagnostics, unless that is NULL, a warning for each entry that gives no row, or only blank ones. */
 WeftViewRows *weft_view_rows_new(const WeftViewOutput *view, const WeftExperiment *experiment, GPtrArray *diagnostics);
 void weft_view_rows_free(WeftViewRows *self);
+
+/* Whether no row ever has a value to display. */
+gboolean weft_view_rows_are_blank(const WeftViewRows *self);
 
 static inline const WeftViewRow *
 weft_view_rows_get(const WeftViewRows *self, guint index)

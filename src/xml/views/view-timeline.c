@@ -191,7 +191,7 @@ add_row(ViewTimeline *self, const WeftViewRow *about)
         .name = about->name,
         .note = about->entry != NULL && !g_str_equal(node->name, about->name) && about->entry->label == NULL
                     ? node->name
-                    : NULL,
+                    : about->thread_name,
         .parent = about->parent,
         .host = about->host,
         .thread = node->thread,
@@ -271,4 +271,10 @@ weft_view_build_timeline(const WeftOutput *output, WeftExperiment *experiment)
             add_row_to_legend(self, weft_view_rows_get(self->rows, i));
     }
     return &self->base;
+}
+
+const WeftViewRows *
+weft_view_timeline_get_rows(const WeftTimeline *timeline)
+{
+    return timeline->class == &timeline_class ? ((const ViewTimeline *)timeline)->rows : NULL;
 }
