@@ -47,10 +47,20 @@ analyses_lib = static_library(
   'power/power-analysis.c',
   'power/residency-tables.c',
   'segments/segment-outputs.c',
-  dependencies: [experiment_dep, filter_dep, linux_dep, math_dep],
+  'stacks/call-walk.c',
+  'stacks/flame-chart.c',
+  'stacks/frame-stack.c',
+  'stacks/functions-table.c',
+  'stacks/stack-analysis.c',
+  'stacks/stack-events.c',
+  'stacks/stack-functions.c',
+  'stacks/stack-results.c',
+  'stacks/stack-set.c',
+  'stacks/stack-threads.c',
+  dependencies: [experiment_dep, filter_dep, linux_dep, math_dep, symbols_dep],
 )
 analyses_dep = declare_dependency(
   link_with: analyses_lib,
   include_directories: '.',
-  dependencies: [experiment_dep, filter_dep, linux_dep],
+  dependencies: [experiment_dep, filter_dep, linux_dep, symbols_dep],
 )

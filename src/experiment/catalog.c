@@ -9,12 +9,13 @@ struct WeftCatalog {
     GPtrArray *analyses;
     GPtrArray *outputs;
     GArray *kept;
+    WeftSymbolizer *symbolizer;
 };
 
 WeftCatalog *
 weft_catalog_new(void)
 {
-    WeftCatalog *self = g_atomic_rc_box_new(WeftCatalog);
+    WeftCatalog *self = g_atomic_rc_box_new0(WeftCatalog);
 
     self->analyses = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     self->outputs = g_ptr_array_new_null_terminated(1, NULL, TRUE);
@@ -56,6 +57,18 @@ void
 weft_catalog_add_output(WeftCatalog *self, const WeftOutput *output)
 {
     g_ptr_array_add(self->outputs, (gpointer)output);
+}
+
+void
+weft_catalog_set_symbolizer(WeftCatalog *self, WeftSymbolizer *symbolizer)
+{
+    self->symbolizer = symbolizer;
+}
+
+WeftSymbolizer *
+weft_catalog_get_symbolizer(const WeftCatalog *self)
+{
+    return self->symbolizer;
 }
 
 gpointer

@@ -23,9 +23,10 @@
 #define PRINTING (WEFT_OPTION_BIT(FORMAT) | WEFT_OPTION_BIT(OUTPUT))
 #define LISTING (READING | PRINTING | WEFT_OPTION_BIT(SORT) | WEFT_OPTION_BIT(LIMIT))
 #define FILTERING (LISTING | WEFT_OPTION_BIT(FILTER))
+#define NAMING (WEFT_OPTION_BIT(SYMBOLS) | WEFT_OPTION_BIT(SYSROOT))
 #define DRAWING                                                                                                        \
     (READING | WEFT_OPTION_BIT(OUTPUT) | WEFT_OPTION_BIT(SIZE) | WEFT_OPTION_BIT(THEME) | WEFT_OPTION_BIT(THREAD) |    \
-     WEFT_OPTION_BIT(ALL_ROWS))
+     WEFT_OPTION_BIT(ALL_ROWS) | NAMING)
 
 typedef struct {
     const char *name;
@@ -42,7 +43,7 @@ static const Command commands[] = {
     {"events", "TRACE...", N_("Events in time order"), "--sample --from +1.5s --limit 20",
      FILTERING | WEFT_OPTION_BIT(COUNT), weft_command_events},
     {"table", "NAME TRACE...", N_("A table, exact for any range"), "threads --sample --sort -running_ns --limit 10",
-     FILTERING, weft_command_table},
+     FILTERING | NAMING, weft_command_table},
     {"states", "ANALYSIS TRACE...", N_("The intervals that an analysis found"),
      "kernel --sample --path 'cpus/0/*' --at +1s",
      FILTERING | WEFT_OPTION_BIT(PATH) | WEFT_OPTION_BIT(AT) | WEFT_OPTION_BIT(WHY), weft_command_states},

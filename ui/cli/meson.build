@@ -19,6 +19,7 @@ cli_lib = static_library(
   'printer.c',
   'query.c',
   'row-format.c',
+  'symbol-options.c',
   'usage.c',
   dependencies: views_dep,
 )

@@ -4,6 +4,7 @@
 #include "errors.h"
 #include "programs.h"
 #include "settings.h"
+#include "symbol-options.h"
 #include "usage.h"
 
 #include <glib/gi18n.h>
@@ -189,7 +190,10 @@ WeftQuery *
 weft_query_new_for_outputs(const WeftInvocation *invocation, const WeftOutput *const *outputs, GError **error)
 {
     g_autoptr(GPtrArray) analyses = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_autoptr(WeftSymbolPlaces) places = weft_symbol_options_read(invocation, error);
 
+    if (places == NULL)
+        return NULL;
     for (const WeftOutput *const *output = outputs; *output != NULL; output++)
         weft_output_add_analyses(*output, analyses);
 
@@ -199,6 +203,8 @@ weft_query_new_for_outputs(const WeftInvocation *invocation, const WeftOutput *c
         if (!weft_output_check(*outputs, self->experiment, &cause))
             return fail_as_unavailable((*outputs)->id, cause, error);
     }
+    if (self != NULL)
+        weft_symbol_options_apply(g_steal_pointer(&places), invocation->catalog, self->experiment);
     return g_steal_pointer(&self);
 }
 

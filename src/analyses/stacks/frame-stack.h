@@ -1,0 +1,42 @@
+/* frame-stack.h: the open frames of one thread, from every source, written to a history as they close. */
+#pragma once
+
+#include "history-writer.h"
+
+/* An exit only ever closes frames of its own source. */
+typedef enum {
+    WEFT_SOURCE_NATIVE, /* the one whose exits say which function they leave */
+    WEFT_SOURCE_NATIVE_FAST,
+    WEFT_SOURCE_PYTHON,
+    WEFT_N_SOURCES,
+} WeftFrameSource;
+
+typedef struct WeftFrameStack WeftFrameStack;
+
+/* Its levels go in @folder. Calls that were under way when it was first seen are shown from @start_ns. */
+WeftFrameStack *weft_frame_stack_new(WeftHistoryWriter *history, WeftAttribute folder, gint64 start_ns);
+void weft_frame_stack_free(WeftFrameStack *self);
+
+void weft_frame_stack_enter(WeftFrameStack *self, WeftFrameSource source, guint32 function, guint64 address,
+                            gint64 time_ns);
+
+/* Leaves the innermost frame of @source, if there is one. */
+void weft_frame_stack_leave(WeftFrameStack *self, WeftFrameSource source, gint64 time_ns);
+
+/* Leaves the innermost native frame at @address, cutting short those that it called. FALSE if there is none. */
+gboolean weft_frame_stack_leave_address(WeftFrameStack *self, guint64 address, gint64 time_ns);
+
+/* Leaves a native function that was not seen to be entered. */
+void weft_frame_stack_leave_unseen(WeftFrameStack *self, guint32 function, gint64 time_ns);
+
+/* Events may be missing here. */
+void weft_frame_stack_note_loss(WeftFrameStack *self, gint64 time_ns);
+
+/* Cuts every frame short and ends the levels. Only the two functions below may follow. */
+void weft_frame_stack_close(WeftFrameStack *self, gint64 time_ns);
+
+/* When it last changed. */
+gint64 weft_frame_stack_get_time(const WeftFrameStack *self);
+
+/* Of WeftAttribute, outermost first. */
+const GArray *weft_frame_stack_get_levels(const WeftFrameStack *self);

@@ -1,0 +1,195 @@
+#include "stack-analysis.h"
+
+#include "errors.h"
+#include "kernel/kernel-analysis.h"
+#include "stack-pass.h"
+#include "stack-results.h"
+
+#include <glib/gi18n.h>
+
+#define ANY_CHANNEL G_MAXUINT
+
+static gboolean
+has_calls(const WeftStore *store, guint channel)
+{
+    for (guint i = 0; i < weft_store_get_n_classes(store); i++) {
+        const WeftEventClass *class = weft_store_get_class(store, i);
+        WeftStackMeaning meaning = weft_stack_meaning_of(class);
+
+        if (weft_stack_meaning_is_call(&meaning) && (channel == ANY_CHANNEL || class->channel == channel))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static guint64
+rate(G_GNUC_UNUSED const WeftAnalysis *self, const WeftStore *store)
+{
+    return has_calls(store, ANY_CHANNEL) ? 1 : 0;
+}
+
+static WeftPass *
+pass_new(const WeftPassSetup *setup)
+{
+    WeftStackPass *self = g_new(WeftStackPass, 1);
+
+    *self = (WeftStackPass){{setup->analysis}, setup->out, .loss_end_ns = G_MAXINT64};
+    if (setup->needed != NULL)
+        self->kernel = weft_kernel_results_of(setup->needed);
+    weft_stack_threads_init(self);
+    weft_stack_functions_init(self);
+    return &self->base;
+}
+
+static void
+pass_free(WeftPass *pass)
+{
+    weft_stack_functions_clear((WeftStackPass *)pass);
+    weft_stack_threads_clear((WeftStackPass *)pass);
+    g_free(pass);
+}
+
+static void
+begin_trace(WeftPass *pass, const WeftFedTrace *trace)
+{
+    ((WeftStackPass *)pass)->range.start_ns = weft_store_get_range(trace->store).start_ns + trace->shift_ns;
+}
+
+/* Tells the stacks of both ends of each loss before @time_ns. Returns the time up to which there is no more to tell. */
+static gint64
+pass_losses(WeftStackPass *self, const WeftFedTrace *trace, gint64 time_ns)
+{
+    guint n_losses = 0;
+    const WeftLoss *losses = weft_store_get_losses(trace->store, &n_losses);
+
+    for (;;) {
+        const WeftLoss *loss = self->next_loss < n_losses ? &losses[self->next_loss] : NULL;
+        gint64 start_ns = loss != NULL ? loss->range.start_ns + trace->shift_ns : G_MAXINT64;
+
+        if (self->loss_end_ns <= MIN(start_ns, time_ns)) {
+            weft_stack_threads_note_loss(self, self->loss_end_ns);
+            self->loss_end_ns = G_MAXINT64;
+        }
+        if (loss == NULL || start_ns >= time_ns)
+            return MIN(start_ns, self->loss_end_ns - 1);
+        self->next_loss++;
+        if (!weft_range_is_empty(loss->range) && has_calls(trace->store, loss->channel)) {
+            gint64 end_ns = loss->range.end_ns + trace->shift_ns;
+
+            weft_stack_threads_note_loss(self, start_ns);
+            self->loss_end_ns = self->loss_end_ns != G_MAXINT64 ? MAX(self->loss_end_ns, end_ns) : end_ns;
+        }
+    }
+}
+
+static void
+handle_call(WeftStackPass *self, const WeftStackEvent *event)
+{
+    WeftStackThread *thread = weft_stack_threads_find(self, event);
+    guint64 address = weft_stack_event_get(event, WEFT_STACK_FIELD_ADDRESS);
+    WeftFrameSource source = event->meaning.source;
+
+    if (thread == NULL)
+        self->report.n_without_thread++;
+    else if (event->meaning.kind == WEFT_STACK_EVENT_ENTRY)
+        weft_frame_stack_enter(thread->stack, source, weft_stack_functions_find(self, thread->process, event), address,
+                               event->time_ns);
+    else if (source != WEFT_SOURCE_NATIVE)
+        weft_frame_stack_leave(thread->stack, source, event->time_ns);
+    else if (!weft_frame_stack_leave_address(thread->stack, address, event->time_ns))
+        weft_frame_stack_leave_unseen(thread->stack, weft_stack_functions_find(self, thread->process, event),
+                                      event->time_ns);
+}
+
+static gboolean
+feed(WeftPass *pass, const WeftFedTrace *trace, guint index, GError **error)
+{
+    WeftStackPass *self = (WeftStackPass *)pass;
+    const WeftChunk *chunk = weft_store_get_chunk(trace->store, index);
+    g_autofree WeftStackEvent *events = g_new(WeftStackEvent, chunk->n_groups);
+    gint64 quiet_until_ns = G_MININT64;
+
+    for (guint i = 0; i < chunk->n_groups; i++) {
+        weft_stack_event_init(&events[i], trace->store, chunk, i);
+        if (weft_stack_meaning_is_call(&events[i].meaning) && self->kernel.history == NULL &&
+            !weft_stack_event_has(&events[i], WEFT_STACK_FIELD_VTID)) {
+            g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT,
+                                _("the calls do not say which thread made them, and no kernel trace tells. Record "
+                                  "them with: lttng add-context --userspace --type=vtid --type=vpid"));
+            return FALSE;
+        }
+    }
+    for (guint i = 0; i < chunk->n_events; i++) {
+        WeftStackEvent *event = &events[weft_column_get(&chunk->groups, i)];
+
+        event->index = i;
+        event->time_ns = weft_column_get_signed(&chunk->times, i) + trace->shift_ns;
+        if (event->time_ns > quiet_until_ns)
+            quiet_until_ns = pass_losses(self, trace, event->time_ns);
+        if (weft_stack_meaning_is_call(&event->meaning))
+            handle_call(self, event);
+        else if (event->meaning.kind != WEFT_STACK_EVENT_OTHER)
+            weft_stack_functions_update_map(self, event);
+        event->row++;
+    }
+    return TRUE;
+}
+
+static gboolean
+end_trace(WeftPass *pass, const WeftFedTrace *trace)
+{
+    ((WeftStackPass *)pass)->range.end_ns = weft_store_get_range(trace->store).end_ns + trace->shift_ns;
+    return TRUE;
+}
+
+static void
+publish(WeftPass *pass)
+{
+    WeftStackPass *self = (WeftStackPass *)pass;
+
+    weft_stack_threads_publish(self);
+    weft_stack_functions_publish(self);
+    weft_results_writer_set_records(self->out, WEFT_STACK_RECORDS_REPORT, (const guint8 *)&self->report,
+                                    sizeof self->report);
+}
+
+static void
+finish(WeftPass *pass)
+{
+    weft_stack_threads_close((WeftStackPass *)pass);
+    publish(pass);
+}
+
+static void
+add_warnings(G_GNUC_UNUSED const WeftAnalysis *self, const WeftResults *results, GPtrArray *warnings)
+{
+    const WeftStackReport *report = weft_stack_results_of(results).report;
+
+    if (report->n_without_thread > 0)
+        g_ptr_array_add(warnings, g_strdup_printf(_("the kernel trace does not tell the thread of some entries and "
+                                                    "exits (%llu), which are left out. Record it with: lttng "
+                                                    "add-context --userspace --type=vtid"),
+                                                  (unsigned long long)report->n_without_thread));
+    if (report->n_without_process > 0)
+        g_ptr_array_add(warnings, g_strdup(_("functions may lack names, because binaries were recorded without their "
+                                             "process. Record it with: lttng add-context --userspace --type=vpid")));
+}
+
+const WeftAnalysis weft_stack_analysis = {
+    .id = "call-stack",
+    .version = 1,
+    .scope = WEFT_PER_TRACE,
+    .needs = &weft_kernel_analysis,
+    .schema = &weft_stack_schema,
+    .missing = N_("It needs function entries and exits. Build with -finstrument-functions, preload "
+                  "liblttng-ust-cyg-profile.so, and record them with: lttng enable-event --userspace 'lttng_ust_*'"),
+    .rate = rate,
+    .pass_new = pass_new,
+    .pass_free = pass_free,
+    .begin_trace = begin_trace,
+    .feed = feed,
+    .end_trace = end_trace,
+    .publish = publish,
+    .finish = finish,
+    .add_warnings = add_warnings,
+};

@@ -1,0 +1,79 @@
+/* stack-schema.h: what the call-stack analysis writes. A thread has an attribute for each level of its stack, whose
+ * intervals are frames. Every frame lies within one of the level before. */
+#pragma once
+
+#include "kernel/kernel-schema.h"
+
+#define WEFT_STATE_FRAME (WEFT_STATE_NONE + 1)
+
+typedef enum {
+    WEFT_FRAME_NO_ENTRY = 1 << 0, /* it was not seen to begin here */
+    WEFT_FRAME_NO_EXIT = 1 << 1,
+    WEFT_FRAME_CONTINUED = 1 << 2, /* the rest of a call whose caller, of another source, returned first */
+    WEFT_FRAME_ODD = 1 << 3,       /* alternates, so that a history does not join two calls that touch */
+} WeftFrameFlags;
+
+#define WEFT_FRAME_FLAG_BITS 4
+
+static inline guint64
+weft_frame_value(guint32 function, guint flags)
+{
+    return weft_state_value(WEFT_STATE_FRAME, (guint64)function << WEFT_FRAME_FLAG_BITS | flags);
+}
+
+static inline guint32
+weft_frame_get_function(guint64 value)
+{
+    return (guint32)(weft_detail_of(value) >> WEFT_FRAME_FLAG_BITS);
+}
+
+static inline guint
+weft_frame_get_flags(guint64 value)
+{
+    return (guint)(weft_detail_of(value) & ((1u << WEFT_FRAME_FLAG_BITS) - 1));
+}
+
+typedef enum {
+    WEFT_STACK_RECORDS_THREADS,
+    WEFT_STACK_RECORDS_LEVELS,    /* of WeftAttribute: each thread's, outermost first */
+    WEFT_STACK_RECORDS_FUNCTIONS, /* the first stands for none */
+    WEFT_STACK_RECORDS_MODULES,   /* likewise */
+    WEFT_STACK_RECORDS_REPORT,    /* just one */
+} WeftStackRecords;
+
+/* One thread until it ends or runs exec. Texts are numbers in the results' strings. */
+typedef struct {
+    gint64 process; /* its pid, under its PID namespace in the upper half; or WEFT_UNKNOWN_ID */
+    gint32 tid;
+    guint32 name;
+    WeftThreadNumber kernel_thread; /* or WEFT_NOBODY */
+    WeftAttribute folder;
+    guint32 first_level;
+    guint32 n_levels;
+} WeftStackThreadRecord;
+
+/* An address, or else a name that the trace gave. Several may prove to be one function. */
+typedef struct {
+    guint64 address;
+    gint64 process;
+    guint32 module;
+    guint32 name;
+    guint32 file;
+    guint32 line;
+} WeftFunctionRecord;
+
+/* As a WeftModule. */
+typedef struct {
+    guint64 base;
+    guint64 size;
+    guint32 path;
+    guint32 build_id;
+    guint32 debug_link;
+    guint32 debug_link_crc;
+    guint64 is_pic;
+} WeftModuleRecord;
+
+typedef struct {
+    guint64 n_without_thread;  /* entries and exits that were left out */
+    guint64 n_without_process; /* events of mappings, likewise */
+} WeftStackReport;

@@ -1,0 +1,45 @@
+/* stack-set.h: the call stacks of an experiment, with their functions named. Immutable. */
+#pragma once
+
+#include "kernel/kernel-results.h"
+#include "stack-results.h"
+#include "symbolizer.h"
+
+/* One function, however many processes and traces call it. Text is not yet printable. */
+typedef struct {
+    guint index; /* in the set */
+    const char *name;
+    const char *library; /* or "" */
+    const char *file;    /* likewise */
+    guint line;
+    const char *nameless_in; /* the path of the binary that gave it no name, or NULL */
+} WeftFunction;
+
+typedef struct {
+    guint trace;
+    guint host;
+    WeftStackResults stacks;
+    const WeftKernelResults *kernel; /* or NULL */
+    const WeftFunction **functions;  /* by their number in @stacks */
+} WeftStackPart;
+
+typedef struct {
+    WeftExperiment *experiment;
+    GArray *parts;        /* of WeftStackPart */
+    GPtrArray *functions; /* of WeftFunction */
+    GArray *kernels;
+    WeftSymbolizer *symbolizer;
+    GPtrArray *problems; /* of WeftModuleProblem */
+} WeftStackSet;
+
+/* One that looks in @places, and then beside the traces that have calls. */
+WeftSymbolizer *weft_stack_symbolizer_new_take(WeftSymbolPlaces *places, const WeftExperiment *experiment);
+
+/* It reads binaries: not on the main thread. */
+WeftStackSet *weft_stack_set_new(WeftExperiment *experiment);
+void weft_stack_set_free(WeftStackSet *self);
+
+/* The attribute of the kernel's history that has the state of @thread, or the root. */
+WeftAttribute weft_stack_part_get_kernel_state(const WeftStackPart *self, const WeftStackThreadRecord *thread);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftStackSet, weft_stack_set_free)

@@ -1,0 +1,36 @@
+#include "symbol-options.h"
+
+#include "console.h"
+#include "stacks/stack-set.h"
+
+WeftSymbolPlaces *
+weft_symbol_options_read(const WeftInvocation *invocation, GError **error)
+{
+    g_autoptr(WeftSymbolPlaces) places = weft_symbol_places_new();
+    const char *sysroot = weft_invocation_get(invocation, WEFT_OPTION_SYSROOT);
+
+    if (sysroot != NULL && !weft_symbol_places_set_sysroot(places, sysroot, error))
+        return NULL;
+    for (const char *const *path = weft_invocation_get_all(invocation, WEFT_OPTION_SYMBOLS);
+         path != NULL && *path != NULL; path++) {
+        if (!weft_symbol_places_add(places, *path, error))
+            return NULL;
+    }
+    return g_steal_pointer(&places);
+}
+
+void
+weft_symbol_options_apply(WeftSymbolPlaces *places, WeftCatalog *catalog, WeftExperiment *experiment)
+{
+    WeftSymbolizer *symbolizer = weft_stack_symbolizer_new_take(places, experiment);
+
+    weft_catalog_set_symbolizer(catalog, weft_catalog_keep(catalog, symbolizer, (GDestroyNotify)weft_symbolizer_unref));
+
+    g_autoptr(WeftStackSet) set = weft_stack_set_new(experiment);
+    g_auto(GStrv) warnings = weft_symbolizer_dup_warnings(symbolizer);
+
+    for (char **warning = warnings; *warning != NULL; warning++)
+        weft_console_warn(*warning);
+    for (guint i = 0; i < set->problems->len; i++)
+        weft_console_warn(((const WeftModuleProblem *)set->problems->pdata[i])->message);
+}
