@@ -20,7 +20,7 @@ const char weft_packet_metadata[] =
     "event { name = e; id = 0; fields := struct { u32 n; }; };\n";
 
 static void
-put(GByteArray *stream, guint64 value, guint size)
+put_integer(GByteArray *stream, guint64 value, guint size)
 {
     g_byte_array_append(stream, (const guint8 *)&(guint64){GUINT64_TO_LE(value)}, size);
 }
@@ -30,21 +30,21 @@ weft_append_packet(GByteArray *stream, WeftPacketSketch packet, const guint64 *t
 {
     guint64 content_size = WEFT_PACKET_HEADER_SIZE + (guint64)n_events * WEFT_PACKET_EVENT_SIZE;
 
-    put(stream, 0xc1fc1fc1, 4);
-    put(stream, 0, 8);
-    put(stream, (guint64)packet.uuid << 56, 8);
-    put(stream, packet.start, 8);
-    put(stream, packet.end, 8);
-    put(stream, 8 * content_size, 4);
-    put(stream, 8 * (content_size + packet.padding), 4);
-    put(stream, packet.sequence, 4);
-    put(stream, packet.n_discarded, 4);
-    put(stream, packet.cpu, 4);
+    put_integer(stream, 0xc1fc1fc1, 4);
+    put_integer(stream, 0, 8);
+    put_integer(stream, (guint64)packet.uuid << 56, 8);
+    put_integer(stream, packet.start, 8);
+    put_integer(stream, packet.end, 8);
+    put_integer(stream, 8 * content_size, 4);
+    put_integer(stream, 8 * (content_size + packet.padding), 4);
+    put_integer(stream, packet.sequence, 4);
+    put_integer(stream, packet.n_discarded, 4);
+    put_integer(stream, packet.cpu, 4);
     for (guint i = 0; i < n_events; i++) {
-        put(stream, 0, 2);
-        put(stream, times[i], 4);
-        put(stream, times[i], 4);
+        put_integer(stream, 0, 2);
+        put_integer(stream, times[i], 4);
+        put_integer(stream, times[i], 4);
     }
     for (guint i = 0; i < packet.padding; i++)
-        put(stream, 0, 1);
+        put_integer(stream, 0, 1);
 }

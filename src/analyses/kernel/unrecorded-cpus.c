@@ -1,6 +1,7 @@
 /* A CPU without events may be idle or offline. Once a thread is queued for it, it is neither: it was not recorded, and
  * counts as losing events throughout the trace. */
 #include "kernel-model.h"
+#include "switch-lookahead.h"
 #include "units.h"
 
 /* A thread queued this close to the end may really not have come on its CPU yet. */

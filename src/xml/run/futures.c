@@ -7,7 +7,7 @@ typedef struct {
     const WeftXmlChange *change;
     WeftAttribute attribute;
     WeftXmlValue value;
-    WeftXmlOrigin origin;
+    WeftXmlSetter origin;
 } Future;
 
 void

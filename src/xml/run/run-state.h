@@ -94,7 +94,7 @@ typedef struct {
     guint trace;
     guint64 row;
     gint64 time_ns;
-} WeftXmlOrigin;
+} WeftXmlSetter;
 
 typedef struct {
     WeftAttribute attribute;
@@ -130,7 +130,7 @@ struct WeftXmlRun {
     guint n_futures;
     guint64 n_futures_ever;
     gint64 next_future_ns;
-    const WeftXmlOrigin *future_origin; /* while a future change is being applied */
+    const WeftXmlSetter *future_origin; /* while a future change is being applied */
 
     WeftXmlMachine *machines;
     struct WeftXmlScenarios *scenarios;
@@ -155,7 +155,7 @@ G_GNUC_NO_INLINE void weft_xml_run_fault(WeftXmlRun *run, WeftXmlFaultKind kind,
 
 /* run.c */
 void weft_xml_run_flush(WeftXmlRun *run);
-WeftXmlOrigin weft_xml_run_get_origin(const WeftXmlRun *run);
+WeftXmlSetter weft_xml_run_get_origin(const WeftXmlRun *run);
 
 /* One event can write a great deal, so the end of a chunk may be too late to keep memory bounded. */
 static inline void

@@ -52,12 +52,12 @@ weft_xml_run_free(WeftXmlRun *self)
     g_free(self);
 }
 
-WeftXmlOrigin
+WeftXmlSetter
 weft_xml_run_get_origin(const WeftXmlRun *run)
 {
     if (run->future_origin != NULL)
         return *run->future_origin;
-    return (WeftXmlOrigin){run->source->trace, run->source->chunk.first_event + run->index, run->now_ns};
+    return (WeftXmlSetter){run->source->trace, run->source->chunk.first_event + run->index, run->now_ns};
 }
 
 void

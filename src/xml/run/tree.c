@@ -79,7 +79,7 @@ notify(WeftXmlRun *run, WeftAttribute attribute, guint site)
         return;
     }
 
-    WeftXmlOrigin origin = weft_xml_run_get_origin(run);
+    WeftXmlSetter origin = weft_xml_run_get_origin(run);
 
     run->watch.cause = (WeftXmlCause){TRUE, origin.trace, origin.row, origin.time_ns, run->program->sites[site].place};
 }
