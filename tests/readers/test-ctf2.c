@@ -147,8 +147,7 @@ WEFT_TEST(damaged_metadata_gets_its_line_column_and_cause)
 {
     assert_refused(PREAMBLE "|{'type' 1}",
                    ":2:10: this is not valid JSON: object key and value must be separated by a colon (':')");
-    assert_refused(PREAMBLE "|{'type':'trace-class'\n" PREAMBLE,
-                   ":3:1: a fragment ends before its brackets are closed");
+    assert_refused(PREAMBLE "|{'type':'trace-class'\n" PREAMBLE, ":3:1: the JSON ends before its brackets are closed");
     assert_refused(PREAMBLE "|0", ":2:3: expected an object");
     assert_refused("|{'type':'trace-class'}", ":1:2: the first fragment, and no other, must be a preamble");
     assert_refused("|{'type':'preamble','version':3}", "version 3 of CTF is not supported");

@@ -73,7 +73,7 @@ WEFT_TEST(long_lists_are_refused)
                    "the environment has more than 4096 entries");
     assert_refused(repeat(g_string_new(START), 65537, "stream { id = ", "; };"),
                    "the trace declares more than 65536 streams");
-    assert_refused(repeat(g_string_new("\x1e["), 1 << 20, "0,", NULL), "a fragment has more than 1048576 values");
+    assert_refused(repeat(g_string_new("\x1e["), 1 << 20, "0,", NULL), "the JSON has more than 1048576 values");
 }
 
 WEFT_TEST(the_search_for_lengths_gives_up)

@@ -51,7 +51,7 @@ static int
 add(Builder *self, WeftJsonKind kind, const char *text, gsize length)
 {
     if (++self->n_parts > WEFT_JSON_MAX_PARTS)
-        return weft_reader_fail(&self->error, _("a fragment has more than %u values"), WEFT_JSON_MAX_PARTS);
+        return weft_reader_fail(&self->error, _("the JSON has more than %u values"), WEFT_JSON_MAX_PARTS);
 
     WeftJson *value = weft_arena_new0(self->arena, WeftJson, 1);
 
@@ -154,7 +154,7 @@ parse_records(Builder *self, const char *text, gsize length)
         if (status != yajl_status_ok)
             return get_place(self);
         if (self->depth > 0) {
-            weft_reader_fail(&self->error, _("a fragment ends before its brackets are closed"));
+            weft_reader_fail(&self->error, _("the JSON ends before its brackets are closed"));
             return end;
         }
     }
