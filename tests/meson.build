@@ -5,6 +5,7 @@ test_env = environment({
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(meson.current_source_dir() / 'leaks.supp'),
   'TZ': 'UTC',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+  'WEFT_TEST_DATA': meson.current_source_dir() / 'data',
   # The analyses and choices of whoever runs the tests stay out of them.
   'XDG_CONFIG_HOME': meson.current_build_dir() / 'home' / 'config',
   'XDG_DATA_HOME': meson.current_build_dir() / 'home' / 'data',

@@ -160,6 +160,39 @@ weft_store_new(WeftBlockFile *file, const WeftStore *earlier, GError **error)
     return g_steal_pointer(&self);
 }
 
+static gboolean
+shift_range(WeftRange *range, gint64 shift_ns)
+{
+    if (range->start_ns == 0 && range->end_ns == 0)
+        return TRUE;
+    if (range->end_ns > WEFT_MAX_TIME_NS - shift_ns || range->start_ns < -WEFT_MAX_TIME_NS - shift_ns)
+        return FALSE;
+    *range = (WeftRange){range->start_ns + shift_ns, range->end_ns + shift_ns};
+    return TRUE;
+}
+
+WeftStore *
+weft_store_new_shifted(const WeftStore *store, gint64 shift_ns)
+{
+    g_autoptr(WeftStore) self = store_new(store->file);
+    WeftRange range = weft_store_get_range(store);
+    gboolean fits = shift_range(&range, shift_ns);
+
+    inherit(self, store);
+    if (!shift_range(&self->info.expected, shift_ns))
+        self->info.expected = (WeftRange){0};
+    for (guint i = 0; i < self->losses->len; i++)
+        fits &= shift_range(&g_array_index(self->losses, WeftLoss, i).range, shift_ns);
+    g_array_sort(self->losses, weft_loss_compare);
+
+    /* A column holds distances from its least value. */
+    for (guint i = 0; i < self->chunks->len; i++) {
+        g_array_index(self->chunks, WeftChunk, i).times.min += (guint64)shift_ns;
+        g_array_index(self->chunks, WeftChunk, i).times.max += (guint64)shift_ns;
+    }
+    return fits ? g_steal_pointer(&self) : NULL;
+}
+
 WeftStore *
 weft_store_ref(WeftStore *self)
 {

@@ -37,6 +37,9 @@ typedef struct WeftStore WeftStore;
 
 /* @earlier is the store of a shorter view of the same file, or NULL. Its classes and chunks keep their indices. */
 WeftStore *weft_store_new(WeftBlockFile *file, const WeftStore *earlier, GError **error);
+
+/* The same events @shift_ns later; they are not copied. NULL if that is beyond WEFT_MAX_TIME_NS. */
+WeftStore *weft_store_new_shifted(const WeftStore *store, gint64 shift_ns);
 WeftStore *weft_store_ref(WeftStore *self);
 void weft_store_unref(WeftStore *self);
 

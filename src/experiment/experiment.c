@@ -6,9 +6,6 @@
 
 #include <glib/gi18n.h>
 
-/* A clock that reads less than twenty years counts from boot, or was never set. */
-#define EARLIEST_WALL_CLOCK_NS (G_GINT64_CONSTANT(20) * 365 * 86400 * WEFT_NS_PER_S)
-
 typedef struct {
     const WeftAnalysis *analysis;
     guint part;
@@ -261,12 +258,14 @@ warn_of_own_clocks(WeftExperiment *self)
         const WeftTrace *trace = weft_experiment_get_trace(self, i);
         const WeftTraceInfo *info = weft_store_get_info(trace->store);
 
+        if (trace->user_shift_ns != 0)
+            continue;
         if (g_str_equal(info->clock_id, WEFT_CLOCK_UPTIME))
             g_ptr_array_add(self->warnings, g_strdup_printf(_("%s: its times count from its program's start, so they "
                                                               "are not lined up with the other traces"),
                                                             trace->path));
-        else if (g_str_equal(info->clock_id, WEFT_CLOCK_MONOTONIC) && self->range.end_ns >= EARLIEST_WALL_CLOCK_NS &&
-                 info->clock_offset_ns + trace->shift_ns == 0)
+        else if (g_str_equal(info->clock_id, WEFT_CLOCK_MONOTONIC) &&
+                 self->range.end_ns >= WEFT_EARLIEST_WALL_CLOCK_NS && info->clock_offset_ns + trace->shift_ns == 0)
             g_ptr_array_add(self->warnings, g_strdup_printf(_("%s: its times count from boot, and no kernel trace of "
                                                               "its host says when that was"),
                                                             trace->path));
@@ -338,7 +337,7 @@ weft_experiment_new(const char *name, const GPtrArray *inputs, WeftCatalog *cata
         if (input->store != NULL)
             add_trace(self, (WeftTrace){g_strdup(input->path), g_strdup(input->name),
                                         find_or_add_host(self, input, host_names), weft_input_find_shift(input, inputs),
-                                        weft_store_ref(input->store)});
+                                        weft_store_ref(input->store), input->user_shift_ns});
     }
     g_array_sort(self->losses, weft_loss_compare);
     warn_of_own_clocks(self);
@@ -433,7 +432,7 @@ weft_experiment_get_range(const WeftExperiment *self)
 gboolean
 weft_experiment_has_wall_clock(const WeftExperiment *self)
 {
-    return self->range.start_ns >= EARLIEST_WALL_CLOCK_NS;
+    return self->range.start_ns >= WEFT_EARLIEST_WALL_CLOCK_NS;
 }
 
 const GArray *

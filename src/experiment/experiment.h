@@ -3,6 +3,10 @@
 
 #include "results.h"
 #include "store.h"
+#include "units.h"
+
+/* A clock that reads less than twenty years counts from boot, or was never set. */
+#define WEFT_EARLIEST_WALL_CLOCK_NS (G_GINT64_CONSTANT(20) * 365 * 86400 * WEFT_NS_PER_S)
 
 typedef struct WeftAnalysis WeftAnalysis;
 typedef struct WeftCatalog WeftCatalog;
@@ -14,6 +18,7 @@ typedef struct {
     guint host;
     gint64 shift_ns; /* added to its times when they are read; always 0 for a kernel trace */
     WeftStore *store;
+    gint64 user_shift_ns; /* how far the user has moved it; @store's times include that */
 } WeftTrace;
 
 typedef struct {

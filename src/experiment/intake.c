@@ -1,5 +1,6 @@
 #include "intake.h"
 
+#include "adjustment.h"
 #include "config.h"
 #include "errors.h"
 #include "importer.h"
@@ -157,13 +158,33 @@ list_inputs(WeftIntake *self, GVariant *found)
     g_ptr_array_sort(self->inputs, compare_kernel_first);
 }
 
-static void
-take_from_cache(WeftIntake *self, WeftInput *input)
+/* The cache keeps a store on its own clock, but what is made from a shifted one has other times, and so another key. */
+static gboolean
+offer_store(WeftInput *input, WeftStore *store, GError **error)
+{
+    WeftStore *shown =
+        input->user_shift_ns != 0 ? weft_store_new_shifted(store, input->user_shift_ns) : weft_store_ref(store);
+
+    if (shown == NULL) {
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT,
+                    _("%s: the shift would put its events more than 146 years from the clock's zero"), input->path);
+        return FALSE;
+    }
+    g_clear_pointer(&input->store, weft_store_unref);
+    input->store = shown;
+    if (input->user_shift_ns != 0)
+        weft_cache_key_add_number(&input->key, (guint64)input->user_shift_ns);
+    return TRUE;
+}
+
+static gboolean
+take_from_cache(WeftIntake *self, WeftInput *input, GError **error)
 {
     g_autoptr(WeftBlockFile) file = weft_cache_find(self->cache, &input->key);
+    g_autoptr(WeftStore) store = file != NULL ? weft_store_new(file, NULL, NULL) : NULL;
 
-    input->store = file != NULL ? weft_store_new(file, NULL, NULL) : NULL;
-    input->is_settled = input->was_cached = input->store != NULL;
+    input->is_settled = input->was_cached = store != NULL;
+    return store == NULL || offer_store(input, store, error);
 }
 
 static gboolean
@@ -202,8 +223,8 @@ start_next_import(WeftIntake *self, GError **error)
 }
 
 WeftIntake *
-weft_intake_new(const char *const *paths, GHashTable *settings, WeftCache *cache, GCancellable *cancellable,
-                GError **error)
+weft_intake_new(const char *const *paths, const GArray *adjustments, GHashTable *settings, WeftCache *cache,
+                GCancellable *cancellable, GError **error)
 {
     g_autoptr(WeftIntake) self = g_new(WeftIntake, 1);
 
@@ -224,13 +245,15 @@ weft_intake_new(const char *const *paths, GHashTable *settings, WeftCache *cache
     if (found == NULL)
         return NULL;
     list_inputs(self, found);
+    if (!weft_adjustments_apply(adjustments, self->inputs, error))
+        return NULL;
     for (guint i = 0; i < self->inputs->len; i++) {
         WeftInput *input = self->inputs->pdata[i];
 
         if (g_cancellable_set_error_if_cancelled(cancellable, error))
             return NULL;
-        if (!input->is_settled)
-            take_from_cache(self, input);
+        if (!input->is_settled && !take_from_cache(self, input, error))
+            return NULL;
     }
     return start_next_import(self, error) ? g_steal_pointer(&self) : NULL;
 }
@@ -274,9 +297,8 @@ extend_view(Import *import, GError **error)
     import->file = g_steal_pointer(&file);
     import->viewed_size = import->written_size;
     if (weft_store_get_n_chunks(store) > 0 || weft_store_is_complete(store)) {
-        g_clear_pointer(&import->input->store, weft_store_unref);
-        import->input->store = weft_store_ref(store);
         import->input->key = import->key;
+        return offer_store(import->input, store, error);
     }
     return TRUE;
 }

@@ -11,9 +11,10 @@ typedef struct {
     char *name;
     char *host_id;
     gboolean is_kernel;
-    guint source;  /* its index in the child */
-    guint64 size;  /* of its files */
-    char *trouble; /* why it was not read, or not to its end; or NULL */
+    gint64 user_shift_ns; /* @store's times include it */
+    guint source;         /* its index in the child */
+    guint64 size;         /* of its files */
+    char *trouble;        /* why it was not read, or not to its end; or NULL */
 
     WeftStore *store;    /* NULL until it has events or is whole */
     WeftCacheKey key;    /* of what @store will be. It changes if the import starts over or is cut off. */
@@ -25,8 +26,8 @@ typedef struct {
 typedef struct WeftIntake WeftIntake;
 
 /* Finds the traces, takes those that @cache has, and starts on the first of the others. */
-WeftIntake *weft_intake_new(const char *const *paths, GHashTable *settings, WeftCache *cache, GCancellable *cancellable,
-                            GError **error);
+WeftIntake *weft_intake_new(const char *const *paths, const GArray *adjustments, GHashTable *settings, WeftCache *cache,
+                            GCancellable *cancellable, GError **error);
 void weft_intake_free(WeftIntake *self);
 
 const char *weft_intake_get_title(const WeftIntake *self);

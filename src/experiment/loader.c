@@ -203,7 +203,8 @@ weft_experiment_load(const WeftLoadRequest *request, GCancellable *cancellable, 
     self.cache = weft_cache_new(error);
     if (self.cache == NULL)
         return NULL;
-    self.intake = weft_intake_new(request->paths, request->settings, self.cache, cancellable, error);
+    self.intake =
+        weft_intake_new(request->paths, request->adjustments, request->settings, self.cache, cancellable, error);
     if (self.intake == NULL)
         return NULL;
     self.schedule = weft_schedule_new(request, weft_intake_get_inputs(self.intake), self.cache);

@@ -22,6 +22,8 @@ typedef struct {
     void (*on_progress)(const WeftProgress *progress, WeftExperiment *preview, gpointer user_data);
     gpointer user_data;
     gboolean wants_previews;
+
+    const GArray *adjustments; /* of WeftAdjustment, or NULL */
 } WeftLoadRequest;
 
 /* Blocks until all is loaded. Fails if nothing could be read; other trouble is among the warnings. Cancelling ends

@@ -1,5 +1,6 @@
 experiment_lib = static_library(
   'weft-experiment',
+  'adjustment.c',
   'analysis-run.c',
   'analysis.c',
   'catalog.c',
@@ -12,12 +13,16 @@ experiment_lib = static_library(
   'importer.c',
   'intake.c',
   'loader.c',
+  'node.c',
   'output.c',
   'schedule.c',
   'settings.c',
   'trace-choice.c',
   'trace-names.c',
   'turns.c',
+  'workspace-file.c',
+  'workspace-format.c',
+  'workspace.c',
   dependencies: [readers_dep, results_dep],
 )
 experiment_dep = declare_dependency(

@@ -1,6 +1,6 @@
 running_lib = static_library('running', 'running.c', dependencies: support_dep)
 
-foreach name : ['caching', 'commands', 'filtering', 'jvm', 'segments', 'mpi', 'power', 'shipped', 'stacks', 'trouble', 'xml']
+foreach name : ['caching', 'commands', 'filtering', 'jvm', 'segments', 'mpi', 'power', 'shipped', 'stacks', 'trouble', 'workspaces', 'xml']
   test(
     name,
     executable('test-' + name, 'test-@0@.c'.format(name), link_with: running_lib, dependencies: [support_dep, yajl_dep]),

@@ -1,4 +1,4 @@
-foreach name : ['experiment', 'loader', 'scopes']
+foreach name : ['experiment', 'loader', 'scopes', 'workspace']
   test(
     name,
     executable('test-' + name, 'test-@0@.c'.format(name), 'loading.c', dependencies: [support_dep, experiment_dep]),

@@ -9,6 +9,7 @@
 #include "offerings.h"
 #include "output-stream.h"
 #include "usage.h"
+#include "workspace-option.h"
 
 #include <glib/gi18n.h>
 #include <signal.h>
@@ -19,7 +20,7 @@
 
 #define ALWAYS (WEFT_OPTION_BIT(HELP) | WEFT_OPTION_BIT(VERSION))
 #define OPENING (WEFT_OPTION_BIT(XML) | WEFT_OPTION_BIT(ANY_TRACE) | WEFT_OPTION_BIT(SAMPLE))
-#define READING (OPENING | WEFT_OPTION_BIT(FROM) | WEFT_OPTION_BIT(TO) | WEFT_OPTION_BIT(SET))
+#define READING (OPENING | WEFT_OPTION_BIT(FROM) | WEFT_OPTION_BIT(TO) | WEFT_OPTION_BIT(SET) | WEFT_OPTION_BIT(SHIFT))
 #define PRINTING (WEFT_OPTION_BIT(FORMAT) | WEFT_OPTION_BIT(OUTPUT))
 #define LISTING (READING | PRINTING | WEFT_OPTION_BIT(SORT) | WEFT_OPTION_BIT(LIMIT))
 #define FILTERING (LISTING | WEFT_OPTION_BIT(FILTER))
@@ -51,6 +52,8 @@ static const Command commands[] = {
      "resources,control-flow --sample -o tour.png", DRAWING, weft_command_render},
     {"check", "FILE.xml...", N_("What is wrong with XML analyses"), "mine.xml --trace ~/lttng-traces/run",
      OPENING | WEFT_OPTION_BIT(TRACE) | WEFT_OPTION_BIT(SET) | WEFT_OPTION_BIT(OUTPUT), weft_command_check},
+    {"bookmarks", "NAME.weft", N_("A workspace's bookmarks and notes"), "run.weft --format csv",
+     PRINTING | WEFT_OPTION_BIT(SORT) | WEFT_OPTION_BIT(LIMIT), weft_command_bookmarks},
     {"cache", "info|clear", N_("Show or empty the cache"), "info", PRINTING, weft_command_cache},
 };
 
@@ -70,9 +73,10 @@ append_options(GString *help, guint32 options)
             g_string_append_printf(help, "  %-19s %s\n", form, _(info->description));
     }
     if ((options & WEFT_OPTION_BIT(FROM)) != 0)
-        g_string_append(help, _("\nA TRACE is any folder at or above a trace. Several make one experiment.\n"
-                                "A TIME is an offset from the start (+1.5s) or the end (-200ms), a time of day\n"
-                                "(14:03:07.25), a date and time (2026-03-01T14:03:07.25Z), or nanoseconds.\n"));
+        g_string_append(help,
+                        _("\nA TRACE is a folder at or above a trace, or a workspace. Several make one experiment.\n"
+                          "A TIME is an offset from the start (+1.5s) or the end (-200ms), a time of day\n"
+                          "(14:03:07.25), a date and time (2026-03-01T14:03:07.25Z), or nanoseconds.\n"));
 }
 
 static gboolean
@@ -90,7 +94,8 @@ print_help(const Command *command, GError **error)
     g_string_append(help, _("Weft shows what every thread and CPU was doing in a Linux trace.\n\nUsage:\n"));
     g_string_append_printf(help, "  weft %-39s %s\n", "[TRACE...]", _("Open the window"));
     for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
-        g_string_append_printf(help, "  weft %-6s %-32s %s\n", commands[i].name, commands[i].operands,
+        g_string_append_printf(help, "  weft %-6s %-*s %s\n", commands[i].name,
+                               38 - MAX((int)strlen(commands[i].name), 6), commands[i].operands,
                                _(commands[i].summary));
     append_options(help, LISTING | ALWAYS);
     g_string_append(help, _("\n“weft COMMAND --help” shows all of a command's options.\n"));
@@ -139,6 +144,8 @@ gather_offerings(const Command *command, WeftInvocation *invocation, GError **er
 
     if ((command->options & WEFT_OPTION_BIT(FROM)) == 0)
         return TRUE;
+    if (shows_xml && !weft_workspace_option_expand(invocation, error))
+        return FALSE;
     if (shows_xml || invocation->values[WEFT_OPTION_XML] != NULL)
         return weft_offerings_gather(invocation, error);
     invocation->catalog = weft_builtins_new_catalog();

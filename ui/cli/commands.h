@@ -10,6 +10,7 @@ gboolean weft_command_table(WeftInvocation *invocation, GError **error);
 gboolean weft_command_states(WeftInvocation *invocation, GError **error);
 gboolean weft_command_render(WeftInvocation *invocation, GError **error);
 gboolean weft_command_check(WeftInvocation *invocation, GError **error);
+gboolean weft_command_bookmarks(WeftInvocation *invocation, GError **error);
 gboolean weft_command_cache(WeftInvocation *invocation, GError **error);
 
 /* Without a subcommand. Returns only if it fails. */

@@ -24,6 +24,7 @@ static const WeftOptionInfo options[WEFT_N_OPTIONS] = {
     [WEFT_OPTION_FORMAT] = {"--format", NULL, "FORMAT", N_("text (the default), csv or json")},
     [WEFT_OPTION_OUTPUT] = {"--output", "-o", "FILE", N_("write to FILE")},
     [WEFT_OPTION_SET] = {"--set", NULL, "KEY=VALUE", N_("a setting, such as threads=1; repeatable")},
+    [WEFT_OPTION_SHIFT] = {"--shift", NULL, "TRACE=TIME", N_("move a trace's clock, as db=-1.5ms; repeatable")},
     [WEFT_OPTION_SYMBOLS] = {"--symbols", NULL, "PATH",
                              N_("a binary, a list of symbols or a folder of them; repeatable")},
     [WEFT_OPTION_SYSROOT] = {"--sysroot", NULL, "FOLDER", N_("a copy of the traced machine's root, for its binaries")},

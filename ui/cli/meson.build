@@ -1,6 +1,7 @@
 cli_lib = static_library(
   'weft-cli',
   'cli.c',
+  'command-bookmarks.c',
   'command-cache.c',
   'command-check.c',
   'command-events.c',
@@ -21,6 +22,7 @@ cli_lib = static_library(
   'row-format.c',
   'symbol-options.c',
   'usage.c',
+  'workspace-option.c',
   dependencies: views_dep,
 )
 cli_dep = declare_dependency(link_with: cli_lib, include_directories: '.', dependencies: views_dep)

@@ -6,6 +6,7 @@
 #include "settings.h"
 #include "symbol-options.h"
 #include "usage.h"
+#include "workspace-option.h"
 
 #include <glib/gi18n.h>
 
@@ -135,7 +136,15 @@ weft_query_load(const WeftInvocation *invocation, const WeftAnalysis *const *ana
         return NULL;
     }
 
-    WeftLoadRequest request = {(const char *const *)paths->pdata, analyses, settings, invocation->catalog};
+    g_autoptr(GArray) adjustments = NULL;
+    g_auto(GStrv) traces =
+        weft_workspace_option_dup_traces(invocation, (const char *const *)paths->pdata, &adjustments, error);
+
+    if (traces == NULL)
+        return NULL;
+
+    WeftLoadRequest request = {(const char *const *)traces, analyses, settings, invocation->catalog,
+                               .adjustments = adjustments};
     WeftProgressLine line = {0};
 
     weft_progress_line_attach(&line, &request);
