@@ -27,6 +27,7 @@ window_lib = static_library(
   'authoring/text-file.c',
   'authoring/xml-context.c',
   'chart-view.c',
+  'commands.c',
   'details.c',
   'document.c',
   'drawer.c',

@@ -63,7 +63,7 @@ weft_ruler_init(WeftRuler *self)
 GtkWidget *
 weft_ruler_new(WeftViewpoint *viewpoint)
 {
-    static const WeftTimeInputClass input = {on_click};
+    static const WeftTimeInputClass input = {on_click, .menu = WEFT_MENU_RULER};
     WeftRuler *self = g_object_new(WEFT_TYPE_RULER, NULL);
 
     self->viewpoint = g_object_ref(viewpoint);

@@ -6,26 +6,11 @@
 
 struct _WeftTimeArea {
     GtkBox parent;
-    GtkPopover *popover;
     GtkWidget *ruler;
     GtkWidget *sections;
 };
 
 G_DEFINE_FINAL_TYPE(WeftTimeArea, weft_time_area, GTK_TYPE_BOX)
-
-/* The parameter is a place in the window. */
-static void
-on_show_menu(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *parameter)
-{
-    GtkPopover *popover = WEFT_TIME_AREA(widget)->popover;
-    double x, y;
-
-    g_variant_get(parameter, "(dd)", &x, &y);
-    if (!gtk_widget_translate_coordinates(GTK_WIDGET(gtk_widget_get_root(widget)), widget, x, y, &x, &y))
-        return;
-    gtk_popover_set_pointing_to(popover, &(GdkRectangle){(int)x, (int)y, 1, 1});
-    gtk_popover_popup(popover);
-}
 
 static gboolean
 weft_time_area_grab_focus(GtkWidget *widget)
@@ -42,8 +27,6 @@ weft_time_area_class_init(WeftTimeAreaClass *class)
 
     widget_class->grab_focus = weft_time_area_grab_focus;
     gtk_widget_class_set_template_from_resource(widget_class, "/org/weft/Weft/time-area.ui");
-    gtk_widget_class_bind_template_child(widget_class, WeftTimeArea, popover);
-    gtk_widget_class_install_action(widget_class, "area.show-menu", "(dd)", on_show_menu);
 }
 
 static void

@@ -173,16 +173,35 @@ click(TimeInput *self, const WeftClick *press)
     weft_viewpoint_commit(self->viewpoint);
 }
 
+static void
+pop_up_menu(TimeInput *self, double x, double y)
+{
+    WeftCommandFlags kind = self->class->menu != 0 ? self->class->menu : WEFT_MENU_TIME;
+    g_autoptr(GMenu) menu = weft_commands_dup_menu(
+        x < get_strip(self).name_width && self->class->scroll_rows != NULL ? WEFT_MENU_NAME : kind);
+
+    weft_widget_pop_up_menu(self->owner, menu, x, y);
+}
+
 /* The menu is about what was clicked, unless that would lose a selected range. */
 static void
 open_menu(TimeInput *self)
 {
-    graphene_point_t at = GRAPHENE_POINT_INIT((float)self->press.x, (float)self->press.y);
+    if (self->class->menu != WEFT_MENU_RULER && (self->press.x < get_strip(self).name_width ||
+                                                 !weft_view_model_has_range(weft_viewpoint_get_model(self->viewpoint))))
+        click(self, &(WeftClick){self->press.x, self->press.y, 1, .is_for_menu = TRUE});
+    pop_up_menu(self, self->press.x, self->press.y);
+}
 
-    if (!weft_view_model_has_range(weft_viewpoint_get_model(self->viewpoint)))
-        click(self, &(WeftClick){self->press.x, self->press.y, 1});
-    if (gtk_widget_compute_point(self->area, GTK_WIDGET(gtk_widget_get_root(self->area)), &at, &at))
-        gtk_widget_activate_action(self->area, "area.show-menu", "(dd)", (double)at.x, (double)at.y);
+static gboolean
+on_menu_key(G_GNUC_UNUSED GtkWidget *widget, G_GNUC_UNUSED GVariant *arguments, gpointer data)
+{
+    WeftStrip strip = get_strip(data);
+    gboolean has_cursor =
+        strip.model->has_selection && weft_range_contains(strip.model->visible, strip.model->selection.start_ns);
+
+    pop_up_menu(data, has_cursor ? weft_strip_get_x(&strip, strip.model->selection.start_ns) : strip.name_width / 2, 0);
+    return TRUE;
 }
 
 static void
@@ -266,7 +285,7 @@ void
 weft_time_input_attach(GtkWidget *area, GtkWidget *owner, const WeftTimeInputClass *class, WeftViewpoint *viewpoint)
 {
     TimeInput *self = g_new(TimeInput, 1);
-    GtkEventController *motion = gtk_event_controller_motion_new();
+    GtkEventController *motion = gtk_event_controller_motion_new(), *keys = gtk_shortcut_controller_new();
     GtkEventController *scroll = gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES);
     GtkGesture *press = gtk_gesture_click_new(), *drag = gtk_gesture_drag_new(), *pinch = gtk_gesture_zoom_new();
 
@@ -283,6 +302,10 @@ weft_time_input_attach(GtkWidget *area, GtkWidget *owner, const WeftTimeInputCla
     g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(on_drag_end), self);
     g_signal_connect_swapped(pinch, "begin", G_CALLBACK(on_pinch_begin), self);
     g_signal_connect_swapped(pinch, "scale-changed", G_CALLBACK(on_pinch), self);
+    gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(keys),
+                                         gtk_shortcut_new(gtk_shortcut_trigger_parse_string("Menu|<Shift>F10"),
+                                                          gtk_callback_action_new(on_menu_key, self, NULL)));
+    gtk_widget_add_controller(owner, keys);
     gtk_widget_add_controller(area, motion);
     gtk_widget_add_controller(owner, scroll);
     gtk_widget_add_controller(area, GTK_EVENT_CONTROLLER(press));

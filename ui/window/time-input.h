@@ -1,6 +1,7 @@
 /* time-input.h: what the mouse and the touchpad do on anything that lies under the ruler. */
 #pragma once
 
+#include "commands.h"
 #include "viewpoint.h"
 
 #include <gtk/gtk.h>
@@ -9,13 +10,15 @@ typedef struct {
     double x, y;
     int n_presses;
     GdkModifierType modifiers;
+    gboolean is_for_menu;
 } WeftClick;
 
-/* Either may be NULL. */
+/* Any may be left out. */
 typedef struct {
     /* Returns FALSE to leave it to select an instant. */
     gboolean (*click)(GtkWidget *owner, const WeftClick *click);
     void (*scroll_rows)(GtkWidget *owner, double distance);
+    WeftCommandFlags menu;
 } WeftTimeInputClass;
 
 /* Listens on @area, a child of @owner that fills it. */

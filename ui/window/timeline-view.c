@@ -139,7 +139,8 @@ click_name(WeftTimelineView *self, const WeftTimelineFrame *frame, guint index, 
     const WeftScene *scene = weft_viewpoint_get_scene(self->viewpoint);
     const WeftRow *row = get_row(self, index);
 
-    if (row->n_descendants > 0 && (row->history == NULL || click->x < weft_timeline_frame_get_name_x(frame, row))) {
+    if (row->n_descendants > 0 && !click->is_for_menu &&
+        (row->history == NULL || click->x < weft_timeline_frame_get_name_x(frame, row))) {
         weft_row_scroller_toggle(self->scroller, index);
         return;
     }

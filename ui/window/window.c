@@ -1,6 +1,7 @@
 #include "window.h"
 
 #include "authoring/studio.h"
+#include "commands.h"
 #include "finder.h"
 #include "job.h"
 #include "notice.h"
@@ -336,22 +337,12 @@ weft_window_class_init(WeftWindowClass *class)
     static const struct {
         const char *name;
         GtkWidgetActionActivateFunc activate;
-        guint key;
-        GdkModifierType modifiers;
     } actions[] = {
-        {"win.open", on_open, GDK_KEY_o, GDK_CONTROL_MASK},
-        {"win.open-file", on_open},
-        {"win.open-sample", on_open_sample},
-        {"win.reload", on_reload, GDK_KEY_r, GDK_CONTROL_MASK},
-        {"win.cancel", on_cancel},
-        {"win.close-trace", on_close_trace, GDK_KEY_w, GDK_CONTROL_MASK},
-        {"win.find", on_find, GDK_KEY_f, GDK_CONTROL_MASK},
-        {"win.find-next", on_find},
-        {"win.find-previous", on_find},
-        {"win.add-analysis", on_open},
-        {"win.analyses", on_authoring, GDK_KEY_e, GDK_CONTROL_MASK},
-        {"win.save-analysis", on_authoring, GDK_KEY_s, GDK_CONTROL_MASK},
-        {"win.shortcuts", on_shortcuts, GDK_KEY_question},
+        {"win.open", on_open},           {"win.open-file", on_open},     {"win.open-sample", on_open_sample},
+        {"win.reload", on_reload},       {"win.cancel", on_cancel},      {"win.close-trace", on_close_trace},
+        {"win.find", on_find},           {"win.find-next", on_find},     {"win.find-previous", on_find},
+        {"win.add-analysis", on_open},   {"win.analyses", on_authoring}, {"win.save-analysis", on_authoring},
+        {"win.shortcuts", on_shortcuts},
     };
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
 
@@ -370,12 +361,9 @@ weft_window_class_init(WeftWindowClass *class)
     gtk_widget_class_install_action(widget_class, "win.edit-analysis", "(ayuu)", on_authoring);
     gtk_widget_class_install_action(widget_class, "win.show-analysis", "(ayuu)", on_authoring);
     gtk_widget_class_install_action(widget_class, "win.new-analysis", "s", on_authoring);
-    for (guint i = 0; i < G_N_ELEMENTS(actions); i++) {
+    for (guint i = 0; i < G_N_ELEMENTS(actions); i++)
         gtk_widget_class_install_action(widget_class, actions[i].name, NULL, actions[i].activate);
-        if (actions[i].key != 0)
-            gtk_widget_class_add_binding_action(widget_class, actions[i].key, actions[i].modifiers, actions[i].name,
-                                                NULL);
-    }
+    weft_commands_bind(widget_class, WEFT_KEYS_ANYWHERE);
 }
 
 static void

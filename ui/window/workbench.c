@@ -1,5 +1,6 @@
 #include "workbench.h"
 
+#include "commands.h"
 #include "drawer.h"
 #include "held-keys.h"
 #include "inquiry.h"
@@ -34,30 +35,6 @@ struct _WeftWorkbench {
 };
 
 G_DEFINE_FINAL_TYPE(WeftWorkbench, weft_workbench, GTK_TYPE_BOX)
-
-static const struct {
-    const char *trigger, *action;
-} shortcuts[] = {
-    {"plus|equal|KP_Add", "view.zoom-in"},
-    {"minus|KP_Subtract", "view.zoom-out"},
-    {"Home", "view.show-all"},
-    {"f|z", "view.fit"},
-    {"Right|period", "view.next-state"},
-    {"Left|comma", "view.previous-state"},
-    {"bracketleft", "view.go-to-waker"},
-    {"bracketright", "view.go-to-woken"},
-    {"r", "view.select-interval"},
-    {"Escape", "view.clear"},
-    {"<Control>plus|<Control>equal", "view.taller-rows"},
-    {"<Control>minus", "view.shorter-rows"},
-    {"<Control>0", "view.normal-rows"},
-    {"k", "view.chart-thread"},
-    {"h", "view.hide-idle"},
-    {"q", "view.drawer"},
-    {"y", "workbench.why"},
-    {"n", "win.find-next"},
-    {"<Shift>n", "win.find-previous"},
-};
 
 /* With no view to show, the drawer takes all the room. */
 static void
@@ -292,12 +269,7 @@ weft_workbench_class_init(WeftWorkbenchClass *class)
     gtk_widget_class_install_action(widget_class, "workbench.focus-timeline", NULL, on_focus_timeline);
     gtk_widget_class_install_action(widget_class, "workbench.why", NULL, on_why);
     gtk_widget_class_install_action(widget_class, "workbench.run-again", NULL, on_run_again);
-    for (guint i = 0; i < G_N_ELEMENTS(shortcuts); i++) {
-        g_autoptr(GtkShortcut) shortcut = gtk_shortcut_new(gtk_shortcut_trigger_parse_string(shortcuts[i].trigger),
-                                                           gtk_named_action_new(shortcuts[i].action));
-
-        gtk_widget_class_add_shortcut(widget_class, shortcut);
-    }
+    weft_commands_bind(widget_class, 0);
 }
 
 static void

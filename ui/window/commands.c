@@ -1,0 +1,193 @@
+#include "commands.h"
+
+#include <glib/gi18n.h>
+
+#define ANYWHERE WEFT_KEYS_ANYWHERE
+#define ELSEWHERE WEFT_KEYS_ELSEWHERE
+#define ON_TIME WEFT_MENU_TIME
+#define ON_NAME WEFT_MENU_NAME
+#define ON_RULER WEFT_MENU_RULER
+#define ON_TABLE WEFT_MENU_TABLE
+#define NESTED WEFT_MENU_NESTED
+
+static const WeftCommand commands[] = {
+    {N_("Zoom and Pan")},
+    {N_("Zoom at the Pointer"), NULL, "w|s", ELSEWHERE, N_("Ctrl+wheel, pinch")},
+    {N_("Pan"), NULL, "a|d", ELSEWHERE, N_("Shift+wheel, middle drag")},
+    {N_("Zoom to a Range"), .gesture = N_("Right drag")},
+    {N_("Zoom In"), "view.zoom-in", "plus|equal|KP_Add"},
+    {N_("Zoom Out"), "view.zoom-out", "minus|KP_Subtract"},
+    {N_("Zoom to Fit"), "view.fit", "f|z", ON_TIME | ON_NAME | ON_RULER, N_("Double-click")},
+    {N_("Show Whole Trace"), "view.show-all", "Home", ON_TIME | ON_RULER},
+
+    {N_("Select")},
+    {N_("Select a Range"), .gesture = N_("Drag")},
+    {N_("Extend the Selection"), .gesture = N_("Shift+click")},
+    {N_("Row Above or Below"), NULL, "Up|Down", ELSEWHERE},
+    {N_("Select the State’s Range"), "view.select-interval", "r", ON_TIME},
+    {N_("Clear Selection"), "view.clear", "Escape", ON_TIME | ON_RULER},
+
+    {N_("Go To")},
+    {N_("Next State"), "view.next-state", "Right|period", ON_TIME | NESTED},
+    {N_("Previous State"), "view.previous-state", "Left|comma", ON_TIME | NESTED},
+    {N_("Go to Waker"), "view.go-to-waker", "bracketleft", ON_TIME},
+    {N_("Go to Woken Thread"), "view.go-to-woken", "bracketright", ON_TIME | NESTED},
+    {N_("Why This State?"), "workbench.why", "y", ON_TIME},
+
+    {N_("Find and Filter")},
+    {N_("Find a Thread…"), "win.find", "<Control>f", ANYWHERE},
+    {N_("Next Match"), "win.find-next", "n"},
+    {N_("Previous Match"), "win.find-previous", "<Shift>n"},
+
+    {N_("Rows")},
+    {N_("Fold or Unfold Row"), "rows.fold", "space", ELSEWHERE | ON_NAME},
+    {N_("Keep Thread in Charts"), "view.chart-thread", "k", ON_TIME | ON_NAME, N_("Ctrl+click its name")},
+    {N_("Hide Idle Threads"), "view.hide-idle", "h", ON_NAME},
+    {N_("Taller Rows"), "view.taller-rows", "<Control>plus|<Control>equal"},
+    {N_("Shorter Rows"), "view.shorter-rows", "<Control>minus"},
+    {N_("Rows of Normal Height"), "view.normal-rows", "<Control>0"},
+    {N_("Show Wake-ups"), "view.wake-ups"},
+    {N_("Show Hand-overs"), "view.hand-overs"},
+
+    {N_("Tables")},
+    {N_("Copy Row"), "grid.copy", "<Control>c", ELSEWHERE | ON_TABLE},
+    {N_("Tables Follow the Selection"), "view.tables-follow-selection"},
+
+    {N_("Traces")},
+    {N_("Open Folder…"), "win.open", "<Control>o", ANYWHERE},
+    {N_("Open File…"), "win.open-file"},
+    {N_("Open Sample"), "win.open-sample"},
+    {N_("Read Again"), "win.reload", "<Control>r", ANYWHERE},
+    {N_("Close Trace"), "win.close-trace", "<Control>w", ANYWHERE},
+
+    {N_("XML Analyses")},
+    {N_("Add, Switch and Edit Analyses…"), "win.analyses", "<Control>e", ANYWHERE},
+    {N_("Complete a Name"), NULL, "<Control>space", ELSEWHERE},
+    {N_("Save and Run the Analysis"), "win.save-analysis", "<Control>s", ANYWHERE},
+
+    {N_("Window")},
+    {N_("Show Drawer"), "view.drawer", "q"},
+    {N_("Show Summary"), "workbench.show-summary"},
+    {N_("Resize Sections"), .gesture = N_("Drag a heading")},
+    {N_("Light Style"), "app.style::light"},
+    {N_("Dark Style"), "app.style::dark"},
+    {N_("Follow System Style"), "app.style::system"},
+    {N_("Keyboard and Mouse"), "win.shortcuts", "question", ANYWHERE},
+    {N_("About Weft"), "app.about"},
+    {N_("Quit"), "app.quit", "<Control>q", ELSEWHERE},
+    {NULL},
+};
+
+const WeftCommand *
+weft_commands_get(void)
+{
+    return commands;
+}
+
+char *
+weft_command_dup_key(const WeftCommand *self)
+{
+    return self->keys != NULL ? g_strndup(self->keys, strcspn(self->keys, "|")) : NULL;
+}
+
+void
+weft_commands_bind(GtkWidgetClass *class, WeftCommandFlags place)
+{
+    for (const WeftCommand *command = commands; command->title != NULL; command++) {
+        g_autofree char *name = NULL;
+        g_autoptr(GVariant) target = NULL;
+
+        if (command->keys == NULL || (command->flags & (ANYWHERE | ELSEWHERE)) != place ||
+            !g_action_parse_detailed_name(command->action, &name, &target, NULL))
+            continue;
+
+        g_autoptr(GtkShortcut) shortcut =
+            gtk_shortcut_new(gtk_shortcut_trigger_parse_string(command->keys), gtk_named_action_new(name));
+
+        gtk_shortcut_set_arguments(shortcut, target);
+        gtk_widget_class_add_shortcut(class, shortcut);
+    }
+}
+
+static void
+add_item(GMenu *menu, const WeftCommand *command)
+{
+    g_autoptr(GMenuItem) item = g_menu_item_new(_(command->title), command->action);
+    g_autofree char *key = weft_command_dup_key(command);
+
+    if (key != NULL)
+        g_menu_item_set_attribute(item, "accel", "s", key);
+    g_menu_append_item(menu, item);
+}
+
+/* Returns the next heading. */
+static const WeftCommand *
+add_section(GMenu *menu, const WeftCommand *heading, WeftCommandFlags wanted)
+{
+    g_autoptr(GMenu) section = g_menu_new();
+    g_autoptr(GMenu) nested = g_menu_new();
+    const WeftCommand *command = heading + 1;
+
+    for (; !weft_command_is_heading(command); command++) {
+        if ((command->flags & wanted) != 0)
+            add_item((command->flags & NESTED) != 0 ? nested : section, command);
+    }
+    if (g_menu_model_get_n_items(G_MENU_MODEL(nested)) > 0)
+        g_menu_append_submenu(section, _(heading->title), G_MENU_MODEL(nested));
+    if (g_menu_model_get_n_items(G_MENU_MODEL(section)) > 0)
+        g_menu_append_section(menu, NULL, G_MENU_MODEL(section));
+    return command;
+}
+
+GMenu *
+weft_commands_dup_menu(WeftCommandFlags menu)
+{
+    GMenu *model = g_menu_new();
+
+    for (const WeftCommand *heading = commands; heading->title != NULL;)
+        heading = add_section(model, heading, menu);
+    return model;
+}
+
+static gboolean
+run_under(GtkWidget *widget, const char *name, GVariant *target)
+{
+    if (!gtk_widget_get_mapped(widget))
+        return FALSE;
+    if (gtk_widget_activate_action_variant(widget, name, target))
+        return TRUE;
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child != NULL;
+         child = gtk_widget_get_next_sibling(child)) {
+        if (run_under(child, name, target))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean
+weft_widget_run_action(GtkWidget *widget, const char *action)
+{
+    g_autofree char *name = NULL;
+    g_autoptr(GVariant) target = NULL;
+
+    return g_action_parse_detailed_name(action, &name, &target, NULL) &&
+           (gtk_widget_activate_action_variant(widget, name, target) ||
+            run_under(GTK_WIDGET(gtk_widget_get_root(widget)), name, target));
+}
+
+/* An item is activated after its menu has closed, so the menu stays until the next one. */
+void
+weft_widget_pop_up_menu(GtkWidget *widget, GMenu *menu, double x, double y)
+{
+    GtkWidget *popover = gtk_popover_menu_new_from_model(G_MENU_MODEL(menu));
+
+    if (GTK_IS_POPOVER_MENU(gtk_widget_get_last_child(widget)))
+        gtk_widget_unparent(gtk_widget_get_last_child(widget));
+    gtk_widget_set_parent(popover, widget);
+    gtk_widget_set_halign(popover, GTK_ALIGN_START);
+    gtk_popover_set_has_arrow(GTK_POPOVER(popover), FALSE);
+    gtk_popover_set_pointing_to(GTK_POPOVER(popover), &(GdkRectangle){(int)x, (int)y, 1, 1});
+    g_signal_connect_object(popover, "closed", G_CALLBACK(gtk_widget_grab_focus), widget,
+                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+    gtk_popover_popup(GTK_POPOVER(popover));
+}
