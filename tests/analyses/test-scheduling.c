@@ -161,6 +161,7 @@ WEFT_TEST(a_sleeper_that_migrates_sleeps_on)
     g_autoptr(WeftHandTrace) trace = weft_hand_trace_new(LTTNG_ON_6_1);
 
     add_switch(trace, 10, 0, 7, SLEEPING, 0);
+    add_switch(trace, 15, 3, 0, RUNNABLE, 8);
     weft_hand_trace_add(trace, 20, 0, "sched_migrate_task", "comm=t7 tid=7 prio=20 orig_cpu=0 dest_cpu=3");
 
     g_autoptr(WeftResults) results = finish_story(trace, 40);

@@ -239,8 +239,7 @@ build_timeline(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experimen
     g_autoptr(GArray) jvms = weft_jvm_list(experiment);
     guint states = 0;
 
-    self->base.experiment = weft_experiment_ref(experiment);
-    self->base.hosts = weft_kernel_results_list(experiment);
+    weft_kernel_timeline_init(&self->base, experiment);
     for (guint i = 0; i < jvms->len; i++) {
         const WeftJvm *jvm = &g_array_index(jvms, WeftJvm, i);
 

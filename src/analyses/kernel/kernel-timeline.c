@@ -12,14 +12,20 @@ weft_kernel_row_make(const WeftKernelResults *kernel, WeftAttribute attribute, g
     };
 }
 
+void
+weft_kernel_timeline_init(WeftKernelTimeline *self, WeftExperiment *experiment)
+{
+    self->experiment = weft_experiment_ref(experiment);
+    self->ranks = g_ptr_array_new_with_free_func(g_free);
+    self->hosts = weft_kernel_results_list(experiment);
+}
+
 WeftTimeline *
 weft_kernel_timeline_new(const WeftTimelineClass *class, WeftExperiment *experiment, WeftRowsFunc add_rows)
 {
     WeftKernelTimeline *self = (WeftKernelTimeline *)weft_timeline_new(class, sizeof *self);
 
-    self->experiment = weft_experiment_ref(experiment);
-    self->ranks = g_ptr_array_new_with_free_func(g_free);
-    self->hosts = weft_kernel_results_list(experiment);
+    weft_kernel_timeline_init(self, experiment);
     for (guint i = 0; i < self->hosts->len; i++) {
         const WeftKernelResults *kernel = &g_array_index(self->hosts, WeftKernelResults, i);
         WeftRow heading = weft_kernel_row_make(kernel, WEFT_ATTRIBUTE_ROOT, WEFT_NO_ROW);

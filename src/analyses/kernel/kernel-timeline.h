@@ -13,6 +13,9 @@ typedef struct {
 /* Adds one host's rows under @parent. */
 typedef void (*WeftRowsFunc)(WeftTimeline *timeline, const WeftKernelResults *kernel, guint parent);
 
+/* For a timeline that extends this one, and lays out its own rows. */
+void weft_kernel_timeline_init(WeftKernelTimeline *self, WeftExperiment *experiment);
+
 /* With several hosts, each gets a heading. */
 WeftTimeline *weft_kernel_timeline_new(const WeftTimelineClass *class, WeftExperiment *experiment,
                                        WeftRowsFunc add_rows);
