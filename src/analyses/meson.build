@@ -6,6 +6,8 @@ analyses_lib = static_library(
   'events/event-filter.c',
   'events/event-schema.c',
   'events/recorder.c',
+  'filters/interval-filter.c',
+  'filters/output-filter.c',
   'filters/row-filter.c',
   'filters/segment-source.c',
   'explorer/state-explorer.c',

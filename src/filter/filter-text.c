@@ -81,6 +81,32 @@ weft_filter_dup_test(const WeftFilterValue *value)
     return g_string_free(out, FALSE);
 }
 
+/* In the largest unit that it reaches, with all its digits. */
+static void
+append_duration(GString *out, gint64 duration_ns)
+{
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    gint64 unit_ns = 1;
+    guint unit = 0;
+
+    for (; unit + 1 < G_N_ELEMENTS(units) && duration_ns >= unit_ns * 1000; unit++)
+        unit_ns *= 1000;
+    g_string_append_printf(out, "%" G_GINT64_FORMAT "%s", duration_ns / unit_ns, duration_ns % unit_ns != 0 ? "." : "");
+    for (; duration_ns % unit_ns != 0; unit_ns /= 10)
+        g_string_append_c(out, (char)('0' + duration_ns % unit_ns / (unit_ns / 10)));
+    g_string_append(out, units[unit]);
+}
+
+char *
+weft_filter_dup_duration_test(WeftRange durations)
+{
+    GString *out = g_string_new("dur >= ");
+
+    append_duration(out, durations.start_ns);
+    append_duration(g_string_append(out, " && dur < "), durations.end_ns);
+    return g_string_free(out, FALSE);
+}
+
 char *
 weft_filter_dup_narrowed(const char *filter, const char *test)
 {

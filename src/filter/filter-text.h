@@ -14,6 +14,9 @@ void weft_filter_append_name(GString *out, const char *name);
  * cell. */
 char *weft_filter_dup_test(const WeftFilterValue *value);
 
+/* A test that holds for the @durations of a half-open range. */
+char *weft_filter_dup_duration_test(WeftRange durations);
+
 /* @filter, which may be blank, and also @test. */
 char *weft_filter_dup_narrowed(const char *filter, const char *test);
 

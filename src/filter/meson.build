@@ -18,6 +18,7 @@ filter_lib = static_library(
   'filter-text.c',
   'filter-verdict.c',
   'filter.c',
+  'kept-filters.c',
   dependencies: [base_dep, math_dep, pcre_dep],
 )
 filter_dep = declare_dependency(link_with: filter_lib, include_directories: '.', dependencies: base_dep)

@@ -16,27 +16,26 @@ weft_command_table(WeftInvocation *invocation, GError **error)
     if (query == NULL)
         return FALSE;
 
-    g_autoptr(WeftTable) table = output->build_table(output, query->experiment, query->range);
+    g_autoptr(WeftTable) table =
+        weft_filter_option_build_table(query->filter, output, query->experiment, query->range, error);
     WeftRowShape shape = {0};
 
+    if (table == NULL)
+        return FALSE;
     shape.columns = weft_table_get_columns(table, &shape.n_columns);
 
     /* With one host, people are spared a column that is the same all the way down. */
     if (weft_experiment_get_n_hosts(query->experiment) == 1 && g_str_equal(shape.columns[0].name, "host"))
         shape.for_programs = 1;
 
-    g_autoptr(WeftRowFilter) filter = weft_filter_option_bind(query->filter, shape.columns, shape.n_columns, error);
-    g_autoptr(WeftPrinter) printer =
-        filter != NULL ? weft_printer_new(&query->print, &shape, weft_query_get_time_style(query), error) : NULL;
+    g_autoptr(WeftPrinter) printer = weft_printer_new(&query->print, &shape, weft_query_get_time_style(query), error);
 
     if (printer == NULL)
         return FALSE;
     weft_printer_presort(printer, table);
     for (guint i = 0; i < weft_table_get_n_rows(table); i++) {
-        const WeftTableCell *cells = weft_table_get_row(table, i);
-
-        if (weft_row_filter_accepts(filter, cells) && !weft_printer_add(printer, cells))
+        if (!weft_printer_add(printer, weft_table_get_row(table, i)))
             break;
     }
-    return weft_row_filter_check(filter, error) && weft_printer_finish(printer, NULL, error);
+    return weft_printer_finish(printer, NULL, error);
 }

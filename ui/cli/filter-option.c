@@ -3,6 +3,7 @@
 #include "console.h"
 #include "filter-check.h"
 #include "filter-text.h"
+#include "kept-filters.h"
 #include "text.h"
 
 G_DEFINE_QUARK(weft_filter_option_error, weft_filter_option_error)
@@ -36,13 +37,14 @@ weft_filter_option_read(const WeftInvocation *invocation, WeftRange range, GErro
     g_autoptr(GString) all = g_string_new(NULL);
 
     for (; texts != NULL && *texts != NULL; texts++) {
-        g_autoptr(WeftFilter) alone = parse(*texts, range, error);
+        g_autofree char *text = **texts == '@' ? weft_kept_filters_dup_text(*texts + 1, error) : g_strdup(*texts);
+        g_autoptr(WeftFilter) alone = text != NULL ? parse(text, range, error) : NULL;
 
         if (alone == NULL)
             return NULL;
 
         /* Side by side means "and", and binds loosest. */
-        g_string_append(g_string_append(all, all->len > 0 ? "  " : ""), *texts);
+        g_string_append(g_string_append(all, all->len > 0 ? "  " : ""), text);
     }
     return parse(all->str, range, error);
 }
@@ -63,6 +65,22 @@ weft_filter_option_check(const WeftFilter *filter, const WeftFilterSchema *schem
     if (doubt != NULL)
         weft_console_warn(doubt);
     return TRUE;
+}
+
+WeftTable *
+weft_filter_option_build_table(WeftFilter *filter, const WeftOutput *output, WeftExperiment *experiment,
+                               WeftRange range, GError **error)
+{
+    const char *text = weft_filter_get_text(filter);
+    g_auto(WeftMisfit) misfit = {0};
+    g_autoptr(WeftTable) table =
+        weft_output_filter_table(output, experiment, range, *text != '\0' ? filter : NULL, &misfit, NULL, error);
+
+    if (table != NULL && misfit.error != NULL) {
+        fail_at(text, misfit.place, misfit.error, error);
+        return NULL;
+    }
+    return g_steal_pointer(&table);
 }
 
 WeftRowFilter *

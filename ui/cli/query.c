@@ -2,6 +2,9 @@
 
 #include "console.h"
 #include "errors.h"
+#include "events/event-counts.h"
+#include "events/event-schema.h"
+#include "kernel/kernel-analysis.h"
 #include "programs.h"
 #include "settings.h"
 #include "symbol-options.h"
@@ -195,6 +198,16 @@ weft_query_new(const WeftInvocation *invocation, const WeftAnalysis *const *anal
     return g_steal_pointer(&self);
 }
 
+/* Counting the events of a thread takes the kernel analysis, which counting them all does not. */
+static gboolean
+wants_recorders(const WeftInvocation *invocation, const WeftOutput *output)
+{
+    g_autoptr(WeftFilter) filter = weft_filter_option_read(invocation, (WeftRange){0}, NULL);
+
+    return g_str_equal(output->id, weft_event_counts_output.id) && filter != NULL &&
+           weft_event_filter_wants_kernel(filter);
+}
+
 WeftQuery *
 weft_query_new_for_outputs(const WeftInvocation *invocation, const WeftOutput *const *outputs, GError **error)
 {
@@ -205,6 +218,8 @@ weft_query_new_for_outputs(const WeftInvocation *invocation, const WeftOutput *c
         return NULL;
     for (const WeftOutput *const *output = outputs; *output != NULL; output++)
         weft_output_add_analyses(*output, analyses);
+    if (*outputs != NULL && analyses->len == 0 && wants_recorders(invocation, *outputs))
+        g_ptr_array_add(analyses, (gpointer)&weft_kernel_analysis);
 
     g_autoptr(WeftQuery) self = weft_query_new_lenient(invocation, (const WeftAnalysis *const *)analyses->pdata, error);
 

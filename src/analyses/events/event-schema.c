@@ -13,9 +13,14 @@ static const struct {
     [WEFT_RECORDER_COMM] = {"comm", NULL, {"procname", "comm"}},
 };
 
-/* Payload fields with these names need their prefix. */
-static const char *const reserved[] = {"name", "cpu",     "trace",  "tid",     "pid",    "comm",
-                                       "time", "time_ns", "fields", "context", "packet", NULL};
+gboolean
+weft_event_filter_reserves(const char *name)
+{
+    static const char *const reserved[] = {"name", "cpu",     "trace",  "tid",     "pid",    "comm",
+                                           "time", "time_ns", "fields", "context", "packet", NULL};
+
+    return g_strv_contains(reserved, name);
+}
 
 gboolean
 weft_event_filter_wants_kernel(const WeftFilter *filter)
@@ -117,7 +122,7 @@ describe_class(WeftArena *arena, const WeftTrace *trace, const WeftEventClass *c
         field.name = scope_names[scope];
         add_member(members, field, scope == WEFT_SCOPE_PAYLOAD ? "Contents" : NULL);
         for (guint i = 0; scope == WEFT_SCOPE_PAYLOAD && i < field.n_children; i++) {
-            if (!g_strv_contains(reserved, field.children[i].name))
+            if (!weft_event_filter_reserves(field.children[i].name))
                 add_alias(members, field.children[i], field.children[i].name, NULL);
         }
     }

@@ -10,6 +10,9 @@ typedef struct WeftEventSchema WeftEventSchema;
 /* Whether @filter asks who recorded an event. Events with no context for that need the kernel analysis to tell. */
 gboolean weft_event_filter_wants_kernel(const WeftFilter *filter);
 
+/* Whether a field of the payload that is called @name needs its prefix. */
+gboolean weft_event_filter_reserves(const char *name);
+
 /* It keeps a reference to @experiment. */
 WeftEventSchema *weft_event_schema_new(WeftExperiment *experiment);
 WeftEventSchema *weft_event_schema_ref(WeftEventSchema *self);

@@ -5,7 +5,7 @@
 struct WeftRowFilter {
     WeftFilterMatcher *matcher;
     const WeftTableColumn *columns;
-    WeftFilterField *fields;
+    WeftFilterField *fields; /* of the columns, and then comm */
     WeftFilterField root;
     WeftFilterSchema schema;
     WeftFilterValue *values;
@@ -32,6 +32,23 @@ convert_kind(WeftColumnKind kind)
     return WEFT_FILTER_SIGNED;
 }
 
+static gboolean
+has_column(const WeftTableColumn *columns, guint n_columns, const char *name)
+{
+    for (guint i = 0; i < n_columns; i++) {
+        if (g_str_equal(columns[i].name, name))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean
+weft_table_column_is_comm(const WeftTableColumn *columns, guint n_columns, guint column)
+{
+    return g_str_equal(columns[column].name, "name") && columns[column].kind == WEFT_COLUMN_TEXT &&
+           has_column(columns, n_columns, "ppid") && !has_column(columns, n_columns, "comm");
+}
+
 WeftRowFilter *
 weft_row_filter_new(WeftFilter *filter, const WeftTableColumn *columns, guint n_columns)
 {
@@ -39,13 +56,17 @@ weft_row_filter_new(WeftFilter *filter, const WeftTableColumn *columns, guint n_
 
     self->matcher = weft_filter_matcher_new(filter);
     self->columns = columns;
-    self->fields = g_new(WeftFilterField, n_columns);
-    self->values = g_new(WeftFilterValue, n_columns);
+    self->fields = g_new(WeftFilterField, n_columns + 1);
+    self->values = g_new(WeftFilterValue, n_columns + 1);
     for (guint i = 0; i < n_columns; i++)
         self->fields[i] = (WeftFilterField){columns[i].name, convert_kind(columns[i].kind), i,
                                             .is_duration = columns[i].kind == WEFT_COLUMN_DURATION};
     self->root = (WeftFilterField){.kind = WEFT_FILTER_STRUCT, .children = self->fields, .n_children = n_columns};
     self->schema.common = &self->root;
+    for (guint i = 0; i < n_columns && self->root.n_children == n_columns; i++) {
+        if (weft_table_column_is_comm(columns, n_columns, i))
+            self->fields[self->root.n_children++] = (WeftFilterField){"comm", WEFT_FILTER_TEXT, i, .is_unlisted = TRUE};
+    }
     return self;
 }
 
@@ -78,8 +99,12 @@ weft_row_filter_accepts(WeftRowFilter *self, const WeftTableCell *cells)
     guint count = 0;
 
     for (guint i = 0; i < self->root.n_children; i++) {
-        if (!cells[i].is_null)
-            self->values[count++] = weft_table_cell_to_value(&self->columns[i], &cells[i]);
+        guint column = self->fields[i].column;
+
+        if (cells[column].is_null)
+            continue;
+        self->values[count] = weft_table_cell_to_value(&self->columns[column], &cells[column]);
+        self->values[count++].name = self->fields[i].name;
     }
     return weft_filter_matcher_accepts(self->matcher, self->values, count);
 }

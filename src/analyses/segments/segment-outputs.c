@@ -20,36 +20,34 @@ weft_output_dup_segments(const WeftOutput *output, const WeftExperiment *experim
     return set;
 }
 
-static WeftRange
-open_ends(const WeftExperiment *experiment, WeftRange range)
+static WeftTable *
+build_table(const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
 {
-    return weft_segment_range_open(range, weft_experiment_get_range(experiment));
+    g_autoptr(WeftSegmentSet) set = weft_output_dup_segments(output, experiment);
+
+    return weft_output_tabulate_segments(output, experiment, set, range);
 }
 
-static WeftTable *
-build_list(const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
+gboolean
+weft_output_tabulates_segments(const WeftOutput *output)
+{
+    return output->kind == WEFT_OUTPUT_TABLE && output->build_table == build_table;
+}
+
+WeftTable *
+weft_output_tabulate_segments(const WeftOutput *output, const WeftExperiment *experiment, WeftSegmentSet *set,
+                              WeftRange range)
 {
     static const WeftTableColumn host = {"host", N_("Host"), WEFT_COLUMN_TEXT};
     static const WeftTableColumn trace = {"trace", N_("Trace"), WEFT_COLUMN_TEXT};
-    g_autoptr(WeftSegmentSet) set = weft_output_dup_segments(output, experiment);
 
-    return weft_segment_set_list(set, open_ends(experiment, range),
-                                 output->analyses[0]->scope == WEFT_PER_HOST ? host : trace);
-}
+    range = weft_segment_range_open(range, weft_experiment_get_range(experiment));
+    if (g_str_equal(output->id, output->family))
+        return weft_segment_set_list(set, range, output->analyses[0]->scope == WEFT_PER_HOST ? host : trace);
+    if (g_str_has_suffix(output->id, "-stats"))
+        return weft_segment_set_summarize(set, range);
 
-static WeftTable *
-build_summary(const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
-{
-    g_autoptr(WeftSegmentSet) set = weft_output_dup_segments(output, experiment);
-
-    return weft_segment_set_summarize(set, open_ends(experiment, range));
-}
-
-static WeftTable *
-build_bins(const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
-{
-    g_autoptr(WeftSegmentSet) set = weft_output_dup_segments(output, experiment);
-    g_autoptr(WeftHistogram) histogram = weft_histogram_new(set, open_ends(experiment, range));
+    g_autoptr(WeftHistogram) histogram = weft_histogram_new(set, range);
 
     return weft_histogram_tabulate(histogram, set);
 }
@@ -68,12 +66,12 @@ build_scatter(const WeftOutput *output, WeftExperiment *experiment)
 
 /* Ids and titles are formats. */
 static const WeftOutput family[] = {
-    {"%s", "%s", N_("Every segment, in order of start"), WEFT_OUTPUT_TABLE, .build_table = build_list,
+    {"%s", "%s", N_("Every segment, in order of start"), WEFT_OUTPUT_TABLE, .build_table = build_table,
      .facet = N_("List")},
     {"%s-stats", N_("%s: Statistics"), N_("The segments' durations, by name"), WEFT_OUTPUT_TABLE,
-     .build_table = build_summary, .facet = N_("Statistics")},
+     .build_table = build_table, .facet = N_("Statistics")},
     {"%s-histogram", N_("%s: Histogram"), N_("How many segments last how long"), WEFT_OUTPUT_TABLE,
-     .build_table = build_bins},
+     .build_table = build_table},
     {"%s-histogram", N_("%s: Histogram"), N_("How many segments last how long"), WEFT_OUTPUT_DISTRIBUTION,
      .build_distribution = build_histogram, .facet = N_("Histogram")},
     {"%s-scatter", N_("%s: Scatter Plot"), N_("Each segment's duration, at its start"), WEFT_OUTPUT_DISTRIBUTION,

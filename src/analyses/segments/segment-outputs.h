@@ -10,3 +10,8 @@ void weft_segment_outputs_add(WeftCatalog *catalog, const WeftOutput *like);
 
 /* The segments of all parts of the first analysis of @output. */
 WeftSegmentSet *weft_output_dup_segments(const WeftOutput *output, const WeftExperiment *experiment);
+
+/* Whether it is a table of such a family. If so, the second builds it from only some of its segments. */
+gboolean weft_output_tabulates_segments(const WeftOutput *output);
+WeftTable *weft_output_tabulate_segments(const WeftOutput *output, const WeftExperiment *experiment,
+                                         WeftSegmentSet *set, WeftRange range);

@@ -1,0 +1,329 @@
+#include "interval-filter.h"
+
+#include "filter-matcher.h"
+#include "kernel/kernel-results.h"
+
+#define N_VERDICTS 509
+#define N_REMEMBERED_THREADS 61
+
+typedef enum {
+    START,
+    END,
+    DURATION,
+    ROW,
+    STATE,
+    NAME,
+    TID,
+    PID,
+    COMM,
+    CPU,
+    SYSCALL,
+    IRQ,
+    SOFTIRQ,
+    N_FIELDS,
+} Field;
+
+#define BIT(field) (1u << (field))
+#define TIMES (BIT(START) | BIT(END) | BIT(DURATION))
+#define IDENTITY (BIT(TID) | BIT(PID) | BIT(COMM))
+#define SEARCHED (BIT(ROW) | BIT(STATE) | BIT(NAME) | BIT(TID) | BIT(COMM))
+
+static const WeftFilterField all_fields[N_FIELDS] = {
+    [START] = {"start_ns", WEFT_FILTER_TIME},
+    [END] = {"end_ns", WEFT_FILTER_TIME},
+    [DURATION] = {"duration_ns", WEFT_FILTER_SIGNED, .is_duration = TRUE},
+    [ROW] = {"row", WEFT_FILTER_TEXT},
+    [STATE] = {"state", WEFT_FILTER_TEXT},
+    [NAME] = {"name", WEFT_FILTER_TEXT},
+    [TID] = {"tid", WEFT_FILTER_SIGNED},
+    [PID] = {"pid", WEFT_FILTER_SIGNED},
+    [COMM] = {"comm", WEFT_FILTER_TEXT},
+    [CPU] = {"cpu", WEFT_FILTER_SIGNED},
+    [SYSCALL] = {"syscall", WEFT_FILTER_TEXT},
+    [IRQ] = {"irq", WEFT_FILTER_SIGNED},
+    [SOFTIRQ] = {"softirq", WEFT_FILTER_SIGNED},
+};
+
+/* All that the values of an interval depend on, but for its times. It has no padding. */
+typedef struct {
+    const WeftRow *row;
+    guint64 value;
+    gint64 cpu;
+    WeftThreadNumber thread;
+    guint32 comm;
+} Circumstances;
+
+typedef struct {
+    Circumstances circumstances;
+    gboolean is_accepted;
+} Verdict;
+
+/* The interval of some attribute that was looked up last. */
+typedef struct {
+    const WeftHistory *history;
+    WeftAttribute attribute;
+    WeftInterval interval;
+} Memory;
+
+struct WeftIntervalFilter {
+    WeftFilterMatcher *matcher;
+    const WeftTimeline *timeline;
+    GArray *kernels;
+    guint wanted; /* a bit for each field that the filter reads */
+
+    GPtrArray *states; /* their ids, for completion */
+    WeftFilterField fields[N_FIELDS];
+    WeftFilterField root;
+    WeftFilterSchema schema;
+
+    /* Of the row that was asked about last. */
+    const WeftRow *row;
+    const WeftKernelResults *kernel; /* of its host, or NULL */
+    gboolean is_of_kernel;
+    const WeftCpuRecord *cpu;
+    const WeftLaneRecord *lane;
+
+    Memory occupant, thread_cpu, names[N_REMEMBERED_THREADS];
+    Verdict verdicts[N_VERDICTS];
+};
+
+static guint
+find_wanted(const WeftFilter *filter)
+{
+    guint wanted = weft_filter_mentions(filter, "*") ? SEARCHED : 0;
+
+    for (Field field = 0; field < N_FIELDS; field++)
+        wanted |= weft_filter_mentions(filter, all_fields[field].name) ? BIT(field) : 0;
+    for (const char *const *name = (const char *[]){"start", "end", "duration", "dur", NULL}; *name != NULL; name++)
+        wanted |= weft_filter_mentions(filter, *name) ? BIT(**name == 's' ? START : **name == 'e' ? END : DURATION) : 0;
+    return wanted;
+}
+
+static guint
+count_fields(const WeftIntervalFilter *self)
+{
+    gboolean has_threads = FALSE;
+
+    for (guint i = 0; i < self->timeline->rows->len && self->kernels->len > 0; i++) {
+        const WeftRow *row = weft_timeline_get_row(self->timeline, i);
+        const WeftKernelResults *kernel = weft_kernel_results_find(self->kernels, row->host);
+
+        if (kernel != NULL && row->history == kernel->history && row->style == WEFT_ROW_STATES)
+            return N_FIELDS;
+        has_threads |= row->thread != WEFT_NO_THREAD;
+    }
+    return has_threads ? CPU : TID;
+}
+
+static void
+list_states(WeftIntervalFilter *self)
+{
+    self->states = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    for (const WeftAttributeType *const *type = self->timeline->legend; type != NULL && *type != NULL; type++) {
+        for (guint state = WEFT_STATE_NONE + 1; state < (*type)->n_states; state++)
+            g_ptr_array_add(self->states, (char *)(*type)->states[state].id);
+    }
+    self->fields[STATE].examples = (const char *const *)self->states->pdata;
+}
+
+WeftIntervalFilter *
+weft_interval_filter_new(WeftFilter *filter, const WeftTimeline *timeline, const WeftExperiment *experiment)
+{
+    WeftIntervalFilter *self = g_new0(WeftIntervalFilter, 1);
+
+    self->matcher = weft_filter_matcher_new(filter);
+    self->timeline = timeline;
+    self->kernels = weft_kernel_results_list(experiment);
+    self->wanted = find_wanted(filter);
+    memcpy(self->fields, all_fields, sizeof all_fields);
+    list_states(self);
+    self->root =
+        (WeftFilterField){.kind = WEFT_FILTER_STRUCT, .children = self->fields, .n_children = count_fields(self)};
+    self->schema.common = &self->root;
+    return self;
+}
+
+void
+weft_interval_filter_free(WeftIntervalFilter *self)
+{
+    weft_filter_matcher_free(self->matcher);
+    g_array_unref(self->kernels);
+    g_ptr_array_unref(self->states);
+    g_free(self);
+}
+
+const WeftFilterSchema *
+weft_interval_filter_get_schema(const WeftIntervalFilter *self)
+{
+    return &self->schema;
+}
+
+static void
+enter_row(WeftIntervalFilter *self, const WeftRow *row)
+{
+    const WeftKernelResults *kernel = weft_kernel_results_find(self->kernels, row->host);
+
+    self->row = row;
+    self->kernel = kernel;
+    self->is_of_kernel = kernel != NULL && row->history == kernel->history && row->style == WEFT_ROW_STATES;
+    self->cpu = NULL;
+    self->lane = NULL;
+    if (kernel == NULL || !self->is_of_kernel || row->thread != WEFT_NO_THREAD)
+        return;
+    for (guint i = 0; i < kernel->n_lanes; i++)
+        self->lane = kernel->lanes[i].attribute == row->attribute ? &kernel->lanes[i] : self->lane;
+    for (const WeftCpuRecord *cpu = kernel->cpus; cpu < kernel->cpus + kernel->n_cpus; cpu++) {
+        if (cpu->occupant == row->attribute || cpu->state == row->attribute ||
+            (self->lane != NULL && self->lane->cpu == cpu->number))
+            self->cpu = cpu;
+    }
+}
+
+static guint64
+recall(Memory *memory, const WeftHistory *history, WeftAttribute attribute, gint64 time_ns, guint64 otherwise)
+{
+    if (memory->history == history && memory->attribute == attribute &&
+        weft_range_contains(memory->interval.range, time_ns))
+        return memory->interval.value;
+    *memory = (Memory){history, attribute};
+    if (!weft_history_get_at(history, attribute, time_ns, &memory->interval))
+        memory->interval = (WeftInterval){{time_ns, time_ns + 1}, otherwise};
+    return memory->interval.value;
+}
+
+static Circumstances
+find_circumstances(WeftIntervalFilter *self, WeftInterval interval)
+{
+    const WeftKernelResults *kernel = self->kernel;
+    Circumstances found = {self->row, interval.value, self->cpu != NULL ? (gint64)self->cpu->number : WEFT_UNKNOWN_ID,
+                           weft_thread_id_get_number(self->row->thread)};
+    gint64 start_ns = interval.range.start_ns;
+
+    if (kernel != NULL && self->cpu != NULL && (self->wanted & IDENTITY) != 0) {
+        guint64 occupant = recall(&self->occupant, kernel->history, self->cpu->occupant, start_ns, 0);
+
+        found.thread = weft_state_of(occupant) == WEFT_OCCUPANT_THREAD ? (WeftThreadNumber)weft_detail_of(occupant) : 0;
+    }
+    if (kernel == NULL || found.thread == WEFT_NOBODY || found.thread >= kernel->end_thread)
+        return (Circumstances){found.row, found.value, found.cpu};
+
+    const WeftThreadRecord *thread = &kernel->threads[found.thread];
+
+    /* Its last name, as in captions. */
+    if ((self->wanted & BIT(COMM)) != 0)
+        found.comm = (guint32)recall(&self->names[found.thread % N_REMEMBERED_THREADS], kernel->history,
+                                     thread->folder + WEFT_THREAD_NAME, interval.range.end_ns - 1, thread->name);
+    if ((self->wanted & BIT(CPU)) != 0 && self->cpu == NULL && self->is_of_kernel &&
+        weft_state_of(interval.value) >= WEFT_STATE_USER && weft_state_of(interval.value) < WEFT_THREAD_BLOCKED)
+        found.cpu = (gint64)recall(&self->thread_cpu, kernel->history, thread->folder + WEFT_THREAD_CPU, start_ns,
+                                   (guint64)WEFT_UNKNOWN_ID);
+    return found;
+}
+
+typedef struct {
+    guint wanted;
+    guint count;
+    WeftFilterValue items[N_FIELDS];
+} Values;
+
+static void
+add_number(Values *values, Field field, gint64 number)
+{
+    if ((values->wanted & BIT(field)) != 0 && (number != WEFT_UNKNOWN_ID || field <= DURATION))
+        values->items[values->count++] =
+            (WeftFilterValue){all_fields[field].name, all_fields[field].kind, .integer = number};
+}
+
+static void
+add_text(Values *values, Field field, const char *text)
+{
+    if ((values->wanted & BIT(field)) != 0 && *text != '\0')
+        values->items[values->count++] = (WeftFilterValue){all_fields[field].name, WEFT_FILTER_TEXT, .text = text};
+}
+
+/* Outside its own row, an interrupt is known only by its name. */
+static const WeftLaneRecord *
+find_lane(const WeftKernelResults *kernel, guint64 value)
+{
+    gboolean is_soft = weft_state_of(value) == WEFT_STATE_SOFTIRQ;
+
+    for (const WeftLaneRecord *lane = kernel->lanes; lane < kernel->lanes + kernel->n_lanes; lane++) {
+        if (lane->name == weft_detail_of(value) && (lane->kind == WEFT_LANE_SOFTIRQ) == is_soft)
+            return lane;
+    }
+    return NULL;
+}
+
+static void
+add_activity(const WeftIntervalFilter *self, guint64 value, Values *values)
+{
+    const WeftLaneRecord *lane = self->lane;
+    guint state = weft_state_of(value);
+
+    if (lane == NULL && (self->cpu == NULL || self->row->attribute != self->cpu->occupant)) {
+        if (state == WEFT_STATE_IRQ || state == WEFT_STATE_SOFTIRQ)
+            lane = (values->wanted & (BIT(IRQ) | BIT(SOFTIRQ))) != 0 ? find_lane(self->kernel, value) : NULL;
+        else if (state != WEFT_STATE_LOST)
+            add_text(values, SYSCALL, weft_strings_get(self->kernel->strings, weft_detail_of(value)));
+    }
+    if (lane != NULL)
+        add_number(values, lane->kind == WEFT_LANE_SOFTIRQ ? SOFTIRQ : IRQ, lane->number);
+}
+
+static gboolean
+judge(WeftIntervalFilter *self, const Circumstances *about, WeftInterval interval)
+{
+    const WeftRow *row = about->row;
+    gboolean has_states = row->style == WEFT_ROW_STATES;
+    g_autofree char *label = !has_states && (self->wanted & (BIT(STATE) | BIT(NAME))) != 0
+                                 ? self->timeline->class->dup_label(self->timeline, row, interval)
+                                 : NULL;
+    Values values;
+
+    values.wanted = self->wanted;
+    values.count = 0;
+    add_number(&values, START, interval.range.start_ns);
+    add_number(&values, END, interval.range.end_ns);
+    add_number(&values, DURATION, weft_range_length(interval.range));
+    add_text(&values, ROW, row->name);
+    add_text(&values, STATE, label != NULL ? label : weft_row_get_state(row, interval.value)->id);
+    if ((self->wanted & BIT(NAME)) != 0)
+        add_text(&values, NAME, label != NULL ? label : weft_timeline_get_caption(self->timeline, row, interval).text);
+    add_number(&values, CPU, about->cpu);
+    if (about->thread != WEFT_NOBODY) {
+        add_number(&values, TID, self->kernel->threads[about->thread].tid);
+        add_number(&values, PID, self->kernel->threads[about->thread].pid);
+        add_text(&values, COMM, weft_strings_get(self->kernel->strings, about->comm));
+    }
+    if (self->is_of_kernel)
+        add_activity(self, interval.value, &values);
+    return weft_filter_matcher_accepts(self->matcher, values.items, values.count);
+}
+
+gboolean
+weft_interval_filter_accepts(WeftIntervalFilter *self, const WeftRow *row, WeftInterval interval)
+{
+    if (weft_row_get_state(row, interval.value)->look == WEFT_LOOK_NONE)
+        return FALSE;
+    if (row != self->row)
+        enter_row(self, row);
+
+    Circumstances about = find_circumstances(self, interval);
+    gboolean is_named_by_time = self->cpu != NULL && row->attribute == self->cpu->occupant;
+
+    if ((self->wanted & (TIMES | (is_named_by_time ? BIT(NAME) : 0))) != 0)
+        return judge(self, &about, interval);
+
+    Verdict *verdict =
+        &self->verdicts[(about.value * 31 + (guint64)about.thread * 7 + (guint64)about.cpu) % N_VERDICTS];
+
+    if (memcmp(&verdict->circumstances, &about, sizeof about) != 0)
+        *verdict = (Verdict){about, judge(self, &about, interval)};
+    return verdict->is_accepted;
+}
+
+gboolean
+weft_interval_filter_check(const WeftIntervalFilter *self, GError **error)
+{
+    return weft_filter_matcher_check(self->matcher, error);
+}

@@ -1,0 +1,28 @@
+/* interval-filter.h: a filter over the intervals of a timeline's rows. One thread at a time.
+ *
+ * Every interval has start_ns, end_ns, duration_ns, row, state and name. Where the kernel analysis knows whose it is,
+ * it also has tid, pid and comm, and in that analysis's own rows cpu, syscall, irq and softirq. */
+#pragma once
+
+#include "experiment.h"
+#include "filter-source.h"
+#include "filter.h"
+#include "timeline.h"
+
+typedef struct WeftIntervalFilter WeftIntervalFilter;
+
+/* @timeline and @experiment, which it was built from, must outlive it. */
+WeftIntervalFilter *weft_interval_filter_new(WeftFilter *filter, const WeftTimeline *timeline,
+                                             const WeftExperiment *experiment);
+void weft_interval_filter_free(WeftIntervalFilter *self);
+
+/* For checking and completion. */
+const WeftFilterSchema *weft_interval_filter_get_schema(const WeftIntervalFilter *self);
+
+/* Blank intervals never match. It is quickest when a row's intervals come one after another. */
+gboolean weft_interval_filter_accepts(WeftIntervalFilter *self, const WeftRow *row, WeftInterval interval);
+
+/* As weft_filter_matcher_check(). */
+gboolean weft_interval_filter_check(const WeftIntervalFilter *self, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftIntervalFilter, weft_interval_filter_free)

@@ -1,0 +1,168 @@
+#include "kept-filters.h"
+
+#include "errors.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <stdlib.h>
+
+#define HEAD_GROUP "Weft"
+#define FILTERS_GROUP "Filters"
+#define FORMAT_VERSION 1
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+/* A link is followed, so that replacing the file does not break it. */
+static char *
+dup_path(void)
+{
+    g_autofree char *path = g_build_filename(g_get_user_config_dir(), "weft", "filters.ini", NULL);
+    char *target = realpath(path, NULL);
+
+    return target != NULL ? target : g_steal_pointer(&path);
+}
+
+static gboolean
+parse(GKeyFile *file, char *text, gsize size, GError **error)
+{
+    if (!g_utf8_validate_len(text, size, NULL)) {
+        g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("it is not UTF-8 text; mend or remove it"));
+        return FALSE;
+    }
+    text = g_strstrip(text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0));
+    if (*text == '\0')
+        return TRUE;
+    if (!g_key_file_load_from_data(file, text, strlen(text), G_KEY_FILE_KEEP_COMMENTS | G_KEY_FILE_KEEP_TRANSLATIONS,
+                                   error))
+        return FALSE;
+
+    int version = g_key_file_get_integer(file, HEAD_GROUP, "Version", NULL);
+
+    if (version < 1)
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("it has no Version under [%s]; mend or remove it"),
+                    HEAD_GROUP);
+    else if (version > FORMAT_VERSION)
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("it is of version %d, which needs a newer Weft"),
+                    version);
+    return version == FORMAT_VERSION;
+}
+
+static GKeyFile *
+load(const char *path, GError **error)
+{
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    g_autofree char *text = NULL;
+    gsize size;
+
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return g_steal_pointer(&file);
+    if (!g_file_get_contents(path, &text, &size, error))
+        return NULL;
+    if (!parse(file, text, size, error)) {
+        g_prefix_error(error, "%s: ", path);
+        return NULL;
+    }
+    return g_steal_pointer(&file);
+}
+
+static void
+clear_kept(gpointer data)
+{
+    WeftKeptFilter *kept = data;
+
+    g_free(kept->name);
+    g_free(kept->text);
+}
+
+static int
+compare_kept(gconstpointer a, gconstpointer b)
+{
+    return strverscmp(((const WeftKeptFilter *)a)->name, ((const WeftKeptFilter *)b)->name);
+}
+
+GArray *
+weft_kept_filters_read(GError **error)
+{
+    g_autofree char *path = dup_path();
+    g_autoptr(GKeyFile) file = load(path, error);
+
+    if (file == NULL)
+        return NULL;
+
+    g_auto(GStrv) names = g_key_file_get_keys(file, FILTERS_GROUP, NULL, NULL);
+    GArray *filters = g_array_new(FALSE, FALSE, sizeof(WeftKeptFilter));
+
+    g_array_set_clear_func(filters, clear_kept);
+
+    /* Values are read raw, so that backslashes are the filter's own. */
+    for (char **name = names; name != NULL && *name != NULL; name++) {
+        WeftKeptFilter kept = {g_strdup(*name), g_strstrip(g_key_file_get_value(file, FILTERS_GROUP, *name, NULL))};
+
+        g_array_append_val(filters, kept);
+    }
+    g_array_sort(filters, compare_kept);
+    return filters;
+}
+
+char *
+weft_kept_filters_dup_text(const char *name, GError **error)
+{
+    g_autoptr(GArray) filters = weft_kept_filters_read(error);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+
+    if (filters == NULL)
+        return NULL;
+    for (guint i = 0; i < filters->len; i++) {
+        const WeftKeptFilter *kept = &g_array_index(filters, WeftKeptFilter, i);
+
+        if (g_str_equal(kept->name, name))
+            return g_strdup(kept->text);
+        g_ptr_array_add(names, kept->name);
+    }
+
+    g_autofree char *list = g_strjoinv(", ", (char **)names->pdata);
+    g_autofree char *path = dup_path();
+
+    if (names->len > 0)
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_USAGE, _("no filter is kept as “%s”; there are %s"), name, list);
+    else
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_USAGE, _("no filter is kept as “%s”; %s has none"), name, path);
+    return NULL;
+}
+
+gboolean
+weft_kept_filters_check_name(const char *name, GError **error)
+{
+    gboolean is_good = *name != '\0' && g_utf8_validate(name, -1, NULL);
+
+    for (const char *at = name; is_good && *at != '\0'; at = g_utf8_next_char(at))
+        is_good = g_unichar_isalnum(g_utf8_get_char(at)) || strchr("-_.", *at) != NULL;
+    if (!is_good)
+        g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_BAD_USAGE,
+                            _("a name has only letters, digits, hyphens, underscores and dots"));
+    return is_good;
+}
+
+gboolean
+weft_kept_filters_set(const char *name, const char *text, GError **error)
+{
+    if (text != NULL && !weft_kept_filters_check_name(name, error))
+        return FALSE;
+
+    g_autofree char *path = dup_path();
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autoptr(GKeyFile) file = load(path, error);
+    g_autofree char *line = text != NULL ? g_strdelimit(g_strdup(text), "\r\n", ' ') : NULL;
+
+    if (file == NULL)
+        return FALSE;
+    g_key_file_set_integer(file, HEAD_GROUP, "Version", FORMAT_VERSION);
+    if (line != NULL)
+        g_key_file_set_value(file, FILTERS_GROUP, name, line);
+    else
+        g_key_file_remove_key(file, FILTERS_GROUP, name, NULL);
+    if (g_mkdir_with_parents(folder, 0700) != 0)
+        return weft_error_set_from_errno(error, errno, folder);
+
+    /* This writes a new file and renames it over the old. */
+    return g_key_file_save_to_file(file, path, error);
+}
