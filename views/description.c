@@ -54,7 +54,7 @@ add(WeftDescription *self, const char *title, char *text)
 static char *
 format_instant(const WeftViewModel *model, gint64 time_ns)
 {
-    return weft_format_offset(time_ns - model->extent.start_ns, 1);
+    return weft_view_model_format_time(model, time_ns, 1);
 }
 
 static void

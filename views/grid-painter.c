@@ -7,6 +7,7 @@
 #define ARROW_WIDTH 10
 #define MAX_COLUMN_WIDTH 340
 #define MIN_REST_WIDTH 240
+#define FADED_OPACITY 90
 
 static int
 measure_column(const WeftGridFrame *self, WeftFonts *fonts, guint column)
@@ -82,6 +83,8 @@ paint_row(WeftCanvas *canvas, const WeftGridFrame *frame, guint index)
     WeftColour stripe = row % 2 == 1 ? palette->panel : palette->background;
     gboolean is_current = row == frame->current_row;
     gboolean is_marked = row >= frame->first_marked && row < frame->end_marked;
+    gboolean is_faded =
+        frame->faded != NULL && index < frame->faded->len && g_array_index(frame->faded, gboolean, index);
 
     weft_canvas_fill(canvas, box, weft_colour_mix(stripe, palette->accent, is_current ? 64 : is_marked ? 20 : 0));
     box.x = -frame->scroll_x;
@@ -89,6 +92,8 @@ paint_row(WeftCanvas *canvas, const WeftGridFrame *frame, guint index)
         const WeftGridColumn *column = &frame->columns[i];
         WeftColour colour = column->is_dim && !is_current ? palette->dim_text : palette->text;
 
+        if (is_faded)
+            colour = weft_colour_mix(stripe, palette->text, FADED_OPACITY);
         weft_canvas_draw_text(canvas, (WeftBox){box.x + PADDING, box.y, column->width - 2 * PADDING, box.height},
                               (WeftTextStyle){WEFT_FONT_NORMAL, colour, column->is_number},
                               frame->cells->pdata[index * frame->n_columns + i]);

@@ -19,6 +19,7 @@ typedef struct {
     WeftGridColumn *columns;
     guint n_columns;
     GPtrArray *cells; /* the texts, row by row from @first_row */
+    GArray *faded;    /* of gboolean, likewise by row: it does not match the filter. It may be short, or NULL. */
     guint64 first_row;
     int scroll_x;
 

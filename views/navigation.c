@@ -131,10 +131,18 @@ weft_go_to_event(WeftViewModel *model, const WeftScene *scene, guint64 event_row
     model->focus = weft_scene_get_running_thread(scene, listed.trace->host, listed.event.cpu, listed.time_ns);
 }
 
-static gint64
-get_cursor(const WeftViewModel *model)
+void
+weft_go_to_event_of(WeftViewModel *model, const WeftScene *scene, const WeftExperiment *experiment, guint64 event_row)
 {
-    return model->has_selection ? model->selection.start_ns : model->visible.start_ns;
+    g_autoptr(WeftEventList) list = weft_event_list_new(experiment, event_row);
+    WeftListedEvent listed;
+
+    if (!weft_event_list_next(list, &listed))
+        return;
+    event_row += weft_event_list_count_before(scene->experiment, listed.time_ns) -
+                 weft_event_list_count_before(experiment, listed.time_ns);
+    if (event_row < weft_experiment_get_n_events(scene->experiment))
+        weft_go_to_event(model, scene, event_row);
 }
 
 static gboolean
@@ -142,7 +150,7 @@ go_by_event(WeftViewModel *model, const WeftScene *scene, int direction)
 {
     gboolean is_on_event = model->subject.kind == WEFT_SUBJECT_EVENT;
     guint64 row = is_on_event ? weft_view_model_find_event(model, scene)
-                              : weft_event_list_count_before(scene->experiment, get_cursor(model));
+                              : weft_event_list_count_before(scene->experiment, weft_view_model_get_cursor(model));
 
     /* Before the first row it wraps round, to past the last. */
     row = direction < 0 ? row - 1 : row + (is_on_event ? 1 : 0);
@@ -166,7 +174,7 @@ weft_go_by_state(WeftViewModel *model, const WeftScene *scene, int direction)
         return FALSE;
 
     WeftRange extent = weft_history_get_extent(row->history, row->attribute);
-    gint64 from_ns = get_cursor(model);
+    gint64 from_ns = weft_view_model_get_cursor(model);
     gint64 time_ns = direction > 0 ? MAX(from_ns, extent.start_ns) : MIN(from_ns, extent.end_ns) - 1;
 
     for (WeftInterval interval; weft_history_get_at(row->history, row->attribute, time_ns, &interval);) {
@@ -214,7 +222,7 @@ weft_go_to_waker(WeftViewModel *model, const WeftScene *scene, char **remark)
 gboolean
 weft_go_to_woken(WeftViewModel *model, const WeftScene *scene)
 {
-    WeftRange rest = {get_cursor(model), model->extent.end_ns};
+    WeftRange rest = {weft_view_model_get_cursor(model), model->extent.end_ns};
     guint view, row;
 
     if (!find_thread(scene, model->focus, &view, &row) || weft_range_is_empty(rest))

@@ -24,6 +24,10 @@ void weft_go_to_span(WeftViewModel *model, WeftRange span, gboolean selects_all)
 /* @event_row is a row of the experiment's event list. */
 void weft_go_to_event(WeftViewModel *model, const WeftScene *scene, guint64 event_row);
 
+/* The same for a row of an earlier @experiment of the same traces. */
+void weft_go_to_event_of(WeftViewModel *model, const WeftScene *scene, const WeftExperiment *experiment,
+                         guint64 event_row);
+
 /* To the start of the next (@direction 1) or the previous (-1) state of the current row, or with no row, event. */
 gboolean weft_go_by_state(WeftViewModel *model, const WeftScene *scene, int direction);
 

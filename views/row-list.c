@@ -4,9 +4,14 @@
 
 struct WeftRowList {
     WeftTimeline *timeline;
-    GHashTable *toggled; /* the keys of rows that are not as they started */
-    GByteArray *wanted;  /* a byte a row, or NULL for all */
-    GArray *shown;       /* of rows, rising */
+    WeftRowChoices *choices;
+    gboolean is_of_pins;
+    WeftMatches *matches;
+    gboolean hides_unmatched;
+    GArray *order;      /* of rows, or NULL for the timeline's */
+    GByteArray *wanted; /* a byte a row, or NULL for all */
+    GArray *shown;      /* of rows */
+    GArray *positions;  /* by row */
     guint n_idle;
 };
 
@@ -30,6 +35,25 @@ weft_rows_dup_activity(const WeftTimeline *timeline, WeftRange range)
             mark_with_ancestors(timeline, activity, i);
     }
     return activity;
+}
+
+GByteArray *
+weft_rows_dup_wanted(const WeftTimeline *timeline, const WeftRowCriteria *criteria)
+{
+    gboolean wants_only_matches = criteria->matches != NULL && criteria->hides_unmatched;
+    WeftRange range = criteria->hides_idle_rows ? criteria->visible : (WeftRange){G_MININT64, G_MAXINT64};
+
+    if (!wants_only_matches && !criteria->hides_idle_rows)
+        return NULL;
+
+    GByteArray *wanted = wants_only_matches ? g_byte_array_new_take(g_malloc0(timeline->rows->len), timeline->rows->len)
+                                            : weft_rows_dup_activity(timeline, range);
+
+    for (guint i = timeline->rows->len; criteria->matches != NULL && i-- > 0;) {
+        if (!wanted->data[i] && weft_matches_overlap(criteria->matches, i, range))
+            mark_with_ancestors(timeline, wanted, i);
+    }
+    return wanted;
 }
 
 GArray *
@@ -65,19 +89,30 @@ weft_rows_find_key(const WeftTimeline *timeline, guint64 key)
 static void
 rebuild(WeftRowList *self)
 {
+    guint n_passed = 0; /* descendants yet to come of a row that is folded or not shown */
+
     g_array_set_size(self->shown, 0);
+    g_array_set_size(self->positions, self->timeline->rows->len);
     self->n_idle = 0;
     for (guint i = 0; i < self->timeline->rows->len; i++) {
-        guint n_descendants = weft_timeline_get_row(self->timeline, i)->n_descendants;
+        guint index = self->order != NULL ? g_array_index(self->order, guint, i) : i;
+        const WeftRow *row = weft_timeline_get_row(self->timeline, index);
 
-        if (self->wanted != NULL && !self->wanted->data[i]) {
-            self->n_idle += 1 + n_descendants;
-            i += n_descendants;
-            continue;
+        if (self->is_of_pins) {
+            if (weft_row_keys_have(self->choices->pinned, row->key))
+                g_array_append_val(self->shown, index);
+        } else if (n_passed > 0) {
+            n_passed--;
+        } else if (weft_row_keys_have(self->choices->hidden, row->key)) {
+            n_passed = row->n_descendants;
+        } else if (self->wanted != NULL && !self->wanted->data[index]) {
+            self->n_idle += weft_row_list_hides_unmatched(self) ? 0 : 1 + row->n_descendants;
+            n_passed = row->n_descendants;
+        } else {
+            g_array_append_val(self->shown, index);
+            n_passed = weft_row_list_is_collapsed(self, index) ? row->n_descendants : 0;
         }
-        g_array_append_val(self->shown, i);
-        if (weft_row_list_is_collapsed(self, i))
-            i += n_descendants;
+        g_array_index(self->positions, guint, index) = MAX(self->shown->len, 1) - 1;
     }
 }
 
@@ -86,8 +121,9 @@ weft_row_list_new(WeftTimeline *timeline)
 {
     WeftRowList *self = g_new0(WeftRowList, 1);
 
-    self->toggled = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    self->choices = weft_row_choices_new();
     self->shown = g_array_new(FALSE, FALSE, sizeof(guint));
+    self->positions = g_array_new(FALSE, FALSE, sizeof(guint));
     self->timeline = weft_timeline_ref(timeline);
     rebuild(self);
     return self;
@@ -97,9 +133,12 @@ void
 weft_row_list_free(WeftRowList *self)
 {
     weft_timeline_unref(self->timeline);
-    g_hash_table_unref(self->toggled);
+    weft_row_choices_free(self->choices);
+    g_clear_pointer(&self->matches, weft_matches_unref);
+    g_clear_pointer(&self->order, g_array_unref);
     g_clear_pointer(&self->wanted, g_byte_array_unref);
     g_array_unref(self->shown);
+    g_array_unref(self->positions);
     g_free(self);
 }
 
@@ -110,7 +149,70 @@ weft_row_list_set_timeline(WeftRowList *self, WeftTimeline *timeline)
 
     self->timeline = weft_timeline_ref(timeline);
     weft_timeline_unref(old);
+    g_clear_pointer(&self->matches, weft_matches_unref);
+    g_clear_pointer(&self->order, g_array_unref);
     weft_row_list_hide_idle(self, NULL, NULL, 0);
+}
+
+void
+weft_row_list_set_choices(WeftRowList *self, const WeftRowChoices *choices)
+{
+    WeftRowChoices *copy = weft_row_choices_copy(choices);
+
+    weft_row_choices_free(self->choices);
+    self->choices = copy;
+    rebuild(self);
+}
+
+const WeftRowChoices *
+weft_row_list_get_choices(const WeftRowList *self)
+{
+    return self->choices;
+}
+
+void
+weft_row_list_set_order(WeftRowList *self, GArray *order)
+{
+    g_return_if_fail(order == NULL || order->len == self->timeline->rows->len);
+
+    g_clear_pointer(&self->order, g_array_unref);
+    self->order = order != NULL ? g_array_ref(order) : NULL;
+    rebuild(self);
+}
+
+void
+weft_row_list_keep_to_pins(WeftRowList *self)
+{
+    self->is_of_pins = TRUE;
+    rebuild(self);
+}
+
+gboolean
+weft_row_list_is_of_pins(const WeftRowList *self)
+{
+    return self->is_of_pins;
+}
+
+void
+weft_row_list_set_matches(WeftRowList *self, WeftMatches *matches, gboolean hides_unmatched)
+{
+    matches =
+        matches != NULL && weft_matches_get_timeline(matches) == self->timeline ? weft_matches_ref(matches) : NULL;
+    g_clear_pointer(&self->matches, weft_matches_unref);
+    self->matches = matches;
+    self->hides_unmatched = hides_unmatched;
+}
+
+WeftMatches *
+weft_row_list_get_matches(const WeftRowList *self)
+{
+    return self->matches;
+}
+
+gboolean
+weft_row_list_hides_unmatched(const WeftRowList *self)
+{
+    return self->matches != NULL && self->hides_unmatched;
 }
 
 WeftTimeline *
@@ -144,16 +246,24 @@ weft_row_list_is_collapsed(const WeftRowList *self, guint row)
 {
     const WeftRow *about = weft_timeline_get_row(self->timeline, row);
 
-    return about->n_descendants > 0 && (!about->starts_collapsed) == g_hash_table_contains(self->toggled, &about->key);
+    return about->n_descendants > 0 && !self->is_of_pins &&
+           (!about->starts_collapsed) == weft_row_keys_have(self->choices->toggled, about->key);
+}
+
+void
+weft_row_list_unhide(WeftRowList *self, guint row)
+{
+    for (; row != WEFT_NO_ROW; row = weft_timeline_get_row(self->timeline, row)->parent)
+        weft_row_keys_set(self->choices->hidden, weft_timeline_get_row(self->timeline, row)->key, FALSE);
+    rebuild(self);
 }
 
 static void
 flip(WeftRowList *self, guint row)
 {
-    const guint64 *key = &weft_timeline_get_row(self->timeline, row)->key;
+    guint64 key = weft_timeline_get_row(self->timeline, row)->key;
 
-    if (!g_hash_table_remove(self->toggled, key))
-        g_hash_table_add(self->toggled, g_memdup2(key, sizeof *key));
+    weft_row_keys_set(self->choices->toggled, key, !weft_row_keys_have(self->choices->toggled, key));
 }
 
 void
@@ -176,10 +286,7 @@ weft_row_list_expand_to(WeftRowList *self, guint row)
 void
 weft_row_list_expand_all(WeftRowList *self)
 {
-    for (guint row = 0; row < self->timeline->rows->len; row++) {
-        if (weft_row_list_is_collapsed(self, row))
-            flip(self, row);
-    }
+    weft_row_choices_fold_all(self->choices, self->timeline, FALSE);
     rebuild(self);
 }
 
@@ -198,17 +305,7 @@ weft_row_list_get_row(const WeftRowList *self, guint position)
 guint
 weft_row_list_locate(const WeftRowList *self, guint row)
 {
-    guint low = 0;
-
-    for (guint high = self->shown->len; high - low > 1;) {
-        guint middle = low + (high - low) / 2;
-
-        if (g_array_index(self->shown, guint, middle) <= row)
-            low = middle;
-        else
-            high = middle;
-    }
-    return low;
+    return row < self->positions->len ? g_array_index(self->positions, guint, row) : MAX(self->shown->len, 1) - 1;
 }
 
 gboolean

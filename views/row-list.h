@@ -1,10 +1,21 @@
-/* row-list.h: which rows of a timeline are shown, after collapsing and after hiding idle ones. */
+/* row-list.h: which rows of a timeline are shown, and in what order. */
 #pragma once
 
-#include "timeline.h"
+#include "matches.h"
+#include "row-choices.h"
 
 /* A byte a row: whether it or a descendant is active in @range. It looks at every row: not on the main thread. */
 GByteArray *weft_rows_dup_activity(const WeftTimeline *timeline, WeftRange range);
+
+typedef struct {
+    WeftRange visible;
+    gboolean hides_idle_rows;
+    WeftMatches *matches; /* or NULL */
+    gboolean hides_unmatched;
+} WeftRowCriteria;
+
+/* Likewise, the rows to show; NULL for all. A row with a match in sight is never idle. */
+GByteArray *weft_rows_dup_wanted(const WeftTimeline *timeline, const WeftRowCriteria *criteria);
 
 /* The rows of the threads that @text names: those whose name or number it is, or else whose name contains it. */
 GArray *weft_rows_search(const WeftTimeline *timeline, const char *text);
@@ -21,9 +32,28 @@ void weft_row_list_free(WeftRowList *self);
 void weft_row_list_set_timeline(WeftRowList *self, WeftTimeline *timeline);
 WeftTimeline *weft_row_list_get_timeline(const WeftRowList *self);
 
+/* The choices are copied. Their order is not applied until it has been worked out and passed to the third, which takes
+ * NULL for the timeline's own. */
+void weft_row_list_set_choices(WeftRowList *self, const WeftRowChoices *choices);
+const WeftRowChoices *weft_row_list_get_choices(const WeftRowList *self);
+void weft_row_list_set_order(WeftRowList *self, GArray *order);
+
+/* From now on it has only the pinned rows, wherever they are in the tree. */
+void weft_row_list_keep_to_pins(WeftRowList *self);
+gboolean weft_row_list_is_of_pins(const WeftRowList *self);
+
+/* For painting; see weft_rows_dup_wanted() for which rows to show. @matches may be NULL, and are dropped with their
+ * timeline. */
+void weft_row_list_set_matches(WeftRowList *self, WeftMatches *matches, gboolean hides_unmatched);
+WeftMatches *weft_row_list_get_matches(const WeftRowList *self);
+gboolean weft_row_list_hides_unmatched(const WeftRowList *self);
+
 /* Hides the rows that @activity (NULL for none) calls idle, but for the @kept rows and their ancestors. */
 void weft_row_list_hide_idle(WeftRowList *self, GByteArray *activity, const guint *kept, guint n_kept);
 guint weft_row_list_get_n_idle(const WeftRowList *self);
+
+/* Takes back the hiding of @row and of its ancestors. */
+void weft_row_list_unhide(WeftRowList *self, guint row);
 
 gboolean weft_row_list_is_collapsed(const WeftRowList *self, guint row);
 void weft_row_list_toggle(WeftRowList *self, guint row);

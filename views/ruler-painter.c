@@ -7,61 +7,73 @@
 #include <glib/gi18n.h>
 
 #define MIN_TICK_SPACING 84
+#define MIN_CLOCK_TICK_SPACING 124
 #define PILL_HEIGHT 16
 
-WeftTicks
-weft_ticks_choose(const WeftViewModel *model, int width)
+static gint64
+choose_step(gint64 least_ns, gboolean is_of_day)
 {
-    gint64 length_ns = weft_range_length(model->visible);
-    gint64 start_ns = model->visible.start_ns - model->extent.start_ns;
-    gint64 least_ns = length_ns / MAX(width / MIN_TICK_SPACING, 2);
+    static const gint64 seconds[] = {15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200, 86400};
     gint64 decade_ns = 1;
 
+    for (gsize i = 0; is_of_day && least_ns > 10 * WEFT_NS_PER_S && i < G_N_ELEMENTS(seconds); i++) {
+        if (seconds[i] * WEFT_NS_PER_S >= least_ns)
+            return seconds[i] * WEFT_NS_PER_S;
+    }
     while (decade_ns <= least_ns / 10)
         decade_ns *= 10;
 
     gint64 multiple = (least_ns + decade_ns - 1) / decade_ns;
-    WeftTicks ticks = {.step_ns = decade_ns * (multiple <= 1 ? 1 : multiple <= 2 ? 2 : multiple <= 5 ? 5 : 10)};
 
-    ticks.first_ns = start_ns / ticks.step_ns * ticks.step_ns;
+    return decade_ns * (multiple <= 1 ? 1 : multiple <= 2 ? 2 : multiple <= 5 ? 5 : 10);
+}
+
+static gint64
+round_down(gint64 number, gint64 step)
+{
+    return number - (number % step + step) % step;
+}
+
+WeftTicks
+weft_ticks_choose(const WeftViewModel *model, int width)
+{
+    WeftTicks ticks = {.origin_ns = weft_view_model_get_origin(model),
+                       .is_of_day = weft_time_format_is_of_day(model->time_format)};
+    gint64 length_ns = weft_range_length(model->visible);
+    gint64 start_ns = model->visible.start_ns - ticks.origin_ns;
+    int spacing = model->time_format == WEFT_TIMES_RELATIVE ? MIN_TICK_SPACING : MIN_CLOCK_TICK_SPACING;
+
+    ticks.step_ns = choose_step(length_ns / MAX(width / spacing, 2), ticks.is_of_day);
+    ticks.first_ns = round_down(start_ns, ticks.step_ns);
     for (ticks.unit_ns = 1; ticks.unit_ns < WEFT_NS_PER_S && ticks.unit_ns * 100 <= ticks.step_ns;)
         ticks.unit_ns *= 1000;
-    if (ticks.step_ns >= WEFT_NS_PER_MS && start_ns + length_ns > WEFT_NS_PER_S)
+    if (ticks.step_ns >= WEFT_NS_PER_MS && (start_ns + length_ns > WEFT_NS_PER_S || ticks.is_of_day))
         ticks.unit_ns = WEFT_NS_PER_S;
     if (ticks.unit_ns < WEFT_NS_PER_S)
-        ticks.base_ns = ticks.first_ns / (ticks.unit_ns * 1000) * (ticks.unit_ns * 1000);
+        ticks.base_ns = round_down(ticks.first_ns, ticks.unit_ns * 1000);
     return ticks;
 }
 
 char *
 weft_ticks_dup_label(const WeftTicks *self, gint64 offset_ns)
 {
-    gint64 value_ns = offset_ns - self->base_ns;
-    GString *text = g_string_new(self->base_ns != 0 ? "+" : "");
+    gint64 value_ns = ABS(offset_ns - self->base_ns);
+    gboolean is_of_day = self->is_of_day && self->unit_ns == WEFT_NS_PER_S;
+    GString *text = g_string_new(self->base_ns != 0 ? "+" : offset_ns < 0 ? "-" : "");
 
-    g_string_append_printf(text, "%" G_GINT64_FORMAT, value_ns / self->unit_ns);
+    if (is_of_day)
+        weft_append_time_of_day(text, value_ns);
+    else
+        g_string_append_printf(text, "%" G_GINT64_FORMAT, value_ns / self->unit_ns);
     if (self->step_ns < self->unit_ns)
         g_string_append_c(text, '.');
     for (gint64 place_ns = self->unit_ns; place_ns > self->step_ns; place_ns /= 10)
         g_string_append_c(text, (char)('0' + value_ns % place_ns / (place_ns / 10)));
-    g_string_append(text, self->unit_ns == 1                ? " ns"
+    g_string_append(text, is_of_day                         ? ""
+                          : self->unit_ns == 1              ? " ns"
                           : self->unit_ns == WEFT_NS_PER_US ? " µs"
                           : self->unit_ns == WEFT_NS_PER_MS ? " ms"
                                                             : " s");
-    return g_string_free(text, FALSE);
-}
-
-char *
-weft_format_offset(gint64 offset_ns, gint64 precision_ns)
-{
-    GString *text = g_string_new(offset_ns < 0 ? "-" : "");
-    gint64 size_ns = ABS(offset_ns);
-
-    g_string_append_printf(text, "%" G_GINT64_FORMAT, size_ns / WEFT_NS_PER_S);
-    for (gint64 place_ns = WEFT_NS_PER_S; place_ns > MAX(precision_ns, 1); place_ns /= 1000)
-        g_string_append_printf(text, "%c%03d", place_ns == WEFT_NS_PER_S ? '.' : ' ',
-                               (int)(size_ns % place_ns / (place_ns / 1000)));
-    g_string_append(text, " s");
     return g_string_free(text, FALSE);
 }
 
@@ -69,7 +81,7 @@ weft_format_offset(gint64 offset_ns, gint64 precision_ns)
 static gint64
 count_ticks(const WeftTicks *ticks, const WeftViewModel *model)
 {
-    return (model->visible.end_ns - model->extent.start_ns - ticks->first_ns) / ticks->step_ns + 1;
+    return (model->visible.end_ns - ticks->origin_ns - ticks->first_ns) / ticks->step_ns + 1;
 }
 
 static gboolean
@@ -86,11 +98,13 @@ static char *
 dup_corner_text(const WeftTicks *ticks, const WeftViewModel *model, const WeftExperiment *experiment)
 {
     if (ticks->base_ns != 0)
-        return weft_format_offset(ticks->base_ns, ticks->unit_ns * 1000);
+        return weft_view_model_format_time(model, ticks->origin_ns + ticks->base_ns, ticks->unit_ns * 1000);
+    if (ticks->is_of_day)
+        return weft_view_model_format_date(model, model->visible.start_ns);
     if (!has_any_clock(experiment))
         return g_strdup(_("No clock: 1 ns an event"));
 
-    if (!weft_experiment_has_wall_clock(experiment))
+    if (!weft_experiment_has_wall_clock(experiment) || model->time_format != WEFT_TIMES_RELATIVE)
         return g_strdup("");
 
     char *start = weft_format_time(model->extent.start_ns, WEFT_TIME_DATE_AND_TIME);
@@ -153,7 +167,7 @@ weft_paint_ruler(WeftCanvas *canvas, const WeftStrip *strip, const WeftExperimen
 
     for (gint64 i = 0; i < count_ticks(&ticks, strip->model); i++) {
         gint64 offset_ns = ticks.first_ns + i * ticks.step_ns;
-        int x = weft_strip_get_x(strip, strip->model->extent.start_ns + offset_ns);
+        int x = weft_strip_get_x(strip, ticks.origin_ns + offset_ns);
         g_autofree char *label = weft_ticks_dup_label(&ticks, offset_ns);
         WeftBox room = {x + 5, box.y, weft_fonts_measure(canvas->fonts, WEFT_FONT_SMALL, label), box.height};
 
@@ -175,7 +189,7 @@ weft_paint_grid(WeftCanvas *canvas, const WeftStrip *strip)
     WeftTicks ticks = weft_ticks_choose(strip->model, plot.width);
 
     for (gint64 i = 0; i < count_ticks(&ticks, strip->model); i++) {
-        int x = weft_strip_get_x(strip, strip->model->extent.start_ns + ticks.first_ns + i * ticks.step_ns);
+        int x = weft_strip_get_x(strip, ticks.origin_ns + ticks.first_ns + i * ticks.step_ns);
 
         if (x > plot.x)
             weft_canvas_fill(canvas, (WeftBox){x, plot.y, 1, plot.height}, canvas->palette->grid);

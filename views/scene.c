@@ -102,6 +102,18 @@ weft_scene_get_row(const WeftScene *self, guint view, guint row)
     return weft_timeline_get_row(self->views[view].timeline, row);
 }
 
+GPtrArray *
+weft_scene_dup_timelines(const WeftScene *self)
+{
+    GPtrArray *timelines = g_ptr_array_new_with_free_func((GDestroyNotify)weft_timeline_unref);
+
+    for (const WeftView *view = self->views; view < self->views + self->n_views; view++) {
+        if (view->timeline != NULL)
+            g_ptr_array_add(timelines, weft_timeline_ref(view->timeline));
+    }
+    return timelines;
+}
+
 const WeftView *
 weft_scene_get_thread_view(const WeftScene *self)
 {

@@ -38,6 +38,9 @@ const WeftView *weft_scene_find_view(const WeftScene *self, const char *id);
 /* A row of one of its timelines. */
 const WeftRow *weft_scene_get_row(const WeftScene *self, guint view, guint row);
 
+/* A reference to each of its timelines, for work that may outlast it. */
+GPtrArray *weft_scene_dup_timelines(const WeftScene *self);
+
 /* The first view with rows for threads, or NULL. */
 const WeftView *weft_scene_get_thread_view(const WeftScene *self);
 

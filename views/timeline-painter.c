@@ -3,6 +3,7 @@
 #include "arrow-painter.h"
 #include "band-painter.h"
 #include "fonts.h"
+#include "match-painter.h"
 #include "ruler-painter.h"
 #include "value-painter.h"
 
@@ -33,9 +34,28 @@ weft_timeline_frame_get_band(const WeftTimelineFrame *self, guint position)
 int
 weft_timeline_frame_get_name_x(const WeftTimelineFrame *self, const WeftRow *row)
 {
-    int most = MAX(self->strip.name_width - MIN_NAME_ROOM - EXPANDER_WIDTH, 0);
+    int most =
+        weft_row_list_is_of_pins(self->rows) ? 0 : MAX(self->strip.name_width - MIN_NAME_ROOM - EXPANDER_WIDTH, 0);
 
     return self->strip.box.x + 6 + EXPANDER_WIDTH + MIN((int)MIN(row->depth, 1000) * INDENT, most);
+}
+
+static void
+draw_pin(WeftCanvas *canvas, int x, int y)
+{
+    weft_canvas_fill(canvas, (WeftBox){x - 1, y - 5, 3, 5}, canvas->palette->accent);
+    weft_canvas_fill(canvas, (WeftBox){x - 2, y - 5, 5, 1}, canvas->palette->accent);
+    weft_canvas_fill(canvas, (WeftBox){x - 3, y - 1, 7, 2}, canvas->palette->accent);
+    weft_canvas_fill(canvas, (WeftBox){x, y + 1, 1, 4}, canvas->palette->accent);
+}
+
+/* A pinned row has left its parent, without which "State" or "0" says nothing. */
+static const char *
+get_note(const WeftRowList *rows, const WeftRow *row)
+{
+    if (!weft_row_list_is_of_pins(rows) || *row->note != '\0' || row->parent == WEFT_NO_ROW)
+        return row->note;
+    return weft_timeline_get_row(weft_row_list_get_timeline(rows), row->parent)->name;
 }
 
 static void
@@ -44,11 +64,14 @@ write_name(WeftCanvas *canvas, const WeftTimelineFrame *frame, guint index, Weft
     const WeftPalette *palette = canvas->palette;
     const WeftRow *row = weft_timeline_get_row(weft_row_list_get_timeline(frame->rows), index);
     int x = weft_timeline_frame_get_name_x(frame, row);
+    const char *note = get_note(frame->rows, row);
     int right = line.x + frame->strip.name_width - NOTE_GAP;
-    int note_width = MIN(weft_fonts_measure(canvas->fonts, WEFT_FONT_SMALL, row->note), (right - x) / 2);
+    int note_width = MIN(weft_fonts_measure(canvas->fonts, WEFT_FONT_SMALL, note), (right - x) / 2);
     WeftFont font = is_marked || row->history == NULL ? WEFT_FONT_BOLD : WEFT_FONT_NORMAL;
 
-    if (row->n_descendants > 0) {
+    if (weft_row_list_is_of_pins(frame->rows)) {
+        draw_pin(canvas, x - EXPANDER_WIDTH / 2 - 2, line.y + line.height / 2);
+    } else if (row->n_descendants > 0) {
         gboolean is_collapsed = weft_row_list_is_collapsed(frame->rows, index);
 
         weft_canvas_draw_chevron(canvas, x - EXPANDER_WIDTH / 2.0 - 1, line.y + line.height / 2.0, is_collapsed,
@@ -59,7 +82,7 @@ write_name(WeftCanvas *canvas, const WeftTimelineFrame *frame, guint index, Weft
     x += weft_canvas_draw_text(canvas, (WeftBox){x, line.y, right - x - note_width - NOTE_GAP, line.height},
                                (WeftTextStyle){font, palette->text}, row->name);
     weft_canvas_draw_text(canvas, (WeftBox){x + NOTE_GAP, line.y, right - x - NOTE_GAP, line.height},
-                          (WeftTextStyle){WEFT_FONT_SMALL, palette->dim_text}, row->note);
+                          (WeftTextStyle){WEFT_FONT_SMALL, palette->dim_text}, note);
 }
 
 static void
@@ -80,6 +103,7 @@ paint_row(WeftCanvas *canvas, const WeftTimelineFrame *frame, guint position, co
         weft_paint_values(canvas, weft_timeline_frame_get_band(frame, position), timeline, row, grid);
     else
         weft_paint_band(canvas, weft_timeline_frame_get_band(frame, position), timeline, row, grid, model->focus);
+    weft_paint_matches(canvas, weft_timeline_frame_get_band(frame, position), frame->rows, index, grid);
     if (is_marked) {
         WeftColour edge = weft_colour_mix(canvas->palette->background, canvas->palette->accent, 110);
 
@@ -110,7 +134,8 @@ weft_paint_timeline(WeftCanvas *canvas, const WeftTimelineFrame *frame)
     for (guint position = first; position < end; position++)
         paint_row(canvas, frame, position, grid);
     weft_canvas_clip(canvas, plot);
-    weft_paint_arrows(canvas, frame);
+    if (weft_row_list_get_matches(frame->rows) == NULL || strip->model->focus != WEFT_NO_THREAD)
+        weft_paint_arrows(canvas, frame);
     weft_paint_unread(canvas, strip, strip->model->visible);
     weft_canvas_unclip(canvas);
 }

@@ -119,6 +119,12 @@ weft_view_model_has_range(const WeftViewModel *self)
     return self->has_selection && !weft_range_is_empty(self->selection);
 }
 
+gint64
+weft_view_model_get_cursor(const WeftViewModel *self)
+{
+    return self->has_selection ? self->selection.start_ns : self->visible.start_ns;
+}
+
 gboolean
 weft_view_model_has_row(const WeftViewModel *self)
 {

@@ -22,6 +22,13 @@ typedef struct {
     guint64 n_ties; /* events of the same time that come before it; unlike its row, this stays as a trace loads */
 } WeftSubject;
 
+typedef enum {
+    WEFT_TIMES_RELATIVE, /* seconds from the start of the extent */
+    WEFT_TIMES_ABSOLUTE, /* seconds on the trace's clock */
+    WEFT_TIMES_UTC,      /* these two only for a clock that counts from the epoch */
+    WEFT_TIMES_LOCAL,
+} WeftTimeFormat;
+
 typedef struct {
     WeftRange extent;  /* all that there is to see; never empty */
     WeftRange visible; /* within the extent; never empty */
@@ -34,6 +41,8 @@ typedef struct {
     WeftThreadId focus;
     WeftThreadId chosen[WEFT_MAX_CHOSEN_THREADS]; /* charted beside the focused thread */
     guint n_chosen;
+
+    WeftTimeFormat time_format;
 } WeftViewModel;
 
 void weft_view_model_init(WeftViewModel *self, WeftRange extent);
@@ -62,6 +71,9 @@ void weft_view_model_select(WeftViewModel *self, gint64 one_ns, gint64 other_ns)
 /* Moves the nearer end of the selection to @time_ns. */
 void weft_view_model_extend(WeftViewModel *self, gint64 time_ns);
 gboolean weft_view_model_has_range(const WeftViewModel *self);
+
+/* Where steps start from: the selection, or with none the left edge. */
+gint64 weft_view_model_get_cursor(const WeftViewModel *self);
 
 /* Whether the subject is a row, or an interval of one. */
 gboolean weft_view_model_has_row(const WeftViewModel *self);

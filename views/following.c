@@ -1,0 +1,193 @@
+#include "following.h"
+
+#include "events/event-filter.h"
+#include "kernel/kernel-results.h"
+#include "navigation.h"
+
+static const WeftCpuRecord *
+find_cpu(const WeftKernelResults *kernel, gint64 number)
+{
+    for (const WeftCpuRecord *cpu = kernel->cpus; cpu < kernel->cpus + kernel->n_cpus; cpu++) {
+        if (cpu->number == number)
+            return cpu;
+    }
+    return NULL;
+}
+
+static const WeftCpuRecord *
+find_cpu_of_thread(const WeftKernelResults *kernel, WeftThreadNumber thread, gint64 time_ns)
+{
+    gint64 number = WEFT_UNKNOWN_ID;
+
+    weft_kernel_results_get_near(kernel, thread, WEFT_THREAD_CPU, time_ns, &number);
+    return find_cpu(kernel, number);
+}
+
+/* Of the subject's row, or an ancestor's. */
+static const WeftCpuRecord *
+find_selected_cpu(const WeftViewModel *model, const WeftScene *scene, const GArray *kernels,
+                  const WeftKernelResults **kernel)
+{
+    for (guint index = weft_view_model_has_row(model) ? model->subject.row : WEFT_NO_ROW; index != WEFT_NO_ROW;) {
+        const WeftRow *row = weft_scene_get_row(scene, model->subject.view, index);
+
+        *kernel = weft_kernel_results_find(kernels, row->host);
+        for (guint i = 0; *kernel != NULL && row->history == (*kernel)->history && i < (*kernel)->n_cpus; i++) {
+            if ((*kernel)->cpus[i].occupant == row->attribute)
+                return &(*kernel)->cpus[i];
+        }
+        index = row->parent;
+    }
+    return NULL;
+}
+
+gboolean
+weft_scene_find_cpu(const WeftScene *scene, guint host, gint64 number, guint *view, guint *row)
+{
+    g_autoptr(GArray) kernels = weft_kernel_results_list(scene->experiment);
+    const WeftKernelResults *kernel = weft_kernel_results_find(kernels, host);
+    const WeftCpuRecord *cpu = kernel != NULL ? find_cpu(kernel, number) : NULL;
+
+    for (*view = 0; cpu != NULL && *view < scene->n_views; ++*view) {
+        const WeftTimeline *timeline = scene->views[*view].timeline;
+
+        if (timeline == NULL || timeline->class->get_running_thread == NULL)
+            continue;
+        for (*row = 0; *row < timeline->rows->len; ++*row) {
+            const WeftRow *about = weft_timeline_get_row(timeline, *row);
+
+            if (about->history == kernel->history && about->attribute == cpu->occupant)
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static gboolean
+go_to_cpu(WeftViewModel *model, const WeftScene *scene, const WeftKernelResults *kernel, const WeftCpuRecord *cpu,
+          gint64 time_ns)
+{
+    guint view, row;
+
+    if (!weft_scene_find_cpu(scene, kernel->host, cpu->number, &view, &row))
+        return FALSE;
+    weft_go_to_interval(model, scene, view, row, time_ns);
+    return TRUE;
+}
+
+/* Where a walk over @attribute begins. */
+static gint64
+start_walk(const WeftHistory *history, WeftAttribute attribute, gint64 from_ns, int direction)
+{
+    WeftRange extent = weft_history_get_extent(history, attribute);
+
+    return direction > 0 ? MAX(from_ns, extent.start_ns) : MIN(from_ns, extent.end_ns) - 1;
+}
+
+static gint64
+step_over(WeftRange range, int direction)
+{
+    return direction > 0 ? range.end_ns : range.start_ns - 1;
+}
+
+WeftFollowing
+weft_follow_thread(WeftViewModel *model, const WeftScene *scene, int direction)
+{
+    g_autoptr(GArray) kernels = weft_kernel_results_list(scene->experiment);
+    const WeftKernelResults *kernel = weft_kernel_results_find_thread(kernels, model->focus);
+    WeftThreadNumber thread = weft_thread_id_get_number(model->focus);
+
+    if (kernel == NULL || model->focus == WEFT_NO_THREAD)
+        return WEFT_NOTHING_TO_FOLLOW;
+
+    WeftAttribute states = kernel->threads[thread].folder + WEFT_THREAD_STATE;
+    gint64 from_ns = weft_view_model_get_cursor(model),
+           time_ns = start_walk(kernel->history, states, from_ns, direction);
+
+    /* A whole stay on a CPU is one step, however many states it has. */
+    for (WeftInterval state, stay; weft_history_get_at(kernel->history, states, time_ns, &state);) {
+        const WeftCpuRecord *cpu = find_cpu_of_thread(kernel, thread, time_ns);
+        gboolean is_on_cpu = cpu != NULL && weft_history_get_at(kernel->history, cpu->occupant, time_ns, &stay) &&
+                             stay.value == weft_state_value(WEFT_OCCUPANT_THREAD, thread);
+
+        if (is_on_cpu && (direction < 0 || stay.range.start_ns > from_ns || !model->has_selection)) {
+            if (!go_to_cpu(model, scene, kernel, cpu, stay.range.start_ns))
+                weft_go_to_thread(model, scene, model->focus, stay.range.start_ns);
+            return WEFT_FOLLOWED;
+        }
+        time_ns = step_over(is_on_cpu ? stay.range : state.range, direction);
+    }
+    return WEFT_FOLLOWED_TO_END;
+}
+
+WeftFollowing
+weft_follow_cpu(WeftViewModel *model, const WeftScene *scene, int direction)
+{
+    g_autoptr(GArray) kernels = weft_kernel_results_list(scene->experiment);
+    const WeftKernelResults *kernel = NULL;
+    const WeftCpuRecord *cpu = find_selected_cpu(model, scene, kernels, &kernel);
+    gint64 from_ns = weft_view_model_get_cursor(model);
+
+    if (cpu == NULL && model->focus != WEFT_NO_THREAD) {
+        kernel = weft_kernel_results_find_thread(kernels, model->focus);
+        cpu = kernel != NULL ? find_cpu_of_thread(kernel, weft_thread_id_get_number(model->focus), from_ns) : NULL;
+    }
+    if (cpu == NULL)
+        return WEFT_NOTHING_TO_FOLLOW;
+
+    gint64 time_ns = start_walk(kernel->history, cpu->occupant, from_ns, direction);
+
+    for (WeftInterval stay; weft_history_get_at(kernel->history, cpu->occupant, time_ns, &stay);) {
+        if (weft_state_of(stay.value) == WEFT_OCCUPANT_THREAD && (direction < 0 || stay.range.start_ns > from_ns)) {
+            go_to_cpu(model, scene, kernel, cpu, stay.range.start_ns);
+            weft_go_to_thread(model, scene, weft_thread_id_make(kernel, (WeftThreadNumber)weft_detail_of(stay.value)),
+                              stay.range.start_ns);
+            return WEFT_FOLLOWED;
+        }
+        time_ns = step_over(stay.range, direction);
+    }
+    return WEFT_FOLLOWED_TO_END;
+}
+
+WeftEventScope
+weft_view_model_get_scope(const WeftViewModel *self, const WeftScene *scene)
+{
+    g_autoptr(GArray) kernels = weft_kernel_results_list(scene->experiment);
+    const WeftKernelResults *kernel = NULL;
+    const WeftCpuRecord *cpu = find_selected_cpu(self, scene, kernels, &kernel);
+
+    if (cpu != NULL)
+        return (WeftEventScope){"cpu", cpu->number, kernel->host};
+    kernel = self->focus != WEFT_NO_THREAD ? weft_kernel_results_find_thread(kernels, self->focus) : NULL;
+    if (kernel != NULL)
+        return (WeftEventScope){"tid", kernel->threads[weft_thread_id_get_number(self->focus)].tid, kernel->host};
+    return (WeftEventScope){NULL};
+}
+
+char *
+weft_event_scope_dup_test(WeftEventScope self)
+{
+    return self.name != NULL ? g_strdup_printf("%s == %" G_GINT64_FORMAT, self.name, self.number) : g_strdup("");
+}
+
+guint64
+weft_event_scope_seek(WeftEventScope self, WeftExperiment *experiment, guint64 row, int direction,
+                      GCancellable *cancellable)
+{
+    g_autofree char *test = weft_event_scope_dup_test(self);
+    g_autoptr(WeftFilter) filter = weft_filter_new(test, weft_experiment_get_range(experiment), NULL, NULL);
+    g_autoptr(WeftEventSchema) schema = weft_event_schema_new(experiment);
+
+    while (weft_event_filter_seek(filter, schema, direction > 0 ? WEFT_SEEK_FORWARD : WEFT_SEEK_BACKWARD, &row,
+                                  cancellable, NULL) &&
+           row != WEFT_NO_MATCH) {
+        g_autoptr(WeftEventList) list = weft_event_list_new(experiment, row);
+        WeftListedEvent listed;
+
+        /* Other hosts have the same numbers. */
+        if (self.name == NULL || (weft_event_list_next(list, &listed) && listed.trace->host == self.host))
+            return row;
+        row += direction > 0;
+    }
+    return WEFT_NO_MATCH;
+}

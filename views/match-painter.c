@@ -1,0 +1,99 @@
+#include "match-painter.h"
+
+#define DIM_OPACITY 208
+#define MARK_WIDTH 3
+#define MARK_HEIGHT 2
+#define MAX_FOLDED_ROWS 64 /* with matches; beyond that, a frame would be slow */
+
+/* Moves to the next run of pixels that are marked, or that are not. */
+static gboolean
+find_run(const guint8 *marks, int n_pixels, gboolean is_marked, int *start, int *end)
+{
+    for (*start = *end; *start < n_pixels && marks[*start] != is_marked;)
+        ++*start;
+    for (*end = *start; *end < n_pixels && marks[*end] == is_marked;)
+        ++*end;
+    return *start < *end;
+}
+
+/* Returns whether there are any. */
+static gboolean
+mark_folded(const WeftRowList *rows, guint row, const WeftPixelGrid *grid, guint8 *marks)
+{
+    const WeftMatches *matches = weft_row_list_get_matches(rows);
+    guint end = row + 1 + weft_timeline_get_row(weft_row_list_get_timeline(rows), row)->n_descendants, count = 0;
+
+    for (guint i = row + 1; i < end && count < MAX_FOLDED_ROWS && weft_row_list_is_collapsed(rows, row); i++) {
+        if (weft_matches_overlap(matches, i, grid->range)) {
+            weft_matches_mark_pixels(matches, i, grid, marks);
+            count++;
+        }
+    }
+    return count > 0;
+}
+
+static void
+cover(WeftCanvas *canvas, WeftBox box, gboolean erases)
+{
+    if (erases)
+        weft_canvas_fill(canvas, box, canvas->palette->background);
+    else
+        weft_canvas_tint(canvas, box, canvas->palette->background, DIM_OPACITY);
+}
+
+/* Above and below the band, like the ends of a pin. */
+static void
+draw_marks(WeftCanvas *canvas, WeftBox band, const guint8 *marks, int widest)
+{
+    for (int start, end = 0; find_run(marks, band.width, TRUE, &start, &end);) {
+        WeftBox mark = {band.x + start - MARK_WIDTH / 2, band.y - 1, end - start + MARK_WIDTH - 1, MARK_HEIGHT};
+
+        if (end - start > widest)
+            continue;
+        weft_canvas_fill(canvas, mark, canvas->palette->text);
+        mark.y += band.height;
+        weft_canvas_fill(canvas, mark, canvas->palette->text);
+    }
+}
+
+/* A logical pixel is marked if any of its device pixels is. */
+static void
+shrink(guint8 *marks, int width, int scale)
+{
+    for (int x = 0; x < width && scale > 1; x++)
+        marks[x] = memchr(marks + (gsize)x * (gsize)scale, TRUE, (gsize)scale) != NULL;
+}
+
+void
+weft_paint_matches(WeftCanvas *canvas, WeftBox band, const WeftRowList *rows, guint row, const WeftPixelGrid *grid)
+{
+    const WeftMatches *matches = weft_row_list_get_matches(rows);
+
+    if (matches == NULL)
+        return;
+
+    g_autofree guint8 *marks = g_malloc0(grid->n_pixels);
+    gboolean has_states = weft_timeline_get_row(weft_row_list_get_timeline(rows), row)->history != NULL;
+
+    /* The focused thread's underline lies just below the band. */
+    WeftBox covered = {band.x, band.y, band.width, band.height + (band.height > 8 ? 2 : 1)};
+
+    weft_matches_mark_pixels(matches, row, grid, marks);
+    shrink(marks, band.width, canvas->scale);
+    if (weft_matches_are_events(matches) && has_states) {
+        /* An event means little without the states about it, so those are never erased. */
+        cover(canvas, covered, FALSE);
+        for (int start, end = 0; find_run(marks, band.width, TRUE, &start, &end);)
+            weft_canvas_fill(canvas, (WeftBox){band.x + start, band.y, end - start, band.height},
+                             canvas->palette->text);
+    } else if (has_states) {
+        for (int start, end = 0; find_run(marks, band.width, FALSE, &start, &end);)
+            cover(canvas, (WeftBox){band.x + start, band.y, end - start, covered.height},
+                  weft_row_list_hides_unmatched(rows));
+        draw_marks(canvas, band, marks, MARK_WIDTH - 1);
+    }
+    if (mark_folded(rows, row, grid, memset(marks, 0, grid->n_pixels))) {
+        shrink(marks, band.width, canvas->scale);
+        draw_marks(canvas, band, marks, band.width);
+    }
+}

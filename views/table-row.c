@@ -1,0 +1,93 @@
+#include "table-row.h"
+
+#include "filter-text.h"
+#include "filters/row-filter.h"
+#include "following.h"
+#include "kernel/kernel-results.h"
+
+/* Absent if it has no such column. */
+static WeftTableCell
+get_named_cell(const WeftTable *self, guint row, const char *name, WeftColumnKind kind)
+{
+    guint n_columns;
+    const WeftTableColumn *columns = weft_table_get_columns(self, &n_columns);
+
+    for (guint i = 0; i < n_columns; i++) {
+        if (g_str_equal(columns[i].name, name) && (columns[i].kind == WEFT_COLUMN_TEXT) == (kind == WEFT_COLUMN_TEXT) &&
+            !weft_column_kind_is_real(columns[i].kind))
+            return weft_table_get_cell(self, row, i);
+    }
+    return weft_table_null();
+}
+
+static char *
+dup_bound(const char *equality, const char *sign)
+{
+    GString *test = g_string_new(equality);
+
+    g_string_replace(test, " == ", sign, 1);
+    return g_string_free(test, FALSE);
+}
+
+void
+weft_table_add_tests(const WeftTable *self, guint row, guint column, GPtrArray *tests)
+{
+    guint n_columns;
+    const WeftTableColumn *columns = weft_table_get_columns(self, &n_columns), *about = &columns[column];
+    WeftTableCell cell = weft_table_get_cell(self, row, column);
+    WeftFilterValue value =
+        cell.is_null ? (WeftFilterValue){about->name, WEFT_FILTER_TEXT} : weft_table_cell_to_value(about, &cell);
+
+    /* That is what events and timelines call it. */
+    if (weft_table_column_is_comm(columns, n_columns, column))
+        value.name = "comm";
+
+    g_autofree char *equality = weft_filter_dup_test(&value);
+
+    if (cell.is_null || about->kind == WEFT_COLUMN_TEXT || about->kind == WEFT_COLUMN_ID ||
+        about->kind == WEFT_COLUMN_FLAG) {
+        g_ptr_array_add(tests, g_steal_pointer(&equality));
+        return;
+    }
+    g_ptr_array_add(tests, dup_bound(equality, " >= "));
+    g_ptr_array_add(tests, dup_bound(equality, " <= "));
+}
+
+static gboolean
+is_on_host(const WeftScene *scene, guint host, WeftTableCell name)
+{
+    return name.is_null || g_str_equal(weft_experiment_get_host(scene->experiment, host)->name, name.text);
+}
+
+gboolean
+weft_table_find_timeline_row(const WeftTable *self, guint row, const WeftScene *scene, WeftRange range, guint *view,
+                             guint *timeline_row)
+{
+    WeftTableCell host = get_named_cell(self, row, "host", WEFT_COLUMN_TEXT);
+    WeftTableCell tid = get_named_cell(self, row, "tid", WEFT_COLUMN_ID);
+    WeftTableCell cpu = get_named_cell(self, row, "cpu", WEFT_COLUMN_ID);
+    g_autoptr(GArray) kernels = weft_kernel_results_list(scene->experiment);
+    const WeftView *threads = !tid.is_null ? weft_scene_get_thread_view(scene) : NULL;
+    guint n_found = 0;
+
+    for (guint i = 0; threads != NULL && i < threads->timeline->rows->len; i++) {
+        const WeftRow *about = weft_timeline_get_row(threads->timeline, i);
+        const WeftKernelResults *kernel = weft_kernel_results_find_thread(kernels, about->thread);
+
+        if (about->thread != WEFT_NO_THREAD && kernel != NULL && about->history != NULL &&
+            kernel->threads[weft_thread_id_get_number(about->thread)].tid == tid.integer &&
+            is_on_host(scene, about->host, host) &&
+            weft_range_overlaps(weft_history_get_extent(about->history, about->attribute), range)) {
+            *view = (guint)(threads - scene->views);
+            *timeline_row = i;
+            n_found++;
+        }
+    }
+    for (guint i = 0; n_found == 0 && !cpu.is_null && i < weft_experiment_get_n_hosts(scene->experiment); i++) {
+        if (is_on_host(scene, i, host) && weft_scene_find_cpu(scene, i, cpu.integer, view, timeline_row))
+            n_found += !host.is_null || kernels->len == 1 ? 1 : 2;
+    }
+
+    /* Better nowhere than on another host's thread of the same number. */
+    return n_found == 1;
+}

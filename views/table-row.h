@@ -1,0 +1,11 @@
+/* table-row.h: what the cells of a row of any table say about where it belongs, and what is like it. */
+#pragma once
+
+#include "scene.h"
+
+/* Adds filters that pick out rows like this one by its cell in @column: one for a name, two bounds for an amount. */
+void weft_table_add_tests(const WeftTable *self, guint row, guint column, GPtrArray *tests);
+
+/* The row of the thread in its column "tid", which lives in @range; or else that of the CPU in "cpu". */
+gboolean weft_table_find_timeline_row(const WeftTable *self, guint row, const WeftScene *scene, WeftRange range,
+                                      guint *view, guint *timeline_row);
