@@ -38,7 +38,8 @@ refresh(gpointer data)
 static void
 on_change(WeftDetails *self, guint changes)
 {
-    if ((changes & (WEFT_CHANGE_SELECTION | WEFT_CHANGE_SUBJECT)) != 0 && self->refresh_source == 0)
+    if ((changes & (WEFT_CHANGE_SELECTION | WEFT_CHANGE_SUBJECT | WEFT_CHANGE_TIME_FORMAT)) != 0 &&
+        self->refresh_source == 0)
         self->refresh_source = g_idle_add_full(G_PRIORITY_HIGH_IDLE, refresh, self, NULL);
 }
 

@@ -1,35 +1,47 @@
 #include "events-page.h"
 
 #include "description.h"
-#include "event-list.h"
+#include "event-listing.h"
 #include "event-text.h"
+#include "footnote.h"
 #include "grid.h"
+#include "job.h"
 #include "navigation.h"
-#include "ruler-painter.h"
 #include "text.h"
+#include "time-format.h"
+#include "units.h"
 
 #include <glib/gi18n.h>
 
 #define MAX_FIELDS_BYTES 600
 #define EVENTS_ABOUT 12 /* on either side of one that is zoomed to */
 
-enum {
-    COLUMN_TIME,
-    COLUMN_TRACE,
-    COLUMN_CPU,
-    COLUMN_THREAD,
-    COLUMN_NAME,
-    COLUMN_FIELDS,
-    N_COLUMNS,
-};
+typedef struct {
+    WeftEventsColumn column;
+    gboolean is_descending;
+} Order;
 
 struct _WeftEventsPage {
     GtkBox parent;
     WeftViewpoint *viewpoint;
     WeftGrid *grid;
+    GtkLabel *footnote;
     guint columns; /* a bit for each that is shown */
     guint64 followed_row;
+
+    WeftEventListing *listing;
+    Order order;
+    WeftRange range; /* that any order but time's keeps to */
+    WeftJobQueue *sorts;
+    GCancellable *sorting; /* or NULL */
 };
+
+typedef struct {
+    WeftJob base;
+    WeftEventListing *listing;
+    Order order;
+    GCancellable *cancellable;
+} Sort;
 
 G_DEFINE_FINAL_TYPE(WeftEventsPage, weft_events_page, GTK_TYPE_BOX)
 
@@ -41,16 +53,16 @@ dup_cell(WeftEventsPage *self, const WeftListedEvent *listed, guint column)
     GString *fields = NULL;
 
     switch (column) {
-    case COLUMN_TIME:
-        return weft_format_offset(listed->time_ns - weft_viewpoint_get_model(self->viewpoint)->extent.start_ns, 1);
-    case COLUMN_TRACE:
+    case WEFT_EVENTS_TIME:
+        return weft_view_model_format_time(weft_viewpoint_get_model(self->viewpoint), listed->time_ns, 1);
+    case WEFT_EVENTS_TRACE:
         return weft_text_dup_printable(listed->trace->name);
-    case COLUMN_CPU:
+    case WEFT_EVENTS_CPU:
         return listed->event.cpu != WEFT_NO_CPU ? g_strdup_printf("%d", listed->event.cpu) : g_strdup("");
-    case COLUMN_THREAD:
+    case WEFT_EVENTS_THREAD:
         recorder = weft_scene_get_recorder(scene, listed->trace->host, listed->event.cpu, listed->time_ns);
         return recorder != NULL ? weft_row_dup_label(recorder) : g_strdup("");
-    case COLUMN_NAME:
+    case WEFT_EVENTS_NAME:
         return weft_text_dup_printable(listed->event.class->name);
     default:
         fields = g_string_new(NULL);
@@ -59,23 +71,72 @@ dup_cell(WeftEventsPage *self, const WeftListedEvent *listed, guint column)
     }
 }
 
+static WeftEventSubset *
+get_matches(WeftEventsPage *self)
+{
+    const WeftSifting *sifting = weft_sieve_get_sifting(weft_viewpoint_get_sieve(self->viewpoint));
+
+    return sifting != NULL ? sifting->events : NULL;
+}
+
+static gboolean
+is_unmatched(WeftEventsPage *self, const WeftListedEvent *listed)
+{
+    const WeftEventSubset *matches = get_matches(self);
+    guint64 next = listed->number;
+
+    return matches != NULL && self->listing->subset == NULL &&
+           weft_event_subset_get_experiment(matches) == self->listing->experiment &&
+           (!weft_event_subset_skip(matches, listed->trace_index, &next) || next != listed->number);
+}
+
 static void
 on_fetch(WeftEventsPage *self, guint64 first, guint n_rows, GPtrArray *cells)
 {
-    g_autoptr(WeftEventList) list = weft_event_list_new(weft_viewpoint_get_scene(self->viewpoint)->experiment, first);
+    g_autoptr(WeftEventList) list = NULL;
+    WeftListedEvent listed;
 
-    for (WeftListedEvent listed; n_rows > 0 && weft_event_list_next(list, &listed); n_rows--) {
-        for (guint column = 0; column < N_COLUMNS; column++) {
+    for (guint64 position = first; position < first + n_rows; position++) {
+        if (list == NULL || self->listing->order != NULL || self->listing->is_reversed) {
+            g_clear_pointer(&list, weft_event_list_free);
+            list = weft_event_listing_open(self->listing, position);
+        }
+        if (!weft_event_list_next(list, &listed))
+            return;
+        if (is_unmatched(self, &listed))
+            weft_grid_fade_row(self->grid, position);
+        for (guint column = 0; column < WEFT_N_EVENTS_COLUMNS; column++) {
             if ((self->columns >> column & 1) != 0)
                 g_ptr_array_add(cells, dup_cell(self, &listed, column));
         }
     }
 }
 
-static void
-on_chosen(WeftEventsPage *self, guint64 row)
+static WeftEventsColumn
+get_column(WeftEventsPage *self, int position)
 {
-    weft_go_to_event(&weft_viewpoint_edit(self->viewpoint)->model, weft_viewpoint_get_scene(self->viewpoint), row);
+    int column = g_bit_nth_lsf(self->columns, -1);
+
+    for (; position > 0; position--)
+        column = g_bit_nth_lsf(self->columns, column);
+    return (WeftEventsColumn)column;
+}
+
+static void
+on_propose(WeftEventsPage *self, guint64 position, int column, GPtrArray *tests)
+{
+    g_autoptr(WeftEventList) list = weft_event_listing_open(self->listing, position);
+    WeftListedEvent listed;
+
+    if (weft_event_list_next(list, &listed))
+        weft_listed_event_add_tests(&listed, self->listing->experiment, get_column(self, column), tests);
+}
+
+static void
+on_chosen(WeftEventsPage *self, guint64 position)
+{
+    weft_go_to_event_of(&weft_viewpoint_edit(self->viewpoint)->model, weft_viewpoint_get_scene(self->viewpoint),
+                        self->listing->experiment, weft_event_listing_get_event(self->listing, position));
     weft_viewpoint_commit(self->viewpoint);
 }
 
@@ -90,92 +151,247 @@ get_time(const WeftExperiment *experiment, guint64 row)
 }
 
 static void
-on_activated(WeftEventsPage *self, guint64 row)
+on_activated(WeftEventsPage *self, guint64 position)
 {
-    const WeftScene *scene = weft_viewpoint_get_scene(self->viewpoint);
-    guint64 last = MIN(row + EVENTS_ABOUT, weft_experiment_get_n_events(scene->experiment) - 1);
+    const WeftExperiment *experiment = self->listing->experiment;
+    guint64 row = weft_event_listing_get_event(self->listing, position);
+    guint64 last = MIN(row + EVENTS_ABOUT, weft_experiment_get_n_events(experiment) - 1);
     WeftViewModel *model = &weft_viewpoint_edit(self->viewpoint)->model;
 
-    weft_go_to_event(model, scene, row);
-    weft_view_model_fit(model, (WeftRange){get_time(scene->experiment, row - MIN(row, EVENTS_ABOUT)),
-                                           get_time(scene->experiment, last) + 1});
+    weft_go_to_event_of(model, weft_viewpoint_get_scene(self->viewpoint), experiment, row);
+    weft_view_model_fit(
+        model, (WeftRange){get_time(experiment, row - MIN(row, EVENTS_ABOUT)), get_time(experiment, last) + 1});
     weft_viewpoint_commit(self->viewpoint);
 }
 
 static void
 choose_columns(WeftEventsPage *self, const WeftScene *scene)
 {
-    const WeftGridColumn all[N_COLUMNS] = {
-        [COLUMN_TIME] = {_("Time"), .is_number = TRUE},
-        [COLUMN_TRACE] = {_("Trace"), .is_dim = TRUE},
-        [COLUMN_CPU] = {_("CPU"), .is_number = TRUE},
-        [COLUMN_THREAD] = {_("Thread"), .width = 140},
-        [COLUMN_NAME] = {_("Event"), .width = 190},
-        [COLUMN_FIELDS] = {_("Fields"), .is_dim = TRUE, .takes_rest = TRUE},
+    const WeftGridColumn all[WEFT_N_EVENTS_COLUMNS] = {
+        [WEFT_EVENTS_TIME] = {_("Time"), .is_number = TRUE},
+        [WEFT_EVENTS_TRACE] = {_("Trace"), .is_dim = TRUE},
+        [WEFT_EVENTS_CPU] = {_("CPU"), .is_number = TRUE},
+        [WEFT_EVENTS_THREAD] = {_("Thread"), .width = 140},
+        [WEFT_EVENTS_NAME] = {_("Event"), .width = 190},
+        [WEFT_EVENTS_FIELDS] = {_("Fields"), .is_dim = TRUE, .takes_rest = TRUE},
     };
-    WeftGridColumn shown[N_COLUMNS];
-    guint columns = (1u << N_COLUMNS) - 1, n_shown = 0;
+    WeftGridColumn shown[WEFT_N_EVENTS_COLUMNS];
+    guint columns = (1u << WEFT_N_EVENTS_COLUMNS) - 1, n_shown = 0;
 
     if (weft_experiment_get_n_traces(scene->experiment) < 2)
-        columns &= ~(1u << COLUMN_TRACE);
+        columns &= ~(1u << WEFT_EVENTS_TRACE);
     if (weft_scene_get_thread_view(scene) == NULL)
-        columns &= ~(1u << COLUMN_THREAD);
+        columns &= ~(1u << WEFT_EVENTS_THREAD);
     if (columns == self->columns)
         return;
-    for (guint column = 0; column < N_COLUMNS; column++) {
+    for (guint column = 0; column < WEFT_N_EVENTS_COLUMNS; column++) {
         if ((columns >> column & 1) != 0)
             shown[n_shown++] = all[column];
     }
+    if (self->columns != 0)
+        weft_grid_set_order(self->grid, -1, FALSE);
+    self->order = (Order){WEFT_EVENTS_TIME};
     self->columns = columns;
     weft_grid_set_columns(self->grid, shown, n_shown);
+}
+
+/* More events arriving is no reason to scroll back, so it @keeps_still for that, unless its row has changed. */
+static void
+follow_selection(WeftEventsPage *self, gboolean keeps_still)
+{
+    const WeftViewModel *model = weft_viewpoint_get_model(self->viewpoint);
+    const WeftEventListing *listing = self->listing;
+    gboolean is_on_event = model->subject.kind == WEFT_SUBJECT_EVENT;
+    WeftRange marked = weft_view_model_has_range(model) && listing->order == NULL ? model->selection : (WeftRange){0};
+    guint64 first = weft_event_rows_count_before(weft_event_listing_get_rows(listing), marked.start_ns);
+    guint64 end = weft_event_rows_count_before(weft_event_listing_get_rows(listing), marked.end_ns);
+    guint64 position = WEFT_NOT_LISTED;
+
+    if (listing->is_reversed)
+        weft_grid_set_marked(self->grid, listing->end - end, listing->end - first);
+    else
+        weft_grid_set_marked(self->grid, first, end);
+    if (model->has_selection && (is_on_event || listing->order == NULL))
+        position = weft_event_listing_locate(
+            listing, weft_event_list_count_before(listing->experiment, model->selection.start_ns) +
+                         (is_on_event ? model->subject.n_ties : 0));
+    if (!keeps_still || position != self->followed_row)
+        weft_grid_set_current(self->grid, position != WEFT_NOT_LISTED ? position : WEFT_GRID_NO_ROW);
+    self->followed_row = position;
+}
+
+static void
+take_listing(WeftEventsPage *self, WeftEventListing *listing, const char *note)
+{
+    weft_free_in_background(self->listing, (GDestroyNotify)weft_event_listing_free);
+    self->listing = listing;
+    weft_footnote_set(self->footnote, note);
+    weft_grid_set_rows(self->grid, weft_event_listing_get_length(listing),
+                       listing->subset != NULL ? _("No event matches the filter") : _("There are no events"));
+    follow_selection(self, TRUE);
+}
+
+static gboolean
+has_own_range(WeftEventsPage *self, const WeftExperiment *experiment)
+{
+    return !weft_range_equal(self->range, weft_experiment_get_range(experiment));
+}
+
+static void
+run_sort(WeftJob *job)
+{
+    Sort *sort = (Sort *)job;
+    WeftEventListing *listing = sort->listing;
+
+    listing->order = weft_event_rows_sort(weft_event_listing_get_rows(listing), listing->first, listing->end,
+                                          sort->order.column, sort->order.is_descending, sort->cancellable);
+}
+
+static void
+finish_sort(WeftJob *job, GObject *owner)
+{
+    WeftEventsPage *self = WEFT_EVENTS_PAGE(owner);
+    Sort *sort = (Sort *)job;
+
+    if (g_cancellable_is_cancelled(sort->cancellable))
+        return;
+
+    g_autofree char *duration = weft_format_duration(weft_range_length(self->range));
+    g_autofree char *note = has_own_range(self, sort->listing->experiment)
+                                ? g_strdup_printf(_("Only the %s that were selected"), duration)
+                                : NULL;
+
+    take_listing(self, g_steal_pointer(&sort->listing), note);
+}
+
+static void
+clear_sort(WeftJob *job)
+{
+    weft_free_in_background(((Sort *)job)->listing, (GDestroyNotify)weft_event_listing_free);
+    g_object_unref(((Sort *)job)->cancellable);
+}
+
+/* Takes @listing, unless it is too long. */
+static gboolean
+start_sort(WeftEventsPage *self, WeftEventListing *listing)
+{
+    static const WeftJobClass class = {run_sort, finish_sort, clear_sort};
+
+    weft_event_listing_narrow(listing, self->range);
+    if (weft_event_listing_get_length(listing) > weft_events_column_get_limit(self->order.column))
+        return FALSE;
+
+    Sort *sort = g_new(Sort, 1);
+
+    self->sorting = g_cancellable_new();
+    *sort = (Sort){{&class}, listing, self->order, g_object_ref(self->sorting)};
+    weft_footnote_set(self->footnote, _("Sorting…"));
+    weft_job_queue_take(self->sorts, &sort->base);
+    return TRUE;
+}
+
+static void
+stop_sorting(WeftEventsPage *self)
+{
+    g_cancellable_cancel(self->sorting);
+    g_clear_object(&self->sorting);
+}
+
+/* Matches may be of an earlier scene while a trace loads, and are listed all the same. */
+static void
+list_events(WeftEventsPage *self)
+{
+    const WeftSifting *sifting = weft_sieve_get_sifting(weft_viewpoint_get_sieve(self->viewpoint));
+    WeftEventSubset *subset = weft_viewpoint_get_state(self->viewpoint)->hides_unmatched ? get_matches(self) : NULL;
+    WeftExperiment *experiment =
+        subset != NULL ? sifting->experiment : weft_viewpoint_get_scene(self->viewpoint)->experiment;
+    g_autofree char *note = NULL;
+
+    stop_sorting(self);
+    if (self->order.column != WEFT_EVENTS_TIME) {
+        WeftEventListing *listing = weft_event_listing_new(experiment, subset, FALSE);
+        g_autofree char *limit = weft_format_count(weft_events_column_get_limit(self->order.column));
+
+        if (start_sort(self, listing))
+            return;
+        weft_event_listing_free(listing);
+        note = g_strdup_printf(_("Not sorted: that column can sort %s events. Select a range, or filter them."), limit);
+    } else if (sifting != NULL && sifting->events == NULL) {
+        note = g_strdup(_("Not filtered: the filter has names that events lack"));
+    }
+    take_listing(
+        self,
+        weft_event_listing_new(experiment, subset, self->order.column == WEFT_EVENTS_TIME && self->order.is_descending),
+        note);
+}
+
+static void
+on_sort(WeftEventsPage *self, int position)
+{
+    WeftEventsColumn column = get_column(self, position);
+
+    self->order = (Order){column, self->order.column == column && !self->order.is_descending};
+    self->followed_row = WEFT_NOT_LISTED;
+    weft_grid_set_current(self->grid, WEFT_GRID_NO_ROW);
+    weft_grid_set_order(self->grid, position, self->order.is_descending);
+    list_events(self);
 }
 
 static void
 on_change(WeftEventsPage *self, guint changes)
 {
-    const WeftScene *scene = weft_viewpoint_get_scene(self->viewpoint);
-    const WeftViewModel *model = weft_viewpoint_get_model(self->viewpoint);
-    guint64 n_events = weft_experiment_get_n_events(scene->experiment);
+    WeftRange range = weft_viewpoint_get_table_range(self->viewpoint);
     gboolean is_new_scene = (changes & WEFT_CHANGE_SCENE) != 0;
 
-    if (is_new_scene) {
-        choose_columns(self, scene);
-        weft_grid_set_rows(self->grid, n_events, _("There are no events"));
-    }
-    if ((changes & (WEFT_CHANGE_SELECTION | WEFT_CHANGE_SUBJECT)) == 0)
+    /* Choosing one of the sorted events undoes the selected range, but must not take the others away. */
+    gboolean is_new_range =
+        !weft_range_equal(range, self->range) &&
+        (is_new_scene || weft_viewpoint_get_model(self->viewpoint)->subject.kind != WEFT_SUBJECT_EVENT);
+
+    if (is_new_scene)
+        choose_columns(self, weft_viewpoint_get_scene(self->viewpoint));
+    if (is_new_range)
+        self->range = range;
+    if ((changes & WEFT_CHANGE_MATCHES) != 0 || (is_new_range && self->order.column != WEFT_EVENTS_TIME))
+        list_events(self);
+    if (is_new_scene)
         return;
-
-    guint64 row = model->has_selection ? weft_view_model_find_event(model, scene) : 0;
-    guint64 end =
-        weft_view_model_has_range(model) ? weft_event_list_count_before(scene->experiment, model->selection.end_ns) : 0;
-
-    weft_grid_set_marked(self->grid, row, end);
-    row = model->has_selection && n_events > 0 ? MIN(row, n_events - 1) : WEFT_GRID_NO_ROW;
-
-    /* More events arriving is no reason to scroll back. */
-    if (!is_new_scene || row != self->followed_row)
-        weft_grid_set_current(self->grid, row);
-    self->followed_row = row;
+    if ((changes & (WEFT_CHANGE_SELECTION | WEFT_CHANGE_SUBJECT)) != 0)
+        follow_selection(self, FALSE);
+    if ((changes & WEFT_CHANGE_TIME_FORMAT) != 0)
+        weft_grid_refresh(self->grid);
 }
 
 static void
-weft_events_page_finalize(GObject *object)
+weft_events_page_dispose(GObject *object)
 {
-    g_object_unref(WEFT_EVENTS_PAGE(object)->viewpoint);
-    G_OBJECT_CLASS(weft_events_page_parent_class)->finalize(object);
+    WeftEventsPage *self = WEFT_EVENTS_PAGE(object);
+
+    G_OBJECT_CLASS(weft_events_page_parent_class)->dispose(object);
+    stop_sorting(self);
+    g_clear_pointer(&self->sorts, weft_job_queue_free);
+    weft_free_in_background(g_steal_pointer(&self->listing), (GDestroyNotify)weft_event_listing_free);
+    g_clear_object(&self->viewpoint);
 }
 
 static void
 weft_events_page_class_init(WeftEventsPageClass *class)
 {
-    G_OBJECT_CLASS(class)->finalize = weft_events_page_finalize;
+    G_OBJECT_CLASS(class)->dispose = weft_events_page_dispose;
 }
 
 static void
 weft_events_page_init(WeftEventsPage *self)
 {
     self->grid = weft_grid_new();
+    self->footnote = weft_footnote_new();
+    self->sorts = weft_job_queue_new(G_OBJECT(self));
+    self->followed_row = WEFT_NOT_LISTED;
+    gtk_orientable_set_orientation(GTK_ORIENTABLE(self), GTK_ORIENTATION_VERTICAL);
     gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->grid));
+    gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->footnote));
+    g_signal_connect_swapped(self->grid, "sort", G_CALLBACK(on_sort), self);
+    g_signal_connect_swapped(self->grid, "propose", G_CALLBACK(on_propose), self);
     g_signal_connect_swapped(self->grid, "fetch", G_CALLBACK(on_fetch), self);
     g_signal_connect_swapped(self->grid, "chosen", G_CALLBACK(on_chosen), self);
     g_signal_connect_swapped(self->grid, "activated", G_CALLBACK(on_activated), self);

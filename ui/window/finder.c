@@ -1,5 +1,6 @@
 #include "finder.h"
 
+#include "commands.h"
 #include "navigation.h"
 #include "row-list.h"
 
@@ -9,6 +10,7 @@ struct _WeftFinder {
     GtkBox parent;
     WeftViewpoint *viewpoint;
     guint match;
+    gboolean is_overtaken; /* by a filter, whose matches the steps then go to */
 
     /* What was selected before the typing began. Letters on the way to a name that nothing has must not change it. */
     const WeftScene *earlier_scene; /* only compared; NULL between searches */
@@ -37,25 +39,25 @@ restore_selection(WeftFinder *self)
 }
 
 /* It searches again each time, since rows are added as a trace loads. */
-void
-weft_finder_step(WeftFinder *self, int direction)
+static gboolean
+find_thread(WeftFinder *self, int direction)
 {
     const char *text = gtk_editable_get_text(GTK_EDITABLE(self->entry));
 
     gtk_label_set_text(self->count, "");
     gtk_widget_remove_css_class(self->entry, "error");
     if (self->viewpoint == NULL || *text == '\0')
-        return;
+        return FALSE;
 
     const WeftScene *scene = weft_viewpoint_get_scene(self->viewpoint);
     const WeftView *view = weft_scene_get_thread_view(scene);
     g_autoptr(GArray) rows = view != NULL ? weft_rows_search(view->timeline, text) : NULL;
 
     if (rows == NULL || rows->len == 0) {
-        gtk_label_set_text(self->count, _("No such thread"));
+        gtk_label_set_text(self->count, _("No such thread; Enter searches everything"));
         gtk_widget_add_css_class(self->entry, "error");
         restore_selection(self);
-        return;
+        return FALSE;
     }
     self->match = (self->match + rows->len + (guint)direction) % rows->len;
 
@@ -65,6 +67,39 @@ weft_finder_step(WeftFinder *self, int direction)
     weft_go_to_row(&weft_viewpoint_edit(self->viewpoint)->model, scene, (guint)(view - scene->views),
                    g_array_index(rows, guint, self->match));
     weft_viewpoint_commit(self->viewpoint);
+    return TRUE;
+}
+
+void
+weft_finder_step(WeftFinder *self, int direction)
+{
+    if (self->viewpoint == NULL)
+        return;
+    if ((self->is_overtaken && weft_viewpoint_get_filter(self->viewpoint) != NULL) || !find_thread(self, direction))
+        gtk_widget_activate_action(GTK_WIDGET(self), direction > 0 ? "view.next-match" : "view.previous-match", NULL);
+}
+
+static void
+on_change(WeftFinder *self, guint changes)
+{
+    self->is_overtaken |= (changes & WEFT_CHANGE_FILTER) != 0 && (changes & WEFT_CHANGE_SCENE) == 0;
+}
+
+/* Through the filter's own entry, which points at any mistake. */
+static void
+search_everything(WeftFinder *self)
+{
+    g_autoptr(GVariant) text =
+        g_variant_ref_sink(g_variant_new_string(gtk_editable_get_text(GTK_EDITABLE(self->entry))));
+    g_autofree char *action = g_action_print_detailed_name("filter.use", text);
+
+    gtk_editable_set_text(GTK_EDITABLE(self->entry), "");
+    weft_viewpoint_edit(self->viewpoint)->hides_unmatched = FALSE;
+    weft_viewpoint_commit(self->viewpoint);
+    weft_viewpoint_set_filter(self->viewpoint, "");
+    weft_widget_run_action(GTK_WIDGET(self), action);
+    if (weft_viewpoint_get_filter(self->viewpoint) != NULL)
+        weft_finder_step(self, 1);
 }
 
 static void
@@ -76,13 +111,16 @@ on_text_changed(WeftFinder *self)
         self->earlier_focus = weft_viewpoint_get_model(self->viewpoint)->focus;
     }
     self->match = 0;
-    weft_finder_step(self, 0);
+    self->is_overtaken = FALSE;
+    find_thread(self, 0);
 }
 
 static void
 on_activate(WeftFinder *self)
 {
-    weft_finder_step(self, 0);
+    self->is_overtaken = FALSE;
+    if (!find_thread(self, 0) && *gtk_editable_get_text(GTK_EDITABLE(self->entry)) != '\0')
+        search_everything(self);
     g_signal_emit(self, done_signal, 0);
 }
 
@@ -102,7 +140,11 @@ weft_finder_start(WeftFinder *self)
 void
 weft_finder_set_viewpoint(WeftFinder *self, WeftViewpoint *viewpoint)
 {
+    if (self->viewpoint != NULL)
+        g_signal_handlers_disconnect_by_data(self->viewpoint, self);
     g_set_object(&self->viewpoint, viewpoint);
+    if (viewpoint != NULL)
+        weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
     gtk_editable_set_text(GTK_EDITABLE(self->entry), "");
     self->earlier_scene = NULL;
 }

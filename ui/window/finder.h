@@ -12,5 +12,5 @@ G_DECLARE_FINAL_TYPE(WeftFinder, weft_finder, WEFT, FINDER, GtkBox)
 void weft_finder_set_viewpoint(WeftFinder *self, WeftViewpoint *viewpoint);
 void weft_finder_start(WeftFinder *self);
 
-/* To the next (@direction 1) or the previous (-1) match. */
+/* To the next (@direction 1) or the previous (-1) thread, or match of the filter if that came later. */
 void weft_finder_step(WeftFinder *self, int direction);

@@ -2,6 +2,7 @@
 
 #include "easel.h"
 #include "fonts.h"
+#include "navigation/cell-menu.h"
 #include "time-input.h"
 
 #define ROWS_PER_NOTCH 3
@@ -21,7 +22,7 @@ struct _WeftGrid {
 
 G_DEFINE_FINAL_TYPE(WeftGrid, weft_grid, GTK_TYPE_WIDGET)
 
-static guint fetch_signal, chosen_signal, activated_signal, sort_signal;
+static guint fetch_signal, chosen_signal, activated_signal, sort_signal, propose_signal;
 
 static GtkAdjustment *
 get_adjustment(WeftGrid *self, GtkOrientation orientation)
@@ -67,6 +68,7 @@ paint(WeftGrid *self, WeftCanvas *canvas)
     frame->first_row = MIN(get_first_row(self), self->n_rows);
     frame->scroll_x = (int)gtk_adjustment_get_value(across);
     g_ptr_array_set_size(frame->cells, 0);
+    g_array_set_size(frame->faded, 0);
     if (self->n_rows == 0) {
         weft_canvas_draw_text(canvas, (WeftBox){WEFT_MARGIN, 0, canvas->width - 2 * WEFT_MARGIN, canvas->height},
                               (WeftTextStyle){WEFT_FONT_NORMAL, canvas->palette->dim_text, 0.5}, self->placeholder);
@@ -127,13 +129,55 @@ choose(WeftGrid *self, guint64 row)
     g_signal_emit(self, chosen_signal, 0, row);
 }
 
+/* With -1 for @column it proposes filters for the whole row. */
 static void
-on_press(WeftGrid *self, int n_presses, double x, double y)
+pop_up_menu(WeftGrid *self, guint64 row, int column, double x, double y)
+{
+    g_autoptr(GPtrArray) tests = g_ptr_array_new_with_free_func(g_free);
+
+    for (int i = 0; i < (int)self->frame.n_columns && row < self->n_rows; i++) {
+        if (column < 0 || column == i)
+            g_signal_emit(self, propose_signal, 0, row, i, tests);
+    }
+
+    g_autoptr(GMenu) menu = weft_cell_menu_new(&self->frame, tests);
+
+    weft_widget_pop_up_menu(GTK_WIDGET(self), menu, x, y);
+}
+
+static void
+on_menu_key(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
+{
+    WeftGrid *self = WEFT_GRID(widget);
+    guint64 row = self->frame.current_row, above = row - get_first_row(self);
+
+    pop_up_menu(self, row, -1, WEFT_MARGIN,
+                WEFT_GRID_HEADER_HEIGHT +
+                    (above < count_whole_rows(self) ? (double)(above + 1) * WEFT_GRID_ROW_HEIGHT : 0));
+}
+
+static void
+on_sort(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *column)
+{
+    if ((guint)g_variant_get_int32(column) < WEFT_GRID(widget)->frame.n_columns)
+        g_signal_emit(widget, sort_signal, 0, g_variant_get_int32(column));
+}
+
+static void
+on_press(WeftGrid *self, int n_presses, double x, double y, GtkGestureSingle *gesture)
 {
     int column = weft_grid_frame_find_column(&self->frame, x);
     guint64 row = get_first_row(self) + (guint)MAX(y - WEFT_GRID_HEADER_HEIGHT, 0) / WEFT_GRID_ROW_HEIGHT;
 
     gtk_widget_grab_focus(GTK_WIDGET(self));
+    if (gtk_gesture_single_get_current_button(gesture) == GDK_BUTTON_SECONDARY) {
+        row = y >= WEFT_GRID_HEADER_HEIGHT && row < self->n_rows ? row : WEFT_GRID_NO_ROW;
+        if (row != WEFT_GRID_NO_ROW)
+            weft_grid_set_current(self, row);
+        gtk_gesture_set_state(GTK_GESTURE(gesture), GTK_EVENT_SEQUENCE_CLAIMED);
+        pop_up_menu(self, row, column, x, y);
+        return;
+    }
     if (y < WEFT_GRID_HEADER_HEIGHT && column >= 0)
         g_signal_emit(self, sort_signal, 0, column);
     if (y < WEFT_GRID_HEADER_HEIGHT || row >= self->n_rows)
@@ -209,6 +253,7 @@ weft_grid_dispose(GObject *object)
     g_clear_handle_id(&self->width_source, g_source_remove);
     g_clear_pointer(&self->frame.columns, g_free);
     g_clear_pointer(&self->frame.cells, g_ptr_array_unref);
+    g_clear_pointer(&self->frame.faded, g_array_unref);
     g_clear_pointer(&self->placeholder, g_free);
     G_OBJECT_CLASS(weft_grid_parent_class)->dispose(object);
 }
@@ -232,6 +277,10 @@ weft_grid_class_init(WeftGridClass *class)
     gtk_widget_class_install_action(widget_class, "grid.end", "i", on_move);
     gtk_widget_class_install_action(widget_class, "grid.activate", NULL, on_activate);
     gtk_widget_class_install_action(widget_class, "grid.copy", NULL, on_copy);
+    gtk_widget_class_install_action(widget_class, "grid.sort", "i", on_sort);
+    gtk_widget_class_install_action(widget_class, "grid.menu", NULL, on_menu_key);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Menu, 0, "grid.menu", NULL);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_F10, GDK_SHIFT_MASK, "grid.menu", NULL);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Up, 0, "grid.step", "i", -1);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Down, 0, "grid.step", "i", 1);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Page_Up, 0, "grid.page", "i", -1);
@@ -242,6 +291,8 @@ weft_grid_class_init(WeftGridClass *class)
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "grid.copy", NULL);
     fetch_signal = g_signal_new("fetch", WEFT_TYPE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 3,
                                 G_TYPE_UINT64, G_TYPE_UINT, G_TYPE_POINTER);
+    propose_signal = g_signal_new("propose", WEFT_TYPE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 3,
+                                  G_TYPE_UINT64, G_TYPE_INT, G_TYPE_POINTER);
     chosen_signal = add_signal("chosen", G_TYPE_UINT64);
     activated_signal = add_signal("activated", G_TYPE_UINT64);
     sort_signal = add_signal("sort", G_TYPE_INT);
@@ -269,12 +320,14 @@ weft_grid_init(WeftGrid *self)
 
     self->frame = (WeftGridFrame){
         .cells = g_ptr_array_new_with_free_func(g_free), .current_row = WEFT_GRID_NO_ROW, .sorted_column = -1};
+    self->frame.faded = g_array_new(FALSE, TRUE, sizeof(gboolean));
     self->placeholder = g_strdup("");
     self->easel = weft_easel_new(G_CALLBACK(paint), self);
     gtk_widget_set_parent(GTK_WIDGET(self->easel), GTK_WIDGET(self));
     add_scrollbar(self, GTK_ORIENTATION_HORIZONTAL);
     add_scrollbar(self, GTK_ORIENTATION_VERTICAL);
     g_signal_connect_swapped(self->easel, "resized", G_CALLBACK(update_height), self);
+    gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(click), 0);
     g_signal_connect_swapped(click, "pressed", G_CALLBACK(on_press), self);
     g_signal_connect_swapped(scroll, "scroll", G_CALLBACK(on_scroll), self);
     gtk_widget_add_controller(GTK_WIDGET(self->easel), GTK_EVENT_CONTROLLER(click));
@@ -284,7 +337,7 @@ weft_grid_init(WeftGrid *self)
 WeftGrid *
 weft_grid_new(void)
 {
-    return g_object_new(WEFT_TYPE_GRID, "focusable", TRUE, "hexpand", TRUE, NULL);
+    return g_object_new(WEFT_TYPE_GRID, "focusable", TRUE, "hexpand", TRUE, "vexpand", TRUE, NULL);
 }
 
 void
@@ -316,6 +369,12 @@ weft_grid_set_rows(WeftGrid *self, guint64 n_rows, const char *placeholder)
 }
 
 void
+weft_grid_refresh(WeftGrid *self)
+{
+    weft_easel_invalidate(self->easel);
+}
+
+void
 weft_grid_set_current(WeftGrid *self, guint64 row)
 {
     self->frame.current_row = row;
@@ -329,6 +388,16 @@ weft_grid_set_marked(WeftGrid *self, guint64 first, guint64 end)
     self->frame.first_marked = first;
     self->frame.end_marked = end;
     weft_easel_invalidate(self->easel);
+}
+
+void
+weft_grid_fade_row(WeftGrid *self, guint64 row)
+{
+    GArray *faded = self->frame.faded;
+    guint64 index = row - self->frame.first_row;
+
+    if (index <= count_whole_rows(self))
+        g_array_index(g_array_set_size(faded, MAX(faded->len, (guint)index + 1)), gboolean, index) = TRUE;
 }
 
 const WeftGridFrame *

@@ -2,7 +2,7 @@
  * which is where GtkColumnView runs out.
  *
  * "fetch" passes the first row, a count, and a GPtrArray to append the cells' texts to. "chosen" and "activated" pass
- * a row, and "sort" a column. */
+ * a row, and "sort" a column. "propose" passes a row, a column, and a GPtrArray to append filters for that cell to. */
 #pragma once
 
 #include "grid-painter.h"
@@ -21,9 +21,15 @@ void weft_grid_set_order(WeftGrid *self, int column, gboolean is_descending);
 /* Forgets the cells. With no rows it shows @placeholder. */
 void weft_grid_set_rows(WeftGrid *self, guint64 n_rows, const char *placeholder);
 
+/* Asks for the cells again. */
+void weft_grid_refresh(WeftGrid *self);
+
 /* Scrolls to @row, unless it is WEFT_GRID_NO_ROW. */
 void weft_grid_set_current(WeftGrid *self, guint64 row);
 void weft_grid_set_marked(WeftGrid *self, guint64 first, guint64 end);
+
+/* While cells are being fetched: shows @row as one that does not match the filter. */
+void weft_grid_fade_row(WeftGrid *self, guint64 row);
 
 /* As it was last painted. */
 const WeftGridFrame *weft_grid_get_frame(WeftGrid *self);

@@ -3,7 +3,9 @@
 #include "catalog.h"
 #include "easel.h"
 #include "fact-list.h"
+#include "filter-text.h"
 #include "fonts.h"
+#include "footnote.h"
 #include "job.h"
 #include "navigation.h"
 #include "plot.h"
@@ -12,12 +14,15 @@
 #include <glib/gi18n.h>
 
 #define RING_GAP 3
+#define DRAG_THRESHOLD 5
 
 /* A plot, or else why there is none. */
 typedef struct {
     WeftExperiment *experiment;
     WeftViewModel model; /* its visible range is what is plotted */
     gboolean has_ruler;
+    WeftFilter *filter;
+    WeftMisfit misfit;
     WeftPlot *plot;
     GError *error;
 } Answer;
@@ -34,6 +39,7 @@ struct _WeftPlotView {
     WeftViewpoint *viewpoint;
     const char *id; /* interned; the output itself goes with its catalog */
     WeftEasel *easel;
+    GtkLabel *footnote;
     WeftJobQueue *builds;
 
     WeftRange range; /* these four are about the latest question */
@@ -41,7 +47,8 @@ struct _WeftPlotView {
     gboolean is_stale;
 
     Answer answer;
-    WeftBox pointed; /* the bin or the point under the pointer */
+    WeftBox pointed; /* the bin or the point under the pointer, or the bins that are being dragged over */
+    gboolean is_dragging;
 };
 
 G_DEFINE_FINAL_TYPE(WeftPlotView, weft_plot_view, GTK_TYPE_WIDGET)
@@ -50,6 +57,8 @@ static void
 answer_clear(Answer *self)
 {
     g_clear_pointer(&self->plot, weft_plot_free);
+    g_clear_pointer(&self->filter, weft_filter_unref);
+    weft_misfit_clear(&self->misfit);
     g_clear_error(&self->error);
     g_clear_pointer(&self->experiment, weft_experiment_unref);
 }
@@ -74,6 +83,8 @@ run_build(WeftJob *job)
     g_autoptr(WeftDistribution) distribution =
         build->output->build_distribution(build->output, build->answer.experiment);
 
+    if (!weft_distribution_filter(distribution, build->answer.filter, &build->answer.misfit, &build->answer.error))
+        return;
     build->answer.has_ruler = weft_distribution_has_time(distribution);
 
     WeftStrip strip = get_strip(&build->answer, build->width, build->height);
@@ -91,6 +102,7 @@ finish_build(WeftJob *job, GObject *owner)
     self->answer = build->answer;
     build->answer = old;
     self->pointed = (WeftBox){0};
+    weft_footnote_set_misfit(self->footnote, self->answer.filter, &self->answer.misfit);
     weft_easel_invalidate(self->easel);
 }
 
@@ -114,6 +126,9 @@ ask(WeftPlotView *self)
 
     *build = (Build){{&class}, output, self->width, self->height, {weft_experiment_ref(experiment)}};
     weft_view_model_init(&build->answer.model, weft_experiment_get_range(experiment));
+    build->answer.model.time_format = weft_viewpoint_get_model(self->viewpoint)->time_format;
+    if (weft_viewpoint_get_filter(self->viewpoint) != NULL)
+        build->answer.filter = weft_filter_ref(weft_viewpoint_get_filter(self->viewpoint));
     if (!weft_range_is_empty(self->range))
         build->answer.model.visible = self->range;
     self->is_stale = FALSE;
@@ -147,12 +162,10 @@ paint(WeftPlotView *self, WeftCanvas *canvas)
 static void
 on_change(WeftPlotView *self, guint changes)
 {
-    const WeftViewState *state = weft_viewpoint_get_state(self->viewpoint);
-    WeftRange range = state->tables_follow_selection && weft_view_model_has_range(&state->model)
-                          ? state->model.selection
-                          : weft_experiment_get_range(weft_viewpoint_get_scene(self->viewpoint)->experiment);
+    WeftRange range = weft_viewpoint_get_table_range(self->viewpoint);
 
-    if ((changes & WEFT_CHANGE_SCENE) == 0 && weft_range_equal(range, self->range))
+    if ((changes & (WEFT_CHANGE_SCENE | WEFT_CHANGE_FILTER | WEFT_CHANGE_TIME_FORMAT)) == 0 &&
+        weft_range_equal(range, self->range))
         return;
     self->range = range;
     self->is_stale = TRUE;
@@ -184,6 +197,8 @@ on_motion(WeftPlotView *self, double x, double y)
 {
     WeftPlotHit hit;
 
+    if (self->is_dragging)
+        return;
     self->pointed = find_hit(self, x, y, &hit) ? hit.box : (WeftBox){0};
     gtk_widget_set_cursor_from_name(GTK_WIDGET(self), self->pointed.width > 0 ? "pointer" : NULL);
     gtk_widget_queue_draw(GTK_WIDGET(self));
@@ -195,13 +210,65 @@ on_leave(WeftPlotView *self)
     on_motion(self, -1, -1);
 }
 
+/* The durations of the bins that a drag has passed over; empty if it has met none. */
+static WeftRange
+sweep_bins(WeftPlotView *self, GtkGestureDrag *drag, double dx)
+{
+    WeftRange durations = {0};
+    double x, y;
+
+    gtk_gesture_drag_get_start_point(drag, &x, &y);
+    self->pointed = (WeftBox){0};
+    for (int at = (int)MAX(MIN(x, x + dx), 0); at <= MIN(MAX(x, x + dx), self->width); at++) {
+        WeftPlotHit hit;
+
+        if (!find_hit(self, at, y, &hit) || weft_range_is_empty(hit.bin))
+            continue;
+        if (weft_range_is_empty(durations)) {
+            durations = hit.bin;
+            self->pointed = hit.box;
+        }
+        durations.end_ns = hit.bin.end_ns;
+        self->pointed.width = hit.box.x + hit.box.width - self->pointed.x;
+        self->pointed.y = MIN(self->pointed.y, hit.box.y);
+        self->pointed.height = MAX(self->pointed.height, hit.box.height);
+    }
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+    return durations;
+}
+
 static void
-on_pressed(WeftPlotView *self, int n_presses, double x, double y)
+on_drag_update(WeftPlotView *self, double dx, G_GNUC_UNUSED double dy, GtkGestureDrag *drag)
+{
+    self->is_dragging |= fabs(dx) >= DRAG_THRESHOLD;
+    if (!self->is_dragging)
+        return;
+    gtk_gesture_set_state(GTK_GESTURE(drag), GTK_EVENT_SEQUENCE_CLAIMED);
+    sweep_bins(self, drag, dx);
+}
+
+static void
+on_drag_end(WeftPlotView *self, double dx, G_GNUC_UNUSED double dy, GtkGestureDrag *drag)
+{
+    WeftRange durations = self->is_dragging ? sweep_bins(self, drag, dx) : (WeftRange){0};
+
+    self->is_dragging = FALSE;
+    if (weft_range_is_empty(durations))
+        return;
+
+    g_autofree char *test = weft_filter_dup_duration_test(durations);
+    g_autofree char *text = weft_filter_dup_narrowed(weft_viewpoint_get_filter_text(self->viewpoint), test);
+
+    weft_viewpoint_edit(self->viewpoint)->hides_unmatched = FALSE;
+    weft_viewpoint_commit(self->viewpoint);
+    weft_viewpoint_set_filter(self->viewpoint, text);
+}
+
+static void
+on_released(WeftPlotView *self, int n_presses, double x, double y)
 {
     WeftPlotHit hit;
 
-    /* Or else the drawer's handle would take the focus, and with it Home and the arrow keys. */
-    gtk_widget_grab_focus(GTK_WIDGET(self));
     if (!find_hit(self, x, y, &hit))
         return;
     weft_go_to_span(&weft_viewpoint_edit(self->viewpoint)->model,
@@ -248,16 +315,25 @@ static void
 weft_plot_view_init(WeftPlotView *self)
 {
     GtkEventController *motion = gtk_event_controller_motion_new();
-    GtkGesture *click = gtk_gesture_click_new();
+    GtkGesture *click = gtk_gesture_click_new(), *drag = gtk_gesture_drag_new();
 
     self->builds = weft_job_queue_new(G_OBJECT(self));
     self->easel = weft_easel_new(G_CALLBACK(paint), self);
     gtk_widget_set_parent(GTK_WIDGET(self->easel), GTK_WIDGET(self));
+    self->footnote = weft_footnote_new();
+    g_object_set(self->footnote, "halign", GTK_ALIGN_END, "valign", GTK_ALIGN_START, NULL);
+    gtk_widget_set_parent(GTK_WIDGET(self->footnote), GTK_WIDGET(self));
+    gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(drag));
     gtk_widget_add_controller(GTK_WIDGET(self), motion);
     gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(click));
     g_signal_connect_swapped(motion, "motion", G_CALLBACK(on_motion), self);
     g_signal_connect_swapped(motion, "leave", G_CALLBACK(on_leave), self);
-    g_signal_connect_swapped(click, "pressed", G_CALLBACK(on_pressed), self);
+
+    /* Or else the drawer's handle would take the focus, and with it Home and the arrow keys. */
+    g_signal_connect_swapped(click, "pressed", G_CALLBACK(gtk_widget_grab_focus), self);
+    g_signal_connect_swapped(click, "released", G_CALLBACK(on_released), self);
+    g_signal_connect_swapped(drag, "drag-update", G_CALLBACK(on_drag_update), self);
+    g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(on_drag_end), self);
     g_signal_connect(self, "query-tooltip", G_CALLBACK(on_query_tooltip), NULL);
 }
 

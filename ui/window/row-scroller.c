@@ -3,13 +3,14 @@
 #include "job.h"
 
 #define SETTLE_MS 180        /* rows stay as they are until the view has been still this long */
-#define MAX_QUICK_ROWS 4096  /* of no more, the idle ones are found before the first picture */
+#define MAX_QUICK_ROWS 4096  /* of no more, the order and the idle ones are found before the first picture */
 #define LEAST_ROW_SHARE 0.78 /* of the usual height */
 
 struct _WeftRowScroller {
     GObject parent;
     WeftViewpoint *viewpoint;
     const char *id; /* interned */
+    gboolean is_of_pins;
     WeftRowList *rows;
     GtkAdjustment *adjustment;
     int height;
@@ -18,8 +19,10 @@ struct _WeftRowScroller {
     double pointer_y;
     guint current; /* in the timeline of @rows */
     gboolean owes_reveal;
+    gboolean owes_top; /* once the rows are sorted, since whoever asks for an order wants to see what leads it */
 
     WeftJobQueue *jobs;
+    WeftJobQueue *sorts;
     guint settle_source;
     gboolean hides_idle_rows;
     GByteArray *activity; /* NULL to show all */
@@ -28,9 +31,16 @@ struct _WeftRowScroller {
 typedef struct {
     WeftJob base;
     WeftTimeline *timeline;
-    WeftRange range;
+    WeftRowCriteria criteria;
     GByteArray *activity;
 } Survey;
+
+typedef struct {
+    WeftJob base;
+    WeftTimeline *timeline;
+    WeftRowOrder order;
+    GArray *rows;
+} Sort;
 
 /* A row, and how far below the top of the view it is. */
 typedef struct {
@@ -57,7 +67,7 @@ get_top(WeftRowScroller *self, guint row)
 int
 weft_rows_choose_height(const WeftRowList *rows, int usual, int height)
 {
-    if (rows == NULL || weft_row_list_get_timeline(rows)->can_hide_idle_rows)
+    if (rows == NULL || weft_row_list_is_of_pins(rows) || weft_row_list_get_timeline(rows)->can_hide_idle_rows)
         return usual;
     return CLAMP((int)((guint)height / MAX(weft_row_list_get_length(rows), 1)), (int)(usual * LEAST_ROW_SHARE), usual);
 }
@@ -118,12 +128,27 @@ take_activity(WeftRowScroller *self, GByteArray *activity)
     self->activity = activity;
 }
 
+/* The matches are borrowed from the rows. */
+static WeftRowCriteria
+get_criteria(WeftRowScroller *self)
+{
+    return (WeftRowCriteria){weft_viewpoint_get_model(self->viewpoint)->visible, self->hides_idle_rows,
+                             weft_row_list_get_matches(self->rows), weft_row_list_hides_unmatched(self->rows)};
+}
+
+static gboolean
+leaves_rows_out(WeftRowScroller *self)
+{
+    return self->rows != NULL && !self->is_of_pins &&
+           (self->hides_idle_rows || weft_row_list_hides_unmatched(self->rows));
+}
+
 static void
 run_survey(WeftJob *job)
 {
     Survey *survey = (Survey *)job;
 
-    survey->activity = weft_rows_dup_activity(survey->timeline, survey->range);
+    survey->activity = weft_rows_dup_wanted(survey->timeline, &survey->criteria);
 }
 
 static void
@@ -132,7 +157,7 @@ finish_survey(WeftJob *job, GObject *owner)
     WeftRowScroller *self = WEFT_ROW_SCROLLER(owner);
     Survey *survey = (Survey *)job;
 
-    if (!self->hides_idle_rows || survey->timeline != weft_row_list_get_timeline(self->rows))
+    if (!leaves_rows_out(self) || survey->timeline != weft_row_list_get_timeline(self->rows))
         return;
     take_activity(self, g_steal_pointer(&survey->activity));
     show_rows(self, find_anchor(self));
@@ -144,6 +169,7 @@ clear_survey(WeftJob *job)
     Survey *survey = (Survey *)job;
 
     weft_timeline_unref(survey->timeline);
+    g_clear_pointer(&survey->criteria.matches, weft_matches_unref);
     g_clear_pointer(&survey->activity, g_byte_array_unref);
 }
 
@@ -153,10 +179,88 @@ start_survey(WeftRowScroller *self)
     static const WeftJobClass class = {run_survey, finish_survey, clear_survey};
     Survey *survey = g_new(Survey, 1);
 
-    *survey = (Survey){{&class},
-                       weft_timeline_ref(weft_row_list_get_timeline(self->rows)),
-                       weft_viewpoint_get_model(self->viewpoint)->visible};
+    *survey = (Survey){{&class}, weft_timeline_ref(weft_row_list_get_timeline(self->rows)), get_criteria(self)};
+    if (survey->criteria.matches != NULL)
+        weft_matches_ref(survey->criteria.matches);
     weft_job_queue_take(self->jobs, &survey->base);
+}
+
+static void
+run_sort(WeftJob *job)
+{
+    Sort *sort = (Sort *)job;
+
+    sort->rows = weft_rows_dup_order(sort->timeline, sort->order);
+}
+
+static void
+finish_sort(WeftJob *job, GObject *owner)
+{
+    WeftRowScroller *self = WEFT_ROW_SCROLLER(owner);
+    const Sort *sort = (Sort *)job;
+
+    if (self->rows == NULL || sort->timeline != weft_row_list_get_timeline(self->rows) ||
+        sort->order != weft_row_list_get_choices(self->rows)->order)
+        return;
+
+    Anchor anchor = find_anchor(self);
+
+    weft_row_list_set_order(self->rows, sort->rows);
+    show_rows(self, self->owes_top ? (Anchor){WEFT_NO_ROW} : anchor);
+    self->owes_top = FALSE;
+}
+
+static void
+clear_sort(WeftJob *job)
+{
+    Sort *sort = (Sort *)job;
+
+    weft_timeline_unref(sort->timeline);
+    g_clear_pointer(&sort->rows, g_array_unref);
+}
+
+static void
+start_sort(WeftRowScroller *self)
+{
+    static const WeftJobClass class = {run_sort, finish_sort, clear_sort};
+    WeftRowOrder order = weft_row_list_get_choices(self->rows)->order;
+
+    if (order == WEFT_ROWS_AS_BUILT) {
+        weft_row_list_set_order(self->rows, NULL);
+        return;
+    }
+
+    Sort *sort = g_new(Sort, 1);
+
+    *sort = (Sort){{&class}, weft_timeline_ref(weft_row_list_get_timeline(self->rows)), order};
+    weft_job_queue_take(self->sorts, &sort->base);
+}
+
+static void
+share_choices(WeftRowScroller *self)
+{
+    weft_viewpoint_set_row_choices(self->viewpoint, self->id, weft_row_list_get_choices(self->rows));
+}
+
+static void
+take_matches(WeftRowScroller *self)
+{
+    const WeftSifting *sifting = weft_sieve_get_sifting(weft_viewpoint_get_sieve(self->viewpoint));
+
+    weft_row_list_set_matches(self->rows, weft_sifting_find(sifting, weft_row_list_get_timeline(self->rows)),
+                              weft_viewpoint_get_state(self->viewpoint)->hides_unmatched);
+}
+
+/* Going to a hidden row brings it back. A thread that merely takes the focus, or is shown among the pins, does not. */
+static gboolean
+is_sought(WeftRowScroller *self, guint row)
+{
+    const WeftViewModel *model = weft_viewpoint_get_model(self->viewpoint);
+    guint64 key = weft_timeline_get_row(weft_row_list_get_timeline(self->rows), row)->key;
+
+    return weft_view_model_has_row(model) &&
+           model->subject.view == weft_viewpoint_locate_view(self->viewpoint, self->id) &&
+           !weft_row_keys_have(weft_row_list_get_choices(self->rows)->pinned, key);
 }
 
 static void
@@ -165,7 +269,7 @@ on_settled(gpointer data)
     WeftRowScroller *self = data;
 
     self->settle_source = 0;
-    if (self->hides_idle_rows)
+    if (leaves_rows_out(self))
         start_survey(self);
 }
 
@@ -177,12 +281,17 @@ reveal_current(WeftRowScroller *self)
     self->owes_reveal = self->height == 0;
     if (row == WEFT_NO_ROW || self->owes_reveal)
         return;
-    if (!weft_row_list_shows(self->rows, row)) {
+    if (!weft_row_list_shows(self->rows, row) && !self->is_of_pins) {
         Anchor anchor = find_anchor(self);
 
+        if (is_sought(self, row))
+            weft_row_list_unhide(self->rows, row);
         weft_row_list_expand_to(self->rows, row);
         show_rows(self, anchor);
+        share_choices(self);
     }
+    if (!weft_row_list_shows(self->rows, row))
+        return;
 
     double top = get_top(self, row), offset = gtk_adjustment_get_value(self->adjustment);
 
@@ -196,10 +305,13 @@ reveal_current(WeftRowScroller *self)
 static void
 change_timeline(WeftRowScroller *self, WeftTimeline *timeline)
 {
+    WeftRowOrder order = weft_viewpoint_get_row_choices(self->viewpoint, self->id)->order;
     Anchor anchor = {WEFT_NO_ROW};
 
     if (self->rows == NULL) {
         self->rows = weft_row_list_new(timeline);
+        if (self->is_of_pins)
+            weft_row_list_keep_to_pins(self->rows);
     } else {
         anchor = find_anchor(self);
         if (anchor.row != WEFT_NO_ROW) {
@@ -210,10 +322,22 @@ change_timeline(WeftRowScroller *self, WeftTimeline *timeline)
         weft_row_list_set_timeline(self->rows, timeline);
     }
     self->current = find_current(self, timeline);
+    weft_row_list_set_choices(self->rows, weft_viewpoint_get_row_choices(self->viewpoint, self->id));
+    take_matches(self);
+    if (order != WEFT_ROWS_AS_BUILT && timeline->rows->len <= MAX_QUICK_ROWS) {
+        g_autoptr(GArray) sorted = weft_rows_dup_order(timeline, order);
+
+        weft_row_list_set_order(self->rows, sorted);
+    } else {
+        start_sort(self);
+    }
     take_activity(self, NULL);
-    if (self->hides_idle_rows && timeline->rows->len <= MAX_QUICK_ROWS)
-        take_activity(self, weft_rows_dup_activity(timeline, weft_viewpoint_get_model(self->viewpoint)->visible));
-    else if (self->hides_idle_rows)
+
+    WeftRowCriteria criteria = get_criteria(self);
+
+    if (leaves_rows_out(self) && timeline->rows->len <= MAX_QUICK_ROWS)
+        take_activity(self, weft_rows_dup_wanted(timeline, &criteria));
+    else if (leaves_rows_out(self))
         start_survey(self);
     show_rows(self, anchor);
 }
@@ -223,12 +347,30 @@ change_options(WeftRowScroller *self, int row_height, gboolean hides_idle_rows)
 {
     Anchor anchor = find_anchor(self);
 
-    if (!hides_idle_rows)
-        take_activity(self, NULL);
-    else if (!self->hides_idle_rows)
-        start_survey(self);
     self->usual_row_height = row_height;
     self->hides_idle_rows = hides_idle_rows;
+    take_matches(self);
+    if (leaves_rows_out(self))
+        start_survey(self);
+    else
+        take_activity(self, NULL);
+    show_rows(self, anchor);
+}
+
+static void
+change_choices(WeftRowScroller *self)
+{
+    const WeftRowChoices *choices = weft_viewpoint_get_row_choices(self->viewpoint, self->id);
+    gboolean is_new_order = choices->order != weft_row_list_get_choices(self->rows)->order;
+    Anchor anchor = find_anchor(self);
+
+    if (weft_row_choices_equal(choices, weft_row_list_get_choices(self->rows)))
+        return;
+    weft_row_list_set_choices(self->rows, choices);
+    if (is_new_order) {
+        self->owes_top = choices->order != WEFT_ROWS_AS_BUILT;
+        start_sort(self);
+    }
     show_rows(self, anchor);
 }
 
@@ -243,14 +385,23 @@ on_change(WeftRowScroller *self, guint changes)
         self->usual_row_height = state->row_height;
         self->row_height = self->rows != NULL ? self->row_height : state->row_height;
         self->hides_idle_rows = hides_idle_rows;
-        if (timeline != NULL)
+        if (timeline != NULL) {
             change_timeline(self, timeline);
-        else
+        } else if (self->rows != NULL) {
             g_clear_pointer(&self->rows, weft_row_list_free);
+            g_signal_emit(self, rows_changed_signal, 0);
+        }
         return;
     }
+
+    /* Another follower has changed something while being told of a new scene, which this one has yet to hear of. */
+    if (self->rows == NULL || weft_row_list_get_timeline(self->rows) != timeline)
+        return;
     self->current = find_current(self, timeline);
-    if (self->usual_row_height != state->row_height || self->hides_idle_rows != hides_idle_rows)
+    if ((changes & WEFT_CHANGE_ROWS) != 0)
+        change_choices(self);
+    if (self->usual_row_height != state->row_height || self->hides_idle_rows != hides_idle_rows ||
+        (changes & WEFT_CHANGE_MATCHES) != 0)
         change_options(self, state->row_height, hides_idle_rows);
     if ((changes & (WEFT_CHANGE_SUBJECT | WEFT_CHANGE_THREADS)) != 0)
         reveal_current(self);
@@ -267,6 +418,7 @@ weft_row_scroller_dispose(GObject *object)
 
     g_clear_handle_id(&self->settle_source, g_source_remove);
     g_clear_pointer(&self->jobs, weft_job_queue_free);
+    g_clear_pointer(&self->sorts, weft_job_queue_free);
     g_clear_pointer(&self->rows, weft_row_list_free);
     take_activity(self, NULL);
     g_clear_object(&self->adjustment);
@@ -289,17 +441,19 @@ weft_row_scroller_init(WeftRowScroller *self)
 {
     self->pointer_y = -1;
     self->jobs = weft_job_queue_new(G_OBJECT(self));
+    self->sorts = weft_job_queue_new(G_OBJECT(self));
     self->adjustment = g_object_ref_sink(gtk_adjustment_new(0, 0, 0, 0, 0, 0));
     g_signal_connect_object(self->adjustment, "value-changed", G_CALLBACK(emit_changed), self, G_CONNECT_SWAPPED);
 }
 
 WeftRowScroller *
-weft_row_scroller_new(WeftViewpoint *viewpoint, const char *id)
+weft_row_scroller_new(WeftViewpoint *viewpoint, const char *id, gboolean is_of_pins)
 {
     WeftRowScroller *self = g_object_new(WEFT_TYPE_ROW_SCROLLER, NULL);
 
     self->viewpoint = g_object_ref(viewpoint);
     self->id = g_intern_string(id);
+    self->is_of_pins = is_of_pins;
     weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
     return self;
 }
@@ -343,7 +497,7 @@ weft_row_scroller_set_height(WeftRowScroller *self, int height)
 {
     double n_above = gtk_adjustment_get_value(self->adjustment) / self->row_height;
 
-    if (self->height == 0 && has_one_heading(self))
+    if (self->height == 0 && !self->is_of_pins && has_one_heading(self))
         n_above = MAX(n_above, 1);
     self->height = height;
     self->row_height = weft_rows_choose_height(self->rows, self->usual_row_height, height);
@@ -379,4 +533,5 @@ weft_row_scroller_toggle(WeftRowScroller *self, guint row)
 
     weft_row_list_toggle(self->rows, row);
     show_rows(self, anchor);
+    share_choices(self);
 }

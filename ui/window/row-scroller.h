@@ -1,4 +1,4 @@
-/* row-scroller.h: which rows of a timeline are in sight. It hides idle rows off the main thread, and keeps one row
+/* row-scroller.h: which rows of a timeline are in sight. It sorts and hides rows off the main thread, and keeps one row
  * still while others come and go. "changed" asks for a new picture, and "rows-changed" tells that others are shown. */
 #pragma once
 
@@ -10,7 +10,8 @@
 #define WEFT_TYPE_ROW_SCROLLER (weft_row_scroller_get_type())
 G_DECLARE_FINAL_TYPE(WeftRowScroller, weft_row_scroller, WEFT, ROW_SCROLLER, GObject)
 
-WeftRowScroller *weft_row_scroller_new(WeftViewpoint *viewpoint, const char *id);
+/* With @is_of_pins it has only the pinned rows. */
+WeftRowScroller *weft_row_scroller_new(WeftViewpoint *viewpoint, const char *id, gboolean is_of_pins);
 
 /* NULL while the scene has no such timeline. */
 const WeftRowList *weft_row_scroller_get_rows(WeftRowScroller *self);

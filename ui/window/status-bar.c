@@ -2,7 +2,7 @@
 
 #include "description.h"
 #include "navigation.h"
-#include "ruler-painter.h"
+#include "time-format.h"
 #include "time-text.h"
 #include "units.h"
 
@@ -70,14 +70,14 @@ on_change(WeftStatusBar *self, G_GNUC_UNUSED guint changes)
         add_part(markup, _("Selected"), weft_format_duration(weft_range_length(model->selection)));
     if (model->has_selection)
         add_part(markup, weft_view_model_has_range(model) ? _("From") : _("Cursor"),
-                 weft_format_offset(model->selection.start_ns - model->extent.start_ns, 1));
+                 weft_view_model_format_time(model, model->selection.start_ns, 1));
     if (weft_view_model_find_row(&(WeftViewModel){.focus = model->focus}, scene, &view, &row))
         add_part(markup, _("Thread"), weft_row_dup_label(weft_scene_get_row(scene, view, row)));
     if (state->has_pointer) {
         gint64 time_ns = weft_x_to_time(model->visible, 1, state->pointer);
 
-        add_part(markup, _("Pointer"), weft_format_offset(time_ns - model->extent.start_ns, 1));
-        if (weft_experiment_has_wall_clock(scene->experiment))
+        add_part(markup, _("Pointer"), weft_view_model_format_time(model, time_ns, 1));
+        if (weft_experiment_has_wall_clock(scene->experiment) && !weft_time_format_is_of_day(model->time_format))
             add_part(markup, _("Clock"), weft_format_time(time_ns, weft_time_style_for(model->extent, TRUE)));
     }
     gtk_label_set_markup(self->place, markup->str);

@@ -1,12 +1,14 @@
 #include "table-page.h"
 
 #include "event-search.h"
+#include "footnote.h"
 #include "grid.h"
 #include "job.h"
 #include "navigation.h"
 #include "row-list.h"
-#include "ruler-painter.h"
+#include "table-row.h"
 #include "text.h"
+#include "time-format.h"
 #include "units.h"
 
 #include <glib/gi18n.h>
@@ -27,7 +29,9 @@ struct _WeftTablePage {
     WeftViewpoint *viewpoint;
     const char *id; /* interned; the output itself goes with its catalog */
     WeftGrid *grid;
+    GtkLabel *footnote;
     WeftJobQueue *builds;
+    GCancellable *building; /* shared by the builds for one filter */
     WeftJobQueue *searches;
 
     WeftRange range;
@@ -46,6 +50,9 @@ typedef struct {
     const WeftOutput *output;
     WeftRange range;
     Order order;
+    WeftFilter *filter;
+    GCancellable *cancellable;
+    WeftMisfit misfit;
     WeftTable *table;
     GError *error;
 } Build;
@@ -100,7 +107,7 @@ format_cell(WeftTablePage *self, WeftColumnKind kind, WeftTableCell cell)
     case WEFT_COLUMN_DURATION:
         return cell.integer != 0 ? weft_format_duration(cell.integer) : g_strdup("0");
     case WEFT_COLUMN_TIME:
-        return weft_format_offset(cell.integer - weft_viewpoint_get_model(self->viewpoint)->extent.start_ns, 1);
+        return weft_view_model_format_time(weft_viewpoint_get_model(self->viewpoint), cell.integer, 1);
     case WEFT_COLUMN_REAL:
         return g_strdup_printf("%.6g", cell.real);
     case WEFT_COLUMN_SHARE:
@@ -191,7 +198,10 @@ run_build(WeftJob *job)
 
     if (!weft_output_check(build->output, build->experiment, &build->error))
         return;
-    build->table = build->output->build_table(build->output, build->experiment, build->range);
+    build->table = weft_output_filter_table(build->output, build->experiment, build->range, build->filter,
+                                            &build->misfit, build->cancellable, &build->error);
+    if (build->table == NULL)
+        return;
 
     guint n_columns;
 
@@ -206,6 +216,9 @@ finish_build(WeftJob *job, GObject *owner)
     WeftTablePage *self = WEFT_TABLE_PAGE(owner);
     Build *build = (Build *)job;
 
+    if (g_cancellable_is_cancelled(build->cancellable))
+        return;
+    weft_footnote_set_misfit(self->footnote, build->filter, &build->misfit);
     weft_free_in_background(g_steal_pointer(&self->contents), contents_free);
     self->table = g_steal_pointer(&build->table);
     weft_grid_set_current(self->grid, WEFT_GRID_NO_ROW);
@@ -218,7 +231,9 @@ finish_build(WeftJob *job, GObject *owner)
     }
     self->contents = g_memdup2(&(Contents){self->table, weft_experiment_ref(build->experiment)}, sizeof(Contents));
     choose_columns(self, weft_experiment_get_n_hosts(build->experiment) > 1);
-    weft_grid_set_rows(self->grid, weft_table_get_n_rows(self->table), _("Nothing in this range"));
+    weft_grid_set_rows(self->grid, weft_table_get_n_rows(self->table),
+                       build->filter != NULL && build->misfit.error == NULL ? _("Nothing matches the filter")
+                                                                            : _("Nothing in this range"));
 }
 
 static void
@@ -227,6 +242,9 @@ clear_build(WeftJob *job)
     Build *build = (Build *)job;
 
     g_clear_pointer(&build->table, weft_table_free);
+    g_clear_pointer(&build->filter, weft_filter_unref);
+    g_object_unref(build->cancellable);
+    weft_misfit_clear(&build->misfit);
     weft_experiment_unref(build->experiment);
     g_clear_error(&build->error);
 }
@@ -239,13 +257,16 @@ refresh(WeftTablePage *self)
     if (!self->is_stale || !gtk_widget_get_mapped(GTK_WIDGET(self)) || get_verdict(self) == NULL)
         return;
 
+    WeftFilter *filter = weft_viewpoint_get_filter(self->viewpoint);
     Build *build = g_new(Build, 1);
 
     *build = (Build){{&class},
                      weft_experiment_ref(weft_viewpoint_get_scene(self->viewpoint)->experiment),
                      get_verdict(self)->output,
                      self->range,
-                     self->order};
+                     self->order,
+                     filter != NULL ? weft_filter_ref(filter) : NULL,
+                     g_object_ref(self->building)};
     self->is_stale = FALSE;
     weft_job_queue_take(self->builds, &build->base);
 }
@@ -253,12 +274,17 @@ refresh(WeftTablePage *self)
 static void
 on_change(WeftTablePage *self, guint changes)
 {
-    const WeftViewState *state = weft_viewpoint_get_state(self->viewpoint);
-    WeftRange range = state->tables_follow_selection && weft_view_model_has_range(&state->model)
-                          ? state->model.selection
-                          : weft_experiment_get_range(weft_viewpoint_get_scene(self->viewpoint)->experiment);
+    WeftRange range = weft_viewpoint_get_table_range(self->viewpoint);
 
-    self->is_stale |= (changes & WEFT_CHANGE_SCENE) != 0 || !weft_range_equal(range, self->range);
+    if ((changes & WEFT_CHANGE_FILTER) != 0 && (changes & WEFT_CHANGE_SCENE) == 0) {
+        g_cancellable_cancel(self->building);
+        g_object_unref(self->building);
+        self->building = g_cancellable_new();
+    }
+    if ((changes & WEFT_CHANGE_TIME_FORMAT) != 0)
+        weft_grid_refresh(self->grid);
+    self->is_stale |=
+        (changes & (WEFT_CHANGE_SCENE | WEFT_CHANGE_FILTER)) != 0 || !weft_range_equal(range, self->range);
     self->range = range;
     if ((changes & (WEFT_CHANGE_SUBJECT | WEFT_CHANGE_THREADS)) != 0 && !self->is_stale)
         follow_row(self);
@@ -352,11 +378,32 @@ go_to_row(WeftTablePage *self, guint64 key)
     }
 }
 
+/* To the thread or the CPU that the cells name, if they do; and to the span that the row leads to, if it does. */
 static void
-go_to_span(WeftTablePage *self, WeftRange span, gboolean selects_all)
+go_by_cells(WeftTablePage *self, guint table_row, gboolean selects_all)
 {
-    weft_go_to_span(&weft_viewpoint_edit(self->viewpoint)->model, span, selects_all);
+    const WeftScene *scene = weft_viewpoint_get_scene(self->viewpoint);
+    WeftViewModel *model = &weft_viewpoint_edit(self->viewpoint)->model;
+    WeftLead lead = weft_table_get_lead(self->table, table_row);
+    gboolean has_span = lead.kind == WEFT_LEAD_RANGE;
+    guint view, row;
+    gboolean has_row = weft_table_find_timeline_row(
+        self->table, table_row, scene,
+        has_span ? (WeftRange){lead.range.start_ns, lead.range.start_ns + 1} : self->range, &view, &row);
+
+    if (has_row)
+        weft_go_to_row(model, scene, view, row);
+    if (has_span)
+        weft_go_to_span(model, lead.range, selects_all);
+    else if (has_row && selects_all)
+        weft_go_to_fit(model, scene);
     weft_viewpoint_commit(self->viewpoint);
+}
+
+static void
+on_propose(WeftTablePage *self, guint64 row, int position, GPtrArray *tests)
+{
+    weft_table_add_tests(self->table, (guint)row, g_array_index(self->shown, guint, position), tests);
 }
 
 /* Going to an event would undo a selected range, and with it the table, so that waits to be asked for. */
@@ -367,9 +414,9 @@ on_chosen(WeftTablePage *self, guint64 row)
 
     if (lead.kind == WEFT_LEAD_ROW)
         go_to_row(self, lead.key);
-    else if (lead.kind == WEFT_LEAD_RANGE)
-        go_to_span(self, lead.range, FALSE);
-    else if (lead.kind == WEFT_LEAD_EVENTS && !weft_view_model_has_range(weft_viewpoint_get_model(self->viewpoint)))
+    else if (lead.kind != WEFT_LEAD_EVENTS)
+        go_by_cells(self, (guint)row, FALSE);
+    else if (!weft_view_model_has_range(weft_viewpoint_get_model(self->viewpoint)))
         go_to_events(self, weft_table_get_row(self->table, (guint)row)->text);
 }
 
@@ -383,8 +430,8 @@ on_activated(WeftTablePage *self, guint64 row)
     } else if (lead.kind == WEFT_LEAD_ROW) {
         go_to_row(self, lead.key);
         gtk_widget_activate_action(GTK_WIDGET(self), "view.fit", NULL);
-    } else if (lead.kind == WEFT_LEAD_RANGE) {
-        go_to_span(self, lead.range, TRUE);
+    } else {
+        go_by_cells(self, (guint)row, TRUE);
     }
 }
 
@@ -394,6 +441,8 @@ weft_table_page_dispose(GObject *object)
     WeftTablePage *self = WEFT_TABLE_PAGE(object);
 
     G_OBJECT_CLASS(weft_table_page_parent_class)->dispose(object);
+    g_cancellable_cancel(self->building);
+    g_clear_object(&self->building);
     g_clear_pointer(&self->builds, weft_job_queue_free);
     g_clear_pointer(&self->searches, weft_job_queue_free);
     weft_free_in_background(g_steal_pointer(&self->contents), contents_free);
@@ -417,7 +466,12 @@ weft_table_page_init(WeftTablePage *self)
     self->builds = weft_job_queue_new(G_OBJECT(self));
     self->searches = weft_job_queue_new(G_OBJECT(self));
     self->grid = weft_grid_new();
+    self->footnote = weft_footnote_new();
+    self->building = g_cancellable_new();
+    gtk_orientable_set_orientation(GTK_ORIENTABLE(self), GTK_ORIENTATION_VERTICAL);
     gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->grid));
+    gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->footnote));
+    g_signal_connect_swapped(self->grid, "propose", G_CALLBACK(on_propose), self);
     g_signal_connect_after(self, "map", G_CALLBACK(refresh), NULL);
     g_signal_connect_swapped(self->grid, "fetch", G_CALLBACK(on_fetch), self);
     g_signal_connect_swapped(self->grid, "sort", G_CALLBACK(on_sort), self);

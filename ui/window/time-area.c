@@ -1,5 +1,6 @@
 #include "time-area.h"
 
+#include "navigation/pin-board.h"
 #include "overview.h"
 #include "ruler.h"
 #include "section-stack.h"
@@ -44,6 +45,7 @@ weft_time_area_new(WeftViewpoint *viewpoint)
     self->sections = weft_section_stack_new(viewpoint);
     gtk_box_append(GTK_BOX(self), weft_overview_new(viewpoint));
     gtk_box_append(GTK_BOX(self), self->ruler);
+    gtk_box_append(GTK_BOX(self), weft_pin_board_new(viewpoint));
 
     /* It scrolls only when there are too many sections for each to have its least height. */
     gtk_box_append(GTK_BOX(self),

@@ -2,11 +2,14 @@
 
 #include "easel.h"
 #include "fact-list.h"
+#include "fonts.h"
 #include "marks.h"
 #include "navigation.h"
 #include "row-scroller.h"
 #include "time-input.h"
 #include "timeline-painter.h"
+
+#include <glib/gi18n.h>
 
 #define PICK_REACH 2.0
 
@@ -14,6 +17,7 @@ struct _WeftTimelineView {
     GtkWidget parent;
     WeftViewpoint *viewpoint;
     const char *id; /* interned */
+    gboolean is_of_pins;
     WeftRowScroller *scroller;
     WeftEasel *easel;
     GtkWidget *scrollbar;
@@ -47,7 +51,7 @@ get_frame(WeftTimelineView *self)
         weft_row_scroller_get_row_height(self->scroller),
         weft_row_scroller_get_offset(self->scroller),
         weft_row_scroller_get_current(self->scroller),
-        state->arrow_kinds,
+        self->is_of_pins ? 0 : state->arrow_kinds,
     };
 }
 
@@ -79,8 +83,13 @@ paint(WeftTimelineView *self, WeftCanvas *canvas)
 {
     WeftTimelineFrame frame = get_frame(self);
 
-    if (frame.rows != NULL)
-        weft_paint_timeline(canvas, &frame);
+    if (frame.rows == NULL)
+        return;
+    weft_paint_timeline(canvas, &frame);
+    if (weft_row_list_get_length(frame.rows) == 0 && weft_row_list_hides_unmatched(frame.rows))
+        weft_canvas_draw_text(canvas, weft_strip_get_plot(&frame.strip),
+                              (WeftTextStyle){WEFT_FONT_NORMAL, canvas->palette->dim_text, 0.5},
+                              _("Nothing here matches the filter"));
 }
 
 static void
@@ -139,7 +148,7 @@ click_name(WeftTimelineView *self, const WeftTimelineFrame *frame, guint index, 
     const WeftScene *scene = weft_viewpoint_get_scene(self->viewpoint);
     const WeftRow *row = get_row(self, index);
 
-    if (row->n_descendants > 0 && !click->is_for_menu &&
+    if (row->n_descendants > 0 && !click->is_for_menu && !self->is_of_pins &&
         (row->history == NULL || click->x < weft_timeline_frame_get_name_x(frame, row))) {
         weft_row_scroller_toggle(self->scroller, index);
         return;
@@ -239,7 +248,7 @@ move_by_rows(WeftTimelineView *self, int n_rows)
     guint row = weft_row_scroller_get_current(self->scroller);
     WeftViewModel *model = &weft_viewpoint_edit(self->viewpoint)->model;
 
-    if (row == WEFT_NO_ROW) {
+    if (row == WEFT_NO_ROW || !weft_row_list_shows(rows, row)) {
         row = weft_row_scroller_get_row_at(self->scroller, 0);
     } else {
         int position = (int)weft_row_list_locate(rows, row) + n_rows, last = (int)weft_row_list_get_length(rows) - 1;
@@ -322,19 +331,32 @@ weft_timeline_view_init(WeftTimelineView *self)
     gtk_widget_add_controller(GTK_WIDGET(self->easel), motion);
 }
 
-GtkWidget *
-weft_timeline_view_new(WeftViewpoint *viewpoint, const char *id)
+static GtkWidget *
+create(WeftViewpoint *viewpoint, const char *id, gboolean is_of_pins)
 {
     static const WeftTimeInputClass input = {on_click, on_scroll_rows};
     WeftTimelineView *self = g_object_new(WEFT_TYPE_TIMELINE_VIEW, "focusable", TRUE, "has-tooltip", TRUE, NULL);
 
     self->viewpoint = g_object_ref(viewpoint);
     self->id = g_intern_string(id);
-    self->scroller = weft_row_scroller_new(viewpoint, id);
+    self->is_of_pins = is_of_pins;
+    self->scroller = weft_row_scroller_new(viewpoint, id, is_of_pins);
     gtk_scrollbar_set_adjustment(GTK_SCROLLBAR(self->scrollbar), weft_row_scroller_get_adjustment(self->scroller));
     g_signal_connect_swapped(self->scroller, "changed", G_CALLBACK(weft_easel_invalidate), self->easel);
     g_signal_connect_swapped(self->scroller, "rows-changed", G_CALLBACK(on_rows_changed), self);
     weft_time_input_attach(GTK_WIDGET(self->easel), GTK_WIDGET(self), &input, viewpoint);
     weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
     return GTK_WIDGET(self);
+}
+
+GtkWidget *
+weft_timeline_view_new(WeftViewpoint *viewpoint, const char *id)
+{
+    return create(viewpoint, id, FALSE);
+}
+
+GtkWidget *
+weft_timeline_view_new_for_pins(WeftViewpoint *viewpoint, const char *id)
+{
+    return create(viewpoint, id, TRUE);
 }

@@ -11,6 +11,9 @@ G_DECLARE_FINAL_TYPE(WeftTimelineView, weft_timeline_view, WEFT, TIMELINE_VIEW, 
 
 GtkWidget *weft_timeline_view_new(WeftViewpoint *viewpoint, const char *id);
 
+/* With only the rows that are pinned. */
+GtkWidget *weft_timeline_view_new_for_pins(WeftViewpoint *viewpoint, const char *id);
+
 /* NULL while the scene has no such timeline. */
 const WeftRowList *weft_timeline_view_get_rows(WeftTimelineView *self);
 

@@ -1,6 +1,12 @@
 #include "view-actions.h"
 
+#include "filter-text.h"
+#include "following.h"
 #include "navigation.h"
+#include "navigation/row-actions.h"
+#include "navigation/stepper.h"
+#include "time-format.h"
+#include "view-history.h"
 
 #include <glib/gi18n.h>
 
@@ -12,6 +18,7 @@
 typedef struct {
     WeftViewpoint *viewpoint;
     GArray *trail; /* of Place: those that going to wakers has left, latest last */
+    WeftViewHistory *history;
 } Actions;
 
 typedef struct {
@@ -28,6 +35,7 @@ typedef struct {
     const WeftScene *scene;
     int argument;
     char *remark;
+    char *filter; /* to take the place of the present one */
 } Call;
 
 typedef struct {
@@ -106,6 +114,47 @@ go_to_woken(Call *call)
 }
 
 static void
+explain_following(Call *call, WeftFollowing outcome, const char *hint)
+{
+    if (outcome == WEFT_NOTHING_TO_FOLLOW)
+        call->remark = g_strdup(hint);
+    else if (outcome == WEFT_FOLLOWED_TO_END)
+        call->remark = g_strdup(call->argument > 0 ? _("This is the last") : _("This is the first"));
+}
+
+static void
+follow_thread(Call *call)
+{
+    explain_following(call, weft_follow_thread(call->model, call->scene, call->argument), _("Select a thread first"));
+}
+
+static void
+follow_cpu(Call *call)
+{
+    explain_following(call, weft_follow_cpu(call->model, call->scene, call->argument),
+                      _("Select a CPU or a thread first"));
+}
+
+static void
+retrace(Call *call)
+{
+    if (!weft_view_history_go(call->actions->history, call->argument, call->model, call->scene))
+        call->remark = g_strdup(call->argument > 0 ? _("This is the latest place") : _("This is where you began"));
+}
+
+static void
+filter_by_row(Call *call)
+{
+    WeftEventScope scope = weft_view_model_get_scope(call->model, call->scene);
+    g_autofree char *test = weft_event_scope_dup_test(scope);
+
+    if (scope.name != NULL)
+        call->filter = weft_filter_dup_narrowed(weft_viewpoint_get_filter_text(call->actions->viewpoint), test);
+    else
+        call->remark = g_strdup(_("Select a CPU or a thread first"));
+}
+
+static void
 select_interval(Call *call)
 {
     WeftRange range = call->model->subject.interval.range;
@@ -116,9 +165,13 @@ select_interval(Call *call)
         call->remark = g_strdup(_("Select a state first"));
 }
 
+/* The selection goes first, and the filter next. */
 static void
 clear(Call *call)
 {
+    if (!call->model->has_selection && call->model->subject.kind == WEFT_SUBJECT_NONE &&
+        call->model->focus == WEFT_NO_THREAD)
+        call->filter = g_strdup("");
     call->model->has_selection = FALSE;
     call->model->subject.kind = WEFT_SUBJECT_NONE;
     call->model->focus = WEFT_NO_THREAD;
@@ -181,6 +234,14 @@ static const Command commands[] = {
     {"previous-state", step, -1},
     {"go-to-waker", go_to_waker},
     {"go-to-woken", go_to_woken},
+    {"follow-thread", follow_thread, 1},
+    {"follow-thread-back", follow_thread, -1},
+    {"follow-cpu", follow_cpu, 1},
+    {"follow-cpu-back", follow_cpu, -1},
+    {"back", retrace, -1},
+    {"forward", retrace, 1},
+    {"filter-by-row", filter_by_row},
+    {"hide-unmatched", toggle_flag, offsetof(WeftViewState, hides_unmatched), has_flag},
     {"select-interval", select_interval},
     {"clear", clear},
     {"taller-rows", resize_rows, 1},
@@ -205,11 +266,81 @@ on_activate(GAction *action, G_GNUC_UNUSED GVariant *parameter, Actions *self)
     WeftViewState *state = weft_viewpoint_edit(self->viewpoint);
     Call call = {self, state, &state->model, weft_viewpoint_get_scene(self->viewpoint), command->argument};
 
+    weft_view_history_end_step(self->history);
     command->run(&call);
     weft_viewpoint_commit(self->viewpoint);
+    weft_view_history_end_step(self->history);
+    if (call.filter != NULL)
+        weft_viewpoint_set_filter(self->viewpoint, call.filter);
     if (call.remark != NULL)
         weft_viewpoint_remark(self->viewpoint, call.remark);
     g_free(call.remark);
+    g_free(call.filter);
+}
+
+static void
+on_narrow_filter(G_GNUC_UNUSED GSimpleAction *action, GVariant *test, gpointer viewpoint)
+{
+    g_autofree char *text =
+        weft_filter_dup_narrowed(weft_viewpoint_get_filter_text(viewpoint), g_variant_get_string(test, NULL));
+
+    weft_viewpoint_set_filter(viewpoint, text);
+    weft_viewpoint_edit(viewpoint)->hides_unmatched = TRUE;
+    weft_viewpoint_commit(viewpoint);
+}
+
+static void
+on_go_to_range(G_GNUC_UNUSED GSimpleAction *action, GVariant *ends, gpointer viewpoint)
+{
+    WeftViewModel *model = &weft_viewpoint_edit(viewpoint)->model;
+    WeftRange range;
+
+    g_variant_get(ends, "(xx)", &range.start_ns, &range.end_ns);
+    weft_view_model_select(model, range.start_ns, range.end_ns);
+    if (weft_view_model_has_range(model))
+        weft_view_model_fit(model, model->selection);
+    else
+        weft_view_model_reveal(model, range.start_ns);
+    weft_viewpoint_commit(viewpoint);
+}
+
+static void
+on_show_output(G_GNUC_UNUSED GSimpleAction *action, GVariant *target, gpointer viewpoint)
+{
+    guint kind;
+    const char *id;
+
+    g_variant_get(target, "(u&s)", &kind, &id);
+
+    const WeftVerdict *verdict = weft_viewpoint_find_verdict(viewpoint, kind, id);
+
+    if (verdict == NULL)
+        return;
+    weft_viewpoint_edit(viewpoint)->shows_drawer |= weft_output_is_page(verdict->output);
+    weft_viewpoint_commit(viewpoint);
+    weft_document_choose(weft_viewpoint_get_document(viewpoint), verdict->output, TRUE);
+}
+
+static void
+on_remark(G_GNUC_UNUSED GSimpleAction *action, GVariant *text, gpointer viewpoint)
+{
+    weft_viewpoint_remark(viewpoint, g_variant_get_string(text, NULL));
+}
+
+static void
+on_time_format(G_GNUC_UNUSED GSimpleAction *action, GVariant *name, gpointer viewpoint)
+{
+    WeftViewModel *model = &weft_viewpoint_edit(viewpoint)->model;
+
+    for (WeftTimeFormat format = 0; weft_time_format_names[format] != NULL; format++) {
+        if (g_str_equal(weft_time_format_names[format], g_variant_get_string(name, NULL)))
+            model->time_format = format;
+    }
+    if (weft_time_format_is_of_day(model->time_format) &&
+        !weft_experiment_has_wall_clock(weft_viewpoint_get_scene(viewpoint)->experiment))
+        weft_viewpoint_remark(viewpoint, _("This trace’s clock does not tell the time of day"));
+    else
+        weft_viewpoint_commit(viewpoint);
 }
 
 static void
@@ -217,9 +348,16 @@ on_change(GActionMap *group, guint changes)
 {
     const Actions *self = g_object_get_data(G_OBJECT(group), "weft-actions");
     const WeftViewState *state = weft_viewpoint_get_state(self->viewpoint);
+    const WeftScene *scene = weft_viewpoint_get_scene(self->viewpoint);
 
-    if ((changes & (WEFT_CHANGE_OPTIONS | WEFT_CHANGE_THREADS)) == 0)
+    if ((changes & WEFT_CHANGE_SCENE) != 0)
+        weft_view_history_amend(self->history, &state->model, scene);
+    else if ((changes & (WEFT_CHANGE_VISIBLE | WEFT_CHANGE_SELECTION | WEFT_CHANGE_SUBJECT | WEFT_CHANGE_THREADS)) != 0)
+        weft_view_history_note(self->history, &state->model, scene, g_get_monotonic_time());
+    if ((changes & (WEFT_CHANGE_OPTIONS | WEFT_CHANGE_THREADS | WEFT_CHANGE_TIME_FORMAT)) == 0)
         return;
+    g_simple_action_set_state(G_SIMPLE_ACTION(g_action_map_lookup_action(group, "time-format")),
+                              g_variant_new_string(weft_time_format_names[state->model.time_format]));
     for (const Command *command = commands; command < commands + G_N_ELEMENTS(commands); command++) {
         if (command->is_on != NULL)
             g_simple_action_set_state(G_SIMPLE_ACTION(g_action_map_lookup_action(group, command->name)),
@@ -234,16 +372,24 @@ actions_free(gpointer data)
 
     g_object_unref(self->viewpoint);
     g_array_unref(self->trail);
+    weft_view_history_free(self->history);
     g_free(self);
 }
 
 GSimpleActionGroup *
 weft_view_actions_new(WeftViewpoint *viewpoint)
 {
+    static const GActionEntry entries[] = {
+        {"narrow-filter", on_narrow_filter, "s"},
+        {"go-to-range", on_go_to_range, "(xx)"},
+        {"show-output", on_show_output, "(us)"},
+        {"remark", on_remark, "s"},
+        {"time-format", on_time_format, "s", "'relative'"},
+    };
     GSimpleActionGroup *group = g_simple_action_group_new();
     Actions *self = g_new(Actions, 1);
 
-    *self = (Actions){g_object_ref(viewpoint), g_array_new(FALSE, FALSE, sizeof(Place))};
+    *self = (Actions){g_object_ref(viewpoint), g_array_new(FALSE, FALSE, sizeof(Place)), weft_view_history_new()};
     g_object_set_data_full(G_OBJECT(group), "weft-actions", self, actions_free);
     for (const Command *command = commands; command < commands + G_N_ELEMENTS(commands); command++) {
         g_autoptr(GSimpleAction) action =
@@ -253,6 +399,9 @@ weft_view_actions_new(WeftViewpoint *viewpoint)
         g_signal_connect(action, "activate", G_CALLBACK(on_activate), self);
         g_action_map_add_action(G_ACTION_MAP(group), G_ACTION(action));
     }
+    g_action_map_add_action_entries(G_ACTION_MAP(group), entries, G_N_ELEMENTS(entries), viewpoint);
+    weft_row_actions_add(G_ACTION_MAP(group), viewpoint);
+    weft_stepper_add_actions(G_ACTION_MAP(group), viewpoint);
     weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), group);
     return group;
 }

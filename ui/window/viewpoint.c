@@ -2,13 +2,16 @@
 
 #include "navigation.h"
 
-#define ALL_CHANGES (2u * WEFT_CHANGE_POINTER - 1)
+#define ALL_CHANGES G_MAXUINT
 
 struct _WeftViewpoint {
     GObject parent;
     WeftDocument *document;
     WeftViewState state;
     WeftViewState draft;
+    WeftFilter *filter;
+    WeftSieve *sieve;
+    GHashTable *row_choices; /* by id */
 };
 
 G_DEFINE_FINAL_TYPE(WeftViewpoint, weft_viewpoint, G_TYPE_OBJECT)
@@ -35,6 +38,8 @@ compare_models(const WeftViewModel *a, const WeftViewModel *b)
         changes |= WEFT_CHANGE_SUBJECT;
     if (a->focus != b->focus || a->n_chosen != b->n_chosen || memcmp(a->chosen, b->chosen, sizeof a->chosen) != 0)
         changes |= WEFT_CHANGE_THREADS;
+    if (a->time_format != b->time_format)
+        changes |= WEFT_CHANGE_TIME_FORMAT;
     return changes;
 }
 
@@ -47,9 +52,30 @@ compare_states(const WeftViewState *a, const WeftViewState *b)
         a->arrow_kinds != b->arrow_kinds || a->shows_drawer != b->shows_drawer ||
         a->tables_follow_selection != b->tables_follow_selection)
         changes |= WEFT_CHANGE_OPTIONS;
+    if (a->hides_unmatched != b->hides_unmatched)
+        changes |= WEFT_CHANGE_OPTIONS | WEFT_CHANGE_MATCHES;
     if (a->has_pointer != b->has_pointer || a->pointer != b->pointer || !weft_range_equal(a->zoom_band, b->zoom_band))
         changes |= WEFT_CHANGE_POINTER;
     return changes;
+}
+
+/* Times such as -1s depend on the scene, so the text is read anew for each. */
+static void
+start_filter(WeftViewpoint *self, const char *text)
+{
+    const WeftScene *scene = weft_viewpoint_get_scene(self);
+    g_autofree char *stripped = g_strstrip(g_strdup(text));
+
+    g_clear_pointer(&self->filter, weft_filter_unref);
+    if (*stripped != '\0')
+        self->filter = weft_filter_new(stripped, weft_experiment_get_range(scene->experiment), NULL, NULL);
+    weft_sieve_start(self->sieve, self->filter, scene);
+}
+
+static void
+on_sifted(WeftViewpoint *self)
+{
+    g_signal_emit(self, changed_signal, 0, WEFT_CHANGE_MATCHES);
 }
 
 static void
@@ -57,13 +83,19 @@ on_scene_changed(WeftViewpoint *self, const WeftScene *old_scene)
 {
     weft_go_to_scene(&self->state.model, old_scene, weft_viewpoint_get_scene(self));
     weft_view_model_set_extent(&self->state.model, weft_document_get_extent(self->document));
+    start_filter(self, weft_viewpoint_get_filter_text(self));
     g_signal_emit(self, changed_signal, 0, ALL_CHANGES);
 }
 
 static void
 weft_viewpoint_finalize(GObject *object)
 {
-    g_object_unref(WEFT_VIEWPOINT(object)->document);
+    WeftViewpoint *self = WEFT_VIEWPOINT(object);
+
+    g_clear_pointer(&self->filter, weft_filter_unref);
+    g_object_unref(self->sieve);
+    g_hash_table_unref(self->row_choices);
+    g_object_unref(self->document);
     G_OBJECT_CLASS(weft_viewpoint_parent_class)->finalize(object);
 }
 
@@ -88,6 +120,9 @@ weft_viewpoint_init(WeftViewpoint *self)
         .shows_drawer = TRUE,
         .tables_follow_selection = TRUE,
     };
+    self->row_choices = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)weft_row_choices_free);
+    self->sieve = g_object_new(WEFT_TYPE_SIEVE, NULL);
+    g_signal_connect_object(self->sieve, "changed", G_CALLBACK(on_sifted), self, G_CONNECT_SWAPPED);
 }
 
 WeftViewpoint *
@@ -171,6 +206,60 @@ weft_viewpoint_commit(WeftViewpoint *self)
     self->state = self->draft;
     if (changes != 0)
         g_signal_emit(self, changed_signal, 0, changes);
+}
+
+void
+weft_viewpoint_set_filter(WeftViewpoint *self, const char *text)
+{
+    g_autofree char *stripped = g_strstrip(g_strdup(text));
+
+    if (g_str_equal(stripped, weft_viewpoint_get_filter_text(self)))
+        return;
+    start_filter(self, stripped);
+    g_signal_emit(self, changed_signal, 0, WEFT_CHANGE_FILTER | (self->filter == NULL ? WEFT_CHANGE_MATCHES : 0));
+}
+
+const char *
+weft_viewpoint_get_filter_text(WeftViewpoint *self)
+{
+    return self->filter != NULL ? weft_filter_get_text(self->filter) : "";
+}
+
+WeftFilter *
+weft_viewpoint_get_filter(WeftViewpoint *self)
+{
+    return self->filter;
+}
+
+WeftSieve *
+weft_viewpoint_get_sieve(WeftViewpoint *self)
+{
+    return self->sieve;
+}
+
+void
+weft_viewpoint_set_row_choices(WeftViewpoint *self, const char *id, const WeftRowChoices *choices)
+{
+    if (weft_row_choices_equal(choices, weft_viewpoint_get_row_choices(self, id)))
+        return;
+    g_hash_table_insert(self->row_choices, g_strdup(id), weft_row_choices_copy(choices));
+    g_signal_emit(self, changed_signal, 0, WEFT_CHANGE_ROWS);
+}
+
+const WeftRowChoices *
+weft_viewpoint_get_row_choices(WeftViewpoint *self, const char *id)
+{
+    if (!g_hash_table_contains(self->row_choices, id))
+        g_hash_table_insert(self->row_choices, g_strdup(id), weft_row_choices_new());
+    return g_hash_table_lookup(self->row_choices, id);
+}
+
+WeftRange
+weft_viewpoint_get_table_range(WeftViewpoint *self)
+{
+    return self->state.tables_follow_selection && weft_view_model_has_range(&self->state.model)
+               ? self->state.model.selection
+               : weft_experiment_get_range(weft_viewpoint_get_scene(self)->experiment);
 }
 
 void

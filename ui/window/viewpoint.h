@@ -5,6 +5,8 @@
 
 #include "document.h"
 #include "layout.h"
+#include "navigation/sieve.h"
+#include "row-choices.h"
 
 typedef struct {
     WeftViewModel model;
@@ -14,6 +16,7 @@ typedef struct {
     guint arrow_kinds; /* of WeftArrowKind */
     gboolean shows_drawer;
     gboolean tables_follow_selection;
+    gboolean hides_unmatched; /* rather than dimming it */
 
     gboolean has_pointer;
     double pointer;      /* how far across the visible range it is, from 0 to 1 */
@@ -28,6 +31,10 @@ typedef enum {
     WEFT_CHANGE_THREADS = 1 << 4, /* the focused or the chosen ones */
     WEFT_CHANGE_OPTIONS = 1 << 5,
     WEFT_CHANGE_POINTER = 1 << 6,
+    WEFT_CHANGE_TIME_FORMAT = 1 << 7,
+    WEFT_CHANGE_ROWS = 1 << 8, /* the choices of some timeline */
+    WEFT_CHANGE_FILTER = 1 << 9,
+    WEFT_CHANGE_MATCHES = 1 << 10, /* what the filter has found, or whether the rest is hidden */
 } WeftChange;
 
 #define WEFT_TYPE_VIEWPOINT (weft_viewpoint_get_type())
@@ -52,6 +59,19 @@ guint weft_viewpoint_locate_view(WeftViewpoint *self, const char *id);
 /* A draft of the state. Committing it tells the widgets what differs. */
 WeftViewState *weft_viewpoint_edit(WeftViewpoint *self);
 void weft_viewpoint_commit(WeftViewpoint *self);
+
+/* A text that is blank or does not parse is no filter. The getters then give "" and NULL. */
+void weft_viewpoint_set_filter(WeftViewpoint *self, const char *text);
+const char *weft_viewpoint_get_filter_text(WeftViewpoint *self);
+WeftFilter *weft_viewpoint_get_filter(WeftViewpoint *self);
+WeftSieve *weft_viewpoint_get_sieve(WeftViewpoint *self);
+
+/* Of the timeline called @id, whether or not the scene has it. They are copied, and never NULL. */
+void weft_viewpoint_set_row_choices(WeftViewpoint *self, const char *id, const WeftRowChoices *choices);
+const WeftRowChoices *weft_viewpoint_get_row_choices(WeftViewpoint *self, const char *id);
+
+/* What tables are about: the selected range if they follow it, and else the whole. */
+WeftRange weft_viewpoint_get_table_range(WeftViewpoint *self);
 
 void weft_viewpoint_remark(WeftViewpoint *self, const char *text);
 

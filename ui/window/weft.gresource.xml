@@ -10,6 +10,7 @@
     <file>details.ui</file>
     <file>drawer.ui</file>
     <file>finder.ui</file>
+    <file>navigation/filter-bar.ui</file>
     <file>notice.ui</file>
     <file>section.ui</file>
     <file>status-bar.ui</file>

@@ -4,6 +4,7 @@
 #include "commands.h"
 #include "finder.h"
 #include "job.h"
+#include "navigation/command-palette.h"
 #include "notice.h"
 #include "programs.h"
 #include "recents.h"
@@ -300,6 +301,12 @@ on_find(GtkWidget *widget, const char *name, G_GNUC_UNUSED GVariant *parameter)
 }
 
 static void
+on_palette(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
+{
+    weft_command_palette_show(widget, WEFT_WINDOW(widget)->viewpoint);
+}
+
+static void
 on_shortcuts(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
 {
     weft_shortcuts_present(GTK_WINDOW(widget));
@@ -357,6 +364,7 @@ weft_window_class_init(WeftWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, WeftWindow, views);
     gtk_widget_class_bind_template_child(widget_class, WeftWindow, paned);
     gtk_widget_class_bind_template_callback(widget_class, focus_page);
+    gtk_widget_class_install_action(widget_class, "win.palette", NULL, on_palette);
     gtk_widget_class_install_action(widget_class, "win.open-paths", "aay", on_open_paths);
     gtk_widget_class_install_action(widget_class, "win.edit-analysis", "(ayuu)", on_authoring);
     gtk_widget_class_install_action(widget_class, "win.show-analysis", "(ayuu)", on_authoring);

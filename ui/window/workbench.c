@@ -4,6 +4,8 @@
 #include "drawer.h"
 #include "held-keys.h"
 #include "inquiry.h"
+#include "navigation/filter-bar.h"
+#include "navigation/time-prompt.h"
 #include "status-bar.h"
 #include "text.h"
 #include "time-area.h"
@@ -199,6 +201,12 @@ on_why(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant
 }
 
 static void
+on_ask_for_time(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
+{
+    weft_time_prompt_show(widget, WEFT_WORKBENCH(widget)->viewpoint);
+}
+
+static void
 on_inquiry_slow(WeftWorkbench *self)
 {
     if (self->inquiry_toast != NULL)
@@ -267,6 +275,7 @@ weft_workbench_class_init(WeftWorkbenchClass *class)
     gtk_widget_class_bind_template_callback(widget_class, place_drawer);
     gtk_widget_class_install_action(widget_class, "workbench.show-summary", NULL, on_show_summary);
     gtk_widget_class_install_action(widget_class, "workbench.focus-timeline", NULL, on_focus_timeline);
+    gtk_widget_class_install_action(widget_class, "workbench.go-to-time", NULL, on_ask_for_time);
     gtk_widget_class_install_action(widget_class, "workbench.why", NULL, on_why);
     gtk_widget_class_install_action(widget_class, "workbench.run-again", NULL, on_run_again);
     weft_commands_bind(widget_class, 0);
@@ -288,6 +297,7 @@ weft_workbench_new(WeftViewpoint *viewpoint)
     self->drawer = weft_drawer_new(viewpoint);
     gtk_paned_set_start_child(self->paned, self->time_area);
     gtk_paned_set_end_child(self->paned, self->drawer);
+    gtk_box_insert_child_after(GTK_BOX(self), weft_filter_bar_new(viewpoint, GTK_WIDGET(self)), self->banner);
     gtk_box_append(GTK_BOX(self), weft_status_bar_new(viewpoint));
     weft_held_keys_attach(GTK_WIDGET(self), viewpoint);
     g_signal_connect_object(viewpoint, "remark", G_CALLBACK(on_remark), self, G_CONNECT_SWAPPED);

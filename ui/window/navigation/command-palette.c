@@ -1,0 +1,110 @@
+#include "command-palette.h"
+
+#include "commands.h"
+#include "prompt.h"
+#include "text.h"
+
+#include <glib/gi18n.h>
+
+typedef enum {
+    FIT_EXACT,
+    FIT_START,   /* of the title */
+    FIT_TITLE,   /* each typed word starts one of its words */
+    FIT_HEADING, /* or one of its heading's */
+    FIT_NONE,
+} Fit;
+
+typedef struct {
+    WeftPrompt *prompt;
+    const char *typed;
+    Fit fit; /* that is being listed */
+    guint count;
+} Listing;
+
+static Fit
+measure_fit(const char *typed, const char *title, const char *heading)
+{
+    g_autofree char *both = g_strjoin(" ", title, heading, NULL);
+    g_autofree char *folded_title = g_utf8_casefold(title, -1);
+    g_autofree char *folded = g_utf8_casefold(typed, -1);
+
+    if (g_str_has_prefix(folded_title, g_strstrip(folded)))
+        return g_str_equal(folded_title, folded) ? FIT_EXACT : FIT_START;
+    return g_str_match_string(typed, title, TRUE)  ? FIT_TITLE
+           : g_str_match_string(typed, both, TRUE) ? FIT_HEADING
+                                                   : FIT_NONE;
+}
+
+static void
+offer(Listing *listing, const char *title, const char *heading, const char *key, const char *action)
+{
+    if (measure_fit(listing->typed, title, heading) != listing->fit)
+        return;
+    weft_prompt_add_choice(listing->prompt, title, heading, key, action);
+    listing->count++;
+}
+
+static gboolean
+needs_trace(const char *action)
+{
+    return !g_str_has_prefix(action, "app.") && !g_str_has_prefix(action, "win.");
+}
+
+static void
+offer_commands(Listing *listing, gboolean has_trace)
+{
+    const char *heading = "";
+
+    for (const WeftCommand *command = weft_commands_get(); command->title != NULL; command++) {
+        g_autofree char *key = weft_command_dup_key(command);
+
+        if (weft_command_is_heading(command))
+            heading = _(command->title);
+        else if (command->action != NULL && (has_trace || !needs_trace(command->action)))
+            offer(listing, _(command->title), heading, key, command->action);
+    }
+}
+
+static void
+offer_outputs(Listing *listing, WeftDocument *document)
+{
+    const GArray *verdicts = weft_document_get_edition(document)->verdicts;
+
+    for (guint i = 0; i < verdicts->len; i++) {
+        const WeftVerdict *verdict = &g_array_index(verdicts, WeftVerdict, i);
+        const WeftOutput *output = verdict->output;
+
+        if (verdict->state == WEFT_OUTPUT_IS_UNAVAILABLE ||
+            (!weft_output_is_page(output) && !weft_output_is_section(output)))
+            continue;
+
+        g_autofree char *title = weft_text_dup_printable(_(output->title));
+        g_autoptr(GVariant) target = g_variant_ref_sink(g_variant_new("(us)", output->kind, output->id));
+        g_autofree char *action = g_action_print_detailed_name("view.show-output", target);
+
+        offer(listing, title, weft_output_is_page(output) ? _("Show Table") : _("Show View"), NULL, action);
+    }
+}
+
+static void
+on_typed(WeftPrompt *prompt, const char *typed, WeftViewpoint *viewpoint)
+{
+    Listing listing = {prompt, typed};
+
+    for (listing.fit = 0; listing.fit < FIT_NONE; listing.fit++) {
+        offer_commands(&listing, viewpoint != NULL);
+        if (viewpoint != NULL)
+            offer_outputs(&listing, weft_viewpoint_get_document(viewpoint));
+    }
+    if (listing.count == 0)
+        weft_prompt_set_note(prompt, _("No command has those words"), FALSE);
+}
+
+void
+weft_command_palette_show(GtkWidget *window, WeftViewpoint *viewpoint)
+{
+    WeftPrompt *prompt = weft_prompt_new(window, _("Command, view or table"));
+
+    g_signal_connect_object(prompt, "typed", G_CALLBACK(on_typed), viewpoint, 0);
+    weft_prompt_show(prompt);
+}
