@@ -67,8 +67,8 @@ weft_ticks_dup_label(const WeftTicks *self, gint64 offset_ns)
         g_string_append_printf(text, "%" G_GINT64_FORMAT, value_ns / self->unit_ns);
     if (self->step_ns < self->unit_ns)
         g_string_append_c(text, '.');
-    for (gint64 place_ns = self->unit_ns; place_ns > self->step_ns; place_ns /= 10)
-        g_string_append_c(text, (char)('0' + value_ns % place_ns / (place_ns / 10)));
+    for (gint64 place_ns = self->unit_ns / 10; place_ns > 0 && place_ns * 10 > self->step_ns; place_ns /= 10)
+        g_string_append_c(text, (char)('0' + value_ns / place_ns % 10));
     g_string_append(text, is_of_day                         ? ""
                           : self->unit_ns == 1              ? " ns"
                           : self->unit_ns == WEFT_NS_PER_US ? " µs"

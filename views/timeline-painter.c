@@ -134,7 +134,8 @@ weft_paint_timeline(WeftCanvas *canvas, const WeftTimelineFrame *frame)
     for (guint position = first; position < end; position++)
         paint_row(canvas, frame, position, grid);
     weft_canvas_clip(canvas, plot);
-    if (weft_row_list_get_matches(frame->rows) == NULL || strip->model->focus != WEFT_NO_THREAD)
+    if (weft_row_list_get_matches(frame->rows) == NULL ||
+        (strip->model->focus != WEFT_NO_THREAD && !weft_row_list_hides_unmatched(frame->rows)))
         weft_paint_arrows(canvas, frame);
     weft_paint_unread(canvas, strip, strip->model->visible);
     weft_canvas_unclip(canvas);

@@ -224,5 +224,9 @@ weft_widget_pop_up_menu(GtkWidget *widget, GMenu *menu, double x, double y)
     gtk_popover_set_pointing_to(GTK_POPOVER(popover), &(GdkRectangle){(int)x, (int)y, 1, 1});
     g_signal_connect_object(popover, "closed", G_CALLBACK(gtk_widget_grab_focus), widget,
                             G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+
+    /* A tooltip that is due would come up over it. */
+    if (gtk_widget_get_has_tooltip(widget))
+        g_object_bind_property(popover, "visible", widget, "has-tooltip", G_BINDING_INVERT_BOOLEAN);
     gtk_popover_popup(GTK_POPOVER(popover));
 }

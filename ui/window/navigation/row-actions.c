@@ -31,8 +31,9 @@ find_target(WeftViewpoint *viewpoint)
         target = (Target){&scene->views[view], weft_scene_get_row(scene, view, row)};
     else
         target.view = weft_scene_get_thread_view(scene);
-    if (target.view != NULL)
-        target.choices = weft_row_choices_copy(weft_viewpoint_get_row_choices(viewpoint, target.view->output->id));
+    target.choices = target.view != NULL
+                         ? weft_row_choices_copy(weft_viewpoint_get_row_choices(viewpoint, target.view->output->id))
+                         : weft_row_choices_new();
     return target;
 }
 
@@ -130,9 +131,8 @@ on_change(GActionMap *actions, guint changes, WeftViewpoint *viewpoint)
     g_simple_action_set_state(
         G_SIMPLE_ACTION(g_action_map_lookup_action(actions, "pin-row")),
         g_variant_new_boolean(target.row != NULL && weft_row_keys_have(target.choices->pinned, target.row->key)));
-    g_simple_action_set_state(
-        G_SIMPLE_ACTION(g_action_map_lookup_action(actions, "sort-rows")),
-        g_variant_new_string(weft_row_order_names[target.choices != NULL ? target.choices->order : 0]));
+    g_simple_action_set_state(G_SIMPLE_ACTION(g_action_map_lookup_action(actions, "sort-rows")),
+                              g_variant_new_string(weft_row_order_names[target.choices->order]));
 }
 
 void
