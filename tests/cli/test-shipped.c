@@ -101,12 +101,14 @@ WEFT_TEST(the_list_names_each_lack_once_below_what_is_on_offer)
 
     assert_non_null(lacks);
     assert_true(strstr(text, "event-counts") < lacks && strstr(text, "futex-waits") > lacks);
-    expect_part(lacks, "  futex-waits\n    It needs events such as syscall_entry_futex, syscall_exit_futex.\n");
+    expect_part(
+        lacks,
+        "  futex-waits (view and table)\n    It needs events such as syscall_entry_futex, syscall_exit_futex.\n");
     assert_null(strstr(text, "futex-waits-stats"));
-    expect_part(lacks, "cpu-frequency (view and table)");
+    expect_part(lacks, "cpu-frequency (table), cycles");
     weft_typed_trace_write("t", "", "1 tick");
-    expect_output(run("$WEFT list t | grep -x -A1 '  begin-end'"),
-                  "  begin-end\n    It needs events such as NAME:NAME_begin, NAME:NAME_end.\n");
+    expect_output(run("$WEFT list t | grep -A1 '^  begin-end '"),
+                  "  begin-end (view and table)\n    It needs events such as NAME:NAME_begin, NAME:NAME_end.\n");
 }
 
 int

@@ -86,13 +86,13 @@ dup_load_warnings(const char *body)
 WEFT_TEST(tests_and_actions_that_nothing_names_are_pointed_out)
 {
     assert_text(dup_load_warnings(
-                    "<test id='a'><if><condition>[int 1][int 1]</condition></if></test>\n"
+                    "\n<test id='a'><if><condition>[int 1][int 1]</condition></if></test>\n"
                     "<test id='b'><if><condition>[int 1][int 1]</condition></if></test>\n"
                     "<action id='a'><action id='inner'><set>{x}[int 1]</set></action></action>\n"
                     "<action id='b'><set>{x}[int 2]</set></action>\n"
                     "<fsm id='f'><state id='s'><onentry action='a'/><transition cond='b' target='s'/></state></fsm>"),
-                "1:1: warning: the test “a” is never tried: no “cond” names it\n"
-                "4:1: warning: the action “b” never runs: no transition or state names it\n");
+                "2:1: warning: the test “a” is never tried: no “cond” names it\n"
+                "5:1: warning: the action “b” never runs: no transition or state names it\n");
 }
 
 WEFT_TEST(near_misses_of_the_current_scenario_are_pointed_out)
@@ -129,7 +129,7 @@ WEFT_TEST(a_slot_is_cleared_again_each_time_that_it_is_used)
 WEFT_TEST(attribute_that_is_read_before_it_is_written_is_no_slip)
 {
     assert_text(dup_report_on("<on 'e'><set>{seen}[query {t @k}]</set><set>{t @k}[int 1]</set></on>",
-                              "1 e k=1; 2 e k=2", WEFT_XML_WARNING),
+                              "1 e k=1; 2 e k=2; 3 e k=1", WEFT_XML_WARNING),
                 "");
 }
 

@@ -123,7 +123,7 @@ get_leader(const WeftKernelResults *kernel, WeftThreadNumber thread)
 guint32 *
 weft_process_tree_dup_ranks(const WeftKernelResults *kernel)
 {
-    g_autofree WeftSortItem *processes = g_new(WeftSortItem, kernel->end_thread);
+    g_autofree WeftSortItem *processes = g_new0(WeftSortItem, kernel->end_thread);
     guint32 *ranks = g_new(guint32, kernel->end_thread);
 
     for (WeftThreadNumber thread = 0; thread < kernel->end_thread; thread++)

@@ -5,7 +5,7 @@ static inline G_ALWAYS_INLINE WeftXmlValue
 read_field(WeftXmlRun *run, const WeftXmlExpr *expr)
 {
     const WeftXmlColumn *column = &run->group->columns[expr->field];
-    const WeftXmlSource *source = run->source;
+    const WeftXmlReading *source = run->source;
 
     run->tallies[expr->site].hits++;
     if (G_LIKELY(column->chunk_serial == source->chunk_serial)) {

@@ -117,7 +117,7 @@ WeftXmlValue
 weft_xml_read_rare_field(WeftXmlRun *run, guint field, guint site)
 {
     const WeftXmlFieldBinding *binding = get_binding(run, field);
-    const WeftXmlSource *source = run->source;
+    const WeftXmlReading *source = run->source;
     WeftXmlColumn *column = &run->group->columns[field];
     gint64 cpu = weft_column_get_signed(&source->chunk.cpus, run->index);
 

@@ -87,7 +87,7 @@ typedef struct {
     GArray *groups;
     GArray *arguments;
     GArray *interned; /* by the chunk's string, the run's, or 0 */
-} WeftXmlSource;
+} WeftXmlReading;
 
 /* The event that something is done for. */
 typedef struct {
@@ -105,7 +105,7 @@ typedef struct {
 struct WeftXmlRun {
     /* The current event. */
     gint64 now_ns;
-    WeftXmlSource *source;
+    WeftXmlReading *source;
     WeftXmlGroup *group;
     guint index; /* in the chunk */
     guint row;   /* in the group */
@@ -166,11 +166,11 @@ weft_xml_run_flush_if_full(WeftXmlRun *run)
 }
 
 /* source.c */
-WeftXmlSource *weft_xml_source_new(const WeftXmlRun *run, guint trace);
-void weft_xml_source_free(WeftXmlSource *self);
+WeftXmlReading *weft_xml_source_new(const WeftXmlRun *run, guint trace);
+void weft_xml_source_free(WeftXmlReading *self);
 
 /* Makes event @row of @store the next. */
-void weft_xml_source_seek(WeftXmlSource *self, WeftXmlRun *run, const WeftStore *store, guint64 row);
+void weft_xml_source_seek(WeftXmlReading *self, WeftXmlRun *run, const WeftStore *store, guint64 row);
 
 /* fields.c */
 WeftXmlValue weft_xml_read_rare_field(WeftXmlRun *run, guint field, guint site);

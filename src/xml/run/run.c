@@ -90,7 +90,7 @@ handle_event(WeftXmlRun *self, const WeftXmlGroup *group)
 }
 
 static inline void
-visit_event(WeftXmlRun *self, WeftXmlSource *source, guint index, gint64 shift_ns)
+visit_event(WeftXmlRun *self, WeftXmlReading *source, guint index, gint64 shift_ns)
 {
     WeftXmlGroup *group = &g_array_index(source->groups, WeftXmlGroup, weft_column_get(&source->chunk.groups, index));
 
@@ -103,7 +103,7 @@ visit_event(WeftXmlRun *self, WeftXmlSource *source, guint index, gint64 shift_n
 
 /* Without a branch, since which events are wanted is hard to predict. The list ends with @end. */
 static void
-list_wanted(const WeftXmlSource *source, guint first, guint end, guint *wanted)
+list_wanted(const WeftXmlReading *source, guint first, guint end, guint *wanted)
 {
     const WeftColumn numbers = source->chunk.groups;
     const WeftXmlGroup *groups = (const WeftXmlGroup *)source->groups->data;
@@ -117,7 +117,7 @@ list_wanted(const WeftXmlSource *source, guint first, guint end, guint *wanted)
 
 /* Handles events of the source's chunk from its position on, up to @limit at most. */
 static void
-handle_batch(WeftXmlRun *self, WeftXmlSource *source, gint64 shift_ns, guint limit)
+handle_batch(WeftXmlRun *self, WeftXmlReading *source, gint64 shift_ns, guint limit)
 {
     guint first = source->position, end = MIN(limit, first + BATCH_SIZE);
     guint wanted[BATCH_SIZE + 1];
@@ -144,7 +144,7 @@ weft_xml_run_feed_rows(WeftXmlRun *self, guint trace, WeftXmlInput input, guint6
     while (self->sources->len <= trace)
         g_ptr_array_add(self->sources, weft_xml_source_new(self, self->sources->len));
 
-    WeftXmlSource *source = self->sources->pdata[trace];
+    WeftXmlReading *source = self->sources->pdata[trace];
 
     end_row = MIN(end_row, weft_store_get_n_events(input.store));
     for (guint64 row = first_row; row < end_row && !self->is_stopped;

@@ -13,10 +13,10 @@ new_tracker_if_needed(const WeftXmlProgram *program)
     return (aspects & 1u << WEFT_XML_FIELD_TID) != 0 ? weft_task_tracker_new(FALSE) : NULL;
 }
 
-WeftXmlSource *
+WeftXmlReading *
 weft_xml_source_new(const WeftXmlRun *run, guint trace)
 {
-    WeftXmlSource *self = g_new0(WeftXmlSource, 1);
+    WeftXmlReading *self = g_new0(WeftXmlReading, 1);
 
     self->trace = trace;
     self->plans = g_ptr_array_new();
@@ -28,7 +28,7 @@ weft_xml_source_new(const WeftXmlRun *run, guint trace)
 }
 
 void
-weft_xml_source_free(WeftXmlSource *self)
+weft_xml_source_free(WeftXmlReading *self)
 {
     g_clear_pointer(&self->store, weft_store_unref);
     g_clear_pointer(&self->tracker, weft_task_tracker_free);
@@ -40,7 +40,7 @@ weft_xml_source_free(WeftXmlSource *self)
 }
 
 static WeftXmlPlan *
-make_plan(const WeftXmlSource *self, WeftXmlRun *run, guint class_index)
+make_plan(const WeftXmlReading *self, WeftXmlRun *run, guint class_index)
 {
     const WeftXmlProgram *program = run->program;
     WeftXmlPlan *plan = weft_arena_new0(run->arena, WeftXmlPlan, 1);
@@ -64,7 +64,7 @@ make_plan(const WeftXmlSource *self, WeftXmlRun *run, guint class_index)
 }
 
 static void
-bind_chunk(WeftXmlSource *self, WeftXmlRun *run, const WeftChunk *chunk)
+bind_chunk(WeftXmlReading *self, WeftXmlRun *run, const WeftChunk *chunk)
 {
     self->chunk = *chunk;
     self->chunk_serial++;
@@ -90,7 +90,7 @@ bind_chunk(WeftXmlSource *self, WeftXmlRun *run, const WeftChunk *chunk)
 }
 
 void
-weft_xml_source_seek(WeftXmlSource *self, WeftXmlRun *run, const WeftStore *store, guint64 row)
+weft_xml_source_seek(WeftXmlReading *self, WeftXmlRun *run, const WeftStore *store, guint64 row)
 {
     /* A longer view keeps the classes and chunks of a shorter one where they were, so one reference is enough. */
     if (store != self->store) {
