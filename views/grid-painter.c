@@ -7,7 +7,7 @@
 #define ARROW_WIDTH 10
 #define MAX_COLUMN_WIDTH 340
 #define MIN_REST_WIDTH 240
-#define FADED_OPACITY 90
+#define FADED_OPACITY 110
 
 static int
 measure_column(const WeftGridFrame *self, WeftFonts *fonts, guint column)

@@ -1,7 +1,8 @@
 #include "match-painter.h"
 
-#define DIM_OPACITY 208
-#define MARK_WIDTH 3
+#define DIM_OPACITY 196
+#define MARK_WIDTH 5
+#define MAX_NARROW_WIDTH 6 /* of a match that needs a mark to be seen */
 #define MARK_HEIGHT 2
 #define MAX_FOLDED_ROWS 64 /* with matches; beyond that, a frame would be slow */
 
@@ -90,7 +91,7 @@ weft_paint_matches(WeftCanvas *canvas, WeftBox band, const WeftRowList *rows, gu
         for (int start, end = 0; find_run(marks, band.width, FALSE, &start, &end);)
             cover(canvas, (WeftBox){band.x + start, band.y, end - start, covered.height},
                   weft_row_list_hides_unmatched(rows));
-        draw_marks(canvas, band, marks, MARK_WIDTH - 1);
+        draw_marks(canvas, band, marks, MAX_NARROW_WIDTH);
     }
     if (mark_folded(rows, row, grid, memset(marks, 0, grid->n_pixels))) {
         shrink(marks, band.width, canvas->scale);

@@ -49,24 +49,40 @@ create_input(const WeftCommand *command)
     return GTK_WIDGET(box);
 }
 
+/* If none has more lines than @limit, unless one heading alone does. */
+static int
+count_columns(int limit)
+{
+    int n_columns = 0, used = limit;
+
+    for (const WeftCommand *command = weft_commands_get(); command->title != NULL; command++) {
+        int n_lines = weft_command_is_heading(command) ? count_lines(command) : 0;
+        gboolean overflows = n_lines > 0 && used + n_lines > limit;
+
+        n_columns += overflows;
+        used = (overflows ? 0 : used) + n_lines;
+    }
+    return n_columns;
+}
+
 static GtkWidget *
 create_columns(void)
 {
     GtkBox *columns = g_object_new(GTK_TYPE_BOX, "spacing", 30, "css-classes", (const char *[]){"keys", NULL}, NULL);
     GtkGrid *grid = NULL;
-    int n_lines = 0, line = 0, n_columns = 0;
+    int limit = 1, line = 0;
 
-    for (const WeftCommand *command = weft_commands_get(); command->title != NULL; command++)
-        n_lines += weft_command_is_heading(command) ? count_lines(command) : 0;
+    while (count_columns(limit) > N_COLUMNS)
+        limit++;
     for (const WeftCommand *command = weft_commands_get(); command->title != NULL; command++) {
         if (is_listed(command)) {
             gtk_grid_attach(grid, create_label(command->title, NULL), 0, line, 1, 1);
             gtk_grid_attach(grid, create_input(command), 1, line++, 1, 1);
         } else if (weft_command_is_heading(command) && count_lines(command) > 0) {
-            if (line + count_lines(command) / 2 >= n_lines * n_columns / N_COLUMNS) {
+            if (grid == NULL || line + count_lines(command) > limit) {
                 grid = g_object_new(GTK_TYPE_GRID, "column-spacing", 12, NULL);
                 gtk_box_append(columns, GTK_WIDGET(grid));
-                n_columns++;
+                line = 0;
             }
             gtk_grid_attach(grid, create_label(command->title, "heading"), 0, line++, 2, 1);
         }

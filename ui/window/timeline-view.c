@@ -126,6 +126,10 @@ on_change(WeftTimelineView *self, guint changes)
 static void
 on_rows_changed(WeftTimelineView *self)
 {
+    const WeftRowList *rows = weft_timeline_view_get_rows(self);
+
+    /* A scrollbar is taller than one pinned row. */
+    gtk_widget_set_visible(self->scrollbar, !self->is_of_pins || (rows != NULL && weft_row_list_get_length(rows) > 2));
     g_signal_emit(self, rows_changed_signal, 0);
 }
 
@@ -344,6 +348,7 @@ create(WeftViewpoint *viewpoint, const char *id, gboolean is_of_pins)
     gtk_scrollbar_set_adjustment(GTK_SCROLLBAR(self->scrollbar), weft_row_scroller_get_adjustment(self->scroller));
     g_signal_connect_swapped(self->scroller, "changed", G_CALLBACK(weft_easel_invalidate), self->easel);
     g_signal_connect_swapped(self->scroller, "rows-changed", G_CALLBACK(on_rows_changed), self);
+    on_rows_changed(self);
     weft_time_input_attach(GTK_WIDGET(self->easel), GTK_WIDGET(self), &input, viewpoint);
     weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
     return GTK_WIDGET(self);
