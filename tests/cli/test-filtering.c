@@ -74,6 +74,40 @@ WEFT_TEST(a_bad_filter_is_bad_usage_with_a_caret_under_the_place)
     expect_complaint(run("$WEFT events \"$TOUR\" --count --filter 'name == sched_swich'"), 0, "“sched_switch”?");
 }
 
+WEFT_TEST(statistics_and_counts_are_of_what_matches)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+    g_autofree char *calls = steal_output(run("$WEFT table futex-waits \"$TOUR\" --format csv | awk -F, "
+                                              "'NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i } $at[\"tid\"] == 354 "
+                                              "{ n++; sum += $at[\"duration_ns\"] } END { print n \",\" sum }'"));
+    g_autofree char *events = steal_output(run("$WEFT events \"$TOUR\" --count --filter 'tid == 354'"));
+
+    expect_output(
+        run("$WEFT table futex-waits-stats \"$TOUR\" --format csv --filter 'tid == 354' | tail -n +2 | cut -d, -f2,3"),
+        calls);
+    expect_output(run("$WEFT table event-counts \"$TOUR\" --format csv --filter 'tid == 354' | "
+                      "awk -F, '{ n += $2 } END { print n }'"),
+                  events);
+}
+
+#define WITH_KEPT "XDG_CONFIG_HOME=\"$PWD\" $WEFT events \"$TOUR\" --count --filter "
+
+WEFT_TEST(a_kept_filter_is_used_by_name_however_its_file_was_saved)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    expect_complaint(run(WITH_KEPT "@irqs"), 2, "no filter is kept as “irqs”");
+    expect_output(run("mkdir weft"), "");
+    write_file(
+        "weft/filters.ini",
+        "\xef\xbb\xbf# mine\r\n[Weft]\r\nVersion=1\r\n[Filters]\r\nirqs = name matches \"^irq_h\\w+_entry\" \r\n");
+    expect_output(run(WITH_KEPT "@irqs"), "18\n");
+    expect_output(run(WITH_KEPT "@irqs --filter 'irq == 27'"), "9\n");
+    expect_complaint(run(WITH_KEPT "@irq"), 2, "there are irqs");
+    write_file("weft/filters.ini", "[Weft]\nVersion=2\n");
+    expect_complaint(run(WITH_KEPT "@irqs"), 1, "filters.ini: it is of version 2");
+}
+
 int
 main(void)
 {
@@ -81,6 +115,8 @@ main(void)
         cmocka_unit_test(counts_agree_with_babeltrace2_and_awk),
         cmocka_unit_test(counts_agree_with_what_the_workloads_did),
         cmocka_unit_test(tables_and_states_are_filtered_before_they_are_cut),
+        cmocka_unit_test(statistics_and_counts_are_of_what_matches),
+        cmocka_unit_test(a_kept_filter_is_used_by_name_however_its_file_was_saved),
         cmocka_unit_test(a_bad_filter_is_bad_usage_with_a_caret_under_the_place),
     };
 

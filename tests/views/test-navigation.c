@@ -2,6 +2,7 @@
 #include "event-list.h"
 #include "event-search.h"
 #include "event-text.h"
+#include "following.h"
 #include "navigation.h"
 #include "sample-scene.h"
 #include "summary.h"
@@ -149,6 +150,30 @@ WEFT_TEST(the_summary_tells_what_was_lost_and_what_is_missing)
     assert_true(has_line(of_user, "Why", "sched_switch"));
 }
 
+WEFT_TEST(following_a_thread_stops_at_each_switch_to_it)
+{
+    g_autoptr(WeftScene) scene = load_sample_scene("tour/tour");
+    g_autoptr(WeftEventList) list = weft_event_list_new(scene->experiment, 0);
+    g_autoptr(GString) text = g_string_new(NULL);
+    WeftViewModel model = make_model(scene);
+    guint cpus = 0;
+
+    model.focus = find_thread_row(scene, "338")->thread;
+    for (WeftListedEvent listed; weft_event_list_next(list, &listed);) {
+        if (!g_str_equal(listed.event.class->name, "sched_switch"))
+            continue;
+        weft_event_append_text(&listed.event, g_string_truncate(text, 0), 0);
+        if (strstr(text->str, "next_tid=338,") == NULL)
+            continue;
+        assert_int_equal(weft_follow_thread(&model, scene, 1), WEFT_FOLLOWED);
+        assert_int_equal(model.selection.start_ns, listed.time_ns);
+        assert_int_equal(weft_view_model_get_scope(&model, scene).number, listed.event.cpu);
+        cpus |= 1u << listed.event.cpu;
+    }
+    assert_int_equal(weft_follow_thread(&model, scene, 1), WEFT_FOLLOWED_TO_END);
+    assert_true((cpus & (cpus - 1)) != 0);
+}
+
 int
 main(void)
 {
@@ -156,6 +181,7 @@ main(void)
         cmocka_unit_test(wakers_lead_from_the_slow_script_to_its_sleep),
         cmocka_unit_test(a_wait_reads_as_the_time_from_waking_to_the_switch),
         cmocka_unit_test(stepping_back_retraces_stepping_forward),
+        cmocka_unit_test(following_a_thread_stops_at_each_switch_to_it),
         cmocka_unit_test(a_search_by_name_visits_each_such_event_of_any_trace),
         cmocka_unit_test(the_summary_tells_what_was_lost_and_what_is_missing),
     };

@@ -1,6 +1,7 @@
 #include "ruler-painter.h"
 #include "testing.h"
 #include "units.h"
+#include "view-history.h"
 
 /* Far past where a double holds every nanosecond. */
 #define EPOCH_NS G_GINT64_CONSTANT(1798185600123456789)
@@ -107,6 +108,69 @@ WEFT_TEST(the_ruler_counts_from_a_round_base_when_deep_in)
     check_first_label(1480250123, 10, "1.480 250 s", "+124 ns");
 }
 
+WEFT_TEST(a_time_is_read_back_in_whichever_format_it_was_written)
+{
+    WeftViewModel model = make_model();
+    gint64 written_ns = model.extent.start_ns + 1480250123, read_ns;
+
+    for (WeftTimeFormat writing = 0; weft_time_format_names[writing] != NULL; writing++) {
+        model.time_format = writing;
+
+        g_autofree char *text = weft_view_model_format_time(&model, written_ns, 1);
+
+        for (model.time_format = 0; weft_time_format_names[model.time_format] != NULL; model.time_format++) {
+            assert_true(weft_view_model_parse_time(&model, text, &read_ns, NULL));
+            assert_int_equal(read_ns, written_ns);
+        }
+    }
+    model.time_format = WEFT_TIMES_RELATIVE;
+    for (const char *const *text = (const char *[]){"", " ", "soon", "99999", "1..", "25:00:00", NULL}; *text != NULL;
+         text++)
+        assert_false(weft_view_model_parse_range(&model, *text, &(WeftRange){0}, NULL));
+}
+
+WEFT_TEST(the_ruler_tells_the_time_of_day_in_either_zone)
+{
+    static const char *const expected[] = {[WEFT_TIMES_UTC] = "08:00:00", [WEFT_TIMES_LOCAL] = "13:30:00"};
+    WeftViewModel model = make_model();
+
+    for (model.time_format = WEFT_TIMES_UTC; model.time_format <= WEFT_TIMES_LOCAL; model.time_format++) {
+        WeftTicks ticks = weft_ticks_choose(&model, 1000);
+        g_autofree char *label = weft_ticks_dup_label(&ticks, ticks.first_ns);
+
+        assert_string_equal(label, expected[model.time_format]);
+    }
+}
+
+WEFT_TEST(a_drag_is_one_step_back_and_a_new_move_forgets_what_lay_ahead)
+{
+    g_autoptr(WeftViewHistory) history = weft_view_history_new();
+    WeftViewModel model = make_model();
+    const WeftScene scene = {0};
+    gint64 now_us = 0;
+
+    weft_view_history_amend(history, &model, &scene);
+    for (int notch = 0; notch < 5; notch++) {
+        weft_view_model_zoom(&model, 0.5, 0.5);
+        weft_view_history_note(history, &model, &scene, now_us += 20 * G_TIME_SPAN_MILLISECOND);
+    }
+
+    WeftRange zoomed = model.visible;
+
+    weft_view_model_pan(&model, 1);
+    weft_view_history_note(history, &model, &scene, now_us += 2 * G_TIME_SPAN_SECOND);
+    assert_true(weft_view_history_go(history, -1, &model, &scene));
+    assert_true(weft_range_equal(model.visible, zoomed));
+    assert_true(weft_view_history_go(history, -1, &model, &scene));
+    assert_true(weft_range_equal(model.visible, model.extent));
+    assert_false(weft_view_history_go(history, -1, &model, &scene));
+    weft_view_model_select(&model, zoomed.start_ns, zoomed.end_ns);
+    weft_view_history_note(history, &model, &scene, now_us);
+    assert_false(weft_view_history_go(history, 1, &model, &scene));
+    assert_true(weft_view_history_go(history, -1, &model, &scene));
+    assert_false(model.has_selection);
+}
+
 int
 main(void)
 {
@@ -117,7 +181,11 @@ main(void)
         cmocka_unit_test(extending_a_selection_moves_its_nearer_end),
         cmocka_unit_test(the_oldest_chosen_thread_makes_room),
         cmocka_unit_test(the_ruler_counts_from_a_round_base_when_deep_in),
+        cmocka_unit_test(a_time_is_read_back_in_whichever_format_it_was_written),
+        cmocka_unit_test(the_ruler_tells_the_time_of_day_in_either_zone),
+        cmocka_unit_test(a_drag_is_one_step_back_and_a_new_move_forgets_what_lay_ahead),
     };
 
+    g_setenv("TZ", "IST-5:30", TRUE);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
