@@ -1,7 +1,8 @@
 #include "palette.h"
 
-/* State colours stay apart under protanopia, deuteranopia and tritanopia. All but the quiet grey have a contrast of
- * 3:1 with the background. Holders are paler, so that they are not taken for states. */
+/* States stay apart under protanopia, deuteranopia and tritanopia, as do series and holders; test-palette.c has the
+ * distances. All states but the quiet grey have a contrast of 3:1 with the background. Holders are paler, so that they
+ * are not taken for states. */
 static const WeftPalette light = {
     .background = 0xffffff,
     .panel = 0xf5f5f6,
@@ -16,7 +17,7 @@ static const WeftPalette light = {
             [WEFT_LOOK_USER] = 0x1ba667,
             [WEFT_LOOK_KERNEL] = 0x184dc0,
             [WEFT_LOOK_RUNNING] = 0x1ba667,
-            [WEFT_LOOK_GUEST] = 0x0b6f7a,
+            [WEFT_LOOK_GUEST] = 0x12382f,
             [WEFT_LOOK_IRQ] = 0x651665,
             [WEFT_LOOK_SOFTIRQ] = 0xb279c1,
             [WEFT_LOOK_PREEMPTED] = 0xce8301,
@@ -26,9 +27,9 @@ static const WeftPalette light = {
             [WEFT_LOOK_UNKNOWN] = 0xc9ccd1,
             [WEFT_LOOK_HOLDER] = 0x86b4ec,
         },
-    .holders = {0x86b4ec, 0xf0b078, 0xb5a3e8, 0xe89aae, 0x74cbd0, 0xdcc866, 0xd9a0dc, 0xb2cc76, 0xee9d8a, 0x9fb2cc,
-                0xcdb08f, 0x8ccf9f},
-    .series = {0xd9480f, 0x0f8a5f, 0x9141ac, 0xb08400, 0xd6336c, 0x0b8a9a, 0x5c7f0d, 0x865e3c, 0x3d3846},
+    .holders = {0x9bb4dc, 0xcd995c, 0xbfa9f5, 0xdb889e, 0x7edfef, 0xe0cc62, 0xb187d0, 0xaed276, 0xfdb495, 0xa2abc0,
+                0xc8ad99, 0x84c07d},
+    .series = {0xdf633d, 0x008e65, 0x8d3ca5, 0xba8c00, 0xe83d68, 0x006478, 0x547600, 0x825a38, 0x3d3846},
 };
 
 static const WeftPalette dark = {
@@ -45,7 +46,7 @@ static const WeftPalette dark = {
             [WEFT_LOOK_USER] = 0x51d9a2,
             [WEFT_LOOK_KERNEL] = 0x5486f8,
             [WEFT_LOOK_RUNNING] = 0x51d9a2,
-            [WEFT_LOOK_GUEST] = 0x2a9aa8,
+            [WEFT_LOOK_GUEST] = 0x8a745d,
             [WEFT_LOOK_IRQ] = 0xce5bad,
             [WEFT_LOOK_SOFTIRQ] = 0xe8d5fe,
             [WEFT_LOOK_PREEMPTED] = 0xf8bb42,
@@ -55,9 +56,9 @@ static const WeftPalette dark = {
             [WEFT_LOOK_UNKNOWN] = 0x474b52,
             [WEFT_LOOK_HOLDER] = 0x6f9fd8,
         },
-    .holders = {0x6f9fd8, 0xd89b63, 0x9f8dd4, 0xd08498, 0x5cb2b8, 0xc2af54, 0xc18ac4, 0x99b360, 0xd68874, 0x899cb6,
-                0xb59a7b, 0x72b586},
-    .series = {0xffa057, 0x57e3a5, 0xdc8add, 0xf6d32d, 0xff8fb3, 0x5fd7e6, 0xb5e061, 0xcdab8f, 0xdeddda},
+    .holders = {0x82aae2, 0xe5a973, 0x8b81cb, 0xcc8094, 0x5db1b1, 0xc5b153, 0xb07fba, 0x8ea756, 0xe69282, 0x9cb2d2,
+                0xab8963, 0x7ac293},
+    .series = {0xeb8b45, 0x96f1ad, 0xc370c1, 0xf8d52f, 0xff93b6, 0x5fd8e9, 0xbae667, 0xc6a58a, 0xe8e6e4},
 };
 
 const WeftPalette *
