@@ -28,6 +28,7 @@ views_lib = static_library(
   'render.c',
   'row-choices.c',
   'row-list.c',
+  'row-numbers.c',
   'ruler-painter.c',
   'scatter-plot.c',
   'scene.c',

@@ -3,6 +3,7 @@
 #include "errors.h"
 #include "fonts.h"
 #include "kernel/kernel-analysis.h"
+#include "row-numbers.h"
 #include "sheet.h"
 #include "xml-catalog.h"
 
@@ -10,9 +11,9 @@
 #include <cairo-svg.h>
 #include <glib/gi18n.h>
 
-#define MIN_WIDTH 200
+#define MIN_WIDTH WEFT_MIN_PICTURE_WIDTH
 #define MIN_HEIGHT 80
-#define MAX_SIDE 16384
+#define MAX_SIDE WEFT_MAX_PICTURE_SIDE
 
 typedef enum {
     FORMAT_PNG,
@@ -25,7 +26,8 @@ static gboolean
 check_request(const WeftRenderRequest *request, const char *path, Format *format, GError **error)
 {
     static const char *const endings[N_FORMATS] = {".png", ".svg", ".pdf"};
-    g_autofree char *lower = g_ascii_strdown(path, -1);
+    g_autofree char *lower =
+        request->format != NULL ? g_strconcat(".", request->format, NULL) : g_ascii_strdown(path, -1);
 
     for (*format = 0; *format < N_FORMATS && !g_str_has_suffix(lower, endings[*format]);)
         (*format)++;
@@ -45,8 +47,8 @@ check_request(const WeftRenderRequest *request, const char *path, Format *format
 
 /* The first thread that is named takes the focus, and the others are charted beside it. */
 static gboolean
-choose_threads(WeftViewModel *model, const WeftScene *scene, const char *const *names, GPtrArray *warnings,
-               GError **error)
+choose_threads(WeftViewModel *model, const WeftScene *scene, const char *const *names, gboolean may_focus,
+               GPtrArray *warnings, GError **error)
 {
     if (names == NULL || *names == NULL)
         return TRUE;
@@ -60,7 +62,7 @@ choose_threads(WeftViewModel *model, const WeftScene *scene, const char *const *
     guint n_left_out = 0;
 
     for (; *names != NULL; names++) {
-        g_autoptr(GArray) rows = view != NULL ? weft_rows_search(view->timeline, *names) : NULL;
+        g_autoptr(GArray) rows = view != NULL ? weft_rows_find_threads(view->timeline, *names) : NULL;
 
         if (rows == NULL || rows->len == 0) {
             g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("no thread has the name or tid “%s”"), *names);
@@ -69,9 +71,9 @@ choose_threads(WeftViewModel *model, const WeftScene *scene, const char *const *
         for (guint i = 0; i < rows->len; i++) {
             WeftThreadId thread = weft_timeline_get_row(view->timeline, g_array_index(rows, guint, i))->thread;
 
-            if (model->focus == WEFT_NO_THREAD)
+            if (may_focus && model->focus == WEFT_NO_THREAD)
                 model->focus = thread;
-            if (thread == model->focus || weft_view_model_is_chosen(model, thread))
+            if ((may_focus && thread == model->focus) || weft_view_model_is_chosen(model, thread))
                 continue;
             if (model->n_chosen < WEFT_MAX_CHOSEN_THREADS)
                 weft_view_model_toggle_chosen(model, thread);
@@ -82,6 +84,32 @@ choose_threads(WeftViewModel *model, const WeftScene *scene, const char *const *
     if (n_left_out > 0)
         g_ptr_array_add(warnings,
                         g_strdup_printf(_("only the first %d threads are charted"), WEFT_MAX_CHOSEN_THREADS + 1));
+    return TRUE;
+}
+
+static gboolean
+choose_rows(WeftSheet *sheet, const WeftScene *scene, const char *const *choices, GError **error)
+{
+    for (; choices != NULL && *choices != NULL; choices++) {
+        const char *equals = strrchr(*choices, '=');
+        g_autofree char *id = equals != NULL ? g_strndup(*choices, (gsize)(equals - *choices)) : NULL;
+        const WeftView *view = id != NULL ? weft_scene_find_view(scene, id) : NULL;
+
+        if (view == NULL || view->timeline == NULL) {
+            g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_USAGE,
+                        _("--rows needs a timeline that is drawn and its rows, as in control-flow=1-20,25, not “%s”"),
+                        *choices);
+            return FALSE;
+        }
+
+        g_autoptr(GArray) rows = weft_row_numbers_parse(view->timeline, equals + 1, error);
+
+        if (rows == NULL) {
+            g_prefix_error(error, "%s: ", id);
+            return FALSE;
+        }
+        weft_sheet_choose_rows(sheet, (guint)(view - scene->views), rows);
+    }
     return TRUE;
 }
 
@@ -120,10 +148,15 @@ create_surface(Format format, int width, int height, GByteArray *out)
 static cairo_status_t
 encode(WeftSheet *sheet, const WeftRenderRequest *request, Format format, GByteArray *out)
 {
-    g_autoptr(WeftFonts) fonts = weft_fonts_new(NULL, 1);
+    int scale = format == FORMAT_PNG ? (int)MAX(request->scale, 1) : 1;
+    g_autoptr(WeftFonts) fonts = weft_fonts_new(NULL, scale);
     int width = (int)request->width_px;
     int height = weft_sheet_arrange(sheet, fonts, width, (int)request->height_px);
-    g_autoptr(cairo_surface_t) surface = create_surface(format, width, height, out);
+    g_autoptr(cairo_surface_t) surface = create_surface(format, width * scale, height * scale, out);
+
+    if (cairo_surface_status(surface) != CAIRO_STATUS_SUCCESS)
+        return cairo_surface_status(surface);
+
     WeftCanvas *canvas = weft_canvas_new(surface, width, height, weft_palette_get(request->is_dark), fonts);
 
     weft_sheet_paint(sheet, canvas);
@@ -161,10 +194,19 @@ weft_render_to_file(WeftExperiment *experiment, const WeftRenderRequest *request
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("the range to draw lies outside the trace"));
         return FALSE;
     }
-    if (!choose_threads(&model, scene, request->threads, warnings, error))
+    if (!choose_threads(&model, scene, request->threads, TRUE, warnings, error) ||
+        !choose_threads(&model, scene, request->kept_threads, FALSE, warnings, error))
         return FALSE;
+    if (request->has_mark)
+        weft_view_model_select(&model, request->mark.start_ns, request->mark.end_ns);
 
     g_autoptr(WeftSheet) sheet = weft_sheet_new(scene, &model, request->shows_idle_rows);
+
+    weft_sheet_set_style(sheet, request->name_width_px > 0 ? (int)request->name_width_px : WEFT_NAME_WIDTH,
+                         request->toggled_arrows ^ (WEFT_ARROW_WAKE_UP | WEFT_ARROW_FORK));
+    if (!choose_rows(sheet, scene, request->rows, error))
+        return FALSE;
+
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     cairo_status_t status = encode(sheet, request, format, bytes);
     g_autoptr(GFile) file = g_file_new_for_path(path);

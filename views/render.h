@@ -3,6 +3,10 @@
 
 #include "output.h"
 
+#define WEFT_MIN_PICTURE_WIDTH 200
+#define WEFT_MAX_PICTURE_SIDE 16384
+#define WEFT_MAX_PICTURE_SCALE 4
+
 typedef struct {
     const WeftOutput *const *views; /* top to bottom; NULL-terminated */
     WeftRange range;
@@ -11,6 +15,16 @@ typedef struct {
     gboolean is_dark;
     gboolean shows_idle_rows;
     const char *const *threads; /* tids or names to chart and to draw arrows for; NULL-terminated, or NULL */
+
+    /* All that follow may be left at zero. */
+    const char *const *kept_threads; /* as @threads, but none of them takes the focus */
+    const char *const *rows;         /* each "VIEW=NUMBERS"; see row-numbers.h */
+    const char *format;              /* "png", "svg" or "pdf", whatever the path ends in */
+    guint scale;                     /* of a PNG: its pixels to one of the size */
+    guint name_width_px;
+    guint toggled_arrows; /* of WeftArrowKind: wake-ups and forks to leave out, and hand-overs to draw */
+    gboolean has_mark;
+    WeftRange mark; /* drawn as a selection */
 } WeftRenderRequest;
 
 /* The end of @path (.png, .svg or .pdf) chooses the format. Notes for the user, such as rows that did not fit, are

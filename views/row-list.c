@@ -313,3 +313,23 @@ weft_row_list_shows(const WeftRowList *self, guint row)
 {
     return row != WEFT_NO_ROW && weft_row_list_get_row(self, weft_row_list_locate(self, row)) == row;
 }
+
+void
+weft_row_list_show_only(WeftRowList *self, const GArray *rows)
+{
+    g_autofree guint8 *is_open = g_malloc0(self->timeline->rows->len + 1);
+
+    g_array_append_vals(g_array_set_size(self->shown, 0), rows->data, rows->len);
+    for (guint i = 0; i < rows->len; i++) {
+        guint parent = weft_timeline_get_row(self->timeline, g_array_index(rows, guint, i))->parent;
+
+        if (parent != WEFT_NO_ROW)
+            is_open[parent] = TRUE;
+    }
+    for (guint i = 0; i < rows->len; i++) {
+        guint row = g_array_index(rows, guint, i);
+
+        if (weft_row_list_is_collapsed(self, row) == is_open[row])
+            flip(self, row);
+    }
+}

@@ -60,6 +60,9 @@ void weft_row_list_toggle(WeftRowList *self, guint row);
 void weft_row_list_expand_to(WeftRowList *self, guint row);
 void weft_row_list_expand_all(WeftRowList *self);
 
+/* Shows just @rows (of guint), in that order, until something else is asked of it. */
+void weft_row_list_show_only(WeftRowList *self, const GArray *rows);
+
 /* A position counts shown rows from the top. */
 guint weft_row_list_get_length(const WeftRowList *self);
 guint weft_row_list_get_row(const WeftRowList *self, guint position);

@@ -14,11 +14,14 @@
 #define MAX_NATURAL_HEIGHT 4000
 #define MAX_EXPANDED_ROWS 40 /* a timeline of no more shows its details */
 #define BODY_PADDING 2
+#define SELECTION_OPACITY 26
 
 typedef struct {
     const WeftView *view;
     WeftRowList *rows; /* these two for a timeline */
     WeftLegend *legend;
+    gboolean has_chosen_rows;
+    guint arrow_kinds;
     int heading_height;
     int body_height;
     int row_height;
@@ -50,6 +53,7 @@ weft_sheet_new(const WeftScene *scene, const WeftViewModel *model, gboolean show
 
     self->scene = scene;
     self->model = model;
+    self->name_width = WEFT_NAME_WIDTH;
     for (guint i = 0; i < scene->n_views; i++) {
         Panel *panel = &self->panels[i];
         WeftTimeline *timeline = scene->views[i].timeline;
@@ -59,10 +63,26 @@ weft_sheet_new(const WeftScene *scene, const WeftViewModel *model, gboolean show
             continue;
         panel->rows = weft_row_list_new(timeline);
         panel->legend = weft_legend_new(timeline);
+        panel->arrow_kinds = WEFT_ARROW_WAKE_UP | WEFT_ARROW_FORK;
         if (timeline->can_hide_idle_rows && !shows_idle_rows)
             hide_idle_rows(panel->rows, model);
     }
     return self;
+}
+
+void
+weft_sheet_set_style(WeftSheet *self, int name_width, guint arrow_kinds)
+{
+    self->name_width = name_width;
+    for (guint i = 0; i < self->scene->n_views; i++)
+        self->panels[i].arrow_kinds = arrow_kinds;
+}
+
+void
+weft_sheet_choose_rows(WeftSheet *self, guint view, const GArray *rows)
+{
+    weft_row_list_show_only(self->panels[view].rows, rows);
+    self->panels[view].has_chosen_rows = TRUE;
 }
 
 void
@@ -98,7 +118,7 @@ static void
 expand_where_there_is_room(WeftSheet *self, int room)
 {
     for (Panel *panel = self->panels; panel < self->panels + self->scene->n_views; panel++) {
-        guint n_rows = panel->rows != NULL ? panel->view->timeline->rows->len : G_MAXUINT;
+        guint n_rows = panel->rows != NULL && !panel->has_chosen_rows ? panel->view->timeline->rows->len : G_MAXUINT;
 
         if (n_rows <= MAX_EXPANDED_ROWS &&
             sum_bodies(self, G_MAXINT) + (int)(n_rows - weft_row_list_get_length(panel->rows)) * WEFT_ROW_HEIGHT <=
@@ -146,7 +166,7 @@ weft_sheet_arrange(WeftSheet *self, WeftFonts *fonts, int width, int height)
 {
     int fixed = get_ruler_height(self);
 
-    self->name_width = MIN(WEFT_NAME_WIDTH, width / 3);
+    self->name_width = MIN(self->name_width, width / (self->name_width == WEFT_NAME_WIDTH ? 3 : 2));
     for (Panel *panel = self->panels; panel < self->panels + self->scene->n_views; panel++) {
         int legend_width = width - self->name_width - WEFT_GUTTER_WIDTH;
         int n_lines = panel->legend != NULL ? weft_legend_count_lines(panel->legend, fonts, legend_width) : 1;
@@ -222,9 +242,24 @@ paint_rows(WeftCanvas *canvas, const Panel *panel, WeftStrip strip)
     first = MIN(first, weft_row_list_get_length(panel->rows) - n_fitting);
     strip.box.y += BODY_PADDING;
     strip.box.height = (int)n_fitting * panel->row_height;
-    weft_paint_timeline(canvas,
-                        &(WeftTimelineFrame){strip, panel->rows, panel->row_height, (int)first * panel->row_height,
-                                             WEFT_NO_ROW, WEFT_ARROW_WAKE_UP | WEFT_ARROW_FORK});
+    weft_paint_timeline(canvas, &(WeftTimelineFrame){strip, panel->rows, panel->row_height,
+                                                     (int)first * panel->row_height, WEFT_NO_ROW, panel->arrow_kinds});
+}
+
+static void
+paint_selection(WeftCanvas *canvas, const WeftStrip *strip)
+{
+    WeftBox plot = weft_strip_get_plot(strip);
+    int left = weft_strip_get_x(strip, strip->model->selection.start_ns);
+    int right = weft_strip_get_x(strip, strip->model->selection.end_ns);
+
+    plot.width++;
+    weft_canvas_tint(canvas, weft_box_intersect((WeftBox){left, plot.y, right - left, plot.height}, plot),
+                     canvas->palette->accent, SELECTION_OPACITY);
+    weft_canvas_fill(canvas, weft_box_intersect((WeftBox){left, plot.y, 1, plot.height}, plot),
+                     canvas->palette->accent);
+    weft_canvas_fill(canvas, weft_box_intersect((WeftBox){right, plot.y, 1, plot.height}, plot),
+                     canvas->palette->accent);
 }
 
 static void
@@ -253,5 +288,7 @@ weft_sheet_paint(const WeftSheet *self, WeftCanvas *canvas)
             weft_paint_chart(canvas, &strip, panel->view->chart);
         else if (panel->view->distribution != NULL)
             paint_distribution(canvas, &strip, panel->view->distribution);
+        if (self->model->has_selection && (panel->rows != NULL || panel->view->chart != NULL))
+            paint_selection(canvas, &strip);
     }
 }

@@ -11,6 +11,12 @@ typedef struct WeftSheet WeftSheet;
 WeftSheet *weft_sheet_new(const WeftScene *scene, const WeftViewModel *model, gboolean shows_idle_rows);
 void weft_sheet_free(WeftSheet *self);
 
+/* Before it is arranged. Without this, it has the usual names and the arrows of wake-ups and forks. */
+void weft_sheet_set_style(WeftSheet *self, int name_width, guint arrow_kinds);
+
+/* Likewise: a timeline among the scene's views shows just @rows (of guint). */
+void weft_sheet_choose_rows(WeftSheet *self, guint view, const GArray *rows);
+
 /* Shares out @height, or with 0 takes what the rows need, within reason. Returns the height. */
 int weft_sheet_arrange(WeftSheet *self, WeftFonts *fonts, int width, int height);
 

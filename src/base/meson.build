@@ -20,6 +20,7 @@ base_lib = static_library(
   'nameless-file.c',
   'nearest.c',
   'programs.c',
+  'progress-report.c',
   'radix-sort.c',
   'string-pool.c',
   'text.c',

@@ -6,6 +6,7 @@
 #include "samples.h"
 #include "scratch.h"
 #include "testing.h"
+#include "typed-trace.h"
 
 static char *
 render(const WeftScene *scene, const char *folder, const char *name, gboolean is_dark, GPtrArray *warnings)
@@ -110,10 +111,56 @@ WEFT_TEST(a_picture_has_the_format_size_and_theme_asked_for)
     assert_true(g_str_has_prefix(text, "%PDF-"));
 }
 
+static gsize
+measure_picture(const WeftScene *scene, const char *path, guint width_px, gint64 fraction)
+{
+    const WeftCatalog *catalog = weft_experiment_get_catalog(scene->experiment);
+    const WeftOutput *views[] = {weft_catalog_find_view(catalog, "resources"), NULL};
+    WeftRenderRequest request = {views, weft_experiment_get_range(scene->experiment), width_px};
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *text = NULL;
+    gsize size = 0;
+
+    request.range.end_ns = request.range.start_ns + weft_range_length(request.range) / fraction;
+    assert_true(weft_render_to_file(scene->experiment, &request, path, warnings, NULL));
+    assert_true(g_file_get_contents(path, &text, &size, NULL));
+    return size;
+}
+
+static WeftScene *
+load_switches(const char *folder, guint n_switches)
+{
+    g_autofree char *path = g_build_filename(folder, "trace", NULL);
+    g_autoptr(GString) events = g_string_new(NULL);
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+
+    for (guint i = 0, time_ns = 0; i < n_switches; i++) {
+        time_ns += (guint)g_rand_int_range(random, 10, 1000);
+        g_string_append_printf(events, "%u%s", time_ns, i % 2 == 0 ? WEFT_TYPED_SWITCH(0, 7) : WEFT_TYPED_SWITCH(7, 0));
+    }
+    weft_typed_trace_write(path, WEFT_TYPED_KERNEL, events->str);
+    return load_scene(path);
+}
+
+WEFT_TEST(vector_files_grow_with_pixels_and_not_with_events)
+{
+    g_autoptr(WeftScratch) scratch = weft_scratch_new();
+    g_autoptr(WeftScene) scene = load_switches(scratch, 8000);
+
+    for (const char *const *name = (const char *[]){"picture.svg", "picture.pdf", NULL}; *name != NULL; name++) {
+        g_autofree char *path = g_build_filename(scratch, *name, NULL);
+        gsize size = measure_picture(scene, path, 500, 8);
+
+        assert_in_range(measure_picture(scene, path, 500, 1), 1, size + size / 4);
+        assert_true(measure_picture(scene, path, 4000, 1) > size + size / 4);
+    }
+}
+
 int
 main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(vector_files_grow_with_pixels_and_not_with_events),
         cmocka_unit_test(names_from_a_trace_stay_text_in_svg),
         cmocka_unit_test(a_picture_has_the_format_size_and_theme_asked_for),
     };

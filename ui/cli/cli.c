@@ -25,6 +25,9 @@
 #define LISTING (READING | PRINTING | WEFT_OPTION_BIT(SORT) | WEFT_OPTION_BIT(LIMIT))
 #define FILTERING (LISTING | WEFT_OPTION_BIT(FILTER))
 #define NAMING (WEFT_OPTION_BIT(SYMBOLS) | WEFT_OPTION_BIT(SYSROOT))
+#define STYLING                                                                                                        \
+    (WEFT_OPTION_BIT(KEEP) | WEFT_OPTION_BIT(ROWS) | WEFT_OPTION_BIT(ARROWS) | WEFT_OPTION_BIT(MARK) |                 \
+     WEFT_OPTION_BIT(NAME_WIDTH) | WEFT_OPTION_BIT(SCALE) | WEFT_OPTION_BIT(FORMAT))
 #define DRAWING                                                                                                        \
     (READING | WEFT_OPTION_BIT(OUTPUT) | WEFT_OPTION_BIT(SIZE) | WEFT_OPTION_BIT(THEME) | WEFT_OPTION_BIT(THREAD) |    \
      WEFT_OPTION_BIT(ALL_ROWS) | NAMING)
@@ -34,7 +37,7 @@ typedef struct {
     const char *operands;
     const char *summary; /* not yet translated */
     const char *example;
-    guint32 options;
+    guint64 options;
     gboolean (*run)(WeftInvocation *invocation, GError **error);
 } Command;
 
@@ -49,7 +52,7 @@ static const Command commands[] = {
      "kernel --sample --path 'cpus/0/*' --at +1s",
      FILTERING | WEFT_OPTION_BIT(PATH) | WEFT_OPTION_BIT(AT) | WEFT_OPTION_BIT(WHY), weft_command_states},
     {"render", "VIEW[,VIEW...] TRACE... -o FILE", N_("Views as a PNG, SVG or PDF picture"),
-     "resources,control-flow --sample -o tour.png", DRAWING, weft_command_render},
+     "resources,control-flow --sample -o tour.png", DRAWING | STYLING, weft_command_render},
     {"check", "FILE.xml...", N_("What is wrong with XML analyses"), "mine.xml --trace ~/lttng-traces/run",
      OPENING | WEFT_OPTION_BIT(TRACE) | WEFT_OPTION_BIT(SET) | WEFT_OPTION_BIT(OUTPUT), weft_command_check},
     {"bookmarks", "NAME.weft", N_("A workspace's bookmarks and notes"), "run.weft --format csv",
@@ -60,7 +63,7 @@ static const Command commands[] = {
 static const Command window = {.options = OPENING, .run = weft_command_window};
 
 static void
-append_options(GString *help, guint32 options)
+append_options(GString *help, guint64 options)
 {
     g_string_append(help, _("\nOptions:\n"));
     for (WeftOption option = 0; option < WEFT_N_OPTIONS; option++) {
@@ -69,7 +72,7 @@ append_options(GString *help, guint32 options)
             g_strconcat(info->short_name != NULL ? info->short_name : "", info->short_name != NULL ? ", " : "",
                         info->name, " ", info->value_name, NULL);
 
-        if ((options & 1u << option) != 0)
+        if ((options >> option & 1) != 0)
             g_string_append_printf(help, "  %-19s %s\n", form, _(info->description));
     }
     if ((options & WEFT_OPTION_BIT(FROM)) != 0)
@@ -126,7 +129,7 @@ check_options(const Command *command, const WeftInvocation *invocation, GError *
     for (WeftOption option = 0; option < WEFT_N_OPTIONS; option++) {
         const char *name = weft_option_get_info(option)->name;
 
-        if (invocation->values[option] == NULL || (command->options & 1u << option) != 0)
+        if (invocation->values[option] == NULL || (command->options >> option & 1) != 0)
             continue;
         if (command == &window)
             return weft_usage_fail(error, _("%s goes with a command; see “weft --help”"), name);

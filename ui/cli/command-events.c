@@ -43,6 +43,7 @@ print_events(WeftQuery *query, WeftEventRows rows, guint64 first_row, guint64 n_
 
     if (printer == NULL)
         return FALSE;
+    weft_printer_expect(printer, n_rows);
     for (guint64 i = 0; i < n_rows && weft_event_list_next(list, &listed); i++) {
         if (query->print.format == WEFT_FORMAT_TEXT)
             weft_event_append_text(&listed.event, g_string_truncate(fields, 0), 0);

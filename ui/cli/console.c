@@ -1,5 +1,6 @@
 #include "console.h"
 
+#include "progress-report.h"
 #include "text.h"
 #include "units.h"
 
@@ -72,10 +73,18 @@ draw(const WeftProgress *progress, G_GNUC_UNUSED WeftExperiment *preview, gpoint
     self->is_shown = TRUE;
 }
 
+static void
+report(const WeftProgress *progress, G_GNUC_UNUSED WeftExperiment *preview, G_GNUC_UNUSED gpointer user_data)
+{
+    weft_progress_report_send((WeftProgressReport){FALSE, (int)(progress->fraction * 1000)});
+}
+
 void
 weft_progress_line_attach(WeftProgressLine *self, WeftLoadRequest *request)
 {
-    if (isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0) {
+    if (weft_progress_reports_are_wanted()) {
+        request->on_progress = report;
+    } else if (isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0) {
         self->due_us = g_get_monotonic_time() + DELAY_US;
         request->on_progress = draw;
         request->user_data = self;
@@ -85,6 +94,8 @@ weft_progress_line_attach(WeftProgressLine *self, WeftLoadRequest *request)
 void
 weft_progress_line_erase(WeftProgressLine *self)
 {
+    if (weft_progress_reports_are_wanted())
+        weft_progress_report_send((WeftProgressReport){FALSE, 1000});
     if (!self->is_shown)
         return;
     fputs("\r" ERASE_TO_END, stderr);

@@ -12,7 +12,13 @@ typedef enum {
     WEFT_OPTION_SIZE,
     WEFT_OPTION_THEME,
     WEFT_OPTION_THREAD,
+    WEFT_OPTION_KEEP,
     WEFT_OPTION_ALL_ROWS,
+    WEFT_OPTION_ROWS,
+    WEFT_OPTION_ARROWS,
+    WEFT_OPTION_MARK,
+    WEFT_OPTION_NAME_WIDTH,
+    WEFT_OPTION_SCALE,
     WEFT_OPTION_FROM,
     WEFT_OPTION_TO,
     WEFT_OPTION_FILTER,
@@ -33,7 +39,7 @@ typedef enum {
 } WeftOption;
 
 /* For sets of options. */
-#define WEFT_OPTION_BIT(name) (1u << WEFT_OPTION_##name)
+#define WEFT_OPTION_BIT(name) (G_GUINT64_CONSTANT(1) << WEFT_OPTION_##name)
 
 typedef struct {
     const char *name;        /* "--from" */

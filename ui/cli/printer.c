@@ -1,6 +1,7 @@
 #include "printer.h"
 
 #include "output-stream.h"
+#include "progress-report.h"
 #include "units.h"
 #include "usage.h"
 
@@ -13,6 +14,8 @@
 #define MAX_SORTED_ROWS 4000000
 #define MIN_ROWS_TO_PRUNE 65536
 
+#define ROWS_PER_REPORT 32768
+
 struct WeftPrinter {
     WeftRowShape shape;
     guint64 limit;
@@ -24,6 +27,7 @@ struct WeftPrinter {
     WeftRowFormat *format;
     WeftTable *held; /* rows that wait to be sorted or measured; NULL once printing has begun */
     guint64 n_printed;
+    guint64 n_expected; /* 0 unless reports are wanted */
     gboolean has_overflowed;
 };
 
@@ -113,11 +117,20 @@ weft_printer_presort(WeftPrinter *self, WeftTable *table)
     if (self->is_sorted)
         weft_table_sort(table, self->sort_column, self->is_descending);
     self->is_sorted = FALSE;
+    weft_printer_expect(self, weft_table_get_n_rows(table));
+}
+
+void
+weft_printer_expect(WeftPrinter *self, guint64 n_rows)
+{
+    self->n_expected = weft_progress_reports_are_wanted() ? MIN(n_rows, self->limit) : 0;
 }
 
 static gboolean
 print_row(WeftPrinter *self, const WeftTableCell *cells)
 {
+    if (self->n_expected > 0 && self->n_printed % ROWS_PER_REPORT == 0)
+        weft_progress_report_send((WeftProgressReport){TRUE, (int)(self->n_printed * 1000 / self->n_expected)});
     weft_row_format_add(self->format, cells);
     return weft_output_stream_drain(self->stream) && ++self->n_printed < self->limit;
 }
