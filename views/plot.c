@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#define STEP_PITCH 3 /* well within the reach of a hit */
 #define MIN_NOTE_WIDTH 70
 
 WeftPlot *
@@ -104,4 +105,25 @@ weft_paint_note(WeftCanvas *canvas, WeftBox line, const char *name, const char *
 
     line.width -= weft_canvas_draw_text(canvas, line, style, value) + 6;
     weft_canvas_draw_text(canvas, line, (WeftTextStyle){WEFT_FONT_SMALL, canvas->palette->text}, name);
+}
+
+gboolean
+weft_plot_step(const WeftPlot *self, const WeftStrip *strip, int direction, WeftPlotHit *hit)
+{
+    WeftBox from = hit->box, area = strip->box;
+    int x = from.width > 0 ? from.x + from.width / 2 : direction > 0 ? area.x : area.x + area.width;
+
+    for (; x >= area.x && x <= area.x + area.width; x += direction * STEP_PITCH) {
+        for (int y = area.y; y < area.y + area.height; y += STEP_PITCH) {
+            WeftPlotHit found;
+
+            if (!weft_plot_hit(self, strip, x, y, &found))
+                continue;
+            if (from.width > 0 && (found.box.x - from.x) * direction < MIN(from.width, found.box.width))
+                break;
+            *hit = found;
+            return TRUE;
+        }
+    }
+    return FALSE;
 }

@@ -38,6 +38,10 @@ void weft_paint_plot(WeftCanvas *canvas, const WeftStrip *strip, const WeftPlot 
 /* The bin or the point at or near a place, unless it has no segments. */
 gboolean weft_plot_hit(const WeftPlot *self, const WeftStrip *strip, double x, double y, WeftPlotHit *hit);
 
+/* Moves @hit to the next bin in @direction (1 or -1), or to the longest point of the next stretch of time that has any.
+ * From a box with no width it starts at the edge. */
+gboolean weft_plot_step(const WeftPlot *self, const WeftStrip *strip, int direction, WeftPlotHit *hit);
+
 /* Whether time runs across it, under a ruler. */
 static inline gboolean
 weft_distribution_has_time(const WeftDistribution *self)

@@ -1,10 +1,12 @@
 #include "render.h"
 
 #include "errors.h"
+#include "filters/output-filter.h"
 #include "fonts.h"
 #include "kernel/kernel-analysis.h"
 #include "row-numbers.h"
 #include "sheet.h"
+#include "time-format.h"
 #include "xml-catalog.h"
 
 #include <cairo-pdf.h>
@@ -87,29 +89,82 @@ choose_threads(WeftViewModel *model, const WeftScene *scene, const char *const *
     return TRUE;
 }
 
+/* @lists has one for each view, or NULL. */
+static gboolean
+add_row_choice(GPtrArray *lists, const WeftScene *scene, const char *choice, GError **error)
+{
+    const char *equals = strrchr(choice, '=');
+    g_autofree char *id = equals != NULL ? g_strndup(choice, (gsize)(equals - choice)) : NULL;
+    const WeftView *view = id != NULL ? weft_scene_find_view(scene, id) : NULL;
+
+    if (view == NULL || view->timeline == NULL) {
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_USAGE,
+                    _("--rows needs a timeline that is drawn and its rows, as in control-flow=1-20,25, not “%s”"),
+                    choice);
+        return FALSE;
+    }
+
+    char **list = (char **)&lists->pdata[view - scene->views];
+    g_autofree char *earlier = *list;
+
+    *list = g_strconcat(earlier != NULL ? earlier : "",
+                        earlier != NULL && *earlier != '\0' && equals[1] != '\0' ? "," : "", equals + 1, NULL);
+    return TRUE;
+}
+
 static gboolean
 choose_rows(WeftSheet *sheet, const WeftScene *scene, const char *const *choices, GError **error)
 {
+    g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func(g_free);
+
+    g_ptr_array_set_size(lists, (int)scene->n_views);
     for (; choices != NULL && *choices != NULL; choices++) {
-        const char *equals = strrchr(*choices, '=');
-        g_autofree char *id = equals != NULL ? g_strndup(*choices, (gsize)(equals - *choices)) : NULL;
-        const WeftView *view = id != NULL ? weft_scene_find_view(scene, id) : NULL;
-
-        if (view == NULL || view->timeline == NULL) {
-            g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_USAGE,
-                        _("--rows needs a timeline that is drawn and its rows, as in control-flow=1-20,25, not “%s”"),
-                        *choices);
+        if (!add_row_choice(lists, scene, *choices, error))
             return FALSE;
-        }
+    }
+    for (guint i = 0; i < scene->n_views; i++) {
+        if (lists->pdata[i] == NULL)
+            continue;
 
-        g_autoptr(GArray) rows = weft_row_numbers_parse(view->timeline, equals + 1, error);
+        g_autoptr(GArray) rows = weft_row_numbers_parse(scene->views[i].timeline, lists->pdata[i], error);
 
         if (rows == NULL) {
-            g_prefix_error(error, "%s: ", id);
+            g_prefix_error(error, "%s: ", scene->views[i].output->id);
             return FALSE;
         }
-        weft_sheet_choose_rows(sheet, (guint)(view - scene->views), rows);
+        weft_sheet_choose_rows(sheet, i, rows);
     }
+    return TRUE;
+}
+
+static gboolean
+apply_filter(WeftSheet *sheet, const WeftScene *scene, const WeftRenderRequest *request, GPtrArray *warnings,
+             GError **error)
+{
+    g_autoptr(GPtrArray) timelines = g_ptr_array_new();
+    gboolean is_applied = FALSE;
+
+    for (const WeftView *view = scene->views; view < scene->views + scene->n_views; view++) {
+        g_auto(WeftMisfit) misfit = {0};
+
+        if (view->timeline != NULL)
+            g_ptr_array_add(timelines, view->timeline);
+        if (view->distribution != NULL &&
+            !weft_distribution_filter(view->distribution, request->filter, &misfit, error))
+            return FALSE;
+        is_applied |= view->distribution != NULL && misfit.error == NULL;
+    }
+    if (timelines->len > 0) {
+        g_autoptr(WeftSifting) sifting =
+            weft_sifting_new(request->filter, scene->experiment, timelines, &(WeftSearchWatch){0}, error);
+
+        if (sifting == NULL)
+            return FALSE;
+        weft_sheet_show_matches(sheet, sifting, request->hides_unmatched);
+        is_applied |= sifting->matches->len > 0;
+    }
+    if (!is_applied)
+        g_ptr_array_add(warnings, g_strdup(_("the filter says nothing about these views, which are drawn whole")));
     return TRUE;
 }
 
@@ -197,6 +252,10 @@ weft_render_to_file(WeftExperiment *experiment, const WeftRenderRequest *request
     if (!choose_threads(&model, scene, request->threads, TRUE, warnings, error) ||
         !choose_threads(&model, scene, request->kept_threads, FALSE, warnings, error))
         return FALSE;
+    if (!weft_time_format_is_of_day(request->time_format) || weft_experiment_has_wall_clock(experiment))
+        model.time_format = request->time_format;
+    else
+        g_ptr_array_add(warnings, g_strdup(_("the trace's clock does not tell the time of day")));
     if (request->has_mark)
         weft_view_model_select(&model, request->mark.start_ns, request->mark.end_ns);
 
@@ -204,7 +263,8 @@ weft_render_to_file(WeftExperiment *experiment, const WeftRenderRequest *request
 
     weft_sheet_set_style(sheet, request->name_width_px > 0 ? (int)request->name_width_px : WEFT_NAME_WIDTH,
                          request->toggled_arrows ^ (WEFT_ARROW_WAKE_UP | WEFT_ARROW_FORK));
-    if (!choose_rows(sheet, scene, request->rows, error))
+    if ((request->filter != NULL && !apply_filter(sheet, scene, request, warnings, error)) ||
+        !choose_rows(sheet, scene, request->rows, error))
         return FALSE;
 
     g_autoptr(GByteArray) bytes = g_byte_array_new();

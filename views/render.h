@@ -1,7 +1,9 @@
 /* render.h: draws views under one ruler into a picture file, with the layout and painters of the window. */
 #pragma once
 
+#include "filter.h"
 #include "output.h"
+#include "view-model.h"
 
 #define WEFT_MIN_PICTURE_WIDTH 200
 #define WEFT_MAX_PICTURE_SIDE 16384
@@ -18,11 +20,14 @@ typedef struct {
 
     /* All that follow may be left at zero. */
     const char *const *kept_threads; /* as @threads, but none of them takes the focus */
-    const char *const *rows;         /* each "VIEW=NUMBERS"; see row-numbers.h */
+    const char *const *rows;         /* each "VIEW=NUMBERS", which add up; see row-numbers.h */
     const char *format;              /* "png", "svg" or "pdf", whatever the path ends in */
     guint scale;                     /* of a PNG: its pixels to one of the size */
     guint name_width_px;
     guint toggled_arrows; /* of WeftArrowKind: wake-ups and forks to leave out, and hand-overs to draw */
+    WeftFilter *filter;
+    gboolean hides_unmatched; /* rather than dimming it */
+    WeftTimeFormat time_format;
     gboolean has_mark;
     WeftRange mark; /* drawn as a selection */
 } WeftRenderRequest;

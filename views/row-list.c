@@ -317,19 +317,26 @@ weft_row_list_shows(const WeftRowList *self, guint row)
 void
 weft_row_list_show_only(WeftRowList *self, const GArray *rows)
 {
-    g_autofree guint8 *is_open = g_malloc0(self->timeline->rows->len + 1);
+    guint n_rows = self->timeline->rows->len;
+    g_autofree guint8 *is_open = g_malloc0(n_rows + 1);
+    guint *positions = (guint *)self->positions->data;
 
+    for (guint row = 0; row < n_rows; row++)
+        positions[row] = G_MAXUINT;
     g_array_append_vals(g_array_set_size(self->shown, 0), rows->data, rows->len);
     for (guint i = 0; i < rows->len; i++) {
-        guint parent = weft_timeline_get_row(self->timeline, g_array_index(rows, guint, i))->parent;
+        guint row = g_array_index(rows, guint, i), parent = weft_timeline_get_row(self->timeline, row)->parent;
 
-        if (parent != WEFT_NO_ROW)
-            is_open[parent] = TRUE;
+        positions[row] = i;
+        is_open[parent != WEFT_NO_ROW ? parent : n_rows] = TRUE;
     }
-    for (guint i = 0; i < rows->len; i++) {
-        guint row = g_array_index(rows, guint, i);
+    for (guint row = 0; row < n_rows; row++) {
+        guint parent = weft_timeline_get_row(self->timeline, row)->parent;
 
-        if (weft_row_list_is_collapsed(self, row) == is_open[row])
+        if (positions[row] == G_MAXUINT)
+            positions[row] = parent != WEFT_NO_ROW ? positions[parent] : 0;
+        else if (weft_timeline_get_row(self->timeline, row)->n_descendants > 0 &&
+                 weft_row_list_is_collapsed(self, row) == is_open[row])
             flip(self, row);
     }
 }

@@ -30,15 +30,19 @@ typedef struct {
 struct WeftSheet {
     const WeftScene *scene;
     const WeftViewModel *model;
+    gboolean shows_idle_rows;
     int name_width;
     Panel panels[];
 };
 
 static void
-hide_idle_rows(WeftRowList *rows, const WeftViewModel *model)
+hide_unwanted_rows(const WeftSheet *self, WeftRowList *rows)
 {
+    const WeftViewModel *model = self->model;
     const WeftTimeline *timeline = weft_row_list_get_timeline(rows);
-    g_autoptr(GByteArray) activity = weft_rows_dup_activity(timeline, model->visible);
+    g_autoptr(GByteArray) activity = weft_rows_dup_wanted(
+        timeline, &(WeftRowCriteria){model->visible, timeline->can_hide_idle_rows && !self->shows_idle_rows,
+                                     weft_row_list_get_matches(rows), weft_row_list_hides_unmatched(rows)});
     guint kept[WEFT_MAX_CHOSEN_THREADS + 1] = {weft_timeline_find_thread(timeline, model->focus)};
 
     for (guint i = 0; i < model->n_chosen; i++)
@@ -54,6 +58,7 @@ weft_sheet_new(const WeftScene *scene, const WeftViewModel *model, gboolean show
     self->scene = scene;
     self->model = model;
     self->name_width = WEFT_NAME_WIDTH;
+    self->shows_idle_rows = shows_idle_rows;
     for (guint i = 0; i < scene->n_views; i++) {
         Panel *panel = &self->panels[i];
         WeftTimeline *timeline = scene->views[i].timeline;
@@ -64,8 +69,7 @@ weft_sheet_new(const WeftScene *scene, const WeftViewModel *model, gboolean show
         panel->rows = weft_row_list_new(timeline);
         panel->legend = weft_legend_new(timeline);
         panel->arrow_kinds = WEFT_ARROW_WAKE_UP | WEFT_ARROW_FORK;
-        if (timeline->can_hide_idle_rows && !shows_idle_rows)
-            hide_idle_rows(panel->rows, model);
+        hide_unwanted_rows(self, panel->rows);
     }
     return self;
 }
@@ -76,6 +80,17 @@ weft_sheet_set_style(WeftSheet *self, int name_width, guint arrow_kinds)
     self->name_width = name_width;
     for (guint i = 0; i < self->scene->n_views; i++)
         self->panels[i].arrow_kinds = arrow_kinds;
+}
+
+void
+weft_sheet_show_matches(WeftSheet *self, const WeftSifting *sifting, gboolean hides_unmatched)
+{
+    for (Panel *panel = self->panels; panel < self->panels + self->scene->n_views; panel++) {
+        if (panel->rows == NULL)
+            continue;
+        weft_row_list_set_matches(panel->rows, weft_sifting_find(sifting, panel->view->timeline), hides_unmatched);
+        hide_unwanted_rows(self, panel->rows);
+    }
 }
 
 void

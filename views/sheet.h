@@ -4,6 +4,7 @@
 #include "layout.h"
 #include "row-list.h"
 #include "scene.h"
+#include "sifting.h"
 
 typedef struct WeftSheet WeftSheet;
 
@@ -13,6 +14,9 @@ void weft_sheet_free(WeftSheet *self);
 
 /* Before it is arranged. Without this, it has the usual names and the arrows of wake-ups and forks. */
 void weft_sheet_set_style(WeftSheet *self, int name_width, guint arrow_kinds);
+
+/* Likewise: dims what @sifting did not find, or hides it. */
+void weft_sheet_show_matches(WeftSheet *self, const WeftSifting *sifting, gboolean hides_unmatched);
 
 /* Likewise: a timeline among the scene's views shows just @rows (of guint). */
 void weft_sheet_choose_rows(WeftSheet *self, guint view, const GArray *rows);

@@ -44,7 +44,7 @@ weft_screen_new(int width, int height)
 {
     static const char *const settings[][2] = {
         {"GDK_BACKEND", "x11"},   {"GSK_RENDERER", "cairo"},       {"GDK_DEBUG", "gl-disable"},
-        {"GTK_A11Y", "none"},     {"GSETTINGS_BACKEND", "memory"}, {"ADW_DISABLE_PORTAL", "1"},
+        {"GTK_A11Y", "test"},     {"GSETTINGS_BACKEND", "memory"}, {"ADW_DISABLE_PORTAL", "1"},
         {"GIO_USE_VFS", "local"}, {"GTK_IM_MODULE", "simple"},     {"DBUS_SESSION_BUS_ADDRESS", "disabled:"},
     };
     WeftScreen *self = g_new0(WeftScreen, 1);

@@ -27,7 +27,8 @@
 #define NAMING (WEFT_OPTION_BIT(SYMBOLS) | WEFT_OPTION_BIT(SYSROOT))
 #define STYLING                                                                                                        \
     (WEFT_OPTION_BIT(KEEP) | WEFT_OPTION_BIT(ROWS) | WEFT_OPTION_BIT(ARROWS) | WEFT_OPTION_BIT(MARK) |                 \
-     WEFT_OPTION_BIT(NAME_WIDTH) | WEFT_OPTION_BIT(SCALE) | WEFT_OPTION_BIT(FORMAT))
+     WEFT_OPTION_BIT(NAME_WIDTH) | WEFT_OPTION_BIT(SCALE) | WEFT_OPTION_BIT(TIMES) | WEFT_OPTION_BIT(FILTER) |         \
+     WEFT_OPTION_BIT(ONLY_MATCHES) | WEFT_OPTION_BIT(FORMAT))
 #define DRAWING                                                                                                        \
     (READING | WEFT_OPTION_BIT(OUTPUT) | WEFT_OPTION_BIT(SIZE) | WEFT_OPTION_BIT(THEME) | WEFT_OPTION_BIT(THREAD) |    \
      WEFT_OPTION_BIT(ALL_ROWS) | NAMING)

@@ -3,6 +3,7 @@
 #include "console.h"
 #include "query.h"
 #include "render.h"
+#include "time-format.h"
 #include "usage.h"
 
 #include <glib/gi18n.h>
@@ -63,13 +64,18 @@ read_style(const WeftInvocation *invocation, WeftRenderRequest *request, GError 
     static const guint toggled[] = {0, WEFT_ARROW_WAKE_UP | WEFT_ARROW_FORK | WEFT_ARROW_HAND_OVER,
                                     WEFT_ARROW_HAND_OVER, WEFT_ARROW_WAKE_UP | WEFT_ARROW_FORK};
     const char *arrows = weft_invocation_get(invocation, WEFT_OPTION_ARROWS);
-    guint index = 0;
+    const char *times = weft_invocation_get(invocation, WEFT_OPTION_TIMES);
+    guint index = 0, time_format = WEFT_TIMES_RELATIVE;
 
     if (arrows != NULL &&
         !weft_usage_choose(_("kind of arrow"), arrows, (const char *[]){"wake-ups", "hand-overs", "all", "none", NULL},
                            &index, error))
         return FALSE;
+    if (times != NULL && !weft_usage_choose(_("kind of time"), times, weft_time_format_names, &time_format, error))
+        return FALSE;
     request->toggled_arrows = toggled[index];
+    request->time_format = time_format;
+    request->hides_unmatched = invocation->values[WEFT_OPTION_ONLY_MATCHES] != NULL;
     request->kept_threads = weft_invocation_get_all(invocation, WEFT_OPTION_KEEP);
     request->rows = weft_invocation_get_all(invocation, WEFT_OPTION_ROWS);
     request->format = weft_invocation_get(invocation, WEFT_OPTION_FORMAT);
@@ -154,6 +160,7 @@ weft_command_render(WeftInvocation *invocation, GError **error)
         return weft_usage_fail(error, _("the range is empty, so there is nothing to draw"));
     request.views = (const WeftOutput *const *)views->pdata;
     request.range = query->range;
+    request.filter = *weft_filter_get_text(query->filter) != '\0' ? query->filter : NULL;
 
     gboolean is_drawn = weft_render_to_file(query->experiment, &request, path, warnings, error);
 

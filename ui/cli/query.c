@@ -198,14 +198,14 @@ weft_query_new(const WeftInvocation *invocation, const WeftAnalysis *const *anal
     return g_steal_pointer(&self);
 }
 
-/* Counting the events of a thread takes the kernel analysis, which counting them all does not. */
+/* Counting the events of a thread takes the kernel analysis, which counting them all does not; so does marking them. */
 static gboolean
 wants_recorders(const WeftInvocation *invocation, const WeftOutput *output)
 {
     g_autoptr(WeftFilter) filter = weft_filter_option_read(invocation, (WeftRange){0}, NULL);
 
-    return g_str_equal(output->id, weft_event_counts_output.id) && filter != NULL &&
-           weft_event_filter_wants_kernel(filter);
+    return (output->kind != WEFT_OUTPUT_TABLE || g_str_equal(output->id, weft_event_counts_output.id)) &&
+           filter != NULL && weft_event_filter_wants_kernel(filter);
 }
 
 WeftQuery *
@@ -218,7 +218,8 @@ weft_query_new_for_outputs(const WeftInvocation *invocation, const WeftOutput *c
         return NULL;
     for (const WeftOutput *const *output = outputs; *output != NULL; output++)
         weft_output_add_analyses(*output, analyses);
-    if (*outputs != NULL && analyses->len == 0 && wants_recorders(invocation, *outputs))
+    if (*outputs != NULL && !g_ptr_array_find(analyses, &weft_kernel_analysis, NULL) &&
+        wants_recorders(invocation, *outputs))
         g_ptr_array_add(analyses, (gpointer)&weft_kernel_analysis);
 
     g_autoptr(WeftQuery) self = weft_query_new_lenient(invocation, (const WeftAnalysis *const *)analyses->pdata, error);

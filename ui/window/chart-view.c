@@ -1,7 +1,9 @@
 #include "chart-view.h"
 
+#include "access/narration.h"
 #include "chart-painter.h"
 #include "easel.h"
+#include "export/exportable.h"
 #include "fact-list.h"
 #include "job.h"
 #include "marks.h"
@@ -154,6 +156,22 @@ on_query_tooltip(WeftChartView *self, int x, int y, G_GNUC_UNUSED gboolean is_by
 }
 
 static void
+narrate(GtkWidget *widget, WeftNarrator *narrator)
+{
+    WeftChartView *self = WEFT_CHART_VIEW(widget);
+
+    if (get_chart(self) != NULL)
+        weft_narrate_chart(narrator, weft_scene_find_view(weft_viewpoint_get_scene(self->viewpoint), self->id),
+                           weft_viewpoint_get_model(self->viewpoint));
+}
+
+static void
+fill_recipe(GtkWidget *widget, WeftRecipe *recipe)
+{
+    weft_recipe_add_output(recipe, FALSE, WEFT_CHART_VIEW(widget)->id);
+}
+
+static void
 weft_chart_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
     GTK_WIDGET_CLASS(weft_chart_view_parent_class)->snapshot(widget, snapshot);
@@ -186,6 +204,8 @@ weft_chart_view_init(WeftChartView *self)
     self->jobs = weft_job_queue_new(G_OBJECT(self));
     self->easel = weft_easel_new(G_CALLBACK(paint), self);
     gtk_widget_set_parent(GTK_WIDGET(self->easel), GTK_WIDGET(self));
+    weft_narrator_attach(GTK_WIDGET(self), narrate);
+    weft_widget_make_exportable(GTK_WIDGET(self), WEFT_RECIPE_SECTION, fill_recipe);
     g_signal_connect(self, "query-tooltip", G_CALLBACK(on_query_tooltip), NULL);
 }
 

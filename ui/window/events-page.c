@@ -3,6 +3,7 @@
 #include "description.h"
 #include "event-listing.h"
 #include "event-text.h"
+#include "export/exportable.h"
 #include "footnote.h"
 #include "grid.h"
 #include "job.h"
@@ -14,7 +15,8 @@
 #include <glib/gi18n.h>
 
 #define MAX_FIELDS_BYTES 600
-#define EVENTS_ABOUT 12 /* on either side of one that is zoomed to */
+#define MAX_EXPORTED_SORT 4000000 /* the rows that `weft events` can sort */
+#define EVENTS_ABOUT 12           /* on either side of one that is zoomed to */
 
 typedef struct {
     WeftEventsColumn column;
@@ -363,6 +365,32 @@ on_change(WeftEventsPage *self, guint changes)
 }
 
 static void
+fill_recipe(GtkWidget *widget, WeftRecipe *recipe)
+{
+    static const char *const sorts[WEFT_N_EVENTS_COLUMNS] = {[WEFT_EVENTS_TIME] = "time_ns",
+                                                             [WEFT_EVENTS_TRACE] = "trace",
+                                                             [WEFT_EVENTS_CPU] = "cpu",
+                                                             [WEFT_EVENTS_NAME] = "name"};
+    WeftEventsPage *self = WEFT_EVENTS_PAGE(widget);
+    WeftEventRows rows = weft_event_listing_get_rows(self->listing);
+
+    recipe->range = self->listing->order != NULL ? self->range : weft_viewpoint_get_table_range(self->viewpoint);
+    recipe->title =
+        g_strdup(weft_range_equal(recipe->range, weft_experiment_get_range(rows.experiment)) ? _("Events")
+                                                                                             : _("Selected Events"));
+    recipe->n_rows = weft_event_rows_count_before(rows, recipe->range.end_ns) -
+                     weft_event_rows_count_before(rows, recipe->range.start_ns);
+    recipe->is_filtered = rows.subset != NULL;
+    if (self->listing->order == NULL && !self->listing->is_reversed)
+        return;
+    if (sorts[self->order.column] != NULL && recipe->n_rows <= MAX_EXPORTED_SORT)
+        weft_recipe_add_option(recipe, "--sort", "%s:%s", sorts[self->order.column],
+                               self->order.is_descending ? "desc" : "asc");
+    else
+        recipe->caveat = _("The events are exported in order of time.");
+}
+
+static void
 weft_events_page_dispose(GObject *object)
 {
     WeftEventsPage *self = WEFT_EVENTS_PAGE(object);
@@ -392,6 +420,7 @@ weft_events_page_init(WeftEventsPage *self)
     gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->footnote));
     g_signal_connect_swapped(self->grid, "sort", G_CALLBACK(on_sort), self);
     g_signal_connect_swapped(self->grid, "propose", G_CALLBACK(on_propose), self);
+    weft_widget_make_exportable(GTK_WIDGET(self), WEFT_RECIPE_TABLE, fill_recipe);
     g_signal_connect_swapped(self->grid, "fetch", G_CALLBACK(on_fetch), self);
     g_signal_connect_swapped(self->grid, "chosen", G_CALLBACK(on_chosen), self);
     g_signal_connect_swapped(self->grid, "activated", G_CALLBACK(on_activated), self);

@@ -1,5 +1,6 @@
 #include "grid.h"
 
+#include "access/narration.h"
 #include "easel.h"
 #include "fonts.h"
 #include "navigation/cell-menu.h"
@@ -95,6 +96,14 @@ weft_grid_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
         if (gtk_adjustment_get_upper(get_adjustment(self, i)) > gtk_adjustment_get_page_size(get_adjustment(self, i)))
             gtk_widget_snapshot_child(widget, self->scrollbars[i], snapshot);
     }
+}
+
+static void
+narrate(GtkWidget *widget, WeftNarrator *narrator)
+{
+    WeftGrid *self = WEFT_GRID(widget);
+
+    weft_narrate_grid(narrator, &self->frame, self->n_rows, self->placeholder);
 }
 
 /* A near row is nudged in. A far one is shown with some of what came before it. */
@@ -326,6 +335,7 @@ weft_grid_init(WeftGrid *self)
     gtk_widget_set_parent(GTK_WIDGET(self->easel), GTK_WIDGET(self));
     add_scrollbar(self, GTK_ORIENTATION_HORIZONTAL);
     add_scrollbar(self, GTK_ORIENTATION_VERTICAL);
+    weft_narrator_attach(GTK_WIDGET(self), narrate);
     g_signal_connect_swapped(self->easel, "resized", G_CALLBACK(update_height), self);
     gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(click), 0);
     g_signal_connect_swapped(click, "pressed", G_CALLBACK(on_press), self);

@@ -1,7 +1,9 @@
 #include "plot-view.h"
 
+#include "access/narrator.h"
 #include "catalog.h"
 #include "easel.h"
+#include "export/exportable.h"
 #include "fact-list.h"
 #include "filter-text.h"
 #include "fonts.h"
@@ -276,6 +278,55 @@ on_released(WeftPlotView *self, int n_presses, double x, double y)
     weft_viewpoint_commit(self->viewpoint);
 }
 
+/* The bin or the point that the pointer or the keys have marked. */
+static gboolean
+find_pointed(WeftPlotView *self, WeftPlotHit *hit)
+{
+    WeftBox box = self->pointed;
+
+    return box.width > 0 && find_hit(self, box.x + box.width / 2.0, box.y + box.height / 2.0, hit);
+}
+
+static void
+on_step(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+    WeftPlotView *self = WEFT_PLOT_VIEW(widget);
+    WeftStrip strip = get_strip(&self->answer, self->width, self->height);
+    WeftPlotHit hit = {self->pointed};
+    gboolean selects = g_str_equal(name, "plot.select");
+
+    if (self->answer.plot == NULL ||
+        !(selects ? find_pointed(self, &hit)
+                  : weft_plot_step(self->answer.plot, &strip, g_variant_get_int32(parameter), &hit)))
+        return;
+    self->pointed = hit.box;
+    gtk_widget_queue_draw(widget);
+    weft_go_to_span(&weft_viewpoint_edit(self->viewpoint)->model,
+                    weft_segment_set_get_span(self->answer.plot->set, hit.heap.longest), selects);
+    weft_viewpoint_commit(self->viewpoint);
+}
+
+static void
+narrate(GtkWidget *widget, WeftNarrator *narrator)
+{
+    WeftPlotView *self = WEFT_PLOT_VIEW(widget);
+    const WeftVerdict *verdict = weft_viewpoint_find_verdict(self->viewpoint, WEFT_OUTPUT_DISTRIBUTION, self->id);
+    WeftPlotHit hit;
+    g_autoptr(WeftDescription) description =
+        find_pointed(self, &hit) ? weft_describe_plot_hit(&self->answer.model, self->answer.plot, &hit) : NULL;
+
+    if (verdict != NULL)
+        weft_narrator_say(narrator, _(verdict->output->title), NULL, description);
+}
+
+static void
+fill_recipe(GtkWidget *widget, WeftRecipe *recipe)
+{
+    weft_recipe_add_output(recipe, FALSE, WEFT_PLOT_VIEW(widget)->id);
+    recipe->range = WEFT_PLOT_VIEW(widget)->range;
+    recipe->is_filtered = WEFT_PLOT_VIEW(widget)->answer.misfit.error == NULL;
+}
+
 static void
 weft_plot_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
@@ -309,6 +360,11 @@ weft_plot_view_class_init(WeftPlotViewClass *class)
     G_OBJECT_CLASS(class)->dispose = weft_plot_view_dispose;
     GTK_WIDGET_CLASS(class)->snapshot = weft_plot_view_snapshot;
     gtk_widget_class_set_layout_manager_type(GTK_WIDGET_CLASS(class), GTK_TYPE_BIN_LAYOUT);
+    gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "plot.step", "i", on_step);
+    gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "plot.select", NULL, on_step);
+    gtk_widget_class_add_binding_action(GTK_WIDGET_CLASS(class), GDK_KEY_Left, 0, "plot.step", "i", -1);
+    gtk_widget_class_add_binding_action(GTK_WIDGET_CLASS(class), GDK_KEY_Right, 0, "plot.step", "i", 1);
+    gtk_widget_class_add_binding_action(GTK_WIDGET_CLASS(class), GDK_KEY_Return, 0, "plot.select", NULL);
 }
 
 static void
@@ -324,6 +380,8 @@ weft_plot_view_init(WeftPlotView *self)
     g_object_set(self->footnote, "halign", GTK_ALIGN_END, "valign", GTK_ALIGN_START, NULL);
     gtk_widget_set_parent(GTK_WIDGET(self->footnote), GTK_WIDGET(self));
     gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(drag));
+    weft_narrator_attach(GTK_WIDGET(self), narrate);
+    weft_widget_make_exportable(GTK_WIDGET(self), WEFT_RECIPE_PICTURE, fill_recipe);
     gtk_widget_add_controller(GTK_WIDGET(self), motion);
     gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(click));
     g_signal_connect_swapped(motion, "motion", G_CALLBACK(on_motion), self);

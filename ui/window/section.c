@@ -101,7 +101,6 @@ update_texts(WeftSection *self, const WeftVerdict *verdict)
 
     gtk_label_set_text(self->title, title);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->fold), about);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self->body), GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
     gtk_label_set_text(self->note, is_waiting ? _("Waiting for its events…") : note);
     gtk_label_set_text(self->reason, verdict->reason != NULL && !is_waiting ? verdict->reason : "");
 }

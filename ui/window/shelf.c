@@ -183,3 +183,9 @@ weft_shelver_dup_shelf(WeftShelver *self)
         self->shelf = shelf_new(get_registry(self));
     return weft_shelf_ref(self->shelf);
 }
+
+gboolean
+weft_shelver_suits_any_trace(const WeftShelver *self)
+{
+    return self->suits_any_trace;
+}

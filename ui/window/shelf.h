@@ -35,6 +35,7 @@ typedef struct WeftShelver WeftShelver;
 WeftShelver *weft_shelver_new(const char *const *given, gboolean suits_any_trace);
 WeftShelver *weft_shelver_ref(WeftShelver *self);
 void weft_shelver_unref(WeftShelver *self);
+gboolean weft_shelver_suits_any_trace(const WeftShelver *self);
 gboolean weft_shelver_apply(WeftShelver *self, WeftShelfChange change, const char *path, GError **error);
 
 /* The same one until the next change. */

@@ -1,6 +1,7 @@
 #include "table-page.h"
 
 #include "event-search.h"
+#include "export/exportable.h"
 #include "footnote.h"
 #include "grid.h"
 #include "job.h"
@@ -38,10 +39,11 @@ struct _WeftTablePage {
     Order order;
     gboolean is_stale;
 
-    Contents *contents; /* or NULL */
-    WeftTable *table;   /* of the contents */
-    GArray *shown;      /* of guint: the table's columns that are in the grid */
-    char *heading;      /* their titles and kinds, to tell when they change */
+    Contents *contents;   /* or NULL */
+    WeftTable *table;     /* of the contents */
+    gboolean is_filtered; /* the table, that is */
+    GArray *shown;        /* of guint: the table's columns that are in the grid */
+    char *heading;        /* their titles and kinds, to tell when they change */
 };
 
 typedef struct {
@@ -218,6 +220,7 @@ finish_build(WeftJob *job, GObject *owner)
 
     if (g_cancellable_is_cancelled(build->cancellable))
         return;
+    self->is_filtered = build->filter != NULL && build->misfit.error == NULL;
     weft_footnote_set_misfit(self->footnote, build->filter, &build->misfit);
     weft_free_in_background(g_steal_pointer(&self->contents), contents_free);
     self->table = g_steal_pointer(&build->table);
@@ -232,8 +235,7 @@ finish_build(WeftJob *job, GObject *owner)
     self->contents = g_memdup2(&(Contents){self->table, weft_experiment_ref(build->experiment)}, sizeof(Contents));
     choose_columns(self, weft_experiment_get_n_hosts(build->experiment) > 1);
     weft_grid_set_rows(self->grid, weft_table_get_n_rows(self->table),
-                       build->filter != NULL && build->misfit.error == NULL ? _("Nothing matches the filter")
-                                                                            : _("Nothing in this range"));
+                       self->is_filtered ? _("Nothing matches the filter") : _("Nothing in this range"));
 }
 
 static void
@@ -436,6 +438,22 @@ on_activated(WeftTablePage *self, guint64 row)
 }
 
 static void
+fill_recipe(GtkWidget *widget, WeftRecipe *recipe)
+{
+    WeftTablePage *self = WEFT_TABLE_PAGE(widget);
+
+    if (self->table == NULL)
+        return;
+    weft_recipe_add_output(recipe, TRUE, self->id);
+    recipe->range = self->range;
+    recipe->is_filtered = self->is_filtered;
+    recipe->n_rows = weft_table_get_n_rows(self->table);
+    if (self->order.column >= 0)
+        weft_recipe_add_option(recipe, "--sort", "%s:%s", get_column(self, (guint)self->order.column)->name,
+                               self->order.is_descending ? "desc" : "asc");
+}
+
+static void
 weft_table_page_dispose(GObject *object)
 {
     WeftTablePage *self = WEFT_TABLE_PAGE(object);
@@ -472,6 +490,7 @@ weft_table_page_init(WeftTablePage *self)
     gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->grid));
     gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->footnote));
     g_signal_connect_swapped(self->grid, "propose", G_CALLBACK(on_propose), self);
+    weft_widget_make_exportable(GTK_WIDGET(self), WEFT_RECIPE_TABLE, fill_recipe);
     g_signal_connect_after(self, "map", G_CALLBACK(refresh), NULL);
     g_signal_connect_swapped(self->grid, "fetch", G_CALLBACK(on_fetch), self);
     g_signal_connect_swapped(self->grid, "sort", G_CALLBACK(on_sort), self);

@@ -7,6 +7,7 @@
 #define PAN_PER_NOTCH 0.1
 #define ROWS_PER_NOTCH 3
 #define TOUCHPAD_NOTCH 40.0
+#define AXIS_NOTCHES 0.3
 
 typedef enum {
     DRAG_NOTHING,
@@ -28,6 +29,8 @@ typedef struct {
     gint64 anchor_ns; /* the end that stays, or in a pan the time that the pointer holds */
     double last_y;
     double last_pinch;
+    gboolean is_swiping;
+    double swiped_across, swiped_down; /* how far, until the swipe has an axis */
 } TimeInput;
 
 static WeftStrip
@@ -231,6 +234,32 @@ weft_scroll_count_notches(GtkEventControllerScroll *controller, double delta)
     return gtk_event_controller_scroll_get_unit(controller) == GDK_SCROLL_UNIT_WHEEL ? delta : delta / TOUCHPAD_NOTCH;
 }
 
+static void
+on_swipe_begin(TimeInput *self)
+{
+    self->is_swiping = TRUE;
+    self->swiped_across = self->swiped_down = 0;
+}
+
+static void
+on_swipe_end(TimeInput *self)
+{
+    self->is_swiping = FALSE;
+}
+
+/* Fingers wander, and a swipe that began as a pan must not zoom or scroll the rows on its way. */
+static gboolean
+goes_across(TimeInput *self, double across, double down)
+{
+    if (!self->is_swiping)
+        return fabs(across) > fabs(down);
+    if (MAX(self->swiped_across, self->swiped_down) < AXIS_NOTCHES) {
+        self->swiped_across += fabs(across);
+        self->swiped_down += fabs(down);
+    }
+    return self->swiped_across > self->swiped_down;
+}
+
 static gboolean
 on_scroll(TimeInput *self, double dx, double dy, GtkEventControllerScroll *controller)
 {
@@ -240,7 +269,7 @@ on_scroll(TimeInput *self, double dx, double dy, GtkEventControllerScroll *contr
 
     if ((modifiers & GDK_SHIFT_MASK) != 0) {
         weft_view_model_pan(&state->model, (across + down) * PAN_PER_NOTCH);
-    } else if (fabs(across) > fabs(down)) {
+    } else if (goes_across(self, across, down)) {
         weft_view_model_pan(&state->model, across * PAN_PER_NOTCH);
     } else if ((modifiers & GDK_CONTROL_MASK) != 0 || self->class->scroll_rows == NULL) {
         weft_view_model_zoom(&state->model, pow(ZOOM_PER_NOTCH, down), state->has_pointer ? state->pointer : 0.5);
@@ -264,10 +293,12 @@ static void
 on_pinch(TimeInput *self, double scale, GtkGesture *gesture)
 {
     double x, y;
+    gboolean has_middle = gtk_gesture_is_recognized(gesture) && gtk_gesture_get_bounding_box_center(gesture, &x, &y);
+    double anchor = has_middle ? get_fraction(self, x) : 0.5;
 
-    if (scale <= 0 || !gtk_gesture_get_bounding_box_center(gesture, &x, &y))
+    if (scale <= 0)
         return;
-    weft_view_model_zoom(&weft_viewpoint_edit(self->viewpoint)->model, self->last_pinch / scale, get_fraction(self, x));
+    weft_view_model_zoom(&weft_viewpoint_edit(self->viewpoint)->model, self->last_pinch / scale, CLAMP(anchor, 0, 1));
     weft_viewpoint_commit(self->viewpoint);
     self->last_pinch = scale;
 }
@@ -289,13 +320,15 @@ weft_time_input_attach(GtkWidget *area, GtkWidget *owner, const WeftTimeInputCla
     GtkEventController *scroll = gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES);
     GtkGesture *press = gtk_gesture_click_new(), *drag = gtk_gesture_drag_new(), *pinch = gtk_gesture_zoom_new();
 
-    *self = (TimeInput){area, owner, class, g_object_ref(viewpoint)};
+    *self = (TimeInput){area, owner, class, g_object_ref(viewpoint), .last_pinch = 1};
     g_object_set_data_full(G_OBJECT(area), "weft-time-input", self, time_input_free);
     gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(drag), 0);
     g_signal_connect_swapped(motion, "enter", G_CALLBACK(on_motion), self);
     g_signal_connect_swapped(motion, "motion", G_CALLBACK(on_motion), self);
     g_signal_connect_swapped(motion, "leave", G_CALLBACK(on_leave), self);
     g_signal_connect_swapped(scroll, "scroll", G_CALLBACK(on_scroll), self);
+    g_signal_connect_swapped(scroll, "scroll-begin", G_CALLBACK(on_swipe_begin), self);
+    g_signal_connect_swapped(scroll, "scroll-end", G_CALLBACK(on_swipe_end), self);
     g_signal_connect_swapped(press, "pressed", G_CALLBACK(on_press), self);
     g_signal_connect_swapped(drag, "drag-begin", G_CALLBACK(on_drag_begin), self);
     g_signal_connect_swapped(drag, "drag-update", G_CALLBACK(on_drag_update), self);

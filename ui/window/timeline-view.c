@@ -1,6 +1,8 @@
 #include "timeline-view.h"
 
+#include "access/narration.h"
 #include "easel.h"
+#include "export/exportable.h"
 #include "fact-list.h"
 #include "fonts.h"
 #include "marks.h"
@@ -107,6 +109,25 @@ weft_timeline_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
         weft_snapshot_outline(snapshot, &frame.strip, get_band(&frame, subject->row), subject->interval.range);
     if (gtk_adjustment_get_upper(adjustment) > gtk_adjustment_get_page_size(adjustment))
         gtk_widget_snapshot_child(widget, self->scrollbar, snapshot);
+}
+
+static void
+narrate(GtkWidget *widget, WeftNarrator *narrator)
+{
+    WeftTimelineView *self = WEFT_TIMELINE_VIEW(widget);
+    WeftTimelineFrame frame = get_frame(self);
+
+    if (frame.rows != NULL)
+        weft_narrate_timeline(narrator, weft_viewpoint_get_scene(self->viewpoint), locate_view(self), &frame);
+}
+
+static void
+fill_recipe(GtkWidget *widget, WeftRecipe *recipe)
+{
+    WeftTimelineFrame frame = get_frame(WEFT_TIMELINE_VIEW(widget));
+
+    if (frame.rows != NULL)
+        weft_recipe_add_timeline(recipe, WEFT_TIMELINE_VIEW(widget)->id, &frame);
 }
 
 static void
@@ -328,6 +349,8 @@ weft_timeline_view_init(WeftTimelineView *self)
     gtk_widget_add_css_class(self->scrollbar, "gutter");
     gtk_widget_set_parent(GTK_WIDGET(self->easel), GTK_WIDGET(self));
     gtk_widget_set_parent(self->scrollbar, GTK_WIDGET(self));
+    weft_narrator_attach(GTK_WIDGET(self), narrate);
+    weft_widget_make_exportable(GTK_WIDGET(self), WEFT_RECIPE_SECTION, fill_recipe);
     g_signal_connect(self, "query-tooltip", G_CALLBACK(on_query_tooltip), NULL);
     g_signal_connect_swapped(self->easel, "resized", G_CALLBACK(on_resized), self);
     g_signal_connect_swapped(motion, "motion", G_CALLBACK(on_motion), self);

@@ -1,7 +1,9 @@
 #include "workbench.h"
 
+#include "access/key-actions.h"
 #include "commands.h"
 #include "drawer.h"
+#include "export/export-actions.h"
 #include "held-keys.h"
 #include "inquiry.h"
 #include "navigation/filter-bar.h"
@@ -300,6 +302,8 @@ weft_workbench_new(WeftViewpoint *viewpoint)
     gtk_box_insert_child_after(GTK_BOX(self), weft_filter_bar_new(viewpoint, GTK_WIDGET(self)), self->banner);
     gtk_box_append(GTK_BOX(self), weft_status_bar_new(viewpoint));
     weft_held_keys_attach(GTK_WIDGET(self), viewpoint);
+    weft_key_actions_attach(GTK_WIDGET(self), viewpoint);
+    weft_export_actions_attach(self->toasts, viewpoint);
     g_signal_connect_object(viewpoint, "remark", G_CALLBACK(on_remark), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(weft_viewpoint_get_document(viewpoint), "progress", G_CALLBACK(update_banner), self,
                             G_CONNECT_SWAPPED);

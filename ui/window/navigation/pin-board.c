@@ -2,8 +2,6 @@
 
 #include "timeline-view.h"
 
-#include <glib/gi18n.h>
-
 #define MAX_ROWS_IN_SIGHT 6 /* of one timeline; more of them scroll */
 
 struct _WeftPinBoard {
@@ -40,7 +38,6 @@ add_view(WeftPinBoard *self, const char *id)
     g_autofree char *name = g_strconcat("pinned ", id, NULL);
 
     gtk_widget_set_name(view, name);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(view), GTK_ACCESSIBLE_PROPERTY_LABEL, _("Pinned rows"), -1);
     g_signal_connect_object(view, "rows-changed", G_CALLBACK(resize), self, G_CONNECT_SWAPPED);
     g_hash_table_insert(self->views, (char *)id, view);
     gtk_box_append(GTK_BOX(self), view);

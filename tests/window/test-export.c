@@ -1,0 +1,264 @@
+#include "driver.h"
+#include "easel.h"
+#include "export/export-dialog.h"
+#include "fonts.h"
+#include "job.h"
+#include "programs.h"
+#include "samples.h"
+#include "scratch.h"
+#include "table-page.h"
+#include "tick-trace.h"
+#include "timeline-view.h"
+#include "typed-trace.h"
+
+#include <sys/stat.h>
+
+#define WINDOW_TEST(name) cmocka_unit_test_setup_teardown(name, open_window, close_window)
+#define BODY_PADDING 2
+
+static void
+act(const char *action)
+{
+    assert_true(gtk_widget_activate_action(find_widget(NULL, "WeftWorkbench"), action, NULL));
+    wait_for_load();
+}
+
+static void
+keep_result(G_GNUC_UNUSED GObject *source, GAsyncResult *result, gpointer place)
+{
+    *(GAsyncResult **)place = g_object_ref(result);
+}
+
+static GAsyncResult *
+wait_for_result(GAsyncResult **place)
+{
+    wait_until(*place != NULL);
+    return *place;
+}
+
+static char *
+paste_text(void)
+{
+    GdkClipboard *clipboard = gdk_display_get_clipboard(gdk_display_get_default());
+    g_autoptr(GAsyncResult) result = NULL;
+
+    gdk_clipboard_read_text_async(clipboard, NULL, keep_result, &result);
+    return gdk_clipboard_read_text_finish(clipboard, wait_for_result(&result), NULL);
+}
+
+static GdkTexture *
+paste_picture(void)
+{
+    GdkClipboard *clipboard = gdk_display_get_clipboard(gdk_display_get_default());
+    g_autoptr(GAsyncResult) result = NULL;
+
+    gdk_clipboard_read_texture_async(clipboard, NULL, keep_result, &result);
+    return gdk_clipboard_read_texture_finish(clipboard, wait_for_result(&result), NULL);
+}
+
+/* As a shell in @folder would. Returns what it printed. */
+static char *
+run_pasted(const char *folder)
+{
+    g_autofree char *program = weft_programs_dup_command(NULL);
+    g_autofree char *line = paste_text();
+    g_autofree char *script = g_strconcat("weft() { \"$0\" \"$@\"; }; ", line, NULL);
+    const char *words[] = {"/bin/sh", "-c", script, program, NULL};
+    char *output = NULL;
+    int status = -1;
+
+    assert_true(g_spawn_sync(folder, (char **)words, NULL, G_SPAWN_DEFAULT, NULL, NULL, &output, NULL, &status, NULL));
+    assert_int_equal(status, 0);
+    return output;
+}
+
+static guint32
+get_pixel(cairo_surface_t *image, int x, int y)
+{
+    const guint8 *line = cairo_image_surface_get_data(image) + (gssize)y * cairo_image_surface_get_stride(image);
+
+    return ((const guint32 *)line)[x] & 0xffffff;
+}
+
+/* The picture ends with the whole rows that the view shows, pixel for pixel. */
+static void
+assert_shows_rows_of(cairo_surface_t *picture, GtkWidget *view)
+{
+    int width = gtk_widget_get_width(view), height = gtk_widget_get_height(view) / WEFT_ROW_HEIGHT * WEFT_ROW_HEIGHT;
+    int top = cairo_image_surface_get_height(picture) - BODY_PADDING - height;
+    g_autoptr(cairo_surface_t) screen = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
+    g_autoptr(WeftFonts) fonts = weft_fonts_new(NULL, 1);
+    WeftCanvas *canvas = weft_canvas_new(screen, width, height, weft_theme_get_palette(), fonts);
+    guint n_different = 0;
+
+    g_signal_emit_by_name(find_widget(view, "WeftEasel"), "paint", canvas);
+    weft_canvas_free(canvas);
+    assert_int_equal(cairo_image_surface_get_width(picture), width);
+    assert_in_range(top, WEFT_RULER_HEIGHT + WEFT_HEADING_HEIGHT, WEFT_RULER_HEIGHT + 3 * WEFT_HEADING_HEIGHT);
+    for (int y = 0; y < height; y++) {
+        for (int x = 0; x < width; x++)
+            n_different += get_pixel(screen, x, y) != get_pixel(picture, x, top + y);
+    }
+    assert_int_equal(n_different, 0);
+}
+
+WEFT_TEST(the_copied_command_draws_what_the_view_shows)
+{
+    g_autoptr(WeftScratch) scratch = weft_scratch_new();
+    g_autofree char *path = g_build_filename(scratch, "startup-control-flow.png", NULL);
+
+    open_sample("startup/startup");
+
+    GtkWidget *view = find_widget(NULL, "control-flow");
+    WeftViewState *draft = weft_viewpoint_edit(get_viewpoint());
+
+    /* Arrows that lead out of sight are not in a picture. */
+    draft->arrow_kinds = 0;
+    draft->name_width = 260;
+    draft->hides_idle_rows = FALSE;
+    weft_view_model_zoom(&draft->model, 0.37, 0.61);
+    weft_viewpoint_commit(get_viewpoint());
+    weft_viewpoint_set_filter(get_viewpoint(), "dur > 1ms");
+    gtk_widget_activate_action(view, "view.sort-rows", "s", "name");
+    point_at(view, 600, 30);
+    send_input("click --repeat 2 --delay 0 5 key ctrl+shift+c");
+    g_free(run_pasted(scratch));
+
+    g_autoptr(cairo_surface_t) picture = cairo_image_surface_create_from_png(path);
+
+    assert_int_equal(cairo_surface_status(picture), CAIRO_STATUS_SUCCESS);
+    assert_shows_rows_of(picture, view);
+    act("export.copy");
+
+    g_autoptr(GdkTexture) copied = paste_picture();
+
+    assert_int_equal(gdk_texture_get_height(copied), cairo_image_surface_get_height(picture));
+    gdk_texture_download(copied, cairo_image_surface_get_data(picture), (gsize)cairo_image_surface_get_stride(picture));
+    assert_shows_rows_of(picture, view);
+}
+
+WEFT_TEST(a_table_is_exported_for_the_selection_and_in_its_order)
+{
+    open_sample("startup/startup");
+
+    WeftViewModel *model = &weft_viewpoint_edit(get_viewpoint())->model;
+
+    weft_view_model_select(model, model->extent.start_ns + 100000001, model->extent.start_ns + 700000000);
+    weft_viewpoint_commit(get_viewpoint());
+    click_on(find_label(find_widget(NULL, "GtkStackSwitcher"), "Threads"));
+    click_at(find_widget(find_widget(NULL, "threads"), "WeftGrid"), 12, 8);
+    click_at(find_widget(find_widget(NULL, "threads"), "WeftGrid"), 12, 8);
+    act("export.command");
+
+    const WeftTable *table = weft_table_page_get_table(WEFT_TABLE_PAGE(find_widget(NULL, "threads")));
+    g_autofree char *printed = run_pasted(NULL);
+    g_auto(GStrv) lines = g_strsplit(printed, "\n", -1);
+
+    assert_true(g_str_has_prefix(printed, "host,tid,pid,ppid,name,running_ns,"));
+    assert_int_equal(g_strv_length(lines), weft_table_get_n_rows(table) + 2);
+    for (guint row = 0; row < weft_table_get_n_rows(table); row++) {
+        g_auto(GStrv) cells = g_strsplit(lines[row + 1], ",", -1);
+
+        assert_int_equal(g_ascii_strtoll(cells[1], NULL, 10), weft_table_get_cell(table, row, 1).integer);
+        assert_int_equal(g_ascii_strtoll(cells[5], NULL, 10), weft_table_get_cell(table, row, 5).integer);
+    }
+    act("export.copy");
+
+    g_autofree char *copied = paste_text();
+
+    assert_string_equal(copied, printed);
+}
+
+static GtkWidget *
+find_other_window(void)
+{
+    GListModel *toplevels = gtk_window_get_toplevels();
+
+    for (guint i = 0; i < g_list_model_get_n_items(toplevels); i++) {
+        g_autoptr(GtkWidget) window = g_list_model_get_item(toplevels, i);
+
+        if (window != GTK_WIDGET(get_window()) && gtk_widget_get_mapped(window))
+            return window;
+    }
+    return NULL;
+}
+
+static void
+save_to(const char *path)
+{
+    assert_true(WEFT_IS_EXPORT_DIALOG(find_other_window()));
+    gtk_widget_activate_action(find_other_window(), "dialog.save-to", "^aay", (const char *[]){path, NULL});
+}
+
+WEFT_TEST(all_views_are_previewed_and_saved_as_the_name_says)
+{
+    g_autoptr(WeftScratch) scratch = weft_scratch_new();
+    g_autofree char *path = g_build_filename(scratch, "figure.PDF", NULL);
+    g_autofree char *text = NULL;
+
+    open_sample("startup/startup");
+    act("export.save-all");
+    assert_non_null(find_widget(find_other_window(), "preview-picture"));
+    assert_non_null(find_label(find_other_window(), "weft render resources,control-flow,cpu-usage"));
+    save_to(path);
+    wait_for_load();
+    assert_non_null(find_label(NULL, "Exported to figure.PDF"));
+    assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    assert_true(g_str_has_prefix(text, "%PDF-"));
+    act("export.save");
+    save_to("/nonexistent/figure.svg");
+    wait_for_load();
+    assert_non_null(find_label(find_other_window(), "/nonexistent/figure.svg"));
+    gtk_window_destroy(GTK_WINDOW(find_other_window()));
+}
+
+WEFT_TEST(odd_paths_survive_the_shell_and_names_are_no_formulas)
+{
+    g_autoptr(WeftScratch) scratch = weft_scratch_new();
+    g_autofree char *trace = g_build_filename(scratch, "it's $(a) \"trace\"\n\x1b\xff", NULL);
+
+    weft_typed_trace_write(trace, WEFT_TYPED_USER, "10 =1+1 n=1; 20 @SUM(A1) n=2; 30 -2+3 n=3; 40 +cmd n=4");
+    open_path(trace);
+    gtk_widget_grab_focus(find_widget(find_widget(NULL, "events"), "WeftGrid"));
+    act("export.command");
+
+    g_autofree char *printed = run_pasted(NULL);
+
+    for (const char *const *cell = (const char *[]){",'=1+1,", ",'@SUM(A1),", ",'-2+3,", ",'+cmd,", NULL};
+         *cell != NULL; cell++)
+        assert_non_null(strstr(printed, *cell));
+}
+
+/* Nobody reads the pipe, so the export cannot end by itself. */
+WEFT_TEST(a_long_export_shows_progress_and_can_be_cancelled)
+{
+    g_autoptr(WeftScratch) scratch = weft_scratch_new();
+    g_autofree char *trace = weft_tick_trace_write(&(WeftTickTrace){.step_ns = 10, .n_ticks = 100}, scratch, "ticks");
+    g_autofree char *path = g_build_filename(scratch, "events.csv", NULL);
+
+    assert_int_equal(mkfifo(path, 0600), 0);
+    open_path(trace);
+    act("export.save");
+    assert_non_null(find_label(find_other_window(), "100 rows"));
+    save_to(path);
+    wait_until(find_label(NULL, "Exporting to events.csv: 0%") != NULL);
+    assert_true(weft_jobs_are_running());
+    g_signal_emit_by_name(gtk_widget_get_parent(find_label(find_widget(NULL, "AdwToastWidget"), "Cancel")), "clicked");
+    wait_for_load();
+    assert_null(find_other_window());
+    assert_null(find_label(NULL, "Exported to"));
+}
+
+int
+main(void)
+{
+    const struct CMUnitTest tests[] = {
+        WINDOW_TEST(the_copied_command_draws_what_the_view_shows),
+        WINDOW_TEST(a_table_is_exported_for_the_selection_and_in_its_order),
+        WINDOW_TEST(all_views_are_previewed_and_saved_as_the_name_says),
+        WINDOW_TEST(odd_paths_survive_the_shell_and_names_are_no_formulas),
+        WINDOW_TEST(a_long_export_shows_progress_and_can_be_cancelled),
+    };
+
+    return cmocka_run_group_tests(tests, start_application, stop_application);
+}

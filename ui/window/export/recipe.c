@@ -1,0 +1,351 @@
+#include "recipe.h"
+
+#include "catalog.h"
+#include "row-list.h"
+#include "row-numbers.h"
+#include "text.h"
+#include "time-format.h"
+#include "units.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_NAME_LENGTH 60
+
+const char *
+weft_export_format_get_name(WeftExportFormat format)
+{
+    static const char *const names[WEFT_N_EXPORT_FORMATS] = {"png", "svg", "pdf", "csv", "json"};
+
+    return names[format];
+}
+
+static GPtrArray *
+new_words(void)
+{
+    return g_ptr_array_new_null_terminated(1, g_free, TRUE);
+}
+
+/* Takes @value. */
+static void
+add_pair(GPtrArray *words, const char *name, char *value)
+{
+    g_ptr_array_add(words, g_strdup(name));
+    g_ptr_array_add(words, value);
+}
+
+static void
+add_copies(GPtrArray *words, const GPtrArray *more)
+{
+    for (guint i = 0; i < more->len; i++)
+        g_ptr_array_add(words, g_strdup(more->pdata[i]));
+}
+
+WeftRecipe *
+weft_recipe_new(WeftViewpoint *viewpoint, WeftRecipeKind kind)
+{
+    WeftRecipe *self = g_new(WeftRecipe, 1);
+
+    *self = (WeftRecipe){
+        .kind = kind,
+        .range = weft_viewpoint_get_model(viewpoint)->visible,
+        .viewpoint = viewpoint,
+        .ids = new_words(),
+        .files = new_words(),
+        .words = new_words(),
+        .rows_in_sight = new_words(),
+        .all_rows = new_words(),
+    };
+    return self;
+}
+
+void
+weft_recipe_free(WeftRecipe *self)
+{
+    g_free(self->title);
+    g_free(self->trace_name);
+    g_ptr_array_unref(self->ids);
+    g_ptr_array_unref(self->files);
+    g_ptr_array_unref(self->words);
+    g_ptr_array_unref(self->rows_in_sight);
+    g_ptr_array_unref(self->all_rows);
+    g_free(self->selection);
+    g_free(self);
+}
+
+static WeftDocument *
+get_document(const WeftRecipe *self)
+{
+    return weft_viewpoint_get_document(self->viewpoint);
+}
+
+static gboolean
+is_whole(const WeftRecipe *self)
+{
+    return weft_document_get_ready_time(get_document(self)) == G_MAXINT64;
+}
+
+void
+weft_recipe_add_output(WeftRecipe *self, gboolean is_table, const char *id)
+{
+    const WeftCatalog *catalog = weft_experiment_get_catalog(weft_viewpoint_get_scene(self->viewpoint)->experiment);
+    const WeftOutput *output = is_table ? weft_catalog_find_table(catalog, id) : weft_catalog_find_view(catalog, id);
+    const WeftVerdict *verdict = output != NULL ? weft_viewpoint_find_verdict(self->viewpoint, output->kind, id) : NULL;
+
+    if (verdict == NULL || verdict->state == WEFT_OUTPUT_IS_UNAVAILABLE ||
+        g_ptr_array_find_with_equal_func(self->ids, id, g_str_equal, NULL))
+        return;
+    g_free(self->title);
+    self->title = weft_text_dup_printable(self->ids->len == 0 ? _(output->title) : _("All Visible Views"));
+    g_ptr_array_add(self->ids, g_strdup(id));
+    if (verdict->file != NULL)
+        g_ptr_array_add(self->files, g_strdup(verdict->file));
+}
+
+void
+weft_recipe_add_option(WeftRecipe *self, const char *name, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    add_pair(self->words, name, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+/* From the position @first up to @end. */
+static void
+add_rows(GPtrArray *words, const char *id, const WeftRowList *list, guint first, guint end)
+{
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(guint));
+
+    for (guint position = first; position < MIN(end, weft_row_list_get_length(list)); position++)
+        g_array_append_vals(rows, &(guint){weft_row_list_get_row(list, position)}, 1);
+
+    g_autofree char *numbers = weft_row_numbers_format(rows);
+
+    add_pair(words, "--rows", g_strconcat(id, "=", numbers, NULL));
+}
+
+void
+weft_recipe_add_timeline(WeftRecipe *self, const char *id, const WeftTimelineFrame *frame)
+{
+    guint first = (guint)((frame->scroll + frame->row_height - 1) / frame->row_height);
+    guint end = (guint)((frame->scroll + frame->strip.box.height) / frame->row_height);
+
+    weft_recipe_add_output(self, FALSE, id);
+    self->is_filtered |= weft_row_list_get_matches(frame->rows) != NULL;
+    if (weft_row_list_is_of_pins(frame->rows) && self->ids->len == 1) {
+        g_free(self->title);
+        self->title = g_strdup(_("Pinned Rows"));
+    }
+
+    /* Rows have other numbers once more of the trace is read, and the command reads it all. */
+    if (!is_whole(self))
+        return;
+    add_rows(self->rows_in_sight, id, frame->rows, first, end);
+    add_rows(self->all_rows, id, frame->rows, 0, G_MAXUINT);
+}
+
+/* Exact. The start of a trace is only sure once all of it is read. */
+static char *
+dup_time(const WeftRecipe *self, gint64 time_ns)
+{
+    gint64 offset_ns = time_ns - weft_viewpoint_get_model(self->viewpoint)->extent.start_ns;
+
+    if (!is_whole(self) || offset_ns < 0)
+        return g_strdup_printf("%" G_GINT64_FORMAT, time_ns);
+
+    GString *text = g_string_new(NULL);
+
+    g_string_printf(text, "+%" G_GINT64_FORMAT ".%09d", offset_ns / WEFT_NS_PER_S, (int)(offset_ns % WEFT_NS_PER_S));
+    while (text->str[text->len - 1] == '0')
+        g_string_truncate(text, text->len - 1);
+    g_string_truncate(text, text->len - (text->str[text->len - 1] == '.'));
+    return g_string_free(g_string_append_c(text, 's'), FALSE);
+}
+
+static void
+add_range(const WeftRecipe *self, GPtrArray *words)
+{
+    WeftRange extent = weft_viewpoint_get_model(self->viewpoint)->extent;
+    WeftRange read = weft_experiment_get_range(weft_viewpoint_get_scene(self->viewpoint)->experiment);
+
+    if (weft_range_equal(self->range, extent) || weft_range_equal(self->range, read))
+        return;
+    add_pair(words, "--from", dup_time(self, self->range.start_ns));
+    add_pair(words, "--to", dup_time(self, self->range.end_ns));
+}
+
+/* The command finds the files that Weft remembers by itself. One with errors would stop it, so such a file is only
+ * named if the view is its own. */
+static void
+add_xml_files(const WeftRecipe *self, GPtrArray *words)
+{
+    const WeftShelf *shelf = weft_document_get_edition(get_document(self))->shelf;
+    guint n_before = words->len;
+
+    for (guint i = 0; self->files->len > 0 && i < shelf->sources->len; i++) {
+        const WeftXmlSource *source = &g_array_index(shelf->sources, WeftXmlSource, i);
+
+        if (source->origin == WEFT_XML_GIVEN && source->is_enabled &&
+            (weft_shelf_find_error(shelf, source) == NULL ||
+             g_ptr_array_find_with_equal_func(self->files, source->path, g_str_equal, NULL)))
+            add_pair(words, "--xml", g_strdup(source->path));
+    }
+    if (words->len > n_before &&
+        weft_shelver_suits_any_trace(weft_library_get_shelver(weft_document_get_library(get_document(self)))))
+        g_ptr_array_add(words, g_strdup("--any-trace"));
+}
+
+static void
+add_thread(WeftRecipe *self, const char *option, WeftThreadId thread)
+{
+    const WeftView *view = weft_scene_get_thread_view(weft_viewpoint_get_scene(self->viewpoint));
+    guint row = view != NULL ? weft_timeline_find_thread(view->timeline, thread) : WEFT_NO_ROW;
+
+    if (row != WEFT_NO_ROW)
+        add_pair(self->words, option, weft_rows_dup_thread_name(view->timeline, row));
+}
+
+static void
+add_viewpoint(WeftRecipe *self)
+{
+    static const char *const arrows[] = {"none", "wake-ups", "hand-overs", "all"};
+    const WeftViewState *state = weft_viewpoint_get_state(self->viewpoint);
+    const WeftViewModel *model = &state->model;
+    guint kinds = ((state->arrow_kinds & WEFT_ARROW_WAKE_UP) != 0 ? 1 : 0) |
+                  ((state->arrow_kinds & WEFT_ARROW_HAND_OVER) != 0 ? 2 : 0);
+
+    add_thread(self, "--thread", model->focus);
+    for (guint i = 0; i < model->n_chosen; i++)
+        add_thread(self, "--keep", model->chosen[i]);
+    if (kinds != 1)
+        weft_recipe_add_option(self, "--arrows", "%s", arrows[kinds]);
+    if (state->name_width != WEFT_NAME_WIDTH)
+        weft_recipe_add_option(self, "--name-width", "%d", state->name_width);
+    if (model->has_selection) {
+        g_autofree char *start = dup_time(self, model->selection.start_ns);
+        g_autofree char *end = weft_view_model_has_range(model) ? dup_time(self, model->selection.end_ns) : NULL;
+
+        self->selection = g_strjoin("..", start, end, NULL);
+    }
+}
+
+static void
+add_filter_and_times(WeftRecipe *self)
+{
+    const WeftViewState *state = weft_viewpoint_get_state(self->viewpoint);
+
+    if (self->is_filtered && weft_viewpoint_get_filter(self->viewpoint) != NULL) {
+        weft_recipe_add_option(self, "--filter", "%s", weft_viewpoint_get_filter_text(self->viewpoint));
+        if (self->kind == WEFT_RECIPE_SECTION && state->hides_unmatched)
+            g_ptr_array_add(self->words, g_strdup("--only-matches"));
+    }
+    if (self->kind != WEFT_RECIPE_TABLE && state->model.time_format != WEFT_TIMES_RELATIVE)
+        weft_recipe_add_option(self, "--times", "%s", weft_time_format_names[state->model.time_format]);
+}
+
+gboolean
+weft_recipe_finish(WeftRecipe *self)
+{
+    g_autoptr(GPtrArray) words = new_words();
+
+    if (self->title == NULL)
+        return FALSE;
+    g_ptr_array_add(words, g_strdup(self->kind != WEFT_RECIPE_TABLE ? "render"
+                                    : self->ids->len > 0            ? "table"
+                                                                    : "events"));
+    if (self->ids->len > 0)
+        g_ptr_array_add(words, g_strjoinv(",", (char **)self->ids->pdata));
+    for (const char *const *path = weft_document_get_paths(get_document(self)); *path != NULL; path++)
+        g_ptr_array_add(words, g_canonicalize_filename(*path, NULL));
+    add_xml_files(self, words);
+    add_range(self, words);
+    if (self->kind == WEFT_RECIPE_SECTION)
+        add_viewpoint(self);
+    add_filter_and_times(self);
+    if (!is_whole(self))
+        self->caveat = _("The window has only read part of the trace; the export reads it all.");
+    g_ptr_array_extend_and_steal(words, self->words);
+    self->words = g_steal_pointer(&words);
+    self->trace_name = g_strdup(weft_experiment_get_name(weft_viewpoint_get_scene(self->viewpoint)->experiment));
+    self->viewpoint = NULL;
+    return TRUE;
+}
+
+static GPtrArray *
+dup_words(const WeftRecipe *self, const WeftExportStyle *style)
+{
+    GPtrArray *words = new_words();
+
+    add_copies(words, self->words);
+    if (self->kind == WEFT_RECIPE_TABLE)
+        return words;
+    add_copies(words, style->has_all_rows ? self->all_rows : self->rows_in_sight);
+    if (style->has_selection && self->selection != NULL)
+        add_pair(words, "--mark", g_strdup(self->selection));
+    add_pair(words, "--size", g_strdup_printf("%u", style->width));
+    if (style->format == WEFT_EXPORT_PNG && style->scale > 1)
+        add_pair(words, "--scale", g_strdup_printf("%u", style->scale));
+    if (style->is_dark)
+        add_pair(words, "--theme", g_strdup("dark"));
+    return words;
+}
+
+GStrv
+weft_recipe_dup_arguments(const WeftRecipe *self, const WeftExportStyle *style)
+{
+    GPtrArray *words = dup_words(self, style);
+
+    add_pair(words, "--format", g_strdup(weft_export_format_get_name(style->format)));
+    return (GStrv)g_ptr_array_free(words, FALSE);
+}
+
+char *
+weft_recipe_dup_file_name(const WeftRecipe *self, WeftExportFormat format)
+{
+    const char *what = self->ids->len == 0 ? "events" : self->ids->len == 1 ? self->ids->pdata[0] : "views";
+    g_autofree char *stem = g_strdup_printf("%.*s-%.*s", MAX_NAME_LENGTH, self->trace_name, MAX_NAME_LENGTH, what);
+
+    g_strcanon(stem, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.", '-');
+    return g_strconcat(stem + strspn(stem, "-."), ".", weft_export_format_get_name(format), NULL);
+}
+
+/* What is not printable is spelled out, since the line passes through a clipboard and a terminal. */
+static void
+append_quoted(GString *line, const char *word)
+{
+    if (*word != '\0' && word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=.,/:@%")] == '\0') {
+        g_string_append(line, word);
+        return;
+    }
+    g_string_append_c(line, '\'');
+    while (*word != '\0') {
+        gunichar c = g_utf8_get_char_validated(word, -1);
+        gboolean is_plain = c == '\n' || (g_unichar_validate(c) && g_unichar_isprint(c));
+        const char *next = is_plain ? g_utf8_next_char(word) : word + 1;
+
+        if (c == '\'')
+            g_string_append(line, "'\\''");
+        else if (is_plain)
+            g_string_append_len(line, word, next - word);
+        else
+            g_string_append_printf(line, "'\"$(printf '\\%03o')\"'", (guchar)*word);
+        word = next;
+    }
+    g_string_append_c(line, '\'');
+}
+
+char *
+weft_recipe_dup_line(const WeftRecipe *self, const WeftExportStyle *style)
+{
+    g_autoptr(GPtrArray) words = dup_words(self, style);
+    GString *line = g_string_new("weft");
+
+    if (self->kind == WEFT_RECIPE_TABLE)
+        add_pair(words, "--format", g_strdup(weft_export_format_get_name(style->format)));
+    else
+        add_pair(words, "-o", weft_recipe_dup_file_name(self, style->format));
+    for (guint i = 0; i < words->len; i++)
+        append_quoted(g_string_append_c(line, ' '), words->pdata[i]);
+    return g_string_free(line, FALSE);
+}
