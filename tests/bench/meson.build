@@ -10,5 +10,12 @@ bench_programs += executable('filters', 'filters.c', dependencies: plain_filter_
 bench_programs += executable('segments', 'segments.c', dependencies: views_dep)
 if get_option('gui').allowed()
   bench_programs += executable('opening', 'opening.c', dependencies: [screen_dep, window_dep])
+  bench_programs += executable(
+    'random-input',
+    'random-gestures.c',
+    'random-input.c',
+    'stall-watch.c',
+    dependencies: [screen_dep, window_dep],
+  )
 endif
 alias_target('bench-programs', bench_programs)
