@@ -1,7 +1,6 @@
-#include "driver.h"
+#include "probes.h"
 #include "timeline-view.h"
 
-#define WINDOW_TEST(name) cmocka_unit_test_setup_teardown(name, open_window, close_window)
 
 /* The check gives the name, where it is not the one expected. */
 static gboolean

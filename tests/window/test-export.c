@@ -1,4 +1,4 @@
-#include "driver.h"
+#include "probes.h"
 #include "easel.h"
 #include "export/export-dialog.h"
 #include "fonts.h"
@@ -13,7 +13,6 @@
 
 #include <sys/stat.h>
 
-#define WINDOW_TEST(name) cmocka_unit_test_setup_teardown(name, open_window, close_window)
 #define BODY_PADDING 2
 
 static void
@@ -145,7 +144,7 @@ WEFT_TEST(a_table_is_exported_for_the_selection_and_in_its_order)
 
     weft_view_model_select(model, model->extent.start_ns + 100000001, model->extent.start_ns + 700000000);
     weft_viewpoint_commit(get_viewpoint());
-    click_on(find_label(find_widget(NULL, "GtkStackSwitcher"), "Threads"));
+    show_page("Threads");
     click_at(find_widget(find_widget(NULL, "threads"), "WeftGrid"), 12, 8);
     click_at(find_widget(find_widget(NULL, "threads"), "WeftGrid"), 12, 8);
     act("export.command");
@@ -243,7 +242,7 @@ WEFT_TEST(a_long_export_shows_progress_and_can_be_cancelled)
     save_to(path);
     wait_until(find_label(NULL, "Exporting to events.csv: 0%") != NULL);
     assert_true(weft_jobs_are_running());
-    g_signal_emit_by_name(gtk_widget_get_parent(find_label(find_widget(NULL, "AdwToastWidget"), "Cancel")), "clicked");
+    g_signal_emit_by_name(gtk_widget_get_parent(find_label(find_widget(NULL, "export-bar"), "Cancel")), "clicked");
     wait_for_load();
     assert_null(find_other_window());
     assert_null(find_label(NULL, "Exported to"));

@@ -38,7 +38,7 @@ window_lib = static_library(
   'easel.c',
   'edition.c',
   'events-page.c',
-  'export/delivery.c',
+  'export/dispatch.c',
   'export/errand.c',
   'export/export-actions.c',
   'export/export-dialog.c',

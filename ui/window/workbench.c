@@ -213,9 +213,12 @@ on_inquiry_slow(WeftWorkbench *self)
 {
     if (self->inquiry_toast != NULL)
         return;
+
+    /* Not by a high priority: libadwaita 1.2 aborts if a toast that gave way comes back while it still fades. */
+    if (self->toast != NULL)
+        adw_toast_dismiss(self->toast);
     g_set_weak_pointer(&self->inquiry_toast, adw_toast_new(_("Replaying the trace up to that state…")));
     adw_toast_set_timeout(self->inquiry_toast, 0);
-    adw_toast_set_priority(self->inquiry_toast, ADW_TOAST_PRIORITY_HIGH);
     adw_toast_set_button_label(self->inquiry_toast, _("Cancel"));
     g_signal_connect_object(self->inquiry_toast, "dismissed", G_CALLBACK(weft_inquiry_cancel), self->inquiry,
                             G_CONNECT_SWAPPED);
@@ -303,7 +306,7 @@ weft_workbench_new(WeftViewpoint *viewpoint)
     gtk_box_append(GTK_BOX(self), weft_status_bar_new(viewpoint));
     weft_held_keys_attach(GTK_WIDGET(self), viewpoint);
     weft_key_actions_attach(GTK_WIDGET(self), viewpoint);
-    weft_export_actions_attach(self->toasts, viewpoint);
+    weft_export_actions_attach(GTK_BOX(self), viewpoint);
     g_signal_connect_object(viewpoint, "remark", G_CALLBACK(on_remark), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(weft_viewpoint_get_document(viewpoint), "progress", G_CALLBACK(update_banner), self,
                             G_CONNECT_SWAPPED);

@@ -1,13 +1,12 @@
 #include "export-actions.h"
 
-#include "delivery.h"
 #include "export-dialog.h"
 #include "exportable.h"
 
 #include <glib/gi18n.h>
 
 typedef struct {
-    AdwToastOverlay *toasts;
+    WeftDispatch *dispatch;
     WeftViewpoint *viewpoint;
     GSimpleActionGroup *actions; /* the window has them, for its menu, while the views show */
     GtkWidget *focused;          /* weak */
@@ -26,7 +25,7 @@ on_focus_moved(Exporter *self)
 static void
 on_map(Exporter *self)
 {
-    self->root = gtk_widget_get_root(GTK_WIDGET(self->toasts));
+    self->root = gtk_widget_get_root(GTK_WIDGET(self->dispatch));
     gtk_widget_insert_action_group(GTK_WIDGET(self->root), "export", G_ACTION_GROUP(self->actions));
     g_signal_connect_swapped(self->root, "notify::focus-widget", G_CALLBACK(on_focus_moved), self);
     on_focus_moved(self);
@@ -45,8 +44,7 @@ on_action(GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer dat
     Exporter *self = data;
     const char *name = g_action_get_name(G_ACTION(action));
     guint current;
-    g_autoptr(GPtrArray) recipes = weft_widget_dup_recipes(
-        GTK_WIDGET(self->toasts), self->viewpoint, g_str_has_suffix(name, "-all") ? NULL : self->focused, &current);
+    g_autoptr(GPtrArray) recipes = weft_widget_dup_recipes(gtk_widget_get_parent(GTK_WIDGET(self->dispatch)), self->viewpoint, g_str_has_suffix(name, "-all") ? NULL : self->focused, &current);
 
     if (recipes->len == 0) {
         weft_viewpoint_remark(self->viewpoint, _("No view or table is showing"));
@@ -54,14 +52,14 @@ on_action(GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer dat
     }
 
     const WeftRecipe *recipe = recipes->pdata[current];
-    WeftExportStyle style = weft_export_style_for(recipe, GTK_WIDGET(self->toasts));
+    WeftExportStyle style = weft_export_style_for(recipe, GTK_WIDGET(self->dispatch));
 
     if (g_str_has_prefix(name, "save"))
-        weft_export_dialog_present(self->toasts, recipes, current);
+        weft_export_dialog_present(self->dispatch, recipes, current);
     else if (g_str_has_prefix(name, "command"))
-        weft_deliver_line(self->toasts, recipe, &style);
+        weft_dispatch_copy_line(self->dispatch, recipe, &style);
     else
-        weft_deliver(self->toasts, recipe, &style, NULL);
+        weft_dispatch_send(self->dispatch, recipe, &style, NULL);
 }
 
 static void
@@ -76,17 +74,19 @@ exporter_free(gpointer data)
 }
 
 void
-weft_export_actions_attach(AdwToastOverlay *toasts, WeftViewpoint *viewpoint)
+weft_export_actions_attach(GtkBox *workbench, WeftViewpoint *viewpoint)
 {
     static const GActionEntry entries[] = {
         {"save", on_action},     {"save-all", on_action}, {"copy", on_action},
         {"copy-all", on_action}, {"command", on_action},  {"command-all", on_action},
     };
     Exporter *self = g_new(Exporter, 1);
+    WeftDispatch *dispatch = weft_dispatch_new(viewpoint);
 
-    *self = (Exporter){toasts, g_object_ref(viewpoint), g_simple_action_group_new()};
-    g_object_set_data_full(G_OBJECT(toasts), "weft-exporter", self, exporter_free);
+    gtk_box_append(workbench, GTK_WIDGET(dispatch));
+    *self = (Exporter){dispatch, g_object_ref(viewpoint), g_simple_action_group_new()};
+    g_object_set_data_full(G_OBJECT(dispatch), "weft-exporter", self, exporter_free);
     g_action_map_add_action_entries(G_ACTION_MAP(self->actions), entries, G_N_ELEMENTS(entries), self);
-    g_signal_connect_swapped(toasts, "map", G_CALLBACK(on_map), self);
-    g_signal_connect_swapped(toasts, "unmap", G_CALLBACK(on_unmap), self);
+    g_signal_connect_swapped(dispatch, "map", G_CALLBACK(on_map), self);
+    g_signal_connect_swapped(dispatch, "unmap", G_CALLBACK(on_unmap), self);
 }

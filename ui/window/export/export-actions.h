@@ -3,7 +3,7 @@
 
 #include "viewpoint.h"
 
-#include <adwaita.h>
+#include <gtk/gtk.h>
 
-/* @toasts holds the views. */
-void weft_export_actions_attach(AdwToastOverlay *toasts, WeftViewpoint *viewpoint);
+/* @workbench holds the views, and gets the bars of progress at its end. */
+void weft_export_actions_attach(GtkBox *workbench, WeftViewpoint *viewpoint);

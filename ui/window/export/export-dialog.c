@@ -1,7 +1,6 @@
 #include "export-dialog.h"
 
 #include "chooser.h"
-#include "delivery.h"
 #include "errand.h"
 #include "render.h"
 #include "units.h"
@@ -20,7 +19,7 @@ typedef struct {
 
 struct _WeftExportDialog {
     AdwWindow parent;
-    AdwToastOverlay *toasts; /* NULL until all is in place */
+    WeftDispatch *dispatch; /* NULL until all is in place */
     GPtrArray *recipes;
     Memory *memory;
     WeftErrand *preview;
@@ -157,7 +156,7 @@ start_preview(WeftExportDialog *self, WeftExportStyle style)
 static void
 update(WeftExportDialog *self)
 {
-    if (self->toasts == NULL)
+    if (self->dispatch == NULL)
         return;
 
     const WeftRecipe *recipe = get_recipe(self);
@@ -181,7 +180,7 @@ update(WeftExportDialog *self)
 static void
 on_what_changed(WeftExportDialog *self)
 {
-    if (self->toasts != NULL)
+    if (self->dispatch != NULL)
         gtk_stack_set_visible_child_name(self->previews, "waiting");
     update(self);
 }
@@ -214,7 +213,7 @@ on_save_to(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *paramete
     }
     g_free(self->memory->folder);
     self->memory->folder = g_path_is_absolute(paths[0]) ? g_path_get_dirname(paths[0]) : NULL;
-    weft_deliver(self->toasts, get_recipe(self), &style, paths[0]);
+    weft_dispatch_send(self->dispatch, get_recipe(self), &style, paths[0]);
     gtk_window_destroy(GTK_WINDOW(self));
 }
 
@@ -228,9 +227,9 @@ on_copy(GtkWidget *widget, const char *name, G_GNUC_UNUSED GVariant *parameter)
     WeftExportStyle style = get_style(self);
 
     if (g_str_equal(name, "dialog.copy"))
-        weft_deliver(self->toasts, get_recipe(self), &style, NULL);
+        weft_dispatch_send(self->dispatch, get_recipe(self), &style, NULL);
     else
-        weft_deliver_line(self->toasts, get_recipe(self), &style);
+        weft_dispatch_copy_line(self->dispatch, get_recipe(self), &style);
     gtk_window_destroy(GTK_WINDOW(self));
 }
 
@@ -239,7 +238,7 @@ weft_export_dialog_dispose(GObject *object)
 {
     WeftExportDialog *self = WEFT_EXPORT_DIALOG(object);
 
-    self->toasts = NULL;
+    self->dispatch = NULL;
     g_clear_object(&self->preview);
     g_clear_pointer(&self->recipes, g_ptr_array_unref);
     G_OBJECT_CLASS(weft_export_dialog_parent_class)->dispose(object);
@@ -306,9 +305,9 @@ recall(WeftExportDialog *self, GObject *application)
 }
 
 void
-weft_export_dialog_present(AdwToastOverlay *toasts, GPtrArray *recipes, guint current)
+weft_export_dialog_present(WeftDispatch *dispatch, GPtrArray *recipes, guint current)
 {
-    GtkWindow *parent = GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(toasts)));
+    GtkWindow *parent = GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(dispatch)));
     WeftExportDialog *self = g_object_new(WEFT_TYPE_EXPORT_DIALOG, "transient-for", parent, NULL);
     g_autoptr(GtkStringList) titles = gtk_string_list_new(NULL);
 
@@ -317,10 +316,10 @@ weft_export_dialog_present(AdwToastOverlay *toasts, GPtrArray *recipes, guint cu
         gtk_string_list_append(titles, ((const WeftRecipe *)recipes->pdata[i])->title);
     gtk_drop_down_set_model(self->what, G_LIST_MODEL(titles));
     gtk_drop_down_set_selected(self->what, current);
-    gtk_spin_button_set_value(self->width, weft_export_style_for(recipes->pdata[0], GTK_WIDGET(toasts)).width);
+    gtk_spin_button_set_value(self->width, weft_export_style_for(recipes->pdata[0], GTK_WIDGET(dispatch)).width);
     recall(self, G_OBJECT(gtk_window_get_application(parent)));
-    self->toasts = toasts;
-    g_signal_connect_object(toasts, "unrealize", G_CALLBACK(gtk_window_destroy), self, G_CONNECT_SWAPPED);
+    self->dispatch = dispatch;
+    g_signal_connect_object(dispatch, "unrealize", G_CALLBACK(gtk_window_destroy), self, G_CONNECT_SWAPPED);
     update(self);
     gtk_window_present(GTK_WINDOW(self));
 }
