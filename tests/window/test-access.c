@@ -1,7 +1,6 @@
 #include "probes.h"
 #include "timeline-view.h"
 
-
 /* The check gives the name, where it is not the one expected. */
 static gboolean
 says(GtkWidget *widget, const char *text)

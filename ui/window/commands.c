@@ -91,6 +91,7 @@ static const WeftCommand commands[] = {
     {N_("Tables")},
     {N_("Filter or Sort by a Column…"), "grid.menu", "<Shift>F10", ELSEWHERE},
     {N_("Copy Row"), "grid.copy", "<Control>c", ELSEWHERE | ON_TABLE},
+    {N_("Scroll Sideways"), NULL, "<Control>Left|<Control>Right", ELSEWHERE},
     {N_("Tables Follow the Selection"), "view.tables-follow-selection"},
 
     {N_("Export")},

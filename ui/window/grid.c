@@ -172,21 +172,32 @@ on_sort(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *column)
         g_signal_emit(widget, sort_signal, 0, g_variant_get_int32(column));
 }
 
-static void
-on_press(WeftGrid *self, int n_presses, double x, double y, GtkGestureSingle *gesture)
+static guint64
+find_row(WeftGrid *self, double y)
 {
-    int column = weft_grid_frame_find_column(&self->frame, x);
-    guint64 row = get_first_row(self) + (guint)MAX(y - WEFT_GRID_HEADER_HEIGHT, 0) / WEFT_GRID_ROW_HEIGHT;
+    return get_first_row(self) + (guint)MAX(y - WEFT_GRID_HEADER_HEIGHT, 0) / WEFT_GRID_ROW_HEIGHT;
+}
+
+/* Not at the press: GTK 4.8 loses count of what is pressed if a menu opens while a button is down. */
+static void
+on_menu_click(WeftGrid *self, G_GNUC_UNUSED int n_presses, double x, double y)
+{
+    guint64 row =
+        y >= WEFT_GRID_HEADER_HEIGHT && find_row(self, y) < self->n_rows ? find_row(self, y) : WEFT_GRID_NO_ROW;
 
     gtk_widget_grab_focus(GTK_WIDGET(self));
-    if (gtk_gesture_single_get_current_button(gesture) == GDK_BUTTON_SECONDARY) {
-        row = y >= WEFT_GRID_HEADER_HEIGHT && row < self->n_rows ? row : WEFT_GRID_NO_ROW;
-        if (row != WEFT_GRID_NO_ROW)
-            weft_grid_set_current(self, row);
-        gtk_gesture_set_state(GTK_GESTURE(gesture), GTK_EVENT_SEQUENCE_CLAIMED);
-        pop_up_menu(self, row, column, x, y);
-        return;
-    }
+    if (row != WEFT_GRID_NO_ROW)
+        weft_grid_set_current(self, row);
+    pop_up_menu(self, row, weft_grid_frame_find_column(&self->frame, x), x, y);
+}
+
+static void
+on_press(WeftGrid *self, int n_presses, double x, double y)
+{
+    int column = weft_grid_frame_find_column(&self->frame, x);
+    guint64 row = find_row(self, y);
+
+    gtk_widget_grab_focus(GTK_WIDGET(self));
     if (y < WEFT_GRID_HEADER_HEIGHT && column >= 0)
         g_signal_emit(self, sort_signal, 0, column);
     if (y < WEFT_GRID_HEADER_HEIGHT || row >= self->n_rows)
@@ -227,6 +238,15 @@ on_move(GtkWidget *widget, const char *name, GVariant *parameter)
 
     if (self->n_rows > 0)
         choose(self, (guint64)CLAMP(from + direction * stride, 0, (gint64)self->n_rows - 1));
+}
+
+static void
+on_slide(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *parameter)
+{
+    GtkAdjustment *across = get_adjustment(WEFT_GRID(widget), GTK_ORIENTATION_HORIZONTAL);
+
+    gtk_adjustment_set_value(across, gtk_adjustment_get_value(across) +
+                                         g_variant_get_int32(parameter) * gtk_adjustment_get_page_size(across) / 2);
 }
 
 static void
@@ -284,6 +304,7 @@ weft_grid_class_init(WeftGridClass *class)
     gtk_widget_class_install_action(widget_class, "grid.step", "i", on_move);
     gtk_widget_class_install_action(widget_class, "grid.page", "i", on_move);
     gtk_widget_class_install_action(widget_class, "grid.end", "i", on_move);
+    gtk_widget_class_install_action(widget_class, "grid.slide", "i", on_slide);
     gtk_widget_class_install_action(widget_class, "grid.activate", NULL, on_activate);
     gtk_widget_class_install_action(widget_class, "grid.copy", NULL, on_copy);
     gtk_widget_class_install_action(widget_class, "grid.sort", "i", on_sort);
@@ -296,6 +317,8 @@ weft_grid_class_init(WeftGridClass *class)
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Page_Down, 0, "grid.page", "i", 1);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Home, GDK_CONTROL_MASK, "grid.end", "i", -1);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_End, GDK_CONTROL_MASK, "grid.end", "i", 1);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Left, GDK_CONTROL_MASK, "grid.slide", "i", -1);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Right, GDK_CONTROL_MASK, "grid.slide", "i", 1);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Return, 0, "grid.activate", NULL);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "grid.copy", NULL);
     fetch_signal = g_signal_new("fetch", WEFT_TYPE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 3,
@@ -324,7 +347,7 @@ add_scrollbar(WeftGrid *self, GtkOrientation orientation)
 static void
 weft_grid_init(WeftGrid *self)
 {
-    GtkGesture *click = gtk_gesture_click_new();
+    GtkGesture *click = gtk_gesture_click_new(), *menu_click = gtk_gesture_click_new();
     GtkEventController *scroll = gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES);
 
     self->frame = (WeftGridFrame){
@@ -337,10 +360,12 @@ weft_grid_init(WeftGrid *self)
     add_scrollbar(self, GTK_ORIENTATION_VERTICAL);
     weft_narrator_attach(GTK_WIDGET(self), narrate);
     g_signal_connect_swapped(self->easel, "resized", G_CALLBACK(update_height), self);
-    gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(click), 0);
+    gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(menu_click), GDK_BUTTON_SECONDARY);
+    g_signal_connect_swapped(menu_click, "released", G_CALLBACK(on_menu_click), self);
     g_signal_connect_swapped(click, "pressed", G_CALLBACK(on_press), self);
     g_signal_connect_swapped(scroll, "scroll", G_CALLBACK(on_scroll), self);
     gtk_widget_add_controller(GTK_WIDGET(self->easel), GTK_EVENT_CONTROLLER(click));
+    gtk_widget_add_controller(GTK_WIDGET(self->easel), GTK_EVENT_CONTROLLER(menu_click));
     gtk_widget_add_controller(GTK_WIDGET(self), scroll);
 }
 

@@ -211,6 +211,7 @@ static void
 on_drag_end(TimeInput *self, double dx, double dy, GtkGestureSingle *gesture)
 {
     guint button = gtk_gesture_single_get_current_button(gesture);
+    GdkEvent *event = gtk_event_controller_get_current_event(GTK_EVENT_CONTROLLER(gesture));
 
     on_drag_update(self, dx, dy);
 
@@ -222,9 +223,14 @@ on_drag_end(TimeInput *self, double dx, double dy, GtkGestureSingle *gesture)
     weft_viewpoint_commit(self->viewpoint);
     self->drag = DRAG_NOTHING;
     gtk_widget_set_cursor(self->area, NULL);
-    if (!self->has_moved && button == GDK_BUTTON_PRIMARY)
+
+    /* A drag also ends when something else takes the pointer, which is no click. */
+    if (self->has_moved || event == NULL ||
+        (gdk_event_get_event_type(event) != GDK_BUTTON_RELEASE && gdk_event_get_event_type(event) != GDK_TOUCH_END))
+        return;
+    if (button == GDK_BUTTON_PRIMARY)
         click(self, &self->press);
-    else if (!self->has_moved && button == GDK_BUTTON_SECONDARY)
+    else if (button == GDK_BUTTON_SECONDARY)
         open_menu(self);
 }
 

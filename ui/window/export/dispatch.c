@@ -55,8 +55,8 @@ add_bar(Delivery *self)
     self->label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "wrap", TRUE, "wrap-mode",
                                PANGO_WRAP_WORD_CHAR, NULL);
     self->progress = g_object_new(GTK_TYPE_PROGRESS_BAR, "valign", GTK_ALIGN_CENTER, NULL);
-    self->button = g_object_new(GTK_TYPE_BUTTON, "label", _("Cancel"), "valign", GTK_ALIGN_CENTER, "focus-on-click",
-                                FALSE, NULL);
+    self->button =
+        g_object_new(GTK_TYPE_BUTTON, "label", _("Cancel"), "valign", GTK_ALIGN_CENTER, "focus-on-click", FALSE, NULL);
     gtk_box_append(self->bar, GTK_WIDGET(self->label));
     gtk_box_append(self->bar, GTK_WIDGET(self->progress));
     gtk_box_append(self->bar, GTK_WIDGET(self->button));
@@ -160,12 +160,9 @@ weft_dispatch_send(WeftDispatch *self, const WeftRecipe *recipe, const WeftExpor
     g_autofree char *name = path != NULL ? g_path_get_basename(path) : NULL;
     Delivery *delivery = g_new(Delivery, 1);
 
-    *delivery = (Delivery){self,
-                           weft_errand_new((const char *const *)arguments, path, FALSE),
-                           style->format,
-                           name != NULL ? weft_text_dup_printable(name) : NULL,
-                           recipe->caveat,
-                           g_timeout_add(PULSE_MS, on_pulse, delivery)};
+    *delivery = (Delivery){self,           weft_errand_new((const char *const *)arguments, path, FALSE),
+                           style->format,  name != NULL ? weft_text_dup_printable(name) : NULL,
+                           recipe->caveat, g_timeout_add(PULSE_MS, on_pulse, delivery)};
     add_bar(delivery);
     g_signal_connect_swapped(delivery->errand, "ended", G_CALLBACK(on_ended), delivery);
     g_ptr_array_add(self->deliveries, delivery);

@@ -44,7 +44,9 @@ on_action(GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer dat
     Exporter *self = data;
     const char *name = g_action_get_name(G_ACTION(action));
     guint current;
-    g_autoptr(GPtrArray) recipes = weft_widget_dup_recipes(gtk_widget_get_parent(GTK_WIDGET(self->dispatch)), self->viewpoint, g_str_has_suffix(name, "-all") ? NULL : self->focused, &current);
+    g_autoptr(GPtrArray) recipes =
+        weft_widget_dup_recipes(gtk_widget_get_parent(GTK_WIDGET(self->dispatch)), self->viewpoint,
+                                g_str_has_suffix(name, "-all") ? NULL : self->focused, &current);
 
     if (recipes->len == 0) {
         weft_viewpoint_remark(self->viewpoint, _("No view or table is showing"));
