@@ -18,6 +18,7 @@ typedef struct {
     GPtrArray *mappings; /* all that it ever had, by base and then by start */
     GPtrArray *open;     /* those that have not ended */
     guint64 max_size;
+    gint64 vacated_ns; /* when a mapping last ended, or the map started over */
 } Process;
 
 struct Program {
@@ -70,6 +71,7 @@ end_all(Process *process, gint64 time_ns)
     for (guint i = 0; i < process->open->len; i++)
         ((Mapping *)process->open->pdata[i])->valid.end_ns = time_ns;
     g_ptr_array_set_size(process->open, 0);
+    process->vacated_ns = time_ns;
 }
 
 static void
@@ -138,7 +140,7 @@ end_overlapped(Process *process, const WeftModule *module, gint64 time_ns)
         Mapping *mapping = process->open->pdata[i];
 
         if (overlap(mapping->module, module)) {
-            mapping->valid.end_ns = time_ns;
+            mapping->valid.end_ns = process->vacated_ns = time_ns;
             g_ptr_array_remove_index_fast(process->open, i);
         }
     }
@@ -222,6 +224,18 @@ weft_address_map_load(WeftAddressMap *self, const WeftModule *module, gint64 tim
 
     end_overlapped(process, module, time_ns);
     insert(self, process, copy_module(self, module), (WeftRange){time_ns, G_MAXINT64});
+}
+
+void
+weft_address_map_load_late(WeftAddressMap *self, const WeftModule *module, gint64 time_ns)
+{
+    Process *process = get_process(self, module->pid);
+    const Program *program = process->program;
+
+    end_overlapped(process, module, time_ns);
+
+    /* Without a dump, something else may have been there unseen. */
+    weft_address_map_load(self, module, program->is_known ? MAX(process->vacated_ns, program->dump_start_ns) : time_ns);
 }
 
 static Mapping *

@@ -19,6 +19,10 @@ void weft_address_map_begin_dump(WeftAddressMap *self, gint64 pid, gint64 time_n
 void weft_address_map_add_dumped(WeftAddressMap *self, const WeftModule *module, gint64 time_ns);
 void weft_address_map_load(WeftAddressMap *self, const WeftModule *module, gint64 time_ns);
 
+/* Likewise, for a library that is told of only once its constructors have run. Where a dump shows that its place was
+ * free, it holds from before @time_ns. */
+void weft_address_map_load_late(WeftAddressMap *self, const WeftModule *module, gint64 time_ns);
+
 void weft_address_map_unload(WeftAddressMap *self, gint64 pid, guint64 base, gint64 time_ns);
 
 /* These complete the module that is now at @base, if any. */

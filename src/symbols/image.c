@@ -234,8 +234,12 @@ note_problem(WeftImage *self)
         reason = best != NULL ? _("it is stripped, and its debug file was not found") : _("the file was not found");
     }
 
-    g_autofree char *message = g_strdup_printf(_("no symbols for %s: %s"), self->module.path, reason);
+    g_autofree char *message = self->module.build_id != NULL && problem->trouble != WEFT_MODULE_REFUSED
+                                   ? g_strdup_printf(_("no symbols for %s (build id %s): %s"), self->module.path,
+                                                     self->module.build_id, reason)
+                                   : g_strdup_printf(_("no symbols for %s: %s"), self->module.path, reason);
 
+    problem->reason = keep(self, reason);
     problem->message = keep(self, message);
     g_atomic_pointer_set(&self->problem, problem);
 }

@@ -20,7 +20,7 @@ struct WeftSymbolPlaces {
     char *sysroot;
     GArray *roots; /* of Root */
     GPtrArray *folders;
-    GPtrArray *programs;
+    GPtrArray *binaries;
 
     GMutex lock; /* guards the rest, each part of which is constant once it is filled */
     gboolean is_listed;
@@ -57,7 +57,7 @@ weft_symbol_places_new(void)
     g_mutex_init(&self->lock);
     self->roots = g_array_new(FALSE, FALSE, sizeof(Root));
     self->folders = g_ptr_array_new_with_free_func(g_free);
-    self->programs = g_ptr_array_new_with_free_func((GDestroyNotify)weft_elf_file_free);
+    self->binaries = g_ptr_array_new_with_free_func((GDestroyNotify)weft_elf_file_free);
     self->paths = g_ptr_array_new_with_free_func(g_free);
     self->lists = g_ptr_array_new_with_free_func((GDestroyNotify)weft_symbol_list_free);
     self->warnings = g_ptr_array_new_with_free_func(g_free);
@@ -71,7 +71,7 @@ weft_symbol_places_free(WeftSymbolPlaces *self)
     g_free(self->sysroot);
     g_array_unref(self->roots);
     g_ptr_array_unref(self->folders);
-    g_ptr_array_unref(self->programs);
+    g_ptr_array_unref(self->binaries);
     g_ptr_array_unref(self->paths);
     g_ptr_array_unref(self->lists);
     g_ptr_array_unref(self->warnings);
@@ -155,8 +155,7 @@ weft_symbol_places_add(WeftSymbolPlaces *self, const char *path, GError **error)
         return FALSE;
     }
     add_path(self, path);
-    if (file->is_fixed)
-        g_ptr_array_add(self->programs, g_steal_pointer(&file));
+    g_ptr_array_add(self->binaries, g_steal_pointer(&file));
     return TRUE;
 }
 
@@ -201,6 +200,12 @@ weft_symbol_places_add_beside(WeftSymbolPlaces *self, const char *path)
             add_root(self, folder, MAX_DEPTH);
         }
     }
+}
+
+void
+weft_symbol_places_warn(WeftSymbolPlaces *self, const char *message)
+{
+    g_ptr_array_add(self->warnings, g_strdup(message));
 }
 
 static gboolean
@@ -302,9 +307,9 @@ weft_symbol_places_get_lists(WeftSymbolPlaces *self)
 }
 
 const GPtrArray *
-weft_symbol_places_get_programs(const WeftSymbolPlaces *self)
+weft_symbol_places_get_binaries(const WeftSymbolPlaces *self)
 {
-    return self->programs;
+    return self->binaries;
 }
 
 GStrv

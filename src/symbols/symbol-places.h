@@ -18,6 +18,9 @@ gboolean weft_symbol_places_add(WeftSymbolPlaces *self, const char *path, GError
 /* The folders beside the trace at @path, such as "bin". Add these last. */
 void weft_symbol_places_add_beside(WeftSymbolPlaces *self, const char *path);
 
+/* Adds to the warnings below, for a caller that carries on without a place. */
+void weft_symbol_places_warn(WeftSymbolPlaces *self, const char *message);
+
 /* The rest is for the symbolizer, from any thread. All that is returned is borrowed. */
 
 const char *weft_symbol_places_get_sysroot(const WeftSymbolPlaces *self);
@@ -34,8 +37,8 @@ const GPtrArray *weft_symbol_places_find_by_build_id(WeftSymbolPlaces *self, con
 /* Of WeftSymbolList. */
 const GPtrArray *weft_symbol_places_get_lists(WeftSymbolPlaces *self);
 
-/* Of WeftElfFile: the executables with fixed addresses that the user named. */
-const GPtrArray *weft_symbol_places_get_programs(const WeftSymbolPlaces *self);
+/* Of WeftElfFile: those that the user named. */
+const GPtrArray *weft_symbol_places_get_binaries(const WeftSymbolPlaces *self);
 
 /* What was wrong with the lists in folders, and which folders were too large, so far. The caller frees it. */
 GStrv weft_symbol_places_dup_warnings(WeftSymbolPlaces *self);

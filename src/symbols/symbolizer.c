@@ -3,6 +3,7 @@
 #include "image.h"
 #include "symbol-list.h"
 
+#include <glib/gi18n.h>
 #include <xxhash.h>
 
 struct WeftSymbolizer {
@@ -124,13 +125,13 @@ weft_symbolizer_resolve(WeftSymbolizer *self, const WeftModule *module, guint64 
 const WeftSymbol *
 weft_symbolizer_resolve_bare(WeftSymbolizer *self, gint64 pid, guint64 address, WeftAddressKind kind)
 {
-    const GPtrArray *programs = weft_symbol_places_get_programs(self->places);
+    const GPtrArray *binaries = weft_symbol_places_get_binaries(self->places);
 
-    for (guint i = 0; i < programs->len; i++) {
-        const WeftElfFile *file = programs->pdata[i];
+    for (guint i = 0; i < binaries->len; i++) {
+        const WeftElfFile *file = binaries->pdata[i];
         WeftModule module = {file->path, file->build_id};
 
-        if (address - file->start < file->size)
+        if (file->is_fixed && address - file->start < file->size)
             return weft_image_resolve(get_module_image(self, &module), address - file->start, file->start, kind);
     }
     return weft_image_resolve(get_process_image(self, pid), address, 0, kind);
@@ -182,8 +183,44 @@ weft_symbolizer_dup_problems(WeftSymbolizer *self)
     return problems;
 }
 
+/* One of the right name and another build is named in that module's problem. */
+static gboolean
+is_stray(WeftSymbolizer *self, const WeftElfFile *file)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    g_autofree char *name = g_path_get_basename(file->path);
+    GHashTableIter iter;
+
+    g_hash_table_iter_init(&iter, self->modules);
+    for (gpointer key; g_hash_table_iter_next(&iter, &key, NULL);) {
+        const WeftModule *module = key;
+        g_autofree char *own_name = g_path_get_basename(module->path);
+
+        if (g_strcmp0(module->build_id, file->build_id) == 0 || g_str_equal(own_name, name) ||
+            g_strcmp0(module->debug_link, name) == 0)
+            return FALSE;
+    }
+    return file->build_id != NULL;
+}
+
 GStrv
 weft_symbolizer_dup_warnings(WeftSymbolizer *self)
 {
-    return weft_symbol_places_dup_warnings(self->places);
+    g_autoptr(GPtrArray) problems = weft_symbolizer_dup_problems(self);
+    const GPtrArray *binaries = weft_symbol_places_get_binaries(self->places);
+    g_auto(GStrv) of_places = weft_symbol_places_dup_warnings(self->places);
+    g_autoptr(GStrvBuilder) warnings = g_strv_builder_new();
+
+    g_strv_builder_addv(warnings, (const char **)of_places);
+    for (guint i = 0; problems->len > 0 && i < binaries->len; i++) {
+        const WeftElfFile *file = binaries->pdata[i];
+
+        if (is_stray(self, file)) {
+            g_autofree char *text = g_strdup_printf(_("%s was not used: no binary that is needed has its build id, %s"),
+                                                    file->path, file->build_id);
+
+            g_strv_builder_add(warnings, text);
+        }
+    }
+    return g_strv_builder_end(warnings);
 }

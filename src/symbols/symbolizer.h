@@ -29,6 +29,7 @@ typedef struct {
     const char *path;     /* in the trace */
     const char *build_id; /* or NULL */
     const char *message;  /* names the module, any file that was turned down, and why */
+    const char *reason;   /* the last two of those */
 } WeftModuleProblem;
 
 typedef struct WeftSymbolizer WeftSymbolizer;
@@ -54,7 +55,7 @@ guint64 weft_symbolizer_measure(WeftSymbolizer *self, const WeftModule *module);
 /* Of borrowed WeftModuleProblem, by path: one for each module asked about so far that left an address nameless. */
 GPtrArray *weft_symbolizer_dup_problems(WeftSymbolizer *self);
 
-/* See weft_symbol_places_dup_warnings(). */
+/* As weft_symbol_places_dup_warnings(). While there are problems, also each named binary that fits no module. */
 GStrv weft_symbolizer_dup_warnings(WeftSymbolizer *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftSymbolizer, weft_symbolizer_unref)

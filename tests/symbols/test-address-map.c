@@ -113,6 +113,23 @@ WEFT_TEST(loads_and_unloads_agree_with_a_picture_of_memory_at_each_time)
     }
 }
 
+WEFT_TEST(a_library_that_is_told_of_late_holds_from_when_its_place_was_free)
+{
+    g_autoptr(WeftAddressMap) map = weft_address_map_new();
+
+    dump(map, MODULE(1, "program", 0x1000), 10);
+    weft_address_map_load_late(map, MODULE(1, "first", 0x2000), 30);
+    weft_address_map_unload(map, 1, 0x2000, 40);
+    weft_address_map_load_late(map, MODULE(1, "second", 0x2000), 50);
+    weft_address_map_load_late(map, MODULE(1, "third", 0x2000), 60);
+    weft_address_map_load_late(map, MODULE(2, "with no dump", 0x2000), 60);
+    assert_string_equal(path_at(map, 1, 0x2000, 29), "first");
+    assert_string_equal(path_at(map, 1, 0x2000, 49), "second");
+    assert_string_equal(path_at(map, 1, 0x2000, 59), "second");
+    assert_string_equal(path_at(map, 1, 0x2000, 60), "third");
+    assert_string_equal(path_at(map, 2, 0x2000, 59), "none");
+}
+
 int
 main(void)
 {
@@ -122,6 +139,7 @@ main(void)
         cmocka_unit_test(a_child_inherits_and_then_goes_its_own_way),
         cmocka_unit_test(a_first_dump_describes_children_forked_before_it),
         cmocka_unit_test(loads_and_unloads_agree_with_a_picture_of_memory_at_each_time),
+        cmocka_unit_test(a_library_that_is_told_of_late_holds_from_when_its_place_was_free),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
