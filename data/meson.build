@@ -10,6 +10,13 @@ sample = custom_target(
   install_dir: get_option('datadir') / 'weft',
 )
 
+install_data(
+  'python/weft-tracepoints.c',
+  'python/weft-tracepoints.h',
+  'python/weft_profile.py',
+  install_dir: get_option('datadir') / 'weft' / 'python',
+)
+
 if get_option('gui').allowed()
   foreach file : [['desktop', 'desktop', 'applications'], ['metainfo.xml', 'xml', 'metainfo']]
     import('i18n').merge_file(

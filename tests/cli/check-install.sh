@@ -18,6 +18,7 @@ weft=$(find "$scratch/tree" -type f -name weft)
 [[ $("$weft" events --count --sample) == 48625 ]] || fail "does not count the sample's events"
 [[ $("$weft" info --sample) == *"$scratch/tree"* ]] || fail "does not use its own sample"
 [[ $("$weft" states cpu-frequency --sample --at +1s) == *CPUs/0* ]] || fail "does not find its XML analyses"
+[[ $(find "$scratch/tree" -path '*/weft/python/*' | wc -l) == 3 ]] || fail "lacks the Python hook"
 [[ $(ldd "$weft") != *libgtk* ]] || fail "loads GTK for the command line"
 
 # With a display that is not there, only the window's own program can be the one that complains.
