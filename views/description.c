@@ -6,6 +6,7 @@
 #include "event-text.h"
 #include "navigation.h"
 #include "ruler-painter.h"
+#include "sites/site-results.h"
 #include "text.h"
 #include "time-text.h"
 #include "units.h"
@@ -254,7 +255,10 @@ describe_event(const WeftViewModel *model, const WeftScene *scene)
     const WeftRow *recorder = weft_scene_get_recorder(scene, listed.trace->host, listed.event.cpu, listed.time_ns);
     WeftDescription *self =
         description_new(weft_text_dup_printable(listed.event.class->name), format_instant(model, listed.time_ns), NULL);
+    g_autofree char *site = weft_listed_event_dup_site(&listed, scene->experiment);
 
+    if (site != NULL)
+        add(self, _("Emitted in"), weft_text_dup_printable(site));
     for (WeftScope scope = 0; scope < WEFT_N_SCOPES; scope++)
         add_fields(self, &listed.event, scope);
     if (recorder != NULL)

@@ -1,7 +1,15 @@
 #include "analysis-run.h"
 
+#include "contribution.h"
 #include "feeder.h"
 #include "settings.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+    const WeftContribution *contribution;
+    const WeftAnalysisRun *run;
+} Contributor;
 
 /* A pass that is under way. */
 typedef struct {
@@ -9,6 +17,7 @@ typedef struct {
     WeftBlockWriter *file;
     WeftResultsWriter *writer;
     WeftResults *needed;
+    GArray *contributed; /* of WeftContributed */
     WeftPass *pass;
     WeftFeeder *feeder;
 } Attempt;
@@ -17,6 +26,7 @@ struct WeftAnalysisRun {
     const WeftAnalysis *analysis;
     GStrv arguments;
     const WeftAnalysisRun *needed;
+    GArray *contributors;
     WeftCache *cache;
 
     WeftTraceChoice choice;
@@ -37,9 +47,24 @@ weft_analysis_run_new(const WeftRunSetup *setup)
     self->analysis = setup->analysis;
     self->arguments = weft_settings_dup_arguments(setup->settings, setup->analysis);
     self->needed = setup->needed;
+    self->contributors = g_array_new(FALSE, FALSE, sizeof(Contributor));
     self->cache = setup->cache;
     weft_trace_choice_init(&self->choice, setup->analysis, setup->inputs, setup->neighbours);
     return self;
+}
+
+void
+weft_analysis_run_add_contributor(WeftAnalysisRun *self, const WeftContribution *contribution,
+                                  const WeftAnalysisRun *from)
+{
+    g_array_append_vals(self->contributors, &(Contributor){contribution, from}, 1);
+    g_ptr_array_add(self->choice.readers, (gpointer)contribution->from);
+}
+
+static const Contributor *
+get_contributor(const WeftAnalysisRun *self, guint index)
+{
+    return &g_array_index(self->contributors, Contributor, index);
 }
 
 static void
@@ -48,6 +73,7 @@ end_attempt(WeftAnalysisRun *self)
     g_clear_pointer(&self->attempt.feeder, weft_feeder_free);
     g_clear_pointer(&self->attempt.pass, self->analysis->pass_free);
     g_clear_pointer(&self->attempt.needed, weft_results_unref);
+    g_clear_pointer(&self->attempt.contributed, g_array_unref);
     g_clear_pointer(&self->attempt.writer, weft_results_writer_free);
     g_clear_pointer(&self->attempt.file, weft_block_writer_free);
     g_clear_pointer(&self->attempt.draft, weft_draft_free);
@@ -67,6 +93,7 @@ weft_analysis_run_free(WeftAnalysisRun *self)
     take_results(self, NULL);
     weft_trace_choice_clear(&self->choice);
     g_clear_error(&self->failure);
+    g_array_unref(self->contributors);
     g_strfreev(self->arguments);
     g_free(self);
 }
@@ -80,6 +107,14 @@ make_key(const WeftAnalysisRun *self)
     weft_cache_key_add_number(&key, self->analysis->version);
     weft_cache_key_add_text(&key, self->analysis->fingerprint != NULL ? self->analysis->fingerprint : "");
     weft_cache_key_add_text(&key, self->needed != NULL ? self->needed->key.hex : "");
+    for (guint i = 0; i < self->contributors->len; i++) {
+        const Contributor *contributor = get_contributor(self, i);
+
+        if (contributor->run->choice.chosen->len > 0) {
+            weft_cache_key_add_text(&key, contributor->contribution->fingerprint);
+            weft_cache_key_add_text(&key, contributor->run->key.hex);
+        }
+    }
     for (char **argument = self->arguments; *argument != NULL; argument++)
         weft_cache_key_add_text(&key, *argument);
     for (guint i = 0; i < self->choice.chosen->len; i++) {
@@ -120,8 +155,33 @@ is_done(const WeftAnalysisRun *self)
 gboolean
 weft_analysis_run_is_ready(const WeftAnalysisRun *self)
 {
+    for (guint i = 0; i < self->contributors->len; i++) {
+        if (!is_done(get_contributor(self, i)->run))
+            return FALSE;
+    }
     return !self->is_finished && self->choice.chosen->len > 0 && (self->needed == NULL || is_done(self->needed)) &&
            weft_feeder_is_ready(self->attempt.feeder, &self->choice);
+}
+
+static void
+contributed_clear(gpointer data)
+{
+    weft_results_unref(((WeftContributed *)data)->results);
+}
+
+static GArray *
+list_contributed(const WeftAnalysisRun *self)
+{
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(WeftContributed));
+
+    g_array_set_clear_func(all, contributed_clear);
+    for (guint i = 0; i < self->contributors->len; i++) {
+        const Contributor *one = get_contributor(self, i);
+
+        if (one->run->results != NULL)
+            g_array_append_vals(all, &(WeftContributed){one->contribution, weft_results_ref(one->run->results)}, 1);
+    }
+    return all;
 }
 
 static gboolean
@@ -136,8 +196,10 @@ begin_attempt(WeftAnalysisRun *self, GError **error)
     attempt->writer = weft_results_writer_new(attempt->file, self->analysis->schema);
     if (self->needed != NULL && self->needed->results != NULL)
         attempt->needed = weft_results_ref(self->needed->results);
+    attempt->contributed = list_contributed(self);
     attempt->pass = self->analysis->pass_new(
-        &(WeftPassSetup){self->analysis, attempt->writer, (const char *const *)self->arguments, attempt->needed});
+        &(WeftPassSetup){self->analysis, attempt->writer, (const char *const *)self->arguments, attempt->needed,
+                         (const WeftContributed *)attempt->contributed->data, attempt->contributed->len});
     attempt->feeder = weft_feeder_new(&self->choice, attempt->pass);
     return TRUE;
 }
@@ -275,6 +337,13 @@ weft_analysis_run_add_warnings(const WeftAnalysisRun *self, const char *prefix, 
         g_ptr_array_add(warnings, g_strdup(self->choice.overlaps->pdata[i]));
     if (self->is_finished && self->failure == NULL && self->analysis->add_warnings != NULL)
         self->analysis->add_warnings(self->analysis, self->results, own);
+    for (guint i = 0; self->is_finished && i < self->contributors->len; i++) {
+        const WeftAnalysisRun *from = get_contributor(self, i)->run;
+
+        if (from->failure != NULL)
+            g_ptr_array_add(own, g_strdup_printf(_("%s has only what %s found before it gave up: %s"),
+                                                 self->analysis->id, from->analysis->id, from->failure->message));
+    }
     for (guint i = 0; i < own->len; i++)
         g_ptr_array_add(warnings, g_strconcat(prefix, own->pdata[i], NULL));
 }

@@ -17,6 +17,10 @@ typedef struct {
 WeftAnalysisRun *weft_analysis_run_new(const WeftRunSetup *setup);
 void weft_analysis_run_free(WeftAnalysisRun *self);
 
+/* Before the first plan. @from is the run of the contributing analysis that covers the trace of @self. */
+void weft_analysis_run_add_contributor(WeftAnalysisRun *self, const WeftContribution *contribution,
+                                       const WeftAnalysisRun *from);
+
 /* Chooses what to read. Call it at first, and whenever a neighbour has changed, after doing so for the needed run.
  * Returns whether the run starts over. */
 gboolean weft_analysis_run_plan(WeftAnalysisRun *self);

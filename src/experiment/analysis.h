@@ -22,11 +22,21 @@ typedef enum {
     WEFT_PER_EXPERIMENT, /* all traces, merged by time */
 } WeftAnalysisScope;
 
+typedef struct WeftContribution WeftContribution;
+
+/* See contribution.h. */
+typedef struct {
+    const WeftContribution *contribution;
+    WeftResults *results;
+} WeftContributed;
+
 typedef struct {
     const WeftAnalysis *analysis;
     WeftResultsWriter *out;
     const char *const *arguments; /* a value for each parameter */
     const WeftResults *needed;    /* those of the analysis that it needs, on the same host; or NULL */
+    const WeftContributed *contributed;
+    guint n_contributed;
 } WeftPassSetup;
 
 /* A trace as it is handed to a pass, valid for that call only. */

@@ -1,5 +1,7 @@
 #include "catalog.h"
 
+#include "contribution.h"
+
 typedef struct {
     gpointer owned;
     GDestroyNotify free_func;
@@ -9,7 +11,7 @@ struct WeftCatalog {
     GPtrArray *analyses;
     GPtrArray *outputs;
     GArray *kept;
-    WeftSymbolizer *symbolizer;
+    GPtrArray *contributions;
 };
 
 WeftCatalog *
@@ -19,6 +21,7 @@ weft_catalog_new(void)
 
     self->analyses = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     self->outputs = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    self->contributions = g_ptr_array_new();
     self->kept = g_array_new(FALSE, FALSE, sizeof(Kept));
     return self;
 }
@@ -31,6 +34,7 @@ catalog_clear(gpointer data)
     for (guint i = self->kept->len; i > 0; i--)
         g_array_index(self->kept, Kept, i - 1).free_func(g_array_index(self->kept, Kept, i - 1).owned);
     g_array_unref(self->kept);
+    g_ptr_array_unref(self->contributions);
     g_ptr_array_unref(self->outputs);
     g_ptr_array_unref(self->analyses);
 }
@@ -60,15 +64,21 @@ weft_catalog_add_output(WeftCatalog *self, const WeftOutput *output)
 }
 
 void
-weft_catalog_set_symbolizer(WeftCatalog *self, WeftSymbolizer *symbolizer)
+weft_catalog_add_contribution(WeftCatalog *self, const WeftContribution *contribution)
 {
-    self->symbolizer = symbolizer;
+    g_ptr_array_add(self->contributions, (gpointer)contribution);
 }
 
-WeftSymbolizer *
-weft_catalog_get_symbolizer(const WeftCatalog *self)
+GPtrArray *
+weft_catalog_dup_contributions(const WeftCatalog *self, const WeftAnalysis *analysis)
 {
-    return self->symbolizer;
+    GPtrArray *found = g_ptr_array_new();
+
+    for (guint i = 0; self != NULL && i < self->contributions->len; i++) {
+        if (((const WeftContribution *)self->contributions->pdata[i])->to == analysis)
+            g_ptr_array_add(found, self->contributions->pdata[i]);
+    }
+    return found;
 }
 
 gpointer

@@ -3,8 +3,6 @@
 
 #include "output.h"
 
-typedef struct WeftSymbolizer WeftSymbolizer;
-
 WeftCatalog *weft_catalog_new(void);
 WeftCatalog *weft_catalog_ref(WeftCatalog *self);
 void weft_catalog_unref(WeftCatalog *self);
@@ -22,10 +20,6 @@ const char *weft_catalog_printf(WeftCatalog *self, const char *format, ...) G_GN
 
 /* Frees @owned with the catalog, for the sake of entries that are not static. Returns it. */
 gpointer weft_catalog_keep(WeftCatalog *self, gpointer owned, GDestroyNotify free_func);
-
-/* What its outputs name addresses with; borrowed. With NULL, as at first, each looks beside the traces. */
-void weft_catalog_set_symbolizer(WeftCatalog *self, WeftSymbolizer *symbolizer);
-WeftSymbolizer *weft_catalog_get_symbolizer(const WeftCatalog *self);
 
 /* Both are NULL-terminated. Views come in the order that the window stacks them. */
 const WeftAnalysis *const *weft_catalog_get_analyses(const WeftCatalog *self);

@@ -1,6 +1,7 @@
 #include "experiment-private.h"
 
 #include "catalog.h"
+#include "experiment-symbols.h"
 #include "paths.h"
 #include "units.h"
 
@@ -23,6 +24,8 @@ struct WeftExperiment {
     GPtrArray *warnings;
     guint64 n_events;
     WeftRange range;
+    WeftSymbolizer *symbolizer;
+    void (*unref_symbolizer)(WeftSymbolizer *symbolizer);
 };
 
 static void
@@ -65,6 +68,7 @@ experiment_clear(gpointer data)
     g_array_unref(self->losses);
     g_ptr_array_unref(self->warnings);
     g_clear_pointer(&self->catalog, weft_catalog_unref);
+    g_clear_pointer(&self->symbolizer, self->unref_symbolizer);
 }
 
 static GArray *
@@ -453,6 +457,22 @@ WeftCatalog *
 weft_experiment_get_catalog(const WeftExperiment *self)
 {
     return self->catalog;
+}
+
+void
+weft_experiment_take_symbolizer(WeftExperiment *self, WeftSymbolizer *symbolizer,
+                                void (*unref)(WeftSymbolizer *symbolizer))
+{
+    g_return_if_fail(self->symbolizer == NULL);
+
+    self->symbolizer = symbolizer;
+    self->unref_symbolizer = unref;
+}
+
+WeftSymbolizer *
+weft_experiment_get_symbolizer(const WeftExperiment *self)
+{
+    return self->symbolizer;
 }
 
 const WeftAnalysis *

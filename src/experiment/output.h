@@ -41,6 +41,8 @@ struct WeftOutput {
 
     const char *family; /* the id of the table of segments that it is, or goes with; or NULL */
     const char *facet;  /* its name on that table's page, not yet translated; NULL if it is not there */
+
+    const char *yields_to; /* the id of a view beside which the window starts with this one folded; or NULL */
 };
 
 #define WEFT_ANALYSES(...) ((const WeftAnalysis *const[]){__VA_ARGS__, NULL})

@@ -1,6 +1,7 @@
 #include "schedule.h"
 
 #include "analysis-run.h"
+#include "contribution.h"
 #include "experiment-private.h"
 
 /* Runs that read the same traces: those of a host, of a trace or of the experiment. */
@@ -13,7 +14,7 @@ typedef struct {
 struct WeftSchedule {
     const WeftLoadRequest *request;
     WeftCache *cache;
-    GPtrArray *analyses; /* each after the one that it needs */
+    GPtrArray *analyses; /* each after those that it needs */
     GPtrArray *teams;    /* a host's, then those of its traces; last the experiment's */
 };
 
@@ -33,7 +34,7 @@ get_analysis(const WeftAnalysisRun *run)
     return weft_analysis_run_get_choice(run)->analysis;
 }
 
-static const WeftAnalysisRun *
+static WeftAnalysisRun *
 find_run(const Team *team, const WeftAnalysis *analysis)
 {
     for (guint i = 0; i < team->runs->len; i++) {
@@ -95,8 +96,32 @@ add_analysis(WeftSchedule *self, const WeftAnalysis *analysis)
 {
     if (analysis == NULL || g_ptr_array_find(self->analyses, analysis, NULL))
         return;
+
+    g_autoptr(GPtrArray) contributions = weft_catalog_dup_contributions(self->request->catalog, analysis);
+
     add_analysis(self, analysis->needs);
+    for (guint i = 0; i < contributions->len; i++)
+        add_analysis(self, ((const WeftContribution *)contributions->pdata[i])->from);
     g_ptr_array_add(self->analyses, (gpointer)analysis);
+}
+
+static void
+connect_contributors(WeftSchedule *self, const WeftAnalysis *analysis, const Team *everything)
+{
+    g_autoptr(GPtrArray) contributions = weft_catalog_dup_contributions(self->request->catalog, analysis);
+
+    for (guint i = 0; i < contributions->len; i++) {
+        const WeftContribution *one = contributions->pdata[i];
+
+        for (guint k = 0; k < self->teams->len; k++) {
+            const Team *team = self->teams->pdata[k];
+            WeftAnalysisRun *run = find_run(team, analysis);
+
+            if (run != NULL)
+                weft_analysis_run_add_contributor(
+                    run, one, find_run(one->from->scope == WEFT_PER_EXPERIMENT ? everything : team, one->from));
+        }
+    }
 }
 
 WeftSchedule *
@@ -114,7 +139,11 @@ weft_schedule_new(const WeftLoadRequest *request, const GPtrArray *inputs, WeftC
         if (g_hash_table_add(host_ids, input->host_id))
             add_host(self, pick_inputs(inputs, input->host_id));
     }
-    add_team(self, WEFT_PER_EXPERIMENT, pick_inputs(inputs, NULL), NULL);
+
+    const Team *everything = add_team(self, WEFT_PER_EXPERIMENT, pick_inputs(inputs, NULL), NULL);
+
+    for (guint i = 0; i < self->analyses->len; i++)
+        connect_contributors(self, self->analyses->pdata[i], everything);
     weft_schedule_note_change(self, NULL);
     return self;
 }
@@ -139,17 +168,19 @@ plan_team(const Team *team)
 }
 
 /* A host may have thousands of traces, one a process. Those hear of another only if it may set their clock, or changes
- * a run of the host's, which they may need. */
+ * a run of the host's or of the experiment's, which they may need. */
 void
 weft_schedule_note_change(WeftSchedule *self, const WeftInput *input)
 {
+    if (plan_team(self->teams->pdata[self->teams->len - 1]))
+        input = NULL;
+
     gboolean concerns_all = input == NULL || input->is_kernel;
 
-    for (guint i = 0; i < self->teams->len; i++) {
+    for (guint i = 0; i + 1 < self->teams->len; i++) {
         const Team *team = self->teams->pdata[i];
 
-        if (team->runs->len == 0 ||
-            (input != NULL && team->host_id != NULL && !g_str_equal(team->host_id, input->host_id)))
+        if (team->runs->len == 0 || (input != NULL && !g_str_equal(team->host_id, input->host_id)))
             continue;
         if (team->inputs->len > 1)
             concerns_all |= plan_team(team);

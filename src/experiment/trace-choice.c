@@ -11,9 +11,11 @@ weft_trace_choice_init(WeftTraceChoice *self, const WeftAnalysis *analysis, GPtr
         .analysis = analysis,
         .inputs = g_ptr_array_ref(inputs),
         .neighbours = g_ptr_array_ref(neighbours),
+        .readers = g_ptr_array_new(),
         .chosen = g_array_new(FALSE, FALSE, sizeof(WeftChosenTrace)),
         .overlaps = g_ptr_array_new_with_free_func(g_free),
     };
+    g_ptr_array_add(self->readers, (gpointer)analysis);
 }
 
 void
@@ -21,6 +23,7 @@ weft_trace_choice_clear(WeftTraceChoice *self)
 {
     g_ptr_array_unref(self->overlaps);
     g_array_unref(self->chosen);
+    g_ptr_array_unref(self->readers);
     g_ptr_array_unref(self->neighbours);
     g_ptr_array_unref(self->inputs);
 }
@@ -29,8 +32,13 @@ static void
 add_if_of_use(const WeftTraceChoice *self, const WeftInput *input, GArray *traces)
 {
     gboolean has_events = input->store != NULL && weft_store_get_n_chunks(input->store) > 0;
-    WeftChosenTrace trace = {input, .rating = has_events ? self->analysis->rate(self->analysis, input->store) : 0};
+    WeftChosenTrace trace = {input};
 
+    for (guint i = 0; has_events && trace.rating == 0 && i < self->readers->len; i++) {
+        const WeftAnalysis *reader = self->readers->pdata[i];
+
+        trace.rating = reader->rate(reader, input->store);
+    }
     if (trace.rating > 0)
         g_array_append_val(traces, trace);
 }

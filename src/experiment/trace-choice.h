@@ -14,6 +14,7 @@ typedef struct {
     const WeftAnalysis *analysis;
     GPtrArray *inputs;     /* of WeftInput: those of the part */
     GPtrArray *neighbours; /* those, and the others whose clocks they may follow */
+    GPtrArray *readers;    /* of WeftAnalysis: it, and those that contribute to it */
     GArray *chosen;        /* of WeftChosenTrace, in order of start */
     GPtrArray *overlaps;   /* a sentence for each input that was passed over */
     guint n_rated_classes;

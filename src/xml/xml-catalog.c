@@ -6,6 +6,8 @@
 #include "kernel/kernel-analysis.h"
 #include "nearest.h"
 #include "segments/segment-outputs.h"
+#include "stacks/stack-analysis.h"
+#include "stacks/state-stacks.h"
 #include "views/view-chart.h"
 #include "views/view-timeline.h"
 
@@ -80,7 +82,37 @@ add_analyses(Filler *self, const WeftXmlOffer *offer)
     }
 }
 
-/* A call stack's id is another name for the states that it reads. */
+static const WeftHostedAnalysis *
+find_hosted(const WeftCatalog *catalog, const WeftXmlAnalysis *xml)
+{
+    const WeftAnalysis *analysis = weft_catalog_find_analysis(catalog, xml->id);
+    const WeftHostedAnalysis *hosted = analysis != NULL ? weft_hosted_analysis_of(analysis) : NULL;
+
+    return hosted != NULL && hosted->xml == xml ? hosted : NULL;
+}
+
+static void
+contribute_stacks(WeftCatalog *catalog, const WeftXmlCallStack *stack, const WeftHostedAnalysis *hosted)
+{
+    WeftStateStackRecipe recipe = {{&weft_stack_analysis, &hosted->base},
+                                   stack->group_name != NULL ? stack->group_name : hosted->xml->label,
+                                   stack->levels,
+                                   stack->thread.cpu_path,
+                                   stack->thread.level,
+                                   stack->thread.takes_value};
+    WeftCacheKey key = {0};
+
+    weft_cache_key_add_text(&key, recipe.title);
+    weft_cache_key_add_text(&key, recipe.cpu_path != NULL ? recipe.cpu_path : "");
+    weft_cache_key_add_number(&key, (guint64)recipe.thread_tier);
+    weft_cache_key_add_number(&key, (guint64)recipe.thread_is_in_value);
+    for (const char *const *path = recipe.tiers; *path != NULL; path++)
+        weft_cache_key_add_text(&key, *path);
+    recipe.base.fingerprint = weft_catalog_printf(catalog, "%s", key.hex);
+    weft_catalog_add_contribution(catalog, weft_catalog_copy(catalog, &recipe, sizeof recipe));
+}
+
+/* A call stack's id is also another name for the states that it reads. */
 static void
 add_call_stacks(Filler *self, const WeftXmlOffer *offer)
 {
@@ -92,8 +124,11 @@ add_call_stacks(Filler *self, const WeftXmlOffer *offer)
 
         if (xml == NULL)
             warn_of_absence(self, weft_xml_file_get_name(offer->file), stack->place, stack->analysis_id);
-        else if (g_hash_table_lookup(self->call_stacks, stack->id) == stack &&
-                 weft_catalog_find_analysis(self->catalog, stack->id) == NULL)
+        if (xml == NULL || g_hash_table_lookup(self->call_stacks, stack->id) != stack)
+            continue;
+        if (find_hosted(self->catalog, xml) != NULL)
+            contribute_stacks(self->catalog, stack, find_hosted(self->catalog, xml));
+        if (weft_catalog_find_analysis(self->catalog, stack->id) == NULL)
             weft_catalog_add_analysis(
                 self->catalog, &weft_hosted_analysis_new(self->catalog, stack->id, xml, offer->suits_any_trace)->base);
     }
@@ -211,15 +246,6 @@ add_views(Filler *self, const WeftXmlOffer *offer)
         else
             add_view(self, offer, xml);
     }
-}
-
-static const WeftHostedAnalysis *
-find_hosted(const WeftCatalog *catalog, const WeftXmlAnalysis *xml)
-{
-    const WeftAnalysis *analysis = weft_catalog_find_analysis(catalog, xml->id);
-    const WeftHostedAnalysis *hosted = analysis != NULL ? weft_hosted_analysis_of(analysis) : NULL;
-
-    return hosted != NULL && hosted->xml == xml ? hosted : NULL;
 }
 
 /* After the views, whose ids go first. */

@@ -1,6 +1,6 @@
 running_lib = static_library('running', 'running.c', dependencies: support_dep)
 
-foreach name : ['caching', 'commands', 'filtering', 'jvm', 'segments', 'mpi', 'power', 'shipped', 'stacks', 'trouble', 'workspaces', 'xml']
+foreach name : ['caching', 'commands', 'filtering', 'heap', 'jvm', 'segments', 'mpi', 'power', 'shipped', 'sites', 'stacks', 'trouble', 'workspaces', 'xml', 'xml-stacks']
   test(
     name,
     executable('test-' + name, 'test-@0@.c'.format(name), link_with: running_lib, dependencies: [support_dep, yajl_dep]),
@@ -20,3 +20,14 @@ test(
   suite: 'cli',
   timeout: 180,
 )
+
+foreach part : ['events', 'build']
+  test(
+    'python-hook-' + part,
+    find_program('check-python-hook.sh'),
+    args: [meson.project_source_root() / 'data/python', part],
+    env: test_env,
+    suite: 'cli',
+    timeout: 180,
+  )
+endforeach

@@ -197,6 +197,42 @@ WEFT_TEST(traces_with_no_binaries_show_addresses)
     g_free(path);
 }
 
+WEFT_TEST(a_recorded_program_s_calls_outlast_longjmp_exceptions_dlopen_fork_and_exec)
+{
+    g_autofree char *path = weft_sample_dup_path("programs/shop");
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    expect_output(run("$WEFT table functions %s" COUNTS, path),
+                  "after_exec,1 announce,7 borrow,7 dive,5 escape,1 first_prepare,1 first_work,1 in_child,1 "
+                  "leak_aligned,1 leak_grown,1 leak_order,7 leak_table,1 main,2 run,1 run,1 run,1 second_prepare,1 "
+                  "second_work,1 serve,1 shop::Cart<int>::add(int) const,4 shop::fill(int),4 split,2 use_library,3 ");
+}
+
+WEFT_TEST(the_shipped_hook_s_recording_has_python_over_c)
+{
+    g_autofree char *path = weft_sample_dup_path("programs/report");
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    expect_output(
+        run("$WEFT table functions %s" ROWS " | grep 'report.py\\|first.c' | cut -d, -f1,2 | LC_ALL=C sort | xargs",
+            path),
+        "<module>,1 Report,1 Report.fail,1 Report.lines,4 first_prepare,1 first_work,1 main,1 native,1 run,1\n");
+}
+
+WEFT_TEST(system_calls_are_leaves_of_the_innermost_frame)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_traces("0" WEFT_TYPED_SWITCH(
+                     0, 7) "1 syscall_entry_read; 2 syscall_exit_read ret=0;"
+                           "13 syscall_entry_write; 14" WEFT_TYPED_SWITCH(7, 0) "16" WEFT_TYPED_SWITCH(
+                               0, 7) "17 syscall_exit_write ret=0;"
+                                     "22 syscall_entry_read; 24 syscall_exit_read ret=0; 50" WEFT_TYPED_SWITCH(7, 0),
+                 "10" CALL(main) "12" IN(1) "20" OUT(1) "30" RETURN);
+    expect_output(run("$WEFT states call-stack t" ROWS " | grep -v none"),
+                  "7/0,10,30,call:main\n7/1,12,20,call:0x1\n7/1,22,24,syscall:read\n7/2,13,17,syscall:write\n");
+}
+
 int
 main(void)
 {
@@ -217,6 +253,9 @@ main(void)
         cmocka_unit_test(binaries_are_looked_for_where_the_user_says),
         cmocka_unit_test(python_s_calls_equal_what_the_program_counted),
         cmocka_unit_test(traces_with_no_binaries_show_addresses),
+        cmocka_unit_test(a_recorded_program_s_calls_outlast_longjmp_exceptions_dlopen_fork_and_exec),
+        cmocka_unit_test(the_shipped_hook_s_recording_has_python_over_c),
+        cmocka_unit_test(system_calls_are_leaves_of_the_innermost_frame),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

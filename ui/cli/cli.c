@@ -46,7 +46,7 @@ static const Command commands[] = {
     {"info", "TRACE...", N_("Hosts, range, event count and losses"), "--sample", LISTING, weft_command_info},
     {"list", "TRACE...", N_("The views and tables on offer"), "--sample", LISTING, weft_command_list},
     {"events", "TRACE...", N_("Events in time order"), "--sample --from +1.5s --limit 20",
-     FILTERING | WEFT_OPTION_BIT(COUNT), weft_command_events},
+     FILTERING | NAMING | WEFT_OPTION_BIT(COUNT), weft_command_events},
     {"table", "NAME TRACE...", N_("A table, exact for any range"), "threads --sample --sort -running_ns --limit 10",
      FILTERING | NAMING, weft_command_table},
     {"states", "ANALYSIS TRACE...", N_("The intervals that an analysis found"),
@@ -61,7 +61,7 @@ static const Command commands[] = {
     {"cache", "info|clear", N_("Show or empty the cache"), "info", PRINTING, weft_command_cache},
 };
 
-static const Command window = {.options = OPENING, .run = weft_command_window};
+static const Command window = {.options = OPENING | NAMING, .run = weft_command_window};
 
 static void
 append_options(GString *help, guint64 options)

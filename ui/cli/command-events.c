@@ -6,6 +6,9 @@
 #include "kernel/kernel-analysis.h"
 #include "output-stream.h"
 #include "query.h"
+#include "sites/site-analysis.h"
+#include "sites/site-results.h"
+#include "symbol-options.h"
 
 #include <glib/gi18n.h>
 
@@ -14,7 +17,9 @@ enum {
     TRACE,
     CPU,
     NAME,
+    SITE,
     FIELDS,
+    LAST_SITE, /* so that the others keep their places for programs */
     N_COLUMNS
 };
 
@@ -23,14 +28,20 @@ static const WeftTableColumn columns[N_COLUMNS] = {
     [TRACE] = {"trace", N_("Trace"), WEFT_COLUMN_TEXT},
     [CPU] = {"cpu", N_("CPU"), WEFT_COLUMN_ID},
     [NAME] = {"name", N_("Event"), WEFT_COLUMN_TEXT},
+    [SITE] = {"site", N_("Emitted In"), WEFT_COLUMN_TEXT},
     [FIELDS] = {"fields", N_("Fields"), WEFT_COLUMN_TEXT},
+    [LAST_SITE] = {"site", N_("Emitted In"), WEFT_COLUMN_TEXT},
 };
 
 static gboolean
 print_events(WeftQuery *query, WeftEventRows rows, guint64 first_row, guint64 n_rows, GError **error)
 {
     gboolean has_one_trace = weft_experiment_get_n_traces(query->experiment) == 1;
-    WeftRowShape shape = {columns, N_COLUMNS, .for_programs = has_one_trace ? 1 << TRACE : 0, .verbatim = 1 << FIELDS};
+    gboolean has_sites = weft_analysis_count_results(&weft_site_analysis, query->experiment) > 0;
+    guint32 absent = has_sites ? 0 : 1 << SITE | 1 << LAST_SITE;
+    WeftRowShape shape = {columns, N_COLUMNS, .for_people = absent | 1 << SITE,
+                          .for_programs = absent | 1 << LAST_SITE | (has_one_trace ? 1 << TRACE : 0),
+                          .verbatim = 1 << FIELDS};
 
     /* They come in that order, and so need not be held in memory. */
     if (query->print.sort != NULL && g_strv_contains((const char *[]){"time", "time_ns", NULL}, query->print.sort))
@@ -50,12 +61,15 @@ print_events(WeftQuery *query, WeftEventRows rows, guint64 first_row, guint64 n_
         else
             weft_event_append_json(&listed.event, g_string_truncate(fields, 0));
 
+        g_autofree char *site = has_sites ? weft_listed_event_dup_site(&listed, query->experiment) : NULL;
         WeftTableCell cells[N_COLUMNS] = {
             [TIME] = weft_table_integer(listed.time_ns),
             [TRACE] = weft_table_text(listed.trace->name),
             [CPU] = listed.event.cpu != WEFT_NO_CPU ? weft_table_integer(listed.event.cpu) : weft_table_null(),
             [NAME] = weft_table_text(listed.event.class->name),
+            [SITE] = weft_table_text(site),
             [FIELDS] = weft_table_text(fields->str),
+            [LAST_SITE] = weft_table_text(site),
         };
 
         if (!weft_printer_add(printer, cells))
@@ -69,11 +83,22 @@ static WeftQuery *
 new_query(const WeftInvocation *invocation, GError **error)
 {
     g_autoptr(WeftFilter) filter = weft_filter_option_read(invocation, (WeftRange){0}, error);
-    const WeftAnalysis *analyses[] = {&weft_kernel_analysis, NULL};
+    g_autoptr(WeftSymbolPlaces) places = filter != NULL ? weft_symbol_options_read(invocation, error) : NULL;
+    const WeftAnalysis *analyses[3] = {NULL};
+    guint n_analyses = 0;
 
-    if (filter == NULL)
+    if (places == NULL)
         return NULL;
-    return weft_query_new_lenient(invocation, weft_event_filter_wants_kernel(filter) ? analyses : NULL, error);
+    if (weft_event_filter_wants_kernel(filter))
+        analyses[n_analyses++] = &weft_kernel_analysis;
+    if (invocation->values[WEFT_OPTION_COUNT] == NULL)
+        analyses[n_analyses++] = &weft_site_analysis;
+
+    WeftQuery *query = weft_query_new_lenient(invocation, analyses, error);
+
+    if (query != NULL)
+        weft_symbol_options_apply(g_steal_pointer(&places), query->experiment);
+    return query;
 }
 
 static void

@@ -229,7 +229,7 @@ weft_query_new_for_outputs(const WeftInvocation *invocation, const WeftOutput *c
             return fail_as_unavailable((*outputs)->id, cause, error);
     }
     if (self != NULL)
-        weft_symbol_options_apply(g_steal_pointer(&places), invocation->catalog, self->experiment);
+        weft_symbol_options_apply(g_steal_pointer(&places), self->experiment);
     return g_steal_pointer(&self);
 }
 

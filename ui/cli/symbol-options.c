@@ -1,7 +1,7 @@
 #include "symbol-options.h"
 
 #include "console.h"
-#include "stacks/stack-set.h"
+#include "naming.h"
 
 WeftSymbolPlaces *
 weft_symbol_options_read(const WeftInvocation *invocation, GError **error)
@@ -20,17 +20,18 @@ weft_symbol_options_read(const WeftInvocation *invocation, GError **error)
 }
 
 void
-weft_symbol_options_apply(WeftSymbolPlaces *places, WeftCatalog *catalog, WeftExperiment *experiment)
+weft_symbol_options_apply(WeftSymbolPlaces *places, WeftExperiment *experiment)
 {
-    WeftSymbolizer *symbolizer = weft_stack_symbolizer_new_take(places, experiment);
+    g_autoptr(WeftSymbolizer) symbolizer = weft_naming_new_symbolizer_take(places, experiment);
 
-    weft_catalog_set_symbolizer(catalog, weft_catalog_keep(catalog, symbolizer, (GDestroyNotify)weft_symbolizer_unref));
+    weft_naming_set_symbolizer(experiment, symbolizer);
+    weft_naming_look_up_all(experiment);
 
-    g_autoptr(WeftStackSet) set = weft_stack_set_new(experiment);
+    g_autoptr(GPtrArray) problems = weft_symbolizer_dup_problems(symbolizer);
     g_auto(GStrv) warnings = weft_symbolizer_dup_warnings(symbolizer);
 
     for (char **warning = warnings; *warning != NULL; warning++)
         weft_console_warn(*warning);
-    for (guint i = 0; i < set->problems->len; i++)
-        weft_console_warn(((const WeftModuleProblem *)set->problems->pdata[i])->message);
+    for (guint i = 0; i < problems->len; i++)
+        weft_console_warn(((const WeftModuleProblem *)problems->pdata[i])->message);
 }

@@ -8,6 +8,7 @@ typedef struct {
     WeftIntervalIter iter;
     WeftInterval next;
     gboolean has_next;
+    gboolean is_level;
 } Queue;
 
 typedef struct {
@@ -32,13 +33,15 @@ shift(Queue *queue)
 {
     do
         queue->has_next = weft_interval_iter_next(&queue->iter, &queue->next);
-    while (queue->has_next && queue->next.value == WEFT_STATE_NONE);
+    while (queue->has_next && (queue->next.value == WEFT_STATE_NONE ||
+                               (weft_state_of(queue->next.value) == WEFT_STATE_LEAF && queue->is_level)));
 }
 
 static void
 queue_init(Queue *queue, const WeftHistory *history, WeftAttribute attribute, WeftRange range)
 {
     weft_interval_iter_init(&queue->iter, history, attribute, range);
+    queue->is_level = weft_history_get_type(history, attribute) == weft_stack_schema.types;
     shift(queue);
 }
 

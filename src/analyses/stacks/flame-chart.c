@@ -1,8 +1,8 @@
+#include "frame-facts.h"
 #include "kernel/kernel-analysis.h"
 #include "kernel/kernel-facts.h"
 #include "stack-analysis.h"
 #include "stack-set.h"
-#include "text.h"
 
 #include <glib/gi18n.h>
 
@@ -49,29 +49,16 @@ get_caption(const WeftTimeline *timeline, const WeftRow *row, WeftInterval inter
     return (WeftCaption){name, g_str_hash(name), row->thread};
 }
 
-static void
-add_frame_facts(GArray *facts, const WeftStackSet *set, const WeftFunction *function, guint flags)
+/* Whose level @row is. */
+static const WeftStackThreadRecord *
+find_thread(const WeftStackPart *part, const WeftRow *row)
 {
-    if (*function->file != '\0') {
-        g_autofree char *source =
-            function->line != 0 ? g_strdup_printf("%s:%u", function->file, function->line) : g_strdup(function->file);
+    WeftAttribute folder = weft_history_get_parent(row->history, row->attribute);
+    const WeftStackThreadRecord *thread = part->stacks.threads;
 
-        weft_facts_add(facts, (WeftFact){_("Source"), weft_text_dup_printable(source)});
-    }
-    if (*function->library != '\0')
-        weft_facts_add(facts, (WeftFact){_("Binary"), weft_text_dup_printable(function->library)});
-    for (guint i = 0; i < set->problems->len; i++) {
-        const WeftModuleProblem *problem = set->problems->pdata[i];
-
-        if (g_strcmp0(problem->path, function->nameless_in) == 0)
-            weft_facts_add(facts, (WeftFact){_("Symbols"), weft_text_dup_printable(problem->message)});
-    }
-    if ((flags & WEFT_FRAME_CONTINUED) != 0)
-        weft_facts_add(facts, (WeftFact){_("Entry"), g_strdup(_("earlier, under a caller that has ended"))});
-    else if ((flags & WEFT_FRAME_NO_ENTRY) != 0)
-        weft_facts_add(facts, (WeftFact){_("Entry"), g_strdup(_("not recorded"))});
-    if ((flags & WEFT_FRAME_NO_EXIT) != 0)
-        weft_facts_add(facts, (WeftFact){_("Exit"), g_strdup(_("not seen; the frame is cut short"))});
+    while (thread->folder != folder)
+        thread++;
+    return thread;
 }
 
 static void
@@ -84,8 +71,9 @@ add_facts(const WeftTimeline *timeline, const WeftRow *row, WeftInterval interva
         weft_kernel_facts_add_activity(facts, part->kernel, interval.value);
         weft_kernel_facts_add_scheduling(facts, part->kernel, thread, interval);
     } else if (weft_frame_get_function(interval.value) != 0) {
-        add_frame_facts(facts, ((const FlameChart *)timeline)->set,
-                        part->functions[weft_frame_get_function(interval.value)], weft_frame_get_flags(interval.value));
+        guint level = (guint)(row - weft_timeline_get_row(timeline, row->parent)) - 1;
+
+        weft_frame_facts_add(facts, ((const FlameChart *)timeline)->set, part, find_thread(part, row), level, interval);
     }
     if (thread != WEFT_NOBODY)
         weft_kernel_facts_add_identity(facts, part->kernel, thread, interval.range.start_ns);
@@ -103,7 +91,7 @@ add_heading(WeftTimeline *timeline, WeftRow row, gint32 id)
     g_autofree char *note = g_strdup_printf("%d", id);
 
     row.name = *row.name != '\0' ? row.name : _("(unnamed)");
-    row.note = note;
+    row.note = id != WEFT_UNKNOWN_ID ? note : "";
     return weft_timeline_add_row(timeline, row);
 }
 
@@ -197,8 +185,8 @@ const WeftOutput weft_call_stack_output = {
     .title = N_("Call Stack"),
     .description = N_("The functions that each thread was in, over what the kernel saw of it"),
     .kind = WEFT_OUTPUT_TIMELINE,
-    .is_on_request = TRUE,
     .analyses = WEFT_ANALYSES(&weft_stack_analysis),
     .helpers = WEFT_ANALYSES(&weft_kernel_analysis),
     .build_timeline = build_timeline,
+    .yields_to = "control-flow",
 };

@@ -2,7 +2,8 @@
 
 #include "stack-schema.h"
 
-#define ALL_SOURCES ((1u << WEFT_N_SOURCES) - 1)
+/* Their exits name no function. */
+#define BLIND_SOURCES (1u << WEFT_SOURCE_NATIVE_FAST | 1u << WEFT_SOURCE_PYTHON)
 
 typedef struct {
     guint64 address;
@@ -151,7 +152,8 @@ leave_level(WeftFrameStack *self, guint level, gint64 time_ns)
 {
     advance(self, time_ns);
 
-    GArray *survivors = cut(self, level + 1, 1u << get_frame(self, level)->source);
+    WeftFrameSource source = get_frame(self, level)->source;
+    GArray *survivors = cut(self, level + 1, source != WEFT_SOURCE_STATES ? 1u << source : 0);
 
     pop(self, 0);
     resume(self, survivors);
@@ -168,16 +170,42 @@ weft_frame_stack_leave(WeftFrameStack *self, WeftFrameSource source, gint64 time
     }
 }
 
-gboolean
-weft_frame_stack_leave_address(WeftFrameStack *self, guint64 address, gint64 time_ns)
+static gboolean
+leave_match(WeftFrameStack *self, WeftFrameSource source, guint64 address, gint64 time_ns)
 {
     for (guint level = self->depth; level-- > 0;) {
-        if (get_frame(self, level)->source == WEFT_SOURCE_NATIVE && get_frame(self, level)->address == address) {
+        if (get_frame(self, level)->source == source && get_frame(self, level)->address == address) {
             leave_level(self, level, time_ns);
             return TRUE;
         }
     }
     return FALSE;
+}
+
+gboolean
+weft_frame_stack_leave_address(WeftFrameStack *self, guint64 address, gint64 time_ns)
+{
+    return leave_match(self, WEFT_SOURCE_NATIVE, address, time_ns);
+}
+
+void
+weft_frame_stack_leave_state(WeftFrameStack *self, guint64 token, gint64 time_ns)
+{
+    leave_match(self, WEFT_SOURCE_STATES, token, time_ns);
+}
+
+void
+weft_frame_stack_add_leaf(WeftFrameStack *self, guint32 function, WeftRange range)
+{
+    range.start_ns = MAX(range.start_ns, self->now_ns);
+    if (self->depth == 0 || weft_range_is_empty(range))
+        return;
+    if (self->depth == self->levels->len)
+        insert_level(self, self->depth);
+    set_level(self, self->depth, range.start_ns,
+              weft_state_value(WEFT_STATE_LEAF, weft_detail_of(weft_frame_value(function, 0))));
+    set_level(self, self->depth, range.end_ns, WEFT_STATE_NONE);
+    self->now_ns = range.end_ns;
 }
 
 /* After a loss, the likely cause is that its entry was lost. Otherwise it encloses all that was seen so far. */
@@ -199,18 +227,31 @@ weft_frame_stack_leave_unseen(WeftFrameStack *self, guint32 function, gint64 tim
     resume(self, survivors);
 }
 
+/* The depth if there is none. */
+static guint
+find_blind_level(const WeftFrameStack *self)
+{
+    guint level = 0;
+
+    while (level < self->depth && (BLIND_SOURCES >> get_frame(self, level)->source & 1) == 0)
+        level++;
+    return level;
+}
+
+gboolean
+weft_frame_stack_outlasts_loss(const WeftFrameStack *self)
+{
+    return find_blind_level(self) == self->depth;
+}
+
 /* Where exits name no function, nothing tells how deep the stack is afterwards. */
 void
 weft_frame_stack_note_loss(WeftFrameStack *self, gint64 time_ns)
 {
-    guint level = 0;
-
     self->has_lost = TRUE;
-    while (level < self->depth && get_frame(self, level)->source == WEFT_SOURCE_NATIVE)
-        level++;
-    if (level < self->depth) {
+    if (!weft_frame_stack_outlasts_loss(self)) {
         advance(self, time_ns);
-        resume(self, cut(self, level, ALL_SOURCES & ~(1u << WEFT_SOURCE_NATIVE)));
+        resume(self, cut(self, find_blind_level(self), BLIND_SOURCES));
     }
 }
 

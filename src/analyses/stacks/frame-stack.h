@@ -8,6 +8,7 @@ typedef enum {
     WEFT_SOURCE_NATIVE, /* the one whose exits say which function they leave */
     WEFT_SOURCE_NATIVE_FAST,
     WEFT_SOURCE_PYTHON,
+    WEFT_SOURCE_STATES, /* of an XML analysis: every frame has its exit, and ends no other */
     WEFT_N_SOURCES,
 } WeftFrameSource;
 
@@ -26,8 +27,17 @@ void weft_frame_stack_leave(WeftFrameStack *self, WeftFrameSource source, gint64
 /* Leaves the innermost native frame at @address, cutting short those that it called. FALSE if there is none. */
 gboolean weft_frame_stack_leave_address(WeftFrameStack *self, guint64 address, gint64 time_ns);
 
+/* Leaves the frame of states that was entered with @token for its address, if it is open. */
+void weft_frame_stack_leave_state(WeftFrameStack *self, guint64 token, gint64 time_ns);
+
+/* A system call of the innermost frame, if there is one. @range ends no later than the next change. */
+void weft_frame_stack_add_leaf(WeftFrameStack *self, guint32 function, WeftRange range);
+
 /* Leaves a native function that was not seen to be entered. */
 void weft_frame_stack_leave_unseen(WeftFrameStack *self, guint32 function, gint64 time_ns);
+
+/* Whether a loss would leave its frames as they are. */
+gboolean weft_frame_stack_outlasts_loss(const WeftFrameStack *self);
 
 /* Events may be missing here. */
 void weft_frame_stack_note_loss(WeftFrameStack *self, gint64 time_ns);

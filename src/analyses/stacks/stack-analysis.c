@@ -7,25 +7,18 @@
 
 #include <glib/gi18n.h>
 
-#define ANY_CHANNEL G_MAXUINT
-
 static gboolean
-has_calls(const WeftStore *store, guint channel)
+is_call(const WeftEventClass *class)
 {
-    for (guint i = 0; i < weft_store_get_n_classes(store); i++) {
-        const WeftEventClass *class = weft_store_get_class(store, i);
-        WeftStackMeaning meaning = weft_stack_meaning_of(class);
+    WeftStackMeaning meaning = weft_stack_meaning_of(class);
 
-        if (weft_stack_meaning_is_call(&meaning) && (channel == ANY_CHANNEL || class->channel == channel))
-            return TRUE;
-    }
-    return FALSE;
+    return weft_stack_meaning_is_call(&meaning);
 }
 
 static guint64
 rate(G_GNUC_UNUSED const WeftAnalysis *self, const WeftStore *store)
 {
-    return has_calls(store, ANY_CHANNEL) ? 1 : 0;
+    return weft_store_has_class(store, WEFT_ANY_CHANNEL, is_call) ? 1 : 0;
 }
 
 static WeftPass *
@@ -33,19 +26,14 @@ pass_new(const WeftPassSetup *setup)
 {
     WeftStackPass *self = g_new(WeftStackPass, 1);
 
-    *self = (WeftStackPass){{setup->analysis}, setup->out, .loss_end_ns = G_MAXINT64};
-    if (setup->needed != NULL)
-        self->kernel = weft_kernel_results_of(setup->needed);
-    weft_stack_threads_init(self);
-    weft_stack_functions_init(self);
+    weft_stack_pass_init(self, setup);
     return &self->base;
 }
 
 static void
 pass_free(WeftPass *pass)
 {
-    weft_stack_functions_clear((WeftStackPass *)pass);
-    weft_stack_threads_clear((WeftStackPass *)pass);
+    weft_stack_pass_clear((WeftStackPass *)pass);
     g_free(pass);
 }
 
@@ -73,7 +61,7 @@ pass_losses(WeftStackPass *self, const WeftFedTrace *trace, gint64 time_ns)
         if (loss == NULL || start_ns >= time_ns)
             return MIN(start_ns, self->loss_end_ns - 1);
         self->next_loss++;
-        if (!weft_range_is_empty(loss->range) && has_calls(trace->store, loss->channel)) {
+        if (!weft_range_is_empty(loss->range) && weft_store_has_class(trace->store, loss->channel, is_call)) {
             gint64 end_ns = loss->range.end_ns + trace->shift_ns;
 
             weft_stack_threads_note_loss(self, start_ns);
@@ -85,20 +73,35 @@ pass_losses(WeftStackPass *self, const WeftFedTrace *trace, gint64 time_ns)
 static void
 handle_call(WeftStackPass *self, const WeftStackEvent *event)
 {
-    WeftStackThread *thread = weft_stack_threads_find(self, event);
+    WeftOrigin origin = weft_stack_event_get_origin(event);
+    WeftStackThread *thread = weft_stack_threads_find(self, &origin);
+
+    if (thread == NULL) {
+        self->report.n_without_thread++;
+        return;
+    }
+
+    WeftFrameStack *stack = weft_stack_thread_edit(self, thread, event->time_ns);
     guint64 address = weft_stack_event_get(event, WEFT_STACK_FIELD_ADDRESS);
     WeftFrameSource source = event->meaning.source;
 
-    if (thread == NULL)
-        self->report.n_without_thread++;
-    else if (event->meaning.kind == WEFT_STACK_EVENT_ENTRY)
-        weft_frame_stack_enter(thread->stack, source, weft_stack_functions_find(self, thread->process, event), address,
+    if (event->meaning.kind == WEFT_STACK_EVENT_ENTRY)
+        weft_frame_stack_enter(stack, source, weft_stack_functions_find(self, thread->process, event), address,
                                event->time_ns);
     else if (source != WEFT_SOURCE_NATIVE)
-        weft_frame_stack_leave(thread->stack, source, event->time_ns);
-    else if (!weft_frame_stack_leave_address(thread->stack, address, event->time_ns))
-        weft_frame_stack_leave_unseen(thread->stack, weft_stack_functions_find(self, thread->process, event),
-                                      event->time_ns);
+        weft_frame_stack_leave(stack, source, event->time_ns);
+    else if (!weft_frame_stack_leave_address(stack, address, event->time_ns))
+        weft_frame_stack_leave_unseen(stack, weft_stack_functions_find(self, thread->process, event), event->time_ns);
+}
+
+/* Where an entry or an exit also changes an XML analysis's stack, that frame is the outer one. */
+static void
+replay_up_to(WeftStackPass *self, const WeftStackEvent *event)
+{
+    if (event->meaning.kind == WEFT_STACK_EVENT_EXIT)
+        weft_state_replay_advance(self->replay, event->time_ns - 1, NULL);
+    else
+        weft_state_replay_advance(self->replay, event->time_ns, event);
 }
 
 static gboolean
@@ -122,14 +125,17 @@ feed(WeftPass *pass, const WeftFedTrace *trace, guint index, GError **error)
     for (guint i = 0; i < chunk->n_events; i++) {
         WeftStackEvent *event = &events[weft_column_get(&chunk->groups, i)];
 
-        event->index = i;
-        event->time_ns = weft_column_get_signed(&chunk->times, i) + trace->shift_ns;
+        weft_stack_event_move(event, i, trace->shift_ns);
+        if (self->replay != NULL)
+            replay_up_to(self, event);
         if (event->time_ns > quiet_until_ns)
             quiet_until_ns = pass_losses(self, trace, event->time_ns);
         if (weft_stack_meaning_is_call(&event->meaning))
             handle_call(self, event);
-        else if (event->meaning.kind != WEFT_STACK_EVENT_OTHER)
+        else if (weft_stack_meaning_is_mapping(&event->meaning))
             weft_stack_functions_update_map(self, event);
+        if (self->replay != NULL)
+            weft_state_replay_advance(self->replay, event->time_ns, event);
         event->row++;
     }
     return TRUE;
@@ -138,7 +144,11 @@ feed(WeftPass *pass, const WeftFedTrace *trace, guint index, GError **error)
 static gboolean
 end_trace(WeftPass *pass, const WeftFedTrace *trace)
 {
-    ((WeftStackPass *)pass)->range.end_ns = weft_store_get_range(trace->store).end_ns + trace->shift_ns;
+    WeftStackPass *self = (WeftStackPass *)pass;
+
+    self->range.end_ns = weft_store_get_range(trace->store).end_ns + trace->shift_ns;
+    if (self->replay != NULL)
+        weft_state_replay_advance(self->replay, G_MAXINT64, NULL);
     return TRUE;
 }
 
@@ -177,7 +187,7 @@ add_warnings(G_GNUC_UNUSED const WeftAnalysis *self, const WeftResults *results,
 
 const WeftAnalysis weft_stack_analysis = {
     .id = "call-stack",
-    .version = 1,
+    .version = 2,
     .scope = WEFT_PER_TRACE,
     .needs = &weft_kernel_analysis,
     .schema = &weft_stack_schema,

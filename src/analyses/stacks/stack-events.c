@@ -12,6 +12,7 @@ static const struct {
     [WEFT_STACK_FIELD_VPID] = {"vpid", WEFT_SCOPE_CONTEXT},
     [WEFT_STACK_FIELD_PID_NS] = {"pid_ns", WEFT_SCOPE_CONTEXT},
     [WEFT_STACK_FIELD_PROCNAME] = {"procname", WEFT_SCOPE_CONTEXT, WEFT_FIELD_STRING},
+    [WEFT_STACK_FIELD_IP] = {"ip", WEFT_SCOPE_CONTEXT},
     [WEFT_STACK_FIELD_ADDRESS] = {"addr"},
     [WEFT_STACK_FIELD_CODE_NAME] = {"co_name", WEFT_SCOPE_PAYLOAD, WEFT_FIELD_STRING},
     [WEFT_STACK_FIELD_CODE_FILE] = {"co_filename", WEFT_SCOPE_PAYLOAD, WEFT_FIELD_STRING},
@@ -72,20 +73,34 @@ find_field(const WeftEventClass *class, WeftStackField which)
 WeftStackMeaning
 weft_stack_meaning_of(const WeftEventClass *class)
 {
+    WeftStackMeaning meaning = {WEFT_STACK_EVENT_OTHER};
+    guint needed = 0;
+
     for (gsize i = 0; i < G_N_ELEMENTS(events); i++) {
-        if (!g_str_equal(class->name, events[i].name))
-            continue;
-
-        WeftStackMeaning meaning = {events[i].kind, events[i].source};
-
-        for (WeftStackField field = 0; field < WEFT_N_STACK_FIELDS; field++) {
-            meaning.fields[field] = find_field(class, field);
-            if (meaning.fields[field] == NULL && (events[i].needed >> field & 1) != 0)
-                meaning.kind = WEFT_STACK_EVENT_OTHER;
+        if (g_str_equal(class->name, events[i].name)) {
+            meaning = (WeftStackMeaning){events[i].kind, events[i].source};
+            needed = events[i].needed;
         }
-        return meaning;
     }
-    return (WeftStackMeaning){WEFT_STACK_EVENT_OTHER};
+    for (WeftStackField field = 0; field < WEFT_N_STACK_FIELDS; field++) {
+        if (meaning.kind != WEFT_STACK_EVENT_OTHER || fields[field].scope == WEFT_SCOPE_CONTEXT)
+            meaning.fields[field] = find_field(class, field);
+        if (meaning.fields[field] == NULL && (needed >> field & 1) != 0)
+            meaning.kind = WEFT_STACK_EVENT_OTHER;
+    }
+    return meaning;
+}
+
+gboolean
+weft_store_has_class(const WeftStore *self, guint channel, gboolean (*test)(const WeftEventClass *class))
+{
+    for (guint i = 0; i < weft_store_get_n_classes(self); i++) {
+        const WeftEventClass *class = weft_store_get_class(self, i);
+
+        if ((channel == WEFT_ANY_CHANNEL || class->channel == channel) && test(class))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 void

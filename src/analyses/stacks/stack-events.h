@@ -3,6 +3,7 @@
 
 #include "event.h"
 #include "frame-stack.h"
+#include "kernel/kernel-schema.h"
 
 typedef enum {
     WEFT_STACK_EVENT_OTHER,
@@ -22,6 +23,7 @@ typedef enum {
     WEFT_STACK_FIELD_VPID,
     WEFT_STACK_FIELD_PID_NS,
     WEFT_STACK_FIELD_PROCNAME,
+    WEFT_STACK_FIELD_IP,
     WEFT_STACK_FIELD_ADDRESS,
     WEFT_STACK_FIELD_CODE_NAME,
     WEFT_STACK_FIELD_CODE_FILE,
@@ -36,7 +38,7 @@ typedef enum {
     WEFT_N_STACK_FIELDS,
 } WeftStackField;
 
-/* A class that lacks the fields which its kind needs is of no kind. */
+/* A class that lacks the fields which its kind needs is of no kind. Of those, only the contexts are read. */
 typedef struct {
     WeftStackEventKind kind;
     WeftFrameSource source;
@@ -51,6 +53,17 @@ weft_stack_meaning_is_call(const WeftStackMeaning *self)
     return self->kind == WEFT_STACK_EVENT_ENTRY || self->kind == WEFT_STACK_EVENT_EXIT;
 }
 
+static inline gboolean
+weft_stack_meaning_is_mapping(const WeftStackMeaning *self)
+{
+    return self->kind >= WEFT_STACK_EVENT_DUMP;
+}
+
+#define WEFT_ANY_CHANNEL G_MAXUINT
+
+/* Whether some class in @channel passes @test. */
+gboolean weft_store_has_class(const WeftStore *self, guint channel, gboolean (*test)(const WeftEventClass *class));
+
 /* The events of one class in a chunk, and the one of them that is being read. */
 typedef struct {
     WeftStackMeaning meaning;
@@ -63,6 +76,14 @@ typedef struct {
 } WeftStackEvent;
 
 void weft_stack_event_init(WeftStackEvent *self, const WeftStore *store, const WeftChunk *chunk, guint group);
+
+/* The event at @index in the chunk is the next of its class. Once it is read, the caller counts up the row. */
+static inline void
+weft_stack_event_move(WeftStackEvent *self, guint index, gint64 shift_ns)
+{
+    self->index = index;
+    self->time_ns = weft_column_get_signed(&self->chunk->times, index) + shift_ns;
+}
 
 static inline gboolean
 weft_stack_event_has(const WeftStackEvent *self, WeftStackField field)
@@ -89,6 +110,31 @@ weft_stack_event_get_id(const WeftStackEvent *self, WeftStackField field)
 {
     return (gint64)(weft_stack_event_get(self, WEFT_STACK_FIELD_PID_NS) << 32 |
                     (guint32)weft_stack_event_get(self, field));
+}
+
+/* Who did something, as far as the trace says. */
+typedef struct {
+    gint64 time_ns;
+    gint64 cpu;     /* or negative */
+    gint64 thread;  /* as weft_stack_event_get_id() gives it, or WEFT_UNKNOWN_ID */
+    gint64 process; /* likewise */
+    const char *name;
+    gboolean is_dumping; /* it tells of mapped binaries, and so inherits none */
+} WeftOrigin;
+
+static inline WeftOrigin
+weft_stack_event_get_origin(const WeftStackEvent *self)
+{
+    return (WeftOrigin){
+        self->time_ns,
+        weft_column_get_signed(&self->chunk->cpus, self->index),
+        weft_stack_event_has(self, WEFT_STACK_FIELD_VTID) ? weft_stack_event_get_id(self, WEFT_STACK_FIELD_VTID)
+                                                          : WEFT_UNKNOWN_ID,
+        weft_stack_event_has(self, WEFT_STACK_FIELD_VPID) ? weft_stack_event_get_id(self, WEFT_STACK_FIELD_VPID)
+                                                          : WEFT_UNKNOWN_ID,
+        weft_stack_event_get_text(self, WEFT_STACK_FIELD_PROCNAME),
+        weft_stack_meaning_is_mapping(&self->meaning),
+    };
 }
 
 GByteArray *weft_stack_event_dup_build_id(const WeftStackEvent *self);

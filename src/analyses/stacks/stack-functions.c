@@ -43,31 +43,45 @@ weft_stack_functions_clear(WeftStackPass *self)
     weft_address_map_free(self->map);
 }
 
-guint32
-weft_stack_functions_find(WeftStackPass *self, const WeftStackProcess *process, const WeftStackEvent *event)
+static guint32
+number_function(WeftStackPass *self, Function wanted)
 {
-    Function wanted = {.first_seen_ns = event->time_ns, .number = self->functions->len + 1};
-
-    if (event->meaning.source == WEFT_SOURCE_PYTHON) {
-        const char *name = weft_stack_event_get_text(event, WEFT_STACK_FIELD_CODE_NAME);
-
-        wanted.record.name = weft_stack_pass_intern(self, *name != '\0' ? name : "<module>");
-        wanted.record.file = weft_stack_pass_intern(self, weft_stack_event_get_text(event, WEFT_STACK_FIELD_CODE_FILE));
-        wanted.record.line = (guint32)weft_stack_event_get(event, WEFT_STACK_FIELD_CODE_LINE);
-    } else {
-        wanted.record.address = weft_stack_event_get(event, WEFT_STACK_FIELD_ADDRESS);
-        wanted.record.process = process->id;
-        wanted.map_version = process->map_version;
-    }
-
     Function *function = g_hash_table_lookup(self->function_set, &wanted);
 
     if (function == NULL) {
+        wanted.number = self->functions->len + 1;
         function = g_memdup2(&wanted, sizeof wanted);
         g_ptr_array_add(self->functions, function);
         g_hash_table_add(self->function_set, function);
     }
     return function->number;
+}
+
+guint32
+weft_stack_functions_find_address(WeftStackPass *self, const WeftStackProcess *process, guint64 address, gint64 time_ns)
+{
+    return number_function(self, (Function){{address, process->id}, process->map_version, time_ns});
+}
+
+guint32
+weft_stack_functions_find_name(WeftStackPass *self, const char *name)
+{
+    return number_function(self, (Function){{.name = weft_stack_pass_intern(self, name)}});
+}
+
+guint32
+weft_stack_functions_find(WeftStackPass *self, const WeftStackProcess *process, const WeftStackEvent *event)
+{
+    if (event->meaning.source != WEFT_SOURCE_PYTHON)
+        return weft_stack_functions_find_address(self, process, weft_stack_event_get(event, WEFT_STACK_FIELD_ADDRESS),
+                                                 event->time_ns);
+
+    const char *name = weft_stack_event_get_text(event, WEFT_STACK_FIELD_CODE_NAME);
+    Function wanted = {.record.line = (guint32)weft_stack_event_get(event, WEFT_STACK_FIELD_CODE_LINE)};
+
+    wanted.record.name = weft_stack_pass_intern(self, *name != '\0' ? name : "<module>");
+    wanted.record.file = weft_stack_pass_intern(self, weft_stack_event_get_text(event, WEFT_STACK_FIELD_CODE_FILE));
+    return number_function(self, wanted);
 }
 
 static void
@@ -86,13 +100,14 @@ add_module(WeftStackPass *self, WeftStackProcess *process, const WeftStackEvent 
     if (event->meaning.kind == WEFT_STACK_EVENT_DUMPED)
         weft_address_map_add_dumped(self->map, &module, event->time_ns);
     else if (event->meaning.kind == WEFT_STACK_EVENT_LOAD || !process->has_load_events)
-        weft_address_map_load(self->map, &module, event->time_ns);
+        weft_address_map_load_late(self->map, &module, event->time_ns);
 }
 
 void
 weft_stack_functions_update_map(WeftStackPass *self, const WeftStackEvent *event)
 {
-    WeftStackProcess *process = weft_stack_threads_find_process(self, event);
+    WeftOrigin origin = weft_stack_event_get_origin(event);
+    WeftStackProcess *process = weft_stack_threads_find_process(self, &origin);
     guint64 base = weft_stack_event_get(event, WEFT_STACK_FIELD_BASE);
     g_autoptr(GByteArray) build_id = NULL;
 

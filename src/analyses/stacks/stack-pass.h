@@ -15,14 +15,25 @@ typedef struct {
     GPtrArray *threads; /* borrowed: those since its last exec */
 } WeftStackProcess;
 
+/* A thread's system calls that are not yet on its stack. */
+typedef struct {
+    WeftIntervalIter states;
+    WeftInterval ahead; /* read, and not part of @next; empty if there is none */
+    WeftRange next;     /* it starts at G_MAXINT64 if there are no more */
+    guint64 name;       /* of @next, in the kernel's strings */
+} WeftLeafQueue;
+
 typedef struct {
     gint64 id; /* likewise */
     WeftStackThreadRecord record;
     WeftStackProcess *process;
     WeftFrameStack *stack;
+    WeftLeafQueue leaves;
     gint64 end_ns; /* as far as is known */
     gboolean is_closed;
 } WeftStackThread;
+
+typedef struct WeftStateReplay WeftStateReplay;
 
 typedef struct {
     WeftPass base;
@@ -40,24 +51,59 @@ typedef struct {
     GPtrArray *functions;
     GHashTable *function_set;
 
+    WeftStateReplay *replay; /* of the stacks of XML analyses; or NULL */
+
     guint next_loss;
     gint64 loss_end_ns; /* of those that are under way, else G_MAXINT64 */
 } WeftStackPass;
+
+/* stack-pass.c. Other analyses that name addresses begin with this structure too. */
+
+void weft_stack_pass_init(WeftStackPass *self, const WeftPassSetup *setup);
+void weft_stack_pass_clear(WeftStackPass *self);
 
 /* stack-threads.c */
 
 void weft_stack_threads_init(WeftStackPass *self);
 void weft_stack_threads_clear(WeftStackPass *self);
 
-/* Who recorded @event, or NULL if nothing tells. */
-WeftStackThread *weft_stack_threads_find(WeftStackPass *self, const WeftStackEvent *event);
-WeftStackProcess *weft_stack_threads_find_process(WeftStackPass *self, const WeftStackEvent *event);
+/* NULL if nothing tells. */
+WeftStackThread *weft_stack_threads_find(WeftStackPass *self, const WeftOrigin *origin);
+WeftStackProcess *weft_stack_threads_find_process(WeftStackPass *self, const WeftOrigin *origin);
+
+/* A stack that is no thread's. */
+WeftStackThread *weft_stack_threads_add_apart(WeftStackPass *self, const char *name, gint64 time_ns);
+
+/* When @origin's process ended, or G_MAXINT64 if no kernel trace shows that. */
+gint64 weft_stack_threads_find_process_end(const WeftStackPass *self, const WeftOrigin *origin);
 
 /* Ends the threads of @process if @dump shows that it has run exec. Returns whether it has. */
 gboolean weft_stack_threads_check_exec(WeftStackPass *self, WeftStackProcess *process, const WeftStackEvent *dump);
 void weft_stack_threads_note_loss(WeftStackPass *self, gint64 time_ns);
 void weft_stack_threads_close(WeftStackPass *self);
 void weft_stack_threads_publish(WeftStackPass *self);
+
+/* stack-leaves.c */
+
+void weft_stack_leaves_init(const WeftStackPass *self, WeftStackThread *thread, gint64 start_ns);
+void weft_stack_leaves_add(WeftStackPass *self, WeftStackThread *thread, gint64 time_ns);
+
+/* The stack of @thread, ready to be changed at @time_ns. */
+static inline WeftFrameStack *
+weft_stack_thread_edit(WeftStackPass *self, WeftStackThread *thread, gint64 time_ns)
+{
+    if (thread->leaves.next.start_ns < time_ns)
+        weft_stack_leaves_add(self, thread, time_ns);
+    return thread->stack;
+}
+
+/* state-replay.c */
+
+WeftStateReplay *weft_state_replay_new(WeftStackPass *pass, const WeftContributed *contributed, guint count);
+void weft_state_replay_free(WeftStateReplay *self);
+
+/* Enters and leaves the frames up to and including @time_ns. @event, unless it is NULL, is one at that time. */
+void weft_state_replay_advance(WeftStateReplay *self, gint64 time_ns, const WeftStackEvent *event);
 
 /* stack-functions.c */
 
@@ -66,6 +112,11 @@ void weft_stack_functions_clear(WeftStackPass *self);
 
 /* The number of the function that @event enters or leaves. */
 guint32 weft_stack_functions_find(WeftStackPass *self, const WeftStackProcess *process, const WeftStackEvent *event);
+guint32 weft_stack_functions_find_address(WeftStackPass *self, const WeftStackProcess *process, guint64 address,
+                                          gint64 time_ns);
+
+/* @name is not empty. */
+guint32 weft_stack_functions_find_name(WeftStackPass *self, const char *name);
 
 /* For an event that tells of mapped binaries. */
 void weft_stack_functions_update_map(WeftStackPass *self, const WeftStackEvent *event);
@@ -78,7 +129,7 @@ weft_stack_pass_intern(WeftStackPass *self, const char *text)
 }
 
 static inline void
-weft_stack_pass_set_records(WeftStackPass *self, WeftStackRecords id, GArray *records)
+weft_stack_pass_set_records(WeftStackPass *self, guint id, GArray *records)
 {
     weft_results_writer_set_records(self->out, id, (const guint8 *)records->data,
                                     (gsize)records->len * g_array_get_element_size(records));

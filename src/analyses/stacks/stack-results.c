@@ -18,6 +18,44 @@ weft_stack_results_of(const WeftResults *results)
     return self;
 }
 
+static const char *
+get_optional(const WeftStackResults *self, guint32 text)
+{
+    return text != 0 ? weft_strings_get(self->strings, text) : NULL;
+}
+
+const WeftSymbol *
+weft_stack_results_resolve(const WeftStackResults *self, const WeftFunctionRecord *function, WeftSymbolizer *symbolizer,
+                           WeftAddressKind kind)
+{
+    const WeftModuleRecord *record = &self->modules[function->module];
+    WeftModule module = {weft_strings_get(self->strings, record->path),
+                         get_optional(self, record->build_id),
+                         get_optional(self, record->debug_link),
+                         record->debug_link_crc,
+                         record->is_pic != 0,
+                         record->base,
+                         record->size,
+                         (gint32)function->process};
+
+    return function->module != 0 ? weft_symbolizer_resolve(symbolizer, &module, function->address, kind)
+                                 : weft_symbolizer_resolve_bare(symbolizer, module.pid, function->address, kind);
+}
+
+WeftCallSite
+weft_stack_results_describe_site(const WeftStackResults *self, guint32 number, WeftSymbolizer *symbolizer)
+{
+    if (number == 0)
+        return (WeftCallSite){0};
+
+    const WeftSymbol *symbol =
+        weft_stack_results_resolve(self, &self->functions[number], symbolizer, WEFT_ADDRESS_RETURN);
+    WeftCallSite site = {symbol->label, symbol->library};
+
+    site.file = weft_symbolizer_get_source(symbolizer, symbol, &site.line);
+    return site;
+}
+
 static void
 append_function(guint64 value, const WeftResults *results, GString *out)
 {
@@ -33,6 +71,7 @@ append_function(guint64 value, const WeftResults *results, GString *out)
 static const WeftState states[] = {
     [WEFT_STATE_NONE] = {"none", "", WEFT_LOOK_NONE},
     [WEFT_STATE_FRAME] = {"call", N_("Function"), WEFT_LOOK_HOLDER},
+    [WEFT_STATE_LEAF] = {"syscall", N_("System call"), WEFT_LOOK_KERNEL},
 };
 
 static const WeftAttributeType level_type = {WEFT_VALUE_STATE, WEFT_SUMMARY_HOLDER, states, G_N_ELEMENTS(states),

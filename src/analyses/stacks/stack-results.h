@@ -3,6 +3,7 @@
 
 #include "results.h"
 #include "stack-schema.h"
+#include "symbolizer.h"
 
 /* Borrowed from one trace's results. */
 typedef struct {
@@ -20,3 +21,18 @@ typedef struct {
 extern const WeftSchema weft_stack_schema;
 
 WeftStackResults weft_stack_results_of(const WeftResults *results);
+
+/* @function is one of @self with no name. It may read files. */
+const WeftSymbol *weft_stack_results_resolve(const WeftStackResults *self, const WeftFunctionRecord *function,
+                                             WeftSymbolizer *symbolizer, WeftAddressKind kind);
+
+/* What is not known is NULL. Its texts last as long as the symbolizer. */
+typedef struct {
+    const char *function;
+    const char *library;
+    const char *file;
+    guint line;
+} WeftCallSite;
+
+/* @number is that of a return address among the functions of @self, or 0. It may read files. */
+WeftCallSite weft_stack_results_describe_site(const WeftStackResults *self, guint32 number, WeftSymbolizer *symbolizer);

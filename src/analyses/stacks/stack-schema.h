@@ -1,10 +1,14 @@
 /* stack-schema.h: what the call-stack analysis writes. A thread has an attribute for each level of its stack, whose
- * intervals are frames. Every frame lies within one of the level before. */
+ * intervals are frames. Every frame lies within one of the level before.
+ *
+ * With a kernel trace, a level also has the system calls of the frames before it, to be drawn as leaves. They are not
+ * calls of the program: whoever counts frames passes over them. */
 #pragma once
 
 #include "kernel/kernel-schema.h"
 
 #define WEFT_STATE_FRAME (WEFT_STATE_NONE + 1)
+#define WEFT_STATE_LEAF (WEFT_STATE_NONE + 2) /* its detail is as a frame's, with a function named for the call */
 
 typedef enum {
     WEFT_FRAME_NO_ENTRY = 1 << 0, /* it was not seen to begin here */
@@ -44,7 +48,7 @@ typedef enum {
 /* One thread until it ends or runs exec. Texts are numbers in the results' strings. */
 typedef struct {
     gint64 process; /* its pid, under its PID namespace in the upper half; or WEFT_UNKNOWN_ID */
-    gint32 tid;
+    gint32 tid;     /* WEFT_UNKNOWN_ID for a stack of an XML analysis that names no thread */
     guint32 name;
     WeftThreadNumber kernel_thread; /* or WEFT_NOBODY */
     WeftAttribute folder;

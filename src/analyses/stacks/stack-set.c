@@ -1,6 +1,6 @@
 #include "stack-set.h"
 
-#include "catalog.h"
+#include "naming.h"
 #include "stack-analysis.h"
 
 static guint
@@ -21,30 +21,6 @@ function_equal(gconstpointer a, gconstpointer b)
            g_str_equal(first->library, second->library) && g_str_equal(first->file, second->file);
 }
 
-static const char *
-get_optional(const WeftStackResults *stacks, guint32 text)
-{
-    return text != 0 ? weft_strings_get(stacks->strings, text) : NULL;
-}
-
-static const WeftSymbol *
-resolve(WeftSymbolizer *symbolizer, const WeftStackResults *stacks, const WeftFunctionRecord *function)
-{
-    const WeftModuleRecord *record = &stacks->modules[function->module];
-    WeftModule module = {weft_strings_get(stacks->strings, record->path),
-                         get_optional(stacks, record->build_id),
-                         get_optional(stacks, record->debug_link),
-                         record->debug_link_crc,
-                         record->is_pic != 0,
-                         record->base,
-                         record->size,
-                         (gint32)function->process};
-
-    return function->module != 0
-               ? weft_symbolizer_resolve(symbolizer, &module, function->address, WEFT_ADDRESS_EXACT)
-               : weft_symbolizer_resolve_bare(symbolizer, module.pid, function->address, WEFT_ADDRESS_EXACT);
-}
-
 static WeftFunction
 describe(WeftSymbolizer *symbolizer, const WeftStackResults *stacks, const WeftFunctionRecord *record)
 {
@@ -52,7 +28,7 @@ describe(WeftSymbolizer *symbolizer, const WeftStackResults *stacks, const WeftF
         return (WeftFunction){0, weft_strings_get(stacks->strings, record->name), "",
                               weft_strings_get(stacks->strings, record->file), record->line};
 
-    const WeftSymbol *symbol = resolve(symbolizer, stacks, record);
+    const WeftSymbol *symbol = weft_stack_results_resolve(stacks, record, symbolizer, WEFT_ADDRESS_EXACT);
     guint line = 0;
     const char *file = weft_symbolizer_get_source(symbolizer, symbol, &line);
 
@@ -61,7 +37,9 @@ describe(WeftSymbolizer *symbolizer, const WeftStackResults *stacks, const WeftF
                           symbol->library != NULL ? symbol->library : "",
                           file != NULL ? file : "",
                           file != NULL ? line : 0,
-                          symbol->function == NULL ? get_optional(stacks, stacks->modules[record->module].path) : NULL};
+                          symbol->function == NULL && record->module != 0
+                              ? weft_strings_get(stacks->strings, stacks->modules[record->module].path)
+                              : NULL};
 }
 
 static void
@@ -82,26 +60,6 @@ name_functions(WeftStackSet *self, WeftStackPart *part, GHashTable *known)
     }
 }
 
-WeftSymbolizer *
-weft_stack_symbolizer_new_take(WeftSymbolPlaces *places, const WeftExperiment *experiment)
-{
-    for (guint i = 0; i < weft_experiment_get_n_traces(experiment); i++) {
-        if (weft_experiment_get_results(experiment, &weft_stack_analysis, i) != NULL)
-            weft_symbol_places_add_beside(places, weft_experiment_get_trace(experiment, i)->path);
-    }
-    return weft_symbolizer_new_take(places);
-}
-
-static WeftSymbolizer *
-dup_symbolizer(const WeftExperiment *experiment)
-{
-    const WeftCatalog *catalog = weft_experiment_get_catalog(experiment);
-    WeftSymbolizer *shared = catalog != NULL ? weft_catalog_get_symbolizer(catalog) : NULL;
-
-    return shared != NULL ? weft_symbolizer_ref(shared)
-                          : weft_stack_symbolizer_new_take(weft_symbol_places_new(), experiment);
-}
-
 WeftStackSet *
 weft_stack_set_new(WeftExperiment *experiment)
 {
@@ -110,7 +68,7 @@ weft_stack_set_new(WeftExperiment *experiment)
 
     *self = (WeftStackSet){weft_experiment_ref(experiment), g_array_new(FALSE, FALSE, sizeof(WeftStackPart)),
                            g_ptr_array_new_with_free_func(g_free), weft_kernel_results_list(experiment),
-                           dup_symbolizer(experiment)};
+                           weft_naming_dup_symbolizer(experiment)};
     for (guint i = 0; i < weft_experiment_get_n_traces(experiment); i++) {
         const WeftResults *results = weft_experiment_get_results(experiment, &weft_stack_analysis, i);
         guint host = weft_experiment_get_trace(experiment, i)->host;

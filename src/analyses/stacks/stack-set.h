@@ -32,9 +32,6 @@ typedef struct {
     GPtrArray *problems; /* of WeftModuleProblem */
 } WeftStackSet;
 
-/* One that looks in @places, and then beside the traces that have calls. */
-WeftSymbolizer *weft_stack_symbolizer_new_take(WeftSymbolPlaces *places, const WeftExperiment *experiment);
-
 /* It reads binaries: not on the main thread. */
 WeftStackSet *weft_stack_set_new(WeftExperiment *experiment);
 void weft_stack_set_free(WeftStackSet *self);

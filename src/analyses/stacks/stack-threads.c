@@ -35,11 +35,10 @@ weft_stack_threads_clear(WeftStackPass *self)
 }
 
 static WeftThreadNumber
-find_occupant(const WeftStackPass *self, const WeftStackEvent *event)
+find_occupant(const WeftStackPass *self, const WeftOrigin *origin)
 {
-    gint64 cpu = weft_column_get_signed(&event->chunk->cpus, event->index);
-
-    return cpu >= 0 ? weft_kernel_results_get_occupant(&self->kernel, (guint)cpu, event->time_ns) : WEFT_NOBODY;
+    return origin->cpu >= 0 ? weft_kernel_results_get_occupant(&self->kernel, (guint)origin->cpu, origin->time_ns)
+                            : WEFT_NOBODY;
 }
 
 static WeftRange
@@ -50,19 +49,17 @@ get_life(const WeftStackPass *self, WeftThreadNumber thread)
 
 /* A vtid is not the kernel's tid in a container, and a CPU tells nothing where the kernel trace has a gap. */
 static WeftThreadNumber
-find_kernel_thread(const WeftStackPass *self, const WeftStackEvent *event)
+find_kernel_thread(const WeftStackPass *self, const WeftOrigin *origin)
 {
-    WeftThreadNumber occupant = find_occupant(self, event);
-    gint32 vtid = (gint32)weft_stack_event_get(event, WEFT_STACK_FIELD_VTID);
+    WeftThreadNumber occupant = find_occupant(self, origin);
+    gint32 vtid = (gint32)origin->thread;
 
-    if (!weft_stack_event_has(event, WEFT_STACK_FIELD_VTID) ||
-        (occupant != WEFT_NOBODY && self->kernel.threads[occupant].tid == vtid))
+    if (origin->thread == WEFT_UNKNOWN_ID || (occupant != WEFT_NOBODY && self->kernel.threads[occupant].tid == vtid))
         return occupant;
     for (WeftThreadNumber thread = 1; thread < self->kernel.end_thread; thread++) {
-        if (self->kernel.threads[thread].tid == vtid && event->time_ns < get_life(self, thread).end_ns &&
+        if (self->kernel.threads[thread].tid == vtid && origin->time_ns < get_life(self, thread).end_ns &&
             (occupant == WEFT_NOBODY ||
-             g_str_equal(weft_kernel_results_get_name_at(&self->kernel, thread, event->time_ns),
-                         weft_stack_event_get_text(event, WEFT_STACK_FIELD_PROCNAME))))
+             g_str_equal(weft_kernel_results_get_name_at(&self->kernel, thread, origin->time_ns), origin->name)))
             return thread;
     }
     return occupant;
@@ -85,11 +82,10 @@ inherit_map(WeftStackPass *self, const WeftStackProcess *process, WeftThreadNumb
 }
 
 WeftStackProcess *
-weft_stack_threads_find_process(WeftStackPass *self, const WeftStackEvent *event)
+weft_stack_threads_find_process(WeftStackPass *self, const WeftOrigin *origin)
 {
-    gboolean has_vpid = weft_stack_event_has(event, WEFT_STACK_FIELD_VPID);
-    gint64 id = has_vpid ? weft_stack_event_get_id(event, WEFT_STACK_FIELD_VPID) : WEFT_UNKNOWN_ID;
-    WeftThreadNumber thread = has_vpid ? WEFT_NOBODY : find_kernel_thread(self, event);
+    gint64 id = origin->process;
+    WeftThreadNumber thread = id != WEFT_UNKNOWN_ID ? WEFT_NOBODY : find_kernel_thread(self, origin);
 
     if (thread != WEFT_NOBODY)
         id = self->kernel.threads[thread].pid;
@@ -99,9 +95,9 @@ weft_stack_threads_find_process(WeftStackPass *self, const WeftStackEvent *event
     if (process == NULL) {
         process = g_memdup2(&(WeftStackProcess){id, .threads = g_ptr_array_new()}, sizeof *process);
         g_hash_table_add(self->processes, process);
-        thread = find_kernel_thread(self, event);
-        if (thread != WEFT_NOBODY && id != WEFT_UNKNOWN_ID && weft_stack_meaning_is_call(&event->meaning))
-            inherit_map(self, process, thread, event->time_ns);
+        thread = find_kernel_thread(self, origin);
+        if (thread != WEFT_NOBODY && id != WEFT_UNKNOWN_ID && !origin->is_dumping)
+            inherit_map(self, process, thread, origin->time_ns);
     }
     return process;
 }
@@ -127,10 +123,14 @@ find_exec(const WeftStackPass *self, const WeftStackThread *thread, gint64 limit
 }
 
 static void
-close_thread(const WeftStackPass *self, WeftStackThread *thread, gint64 limit_ns)
+close_thread(WeftStackPass *self, WeftStackThread *thread, gint64 limit_ns)
 {
-    if (!thread->is_closed)
-        weft_frame_stack_close(thread->stack, find_exec(self, thread, MIN(limit_ns, thread->end_ns)));
+    if (thread->is_closed)
+        return;
+
+    gint64 end_ns = find_exec(self, thread, MIN(limit_ns, thread->end_ns));
+
+    weft_frame_stack_close(weft_stack_thread_edit(self, thread, end_ns), end_ns);
     thread->is_closed = TRUE;
 }
 
@@ -147,22 +147,60 @@ find_death(const WeftStackPass *self, WeftThreadNumber thread)
     return G_MAXINT64;
 }
 
-static WeftStackThread *
-add_thread(WeftStackPass *self, gint64 id, const WeftStackEvent *event)
+gint64
+weft_stack_threads_find_process_end(const WeftStackPass *self, const WeftOrigin *origin)
+{
+    WeftThreadNumber thread = find_kernel_thread(self, origin);
+
+    if (thread == WEFT_NOBODY)
+        return G_MAXINT64;
+
+    WeftThreadNumber leader = self->kernel.threads[thread].leader;
+
+    return MAX(find_death(self, thread), find_death(self, leader != WEFT_NOBODY ? leader : thread));
+}
+
+static void
+begin_thread(WeftStackPass *self, WeftStackThread *thread, const char *name, const char *folder, gint64 start_ns)
 {
     WeftHistoryWriter *history = weft_results_writer_get_history(self->out);
+
+    thread->record.name = weft_stack_pass_intern(self, name);
+    thread->record.folder = weft_history_writer_add_folder(history, WEFT_ATTRIBUTE_ROOT, folder);
+    thread->stack = weft_frame_stack_new(history, thread->record.folder, start_ns);
+    weft_stack_leaves_init(self, thread, start_ns);
+    g_ptr_array_add(self->threads, thread);
+}
+
+WeftStackThread *
+weft_stack_threads_add_apart(WeftStackPass *self, const char *name, gint64 time_ns)
+{
     WeftStackThread *thread = g_new(WeftStackThread, 1);
-    WeftStackProcess *process = weft_stack_threads_find_process(self, event);
-    WeftThreadNumber number = find_kernel_thread(self, event);
-    const char *name = weft_stack_event_get_text(event, WEFT_STACK_FIELD_PROCNAME);
+    WeftOrigin nobody = {time_ns, -1, WEFT_UNKNOWN_ID, WEFT_UNKNOWN_ID, ""};
+
+    *thread = (WeftStackThread){WEFT_UNKNOWN_ID,
+                                {WEFT_UNKNOWN_ID, WEFT_UNKNOWN_ID},
+                                weft_stack_threads_find_process(self, &nobody),
+                                .end_ns = G_MAXINT64};
+    begin_thread(self, thread, name, name, time_ns);
+    return thread;
+}
+
+static WeftStackThread *
+add_thread(WeftStackPass *self, gint64 id, const WeftOrigin *origin)
+{
+    WeftStackThread *thread = g_new(WeftStackThread, 1);
+    WeftStackProcess *process = weft_stack_threads_find_process(self, origin);
+    WeftThreadNumber number = find_kernel_thread(self, origin);
+    const char *name = origin->name;
     gboolean is_first = !g_hash_table_contains(self->latest_threads, &id);
-    gint64 start_ns = event->time_ns;
+    gint64 start_ns = origin->time_ns;
 
     *thread = (WeftStackThread){id, {process->id, (gint32)id, .kernel_thread = number}, process, .end_ns = G_MAXINT64};
     if (number != WEFT_NOBODY) {
-        name = weft_kernel_results_get_name_at(&self->kernel, number, event->time_ns);
+        name = weft_kernel_results_get_name_at(&self->kernel, number, origin->time_ns);
         thread->record.tid = self->kernel.threads[number].tid;
-        if (event->time_ns < find_death(self, number))
+        if (origin->time_ns < find_death(self, number))
             thread->end_ns = find_death(self, number);
         if (is_first)
             start_ns = CLAMP(get_life(self, number).start_ns, self->range.start_ns, start_ns);
@@ -171,25 +209,33 @@ add_thread(WeftStackPass *self, gint64 id, const WeftStackEvent *event)
     g_autofree char *folder = is_first ? g_strdup_printf("%d", thread->record.tid)
                                        : g_strdup_printf("%d.%u", thread->record.tid, self->threads->len);
 
-    thread->record.name = weft_stack_pass_intern(self, name);
-    thread->record.folder = weft_history_writer_add_folder(history, WEFT_ATTRIBUTE_ROOT, folder);
-    thread->stack = weft_frame_stack_new(history, thread->record.folder, start_ns);
+    begin_thread(self, thread, name, folder, start_ns);
     if (self->loss_end_ns != G_MAXINT64)
         weft_frame_stack_note_loss(thread->stack, start_ns);
-    g_ptr_array_add(self->threads, thread);
     g_ptr_array_add(process->threads, thread);
     g_hash_table_add(self->latest_threads, thread);
     return thread;
 }
 
+/* An XML analysis may tell of a thread before any event of its own says whose it is. */
+static void
+adopt_thread(WeftStackPass *self, WeftStackThread *thread, const WeftOrigin *origin)
+{
+    thread->process = weft_stack_threads_find_process(self, origin);
+    thread->record.process = thread->process->id;
+    if (*origin->name != '\0')
+        thread->record.name = weft_stack_pass_intern(self, origin->name);
+    g_ptr_array_add(thread->process->threads, thread);
+}
+
 WeftStackThread *
-weft_stack_threads_find(WeftStackPass *self, const WeftStackEvent *event)
+weft_stack_threads_find(WeftStackPass *self, const WeftOrigin *origin)
 {
     WeftStackThread *thread = self->last_thread;
-    gint64 id = weft_stack_event_get_id(event, WEFT_STACK_FIELD_VTID);
+    gint64 id = origin->thread;
 
-    if (!weft_stack_event_has(event, WEFT_STACK_FIELD_VTID)) {
-        WeftThreadNumber occupant = find_occupant(self, event);
+    if (id == WEFT_UNKNOWN_ID) {
+        WeftThreadNumber occupant = find_occupant(self, origin);
 
         if (occupant == WEFT_NOBODY)
             return NULL;
@@ -197,12 +243,13 @@ weft_stack_threads_find(WeftStackPass *self, const WeftStackEvent *event)
     }
     if (thread == NULL || thread->id != id)
         thread = g_hash_table_lookup(self->latest_threads, &id);
-    if (thread != NULL && (event->time_ns > thread->end_ns ||
-                           (weft_stack_event_has(event, WEFT_STACK_FIELD_VPID) &&
-                            weft_stack_event_get_id(event, WEFT_STACK_FIELD_VPID) != thread->process->id)))
-        close_thread(self, thread, event->time_ns);
+    if (thread != NULL && origin->process != WEFT_UNKNOWN_ID && thread->process->id == WEFT_UNKNOWN_ID)
+        adopt_thread(self, thread, origin);
+    if (thread != NULL && (origin->time_ns > thread->end_ns ||
+                           (origin->process != WEFT_UNKNOWN_ID && origin->process != thread->process->id)))
+        close_thread(self, thread, origin->time_ns);
     if (thread == NULL || thread->is_closed)
-        thread = add_thread(self, id, event);
+        thread = add_thread(self, id, origin);
     self->last_thread = thread;
     return thread;
 }
@@ -232,8 +279,11 @@ weft_stack_threads_note_loss(WeftStackPass *self, gint64 time_ns)
     for (guint i = 0; i < self->threads->len; i++) {
         WeftStackThread *thread = self->threads->pdata[i];
 
-        if (!thread->is_closed && time_ns < thread->end_ns)
-            weft_frame_stack_note_loss(thread->stack, time_ns);
+        if (thread->is_closed || time_ns >= thread->end_ns)
+            continue;
+        if (!weft_frame_stack_outlasts_loss(thread->stack))
+            weft_stack_thread_edit(self, thread, time_ns);
+        weft_frame_stack_note_loss(thread->stack, time_ns);
     }
 }
 
