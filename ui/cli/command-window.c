@@ -3,6 +3,7 @@
 #include "config.h"
 #include "errors.h"
 #include "programs.h"
+#include "symbol-options.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -36,11 +37,24 @@ fail_without_window(const WeftInvocation *invocation, GError **error)
     return FALSE;
 }
 
+/* @values may be NULL. */
+static void
+pass_on(GPtrArray *arguments, const char *option, const char *const *values)
+{
+    for (; values != NULL && *values != NULL; values++)
+        g_ptr_array_add(arguments, g_strconcat(option, *values, NULL));
+}
+
 gboolean
 weft_command_window(WeftInvocation *invocation, GError **error)
 {
     if (!WEFT_HAVE_WINDOW || !has_display())
         return fail_without_window(invocation, error);
+
+    g_autoptr(WeftSymbolPlaces) places = weft_symbol_options_read(invocation, error);
+
+    if (places == NULL)
+        return FALSE;
 
     g_autoptr(GPtrArray) arguments = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     char *program = weft_programs_dup_window(error);
@@ -60,9 +74,9 @@ weft_command_window(WeftInvocation *invocation, GError **error)
 
         g_ptr_array_add(arguments, g_strconcat(*path == '-' ? "./" : "", path, NULL));
     }
-    for (const char *const *path = weft_invocation_get_all(invocation, WEFT_OPTION_XML); path != NULL && *path != NULL;
-         path++)
-        g_ptr_array_add(arguments, g_strconcat("--xml=", *path, NULL));
+    pass_on(arguments, "--xml=", weft_invocation_get_all(invocation, WEFT_OPTION_XML));
+    pass_on(arguments, "--symbols=", weft_invocation_get_all(invocation, WEFT_OPTION_SYMBOLS));
+    pass_on(arguments, "--sysroot=", (const char *[]){weft_invocation_get(invocation, WEFT_OPTION_SYSROOT), NULL});
     if (invocation->values[WEFT_OPTION_ANY_TRACE] != NULL)
         g_ptr_array_add(arguments, g_strdup("--any-trace"));
     execv(program, (char **)arguments->pdata);

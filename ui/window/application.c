@@ -9,6 +9,8 @@
 #include <glib/gi18n.h>
 
 #define XML_OPTION "--xml="
+#define SYMBOLS_OPTION "--symbols="
+#define SYSROOT_OPTION "--sysroot="
 #define ANY_TRACE_OPTION "--any-trace"
 
 struct _WeftApplication {
@@ -110,6 +112,24 @@ weft_application_init(G_GNUC_UNUSED WeftApplication *self)
 {
 }
 
+static gboolean
+is_about_symbols(const char *word)
+{
+    return g_str_has_prefix(word, SYMBOLS_OPTION) || g_str_has_prefix(word, SYSROOT_OPTION);
+}
+
+/* Backwards, since a path goes before those that are there. */
+static void
+choose_symbols(WeftSymbolChoices *choices, const char *const *arguments)
+{
+    for (guint i = g_strv_length((GStrv)arguments); i-- > 0;) {
+        if (g_str_has_prefix(arguments[i], SYMBOLS_OPTION))
+            weft_symbol_choices_add(choices, arguments[i] + strlen(SYMBOLS_OPTION));
+        else if (g_str_has_prefix(arguments[i], SYSROOT_OPTION))
+            weft_symbol_choices_set_sysroot(choices, arguments[i] + strlen(SYSROOT_OPTION));
+    }
+}
+
 void
 weft_application_prepare(WeftApplication *self, const char *const *arguments)
 {
@@ -117,6 +137,8 @@ weft_application_prepare(WeftApplication *self, const char *const *arguments)
     g_autoptr(GPtrArray) files = g_ptr_array_new_null_terminated(1, g_free, TRUE);
 
     for (const char *const *word = arguments; *word != NULL; word++) {
+        if (is_about_symbols(*word))
+            continue;
         if (g_str_has_prefix(*word, XML_OPTION))
             g_ptr_array_add(files, g_canonicalize_filename(*word + strlen(XML_OPTION), NULL));
         else if (weft_path_is_xml(*word))
@@ -127,6 +149,7 @@ weft_application_prepare(WeftApplication *self, const char *const *arguments)
     g_clear_object(&self->document);
     g_clear_object(&self->library);
     self->library = weft_library_new((const char *const *)files->pdata, g_strv_contains(arguments, ANY_TRACE_OPTION));
+    choose_symbols(weft_library_get_symbols(self->library), arguments);
     if (traces->len > 0)
         self->document = weft_document_new((const char *const *)traces->pdata, self->library);
 }

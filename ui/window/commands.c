@@ -107,6 +107,7 @@ static const WeftCommand commands[] = {
     {N_("Open File…"), "win.open-file"},
     {N_("Open Sample"), "win.open-sample"},
     {N_("Read Again"), "win.reload", "<Control>r", ANYWHERE},
+    {N_("Symbols…"), "win.symbols"},
     {N_("Close Trace"), "win.close-trace", "<Control>w", ANYWHERE},
 
     {N_("XML Analyses")},

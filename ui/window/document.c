@@ -15,6 +15,7 @@ typedef struct {
     WeftJob base;
     GStrv paths;
     WeftShelver *shelver;
+    WeftNamer *namer;
     GHashTable *asked_for; /* keys of outputs */
     GCancellable *cancellable;
     gboolean wants_previews;
@@ -106,12 +107,19 @@ dispatch_bell(GSource *source, GSourceFunc callback, gpointer data)
     return callback(data);
 }
 
+static WeftEdition *
+make_edition(Load *load, WeftExperiment *experiment, gboolean is_whole)
+{
+    weft_namer_equip(load->namer, experiment);
+    return weft_edition_new(experiment, load->shelf, load->outputs, is_whole);
+}
+
 static void
 post_progress(const WeftProgress *progress, WeftExperiment *preview, gpointer data)
 {
     Load *load = data;
     Mailbox *mailbox = &load->mailbox;
-    WeftEdition *edition = preview != NULL ? weft_edition_new(preview, load->shelf, load->outputs, FALSE) : NULL;
+    WeftEdition *edition = preview != NULL ? make_edition(load, preview, FALSE) : NULL;
     WeftEdition *unread = NULL;
 
     g_mutex_lock(&mailbox->lock);
@@ -153,7 +161,7 @@ run_load(WeftJob *job)
     g_autoptr(WeftExperiment) experiment = weft_experiment_load(&request, load->cancellable, &load->error);
 
     if (experiment != NULL)
-        load->edition = weft_edition_new(experiment, load->shelf, load->outputs, TRUE);
+        load->edition = make_edition(load, experiment, TRUE);
 }
 
 static void
@@ -189,6 +197,7 @@ clear_load(WeftJob *job)
 
     g_strfreev(load->paths);
     weft_shelver_unref(load->shelver);
+    weft_free_in_background(load->namer, (GDestroyNotify)weft_namer_free);
     g_hash_table_unref(load->asked_for);
     g_object_unref(load->cancellable);
     g_mutex_clear(&load->mailbox.lock);
@@ -212,6 +221,7 @@ start_load(WeftDocument *self)
     *load = (Load){{&class},
                    g_strdupv(self->paths),
                    weft_shelver_ref(weft_library_get_shelver(self->library)),
+                   weft_namer_new(weft_library_get_symbols(self->library)),
                    keys_new(),
                    g_cancellable_new(),
                    .wants_previews = self->edition == NULL,
@@ -326,6 +336,8 @@ weft_document_new(const char *const *paths, WeftLibrary *library)
     self->library = g_object_ref(library);
     self->has_seen_shelf = weft_library_get_shelf(library) != NULL;
     g_signal_connect_object(library, "changed", G_CALLBACK(on_library_changed), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(weft_library_get_symbols(library), "changed", G_CALLBACK(weft_document_update), self,
+                            G_CONNECT_SWAPPED);
     start_load(self);
     return self;
 }

@@ -2,6 +2,7 @@
 
 #include "errors.h"
 #include "hosted-analysis.h"
+#include "naming.h"
 #include "text.h"
 
 #include <glib/gi18n.h>
@@ -132,6 +133,16 @@ report(WeftEdition *self)
     }
 }
 
+static void
+check_symbols(WeftEdition *self, gboolean is_whole)
+{
+    g_autoptr(WeftSymbolizer) symbolizer = weft_naming_dup_symbolizer(self->scene->experiment);
+
+    weft_naming_look_up_all(self->scene->experiment);
+    self->symbol_problems = is_whole ? weft_symbolizer_dup_problems(symbolizer) : g_ptr_array_new();
+    self->symbol_warnings = is_whole ? weft_symbolizer_dup_warnings(symbolizer) : g_new0(char *, 1);
+}
+
 WeftEdition *
 weft_edition_new(WeftExperiment *experiment, WeftShelf *shelf, const GPtrArray *outputs, gboolean is_whole)
 {
@@ -148,6 +159,7 @@ weft_edition_new(WeftExperiment *experiment, WeftShelf *shelf, const GPtrArray *
     }
     if (is_whole)
         report(self);
+    check_symbols(self, is_whole);
     return self;
 }
 
@@ -156,6 +168,8 @@ weft_edition_free(WeftEdition *self)
 {
     g_array_unref(self->verdicts);
     g_ptr_array_unref(self->diagnostics);
+    g_ptr_array_unref(self->symbol_problems);
+    g_strfreev(self->symbol_warnings);
     weft_scene_free(self->scene);
     weft_shelf_unref(self->shelf);
     g_free(self);

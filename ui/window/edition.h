@@ -24,9 +24,14 @@ typedef struct {
     WeftShelf *shelf;
     GArray *verdicts;       /* one for each output of the catalog, in its order */
     GPtrArray *diagnostics; /* what the XML files met in the traces; none until the load is over */
+
+    /* Both are likewise empty until then; see symbolizer.h. */
+    GPtrArray *symbol_problems;
+    GStrv symbol_warnings;
 } WeftEdition;
 
-/* @outputs (NULL-terminated) are those that @experiment was loaded for. Not on the main thread. */
+/* @outputs (NULL-terminated) are those that @experiment, which has a symbolizer, was loaded for. Not on the main
+ * thread. */
 WeftEdition *weft_edition_new(WeftExperiment *experiment, WeftShelf *shelf, const GPtrArray *outputs,
                               gboolean is_whole);
 void weft_edition_free(WeftEdition *self);

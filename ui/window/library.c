@@ -28,6 +28,7 @@ struct _WeftLibrary {
     GHashTable *monitors;
     guint settle_source;
     GHashTable *in_hand;
+    WeftSymbolChoices *symbols;
 };
 
 G_DEFINE_FINAL_TYPE(WeftLibrary, weft_library, G_TYPE_OBJECT)
@@ -216,6 +217,12 @@ weft_library_get_shelver(WeftLibrary *self)
     return self->shelver;
 }
 
+WeftSymbolChoices *
+weft_library_get_symbols(WeftLibrary *self)
+{
+    return self->symbols;
+}
+
 static void
 weft_library_finalize(GObject *object)
 {
@@ -225,6 +232,7 @@ weft_library_finalize(GObject *object)
     weft_job_queue_free(self->jobs);
     g_hash_table_unref(self->monitors);
     g_hash_table_unref(self->in_hand);
+    g_object_unref(self->symbols);
     g_array_unref(self->requests);
     g_clear_pointer(&self->shelf, weft_shelf_unref);
     weft_shelver_unref(self->shelver);
@@ -246,6 +254,7 @@ weft_library_init(WeftLibrary *self)
     self->jobs = weft_job_queue_new(G_OBJECT(self));
     self->requests = requests_new();
     self->monitors = g_hash_table_new(g_str_hash, g_str_equal);
+    self->symbols = g_object_new(WEFT_TYPE_SYMBOL_CHOICES, NULL);
     self->in_hand = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 }
 

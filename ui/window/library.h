@@ -4,6 +4,7 @@
 #pragma once
 
 #include "shelf.h"
+#include "symbol-choices.h"
 
 #define WEFT_TYPE_LIBRARY (weft_library_get_type())
 G_DECLARE_FINAL_TYPE(WeftLibrary, weft_library, WEFT, LIBRARY, GObject)
@@ -14,6 +15,9 @@ WeftLibrary *weft_library_new(const char *const *given, gboolean suits_any_trace
 /* NULL until the files have been read. */
 WeftShelf *weft_library_get_shelf(WeftLibrary *self);
 WeftShelver *weft_library_get_shelver(WeftLibrary *self);
+
+/* The user's other files, which likewise outlast a document. */
+WeftSymbolChoices *weft_library_get_symbols(WeftLibrary *self);
 
 /* Changes are made in the order asked. */
 void weft_library_change(WeftLibrary *self, WeftShelfChange change, const char *path);

@@ -1,4 +1,4 @@
-/* weft-window [TRACE...] [--xml=FILE...] [--any-trace]: what `weft` becomes when it is given no command. */
+/* weft-window [TRACE...] [--OPTION=VALUE...]: what `weft` becomes when it is given no command. */
 #include "application.h"
 #include "programs.h"
 

@@ -19,6 +19,7 @@ struct _WeftSection {
     const char *id; /* interned */
     WeftOutputKind kind;
     GtkWidget *body;
+    gboolean has_yielded;
 
     GtkWidget *heading;
     GtkToggleButton *fold;
@@ -147,9 +148,22 @@ on_close(WeftSection *self)
     weft_document_choose(weft_viewpoint_get_document(self->viewpoint), get_verdict(self)->output, FALSE);
 }
 
+/* Only once, so that the user's own folding lasts. */
+static void
+yield_room(WeftSection *self)
+{
+    const char *other = get_verdict(self) != NULL ? get_verdict(self)->output->yields_to : NULL;
+
+    if (!self->has_yielded && other != NULL && weft_viewpoint_find_timeline(self->viewpoint, other) != NULL) {
+        self->has_yielded = TRUE;
+        gtk_toggle_button_set_active(self->fold, FALSE);
+    }
+}
+
 static void
 on_change(WeftSection *self, guint changes)
 {
+    yield_room(self);
     if ((changes & WEFT_CHANGE_OPTIONS) != 0)
         update_heading(self);
 }
@@ -208,7 +222,8 @@ weft_section_is_favoured(WeftSection *self)
     const WeftVerdict *verdict = get_verdict(self);
     WeftLibrary *library = weft_document_get_library(weft_viewpoint_get_document(self->viewpoint));
 
-    return verdict != NULL && (verdict->output->is_on_request || weft_library_has_in_hand(library, verdict->file));
+    return verdict != NULL &&
+           (verdict->output->is_on_request || self->has_yielded || weft_library_has_in_hand(library, verdict->file));
 }
 
 guint

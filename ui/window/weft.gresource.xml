@@ -15,6 +15,8 @@
     <file>notice.ui</file>
     <file>section.ui</file>
     <file>status-bar.ui</file>
+    <file>symbol-banner.ui</file>
+    <file>symbol-dialog.ui</file>
     <file>time-area.ui</file>
     <file>welcome.ui</file>
     <file>window.ui</file>

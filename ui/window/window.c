@@ -9,6 +9,7 @@
 #include "programs.h"
 #include "recents.h"
 #include "shortcuts.h"
+#include "symbol-dialog.h"
 #include "text.h"
 #include "view-actions.h"
 #include "view-list.h"
@@ -313,6 +314,14 @@ on_shortcuts(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GV
 }
 
 static void
+on_symbols(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
+{
+    WeftWindow *self = WEFT_WINDOW(widget);
+
+    weft_symbol_dialog_present(GTK_WINDOW(self), weft_library_get_symbols(self->library), self->document);
+}
+
+static void
 on_authoring(GtkWidget *widget, const char *name, GVariant *parameter)
 {
     weft_studio_activate(WEFT_WINDOW(widget)->studio, name, parameter);
@@ -349,7 +358,7 @@ weft_window_class_init(WeftWindowClass *class)
         {"win.reload", on_reload},       {"win.cancel", on_cancel},      {"win.close-trace", on_close_trace},
         {"win.find", on_find},           {"win.find-next", on_find},     {"win.find-previous", on_find},
         {"win.add-analysis", on_open},   {"win.analyses", on_authoring}, {"win.save-analysis", on_authoring},
-        {"win.shortcuts", on_shortcuts},
+        {"win.shortcuts", on_shortcuts}, {"win.symbols", on_symbols},
     };
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
 

@@ -9,6 +9,7 @@
 #include "navigation/filter-bar.h"
 #include "navigation/time-prompt.h"
 #include "status-bar.h"
+#include "symbol-banner.h"
 #include "text.h"
 #include "time-area.h"
 
@@ -304,6 +305,8 @@ weft_workbench_new(WeftViewpoint *viewpoint)
     gtk_paned_set_end_child(self->paned, self->drawer);
     gtk_box_insert_child_after(GTK_BOX(self), weft_filter_bar_new(viewpoint, GTK_WIDGET(self)), self->banner);
     gtk_box_append(GTK_BOX(self), weft_status_bar_new(viewpoint));
+    gtk_box_insert_child_after(GTK_BOX(self), weft_symbol_banner_new(weft_viewpoint_get_document(viewpoint)),
+                               self->banner);
     weft_held_keys_attach(GTK_WIDGET(self), viewpoint);
     weft_key_actions_attach(GTK_WIDGET(self), viewpoint);
     weft_export_actions_attach(GTK_BOX(self), viewpoint);
