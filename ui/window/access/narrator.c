@@ -84,7 +84,8 @@ weft_narrator_say(WeftNarrator *self, const char *title, const char *current, co
     g_autofree char *printable = weft_text_dup_printable(title);
 
     if (description != NULL) {
-        append_phrase(name, ". ", description->title);
+        if (!g_str_has_prefix(name->str, description->title))
+            append_phrase(name, ". ", description->title);
         append_phrase(name, ", ", description->figure);
         for (guint i = 0; i < MIN(description->facts->len, MAX_SPOKEN_FACTS); i++) {
             append_phrase(name, ", ", g_array_index(description->facts, WeftFact, i).title);

@@ -1,0 +1,56 @@
+#include "running.h"
+
+#include <cairo.h>
+
+#define DRAW "$WEFT render resources $TOUR --size 400 "
+
+static int
+measure_height(const char *path)
+{
+    cairo_surface_t *image = cairo_image_surface_create_from_png(path);
+    int height = cairo_image_surface_get_height(image);
+
+    cairo_surface_destroy(image);
+    return height;
+}
+
+WEFT_TEST(rows_add_up_and_a_scale_multiplies_the_pixels)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    expect_output(run(DRAW "--rows resources=1 -o one.png"), "");
+    expect_output(run(DRAW "--rows resources=3,1-2 --rows resources=2-4 --scale 3 --format png -o four"), "");
+    assert_int_equal(measure_height("four"), 3 * (measure_height("one.png") + 3 * 18));
+}
+
+WEFT_TEST(a_slip_in_how_to_draw_is_named)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    expect_complaint(run(DRAW "--rows resources=1,7-99999 -o a.png"), 2, "resources: “7-99999” is not among its rows");
+    expect_complaint(run(DRAW "--rows threads=1 -o a.png"), 2, "needs a timeline that is drawn");
+    expect_complaint(run(DRAW "--mark +1s..soon -o a.png"), 2, "--mark: ");
+    expect_complaint(run(DRAW "--scale 5 -o a.png"), 2, "from 1 to 4");
+    assert_false(g_file_test("a.png", G_FILE_TEST_EXISTS));
+}
+
+WEFT_TEST(a_program_that_asks_is_told_how_far_the_rows_are)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+    g_autoptr(Outcome) outcome = run("WEFT_REPORT_PROGRESS=1 $WEFT events $TOUR --limit 40000 -o events.csv");
+
+    assert_int_equal(outcome->status, 0);
+    expect_part(outcome->err, "reading 1000\nwriting 0\nwriting 819\n");
+}
+
+int
+main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(rows_add_up_and_a_scale_multiplies_the_pixels),
+        cmocka_unit_test(a_slip_in_how_to_draw_is_named),
+        cmocka_unit_test(a_program_that_asks_is_told_how_far_the_rows_are),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
