@@ -68,6 +68,7 @@ window_lib = static_library(
   'overview.c',
   'plot-view.c',
   'recents.c',
+  'remark.c',
   'row-scroller.c',
   'ruler.c',
   'section-stack.c',

@@ -8,6 +8,7 @@
 #include "inquiry.h"
 #include "navigation/filter-bar.h"
 #include "navigation/time-prompt.h"
+#include "remark.h"
 #include "status-bar.h"
 #include "symbol-banner.h"
 #include "text.h"
@@ -17,16 +18,14 @@
 #include <glib/gi18n.h>
 
 #define DRAWER_SHARE 0.23
-#define REMARK_SECONDS 3
 
 struct _WeftWorkbench {
     GtkBox parent;
     WeftViewpoint *viewpoint;
     GtkWidget *time_area;
     GtkWidget *drawer;
-    AdwToast *toast;
+    WeftRemark *remark;
     WeftInquiry *inquiry;
-    AdwToast *inquiry_toast;
     char *dismissed_text; /* of the banner */
     gboolean are_warnings_dismissed;
     gboolean had_views;
@@ -35,7 +34,7 @@ struct _WeftWorkbench {
     GtkWidget *banner;
     GtkLabel *banner_text;
     GtkButton *banner_button;
-    AdwToastOverlay *toasts;
+    GtkOverlay *overlay;
     GtkPaned *paned;
 };
 
@@ -166,18 +165,6 @@ on_change(WeftWorkbench *self, guint changes)
 }
 
 static void
-on_remark(WeftWorkbench *self, const char *text)
-{
-    g_autofree char *markup = g_markup_escape_text(text, -1);
-
-    if (self->toast != NULL)
-        adw_toast_dismiss(self->toast);
-    g_set_weak_pointer(&self->toast, adw_toast_new(markup));
-    adw_toast_set_timeout(self->toast, REMARK_SECONDS);
-    adw_toast_overlay_add_toast(self->toasts, self->toast);
-}
-
-static void
 show_page(WeftWorkbench *self, const char *name)
 {
     weft_viewpoint_edit(self->viewpoint)->shows_drawer = TRUE;
@@ -212,26 +199,13 @@ on_ask_for_time(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED
 static void
 on_inquiry_slow(WeftWorkbench *self)
 {
-    if (self->inquiry_toast != NULL)
-        return;
-
-    /* Not by a high priority: libadwaita 1.2 aborts if a toast that gave way comes back while it still fades. */
-    if (self->toast != NULL)
-        adw_toast_dismiss(self->toast);
-    g_set_weak_pointer(&self->inquiry_toast, adw_toast_new(_("Replaying the trace up to that state…")));
-    adw_toast_set_timeout(self->inquiry_toast, 0);
-    adw_toast_set_button_label(self->inquiry_toast, _("Cancel"));
-    g_signal_connect_object(self->inquiry_toast, "dismissed", G_CALLBACK(weft_inquiry_cancel), self->inquiry,
-                            G_CONNECT_SWAPPED);
-    adw_toast_overlay_add_toast(self->toasts, self->inquiry_toast);
+    weft_remark_hold(self->remark, _("Replaying the trace up to that state…"));
 }
 
 static void
 on_inquiry_ended(WeftWorkbench *self, const WeftCause *cause)
 {
-    if (self->inquiry_toast != NULL)
-        adw_toast_dismiss(self->inquiry_toast);
-    g_clear_weak_pointer(&self->inquiry_toast);
+    weft_remark_release(self->remark);
     if (cause != NULL)
         show_page(self, "events");
     if (cause != NULL && cause->file != NULL)
@@ -256,8 +230,6 @@ weft_workbench_finalize(GObject *object)
 {
     WeftWorkbench *self = WEFT_WORKBENCH(object);
 
-    g_clear_weak_pointer(&self->toast);
-    g_clear_weak_pointer(&self->inquiry_toast);
     g_object_unref(self->inquiry);
     g_free(self->dismissed_text);
     g_object_unref(self->viewpoint);
@@ -275,7 +247,7 @@ weft_workbench_class_init(WeftWorkbenchClass *class)
     gtk_widget_class_bind_template_child(widget_class, WeftWorkbench, banner);
     gtk_widget_class_bind_template_child(widget_class, WeftWorkbench, banner_text);
     gtk_widget_class_bind_template_child(widget_class, WeftWorkbench, banner_button);
-    gtk_widget_class_bind_template_child(widget_class, WeftWorkbench, toasts);
+    gtk_widget_class_bind_template_child(widget_class, WeftWorkbench, overlay);
     gtk_widget_class_bind_template_child(widget_class, WeftWorkbench, paned);
     gtk_widget_class_bind_template_callback(widget_class, on_dismiss);
     gtk_widget_class_bind_template_callback(widget_class, place_drawer);
@@ -310,12 +282,15 @@ weft_workbench_new(WeftViewpoint *viewpoint)
     weft_held_keys_attach(GTK_WIDGET(self), viewpoint);
     weft_key_actions_attach(GTK_WIDGET(self), viewpoint);
     weft_export_actions_attach(GTK_BOX(self), viewpoint);
-    g_signal_connect_object(viewpoint, "remark", G_CALLBACK(on_remark), self, G_CONNECT_SWAPPED);
+    self->remark = weft_remark_new(self->overlay);
+    g_signal_connect_object(viewpoint, "remark", G_CALLBACK(weft_remark_say), self->remark, G_CONNECT_SWAPPED);
     g_signal_connect_object(weft_viewpoint_get_document(viewpoint), "progress", G_CALLBACK(update_banner), self,
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(weft_document_get_library(weft_viewpoint_get_document(viewpoint)), "changed",
                             G_CALLBACK(update_banner), self, G_CONNECT_SWAPPED);
     self->inquiry = weft_inquiry_new(viewpoint);
+    g_signal_connect_object(self->remark, "cancelled", G_CALLBACK(weft_inquiry_cancel), self->inquiry,
+                            G_CONNECT_SWAPPED);
     g_signal_connect_object(self->inquiry, "slow", G_CALLBACK(on_inquiry_slow), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(self->inquiry, "ended", G_CALLBACK(on_inquiry_ended), self, G_CONNECT_SWAPPED);
     weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
