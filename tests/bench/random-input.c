@@ -16,7 +16,7 @@
 #include <stdio.h>
 
 #define STEP_MS 40
-#define MAX_STEPS_WHILE_LOADING 25
+#define MAX_STEP_BITS_WHILE_LOADING 5
 #define STEPS_PER_ROUND 300
 #define STEPS_PER_DIALOG 12
 #define MAX_GROWTH_KIB 4096
@@ -204,7 +204,8 @@ play_round(Player *self)
 {
     for (int n_drops = g_rand_int_range(self->random, 1, 4); n_drops > 0; n_drops--) {
         open_trace(self, TRUE);
-        for (int n = g_rand_int_range(self->random, 0, MAX_STEPS_WHILE_LOADING); n > 0; n--)
+        run_for_a_step();
+        for (int n = (1 << g_rand_int_range(self->random, 0, MAX_STEP_BITS_WHILE_LOADING)) - 1; n > 0; n--)
             take_step(self);
         if (get_document(self) != NULL ? weft_document_is_loading(get_document(self)) : weft_jobs_are_running())
             self->n_dropped_mid_load++;
