@@ -53,6 +53,21 @@ weft_table_add_tests(const WeftTable *self, guint row, guint column, GPtrArray *
     g_ptr_array_add(tests, dup_bound(equality, " <= "));
 }
 
+/* The name of the row's host, which it may give through that of a trace. */
+static WeftTableCell
+find_host(const WeftTable *self, guint row, const WeftExperiment *experiment)
+{
+    WeftTableCell name = get_named_cell(self, row, "trace", WEFT_COLUMN_TEXT);
+
+    for (guint i = 0; !name.is_null && i < weft_experiment_get_n_traces(experiment); i++) {
+        const WeftTrace *trace = weft_experiment_get_trace(experiment, i);
+
+        if (g_str_equal(trace->name, name.text))
+            return weft_table_text(weft_experiment_get_host(experiment, trace->host)->name);
+    }
+    return get_named_cell(self, row, "host", WEFT_COLUMN_TEXT);
+}
+
 static gboolean
 is_on_host(const WeftScene *scene, guint host, WeftTableCell name)
 {
@@ -63,7 +78,7 @@ gboolean
 weft_table_find_timeline_row(const WeftTable *self, guint row, const WeftScene *scene, WeftRange range, guint *view,
                              guint *timeline_row)
 {
-    WeftTableCell host = get_named_cell(self, row, "host", WEFT_COLUMN_TEXT);
+    WeftTableCell host = find_host(self, row, scene->experiment);
     WeftTableCell tid = get_named_cell(self, row, "tid", WEFT_COLUMN_ID);
     WeftTableCell cpu = get_named_cell(self, row, "cpu", WEFT_COLUMN_ID);
     g_autoptr(GArray) kernels = weft_kernel_results_list(scene->experiment);

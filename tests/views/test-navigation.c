@@ -5,7 +5,9 @@
 #include "following.h"
 #include "navigation.h"
 #include "sample-scene.h"
+#include "samples.h"
 #include "summary.h"
+#include "table-row.h"
 #include "testing.h"
 #include "units.h"
 
@@ -174,6 +176,30 @@ WEFT_TEST(following_a_thread_stops_at_each_switch_to_it)
     assert_true((cpus & (cpus - 1)) != 0);
 }
 
+WEFT_TEST(a_row_leads_to_the_thread_of_its_own_host)
+{
+    static const WeftTableColumn columns[] = {{"trace", "", WEFT_COLUMN_TEXT}, {"tid", "", WEFT_COLUMN_ID}};
+    g_autofree char *path = weft_corpus_dup_path("recorded/three-tier");
+
+    if (path == NULL)
+        skip();
+
+    g_autoptr(WeftScene) scene = load_scene(path);
+    g_autoptr(WeftTable) table = weft_table_new(columns, G_N_ELEMENTS(columns));
+    WeftRange range = weft_experiment_get_range(scene->experiment);
+    guint view, row;
+
+    weft_table_append(table, (WeftTableCell[]){weft_table_null(), weft_table_integer(1)});
+    assert_false(weft_table_find_timeline_row(table, 0, scene, range, &view, &row));
+    for (guint i = 0; i < weft_experiment_get_n_traces(scene->experiment); i++) {
+        const WeftTrace *trace = weft_experiment_get_trace(scene->experiment, i);
+
+        weft_table_append(table, (WeftTableCell[]){weft_table_text(trace->name), weft_table_integer(1)});
+        assert_true(weft_table_find_timeline_row(table, i + 1, scene, range, &view, &row));
+        assert_int_equal(weft_scene_get_row(scene, view, row)->host, trace->host);
+    }
+}
+
 int
 main(void)
 {
@@ -182,6 +208,7 @@ main(void)
         cmocka_unit_test(a_wait_reads_as_the_time_from_waking_to_the_switch),
         cmocka_unit_test(stepping_back_retraces_stepping_forward),
         cmocka_unit_test(following_a_thread_stops_at_each_switch_to_it),
+        cmocka_unit_test(a_row_leads_to_the_thread_of_its_own_host),
         cmocka_unit_test(a_search_by_name_visits_each_such_event_of_any_trace),
         cmocka_unit_test(the_summary_tells_what_was_lost_and_what_is_missing),
     };
