@@ -31,6 +31,16 @@ static const WeftCommand commands[] = {
     {N_("Select the State’s Range"), "view.select-interval", "r", ON_TIME},
     {N_("Clear Selection"), "view.clear", "Escape", ON_TIME | ON_RULER},
 
+    {N_("Find and Filter")},
+    {N_("Find a Thread…"), "win.find", "<Control>f", ANYWHERE},
+    {N_("Next Match"), "win.find-next", "n"},
+    {N_("Previous Match"), "win.find-previous", "<Shift>n"},
+    {N_("Filter…"), "filter.edit", "slash|KP_Divide"},
+    {N_("Filter by This Thread or CPU"), "view.filter-by-row", NULL, ON_TIME | ON_NAME},
+    {N_("Hide What Does Not Match"), "view.hide-unmatched", "<Shift>h"},
+    {N_("Kept Filters…"), "filter.list", "<Control>k"},
+    {N_("Clear the Filter"), "filter.clear"},
+
     {N_("Go To")},
     {N_("Next State"), "view.next-state", "Right|period", ON_TIME | NESTED},
     {N_("Previous State"), "view.previous-state", "Left|comma", ON_TIME | NESTED},
@@ -46,16 +56,6 @@ static const WeftCommand commands[] = {
     {N_("Go to Time…"), "workbench.go-to-time", "<Control>g", ON_RULER},
     {N_("Back"), "view.back", "<Alt>Left|Back", ON_TIME | NESTED},
     {N_("Forward"), "view.forward", "<Alt>Right|Forward", ON_TIME | NESTED},
-
-    {N_("Find and Filter")},
-    {N_("Find a Thread…"), "win.find", "<Control>f", ANYWHERE},
-    {N_("Next Match"), "win.find-next", "n"},
-    {N_("Previous Match"), "win.find-previous", "<Shift>n"},
-    {N_("Filter…"), "filter.edit", "slash|KP_Divide"},
-    {N_("Filter by This Thread or CPU"), "view.filter-by-row", NULL, ON_TIME | ON_NAME},
-    {N_("Hide What Does Not Match"), "view.hide-unmatched", "<Shift>h"},
-    {N_("Kept Filters…"), "filter.list", "<Control>k"},
-    {N_("Clear the Filter"), "filter.clear"},
 
     {N_("Rows")},
     {N_("Fold or Unfold Row"), "rows.fold", "space", ELSEWHERE | ON_NAME},
