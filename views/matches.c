@@ -6,6 +6,7 @@
 #include "kernel/kernel-results.h"
 
 #define STRETCH_LENGTH 32
+#define MAX_THREADS 16
 #define STEPS_BETWEEN_CHECKS 65536
 
 /* Up to 32 successive intervals, of which the first and the last match. So matches take under a byte an interval. */
@@ -154,7 +155,6 @@ static gboolean
 search_row(WeftMatches *self, guint index, WeftIntervalFilter *filter, GCancellable *cancellable, GError **error)
 {
     const WeftRow *row = weft_timeline_get_row(self->timeline, index);
-    Walk parent = walk_parent(self, index);
     guint64 n_steps = 0, first_step = 0;
     WeftIntervalIter iter;
 
@@ -168,7 +168,6 @@ search_row(WeftMatches *self, guint index, WeftIntervalFilter *filter, GCancella
 
         Stretch *last = get_last(self, index);
 
-        self->count += !is_echo(&parent, interval.range);
         if (last != NULL && n_steps - first_step < STRETCH_LENGTH) {
             last->range.end_ns = interval.range.end_ns;
             last->bits |= 1u << (n_steps - first_step);
@@ -180,19 +179,102 @@ search_row(WeftMatches *self, guint index, WeftIntervalFilter *filter, GCancella
     return weft_interval_filter_check(filter, error);
 }
 
+/* But for echoes. Only a stretch that its parent has a match within needs to be looked into. */
+static guint64
+count_row(const WeftMatches *self, guint row, GCancellable *cancellable)
+{
+    Walk parent = walk_parent(self, row);
+    guint64 count = 0;
+
+    for (guint i = 0; self->rows[row] != NULL && i < self->rows[row]->len && !g_cancellable_is_cancelled(cancellable);
+         i++) {
+        const Stretch *stretch = &g_array_index(self->rows[row], Stretch, i);
+        const WeftRange *next = walk_to(&parent, stretch->range.start_ns);
+        gboolean may_echo = next != NULL && next->start_ns < stretch->range.end_ns;
+        WeftRange ranges[STRETCH_LENGTH];
+
+        count += (guint)__builtin_popcount(stretch->bits);
+        for (guint j = 0, n_ranges = may_echo ? unpack(self, row, stretch, ranges) : 0; j < n_ranges; j++)
+            count -= (guint)is_echo(&parent, ranges[j]);
+    }
+    return count;
+}
+
+/* Threads take rows as they come, first to search them all and then to count them all. */
+typedef struct {
+    WeftMatches *matches;
+    WeftFilter *filter;
+    const WeftExperiment *experiment;
+    const WeftSearchWatch *watch;
+    gboolean is_counting;
+    int next_row; /* atomic */
+} Search;
+
+typedef struct {
+    Search *search;
+    gboolean reports; /* only the calling thread may */
+    GThread *thread;
+    guint64 count;
+    GError *error;
+} Searcher;
+
+static gpointer
+work(gpointer data)
+{
+    Searcher *self = data;
+    Search *search = self->search;
+    const WeftTimeline *timeline = search->matches->timeline;
+    const WeftSearchWatch *watch = search->watch;
+    g_autoptr(WeftIntervalFilter) filter =
+        search->is_counting ? NULL : weft_interval_filter_new(search->filter, timeline, search->experiment);
+
+    for (guint row;
+         self->error == NULL && (row = (guint)g_atomic_int_add(&search->next_row, 1)) < timeline->rows->len;) {
+        if (search->is_counting)
+            self->count += count_row(search->matches, row, watch->cancellable);
+        else if (weft_timeline_get_row(timeline, row)->history != NULL)
+            search_row(search->matches, row, filter, watch->cancellable, &self->error);
+        if (self->reports && watch->on_progress != NULL)
+            watch->on_progress((row + 1.0) / timeline->rows->len, watch->user_data);
+    }
+    return NULL;
+}
+
+static gboolean
+work_on_all_threads(Search search, GError **error)
+{
+    guint n_threads = CLAMP(search.matches->timeline->rows->len, 1, MIN(g_get_num_processors(), MAX_THREADS));
+    Searcher searchers[MAX_THREADS] = {{&search, !search.is_counting}};
+    g_autoptr(GError) failure = NULL;
+
+    for (guint i = 1; i < n_threads; i++) {
+        searchers[i].search = &search;
+        searchers[i].thread = g_thread_try_new("matches", work, &searchers[i], NULL);
+    }
+    work(searchers);
+    for (Searcher *searcher = searchers; searcher < searchers + n_threads; searcher++) {
+        g_clear_pointer(&searcher->thread, g_thread_join);
+        search.matches->count += searcher->count;
+        if (failure == NULL)
+            failure = g_steal_pointer(&searcher->error);
+        g_clear_error(&searcher->error);
+    }
+    if (failure == NULL)
+        return !g_cancellable_set_error_if_cancelled(search.watch->cancellable, error);
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return FALSE;
+}
+
 static WeftMatches *
-search_intervals(WeftIntervalFilter *filter, WeftTimeline *timeline, const WeftSearchWatch *watch, GError **error)
+search_intervals(WeftFilter *filter, WeftTimeline *timeline, const WeftExperiment *experiment,
+                 const WeftSearchWatch *watch, GError **error)
 {
     g_autoptr(WeftMatches) self = matches_new(timeline, FALSE);
 
-    for (guint i = 0; i < timeline->rows->len; i++) {
-        if (weft_timeline_get_row(timeline, i)->history != NULL &&
-            !search_row(self, i, filter, watch->cancellable, error))
-            return NULL;
-        if (watch->on_progress != NULL)
-            watch->on_progress((i + 1.0) / timeline->rows->len, watch->user_data);
-    }
-    return g_steal_pointer(&self);
+    return work_on_all_threads((Search){self, filter, experiment, watch}, error) &&
+                   work_on_all_threads((Search){self, filter, experiment, watch, .is_counting = TRUE}, error)
+               ? g_steal_pointer(&self)
+               : NULL;
 }
 
 /* Where the events of one CPU go, for as long as it has the same thread. */
@@ -294,7 +376,7 @@ weft_matches_search(WeftFilter *filter, WeftTimeline *timeline, const WeftExperi
 
     *matches = NULL;
     if (weft_filter_check(filter, weft_interval_filter_get_schema(intervals), NULL, NULL)) {
-        found = search_intervals(intervals, timeline, watch, error);
+        found = search_intervals(filter, timeline, experiment, watch, error);
         if (found == NULL)
             return FALSE;
     }

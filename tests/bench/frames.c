@@ -1,5 +1,6 @@
 /* frames TRACE: queries and paints 1920x1080 frames of all views off screen, from the whole trace down to 10 ns.
- * Prints the CPU time of the median, the worst and the first as JSON, and each zoom's on standard error. */
+ * Prints the CPU time of the median, the worst and the first as JSON, and each zoom's on standard error.
+ * With WEFT_BENCH_FILTER set, they dim what that does not match, and finding the matches is timed too. */
 #include "builtins.h"
 #include "fonts.h"
 #include "loader.h"
@@ -13,6 +14,7 @@ typedef struct {
     WeftScene *scene;
     WeftFonts *fonts;
     cairo_surface_t *surface;
+    const WeftSifting *sifting; /* or NULL */
 } Stage;
 
 /* A frame is one thread's work, and its CPU time is not thrown off by whatever else the machine is doing. */
@@ -25,12 +27,28 @@ get_cpu_time_us(void)
     return now.tv_sec * G_USEC_PER_SEC + now.tv_nsec / 1000;
 }
 
+/* Returns the CPU time of all threads together, in milliseconds. */
+static double
+sift(const WeftScene *scene, const char *text, WeftSifting **sifting)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(WeftFilter) filter = weft_filter_new(text, weft_experiment_get_range(scene->experiment), NULL, &error);
+    g_autoptr(GPtrArray) timelines = weft_scene_dup_timelines(scene);
+    clock_t start = clock();
+
+    g_assert_no_error(error);
+    *sifting = weft_sifting_new(filter, scene->experiment, timelines, &(WeftSearchWatch){0}, &error);
+    g_assert_no_error(error);
+    return (double)(clock() - start) * 1000 / CLOCKS_PER_SEC;
+}
+
 static double
 time_frame(const Stage *stage, const WeftViewModel *model)
 {
     /* Idle rows are hidden, as in the window, so the frame is full of the rows that cost most. */
     g_autoptr(WeftSheet) sheet = weft_sheet_new(stage->scene, model, FALSE);
 
+    weft_sheet_show_matches(sheet, stage->sifting, FALSE);
     weft_sheet_arrange(sheet, stage->fonts, WIDTH, HEIGHT);
 
     gint64 start_us = get_cpu_time_us();
@@ -100,20 +118,23 @@ main(int argc, char **argv)
     g_autoptr(cairo_surface_t) surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, WIDTH, HEIGHT);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     g_autoptr(GArray) all_ms = g_array_new(FALSE, FALSE, sizeof(double));
+    g_autoptr(WeftSifting) sifting = NULL;
+    const char *filter = g_getenv("WEFT_BENCH_FILTER");
+    double sifting_ms = filter != NULL ? sift(scene, filter, &sifting) : 0;
     WeftViewModel model;
 
     weft_view_model_init(&model, weft_experiment_get_range(experiment));
 
     /* The first frame also shapes the glyphs and faults in the results, so it is counted apart. */
-    double first_ms = time_frame(&(Stage){scene, fonts, surface}, &model);
+    double first_ms = time_frame(&(Stage){scene, fonts, surface, sifting}, &model);
 
     for (gint64 length_ns = weft_range_length(model.extent); length_ns >= WEFT_MIN_VISIBLE_NS; length_ns /= 2)
-        time_zoom(&(Stage){scene, fonts, surface}, &model, length_ns, random, all_ms);
+        time_zoom(&(Stage){scene, fonts, surface, sifting}, &model, length_ns, random, all_ms);
     if (all_ms->len == 0) {
         g_printerr("%s is too short to zoom in\n", argv[1]);
         return 1;
     }
-    g_print("{\"frames\": %u, \"median_ms\": %.2f, \"worst_ms\": %.2f, \"first_ms\": %.2f}\n", all_ms->len,
-            get_quantile(all_ms, 0.5), get_quantile(all_ms, 1), first_ms);
+    g_print("{\"frames\": %u, \"median_ms\": %.2f, \"worst_ms\": %.2f, \"first_ms\": %.2f, \"sifting_ms\": %.1f}\n",
+            all_ms->len, get_quantile(all_ms, 0.5), get_quantile(all_ms, 1), first_ms, sifting_ms);
     return 0;
 }

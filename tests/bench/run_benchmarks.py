@@ -157,6 +157,15 @@ class Bench:
             beside = f"CPU time of {figures['frames']:.0f} frames, after a first of {figures['first_ms']:.0f} ms"
             yield f"A 1920×1080 frame, `{trace.name}`", own, beside, "8 ms, 33 ms"
 
+    def dimming(self) -> Iterator[Row]:
+        for trace in (self._get("-100m"), self._get("")):
+            self._fill_cache(trace)
+            command = ["env", "WEFT_BENCH_FILTER=dur > 5us", str(self._build / "tests/bench/frames"), str(trace.path)]
+            figures = json.loads(measuring.run(command).output)
+            own = f"**{describe_time(figures['sifting_ms'] / 1000)}** of CPU time, shared among the cores"
+            beside = f"a frame then: median {figures['median_ms']:.1f} ms, worst {figures['worst_ms']:.1f} ms"
+            yield f"`dur > 5us` in all timelines, `{trace.name}`", own, beside, ""
+
     def xml(self) -> Iterator[Row]:
         trace = self._get("")
         figures = self._ask("xml-speed", trace)
@@ -246,6 +255,7 @@ def list_rows() -> dict[str, Callable[[Bench], Iterator[Row]]]:
         "memory": Bench.memory,
         "cache": Bench.cache,
         "frames": Bench.frames,
+        "dimming": Bench.dimming,
         "xml": Bench.xml,
         "segments": Bench.segments,
     }

@@ -47,7 +47,7 @@ get_text(WeftFilterBar *self)
 }
 
 static char *
-dup_counts(const WeftSifting *sifting, const WeftScene *scene)
+dup_counts(const WeftSifting *sifting, const WeftScene *scene, gboolean is_busy)
 {
     GString *text = g_string_new(NULL);
     guint64 n_events = sifting->events != NULL ? weft_event_subset_get_count(sifting->events) : 0;
@@ -63,6 +63,8 @@ dup_counts(const WeftSifting *sifting, const WeftScene *scene)
             g_string_append_printf(g_string_append(text, text->len > 0 ? " · " : ""), _("%s in %s"), intervals,
                                    _(view->output->title));
     }
+    if (is_busy)
+        return g_string_free(g_string_append(text, text->len > 0 ? "…" : _("Searching…")), FALSE);
     if (n_events > WEFT_MAX_MARKED_EVENTS && sifting->matches->len == 0)
         g_string_append(text, _(", too many to mark in the timelines"));
     if (text->len == 0)
@@ -76,7 +78,9 @@ show_outcome(WeftFilterBar *self)
     WeftSieve *sieve = weft_viewpoint_get_sieve(self->viewpoint);
     const GError *error = self->mistake != NULL ? self->mistake : weft_sieve_get_error(sieve);
     const WeftSifting *sifting = weft_sieve_get_sifting(sieve);
-    g_autofree char *counts = sifting != NULL ? dup_counts(sifting, weft_viewpoint_get_scene(self->viewpoint)) : NULL;
+    g_autofree char *counts =
+        sifting != NULL ? dup_counts(sifting, weft_viewpoint_get_scene(self->viewpoint), weft_sieve_is_busy(sieve))
+                        : NULL;
     g_autofree char *text = weft_text_dup_printable(
         error != NULL               ? error->message
         : self->doubt != NULL       ? self->doubt

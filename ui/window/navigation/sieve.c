@@ -3,12 +3,14 @@
 #include "job.h"
 
 #define PROGRESS_STEPS 1000
+#define MANY_EVENTS 8000000 /* with more, the timelines take long enough for the events to be worth showing first */
 
 typedef struct {
     WeftJob base;
     WeftFilter *filter;
     WeftExperiment *experiment;
     GPtrArray *timelines;
+    gboolean is_preliminary; /* it leaves them to a second search */
     GCancellable *cancellable;
     int progress; /* atomic */
     WeftSifting *sifting;
@@ -29,6 +31,9 @@ G_DEFINE_FINAL_TYPE(WeftSieve, weft_sieve, G_TYPE_OBJECT)
 
 static guint changed_signal;
 
+static void start_search(WeftSieve *self, WeftFilter *filter, WeftExperiment *experiment, GPtrArray *timelines,
+                         gboolean is_preliminary);
+
 static void
 post_progress(double fraction, gpointer user_data)
 {
@@ -39,9 +44,11 @@ static void
 run_search(WeftJob *job)
 {
     Search *search = (Search *)job;
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    WeftSearchWatch watch = {search->cancellable, search->is_preliminary ? NULL : post_progress, search};
 
-    search->sifting = weft_sifting_new(search->filter, search->experiment, search->timelines,
-                                       &(WeftSearchWatch){search->cancellable, post_progress, search}, &search->error);
+    search->sifting = weft_sifting_new(search->filter, search->experiment,
+                                       search->is_preliminary ? none : search->timelines, &watch, &search->error);
 }
 
 static void
@@ -59,7 +66,9 @@ finish_search(WeftJob *job, GObject *owner)
 
     if (g_cancellable_is_cancelled(search->cancellable))
         return;
-    if (self->latest == search)
+    if (self->latest == search && search->is_preliminary && search->error == NULL)
+        start_search(self, search->filter, search->experiment, search->timelines, FALSE);
+    else if (self->latest == search)
         self->latest = NULL;
     drop_outcome(self);
     self->sifting = g_steal_pointer(&search->sifting);
@@ -89,12 +98,23 @@ cancel(WeftSieve *self)
     self->latest = NULL;
 }
 
+static void
+start_search(WeftSieve *self, WeftFilter *filter, WeftExperiment *experiment, GPtrArray *timelines,
+             gboolean is_preliminary)
+{
+    static const WeftJobClass class = {run_search, finish_search, clear_search};
+
+    self->latest = g_new(Search, 1);
+    *self->latest = (Search){
+        {&class},       weft_filter_ref(filter),        weft_experiment_ref(experiment), g_ptr_array_ref(timelines),
+        is_preliminary, g_object_ref(self->cancellable)};
+    weft_job_queue_take(self->jobs, &self->latest->base);
+}
+
 /* A new scene lets the search that is running finish, or else none would while a trace loads. */
 void
 weft_sieve_start(WeftSieve *self, WeftFilter *filter, const WeftScene *scene)
 {
-    static const WeftJobClass class = {run_search, finish_search, clear_search};
-
     if (filter == NULL) {
         cancel(self);
         drop_outcome(self);
@@ -105,13 +125,11 @@ weft_sieve_start(WeftSieve *self, WeftFilter *filter, const WeftScene *scene)
         self->cancellable = g_cancellable_new();
         self->text = g_strdup(weft_filter_get_text(filter));
     }
-    self->latest = g_new(Search, 1);
-    *self->latest = (Search){{&class},
-                             weft_filter_ref(filter),
-                             weft_experiment_ref(scene->experiment),
-                             weft_scene_dup_timelines(scene),
-                             g_object_ref(self->cancellable)};
-    weft_job_queue_take(self->jobs, &self->latest->base);
+
+    g_autoptr(GPtrArray) timelines = weft_scene_dup_timelines(scene);
+
+    start_search(self, filter, scene->experiment, timelines,
+                 weft_experiment_get_n_events(scene->experiment) > MANY_EVENTS);
 }
 
 const WeftSifting *

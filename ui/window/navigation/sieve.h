@@ -10,7 +10,8 @@ G_DECLARE_FINAL_TYPE(WeftSieve, weft_sieve, WEFT, SIEVE, GObject)
 /* The last outcome stays until there is a new one. With NULL for @filter it goes at once, and without a signal. */
 void weft_sieve_start(WeftSieve *self, WeftFilter *filter, const WeftScene *scene);
 
-/* NULL if there is none, or if the search failed. While it is busy, this may be of an earlier filter or scene. */
+/* NULL if there is none, or if the search failed. While it is busy, this may be of an earlier filter or scene, or
+ * lack the timelines. */
 const WeftSifting *weft_sieve_get_sifting(WeftSieve *self);
 const GError *weft_sieve_get_error(WeftSieve *self);
 
