@@ -197,6 +197,17 @@ add_xml_files(const WeftRecipe *self, GPtrArray *words)
 }
 
 static void
+add_symbols(const WeftRecipe *self, GPtrArray *words)
+{
+    WeftSymbolChoices *choices = weft_library_get_symbols(weft_document_get_library(get_document(self)));
+
+    for (const char *const *path = weft_symbol_choices_get_paths(choices); *path != NULL; path++)
+        add_pair(words, "--symbols", g_canonicalize_filename(*path, NULL));
+    if (weft_symbol_choices_get_sysroot(choices) != NULL)
+        add_pair(words, "--sysroot", g_canonicalize_filename(weft_symbol_choices_get_sysroot(choices), NULL));
+}
+
+static void
 add_thread(WeftRecipe *self, const char *option, WeftThreadId thread)
 {
     const WeftView *view = weft_scene_get_thread_view(weft_viewpoint_get_scene(self->viewpoint));
@@ -260,6 +271,8 @@ weft_recipe_finish(WeftRecipe *self)
         g_ptr_array_add(words, g_canonicalize_filename(*path, NULL));
     add_xml_files(self, words);
     add_range(self, words);
+    if (self->ids->len > 0)
+        add_symbols(self, words);
     if (self->kind == WEFT_RECIPE_SECTION)
         add_viewpoint(self);
     add_filter_and_times(self);
