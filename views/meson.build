@@ -8,6 +8,7 @@ views_lib = static_library(
   'weft-views',
   'arrow-painter.c',
   'band-painter.c',
+  'bookmark-painter.c',
   'canvas.c',
   'chart-painter.c',
   'description.c',
