@@ -71,6 +71,11 @@ static const Member view_members[] = {
     {"shown", TYPE_FLAG},
     {"folded", TYPE_FLAG},
     {"height", TYPE_INTEGER},
+    {"top", TYPE_OBJECT, .inner = row_members},
+    {"sort", TYPE_TEXT},
+    {"pinned", TYPE_LIST, .inner = EACH(TYPE_OBJECT, .inner = row_members)},
+    {"hidden", TYPE_LIST, .inner = EACH(TYPE_OBJECT, .inner = row_members)},
+    {"toggled", TYPE_LIST, .inner = EACH(TYPE_OBJECT, .inner = row_members)},
     {NULL},
 };
 static const Member layout_members[] = {
@@ -85,6 +90,9 @@ static const Member layout_members[] = {
     {"page", TYPE_TEXT},
     {"name_width", TYPE_INTEGER},
     {"row_height", TYPE_INTEGER},
+    {"filter", TYPE_TEXT},
+    {"hide_unmatched", TYPE_FLAG},
+    {"times", TYPE_TEXT},
     {"hide_idle", TYPE_FLAG},
     {"wake_ups", TYPE_FLAG},
     {"hand_overs", TYPE_FLAG},

@@ -119,6 +119,10 @@ show_window(void)
 int
 open_window(G_GNUC_UNUSED void **state)
 {
+    g_autofree char *workspaces = g_build_filename(g_get_user_state_dir(), "weft", "workspaces", NULL);
+
+    if (g_file_test(workspaces, G_FILE_TEST_EXISTS))
+        weft_scratch_remove(workspaces);
     weft_application_prepare(driver.application, (const char *[]){NULL});
     show_window();
     return 0;

@@ -16,7 +16,7 @@
 
 void keep_waiting(gint64 start_us, const char *condition, int line);
 
-/* For cmocka: of the whole group, and of each test, which gets a new window on the welcome page. */
+/* For cmocka: of the whole group, and of each test, which gets a new window on the welcome page, and no workspaces. */
 int start_application(void **state);
 int stop_application(void **state);
 int open_window(void **state);

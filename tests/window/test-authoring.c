@@ -259,6 +259,7 @@ WEFT_TEST(a_shipped_file_is_edited_as_a_copy_that_the_manager_switches_off)
     g_autofree char *copy = dup_own_path("cpu-frequency.xml");
 
     open_sample("tour/tour");
+    click_on(find_label(NULL, "CPU Frequency"));
     edit_section("cpu-frequency");
     assert_false(g_file_test(copy, G_FILE_TEST_EXISTS));
     send_input("key ctrl+s");
@@ -301,11 +302,10 @@ WEFT_TEST(a_view_on_request_runs_only_once_it_is_chosen)
     click_on(find_widget(gtk_widget_get_parent(find_widget(NULL, "cpu-usage")), "close-section"));
     assert_null(find_widget(NULL, "cpu-usage"));
 
-    click_on(find_label(NULL, "Views"));
+    click_on(find_label(NULL, "Sidebar"));
     wait_until(says("WeftViewList", "the trace has no event"));
     gtk_widget_activate(gtk_widget_get_parent(find_label(NULL, "Kernel: All States")));
     gtk_widget_activate(gtk_widget_get_parent(find_label(find_widget(NULL, "WeftViewList"), "CPU Usage")));
-    gtk_popover_popdown(GTK_POPOVER(find_widget(NULL, "WeftViewList")));
     wait_until(find_widget(NULL, "kernel-states") != NULL);
     assert_non_null(find_widget(NULL, "cpu-usage"));
 }

@@ -107,6 +107,8 @@ WEFT_TEST(the_copied_command_draws_what_the_view_shows)
     g_autofree char *path = g_build_filename(scratch, "startup-control-flow.png", NULL);
 
     open_sample("startup/startup");
+    weft_viewpoint_edit(get_viewpoint())->row_height = WEFT_ROW_HEIGHT;
+    weft_viewpoint_commit(get_viewpoint());
 
     GtkWidget *view = find_widget(NULL, "control-flow");
     WeftViewState *draft = weft_viewpoint_edit(get_viewpoint());

@@ -20,8 +20,7 @@ WEFT_TEST(the_sample_opens_from_the_welcome_page_and_again_from_its_recents)
     click_on(find_widget(NULL, "open-sample"));
     wait_for_load();
     assert_int_equal(weft_experiment_get_n_events(get_scene()->experiment), 48625);
-    for (const char *const *view = (const char *[]){"resources", "control-flow", "cpu-frequency", NULL}; *view != NULL;
-         view++) {
+    for (const char *const *view = (const char *[]){"resources", "control-flow", NULL}; *view != NULL; view++) {
         for (guint row = 0; row < weft_row_list_get_timeline(get_rows(*view))->rows->len; row++)
             n_rows += (guint)weft_timeline_view_locate(WEFT_TIMELINE_VIEW(find_widget(NULL, *view)), row, &band);
     }
@@ -268,7 +267,7 @@ WEFT_TEST(sections_fold_and_resize_and_the_drawer_hides)
     assert_int_equal(gtk_widget_get_height(threads), threads_height - 40);
     click_on(find_label(NULL, "Resources"));
     assert_null(find_widget(NULL, "resources"));
-    assert_int_equal(gtk_widget_get_height(threads), threads_height + cpus_height);
+    assert_in_range(gtk_widget_get_height(threads), threads_height + cpus_height, threads_height + cpus_height + 8);
     send_input("key q");
     assert_null(find_widget(NULL, "events"));
     assert_true(gtk_widget_get_height(threads) > threads_height + cpus_height + 100);

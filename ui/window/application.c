@@ -42,6 +42,12 @@ on_about(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter,
 }
 
 static void
+on_new_window(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer data)
+{
+    g_application_activate(data);
+}
+
+static void
 on_quit(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer data)
 {
     g_autoptr(GList) windows = g_list_copy(gtk_application_get_windows(data));
@@ -57,6 +63,7 @@ weft_application_startup(GApplication *application)
     static const GActionEntry actions[] = {
         {"style", NULL, "s", "'system'", on_style},
         {"about", on_about},
+        {"new-window", on_new_window},
         {"quit", on_quit},
     };
 

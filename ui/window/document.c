@@ -1,12 +1,15 @@
 #include "document.h"
 
 #include "job.h"
+#include "workspace-file.h"
+#include "workspace/opening.h"
 
 /* What the loading thread leaves for the main thread, which takes only the latest. */
 typedef struct {
     GMutex lock;
     GSource *bell;
     WeftProgress progress;
+    WeftOpening *opening;
     WeftEdition *edition;
     gint64 ready_ns; /* of @edition */
 } Mailbox;
@@ -16,7 +19,7 @@ typedef struct {
     GStrv paths;
     WeftShelver *shelver;
     WeftNamer *namer;
-    GHashTable *asked_for; /* keys of outputs */
+    WeftWorkspace *workspace; /* a copy; NULL until @paths have been opened */
     GCancellable *cancellable;
     gboolean wants_previews;
     Mailbox mailbox;
@@ -24,6 +27,7 @@ typedef struct {
     WeftShelf *shelf;
     GPtrArray *outputs;
     WeftEdition *edition;
+    char *missing;
     GError *error;
 } Load;
 
@@ -31,8 +35,10 @@ struct _WeftDocument {
     GObject parent;
     GStrv paths;
     WeftLibrary *library;
-    GHashTable *asked_for; /* these two hold keys of outputs */
-    GHashTable *closed;
+    WeftKeeper *keeper;
+    WeftNode *traces; /* the workspace's, unless this document is yet to take another's place */
+    GStrv lost_files;
+    char *missing;
     WeftJobQueue *jobs;
     Load *load;         /* while there is one */
     gboolean owes_load; /* after that one */
@@ -50,24 +56,12 @@ static guint scene_changed_signal, progress_signal, choices_changed_signal;
 
 static void start_load(WeftDocument *self);
 
-static char *
-dup_key(const WeftOutput *output)
-{
-    return g_strdup_printf("%d %s", output->kind, output->id);
-}
-
-static GHashTable *
-keys_new(void)
-{
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-}
-
 static gboolean
-has_key(GHashTable *keys, const WeftOutput *output)
+is_chosen(const WeftWorkspace *workspace, const WeftOutput *output, gboolean fallback)
 {
-    g_autofree char *key = dup_key(output);
+    const WeftNode *layout = weft_node_get(workspace->root, "layout");
 
-    return g_hash_table_contains(keys, key);
+    return weft_node_get_flag(weft_layout_get_output(layout, output->kind, output->id), "shown", fallback);
 }
 
 static void
@@ -79,6 +73,37 @@ take_edition(WeftDocument *self, WeftEdition *edition, gint64 ready_ns)
     self->ready_ns = ready_ns;
     g_signal_emit(self, scene_changed_signal, 0, old != NULL ? old->scene : NULL);
     weft_free_in_background(old, (GDestroyNotify)weft_edition_free);
+}
+
+static void
+update_paths(WeftDocument *self)
+{
+    g_strfreev(self->paths);
+    self->paths = weft_keeper_dup_paths(self->keeper);
+}
+
+static void
+adopt(WeftDocument *self, WeftKeeper *keeper, const WeftWorkspace *plan, GStrv lost_files)
+{
+    self->keeper = g_object_ref(keeper);
+    self->traces = weft_node_copy(weft_node_get(plan->root, "traces"));
+    self->lost_files = g_strdupv(lost_files);
+    g_signal_connect_object(keeper, "changed", G_CALLBACK(update_paths), self, G_CONNECT_SWAPPED);
+}
+
+static void
+receive_opening(WeftDocument *self, Mailbox *mailbox)
+{
+    g_mutex_lock(&mailbox->lock);
+
+    g_autoptr(WeftOpening) opening = g_steal_pointer(&mailbox->opening);
+
+    g_mutex_unlock(&mailbox->lock);
+    if (opening == NULL)
+        return;
+    adopt(self, opening->keeper, weft_keeper_get_workspace(opening->keeper), opening->lost_files);
+    if (opening->has_changed_shelf)
+        weft_library_change(self->library, WEFT_SHELF_REREAD, NULL);
 }
 
 static gboolean
@@ -94,6 +119,7 @@ read_mailbox(gpointer data)
 
     self->progress = mailbox->progress;
     g_mutex_unlock(&mailbox->lock);
+    receive_opening(self, mailbox);
     if (edition != NULL)
         take_edition(self, edition, ready_ns);
     g_signal_emit(self, progress_signal, 0);
@@ -135,23 +161,55 @@ post_progress(const WeftProgress *progress, WeftExperiment *preview, gpointer da
         weft_edition_free(unread);
 }
 
+/* This is part of the load, and not a step before it, so that reading starts before the main loop does. */
+static gboolean
+open_workspace(Load *load)
+{
+    WeftOpening *opening = weft_opening_new((const char *const *)load->paths, load->shelver, &load->error);
+
+    if (opening == NULL)
+        return FALSE;
+    load->workspace = weft_workspace_copy(weft_keeper_get_workspace(opening->keeper));
+    g_mutex_lock(&load->mailbox.lock);
+    load->mailbox.opening = opening;
+    g_mutex_unlock(&load->mailbox.lock);
+    return TRUE;
+}
+
+static gboolean
+find_traces(Load *load)
+{
+    if (load->workspace->path == NULL ||
+        weft_workspace_check_traces(load->workspace, load->workspace->path, &load->error))
+        return TRUE;
+    load->missing = g_strdup(weft_workspace_find_missing(load->workspace));
+    return FALSE;
+}
+
 static void
 run_load(WeftJob *job)
 {
     Load *load = (Load *)job;
     g_autoptr(GPtrArray) analyses = g_ptr_array_new_null_terminated(1, NULL, TRUE);
 
+    if ((load->workspace == NULL && !open_workspace(load)) || !find_traces(load))
+        return;
+
+    g_auto(GStrv) traces = weft_workspace_dup_traces(load->workspace);
+    g_autoptr(GArray) adjustments = weft_workspace_dup_adjustments(load->workspace);
+
     load->shelf = weft_shelver_dup_shelf(load->shelver);
     for (const WeftOutput *const *output = weft_catalog_get_outputs(load->shelf->catalog); *output != NULL; output++) {
         if ((weft_output_is_section(*output) || weft_output_is_page(*output)) &&
-            (!(*output)->is_on_request || has_key(load->asked_for, *output))) {
+            (!(*output)->is_on_request || is_chosen(load->workspace, *output, FALSE))) {
             g_ptr_array_add(load->outputs, (gpointer)*output);
             weft_output_add_analyses(*output, analyses);
         }
     }
 
     WeftLoadRequest request = {
-        .paths = (const char *const *)load->paths,
+        .paths = (const char *const *)traces,
+        .adjustments = adjustments,
         .analyses = (const WeftAnalysis *const *)analyses->pdata,
         .catalog = load->shelf->catalog,
         .on_progress = post_progress,
@@ -179,7 +237,10 @@ finish_load(WeftJob *job, GObject *owner)
     g_autoptr(WeftDocument) self = g_object_ref(WEFT_DOCUMENT(owner));
     gboolean is_overtaken = self->owes_load && !load->wants_previews;
 
+    receive_opening(self, &load->mailbox);
     let_go_of_load(self);
+    g_free(self->missing);
+    self->missing = g_steal_pointer(&load->missing);
     g_clear_error(&self->error);
     if (!is_overtaken)
         self->error = g_steal_pointer(&load->error);
@@ -198,7 +259,9 @@ clear_load(WeftJob *job)
     g_strfreev(load->paths);
     weft_shelver_unref(load->shelver);
     weft_free_in_background(load->namer, (GDestroyNotify)weft_namer_free);
-    g_hash_table_unref(load->asked_for);
+    g_clear_pointer(&load->workspace, weft_workspace_free);
+    g_clear_pointer(&load->mailbox.opening, weft_opening_free);
+    g_free(load->missing);
     g_object_unref(load->cancellable);
     g_mutex_clear(&load->mailbox.lock);
     g_source_unref(load->mailbox.bell);
@@ -216,19 +279,17 @@ start_load(WeftDocument *self)
     static const WeftJobClass class = {run_load, finish_load, clear_load};
     static GSourceFuncs bell_funcs = {.dispatch = dispatch_bell};
     Load *load = g_new(Load, 1);
-    GHashTableIter iter;
 
     *load = (Load){{&class},
                    g_strdupv(self->paths),
                    weft_shelver_ref(weft_library_get_shelver(self->library)),
                    weft_namer_new(weft_library_get_symbols(self->library)),
-                   keys_new(),
+                   self->keeper != NULL ? weft_workspace_copy(weft_keeper_get_workspace(self->keeper)) : NULL,
                    g_cancellable_new(),
                    .wants_previews = self->edition == NULL,
                    .outputs = g_ptr_array_new_null_terminated(1, NULL, TRUE)};
-    g_hash_table_iter_init(&iter, self->asked_for);
-    for (gpointer key; g_hash_table_iter_next(&iter, &key, NULL);)
-        g_hash_table_add(load->asked_for, g_strdup(key));
+    if (load->workspace != NULL)
+        weft_node_put(load->workspace->root, "traces", weft_node_copy(self->traces));
     g_mutex_init(&load->mailbox.lock);
     load->mailbox.bell = g_source_new(&bell_funcs, sizeof(GSource));
     g_source_set_callback(load->mailbox.bell, read_mailbox, self, NULL);
@@ -265,10 +326,15 @@ void
 weft_document_choose(WeftDocument *self, const WeftOutput *output, gboolean is_shown)
 {
     const WeftVerdict *verdict = weft_edition_find(self->edition, output->kind, output->id);
-    char *key = dup_key(output);
+    WeftNode *choices = weft_keeper_edit_output(self->keeper, output->kind, output->id);
 
-    g_hash_table_remove(is_shown ? self->closed : self->asked_for, key);
-    g_hash_table_add(is_shown ? self->asked_for : self->closed, key);
+    weft_node_set_flag(choices, "shown", is_shown);
+
+    /* What is asked for must come into sight, and what is closed must not keep the others out of it. */
+    if (weft_output_is_section(output)) {
+        weft_node_set_flag(choices, "folded", FALSE);
+        weft_node_put(weft_keeper_edit_layout(self->keeper), "maximized", NULL);
+    }
     if (is_shown && verdict != NULL && !verdict->is_loaded)
         weft_document_update(self);
     g_signal_emit(self, choices_changed_signal, 0, output);
@@ -279,9 +345,9 @@ weft_document_shows(WeftDocument *self, const WeftVerdict *verdict)
 {
     const WeftOutput *output = verdict->output;
 
-    if (has_key(self->asked_for, output))
+    if (is_chosen(weft_keeper_get_workspace(self->keeper), output, FALSE))
         return TRUE;
-    if (has_key(self->closed, output) || output->is_on_request)
+    if (!is_chosen(weft_keeper_get_workspace(self->keeper), output, !output->is_on_request))
         return FALSE;
     if (verdict->state != WEFT_OUTPUT_IS_UNAVAILABLE || weft_library_has_in_hand(self->library, verdict->file))
         return TRUE;
@@ -300,8 +366,10 @@ weft_document_finalize(GObject *object)
     weft_job_queue_free(self->jobs);
     g_strfreev(self->paths);
     g_object_unref(self->library);
-    g_hash_table_unref(self->asked_for);
-    g_hash_table_unref(self->closed);
+    g_clear_object(&self->keeper);
+    g_clear_pointer(&self->traces, weft_node_free);
+    g_strfreev(self->lost_files);
+    g_free(self->missing);
     weft_free_in_background(self->edition, (GDestroyNotify)weft_edition_free);
     g_clear_error(&self->error);
     G_OBJECT_CLASS(weft_document_parent_class)->finalize(object);
@@ -322,13 +390,11 @@ weft_document_class_init(WeftDocumentClass *class)
 static void
 weft_document_init(WeftDocument *self)
 {
-    self->asked_for = keys_new();
-    self->closed = keys_new();
     self->jobs = weft_job_queue_new(G_OBJECT(self));
 }
 
-WeftDocument *
-weft_document_new(const char *const *paths, WeftLibrary *library)
+static WeftDocument *
+document_new(const char *const *paths, WeftLibrary *library)
 {
     WeftDocument *self = g_object_new(WEFT_TYPE_DOCUMENT, NULL);
 
@@ -338,6 +404,26 @@ weft_document_new(const char *const *paths, WeftLibrary *library)
     g_signal_connect_object(library, "changed", G_CALLBACK(on_library_changed), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(weft_library_get_symbols(library), "changed", G_CALLBACK(weft_document_update), self,
                             G_CONNECT_SWAPPED);
+    return self;
+}
+
+WeftDocument *
+weft_document_new(const char *const *paths, WeftLibrary *library)
+{
+    WeftDocument *self = document_new(paths, library);
+
+    start_load(self);
+    return self;
+}
+
+WeftDocument *
+weft_document_new_after(WeftDocument *earlier, const WeftWorkspace *plan)
+{
+    g_auto(GStrv) traces = weft_workspace_dup_traces(plan);
+    WeftDocument *self =
+        document_new((const char *const *)(plan->path != NULL ? earlier->paths : traces), earlier->library);
+
+    adopt(self, earlier->keeper, plan, earlier->lost_files);
     start_load(self);
     return self;
 }
@@ -354,6 +440,24 @@ const char *const *
 weft_document_get_paths(WeftDocument *self)
 {
     return (const char *const *)self->paths;
+}
+
+WeftKeeper *
+weft_document_get_keeper(WeftDocument *self)
+{
+    return self->keeper;
+}
+
+const char *
+weft_document_get_missing(WeftDocument *self)
+{
+    return self->missing;
+}
+
+const char *const *
+weft_document_get_lost_files(WeftDocument *self)
+{
+    return (const char *const *)self->lost_files;
 }
 
 WeftLibrary *

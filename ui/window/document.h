@@ -9,6 +9,7 @@
 #include "edition.h"
 #include "library.h"
 #include "loader.h"
+#include "workspace/keeper.h"
 
 #define WEFT_TYPE_DOCUMENT (weft_document_get_type())
 G_DECLARE_FINAL_TYPE(WeftDocument, weft_document, WEFT, DOCUMENT, GObject)
@@ -16,17 +17,30 @@ G_DECLARE_FINAL_TYPE(WeftDocument, weft_document, WEFT, DOCUMENT, GObject)
 /* Starts loading. */
 WeftDocument *weft_document_new(const char *const *paths, WeftLibrary *library);
 
+/* Starts loading the traces of @plan, and shares the workspace of @earlier, which must have one. */
+WeftDocument *weft_document_new_after(WeftDocument *earlier, const WeftWorkspace *plan);
+
 /* Loads again, keeping the scene until there is a new one. It does nothing if reading the traces stopped early. */
 void weft_document_update(WeftDocument *self);
 
 /* What has been read stays. */
 void weft_document_cancel(WeftDocument *self);
 
+/* What opens it again: its workspace's file, or else its traces. */
 const char *const *weft_document_get_paths(WeftDocument *self);
+
+/* NULL until the workspace has been read, which is before there is a scene; and if it cannot be. */
+WeftKeeper *weft_document_get_keeper(WeftDocument *self);
+
+/* The trace of a named workspace that is not where it was, or NULL. */
+const char *weft_document_get_missing(WeftDocument *self);
+
+/* The XML files of the workspace that are not there; NULL-terminated. */
+const char *const *weft_document_get_lost_files(WeftDocument *self);
 
 WeftLibrary *weft_document_get_library(WeftDocument *self);
 
-/* Shows or hides an output, whatever its default. This lasts for as long as its id does. */
+/* Shows or hides an output, whatever its default. The workspace keeps that by its id. */
 void weft_document_choose(WeftDocument *self, const WeftOutput *output, gboolean is_shown);
 
 /* Whether the output has a section or a page, or will once it has run. */

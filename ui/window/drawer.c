@@ -24,6 +24,8 @@ struct _WeftDrawer {
     GtkMenuButton *more;
     GtkWidget *summary;
     GPtrArray *tables; /* the pages between the events and the summary */
+    gboolean is_arranging;
+    gboolean owes_page; /* the workspace's, which may be yet to load */
 };
 
 G_DEFINE_FINAL_TYPE(WeftDrawer, weft_drawer, GTK_TYPE_BOX)
@@ -72,6 +74,35 @@ reveal_tab_later(GtkWidget *widget, G_GNUC_UNUSED GdkFrameClock *clock, G_GNUC_U
 {
     reveal_tab(WEFT_DRAWER(widget));
     return G_SOURCE_REMOVE;
+}
+
+static WeftKeeper *
+get_keeper(WeftDrawer *self)
+{
+    return weft_document_get_keeper(weft_viewpoint_get_document(self->viewpoint));
+}
+
+static void
+keep_page(WeftDrawer *self)
+{
+    if (self->viewpoint == NULL || self->is_arranging)
+        return;
+    self->owes_page = FALSE;
+    weft_node_set_text(weft_keeper_edit_layout(get_keeper(self)), "page",
+                       gtk_stack_get_visible_child_name(self->pages));
+}
+
+/* Without a kernel trace the events are few and say little, so the first table is the better start. */
+static GtkWidget *
+find_owed_page(WeftDrawer *self, GtkWidget *first_analysed)
+{
+    const char *name = weft_node_get_text(weft_keeper_get_layout(get_keeper(self)), "page", NULL);
+
+    if (name != NULL)
+        return gtk_stack_get_child_by_name(self->pages, name);
+    if (weft_document_is_loading(weft_viewpoint_get_document(self->viewpoint)))
+        return NULL;
+    return weft_scene_get_thread_view(weft_viewpoint_get_scene(self->viewpoint)) == NULL ? first_analysed : NULL;
 }
 
 /* The tab is only marked after this. */
@@ -152,9 +183,10 @@ update_tables(WeftDrawer *self)
     WeftDocument *document = weft_viewpoint_get_document(self->viewpoint);
     const GArray *verdicts = weft_document_get_edition(document)->verdicts;
     g_autoptr(GPtrArray) old = g_steal_pointer(&self->tables);
-    GtkWidget *front = NULL;
+    GtkWidget *front = NULL, *first_analysed = NULL;
     gboolean has_new = FALSE;
 
+    self->is_arranging = TRUE;
     self->tables = g_ptr_array_new();
     for (guint i = 0; i < verdicts->len; i++) {
         const WeftVerdict *verdict = &g_array_index(verdicts, WeftVerdict, i);
@@ -165,10 +197,12 @@ update_tables(WeftDrawer *self)
         GtkWidget *page = keep_table(self, verdict->output);
 
         g_ptr_array_add(self->tables, page);
+        if (first_analysed == NULL && verdict->output->analyses != NULL && verdict->reason == NULL)
+            first_analysed = page;
         if (g_ptr_array_remove(old, page))
             continue;
         has_new = TRUE;
-        if (front == NULL && (verdict->output->is_on_request ||
+        if (front == NULL && ((verdict->output->is_on_request && !self->owes_page) ||
                               weft_library_has_in_hand(weft_document_get_library(document), verdict->file)))
             front = page;
     }
@@ -179,8 +213,14 @@ update_tables(WeftDrawer *self)
     }
     if (has_new)
         move_summary_last(self);
+    if (front == NULL && self->owes_page)
+        front = find_owed_page(self, first_analysed);
     if (front != NULL)
         gtk_stack_set_visible_child(self->pages, front);
+    self->is_arranging = FALSE;
+    if (front != NULL && !self->owes_page)
+        keep_page(self);
+    self->owes_page &= front == NULL && weft_document_is_loading(document);
 }
 
 static void
@@ -250,6 +290,8 @@ weft_drawer_new(WeftViewpoint *viewpoint)
     gtk_paned_set_end_child(self->paned, details);
     g_signal_connect_object(weft_viewpoint_get_document(viewpoint), "choices-changed", G_CALLBACK(on_choice), self,
                             G_CONNECT_SWAPPED);
+    self->owes_page = TRUE;
+    g_signal_connect_swapped(self->pages, "notify::visible-child", G_CALLBACK(keep_page), self);
     weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
     return GTK_WIDGET(self);
 }

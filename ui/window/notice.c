@@ -11,24 +11,49 @@ struct _WeftNotice {
     GtkWidget *loading;
     GtkProgressBar *progress;
     GtkWidget *failed;
+    GtkWidget *moved;
+    GtkActionable *leave_out;
 };
 
 G_DEFINE_FINAL_TYPE(WeftNotice, weft_notice, ADW_TYPE_BIN)
 
 static void
+ask_for(WeftNotice *self, const char *missing, const WeftWorkspace *workspace)
+{
+    g_autofree char *path = weft_text_dup_printable(missing);
+    g_autofree char *markup = g_markup_printf_escaped(_("%s is not there any more. Show where it has gone, and the "
+                                                        "bookmarks and the layout go with it."),
+                                                      path);
+
+    adw_status_page_set_icon_name(self->page, "system-search-symbolic");
+    adw_status_page_set_title(self->page, _("Where Is the Trace?"));
+    adw_status_page_set_description(self->page, markup);
+    gtk_actionable_set_action_target(self->leave_out, "^aay", (const char *[]){missing, NULL});
+    gtk_actionable_set_action_name(self->leave_out, "workspace.remove");
+    gtk_widget_set_visible(GTK_WIDGET(self->leave_out), weft_node_count(weft_node_get(workspace->root, "traces")) > 1);
+}
+
+static void
 on_progress(WeftNotice *self, WeftDocument *document)
 {
     const GError *error = weft_document_get_error(document);
+    const char *missing = weft_document_get_missing(document);
+    WeftKeeper *keeper = weft_document_get_keeper(document);
     g_autofree char *text = error != NULL ? weft_text_dup_printable(error->message)
                                           : weft_progress_dup_text(weft_document_get_progress(document));
     g_autofree char *markup = g_markup_escape_text(text, -1);
 
     adw_status_page_set_icon_name(self->page, error != NULL ? "dialog-warning-symbolic" : NULL);
-    adw_status_page_set_title(self->page, error != NULL ? _("Could Not Open the Trace") : _("Opening…"));
+    adw_status_page_set_title(self->page, error == NULL    ? _("Opening…")
+                                          : keeper != NULL ? _("Could Not Open the Trace")
+                                                           : _("Could Not Open the Workspace"));
     adw_status_page_set_description(self->page, markup);
     gtk_progress_bar_set_fraction(self->progress, weft_document_get_progress(document)->fraction);
     gtk_widget_set_visible(self->loading, error == NULL);
-    gtk_widget_set_visible(self->failed, error != NULL);
+    gtk_widget_set_visible(self->failed, error != NULL && missing == NULL);
+    gtk_widget_set_visible(self->moved, missing != NULL);
+    if (missing != NULL)
+        ask_for(self, missing, weft_keeper_get_workspace(keeper));
 }
 
 static void
@@ -41,6 +66,8 @@ weft_notice_class_init(WeftNoticeClass *class)
     gtk_widget_class_bind_template_child(widget_class, WeftNotice, loading);
     gtk_widget_class_bind_template_child(widget_class, WeftNotice, progress);
     gtk_widget_class_bind_template_child(widget_class, WeftNotice, failed);
+    gtk_widget_class_bind_template_child(widget_class, WeftNotice, moved);
+    gtk_widget_class_bind_template_child(widget_class, WeftNotice, leave_out);
 }
 
 static void

@@ -1,5 +1,6 @@
 #include "overview.h"
 
+#include "bookmark-painter.h"
 #include "easel.h"
 #include "job.h"
 #include "overview-painter.h"
@@ -89,12 +90,20 @@ on_resized(WeftOverview *self)
         count_events(self);
 }
 
+static WeftKeeper *
+get_keeper(WeftOverview *self)
+{
+    return weft_document_get_keeper(weft_viewpoint_get_document(self->viewpoint));
+}
+
 static void
 paint(WeftOverview *self, WeftCanvas *canvas)
 {
     WeftStrip strip = get_strip(self);
 
     weft_paint_overview(canvas, &strip, weft_viewpoint_get_scene(self->viewpoint)->experiment, self->density);
+    weft_paint_overview_bookmarks(canvas, &strip,
+                                  weft_workspace_get_bookmarks(weft_keeper_get_workspace(get_keeper(self))));
 }
 
 static void
@@ -231,6 +240,8 @@ weft_overview_new(WeftViewpoint *viewpoint)
     WeftOverview *self = g_object_new(WEFT_TYPE_OVERVIEW, NULL);
 
     self->viewpoint = g_object_ref(viewpoint);
+    g_signal_connect_object(get_keeper(self), "bookmarks-changed", G_CALLBACK(weft_easel_invalidate), self->easel,
+                            G_CONNECT_SWAPPED);
     weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
     return GTK_WIDGET(self);
 }

@@ -5,6 +5,7 @@
 #define SETTLE_MS 180        /* rows stay as they are until the view has been still this long */
 #define MAX_QUICK_ROWS 4096  /* of no more, the order and the idle ones are found before the first picture */
 #define LEAST_ROW_SHARE 0.78 /* of the usual height */
+#define LEAST_LEGIBLE_HEIGHT 13
 
 struct _WeftRowScroller {
     GObject parent;
@@ -69,7 +70,10 @@ weft_rows_choose_height(const WeftRowList *rows, int usual, int height)
 {
     if (rows == NULL || weft_row_list_is_of_pins(rows) || weft_row_list_get_timeline(rows)->can_hide_idle_rows)
         return usual;
-    return CLAMP((int)((guint)height / MAX(weft_row_list_get_length(rows), 1)), (int)(usual * LEAST_ROW_SHARE), usual);
+
+    int least = MAX((int)(usual * LEAST_ROW_SHARE), MIN(usual, LEAST_LEGIBLE_HEIGHT));
+
+    return CLAMP((int)((guint)height / MAX(weft_row_list_get_length(rows), 1)), least, usual);
 }
 
 static void

@@ -1,10 +1,10 @@
 #include "section-stack.h"
 
 #include "easel.h"
-#include "section.h"
+#include "workspace/arrangement.h"
 
 #define MIN_BODY_HEIGHT 42
-#define MAX_NATURAL_SHARE 0.4
+#define MAX_NATURAL_SHARE 0.31
 #define GREEDY_WEIGHT 1.15
 #define DRAG_THRESHOLD 4
 
@@ -22,9 +22,17 @@ struct _WeftSectionStack {
 
     Slot *above, *below; /* what is being resized, and how tall they were */
     int above_height, below_height;
+    WeftSection *carried; /* by its title */
+    double press_y;
 };
 
 G_DEFINE_FINAL_TYPE(WeftSectionStack, weft_section_stack, GTK_TYPE_WIDGET)
+
+static WeftDocument *
+get_document(WeftSectionStack *self)
+{
+    return weft_viewpoint_get_document(self->viewpoint);
+}
 
 static Slot *
 find_greediest(WeftSectionStack *self)
@@ -64,6 +72,25 @@ size_bodies(WeftSectionStack *self, int limit)
     return sum;
 }
 
+/* What a short list of rows would leave blank is better spent on a chart. */
+static void
+pass_on_blank_room(WeftSectionStack *self, Slot *greediest, int height)
+{
+    int blank =
+        greediest->body_height - MAX(weft_section_get_natural_height(greediest->section, height), MIN_BODY_HEIGHT);
+
+    if (weft_section_get_claim(greediest->section) != WEFT_CLAIM_ROWS || greediest->chosen_height > 0 || blank <= 0)
+        return;
+    for (Slot *slot = self->slots; slot < self->slots + self->n_slots; slot++) {
+        if (slot->body_height > 0 && slot->chosen_height == 0 &&
+            weft_section_get_claim(slot->section) == WEFT_CLAIM_CHART) {
+            slot->body_height += blank;
+            greediest->body_height -= blank;
+            return;
+        }
+    }
+}
+
 /* Small sections get what they want and large ones parts by weight, of what the greediest can spare. */
 static void
 share_height(WeftSectionStack *self, int height)
@@ -72,6 +99,7 @@ share_height(WeftSectionStack *self, int height)
     int room = height, weights = 0;
 
     for (Slot *slot = self->slots; slot < end; slot++) {
+        slot->chosen_height = weft_arrangement_get_height(get_document(self), weft_section_get_id(slot->section));
         slot->heading_height = weft_section_get_heading_height(slot->section);
         room -= slot->heading_height;
     }
@@ -93,8 +121,10 @@ share_height(WeftSectionStack *self, int height)
         slot->body_height = slot->body_height * MAX(room - MIN_BODY_HEIGHT, 0) / taken;
     for (Slot *slot = self->slots; slot < end; slot++)
         room -= slot->body_height;
-    if (greediest != NULL)
+    if (greediest != NULL) {
         greediest->body_height = MAX(room, 0);
+        pass_on_blank_room(self, greediest, height);
+    }
 }
 
 static void
@@ -133,12 +163,61 @@ weft_section_stack_measure(GtkWidget *widget, GtkOrientation orientation, G_GNUC
     *natural = *minimum;
 }
 
+WeftSection *
+weft_section_stack_get_neighbour(WeftSection *section, int direction)
+{
+    GtkWidget *other = GTK_WIDGET(section);
+
+    do
+        other = direction < 0 ? gtk_widget_get_prev_sibling(other) : gtk_widget_get_next_sibling(other);
+    while (other != NULL && !gtk_widget_get_visible(other));
+    return WEFT_SECTION(other);
+}
+
+/* The section whose heading is at @y, or NULL. */
+static WeftSection *
+find_heading(WeftSectionStack *self, double y)
+{
+    for (const Slot *slot = self->slots; slot < self->slots + self->n_slots; slot++) {
+        if (y >= slot->y && y < slot->y + slot->heading_height)
+            return slot->section;
+    }
+    return NULL;
+}
+
+/* It trades places with a neighbour once the pointer is half way to where its heading would then be. */
 static void
-on_drag_begin(WeftSectionStack *self, G_GNUC_UNUSED double x, double y, GtkGesture *gesture)
+carry_to(WeftSectionStack *self, double y)
+{
+    GtkAllocation own, other;
+
+    gtk_widget_get_allocation(GTK_WIDGET(self->carried), &own);
+
+    WeftSection *neighbour = weft_section_stack_get_neighbour(self->carried, y < own.y ? -1 : 1);
+
+    if (neighbour == NULL)
+        return;
+    gtk_widget_get_allocation(GTK_WIDGET(neighbour), &other);
+
+    double reach = MAX(other.height / 2, weft_section_get_heading_height(self->carried));
+
+    /* After a trade, the old places stand until the next frame. */
+    if ((other.y < own.y) == (y < own.y) &&
+        (y < own.y ? own.y - y > other.height / 2.0 : y - own.y > reach + DRAG_THRESHOLD))
+        weft_arrangement_move_past(get_document(self), weft_section_get_id(self->carried),
+                                   weft_section_get_id(neighbour));
+}
+
+static void
+on_drag_begin(WeftSectionStack *self, double x, double y, GtkGesture *gesture)
 {
     gboolean is_past_heading = FALSE;
 
     self->above = self->below = NULL;
+    self->press_y = y;
+    self->carried = x < weft_viewpoint_get_state(self->viewpoint)->name_width ? find_heading(self, y) : NULL;
+    if (self->carried != NULL)
+        return;
     for (Slot *slot = self->slots; slot < self->slots + self->n_slots && self->below == NULL; slot++) {
         is_past_heading |= y >= slot->y && y < slot->y + slot->heading_height;
         if (weft_section_is_open(slot->section))
@@ -152,26 +231,35 @@ on_drag_begin(WeftSectionStack *self, G_GNUC_UNUSED double x, double y, GtkGestu
     self->below_height = self->below->body_height;
 }
 
+/* The other sections stay as they are. */
+static void
+resize_by(WeftSectionStack *self, int distance)
+{
+    int change = MAX(MIN(distance, self->below_height - MIN_BODY_HEIGHT), MIN_BODY_HEIGHT - self->above_height);
+
+    self->above->body_height = self->above_height + change;
+    self->below->body_height = self->below_height - change;
+    for (const Slot *slot = self->slots; slot < self->slots + self->n_slots; slot++) {
+        if (slot->body_height > 0)
+            weft_arrangement_set_height(get_document(self), weft_section_get_id(slot->section), slot->body_height);
+    }
+    gtk_widget_queue_allocate(GTK_WIDGET(self));
+}
+
 static void
 on_drag_update(WeftSectionStack *self, G_GNUC_UNUSED double dx, double dy, GtkGesture *gesture)
 {
-    if (self->above == NULL)
+    if (self->above == NULL && self->carried == NULL)
         return;
 
     /* Until then it may be a click on one of the heading's buttons. */
     if (fabs(dy) < DRAG_THRESHOLD && gtk_gesture_get_sequence_state(gesture, NULL) != GTK_EVENT_SEQUENCE_CLAIMED)
         return;
-
-    int change = MAX(MIN((int)round(dy), self->below_height - MIN_BODY_HEIGHT), MIN_BODY_HEIGHT - self->above_height);
-
     gtk_gesture_set_state(gesture, GTK_EVENT_SEQUENCE_CLAIMED);
-
-    /* The others stay as they are. */
-    for (Slot *slot = self->slots; slot < self->slots + self->n_slots; slot++)
-        slot->chosen_height = slot->body_height > 0 ? slot->body_height : slot->chosen_height;
-    self->above->chosen_height = self->above_height + change;
-    self->below->chosen_height = self->below_height - change;
-    gtk_widget_queue_allocate(GTK_WIDGET(self));
+    if (self->carried != NULL)
+        carry_to(self, self->press_y + dy);
+    else
+        resize_by(self, (int)round(dy));
 }
 
 /* The slot that @output had, which is emptied, or else a new one. */
@@ -180,44 +268,65 @@ take_slot(WeftSectionStack *self, const WeftOutput *output)
 {
     for (Slot *slot = self->slots; slot < self->slots + self->n_slots; slot++) {
         if (slot->section != NULL && weft_section_is_for(slot->section, output))
-            return (Slot){g_steal_pointer(&slot->section), slot->chosen_height};
+            return (Slot){g_steal_pointer(&slot->section)};
     }
     return (Slot){WEFT_SECTION(weft_section_new(self->viewpoint, output))};
 }
 
 static gboolean
-has_slots_for(WeftSectionStack *self, const WeftScene *scene)
+has_slots_for(WeftSectionStack *self, const GPtrArray *order)
 {
-    for (guint i = 0; i < self->n_slots && i < scene->n_views; i++) {
-        if (!weft_section_is_for(self->slots[i].section, scene->views[i].output))
+    for (guint i = 0; i < self->n_slots && i < order->len; i++) {
+        if (!weft_section_is_for(self->slots[i].section, order->pdata[i]))
             return FALSE;
     }
-    return self->n_slots == scene->n_views;
+    return self->n_slots == order->len;
 }
 
 /* A view that stays keeps its section, and so its size, its folds and its scroll. */
 static void
-on_change(WeftSectionStack *self, guint changes)
+arrange(WeftSectionStack *self)
 {
-    const WeftScene *scene = weft_viewpoint_get_scene(self->viewpoint);
+    g_autoptr(GPtrArray) order = weft_arrangement_dup_order(get_document(self));
 
-    if ((changes & WEFT_CHANGE_SCENE) == 0 || has_slots_for(self, scene))
+    if (has_slots_for(self, order))
         return;
 
-    Slot *slots = g_new(Slot, scene->n_views);
+    Slot *slots = g_new(Slot, order->len);
 
-    for (guint i = 0; i < scene->n_views; i++) {
-        slots[i] = take_slot(self, scene->views[i].output);
+    for (guint i = 0; i < order->len; i++) {
+        slots[i] = take_slot(self, order->pdata[i]);
         gtk_widget_insert_before(GTK_WIDGET(slots[i].section), GTK_WIDGET(self), NULL);
     }
     for (Slot *slot = self->slots; slot < self->slots + self->n_slots; slot++) {
+        if (slot->section == self->carried)
+            self->carried = NULL;
         if (slot->section != NULL)
             gtk_widget_unparent(GTK_WIDGET(slot->section));
     }
     g_free(self->slots);
     self->slots = slots;
-    self->n_slots = scene->n_views;
+    self->n_slots = order->len;
     self->above = self->below = NULL;
+    gtk_widget_queue_resize(GTK_WIDGET(self));
+}
+
+static void
+on_change(WeftSectionStack *self, guint changes)
+{
+    if ((changes & WEFT_CHANGE_SCENE) != 0)
+        arrange(self);
+}
+
+WeftSection *
+weft_section_stack_get_current(WeftSectionStack *self)
+{
+    GtkWidget *focused = gtk_widget_get_focus_child(GTK_WIDGET(self));
+    const Slot *greediest = find_greediest(self);
+
+    if (focused != NULL && gtk_widget_get_visible(focused))
+        return WEFT_SECTION(focused);
+    return greediest != NULL ? greediest->section : NULL;
 }
 
 static gboolean
@@ -267,6 +376,8 @@ weft_section_stack_new(WeftViewpoint *viewpoint)
         g_object_new(WEFT_TYPE_SECTION_STACK, "vexpand", TRUE, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
 
     self->viewpoint = g_object_ref(viewpoint);
+    g_signal_connect_object(weft_document_get_keeper(get_document(self)), "layout-changed", G_CALLBACK(arrange), self,
+                            G_CONNECT_SWAPPED);
     weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
     return GTK_WIDGET(self);
 }

@@ -7,10 +7,11 @@
 #include "text.h"
 #include "timeline-view.h"
 #include "units.h"
+#include "workspace/arrangement.h"
 
 #include <glib/gi18n.h>
 
-#define MIN_CHART_HEIGHT 50
+#define MIN_CHART_HEIGHT 44
 #define MAX_CHART_HEIGHT 110
 
 struct _WeftSection {
@@ -19,10 +20,10 @@ struct _WeftSection {
     const char *id; /* interned */
     WeftOutputKind kind;
     GtkWidget *body;
-    gboolean has_yielded;
+    guint rows_source;
 
     GtkWidget *heading;
-    GtkToggleButton *fold;
+    GtkButton *fold;
     GtkImage *arrow;
     GtkLabel *title;
     GtkLabel *note;
@@ -30,11 +31,24 @@ struct _WeftSection {
     GtkWidget *arrow_toggles;
     GtkButton *idle_toggle;
     GtkWidget *edit;
+    GtkButton *maximize;
     GtkWidget *excuse;
     GtkLabel *reason;
 };
 
 G_DEFINE_FINAL_TYPE(WeftSection, weft_section, GTK_TYPE_BOX)
+
+static WeftDocument *
+get_document(WeftSection *self)
+{
+    return weft_viewpoint_get_document(self->viewpoint);
+}
+
+static gboolean
+is_maximized(WeftSection *self)
+{
+    return g_strcmp0(weft_arrangement_get_maximized(get_document(self)), self->id) == 0;
+}
 
 static const WeftVerdict *
 get_verdict(WeftSection *self)
@@ -79,6 +93,22 @@ update_rows(WeftSection *self)
     gtk_widget_queue_resize(GTK_WIDGET(self));
 }
 
+static gboolean
+on_rows_settled(gpointer data)
+{
+    WEFT_SECTION(data)->rows_source = 0;
+    update_rows(data);
+    return G_SOURCE_REMOVE;
+}
+
+/* Rows may change while the section is being laid out, when it must not ask for another size. */
+static void
+on_rows_changed(WeftSection *self)
+{
+    if (self->rows_source == 0)
+        self->rows_source = g_idle_add_full(G_PRIORITY_HIGH_IDLE, on_rows_settled, self, NULL);
+}
+
 /* What a built-in view lacks fits its heading, and leaves the room to the drawer. */
 static gboolean
 has_body(const WeftVerdict *verdict)
@@ -94,8 +124,7 @@ update_texts(WeftSection *self, const WeftVerdict *verdict)
         [WEFT_OUTPUT_GAVE_UP] = _("Its analysis gave up"),
         [WEFT_OUTPUT_IS_UNAVAILABLE] = has_body(verdict) ? _("It cannot run on this trace") : verdict->reason,
     };
-    gboolean is_waiting = verdict->state == WEFT_OUTPUT_IS_UNAVAILABLE &&
-                          weft_document_is_loading(weft_viewpoint_get_document(self->viewpoint));
+    gboolean is_waiting = verdict->state == WEFT_OUTPUT_IS_UNAVAILABLE && weft_document_is_loading(get_document(self));
     g_autofree char *title = weft_text_dup_printable(_(verdict->output->title));
     g_autofree char *about = weft_text_dup_printable(_(verdict->output->description));
     const char *note = verdict->reason != NULL ? states[verdict->state] : g_str_equal(about, title) ? "" : about;
@@ -111,17 +140,26 @@ update_heading(WeftSection *self)
 {
     const WeftVerdict *verdict = get_verdict(self);
     const WeftTimeline *timeline = get_timeline(self);
+    gboolean is_alone = is_maximized(self);
 
     gtk_widget_set_visible(GTK_WIDGET(self),
-                           verdict != NULL &&
-                               weft_document_shows(weft_viewpoint_get_document(self->viewpoint), verdict));
+                           verdict != NULL && weft_document_shows(get_document(self), verdict) &&
+                               (is_alone || weft_arrangement_get_maximized(get_document(self)) == NULL));
     if (verdict == NULL)
         return;
 
     gboolean is_open = weft_section_is_open(self), works = verdict->reason == NULL;
     gboolean has_rows = is_open && works && timeline != NULL;
+    const char *cursor = is_alone || gtk_widget_get_prev_sibling(GTK_WIDGET(self)) == NULL ? NULL : "row-resize";
 
     update_texts(self, verdict);
+    if (is_open)
+        gtk_widget_remove_css_class(self->heading, "folded");
+    else
+        gtk_widget_add_css_class(self->heading, "folded");
+    gtk_widget_set_cursor_from_name(GTK_WIDGET(self->legend), cursor);
+    gtk_widget_set_cursor_from_name(GTK_WIDGET(self->note), cursor);
+    gtk_accessible_update_state(GTK_ACCESSIBLE(self->fold), GTK_ACCESSIBLE_STATE_EXPANDED, is_open, -1);
     gtk_widget_set_size_request(GTK_WIDGET(self->fold), weft_viewpoint_get_state(self->viewpoint)->name_width, -1);
     gtk_widget_set_sensitive(GTK_WIDGET(self->fold), has_body(verdict));
     gtk_image_set_from_icon_name(self->arrow, is_open ? "pan-down-symbolic" : "pan-end-symbolic");
@@ -130,6 +168,11 @@ update_heading(WeftSection *self)
     gtk_widget_set_visible(self->arrow_toggles, has_rows && timeline->class->add_arrows != NULL);
     gtk_widget_set_visible(GTK_WIDGET(self->idle_toggle), has_rows && timeline->can_hide_idle_rows);
     gtk_widget_set_visible(self->edit, verdict->file != NULL);
+    gtk_widget_set_visible(GTK_WIDGET(self->maximize), verdict->state != WEFT_OUTPUT_IS_UNAVAILABLE);
+    if (is_alone)
+        gtk_button_set_label(self->maximize, _("Show All Views"));
+    else
+        gtk_button_set_icon_name(self->maximize, "view-fullscreen-symbolic");
     gtk_widget_set_visible(self->body, is_open && works);
     gtk_widget_set_visible(self->excuse, is_open && !works);
     weft_easel_invalidate(self->legend);
@@ -143,27 +186,37 @@ on_edit(WeftSection *self)
 }
 
 static void
-on_close(WeftSection *self)
+on_fold(WeftSection *self)
 {
-    weft_document_choose(weft_viewpoint_get_document(self->viewpoint), get_verdict(self)->output, FALSE);
+    gboolean was_open = weft_section_is_open(self), had_focus = gtk_widget_is_focus(self->body);
+
+    if (is_maximized(self))
+        weft_arrangement_maximize(get_document(self), NULL);
+    weft_arrangement_fold(get_document(self), self->id, was_open);
+    if (had_focus)
+        gtk_widget_activate_action(GTK_WIDGET(self), "workbench.focus-timeline", NULL);
 }
 
-/* Only once, so that the user's own folding lasts. */
 static void
-yield_room(WeftSection *self)
+on_maximize(WeftSection *self)
 {
-    const char *other = get_verdict(self) != NULL ? get_verdict(self)->output->yields_to : NULL;
+    weft_arrangement_maximize(get_document(self), is_maximized(self) ? NULL : self->id);
+    gtk_widget_activate_action(GTK_WIDGET(self), "workbench.focus-timeline", NULL);
+}
 
-    if (!self->has_yielded && other != NULL && weft_viewpoint_find_timeline(self->viewpoint, other) != NULL) {
-        self->has_yielded = TRUE;
-        gtk_toggle_button_set_active(self->fold, FALSE);
-    }
+void
+weft_section_close(WeftSection *self)
+{
+    gboolean had_focus = gtk_widget_get_focus_child(GTK_WIDGET(self)) != NULL;
+
+    weft_document_choose(get_document(self), get_verdict(self)->output, FALSE);
+    if (had_focus)
+        gtk_widget_activate_action(GTK_WIDGET(self), "workbench.focus-timeline", NULL);
 }
 
 static void
 on_change(WeftSection *self, guint changes)
 {
-    yield_room(self);
     if ((changes & WEFT_CHANGE_OPTIONS) != 0)
         update_heading(self);
 }
@@ -174,11 +227,17 @@ weft_section_is_for(WeftSection *self, const WeftOutput *output)
     return self->kind == output->kind && g_str_equal(self->id, output->id);
 }
 
+const char *
+weft_section_get_id(WeftSection *self)
+{
+    return self->id;
+}
+
 gboolean
 weft_section_is_open(WeftSection *self)
 {
     return gtk_widget_get_visible(GTK_WIDGET(self)) && get_verdict(self) != NULL && has_body(get_verdict(self)) &&
-           gtk_toggle_button_get_active(self->fold);
+           (is_maximized(self) || !weft_arrangement_is_folded(get_document(self), self->id));
 }
 
 int
@@ -220,27 +279,30 @@ gboolean
 weft_section_is_favoured(WeftSection *self)
 {
     const WeftVerdict *verdict = get_verdict(self);
-    WeftLibrary *library = weft_document_get_library(weft_viewpoint_get_document(self->viewpoint));
+    WeftLibrary *library = weft_document_get_library(get_document(self));
 
-    return verdict != NULL &&
-           (verdict->output->is_on_request || self->has_yielded || weft_library_has_in_hand(library, verdict->file));
+    return verdict != NULL && (verdict->output->is_on_request || verdict->output->yields_to != NULL ||
+                               weft_library_has_in_hand(library, verdict->file));
 }
 
-guint
+WeftClaim
 weft_section_get_claim(WeftSection *self)
 {
     const WeftTimeline *timeline = get_timeline(self);
 
     if (gtk_widget_get_visible(self->excuse))
-        return 0;
+        return WEFT_CLAIM_NONE;
 
     /* Rows that come and go with the zoom must not resize the section that they are in. */
-    return timeline == NULL ? 1 : timeline->can_hide_idle_rows ? 3 : 2;
+    return timeline == NULL               ? WEFT_CLAIM_CHART
+           : timeline->can_hide_idle_rows ? WEFT_CLAIM_CHANGING_ROWS
+                                          : WEFT_CLAIM_ROWS;
 }
 
 static void
 weft_section_finalize(GObject *object)
 {
+    g_clear_handle_id(&WEFT_SECTION(object)->rows_source, g_source_remove);
     g_object_unref(WEFT_SECTION(object)->viewpoint);
     G_OBJECT_CLASS(weft_section_parent_class)->finalize(object);
 }
@@ -262,11 +324,13 @@ weft_section_class_init(WeftSectionClass *class)
     gtk_widget_class_bind_template_child(widget_class, WeftSection, arrow_toggles);
     gtk_widget_class_bind_template_child(widget_class, WeftSection, idle_toggle);
     gtk_widget_class_bind_template_child(widget_class, WeftSection, edit);
+    gtk_widget_class_bind_template_child(widget_class, WeftSection, maximize);
     gtk_widget_class_bind_template_child(widget_class, WeftSection, excuse);
     gtk_widget_class_bind_template_child(widget_class, WeftSection, reason);
     gtk_widget_class_bind_template_callback(widget_class, on_edit);
-    gtk_widget_class_bind_template_callback(widget_class, on_close);
-    gtk_widget_class_bind_template_callback(widget_class, update_heading);
+    gtk_widget_class_bind_template_callback(widget_class, weft_section_close);
+    gtk_widget_class_bind_template_callback(widget_class, on_fold);
+    gtk_widget_class_bind_template_callback(widget_class, on_maximize);
     gtk_widget_class_bind_template_callback(widget_class, paint_legend);
 }
 
@@ -286,17 +350,15 @@ weft_section_new(WeftViewpoint *viewpoint, const WeftOutput *output)
     self->kind = output->kind;
     if (output->kind == WEFT_OUTPUT_TIMELINE) {
         self->body = weft_timeline_view_new(viewpoint, self->id);
-        g_signal_connect_swapped(self->body, "rows-changed", G_CALLBACK(update_rows), self);
+        g_signal_connect_swapped(self->body, "rows-changed", G_CALLBACK(on_rows_changed), self);
     } else {
         self->body = weft_chart_view_new(viewpoint, self->id);
     }
     gtk_widget_set_vexpand(self->body, TRUE);
     gtk_widget_set_name(self->body, output->id);
     gtk_box_append(GTK_BOX(self), self->body);
-    if (weft_viewpoint_locate_view(viewpoint, self->id) > 0) {
-        gtk_widget_set_cursor_from_name(GTK_WIDGET(self->legend), "row-resize");
-        gtk_widget_set_cursor_from_name(GTK_WIDGET(self->note), "row-resize");
-    }
+    g_signal_connect_object(weft_document_get_keeper(get_document(self)), "layout-changed", G_CALLBACK(update_heading),
+                            self, G_CONNECT_SWAPPED);
     g_signal_connect_object(weft_viewpoint_get_document(viewpoint), "choices-changed", G_CALLBACK(update_heading), self,
                             G_CONNECT_SWAPPED);
     weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);

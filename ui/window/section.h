@@ -8,10 +8,22 @@
 #define WEFT_TYPE_SECTION (weft_section_get_type())
 G_DECLARE_FINAL_TYPE(WeftSection, weft_section, WEFT, SECTION, GtkBox)
 
+typedef enum {
+    WEFT_CLAIM_NONE,
+    WEFT_CLAIM_CHART,
+    WEFT_CLAIM_ROWS,
+    WEFT_CLAIM_CHANGING_ROWS,
+} WeftClaim;
+
 GtkWidget *weft_section_new(WeftViewpoint *viewpoint, const WeftOutput *output);
 
 /* Whether it is the section for @output, which may be of a later catalog. */
 gboolean weft_section_is_for(WeftSection *self, const WeftOutput *output);
+
+/* Of its view; interned. */
+const char *weft_section_get_id(WeftSection *self);
+
+void weft_section_close(WeftSection *self);
 
 /* Whether it shows, is unfolded, and has a view or a reason to show. */
 gboolean weft_section_is_open(WeftSection *self);
@@ -27,4 +39,4 @@ int weft_section_round_height(WeftSection *self, int height);
 gboolean weft_section_is_favoured(WeftSection *self);
 
 /* Of the open sections, the one with the highest claim takes the room that the others leave. */
-guint weft_section_get_claim(WeftSection *self);
+WeftClaim weft_section_get_claim(WeftSection *self);

@@ -5,6 +5,7 @@
 struct WeftShelver {
     GMutex lock;
     GStrv given;
+    GStrv lent;
     gboolean suits_any_trace;
     WeftXmlRegistry *registry; /* these two are made when they are first needed */
     WeftShelf *shelf;
@@ -109,7 +110,8 @@ weft_shelver_new(const char *const *given, gboolean suits_any_trace)
     WeftShelver *self = g_atomic_rc_box_new0(WeftShelver);
 
     g_mutex_init(&self->lock);
-    self->given = g_strdupv((GStrv)given);
+    self->given = given != NULL ? g_strdupv((GStrv)given) : g_new0(char *, 1);
+    self->lent = g_new0(char *, 1);
     self->suits_any_trace = suits_any_trace;
     return self;
 }
@@ -121,6 +123,7 @@ shelver_clear(gpointer data)
 
     g_mutex_clear(&self->lock);
     g_strfreev(self->given);
+    g_strfreev(self->lent);
     g_clear_pointer(&self->registry, weft_xml_registry_free);
     g_clear_pointer(&self->shelf, weft_shelf_unref);
 }
@@ -140,9 +143,32 @@ weft_shelver_unref(WeftShelver *self)
 static WeftXmlRegistry *
 get_registry(WeftShelver *self)
 {
-    if (self->registry == NULL)
-        self->registry = weft_xml_registry_new((const char *const *)self->given, self->suits_any_trace);
+    if (self->registry != NULL)
+        return self->registry;
+
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+
+    g_strv_builder_addv(builder, (const char **)self->lent);
+    g_strv_builder_addv(builder, (const char **)self->given);
+
+    g_auto(GStrv) paths = g_strv_builder_end(builder);
+
+    self->registry = weft_xml_registry_new((const char *const *)paths, self->suits_any_trace);
     return self->registry;
+}
+
+gboolean
+weft_shelver_lend(WeftShelver *self, const char *const *paths)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+
+    if (g_strv_equal(paths, (const char *const *)self->lent))
+        return FALSE;
+    g_strfreev(self->lent);
+    self->lent = g_strdupv((GStrv)paths);
+    g_clear_pointer(&self->registry, weft_xml_registry_free);
+    g_clear_pointer(&self->shelf, weft_shelf_unref);
+    return TRUE;
 }
 
 static gboolean

@@ -38,6 +38,9 @@ void weft_shelver_unref(WeftShelver *self);
 gboolean weft_shelver_suits_any_trace(const WeftShelver *self);
 gboolean weft_shelver_apply(WeftShelver *self, WeftShelfChange change, const char *path, GError **error);
 
+/* The files of a workspace, in place of those of the last. Returns whether that is a change. */
+gboolean weft_shelver_lend(WeftShelver *self, const char *const *paths);
+
 /* The same one until the next change. */
 WeftShelf *weft_shelver_dup_shelf(WeftShelver *self);
 

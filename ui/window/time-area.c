@@ -3,11 +3,13 @@
 #include "navigation/pin-board.h"
 #include "overview.h"
 #include "ruler.h"
-#include "section-stack.h"
+#include "section-actions.h"
+#include "workspace/bookmark-lane.h"
 
 struct _WeftTimeArea {
     GtkBox parent;
     GtkWidget *ruler;
+    GtkWidget *bookmarks;
     GtkWidget *sections;
 };
 
@@ -42,9 +44,11 @@ weft_time_area_new(WeftViewpoint *viewpoint)
     WeftTimeArea *self = g_object_new(WEFT_TYPE_TIME_AREA, NULL);
 
     self->ruler = weft_ruler_new(viewpoint);
+    self->bookmarks = weft_bookmark_lane_new(viewpoint);
     self->sections = weft_section_stack_new(viewpoint);
     gtk_box_append(GTK_BOX(self), weft_overview_new(viewpoint));
     gtk_box_append(GTK_BOX(self), self->ruler);
+    gtk_box_append(GTK_BOX(self), self->bookmarks);
     gtk_box_append(GTK_BOX(self), weft_pin_board_new(viewpoint));
 
     /* It scrolls only when there are too many sections for each to have its least height. */
@@ -52,4 +56,11 @@ weft_time_area_new(WeftViewpoint *viewpoint)
                    g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->sections, "hscrollbar-policy",
                                 GTK_POLICY_NEVER, "propagate-natural-height", TRUE, "vexpand", TRUE, NULL));
     return GTK_WIDGET(self);
+}
+
+void
+weft_time_area_lend_actions(WeftTimeArea *self, WeftViewpoint *viewpoint, GtkWidget *ancestor)
+{
+    weft_bookmark_lane_lend_actions(WEFT_BOOKMARK_LANE(self->bookmarks), ancestor);
+    weft_section_actions_lend(WEFT_SECTION_STACK(self->sections), viewpoint, ancestor);
 }

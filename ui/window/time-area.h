@@ -9,3 +9,6 @@
 G_DECLARE_FINAL_TYPE(WeftTimeArea, weft_time_area, WEFT, TIME_AREA, GtkBox)
 
 GtkWidget *weft_time_area_new(WeftViewpoint *viewpoint);
+
+/* Gives @ancestor the "bookmarks" and "section" actions. */
+void weft_time_area_lend_actions(WeftTimeArea *self, WeftViewpoint *viewpoint, GtkWidget *ancestor);

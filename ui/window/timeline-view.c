@@ -10,6 +10,7 @@
 #include "row-scroller.h"
 #include "time-input.h"
 #include "timeline-painter.h"
+#include "workspace/kept-rows.h"
 
 #include <glib/gi18n.h>
 
@@ -372,6 +373,8 @@ create(WeftViewpoint *viewpoint, const char *id, gboolean is_of_pins)
     g_signal_connect_swapped(self->scroller, "changed", G_CALLBACK(weft_easel_invalidate), self->easel);
     g_signal_connect_swapped(self->scroller, "rows-changed", G_CALLBACK(on_rows_changed), self);
     on_rows_changed(self);
+    if (!is_of_pins)
+        weft_kept_rows_attach_scroller(self->scroller, viewpoint, id);
     weft_time_input_attach(GTK_WIDGET(self->easel), GTK_WIDGET(self), &input, viewpoint);
     weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
     return GTK_WIDGET(self);

@@ -5,6 +5,7 @@
 #include "navigation.h"
 #include "navigation/row-actions.h"
 #include "navigation/stepper.h"
+#include "screen-size.h"
 #include "time-format.h"
 #include "view-history.h"
 
@@ -180,7 +181,8 @@ clear(Call *call)
 static void
 resize_rows(Call *call)
 {
-    int height = call->argument == 0 ? WEFT_ROW_HEIGHT : call->state->row_height + call->argument * ROW_HEIGHT_STEP;
+    int height =
+        call->argument == 0 ? weft_screen_get_row_height() : call->state->row_height + call->argument * ROW_HEIGHT_STEP;
 
     call->state->row_height = CLAMP(height, MIN_ROW_HEIGHT, MAX_ROW_HEIGHT);
 }
@@ -225,6 +227,13 @@ has_flag(const WeftViewState *state, int offset)
     return G_STRUCT_MEMBER(const gboolean, state, offset);
 }
 
+static void
+toggle_tall_drawer(Call *call)
+{
+    call->state->has_tall_drawer = !call->state->has_tall_drawer || !call->state->shows_drawer;
+    call->state->shows_drawer = TRUE;
+}
+
 static const Command commands[] = {
     {"zoom-in", zoom, -1},
     {"zoom-out", zoom, 1},
@@ -251,6 +260,8 @@ static const Command commands[] = {
     {"wake-ups", toggle_arrows, WEFT_ARROW_WAKE_UP | WEFT_ARROW_FORK, has_arrows},
     {"hand-overs", toggle_arrows, WEFT_ARROW_HAND_OVER, has_arrows},
     {"hide-idle", toggle_flag, offsetof(WeftViewState, hides_idle_rows), has_flag},
+    {"sidebar", toggle_flag, offsetof(WeftViewState, shows_sidebar), has_flag},
+    {"tall-drawer", toggle_tall_drawer, offsetof(WeftViewState, has_tall_drawer), has_flag},
     {"drawer", toggle_flag, offsetof(WeftViewState, shows_drawer), has_flag},
     {"tables-follow-selection", toggle_flag, offsetof(WeftViewState, tables_follow_selection), has_flag},
 };

@@ -1,6 +1,7 @@
 #include "viewpoint.h"
 
 #include "navigation.h"
+#include "screen-size.h"
 
 #define ALL_CHANGES G_MAXUINT
 
@@ -50,6 +51,7 @@ compare_states(const WeftViewState *a, const WeftViewState *b)
 
     if (a->name_width != b->name_width || a->row_height != b->row_height || a->hides_idle_rows != b->hides_idle_rows ||
         a->arrow_kinds != b->arrow_kinds || a->shows_drawer != b->shows_drawer ||
+        a->shows_sidebar != b->shows_sidebar || a->has_tall_drawer != b->has_tall_drawer ||
         a->tables_follow_selection != b->tables_follow_selection)
         changes |= WEFT_CHANGE_OPTIONS;
     if (a->hides_unmatched != b->hides_unmatched)
@@ -114,9 +116,10 @@ weft_viewpoint_init(WeftViewpoint *self)
 {
     self->state = (WeftViewState){
         .name_width = WEFT_NAME_WIDTH,
-        .row_height = WEFT_ROW_HEIGHT,
+        .row_height = weft_screen_get_row_height(),
         .hides_idle_rows = TRUE,
         .arrow_kinds = WEFT_ARROW_WAKE_UP | WEFT_ARROW_FORK,
+        .shows_sidebar = weft_screen_is_roomy(),
         .shows_drawer = TRUE,
         .tables_follow_selection = TRUE,
     };

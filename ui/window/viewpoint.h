@@ -14,7 +14,9 @@ typedef struct {
     int row_height;
     gboolean hides_idle_rows;
     guint arrow_kinds; /* of WeftArrowKind */
+    gboolean shows_sidebar;
     gboolean shows_drawer;
+    gboolean has_tall_drawer;
     gboolean tables_follow_selection;
     gboolean hides_unmatched; /* rather than dimming it */
 

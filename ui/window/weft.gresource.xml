@@ -14,6 +14,7 @@
     <file>navigation/filter-bar.ui</file>
     <file>notice.ui</file>
     <file>section.ui</file>
+    <file>sidebar/trace-form.ui</file>
     <file>status-bar.ui</file>
     <file>symbol-banner.ui</file>
     <file>symbol-dialog.ui</file>
@@ -21,6 +22,7 @@
     <file>welcome.ui</file>
     <file>window.ui</file>
     <file>workbench.ui</file>
+    <file>workspace/bookmark-editor.ui</file>
     <file>style-dark.css</file>
     <file>style.css</file>
     <file alias="icons/scalable/apps/org.weft.Weft.svg">org.weft.Weft.svg</file>

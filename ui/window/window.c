@@ -1,6 +1,7 @@
 #include "window.h"
 
 #include "authoring/studio.h"
+#include "chooser.h"
 #include "commands.h"
 #include "finder.h"
 #include "job.h"
@@ -8,13 +9,15 @@
 #include "notice.h"
 #include "programs.h"
 #include "recents.h"
+#include "screen-size.h"
 #include "shortcuts.h"
 #include "symbol-dialog.h"
 #include "text.h"
 #include "view-actions.h"
-#include "view-list.h"
 #include "welcome.h"
 #include "workbench.h"
+#include "workspace/place.h"
+#include "workspace/workspace-actions.h"
 
 #include <glib/gi18n.h>
 
@@ -27,13 +30,14 @@ struct _WeftWindow {
     WeftStudio *studio;
     WeftDocument *document;
     WeftViewpoint *viewpoint;
+    gboolean has_workspace;
+    GStrv remembered; /* the paths that were last put among the recents */
     WeftJobQueue *jobs;
-    GtkFileChooserNative *chooser;
 
     GtkWidget *tools;
     WeftFinder *finder;
     GtkMenuButton *main_menu;
-    GtkMenuButton *views;
+    GtkWidget *sidebar_toggle;
     GtkPaned *paned;
     AdwBin *page;
 };
@@ -61,9 +65,16 @@ static void
 remember(WeftWindow *self)
 {
     static const WeftJobClass class = {run_remembering, NULL, clear_remembering};
+    const char *const *paths = weft_document_get_paths(self->document);
+
+    if (self->remembered != NULL && g_strv_equal(paths, (const char *const *)self->remembered))
+        return;
+
     Remembering *job = g_new(Remembering, 1);
 
-    *job = (Remembering){{&class}, g_strdupv((GStrv)weft_document_get_paths(self->document))};
+    g_strfreev(self->remembered);
+    self->remembered = g_strdupv((GStrv)paths);
+    *job = (Remembering){{&class}, g_strdupv((GStrv)paths)};
     weft_job_queue_take(self->jobs, &job->base);
 }
 
@@ -94,9 +105,7 @@ show_page(WeftWindow *self, GtkWidget *page)
     weft_finder_set_viewpoint(self->finder, self->viewpoint);
     gtk_widget_set_visible(self->tools, self->viewpoint != NULL);
     gtk_widget_set_visible(GTK_WIDGET(self->finder), self->viewpoint != NULL);
-    gtk_widget_set_visible(GTK_WIDGET(self->views), self->viewpoint != NULL);
-    gtk_menu_button_set_popover(self->views, self->viewpoint != NULL ? weft_view_list_new(self->document) : NULL);
-    return_focus_from(self, self->views);
+    gtk_widget_set_visible(self->sidebar_toggle, self->viewpoint != NULL);
     gtk_widget_action_set_enabled(widget, "win.find", self->viewpoint != NULL);
     gtk_widget_action_set_enabled(widget, "win.reload", self->document != NULL);
     gtk_widget_action_set_enabled(widget, "win.close-trace", self->document != NULL);
@@ -104,28 +113,59 @@ show_page(WeftWindow *self, GtkWidget *page)
 }
 
 static void
-on_scene_changed(WeftWindow *self)
+update_name(WeftWindow *self)
 {
-    if (self->viewpoint != NULL || weft_document_get_scene(self->document) == NULL)
+    const char *path = weft_keeper_get_workspace(weft_document_get_keeper(self->document))->path;
+
+    if (self->viewpoint == NULL)
         return;
 
-    g_autofree char *name =
-        weft_text_dup_printable(weft_experiment_get_name(weft_document_get_scene(self->document)->experiment));
+    g_autofree char *file = path != NULL ? g_path_get_basename(path) : NULL;
+    g_autofree char *name = weft_text_dup_printable(
+        file != NULL ? file : weft_experiment_get_name(weft_document_get_scene(self->document)->experiment));
     g_autofree char *title = g_strdup_printf("%s – Weft", name);
 
-    gtk_window_set_title(GTK_WINDOW(self), title);
-    self->viewpoint = weft_viewpoint_new(self->document);
-    show_page(self, weft_workbench_new(self->viewpoint));
+    if (!g_str_equal(title, gtk_window_get_title(GTK_WINDOW(self))))
+        gtk_window_set_title(GTK_WINDOW(self), title);
     remember(self);
+}
+
+static void
+follow_document(WeftWindow *self)
+{
+    WeftKeeper *keeper = weft_document_get_keeper(self->document);
+
+    if (keeper != NULL && !self->has_workspace) {
+        g_autoptr(GSimpleActionGroup) actions = weft_workspace_actions_new(self, self->document);
+
+        self->has_workspace = TRUE;
+        gtk_widget_insert_action_group(GTK_WIDGET(self), "workspace", G_ACTION_GROUP(actions));
+        g_signal_connect_data(keeper, "changed", G_CALLBACK(update_name), self, NULL,
+                              G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+    }
+    if (self->viewpoint != NULL || weft_document_get_scene(self->document) == NULL)
+        return;
+    self->viewpoint = weft_viewpoint_new(self->document);
+    weft_place_attach(self->viewpoint);
+    show_page(self, weft_workbench_new(self->viewpoint));
+    weft_place_finish_restoring(self->viewpoint);
+    update_name(self);
 }
 
 static void
 drop_document(WeftWindow *self)
 {
+    if (self->has_workspace) {
+        g_signal_handlers_disconnect_by_data(weft_document_get_keeper(self->document), self);
+        weft_keeper_flush(weft_document_get_keeper(self->document));
+        gtk_widget_insert_action_group(GTK_WIDGET(self), "workspace", NULL);
+    }
     if (self->document != NULL) {
         g_signal_handlers_disconnect_by_data(self->document, self);
         weft_document_cancel(self->document);
     }
+    self->has_workspace = FALSE;
+    g_clear_pointer(&self->remembered, g_strfreev);
     g_clear_object(&self->viewpoint);
     g_clear_object(&self->document);
 }
@@ -139,8 +179,9 @@ weft_window_set_document(WeftWindow *self, WeftDocument *document)
     gtk_window_set_title(GTK_WINDOW(self), "Weft");
     show_page(self, document != NULL ? weft_notice_new(document) : g_object_new(WEFT_TYPE_WELCOME, NULL));
     if (document != NULL) {
-        g_signal_connect_swapped(document, "scene-changed", G_CALLBACK(on_scene_changed), self);
-        on_scene_changed(self);
+        g_signal_connect_swapped(document, "scene-changed", G_CALLBACK(follow_document), self);
+        g_signal_connect_swapped(document, "progress", G_CALLBACK(follow_document), self);
+        follow_document(self);
     }
 }
 
@@ -158,6 +199,10 @@ weft_window_open(WeftWindow *self, const char *const *paths)
     if (traces->len == 0)
         return;
 
+    /* These may be the traces that are open. */
+    if (self->has_workspace)
+        weft_keeper_flush(weft_document_get_keeper(self->document));
+
     g_autoptr(WeftDocument) document = weft_document_new((const char *const *)traces->pdata, self->library);
 
     weft_window_set_document(self, document);
@@ -169,80 +214,61 @@ weft_window_get_viewpoint(WeftWindow *self)
     return self->viewpoint;
 }
 
-/* A file with no path is named by its URI, so that the failure says what it was. */
-static void
-add_file(GStrvBuilder *paths, GFile *file)
+static WeftWindow *
+find_window(GtkApplication *application, const char *const *paths)
 {
-    g_autofree char *uri = g_file_get_uri(file);
+    for (const GList *window = gtk_application_get_windows(application); window != NULL; window = window->next) {
+        WeftWindow *other = WEFT_IS_WINDOW(window->data) ? window->data : NULL;
 
-    g_strv_builder_add(paths, g_file_peek_path(file) != NULL ? g_file_peek_path(file) : uri);
+        if (other != NULL && other->viewpoint != NULL && g_strv_equal(weft_document_get_paths(other->document), paths))
+            return other;
+    }
+    return NULL;
 }
 
-static gboolean
-open_built(WeftWindow *self, GStrvBuilder *builder)
+/* An experiment has a window of its own. */
+static void
+open_beside(WeftWindow *self, const char *const *paths)
 {
-    g_auto(GStrv) paths = g_strv_builder_end(builder);
+    GtkApplication *application = gtk_window_get_application(GTK_WINDOW(self));
+    WeftWindow *window = find_window(application, paths);
+    gboolean has_traces = FALSE;
 
-    if (paths[0] != NULL)
-        weft_window_open(self, (const char *const *)paths);
-    return paths[0] != NULL;
+    for (const char *const *path = paths; *path != NULL; path++)
+        has_traces |= !weft_path_is_xml(*path);
+    if (window != NULL) {
+        gtk_window_present(GTK_WINDOW(window));
+    } else if (has_traces && self->viewpoint != NULL) {
+        g_autoptr(WeftLibrary) library = weft_library_new(NULL, FALSE);
+
+        window = weft_window_new(application, library);
+        weft_window_open(window, paths);
+        gtk_window_present(GTK_WINDOW(window));
+    } else {
+        weft_window_open(self, paths);
+    }
 }
 
 static gboolean
 on_drop(WeftWindow *self, const GValue *value)
 {
-    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    g_auto(GStrv) paths = weft_files_dup_paths(g_value_get_boxed(value));
 
-    for (const GSList *file = g_value_get_boxed(value); file != NULL; file = file->next)
-        add_file(paths, file->data);
-    return open_built(self, paths);
-}
-
-static void
-on_chosen(WeftWindow *self, int response)
-{
-    g_autoptr(GtkFileChooserNative) chooser = g_steal_pointer(&self->chooser);
-
-    if (response != GTK_RESPONSE_ACCEPT)
-        return;
-
-    g_autoptr(GListModel) files = gtk_file_chooser_get_files(GTK_FILE_CHOOSER(chooser));
-    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
-
-    for (guint i = 0; i < g_list_model_get_n_items(files); i++) {
-        g_autoptr(GFile) file = g_list_model_get_item(files, i);
-
-        add_file(paths, file);
-    }
-    open_built(self, paths);
+    open_beside(self, (const char *const *)paths);
+    return paths[0] != NULL;
 }
 
 static void
 on_open(GtkWidget *widget, const char *name, G_GNUC_UNUSED GVariant *parameter)
 {
-    WeftWindow *self = WEFT_WINDOW(widget);
-    gboolean is_for_xml = g_str_equal(name, "win.add-analysis");
-    gboolean is_for_files = is_for_xml || g_str_equal(name, "win.open-file");
+    WeftChoice choice = {_("Open a Folder of Traces"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, "win.open-paths", TRUE};
 
-    if (self->chooser != NULL)
-        return;
-    self->chooser = gtk_file_chooser_native_new(
-        is_for_xml     ? _("Add Analyses")
-        : is_for_files ? _("Open Trace Files")
-                       : _("Open a Folder of Traces"),
-        GTK_WINDOW(self), is_for_files ? GTK_FILE_CHOOSER_ACTION_OPEN : GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
-        _("_Open"), NULL);
-    if (is_for_xml) {
-        g_autoptr(GtkFileFilter) filter = gtk_file_filter_new();
-
-        gtk_file_filter_set_name(filter, _("XML files"));
-        gtk_file_filter_add_suffix(filter, "xml");
-        gtk_file_chooser_add_filter(GTK_FILE_CHOOSER(self->chooser), filter);
-    }
-    gtk_file_chooser_set_select_multiple(GTK_FILE_CHOOSER(self->chooser), TRUE);
-    gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(self->chooser), TRUE);
-    g_signal_connect_swapped(self->chooser, "response", G_CALLBACK(on_chosen), self);
-    gtk_native_dialog_show(GTK_NATIVE_DIALOG(self->chooser));
+    if (g_str_equal(name, "win.open-file"))
+        choice = (WeftChoice){_("Open a Workspace or Trace Files"), GTK_FILE_CHOOSER_ACTION_OPEN, choice.action, TRUE};
+    else if (g_str_equal(name, "win.add-analysis"))
+        choice =
+            (WeftChoice){_("Add Analyses"), GTK_FILE_CHOOSER_ACTION_OPEN, choice.action, TRUE, "xml", _("XML files")};
+    weft_chooser_show(GTK_WINDOW(widget), &choice);
 }
 
 static void
@@ -250,8 +276,7 @@ on_open_paths(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *param
 {
     g_auto(GStrv) paths = g_variant_dup_bytestring_array(parameter, NULL);
 
-    if (paths[0] != NULL)
-        weft_window_open(WEFT_WINDOW(widget), (const char *const *)paths);
+    open_beside(WEFT_WINDOW(widget), (const char *const *)paths);
 }
 
 static void
@@ -260,21 +285,26 @@ on_open_sample(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED 
     g_autoptr(GError) error = NULL;
     g_autofree char *path = weft_programs_dup_sample(&error);
 
-    if (path != NULL) {
-        weft_window_open(WEFT_WINDOW(widget), (const char *[]){path, NULL});
-        return;
-    }
-
-    GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(widget), _("Could Not Open the Sample"), error->message);
-
-    adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
-    gtk_window_present(GTK_WINDOW(dialog));
+    if (path != NULL)
+        open_beside(WEFT_WINDOW(widget), (const char *[]){path, NULL});
+    else
+        weft_complain(GTK_WINDOW(widget), _("Could Not Open the Sample"), error->message);
 }
 
+/* A workspace that cannot be saved would be lost by reading it again. */
 static void
 on_reload(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
 {
-    weft_window_open(WEFT_WINDOW(widget), weft_document_get_paths(WEFT_WINDOW(widget)->document));
+    WeftWindow *self = WEFT_WINDOW(widget);
+    WeftKeeper *keeper = weft_document_get_keeper(self->document);
+    g_autoptr(WeftDocument) next = keeper != NULL && weft_keeper_get_trouble(keeper) != NULL
+                                       ? weft_document_new_after(self->document, weft_keeper_get_workspace(keeper))
+                                       : NULL;
+
+    if (next != NULL)
+        weft_window_set_document(self, next);
+    else
+        weft_window_open(self, weft_document_get_paths(self->document));
 }
 
 static void
@@ -287,7 +317,10 @@ on_cancel(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVari
 static void
 on_close_trace(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
 {
-    weft_window_set_document(WEFT_WINDOW(widget), NULL);
+    if (gtk_application_get_windows(gtk_window_get_application(GTK_WINDOW(widget)))->next != NULL)
+        gtk_window_close(GTK_WINDOW(widget));
+    else
+        weft_window_set_document(WEFT_WINDOW(widget), NULL);
 }
 
 static void
@@ -340,7 +373,6 @@ weft_window_dispose(GObject *object)
     WeftWindow *self = WEFT_WINDOW(object);
 
     drop_document(self);
-    g_clear_object(&self->chooser);
     g_clear_object(&self->studio);
     g_clear_object(&self->library);
     g_clear_pointer(&self->jobs, weft_job_queue_free);
@@ -370,7 +402,7 @@ weft_window_class_init(WeftWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, WeftWindow, finder);
     gtk_widget_class_bind_template_child(widget_class, WeftWindow, page);
     gtk_widget_class_bind_template_child(widget_class, WeftWindow, main_menu);
-    gtk_widget_class_bind_template_child(widget_class, WeftWindow, views);
+    gtk_widget_class_bind_template_child(widget_class, WeftWindow, sidebar_toggle);
     gtk_widget_class_bind_template_child(widget_class, WeftWindow, paned);
     gtk_widget_class_bind_template_callback(widget_class, focus_page);
     gtk_widget_class_install_action(widget_class, "win.palette", NULL, on_palette);
@@ -386,14 +418,10 @@ weft_window_class_init(WeftWindowClass *class)
 static void
 choose_size(WeftWindow *self)
 {
-    GListModel *monitors = gdk_display_get_monitors(gtk_widget_get_display(GTK_WIDGET(self)));
-    g_autoptr(GdkMonitor) monitor = g_list_model_get_item(monitors, 0);
-    GdkRectangle screen = {.width = G_MAXINT, .height = G_MAXINT};
+    GdkRectangle screen = weft_screen_get_size();
 
-    if (monitor != NULL)
-        gdk_monitor_get_geometry(monitor, &screen);
     gtk_window_set_default_size(GTK_WINDOW(self), MIN(DEFAULT_WIDTH, screen.width), MIN(DEFAULT_HEIGHT, screen.height));
-    if (screen.width <= DEFAULT_WIDTH || screen.height <= DEFAULT_HEIGHT)
+    if (!weft_screen_is_roomy())
         gtk_window_maximize(GTK_WINDOW(self));
 }
 

@@ -13,7 +13,8 @@ WeftWindow *weft_window_new(GtkApplication *application, WeftLibrary *library);
 /* NULL goes back to the welcome page. */
 void weft_window_set_document(WeftWindow *self, WeftDocument *document);
 
-/* XML files among @paths are added to the library, and the rest, if any, are opened as traces. */
+/* Replaces the document. XML files among @paths are added to the library, and the rest, if any, are opened as traces.
+ */
 void weft_window_open(WeftWindow *self, const char *const *paths);
 
 /* NULL unless the workbench shows. */

@@ -9,15 +9,15 @@
 #include "navigation/filter-bar.h"
 #include "navigation/time-prompt.h"
 #include "remark.h"
+#include "sidebar/sidebar.h"
 #include "status-bar.h"
 #include "symbol-banner.h"
 #include "text.h"
 #include "time-area.h"
+#include "workspace/drawer-height.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
-
-#define DRAWER_SHARE 0.23
 
 struct _WeftWorkbench {
     GtkBox parent;
@@ -28,29 +28,16 @@ struct _WeftWorkbench {
     WeftInquiry *inquiry;
     char *dismissed_text; /* of the banner */
     gboolean are_warnings_dismissed;
-    gboolean had_views;
-    gboolean is_drawer_placed;
 
     GtkWidget *banner;
     GtkLabel *banner_text;
     GtkButton *banner_button;
     GtkOverlay *overlay;
+    GtkBox *columns;
     GtkPaned *paned;
 };
 
 G_DEFINE_FINAL_TYPE(WeftWorkbench, weft_workbench, GTK_TYPE_BOX)
-
-/* With no view to show, the drawer takes all the room. */
-static void
-place_drawer(WeftWorkbench *self)
-{
-    int height = gtk_widget_get_height(GTK_WIDGET(self->paned));
-
-    if (height == 0 || self->is_drawer_placed)
-        return;
-    self->is_drawer_placed = TRUE;
-    gtk_paned_set_position(self->paned, self->had_views ? (int)(height * (1 - DRAWER_SHARE)) : 0);
-}
 
 static void
 show_banner(WeftWorkbench *self, const char *text, const char *button, const char *action, GVariant *target)
@@ -111,6 +98,24 @@ warn_of_early_end(WeftWorkbench *self, const GError *error, gboolean is_read)
                 NULL);
 }
 
+/* Returns whether there is anything to say that has not been dismissed. */
+static gboolean
+warn_of_workspace(WeftWorkbench *self, WeftDocument *document)
+{
+    const char *trouble = weft_keeper_get_trouble(weft_document_get_keeper(document));
+    const char *lost = weft_document_get_lost_files(document)[0];
+    g_autofree char *text = NULL;
+
+    if (trouble != NULL) {
+        text = g_strdup_printf(_("Bookmarks and layout are not being saved: %s"), trouble);
+        show_banner(self, text, _("Save As…"), "workspace.save-as", NULL);
+    } else if (lost != NULL) {
+        text = g_strdup_printf(_("The workspace’s analysis %s is not there, and is left out."), lost);
+        show_banner(self, text, _("Add Analyses…"), "win.add-analysis", NULL);
+    }
+    return text != NULL && gtk_widget_get_visible(self->banner);
+}
+
 static void
 update_banner(WeftWorkbench *self)
 {
@@ -121,7 +126,7 @@ update_banner(WeftWorkbench *self)
 
     if (error != NULL) {
         warn_of_early_end(self, error, weft_document_get_ready_time(document) == G_MAXINT64);
-    } else if (warn_of_broken_file(self, weft_document_get_library(document))) {
+    } else if (warn_of_broken_file(self, weft_document_get_library(document)) || warn_of_workspace(self, document)) {
         return;
     } else if (n_warnings > 0 && !self->are_warnings_dismissed) {
         g_autofree char *text =
@@ -148,17 +153,8 @@ on_change(WeftWorkbench *self, guint changes)
 {
     gboolean shows_drawer = weft_viewpoint_get_state(self->viewpoint)->shows_drawer;
 
-    if ((changes & WEFT_CHANGE_SCENE) != 0) {
-        /* Views may yet come while it loads. */
-        gboolean will_have_views = weft_scene_has_views(weft_viewpoint_get_scene(self->viewpoint)) ||
-                                   weft_document_is_loading(weft_viewpoint_get_document(self->viewpoint));
-
-        if (self->had_views != will_have_views)
-            self->is_drawer_placed = FALSE;
-        self->had_views = will_have_views;
-        place_drawer(self);
+    if ((changes & WEFT_CHANGE_SCENE) != 0)
         update_banner(self);
-    }
     if (!shows_drawer && gtk_widget_get_focus_child(self->drawer) != NULL)
         gtk_widget_grab_focus(self->time_area);
     gtk_widget_set_visible(self->drawer, shows_drawer);
@@ -249,8 +245,8 @@ weft_workbench_class_init(WeftWorkbenchClass *class)
     gtk_widget_class_bind_template_child(widget_class, WeftWorkbench, banner_button);
     gtk_widget_class_bind_template_child(widget_class, WeftWorkbench, overlay);
     gtk_widget_class_bind_template_child(widget_class, WeftWorkbench, paned);
+    gtk_widget_class_bind_template_child(widget_class, WeftWorkbench, columns);
     gtk_widget_class_bind_template_callback(widget_class, on_dismiss);
-    gtk_widget_class_bind_template_callback(widget_class, place_drawer);
     gtk_widget_class_install_action(widget_class, "workbench.show-summary", NULL, on_show_summary);
     gtk_widget_class_install_action(widget_class, "workbench.focus-timeline", NULL, on_focus_timeline);
     gtk_widget_class_install_action(widget_class, "workbench.go-to-time", NULL, on_ask_for_time);
@@ -276,6 +272,8 @@ weft_workbench_new(WeftViewpoint *viewpoint)
     gtk_paned_set_start_child(self->paned, self->time_area);
     gtk_paned_set_end_child(self->paned, self->drawer);
     gtk_box_insert_child_after(GTK_BOX(self), weft_filter_bar_new(viewpoint, GTK_WIDGET(self)), self->banner);
+    weft_drawer_height_attach(self->paned, viewpoint);
+    weft_time_area_lend_actions(WEFT_TIME_AREA(self->time_area), viewpoint, GTK_WIDGET(self));
     gtk_box_append(GTK_BOX(self), weft_status_bar_new(viewpoint));
     gtk_box_insert_child_after(GTK_BOX(self), weft_symbol_banner_new(weft_viewpoint_get_document(viewpoint)),
                                self->banner);
@@ -288,6 +286,9 @@ weft_workbench_new(WeftViewpoint *viewpoint)
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(weft_document_get_library(weft_viewpoint_get_document(viewpoint)), "changed",
                             G_CALLBACK(update_banner), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(weft_document_get_keeper(weft_viewpoint_get_document(viewpoint)), "changed",
+                            G_CALLBACK(update_banner), self, G_CONNECT_SWAPPED);
+    gtk_box_prepend(self->columns, weft_sidebar_new(viewpoint));
     self->inquiry = weft_inquiry_new(viewpoint);
     g_signal_connect_object(self->remark, "cancelled", G_CALLBACK(weft_inquiry_cancel), self->inquiry,
                             G_CONNECT_SWAPPED);

@@ -1,5 +1,6 @@
 #include "recipe.h"
 
+#include "adjustment.h"
 #include "catalog.h"
 #include "row-list.h"
 #include "row-numbers.h"
@@ -255,6 +256,31 @@ add_filter_and_times(WeftRecipe *self)
         weft_recipe_add_option(self, "--times", "%s", weft_time_format_names[state->model.time_format]);
 }
 
+/* Not the workspace's file, which goes on changing. */
+static void
+add_traces(WeftRecipe *self, GPtrArray *words)
+{
+    const WeftExperiment *experiment = weft_viewpoint_get_scene(self->viewpoint)->experiment;
+    const WeftWorkspace *workspace = weft_keeper_get_workspace(weft_document_get_keeper(get_document(self)));
+    g_autoptr(GArray) adjustments = weft_workspace_dup_adjustments(workspace);
+    g_auto(GStrv) paths = weft_workspace_dup_traces(workspace);
+    gboolean leaves_out = FALSE;
+
+    for (guint i = 0; i < adjustments->len; i++)
+        leaves_out |= g_array_index(adjustments, WeftAdjustment, i).is_left_out;
+    for (char **path = paths; !leaves_out && *path != NULL; path++)
+        g_ptr_array_add(words, g_canonicalize_filename(*path, NULL));
+    for (guint i = 0; i < weft_experiment_get_n_traces(experiment); i++) {
+        const WeftTrace *trace = weft_experiment_get_trace(experiment, i);
+
+        if (leaves_out)
+            g_ptr_array_add(words, g_strdup(trace->path));
+        if (trace->user_shift_ns != 0)
+            add_pair(words, "--shift",
+                     g_strdup_printf("%s=%+" G_GINT64_FORMAT "ns", trace->path, trace->user_shift_ns));
+    }
+}
+
 gboolean
 weft_recipe_finish(WeftRecipe *self)
 {
@@ -267,8 +293,7 @@ weft_recipe_finish(WeftRecipe *self)
                                                                     : "events"));
     if (self->ids->len > 0)
         g_ptr_array_add(words, g_strjoinv(",", (char **)self->ids->pdata));
-    for (const char *const *path = weft_document_get_paths(get_document(self)); *path != NULL; path++)
-        g_ptr_array_add(words, g_canonicalize_filename(*path, NULL));
+    add_traces(self, words);
     add_xml_files(self, words);
     add_range(self, words);
     if (self->ids->len > 0)

@@ -1,0 +1,183 @@
+#include "trace-form.h"
+
+#include "adjustment.h"
+#include "text.h"
+#include "units.h"
+
+#include <glib/gi18n.h>
+
+struct _WeftTraceForm {
+    GtkPopover parent;
+    WeftViewpoint *viewpoint;
+    guint index;
+    gboolean is_host;
+
+    GtkLabel *about;
+    GtkEditable *shift;
+    GtkLabel *complaint;
+    GtkWidget *nudges;
+    GtkLabel *nudge_title;
+    GtkWidget *remove;
+};
+
+G_DEFINE_FINAL_TYPE(WeftTraceForm, weft_trace_form, GTK_TYPE_POPOVER)
+
+/* Of WeftTrace, borrowed from the scene. A load only adds traces at the end, so the index holds. */
+static GPtrArray *
+dup_traces(WeftTraceForm *self)
+{
+    const WeftExperiment *experiment = weft_viewpoint_get_scene(self->viewpoint)->experiment;
+    GPtrArray *traces = g_ptr_array_new();
+
+    for (guint i = 0; i < weft_experiment_get_n_traces(experiment); i++) {
+        const WeftTrace *trace = weft_experiment_get_trace(experiment, i);
+
+        if (self->index == (self->is_host ? trace->host : i))
+            g_ptr_array_add(traces, (gpointer)trace);
+    }
+    return traces;
+}
+
+static gint64
+get_shift(const GPtrArray *traces, guint index)
+{
+    return index < traces->len ? ((const WeftTrace *)traces->pdata[index])->user_shift_ns : 0;
+}
+
+static void
+run_action(WeftTraceForm *self, const char *action, GVariant *parameter)
+{
+    gtk_popover_popdown(GTK_POPOVER(self));
+    gtk_widget_activate_action_variant(GTK_WIDGET(self), action, parameter);
+}
+
+/* The traces of a host keep their distances. */
+static void
+move_by(WeftTraceForm *self, gint64 distance_ns)
+{
+    g_autoptr(GPtrArray) traces = dup_traces(self);
+    GVariantBuilder shifts;
+
+    g_variant_builder_init(&shifts, G_VARIANT_TYPE("a(ayx)"));
+    for (guint i = 0; i < traces->len; i++) {
+        gint64 old_ns = get_shift(traces, i);
+
+        g_variant_builder_add(&shifts, "(^ayx)", ((const WeftTrace *)traces->pdata[i])->path,
+                              old_ns + CLAMP(distance_ns, -WEFT_MAX_TIME_NS - old_ns, WEFT_MAX_TIME_NS - old_ns));
+    }
+    run_action(self, "workspace.shift", g_variant_builder_end(&shifts));
+}
+
+static void
+on_apply(WeftTraceForm *self)
+{
+    g_autoptr(GPtrArray) traces = dup_traces(self);
+    g_autoptr(GError) error = NULL;
+    const char *typed = gtk_editable_get_text(self->shift);
+    gint64 shift_ns = 0;
+
+    if (*typed == '\0' || weft_shift_parse(typed, &shift_ns, &error)) {
+        move_by(self, shift_ns - get_shift(traces, 0));
+        return;
+    }
+    gtk_label_set_text(self->complaint, error->message);
+    gtk_widget_show(GTK_WIDGET(self->complaint));
+}
+
+static gint64
+get_selected_length(WeftTraceForm *self)
+{
+    return weft_range_length(weft_viewpoint_get_model(self->viewpoint)->selection);
+}
+
+static void
+on_earlier(WeftTraceForm *self)
+{
+    move_by(self, -get_selected_length(self));
+}
+
+static void
+on_later(WeftTraceForm *self)
+{
+    move_by(self, get_selected_length(self));
+}
+
+static void
+on_remove(WeftTraceForm *self)
+{
+    g_autoptr(GPtrArray) traces = dup_traces(self);
+    g_autofree const char **paths = g_new0(const char *, traces->len + 1);
+
+    for (guint i = 0; i < traces->len; i++)
+        paths[i] = ((const WeftTrace *)traces->pdata[i])->path;
+    run_action(self, "workspace.remove", g_variant_new_bytestring_array(paths, -1));
+}
+
+static void
+weft_trace_form_show(GtkWidget *widget)
+{
+    WeftTraceForm *self = WEFT_TRACE_FORM(widget);
+    g_autoptr(GPtrArray) traces = dup_traces(self);
+    g_autofree char *about =
+        self->is_host || traces->len == 0
+            ? g_strdup_printf(ngettext("The %u trace of this host", "All %u traces of this host", traces->len),
+                              traces->len)
+            : weft_text_dup_printable(((const WeftTrace *)traces->pdata[0])->path);
+    g_autofree char *shift = weft_format_shift(get_shift(traces, 0));
+    g_autofree char *length = weft_format_duration(get_selected_length(self));
+    g_autofree char *nudge = g_strdup_printf(_("By the selected %s"), length);
+
+    gtk_label_set_text(self->about, about);
+    gtk_editable_set_text(self->shift, shift);
+    gtk_label_set_text(self->nudge_title, nudge);
+    gtk_widget_hide(GTK_WIDGET(self->complaint));
+    gtk_widget_set_visible(self->nudges, weft_view_model_has_range(weft_viewpoint_get_model(self->viewpoint)));
+    gtk_widget_set_sensitive(self->remove, traces->len < weft_experiment_get_n_traces(
+                                                             weft_viewpoint_get_scene(self->viewpoint)->experiment));
+    GTK_WIDGET_CLASS(weft_trace_form_parent_class)->show(widget);
+    gtk_widget_grab_focus(GTK_WIDGET(self->shift));
+}
+
+static void
+weft_trace_form_finalize(GObject *object)
+{
+    g_object_unref(WEFT_TRACE_FORM(object)->viewpoint);
+    G_OBJECT_CLASS(weft_trace_form_parent_class)->finalize(object);
+}
+
+static void
+weft_trace_form_class_init(WeftTraceFormClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+
+    G_OBJECT_CLASS(class)->finalize = weft_trace_form_finalize;
+    widget_class->show = weft_trace_form_show;
+    gtk_widget_class_set_template_from_resource(widget_class, "/org/weft/Weft/sidebar/trace-form.ui");
+    gtk_widget_class_bind_template_child(widget_class, WeftTraceForm, about);
+    gtk_widget_class_bind_template_child(widget_class, WeftTraceForm, shift);
+    gtk_widget_class_bind_template_child(widget_class, WeftTraceForm, complaint);
+    gtk_widget_class_bind_template_child(widget_class, WeftTraceForm, nudges);
+    gtk_widget_class_bind_template_child(widget_class, WeftTraceForm, nudge_title);
+    gtk_widget_class_bind_template_child(widget_class, WeftTraceForm, remove);
+    gtk_widget_class_bind_template_callback(widget_class, on_apply);
+    gtk_widget_class_bind_template_callback(widget_class, on_earlier);
+    gtk_widget_class_bind_template_callback(widget_class, on_later);
+    gtk_widget_class_bind_template_callback(widget_class, on_remove);
+}
+
+static void
+weft_trace_form_init(WeftTraceForm *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}
+
+GtkWidget *
+weft_trace_form_new(WeftViewpoint *viewpoint, guint index, gboolean is_host)
+{
+    WeftTraceForm *self = g_object_new(WEFT_TYPE_TRACE_FORM, NULL);
+
+    self->viewpoint = g_object_ref(viewpoint);
+    self->index = index;
+    self->is_host = is_host;
+    return GTK_WIDGET(self);
+}

@@ -1,0 +1,187 @@
+#include "view-list.h"
+
+#include "group.h"
+#include "text.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_LINES 6
+
+struct _WeftViewList {
+    GtkBox parent;
+    WeftDocument *document;
+    GtkBox *views, *tables, *unavailable;
+    char *contents; /* changes when the list must be made anew, which would cost it the focus */
+};
+
+G_DEFINE_FINAL_TYPE(WeftViewList, weft_view_list, GTK_TYPE_BOX)
+
+/* The catalog may have been replaced since the list was made. */
+static const WeftVerdict *
+find_verdict(WeftViewList *self, GtkWidget *button)
+{
+    return weft_edition_find(weft_document_get_edition(self->document),
+                             GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(button), "kind")),
+                             g_object_get_data(G_OBJECT(button), "id"));
+}
+
+static void
+on_toggled(WeftViewList *self, GtkCheckButton *button)
+{
+    const WeftVerdict *verdict = find_verdict(self, GTK_WIDGET(button));
+
+    if (verdict != NULL && weft_document_shows(self->document, verdict) != gtk_check_button_get_active(button))
+        weft_document_choose(self->document, verdict->output, gtk_check_button_get_active(button));
+}
+
+static GtkWidget *
+make_switch(WeftViewList *self, const WeftOutput *output)
+{
+    g_autofree char *about = weft_text_dup_printable(_(output->description));
+    GtkWidget *label = weft_group_line_new(_(output->title), NULL);
+    GtkWidget *button =
+        g_object_new(GTK_TYPE_CHECK_BUTTON, "child", label, "tooltip-text", about, "focus-on-click", FALSE, NULL);
+
+    gtk_widget_set_hexpand(label, TRUE);
+    g_object_set_data(G_OBJECT(button), "kind", GUINT_TO_POINTER(output->kind));
+    g_object_set_data_full(G_OBJECT(button), "id", g_strdup(output->id), g_free);
+    g_signal_connect_swapped(button, "toggled", G_CALLBACK(on_toggled), self);
+    return button;
+}
+
+/* Outputs that lack the same thing share one item. @titles maps each reason to the label that names them. */
+static void
+add_unavailable(WeftViewList *self, GHashTable *titles, const WeftVerdict *verdict)
+{
+    const char *reason = verdict->reason;
+    g_autofree char *title = weft_text_dup_printable(_(verdict->output->title));
+    GtkLabel *names = g_hash_table_lookup(titles, reason);
+
+    if (names != NULL) {
+        g_autofree char *all = g_strconcat(gtk_label_get_text(names), ", ", title, NULL);
+
+        if (!g_str_equal(gtk_label_get_text(names), title))
+            gtk_label_set_text(names, all);
+        return;
+    }
+
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+    g_autofree char *file = verdict->file != NULL ? g_path_get_basename(verdict->file) : NULL;
+    g_autofree char *line = g_strdup_printf("%s%s%.*s", file != NULL ? file : "", file != NULL ? " – " : "",
+                                            (int)strcspn(reason, "\n"), reason);
+
+    names = GTK_LABEL(weft_group_paragraph_new(title, NULL, MAX_LINES));
+    g_hash_table_insert(titles, (char *)reason, names);
+    gtk_widget_add_css_class(box, "unavailable");
+    gtk_widget_set_tooltip_text(box, reason);
+    gtk_box_append(GTK_BOX(box), GTK_WIDGET(names));
+    gtk_box_append(GTK_BOX(box), weft_group_paragraph_new(line, "detail", MAX_LINES));
+    gtk_box_append(self->unavailable, box);
+}
+
+/* NULL for an output that is part of another's page. */
+static GtkBox *
+choose_group(WeftViewList *self, const WeftVerdict *verdict)
+{
+    gboolean is_section = weft_output_is_section(verdict->output);
+
+    if (!is_section && !weft_output_is_page(verdict->output))
+        return NULL;
+    if (verdict->state == WEFT_OUTPUT_IS_UNAVAILABLE && !weft_document_shows(self->document, verdict))
+        return self->unavailable;
+    return is_section ? self->views : self->tables;
+}
+
+static char *
+dup_contents(WeftViewList *self, const GArray *verdicts)
+{
+    GString *contents = g_string_new(NULL);
+
+    for (guint i = 0; i < verdicts->len; i++) {
+        const WeftVerdict *verdict = &g_array_index(verdicts, WeftVerdict, i);
+
+        g_string_append_printf(contents, "%d %s %s %s\n", verdict->output->kind, verdict->output->id,
+                               verdict->output->title,
+                               choose_group(self, verdict) == self->unavailable ? verdict->reason : "");
+    }
+    return g_string_free(contents, FALSE);
+}
+
+static void
+fill(WeftViewList *self, const GArray *verdicts)
+{
+    g_autoptr(GHashTable) titles = g_hash_table_new(g_str_hash, g_str_equal);
+
+    weft_group_clear(self->views);
+    weft_group_clear(self->tables);
+    weft_group_clear(self->unavailable);
+    for (guint i = 0; i < verdicts->len; i++) {
+        const WeftVerdict *verdict = &g_array_index(verdicts, WeftVerdict, i);
+        GtkBox *group = choose_group(self, verdict);
+
+        if (group == self->unavailable)
+            add_unavailable(self, titles, verdict);
+        else if (group != NULL)
+            gtk_box_append(group, make_switch(self, verdict->output));
+    }
+}
+
+static void
+update(WeftViewList *self)
+{
+    const GArray *verdicts = weft_document_get_edition(self->document)->verdicts;
+    GtkBox *groups[] = {self->views, self->tables, self->unavailable};
+
+    if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
+        return;
+
+    g_autofree char *old_contents = self->contents;
+
+    self->contents = dup_contents(self, verdicts);
+    if (g_strcmp0(self->contents, old_contents) != 0)
+        fill(self, verdicts);
+    for (gsize i = 0; i < G_N_ELEMENTS(groups); i++) {
+        GtkWidget *item = gtk_widget_get_first_child(GTK_WIDGET(groups[i]));
+
+        gtk_widget_set_visible(weft_group_get_whole(groups[i]), item != NULL);
+        for (; GTK_IS_CHECK_BUTTON(item); item = gtk_widget_get_next_sibling(item))
+            gtk_check_button_set_active(GTK_CHECK_BUTTON(item),
+                                        weft_document_shows(self->document, find_verdict(self, item)));
+    }
+}
+
+static void
+weft_view_list_finalize(GObject *object)
+{
+    g_object_unref(WEFT_VIEW_LIST(object)->document);
+    g_free(WEFT_VIEW_LIST(object)->contents);
+    G_OBJECT_CLASS(weft_view_list_parent_class)->finalize(object);
+}
+
+static void
+weft_view_list_class_init(WeftViewListClass *class)
+{
+    G_OBJECT_CLASS(class)->finalize = weft_view_list_finalize;
+}
+
+static void
+weft_view_list_init(WeftViewList *self)
+{
+    self->views = weft_group_add(GTK_BOX(self), _("Views"), TRUE);
+    self->tables = weft_group_add(GTK_BOX(self), _("Tables"), TRUE);
+    self->unavailable = weft_group_add(GTK_BOX(self), _("Not for This Trace"), TRUE);
+    g_signal_connect_after(self, "map", G_CALLBACK(update), NULL);
+}
+
+GtkWidget *
+weft_view_list_new(WeftDocument *document)
+{
+    WeftViewList *self = g_object_new(WEFT_TYPE_VIEW_LIST, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+
+    self->document = g_object_ref(document);
+    g_signal_connect_object(document, "scene-changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(document, "choices-changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(weft_document_get_keeper(document), "layout-changed", G_CALLBACK(update), self,
+                            G_CONNECT_SWAPPED);
+    return GTK_WIDGET(self);
+}

@@ -1,0 +1,165 @@
+#include "arrangement.h"
+
+#include "screen-size.h"
+
+/* Of the screen's height. With less for each open section, they are too low to read. */
+#define HEIGHT_PER_SECTION 210
+
+static const WeftNode *
+get_layout(WeftDocument *document)
+{
+    return weft_keeper_get_layout(weft_document_get_keeper(document));
+}
+
+static const WeftNode *
+get_choices(WeftDocument *document, const char *id)
+{
+    return weft_layout_get_output(get_layout(document), WEFT_OUTPUT_TIMELINE, id);
+}
+
+static WeftNode *
+edit_choices(WeftDocument *document, const char *id)
+{
+    return weft_keeper_edit_output(weft_document_get_keeper(document), WEFT_OUTPUT_TIMELINE, id);
+}
+
+static gboolean
+has_id(gconstpointer output, gconstpointer id)
+{
+    return g_str_equal(((const WeftOutput *)output)->id, id);
+}
+
+/* Views that the saved order does not know come last. */
+GPtrArray *
+weft_arrangement_dup_order(WeftDocument *document)
+{
+    const WeftNode *saved = weft_node_get(get_layout(document), "order");
+    const WeftScene *scene = weft_document_get_scene(document);
+    GPtrArray *rest = g_ptr_array_new(), *order = g_ptr_array_new();
+    guint index;
+
+    for (guint i = 0; i < scene->n_views; i++)
+        g_ptr_array_add(rest, (gpointer)scene->views[i].output);
+    for (guint i = 0; i < weft_node_count(saved); i++) {
+        if (g_ptr_array_find_with_equal_func(rest, weft_node_at(saved, i)->text, has_id, &index))
+            g_ptr_array_add(order, g_ptr_array_steal_index(rest, index));
+    }
+    g_ptr_array_extend_and_steal(order, rest);
+    return order;
+}
+
+void
+weft_arrangement_move_past(WeftDocument *document, const char *id, const char *neighbour)
+{
+    WeftKeeper *keeper = weft_document_get_keeper(document);
+    g_autoptr(GPtrArray) order = weft_arrangement_dup_order(document);
+    guint from, to;
+
+    if (!g_ptr_array_find_with_equal_func(order, id, has_id, &from) ||
+        !g_ptr_array_find_with_equal_func(order, neighbour, has_id, &to))
+        return;
+
+    WeftNode *ids = weft_node_put(weft_keeper_edit_layout(keeper), "order", weft_node_new(WEFT_JSON_ARRAY));
+
+    g_ptr_array_insert(order, (int)to, g_ptr_array_steal_index(order, from));
+    for (guint i = 0; i < order->len; i++)
+        weft_node_append(ids, weft_node_new_text(((const WeftOutput *)order->pdata[i])->id));
+    weft_keeper_tell_of_layout(keeper);
+}
+
+static gboolean
+yields(const WeftScene *scene, const WeftView *view)
+{
+    const WeftView *other =
+        view != NULL && view->output->yields_to != NULL ? weft_scene_find_view(scene, view->output->yields_to) : NULL;
+
+    return other != NULL && other->error == NULL;
+}
+
+/* Every kernel trace has the views of the machine. One that has others too was recorded for those. */
+static gboolean
+makes_way(const WeftScene *scene, const char *id)
+{
+    static const char *const least_needed_first[] = {"cpu-frequency", "cpu-usage", "resources"};
+    int surplus = -(weft_screen_get_size().height / HEIGHT_PER_SECTION);
+
+    if (yields(scene, weft_scene_find_view(scene, id)))
+        return TRUE;
+    for (const WeftView *view = scene->views; view < scene->views + scene->n_views; view++)
+        surplus += view->error == NULL && !view->output->is_on_request && !yields(scene, view);
+    for (gsize i = 0; i < G_N_ELEMENTS(least_needed_first) && surplus > 0; i++) {
+        const WeftView *view = weft_scene_find_view(scene, least_needed_first[i]);
+
+        if (g_str_equal(least_needed_first[i], id))
+            return TRUE;
+        surplus -= view != NULL && view->error == NULL;
+    }
+    return FALSE;
+}
+
+gboolean
+weft_arrangement_is_folded(WeftDocument *document, const char *id)
+{
+    const WeftVerdict *verdict = weft_edition_find(weft_document_get_edition(document), WEFT_OUTPUT_TIMELINE, id);
+    gboolean is_in_hand =
+        verdict != NULL && weft_library_has_in_hand(weft_document_get_library(document), verdict->file);
+
+    return weft_node_get_flag(get_choices(document, id), "folded",
+                              !is_in_hand && makes_way(weft_document_get_scene(document), id));
+}
+
+void
+weft_arrangement_fold(WeftDocument *document, const char *id, gboolean is_folded)
+{
+    weft_node_set_flag(edit_choices(document, id), "folded", is_folded);
+    weft_keeper_tell_of_layout(weft_document_get_keeper(document));
+}
+
+const char *
+weft_arrangement_get_maximized(WeftDocument *document)
+{
+    const WeftView *view = weft_scene_find_view(weft_document_get_scene(document),
+                                                weft_node_get_text(get_layout(document), "maximized", ""));
+
+    return view != NULL && view->error == NULL ? view->output->id : NULL;
+}
+
+void
+weft_arrangement_maximize(WeftDocument *document, const char *id)
+{
+    WeftKeeper *keeper = weft_document_get_keeper(document);
+
+    weft_node_set_text(weft_keeper_edit_layout(keeper), "maximized", id);
+    weft_keeper_tell_of_layout(keeper);
+}
+
+int
+weft_arrangement_get_height(WeftDocument *document, const char *id)
+{
+    gint64 height = weft_node_get_integer(get_choices(document, id), "height", 0);
+
+    return (int)CLAMP(height, 0, G_MAXINT16);
+}
+
+void
+weft_arrangement_set_height(WeftDocument *document, const char *id, int height)
+{
+    weft_node_set_integer(edit_choices(document, id), "height", height);
+}
+
+void
+weft_arrangement_reset(WeftDocument *document)
+{
+    static const char *const own_keys[] = {"shown", "folded", "height"};
+    WeftKeeper *keeper = weft_document_get_keeper(document);
+    WeftNode *layout = weft_keeper_edit_layout(keeper), *views = weft_node_ensure(layout, "views", WEFT_JSON_OBJECT);
+
+    for (guint i = 0; i < weft_node_count(views); i++) {
+        for (gsize key = 0; key < G_N_ELEMENTS(own_keys); key++)
+            weft_node_put(weft_node_at(views, i), own_keys[key], NULL);
+    }
+    weft_node_put(layout, "order", NULL);
+    weft_node_put(layout, "maximized", NULL);
+    weft_node_put(layout, "drawer_height", NULL);
+    weft_keeper_tell_of_layout(keeper);
+}

@@ -1,0 +1,261 @@
+#include "workspace-actions.h"
+
+#include "chooser.h"
+#include "kept-symbols.h"
+#include "workspace-file.h"
+
+#include <glib/gi18n.h>
+
+/* A document that needs longer than this is shown as it loads. */
+#define PATIENCE_US (700 * G_TIME_SPAN_MILLISECOND)
+
+typedef struct {
+    WeftWindow *window; /* which owns the actions */
+    WeftDocument *document;
+    WeftWorkspace *plan; /* these three while the next document loads */
+    WeftDocument *next;
+    gint64 start_us;
+} Actions;
+
+static WeftKeeper *
+get_keeper(const Actions *self)
+{
+    return weft_document_get_keeper(self->document);
+}
+
+static void
+drop_next(Actions *self)
+{
+    if (self->next != NULL)
+        g_signal_handlers_disconnect_by_data(self->next, self);
+    g_clear_object(&self->next);
+    g_clear_pointer(&self->plan, weft_workspace_free);
+}
+
+/* The workspace changes only now that the plan is known to load. @self goes with the old document. */
+static void
+put_next_in_place(Actions *self)
+{
+    g_autoptr(WeftDocument) next = g_object_ref(self->next);
+    WeftWorkspace *workspace = weft_keeper_edit(get_keeper(self));
+    const WeftScene *scene = weft_document_get_scene(self->document);
+    gboolean have_files_moved =
+        !weft_node_equal(weft_node_get(workspace->root, "xml"), weft_node_get(self->plan->root, "xml"));
+    WeftWindow *window = self->window;
+
+    for (const char *const *key = (const char *[]){"traces", "xml", "symbols", "sysroot", NULL}; *key != NULL; key++)
+        weft_node_put(workspace->root, *key, weft_node_copy(weft_node_get(self->plan->root, *key)));
+    if (scene != NULL)
+        weft_workspace_follow_shifts(workspace, scene->experiment);
+    drop_next(self);
+    weft_window_set_document(window, next);
+    if (have_files_moved)
+        gtk_widget_activate_action(GTK_WIDGET(window), "win.reload", NULL);
+}
+
+static void
+on_next_progress(Actions *self)
+{
+    g_autoptr(WeftDocument) next = g_object_ref(self->next);
+    gboolean is_due = !weft_document_is_loading(next) || g_get_monotonic_time() - self->start_us > PATIENCE_US;
+    gboolean asks_for_another =
+        weft_document_get_missing(next) != NULL && weft_document_get_scene(self->document) == NULL;
+
+    if (weft_document_get_error(next) != NULL && !asks_for_another) {
+        weft_complain(GTK_WINDOW(self->window), _("The Traces Stay as They Were"),
+                      weft_document_get_error(next)->message);
+        drop_next(self);
+    } else if (asks_for_another || (weft_document_get_scene(next) != NULL && is_due)) {
+        put_next_in_place(self);
+    }
+}
+
+/* A change that comes while another loads is added to that. */
+static WeftWorkspace *
+dup_plan(const Actions *self)
+{
+    return weft_workspace_copy(self->plan != NULL ? self->plan : weft_keeper_get_workspace(get_keeper(self)));
+}
+
+static void
+take_plan(Actions *self, WeftWorkspace *plan)
+{
+    drop_next(self);
+    self->plan = plan;
+    if (weft_node_count(weft_node_get(plan->root, "traces")) == 0) {
+        weft_complain(GTK_WINDOW(self->window), _("The Traces Stay as They Were"),
+                      _("A workspace needs at least one trace."));
+        drop_next(self);
+        return;
+    }
+    self->next = weft_document_new_after(self->document, plan);
+    self->start_us = g_get_monotonic_time();
+    g_signal_connect_swapped(self->next, "progress", G_CALLBACK(on_next_progress), self);
+    if (weft_window_get_viewpoint(self->window) != NULL)
+        weft_viewpoint_remark(weft_window_get_viewpoint(self->window), _("Changing the traces…"));
+}
+
+static void
+on_add_paths(G_GNUC_UNUSED GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+    g_auto(GStrv) paths = g_variant_dup_bytestring_array(parameter, NULL);
+    g_autoptr(WeftWorkspace) plan = dup_plan(data);
+
+    for (char **path = paths; *path != NULL; path++) {
+        if (weft_path_is_xml(*path) || weft_path_is_workspace(*path)) {
+            gtk_widget_activate_action_variant(GTK_WIDGET(((Actions *)data)->window), "win.open-paths", parameter);
+            return;
+        }
+        weft_workspace_add_trace(plan, *path);
+    }
+    take_plan(data, g_steal_pointer(&plan));
+}
+
+static void
+on_remove(G_GNUC_UNUSED GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+    g_auto(GStrv) paths = g_variant_dup_bytestring_array(parameter, NULL);
+    const WeftScene *scene = weft_document_get_scene(((Actions *)data)->document);
+    WeftWorkspace *plan = dup_plan(data);
+
+    for (char **path = paths; *path != NULL; path++)
+        weft_workspace_remove_trace(plan, *path);
+    if (scene != NULL && weft_document_get_ready_time(((Actions *)data)->document) == G_MAXINT64)
+        weft_workspace_drop_emptied(plan, scene->experiment);
+    take_plan(data, plan);
+}
+
+static void
+on_shift(G_GNUC_UNUSED GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+    g_autoptr(GVariantIter) shifts = g_variant_iter_new(parameter);
+    WeftWorkspace *plan = dup_plan(data);
+    const char *path;
+    gint64 shift_ns;
+
+    while (g_variant_iter_next(shifts, "(^&ayx)", &path, &shift_ns))
+        weft_workspace_shift_trace(plan, path, shift_ns);
+    take_plan(data, plan);
+}
+
+static void
+on_relocate(G_GNUC_UNUSED GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+    Actions *self = data;
+    g_auto(GStrv) paths = g_variant_dup_bytestring_array(parameter, NULL);
+    const char *missing = weft_document_get_missing(self->document);
+
+    if (missing == NULL || paths[0] == NULL)
+        return;
+
+    WeftWorkspace *plan = weft_workspace_copy(weft_keeper_get_workspace(get_keeper(self)));
+
+    weft_workspace_relocate(plan, missing, paths[0]);
+    take_plan(self, plan);
+}
+
+static gboolean
+has_run(const WeftXmlSource *source, const GArray *verdicts)
+{
+    for (guint i = 0; i < verdicts->len; i++) {
+        const WeftVerdict *verdict = &g_array_index(verdicts, WeftVerdict, i);
+
+        if (g_strcmp0(verdict->file, source->path) == 0 && verdict->is_loaded &&
+            verdict->state != WEFT_OUTPUT_IS_UNAVAILABLE)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Whoever is sent the workspace has the shipped ones. */
+static void
+list_own_files(WeftWorkspace *workspace, const WeftEdition *edition)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+
+    for (guint i = 0; i < edition->shelf->sources->len; i++) {
+        const WeftXmlSource *source = &g_array_index(edition->shelf->sources, WeftXmlSource, i);
+
+        if (source->origin != WEFT_XML_SHIPPED && has_run(source, edition->verdicts))
+            g_ptr_array_add(paths, source->path);
+    }
+    weft_node_set_texts(workspace->root, "xml", (const char *const *)paths->pdata);
+}
+
+static void
+on_save_to(G_GNUC_UNUSED GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+    Actions *self = data;
+    g_auto(GStrv) paths = g_variant_dup_bytestring_array(parameter, NULL);
+
+    if (weft_document_get_edition(self->document) != NULL)
+        list_own_files(weft_keeper_edit(get_keeper(self)), weft_document_get_edition(self->document));
+    weft_kept_symbols_write(self->document);
+    weft_keeper_save_as(get_keeper(self), paths[0]);
+}
+
+static void
+on_refused(GSimpleActionGroup *group, const char *cause)
+{
+    const Actions *self = g_object_get_data(G_OBJECT(group), "weft-actions");
+
+    weft_complain(GTK_WINDOW(self->window), _("The Workspace Was Not Saved There"), cause);
+}
+
+static void
+on_save_as(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer data)
+{
+    Actions *self = data;
+    g_auto(GStrv) paths = weft_keeper_dup_paths(get_keeper(self));
+    g_autofree char *suggestion =
+        g_strconcat(paths[0], weft_path_is_workspace(paths[0]) ? "" : WEFT_WORKSPACE_SUFFIX, NULL);
+
+    weft_chooser_show(GTK_WINDOW(self->window),
+                      &(WeftChoice){_("Save the Workspace"), GTK_FILE_CHOOSER_ACTION_SAVE, "workspace.save-to", FALSE,
+                                    "weft", _("Workspaces"), suggestion});
+}
+
+/* The parameter is "folder" or "file". */
+static void
+on_choose(GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+    gboolean is_adding = g_str_equal(g_action_get_name(G_ACTION(action)), "add");
+    WeftChoice choice = {
+        is_adding ? _("Add Traces") : _("Locate the Trace"),
+        g_str_equal(g_variant_get_string(parameter, NULL), "file") ? GTK_FILE_CHOOSER_ACTION_OPEN
+                                                                   : GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+        is_adding ? "workspace.add-paths" : "workspace.relocate",
+        is_adding,
+    };
+
+    weft_chooser_show(GTK_WINDOW(((Actions *)data)->window), &choice);
+}
+
+static void
+actions_free(gpointer data)
+{
+    Actions *self = data;
+
+    drop_next(self);
+    g_object_unref(self->document);
+    g_free(self);
+}
+
+GSimpleActionGroup *
+weft_workspace_actions_new(WeftWindow *window, WeftDocument *document)
+{
+    static const GActionEntry entries[] = {
+        {"add", on_choose, "s"},       {"add-paths", on_add_paths, "aay"}, {"remove", on_remove, "aay"},
+        {"shift", on_shift, "a(ayx)"}, {"locate", on_choose, "s"},         {"relocate", on_relocate, "aay"},
+        {"save-as", on_save_as},       {"save-to", on_save_to, "aay"},
+    };
+    GSimpleActionGroup *group = g_simple_action_group_new();
+    Actions *self = g_new(Actions, 1);
+
+    *self = (Actions){window, g_object_ref(document)};
+    g_object_set_data_full(G_OBJECT(group), "weft-actions", self, actions_free);
+    g_action_map_add_action_entries(G_ACTION_MAP(group), entries, G_N_ELEMENTS(entries), self);
+    g_signal_connect_object(get_keeper(self), "refused", G_CALLBACK(on_refused), group, G_CONNECT_SWAPPED);
+    weft_kept_symbols_attach(document, G_OBJECT(group));
+    return group;
+}
