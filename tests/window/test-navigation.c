@@ -254,7 +254,7 @@ WEFT_TEST(rows_are_sorted_hidden_and_folded_and_come_back_when_sought)
     type_text("350", "Return Delete");
     assert_false(shows_row("control-flow", "350"));
     assert_false(shows_row("control-flow", "worker-0"));
-    send_input("key shift+Delete");
+    click_on(find_label(NULL, "Show 1 Hidden Row"));
     assert_true(shows_row("control-flow", "worker-0"));
     send_input("key n Delete ctrl+f");
     type_text("worker-0", "Return");

@@ -377,7 +377,7 @@ weft_plot_view_init(WeftPlotView *self)
     self->easel = weft_easel_new(G_CALLBACK(paint), self);
     gtk_widget_set_parent(GTK_WIDGET(self->easel), GTK_WIDGET(self));
     self->footnote = weft_footnote_new();
-    g_object_set(self->footnote, "halign", GTK_ALIGN_END, "valign", GTK_ALIGN_START, NULL);
+    g_object_set(self->footnote, "halign", GTK_ALIGN_START, "valign", GTK_ALIGN_END, NULL);
     gtk_widget_set_parent(GTK_WIDGET(self->footnote), GTK_WIDGET(self));
     gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(drag));
     weft_narrator_attach(GTK_WIDGET(self), narrate);

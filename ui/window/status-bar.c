@@ -12,6 +12,7 @@ struct _WeftStatusBar {
     GtkBox parent;
     WeftViewpoint *viewpoint;
     GtkLabel *place;
+    GtkButton *hidden_rows;
     GtkWidget *loading;
     GtkLabel *estimate;
     GtkProgressBar *progress;
@@ -56,8 +57,24 @@ add_part(GString *markup, const char *title, char *text)
     g_free(text);
 }
 
+/* Nothing else tells that rows are missing, perhaps since another day. */
 static void
-on_change(WeftStatusBar *self, G_GNUC_UNUSED guint changes)
+count_hidden_rows(WeftStatusBar *self)
+{
+    const WeftScene *scene = weft_viewpoint_get_scene(self->viewpoint);
+    guint count = 0;
+
+    for (const WeftView *view = scene->views; view < scene->views + scene->n_views; view++)
+        count += weft_viewpoint_get_row_choices(self->viewpoint, view->output->id)->hidden->len;
+
+    g_autofree char *label = g_strdup_printf(ngettext("Show %u Hidden Row", "Show %u Hidden Rows", count), count);
+
+    gtk_button_set_label(self->hidden_rows, label);
+    gtk_widget_set_visible(GTK_WIDGET(self->hidden_rows), count > 0);
+}
+
+static void
+on_change(WeftStatusBar *self, guint changes)
 {
     const WeftScene *scene = weft_viewpoint_get_scene(self->viewpoint);
     const WeftViewState *state = weft_viewpoint_get_state(self->viewpoint);
@@ -65,6 +82,8 @@ on_change(WeftStatusBar *self, G_GNUC_UNUSED guint changes)
     g_autoptr(GString) markup = g_string_new(NULL);
     guint view, row;
 
+    if ((changes & WEFT_CHANGE_ROWS) != 0)
+        count_hidden_rows(self);
     add_part(markup, _("Showing"), weft_format_duration(weft_range_length(model->visible)));
     if (weft_view_model_has_range(model))
         add_part(markup, _("Selected"), weft_format_duration(weft_range_length(model->selection)));
@@ -98,6 +117,7 @@ weft_status_bar_class_init(WeftStatusBarClass *class)
     G_OBJECT_CLASS(class)->finalize = weft_status_bar_finalize;
     gtk_widget_class_set_template_from_resource(widget_class, "/org/weft/Weft/status-bar.ui");
     gtk_widget_class_bind_template_child(widget_class, WeftStatusBar, place);
+    gtk_widget_class_bind_template_child(widget_class, WeftStatusBar, hidden_rows);
     gtk_widget_class_bind_template_child(widget_class, WeftStatusBar, loading);
     gtk_widget_class_bind_template_child(widget_class, WeftStatusBar, estimate);
     gtk_widget_class_bind_template_child(widget_class, WeftStatusBar, progress);

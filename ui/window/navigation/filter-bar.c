@@ -72,28 +72,49 @@ dup_counts(const WeftSifting *sifting, const WeftScene *scene, gboolean is_busy)
     return g_string_free(text, FALSE);
 }
 
+/* A name that no event has is no cause for doubt if intervals have it. */
+static gboolean
+has_found_anything(const WeftSifting *sifting)
+{
+    for (guint i = 0; sifting != NULL && i < sifting->matches->len; i++) {
+        if (weft_matches_get_count(sifting->matches->pdata[i]) > 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void
+say(WeftFilterBar *self, const char *text, const char *style)
+{
+    g_autofree char *printable = weft_text_dup_printable(text);
+
+    gtk_label_set_text(self->outcome, printable);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->outcome), printable);
+    gtk_widget_set_css_classes(GTK_WIDGET(self->outcome), (const char *[]){style, NULL});
+}
+
 static void
 show_outcome(WeftFilterBar *self)
 {
     WeftSieve *sieve = weft_viewpoint_get_sieve(self->viewpoint);
     const GError *error = self->mistake != NULL ? self->mistake : weft_sieve_get_error(sieve);
     const WeftSifting *sifting = weft_sieve_get_sifting(sieve);
-    g_autofree char *counts =
-        sifting != NULL ? dup_counts(sifting, weft_viewpoint_get_scene(self->viewpoint), weft_sieve_is_busy(sieve))
-                        : NULL;
-    g_autofree char *text = weft_text_dup_printable(
-        error != NULL               ? error->message
-        : self->doubt != NULL       ? self->doubt
-        : counts != NULL            ? counts
-        : weft_sieve_is_busy(sieve) ? _("Searching…")
-                                    : _("Typing dims the rest, and Enter hides it. ↓ lists the names."));
 
-    gtk_label_set_text(self->outcome, text);
-    gtk_widget_set_tooltip_text(GTK_WIDGET(self->outcome), text);
-    gtk_widget_set_css_classes(GTK_WIDGET(self->outcome), (const char *[]){error != NULL         ? "error"
-                                                                           : self->doubt != NULL ? "warning"
-                                                                                                 : "dim-label",
-                                                                           NULL});
+    if (error != NULL) {
+        say(self, error->message, "error");
+    } else if (self->doubt != NULL && !has_found_anything(sifting)) {
+        say(self, self->doubt, "warning");
+    } else if (sifting != NULL) {
+        g_autofree char *counts =
+            dup_counts(sifting, weft_viewpoint_get_scene(self->viewpoint), weft_sieve_is_busy(sieve));
+
+        say(self, counts, "dim-label");
+    } else {
+        say(self,
+            weft_sieve_is_busy(sieve) ? _("Searching…")
+                                      : _("Typing dims the rest, and Enter hides it. ↓ lists the names."),
+            "dim-label");
+    }
 }
 
 /* Where something is missing at the end, it is the last character that is marked. */
