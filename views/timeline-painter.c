@@ -85,6 +85,17 @@ write_name(WeftCanvas *canvas, const WeftTimelineFrame *frame, guint index, Weft
                           (WeftTextStyle){WEFT_FONT_SMALL, palette->dim_text}, note);
 }
 
+/* @position may be past either end. */
+static gboolean
+has_focus(const WeftTimelineFrame *frame, guint position)
+{
+    WeftThreadId focus = frame->strip.model->focus;
+
+    return focus != WEFT_NO_THREAD && position < weft_row_list_get_length(frame->rows) &&
+           weft_timeline_get_row(weft_row_list_get_timeline(frame->rows), weft_row_list_get_row(frame->rows, position))
+                   ->thread == focus;
+}
+
 static void
 paint_row(WeftCanvas *canvas, const WeftTimelineFrame *frame, guint position, const WeftPixelGrid *grid)
 {
@@ -93,7 +104,7 @@ paint_row(WeftCanvas *canvas, const WeftTimelineFrame *frame, guint position, co
     guint index = weft_row_list_get_row(frame->rows, position);
     const WeftRow *row = weft_timeline_get_row(timeline, index);
     WeftBox line = frame->strip.box;
-    gboolean is_marked = index == frame->current_row || (row->thread != WEFT_NO_THREAD && row->thread == model->focus);
+    gboolean is_marked = index == frame->current_row || has_focus(frame, position);
 
     line.y += (int)position * frame->row_height - frame->scroll;
     line.height = frame->row_height;
@@ -109,8 +120,10 @@ paint_row(WeftCanvas *canvas, const WeftTimelineFrame *frame, guint position, co
 
         weft_canvas_tint(canvas, (WeftBox){line.x, line.y, frame->strip.name_width, line.height},
                          canvas->palette->accent, 40);
-        weft_canvas_fill(canvas, (WeftBox){line.x, line.y, line.width, 1}, edge);
-        weft_canvas_fill(canvas, (WeftBox){line.x, line.y + line.height - 1, line.width, 1}, edge);
+        if (index == frame->current_row || !has_focus(frame, position - 1))
+            weft_canvas_fill(canvas, (WeftBox){line.x, line.y, line.width, 1}, edge);
+        if (index == frame->current_row || !has_focus(frame, position + 1))
+            weft_canvas_fill(canvas, (WeftBox){line.x, line.y + line.height - 1, line.width, 1}, edge);
     }
     for (guint i = 0; i < model->n_chosen; i++) {
         if (model->chosen[i] == row->thread)
