@@ -329,3 +329,17 @@ weft_address_map_find(const WeftAddressMap *self, gint64 pid, guint64 address, g
     }
     return NULL;
 }
+
+const WeftModule *
+weft_address_map_find_below(const WeftAddressMap *self, gint64 pid, guint64 address, gint64 time_ns)
+{
+    const Process *process = g_hash_table_lookup(self->processes, &pid);
+
+    for (guint i = process != NULL ? count_up_to(process, address, G_MAXINT64) : 0; i-- > 0;) {
+        const Mapping *mapping = process->mappings->pdata[i];
+
+        if (weft_range_contains(mapping->valid, time_ns))
+            return mapping->module;
+    }
+    return NULL;
+}

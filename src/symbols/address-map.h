@@ -38,4 +38,7 @@ void weft_address_map_exec(WeftAddressMap *self, gint64 pid, gint64 time_ns);
 /* Borrowed for the life of the map, or NULL. */
 const WeftModule *weft_address_map_find(const WeftAddressMap *self, gint64 pid, guint64 address, gint64 time_ns);
 
+/* Likewise the one with the highest base up to @address, whatever its size. */
+const WeftModule *weft_address_map_find_below(const WeftAddressMap *self, gint64 pid, guint64 address, gint64 time_ns);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftAddressMap, weft_address_map_free)

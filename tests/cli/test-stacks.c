@@ -233,6 +233,41 @@ WEFT_TEST(system_calls_are_leaves_of_the_innermost_frame)
                   "7/0,10,30,call:main\n7/1,12,20,call:0x1\n7/1,22,24,syscall:read\n7/2,13,17,syscall:write\n");
 }
 
+WEFT_TEST(an_old_dump_s_module_ends_with_its_file)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_traces(NULL, "1 ust_baddr_statedump:soinfo context.vpid=7 baddr=65536 sopath=/none/render;"
+                       "2" IN(73190) "3" OUT(73190) "4" IN(268435456) "5" OUT(268435456));
+    expect_output(run("$WEFT table functions t 2>warnings" COUNTS), "render+0x1de6,1 render+0xfff0000,1 ");
+    expect_output(run("$WEFT table functions t --symbols $TOUR/../bin" COUNTS), "0x10000000,1 main,1 ");
+}
+
+WEFT_TEST(the_sample_s_writes_are_leaves_as_often_as_the_program_counted)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    expect_output(run("$WEFT states call-stack --sample --path '350/3'" ROWS " | grep -c syscall:write$"), "120\n");
+}
+
+WEFT_TEST(a_recorded_stack_runs_from_python_through_c_to_the_kernel)
+{
+    char *found = weft_corpus_dup_path("recorded/python-stack/python-stack");
+
+    if (found == NULL)
+        skip();
+
+    g_autofree char *path = found;
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    expect_output(run("$WEFT states call-stack %s --path '194/*' --at +240ms" ROWS
+                      " | grep -v none | cut -d, -f4 | sed 's/0x.*/C/' | xargs",
+                      path),
+                  "call:main call:process call:C syscall:clock_nanosleep\n");
+    expect_output(run("$WEFT table functions %s --from +240ms --to +241ms" COUNTS, path),
+                  "heartbeat,1 main,1 process,1 signal_settle,1 ");
+}
+
 int
 main(void)
 {
@@ -256,6 +291,9 @@ main(void)
         cmocka_unit_test(a_recorded_program_s_calls_outlast_longjmp_exceptions_dlopen_fork_and_exec),
         cmocka_unit_test(the_shipped_hook_s_recording_has_python_over_c),
         cmocka_unit_test(system_calls_are_leaves_of_the_innermost_frame),
+        cmocka_unit_test(an_old_dump_s_module_ends_with_its_file),
+        cmocka_unit_test(the_sample_s_writes_are_leaves_as_often_as_the_program_counted),
+        cmocka_unit_test(a_recorded_stack_runs_from_python_through_c_to_the_kernel),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -121,6 +121,16 @@ WEFT_TEST(an_xml_stack_of_the_sample_s_calls_counts_as_the_built_in_one_does)
         twice);
 }
 
+WEFT_TEST(a_kernel_address_is_named_by_kallsyms)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_file("kallsyms", "ffffffffffffff00 T tick\nffffffffffffff80 T tock\nffffffffffffffc0 T end\n");
+    write_analysis(BY_THREAD);
+    weft_typed_trace_write("t", WEFT_TYPED_KERNEL, "2" BEGIN(8, -256) "5" END(8) "9 last");
+    expect_output(run("$WEFT table functions t --xml steps.xml --symbols kallsyms" TIMES), "tick,1,3,3 ");
+}
+
 int
 main(void)
 {
@@ -132,6 +142,7 @@ main(void)
         cmocka_unit_test(a_number_is_an_address_in_the_thread_s_process),
         cmocka_unit_test(the_kernel_tells_who_was_on_the_cpu_and_what_it_called),
         cmocka_unit_test(an_xml_stack_of_the_sample_s_calls_counts_as_the_built_in_one_does),
+        cmocka_unit_test(a_kernel_address_is_named_by_kallsyms),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -187,7 +187,7 @@ add_warnings(G_GNUC_UNUSED const WeftAnalysis *self, const WeftResults *results,
 
 const WeftAnalysis weft_stack_analysis = {
     .id = "call-stack",
-    .version = 2,
+    .version = 3,
     .scope = WEFT_PER_TRACE,
     .needs = &weft_kernel_analysis,
     .schema = &weft_stack_schema,

@@ -20,6 +20,7 @@ static const struct {
     [WEFT_STACK_FIELD_BASE] = {"baddr"},
     [WEFT_STACK_FIELD_SIZE] = {"memsz"},
     [WEFT_STACK_FIELD_PATH] = {"path", WEFT_SCOPE_PAYLOAD, WEFT_FIELD_STRING},
+    [WEFT_STACK_FIELD_OLD_PATH] = {"sopath", WEFT_SCOPE_PAYLOAD, WEFT_FIELD_STRING},
     [WEFT_STACK_FIELD_IS_PIC] = {"is_pic"},
     [WEFT_STACK_FIELD_BUILD_ID] = {"build_id", WEFT_SCOPE_PAYLOAD, WEFT_FIELD_ARRAY},
     [WEFT_STACK_FIELD_LINK_NAME] = {"filename", WEFT_SCOPE_PAYLOAD, WEFT_FIELD_STRING},
@@ -46,6 +47,10 @@ static const struct {
     {"lttng_ust_lib:unload", WEFT_STACK_EVENT_UNLOAD, FIELD(BASE)},
     {"lttng_ust_lib:build_id", WEFT_STACK_EVENT_BUILD_ID, FIELD(BASE) | FIELD(BUILD_ID)},
     {"lttng_ust_lib:debug_link", WEFT_STACK_EVENT_DEBUG_LINK, FIELD(BASE) | FIELD(LINK_NAME)},
+
+    /* Before LTTng 2.8. */
+    {"lttng_ust_statedump:soinfo", WEFT_STACK_EVENT_DUMPED, FIELD(BASE) | FIELD(OLD_PATH)},
+    {"ust_baddr_statedump:soinfo", WEFT_STACK_EVENT_DUMPED, FIELD(BASE) | FIELD(OLD_PATH)},
 
     /* Not dlclose, which only drops a reference. The next load at that address ends the mapping. */
     {"lttng_ust_dl:dlopen", WEFT_STACK_EVENT_DLOPEN, MAPPING},

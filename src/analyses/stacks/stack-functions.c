@@ -87,12 +87,14 @@ weft_stack_functions_find(WeftStackPass *self, const WeftStackProcess *process, 
 static void
 add_module(WeftStackPass *self, WeftStackProcess *process, const WeftStackEvent *event)
 {
+    gboolean is_old = !weft_stack_event_has(event, WEFT_STACK_FIELD_PATH);
     WeftModule module = {
-        .path = weft_stack_event_get_text(event, WEFT_STACK_FIELD_PATH),
+        .path = weft_stack_event_get_text(event, is_old ? WEFT_STACK_FIELD_OLD_PATH : WEFT_STACK_FIELD_PATH),
         .is_pic = !weft_stack_event_has(event, WEFT_STACK_FIELD_IS_PIC) ||
                   weft_stack_event_get(event, WEFT_STACK_FIELD_IS_PIC) != 0,
         .base = weft_stack_event_get(event, WEFT_STACK_FIELD_BASE),
-        .size = weft_stack_event_get(event, WEFT_STACK_FIELD_SIZE),
+        .size = weft_stack_event_has(event, WEFT_STACK_FIELD_SIZE) ? weft_stack_event_get(event, WEFT_STACK_FIELD_SIZE)
+                                                                   : WEFT_MODULE_UNMEASURED,
         .pid = process->id,
     };
 
@@ -158,6 +160,19 @@ number_module(WeftStackPass *self, const WeftModule *module, GHashTable *numbers
     return GPOINTER_TO_UINT(g_hash_table_lookup(numbers, module));
 }
 
+static const WeftModule *
+find_module(const WeftStackPass *self, const Function *function)
+{
+    const WeftFunctionRecord *record = &function->record;
+    const WeftModule *module =
+        weft_address_map_find(self->map, record->process, record->address, function->first_seen_ns);
+
+    if (module != NULL)
+        return module;
+    module = weft_address_map_find_below(self->map, record->process, record->address, function->first_seen_ns);
+    return module != NULL && module->size == WEFT_MODULE_UNMEASURED ? module : NULL;
+}
+
 void
 weft_stack_functions_publish(WeftStackPass *self)
 {
@@ -170,9 +185,7 @@ weft_stack_functions_publish(WeftStackPass *self)
         WeftFunctionRecord record = function->record;
 
         if (record.name == 0)
-            record.module = number_module(
-                self, weft_address_map_find(self->map, record.process, record.address, function->first_seen_ns),
-                numbers, modules);
+            record.module = number_module(self, find_module(self, function), numbers, modules);
         g_array_append_val(functions, record);
     }
     weft_stack_pass_set_records(self, WEFT_STACK_RECORDS_FUNCTIONS, functions);

@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#define FIRST_KERNEL_ADDRESS G_GUINT64_CONSTANT(0xff00000000000000)
+
 WeftStackResults
 weft_stack_results_of(const WeftResults *results)
 {
@@ -38,8 +40,13 @@ weft_stack_results_resolve(const WeftStackResults *self, const WeftFunctionRecor
                          record->size,
                          (gint32)function->process};
 
-    return function->module != 0 ? weft_symbolizer_resolve(symbolizer, &module, function->address, kind)
-                                 : weft_symbolizer_resolve_bare(symbolizer, module.pid, function->address, kind);
+    if (function->module == 0 && function->address >= FIRST_KERNEL_ADDRESS)
+        return weft_symbolizer_resolve_kernel(symbolizer, function->address, kind);
+    if (module.size == WEFT_MODULE_UNMEASURED)
+        module.size = weft_symbolizer_measure(symbolizer, &module);
+    if (function->module == 0 || (module.size != 0 && function->address - module.base >= module.size))
+        return weft_symbolizer_resolve_bare(symbolizer, module.pid, function->address, kind);
+    return weft_symbolizer_resolve(symbolizer, &module, function->address, kind);
 }
 
 WeftCallSite

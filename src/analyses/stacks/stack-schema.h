@@ -66,6 +66,9 @@ typedef struct {
     guint32 line;
 } WeftFunctionRecord;
 
+/* The size of a module whose trace gives none. It has the addresses up to the next, or to the end of its file. */
+#define WEFT_MODULE_UNMEASURED 1
+
 /* As a WeftModule. */
 typedef struct {
     guint64 base;
