@@ -79,3 +79,15 @@ weft_naming_look_up_all(const WeftExperiment *experiment)
             look_up_sites(symbolizer, weft_stack_results_of(sites));
     }
 }
+
+GPtrArray *
+weft_naming_dup_problems(WeftSymbolizer *symbolizer)
+{
+    GPtrArray *problems = weft_symbolizer_dup_problems(symbolizer);
+
+    for (guint i = problems->len; i-- > 0;) {
+        if (strstr(((const WeftModuleProblem *)problems->pdata[i])->path, "/liblttng-ust") != NULL)
+            g_ptr_array_remove_index(problems, i);
+    }
+    return problems;
+}

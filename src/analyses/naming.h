@@ -15,3 +15,6 @@ WeftSymbolizer *weft_naming_dup_symbolizer(const WeftExperiment *experiment);
 
 /* Looks up every address that the results of @experiment show, so that its symbolizer knows of all its problems. */
 void weft_naming_look_up_all(const WeftExperiment *experiment);
+
+/* As weft_symbolizer_dup_problems(), without the tracer's own libraries, which nobody wants to go looking for. */
+GPtrArray *weft_naming_dup_problems(WeftSymbolizer *symbolizer);

@@ -40,7 +40,7 @@ WEFT_TEST(a_realloc_moves_frees_or_on_failure_keeps_its_block)
             4, 5, 300) "5" REALLOC(5, 300, 0, 0) "6" CALL("posix_memalign", 6,
                                                           "out_ptr=77 alignment=3 size=8 result=22") "7" FREE(555),
         "0x2,50,1 ");
-    expect_output(run("grep -c 'failed: 2$\\|not in the trace: 1$' warnings"), "2\n");
+    expect_output(run("cut -d: -f3- warnings"), " allocations that failed: 2\n");
 }
 
 WEFT_TEST(another_thread_may_get_an_address_before_its_realloc_is_recorded)

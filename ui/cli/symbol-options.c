@@ -27,7 +27,7 @@ weft_symbol_options_apply(WeftSymbolPlaces *places, WeftExperiment *experiment)
     weft_naming_set_symbolizer(experiment, symbolizer);
     weft_naming_look_up_all(experiment);
 
-    g_autoptr(GPtrArray) problems = weft_symbolizer_dup_problems(symbolizer);
+    g_autoptr(GPtrArray) problems = weft_naming_dup_problems(symbolizer);
     g_auto(GStrv) warnings = weft_symbolizer_dup_warnings(symbolizer);
 
     for (char **warning = warnings; *warning != NULL; warning++)

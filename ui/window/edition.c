@@ -139,7 +139,7 @@ check_symbols(WeftEdition *self, gboolean is_whole)
     g_autoptr(WeftSymbolizer) symbolizer = weft_naming_dup_symbolizer(self->scene->experiment);
 
     weft_naming_look_up_all(self->scene->experiment);
-    self->symbol_problems = is_whole ? weft_symbolizer_dup_problems(symbolizer) : g_ptr_array_new();
+    self->symbol_problems = is_whole ? weft_naming_dup_problems(symbolizer) : g_ptr_array_new();
     self->symbol_warnings = is_whole ? weft_symbolizer_dup_warnings(symbolizer) : g_new0(char *, 1);
 }
 

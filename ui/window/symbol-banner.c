@@ -42,7 +42,7 @@ dup_text(const WeftEdition *edition, const WeftModuleProblem *problem)
     if (problem != NULL) {
         g_autofree char *name = g_path_get_basename(problem->path);
 
-        if (problem->build_id != NULL)
+        if (problem->build_id != NULL && problem->trouble != WEFT_MODULE_REFUSED)
             g_string_printf(text, _("No symbols for %s (build id %s): %s."), name, problem->build_id, problem->reason);
         else
             g_string_printf(text, _("No symbols for %s: %s."), name, problem->reason);

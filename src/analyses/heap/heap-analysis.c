@@ -252,13 +252,12 @@ add_warnings(G_GNUC_UNUSED const WeftAnalysis *self, const WeftResults *results,
         g_ptr_array_add(warnings, g_strdup(_("calls of the allocator may have been lost, so heap use may be too high "
                                              "or too low, and some leaks are uncertain")));
     add_count(warnings, _("allocations that failed"), report->n_failed);
-    add_count(warnings, _("frees of blocks whose allocation is not in the trace"), report->n_unknown_frees);
     add_count(warnings, _("blocks taken as freed because their address was given out again"), report->n_unseen_frees);
 }
 
 const WeftAnalysis weft_heap_analysis = {
     .id = "heap",
-    .version = 1,
+    .version = 2,
     .scope = WEFT_PER_TRACE,
     .needs = &weft_kernel_analysis,
     .schema = &schema,

@@ -37,9 +37,9 @@ release(WeftHeap *self, WeftHeapCall call, guint32 tid, WeftHeapReport *report)
     Block *block = g_hash_table_lookup(self->blocks, &call.released);
     gboolean has_moved = call.address != 0 && call.address != call.released;
 
-    if (block == NULL) {
-        report->n_unknown_frees++;
-    } else if (has_moved && block->has_displaced && block->caller.tid != tid) {
+    if (block == NULL)
+        return;
+    if (has_moved && block->has_displaced && block->caller.tid != tid) {
         /* A realloc is recorded once it has returned, and by then another thread had been given its old address. */
         block->has_displaced = FALSE;
         report->n_unseen_frees--;

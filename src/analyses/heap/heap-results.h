@@ -27,7 +27,6 @@ typedef struct {
 
 typedef struct {
     guint64 n_failed;
-    guint64 n_unknown_frees;
     guint64 n_unseen_frees; /* blocks whose address was given out again */
     guint64 n_without_site;
     guint64 n_without_process;

@@ -70,7 +70,6 @@ add_times(GArray *facts, Track kernel, Track callees, WeftRange range)
     gint64 blocked_ns = sum_states(kernel, range, STATES_BLOCKED);
     gint64 unknown_ns = weft_range_length(range) - cpu_ns - runnable_ns - blocked_ns;
 
-    weft_facts_add(facts, (WeftFact){_("Wall time"), weft_format_duration(weft_range_length(range))});
     add_time(facts, system_ns >= 0 ? _("Self") : _("Self and system"), own_ns - MAX(system_ns, 0), range);
     if (kernel.history == NULL)
         return;
