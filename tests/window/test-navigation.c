@@ -263,6 +263,10 @@ WEFT_TEST(rows_are_sorted_hidden_and_folded_and_come_back_when_sought)
     run_command("fold all");
     assert_false(shows_row("control-flow", "350"));
     assert_true(weft_viewpoint_get_row_choices(get_viewpoint(), "control-flow")->toggled->len > 0);
+
+    assert_null(find_widget(NULL, "cpu-frequency"));
+    type_filter("row == busy", "Escape n");
+    assert_non_null(find_widget(NULL, "cpu-frequency"));
 }
 
 int

@@ -8,6 +8,7 @@
 #include "screen-size.h"
 #include "time-format.h"
 #include "view-history.h"
+#include "workspace/arrangement.h"
 
 #include <glib/gi18n.h>
 
@@ -327,7 +328,11 @@ on_show_output(G_GNUC_UNUSED GSimpleAction *action, GVariant *target, gpointer v
 
     if (verdict == NULL)
         return;
-    weft_viewpoint_edit(viewpoint)->shows_drawer |= weft_output_is_page(verdict->output);
+    if (weft_output_is_section(verdict->output)) {
+        weft_arrangement_reveal(weft_viewpoint_get_document(viewpoint), verdict);
+        return;
+    }
+    weft_viewpoint_edit(viewpoint)->shows_drawer = TRUE;
     weft_viewpoint_commit(viewpoint);
     weft_document_choose(weft_viewpoint_get_document(viewpoint), verdict->output, TRUE);
 }

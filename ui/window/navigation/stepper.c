@@ -5,6 +5,7 @@
 #include "job.h"
 #include "navigation.h"
 #include "stepping.h"
+#include "workspace/arrangement.h"
 
 #include <glib/gi18n.h>
 
@@ -43,6 +44,20 @@ take_step(int *owed)
 }
 
 static void
+reveal_subject(WeftStepper *self)
+{
+    const WeftViewModel *model = weft_viewpoint_get_model(self->viewpoint);
+
+    if (!weft_view_model_has_row(model))
+        return;
+
+    const WeftOutput *output = weft_viewpoint_get_scene(self->viewpoint)->views[model->subject.view].output;
+
+    weft_arrangement_reveal(weft_viewpoint_get_document(self->viewpoint),
+                            weft_viewpoint_find_verdict(self->viewpoint, output->kind, output->id));
+}
+
+static void
 step_by_matches(WeftStepper *self)
 {
     WeftSieve *sieve = weft_viewpoint_get_sieve(self->viewpoint);
@@ -56,6 +71,8 @@ step_by_matches(WeftStepper *self)
                             : WEFT_NOTHING_TO_STEP_TO;
 
         weft_viewpoint_commit(self->viewpoint);
+        if (step != WEFT_NOTHING_TO_STEP_TO)
+            reveal_subject(self);
         if (step == WEFT_STEPPED_ROUND)
             weft_viewpoint_remark(self->viewpoint,
                                   direction > 0 ? _("Back at the first match") : _("At the last match"));

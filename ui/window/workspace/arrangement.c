@@ -163,3 +163,16 @@ weft_arrangement_reset(WeftDocument *document)
     weft_node_put(layout, "drawer_height", NULL);
     weft_keeper_tell_of_layout(keeper);
 }
+
+void
+weft_arrangement_reveal(WeftDocument *document, const WeftVerdict *verdict)
+{
+    const char *id = verdict->output->id, *maximized = weft_arrangement_get_maximized(document);
+
+    if (maximized != NULL && !g_str_equal(maximized, id))
+        weft_arrangement_maximize(document, NULL);
+    if (!weft_document_shows(document, verdict))
+        weft_document_choose(document, verdict->output, TRUE);
+    if (weft_arrangement_is_folded(document, id))
+        weft_arrangement_fold(document, id, FALSE);
+}

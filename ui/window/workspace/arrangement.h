@@ -17,6 +17,9 @@ void weft_arrangement_fold(WeftDocument *document, const char *id, gboolean is_f
 const char *weft_arrangement_get_maximized(WeftDocument *document);
 void weft_arrangement_maximize(WeftDocument *document, const char *id);
 
+/* Brings a view into sight, though it was closed, folded or behind a maximized one. */
+void weft_arrangement_reveal(WeftDocument *document, const WeftVerdict *verdict);
+
 /* Of its body, as the user has dragged it; or 0. */
 int weft_arrangement_get_height(WeftDocument *document, const char *id);
 void weft_arrangement_set_height(WeftDocument *document, const char *id, int height);
