@@ -36,6 +36,12 @@ description_new(char *title, char *figure, GArray *facts)
     return self;
 }
 
+WeftDescription *
+weft_description_new(char *title, char *figure)
+{
+    return description_new(title, figure, NULL);
+}
+
 void
 weft_description_free(WeftDescription *self)
 {

@@ -34,6 +34,8 @@ char *weft_row_dup_label(const WeftRow *self);
 /* Who recorded an event, or NULL if that is not known. */
 const WeftRow *weft_scene_get_recorder(const WeftScene *self, guint host, int cpu, gint64 time_ns);
 
+/* Takes the texts. It has no facts yet. */
+WeftDescription *weft_description_new(char *title, char *figure);
 void weft_description_free(WeftDescription *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftDescription, weft_description_free)

@@ -16,6 +16,8 @@ views_lib = static_library(
   'event-order.c',
   'event-search.c',
   'following.c',
+  'flame-painter.c',
+  'flame-panel.c',
   'fonts.c',
   'grid-painter.c',
   'histogram-plot.c',

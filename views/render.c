@@ -47,12 +47,17 @@ check_request(const WeftRenderRequest *request, const char *path, Format *format
     return TRUE;
 }
 
-/* The first thread that is named takes the focus, and the others are charted beside it. */
+/* The first thread that is named takes the focus, and the others are charted beside it. Views with settings have
+ * been told of them already. */
 static gboolean
 choose_threads(WeftViewModel *model, const WeftScene *scene, const char *const *names, gboolean may_focus,
                GPtrArray *warnings, GError **error)
 {
-    if (names == NULL || *names == NULL)
+    gboolean has_threads = FALSE;
+
+    for (guint i = 0; i < scene->n_views; i++)
+        has_threads |= scene->views[i].output->parameters == NULL;
+    if (names == NULL || *names == NULL || !has_threads)
         return TRUE;
 
     /* A chart alone has no rows to look in. */
@@ -231,7 +236,7 @@ weft_render_to_file(WeftExperiment *experiment, const WeftRenderRequest *request
     if (!check_request(request, path, &format, error))
         return FALSE;
 
-    g_autoptr(WeftScene) scene = weft_scene_new(experiment, request->views);
+    g_autoptr(WeftScene) scene = weft_scene_new_over(experiment, request->views, request->range);
     WeftViewModel model;
 
     for (guint i = 0; i < scene->n_views; i++) {

@@ -3,7 +3,7 @@
 #include "catalog.h"
 
 WeftScene *
-weft_scene_new(WeftExperiment *experiment, const WeftOutput *const *outputs)
+weft_scene_new_over(WeftExperiment *experiment, const WeftOutput *const *outputs, WeftRange range)
 {
     gsize n_outputs = 0;
 
@@ -14,7 +14,8 @@ weft_scene_new(WeftExperiment *experiment, const WeftOutput *const *outputs)
 
     self->experiment = weft_experiment_ref(experiment);
     for (gsize i = 0; i < n_outputs; i++) {
-        if (outputs[i]->kind == WEFT_OUTPUT_TABLE)
+        if (outputs[i]->kind == WEFT_OUTPUT_TABLE ||
+            (outputs[i]->kind == WEFT_OUTPUT_FLAME_GRAPH && weft_range_is_empty(range)))
             continue;
 
         WeftView *view = &self->views[self->n_views++];
@@ -26,10 +27,18 @@ weft_scene_new(WeftExperiment *experiment, const WeftOutput *const *outputs)
             view->timeline = view->output->build_timeline(view->output, experiment);
         else if (view->output->kind == WEFT_OUTPUT_DISTRIBUTION)
             view->distribution = view->output->build_distribution(view->output, experiment);
+        else if (view->output->kind == WEFT_OUTPUT_FLAME_GRAPH)
+            view->flames = view->output->build_flame_graph(view->output, experiment, range);
         else
             view->chart = view->output->build_chart(view->output, experiment);
     }
     return self;
+}
+
+WeftScene *
+weft_scene_new(WeftExperiment *experiment, const WeftOutput *const *outputs)
+{
+    return weft_scene_new_over(experiment, outputs, (WeftRange){0});
 }
 
 static GPtrArray *
@@ -70,6 +79,7 @@ weft_scene_free(WeftScene *self)
         g_clear_pointer(&view->timeline, weft_timeline_unref);
         g_clear_pointer(&view->chart, weft_chart_unref);
         g_clear_pointer(&view->distribution, weft_distribution_free);
+        g_clear_pointer(&view->flames, weft_flame_graph_unref);
         g_clear_error(&view->error);
     }
     weft_experiment_unref(self->experiment);

@@ -3,12 +3,13 @@
 
 #include "output.h"
 
-/* Of a timeline, a chart, a distribution and an error, it has one. */
+/* Of a timeline, a chart, a distribution, a flame graph and an error, it has one. */
 typedef struct {
     const WeftOutput *output;
     WeftTimeline *timeline;
     WeftChart *chart;
     WeftDistribution *distribution;
+    WeftFlameGraph *flames;
     GError *error; /* says which events are lacking */
 } WeftView;
 
@@ -18,7 +19,9 @@ typedef struct {
     WeftView views[];
 } WeftScene;
 
-/* A view for each of @outputs (NULL-terminated) that is not a table. It may take a while: not on the main thread. */
+/* A view for each of @outputs (NULL-terminated) that is not a table. It may take a while: not on the main thread. Flame
+ * graphs are of @range, and the second leaves them out. */
+WeftScene *weft_scene_new_over(WeftExperiment *experiment, const WeftOutput *const *outputs, WeftRange range);
 WeftScene *weft_scene_new(WeftExperiment *experiment, const WeftOutput *const *outputs);
 
 /* The same for the views of the experiment's catalog that are shown without being asked for. */

@@ -1,6 +1,7 @@
 #include "sheet.h"
 
 #include "chart-painter.h"
+#include "flame-panel.h"
 #include "fonts.h"
 #include "legend-painter.h"
 #include "plot.h"
@@ -25,13 +26,14 @@ typedef struct {
     int heading_height;
     int body_height;
     int row_height;
+    int flames_height;
 } Panel;
 
 struct WeftSheet {
     const WeftScene *scene;
     const WeftViewModel *model;
     gboolean shows_idle_rows;
-    int name_width;
+    int width, name_width;
     Panel panels[];
 };
 
@@ -113,6 +115,8 @@ weft_sheet_free(WeftSheet *self)
 static int
 get_natural_height(const Panel *panel)
 {
+    if (panel->view->flames != NULL)
+        return panel->flames_height;
     if (panel->rows == NULL)
         return panel->view->distribution != NULL ? WEFT_PLOT_HEIGHT : CHART_HEIGHT;
     return (int)MIN(weft_row_list_get_length(panel->rows), MAX_NATURAL_HEIGHT) * WEFT_ROW_HEIGHT + 2 * BODY_PADDING;
@@ -165,12 +169,12 @@ share_room(WeftSheet *self, int room)
     }
 }
 
-/* Histograms alone have no use for one. */
+/* Histograms and flame graphs alone have no use for one. */
 static int
 get_ruler_height(const WeftSheet *self)
 {
     for (const WeftView *view = self->scene->views; view < self->scene->views + self->scene->n_views; view++) {
-        if (view->distribution == NULL || weft_distribution_has_time(view->distribution))
+        if (view->distribution != NULL ? weft_distribution_has_time(view->distribution) : view->flames == NULL)
             return WEFT_RULER_HEIGHT;
     }
     return 0;
@@ -181,6 +185,7 @@ weft_sheet_arrange(WeftSheet *self, WeftFonts *fonts, int width, int height)
 {
     int fixed = get_ruler_height(self);
 
+    self->width = width;
     self->name_width = MIN(self->name_width, width / (self->name_width == WEFT_NAME_WIDTH ? 3 : 2));
     for (Panel *panel = self->panels; panel < self->panels + self->scene->n_views; panel++) {
         int legend_width = width - self->name_width - WEFT_GUTTER_WIDTH;
@@ -188,6 +193,8 @@ weft_sheet_arrange(WeftSheet *self, WeftFonts *fonts, int width, int height)
 
         panel->heading_height = WEFT_HEADING_HEIGHT + (n_lines - 1) * WEFT_LEGEND_LINE_HEIGHT;
         fixed += panel->heading_height;
+        if (panel->view->flames != NULL)
+            panel->flames_height = weft_flame_panel_get_height(panel->view, width);
     }
 
     int room = MAX((height > 0 ? height : MAX_NATURAL_HEIGHT) - fixed, 0);
@@ -211,6 +218,12 @@ void
 weft_sheet_add_warnings(const WeftSheet *self, GPtrArray *warnings)
 {
     for (const Panel *panel = self->panels; panel < self->panels + self->scene->n_views; panel++) {
+        char *warning = panel->view->flames != NULL
+                            ? weft_flame_panel_dup_warning(panel->view, self->width, panel->body_height)
+                            : NULL;
+
+        if (warning != NULL)
+            g_ptr_array_add(warnings, warning);
         if (panel->rows != NULL && count_fitting_rows(panel) < weft_row_list_get_length(panel->rows))
             g_ptr_array_add(warnings, g_strdup_printf(_("%s: only %u of %u rows fit; ask for a taller picture or a "
                                                         "shorter range"),
@@ -234,6 +247,11 @@ paint_heading(WeftCanvas *canvas, const Panel *panel, WeftBox box, int name_widt
     int used = weft_canvas_draw_text(canvas, title, (WeftTextStyle){WEFT_FONT_BOLD, palette->text},
                                      _(panel->view->output->title));
 
+    if (panel->view->output->parameters != NULL) {
+        g_autofree char *caption = weft_view_dup_caption(panel->view);
+
+        weft_canvas_draw_text(canvas, rest, (WeftTextStyle){WEFT_FONT_SMALL, palette->dim_text}, caption);
+    }
     if (panel->rows == NULL)
         return;
     weft_paint_legend(canvas, rest, panel->legend);
@@ -303,6 +321,8 @@ weft_sheet_paint(const WeftSheet *self, WeftCanvas *canvas)
             weft_paint_chart(canvas, &strip, panel->view->chart);
         else if (panel->view->distribution != NULL)
             paint_distribution(canvas, &strip, panel->view->distribution);
+        else if (panel->view->flames != NULL)
+            weft_paint_flame_panel(canvas, strip.box, panel->view);
         if (self->model->has_selection && (panel->rows != NULL || panel->view->chart != NULL))
             paint_selection(canvas, &strip);
     }

@@ -9,6 +9,7 @@
 #include "power/power-analysis.h"
 #include "segments/segment-outputs.h"
 #include "sites/site-analysis.h"
+#include "stacks/call-outputs.h"
 #include "stacks/stack-analysis.h"
 
 #include <glib/gi18n.h>
@@ -35,6 +36,7 @@ weft_builtins_new_catalog(void)
         weft_catalog_add_analysis(catalog, analyses[i]);
     for (gsize i = 0; i < G_N_ELEMENTS(outputs); i++)
         weft_catalog_add_output(catalog, outputs[i]);
+    weft_call_outputs_add(catalog);
     weft_segment_outputs_add(catalog, &weft_ramp_up_output);
     weft_state_explorer_add(catalog, &weft_kernel_analysis, _("Kernel"));
     return catalog;

@@ -198,7 +198,7 @@ weft_experiment_load(const WeftLoadRequest *request, GCancellable *cancellable, 
 
     g_auto(Loader) self = {.request = request};
 
-    if (!weft_settings_check(request->settings, request->analyses, error))
+    if (!weft_settings_check(request->settings, request->analyses, NULL, error))
         return NULL;
     self.cache = weft_cache_new(error);
     if (self.cache == NULL)

@@ -14,6 +14,7 @@ experiment_lib = static_library(
   'intake.c',
   'loader.c',
   'node.c',
+  'output-settings.c',
   'output.c',
   'schedule.c',
   'settings.c',

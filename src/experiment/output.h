@@ -4,6 +4,7 @@
 #include "analysis.h"
 #include "chart.h"
 #include "distribution.h"
+#include "flame-graph.h"
 #include "table.h"
 
 typedef enum {
@@ -11,9 +12,11 @@ typedef enum {
     WEFT_OUTPUT_CHART,
     WEFT_OUTPUT_TABLE,
     WEFT_OUTPUT_DISTRIBUTION,
+    WEFT_OUTPUT_FLAME_GRAPH,
 } WeftOutputKind;
 
 typedef struct WeftOutput WeftOutput;
+typedef struct WeftOutputParameter WeftOutputParameter;
 
 /* Building one may take a while: not on the main thread. */
 struct WeftOutput {
@@ -37,12 +40,19 @@ struct WeftOutput {
         WeftChart *(*build_chart)(const WeftOutput *self, WeftExperiment *experiment);
         WeftTable *(*build_table)(const WeftOutput *self, WeftExperiment *experiment, WeftRange range);
         WeftDistribution *(*build_distribution)(const WeftOutput *self, WeftExperiment *experiment);
+        WeftFlameGraph *(*build_flame_graph)(const WeftOutput *self, WeftExperiment *experiment, WeftRange range);
     };
 
-    const char *family; /* the id of the table of segments that it is, or goes with; or NULL */
+    const char *family; /* the id of the table that it is, or goes with; or NULL */
     const char *facet;  /* its name on that table's page, not yet translated; NULL if it is not there */
 
     const char *yields_to; /* the id of a view beside which the window starts with this one folded; or NULL */
+
+    /* See output-settings.h. The first is NULL-terminated, and any may be NULL. */
+    const WeftOutputParameter *const *parameters;
+    gboolean (*check_settings)(const WeftOutput *self, WeftExperiment *experiment, GError **error);
+    GHashTable *settings;
+    GCancellable *cancellable;
 };
 
 #define WEFT_ANALYSES(...) ((const WeftAnalysis *const[]){__VA_ARGS__, NULL})

@@ -1,6 +1,7 @@
 #include "settings.h"
 
 #include "errors.h"
+#include "output-settings.h"
 
 #include <glib/gi18n.h>
 
@@ -9,9 +10,15 @@
 static const WeftParameter reader = {"reader", NULL, (const char *const[]){"ctf", "babeltrace", NULL}};
 static const WeftParameter threads = {"threads", NULL, NULL};
 
+static gboolean
+have_same_key(gconstpointer a, gconstpointer b)
+{
+    return g_str_equal(((const WeftParameter *)a)->key, ((const WeftParameter *)b)->key);
+}
+
 /* Of borrowed WeftParameter. */
 static GPtrArray *
-list_parameters(const WeftAnalysis *const *analyses)
+list_parameters(const WeftAnalysis *const *analyses, const WeftOutput *const *outputs)
 {
     GPtrArray *parameters = g_ptr_array_new();
 
@@ -21,13 +28,19 @@ list_parameters(const WeftAnalysis *const *analyses)
         for (guint i = 0; i < (*analyses)->n_parameters; i++)
             g_ptr_array_add(parameters, (gpointer)((*analyses)->parameters + i));
     }
+    for (; outputs != NULL && *outputs != NULL; outputs++) {
+        for (const WeftOutputParameter *const *each = (*outputs)->parameters; each != NULL && *each != NULL; each++) {
+            if (!g_ptr_array_find_with_equal_func(parameters, &(*each)->base, have_same_key, NULL))
+                g_ptr_array_add(parameters, (gpointer) & (*each)->base);
+        }
+    }
     return parameters;
 }
 
 static const WeftParameter *
-find_parameter(const WeftAnalysis *const *analyses, const char *key)
+find_parameter(const WeftAnalysis *const *analyses, const WeftOutput *const *outputs, const char *key)
 {
-    g_autoptr(GPtrArray) parameters = list_parameters(analyses);
+    g_autoptr(GPtrArray) parameters = list_parameters(analyses, outputs);
 
     for (guint i = 0; i < parameters->len; i++) {
         const WeftParameter *parameter = parameters->pdata[i];
@@ -39,9 +52,9 @@ find_parameter(const WeftAnalysis *const *analyses, const char *key)
 }
 
 static gboolean
-fail_as_unknown(const char *key, const WeftAnalysis *const *analyses, GError **error)
+fail_as_unknown(const char *key, const WeftAnalysis *const *analyses, const WeftOutput *const *outputs, GError **error)
 {
-    g_autoptr(GPtrArray) parameters = list_parameters(analyses);
+    g_autoptr(GPtrArray) parameters = list_parameters(analyses, outputs);
     g_autoptr(GString) keys = g_string_new(NULL);
 
     for (guint i = 0; i < parameters->len; i++)
@@ -70,7 +83,8 @@ check_value(const WeftParameter *parameter, const char *value, GError **error)
 }
 
 gboolean
-weft_settings_check(GHashTable *settings, const WeftAnalysis *const *analyses, GError **error)
+weft_settings_check(GHashTable *settings, const WeftAnalysis *const *analyses, const WeftOutput *const *outputs,
+                    GError **error)
 {
     GHashTableIter iter;
     gpointer key;
@@ -80,10 +94,10 @@ weft_settings_check(GHashTable *settings, const WeftAnalysis *const *analyses, G
         return TRUE;
     g_hash_table_iter_init(&iter, settings);
     while (g_hash_table_iter_next(&iter, &key, &value)) {
-        const WeftParameter *parameter = find_parameter(analyses, key);
+        const WeftParameter *parameter = find_parameter(analyses, outputs, key);
 
         if (parameter == NULL)
-            return fail_as_unknown(key, analyses, error);
+            return fail_as_unknown(key, analyses, outputs, error);
         if (!check_value(parameter, value, error))
             return FALSE;
     }
@@ -93,7 +107,7 @@ weft_settings_check(GHashTable *settings, const WeftAnalysis *const *analyses, G
 gboolean
 weft_settings_has_key(const WeftAnalysis *const *analyses, const char *key)
 {
-    return find_parameter(analyses, key) != NULL;
+    return find_parameter(analyses, NULL, key) != NULL;
 }
 
 static const char *

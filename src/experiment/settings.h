@@ -1,12 +1,14 @@
 /* settings.h: the KEY=VALUE pairs of a load: the loader's own, and the parameters of analyses. */
 #pragma once
 
-#include "analysis.h"
+#include "output.h"
 
 /* Everywhere, @settings and @analyses are as in a WeftLoadRequest, and may be NULL. */
 
-/* Fails with WEFT_ERROR_BAD_USAGE, naming the valid ones, on a key or a value that is not on offer. */
-gboolean weft_settings_check(GHashTable *settings, const WeftAnalysis *const *analyses, GError **error);
+/* Fails with WEFT_ERROR_BAD_USAGE, naming the valid ones, on a key or a value that is not on offer. @outputs
+ * is NULL-terminated, or NULL. */
+gboolean weft_settings_check(GHashTable *settings, const WeftAnalysis *const *analyses,
+                             const WeftOutput *const *outputs, GError **error);
 
 gboolean weft_settings_has_key(const WeftAnalysis *const *analyses, const char *key);
 

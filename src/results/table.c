@@ -83,6 +83,8 @@ weft_table_append(WeftTable *self, const WeftTableCell *cells)
 void
 weft_table_set_lead(WeftTable *self, WeftLead lead)
 {
+    if (lead.function != NULL)
+        lead.function = g_string_chunk_insert(self->texts, lead.function);
     *(WeftLead *)(get_stored(self, self->stored->len - 1) + self->n_columns) = lead;
 }
 

@@ -39,7 +39,7 @@ typedef enum {
     WEFT_LEAD_NONE,
     WEFT_LEAD_ROW,    /* to the row with @key in a timeline of the same analysis */
     WEFT_LEAD_EVENTS, /* to the events that the first cell names */
-    WEFT_LEAD_RANGE,
+    WEFT_LEAD_RANGE,  /* to @range; on the row with @key, as above, unless that is 0 */
 } WeftLeadKind;
 
 /* Where a row of a table leads. */
@@ -47,6 +47,7 @@ typedef struct {
     WeftLeadKind kind;
     guint64 key;
     WeftRange range;
+    const char *function; /* that it is about, as the setting of that name takes it; or NULL */
 } WeftLead;
 
 typedef struct WeftTable WeftTable;
@@ -71,7 +72,7 @@ void weft_table_free(WeftTable *self);
 /* @cells has one a column. Text is copied. */
 void weft_table_append(WeftTable *self, const WeftTableCell *cells);
 
-/* Of the row that was appended last. */
+/* Of the row that was appended last. Text is copied. */
 void weft_table_set_lead(WeftTable *self, WeftLead lead);
 WeftLead weft_table_get_lead(const WeftTable *self, guint row);
 

@@ -116,14 +116,15 @@ check_path(const char *path, const WeftRenderRequest *request, GError **error)
 }
 
 static gboolean
-read_views(const WeftCatalog *catalog, const char *text, GPtrArray *views, GError **error)
+read_views(const WeftInvocation *invocation, const char *text, GPtrArray *views, GError **error)
 {
     g_auto(GStrv) names = g_strsplit(text != NULL ? text : "", ",", -1);
 
     for (guint i = 0; i == 0 || names[i] != NULL; i++) {
         const WeftOutput *view =
-            weft_query_choose_output(catalog, names[i] != NULL ? g_strstrip(names[i]) : NULL, FALSE, error);
+            weft_query_choose_output(invocation->catalog, names[i] != NULL ? g_strstrip(names[i]) : NULL, FALSE, error);
 
+        view = weft_query_apply_settings(invocation, view, error);
         if (view == NULL)
             return FALSE;
         g_ptr_array_add(views, (gpointer)view);
@@ -143,7 +144,7 @@ weft_command_render(WeftInvocation *invocation, GError **error)
         .threads = weft_invocation_get_all(invocation, WEFT_OPTION_THREAD),
     };
 
-    if (!read_views(invocation->catalog, weft_invocation_shift(invocation), views, error) ||
+    if (!read_views(invocation, weft_invocation_shift(invocation), views, error) ||
         !read_style(invocation, &request, error) || !check_path(path, &request, error) ||
         !read_size(weft_invocation_get(invocation, WEFT_OPTION_SIZE), &request, error) ||
         !read_theme(weft_invocation_get(invocation, WEFT_OPTION_THEME), &request, error))

@@ -1,5 +1,6 @@
 #include "commands.h"
 
+#include "folded-output.h"
 #include "query.h"
 
 gboolean
@@ -8,6 +9,9 @@ weft_command_table(WeftInvocation *invocation, GError **error)
     const WeftOutput *output =
         weft_query_choose_output(invocation->catalog, weft_invocation_shift(invocation), TRUE, error);
 
+    if (output != NULL && weft_folded_output_is_wanted(invocation))
+        return weft_folded_output_print(invocation, output, error);
+    output = weft_query_apply_settings(invocation, output, error);
     if (output == NULL)
         return FALSE;
 

@@ -30,7 +30,7 @@ static const WeftOptionInfo options[WEFT_N_OPTIONS] = {
     [WEFT_OPTION_SORT] = {"--sort", NULL, "COLUMN", N_("sort rising; -COLUMN or COLUMN:desc sorts falling")},
     [WEFT_OPTION_LIMIT] = {"--limit", NULL, "N", N_("print at most N rows")},
     [WEFT_OPTION_FORMAT] = {"--format", NULL, "FORMAT",
-                            N_("text (the default), csv or json; to draw, png, svg or pdf")},
+                            N_("text (the default), csv, json or folded; to draw, png, svg or pdf")},
     [WEFT_OPTION_OUTPUT] = {"--output", "-o", "FILE", N_("write to FILE")},
     [WEFT_OPTION_SET] = {"--set", NULL, "KEY=VALUE", N_("a setting, such as threads=1; repeatable")},
     [WEFT_OPTION_SHIFT] = {"--shift", NULL, "TRACE=TIME", N_("move a trace's clock, as db=-1.5ms; repeatable")},

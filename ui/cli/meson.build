@@ -13,6 +13,7 @@ cli_lib = static_library(
   'command-window.c',
   'console.c',
   'filter-option.c',
+  'folded-output.c',
   'invocation.c',
   'offerings.c',
   'output-file.c',

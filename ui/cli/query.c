@@ -5,6 +5,7 @@
 #include "events/event-counts.h"
 #include "events/event-schema.h"
 #include "kernel/kernel-analysis.h"
+#include "output-settings.h"
 #include "programs.h"
 #include "settings.h"
 #include "symbol-options.h"
@@ -13,13 +14,10 @@
 
 #include <glib/gi18n.h>
 
-/* A setting for an analysis that this command does not need is checked, and then left out. */
 static GHashTable *
-read_settings(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, GError **error)
+read_all_settings(const WeftInvocation *invocation, GError **error)
 {
     g_autoptr(GHashTable) settings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    GHashTableIter iter;
-    gpointer key;
 
     for (const char *const *pair = weft_invocation_get_all(invocation, WEFT_OPTION_SET); pair != NULL && *pair != NULL;
          pair++) {
@@ -31,13 +29,46 @@ read_settings(const WeftInvocation *invocation, const WeftAnalysis *const *analy
         }
         g_hash_table_insert(settings, g_strndup(*pair, (gsize)(equals - *pair)), (char *)equals + 1);
     }
-    if (!weft_settings_check(settings, weft_catalog_get_analyses(invocation->catalog), error))
+    if (!weft_settings_check(settings, weft_catalog_get_analyses(invocation->catalog),
+                             weft_catalog_get_outputs(invocation->catalog), error))
+        return NULL;
+    return g_steal_pointer(&settings);
+}
+
+/* A setting for an analysis that this command does not need is checked, and then left out. */
+static GHashTable *
+read_settings(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, GError **error)
+{
+    g_autoptr(GHashTable) settings = read_all_settings(invocation, error);
+    GHashTableIter iter;
+    gpointer key;
+
+    if (settings == NULL)
         return NULL;
     for (g_hash_table_iter_init(&iter, settings); g_hash_table_iter_next(&iter, &key, NULL);) {
         if (!weft_settings_has_key(analyses, key))
             g_hash_table_iter_remove(&iter);
     }
     return g_steal_pointer(&settings);
+}
+
+const WeftOutput *
+weft_query_apply_settings(const WeftInvocation *invocation, const WeftOutput *output, GError **error)
+{
+    if (output == NULL || output->parameters == NULL)
+        return output;
+
+    g_autoptr(GHashTable) settings = read_all_settings(invocation, error);
+    const char *const *threads = weft_invocation_get_all(invocation, WEFT_OPTION_THREAD);
+
+    if (settings == NULL)
+        return NULL;
+    if (threads != NULL)
+        g_hash_table_insert(settings, g_strdup("thread"),
+                            weft_catalog_keep(invocation->catalog, g_strjoinv(",", (char **)threads), g_free));
+    output = weft_catalog_keep(invocation->catalog, weft_output_new_with(output, settings, NULL),
+                               (GDestroyNotify)weft_output_free);
+    return weft_output_check_needs(output, error) ? output : NULL;
 }
 
 /* Far before the trace, yet small enough to be an offset into it. */
@@ -224,12 +255,18 @@ weft_query_new_for_outputs(const WeftInvocation *invocation, const WeftOutput *c
 
     g_autoptr(WeftQuery) self = weft_query_new_lenient(invocation, (const WeftAnalysis *const *)analyses->pdata, error);
 
-    for (GError *cause = NULL; self != NULL && *outputs != NULL; outputs++) {
-        if (!weft_output_check(*outputs, self->experiment, &cause))
-            return fail_as_unavailable((*outputs)->id, cause, error);
+    for (const WeftOutput *const *output = outputs; self != NULL && *output != NULL; output++) {
+        GError *cause = NULL;
+
+        if (!weft_output_check(*output, self->experiment, &cause))
+            return fail_as_unavailable((*output)->id, cause, error);
     }
     if (self != NULL)
         weft_symbol_options_apply(g_steal_pointer(&places), self->experiment);
+    for (; self != NULL && *outputs != NULL; outputs++) {
+        if (!weft_output_check_settings(*outputs, self->experiment, error))
+            return NULL;
+    }
     return g_steal_pointer(&self);
 }
 

@@ -33,4 +33,7 @@ WeftTimeStyle weft_query_get_time_style(const WeftQuery *self);
 const WeftOutput *weft_query_choose_output(const WeftCatalog *catalog, const char *typed, gboolean wants_table,
                                            GError **error);
 
+/* @output as --set asks for it, which lasts as long as the catalog. NULL stays NULL. */
+const WeftOutput *weft_query_apply_settings(const WeftInvocation *invocation, const WeftOutput *output, GError **error);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftQuery, weft_query_free)

@@ -1,151 +1,326 @@
 #include "call-walk.h"
 
+#include "interval-batch.h"
+
 #define STATES_OF_OWN_CODE                                                                                             \
     (1u << WEFT_STATE_NONE | WEFT_STATES_UNCERTAIN | 1u << WEFT_STATE_USER | 1u << WEFT_STATE_RUNNING)
+#define STATES_OFF_CPU ((1u << WEFT_N_THREAD_STATES) - (1u << WEFT_THREAD_PREEMPTED))
 
-/* Intervals, with the one that comes next. */
+/* These do not tell if the thread is in a system call. It is where it was before. */
+#define STATES_OF_SUSPENSE                                                                                             \
+    (1u << WEFT_STATE_IRQ | 1u << WEFT_STATE_SOFTIRQ | 1u << WEFT_THREAD_PREEMPTED | 1u << WEFT_THREAD_WAITING)
+
+#define BATCH_SIZE 32
+#define MAX_KERNEL_DEPTH 2
+
+/* Intervals of some states. After the last comes one that starts and ends at the end of time. */
 typedef struct {
     WeftIntervalIter iter;
-    WeftInterval next;
-    gboolean has_next;
-    gboolean is_level;
+    guint states;
+    const WeftInterval *next, *end;
+    WeftInterval batch[BATCH_SIZE];
 } Queue;
 
 typedef struct {
-    Queue frames;
     WeftCall call;
     WeftCallTimes at_entry;
+    guint64 activity; /* of a frame of the kernel */
 } Level;
 
 struct WeftCallWalk {
-    const WeftStackPart *part;
-    WeftRange range;
+    WeftCallingThread thread;
+    WeftWalkSetup setup;
+    Queue *frames; /* by level, and one more that is empty */
     Level *levels;
-    guint n_levels;
     guint depth;
+    guint kernel_depth; /* how much of that is frames of the kernel */
     Queue states;
+    guint64 system_call; /* as a state's value: the one that the next of the states is in, or 0 */
     gint64 now_ns;
     WeftCallTimes elapsed;
+    guint16 n_steps; /* wraps round */
+};
+
+static const char *const state_names[WEFT_N_THREAD_STATES] = {
+    [WEFT_STATE_SYSCALL] = "[syscall]",
+    [WEFT_STATE_KERNEL] = "[kernel]",
+    [WEFT_STATE_IRQ] = "[irq]",
+    [WEFT_STATE_SOFTIRQ] = "[softirq]",
+    [WEFT_THREAD_PREEMPTED] = "[preempted]",
+    [WEFT_THREAD_WAITING] = "[waiting]",
+    [WEFT_THREAD_BLOCKED] = "[blocked]",
+    [WEFT_THREAD_UNINTERRUPTIBLE] = "[uninterruptible]",
+    [WEFT_THREAD_IDLE] = "[idle]",
+    [WEFT_THREAD_STOPPED] = "[stopped]",
 };
 
 static void
+refill(Queue *queue)
+{
+    guint count = weft_interval_iter_read(&queue->iter, queue->states, queue->batch, BATCH_SIZE);
+
+    if (count == 0)
+        queue->batch[count++] = (WeftInterval){{G_MAXINT64, G_MAXINT64}};
+    queue->next = queue->batch;
+    queue->end = queue->batch + count;
+}
+
+static inline void
 shift(Queue *queue)
 {
-    do
-        queue->has_next = weft_interval_iter_next(&queue->iter, &queue->next);
-    while (queue->has_next && (queue->next.value == WEFT_STATE_NONE ||
-                               (weft_state_of(queue->next.value) == WEFT_STATE_LEAF && queue->is_level)));
+    if (++queue->next == queue->end)
+        refill(queue);
+}
+
+static inline gboolean
+is_among(guint64 value, guint states)
+{
+    return (states >> weft_state_of(value) & 1) != 0;
 }
 
 static void
-queue_init(Queue *queue, const WeftHistory *history, WeftAttribute attribute, WeftRange range)
+follow_system_call(WeftCallWalk *self, guint64 value)
 {
-    weft_interval_iter_init(&queue->iter, history, attribute, range);
-    queue->is_level = weft_history_get_type(history, attribute) == weft_stack_schema.types;
-    shift(queue);
+    if (is_among(value, STATES_OF_SUSPENSE))
+        return;
+
+    gboolean is_in_call =
+        weft_state_of(value) == WEFT_STATE_SYSCALL || (is_among(value, STATES_OFF_CPU) && weft_detail_of(value) != 0);
+
+    self->system_call = is_in_call ? weft_state_value(WEFT_STATE_SYSCALL, weft_detail_of(value)) : 0;
+}
+
+static void
+shift_state(WeftCallWalk *self)
+{
+    shift(&self->states);
+    follow_system_call(self, self->states.next->value);
+}
+
+static void
+start_states(WeftCallWalk *self, const WeftHistory *history, WeftAttribute attribute)
+{
+    weft_interval_iter_init(&self->states.iter, history, attribute, self->setup.range);
+    self->states.states = G_MAXUINT;
+    refill(&self->states);
+
+    WeftInterval earlier = *self->states.next;
+
+    while (self->setup.enters_kernel && is_among(earlier.value, STATES_OF_SUSPENSE)) {
+        if (!weft_history_get_at(history, attribute, earlier.range.start_ns - 1, &earlier))
+            return;
+    }
+    follow_system_call(self, earlier.value);
 }
 
 WeftCallWalk *
-weft_call_walk_new(const WeftStackPart *part, const WeftStackThreadRecord *thread, WeftRange range)
+weft_call_walk_new(WeftCallingThread thread, WeftWalkSetup setup)
 {
     WeftCallWalk *self = g_new(WeftCallWalk, 1);
-    WeftAttribute state = weft_stack_part_get_kernel_state(part, thread);
-    guint n_levels = weft_range_is_empty(range) ? 0 : thread->n_levels;
+    const WeftStackResults *stacks = &thread.part->stacks;
+    WeftAttribute state = weft_stack_part_get_kernel_state(thread.part, thread.record);
+    guint n_levels = g_cancellable_is_cancelled(setup.cancellable) ? 0 : thread.record->n_levels;
 
-    *self = (WeftCallWalk){part, range, g_new0(Level, n_levels), n_levels, .now_ns = G_MININT64};
-    for (guint i = 0; i < n_levels; i++)
-        queue_init(&self->levels[i].frames, part->stacks.history, part->stacks.levels[thread->first_level + i], range);
-    if (state != WEFT_ATTRIBUTE_ROOT && n_levels > 0)
-        queue_init(&self->states, part->kernel->history, state, range);
+    setup.enters_kernel &= state != WEFT_ATTRIBUTE_ROOT;
+    *self = (WeftCallWalk){thread, setup, g_new0(Queue, n_levels + 1), g_new0(Level, n_levels + MAX_KERNEL_DEPTH),
+                           .now_ns = setup.range.start_ns};
+    for (guint i = 0; i <= n_levels; i++) {
+        if (i < n_levels)
+            weft_interval_iter_init(&self->frames[i].iter, stacks->history,
+                                    stacks->levels[thread.record->first_level + i], setup.range);
+        self->frames[i].states = 1u << WEFT_STATE_FRAME;
+        refill(&self->frames[i]);
+    }
+    for (guint i = 0; i < n_levels + MAX_KERNEL_DEPTH; i++)
+        self->levels[i].call = (WeftCall){.caller = i > 0 ? &self->levels[i - 1].call : NULL, .depth = i + 1};
+    if (state != WEFT_ATTRIBUTE_ROOT)
+        start_states(self, thread.part->kernel->history, state);
+    else
+        refill(&self->states);
     return self;
 }
 
 void
 weft_call_walk_free(WeftCallWalk *self)
 {
+    g_free(self->frames);
     g_free(self->levels);
     g_free(self);
 }
 
+guint
+weft_call_walk_get_max_depth(const WeftCallWalk *self)
+{
+    return self->thread.record->n_levels + MAX_KERNEL_DEPTH;
+}
+
+static inline void
+add_state(WeftCallTimes *times, guint64 value, gint64 length_ns)
+{
+    times->cpu_ns += is_among(value, WEFT_STATES_ON_CPU) ? length_ns : 0;
+    times->off_cpu_ns += is_among(value, STATES_OFF_CPU) ? length_ns : 0;
+    times->system_ns += is_among(value, STATES_OF_OWN_CODE) ? 0 : length_ns;
+}
+
 /* Gives the time up to @time_ns to the innermost call. */
-static void
+static inline void
 advance(WeftCallWalk *self, gint64 time_ns)
 {
-    WeftRange step = {self->now_ns, CLAMP(time_ns, self->range.start_ns, self->range.end_ns)};
-    WeftCallTimes times = {0};
+    WeftCallTimes *own = &self->levels[self->depth - 1].call.own;
+    WeftRange step = {self->now_ns, time_ns};
 
-    self->now_ns = step.end_ns;
-    if (self->depth == 0)
-        return;
-    times.wall_ns = weft_range_length(step);
-    for (Queue *states = &self->states; states->has_next; shift(states)) {
-        gint64 length_ns = weft_range_length(weft_range_intersect(states->next.range, step));
-        guint state = 1u << weft_state_of(states->next.value);
+    self->now_ns = time_ns;
+    own->wall_ns += time_ns - step.start_ns;
+    self->elapsed.wall_ns += time_ns - step.start_ns;
+    while (self->states.next->range.start_ns < time_ns) {
+        const WeftInterval *state = self->states.next;
+        gint64 length_ns = weft_range_length(weft_range_intersect(state->range, step));
 
-        times.cpu_ns += (state & WEFT_STATES_ON_CPU) != 0 ? length_ns : 0;
-        times.system_ns += (state & STATES_OF_OWN_CODE) == 0 ? length_ns : 0;
-        if (states->next.range.end_ns > step.end_ns)
+        add_state(own, state->value, length_ns);
+        add_state(&self->elapsed, state->value, length_ns);
+        if (state->range.end_ns > time_ns)
             break;
-    }
-
-    WeftCallTimes *sums[] = {&self->elapsed, &self->levels[self->depth - 1].call.own};
-
-    for (gsize i = 0; i < G_N_ELEMENTS(sums); i++) {
-        sums[i]->wall_ns += times.wall_ns;
-        sums[i]->cpu_ns += times.cpu_ns;
-        sums[i]->system_ns += times.system_ns;
+        shift_state(self);
     }
 }
 
-static const WeftCall *
-enter(WeftCallWalk *self)
+static inline Level *
+push(WeftCallWalk *self, const WeftFunction *function, WeftRange range, guint flags)
 {
-    Level *level = &self->levels[self->depth];
-    WeftInterval frame = level->frames.next;
+    Level *level = &self->levels[self->depth++];
 
-    advance(self, frame.range.start_ns);
-    level->call = (WeftCall){self->part->functions[weft_frame_get_function(frame.value)], frame.range,
-                             weft_frame_get_flags(frame.value)};
+    level->call.function = function;
+    level->call.range = range;
+    level->call.flags = flags;
+    level->call.own = (WeftCallTimes){0};
     level->at_entry = self->elapsed;
-    shift(&level->frames);
-    self->depth++;
+    return level;
+}
+
+static inline WeftCall *
+pop(WeftCallWalk *self)
+{
+    Level *level = &self->levels[--self->depth];
+    const WeftCallTimes *now = &self->elapsed, *then = &level->at_entry;
+
+    level->call.total = (WeftCallTimes){now->wall_ns - then->wall_ns, now->cpu_ns - then->cpu_ns,
+                                        now->off_cpu_ns - then->off_cpu_ns, now->system_ns - then->system_ns};
     return &level->call;
 }
 
 static const WeftCall *
-leave(WeftCallWalk *self)
+enter_kernel(WeftCallWalk *self, guint64 activity)
 {
-    Level *level = &self->levels[self->depth - 1];
+    gint64 now_ns = self->now_ns;
+    Level *level =
+        push(self, NULL, (WeftRange){now_ns, now_ns}, now_ns == self->setup.range.start_ns ? WEFT_FRAME_NO_ENTRY : 0);
+    guint state = weft_state_of(activity);
 
-    advance(self, level->call.range.end_ns);
-    level->call.total =
-        (WeftCallTimes){self->elapsed.wall_ns - level->at_entry.wall_ns, self->elapsed.cpu_ns - level->at_entry.cpu_ns,
-                        self->elapsed.system_ns - level->at_entry.system_ns};
-    self->depth--;
+    self->kernel_depth++;
+    level->activity = activity;
+    level->call.look = weft_kernel_types[WEFT_TYPE_THREAD_STATE].states[state].look;
+    level->call.name = weft_detail_of(activity) != 0
+                           ? weft_strings_get(self->thread.part->kernel->strings, weft_detail_of(activity))
+                           : state_names[state];
     return &level->call;
 }
 
-static gboolean
-has_callee(const WeftCallWalk *self)
+static const WeftCall *
+leave_kernel(WeftCallWalk *self)
 {
-    if (self->depth == self->n_levels)
-        return FALSE;
+    WeftCall *call = pop(self);
 
-    const Queue *callees = &self->levels[self->depth].frames;
+    self->kernel_depth--;
+    call->range.end_ns = self->now_ns;
+    call->flags |= self->now_ns == self->setup.range.end_ns ? WEFT_FRAME_NO_EXIT : 0;
+    return call;
+}
 
-    return callees->has_next &&
-           (self->depth == 0 || callees->next.range.start_ns < self->levels[self->depth - 1].call.range.end_ns);
+/* The frames of the kernel that should be open now. Returns how many. */
+static guint
+list_activities(const WeftCallWalk *self, guint64 activities[MAX_KERNEL_DEPTH])
+{
+    const WeftInterval *state = self->states.next;
+    guint count = 0;
+
+    if (state->range.start_ns > self->now_ns)
+        return 0;
+    if (self->system_call != 0)
+        activities[count++] = self->system_call;
+    if (!is_among(state->value, STATES_OF_OWN_CODE | 1u << WEFT_STATE_SYSCALL))
+        activities[count++] = weft_state_of(state->value);
+    return count;
+}
+
+/* Ends when it is @until_ns, and no frame of the kernel is open. */
+static WeftWalkStep
+step_in_kernel(WeftCallWalk *self, gint64 until_ns, const WeftCall **call)
+{
+    while (self->now_ns < until_ns || self->kernel_depth > 0) {
+        guint64 activities[MAX_KERNEL_DEPTH] = {0};
+        guint n_wanted = self->now_ns < until_ns ? list_activities(self, activities) : 0;
+        const Level *open = &self->levels[self->depth - self->kernel_depth];
+        WeftRange state = self->states.next->range;
+
+        for (guint i = 0; i < MIN(self->kernel_depth, MAX_KERNEL_DEPTH); i++) {
+            if (open[i].activity != activities[i]) {
+                *call = leave_kernel(self);
+                return WEFT_WALK_LEAVE;
+            }
+        }
+        if (self->kernel_depth < n_wanted) {
+            *call = enter_kernel(self, activities[self->kernel_depth]);
+            return WEFT_WALK_ENTER;
+        }
+        advance(self, MIN(until_ns, state.start_ns > self->now_ns ? state.start_ns : state.end_ns));
+    }
+    return WEFT_WALK_END;
 }
 
 WeftWalkStep
 weft_call_walk_next(WeftCallWalk *self, const WeftCall **call)
 {
-    if (has_callee(self)) {
-        *call = enter(self);
-        return WEFT_WALK_ENTER;
-    }
-    if (self->depth == 0)
+    guint depth = self->depth - self->kernel_depth;
+    Queue *callees = &self->frames[depth];
+    gint64 end_ns = depth > 0 ? self->levels[depth - 1].call.range.end_ns : G_MAXINT64;
+    gint64 time_ns = MAX(MIN(MIN(callees->next->range.start_ns, end_ns), self->setup.range.end_ns), self->now_ns);
+    gboolean has_callee = callees->next->range.start_ns < end_ns;
+
+    if ((depth == 0 && !has_callee) || (++self->n_steps == 0 && g_cancellable_is_cancelled(self->setup.cancellable)))
         return WEFT_WALK_END;
-    *call = leave(self);
-    return WEFT_WALK_LEAVE;
+    if (depth == 0) {
+        self->now_ns = time_ns;
+        while (self->states.next->range.end_ns <= time_ns)
+            shift_state(self);
+    } else if (!self->setup.enters_kernel) {
+        advance(self, time_ns);
+    } else {
+        WeftWalkStep step = step_in_kernel(self, time_ns, call);
+
+        if (step != WEFT_WALK_END)
+            return step;
+    }
+    if (!has_callee) {
+        *call = pop(self);
+        return WEFT_WALK_LEAVE;
+    }
+
+    const WeftInterval *frame = callees->next;
+
+    *call = &push(self, self->thread.part->functions[weft_frame_get_function(frame->value)], frame->range,
+                  weft_frame_get_flags(frame->value))
+                 ->call;
+    shift(callees);
+    return WEFT_WALK_ENTER;
+}
+
+WeftLead
+weft_call_walk_get_lead(const WeftCallWalk *self, const WeftCall *call)
+{
+    guint level = self->depth - self->kernel_depth - (call->function == NULL);
+    const WeftStackPart *part = self->thread.part;
+
+    return (WeftLead){WEFT_LEAD_RANGE,
+                      weft_stack_part_make_row_key(part, part->stacks.levels[self->thread.record->first_level + level]),
+                      call->range};
 }

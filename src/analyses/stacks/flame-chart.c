@@ -7,7 +7,6 @@
 #include <glib/gi18n.h>
 
 /* A row's key is its trace, its role and an attribute. */
-#define KEY_TRACE_SHIFT 34
 #define KEY_OF_PROCESS (G_GUINT64_CONSTANT(1) << 32)
 #define KEY_OF_STRIP (G_GUINT64_CONSTANT(2) << 32)
 
@@ -29,7 +28,7 @@ clear(WeftTimeline *timeline)
 static const WeftStackPart *
 get_part(const WeftTimeline *timeline, const WeftRow *row)
 {
-    return ((const FlameChart *)timeline)->parts[row->key >> KEY_TRACE_SHIFT];
+    return ((const FlameChart *)timeline)->parts[row->key >> WEFT_ROW_KEY_TRACE_SHIFT];
 }
 
 static WeftCaption
@@ -82,7 +81,7 @@ add_facts(const WeftTimeline *timeline, const WeftRow *row, WeftInterval interva
 static WeftRow
 make_row(const WeftStackPart *part, guint64 key, const char *name, guint parent)
 {
-    return (WeftRow){(guint64)part->trace << KEY_TRACE_SHIFT | key, name, .parent = parent, .host = part->host};
+    return (WeftRow){weft_stack_part_make_row_key(part, key), name, .parent = parent, .host = part->host};
 }
 
 static guint

@@ -1,4 +1,5 @@
-#include "call-walk.h"
+#include "call-outputs.h"
+#include "call-scope.h"
 #include "kernel/kernel-analysis.h"
 #include "stack-analysis.h"
 
@@ -21,6 +22,13 @@ static const WeftTableColumn columns[] = {
     {"line", N_("Line"), WEFT_COLUMN_ID},
 };
 
+/* Which calls count, and in whose row. */
+typedef enum {
+    ALL_BY_FUNCTION,
+    OWN_BY_CALLER,       /* those of the chosen function */
+    CALLEES_BY_FUNCTION, /* those that it makes */
+} Grouping;
+
 typedef struct {
     guint n_open; /* frames on the stack that is being walked */
     gboolean has_kernel;
@@ -34,44 +42,66 @@ typedef struct {
     gint64 n_whole;
     double whole_ns; /* recursion could overflow an integer */
     gint64 min_ns;
-    WeftRange longest;
+    WeftLead longest;
 } Totals;
 
-static void
-add_call(Totals *totals, const WeftCall *call, WeftRange range)
-{
-    gint64 length_ns = weft_range_length(call->range);
+typedef struct {
+    const WeftCallScope *scope;
+    Grouping grouping;
+    WeftWalkSetup setup;
+    Totals *totals; /* by function, and one more for calls with no caller */
+} Tally;
 
-    totals->n_calls += (call->flags & WEFT_FRAME_CONTINUED) == 0 || call->range.start_ns <= range.start_ns;
+static inline Totals *
+find_totals(const Tally *self, const WeftCall *call)
+{
+    if (self->grouping == ALL_BY_FUNCTION)
+        return &self->totals[call->function->index];
+    if (!weft_call_scope_has_chosen(self->scope, self->grouping == OWN_BY_CALLER ? call : call->caller))
+        return NULL;
+
+    const WeftCall *named = self->grouping == OWN_BY_CALLER ? call->caller : call;
+
+    return &self->totals[named != NULL ? named->function->index : self->scope->set->functions->len];
+}
+
+static void
+add_call(Totals *totals, const WeftCallWalk *walk, const WeftCall *call, WeftRange range)
+{
+    gint64 length_ns = call->total.wall_ns;
+
+    totals->n_calls += weft_call_counts(call, range);
     totals->self_ns += call->own.wall_ns - call->own.system_ns;
     totals->system_ns += call->own.system_ns;
     if (--totals->n_open == 0) {
         totals->total_ns += call->total.wall_ns;
         totals->cpu_ns += call->total.cpu_ns;
     }
-    if ((call->flags & (WEFT_FRAME_NO_ENTRY | WEFT_FRAME_NO_EXIT)) != 0 || call->total.wall_ns < length_ns)
+    if (!weft_call_is_whole(call))
         return;
     totals->min_ns = totals->n_whole++ == 0 ? length_ns : MIN(totals->min_ns, length_ns);
     totals->whole_ns += (double)length_ns;
-    if (length_ns > weft_range_length(totals->longest))
-        totals->longest = call->range;
+    if (length_ns > weft_range_length(totals->longest.range))
+        totals->longest = weft_call_walk_get_lead(walk, call);
 }
 
 static void
-add_thread(Totals *totals, const WeftStackPart *part, const WeftStackThreadRecord *thread, WeftRange range)
+add_thread(const Tally *self, WeftCallingThread thread)
 {
-    g_autoptr(WeftCallWalk) walk = weft_call_walk_new(part, thread, range);
-    gboolean has_kernel = weft_stack_part_get_kernel_state(part, thread) != WEFT_ATTRIBUTE_ROOT;
+    g_autoptr(WeftCallWalk) walk = weft_call_walk_new(thread, self->setup);
+    gboolean has_kernel = weft_stack_part_get_kernel_state(thread.part, thread.record) != WEFT_ATTRIBUTE_ROOT;
     const WeftCall *call = NULL;
 
     for (WeftWalkStep step; (step = weft_call_walk_next(walk, &call)) != WEFT_WALK_END;) {
-        Totals *own = &totals[call->function->index];
+        Totals *totals = find_totals(self, call);
 
-        own->has_kernel |= has_kernel;
+        if (totals == NULL)
+            continue;
+        totals->has_kernel |= has_kernel;
         if (step == WEFT_WALK_ENTER)
-            own->n_open++;
+            totals->n_open++;
         else
-            add_call(own, call, range);
+            add_call(totals, walk, call, self->setup.range);
     }
 }
 
@@ -81,49 +111,70 @@ integer_if(gboolean is_known, gint64 value)
     return is_known ? weft_table_integer(value) : weft_table_null();
 }
 
+/* @function may be NULL. */
 static void
-append_row(WeftTable *table, const WeftFunction *function, const Totals *totals)
+append_row(WeftTable *table, const WeftCallScope *scope, const WeftFunction *function, const Totals *totals)
 {
+    static const WeftFunction nobody = {.name = "[none]", .library = "", .file = ""};
+    g_autofree char *id = function != NULL ? weft_call_scope_dup_id(scope, function) : NULL;
+    const WeftFunction *about = function != NULL ? function : &nobody;
     gboolean has_whole = totals->n_whole > 0;
+    WeftLead lead = totals->longest;
     const WeftTableCell cells[G_N_ELEMENTS(columns)] = {
-        weft_table_text(function->name),
+        weft_table_text(about->name),
         weft_table_integer(totals->n_calls),
         weft_table_integer(totals->total_ns),
         weft_table_integer(totals->self_ns),
         integer_if(totals->has_kernel, totals->cpu_ns),
         integer_if(has_whole, totals->min_ns),
-        integer_if(has_whole, weft_range_length(totals->longest)),
+        integer_if(has_whole, weft_range_length(lead.range)),
         integer_if(has_whole, (gint64)(totals->whole_ns / (double)MAX(totals->n_whole, 1))),
         integer_if(totals->has_kernel, totals->system_ns),
-        weft_table_text(*function->library != '\0' ? function->library : NULL),
-        weft_table_text(*function->file != '\0' ? function->file : NULL),
-        integer_if(function->line != 0, function->line),
+        weft_table_text(*about->library != '\0' ? about->library : NULL),
+        weft_table_text(*about->file != '\0' ? about->file : NULL),
+        integer_if(about->line != 0, about->line),
     };
 
+    lead.function = id;
     weft_table_append(table, cells);
-    if (has_whole)
-        weft_table_set_lead(table, (WeftLead){WEFT_LEAD_RANGE, .range = totals->longest});
+    weft_table_set_lead(table, lead);
 }
 
 static WeftTable *
-build_table(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
+build_table(const WeftOutput *output, WeftExperiment *experiment, WeftRange range, Grouping grouping)
 {
-    g_autoptr(WeftStackSet) set = weft_stack_set_new(experiment);
-    g_autofree Totals *totals = g_new0(Totals, set->functions->len);
+    g_autoptr(WeftCallScope) scope = weft_call_scope_new(output, experiment);
+    const GPtrArray *functions = scope->set->functions;
+    g_autofree Totals *totals = g_new0(Totals, functions->len + 1);
+    Tally tally = {scope, grouping, {range, .cancellable = output->cancellable}, totals};
     WeftTable *table = weft_table_new(columns, G_N_ELEMENTS(columns));
 
-    for (guint i = 0; i < set->parts->len; i++) {
-        const WeftStackPart *part = &g_array_index(set->parts, WeftStackPart, i);
-
-        for (guint k = 0; k < part->stacks.n_threads; k++)
-            add_thread(totals, part, &part->stacks.threads[k], range);
-    }
-    for (guint i = 0; i < set->functions->len; i++) {
-        if (totals[i].n_calls > 0)
-            append_row(table, set->functions->pdata[i], &totals[i]);
+    for (guint i = 0; i < scope->threads->len; i++)
+        add_thread(&tally, g_array_index(scope->threads, WeftCallingThread, i));
+    for (guint i = 0; i <= functions->len; i++) {
+        if (totals[i].n_calls > 0 || totals[i].total_ns > 0)
+            append_row(table, scope, i < functions->len ? functions->pdata[i] : NULL, &totals[i]);
     }
     weft_table_sort(table, TOTAL_COLUMN, TRUE);
     return table;
+}
+
+static WeftTable *
+build_functions(const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
+{
+    return build_table(output, experiment, range, ALL_BY_FUNCTION);
+}
+
+static WeftTable *
+build_callers(const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
+{
+    return build_table(output, experiment, range, OWN_BY_CALLER);
+}
+
+static WeftTable *
+build_callees(const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
+{
+    return build_table(output, experiment, range, CALLEES_BY_FUNCTION);
 }
 
 const WeftOutput weft_functions_output = {
@@ -133,5 +184,37 @@ const WeftOutput weft_functions_output = {
     .kind = WEFT_OUTPUT_TABLE,
     .analyses = WEFT_ANALYSES(&weft_stack_analysis),
     .helpers = WEFT_ANALYSES(&weft_kernel_analysis),
-    .build_table = build_table,
+    .build_table = build_functions,
+    .family = "functions",
+    .facet = N_("All"),
+    .parameters = WEFT_PARAMETERS(&weft_thread_parameter),
+    .check_settings = weft_call_scope_check_output,
+};
+
+const WeftOutput weft_callers_output = {
+    .id = "callers",
+    .title = N_("Callers"),
+    .description = N_("The calls of one function, by who made them"),
+    .kind = WEFT_OUTPUT_TABLE,
+    .analyses = WEFT_ANALYSES(&weft_stack_analysis),
+    .helpers = WEFT_ANALYSES(&weft_kernel_analysis),
+    .build_table = build_callers,
+    .family = "functions",
+    .facet = N_("Callers"),
+    .parameters = WEFT_PARAMETERS(&weft_needed_function_parameter, &weft_thread_parameter),
+    .check_settings = weft_call_scope_check_output,
+};
+
+const WeftOutput weft_callees_output = {
+    .id = "callees",
+    .title = N_("Callees"),
+    .description = N_("The calls that one function made"),
+    .kind = WEFT_OUTPUT_TABLE,
+    .analyses = WEFT_ANALYSES(&weft_stack_analysis),
+    .helpers = WEFT_ANALYSES(&weft_kernel_analysis),
+    .build_table = build_callees,
+    .family = "functions",
+    .facet = N_("Callees"),
+    .parameters = WEFT_PARAMETERS(&weft_needed_function_parameter, &weft_thread_parameter),
+    .check_settings = weft_call_scope_check_output,
 };

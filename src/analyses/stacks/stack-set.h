@@ -39,4 +39,13 @@ void weft_stack_set_free(WeftStackSet *self);
 /* The attribute of the kernel's history that has the state of @thread, or the root. */
 WeftAttribute weft_stack_part_get_kernel_state(const WeftStackPart *self, const WeftStackThreadRecord *thread);
 
+/* The key of a row of the flame chart. @key is an attribute, perhaps with a role in the two bits above it. */
+#define WEFT_ROW_KEY_TRACE_SHIFT 34
+
+static inline guint64
+weft_stack_part_make_row_key(const WeftStackPart *self, guint64 key)
+{
+    return (guint64)self->trace << WEFT_ROW_KEY_TRACE_SHIFT | key;
+}
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftStackSet, weft_stack_set_free)

@@ -1,0 +1,339 @@
+/* The flame graph of the calls in a range, and the way back from its frames to single calls. */
+#include "call-outputs.h"
+#include "call-scope.h"
+#include "errors.h"
+#include "flame-builder.h"
+#include "flame-text.h"
+#include "kernel/kernel-analysis.h"
+#include "stack-analysis.h"
+#include "units.h"
+
+#include <glib/gi18n.h>
+
+typedef enum {
+    WALL,
+    ON_CPU,
+    OFF_CPU,
+} Weight;
+
+static const WeftOutputParameter weight_parameter = {
+    {"weight", N_("Which time to count"), (const char *const[]){"wall", "on-cpu", "off-cpu", NULL}},
+    (const char *const[]){N_("Wall Time"), N_("On CPU"), N_("Off CPU")},
+};
+
+static const WeftOutputParameter direction_parameter = {
+    {"direction", N_("Start from the outermost callers, or from where the time was spent"),
+     (const char *const[]){"top-down", "bottom-up", NULL}},
+    (const char *const[]){N_("Top Down"), N_("Bottom Up")},
+};
+
+static const WeftOutputParameter group_parameter = {
+    {"group", N_("Merge the threads, or keep each apart"), (const char *const[]){"merged", "thread", NULL}},
+    (const char *const[]){N_("Merged"), N_("By Thread")},
+};
+
+typedef struct {
+    WeftFlameSource base;
+    WeftCallScope *scope;
+    WeftRange range;
+} Source;
+
+/* Labels are made when they are first needed. Their keys are the indexes of functions and of the scope's threads. */
+typedef struct {
+    const WeftCallScope *scope;
+    WeftWalkSetup setup;
+    Weight weight;
+    gboolean is_by_thread;
+    WeftFlameBuilder *builder;
+    guint32 *function_labels;
+    GHashTable *kernel_labels; /* by name */
+    gint64 unknown_ns;         /* neither on nor off a CPU, as far as is known */
+} Sum;
+
+static guint32
+add_function_label(const Sum *self, const WeftFunction *function)
+{
+    g_autofree char *id = weft_call_scope_dup_id(self->scope, function);
+    g_autofree char *place = weft_function_dup_place(function);
+
+    return weft_flame_builder_add_label(self->builder,
+                                        (WeftFlameLabel){WEFT_FLAME_FUNCTION, function->name, id,
+                                                         *place != '\0' ? place : NULL, .key = function->index});
+}
+
+static inline guint32
+find_label(const Sum *self, const WeftCall *call)
+{
+    if (call->function != NULL) {
+        guint32 *label = &self->function_labels[call->function->index];
+
+        if (*label == 0)
+            *label = add_function_label(self, call->function);
+        return *label;
+    }
+
+    guint32 label = GPOINTER_TO_UINT(g_hash_table_lookup(self->kernel_labels, call->name));
+
+    if (label == 0) {
+        label = weft_flame_builder_add_label(self->builder,
+                                             (WeftFlameLabel){WEFT_FLAME_KERNEL, call->name, .look = call->look});
+        g_hash_table_insert(self->kernel_labels, (char *)call->name, GUINT_TO_POINTER(label));
+    }
+    return label;
+}
+
+static guint32
+add_group(const Sum *self, guint index)
+{
+    WeftCallingThread thread = g_array_index(self->scope->threads, WeftCallingThread, index);
+    const WeftExperiment *experiment = self->scope->set->experiment;
+    const char *name = weft_strings_get(thread.part->stacks.strings, thread.record->name);
+    g_autofree char *title = thread.record->tid == WEFT_UNKNOWN_ID
+                                 ? g_strdup(name)
+                                 : g_strdup_printf("%s%s(%d)", name, *name != '\0' ? " " : "", thread.record->tid);
+    WeftFlameLabel label = {WEFT_FLAME_GROUP, title, .key = index};
+
+    if (self->scope->set->parts->len > 1)
+        label.place = weft_experiment_get_trace(experiment, thread.part->trace)->name;
+    return weft_flame_builder_extend(self->builder, WEFT_FLAME_ROOT,
+                                     weft_flame_builder_add_label(self->builder, label));
+}
+
+static inline void
+add_call(Sum *self, guint32 path, const WeftCall *call)
+{
+    const WeftCallTimes *own = &call->own;
+    gint64 weight_ns = self->weight == WALL ? own->wall_ns : self->weight == ON_CPU ? own->cpu_ns : own->off_cpu_ns;
+
+    weft_flame_builder_add(self->builder, path, weight_ns, weft_call_counts(call, self->setup.range));
+    self->unknown_ns += MIN(own->wall_ns - own->cpu_ns - own->off_cpu_ns, G_MAXINT64 - self->unknown_ns);
+}
+
+/* With a function chosen, a stack starts at its outermost frame of that function. */
+static void
+add_thread(Sum *self, guint index)
+{
+    g_autoptr(WeftCallWalk) walk =
+        weft_call_walk_new(g_array_index(self->scope->threads, WeftCallingThread, index), self->setup);
+    g_autofree guint32 *paths = g_new0(guint32, weft_call_walk_get_max_depth(walk) + 1);
+    const WeftCall *call = NULL;
+    guint depth = 0;
+
+    paths[0] = self->is_by_thread ? add_group(self, index) : WEFT_FLAME_ROOT;
+    for (WeftWalkStep step; (step = weft_call_walk_next(walk, &call)) != WEFT_WALK_END;) {
+        if (step == WEFT_WALK_LEAVE) {
+            if (depth > 0)
+                add_call(self, paths[depth--], call);
+        } else if (depth > 0 || !self->scope->has_chosen || weft_call_scope_has_chosen(self->scope, call)) {
+            paths[depth + 1] = weft_flame_builder_extend(self->builder, paths[depth], find_label(self, call));
+            depth++;
+        }
+    }
+}
+
+/* The calls that a frame stands for. */
+typedef struct {
+    GPtrArray *labels; /* of the call, then of its callers */
+    gboolean is_whole_stack;
+    guint first_thread, end_thread;
+} Pattern;
+
+static Pattern
+pattern_make(const WeftCallScope *scope, const WeftFlameGraph *graph, guint32 frame)
+{
+    Pattern self = {g_ptr_array_new(), !graph->is_bottom_up && !scope->has_chosen, 0, scope->threads->len};
+    g_autoptr(GArray) path = weft_flame_graph_dup_path(graph, frame);
+
+    for (guint i = 0; i < path->len; i++) {
+        const WeftFlameLabel *label = weft_flame_graph_get_label(
+            graph, g_array_index(path, guint32, graph->is_bottom_up ? i : path->len - 1 - i));
+
+        if (label->kind == WEFT_FLAME_GROUP) {
+            self.first_thread = label->key;
+            self.end_thread = label->key + 1;
+        } else {
+            g_ptr_array_add(self.labels, (gpointer)label);
+        }
+    }
+    return self;
+}
+
+static gboolean
+pattern_matches(const Pattern *self, const WeftCall *call)
+{
+    if (self->is_whole_stack ? call->depth != self->labels->len : call->depth < self->labels->len)
+        return FALSE;
+    for (guint i = 0; i < self->labels->len; i++, call = call->caller) {
+        const WeftFlameLabel *label = self->labels->pdata[i];
+
+        if (call->function != NULL ? label->kind != WEFT_FLAME_FUNCTION || label->key != call->function->index
+                                   : label->kind != WEFT_FLAME_KERNEL || !g_str_equal(label->name, call->name))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean
+starts_before(WeftLead a, WeftLead b)
+{
+    return a.range.start_ns != b.range.start_ns ? a.range.start_ns < b.range.start_ns : a.key < b.key;
+}
+
+typedef struct {
+    WeftLead lead;
+    gboolean is_apt; /* any such call goes before any other */
+} Candidate;
+
+static void
+offer(Candidate *best, const WeftCallSearch *search, const WeftCall *call, WeftLead lead)
+{
+    gint64 longer_ns = weft_range_length(lead.range) - weft_range_length(best->lead.range);
+    gboolean is_apt = TRUE, is_better = FALSE;
+
+    switch (search->choice) {
+    case WEFT_CALL_LONGEST:
+        is_apt = weft_call_is_whole(call);
+        is_better = longer_ns > 0;
+        break;
+    case WEFT_CALL_SHORTEST:
+        is_apt = weft_call_is_whole(call);
+        is_better = longer_ns < 0;
+        break;
+    case WEFT_CALL_NEXT:
+        is_apt = starts_before(search->from, lead);
+        is_better = starts_before(lead, best->lead);
+        break;
+    case WEFT_CALL_PREVIOUS:
+        is_apt = starts_before(lead, search->from);
+        is_better = starts_before(best->lead, lead);
+        break;
+    }
+    if (best->lead.kind == WEFT_LEAD_NONE || (is_apt != best->is_apt ? is_apt : is_better))
+        *best = (Candidate){lead, is_apt};
+}
+
+static WeftLead
+find_call(const WeftFlameSource *source, const WeftFlameGraph *graph, const WeftCallSearch *search)
+{
+    const Source *self = (const Source *)source;
+    Pattern pattern = pattern_make(self->scope, graph, search->frame);
+    Candidate best = {{WEFT_LEAD_NONE}};
+
+    for (guint i = pattern.first_thread; i < pattern.end_thread && pattern.labels->len > 0; i++) {
+        g_autoptr(WeftCallWalk) walk = weft_call_walk_new(g_array_index(self->scope->threads, WeftCallingThread, i),
+                                                          (WeftWalkSetup){self->range, TRUE, search->cancellable});
+        const WeftCall *call = NULL;
+
+        for (WeftWalkStep step; (step = weft_call_walk_next(walk, &call)) != WEFT_WALK_END;) {
+            if (step == WEFT_WALK_LEAVE && pattern_matches(&pattern, call))
+                offer(&best, search, call, weft_call_walk_get_lead(walk, call));
+        }
+    }
+    g_ptr_array_unref(pattern.labels);
+    return best.lead;
+}
+
+static void
+source_free(WeftFlameSource *source)
+{
+    weft_call_scope_free(((Source *)source)->scope);
+    g_free(source);
+}
+
+static char *
+dup_caveat(const Sum *sum)
+{
+    g_autofree char *unknown = weft_format_duration(sum->unknown_ns);
+
+    return sum->weight != WALL && sum->unknown_ns > 0 ? g_strdup_printf(_("%s of unknown state left out"), unknown)
+                                                      : NULL;
+}
+
+static WeftFlameGraph *
+build_graph(const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
+{
+    WeftCallScope *scope = weft_call_scope_new(output, experiment);
+    g_autofree guint32 *function_labels = g_new0(guint32, scope->set->functions->len);
+    g_autoptr(GHashTable) kernel_labels = g_hash_table_new(g_str_hash, g_str_equal);
+    Sum sum = {scope,
+               {range, TRUE, output->cancellable},
+               weft_output_get_choice(output, &weight_parameter),
+               weft_output_get_choice(output, &group_parameter) != 0,
+               weft_flame_builder_new(WEFT_FLAME_DURATION, WEFT_MAX_FLAME_PATHS),
+               function_labels,
+               kernel_labels};
+
+    for (guint i = 0; i < scope->threads->len; i++)
+        add_thread(&sum, i);
+    if (weft_output_get_choice(output, &direction_parameter) != 0)
+        weft_flame_builder_invert(sum.builder, output->cancellable);
+
+    WeftFlameGraph *graph = weft_flame_builder_finish(sum.builder);
+
+    graph->caveat = dup_caveat(&sum);
+    graph->source = g_memdup2(&(Source){{find_call, source_free}, scope, range}, sizeof(Source));
+    return graph;
+}
+
+static WeftTable *
+build_table(const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
+{
+    g_autoptr(WeftFlameGraph) graph = build_graph(output, experiment, range);
+    g_autoptr(WeftFlameMatches) matches =
+        weft_flame_matches_new(graph, weft_output_get_setting(output, &weft_search_parameter));
+
+    return weft_flame_graph_tabulate(graph, matches);
+}
+
+static gboolean
+check_settings(const WeftOutput *output, WeftExperiment *experiment, GError **error)
+{
+    g_autoptr(WeftCallScope) scope = weft_call_scope_new(output, experiment);
+    g_autoptr(GRegex) regex = weft_flame_search_compile(weft_output_get_setting(output, &weft_search_parameter), error);
+    gboolean has_weight = weft_output_get_choice(output, &weight_parameter) == WALL;
+
+    if (regex == NULL || !weft_call_scope_check(scope, output, error))
+        return FALSE;
+    for (guint i = 0; i < scope->set->parts->len; i++)
+        has_weight |= g_array_index(scope->set->parts, WeftStackPart, i).kernel != NULL;
+    if (!has_weight)
+        g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_UNAVAILABLE,
+                            _("Time on or off a CPU needs a kernel trace of the same run. Record it with: lttng "
+                              "enable-event --kernel 'sched_*'"));
+    return has_weight;
+}
+
+static const WeftOutputParameter *const parameters[] = {
+    &weight_parameter,
+    &direction_parameter,
+    &group_parameter,
+    &weft_search_parameter,
+    &weft_thread_parameter,
+    &weft_function_parameter,
+    NULL,
+};
+
+const WeftOutput weft_flame_graph_output = {
+    .id = "flame-graph",
+    .title = N_("Flame Graph"),
+    .description = N_("Where the time went, by call path"),
+    .kind = WEFT_OUTPUT_FLAME_GRAPH,
+    .analyses = WEFT_ANALYSES(&weft_stack_analysis),
+    .helpers = WEFT_ANALYSES(&weft_kernel_analysis),
+    .build_flame_graph = build_graph,
+    .parameters = parameters,
+    .check_settings = check_settings,
+};
+
+const WeftOutput weft_flame_table_output = {
+    .id = "flame-graph",
+    .title = N_("Flame Graph"),
+    .description = N_("The time in each call path; also with --format folded"),
+    .kind = WEFT_OUTPUT_TABLE,
+    .analyses = WEFT_ANALYSES(&weft_stack_analysis),
+    .helpers = WEFT_ANALYSES(&weft_kernel_analysis),
+    .build_table = build_table,
+    .family = "functions",
+    .parameters = parameters,
+    .check_settings = check_settings,
+};

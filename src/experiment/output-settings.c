@@ -1,0 +1,75 @@
+#include "output-settings.h"
+
+#include "errors.h"
+
+#include <glib/gi18n.h>
+
+const WeftOutputParameter weft_search_parameter = {{"search", N_("Part of a name, or /a regular expression/")}};
+
+WeftOutput *
+weft_output_new_with(const WeftOutput *self, GHashTable *settings, GCancellable *cancellable)
+{
+    WeftOutput *copy = g_memdup2(self, sizeof *self);
+
+    copy->settings = settings != NULL ? g_hash_table_ref(settings) : NULL;
+    copy->cancellable = cancellable != NULL ? g_object_ref(cancellable) : NULL;
+    return copy;
+}
+
+void
+weft_output_free(WeftOutput *self)
+{
+    g_clear_pointer(&self->settings, g_hash_table_unref);
+    g_clear_object(&self->cancellable);
+    g_free(self);
+}
+
+const WeftOutputParameter *
+weft_output_find_parameter(const WeftOutput *self, const char *key)
+{
+    for (const WeftOutputParameter *const *each = self->parameters; each != NULL && *each != NULL; each++) {
+        if (g_str_equal((*each)->base.key, key))
+            return *each;
+    }
+    return NULL;
+}
+
+const char *
+weft_output_get_setting(const WeftOutput *self, const WeftOutputParameter *parameter)
+{
+    const char *value = self->settings != NULL && weft_output_find_parameter(self, parameter->base.key) != NULL
+                            ? g_hash_table_lookup(self->settings, parameter->base.key)
+                            : NULL;
+
+    return value != NULL ? value : parameter->base.choices != NULL ? parameter->base.choices[0] : "";
+}
+
+guint
+weft_output_get_choice(const WeftOutput *self, const WeftOutputParameter *parameter)
+{
+    for (guint i = 0; parameter->base.choices[i] != NULL; i++) {
+        if (g_str_equal(parameter->base.choices[i], weft_output_get_setting(self, parameter)))
+            return i;
+    }
+    return 0;
+}
+
+gboolean
+weft_output_check_needs(const WeftOutput *self, GError **error)
+{
+    for (const WeftOutputParameter *const *each = self->parameters; each != NULL && *each != NULL; each++) {
+        if ((*each)->is_needed && *weft_output_get_setting(self, *each) == '\0') {
+            g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_USAGE, _("%s needs --set %s=NAME"), self->id,
+                        (*each)->base.key);
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+gboolean
+weft_output_check_settings(const WeftOutput *self, WeftExperiment *experiment, GError **error)
+{
+    return weft_output_check(self, experiment, error) && weft_output_check_needs(self, error) &&
+           (self->check_settings == NULL || self->check_settings(self, experiment, error));
+}

@@ -1,0 +1,8 @@
+/* interval-batch.h: reads intervals by the dozen, for walks over millions of them. */
+#pragma once
+
+#include "history.h"
+
+/* The next intervals of the states that @states has a bit for, at most @room of them. Returns how many: none only at
+ * the end. */
+guint weft_interval_iter_read(WeftIntervalIter *self, guint states, WeftInterval *intervals, guint room);

@@ -1,0 +1,57 @@
+#include "folded-output.h"
+
+#include "console.h"
+#include "flame-text.h"
+#include "output-settings.h"
+#include "output-stream.h"
+#include "query.h"
+#include "usage.h"
+
+#include <glib/gi18n.h>
+
+gboolean
+weft_folded_output_is_wanted(const WeftInvocation *invocation)
+{
+    const char *format = weft_invocation_get(invocation, WEFT_OPTION_FORMAT);
+    const char *path = weft_invocation_get(invocation, WEFT_OPTION_OUTPUT);
+
+    return format != NULL ? g_str_equal(format, "folded") : path != NULL && g_str_has_suffix(path, ".folded");
+}
+
+static gboolean
+print_graph(const WeftOutput *view, const WeftQuery *query, GError **error)
+{
+    g_autoptr(WeftFlameGraph) graph = view->build_flame_graph(view, query->experiment, query->range);
+    g_autoptr(WeftFlameMatches) matches =
+        weft_flame_matches_new(graph, weft_output_get_setting(view, &weft_search_parameter));
+    g_autoptr(WeftFoldedStacks) stacks = weft_folded_stacks_new(graph, matches);
+    g_autoptr(WeftOutputStream) stream = weft_output_stream_new(query->print.path);
+
+    if (graph->caveat != NULL)
+        weft_console_warn(graph->caveat);
+    while (weft_folded_stacks_next(stacks, stream->buffer) && weft_output_stream_drain(stream))
+        ;
+    return weft_output_stream_close(stream, error);
+}
+
+gboolean
+weft_folded_output_print(WeftInvocation *invocation, const WeftOutput *table, GError **error)
+{
+    static const WeftOption for_rows[] = {WEFT_OPTION_FILTER, WEFT_OPTION_SORT, WEFT_OPTION_LIMIT};
+    const WeftOutput *view = weft_catalog_find_view(invocation->catalog, table->id);
+
+    if (view == NULL || view->kind != WEFT_OUTPUT_FLAME_GRAPH)
+        return weft_usage_fail(error, _("%s has no stacks to fold; try flame-graph"), table->id);
+    for (gsize i = 0; i < G_N_ELEMENTS(for_rows); i++) {
+        if (invocation->values[for_rows[i]] != NULL)
+            return weft_usage_fail(error, _("%s does not go with folded stacks; --set search=TEXT keeps some of them"),
+                                   weft_option_get_info(for_rows[i])->name);
+    }
+    g_clear_pointer(&invocation->values[WEFT_OPTION_FORMAT], g_ptr_array_unref);
+    view = weft_query_apply_settings(invocation, view, error);
+
+    g_autoptr(WeftQuery) query =
+        view != NULL ? weft_query_new_for_outputs(invocation, (const WeftOutput *[]){view, NULL}, error) : NULL;
+
+    return query != NULL && print_graph(view, query, error);
+}
