@@ -116,6 +116,14 @@ static const WeftCommand commands[] = {
     {N_("Resize Sections"), .gesture = N_("Drag a heading")},
     {N_("Reset the Layout"), "section.reset", NULL, ON_TIME | ON_NAME | NESTED},
 
+    {N_("Flame Graph")},
+    {N_("Zoom to the Frame"), "flame-view.zoom(1)", "space", ELSEWHERE, N_("Click")},
+    {N_("Go to the Longest Call"), "flames.go(0)", "Return", ELSEWHERE, N_("Double-click")},
+    {N_("Go to the Shortest Call"), "flames.go(1)", "<Shift>Return", ELSEWHERE},
+    {N_("Go to the Next Call"), "flames.go(2)", "period", ELSEWHERE},
+    {N_("Go to the Previous Call"), "flames.go(3)", "comma", ELSEWHERE},
+    {N_("Save Folded Stacks…"), "flames.save"},
+
     {N_("Traces")},
     {N_("Open Folder…"), "win.open", "<Control>o", ANYWHERE},
     {N_("Open Workspace or File…"), "win.open-file"},

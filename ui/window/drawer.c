@@ -1,7 +1,9 @@
 #include "drawer.h"
 
+#include "catalog.h"
 #include "details.h"
 #include "events-page.h"
+#include "flames/flame-page.h"
 #include "segments-page.h"
 #include "summary-page.h"
 #include "table-page.h"
@@ -43,8 +45,9 @@ update_scope(WeftDrawer *self)
     g_autofree char *label = g_strdup_printf(_("Only the selected %s"), duration);
 
     gtk_check_button_set_label(self->scope, label);
-    gtk_widget_set_visible(GTK_WIDGET(self->scope), (WEFT_IS_TABLE_PAGE(page) || WEFT_IS_SEGMENTS_PAGE(page)) &&
-                                                        weft_view_model_has_range(model));
+    gtk_widget_set_visible(GTK_WIDGET(self->scope),
+                           (WEFT_IS_TABLE_PAGE(page) || WEFT_IS_SEGMENTS_PAGE(page) || WEFT_IS_FLAME_PAGE(page)) &&
+                               weft_view_model_has_range(model));
 }
 
 static void
@@ -143,7 +146,9 @@ list_pages(GtkMenuButton *button, gpointer data)
 static char *
 dup_page_name(const WeftOutput *output)
 {
-    return g_strconcat(output->family != NULL ? "family " : "table ", output->id, NULL);
+    const char *kind = output->kind == WEFT_OUTPUT_FLAME_GRAPH ? "flames " : "table ";
+
+    return g_strconcat(output->family != NULL ? "family " : kind, output->id, NULL);
 }
 
 /* Returns its page, which is made if there is none. */
@@ -155,8 +160,9 @@ keep_table(WeftDrawer *self, const WeftOutput *output)
     GtkWidget *page = gtk_stack_get_child_by_name(self->pages, name);
 
     if (page == NULL) {
-        page = output->family != NULL ? weft_segments_page_new(self->viewpoint, output)
-                                      : weft_table_page_new(self->viewpoint, output);
+        page = output->kind == WEFT_OUTPUT_FLAME_GRAPH ? weft_flame_page_new(self->viewpoint, output)
+               : output->family != NULL                ? weft_segments_page_new(self->viewpoint, output)
+                                                       : weft_table_page_new(self->viewpoint, output);
         gtk_stack_add_named(self->pages, page, name);
     }
     gtk_stack_page_set_title(gtk_stack_get_page(self->pages, page), title);
@@ -234,6 +240,23 @@ on_choice(WeftDrawer *self, const WeftOutput *output)
 }
 
 static void
+on_show_facet(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *parameter)
+{
+    WeftDrawer *self = WEFT_DRAWER(widget);
+    const WeftCatalog *catalog = weft_experiment_get_catalog(weft_viewpoint_get_scene(self->viewpoint)->experiment);
+    const WeftOutput *facet = weft_catalog_find_table(catalog, g_variant_get_string(parameter, NULL));
+
+    g_return_if_fail(facet != NULL && facet->family != NULL);
+    weft_document_choose(weft_viewpoint_get_document(self->viewpoint), weft_catalog_find_table(catalog, facet->family),
+                         TRUE);
+
+    GtkWidget *page = gtk_stack_get_visible_child(self->pages);
+
+    if (WEFT_IS_SEGMENTS_PAGE(page))
+        weft_segments_page_show_facet(WEFT_SEGMENTS_PAGE(page), facet->id);
+}
+
+static void
 on_change(WeftDrawer *self, guint changes)
 {
     if ((changes & WEFT_CHANGE_SCENE) != 0)
@@ -266,6 +289,7 @@ weft_drawer_class_init(WeftDrawerClass *class)
     gtk_widget_class_bind_template_callback(widget_class, on_page_changed);
     gtk_widget_class_bind_template_callback(widget_class, on_tabs_scrolled);
     gtk_widget_class_install_action(widget_class, "drawer.show-page", "s", on_show_page);
+    gtk_widget_class_install_action(widget_class, "drawer.show-facet", "s", on_show_facet);
 }
 
 static void

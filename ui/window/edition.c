@@ -18,7 +18,8 @@ weft_output_is_section(const WeftOutput *self)
 gboolean
 weft_output_is_page(const WeftOutput *self)
 {
-    return self->kind == WEFT_OUTPUT_TABLE && (self->family == NULL || g_str_equal(self->family, self->id));
+    return self->kind == WEFT_OUTPUT_FLAME_GRAPH ||
+           (self->kind == WEFT_OUTPUT_TABLE && (self->family == NULL || g_str_equal(self->family, self->id)));
 }
 
 char *

@@ -9,6 +9,7 @@
 #include "fonts.h"
 #include "footnote.h"
 #include "job.h"
+#include "leads.h"
 #include "navigation.h"
 #include "plot.h"
 #include "ruler-painter.h"
@@ -31,7 +32,7 @@ typedef struct {
 
 typedef struct {
     WeftJob base;
-    const WeftOutput *output;
+    WeftOutput *output;
     int width, height;
     Answer answer;
 } Build;
@@ -40,6 +41,7 @@ struct _WeftPlotView {
     GtkWidget parent;
     WeftViewpoint *viewpoint;
     const char *id; /* interned; the output itself goes with its catalog */
+    guint causes;   /* the WeftChange bits that call for a new plot */
     WeftEasel *easel;
     GtkLabel *footnote;
     WeftJobQueue *builds;
@@ -79,7 +81,7 @@ run_build(WeftJob *job)
 {
     Build *build = (Build *)job;
 
-    if (!weft_output_check(build->output, build->answer.experiment, &build->answer.error))
+    if (!weft_output_check_for_page(build->output, build->answer.experiment, &build->answer.error))
         return;
 
     g_autoptr(WeftDistribution) distribution =
@@ -111,6 +113,7 @@ finish_build(WeftJob *job, GObject *owner)
 static void
 clear_build(WeftJob *job)
 {
+    weft_output_free(((Build *)job)->output);
     answer_clear(&((Build *)job)->answer);
 }
 
@@ -126,7 +129,11 @@ ask(WeftPlotView *self)
 
     Build *build = g_new(Build, 1);
 
-    *build = (Build){{&class}, output, self->width, self->height, {weft_experiment_ref(experiment)}};
+    *build = (Build){{&class},
+                     weft_viewpoint_new_output(self->viewpoint, output, NULL),
+                     self->width,
+                     self->height,
+                     {weft_experiment_ref(experiment)}};
     weft_view_model_init(&build->answer.model, weft_experiment_get_range(experiment));
     build->answer.model.time_format = weft_viewpoint_get_model(self->viewpoint)->time_format;
     if (weft_viewpoint_get_filter(self->viewpoint) != NULL)
@@ -166,8 +173,7 @@ on_change(WeftPlotView *self, guint changes)
 {
     WeftRange range = weft_viewpoint_get_table_range(self->viewpoint);
 
-    if ((changes & (WEFT_CHANGE_SCENE | WEFT_CHANGE_FILTER | WEFT_CHANGE_TIME_FORMAT)) == 0 &&
-        weft_range_equal(range, self->range))
+    if ((changes & self->causes) == 0 && weft_range_equal(range, self->range))
         return;
     self->range = range;
     self->is_stale = TRUE;
@@ -403,6 +409,8 @@ weft_plot_view_new(WeftViewpoint *viewpoint, const WeftOutput *output)
 
     self->viewpoint = g_object_ref(viewpoint);
     self->id = g_intern_string(output->id);
+    self->causes = WEFT_CHANGE_SCENE | WEFT_CHANGE_FILTER | WEFT_CHANGE_TIME_FORMAT |
+                   (weft_output_is_about_function(output) ? WEFT_CHANGE_FUNCTION : 0);
     weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
     return GTK_WIDGET(self);
 }

@@ -1,32 +1,78 @@
 #include "segments-page.h"
 
 #include "catalog.h"
+#include "leads.h"
 #include "plot-view.h"
 #include "table-page.h"
+#include "text.h"
 
 #include <glib/gi18n.h>
 
 struct _WeftSegmentsPage {
     GtkBox parent;
+    WeftViewpoint *viewpoint;
     GtkStack *facets;
+    GtkLabel *subject; /* names the function, over a facet that is about one */
 };
 
 G_DEFINE_FINAL_TYPE(WeftSegmentsPage, weft_segments_page, GTK_TYPE_BOX)
 
 static void
-weft_segments_page_class_init(G_GNUC_UNUSED WeftSegmentsPageClass *class)
+update_subject(WeftSegmentsPage *self)
 {
+    const char *id = gtk_stack_get_visible_child_name(self->facets);
+
+    if (self->viewpoint == NULL || id == NULL)
+        return;
+
+    const WeftCatalog *catalog = weft_experiment_get_catalog(weft_viewpoint_get_scene(self->viewpoint)->experiment);
+    const WeftOutput *table = weft_catalog_find_table(catalog, id);
+    const WeftOutput *facet = table != NULL ? table : weft_catalog_find_view(catalog, id);
+    const char *function = weft_viewpoint_get_state(self->viewpoint)->function;
+    gboolean has_subject = facet != NULL && function != NULL && weft_output_is_about_function(facet);
+
+    gtk_widget_set_visible(GTK_WIDGET(self->subject), has_subject);
+    if (!has_subject)
+        return;
+
+    g_autofree char *name = weft_text_dup_printable(function);
+    /* Translators: as in "Callers of main". */
+    g_autofree char *text = g_markup_printf_escaped(_("%s of <b>%s</b>"), _(facet->title), name);
+
+    gtk_label_set_markup(self->subject, text);
+}
+
+static void
+on_change(WeftSegmentsPage *self, guint changes)
+{
+    if ((changes & WEFT_CHANGE_FUNCTION) != 0)
+        update_subject(self);
+}
+
+static void
+weft_segments_page_dispose(GObject *object)
+{
+    g_clear_object(&WEFT_SEGMENTS_PAGE(object)->viewpoint);
+    G_OBJECT_CLASS(weft_segments_page_parent_class)->dispose(object);
+}
+
+static void
+weft_segments_page_class_init(WeftSegmentsPageClass *class)
+{
+    G_OBJECT_CLASS(class)->dispose = weft_segments_page_dispose;
 }
 
 static void
 weft_segments_page_init(WeftSegmentsPage *self)
 {
-    self->facets = g_object_new(GTK_TYPE_STACK, "hexpand", TRUE, NULL);
+    self->facets = g_object_new(GTK_TYPE_STACK, "hexpand", TRUE, "vexpand", TRUE, NULL);
+    self->subject = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, "css-classes",
+                                 (const char *[]){"page-bar", NULL}, NULL);
 
     /* Down the side, since the drawer is wide and low. */
     GtkWidget *switcher = g_object_new(GTK_TYPE_STACK_SWITCHER, "stack", self->facets, "orientation",
                                        GTK_ORIENTATION_VERTICAL, "valign", GTK_ALIGN_START, "vexpand", FALSE, NULL);
-    GtkWidget *side = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+    GtkWidget *side = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0), *body = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
 
     gtk_widget_remove_css_class(switcher, "linked");
     gtk_widget_add_css_class(side, "tabs");
@@ -34,7 +80,10 @@ weft_segments_page_init(WeftSegmentsPage *self)
     gtk_widget_set_hexpand(side, FALSE);
     gtk_box_append(GTK_BOX(side), switcher);
     gtk_box_append(GTK_BOX(self), side);
-    gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->facets));
+    gtk_box_append(GTK_BOX(body), GTK_WIDGET(self->subject));
+    gtk_box_append(GTK_BOX(body), GTK_WIDGET(self->facets));
+    gtk_box_append(GTK_BOX(self), body);
+    g_signal_connect_swapped(self->facets, "notify::visible-child", G_CALLBACK(update_subject), self);
 }
 
 GtkWidget *
@@ -52,5 +101,13 @@ weft_segments_page_new(WeftViewpoint *viewpoint, const WeftOutput *table)
                                                                    : weft_plot_view_new(viewpoint, output),
                                  output->id, _(output->facet));
     }
+    self->viewpoint = g_object_ref(viewpoint);
+    weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
     return GTK_WIDGET(self);
+}
+
+void
+weft_segments_page_show_facet(WeftSegmentsPage *self, const char *id)
+{
+    gtk_stack_set_visible_child_name(self->facets, id);
 }

@@ -10,3 +10,6 @@ G_DECLARE_FINAL_TYPE(WeftSegmentsPage, weft_segments_page, WEFT, SEGMENTS_PAGE, 
 
 /* For the family that @table heads. */
 GtkWidget *weft_segments_page_new(WeftViewpoint *viewpoint, const WeftOutput *table);
+
+/* @id is that of an output in its family. */
+void weft_segments_page_show_facet(WeftSegmentsPage *self, const char *id);

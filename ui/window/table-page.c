@@ -5,6 +5,7 @@
 #include "footnote.h"
 #include "grid.h"
 #include "job.h"
+#include "leads.h"
 #include "navigation.h"
 #include "row-list.h"
 #include "table-row.h"
@@ -29,6 +30,7 @@ struct _WeftTablePage {
     GtkBox parent;
     WeftViewpoint *viewpoint;
     const char *id; /* interned; the output itself goes with its catalog */
+    gboolean is_about_function;
     WeftGrid *grid;
     GtkLabel *footnote;
     WeftJobQueue *builds;
@@ -49,7 +51,7 @@ struct _WeftTablePage {
 typedef struct {
     WeftJob base;
     WeftExperiment *experiment;
-    const WeftOutput *output;
+    WeftOutput *output;
     WeftRange range;
     Order order;
     WeftFilter *filter;
@@ -194,11 +196,30 @@ follow_row(WeftTablePage *self)
 }
 
 static void
+follow_function(WeftTablePage *self)
+{
+    const char *function = weft_viewpoint_get_state(self->viewpoint)->function;
+
+    if (function == NULL || self->is_about_function || self->table == NULL)
+        return;
+    for (guint row = 0; row < weft_table_get_n_rows(self->table); row++) {
+        const char *own = weft_table_get_lead(self->table, row).function;
+
+        if (own == NULL)
+            return;
+        if (g_str_equal(own, function)) {
+            weft_grid_set_current(self->grid, row);
+            return;
+        }
+    }
+}
+
+static void
 run_build(WeftJob *job)
 {
     Build *build = (Build *)job;
 
-    if (!weft_output_check(build->output, build->experiment, &build->error))
+    if (!weft_output_check_for_page(build->output, build->experiment, &build->error))
         return;
     build->table = weft_output_filter_table(build->output, build->experiment, build->range, build->filter,
                                             &build->misfit, build->cancellable, &build->error);
@@ -236,6 +257,7 @@ finish_build(WeftJob *job, GObject *owner)
     choose_columns(self, weft_experiment_get_n_hosts(build->experiment) > 1);
     weft_grid_set_rows(self->grid, weft_table_get_n_rows(self->table),
                        self->is_filtered ? _("Nothing matches the filter") : _("Nothing in this range"));
+    follow_function(self);
 }
 
 static void
@@ -247,6 +269,7 @@ clear_build(WeftJob *job)
     g_clear_pointer(&build->filter, weft_filter_unref);
     g_object_unref(build->cancellable);
     weft_misfit_clear(&build->misfit);
+    weft_output_free(build->output);
     weft_experiment_unref(build->experiment);
     g_clear_error(&build->error);
 }
@@ -264,7 +287,7 @@ refresh(WeftTablePage *self)
 
     *build = (Build){{&class},
                      weft_experiment_ref(weft_viewpoint_get_scene(self->viewpoint)->experiment),
-                     get_verdict(self)->output,
+                     weft_viewpoint_new_output(self->viewpoint, get_verdict(self)->output, self->building),
                      self->range,
                      self->order,
                      filter != NULL ? weft_filter_ref(filter) : NULL,
@@ -277,19 +300,21 @@ static void
 on_change(WeftTablePage *self, guint changes)
 {
     WeftRange range = weft_viewpoint_get_table_range(self->viewpoint);
+    guint questions = WEFT_CHANGE_FILTER | (self->is_about_function ? WEFT_CHANGE_FUNCTION : 0);
 
-    if ((changes & WEFT_CHANGE_FILTER) != 0 && (changes & WEFT_CHANGE_SCENE) == 0) {
+    if ((changes & questions) != 0 && (changes & WEFT_CHANGE_SCENE) == 0) {
         g_cancellable_cancel(self->building);
         g_object_unref(self->building);
         self->building = g_cancellable_new();
     }
     if ((changes & WEFT_CHANGE_TIME_FORMAT) != 0)
         weft_grid_refresh(self->grid);
-    self->is_stale |=
-        (changes & (WEFT_CHANGE_SCENE | WEFT_CHANGE_FILTER)) != 0 || !weft_range_equal(range, self->range);
+    self->is_stale |= (changes & (WEFT_CHANGE_SCENE | questions)) != 0 || !weft_range_equal(range, self->range);
     self->range = range;
     if ((changes & (WEFT_CHANGE_SUBJECT | WEFT_CHANGE_THREADS)) != 0 && !self->is_stale)
         follow_row(self);
+    if ((changes & WEFT_CHANGE_FUNCTION) != 0 && !self->is_stale)
+        follow_function(self);
     refresh(self);
 }
 
@@ -402,6 +427,12 @@ go_by_cells(WeftTablePage *self, guint table_row, gboolean selects_all)
     weft_viewpoint_commit(self->viewpoint);
 }
 
+static gboolean
+is_on_row(WeftTablePage *self, WeftLead lead)
+{
+    return lead.kind == WEFT_LEAD_RANGE && lead.key != 0 && get_verdict(self) != NULL;
+}
+
 static void
 on_propose(WeftTablePage *self, guint64 row, int position, GPtrArray *tests)
 {
@@ -414,8 +445,12 @@ on_chosen(WeftTablePage *self, guint64 row)
 {
     WeftLead lead = weft_table_get_lead(self->table, (guint)row);
 
+    if (lead.function != NULL && !self->is_about_function)
+        weft_viewpoint_choose_function(self->viewpoint, lead.function);
     if (lead.kind == WEFT_LEAD_ROW)
         go_to_row(self, lead.key);
+    else if (is_on_row(self, lead))
+        weft_viewpoint_go_to_span(self->viewpoint, get_verdict(self)->output, lead, FALSE);
     else if (lead.kind != WEFT_LEAD_EVENTS)
         go_by_cells(self, (guint)row, FALSE);
     else if (!weft_view_model_has_range(weft_viewpoint_get_model(self->viewpoint)))
@@ -427,11 +462,15 @@ on_activated(WeftTablePage *self, guint64 row)
 {
     WeftLead lead = weft_table_get_lead(self->table, (guint)row);
 
-    if (lead.kind == WEFT_LEAD_EVENTS) {
+    if (lead.function != NULL && self->is_about_function) {
+        weft_viewpoint_choose_function(self->viewpoint, lead.function);
+    } else if (lead.kind == WEFT_LEAD_EVENTS) {
         go_to_events(self, weft_table_get_row(self->table, (guint)row)->text);
     } else if (lead.kind == WEFT_LEAD_ROW) {
         go_to_row(self, lead.key);
         gtk_widget_activate_action(GTK_WIDGET(self), "view.fit", NULL);
+    } else if (is_on_row(self, lead)) {
+        weft_viewpoint_go_to_span(self->viewpoint, get_verdict(self)->output, lead, TRUE);
     } else {
         go_by_cells(self, (guint)row, TRUE);
     }
@@ -505,6 +544,7 @@ weft_table_page_new(WeftViewpoint *viewpoint, const WeftOutput *output)
 
     self->viewpoint = g_object_ref(viewpoint);
     self->id = g_intern_string(output->id);
+    self->is_about_function = weft_output_is_about_function(output);
     weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
     return GTK_WIDGET(self);
 }

@@ -58,6 +58,8 @@ compare_states(const WeftViewState *a, const WeftViewState *b)
         changes |= WEFT_CHANGE_OPTIONS | WEFT_CHANGE_MATCHES;
     if (a->has_pointer != b->has_pointer || a->pointer != b->pointer || !weft_range_equal(a->zoom_band, b->zoom_band))
         changes |= WEFT_CHANGE_POINTER;
+    if (a->function != b->function)
+        changes |= WEFT_CHANGE_FUNCTION;
     return changes;
 }
 

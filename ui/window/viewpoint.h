@@ -19,6 +19,7 @@ typedef struct {
     gboolean has_tall_drawer;
     gboolean tables_follow_selection;
     gboolean hides_unmatched; /* rather than dimming it */
+    const char *function;     /* whose callers and durations the drawer shows: interned, as in a WeftLead; or NULL */
 
     gboolean has_pointer;
     double pointer;      /* how far across the visible range it is, from 0 to 1 */
@@ -37,6 +38,7 @@ typedef enum {
     WEFT_CHANGE_ROWS = 1 << 8, /* the choices of some timeline */
     WEFT_CHANGE_FILTER = 1 << 9,
     WEFT_CHANGE_MATCHES = 1 << 10, /* what the filter has found, or whether the rest is hidden */
+    WEFT_CHANGE_FUNCTION = 1 << 11,
 } WeftChange;
 
 #define WEFT_TYPE_VIEWPOINT (weft_viewpoint_get_type())

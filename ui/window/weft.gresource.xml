@@ -12,6 +12,7 @@
     <file>export/export-dialog.ui</file>
     <file>finder.ui</file>
     <file>navigation/filter-bar.ui</file>
+    <file>flames/flame-page.ui</file>
     <file>notice.ui</file>
     <file>section.ui</file>
     <file>sidebar/trace-form.ui</file>

@@ -19,6 +19,8 @@
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
+#define GROWN_DRAWER_SHARE 0.45
+
 struct _WeftWorkbench {
     GtkBox parent;
     WeftViewpoint *viewpoint;
@@ -38,6 +40,18 @@ struct _WeftWorkbench {
 };
 
 G_DEFINE_FINAL_TYPE(WeftWorkbench, weft_workbench, GTK_TYPE_BOX)
+
+/* By the pixels that a page asks for, as far as that leaves the views enough. */
+static void
+on_grow_drawer(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *parameter)
+{
+    GtkPaned *paned = WEFT_WORKBENCH(widget)->paned;
+    int position = gtk_paned_get_position(paned);
+    int least = (int)(gtk_widget_get_height(GTK_WIDGET(paned)) * (1 - GROWN_DRAWER_SHARE));
+
+    if (position > least)
+        gtk_paned_set_position(paned, MAX(position - g_variant_get_int32(parameter), least));
+}
 
 static void
 show_banner(WeftWorkbench *self, const char *text, const char *button, const char *action, GVariant *target)
@@ -247,6 +261,7 @@ weft_workbench_class_init(WeftWorkbenchClass *class)
     gtk_widget_class_bind_template_child(widget_class, WeftWorkbench, paned);
     gtk_widget_class_bind_template_child(widget_class, WeftWorkbench, columns);
     gtk_widget_class_bind_template_callback(widget_class, on_dismiss);
+    gtk_widget_class_install_action(widget_class, "workbench.grow-drawer", "i", on_grow_drawer);
     gtk_widget_class_install_action(widget_class, "workbench.show-summary", NULL, on_show_summary);
     gtk_widget_class_install_action(widget_class, "workbench.focus-timeline", NULL, on_focus_timeline);
     gtk_widget_class_install_action(widget_class, "workbench.go-to-time", NULL, on_ask_for_time);

@@ -1,0 +1,19 @@
+/* leads.h: what the pages of the drawer ask of the viewpoint, and where their rows and frames take it. */
+#pragma once
+
+#include "output-settings.h"
+#include "viewpoint.h"
+
+/* As weft_go_to_span(), for a WEFT_LEAD_RANGE of @output. The timeline that has its row is shown if it was not. */
+void weft_viewpoint_go_to_span(WeftViewpoint *self, const WeftOutput *output, WeftLead lead, gboolean selects_all);
+
+/* @id is as in a WeftLead. */
+void weft_viewpoint_choose_function(WeftViewpoint *self, const char *id);
+
+gboolean weft_output_is_about_function(const WeftOutput *self);
+
+/* @output with the chosen function as its setting. */
+WeftOutput *weft_viewpoint_new_output(WeftViewpoint *self, const WeftOutput *output, GCancellable *cancellable);
+
+/* As weft_output_check_settings(), in the window's words. Not on the main thread. */
+gboolean weft_output_check_for_page(const WeftOutput *self, WeftExperiment *experiment, GError **error);
