@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import repeat_trace
+from simulate_calls import simulate_calls
 from simulate_trace import Machine, simulate
 
 SOURCE_ROOT = Path(__file__).resolve().parents[2]
@@ -50,6 +51,7 @@ class Shelf:
             "256-cpus": lambda out: simulate(Machine(256, 4096, 1_000_000, 4, 1000), out),
             "100k-threads": lambda out: simulate(Machine(4, 100_000, 1_000_000, 4, 1000), out),
             "10m-strings": lambda out: simulate(Machine(4, 64, 200_000, 50, 10_000_000), out),
+            "10m-calls": partial(simulate_calls, 10_000_000),
             "250-traces": self._multiply,
         }
         if corpus is not None:

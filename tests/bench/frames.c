@@ -1,4 +1,4 @@
-/* frames TRACE: queries and paints 1920x1080 frames of all views off screen, from the whole trace down to 10 ns.
+/* frames [--view ID] TRACE: paints 1920x1080 frames of all views, or one, off screen, from the whole trace to 10 ns.
  * Prints the CPU time of the median, the worst and the first as JSON, and each zoom's on standard error.
  * With WEFT_BENCH_FILTER set, they dim what that does not match, and finding the matches is timed too. */
 #include "builtins.h"
@@ -96,15 +96,23 @@ time_zoom(const Stage *stage, WeftViewModel *model, gint64 length_ns, GRand *ran
 int
 main(int argc, char **argv)
 {
-    if (argc < 2) {
-        g_printerr("Usage: %s TRACE...\n", argv[0]);
+    const char *view_id = argc > 2 && g_str_equal(argv[1], "--view") ? argv[2] : NULL;
+    g_autoptr(WeftCatalog) catalog = weft_builtins_new_catalog();
+    const WeftOutput *view = view_id != NULL ? weft_catalog_find_view(catalog, view_id) : NULL;
+    int first_path = view_id != NULL ? 3 : 1;
+
+    if (argc <= first_path || (view_id != NULL && view == NULL)) {
+        g_printerr("Usage: %s [--view ID] TRACE...\n", argv[0]);
         return 2;
     }
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(WeftCatalog) catalog = weft_builtins_new_catalog();
     g_autoptr(GPtrArray) analyses = weft_scene_dup_default_analyses(catalog);
-    WeftLoadRequest request = {(const char *const *)argv + 1, (const WeftAnalysis *const *)analyses->pdata,
+
+    if (view != NULL)
+        weft_output_add_analyses(view, analyses);
+
+    WeftLoadRequest request = {(const char *const *)argv + first_path, (const WeftAnalysis *const *)analyses->pdata,
                                .catalog = catalog};
     g_autoptr(WeftExperiment) experiment = weft_experiment_load(&request, NULL, &error);
 
@@ -113,7 +121,8 @@ main(int argc, char **argv)
         return 1;
     }
 
-    g_autoptr(WeftScene) scene = weft_scene_new_default(experiment);
+    g_autoptr(WeftScene) scene = view != NULL ? weft_scene_new(experiment, (const WeftOutput *[]){view, NULL})
+                                              : weft_scene_new_default(experiment);
     g_autoptr(WeftFonts) fonts = weft_fonts_new(NULL, 1);
     g_autoptr(cairo_surface_t) surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, WIDTH, HEIGHT);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
@@ -131,7 +140,7 @@ main(int argc, char **argv)
     for (gint64 length_ns = weft_range_length(model.extent); length_ns >= WEFT_MIN_VISIBLE_NS; length_ns /= 2)
         time_zoom(&(Stage){scene, fonts, surface, sifting}, &model, length_ns, random, all_ms);
     if (all_ms->len == 0) {
-        g_printerr("%s is too short to zoom in\n", argv[1]);
+        g_printerr("%s is too short to zoom in\n", argv[first_path]);
         return 1;
     }
     g_print("{\"frames\": %u, \"median_ms\": %.2f, \"worst_ms\": %.2f, \"first_ms\": %.2f, \"sifting_ms\": %.1f}\n",

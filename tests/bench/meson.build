@@ -6,6 +6,7 @@ bench_programs += executable(
   link_with: xml_runner_lib,
   dependencies: xml_test_deps,
 )
+bench_programs += executable('calls', 'calls.c', dependencies: views_dep)
 bench_programs += executable('filters', 'filters.c', dependencies: plain_filter_dep)
 bench_programs += executable('segments', 'segments.c', dependencies: views_dep)
 if get_option('gui').allowed()

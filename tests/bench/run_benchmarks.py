@@ -27,6 +27,14 @@ FILTERS = {  # by the keys of filters.c: title, target
     "comm": ("`comm == kworker*`, from the scheduler", "100 M"),
     **{str(count): (f"any of {count} predicates", "") for count in (2, 5, 10, 20)},
 }
+CALL_QUESTIONS = {  # by the keys of calls.c: title, target
+    "top_down": ("the flame graph of all", "1 s"),
+    "bottom_up": ("the same bottom-up, by thread and on CPU", "1 s"),
+    "tenth": ("the flame graph of a tenth of the time", "1 s"),
+    "longest": ("from a frame to its longest call", "1 s"),
+    "functions": ("the table `functions`", "1 s"),
+    "histogram": ("the histogram of the most called function", "1 s"),
+}
 MIB = 1 << 20
 PEER = ("babeltrace2", "-o", "dummy")
 PEER_PATIENCE_S = 30
@@ -123,9 +131,9 @@ class Bench:
         beside = f"`{small.name}` {describe_rate(self._time_cold(small, ANALYSE), small)}"
         yield "10× the events", f"**{growth:.1f}×** the time", beside, "at most 11×"
 
-    def _ask(self, program: str, trace: Trace) -> dict[str, float]:
+    def _ask(self, program: str, trace: Trace, *options: str) -> dict[str, float]:
         """Runs one of the benchmarks that are written in C."""
-        outcome = measuring.run([str(self._build / "tests/bench" / program), str(trace.path)])
+        outcome = measuring.run([str(self._build / "tests/bench" / program), *options, str(trace.path)])
         figures: dict[str, float] = json.loads(outcome.output)
         return figures
 
@@ -183,6 +191,25 @@ class Bench:
         for job, seconds in figures.items():
             beside = f"`qsort` of the durations {describe_time(peer)}: **{peer / seconds:.1f}×**"
             yield f"Ten million segments, {job}", f"**{describe_time(seconds)}**", beside, "1 s"
+
+    def calls(self) -> Iterator[Row]:
+        trace = self._shelf.get("10m-calls")
+        runs = []
+        for _ in range(self._n_runs):
+            self._empty_cache(trace)
+            runs.append(self._ask("calls", trace))
+        best = {key: min(run[key] for run in runs) for key in runs[0]}
+        beside = f"{best['calls']:,.0f} calls; the import before it {describe_time(best['import'])}"
+        yield "Call stacks and the kernel analysis, `10m-calls`", f"**{describe_time(best['analysis'])}**", beside, "2 s"
+        for key, (title, target) in CALL_QUESTIONS.items():
+            beside = f"{best['paths']:,.0f} call paths" if key == "top_down" else ""
+            yield f"Ten million calls, {title}", f"**{describe_time(best[key])}**", beside, target
+        own = f"worst **{best['paint'] * 1000:.1f} ms**"
+        yield "A 1920×1080 frame of that flame graph", own, "", "16 ms"
+        figures = self._ask("frames", trace, "--view", "call-stack")
+        own = f"median **{figures['median_ms']:.1f} ms**, worst **{figures['worst_ms']:.1f} ms**"
+        beside = f"CPU time of {figures['frames']:.0f} frames, after a first of {figures['first_ms']:.0f} ms"
+        yield "A 1920×1080 frame of `call-stack`, `10m-calls`", own, beside, "16 ms"
 
     def any_range(self) -> Iterator[Row]:
         trace = self._get("-100m")
@@ -258,6 +285,7 @@ def list_rows() -> dict[str, Callable[[Bench], Iterator[Row]]]:
         "dimming": Bench.dimming,
         "xml": Bench.xml,
         "segments": Bench.segments,
+        "calls": Bench.calls,
     }
     return rows | {name: functools.partial(Bench.shapes, name=name) for name in SHAPES}
 

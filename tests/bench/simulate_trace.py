@@ -15,6 +15,7 @@ from lttng_layout import PACKET_MAGIC, PACKET_START, WRAP_NS, Packet, StreamFile
 
 PAGE_SIZE = 4096
 PACKET_SIZE = 1 << 18
+START_NS = 1_000_000_000
 FIRST_TID = 1000
 THREADS_PER_PROCESS = 8
 PRIORITY = 20
@@ -84,35 +85,54 @@ class Thread(NamedTuple):
     pid: int
 
 
+class Packer:
+    """Puts one CPU's events into packets."""
+
+    def __init__(self, cpu: int, stream: StreamFile) -> None:
+        self.n_events = 0
+        self._cpu = cpu
+        self._stream = stream
+        self._begin_ns = START_NS
+        self._body = bytearray()
+
+    def add(self, event: int, fields: bytes, previous_ns: int, time_ns: int) -> None:
+        if len(self._body) + len(fields) + HEADER.size + PACKET_START.size > PACKET_SIZE:
+            self.flush(previous_ns)
+        self._body += HEADER.pack(event, time_ns % WRAP_NS) + fields
+        self.n_events += 1
+
+    def flush(self, now_ns: int) -> None:
+        size = PACKET_START.size + len(self._body)
+        padded = -(-size // PAGE_SIZE) * PAGE_SIZE
+        cpu = self._cpu
+        self._stream.write(
+            Packet(PACKET_MAGIC, bytes(16), 0, cpu, self._begin_ns, now_ns, size * 8, padded * 8, 0, 0, cpu), self._body
+        )
+        self._body = bytearray()
+        self._begin_ns = now_ns
+
+
+def describe_events(events: dict[int, tuple[str, str]]) -> str:
+    return "".join(
+        f'event {{ name = "{name}"; id = {event}; stream_id = 0; fields := struct {{ {fields} }}; }};\n'
+        for event, (name, fields) in events.items()
+    )
+
+
 class Cpu:
     def __init__(self, number: int, machine: Machine, stream: StreamFile) -> None:
-        self.n_events = 0
+        self.packer = Packer(number, stream)
         self._number = number
         self._machine = machine
-        self._stream = stream
         self._random = random.Random(number).getrandbits
         self._idle = self._current = Thread(b"swapper/%d" % number, 0, 0)
-        self._now_ns = self._begin_ns = 1_000_000_000
-        self._body = bytearray()
+        self._now_ns = START_NS
         self._next_name = number
 
     def _emit(self, event: int, fields: bytes) -> None:
-        if len(self._body) + len(fields) + HEADER.size + PACKET_START.size > PACKET_SIZE:
-            self._flush()
+        previous_ns = self._now_ns
         self._now_ns += 200 + self._random(12)
-        self._body += HEADER.pack(event, self._now_ns % WRAP_NS) + fields
-        self.n_events += 1
-
-    def _flush(self) -> None:
-        size = PACKET_START.size + len(self._body)
-        padded = -(-size // PAGE_SIZE) * PAGE_SIZE
-        cpu = self._number
-        self._stream.write(
-            Packet(PACKET_MAGIC, bytes(16), 0, cpu, self._begin_ns, self._now_ns, size * 8, padded * 8, 0, 0, cpu),
-            self._body,
-        )
-        self._body = bytearray()
-        self._begin_ns = self._now_ns
+        self.packer.add(event, fields, previous_ns, self._now_ns)
 
     def _switch_to(self, thread: Thread) -> None:
         old = self._current
@@ -147,7 +167,7 @@ class Cpu:
             if (turn + 1) % len(threads) == 0:
                 self._switch_to(self._idle)
                 self._now_ns += self._random(17)
-        self._flush()
+        self.packer.flush(self._now_ns)
 
 
 def simulate(machine: Machine, folder: Path) -> int:
@@ -162,12 +182,8 @@ def simulate(machine: Machine, folder: Path) -> int:
         with StreamFile(folder / f"channel0_{number}") as stream:
             cpu = Cpu(number, machine, stream)
             cpu.run(threads, machine.n_turns // machine.n_cpus)
-            n_events += cpu.n_events
-    classes = (
-        f'event {{ name = "{name}"; id = {event}; stream_id = 0; fields := struct {{ {fields} }}; }};\n'
-        for event, (name, fields) in EVENTS.items()
-    )
-    (folder / "metadata").write_text(METADATA + "".join(classes))
+            n_events += cpu.packer.n_events
+    (folder / "metadata").write_text(METADATA + describe_events(EVENTS))
     return n_events
 
 
