@@ -6,14 +6,14 @@
 
 #include <glib/gi18n.h>
 
-#define ERRAND_KEY "weft-errand"
+#define DESTINATION_KEY "weft-destination"
 
 /* A row to go to once its timeline has been built. */
 typedef struct {
     const char *source_id; /* interned */
     WeftLead lead;
     gulong handler;
-} Errand;
+} Destination;
 
 /* Keys only mean something within one analysis. */
 static gboolean
@@ -43,24 +43,24 @@ go_to_row(WeftViewModel *model, const WeftScene *scene, const char *source_id, W
 }
 
 static void
-end_errand(WeftViewpoint *self)
+forget_destination(WeftViewpoint *self)
 {
-    const Errand *errand = g_object_get_data(G_OBJECT(self), ERRAND_KEY);
+    const Destination *destination = g_object_get_data(G_OBJECT(self), DESTINATION_KEY);
 
-    if (errand != NULL)
-        g_signal_handler_disconnect(weft_viewpoint_get_document(self), errand->handler);
-    g_object_set_data(G_OBJECT(self), ERRAND_KEY, NULL);
+    if (destination != NULL)
+        g_signal_handler_disconnect(weft_viewpoint_get_document(self), destination->handler);
+    g_object_set_data(G_OBJECT(self), DESTINATION_KEY, NULL);
 }
 
 static void
-run_errand(WeftViewpoint *self)
+reach_destination(WeftViewpoint *self)
 {
-    Errand errand = *(const Errand *)g_object_get_data(G_OBJECT(self), ERRAND_KEY);
+    Destination destination = *(const Destination *)g_object_get_data(G_OBJECT(self), DESTINATION_KEY);
     WeftViewModel *model = &weft_viewpoint_edit(self)->model;
 
-    end_errand(self);
-    if (weft_range_contains(model->visible, errand.lead.range.start_ns))
-        go_to_row(model, weft_viewpoint_get_scene(self), errand.source_id, errand.lead);
+    forget_destination(self);
+    if (weft_range_contains(model->visible, destination.lead.range.start_ns))
+        go_to_row(model, weft_viewpoint_get_scene(self), destination.source_id, destination.lead);
     weft_viewpoint_commit(self);
 }
 
@@ -84,19 +84,19 @@ void
 weft_viewpoint_go_to_span(WeftViewpoint *self, const WeftOutput *output, WeftLead lead, gboolean selects_all)
 {
     WeftDocument *document = weft_viewpoint_get_document(self);
-    Errand errand = {g_intern_string(weft_output_get_source_id(output)), lead};
+    Destination destination = {g_intern_string(weft_output_get_source_id(output)), lead};
 
-    end_errand(self);
+    forget_destination(self);
     if (lead.key != 0)
-        show_timeline(document, errand.source_id);
+        show_timeline(document, destination.source_id);
 
     WeftViewModel *model = &weft_viewpoint_edit(self)->model;
 
     weft_go_to_span(model, lead.range, selects_all);
-    if (lead.key != 0 && !go_to_row(model, weft_viewpoint_get_scene(self), errand.source_id, lead)) {
-        errand.handler = g_signal_connect_object(document, "scene-changed", G_CALLBACK(run_errand), self,
-                                                 G_CONNECT_SWAPPED | G_CONNECT_AFTER);
-        g_object_set_data_full(G_OBJECT(self), ERRAND_KEY, g_memdup2(&errand, sizeof errand), g_free);
+    if (lead.key != 0 && !go_to_row(model, weft_viewpoint_get_scene(self), destination.source_id, lead)) {
+        destination.handler = g_signal_connect_object(document, "scene-changed", G_CALLBACK(reach_destination), self,
+                                                      G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+        g_object_set_data_full(G_OBJECT(self), DESTINATION_KEY, g_memdup2(&destination, sizeof destination), g_free);
     }
     weft_viewpoint_commit(self);
 }
@@ -123,6 +123,15 @@ weft_viewpoint_new_output(WeftViewpoint *self, const WeftOutput *output, GCancel
 
     g_hash_table_insert(settings, (char *)WEFT_FUNCTION_KEY, (char *)weft_viewpoint_get_state(self)->function);
     return weft_output_new_with(output, settings, cancellable);
+}
+
+void
+weft_recipe_add_function(WeftRecipe *self)
+{
+    const char *function = weft_viewpoint_get_state(self->viewpoint)->function;
+
+    if (function != NULL)
+        weft_recipe_add_option(self, "--set", "%s=%s", WEFT_FUNCTION_KEY, function);
 }
 
 gboolean

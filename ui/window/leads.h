@@ -1,6 +1,7 @@
 /* leads.h: what the pages of the drawer ask of the viewpoint, and where their rows and frames take it. */
 #pragma once
 
+#include "export/recipe.h"
 #include "output-settings.h"
 #include "viewpoint.h"
 
@@ -14,6 +15,9 @@ gboolean weft_output_is_about_function(const WeftOutput *self);
 
 /* @output with the chosen function as its setting. */
 WeftOutput *weft_viewpoint_new_output(WeftViewpoint *self, const WeftOutput *output, GCancellable *cancellable);
+
+/* Adds the chosen function, for an output that is about one. */
+void weft_recipe_add_function(WeftRecipe *self);
 
 /* As weft_output_check_settings(), in the window's words. Not on the main thread. */
 gboolean weft_output_check_for_page(const WeftOutput *self, WeftExperiment *experiment, GError **error);

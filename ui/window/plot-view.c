@@ -329,6 +329,8 @@ static void
 fill_recipe(GtkWidget *widget, WeftRecipe *recipe)
 {
     weft_recipe_add_output(recipe, FALSE, WEFT_PLOT_VIEW(widget)->id);
+    if ((WEFT_PLOT_VIEW(widget)->causes & WEFT_CHANGE_FUNCTION) != 0)
+        weft_recipe_add_function(recipe);
     recipe->range = WEFT_PLOT_VIEW(widget)->range;
     recipe->is_filtered = WEFT_PLOT_VIEW(widget)->answer.misfit.error == NULL;
 }

@@ -484,6 +484,8 @@ fill_recipe(GtkWidget *widget, WeftRecipe *recipe)
     if (self->table == NULL)
         return;
     weft_recipe_add_output(recipe, TRUE, self->id);
+    if (self->is_about_function)
+        weft_recipe_add_function(recipe);
     recipe->range = self->range;
     recipe->is_filtered = self->is_filtered;
     recipe->n_rows = weft_table_get_n_rows(self->table);

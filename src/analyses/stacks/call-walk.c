@@ -317,10 +317,13 @@ weft_call_walk_next(WeftCallWalk *self, const WeftCall **call)
 WeftLead
 weft_call_walk_get_lead(const WeftCallWalk *self, const WeftCall *call)
 {
-    guint level = self->depth - self->kernel_depth - (call->function == NULL);
     const WeftStackPart *part = self->thread.part;
+    const WeftStackThreadRecord *thread = self->thread.record;
+    gboolean is_system_call =
+        call->function == NULL && weft_state_of(self->levels[self->depth].activity) == WEFT_STATE_SYSCALL;
+    guint64 key = (call->function != NULL || is_system_call) && self->depth < thread->n_levels
+                      ? part->stacks.levels[thread->first_level + self->depth]
+                      : WEFT_ROW_KEY_OF_STRIP | thread->folder;
 
-    return (WeftLead){WEFT_LEAD_RANGE,
-                      weft_stack_part_make_row_key(part, part->stacks.levels[self->thread.record->first_level + level]),
-                      call->range};
+    return (WeftLead){WEFT_LEAD_RANGE, weft_stack_part_make_row_key(part, key), call->range};
 }

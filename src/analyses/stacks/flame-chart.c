@@ -8,7 +8,6 @@
 
 /* A row's key is its trace, its role and an attribute. */
 #define KEY_OF_PROCESS (G_GUINT64_CONSTANT(1) << 32)
-#define KEY_OF_STRIP (G_GUINT64_CONSTANT(2) << 32)
 
 typedef struct {
     WeftTimeline base;
@@ -36,7 +35,7 @@ get_caption(const WeftTimeline *timeline, const WeftRow *row, WeftInterval inter
 {
     const WeftStackPart *part = get_part(timeline, row);
 
-    if ((row->key & KEY_OF_STRIP) != 0) {
+    if ((row->key & WEFT_ROW_KEY_OF_STRIP) != 0) {
         guint64 name = weft_state_of(interval.value) == WEFT_STATE_LOST ? 0 : weft_detail_of(interval.value);
 
         return (WeftCaption){weft_strings_get(part->kernel->strings, name), .thread = row->thread};
@@ -66,7 +65,7 @@ add_facts(const WeftTimeline *timeline, const WeftRow *row, WeftInterval interva
     const WeftStackPart *part = get_part(timeline, row);
     WeftThreadNumber thread = weft_thread_id_get_number(row->thread);
 
-    if ((row->key & KEY_OF_STRIP) != 0) {
+    if ((row->key & WEFT_ROW_KEY_OF_STRIP) != 0) {
         weft_kernel_facts_add_activity(facts, part->kernel, interval.value);
         weft_kernel_facts_add_scheduling(facts, part->kernel, thread, interval);
     } else if (weft_frame_get_function(interval.value) != 0) {
@@ -116,7 +115,7 @@ add_thread(WeftTimeline *timeline, const WeftStackPart *part, const WeftStackThr
         weft_timeline_add_row(timeline, row);
     }
     if (state != WEFT_ATTRIBUTE_ROOT) {
-        WeftRow strip = make_row(part, KEY_OF_STRIP | thread->folder, _("Kernel"), heading);
+        WeftRow strip = make_row(part, WEFT_ROW_KEY_OF_STRIP | thread->folder, _("Kernel"), heading);
 
         strip.thread = id;
         strip.history = part->kernel->history;

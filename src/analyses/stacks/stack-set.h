@@ -41,6 +41,7 @@ WeftAttribute weft_stack_part_get_kernel_state(const WeftStackPart *self, const 
 
 /* The key of a row of the flame chart. @key is an attribute, perhaps with a role in the two bits above it. */
 #define WEFT_ROW_KEY_TRACE_SHIFT 34
+#define WEFT_ROW_KEY_OF_STRIP (G_GUINT64_CONSTANT(2) << 32)
 
 static inline guint64
 weft_stack_part_make_row_key(const WeftStackPart *self, guint64 key)

@@ -1,6 +1,7 @@
 #include "flame-page.h"
 
 #include "commands.h"
+#include "export/exportable.h"
 #include "flame-view.h"
 #include "folded-saver.h"
 #include "job.h"
@@ -421,6 +422,31 @@ on_menu(WeftFlamePage *self, int x, int y)
 }
 
 static void
+fill_recipe(GtkWidget *widget, WeftRecipe *recipe)
+{
+    WeftFlamePage *self = WEFT_FLAME_PAGE(widget);
+    const char *search = gtk_editable_get_text(self->search);
+
+    if (get_label(self) == NULL || get_output(self) == NULL)
+        return;
+
+    g_autoptr(GHashTable) settings = dup_settings(self, get_output(self));
+
+    weft_recipe_add_output(recipe, FALSE, self->id);
+    recipe->range = self->range;
+    for (const WeftOutputParameter *const *each = get_output(self)->parameters; each != NULL && *each != NULL; each++) {
+        const char *value = g_hash_table_lookup(settings, (*each)->base.key);
+
+        if (value != NULL && !g_str_equal(value, (*each)->base.choices[0]))
+            weft_recipe_add_option(recipe, "--set", "%s=%s", (*each)->base.key, value);
+    }
+    if (weft_flame_view_get_layout(self->view).matches != NULL)
+        weft_recipe_add_option(recipe, "--set", "%s=%s", weft_search_parameter.base.key, search);
+    if (weft_flame_view_get_layout(self->view).zoom != WEFT_FLAME_ROOT)
+        recipe->caveat = _("The picture shows the whole graph, not only the frame that is zoomed to.");
+}
+
+static void
 weft_flame_page_dispose(GObject *object)
 {
     WeftFlamePage *self = WEFT_FLAME_PAGE(object);
@@ -471,6 +497,7 @@ weft_flame_page_init(WeftFlamePage *self)
     g_signal_connect_swapped(self->view, "moved", G_CALLBACK(on_moved), self);
     g_signal_connect_swapped(self->view, "chosen", G_CALLBACK(on_chosen), self);
     g_signal_connect_swapped(self->view, "menu", G_CALLBACK(on_menu), self);
+    weft_widget_make_exportable(GTK_WIDGET(self), WEFT_RECIPE_PICTURE, fill_recipe);
     g_signal_connect_after(self, "map", G_CALLBACK(on_map), NULL);
     g_signal_connect(self, "unmap", G_CALLBACK(on_unmap), NULL);
     weft_flame_view_set_message(self->view, _("Counting…"));

@@ -1,10 +1,13 @@
 #include "flame-view.h"
 
+#include "access/narrator.h"
 #include "easel.h"
 #include "fact-list.h"
 #include "fonts.h"
 #include "job.h"
 #include "time-input.h"
+
+#include <glib/gi18n.h>
 
 #define TOP_MARGIN 2
 #define SIDE_MARGIN 4
@@ -149,7 +152,12 @@ on_pressed(WeftFlameView *self, int n_presses, double x, double y, GtkGestureSin
     if (button == GDK_BUTTON_PRIMARY)
         self->zoom = frame;
     go_to(self, frame);
-    if (button == GDK_BUTTON_SECONDARY)
+}
+
+static void
+on_released(WeftFlameView *self, G_GNUC_UNUSED int n_presses, double x, double y, GtkGestureSingle *gesture)
+{
+    if (gtk_gesture_single_get_current_button(gesture) == GDK_BUTTON_SECONDARY)
         g_signal_emit(self, menu_signal, 0, (int)x, (int)y);
 }
 
@@ -280,6 +288,16 @@ on_menu(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVarian
 }
 
 static void
+narrate(GtkWidget *widget, WeftNarrator *narrator)
+{
+    WeftFlameView *self = WEFT_FLAME_VIEW(widget);
+    g_autoptr(WeftDescription) description =
+        self->message == NULL ? weft_describe_flame_frame(self->graph, self->current) : NULL;
+
+    weft_narrator_say(narrator, _("Flame Graph"), self->message, description);
+}
+
+static void
 outline(WeftFlameView *self, GtkSnapshot *snapshot, guint32 frame, float thickness)
 {
     WeftFlameLayout layout = weft_flame_view_get_layout(self);
@@ -392,6 +410,7 @@ weft_flame_view_init(WeftFlameView *self)
     gtk_widget_add_css_class(self->scrollbar, "gutter");
     gtk_widget_set_parent(GTK_WIDGET(self->easel), GTK_WIDGET(self));
     gtk_widget_set_parent(self->scrollbar, GTK_WIDGET(self));
+    weft_narrator_attach(GTK_WIDGET(self), narrate);
     gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(click), 0);
     gtk_widget_add_controller(GTK_WIDGET(self->easel), GTK_EVENT_CONTROLLER(click));
     gtk_widget_add_controller(GTK_WIDGET(self), motion);
@@ -400,6 +419,7 @@ weft_flame_view_init(WeftFlameView *self)
                             G_CONNECT_SWAPPED);
     g_signal_connect_swapped(self->easel, "resized", G_CALLBACK(refresh), self);
     g_signal_connect_swapped(click, "pressed", G_CALLBACK(on_pressed), self);
+    g_signal_connect_swapped(click, "released", G_CALLBACK(on_released), self);
     g_signal_connect_swapped(motion, "motion", G_CALLBACK(on_motion), self);
     g_signal_connect_swapped(motion, "leave", G_CALLBACK(on_leave), self);
     g_signal_connect_swapped(scroll, "scroll", G_CALLBACK(on_scroll), self);
