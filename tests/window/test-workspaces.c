@@ -248,7 +248,8 @@ WEFT_TEST(pins_the_scroll_the_filter_and_the_times_outlast_another_host)
 WEFT_TEST(traces_are_added_shifted_and_removed_without_reading_the_rest)
 {
     g_autoptr(WeftScratch) scratch = weft_scratch_new();
-    g_autofree char *web = write_host(scratch, "web"), *db = write_host(scratch, "db");
+    g_autofree char *folder = g_build_filename(scratch, "a-folder-whose-name-is-longer-than-the-form-is-wide", NULL);
+    g_autofree char *web = write_host(folder, "web"), *db = write_host(folder, "db");
 
     open_path(web);
     choose("workspace.add-paths", db);

@@ -72,16 +72,13 @@ static void
 on_apply(WeftTraceForm *self)
 {
     g_autoptr(GPtrArray) traces = dup_traces(self);
-    g_autoptr(GError) error = NULL;
     const char *typed = gtk_editable_get_text(self->shift);
     gint64 shift_ns = 0;
 
-    if (*typed == '\0' || weft_shift_parse(typed, &shift_ns, &error)) {
+    if (*typed == '\0' || weft_shift_parse(typed, &shift_ns, NULL))
         move_by(self, shift_ns - get_shift(traces, 0));
-        return;
-    }
-    gtk_label_set_text(self->complaint, error->message);
-    gtk_widget_show(GTK_WIDGET(self->complaint));
+    else
+        gtk_widget_show(GTK_WIDGET(self->complaint));
 }
 
 static gint64
@@ -119,15 +116,15 @@ weft_trace_form_show(GtkWidget *widget)
     WeftTraceForm *self = WEFT_TRACE_FORM(widget);
     g_autoptr(GPtrArray) traces = dup_traces(self);
     g_autofree char *about =
-        self->is_host || traces->len == 0
-            ? g_strdup_printf(ngettext("The %u trace of this host", "All %u traces of this host", traces->len),
-                              traces->len)
+        traces->len != 1
+            ? g_strdup_printf(ngettext("%u trace of this host", "All %u traces of this host", traces->len), traces->len)
             : weft_text_dup_printable(((const WeftTrace *)traces->pdata[0])->path);
     g_autofree char *shift = weft_format_shift(get_shift(traces, 0));
     g_autofree char *length = weft_format_duration(get_selected_length(self));
     g_autofree char *nudge = g_strdup_printf(_("By the selected %s"), length);
 
     gtk_label_set_text(self->about, about);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->about), about);
     gtk_editable_set_text(self->shift, shift);
     gtk_label_set_text(self->nudge_title, nudge);
     gtk_widget_hide(GTK_WIDGET(self->complaint));
