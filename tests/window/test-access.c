@@ -85,6 +85,18 @@ WEFT_TEST(keys_select_a_range_on_either_side_of_the_cursor)
     assert_true(weft_range_equal(get_model()->selection, (WeftRange){cursor_ns - 3 * step_ns, cursor_ns}));
 }
 
+WEFT_TEST(keys_resize_a_section_and_its_names)
+{
+    open_sample("startup/startup");
+
+    GtkWidget *view = find_widget(NULL, "control-flow");
+    int height = gtk_widget_get_height(view), name_width = get_strip(view).name_width;
+
+    send_input("key alt+shift+Up alt+shift+Right");
+    assert_int_equal(gtk_widget_get_height(view), height - 2 * WEFT_ROW_HEIGHT);
+    assert_true(get_strip(view).name_width > name_width);
+}
+
 static void
 assert_buttons_have_names(GtkWidget *widget)
 {
@@ -151,6 +163,7 @@ main(void)
         WINDOW_TEST(a_timeline_tells_its_rows_and_what_is_selected),
         WINDOW_TEST(keys_reach_every_view_and_each_says_what_it_shows),
         WINDOW_TEST(keys_select_a_range_on_either_side_of_the_cursor),
+        WINDOW_TEST(keys_resize_a_section_and_its_names),
         WINDOW_TEST(buttons_that_show_only_an_icon_have_names),
         WINDOW_TEST(a_touchpad_pinches_and_a_swipe_keeps_to_its_axis),
     };

@@ -113,7 +113,8 @@ static const WeftCommand commands[] = {
     {N_("Move Section Up"), "section.move-up", "<Alt>Up", ON_TIME | ON_NAME | NESTED, N_("Drag its title")},
     {N_("Move Section Down"), "section.move-down", "<Alt>Down", ON_TIME | ON_NAME | NESTED},
     {N_("Close Section"), "section.close", "<Shift>x", ON_TIME | ON_NAME | NESTED},
-    {N_("Resize Sections"), .gesture = N_("Drag a heading")},
+    {N_("Taller Section"), "sections.grow(1)", "<Alt><Shift>Down", ELSEWHERE, N_("Drag a heading")},
+    {N_("Shorter Section"), "sections.grow(-1)", "<Alt><Shift>Up", ELSEWHERE},
     {N_("Reset the Layout"), "section.reset", NULL, ON_TIME | ON_NAME | NESTED},
 
     {N_("Flame Graph")},

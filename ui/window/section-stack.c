@@ -7,6 +7,7 @@
 #define MAX_NATURAL_SHARE 0.31
 #define GREEDY_WEIGHT 1.15
 #define DRAG_THRESHOLD 4
+#define KEY_STEP (2 * WEFT_ROW_HEIGHT)
 
 typedef struct {
     WeftSection *section;
@@ -329,6 +330,28 @@ weft_section_stack_get_current(WeftSectionStack *self)
     return greediest != NULL ? greediest->section : NULL;
 }
 
+/* At the cost of the next open section or, for the last, of the one before it. */
+static void
+on_grow(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *parameter)
+{
+    WeftSectionStack *self = WEFT_SECTION_STACK(widget);
+    WeftSection *current = weft_section_stack_get_current(self);
+
+    self->above = self->below = NULL;
+    for (Slot *slot = self->slots; slot < self->slots + self->n_slots; slot++) {
+        if (slot->body_height > 0 && (self->above == NULL || self->above->section != current)) {
+            self->above = self->below;
+            self->below = slot;
+        }
+    }
+    if (self->above != NULL && (self->above->section == current || self->below->section == current)) {
+        self->above_height = self->above->body_height;
+        self->below_height = self->below->body_height;
+        resize_by(self, g_variant_get_int32(parameter) * (self->above->section == current ? KEY_STEP : -KEY_STEP));
+    }
+    self->above = self->below = NULL;
+}
+
 static gboolean
 weft_section_stack_grab_focus(GtkWidget *widget)
 {
@@ -356,6 +379,11 @@ weft_section_stack_class_init(WeftSectionStackClass *class)
     GTK_WIDGET_CLASS(class)->measure = weft_section_stack_measure;
     GTK_WIDGET_CLASS(class)->size_allocate = weft_section_stack_size_allocate;
     GTK_WIDGET_CLASS(class)->grab_focus = weft_section_stack_grab_focus;
+    gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "sections.grow", "i", on_grow);
+    gtk_widget_class_add_binding_action(GTK_WIDGET_CLASS(class), GDK_KEY_Down, GDK_ALT_MASK | GDK_SHIFT_MASK,
+                                        "sections.grow", "i", 1);
+    gtk_widget_class_add_binding_action(GTK_WIDGET_CLASS(class), GDK_KEY_Up, GDK_ALT_MASK | GDK_SHIFT_MASK,
+                                        "sections.grow", "i", -1);
 }
 
 static void
