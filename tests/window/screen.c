@@ -10,6 +10,23 @@ struct WeftScreen {
     WeftScratch *home;
 };
 
+#ifdef __SANITIZE_ADDRESS__
+#define FIRST_QUARK_TABLE_SIZE (2048 * sizeof(char *))
+
+static const volatile void *volatile first_quark_table;
+
+void __sanitizer_malloc_hook(const volatile void *block, size_t size);
+
+/* GLib abandons its first table of quarks on purpose once it is full, which the window's types and signals can make it.
+ * No suppression can match, since the stack of that allocation ends at g_malloc(). */
+void
+__sanitizer_malloc_hook(const volatile void *block, size_t size)
+{
+    if (size == FIRST_QUARK_TABLE_SIZE && first_quark_table == NULL)
+        first_quark_table = block;
+}
+#endif
+
 static void
 end_with_parent(G_GNUC_UNUSED gpointer data)
 {
