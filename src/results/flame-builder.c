@@ -3,26 +3,35 @@
 #include <glib/gi18n.h>
 
 #define FIRST_SLOT_BITS 10
+#define N_NEAR_CHILDREN 3
+#define PREFETCHED_TURNS 12
 
 enum {
     LABEL_OF_ROOT,
     LABEL_OF_REST,
 };
 
-/* A path comes after its parent. */
+typedef struct {
+    guint32 label;
+    guint32 path; /* the root for none */
+} Child;
+
+/* A path comes after its parent. Most have few children, and finding those here spares two waits for memory. */
 typedef struct {
     guint32 parent;
     guint32 label;
     gint64 own;
     gint64 n_calls;
+    Child near_children[N_NEAR_CHILDREN];
 } Path;
 
 struct WeftFlameBuilder {
     WeftFlameGraph *graph;
     guint32 max_paths;
     GArray *paths;
-    guint32 *slots; /* an open hash table of paths by parent and label, at most half full; the root marks a free one */
+    guint32 *slots; /* the other children, in an open hash table that is at most half full; the root marks a free one */
     guint slot_bits;
+    guint32 n_taken_slots;
 };
 
 static void
@@ -30,6 +39,7 @@ start_paths(WeftFlameBuilder *self)
 {
     self->paths = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Path)), 1);
     self->slot_bits = FIRST_SLOT_BITS;
+    self->n_taken_slots = 0;
     g_free(self->slots);
     self->slots = g_new0(guint32, 1 << FIRST_SLOT_BITS);
 }
@@ -95,6 +105,32 @@ find_slot(const WeftFlameBuilder *self, guint32 parent, guint32 label)
     }
 }
 
+static void
+grow_slots(WeftFlameBuilder *self)
+{
+    g_autofree guint32 *old = self->slots;
+    gsize n_old = (gsize)1 << self->slot_bits++;
+
+    self->slots = g_new0(guint32, 2 * n_old);
+    for (gsize i = 0; i < n_old; i++) {
+        if (old[i] != WEFT_FLAME_ROOT)
+            *find_slot(self, get_path(self, old[i])->parent, get_path(self, old[i])->label) = old[i];
+    }
+}
+
+/* Where the number of a child is, or else is to go. */
+static inline guint32 *
+find_child(const WeftFlameBuilder *self, guint32 parent, guint32 label)
+{
+    Child *children = get_path(self, parent)->near_children;
+
+    for (guint i = 0; i < N_NEAR_CHILDREN; i++) {
+        if (children[i].label == label || children[i].path == WEFT_FLAME_ROOT)
+            return &children[i].path;
+    }
+    return find_slot(self, parent, label);
+}
+
 G_GNUC_NO_INLINE static guint32
 add_path(WeftFlameBuilder *self, guint32 parent, guint32 label)
 {
@@ -102,26 +138,35 @@ add_path(WeftFlameBuilder *self, guint32 parent, guint32 label)
         return parent;
     if (self->paths->len >= self->max_paths && get_label(self, label)->kind != WEFT_FLAME_GROUP)
         label = LABEL_OF_REST;
-    if (self->paths->len >> (self->slot_bits - 1) != 0) {
-        g_free(self->slots);
-        self->slots = g_new0(guint32, (gsize)1 << ++self->slot_bits);
-        for (guint32 i = 1; i < self->paths->len; i++)
-            *find_slot(self, get_path(self, i)->parent, get_path(self, i)->label) = i;
-    }
 
-    guint32 *slot = find_slot(self, parent, label);
+    guint32 *place = find_child(self, parent, label), path = self->paths->len;
+    Child *child = get_path(self, parent)->near_children, *end = child + N_NEAR_CHILDREN;
 
-    if (*slot == WEFT_FLAME_ROOT)
-        *slot = g_array_append_vals(self->paths, &(Path){parent, label}, 1)->len - 1;
-    return *slot;
+    if (*place != WEFT_FLAME_ROOT)
+        return *place;
+    *place = path;
+    while (child < end && child->path != path)
+        child++;
+    if (child < end)
+        child->label = label;
+    else
+        self->n_taken_slots++;
+    g_array_append_vals(self->paths, &(Path){parent, label}, 1);
+    if (self->n_taken_slots >> (self->slot_bits - 1) != 0)
+        grow_slots(self);
+    return path;
 }
 
 guint32
 weft_flame_builder_extend(WeftFlameBuilder *self, guint32 path, guint32 label)
 {
-    guint32 known = *find_slot(self, path, label);
+    guint32 known = *find_child(self, path, label);
 
-    return known != WEFT_FLAME_ROOT ? known : add_path(self, path, label);
+    if (known == WEFT_FLAME_ROOT)
+        return add_path(self, path, label);
+    __builtin_prefetch(get_path(self, known));
+    __builtin_prefetch(&get_path(self, known)->near_children[N_NEAR_CHILDREN - 1]);
+    return known;
 }
 
 /* Threads that last for centuries, as in a damaged trace, must not wrap round. */
@@ -179,7 +224,10 @@ weft_flame_builder_invert(WeftFlameBuilder *self, GCancellable *cancellable)
         for (guint i = 0; i < turns->len; i++) {
             Turn turn = g_array_index(turns, Turn, i);
             const Path *next = &old[turn.rest];
+            const Turn *later = &g_array_index(turns, Turn, MIN(i + PREFETCHED_TURNS, turns->len - 1));
 
+            __builtin_prefetch(&old[later->rest]);
+            __builtin_prefetch(get_path(self, later->inverted)->near_children);
             if (get_label(self, next->label)->kind == WEFT_FLAME_GROUP ||
                 get_path(self, turn.inverted)->label == LABEL_OF_REST) {
                 weft_flame_builder_add(self, turn.inverted, old[turn.stack].own, 0);

@@ -66,6 +66,20 @@ WEFT_TEST(no_weight_is_lost_when_there_is_no_room_for_more_paths)
     expect_folded(build("a=1 a;b=2 a;b;c=4", 5, TRUE), NULL, "c;[more] 4\nb;a 2\na 1\n");
 }
 
+WEFT_TEST(a_path_with_thousands_of_children_finds_each_again)
+{
+    g_autoptr(GString) stacks = g_string_new("m=1");
+
+    for (int i = 0; i < 6000; i++)
+        g_string_append_printf(stacks, " m;f%d=1", i % 3000);
+
+    g_autoptr(WeftFlameGraph) graph = build_plain(stacks->str);
+
+    assert_int_equal(graph->n_frames, 3002);
+    for (guint32 frame = 2; frame < graph->n_frames; frame++)
+        assert_int_equal(graph->frames[frame].total, 2);
+}
+
 WEFT_TEST(weights_do_not_wrap_round)
 {
     g_autoptr(WeftFlameGraph) graph = build_plain("a=9000000000000000000 b=9000000000000000000 c=9000000000000000000");
@@ -142,6 +156,7 @@ main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(siblings_come_heaviest_first_and_paths_with_no_weight_not_at_all),
         cmocka_unit_test(no_weight_is_lost_when_there_is_no_room_for_more_paths),
+        cmocka_unit_test(a_path_with_thousands_of_children_finds_each_again),
         cmocka_unit_test(weights_do_not_wrap_round),
         cmocka_unit_test(a_search_counts_a_stack_once_however_many_of_its_frames_match),
         cmocka_unit_test(a_name_cannot_split_a_folded_line),

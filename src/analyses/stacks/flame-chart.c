@@ -44,7 +44,7 @@ get_caption(const WeftTimeline *timeline, const WeftRow *row, WeftInterval inter
     const WeftFunction *function = part->functions[weft_frame_get_function(interval.value)];
     const char *name = function != NULL ? function->name : "";
 
-    return (WeftCaption){name, g_str_hash(name), row->thread};
+    return (WeftCaption){name, function != NULL ? function->name_hash : 0, row->thread};
 }
 
 /* Whose level @row is. */

@@ -60,7 +60,15 @@ number_function(WeftStackPass *self, Function wanted)
 guint32
 weft_stack_functions_find_address(WeftStackPass *self, const WeftStackProcess *process, guint64 address, gint64 time_ns)
 {
-    return number_function(self, (Function){{address, process->id}, process->map_version, time_ns});
+    guint32 *number =
+        &self->recent_functions[(address + (guint64)process->id) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) >>
+                                (64 - WEFT_RECENT_FUNCTION_BITS)];
+    const Function *recent = *number != 0 ? self->functions->pdata[*number - 1] : NULL;
+
+    if (recent == NULL || recent->record.address != address || recent->record.process != process->id ||
+        recent->map_version != process->map_version)
+        *number = number_function(self, (Function){{address, process->id}, process->map_version, time_ns});
+    return *number;
 }
 
 guint32

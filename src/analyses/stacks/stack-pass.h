@@ -7,6 +7,8 @@
 #include "stack-events.h"
 #include "stack-schema.h"
 
+#define WEFT_RECENT_FUNCTION_BITS 14
+
 typedef struct {
     gint64 id;           /* first, as its key in a table */
     guint64 map_version; /* an address may mean another function whenever this has changed */
@@ -50,6 +52,7 @@ typedef struct {
     WeftAddressMap *map;
     GPtrArray *functions;
     GHashTable *function_set;
+    guint32 recent_functions[1 << WEFT_RECENT_FUNCTION_BITS]; /* numbers, or 0; by a hash of the address */
 
     WeftStateReplay *replay; /* of the stacks of XML analyses; or NULL */
 

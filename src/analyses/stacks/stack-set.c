@@ -52,6 +52,7 @@ name_functions(WeftStackSet *self, WeftStackPart *part, GHashTable *known)
 
         if (function == NULL) {
             wanted.index = self->functions->len;
+            wanted.name_hash = g_str_hash(wanted.name);
             function = g_memdup2(&wanted, sizeof wanted);
             g_ptr_array_add(self->functions, function);
             g_hash_table_add(known, function);

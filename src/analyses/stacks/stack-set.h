@@ -13,6 +13,7 @@ typedef struct {
     const char *file;    /* likewise */
     guint line;
     const char *nameless_in; /* the path of the binary that gave it no name, or NULL */
+    guint name_hash;         /* picks its colour */
 } WeftFunction;
 
 typedef struct {
