@@ -67,6 +67,7 @@ WEFT_TEST(a_frame_is_zoomed_to_and_leads_to_its_calls_and_its_callers)
     send_input("key Return");
     wait_until(get_subject_length() >= 80 * MS);
     assert_string_equal(get_scene()->views[get_model()->subject.view].output->id, "call-stack");
+    wait_until(find_widget(NULL, "call-stack") != NULL);
 
     gint64 end_ns = get_model()->subject.interval.range.end_ns;
 

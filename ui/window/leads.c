@@ -3,6 +3,7 @@
 #include "errors.h"
 #include "navigation.h"
 #include "row-list.h"
+#include "workspace/arrangement.h"
 
 #include <glib/gi18n.h>
 
@@ -75,6 +76,8 @@ show_timeline(WeftDocument *document, const char *source_id)
         if (is_timeline_of(verdict->output, source_id)) {
             if (!weft_document_shows(document, verdict))
                 weft_document_choose(document, verdict->output, TRUE);
+            if (weft_arrangement_is_folded(document, verdict->output->id))
+                weft_arrangement_fold(document, verdict->output->id, FALSE);
             return;
         }
     }

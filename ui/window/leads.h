@@ -5,7 +5,7 @@
 #include "output-settings.h"
 #include "viewpoint.h"
 
-/* As weft_go_to_span(), for a WEFT_LEAD_RANGE of @output. The timeline that has its row is shown if it was not. */
+/* As weft_go_to_span(), for a WEFT_LEAD_RANGE of @output. The timeline that has its row is shown and unfolded. */
 void weft_viewpoint_go_to_span(WeftViewpoint *self, const WeftOutput *output, WeftLead lead, gboolean selects_all);
 
 /* @id is as in a WeftLead. */
