@@ -19,23 +19,6 @@ static struct {
     guint n_frames;
 } driver;
 
-#ifdef __SANITIZE_ADDRESS__
-#define FIRST_QUARKS_SIZE (2048 * sizeof(char *))
-
-void __sanitizer_malloc_hook(const volatile void *block, size_t size);
-
-/* GLib abandons its first table of quarks on purpose once that is full. No suppression can name it, since its stack
- * ends at g_malloc(), so this keeps it reachable. */
-void
-__sanitizer_malloc_hook(const volatile void *block, size_t size)
-{
-    static const volatile void *volatile first_quarks;
-
-    if (size == FIRST_QUARKS_SIZE && first_quarks == NULL)
-        first_quarks = block;
-}
-#endif
-
 static gboolean
 do_nothing(G_GNUC_UNUSED gpointer data)
 {
