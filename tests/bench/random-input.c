@@ -98,8 +98,12 @@ send_line(Player *self, const char *line)
 static void
 disarm(GtkWidget *window)
 {
-    if (GTK_IS_FILE_CHOOSER(window) || ADW_IS_ABOUT_WINDOW(window))
-        gtk_widget_set_sensitive(window, FALSE);
+    if (!GTK_IS_FILE_CHOOSER(window) && !ADW_IS_ABOUT_WINDOW(window))
+        return;
+
+    /* An entry that keeps the focus while it is insensitive warns. */
+    gtk_window_set_focus(GTK_WINDOW(window), NULL);
+    gtk_widget_set_sensitive(window, FALSE);
 }
 
 static void
