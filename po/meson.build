@@ -1,2 +1,2 @@
-# `meson compile -C build weft-pot` writes the template, po/weft.pot.
+# `./dev fix` writes the template, po/weft.pot.
 translations = import('i18n').gettext('weft', preset: 'glib')[0]

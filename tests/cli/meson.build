@@ -31,3 +31,13 @@ foreach part : ['events', 'build']
     timeout: 180,
   )
 endforeach
+
+test(
+  'french',
+  find_program('speak-french.sh'),
+  args: weft,
+  env: test_env,
+  depends: [sample, translations],
+  suite: 'cli',
+  timeout: 180,
+)

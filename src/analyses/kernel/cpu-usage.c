@@ -77,6 +77,7 @@ build_chart(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment)
 const WeftOutput weft_cpu_usage_output = {
     .id = "cpu-usage",
     .title = N_("CPU Usage"),
+    /* xgettext:no-c-format */
     .description = N_("Time on CPUs, in total and for chosen threads; 100% is one CPU"),
     .kind = WEFT_OUTPUT_CHART,
     .analyses = WEFT_ANALYSES(&weft_kernel_analysis),
