@@ -19,7 +19,7 @@ struct WeftSweep {
 typedef struct {
     WeftRange pixel;
     WeftInterval best;
-    gint64 best_ns;
+    gint64 best_ns; /* what the next interval must beat */
 } HolderSearch;
 
 /* The first pixel that holds time at or after @time_ns. An empty pixel holds the instant at its edge. */
@@ -67,30 +67,51 @@ weft_sweep_free(WeftSweep *self)
     g_free(self);
 }
 
+/* No interval here can do better than @limit_ns. */
 static void
-search_intervals(HolderSearch *search, const WeftRunView *view, gsize first, gsize end)
+search_intervals(HolderSearch *search, const WeftRunView *view, gsize first, gsize end, gint64 limit_ns)
 {
-    for (gsize i = first; i < end; i++) {
-        WeftInterval interval = weft_run_view_get(view, i);
-        gint64 held_ns = weft_range_length(weft_range_intersect(interval.range, search->pixel));
+    const WeftColumn bounds = view->bounds;
+    gint64 start_ns = MAX(weft_column_get_signed(&bounds, first), search->pixel.start_ns);
 
-        if (held_ns > search->best_ns && weft_detail_of(interval.value) != 0) {
-            search->best = interval;
-            search->best_ns = held_ns;
+    for (gsize i = first; i < end; i++) {
+        gint64 end_ns = MIN(weft_column_get_signed(&bounds, i + 1), search->pixel.end_ns);
+
+        if (end_ns - start_ns > search->best_ns && weft_detail_of(weft_column_get(&view->values, i)) != 0) {
+            search->best = weft_run_view_get(view, i);
+            search->best_ns = end_ns - start_ns;
+            if (search->best_ns >= limit_ns)
+                return;
         }
+        start_ns = end_ns;
     }
+}
+
+/* The index tells what the stretches inside the pixel will give. The first and last intervals may reach outside it. */
+static void
+raise_the_bar(HolderSearch *search, const WeftRunView *view, gsize first, gsize end)
+{
+    gint64 longest_ns = 0;
+
+    for (gsize stretch = first / WEFT_RUN_STRETCH + 1; (stretch + 1) * WEFT_RUN_STRETCH < end; stretch++)
+        longest_ns = MAX(longest_ns, view->longest[stretch]);
+    search->best_ns = MAX(search->best_ns, longest_ns - 1);
 }
 
 /* A stretch is only looked into when its longest interval could win. */
 static void
 search_run(HolderSearch *search, const WeftRunView *view, gsize first, gsize end)
 {
+    if (view->longest != NULL)
+        raise_the_bar(search, view, first, end);
     while (first < end) {
         gsize stretch = first / WEFT_RUN_STRETCH;
         gsize stretch_end = (stretch + 1) * WEFT_RUN_STRETCH;
+        gint64 limit_ns =
+            view->longest != NULL && stretch_end <= view->n_intervals ? view->longest[stretch] : G_MAXINT64;
 
-        if (stretch_end > view->n_intervals || view->longest == NULL || view->longest[stretch] > search->best_ns)
-            search_intervals(search, view, first, MIN(stretch_end, end));
+        if (limit_ns > search->best_ns)
+            search_intervals(search, view, first, MIN(stretch_end, end), limit_ns);
         first = stretch_end;
     }
 }
