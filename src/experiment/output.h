@@ -46,7 +46,7 @@ struct WeftOutput {
     const char *family; /* the id of the table that it is, or goes with; or NULL */
     const char *facet;  /* its name on that table's page, not yet translated; NULL if it is not there */
 
-    const char *yields_to; /* the id of a view beside which the window starts with this one folded; or NULL */
+    const char *yields_to; /* the id of a view beside which a crowded window starts with this one folded; or NULL */
 
     /* See output-settings.h. The first is NULL-terminated, and any may be NULL. */
     const WeftOutputParameter *const *parameters;

@@ -5,6 +5,9 @@
 /* Of the screen's height. With less for each open section, they are too low to read. */
 #define HEIGHT_PER_SECTION 210
 
+/* Up to so many first views are no crowd, and none of them yields to another. */
+#define FEW_VIEWS 4
+
 static const WeftNode *
 get_layout(WeftDocument *document)
 {
@@ -67,13 +70,23 @@ weft_arrangement_move_past(WeftDocument *document, const char *id, const char *n
     weft_keeper_tell_of_layout(keeper);
 }
 
+static int
+count_first_views(const WeftScene *scene)
+{
+    int count = 0;
+
+    for (const WeftView *view = scene->views; view < scene->views + scene->n_views; view++)
+        count += view->error == NULL && !view->output->is_on_request;
+    return count;
+}
+
 static gboolean
 yields(const WeftScene *scene, const WeftView *view)
 {
     const WeftView *other =
         view != NULL && view->output->yields_to != NULL ? weft_scene_find_view(scene, view->output->yields_to) : NULL;
 
-    return other != NULL && other->error == NULL;
+    return other != NULL && other->error == NULL && count_first_views(scene) > FEW_VIEWS;
 }
 
 /* Every kernel trace has the views of the machine. One that has others too was recorded for those. */
