@@ -4,6 +4,7 @@
 
 #include <dwarf.h>
 #include <elfutils/libdwelf.h>
+#include <gelf.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -25,6 +26,27 @@ struct WeftLineTable {
     GArray *ranges; /* of UnitRange, by start */
 };
 
+/* libdw 0.188 reads past the end of a section of strings whose last has no end. It has unpacked them by now. */
+static gboolean
+has_whole_strings(Elf *elf)
+{
+    size_t names;
+    GElf_Shdr header;
+
+    if (elf_getshdrstrndx(elf, &names) != 0)
+        return FALSE;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section)) != NULL;) {
+        const char *name = gelf_getshdr(section, &header) != NULL ? elf_strptr(elf, names, header.sh_name) : NULL;
+        gboolean has_strings = name != NULL && g_regex_match_simple("debug_(line_)?str(\\.dwo)?$", name, 0, 0);
+        const Elf_Data *data = has_strings ? elf_getdata(section, NULL) : NULL;
+
+        if (data != NULL && data->d_buf != NULL && data->d_size > 0 &&
+            ((const char *)data->d_buf)[data->d_size - 1] != 0)
+            return FALSE;
+    }
+    return TRUE;
+}
+
 /* libdw reads its sections at once, so the descriptor can go. */
 static Sections
 load_sections(const WeftElfFile *file)
@@ -32,8 +54,10 @@ load_sections(const WeftElfFile *file)
     g_auto(WeftElfHandle) handle = weft_elf_file_open(file);
     Dwarf *dwarf = handle.elf != NULL ? dwarf_begin_elf(handle.elf, DWARF_C_READ, NULL) : NULL;
 
-    if (dwarf == NULL)
+    if (dwarf == NULL || !has_whole_strings(handle.elf)) {
+        dwarf_end(dwarf);
         return (Sections){0};
+    }
     elf_cntl(handle.elf, ELF_C_FDDONE);
     return (Sections){g_steal_pointer(&handle.elf), dwarf};
 }

@@ -33,5 +33,9 @@ split unmarked
 build unmarked-other -fPIE -pie -Wl,--build-id=none -DFACTOR=5
 split unmarked-other
 
+# The same bytes wherever it is built, so that seeded damage is the same too.
+build placeless -fPIE -pie -ffile-prefix-map="$sources=/src" -ffile-prefix-map="$PWD=/build" \
+    -ffile-prefix-map="$(pwd -P)=/build"
+
 mkdir cxx
 g++ -g -O0 -fPIE -pie -o cxx/shapes "$sources/shapes.cc"

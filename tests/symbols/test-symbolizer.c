@@ -238,13 +238,13 @@ WEFT_TEST(a_damaged_binary_gives_a_name_or_an_offset)
     g_autoptr(WeftScratch) folder = weft_scratch_new();
     g_autofree char *path = g_build_filename(folder, "steps", NULL);
     g_autoptr(GRand) random = g_rand_new_with_seed(5);
-    guint64 address = BASE + address_of(program("pie/steps"), "hidden_step");
+    guint64 address = BASE + address_of(program("placeless/steps"), "hidden_step");
     WeftModule module = {path, .is_pic = TRUE, .base = BASE};
     g_autofree char *sound = NULL;
     guint n_named = 0;
     gsize size;
 
-    assert_true(g_file_get_contents(program("pie/steps"), &sound, &size, NULL));
+    assert_true(g_file_get_contents(program("placeless/steps"), &sound, &size, NULL));
     for (guint round = 0; round < 400; round++) {
         g_autofree char *bytes = g_memdup2(sound, size);
         gssize kept = round % 8 == 0 ? g_rand_int_range(random, 0, (int)size) : (gssize)size;
@@ -267,6 +267,25 @@ WEFT_TEST(a_damaged_binary_gives_a_name_or_an_offset)
         n_named += symbol->function != NULL;
     }
     assert_in_range(n_named, 100, 350);
+}
+
+WEFT_TEST(strings_without_an_end_cost_the_lines_but_not_the_names)
+{
+    g_autoptr(WeftScratch) folder = weft_scratch_new();
+    g_autofree char *path = g_build_filename(folder, "steps", NULL);
+    guint64 address = BASE + address_of(program("pie/steps"), "hidden_step");
+    WeftModule module = {path, .is_pic = TRUE, .base = BASE};
+    guint line;
+
+    g_free(run_tool("cd '%s' && cp '%s' steps && objcopy --dump-section .debug_line_str=strings steps && "
+                    "truncate -s -1 strings && objcopy --update-section .debug_line_str=strings steps",
+                    folder, program("pie/steps")));
+
+    g_autoptr(WeftSymbolizer) symbolizer = SYMBOLIZER(folder);
+    const WeftSymbol *symbol = weft_symbolizer_resolve(symbolizer, &module, address, WEFT_ADDRESS_EXACT);
+
+    assert_string_equal(symbol->label, "hidden_step");
+    assert_null(weft_symbolizer_get_source(symbolizer, symbol, &line));
 }
 
 #define N_ADDRESSES 8192
@@ -326,6 +345,7 @@ main(void)
         cmocka_unit_test(a_fifo_is_never_opened),
         cmocka_unit_test(a_return_address_belongs_to_the_call_before_it),
         cmocka_unit_test(a_damaged_binary_gives_a_name_or_an_offset),
+        cmocka_unit_test(strings_without_an_end_cost_the_lines_but_not_the_names),
         cmocka_unit_test(threads_and_processes_share_one_answer_an_address),
     };
 
