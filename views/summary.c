@@ -159,10 +159,10 @@ weft_summary_dup_lines(const WeftExperiment *experiment)
     add_span(lines, experiment, weft_experiment_get_n_events(experiment), weft_experiment_get_range(experiment));
     take_fact(lines, _("Hosts"), list_hosts(experiment));
     take_fact(lines, _("Traces"), weft_format_count(weft_experiment_get_n_traces(experiment)));
+    for (guint i = 0; i < weft_experiment_get_n_traces(experiment); i++)
+        add_trace(lines, experiment, weft_experiment_get_trace(experiment, i));
     for (const WeftAnalysis *const *analysis = weft_catalog_get_analyses(weft_experiment_get_catalog(experiment));
          *analysis != NULL; analysis++)
         add_analysis(lines, experiment, *analysis);
-    for (guint i = 0; i < weft_experiment_get_n_traces(experiment); i++)
-        add_trace(lines, experiment, weft_experiment_get_trace(experiment, i));
     return lines;
 }

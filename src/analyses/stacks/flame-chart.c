@@ -106,7 +106,7 @@ add_thread(WeftTimeline *timeline, const WeftStackPart *part, const WeftStackThr
 
     for (guint i = 0; i < thread->n_levels; i++) {
         WeftAttribute level = part->stacks.levels[thread->first_level + i];
-        g_autofree char *depth = g_strdup_printf("%u", i + 1);
+        g_autofree char *depth = g_strdup_printf(_("Depth %u"), i + 1);
         WeftRow row = make_row(part, level, depth, heading);
 
         row.thread = id;

@@ -93,14 +93,16 @@ yields(const WeftScene *scene, const WeftView *view)
 static gboolean
 makes_way(const WeftScene *scene, const char *id)
 {
-    static const char *const least_needed_first[] = {"cpu-frequency", "cpu-usage", "resources"};
+    static const char *const in_a_crowd[] = {"cpu-frequency", "cpu-usage", "resources"};
+    static const char *const among_few[] = {"cpu-usage", "cpu-frequency", "resources"};
+    const char *const *least_needed_first = count_first_views(scene) > FEW_VIEWS ? in_a_crowd : among_few;
     int surplus = -(weft_screen_get_size().height / HEIGHT_PER_SECTION);
 
     if (yields(scene, weft_scene_find_view(scene, id)))
         return TRUE;
     for (const WeftView *view = scene->views; view < scene->views + scene->n_views; view++)
         surplus += view->error == NULL && !view->output->is_on_request && !yields(scene, view);
-    for (gsize i = 0; i < G_N_ELEMENTS(least_needed_first) && surplus > 0; i++) {
+    for (gsize i = 0; i < G_N_ELEMENTS(in_a_crowd) && surplus > 0; i++) {
         const WeftView *view = weft_scene_find_view(scene, least_needed_first[i]);
 
         if (g_str_equal(least_needed_first[i], id))
