@@ -88,7 +88,9 @@ send_input(const char *format, ...)
 int
 start_application(G_GNUC_UNUSED void **state)
 {
-    driver.screen = weft_screen_new(SCREEN_WIDTH, SCREEN_HEIGHT);
+    gboolean is_large = g_getenv("WEFT_TEST_LARGE_SCREEN") != NULL;
+
+    driver.screen = is_large ? weft_screen_new(1920, 1080) : weft_screen_new(SCREEN_WIDTH, SCREEN_HEIGHT);
     driver.cache = weft_scratch_new_with_cache();
     gtk_init();
     g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, "gtk-cursor-blink", FALSE, NULL);
@@ -136,9 +138,32 @@ restart_with(const char *const *arguments)
     show_window();
 }
 
-int
-close_window(G_GNUC_UNUSED void **state)
+static void
+take_screenshot(const char *folder, const char *name)
 {
+    GtkWidget *window = GTK_WIDGET(driver.window);
+    g_autoptr(GdkPaintable) paintable = gtk_widget_paintable_new(window);
+    g_autofree char *path = g_strdup_printf("%s/%s.png", folder, name);
+    GtkSnapshot *snapshot = gtk_snapshot_new();
+
+    gtk_widget_queue_draw(window);
+    settle(TRUE);
+    gdk_paintable_snapshot(paintable, snapshot, gtk_widget_get_width(window), gtk_widget_get_height(window));
+
+    g_autoptr(GskRenderNode) node = gtk_snapshot_free_to_node(snapshot);
+    g_autoptr(GdkTexture) picture =
+        gsk_renderer_render_texture(gtk_native_get_renderer(GTK_NATIVE(window)), node, NULL);
+
+    assert_true(gdk_texture_save_to_png(picture, path));
+}
+
+int
+close_window(void **state)
+{
+    const char *folder = g_getenv("WEFT_TEST_SCREENSHOTS");
+
+    if (folder != NULL && state != NULL)
+        take_screenshot(folder, *state);
     gtk_window_destroy(GTK_WINDOW(g_steal_pointer(&driver.window)));
     gdk_display_sync(gdk_display_get_default());
     wait_until(!weft_jobs_are_running() && !g_main_context_pending(NULL));

@@ -22,6 +22,8 @@ int stop_application(void **state);
 int open_window(void **state);
 int close_window(void **state);
 
+#define WINDOW_TEST(name) cmocka_unit_test_prestate_setup_teardown(name, open_window, close_window, (char *)#name)
+
 /* Replaces the window by one that was started with @arguments. */
 void restart_with(const char *const *arguments);
 

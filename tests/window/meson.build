@@ -13,7 +13,7 @@ stalling_importer = executable(
 
 # Few programs, since starting the toolkit under the sanitizers costs more than most of the tests.
 driver_lib = static_library('driver', 'driver.c', 'probes.c', dependencies: [screen_dep, window_dep])
-foreach name : ['window', 'navigation', 'authoring', 'export', 'flames', 'access', 'symbols', 'workspaces']
+foreach name : ['window', 'navigation', 'authoring', 'export', 'flames', 'access', 'symbols', 'workspaces', 'investigations']
   test(
     name,
     executable(

@@ -90,3 +90,70 @@ shows_whole_trace(void)
 {
     return weft_range_equal(get_model()->visible, get_model()->extent);
 }
+
+void
+type_text(const char *text, const char *keys)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+
+    for (; *text != '\0'; text++)
+        g_string_append_printf(names, "%s ", gdk_keyval_name(gdk_unicode_to_keyval((gunichar)*text)));
+    g_string_append(names, keys);
+    send_input("key --delay 0 %s", g_strchomp(names->str));
+}
+
+void
+answer_prompt(const char *key, const char *text)
+{
+    send_input("key %s", key);
+    wait_until(find_widget(NULL, "WeftPrompt") != NULL);
+    type_text(text, "Return");
+    wait_until(find_widget(NULL, "WeftPrompt") == NULL);
+    wait_for_load();
+}
+
+void
+run_command(const char *words)
+{
+    answer_prompt("ctrl+shift+p", words);
+}
+
+void
+type_filter(const char *text, const char *keys)
+{
+    send_input("key slash ctrl+a");
+    type_text(text, keys);
+}
+
+static void
+keep_result(G_GNUC_UNUSED GObject *source, GAsyncResult *result, gpointer place)
+{
+    *(GAsyncResult **)place = g_object_ref(result);
+}
+
+static GAsyncResult *
+wait_for_result(GAsyncResult **place)
+{
+    wait_until(*place != NULL);
+    return *place;
+}
+
+char *
+paste_text(void)
+{
+    GdkClipboard *clipboard = gdk_display_get_clipboard(gdk_display_get_default());
+    g_autoptr(GAsyncResult) result = NULL;
+
+    gdk_clipboard_read_text_async(clipboard, NULL, keep_result, &result);
+    return gdk_clipboard_read_text_finish(clipboard, wait_for_result(&result), NULL);
+}
+
+GdkTexture *
+paste_picture(void)
+{
+    GdkClipboard *clipboard = gdk_display_get_clipboard(gdk_display_get_default());
+    g_autoptr(GAsyncResult) result = NULL;
+
+    gdk_clipboard_read_texture_async(clipboard, NULL, keep_result, &result);
+    return gdk_clipboard_read_texture_finish(clipboard, wait_for_result(&result), NULL);
+}

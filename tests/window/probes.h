@@ -5,8 +5,6 @@
 #include "driver.h"
 #include "row-list.h"
 
-#define WINDOW_TEST(name) cmocka_unit_test_setup_teardown(name, open_window, close_window)
-
 WeftStrip get_strip(GtkWidget *widget);
 const WeftRowList *get_rows(const char *view);
 guint find_row(const char *view, const char *name);
@@ -24,3 +22,15 @@ void point_at_cell(const char *page, int position, const char *column);
 void click_cell(const char *page, int position, const char *column);
 
 gboolean shows_whole_trace(void);
+
+/* The first two then press @keys. */
+void type_text(const char *text, const char *keys);
+void type_filter(const char *text, const char *keys);
+
+/* Opens a prompt with @key, types @text and takes the first answer. */
+void answer_prompt(const char *key, const char *text);
+void run_command(const char *words);
+
+/* What the clipboard holds. */
+char *paste_text(void);
+GdkTexture *paste_picture(void);

@@ -22,39 +22,6 @@ act(const char *action)
     wait_for_load();
 }
 
-static void
-keep_result(G_GNUC_UNUSED GObject *source, GAsyncResult *result, gpointer place)
-{
-    *(GAsyncResult **)place = g_object_ref(result);
-}
-
-static GAsyncResult *
-wait_for_result(GAsyncResult **place)
-{
-    wait_until(*place != NULL);
-    return *place;
-}
-
-static char *
-paste_text(void)
-{
-    GdkClipboard *clipboard = gdk_display_get_clipboard(gdk_display_get_default());
-    g_autoptr(GAsyncResult) result = NULL;
-
-    gdk_clipboard_read_text_async(clipboard, NULL, keep_result, &result);
-    return gdk_clipboard_read_text_finish(clipboard, wait_for_result(&result), NULL);
-}
-
-static GdkTexture *
-paste_picture(void)
-{
-    GdkClipboard *clipboard = gdk_display_get_clipboard(gdk_display_get_default());
-    g_autoptr(GAsyncResult) result = NULL;
-
-    gdk_clipboard_read_texture_async(clipboard, NULL, keep_result, &result);
-    return gdk_clipboard_read_texture_finish(clipboard, wait_for_result(&result), NULL);
-}
-
 /* As a shell in @folder would. Returns what it printed. */
 static char *
 run_pasted(const char *folder)

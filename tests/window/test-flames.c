@@ -4,7 +4,6 @@
 #include "job.h"
 #include "scratch.h"
 
-#define WINDOW_TEST(name) cmocka_unit_test_setup_teardown(name, open_window, close_window)
 #define MS G_GINT64_CONSTANT(1000000)
 
 static WeftFlameView *

@@ -2,41 +2,6 @@
 #include "table-page.h"
 #include "units.h"
 
-/* Then presses @keys. */
-static void
-type_text(const char *text, const char *keys)
-{
-    g_autoptr(GString) names = g_string_new(NULL);
-
-    for (; *text != '\0'; text++)
-        g_string_append_printf(names, "%s ", gdk_keyval_name(gdk_unicode_to_keyval((gunichar)*text)));
-    g_string_append(names, keys);
-    send_input("key --delay 0 %s", g_strchomp(names->str));
-}
-
-static void
-answer_prompt(const char *key, const char *text)
-{
-    send_input("key %s", key);
-    wait_until(find_widget(NULL, "WeftPrompt") != NULL);
-    type_text(text, "Return");
-    wait_until(find_widget(NULL, "WeftPrompt") == NULL);
-    wait_for_load();
-}
-
-static void
-run_command(const char *words)
-{
-    answer_prompt("ctrl+shift+p", words);
-}
-
-static void
-type_filter(const char *text, const char *keys)
-{
-    send_input("key slash ctrl+a");
-    type_text(text, keys);
-}
-
 static const char *
 get_filter(void)
 {
@@ -264,6 +229,8 @@ WEFT_TEST(rows_are_sorted_hidden_and_folded_and_come_back_when_sought)
     assert_false(shows_row("control-flow", "350"));
     assert_true(weft_viewpoint_get_row_choices(get_viewpoint(), "control-flow")->toggled->len > 0);
 
+    if (find_widget(NULL, "cpu-frequency") != NULL)
+        click_on(find_label(find_widget(NULL, "WeftSectionStack"), "CPU Frequency"));
     assert_null(find_widget(NULL, "cpu-frequency"));
     type_filter("row == busy", "Escape n");
     assert_non_null(find_widget(NULL, "cpu-frequency"));

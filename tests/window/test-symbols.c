@@ -3,8 +3,6 @@
 #include "scratch.h"
 #include "timeline-view.h"
 
-#define WINDOW_TEST(name) cmocka_unit_test_setup_teardown(name, open_window, close_window)
-
 /* The name of the outermost frame of the first thread, halfway through the sample. */
 static const char *
 get_outermost_name(void)

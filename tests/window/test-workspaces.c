@@ -9,7 +9,6 @@
 
 #include <glib/gstdio.h>
 
-#define WINDOW_TEST(name) cmocka_unit_test_setup_teardown(name, open_window, close_window)
 #define EPOCH_NS G_GINT64_CONSTANT(1700000000000000000)
 
 static const WeftWorkspace *

@@ -1,0 +1,199 @@
+/* Whole investigations, from opening a recording to an answer that its workload planted. */
+#include "probes.h"
+#include "scratch.h"
+#include "table-page.h"
+#include "timeline-view.h"
+#include "units.h"
+
+static const WeftTable *
+get_table(const char *page)
+{
+    assert_non_null(find_widget(NULL, page));
+    return weft_table_page_get_table(WEFT_TABLE_PAGE(find_widget(NULL, page)));
+}
+
+static WeftTableCell
+look_up(const WeftTable *table, guint row, const char *name)
+{
+    guint n_columns;
+    const WeftTableColumn *columns = weft_table_get_columns(table, &n_columns);
+
+    for (guint i = 0; i < n_columns; i++) {
+        if (g_str_equal(columns[i].name, name))
+            return weft_table_get_cell(table, row, i);
+    }
+    g_error("there is no column %s", name);
+}
+
+static gint64
+sum_times(const WeftTable *table, guint row)
+{
+    return look_up(table, row, "busy_ns").integer + look_up(table, row, "idle_ns").integer +
+           look_up(table, row, "unknown_ns").integer;
+}
+
+static gboolean
+summary_says(const char *part)
+{
+    GtkTextView *view = GTK_TEXT_VIEW(find_widget(find_widget(NULL, "summary"), "GtkTextView"));
+    g_autofree char *text = NULL;
+
+    g_object_get(gtk_text_view_get_buffer(view), "text", &text, NULL);
+    return strstr(text, part) != NULL;
+}
+
+static void
+find_thread(const char *name)
+{
+    send_input("key ctrl+f");
+    type_text(name, "Return");
+}
+
+/* The tracer's own counters say that it discarded 33,579 kernel events and 14,464 in user space. */
+WEFT_TEST(can_this_trace_be_trusted)
+{
+    open_sample("lossy/discard");
+    assert_true(shows_whole_trace());
+    click_on(find_label(find_widget(NULL, "banner"), "Show All 2"));
+    assert_true(summary_says("33,579 events, in 5 gaps"));
+    assert_true(summary_says("14,464 events, in 5 gaps"));
+
+    type_filter("state == lost", "Return");
+    send_input("key n f");
+    assert_true(details_say("Events lost"));
+
+    WeftRange gap = get_model()->visible;
+
+    assert_false(shows_whole_trace());
+    open_sample("lossy/discard");
+    assert_true(weft_range_equal(get_model()->visible, gap));
+}
+
+/* From 1 s to 1.5 s the sample runs little but the three workers of `render`. */
+WEFT_TEST(who_is_using_the_cpus)
+{
+    open_sample("tour/tour");
+    answer_prompt("ctrl+g", "1..1.5");
+    show_page("CPUs");
+    assert_int_equal(weft_table_get_n_rows(get_table("cpus")), 4);
+
+    gint64 busy_ns = 0, running_ns = 0;
+
+    for (guint row = 0; row < 4; row++) {
+        assert_int_equal(sum_times(get_table("cpus"), row), 500 * WEFT_NS_PER_MS);
+        busy_ns += look_up(get_table("cpus"), row, "busy_ns").integer;
+    }
+    show_page("Threads");
+    for (guint row = 0; row < weft_table_get_n_rows(get_table("threads")); row++) {
+        assert_int_equal(g_str_has_prefix(look_up(get_table("threads"), row, "name").text, "worker-"), row < 3);
+        running_ns += look_up(get_table("threads"), row, "running_ns").integer;
+    }
+    assert_int_equal(running_ns, busy_ns);
+
+    g_autofree char *busiest = g_strdup(get_cell(get_grid("threads"), 0, "TID"));
+
+    click_cell("threads", 0, "Name");
+    assert_string_equal(get_focused_tid(), busiest);
+}
+
+/* By the kernel's statistics, rounded down to 10 ms, CPU 3 spent 400, 810, 400 and 410 ms above its lowest step. */
+WEFT_TEST(was_the_clock_low)
+{
+    static const gint64 counted_ms[] = {400, 810, 400, 410};
+    gint64 total_ns = 0;
+
+    open_sample("cpufreq/cpufreq");
+    assert_non_null(find_widget(find_widget(NULL, "WeftSectionStack"), "cpu-frequency"));
+    show_page("Frequencies");
+    type_filter("cpu == 3", "Return");
+
+    const WeftTable *table =
+        weft_table_page_get_table(WEFT_TABLE_PAGE(find_widget(find_widget(NULL, "WeftDrawer"), "cpu-frequency")));
+
+    assert_int_equal(weft_table_get_n_rows(table), 6);
+    assert_true(look_up(table, 0, "frequency_khz").is_null);
+    for (guint row = 0; row < 6; row++)
+        total_ns += sum_times(table, row);
+    assert_int_equal(total_ns, weft_range_length(get_model()->extent) - 1);
+    for (guint i = 0; i < G_N_ELEMENTS(counted_ms); i++)
+        assert_in_range(sum_times(table, i + 2) / WEFT_NS_PER_MS, counted_ms[i], counted_ms[i] + 10);
+}
+
+/* `blend` spins for 4 ms a call, but once for 80. */
+WEFT_TEST(which_function_is_slow_and_was_it_running)
+{
+    open_sample("tour/tour");
+    run_command("functions table");
+    type_filter("function == blend", "Return");
+    assert_int_equal(look_up(get_table("functions"), 0, "calls").integer, 120);
+
+    gint64 longest_ns = look_up(get_table("functions"), 0, "max_ns").integer;
+
+    assert_in_range(longest_ns, 80 * WEFT_NS_PER_MS, 90 * WEFT_NS_PER_MS);
+    click_cell("functions", 0, "Function");
+    send_input("key Return");
+    wait_until(weft_range_length(get_model()->selection) == longest_ns);
+
+    GtkWidget *stacks = find_widget(NULL, "call-stack");
+    WeftBox band;
+
+    assert_true(weft_timeline_view_locate(WEFT_TIMELINE_VIEW(stacks), get_model()->subject.row, &band));
+    click_at(stacks, gtk_widget_get_width(stacks) * 0.6, band.y + band.height * 0.5);
+    assert_true(details_say("blend"));
+    assert_true(details_say("render.c:"));
+    assert_true(details_say("On CPU"));
+}
+
+/* `sleep 0.15` is process 342. */
+WEFT_TEST(my_own_analysis_is_run_marked_and_handed_over)
+{
+    g_autoptr(WeftScratch) scratch = weft_scratch_new();
+    g_autofree char *path = g_build_filename(scratch, "naps.xml", NULL);
+
+    assert_true(g_file_set_contents(
+        path,
+        "<tmfxml><stateProvider id='naps' version='1'><eventHandler eventName='syscall_(entry|exit)_clock_nanosleep'>"
+        "<stateChange><stateAttribute type='eventField' value='TID'/><stateValue type='eventName'/></stateChange>"
+        "</eventHandler></stateProvider><timeGraphView id='naps'><head><analysis id='naps'/></head>"
+        "<entry path='342' displayText='true'><display type='self'/></entry></timeGraphView></tmfxml>",
+        -1, NULL));
+    open_sample("tour/tour");
+    find_thread("342");
+    send_input("key f");
+    open_path(path);
+    wait_until(find_widget(NULL, "naps") != NULL);
+    click_at(find_widget(NULL, "naps"), gtk_widget_get_width(find_widget(NULL, "naps")) * 0.6,
+             locate_row("naps", "342"));
+    send_input("key r m");
+    type_text("nap", "Return");
+    assert_in_range(weft_range_length(get_model()->selection), 150 * WEFT_NS_PER_MS, 151 * WEFT_NS_PER_MS);
+
+    WeftRange nap = get_model()->selection;
+
+    send_input("key Escape Escape Home ctrl+period");
+    assert_true(weft_range_equal(get_model()->selection, nap));
+    click_at(find_widget(NULL, "naps"), gtk_widget_get_width(find_widget(NULL, "naps")) * 0.6,
+             locate_row("naps", "342"));
+    run_command("copy as command");
+
+    g_autofree char *command = paste_text();
+
+    assert_true(g_str_has_prefix(command, "weft render naps "));
+    assert_non_null(strstr(command, " --from "));
+}
+
+int
+main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {
+        WINDOW_TEST(can_this_trace_be_trusted),
+        WINDOW_TEST(who_is_using_the_cpus),
+        WINDOW_TEST(was_the_clock_low),
+        WINDOW_TEST(which_function_is_slow_and_was_it_running),
+        WINDOW_TEST(my_own_analysis_is_run_marked_and_handed_over),
+    };
+
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
+    return cmocka_run_group_tests(tests, start_application, stop_application);
+}
