@@ -48,6 +48,16 @@ fail_as_unknown(const char *typed, const GPtrArray *inputs, GError **error)
     return FALSE;
 }
 
+/* A trace that is a link in a folder is known by the link's path, and not by where that leads. */
+static gboolean
+is_spelled_below(const char *path, const char *folder)
+{
+    g_autofree char *whole_path = g_canonicalize_filename(path, NULL);
+    g_autofree char *whole_folder = g_canonicalize_filename(folder, NULL);
+
+    return weft_path_get_below(whole_path, whole_folder) != NULL;
+}
+
 gboolean
 weft_adjustments_apply(const GArray *self, GPtrArray *inputs, GError **error)
 {
@@ -60,6 +70,7 @@ weft_adjustments_apply(const GArray *self, GPtrArray *inputs, GError **error)
             WeftInput *input = inputs->pdata[j];
 
             if ((real_path == NULL || weft_path_get_below(input->real_path, real_path) == NULL) &&
+                !is_spelled_below(input->path, adjustment->path) &&
                 (!adjustment->was_typed || weft_path_get_below(input->name, adjustment->path) == NULL))
                 continue;
             has_applied = TRUE;

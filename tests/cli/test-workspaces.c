@@ -66,6 +66,20 @@ WEFT_TEST(a_typed_shift_overrides_the_workspace_and_reorders_the_events)
     expect_complaint(run("$WEFT info a --shift a=+4000000000s"), 1, "146 years");
 }
 
+WEFT_TEST(a_trace_that_is_a_link_in_a_folder_is_shifted_and_left_out)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+    const char *shifted = "one,1700000000000000000\ntwo,1700000000000000007\n";
+
+    write_host("run/a", "one");
+    write_host("elsewhere", "two");
+    expect_output(run("ln -s ../elsewhere run/b && $WEFT info run --shift ./run/b/=7ns " STARTS), shifted);
+    write_file("w.weft", "{\"weft_workspace\": 1, \"traces\": [{\"path\": \"run\", "
+                         "\"parts\": [{\"path\": \"b\", \"shift_ns\": 7}]}]}");
+    expect_output(run("$WEFT info w.weft " STARTS), shifted);
+    expect_output(run("sed -i 's/\"shift_ns\": 7/\"left_out\": true/' w.weft && $WEFT events w.weft --count"), "10\n");
+}
+
 WEFT_TEST(its_xml_files_are_used)
 {
     g_autoptr(WeftScratch) scratch = enter_scratch();
@@ -120,6 +134,7 @@ main(void)
         cmocka_unit_test(a_file_of_version_1_means_what_it_always_did),
         cmocka_unit_test(a_shift_moves_events_and_states_exactly_and_imports_nothing),
         cmocka_unit_test(a_typed_shift_overrides_the_workspace_and_reorders_the_events),
+        cmocka_unit_test(a_trace_that_is_a_link_in_a_folder_is_shifted_and_left_out),
         cmocka_unit_test(its_xml_files_are_used),
         cmocka_unit_test(a_file_is_read_as_editors_save_it),
         cmocka_unit_test(what_is_wrong_with_a_file_is_named_with_its_line),
