@@ -68,8 +68,12 @@ weft_node_equal(const WeftNode *a, const WeftNode *b)
     for (guint i = 0; i < weft_node_count(a); i++) {
         const WeftNode *one = weft_node_at(a, i), *other = weft_node_at(b, i);
 
-        if (g_strcmp0(one->key, other->key) != 0)
+        if (g_strcmp0(one->key, other->key) != 0) {
+            /* The counts may agree only because @a has a null where @b has a member of its own. */
+            if (other->kind != WEFT_JSON_NULL && weft_node_get(a, other->key) == NULL)
+                return FALSE;
             other = weft_node_get(b, one->key);
+        }
         if (other == NULL ? one->kind != WEFT_JSON_NULL : !weft_node_equal(one, other))
             return FALSE;
     }

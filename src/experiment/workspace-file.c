@@ -129,6 +129,9 @@ weft_workspace_dup_automatic_path(const WeftWorkspace *self)
 gboolean
 weft_workspace_save(const WeftWorkspace *self, const WeftWorkspace *earlier, GError **error)
 {
+    /* Between one window's reading and writing, what another wrote would be lost. */
+    static GMutex lock;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     gboolean is_automatic = self->path == NULL;
     g_autofree char *path = is_automatic ? weft_workspace_dup_automatic_path(self) : dup_real_path(self->path);
     g_autofree char *folder = g_path_get_dirname(path);

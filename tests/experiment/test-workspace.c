@@ -80,6 +80,60 @@ WEFT_TEST(two_writers_keep_each_others_bookmarks_and_what_they_do_not_know)
     assert_string_equal(weft_node_get_text(both->root, "from_a_later_release", ""), "kept");
 }
 
+#define N_SAVES 10
+
+/* As a window does: each save has one more bookmark, at a time of its own. */
+static gpointer
+add_and_save(gpointer data)
+{
+    static int n_added;
+    WeftWorkspace *workspace = data;
+
+    for (guint i = 0; i < N_SAVES; i++) {
+        g_autoptr(WeftWorkspace) earlier = weft_workspace_copy(workspace);
+        gint64 time_ns = g_atomic_int_add(&n_added, 1);
+
+        weft_workspace_add_bookmark(workspace, (WeftRange){time_ns, time_ns});
+        weft_workspace_save(workspace, earlier, NULL);
+    }
+    return NULL;
+}
+
+WEFT_TEST(two_windows_that_save_at_once_lose_nothing)
+{
+    g_autoptr(WeftScratch) scratch = weft_scratch_new();
+    g_autoptr(WeftWorkspace) one = save_new(scratch), other = weft_workspace_copy(one);
+    GThread *thread = g_thread_new("other", add_and_save, other);
+
+    add_and_save(one);
+    g_thread_join(thread);
+
+    g_autoptr(WeftWorkspace) both = weft_workspace_read(one->path, NULL);
+
+    assert_int_equal(weft_node_count(weft_workspace_get_bookmarks(both)), 2 * N_SAVES);
+}
+
+WEFT_TEST(a_member_that_takes_the_place_of_a_null_is_saved)
+{
+    g_autoptr(WeftScratch) scratch = weft_scratch_new();
+    g_autoptr(WeftWorkspace) before = save_new(scratch);
+
+    weft_node_put(weft_workspace_add_bookmark(before, (WeftRange){10, 10}), "name", weft_node_new(WEFT_JSON_NULL));
+    assert_true(weft_workspace_save(before, NULL, NULL));
+
+    g_autoptr(WeftWorkspace) after = weft_workspace_copy(before);
+    WeftNode *bookmark = weft_workspace_find_bookmark(after, (WeftRange){10, 10});
+
+    weft_node_set_text(bookmark, "name", "");
+    weft_node_set_text(bookmark, "note", "the stall");
+    assert_true(weft_workspace_save(after, before, NULL));
+
+    g_autoptr(WeftWorkspace) saved = weft_workspace_read(before->path, NULL);
+
+    assert_string_equal(weft_node_get_text(weft_workspace_find_bookmark(saved, (WeftRange){10, 10}), "note", ""),
+                        "the stall");
+}
+
 WEFT_TEST(a_file_that_cannot_be_read_is_never_replaced)
 {
     g_autoptr(WeftScratch) scratch = weft_scratch_new();
@@ -154,6 +208,8 @@ main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(version_1_is_written_as_it_was_read),
         cmocka_unit_test(two_writers_keep_each_others_bookmarks_and_what_they_do_not_know),
+        cmocka_unit_test(two_windows_that_save_at_once_lose_nothing),
+        cmocka_unit_test(a_member_that_takes_the_place_of_a_null_is_saved),
         cmocka_unit_test(a_file_that_cannot_be_read_is_never_replaced),
         cmocka_unit_test(traces_that_moved_together_are_found_together),
         cmocka_unit_test(a_bookmark_follows_a_shift_only_if_all_its_traces_move),
