@@ -32,9 +32,16 @@ get_adjustment(WeftGrid *self, GtkOrientation orientation)
 }
 
 static guint
+count_rows_in(int height)
+{
+    return (guint)MAX((height - WEFT_GRID_HEADER_HEIGHT) / WEFT_GRID_ROW_HEIGHT, 1);
+}
+
+/* Not one that the scrollbar would cover, which comes and goes with the widths of the cells. */
+static guint
 count_whole_rows(WeftGrid *self)
 {
-    return (guint)MAX((gtk_widget_get_height(GTK_WIDGET(self)) - WEFT_GRID_HEADER_HEIGHT) / WEFT_GRID_ROW_HEIGHT, 1);
+    return count_rows_in(gtk_widget_get_height(GTK_WIDGET(self)) - WEFT_GUTTER_WIDTH);
 }
 
 static guint64
@@ -76,7 +83,7 @@ paint(WeftGrid *self, WeftCanvas *canvas)
         return;
     }
     g_signal_emit(self, fetch_signal, 0, frame->first_row,
-                  (guint)MIN(count_whole_rows(self) + 1, self->n_rows - frame->first_row), frame->cells);
+                  (guint)MIN(count_rows_in(canvas->height) + 1, self->n_rows - frame->first_row), frame->cells);
     self->content_width = weft_grid_frame_fit(frame, canvas->fonts, canvas->width);
     weft_paint_table(canvas, frame);
 
