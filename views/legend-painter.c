@@ -31,9 +31,9 @@ look_alike(WeftLook one, WeftLook other)
 }
 
 static void
-add_state(WeftLegend *self, const WeftState *state)
+add_state(WeftLegend *self, guint n_keys, const WeftState *state)
 {
-    Entry *entry = self->entries;
+    Entry *entry = self->entries + n_keys;
 
     while (entry < self->entries + self->n_entries && !look_alike(entry->look, state->look))
         entry++;
@@ -49,19 +49,20 @@ weft_legend_new(const WeftTimeline *timeline)
     WeftLegend *self = g_malloc0(sizeof *self + (WEFT_N_LOOKS + timeline->keys->len) * sizeof(Entry));
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
 
-    for (WeftLook look = WEFT_LOOK_NONE + 1; look < WEFT_N_LOOKS; look++) {
-        for (const WeftAttributeType *const *type = timeline->legend; type != NULL && *type != NULL; type++) {
-            for (const WeftState *state = (*type)->states; state < (*type)->states + (*type)->n_states; state++) {
-                if (state->look == look && g_hash_table_add(seen, (gpointer)state->label))
-                    add_state(self, state);
-            }
-        }
-    }
+    /* Its own colours come first, since a legend may be cut short and other views explain the states too. */
     for (guint i = 0; i < timeline->keys->len; i++) {
         const WeftKey *key = &g_array_index(timeline->keys, WeftKey, i);
         GString *label = g_string_new(key->label);
 
         self->entries[self->n_entries++] = (Entry){WEFT_LOOK_NONE, label->str, label, key->swatch};
+    }
+    for (WeftLook look = WEFT_LOOK_NONE + 1; look < WEFT_N_LOOKS; look++) {
+        for (const WeftAttributeType *const *type = timeline->legend; type != NULL && *type != NULL; type++) {
+            for (const WeftState *state = (*type)->states; state < (*type)->states + (*type)->n_states; state++) {
+                if (state->look == look && g_hash_table_add(seen, (gpointer)state->label))
+                    add_state(self, timeline->keys->len, state);
+            }
+        }
     }
     return self;
 }
