@@ -40,7 +40,7 @@
       <label value="MPI Imbalance"/>
     </head>
     <definedValue name="Compute" value="compute" color="#1ba667"/>
-    <definedValue name="Wait" value="wait" color="#e01b24"/>
+    <definedValue name="Wait" value="wait" color="#a51d2d"/>
     <definedValue name="Running" value="2" color="#8fa3bf"/>
     <definedValue name="System call" value="3" color="#3584e4"/>
     <definedValue name="Interrupted" value="4" color="#c061cb"/>

@@ -312,10 +312,15 @@ WEFT_TEST(a_trace_is_explored_while_it_loads_and_kept_when_cancelled)
     assert_null(find_widget(NULL, "cancel"));
     assert_int_equal(weft_experiment_get_n_traces(get_scene()->experiment), 1);
 
-    click_on(find_label(NULL, "Read Again"));
+    /* The banner may be renewed while its button is down. */
+    point_at(find_label(NULL, "Read Again"), 5, 5);
+    send_input("mousedown 1");
+    g_signal_emit_by_name(weft_viewpoint_get_document(get_viewpoint()), "progress");
+    send_input("mouseup 1");
     wait_for_load();
-    assert_int_equal(weft_experiment_get_n_events(get_scene()->experiment), 11226);
     assert_null(find_label(NULL, "cancelled"));
+    assert_null(weft_experiment_get_warnings(get_scene()->experiment)[0]);
+    assert_int_equal(weft_experiment_get_n_events(get_scene()->experiment), 11226);
 }
 
 WEFT_TEST(a_cut_stream_opens_under_a_banner_that_names_it)

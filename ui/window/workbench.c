@@ -61,7 +61,10 @@ show_banner(WeftWorkbench *self, const char *text, const char *button, const cha
     gtk_label_set_text(self->banner_text, printable);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->banner_text), printable);
     gtk_button_set_label(self->banner_button, button);
-    gtk_actionable_set_action_name(GTK_ACTIONABLE(self->banner_button), NULL);
+
+    /* A button that lets go of its action also forgets a click that has begun. */
+    if (g_strcmp0(action, gtk_actionable_get_action_name(GTK_ACTIONABLE(self->banner_button))) != 0)
+        gtk_actionable_set_action_name(GTK_ACTIONABLE(self->banner_button), NULL);
     gtk_actionable_set_action_target_value(GTK_ACTIONABLE(self->banner_button), target);
     gtk_actionable_set_action_name(GTK_ACTIONABLE(self->banner_button), action);
     gtk_widget_set_visible(self->banner, g_strcmp0(printable, self->dismissed_text) != 0);
