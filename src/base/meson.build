@@ -17,6 +17,7 @@ base_lib = static_library(
   'cache.c',
   'column.c',
   'errors.c',
+  'key-file.c',
   'nameless-file.c',
   'nearest.c',
   'programs.c',

@@ -22,6 +22,20 @@ weft_format_duration(gint64 duration_ns)
                            units[unit]);
 }
 
+guint
+weft_append_exact_duration(GString *out, gint64 duration_ns)
+{
+    gint64 unit_ns = 1;
+    guint unit = 0;
+
+    for (; unit_ns < WEFT_NS_PER_S && duration_ns >= unit_ns * 1000; unit++)
+        unit_ns *= 1000;
+    g_string_append_printf(out, "%" G_GINT64_FORMAT "%s", duration_ns / unit_ns, duration_ns % unit_ns != 0 ? "." : "");
+    for (; duration_ns % unit_ns != 0; unit_ns /= 10)
+        g_string_append_c(out, (char)('0' + duration_ns % unit_ns / (unit_ns / 10)));
+    return unit;
+}
+
 char *
 weft_format_count(guint64 count)
 {

@@ -10,6 +10,10 @@
 /* In the largest unit that fits, rounded to three decimals: "740 ns", "12.400 ms", "2.503 s". */
 char *weft_format_duration(gint64 duration_ns);
 
+/* Appends the number of @duration_ns, which is not negative, with all its digits, in the largest unit that it reaches.
+ * Returns that unit as a power of 1000: 0 for nanoseconds, up to 3 for seconds. */
+guint weft_append_exact_duration(GString *out, gint64 duration_ns);
+
 /* With thousands apart: "3,988,807". */
 char *weft_format_count(guint64 count);
 

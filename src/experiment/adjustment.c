@@ -106,15 +106,9 @@ char *
 weft_format_shift(gint64 shift_ns)
 {
     static const char *const units[] = {"ns", "µs", "ms", "s"};
-    gint64 size_ns = ABS(shift_ns), unit_ns = 1;
     GString *text = g_string_new(shift_ns < 0 ? "-" : shift_ns > 0 ? "+" : "");
-    guint unit = 0;
+    guint unit = weft_append_exact_duration(text, ABS(shift_ns));
 
-    for (; unit_ns < WEFT_NS_PER_S && size_ns >= unit_ns * 1000; unit++)
-        unit_ns *= 1000;
-    g_string_append_printf(text, "%" G_GINT64_FORMAT "%s", size_ns / unit_ns, size_ns % unit_ns != 0 ? "." : "");
-    for (gint64 place_ns = unit_ns; size_ns % place_ns != 0; place_ns /= 10)
-        g_string_append_c(text, (char)('0' + size_ns % place_ns / (place_ns / 10)));
     g_string_append_printf(text, " %s", units[unit]);
     return g_string_free(text, FALSE);
 }

@@ -81,19 +81,12 @@ weft_filter_dup_test(const WeftFilterValue *value)
     return g_string_free(out, FALSE);
 }
 
-/* In the largest unit that it reaches, with all its digits. */
 static void
 append_duration(GString *out, gint64 duration_ns)
 {
     static const char *const units[] = {"ns", "us", "ms", "s"};
-    gint64 unit_ns = 1;
-    guint unit = 0;
+    guint unit = weft_append_exact_duration(out, duration_ns);
 
-    for (; unit + 1 < G_N_ELEMENTS(units) && duration_ns >= unit_ns * 1000; unit++)
-        unit_ns *= 1000;
-    g_string_append_printf(out, "%" G_GINT64_FORMAT "%s", duration_ns / unit_ns, duration_ns % unit_ns != 0 ? "." : "");
-    for (; duration_ns % unit_ns != 0; unit_ns /= 10)
-        g_string_append_c(out, (char)('0' + duration_ns % unit_ns / (unit_ns / 10)));
     g_string_append(out, units[unit]);
 }
 

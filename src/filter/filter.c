@@ -1,4 +1,5 @@
 #include "filter-parser.h"
+#include "filter-route.h"
 
 #include <glib/gi18n.h>
 
@@ -77,4 +78,14 @@ weft_filter_mentions(const WeftFilter *self, const char *name)
             return TRUE;
     }
     return FALSE;
+}
+
+gboolean
+weft_filter_may_read(const WeftFilter *self, const char *name)
+{
+    for (guint i = 0; i < self->tests->len; i++) {
+        if (weft_filter_name_is_short_for(((const WeftTest *)self->tests->pdata[i])->name, name))
+            return TRUE;
+    }
+    return weft_filter_mentions(self, name);
 }

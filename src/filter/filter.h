@@ -27,4 +27,7 @@ const char *weft_filter_get_text(const WeftFilter *self);
 /* Whether some test is about exactly @name. */
 gboolean weft_filter_mentions(const WeftFilter *self, const char *name);
 
+/* Likewise, or about a name that is short for it, as "dur" is for "duration_ns". */
+gboolean weft_filter_may_read(const WeftFilter *self, const char *name);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftFilter, weft_filter_unref)

@@ -1,6 +1,7 @@
 #include "kept-filters.h"
 
 #include "errors.h"
+#include "key-file.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -9,7 +10,6 @@
 #define HEAD_GROUP "Weft"
 #define FILTERS_GROUP "Filters"
 #define FORMAT_VERSION 1
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* A link is followed, so that replacing the file does not break it. */
 static char *
@@ -28,22 +28,7 @@ parse(GKeyFile *file, char *text, gsize size, GError **error)
         g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("it is not UTF-8 text; mend or remove it"));
         return FALSE;
     }
-    text = g_strstrip(text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0));
-    if (*text == '\0')
-        return TRUE;
-    if (!g_key_file_load_from_data(file, text, strlen(text), G_KEY_FILE_KEEP_COMMENTS | G_KEY_FILE_KEEP_TRANSLATIONS,
-                                   error))
-        return FALSE;
-
-    int version = g_key_file_get_integer(file, HEAD_GROUP, "Version", NULL);
-
-    if (version < 1)
-        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("it has no Version under [%s]; mend or remove it"),
-                    HEAD_GROUP);
-    else if (version > FORMAT_VERSION)
-        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("it is of version %d, which needs a newer Weft"),
-                    version);
-    return version == FORMAT_VERSION;
+    return weft_key_file_load_versioned(file, text, HEAD_GROUP, FORMAT_VERSION, error);
 }
 
 static GKeyFile *

@@ -26,6 +26,13 @@ struct WeftLineTable {
     GArray *ranges; /* of UnitRange, by start */
 };
 
+static gboolean
+holds_strings(const char *section)
+{
+    return g_str_has_suffix(section, "debug_str") || g_str_has_suffix(section, "debug_line_str") ||
+           g_str_has_suffix(section, "debug_str.dwo") || g_str_has_suffix(section, "debug_line_str.dwo");
+}
+
 /* libdw 0.188 reads past the end of a section of strings whose last has no end. It has unpacked them by now. */
 static gboolean
 has_whole_strings(Elf *elf)
@@ -37,7 +44,7 @@ has_whole_strings(Elf *elf)
         return FALSE;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section)) != NULL;) {
         const char *name = gelf_getshdr(section, &header) != NULL ? elf_strptr(elf, names, header.sh_name) : NULL;
-        gboolean has_strings = name != NULL && g_regex_match_simple("debug_(line_)?str(\\.dwo)?$", name, 0, 0);
+        gboolean has_strings = name != NULL && holds_strings(name);
         const Elf_Data *data = has_strings ? elf_getdata(section, NULL) : NULL;
 
         if (data != NULL && data->d_buf != NULL && data->d_size > 0 &&

@@ -1,13 +1,13 @@
 #include "xml-choices.h"
 
 #include "errors.h"
+#include "key-file.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
 
 #define GROUP "Analyses"
 #define FORMAT_VERSION 1
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static char *
 dup_path(void)
@@ -44,21 +44,6 @@ write_names(GKeyFile *file, const char *key, const GPtrArray *names)
 }
 
 static gboolean
-check_version(GKeyFile *file, GError **error)
-{
-    int version = g_key_file_get_integer(file, GROUP, "Version", NULL);
-
-    if (version < 1)
-        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("it has no Version under [%s]; mend or remove it"),
-                    GROUP);
-    else if (version > FORMAT_VERSION)
-        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("it is of version %d, which needs a newer Weft"),
-                    version);
-    return version >= 1 && version <= FORMAT_VERSION;
-}
-
-/* An empty file holds nothing that could be lost. */
-static gboolean
 parse(WeftXmlChoices *self, char *text, gsize size, GError **error)
 {
     g_autoptr(GKeyFile) file = g_key_file_new();
@@ -67,10 +52,8 @@ parse(WeftXmlChoices *self, char *text, gsize size, GError **error)
         g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("it is not UTF-8 text; mend or remove it"));
         return FALSE;
     }
-    text = g_strstrip(text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0));
-    return *text == '\0' ||
-           (g_key_file_load_from_data(file, text, strlen(text), G_KEY_FILE_NONE, error) && check_version(file, error) &&
-            read_names(file, "Added", self->added, error) && read_names(file, "Disabled", self->disabled, error));
+    return weft_key_file_load_versioned(file, text, GROUP, FORMAT_VERSION, error) &&
+           read_names(file, "Added", self->added, error) && read_names(file, "Disabled", self->disabled, error);
 }
 
 WeftXmlChoices *

@@ -93,9 +93,7 @@ find_wanted(const WeftFilter *filter)
     guint wanted = weft_filter_mentions(filter, "*") ? SEARCHED : 0;
 
     for (Field field = 0; field < N_FIELDS; field++)
-        wanted |= weft_filter_mentions(filter, all_fields[field].name) ? BIT(field) : 0;
-    for (const char *const *name = (const char *[]){"start", "end", "duration", "dur", NULL}; *name != NULL; name++)
-        wanted |= weft_filter_mentions(filter, *name) ? BIT(**name == 's' ? START : **name == 'e' ? END : DURATION) : 0;
+        wanted |= weft_filter_may_read(filter, all_fields[field].name) ? BIT(field) : 0;
     return wanted;
 }
 

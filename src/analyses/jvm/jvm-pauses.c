@@ -4,10 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#define STATES_RUNNABLE (1u << WEFT_THREAD_PREEMPTED | 1u << WEFT_THREAD_WAITING)
-#define STATES_BLOCKED                                                                                                 \
-    (1u << WEFT_THREAD_BLOCKED | 1u << WEFT_THREAD_UNINTERRUPTIBLE | 1u << WEFT_THREAD_IDLE | 1u << WEFT_THREAD_STOPPED)
-
 static const WeftTableColumn columns[] = {
     {"start_ns", N_("Start"), WEFT_COLUMN_TIME},
     {"duration_ns", N_("Duration"), WEFT_COLUMN_DURATION},
@@ -42,12 +38,12 @@ add_thread(Work *self, const WeftKernelResults *kernel, WeftThreadNumber thread,
 
     weft_history_sum(kernel->history, kernel->threads[thread].folder + WEFT_THREAD_STATE, pause, totals_ns);
     self->is_uncertain |= totals_ns[WEFT_STATE_LOST] > 0;
-    if (weft_sum_states(totals_ns, WEFT_STATES_ON_CPU | STATES_RUNNABLE) == 0)
+    if (weft_sum_states(totals_ns, WEFT_STATES_ON_CPU | WEFT_STATES_RUNNABLE) == 0)
         return;
     self->n_workers++;
     self->running_ns += weft_sum_states(totals_ns, WEFT_STATES_ON_CPU);
-    self->preempted_ns += weft_sum_states(totals_ns, STATES_RUNNABLE);
-    self->blocked_ns += weft_sum_states(totals_ns, STATES_BLOCKED);
+    self->preempted_ns += weft_sum_states(totals_ns, WEFT_STATES_RUNNABLE);
+    self->blocked_ns += weft_sum_states(totals_ns, WEFT_STATES_BLOCKED);
 }
 
 /* With no workers unless the kernel trace tells of the whole pause. */

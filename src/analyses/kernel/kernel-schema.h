@@ -36,6 +36,12 @@ typedef enum {
 
 #define WEFT_STATES_ON_CPU ((1u << (WEFT_STATE_SOFTIRQ + 1)) - (1u << WEFT_STATE_USER))
 #define WEFT_STATES_UNCERTAIN (1u << WEFT_STATE_UNKNOWN | 1u << WEFT_STATE_LOST)
+#define WEFT_STATES_INTERRUPTED (1u << WEFT_STATE_IRQ | 1u << WEFT_STATE_SOFTIRQ)
+#define WEFT_STATES_RUNNABLE (1u << WEFT_THREAD_PREEMPTED | 1u << WEFT_THREAD_WAITING)
+#define WEFT_STATES_BLOCKED ((1u << WEFT_N_THREAD_STATES) - (1u << WEFT_THREAD_BLOCKED))
+
+/* A thread that would go on is kept from it. These do not tell whether it is in a system call. */
+#define WEFT_STATES_HELD_UP (WEFT_STATES_INTERRUPTED | WEFT_STATES_RUNNABLE)
 
 /* Who has a CPU: after unknown and lost, these. */
 typedef enum {

@@ -4,8 +4,6 @@
 #include <glib/gi18n.h>
 
 #define BIT(state) (1u << (state))
-#define STATES_INTERRUPTED (BIT(WEFT_STATE_IRQ) | BIT(WEFT_STATE_SOFTIRQ))
-#define STATES_BLOCKED (BIT(WEFT_N_THREAD_STATES) - BIT(WEFT_THREAD_BLOCKED))
 #define RUNNING_COLUMN 5
 
 static const WeftTableColumn thread_columns[] = {
@@ -90,10 +88,10 @@ add_thread(WeftTable *table, const char *host, const WeftKernelResults *kernel, 
         make_time_cell(totals_ns, WEFT_STATES_ON_CPU),
         make_time_cell(totals_ns, BIT(WEFT_STATE_USER)),
         make_time_cell(totals_ns, BIT(WEFT_STATE_SYSCALL)),
-        make_time_cell(totals_ns, STATES_INTERRUPTED),
+        make_time_cell(totals_ns, WEFT_STATES_INTERRUPTED),
         make_time_cell(totals_ns, BIT(WEFT_THREAD_PREEMPTED)),
         make_time_cell(totals_ns, BIT(WEFT_THREAD_WAITING)),
-        make_time_cell(totals_ns, STATES_BLOCKED),
+        make_time_cell(totals_ns, WEFT_STATES_BLOCKED),
         make_time_cell(totals_ns, WEFT_STATES_UNCERTAIN),
         weft_table_integer(count_switches_before(kernel, thread, counted, range.end_ns) -
                            count_switches_before(kernel, thread, counted, range.start_ns)),

@@ -3,9 +3,6 @@
 #include "mpi-analysis.h"
 #include "segments.h"
 
-#define STATES_OF_NOISE                                                                                                \
-    (1u << WEFT_THREAD_PREEMPTED | 1u << WEFT_THREAD_WAITING | 1u << WEFT_STATE_IRQ | 1u << WEFT_STATE_SOFTIRQ)
-
 /* A host's threads by tid, which several may have had. */
 typedef struct {
     const WeftKernelResults *kernel;
@@ -144,7 +141,7 @@ weft_mpi_stays_add_kernel_times(const WeftMpiStays *self, const WeftMpiStay *sta
         weft_history_sum(history, state, stay->wait, totals_ns);
         times->busy_wait_ns += weft_sum_states(totals_ns, WEFT_STATES_ON_CPU);
         weft_history_sum(history, state, stay->work, totals_ns);
-        times->noise_ns += weft_sum_states(totals_ns, STATES_OF_NOISE);
+        times->noise_ns += weft_sum_states(totals_ns, WEFT_STATES_HELD_UP);
         return;
     }
 }

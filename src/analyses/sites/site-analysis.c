@@ -77,19 +77,14 @@ feed(WeftPass *pass, const WeftFedTrace *trace, guint index, G_GNUC_UNUSED GErro
 {
     Pass *self = (Pass *)pass;
     const WeftChunk *chunk = weft_store_get_chunk(trace->store, index);
-    g_autofree WeftStackEvent *events = g_new(WeftStackEvent, chunk->n_groups);
-    g_autofree gboolean *has_site = g_new0(gboolean, chunk->n_groups);
+    g_autofree WeftSiteEvent *events = weft_site_events_new(trace->store, chunk);
 
-    for (guint i = 0; i < chunk->n_groups; i++) {
-        weft_stack_event_init(&events[i], trace->store, chunk, i);
-        has_site[i] = weft_event_class_has_site(weft_store_get_class(trace->store, chunk->group_list[i].class_index));
-    }
     for (guint i = 0; i < chunk->n_events; i++) {
         guint64 group = weft_column_get(&chunk->groups, i);
-        WeftStackEvent *event = &events[group];
+        WeftStackEvent *event = &events[group].base;
 
         weft_stack_event_move(event, i, trace->shift_ns);
-        if (has_site[group])
+        if (events[group].has_site)
             note_use(self, event);
         else if (weft_stack_meaning_is_mapping(&event->meaning))
             weft_stack_functions_update_map(&self->base, event);

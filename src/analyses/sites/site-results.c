@@ -40,6 +40,18 @@ weft_event_class_has_site(const WeftEventClass *class)
     return meaning.kind == WEFT_STACK_EVENT_OTHER && meaning.fields[WEFT_STACK_FIELD_IP] != NULL;
 }
 
+WeftSiteEvent *
+weft_site_events_new(const WeftStore *store, const WeftChunk *chunk)
+{
+    WeftSiteEvent *events = g_new0(WeftSiteEvent, chunk->n_groups);
+
+    for (guint i = 0; i < chunk->n_groups; i++) {
+        weft_stack_event_init(&events[i].base, store, chunk, i);
+        events[i].has_site = weft_event_class_has_site(weft_store_get_class(store, chunk->group_list[i].class_index));
+    }
+    return events;
+}
+
 guint32
 weft_site_results_find(const WeftSiteResults *self, const WeftStackEvent *event)
 {

@@ -32,6 +32,14 @@ WeftSiteResults weft_site_results_of(const WeftResults *results);
 /* Whether its events have a site: they have the context, and come from the program rather than from the tracer. */
 gboolean weft_event_class_has_site(const WeftEventClass *class);
 
+typedef struct {
+    WeftStackEvent base;
+    gboolean has_site;
+} WeftSiteEvent;
+
+/* One for each group of @chunk, before its first event. */
+WeftSiteEvent *weft_site_events_new(const WeftStore *store, const WeftChunk *chunk);
+
 /* The number of the site of @event, whose class has one; or 0. */
 guint32 weft_site_results_find(const WeftSiteResults *self, const WeftStackEvent *event);
 

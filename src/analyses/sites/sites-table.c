@@ -19,19 +19,14 @@ static void
 count_chunk(WeftSiteTally *tally, const WeftSiteResults *part, const WeftTrace *trace, const WeftChunk *chunk,
             WeftRange range)
 {
-    g_autofree WeftStackEvent *events = g_new(WeftStackEvent, chunk->n_groups);
-    g_autofree gboolean *has_site = g_new0(gboolean, chunk->n_groups);
+    g_autofree WeftSiteEvent *events = weft_site_events_new(trace->store, chunk);
 
-    for (guint i = 0; i < chunk->n_groups; i++) {
-        weft_stack_event_init(&events[i], trace->store, chunk, i);
-        has_site[i] = weft_event_class_has_site(weft_store_get_class(trace->store, chunk->group_list[i].class_index));
-    }
     for (guint i = 0; i < chunk->n_events; i++) {
         guint64 group = weft_column_get(&chunk->groups, i);
-        WeftStackEvent *event = &events[group];
+        WeftStackEvent *event = &events[group].base;
 
         weft_stack_event_move(event, i, trace->shift_ns);
-        if (has_site[group] && weft_range_contains(range, event->time_ns))
+        if (events[group].has_site && weft_range_contains(range, event->time_ns))
             weft_site_tally_add(tally, event->group->class_index, weft_site_results_find(part, event), event->time_ns);
         event->row++;
     }

@@ -6,10 +6,6 @@
     (1u << WEFT_STATE_NONE | WEFT_STATES_UNCERTAIN | 1u << WEFT_STATE_USER | 1u << WEFT_STATE_RUNNING)
 #define STATES_OFF_CPU ((1u << WEFT_N_THREAD_STATES) - (1u << WEFT_THREAD_PREEMPTED))
 
-/* These do not tell if the thread is in a system call. It is where it was before. */
-#define STATES_OF_SUSPENSE                                                                                             \
-    (1u << WEFT_STATE_IRQ | 1u << WEFT_STATE_SOFTIRQ | 1u << WEFT_THREAD_PREEMPTED | 1u << WEFT_THREAD_WAITING)
-
 #define BATCH_SIZE 32
 #define MAX_KERNEL_DEPTH 2
 
@@ -81,7 +77,7 @@ is_among(guint64 value, guint states)
 static void
 follow_system_call(WeftCallWalk *self, guint64 value)
 {
-    if (is_among(value, STATES_OF_SUSPENSE))
+    if (is_among(value, WEFT_STATES_HELD_UP))
         return;
 
     gboolean is_in_call =
@@ -106,7 +102,7 @@ start_states(WeftCallWalk *self, const WeftHistory *history, WeftAttribute attri
 
     WeftInterval earlier = *self->states.next;
 
-    while (self->setup.enters_kernel && is_among(earlier.value, STATES_OF_SUSPENSE)) {
+    while (self->setup.enters_kernel && is_among(earlier.value, WEFT_STATES_HELD_UP)) {
         if (!weft_history_get_at(history, attribute, earlier.range.start_ns - 1, &earlier))
             return;
     }

@@ -1,14 +1,14 @@
 #include "frame-facts.h"
 
+#include "call-scope.h"
 #include "text.h"
 #include "units.h"
 
 #include <glib/gi18n.h>
 
-#define STATES_RUNNABLE (1u << WEFT_THREAD_PREEMPTED | 1u << WEFT_THREAD_WAITING)
-#define STATES_BLOCKED ((1u << WEFT_N_THREAD_STATES) - (1u << WEFT_THREAD_BLOCKED))
 #define STATES_OF_SYSTEM                                                                                               \
-    (STATES_RUNNABLE | STATES_BLOCKED | (WEFT_STATES_ON_CPU & ~(1u << WEFT_STATE_USER | 1u << WEFT_STATE_RUNNING)))
+    (WEFT_STATES_RUNNABLE | WEFT_STATES_BLOCKED |                                                                      \
+     (WEFT_STATES_ON_CPU & ~(1u << WEFT_STATE_USER | 1u << WEFT_STATE_RUNNING)))
 
 /* Past this many stretches between callees, the system's part of them is not told apart. */
 #define MAX_STRETCHES 2000
@@ -66,8 +66,8 @@ add_times(GArray *facts, Track kernel, Track callees, WeftRange range)
     gint64 own_ns = weft_range_length(range) - sum_states(callees, range, 1u << WEFT_STATE_FRAME);
     gint64 system_ns = sum_own_system_time(kernel, callees, range);
     gint64 cpu_ns = sum_states(kernel, range, WEFT_STATES_ON_CPU);
-    gint64 runnable_ns = sum_states(kernel, range, STATES_RUNNABLE);
-    gint64 blocked_ns = sum_states(kernel, range, STATES_BLOCKED);
+    gint64 runnable_ns = sum_states(kernel, range, WEFT_STATES_RUNNABLE);
+    gint64 blocked_ns = sum_states(kernel, range, WEFT_STATES_BLOCKED);
     gint64 unknown_ns = weft_range_length(range) - cpu_ns - runnable_ns - blocked_ns;
 
     add_time(facts, system_ns >= 0 ? _("Self") : _("Self and system"), own_ns - MAX(system_ns, 0), range);
@@ -89,8 +89,7 @@ add_source(GArray *facts, const WeftFunction *function)
     if (*function->file == '\0')
         return;
 
-    g_autofree char *source =
-        function->line != 0 ? g_strdup_printf("%s:%u", function->file, function->line) : g_strdup(function->file);
+    g_autofree char *source = weft_function_dup_place(function);
 
     weft_facts_add(facts, (WeftFact){_("Source"), weft_text_dup_printable(source)});
 }

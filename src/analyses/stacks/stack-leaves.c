@@ -1,9 +1,5 @@
 #include "stack-pass.h"
 
-/* A thread in a system call may be in these, which do not name it. */
-#define STATES_IN_PASSING                                                                                              \
-    (1u << WEFT_STATE_IRQ | 1u << WEFT_STATE_SOFTIRQ | 1u << WEFT_THREAD_PREEMPTED | 1u << WEFT_THREAD_WAITING)
-
 static guint64
 get_call_name(guint64 value)
 {
@@ -32,7 +28,7 @@ shift(WeftLeafQueue *queue)
             queue->next = queue->ahead.range;
         } else if (queue->name != 0 && name == queue->name) {
             queue->next.end_ns = queue->ahead.range.end_ns;
-        } else if (queue->name != 0 && (STATES_IN_PASSING >> weft_state_of(queue->ahead.value) & 1) == 0) {
+        } else if (queue->name != 0 && (WEFT_STATES_HELD_UP >> weft_state_of(queue->ahead.value) & 1) == 0) {
             return;
         }
     }

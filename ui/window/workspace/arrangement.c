@@ -70,13 +70,19 @@ weft_arrangement_move_past(WeftDocument *document, const char *id, const char *n
     weft_keeper_tell_of_layout(keeper);
 }
 
+static gboolean
+is_first_view(const WeftView *view)
+{
+    return view->error == NULL && !view->output->is_on_request;
+}
+
 static int
 count_first_views(const WeftScene *scene)
 {
     int count = 0;
 
     for (const WeftView *view = scene->views; view < scene->views + scene->n_views; view++)
-        count += view->error == NULL && !view->output->is_on_request;
+        count += is_first_view(view);
     return count;
 }
 
@@ -101,7 +107,7 @@ makes_way(const WeftScene *scene, const char *id)
     if (yields(scene, weft_scene_find_view(scene, id)))
         return TRUE;
     for (const WeftView *view = scene->views; view < scene->views + scene->n_views; view++)
-        surplus += view->error == NULL && !view->output->is_on_request && !yields(scene, view);
+        surplus += is_first_view(view) && !yields(scene, view);
     for (gsize i = 0; i < G_N_ELEMENTS(in_a_crowd) && surplus > 0; i++) {
         const WeftView *view = weft_scene_find_view(scene, least_needed_first[i]);
 
