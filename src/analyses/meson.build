@@ -1,6 +1,8 @@
 analyses_lib = static_library(
   'weft-analyses',
   'builtins.c',
+  'critical-path/path.c',
+  'critical-path/wait-cause.c',
   'events/event-batch.c',
   'events/event-counts.c',
   'events/event-filter.c',
@@ -47,6 +49,7 @@ analyses_lib = static_library(
   'kernel/thread-losses.c',
   'kernel/thread-model.c',
   'kernel/unrecorded-cpus.c',
+  'kernel/vain-wakes.c',
   'mpi/mpi-analysis.c',
   'mpi/mpi-stays.c',
   'mpi/mpi-tables.c',

@@ -10,6 +10,8 @@ typedef struct {
 } Spelling;
 
 #define SUBJECT_THREAD [WEFT_ARG_TID] = "!tid|pid", [WEFT_ARG_COMM] = "comm"
+#define WOKEN_THREAD                                                                                                   \
+    SUBJECT_THREAD, [WEFT_ARG_PRIORITY] = "prio", [WEFT_ARG_CPU] = "target_cpu", [WEFT_ARG_NUMBER] = "common_flags"
 
 /* The first that fits wins. The old LTTng entries `sys_exit` and `sys_exit_group` lack `ret`, which tells them from
  * the kernel's exits of the same name. */
@@ -23,12 +25,8 @@ static const Spelling spellings[] = {
       [WEFT_ARG_OTHER_TID] = "!next_tid|next_pid",
       [WEFT_ARG_OTHER_COMM] = "next_comm",
       [WEFT_ARG_OTHER_PRIORITY] = "next_prio"}},
-    {WEFT_KERNEL_WAKING,
-     {"sched_waking", "sched_ttwu"},
-     {SUBJECT_THREAD, [WEFT_ARG_PRIORITY] = "prio", [WEFT_ARG_CPU] = "target_cpu"}},
-    {WEFT_KERNEL_WAKEUP,
-     {"sched_wakeup", "sched_wakeup_new"},
-     {SUBJECT_THREAD, [WEFT_ARG_PRIORITY] = "prio", [WEFT_ARG_CPU] = "target_cpu", [WEFT_ARG_RESULT] = "success"}},
+    {WEFT_KERNEL_WAKING, {"sched_waking", "sched_ttwu"}, {WOKEN_THREAD}},
+    {WEFT_KERNEL_WAKEUP, {"sched_wakeup", "sched_wakeup_new"}, {WOKEN_THREAD, [WEFT_ARG_RESULT] = "success"}},
     {WEFT_KERNEL_FORK,
      {"sched_process_fork"},
      {[WEFT_ARG_TID] = "!parent_tid",
@@ -75,6 +73,7 @@ static const Spelling spellings[] = {
     {WEFT_KERNEL_IDLE_STATE,
      {"power_cpu_idle", "cpu_idle"},
      {[WEFT_ARG_CPU] = "!cpu_id", [WEFT_ARG_NUMBER] = "!state"}},
+    {WEFT_KERNEL_REQUEST_DONE, {"block_rq_complete"}},
     {WEFT_KERNEL_TIMER_ENTRY, {"hrtimer_expire_entry", "timer_hrtimer_expire_entry"}},
     {WEFT_KERNEL_TIMER_EXIT, {"hrtimer_expire_exit", "timer_hrtimer_expire_exit"}},
     {WEFT_KERNEL_GUEST_ENTRY, {"kvm_entry", "kvm_x86_entry"}},
@@ -85,7 +84,7 @@ static const Spelling spellings[] = {
     {WEFT_KERNEL_SYSCALL_EXIT, {"sys_exit", "sys_exit_*"}, {[WEFT_ARG_NUMBER] = "id", [WEFT_ARG_RESULT] = "!ret"}},
     {WEFT_KERNEL_SYSCALL_ENTRY,
      {"syscall_entry_*", "compat_syscall_entry_*", "sys_enter", "sys_enter_*", "sys_*", "compat_sys_*"},
-     {[WEFT_ARG_NUMBER] = "id"}},
+     {[WEFT_ARG_NUMBER] = "id", [WEFT_ARG_ADDRESS] = "uaddr"}},
     {WEFT_KERNEL_RECEPTION_ENTRY, {"net_if_*_entry", "net_napi_gro_*_entry", "netif_*_entry", "napi_gro_*_entry"}},
     {WEFT_KERNEL_RECEPTION_EXIT, {"net_if_*_exit", "net_napi_gro_*_exit", "netif_*_exit", "napi_gro_*_exit"}},
     {WEFT_KERNEL_VECTOR_ENTRY, {"ipi_entry"}, {[WEFT_ARG_NAME] = "reason"}},

@@ -10,7 +10,7 @@
 typedef enum {
     WEFT_KERNEL_OTHER,
     WEFT_KERNEL_SWITCH,      /* TID, COMM, PRIORITY and STATE leave; OTHER_TID, OTHER_COMM, OTHER_PRIORITY come */
-    WEFT_KERNEL_WAKING,      /* TID, COMM, PRIORITY, and the CPU that it was last on; recorded by the waker */
+    WEFT_KERNEL_WAKING,      /* TID, COMM, PRIORITY, its last CPU, the tracer's flags as NUMBER; by the waker */
     WEFT_KERNEL_WAKEUP,      /* those, with the CPU that it goes to, and RESULT 0 if it was awake; recorded anywhere */
     WEFT_KERNEL_FORK,        /* TID, PID, COMM make OTHER_TID, OTHER_PID, OTHER_COMM */
     WEFT_KERNEL_EXEC,        /* TID, NAME; OTHER_TID is the caller's tid until now */
@@ -23,10 +23,11 @@ typedef enum {
     WEFT_KERNEL_SOFTIRQ_RAISE, /* NUMBER */
     WEFT_KERNEL_FREQUENCY,     /* CPU goes to NUMBER kHz */
     WEFT_KERNEL_IDLE_STATE,    /* CPU enters idle state NUMBER, or with all 32 bits set leaves it */
+    WEFT_KERNEL_REQUEST_DONE,  /* a block device has completed a request */
 
     /* From here on, each entry is followed by its exit. */
-    WEFT_KERNEL_SYSCALL_ENTRY, /* NUMBER, if the class does not name the call */
-    WEFT_KERNEL_SYSCALL_EXIT,  /* that, and RESULT */
+    WEFT_KERNEL_SYSCALL_ENTRY, /* NUMBER, if the class does not name the call; a futex's ADDRESS */
+    WEFT_KERNEL_SYSCALL_EXIT,  /* NUMBER likewise, and RESULT */
     WEFT_KERNEL_IRQ_ENTRY,     /* NUMBER, NAME */
     WEFT_KERNEL_IRQ_EXIT,
     WEFT_KERNEL_VECTOR_ENTRY, /* NUMBER; the class or NAME names it */
@@ -56,6 +57,7 @@ typedef enum {
     WEFT_ARG_NUMBER,
     WEFT_ARG_NAME,
     WEFT_ARG_RESULT,
+    WEFT_ARG_ADDRESS,
     WEFT_ARG_RECORDER_TID, /* any meaning may have these two: who was running */
     WEFT_ARG_RECORDER_PID,
     WEFT_N_ARGS,

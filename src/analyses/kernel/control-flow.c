@@ -41,6 +41,10 @@ add_links(const WeftTimeline *timeline, const WeftKernelResults *kernel, const G
 {
     for (guint i = 0; i < links->len; i++) {
         const WeftLink *link = &g_array_index(links, WeftLink, i);
+
+        if (link->kind >= G_N_ELEMENTS(arrow_kinds))
+            continue;
+
         WeftArrow arrow = {
             link->time_ns,
             weft_timeline_find_thread(timeline, weft_thread_id_make(kernel, link->from)),

@@ -17,6 +17,7 @@ static const WeftHandler handlers[WEFT_N_KERNEL_MEANINGS] = {
     [WEFT_KERNEL_SOFTIRQ_RAISE] = weft_handle_softirq_raise,
     [WEFT_KERNEL_FREQUENCY] = weft_handle_power,
     [WEFT_KERNEL_IDLE_STATE] = weft_handle_power,
+    [WEFT_KERNEL_REQUEST_DONE] = weft_handle_request_done,
     [WEFT_KERNEL_SYSCALL_ENTRY] = weft_handle_syscall_entry,
     [WEFT_KERNEL_SYSCALL_EXIT] = weft_handle_syscall_exit,
     [WEFT_KERNEL_IRQ_ENTRY] = weft_handle_interrupt_entry,
@@ -45,5 +46,6 @@ weft_kernel_event_bind(WeftKernelEvent *self, WeftKernelModel *model, const Weft
     self->subject = weft_model_intern(model, weft_syscall_fold_name(class->subject));
     self->is_restart = g_str_equal(class->subject, "restart_syscall");
     self->tells_recorder = class->fields[WEFT_ARG_RECORDER_TID] != NULL;
+    self->tells_address = class->fields[WEFT_ARG_ADDRESS] != NULL;
     weft_kernel_class_bind(class, chunk, group, self->args);
 }

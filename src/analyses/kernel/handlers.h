@@ -20,6 +20,7 @@ struct WeftKernelEvent {
     guint32 subject; /* interned */
     gboolean is_restart;
     gboolean tells_recorder;
+    gboolean tells_address;
     WeftKernelMeaning meaning;
     WeftStringMap *strings;
     WeftColumn args[WEFT_N_ARGS];
@@ -87,4 +88,5 @@ void weft_handle_power(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEve
 void weft_handle_softirq_raise(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEvent *event);
 void weft_handle_interrupt_entry(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEvent *event);
 void weft_handle_interrupt_exit(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEvent *event);
+void weft_handle_request_done(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEvent *event);
 void weft_handle_guest(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEvent *event);

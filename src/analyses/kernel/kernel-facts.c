@@ -89,6 +89,10 @@ describe_waker(const WeftKernelResults *kernel, const WeftLink *link)
         return g_strdup_printf(_("a timer on CPU %u"), link->cpu);
     case WEFT_CAUSE_NETWORK:
         return g_strdup_printf(_("a packet on CPU %u"), link->cpu);
+    case WEFT_CAUSE_DISK:
+        return g_strdup_printf(_("a disk, through %s on CPU %u"), name, link->cpu);
+    case WEFT_CAUSE_UNRECORDED_HANDLER:
+        return g_strdup_printf(_("an interrupt on CPU %u"), link->cpu);
     case WEFT_CAUSE_IDLE:
         return g_strdup_printf(_("an interrupt on idle CPU %u"), link->cpu);
     default:

@@ -30,7 +30,8 @@ typedef struct {
     WeftWakeCause cause;
     WeftLane *lane; /* NULL for a timer's callback or a packet's reception */
     guint32 name;
-    guint64 shown; /* what the CPU and its thread show meanwhile; 0 if the thread itself is at work */
+    guint64 shown;                  /* what the CPU and its thread show meanwhile; 0 if the thread itself is at work */
+    gboolean has_completed_request; /* of a disk */
 } WeftFrame;
 
 typedef enum {
@@ -40,6 +41,19 @@ typedef enum {
     WEFT_RUN_BLOCKED,
     WEFT_RUN_DEAD,
 } WeftRunState;
+
+typedef enum {
+    WEFT_AWAITS_OTHER,
+    WEFT_AWAITS_CHILD,
+    WEFT_AWAITS_FUTEX,
+} WeftAwaited;
+
+/* A thread's last wake-up, for as long as it may have been in vain. There is none with WEFT_AWAITS_OTHER. */
+typedef struct {
+    WeftAwaited awaited;
+    gint64 woken_ns;
+    guint64 futex_address;
+} WeftDoubt;
 
 typedef struct {
     WeftThreadNumber number;
@@ -58,6 +72,9 @@ typedef struct {
     /* A wake-up that came while it still ran. It counts only if the thread then blocks and nothing else wakes it. */
     gboolean has_early_wake;
     WeftLink early_wake;
+
+    WeftDoubt doubt;
+    guint64 futex_address; /* in its last call that had one */
 
     WeftFrame preempted_softirq; /* on PREEMPT_RT; its lane is NULL if there is none */
     gint32 priority;
@@ -186,6 +203,15 @@ void weft_thread_find_on(WeftThread *self, WeftKernelModel *model, WeftCpu *cpu)
 
 /* At a trace's end. If it is still queued for a CPU that has gone idle since, it left during the first loss on any. */
 void weft_thread_find_if_missing(WeftThread *self, WeftKernelModel *model);
+
+/* vain-wakes.c */
+
+/* Before the thread, which is off its CPU, is made runnable by @wake. */
+void weft_thread_doubt_wake(WeftThread *self, WeftKernelModel *model, const WeftLink *wake);
+
+/* These are for a thread with a doubt: before its system call ends, and as it blocks. */
+void weft_thread_weigh_call(WeftThread *self, const WeftKernelModel *model, gint64 result);
+void weft_thread_settle_doubt(WeftThread *self, WeftKernelModel *model);
 
 /* unrecorded-cpus.c */
 

@@ -93,15 +93,24 @@ weft_kernel_results_describe_thread(const WeftKernelResults *self, WeftThreadNum
     return g_string_free(text, FALSE);
 }
 
+const WeftCpuRecord *
+weft_kernel_results_find_cpu(const WeftKernelResults *self, guint number)
+{
+    /* They are in order, and mostly without gaps. */
+    for (guint i = MIN(number + 1, self->n_cpus); i > 0; i--) {
+        if (self->cpus[i - 1].number == number)
+            return &self->cpus[i - 1];
+    }
+    return NULL;
+}
+
 WeftThreadNumber
 weft_kernel_results_get_occupant(const WeftKernelResults *self, guint cpu, gint64 time_ns)
 {
+    const WeftCpuRecord *record = weft_kernel_results_find_cpu(self, cpu);
     WeftInterval interval;
 
-    for (guint i = 0; i < self->n_cpus; i++) {
-        if (self->cpus[i].number == cpu &&
-            weft_history_get_at(self->history, self->cpus[i].occupant, time_ns, &interval))
-            return (WeftThreadNumber)weft_detail_of(interval.value);
-    }
-    return WEFT_NOBODY;
+    if (record == NULL || !weft_history_get_at(self->history, record->occupant, time_ns, &interval))
+        return WEFT_NOBODY;
+    return (WeftThreadNumber)weft_detail_of(interval.value);
 }

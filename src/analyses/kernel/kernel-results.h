@@ -54,5 +54,8 @@ const char *weft_kernel_results_get_name_at(const WeftKernelResults *self, WeftT
 /* Printable: "bash (42)". */
 char *weft_kernel_results_describe_thread(const WeftKernelResults *self, WeftThreadNumber thread, gint64 time_ns);
 
+/* NULL if nothing is known of a CPU with that @number. */
+const WeftCpuRecord *weft_kernel_results_find_cpu(const WeftKernelResults *self, guint number);
+
 /* WEFT_NOBODY if the CPU was idle or that is not known. */
 WeftThreadNumber weft_kernel_results_get_occupant(const WeftKernelResults *self, guint cpu, gint64 time_ns);

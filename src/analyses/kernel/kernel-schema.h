@@ -86,6 +86,7 @@ typedef enum {
     WEFT_LINK_WAKE_UP,
     WEFT_LINK_FORK,
     WEFT_LINK_HAND_OVER,
+    WEFT_LINK_VAIN_WAKE_UP, /* from nobody, beside a wake-up after which the thread took up the same wait again */
 } WeftKernelLinkKind;
 
 /* What was running when a thread was woken. Only a thread is at the link's other end; an interrupt is its detail. */
@@ -97,6 +98,8 @@ typedef enum {
     WEFT_CAUSE_SOFTIRQ,
     WEFT_CAUSE_TIMER,
     WEFT_CAUSE_NETWORK,
+    WEFT_CAUSE_DISK,               /* an interrupt in which a block request had completed */
+    WEFT_CAUSE_UNRECORDED_HANDLER, /* only the event's flags tell that it was an interrupt */
 
     /* A flag: only `sched_wakeup` told, which may have been recorded far from the waker; or events were being lost. */
     WEFT_CAUSE_IS_UNCERTAIN = 0x80,

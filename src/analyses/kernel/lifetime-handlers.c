@@ -38,6 +38,7 @@ weft_handle_fork(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEvent *ev
             g_str_equal(weft_kernel_event_get_text(event, WEFT_ARG_COMM), "kthreadd"))
             child->mode = WEFT_STATE_KERNEL;
         child->record.parent = parent->number;
+        parent->doubt.awaited = WEFT_AWAITS_OTHER;
         link_to_child(parent, model, child);
     }
     weft_thread_set_name(child, model, weft_kernel_event_intern(event, model, WEFT_ARG_OTHER_COMM));

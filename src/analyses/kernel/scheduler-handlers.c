@@ -1,5 +1,8 @@
 #include "handlers.h"
 
+/* In the flags that ftrace and perf give each event. */
+#define IN_HARD_OR_SOFT_IRQ 0x18
+
 static gboolean
 is_in_exec(const WeftThread *thread, const WeftKernelModel *model)
 {
@@ -52,6 +55,8 @@ leave_cpu(WeftThread *thread, WeftKernelModel *model, gint64 prev_state)
     if (state == WEFT_TASK_RUNNABLE) {
         weft_thread_set_off_cpu(thread, model, WEFT_RUN_RUNNABLE, WEFT_THREAD_PREEMPTED, model->now_ns);
     } else if (state != WEFT_TASK_DEAD && state != WEFT_TASK_UNRECOGNIZED) {
+        if (G_UNLIKELY(thread->doubt.awaited != WEFT_AWAITS_OTHER))
+            weft_thread_settle_doubt(thread, model);
         weft_thread_set_off_cpu(thread, model, WEFT_RUN_BLOCKED, blocked_states[state], model->now_ns);
     } else {
         weft_thread_set_off_cpu(thread, model, WEFT_RUN_UNKNOWN, WEFT_STATE_UNKNOWN, model->now_ns);
@@ -109,21 +114,24 @@ weft_handle_switch(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEvent *
 
 /* Inside an interrupt the CPU's thread is a bystander, and gets no credit. */
 static WeftLink
-describe_wake(const WeftKernelModel *model, const WeftCpu *cpu, const WeftThread *woken, gboolean is_certain)
+describe_wake(const WeftKernelModel *model, const WeftCpu *cpu, const WeftThread *woken, const WeftKernelEvent *event)
 {
     WeftLink link = {model->now_ns, WEFT_NOBODY, woken->number, WEFT_LINK_WAKE_UP, .cpu = (guint16)cpu->record.number};
     const WeftFrame *top = cpu->n_frames > 0 ? &cpu->frames[cpu->n_frames - 1] : NULL;
+    gint64 flags = weft_kernel_event_get(event, WEFT_ARG_NUMBER);
 
     if (top != NULL && top->shown != 0) {
-        link.cause = (guint8)top->cause;
+        link.cause = (guint8)(top->has_completed_request ? WEFT_CAUSE_DISK : top->cause);
         link.detail = top->name;
+    } else if ((flags & IN_HARD_OR_SOFT_IRQ) != 0) {
+        link.cause = WEFT_CAUSE_UNRECORDED_HANDLER;
     } else if (cpu->thread != NULL) {
         link.cause = WEFT_CAUSE_THREAD;
         link.from = cpu->thread->number;
     } else {
         link.cause = cpu->is_known ? WEFT_CAUSE_IDLE : WEFT_CAUSE_UNKNOWN;
     }
-    if (!is_certain || cpu->is_losing)
+    if (event->meaning != WEFT_KERNEL_WAKING || cpu->is_losing)
         link.cause |= WEFT_CAUSE_IS_UNCERTAIN;
     return link;
 }
@@ -140,7 +148,7 @@ weft_handle_wake(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEvent *ev
     weft_thread_set_priority(thread, model, weft_kernel_event_get(event, WEFT_ARG_PRIORITY));
     if (thread->run == WEFT_RUN_RUNNING) {
         thread->has_early_wake = is_waking;
-        thread->early_wake = describe_wake(model, cpu, thread, TRUE);
+        thread->early_wake = describe_wake(model, cpu, thread, event);
         return;
     }
     if (weft_kernel_event_get(event, WEFT_ARG_RESULT) == 0)
@@ -156,8 +164,11 @@ weft_handle_wake(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEvent *ev
     thread->gone_ns = WEFT_NEVER;
     weft_thread_settle(thread, model, thread->run == WEFT_RUN_BLOCKED || !is_waking);
     if (thread->run != WEFT_RUN_RUNNABLE) {
+        WeftLink wake = describe_wake(model, cpu, thread, event);
+
+        weft_thread_doubt_wake(thread, model, &wake);
         weft_thread_set_off_cpu(thread, model, WEFT_RUN_RUNNABLE, WEFT_THREAD_WAITING, model->now_ns);
-        weft_links_writer_add(model->links, describe_wake(model, cpu, thread, is_waking));
+        weft_links_writer_add(model->links, wake);
     }
     if (!is_waking || thread->cpu == NULL)
         weft_thread_set_cpu(thread, model, target);

@@ -60,6 +60,8 @@ weft_handle_syscall_entry(WeftKernelModel *model, WeftCpu *cpu, const WeftKernel
     gboolean goes_on = event->is_restart && thread->interrupted_call != 0;
 
     thread->mode = weft_state_value(WEFT_STATE_SYSCALL, goes_on ? thread->interrupted_call : name_call(model, event));
+    if (event->tells_address)
+        thread->futex_address = (guint64)weft_kernel_event_get(event, WEFT_ARG_ADDRESS);
     weft_cpu_show(cpu, model, model->now_ns);
 }
 
@@ -76,6 +78,9 @@ weft_handle_syscall_exit(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelE
         thread->mode = weft_state_value(WEFT_STATE_SYSCALL, name_call(model, event));
         weft_cpu_show(cpu, model, cpu->shown_ns);
     }
+
+    if (G_UNLIKELY(thread->doubt.awaited != WEFT_AWAITS_OTHER))
+        weft_thread_weigh_call(thread, model, weft_kernel_event_get(event, WEFT_ARG_RESULT));
 
     /* Truncating makes a 32-bit program's result right too. */
     gboolean will_restart = (gint32)weft_kernel_event_get(event, WEFT_ARG_RESULT) == WEFT_ERESTART_RESTARTBLOCK;
