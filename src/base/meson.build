@@ -17,6 +17,7 @@ base_lib = static_library(
   'cache.c',
   'column.c',
   'errors.c',
+  'external-sort.c',
   'key-file.c',
   'nameless-file.c',
   'nearest.c',

@@ -84,20 +84,31 @@ weft_event_writer_begin(WeftEventWriter *self, const WeftEventClass *class, gint
 }
 
 void
+weft_event_writer_put_in_column(WeftEventWriter *self, guint column, guint64 value)
+{
+    weft_value_list_add(&self->current->lists[column], value);
+    self->weight++;
+}
+
+void
+weft_event_writer_put_text_in_column(WeftEventWriter *self, guint column, const char *text, gsize length)
+{
+    WeftStringPool *strings = weft_chunk_builder_get_strings(self->builder);
+
+    weft_event_writer_put_in_column(self, column, weft_string_pool_add(strings, text, length));
+    self->weight += length;
+}
+
+void
 weft_event_writer_put(WeftEventWriter *self, const WeftField *field, guint64 value)
 {
-    weft_value_list_add(&self->current->lists[field->column], value);
-    self->weight++;
+    weft_event_writer_put_in_column(self, field->column, value);
 }
 
 void
 weft_event_writer_put_string(WeftEventWriter *self, const WeftField *field, const char *text)
 {
-    WeftStringPool *strings = weft_chunk_builder_get_strings(self->builder);
-    gsize length = strlen(text);
-
-    weft_event_writer_put(self, field, weft_string_pool_add(strings, text, length));
-    self->weight += length;
+    weft_event_writer_put_text_in_column(self, field->column, text, strlen(text));
 }
 
 gboolean

@@ -19,6 +19,10 @@ gboolean weft_event_writer_begin(WeftEventWriter *self, const WeftEventClass *cl
 void weft_event_writer_put(WeftEventWriter *self, const WeftField *field, guint64 value);
 void weft_event_writer_put_string(WeftEventWriter *self, const WeftField *field, const char *text);
 
+/* The same by a field's column. @text need not be terminated, and has no NUL. */
+void weft_event_writer_put_in_column(WeftEventWriter *self, guint column, guint64 value);
+void weft_event_writer_put_text_in_column(WeftEventWriter *self, guint column, const char *text, gsize length);
+
 /* Writes the events so far as a chunk. Call it after the last one. */
 gboolean weft_event_writer_flush(WeftEventWriter *self, GError **error);
 

@@ -9,6 +9,7 @@ events_lib = static_library(
   'store-records.c',
   'store-writer.c',
   'store.c',
+  'trace-clock.c',
   c_args: cc.get_supported_arguments('-ftree-vectorize'),
   dependencies: [base_dep],
 )

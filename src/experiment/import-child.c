@@ -88,6 +88,7 @@ serve_read(const WeftMessage *request, const GPtrArray *sources, WeftReadOptions
 
     options.on_progress = report_progress;
     options.user_data = writer;
+    options.spill_folder = folder;
     if (weft_source_read(source, &options, writer, &error) && weft_block_writer_seal(writer, &error))
         reply(WEFT_MESSAGE_DONE, g_variant_new(WEFT_DONE_FORMAT, weft_block_writer_get_size(writer)));
     else

@@ -49,29 +49,33 @@ find_host(const WeftSource *log, const GPtrArray *sources)
 }
 
 void
-weft_log_sources_settle(GPtrArray *sources, const char *const *paths)
+weft_log_sources_drop_unwanted(GPtrArray *sources, const char *const *paths)
 {
     for (guint i = sources->len; i-- > 0;) {
-        WeftSource *log = sources->pdata[i];
+        const WeftSource *log = sources->pdata[i];
 
-        if (!log->is_log)
-            continue;
-
-        Request request = find_request(log, paths);
-        const char *host_id = find_host(log, sources);
-
-        if (request < (log->must_be_named ? NAMED : IN_FOLDER)) {
+        if (log->is_log && find_request(log, paths) < (log->must_be_named ? NAMED : IN_FOLDER))
             g_ptr_array_remove_index(sources, i);
-        } else if (host_id != NULL) {
-            g_free(log->host_id);
-            log->host_id = g_strdup(host_id);
+    }
+}
 
-            /* It would stretch the time axis over decades. */
-            if (log->is_relative && request != NAMED && log->error == NULL)
-                weft_reader_fail(&log->error,
-                                 _("%s: its times count from its program's start and cannot be lined up with the "
-                                   "trace beside it; name the file to open it"),
-                                 log->path);
-        }
+void
+weft_log_sources_find_hosts(GPtrArray *sources, const char *const *paths)
+{
+    for (guint i = 0; i < sources->len; i++) {
+        WeftSource *log = sources->pdata[i];
+        const char *host_id = log->is_log ? find_host(log, sources) : NULL;
+
+        if (host_id == NULL)
+            continue;
+        g_free(log->host_id);
+        log->host_id = g_strdup(host_id);
+
+        /* It would stretch the time axis over decades. */
+        if (log->is_relative && find_request(log, paths) != NAMED && log->error == NULL)
+            weft_reader_fail(&log->error,
+                             _("%s: its times count from its program's start and cannot be lined up with the "
+                               "trace beside it; name the file to open it"),
+                             log->path);
     }
 }

@@ -3,5 +3,8 @@
 
 #include "reader.h"
 
-/* Removes from @sources the logs that @paths do not ask for, and gives the others the host of the trace beside them. */
-void weft_log_sources_settle(GPtrArray *sources, const char *const *paths);
+/* Removes from @sources the logs that @paths do not ask for. */
+void weft_log_sources_drop_unwanted(GPtrArray *sources, const char *const *paths);
+
+/* Gives each log the host of the trace beside it. */
+void weft_log_sources_find_hosts(GPtrArray *sources, const char *const *paths);

@@ -6,10 +6,29 @@
 
 #include <glib/gi18n.h>
 
+/* The start of a file, by which its format is told. */
+typedef struct {
+    const char *path;
+    const guint8 *bytes; /* followed by zeros up to WEFT_HEAD_SIZE, and one more */
+    gsize size;
+    const char *text;  /* the same as UTF-8 with no byte order mark, and with LF for every line's end; terminated */
+    gboolean is_whole; /* if not, the last line is probably cut */
+} WeftFileHead;
+
+#define WEFT_HEAD_SIZE (64u << 10)
+
+/* The best rating gets the file, and among equals the reader that is listed first. */
+typedef enum {
+    WEFT_RATING_NO,
+    WEFT_RATING_GENERIC,  /* a syntax that can hold anything, such as CSV; taken only if the user names the file */
+    WEFT_RATING_POSSIBLE, /* likewise taken only if named */
+    WEFT_RATING_CERTAIN,  /* it says what it is, and so is also taken from a folder */
+} WeftRating;
+
 struct WeftReader {
     const char *name;
 
-    /* Adds to @sources the traces among @folders, each a WeftFolder. NULL for a reader that only stands in. */
+    /* Adds to @sources the traces among @folders, each a WeftFolder. For traces of several files; else NULL. */
     void (*find)(const GPtrArray *folders, GPtrArray *sources);
 
     /* May fail with WEFT_ERROR_UNSUPPORTED only before it has written anything. @note, if set, is its first warning. */
@@ -20,6 +39,12 @@ struct WeftReader {
 
     /* For a stand-in: whether it understands @source. If not, the user hears only why the first reader declined. */
     gboolean (*can_read)(const WeftSource *source);
+
+    /* For traces of one file, instead of @find. */
+    WeftRating (*rate)(const WeftFileHead *head);
+
+    /* May set is_kernel, host_id and error of a @source that @rate has won; host_id is NULL until then. Or NULL. */
+    void (*describe)(const WeftFileHead *head, WeftSource *source);
 };
 
 typedef struct {

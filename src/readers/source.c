@@ -2,6 +2,7 @@
 
 #include "babeltrace-reader.h"
 #include "ctf-reader.h"
+#include "file-sources.h"
 #include "jvm-reader.h"
 #include "log-sources.h"
 
@@ -12,7 +13,14 @@
 #include <stdint.h>
 #include <sys/stat.h>
 
-static const WeftReader *const readers[] = {&weft_ctf_reader, &weft_jvm_log_reader, &weft_babeltrace_reader};
+/* clang-format off */
+static const WeftReader *const readers[] = {
+    &weft_ctf_reader,
+    &weft_jvm_log_reader,
+    &weft_babeltrace_reader,
+    NULL,
+};
+/* clang-format on */
 
 typedef struct {
     GPtrArray *folders;  /* of WeftFolder */
@@ -116,7 +124,7 @@ find_in(const GPtrArray *folders)
 {
     GPtrArray *sources = g_ptr_array_new_with_free_func((GDestroyNotify)weft_source_free);
 
-    for (guint i = 0; i < G_N_ELEMENTS(readers); i++) {
+    for (guint i = 0; readers[i] != NULL; i++) {
         if (readers[i]->find != NULL)
             readers[i]->find(folders, sources);
     }
@@ -177,6 +185,39 @@ collect_identities(const GPtrArray *sources)
         }
     }
     return identities;
+}
+
+static void
+add_file(const char *path, WeftRating least, GHashTable *used, GPtrArray *sources)
+{
+    WeftSource *source = has_identity(used, path) ? NULL : weft_file_source_new(path, readers, least);
+
+    if (source != NULL) {
+        add_identity(used, path);
+        g_ptr_array_add(sources, source);
+    }
+}
+
+/* Adds the traces of one file that @path stands for. The files of a CTF trace can be thousands; none is opened. */
+static void
+add_files(const char *path, const Search *search, GHashTable *used, GPtrArray *sources)
+{
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        add_file(path, WEFT_RATING_GENERIC, used, sources);
+        return;
+    }
+    for (guint i = 0; i < search->folders->len; i++) {
+        const WeftFolder *folder = search->folders->pdata[i];
+
+        if (g_ptr_array_find_with_equal_func(folder->file_names, "metadata", g_str_equal, NULL))
+            continue;
+        for (guint k = 0; k < folder->file_names->len; k++) {
+            g_autofree char *file = g_build_filename(folder->path, folder->file_names->pdata[k], NULL);
+
+            if (!g_str_has_suffix(file, ".idx"))
+                add_file(file, WEFT_RATING_CERTAIN, used, sources);
+        }
+    }
 }
 
 /* What to do about a file that people often take for a trace, or NULL. */
@@ -302,7 +343,13 @@ weft_sources_find(const char *const *paths, GError **error)
 
     g_autoptr(GPtrArray) sources = find_in(folders);
 
-    weft_log_sources_settle(sources, paths);
+    weft_log_sources_drop_unwanted(sources, paths);
+
+    g_autoptr(GHashTable) taken = collect_identities(sources);
+
+    for (guint i = 0; paths[i] != NULL; i++)
+        add_files(paths[i], &g_array_index(searches, Search, i), taken, sources);
+    weft_log_sources_find_hosts(sources, paths);
 
     g_autoptr(GHashTable) used = collect_identities(sources);
 
@@ -322,7 +369,7 @@ find_reader(const char *name, GError **error)
 {
     g_autoptr(GString) names = g_string_new(NULL);
 
-    for (guint i = 0; i < G_N_ELEMENTS(readers); i++) {
+    for (guint i = 0; readers[i] != NULL; i++) {
         if (g_str_equal(readers[i]->name, name))
             return readers[i];
         g_string_append_printf(names, "%s%s", i > 0 ? ", " : "", readers[i]->name);

@@ -26,6 +26,8 @@ typedef struct {
     /* Called whenever the block file has grown, never from two threads at once. @fraction runs from 0 to 1. */
     void (*on_progress)(double fraction, gpointer user_data);
     gpointer user_data;
+
+    const char *spill_folder; /* for what does not fit in memory, or NULL for the temporary folder */
 } WeftReadOptions;
 
 /* Every trace at or under @paths, each once, in a fixed order. Fails on a path that is missing or holds none. */

@@ -1,7 +1,8 @@
-/* Threads stamp a line before they write it, so lines are not quite in order. A first pass lists them by time. */
+/* Threads stamp a line before they write it, so lines are not quite in order. A first pass sorts them by time. */
 #include "jvm-import.h"
 
-#include "jvm-file.h"
+#include "external-sort.h"
+#include "jvm-clock.h"
 #include "jvm-message.h"
 #include "units.h"
 
@@ -9,21 +10,18 @@
 #define LINES_A_REPORT (1u << 16)
 
 typedef struct {
-    gint64 time_ns;
-    WeftJvmText text;
-} Entry;
-
-typedef struct {
-    GPtrArray *files;    /* of WeftInputFile */
-    GArray *entries;     /* of Entry */
-    GPtrArray *warnings; /* of strings */
+    WeftExternalSort *lines; /* by time; those before the first time come first */
+    GPtrArray *warnings;     /* of strings */
+    guint64 n_lines;
     guint64 n_timed;
-    WeftJvmLine first;
+    WeftJvmLine first; /* only its numbers are valid */
+    char *host;
     WeftJvmClock clock;
     gint64 offset_ns; /* from @clock to the epoch, or 0 */
     gint64 last_ns;
-    WeftJvmText collector;
-    gboolean is_sorted;
+    gint64 earliest_ns;
+    gint64 latest_ns;
+    char *collector;
     gboolean is_lone_id_a_thread;
     gboolean has_restarted;
     gboolean has_garbled_line;
@@ -33,18 +31,24 @@ typedef struct {
 static void
 import_clear(Import *self)
 {
-    g_ptr_array_unref(self->files);
-    g_array_unref(self->entries);
+    weft_external_sort_free(self->lines);
+    g_free(self->host);
+    g_free(self->collector);
     g_ptr_array_unref(self->warnings);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Import, import_clear)
 
+typedef struct {
+    const char *path;
+    guint64 number;
+} Place;
+
 static void
-warn(Import *self, const WeftInputFile *file, const char *at, const char *cause)
+warn(Import *self, Place place, const char *cause)
 {
-    g_ptr_array_add(self->warnings, g_strdup_printf(_("%s: line %s: %s"), file->path,
-                                                    WEFT_DIGITS(weft_jvm_file_find_line(file, at)), cause));
+    g_ptr_array_add(self->warnings,
+                    g_strdup_printf(_("%s: line %s: %s"), place.path, WEFT_DIGITS(place.number), cause));
 }
 
 /* The date is rounded down to a millisecond, so the largest distance is the nearest to the truth. */
@@ -62,10 +66,11 @@ refine_offset(Import *self, const WeftJvmLine *line)
 }
 
 static void
-note_time(Import *self, const WeftInputFile *file, WeftJvmText text, const WeftJvmLine *line)
+note_time(Import *self, Place place, const WeftJvmLine *line)
 {
     if (self->n_timed == 0) {
         self->first = *line;
+        self->host = g_strndup(line->host.start, weft_jvm_text_length(line->host));
         self->clock = weft_jvm_clock_choose(line);
     }
 
@@ -74,95 +79,85 @@ note_time(Import *self, const WeftInputFile *file, WeftJvmText text, const WeftJ
 
     if (time_ns == WEFT_JVM_ABSENT) {
         if (!self->has_changed_decorators)
-            warn(self, file, text.start, _("the decorators change; lines with other ones get the time before them"));
+            warn(self, place, _("the decorators change; lines with other ones get the time before them"));
         self->has_changed_decorators = TRUE;
         return;
     }
-    if (collector.start != NULL && self->collector.start != NULL && !self->has_restarted) {
-        warn(self, file, text.start, _("another JVM starts here; its events are mixed with those before"));
+    if (collector.start != NULL && self->collector != NULL && !self->has_restarted) {
+        warn(self, place, _("another JVM starts here; its events are mixed with those before"));
         self->has_restarted = TRUE;
     }
-    if (self->collector.start == NULL)
-        self->collector = collector;
-
-    /* Lines before the first time take that one. */
-    for (guint i = 0; self->n_timed == 0 && i < self->entries->len; i++)
-        g_array_index(self->entries, Entry, i).time_ns = time_ns;
+    if (self->collector == NULL)
+        self->collector = g_strndup(collector.start, weft_jvm_text_length(collector));
     refine_offset(self, line);
     self->is_lone_id_a_thread |= line->ids[0] != self->first.ids[0];
-    self->is_sorted &= time_ns >= self->last_ns;
+    self->earliest_ns = MIN(self->earliest_ns, time_ns);
+    self->latest_ns = MAX(self->latest_ns, time_ns);
     self->last_ns = time_ns;
     self->n_timed++;
 }
 
 /* A line with no decorators is usually the program's own output, but may be the JVM's, mangled on its way here. */
 static void
-check_bare_line(Import *self, const WeftInputFile *file, WeftJvmText text)
+check_bare_line(Import *self, Place place, WeftJvmText text)
 {
     WeftJvmText rest = text;
 
     if (!self->has_garbled_line && weft_jvm_text_take_through(&rest, "]", NULL) &&
         (weft_jvm_text_take_through(&rest, "GC(", NULL) || weft_jvm_text_take_through(&rest, "Safepoint", NULL))) {
-        warn(self, file, text.start, _("its decorators cannot be read; it and any like it are kept as plain text"));
+        warn(self, place, _("its decorators cannot be read; it and any like it are kept as plain text"));
         self->has_garbled_line = TRUE;
     }
 }
 
-static void
-list_lines(Import *self, const WeftInputFile *file)
+static gboolean
+list_lines(Import *self, const char *path, GError **error)
 {
-    WeftJvmText rest = weft_jvm_file_get_text(file);
+    g_autoptr(WeftLineReader) lines = weft_line_reader_open(path, NULL, error);
     WeftJvmText text;
     WeftJvmLine line;
 
-    while (weft_jvm_take_line(&rest, &text)) {
+    for (WeftLine raw; lines != NULL && weft_jvm_text_read_line(lines, &raw, &text); self->n_lines++) {
+        Place place = {path, raw.number};
+
         if (!weft_jvm_line_parse(&line, text))
-            check_bare_line(self, file, text);
+            check_bare_line(self, place, text);
         else if (weft_jvm_line_has_time(&line))
-            note_time(self, file, text, &line);
-
-        Entry entry = {self->last_ns, text};
-
-        g_array_append_val(self->entries, entry);
-        if (text.end == rest.end) {
+            note_time(self, place, &line);
+        weft_external_sort_add(self->lines, self->last_ns, raw.text, raw.length);
+        if (raw.is_unended) {
             WeftJvmEvent event;
 
             weft_jvm_message_parse(&(WeftJvmMemory){0}, &line, &event);
             if (event.type == WEFT_JVM_MESSAGE)
-                warn(self, file, text.start, _("the last line has no end, and may be cut short"));
+                warn(self, place, _("the last line has no end, and may be cut short"));
         }
     }
-}
-
-static int
-compare_entries(gconstpointer a, gconstpointer b)
-{
-    return WEFT_COMPARE(((const Entry *)a)->time_ns, ((const Entry *)b)->time_ns);
+    return lines != NULL;
 }
 
 static gint64
-get_time(const Import *self, guint index)
+get_time(const Import *self, gint64 key)
 {
-    return CLAMP(g_array_index(self->entries, Entry, index).time_ns + self->offset_ns, 0, WEFT_MAX_TIME_NS);
+    return CLAMP(MAX(key, self->earliest_ns) + self->offset_ns, 0, WEFT_MAX_TIME_NS);
 }
 
 static WeftStoreWriter *
 start_store(const Import *self, WeftBlockWriter *out, GError **error)
 {
     gboolean is_dated = self->first.wall_ns != WEFT_JVM_ABSENT;
-    g_autofree char *host = g_strndup(self->first.host.start, weft_jvm_text_length(self->first.host));
-    g_autofree char *collector = g_strndup(self->collector.start, weft_jvm_text_length(self->collector));
-    const char *environment[] = {"tracer_name", "jvm", collector != NULL ? "collector" : NULL, collector, NULL};
+    const char *environment[] = {"tracer_name", "jvm", self->collector != NULL ? "collector" : NULL, self->collector,
+                                 NULL};
     WeftTraceInfo info = {
         .format = "jvm-log",
-        .host_name = host != NULL ? host : "",
+        .host_name = self->host != NULL ? self->host : "",
         .clock_id = self->clock == WEFT_JVM_CLOCK_MONOTONIC ? WEFT_CLOCK_MONOTONIC
                     : is_dated                              ? ""
                                                             : WEFT_CLOCK_UPTIME,
         .clock_frequency_hz = WEFT_NS_PER_S,
         .clock_offset_ns = self->offset_ns,
         .has_clock = TRUE,
-        .expected = {get_time(self, 0), get_time(self, self->entries->len - 1) + 1},
+        .expected = {get_time(self, self->earliest_ns), get_time(self, self->latest_ns) + 1},
     };
     g_autoptr(WeftStoreWriter) store = weft_store_writer_new(out, &info, environment, error);
 
@@ -196,18 +191,20 @@ write_events(const Import *self, const WeftReadOptions *options, WeftBlockWriter
 
     g_autoptr(WeftEventWriter) writer = weft_event_writer_new(store);
     WeftJvmMemory memory = {0};
+    WeftSortRecord record;
 
-    for (guint i = 0; i < self->entries->len; i++) {
+    for (guint64 i = 0; weft_external_sort_next(self->lines, &record); i++) {
+        const char *text = (const char *)record.data;
         WeftJvmLine line;
         WeftJvmEvent event;
 
-        weft_jvm_line_parse(&line, g_array_index(self->entries, Entry, i).text);
+        weft_jvm_line_parse(&line, (WeftJvmText){text, text + record.size});
         weft_jvm_message_parse(&memory, &line, &event);
         set_ids(self, &line, &event);
-        if (!weft_jvm_event_write(&event, get_time(self, i), classes, writer, error))
+        if (!weft_jvm_event_write(&event, get_time(self, record.key), classes, writer, error))
             return FALSE;
         if (i % LINES_A_REPORT == 0)
-            weft_reader_report_progress(options, (double)i / self->entries->len);
+            weft_reader_report_progress(options, (double)i / (double)self->n_lines);
     }
     if (!weft_event_writer_flush(writer, error))
         return FALSE;
@@ -219,23 +216,16 @@ gboolean
 weft_jvm_import(const WeftSource *source, const WeftReadOptions *options, const char *note, WeftBlockWriter *out,
                 GError **error)
 {
-    g_auto(Import) self = {g_ptr_array_new_with_free_func((GDestroyNotify)weft_input_file_free),
-                           g_array_new(FALSE, FALSE, sizeof(Entry)), g_ptr_array_new_with_free_func(g_free),
-                           .is_sorted = TRUE};
+    g_auto(Import) self = {weft_external_sort_new(options->spill_folder, WEFT_EXTERNAL_SORT_MEMORY),
+                           g_ptr_array_new_with_free_func(g_free), .last_ns = G_MININT64, .earliest_ns = G_MAXINT64};
 
     if (note != NULL)
         g_ptr_array_add(self.warnings, g_strdup(note));
     for (GStrv path = source->files; *path != NULL; path++) {
-        WeftInputFile *file = weft_jvm_file_open(*path, error);
-
-        if (file == NULL)
+        if (!list_lines(&self, *path, error))
             return FALSE;
-        g_ptr_array_add(self.files, file);
-        list_lines(&self, file);
     }
     if (self.n_timed == 0)
         return weft_reader_fail(error, _("%s: no line starts with a time in brackets"), source->path);
-    if (!self.is_sorted)
-        g_array_sort(self.entries, compare_entries);
-    return write_events(&self, options, out, error);
+    return weft_external_sort_finish(self.lines, error) && write_events(&self, options, out, error);
 }

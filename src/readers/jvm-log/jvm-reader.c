@@ -1,6 +1,7 @@
 #include "jvm-reader.h"
 
-#include "jvm-file.h"
+#include "input-file.h"
+#include "jvm-clock.h"
 #include "jvm-import.h"
 #include "jvm-message.h"
 #include "units.h"
@@ -72,14 +73,21 @@ note_first(Part *part, const WeftJvmLine *line)
     part->is_relative = part->clock != WEFT_JVM_CLOCK_MONOTONIC && line->wall_ns == WEFT_JVM_ABSENT;
 }
 
-static gboolean
-read_head(Part *part, WeftJvmText head)
+static WeftLineReader *
+open_sample(const guint8 *bytes, gsize size)
 {
+    return weft_line_reader_new(weft_text_input_new_for_bytes("", bytes, size), NULL);
+}
+
+static gboolean
+read_head(Part *part, const guint8 *bytes, gsize size)
+{
+    g_autoptr(WeftLineReader) lines = open_sample(bytes, size);
     guint n_lines = 0, n_timed = 0, n_telling = 0, n_untimed = 0, n_old = 0;
     WeftJvmText text;
     WeftJvmLine line;
 
-    for (; weft_jvm_take_line(&head, &text); n_lines++) {
+    for (WeftLine raw; weft_jvm_text_read_line(lines, &raw, &text); n_lines++) {
         gboolean is_decorated = weft_jvm_line_parse(&line, text);
 
         if (!weft_jvm_line_has_time(&line)) {
@@ -104,12 +112,13 @@ read_head(Part *part, WeftJvmText head)
 }
 
 static void
-read_tail(Part *part, WeftJvmText tail)
+read_tail(Part *part, const guint8 *bytes, gsize size)
 {
+    g_autoptr(WeftLineReader) lines = open_sample(bytes, size);
     WeftJvmText text;
     WeftJvmLine line;
 
-    while (weft_jvm_take_line(&tail, &text)) {
+    for (WeftLine raw; weft_jvm_text_read_line(lines, &raw, &text);) {
         if (weft_jvm_line_parse(&line, text) && weft_jvm_clock_read(part->clock, &line) != WEFT_JVM_ABSENT)
             part->last = stamp_of(part->clock, &line);
     }
@@ -128,26 +137,25 @@ dup_stem(const char *path)
 static void
 probe(const char *path, GArray *parts)
 {
-    g_autoptr(WeftInputFile) file = weft_jvm_file_open(path, NULL);
+    g_autoptr(WeftInputFile) file = weft_input_file_open(path, NULL);
 
     if (file == NULL)
         return;
 
-    WeftJvmText text = weft_jvm_file_get_text(file);
+    const guint8 *start = file->data, *end = start + file->size;
     Part part = {0};
 
     /* logrotate's copytruncate leaves a hole where the old lines were. */
-    while (text.start < text.end && *text.start == '\0' && text.end[-1] == '\n')
-        text.start++;
+    while (start < end && *start == '\0' && end[-1] == '\n')
+        start++;
 
-    gsize sample_size = MIN(weft_jvm_text_length(text), SAMPLE_SIZE);
+    gsize sample_size = MIN((gsize)(end - start), SAMPLE_SIZE);
 
-    if (memchr(text.start, '\0', MIN(sample_size, 64)) != NULL ||
-        !read_head(&part, (WeftJvmText){text.start, text.start + sample_size})) {
+    if (memmem(start, MIN(sample_size, 64), "\0\0", 2) != NULL || !read_head(&part, start, sample_size)) {
         part_clear(&part);
         return;
     }
-    read_tail(&part, (WeftJvmText){text.end - sample_size, text.end});
+    read_tail(&part, end - sample_size, sample_size);
     part.path = g_strdup(path);
     part.stem = dup_stem(path);
     g_array_append_val(parts, part);

@@ -69,3 +69,14 @@ weft_jvm_text_is_one_of(WeftJvmText text, const char *const *words)
         words++;
     return *words != NULL;
 }
+
+gboolean
+weft_jvm_text_read_line(WeftLineReader *lines, WeftLine *line, WeftJvmText *text)
+{
+    while (weft_line_reader_next(lines, line)) {
+        *text = (WeftJvmText){line->text, line->text + line->length};
+        if (weft_jvm_text_length(weft_jvm_text_trim(*text)) > 0)
+            return TRUE;
+    }
+    return FALSE;
+}

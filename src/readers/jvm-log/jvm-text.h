@@ -1,7 +1,7 @@
-/* jvm-text.h: pieces of a log line, which is mapped and so not terminated. */
+/* jvm-text.h: pieces of a log line, which are not terminated. */
 #pragma once
 
-#include "range.h"
+#include "line-reader.h"
 
 typedef struct {
     const char *start;
@@ -44,6 +44,9 @@ gboolean weft_jvm_text_take_decimal(WeftJvmText *text, gint64 unit, gint64 *valu
 
 /* Moves past the first @mark, and sets @before, if not NULL, to what it passed over. */
 gboolean weft_jvm_text_take_through(WeftJvmText *text, const char *mark, WeftJvmText *before);
+
+/* The next line of @lines that is not blank. */
+gboolean weft_jvm_text_read_line(WeftLineReader *lines, WeftLine *line, WeftJvmText *text);
 
 WeftJvmText weft_jvm_text_trim(WeftJvmText text);
 gboolean weft_jvm_text_is_one_of(WeftJvmText text, const char *const *words);

@@ -1,0 +1,48 @@
+/* loose-event.h: events whose fields are whatever each one has. Every name and list of fields becomes a class. */
+#pragma once
+
+#include "event-sink.h"
+
+/* Text that need not be terminated. */
+typedef struct {
+    const char *start;
+    gsize length;
+} WeftSlice;
+
+static inline WeftSlice
+weft_slice_of(const char *text)
+{
+    return (WeftSlice){text, strlen(text)};
+}
+
+typedef struct WeftLooseEvent WeftLooseEvent;
+
+/* One serves for all the events of @sink. Its classes belong to the sink. @path is borrowed, for a warning. */
+WeftLooseEvent *weft_loose_event_new(WeftEventSink *sink, const char *path);
+void weft_loose_event_free(WeftLooseEvent *self);
+
+/* Fields go to the payload until this is called. It may be called again and again, but not inside a structure. */
+void weft_loose_event_set_scope(WeftLooseEvent *self, WeftScope scope);
+
+/* Names and text are copied. */
+void weft_loose_event_add_signed(WeftLooseEvent *self, WeftSlice name, gint64 value);
+void weft_loose_event_add_unsigned(WeftLooseEvent *self, WeftSlice name, guint64 value, guint base);
+void weft_loose_event_add_boolean(WeftLooseEvent *self, WeftSlice name, gboolean value);
+void weft_loose_event_add_float(WeftLooseEvent *self, WeftSlice name, double value);
+void weft_loose_event_add_text(WeftLooseEvent *self, WeftSlice name, WeftSlice text);
+void weft_loose_event_add_numbers(WeftLooseEvent *self, WeftSlice name, const guint64 *values, gsize count, guint base);
+void weft_loose_event_add_texts(WeftLooseEvent *self, WeftSlice name, const WeftSlice *texts, gsize count);
+
+/* An integer, a hexadecimal number or a real if all of @text is one, and otherwise text. */
+void weft_loose_event_add_guessed(WeftLooseEvent *self, WeftSlice name, WeftSlice text);
+
+/* The fields between these are the members of a structure. */
+void weft_loose_event_open(WeftLooseEvent *self, WeftSlice name);
+void weft_loose_event_close(WeftLooseEvent *self);
+
+/* Each of these ends the event. Past some ten thousand classes, an event that would need another is named "other",
+ * with its name and its fields as text, and the sink gets a warning. */
+void weft_loose_event_write(WeftLooseEvent *self, WeftSlice name, gint64 time_ns, int cpu);
+void weft_loose_event_discard(WeftLooseEvent *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftLooseEvent, weft_loose_event_free)
