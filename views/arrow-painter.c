@@ -1,5 +1,7 @@
 #include "arrow-painter.h"
 
+#include "overlay-painter.h"
+
 #define MERGE_WIDTH 10 /* arrows closer than this are one */
 #define FEW_ARROWS 120
 #define HEAD_LENGTH 5
@@ -109,9 +111,11 @@ weft_paint_arrows(WeftCanvas *canvas, const WeftTimelineFrame *frame)
     const WeftViewModel *model = frame->strip.model;
     guint n_places = (guint)MAX(weft_strip_get_plot(&frame->strip).width / MERGE_WIDTH, 1);
     g_autoptr(WeftPixelGrid) grid = weft_pixel_grid_new(model->visible, n_places);
-    g_autoptr(GArray) arrows =
-        weft_timeline_dup_arrows(weft_row_list_get_timeline(frame->rows), grid, model->focus, FEW_ARROWS);
-    gboolean shows_only_forks = arrows->len == 0 && model->focus == WEFT_NO_THREAD;
+    const WeftTimeline *timeline = weft_row_list_get_timeline(frame->rows);
+    g_autoptr(GArray) arrows = timeline->overlay != NULL
+                                   ? weft_overlay_dup_arrows(timeline, grid, FEW_ARROWS)
+                                   : weft_timeline_dup_arrows(timeline, grid, model->focus, FEW_ARROWS);
+    gboolean shows_only_forks = arrows->len == 0 && timeline->overlay == NULL && model->focus == WEFT_NO_THREAD;
 
     if (shows_only_forks)
         add_forks(arrows, frame);

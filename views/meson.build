@@ -25,6 +25,7 @@ views_lib = static_library(
   'match-painter.c',
   'matches.c',
   'navigation.c',
+  'overlay-painter.c',
   'overview-painter.c',
   'palette.c',
   'plot.c',

@@ -105,6 +105,7 @@ weft_go_to_thread(WeftViewModel *model, const WeftScene *scene, WeftThreadId thr
 void
 weft_go_to_span(WeftViewModel *model, WeftRange span, gboolean selects_all)
 {
+    model->span = span;
     if (selects_all || !weft_view_model_has_range(model))
         weft_view_model_select(model, span.start_ns, selects_all ? span.end_ns : span.start_ns);
     if (weft_range_overlaps(span, model->extent))

@@ -22,6 +22,15 @@ mark_with_ancestors(const WeftTimeline *timeline, GByteArray *marks, guint row)
         marks->data[row] = TRUE;
 }
 
+/* Even a thread that only sleeps may be what a critical path is about. */
+static gboolean
+is_overlaid(const WeftTimeline *timeline, const WeftRow *row, WeftRange range)
+{
+    const WeftRow *over = weft_timeline_get_overlay_row(timeline, row);
+
+    return over != NULL && weft_range_overlaps(weft_history_get_extent(over->history, over->attribute), range);
+}
+
 GByteArray *
 weft_rows_dup_activity(const WeftTimeline *timeline, WeftRange range)
 {
@@ -31,7 +40,8 @@ weft_rows_dup_activity(const WeftTimeline *timeline, WeftRange range)
     for (guint i = timeline->rows->len; i-- > 0;) {
         const WeftRow *row = weft_timeline_get_row(timeline, i);
 
-        if (!activity->data[i] && row->history != NULL && weft_row_is_active(row, range))
+        if (!activity->data[i] && row->history != NULL &&
+            (weft_row_is_active(row, range) || is_overlaid(timeline, row, range)))
             mark_with_ancestors(timeline, activity, i);
     }
     return activity;

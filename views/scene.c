@@ -1,6 +1,19 @@
 #include "scene.h"
 
 #include "catalog.h"
+#include "output-settings.h"
+
+static void
+lay_overlays(WeftScene *self)
+{
+    for (const WeftView *view = self->views; view < self->views + self->n_views; view++) {
+        const char *id = view->timeline != NULL ? view->timeline->lies_over : NULL;
+        const WeftView *under = id != NULL ? weft_scene_find_view(self, id) : NULL;
+
+        if (under != NULL && under->timeline != NULL && under->timeline->overlay == NULL)
+            under->timeline->overlay = weft_timeline_ref(view->timeline);
+    }
+}
 
 WeftScene *
 weft_scene_new_over(WeftExperiment *experiment, const WeftOutput *const *outputs, WeftRange range)
@@ -21,7 +34,7 @@ weft_scene_new_over(WeftExperiment *experiment, const WeftOutput *const *outputs
         WeftView *view = &self->views[self->n_views++];
 
         view->output = outputs[i];
-        if (!weft_output_check(view->output, experiment, &view->error))
+        if (!weft_output_check_settings(view->output, experiment, &view->error))
             continue;
         if (view->output->kind == WEFT_OUTPUT_TIMELINE)
             view->timeline = view->output->build_timeline(view->output, experiment);
@@ -32,6 +45,7 @@ weft_scene_new_over(WeftExperiment *experiment, const WeftOutput *const *outputs
         else
             view->chart = view->output->build_chart(view->output, experiment);
     }
+    lay_overlays(self);
     return self;
 }
 

@@ -4,6 +4,7 @@
 #include "band-painter.h"
 #include "fonts.h"
 #include "match-painter.h"
+#include "overlay-painter.h"
 #include "ruler-painter.h"
 #include "value-painter.h"
 
@@ -114,6 +115,7 @@ paint_row(WeftCanvas *canvas, const WeftTimelineFrame *frame, guint position, co
         weft_paint_values(canvas, weft_timeline_frame_get_band(frame, position), timeline, row, grid);
     else
         weft_paint_band(canvas, weft_timeline_frame_get_band(frame, position), timeline, row, grid, model->focus);
+    weft_paint_overlay(canvas, weft_timeline_frame_get_band(frame, position), timeline, row, grid);
     weft_paint_matches(canvas, weft_timeline_frame_get_band(frame, position), frame->rows, index, grid);
     if (is_marked) {
         WeftColour edge = weft_colour_mix(canvas->palette->background, canvas->palette->accent, 110);

@@ -37,6 +37,7 @@ typedef struct {
     WeftRange selection; /* of no length when it is an instant */
 
     WeftSubject subject;
+    WeftRange span; /* of the row of a table that was last gone to */
 
     WeftThreadId focus;
     WeftThreadId chosen[WEFT_MAX_CHOSEN_THREADS]; /* charted beside the focused thread */

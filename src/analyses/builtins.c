@@ -1,5 +1,6 @@
 #include "builtins.h"
 
+#include "critical-path/path-outputs.h"
 #include "events/event-counts.h"
 #include "explorer/state-explorer.h"
 #include "heap/heap-analysis.h"
@@ -20,11 +21,12 @@ static const WeftAnalysis *const analyses[] = {
 };
 
 static const WeftOutput *const outputs[] = {
-    &weft_resources_output,   &weft_control_flow_output,  &weft_cpu_usage_output,       &weft_threads_output,
-    &weft_cpus_output,        &weft_event_counts_output,  &weft_cpu_frequency_output,   &weft_cycles_output,
-    &weft_idle_states_output, &weft_mpi_imbalance_output, &weft_mpi_ranks_output,       &weft_jvm_output,
-    &weft_jvm_heap_output,    &weft_jvm_pauses_output,    &weft_jvm_utilization_output, &weft_call_stack_output,
-    &weft_functions_output,   &weft_heap_use_output,      &weft_heap_leaks_output,      &weft_call_sites_output,
+    &weft_resources_output,  &weft_control_flow_output, &weft_critical_path_output, &weft_cpu_usage_output,
+    &weft_threads_output,    &weft_cpus_output,         &weft_event_counts_output,  &weft_cpu_frequency_output,
+    &weft_cycles_output,     &weft_idle_states_output,  &weft_mpi_imbalance_output, &weft_mpi_ranks_output,
+    &weft_jvm_output,        &weft_jvm_heap_output,     &weft_jvm_pauses_output,    &weft_jvm_utilization_output,
+    &weft_call_stack_output, &weft_functions_output,    &weft_heap_use_output,      &weft_heap_leaks_output,
+    &weft_call_sites_output,
 };
 
 WeftCatalog *
@@ -36,6 +38,7 @@ weft_builtins_new_catalog(void)
         weft_catalog_add_analysis(catalog, analyses[i]);
     for (gsize i = 0; i < G_N_ELEMENTS(outputs); i++)
         weft_catalog_add_output(catalog, outputs[i]);
+    weft_path_tables_add(catalog);
     weft_call_outputs_add(catalog);
     weft_segment_outputs_add(catalog, &weft_ramp_up_output);
     weft_state_explorer_add(catalog, &weft_kernel_analysis, _("Kernel"));

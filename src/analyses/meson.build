@@ -1,6 +1,13 @@
 analyses_lib = static_library(
   'weft-analyses',
   'builtins.c',
+  'critical-path/path-explanation.c',
+  'critical-path/path-inquiry.c',
+  'critical-path/path-outputs.c',
+  'critical-path/path-question.c',
+  'critical-path/path-tables.c',
+  'critical-path/path-tally.c',
+  'critical-path/path-timeline.c',
   'critical-path/path.c',
   'critical-path/wait-cause.c',
   'events/event-batch.c',

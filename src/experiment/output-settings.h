@@ -4,17 +4,26 @@
 #include "output.h"
 
 #define WEFT_FUNCTION_KEY "function"
+#define WEFT_DURING_KEY "during"
 
 struct WeftOutputParameter {
     WeftParameter base;
     const char *const *titles; /* one for each of its choices; not yet translated */
-    gboolean is_needed;
+    gboolean is_needed;        /* it, or another that is */
+    const char *placeholder;   /* for its value in a message; NULL for "NAME" */
 };
 
 #define WEFT_PARAMETERS(...) ((const WeftOutputParameter *const[]){__VA_ARGS__, NULL})
 
 /* Which frames of a flame graph to pick out; see flame-search.h. */
 extern const WeftOutputParameter weft_search_parameter;
+
+/* "FROM..TO", where either may be left out. */
+extern const WeftOutputParameter weft_during_parameter;
+
+/* Empty, and owning its keys and values. */
+GHashTable *weft_output_settings_new(void);
+void weft_output_settings_take(GHashTable *settings, const char *key, char *value);
 
 /* A copy that builds with @settings, from key to value, and gives up early on @cancellable. Either may be NULL; both
  * are counted. It lasts no longer than @self. */
@@ -29,6 +38,9 @@ const char *weft_output_get_setting(const WeftOutput *self, const WeftOutputPara
 
 /* The same as an index among the choices. */
 guint weft_output_get_choice(const WeftOutput *self, const WeftOutputParameter *parameter);
+
+/* Changes the ends of @range that the setting `during` gives. Offsets count from the ends of @whole. */
+gboolean weft_output_read_during(const WeftOutput *self, WeftRange whole, WeftRange *range, GError **error);
 
 /* Fails with WEFT_ERROR_BAD_USAGE if a parameter that it needs is not set. */
 gboolean weft_output_check_needs(const WeftOutput *self, GError **error);

@@ -45,12 +45,19 @@ struct WeftOutput {
 
     const char *family; /* the id of the table that it is, or goes with; or NULL */
     const char *facet;  /* its name on that table's page, not yet translated; NULL if it is not there */
+    gboolean is_prose;  /* a table whose last column is sentences, to be read whole */
 
     const char *yields_to; /* the id of a view beside which a crowded window starts with this one folded; or NULL */
 
     /* See output-settings.h. The first is NULL-terminated, and any may be NULL. */
     const WeftOutputParameter *const *parameters;
+    const char *prompt; /* how to give those that it needs, in the window; not yet translated */
     gboolean (*check_settings)(const WeftOutput *self, WeftExperiment *experiment, GError **error);
+
+    /* For settings that pass the check: the time that they are about, and newly allocated sentences of caution. */
+    WeftRange (*get_range)(const WeftOutput *self, WeftExperiment *experiment);
+    void (*add_warnings)(const WeftOutput *self, WeftExperiment *experiment, GPtrArray *warnings);
+
     GHashTable *settings;
     GCancellable *cancellable;
 };

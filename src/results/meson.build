@@ -22,6 +22,7 @@ results_lib = static_library(
   'results.c',
   'run-packer.c',
   'scatter.c',
+  'scratch-results.c',
   'segment-list.c',
   'segment-names.c',
   'segment-set.c',

@@ -23,6 +23,7 @@ timeline_clear(gpointer data)
     WeftTimeline *self = data;
 
     self->class->clear(self);
+    g_clear_pointer(&self->overlay, weft_timeline_unref);
     g_array_unref(self->rows);
     g_array_unref(self->keys);
     g_string_chunk_free(self->texts);
@@ -87,6 +88,14 @@ weft_timeline_find_thread(const WeftTimeline *self, WeftThreadId thread)
     guint found = GPOINTER_TO_UINT(g_hash_table_lookup(self->thread_rows, &thread));
 
     return found == 0 ? WEFT_NO_ROW : found - 1;
+}
+
+const WeftRow *
+weft_timeline_get_overlay_row(const WeftTimeline *self, const WeftRow *row)
+{
+    guint index = self->overlay != NULL ? weft_timeline_find_thread(self->overlay, row->thread) : WEFT_NO_ROW;
+
+    return index != WEFT_NO_ROW ? weft_timeline_get_row(self->overlay, index) : NULL;
 }
 
 static gboolean

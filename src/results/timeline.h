@@ -102,6 +102,8 @@ struct WeftTimeline {
     const WeftAttributeType *const *legend; /* the types that its rows have; NULL-terminated */
     GArray *keys;                           /* of WeftKey */
     gboolean can_hide_idle_rows;
+    const char *lies_over; /* the id of a view whose threads it is also drawn on; or NULL */
+    WeftTimeline *overlay; /* the one that lies over it, or NULL; counted, and set by whoever built them both */
     GStringChunk *texts;
     GHashTable *thread_rows;
 };
@@ -135,6 +137,9 @@ weft_timeline_get_row(const WeftTimeline *self, guint index)
 
 /* The row of @thread, or WEFT_NO_ROW. */
 guint weft_timeline_find_thread(const WeftTimeline *self, WeftThreadId thread);
+
+/* What the overlay has for the thread of @row, or NULL. */
+const WeftRow *weft_timeline_get_overlay_row(const WeftTimeline *self, const WeftRow *row);
 
 /* In a row of values, all but null share one state. */
 const WeftState *weft_row_get_state(const WeftRow *self, guint64 value);

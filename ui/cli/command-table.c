@@ -29,8 +29,8 @@ weft_command_table(WeftInvocation *invocation, GError **error)
     shape.columns = weft_table_get_columns(table, &shape.n_columns);
 
     /* With one host, people are spared a column that is the same all the way down. */
-    if (weft_experiment_get_n_hosts(query->experiment) == 1 && g_str_equal(shape.columns[0].name, "host"))
-        shape.for_programs = 1;
+    for (guint i = 0; i < MIN(shape.n_columns, 32) && weft_experiment_get_n_hosts(query->experiment) == 1; i++)
+        shape.for_programs |= (guint32)g_str_equal(shape.columns[i].name, "host") << i;
 
     g_autoptr(WeftPrinter) printer = weft_printer_new(&query->print, &shape, weft_query_get_time_style(query), error);
 

@@ -52,6 +52,15 @@ read_settings(const WeftInvocation *invocation, const WeftAnalysis *const *analy
     return g_steal_pointer(&settings);
 }
 
+static char *
+dup_during(const WeftInvocation *invocation)
+{
+    const char *from = weft_invocation_get(invocation, WEFT_OPTION_FROM);
+    const char *to = weft_invocation_get(invocation, WEFT_OPTION_TO);
+
+    return g_strconcat(from != NULL ? from : "", "..", to, NULL);
+}
+
 const WeftOutput *
 weft_query_apply_settings(const WeftInvocation *invocation, const WeftOutput *output, GError **error)
 {
@@ -66,6 +75,9 @@ weft_query_apply_settings(const WeftInvocation *invocation, const WeftOutput *ou
     if (threads != NULL)
         g_hash_table_insert(settings, g_strdup("thread"),
                             weft_catalog_keep(invocation->catalog, g_strjoinv(",", (char **)threads), g_free));
+    if (!g_hash_table_contains(settings, WEFT_DURING_KEY))
+        g_hash_table_insert(settings, g_strdup(WEFT_DURING_KEY),
+                            weft_catalog_keep(invocation->catalog, dup_during(invocation), g_free));
     output = weft_catalog_keep(invocation->catalog, weft_output_new_with(output, settings, NULL),
                                (GDestroyNotify)weft_output_free);
     return weft_output_check_needs(output, error) ? output : NULL;
@@ -239,6 +251,33 @@ wants_recorders(const WeftInvocation *invocation, const WeftOutput *output)
            filter != NULL && weft_event_filter_wants_kernel(filter);
 }
 
+/* Takes the range that an output's settings are about, where none was given, and prints the outputs' warnings. */
+static gboolean
+follow_settings(WeftQuery *self, const WeftInvocation *invocation, const WeftOutput *const *outputs, GError **error)
+{
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+
+    for (; *outputs != NULL; outputs++) {
+        const WeftOutput *output = *outputs;
+
+        if (!weft_output_check_settings(output, self->experiment, error))
+            return FALSE;
+        if (output->get_range != NULL && invocation->values[WEFT_OPTION_AT] == NULL) {
+            WeftRange range = output->get_range(output, self->experiment);
+
+            if (invocation->values[WEFT_OPTION_FROM] == NULL)
+                self->range.start_ns = range.start_ns;
+            if (invocation->values[WEFT_OPTION_TO] == NULL)
+                self->range.end_ns = range.end_ns;
+        }
+        if (output->add_warnings != NULL)
+            output->add_warnings(output, self->experiment, warnings);
+    }
+    for (guint i = 0; i < warnings->len; i++)
+        weft_console_warn(warnings->pdata[i]);
+    return TRUE;
+}
+
 WeftQuery *
 weft_query_new_for_outputs(const WeftInvocation *invocation, const WeftOutput *const *outputs, GError **error)
 {
@@ -261,13 +300,10 @@ weft_query_new_for_outputs(const WeftInvocation *invocation, const WeftOutput *c
         if (!weft_output_check(*output, self->experiment, &cause))
             return fail_as_unavailable((*output)->id, cause, error);
     }
-    if (self != NULL)
-        weft_symbol_options_apply(g_steal_pointer(&places), self->experiment);
-    for (; self != NULL && *outputs != NULL; outputs++) {
-        if (!weft_output_check_settings(*outputs, self->experiment, error))
-            return NULL;
-    }
-    return g_steal_pointer(&self);
+    if (self == NULL)
+        return NULL;
+    weft_symbol_options_apply(g_steal_pointer(&places), self->experiment);
+    return follow_settings(self, invocation, outputs, error) ? g_steal_pointer(&self) : NULL;
 }
 
 void

@@ -57,6 +57,11 @@ static const WeftCommand commands[] = {
     {N_("Back"), "view.back", "<Alt>Left|Back", ON_TIME | NESTED},
     {N_("Forward"), "view.forward", "<Alt>Right|Forward", ON_TIME | NESTED},
 
+    {N_("Critical Path")},
+    {N_("Show the Critical Path"), "path.show", "c", ON_TIME | ON_NAME | ON_TABLE},
+    {N_("Explain This Wait"), "path.explain", "<Shift>c", ON_TIME | ON_TABLE},
+    {N_("Lay the Path over Control Flow"), "path.overlay", "o"},
+
     {N_("Rows")},
     {N_("Fold or Unfold Row"), "rows.fold", "space", ELSEWHERE | ON_NAME},
     {N_("Pin Row"), "view.pin-row", "p", ON_TIME | ON_NAME},

@@ -3,6 +3,7 @@
 #include "fact-list.h"
 #include "inquiry.h"
 #include "navigation.h"
+#include "path-actions.h"
 
 struct _WeftDetails {
     GtkBox parent;
@@ -12,11 +13,25 @@ struct _WeftDetails {
 
     GtkWidget *hint;
     GtkWidget *contents;
+    GtkWidget *questions;
     GtkWidget *why;
+    GtkWidget *explain;
+    GtkWidget *path;
     GtkScrolledWindow *scroller;
 };
 
 G_DEFINE_FINAL_TYPE(WeftDetails, weft_details, GTK_TYPE_BOX)
+
+static void
+offer_questions(WeftDetails *self)
+{
+    gboolean has_why = weft_inquiry_is_apt(self->viewpoint), has_path = weft_path_actions_are_apt(self->viewpoint);
+
+    gtk_widget_set_visible(self->why, has_why);
+    gtk_widget_set_visible(self->explain, has_path && weft_path_actions_have_wait(self->viewpoint));
+    gtk_widget_set_visible(self->path, has_path);
+    gtk_widget_set_visible(self->questions, has_why || has_path);
+}
 
 static gboolean
 refresh(gpointer data)
@@ -28,7 +43,7 @@ refresh(gpointer data)
     self->refresh_source = 0;
     gtk_widget_set_visible(self->hint, description == NULL);
     gtk_widget_set_visible(self->contents, description != NULL);
-    gtk_widget_set_visible(self->why, weft_inquiry_is_apt(self->viewpoint));
+    offer_questions(self);
     if (description != NULL)
         weft_fact_list_take(self->facts, description);
     return G_SOURCE_REMOVE;
@@ -71,7 +86,10 @@ weft_details_class_init(WeftDetailsClass *class)
     gtk_widget_class_set_template_from_resource(widget_class, "/org/weft/Weft/details.ui");
     gtk_widget_class_bind_template_child(widget_class, WeftDetails, hint);
     gtk_widget_class_bind_template_child(widget_class, WeftDetails, contents);
+    gtk_widget_class_bind_template_child(widget_class, WeftDetails, questions);
     gtk_widget_class_bind_template_child(widget_class, WeftDetails, why);
+    gtk_widget_class_bind_template_child(widget_class, WeftDetails, explain);
+    gtk_widget_class_bind_template_child(widget_class, WeftDetails, path);
     gtk_widget_class_bind_template_child(widget_class, WeftDetails, scroller);
 }
 

@@ -137,7 +137,10 @@ static WeftEdition *
 make_edition(Load *load, WeftExperiment *experiment, gboolean is_whole)
 {
     weft_namer_equip(load->namer, experiment);
-    return weft_edition_new(experiment, load->shelf, load->outputs, is_whole);
+
+    /* What a first load has read is kept when it is cancelled, so its views must be whole. */
+    return weft_edition_new(experiment, load->shelf, load->outputs, weft_node_get(load->workspace->root, "layout"),
+                            is_whole, load->wants_previews ? NULL : load->cancellable);
 }
 
 static void
@@ -220,6 +223,9 @@ run_load(WeftJob *job)
 
     if (experiment != NULL)
         load->edition = make_edition(load, experiment, TRUE);
+    if (load->edition != NULL && !load->wants_previews &&
+        g_cancellable_set_error_if_cancelled(load->cancellable, &load->error))
+        weft_edition_free(g_steal_pointer(&load->edition));
 }
 
 static void

@@ -3,11 +3,22 @@
 #include "errors.h"
 #include "hosted-analysis.h"
 #include "naming.h"
+#include "output-settings.h"
 #include "text.h"
+#include "workspace/saved-settings.h"
 
 #include <glib/gi18n.h>
 
 #define MAX_REASONS 3
+
+gboolean
+weft_output_check_for_page(const WeftOutput *self, WeftExperiment *experiment, GError **error)
+{
+    if (weft_output_check_needs(self, NULL))
+        return weft_output_check_settings(self, experiment, error);
+    g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_BAD_USAGE, _(self->prompt));
+    return FALSE;
+}
 
 gboolean
 weft_output_is_section(const WeftOutput *self)
@@ -61,6 +72,10 @@ judge(const WeftScene *scene, const WeftOutput *output, gboolean is_loaded, gboo
     if (!weft_output_check(output, scene->experiment, &error)) {
         verdict.state =
             g_error_matches(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT) ? WEFT_OUTPUT_GAVE_UP : WEFT_OUTPUT_IS_UNAVAILABLE;
+        verdict.reason = weft_text_dup_printable(error->message);
+    } else if (view != NULL && view->error != NULL) {
+        weft_output_check_for_page(view->output, scene->experiment, &error);
+        verdict.state = WEFT_OUTPUT_IS_EMPTY;
         verdict.reason = weft_text_dup_printable(error->message);
     } else if (is_whole && verdict.file != NULL && view != NULL &&
                is_empty(view, weft_experiment_get_range(scene->experiment))) {
@@ -144,12 +159,32 @@ check_symbols(WeftEdition *self, gboolean is_whole)
     self->symbol_warnings = is_whole ? weft_symbolizer_dup_warnings(symbolizer) : g_new0(char *, 1);
 }
 
+static WeftScene *
+build_scene(WeftExperiment *experiment, const GPtrArray *outputs, const WeftNode *layout, GCancellable *cancellable,
+            GPtrArray *asked)
+{
+    g_autofree const WeftOutput **built = g_new0(const WeftOutput *, outputs->len + 1);
+
+    for (guint i = 0; i < outputs->len; i++) {
+        built[i] = outputs->pdata[i];
+        if (built[i]->parameters != NULL && weft_output_is_section(built[i])) {
+            g_autoptr(GHashTable) settings = weft_layout_dup_settings(layout, built[i]->family);
+
+            g_ptr_array_add(asked, weft_output_new_with(built[i], settings, cancellable));
+            built[i] = asked->pdata[asked->len - 1];
+        }
+    }
+    return weft_scene_new(experiment, built);
+}
+
 WeftEdition *
-weft_edition_new(WeftExperiment *experiment, WeftShelf *shelf, const GPtrArray *outputs, gboolean is_whole)
+weft_edition_new(WeftExperiment *experiment, WeftShelf *shelf, const GPtrArray *outputs, const WeftNode *layout,
+                 gboolean is_whole, GCancellable *cancellable)
 {
     WeftEdition *self = g_new(WeftEdition, 1);
+    GPtrArray *asked = g_ptr_array_new_with_free_func((GDestroyNotify)weft_output_free);
 
-    *self = (WeftEdition){weft_scene_new(experiment, (const WeftOutput *const *)outputs->pdata), weft_shelf_ref(shelf),
+    *self = (WeftEdition){build_scene(experiment, outputs, layout, cancellable, asked), asked, weft_shelf_ref(shelf),
                           g_array_new(FALSE, FALSE, sizeof(WeftVerdict)), weft_xml_diagnostics_new()};
     g_array_set_clear_func(self->verdicts, verdict_clear);
     for (const WeftOutput *const *output = weft_catalog_get_outputs(shelf->catalog); *output != NULL; output++) {
@@ -172,6 +207,7 @@ weft_edition_free(WeftEdition *self)
     g_ptr_array_unref(self->symbol_problems);
     g_strfreev(self->symbol_warnings);
     weft_scene_free(self->scene);
+    g_ptr_array_unref(self->asked);
     weft_shelf_unref(self->shelf);
     g_free(self);
 }

@@ -1,6 +1,7 @@
 /* edition.h: what one load gives the window: a scene, and a verdict on every output and XML file. Immutable. */
 #pragma once
 
+#include "node.h"
 #include "scene.h"
 #include "shelf.h"
 
@@ -21,6 +22,7 @@ typedef struct {
 
 typedef struct {
     WeftScene *scene;
+    GPtrArray *asked; /* the scene's outputs that have settings, which are copies */
     WeftShelf *shelf;
     GArray *verdicts;       /* one for each output of the catalog, in its order */
     GPtrArray *diagnostics; /* what the XML files met in the traces; none until the load is over */
@@ -30,14 +32,18 @@ typedef struct {
     GStrv symbol_warnings;
 } WeftEdition;
 
-/* @outputs (NULL-terminated) are those that @experiment, which has a symbolizer, was loaded for. Not on the main
+/* @outputs (NULL-terminated) are those that @experiment, which has a symbolizer, was loaded for. They take their
+ * settings from @layout. Once @cancellable, which may be NULL, is cancelled, views may lack their ends. Not on the main
  * thread. */
 WeftEdition *weft_edition_new(WeftExperiment *experiment, WeftShelf *shelf, const GPtrArray *outputs,
-                              gboolean is_whole);
+                              const WeftNode *layout, gboolean is_whole, GCancellable *cancellable);
 void weft_edition_free(WeftEdition *self);
 
 /* NULL if the catalog has no such output. */
 const WeftVerdict *weft_edition_find(const WeftEdition *self, WeftOutputKind kind, const char *id);
+
+/* As weft_output_check_settings(), in the window's words. Not on the main thread. */
+gboolean weft_output_check_for_page(const WeftOutput *self, WeftExperiment *experiment, GError **error);
 
 /* Whether it goes under the ruler rather than in the drawer. */
 gboolean weft_output_is_section(const WeftOutput *self);

@@ -17,7 +17,19 @@ weft_footnote_set(GtkLabel *footnote, const char *text)
     g_autofree char *printable = weft_text_dup_printable(text != NULL ? text : "");
 
     gtk_label_set_text(footnote, printable);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(footnote), printable);
     gtk_widget_set_visible(GTK_WIDGET(footnote), text != NULL);
+}
+
+void
+weft_footnote_add_warnings(GtkLabel *footnote, const char *const *warnings)
+{
+    for (; *warnings != NULL; warnings++) {
+        const char *said = gtk_label_get_text(footnote);
+        g_autofree char *text = g_strconcat(said, *said != '\0' ? " " : "", *warnings, NULL);
+
+        weft_footnote_set(footnote, text);
+    }
 }
 
 void

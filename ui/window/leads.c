@@ -1,11 +1,9 @@
 #include "leads.h"
 
-#include "errors.h"
 #include "navigation.h"
 #include "row-list.h"
 #include "workspace/arrangement.h"
-
-#include <glib/gi18n.h>
+#include "workspace/saved-settings.h"
 
 #define DESTINATION_KEY "weft-destination"
 
@@ -16,11 +14,21 @@ typedef struct {
     gulong handler;
 } Destination;
 
-/* Keys only mean something within one analysis. */
+/* Keys only mean something within a family that has a timeline, or else within one analysis. */
+static const char *
+get_source_id(WeftViewpoint *self, const WeftOutput *output)
+{
+    gboolean has_timeline =
+        output->family != NULL && weft_viewpoint_find_verdict(self, WEFT_OUTPUT_TIMELINE, output->family) != NULL;
+
+    return g_intern_string(has_timeline ? output->family : weft_output_get_source_id(output));
+}
+
 static gboolean
 is_timeline_of(const WeftOutput *output, const char *source_id)
 {
-    return output->kind == WEFT_OUTPUT_TIMELINE && g_strcmp0(weft_output_get_source_id(output), source_id) == 0;
+    return output->kind == WEFT_OUTPUT_TIMELINE &&
+           g_strcmp0(output->family != NULL ? output->family : weft_output_get_source_id(output), source_id) == 0;
 }
 
 static gboolean
@@ -87,7 +95,7 @@ void
 weft_viewpoint_go_to_span(WeftViewpoint *self, const WeftOutput *output, WeftLead lead, gboolean selects_all)
 {
     WeftDocument *document = weft_viewpoint_get_document(self);
-    Destination destination = {g_intern_string(weft_output_get_source_id(output)), lead};
+    Destination destination = {get_source_id(self, output), lead};
 
     forget_destination(self);
     if (lead.key != 0)
@@ -122,9 +130,10 @@ weft_output_is_about_function(const WeftOutput *self)
 WeftOutput *
 weft_viewpoint_new_output(WeftViewpoint *self, const WeftOutput *output, GCancellable *cancellable)
 {
-    g_autoptr(GHashTable) settings = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) settings = weft_layout_dup_settings(
+        weft_keeper_get_layout(weft_document_get_keeper(weft_viewpoint_get_document(self))), output->family);
 
-    g_hash_table_insert(settings, (char *)WEFT_FUNCTION_KEY, (char *)weft_viewpoint_get_state(self)->function);
+    weft_output_settings_take(settings, WEFT_FUNCTION_KEY, g_strdup(weft_viewpoint_get_state(self)->function));
     return weft_output_new_with(output, settings, cancellable);
 }
 
@@ -135,14 +144,4 @@ weft_recipe_add_function(WeftRecipe *self)
 
     if (function != NULL)
         weft_recipe_add_option(self, "--set", "%s=%s", WEFT_FUNCTION_KEY, function);
-}
-
-gboolean
-weft_output_check_for_page(const WeftOutput *self, WeftExperiment *experiment, GError **error)
-{
-    if (weft_output_check_needs(self, NULL))
-        return weft_output_check_settings(self, experiment, error);
-    g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_BAD_USAGE,
-                        _("Choose a function under All, or in the flame graph"));
-    return FALSE;
 }

@@ -13,11 +13,8 @@ void weft_viewpoint_choose_function(WeftViewpoint *self, const char *id);
 
 gboolean weft_output_is_about_function(const WeftOutput *self);
 
-/* @output with the chosen function as its setting. */
+/* @output with the settings of its family, and the chosen function. */
 WeftOutput *weft_viewpoint_new_output(WeftViewpoint *self, const WeftOutput *output, GCancellable *cancellable);
 
 /* Adds the chosen function, for an output that is about one. */
 void weft_recipe_add_function(WeftRecipe *self);
-
-/* As weft_output_check_settings(), in the window's words. Not on the main thread. */
-gboolean weft_output_check_for_page(const WeftOutput *self, WeftExperiment *experiment, GError **error);

@@ -1,6 +1,7 @@
 #include "section.h"
 
 #include "chart-view.h"
+#include "critical-path/path-outputs.h"
 #include "easel.h"
 #include "legend-painter.h"
 #include "row-scroller.h"
@@ -29,6 +30,7 @@ struct _WeftSection {
     GtkLabel *note;
     WeftEasel *legend;
     GtkWidget *arrow_toggles;
+    GtkWidget *overlay_toggle;
     GtkButton *idle_toggle;
     GtkWidget *edit;
     GtkButton *maximize;
@@ -149,7 +151,7 @@ update_heading(WeftSection *self)
         return;
 
     gboolean is_open = weft_section_is_open(self), works = verdict->reason == NULL;
-    gboolean has_rows = is_open && works && timeline != NULL;
+    gboolean has_rows = is_open && works && timeline != NULL, is_path = g_str_equal(self->id, WEFT_PATH_ID);
     const char *cursor = is_alone || gtk_widget_get_prev_sibling(GTK_WIDGET(self)) == NULL ? NULL : "row-resize";
 
     update_texts(self, verdict);
@@ -165,7 +167,8 @@ update_heading(WeftSection *self)
     gtk_image_set_from_icon_name(self->arrow, is_open ? "pan-down-symbolic" : "pan-end-symbolic");
     gtk_widget_set_visible(GTK_WIDGET(self->note), !has_rows);
     gtk_widget_set_visible(GTK_WIDGET(self->legend), has_rows);
-    gtk_widget_set_visible(self->arrow_toggles, has_rows && timeline->class->add_arrows != NULL);
+    gtk_widget_set_visible(self->overlay_toggle, works && is_path);
+    gtk_widget_set_visible(self->arrow_toggles, has_rows && !is_path && timeline->class->add_arrows != NULL);
     gtk_widget_set_visible(GTK_WIDGET(self->idle_toggle), has_rows && timeline->can_hide_idle_rows);
     gtk_widget_set_visible(self->edit, verdict->file != NULL);
     gtk_widget_set_visible(GTK_WIDGET(self->maximize), verdict->state != WEFT_OUTPUT_IS_UNAVAILABLE);
@@ -322,6 +325,7 @@ weft_section_class_init(WeftSectionClass *class)
     gtk_widget_class_bind_template_child(widget_class, WeftSection, note);
     gtk_widget_class_bind_template_child(widget_class, WeftSection, legend);
     gtk_widget_class_bind_template_child(widget_class, WeftSection, arrow_toggles);
+    gtk_widget_class_bind_template_child(widget_class, WeftSection, overlay_toggle);
     gtk_widget_class_bind_template_child(widget_class, WeftSection, idle_toggle);
     gtk_widget_class_bind_template_child(widget_class, WeftSection, edit);
     gtk_widget_class_bind_template_child(widget_class, WeftSection, maximize);

@@ -7,6 +7,7 @@
 #include "job.h"
 #include "leads.h"
 #include "navigation.h"
+#include "prose.h"
 #include "row-list.h"
 #include "table-row.h"
 #include "text.h"
@@ -32,6 +33,7 @@ struct _WeftTablePage {
     const char *id; /* interned; the output itself goes with its catalog */
     gboolean is_about_function;
     WeftGrid *grid;
+    WeftProse *prose; /* stands in for the grid while that has rows; or NULL */
     GtkLabel *footnote;
     WeftJobQueue *builds;
     GCancellable *building; /* shared by the builds for one filter */
@@ -58,6 +60,7 @@ typedef struct {
     GCancellable *cancellable;
     WeftMisfit misfit;
     WeftTable *table;
+    GPtrArray *warnings;
     GError *error;
 } Build;
 
@@ -225,12 +228,28 @@ run_build(WeftJob *job)
                                             &build->misfit, build->cancellable, &build->error);
     if (build->table == NULL)
         return;
+    if (build->output->add_warnings != NULL) {
+        build->warnings = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+        build->output->add_warnings(build->output, build->experiment, build->warnings);
+    }
 
     guint n_columns;
 
     weft_table_get_columns(build->table, &n_columns);
     if (build->order.column >= 0 && (guint)build->order.column < n_columns)
         weft_table_sort(build->table, (guint)build->order.column, build->order.is_descending);
+}
+
+static void
+show_prose(WeftTablePage *self)
+{
+    gboolean has_prose = self->prose != NULL && self->table != NULL && weft_table_get_n_rows(self->table) > 0;
+
+    if (has_prose)
+        weft_prose_show(self->prose, self->table);
+    if (self->prose != NULL)
+        gtk_widget_set_visible(GTK_WIDGET(self->prose), has_prose);
+    gtk_widget_set_visible(GTK_WIDGET(self->grid), !has_prose);
 }
 
 static void
@@ -243,8 +262,11 @@ finish_build(WeftJob *job, GObject *owner)
         return;
     self->is_filtered = build->filter != NULL && build->misfit.error == NULL;
     weft_footnote_set_misfit(self->footnote, build->filter, &build->misfit);
+    if (build->warnings != NULL)
+        weft_footnote_add_warnings(self->footnote, (const char *const *)build->warnings->pdata);
     weft_free_in_background(g_steal_pointer(&self->contents), contents_free);
     self->table = g_steal_pointer(&build->table);
+    show_prose(self);
     weft_grid_set_current(self->grid, WEFT_GRID_NO_ROW);
     if (self->table == NULL) {
         const char *reason = get_verdict(self) != NULL ? get_verdict(self)->reason : NULL;
@@ -266,6 +288,7 @@ clear_build(WeftJob *job)
     Build *build = (Build *)job;
 
     g_clear_pointer(&build->table, weft_table_free);
+    g_clear_pointer(&build->warnings, g_ptr_array_unref);
     g_clear_pointer(&build->filter, weft_filter_unref);
     g_object_unref(build->cancellable);
     weft_misfit_clear(&build->misfit);
@@ -547,6 +570,11 @@ weft_table_page_new(WeftViewpoint *viewpoint, const WeftOutput *output)
     self->viewpoint = g_object_ref(viewpoint);
     self->id = g_intern_string(output->id);
     self->is_about_function = weft_output_is_about_function(output);
+    if (output->is_prose) {
+        self->prose = g_object_new(WEFT_TYPE_PROSE, "visible", FALSE, NULL);
+        gtk_box_prepend(GTK_BOX(self), GTK_WIDGET(self->prose));
+        g_signal_connect_swapped(self->prose, "activated", G_CALLBACK(on_chosen), self);
+    }
     weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
     return GTK_WIDGET(self);
 }

@@ -8,6 +8,7 @@
 #include "inquiry.h"
 #include "navigation/filter-bar.h"
 #include "navigation/time-prompt.h"
+#include "path-actions.h"
 #include "remark.h"
 #include "sidebar/sidebar.h"
 #include "status-bar.h"
@@ -297,6 +298,7 @@ weft_workbench_new(WeftViewpoint *viewpoint)
                                self->banner);
     weft_held_keys_attach(GTK_WIDGET(self), viewpoint);
     weft_key_actions_attach(GTK_WIDGET(self), viewpoint);
+    weft_path_actions_attach(GTK_WIDGET(self), viewpoint, self->drawer);
     weft_export_actions_attach(GTK_BOX(self), viewpoint);
     self->remark = weft_remark_new(self->overlay);
     g_signal_connect_object(viewpoint, "remark", G_CALLBACK(weft_remark_say), self->remark, G_CONNECT_SWAPPED);

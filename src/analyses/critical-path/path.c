@@ -15,8 +15,8 @@ const WeftState weft_path_states[WEFT_N_PATH_STATES] = {
     [WEFT_PATH_WAITING] = {"waiting", N_("Waiting for a CPU"), WEFT_LOOK_WAITING},
     [WEFT_PATH_TIMER] = {"timer", N_("Timer"), WEFT_LOOK_SLEEPING},
     [WEFT_PATH_DISK] = {"disk", N_("Disk"), WEFT_LOOK_UNINTERRUPTIBLE},
-    [WEFT_PATH_NETWORK] = {"network", N_("Network"), WEFT_LOOK_SLEEPING},
-    [WEFT_PATH_INTERRUPT] = {"interrupt", N_("Device"), WEFT_LOOK_SLEEPING},
+    [WEFT_PATH_NETWORK] = {"network", N_("Network"), WEFT_LOOK_UNINTERRUPTIBLE},
+    [WEFT_PATH_INTERRUPT] = {"interrupt", N_("Interrupt"), WEFT_LOOK_UNINTERRUPTIBLE},
     [WEFT_PATH_UNKNOWN] = {"unknown", N_("Unknown"), WEFT_LOOK_UNKNOWN},
 };
 
@@ -96,7 +96,8 @@ weft_path_walk_start_along(WeftPathWalk *self, const GArray *legs, WeftRange ran
         WeftPathLeg leg = g_array_index(legs, WeftPathLeg, i - 1);
         Task task = make_following(leg.thread, weft_range_intersect(leg.range, range));
 
-        g_array_append_val(self->tasks, task);
+        if (!weft_range_is_empty(task.step.range))
+            g_array_append_val(self->tasks, task);
     }
 }
 
@@ -280,4 +281,22 @@ weft_path_walk_next(WeftPathWalk *self, WeftPathStep *step)
     *step = self->held;
     self->held = (WeftPathStep){0};
     return !weft_range_is_empty(step->range);
+}
+
+GArray *
+weft_path_walk_dup_chain(WeftPathWalk *self, const GArray *legs, gint64 time_ns)
+{
+    GArray *chain = g_array_new(FALSE, FALSE, sizeof(WeftThreadId));
+
+    weft_path_walk_start_along(self, legs, (WeftRange){time_ns, time_ns + 1});
+    while (self->tasks->len > 0 && weft_range_is_empty(advance(self).range))
+        continue;
+    for (guint i = 0; i < self->tasks->len; i++) {
+        const Task *task = &g_array_index(self->tasks, Task, i);
+
+        if (task->kind == TASK_FOLLOW && task->step.thread != WEFT_NO_THREAD)
+            g_array_append_val(chain, task->step.thread);
+    }
+    g_array_set_size(self->tasks, 0);
+    return chain;
 }

@@ -56,4 +56,8 @@ void weft_path_walk_start_along(WeftPathWalk *self, const GArray *legs, WeftRang
 /* The steps come in order and tile the range exactly. No two neighbours are alike. */
 gboolean weft_path_walk_next(WeftPathWalk *self, WeftPathStep *step);
 
+/* Of WeftThreadId: who waits for whom at @time_ns, from the thread of a leg to the one that is on the path. It ends the
+ * walk that was under way. */
+GArray *weft_path_walk_dup_chain(WeftPathWalk *self, const GArray *legs, gint64 time_ns);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftPathWalk, weft_path_walk_free)

@@ -112,7 +112,7 @@ read_wake(const WeftCauseSources *sources, const WeftKernelResults *kernel, cons
     switch (wake->cause & ~WEFT_CAUSE_IS_UNCERTAIN) {
     case WEFT_CAUSE_THREAD:
         /* No thread ends a sleep: this one was only in the way of a timer that was not recorded. */
-        if (!weft_kernel_has_interrupts(kernel) && g_str_has_suffix(call, "nanosleep"))
+        if (!kernel->report->has_timers && g_str_has_suffix(call, "nanosleep"))
             return unknown;
         return blame_thread(kernel, wake->from, at.time_ns);
     case WEFT_CAUSE_IRQ:

@@ -27,10 +27,3 @@ WeftWaitCause weft_wait_cause_find(const WeftCauseSources *sources, const WeftKe
                                    WeftThreadNumber thread, WeftInterval wait, gint64 limit_ns);
 
 WeftWaitCause weft_wait_cause_of_sending(const WeftCauseSources *sources, WeftCpuInstant sending);
-
-/* Without them, whoever an interrupt happened to interrupt is taken for the waker. */
-static inline gboolean
-weft_kernel_has_interrupts(const WeftKernelResults *kernel)
-{
-    return kernel->n_lanes > 0;
-}

@@ -69,6 +69,14 @@ get_channel_bit(guint channel)
 }
 
 static void
+report_meanings(WeftKernelReport *report, guint32 meanings)
+{
+    report->has_wake_ups |= (meanings & (1u << WEFT_KERNEL_WAKING | 1u << WEFT_KERNEL_WAKEUP)) != 0;
+    report->has_interrupts |= (meanings & (1u << WEFT_KERNEL_IRQ_ENTRY | 1u << WEFT_KERNEL_SOFTIRQ_ENTRY)) != 0;
+    report->has_timers |= (meanings & (1u << WEFT_KERNEL_TIMER_ENTRY | 1u << WEFT_KERNEL_VECTOR_ENTRY)) != 0;
+}
+
+static void
 follow_store(KernelPass *self, const WeftStore *store)
 {
     self->model.store = store;
@@ -81,6 +89,7 @@ follow_store(KernelPass *self, const WeftStore *store)
         if (kernel_class.meaning != WEFT_KERNEL_OTHER)
             self->used_channels |= get_channel_bit(class->channel);
     }
+    report_meanings(&self->model.report, self->meanings);
 }
 
 /* An entry whose exit was not recorded would never end, so it is better not seen. */

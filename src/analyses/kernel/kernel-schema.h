@@ -169,4 +169,10 @@ typedef struct {
     guint32 has_unpaired_entries; /* which were passed over, because their exits were not recorded */
     guint32 n_unrecorded_cpus;    /* that have no events, though threads were queued for them */
     guint32 unrecorded_cpu;       /* the first */
+
+    /* Without these, a wait cannot be traced to what ended it. */
+    guint8 has_wake_ups;
+    guint8 has_interrupts;
+    guint8 has_timers;
+    guint8 padding[5];
 } WeftKernelReport;

@@ -1,15 +1,12 @@
 /* The calls of one function, as segments, for the lists and plots that those have. */
 #include "call-outputs.h"
 #include "call-scope.h"
-#include "errors.h"
 #include "histogram.h"
+#include "scratch-results.h"
 #include "segment-tables.h"
 #include "segments-writer.h"
 
-#include <errno.h>
 #include <glib/gi18n.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 static gboolean
 write_thread(WeftResultsWriter *out, const WeftCallScope *scope, WeftCallingThread thread, WeftWalkSetup setup,
@@ -41,23 +38,18 @@ write_thread(WeftResultsWriter *out, const WeftCallScope *scope, WeftCallingThre
 }
 
 static WeftResults *
-write_calls(int fd, const WeftCallScope *scope, WeftWalkSetup setup, GError **error)
+write_calls(const WeftCallScope *scope, WeftWalkSetup setup, GError **error)
 {
     static const WeftSchema schema = {0};
+    g_autoptr(WeftScratchResults) scratch = weft_scratch_results_new(_("a list of calls"), &schema, error);
 
-    if (fd < 0) {
-        weft_error_set_from_errno(error, errno, _("a list of calls"));
+    if (scratch == NULL)
         return NULL;
-    }
-
-    g_autoptr(WeftBlockWriter) file = weft_block_writer_new(fd, _("a list of calls"));
-    g_autoptr(WeftResultsWriter) out = weft_results_writer_new(file, &schema);
-
     for (guint i = 0; i < scope->threads->len; i++) {
-        if (!write_thread(out, scope, g_array_index(scope->threads, WeftCallingThread, i), setup, error))
+        if (!write_thread(scratch->out, scope, g_array_index(scope->threads, WeftCallingThread, i), setup, error))
             return NULL;
     }
-    return weft_results_writer_finish(out, error);
+    return weft_results_writer_finish(scratch->out, error);
 }
 
 /* Those that overlap @range, and were seen to begin and end. */
@@ -67,16 +59,13 @@ dup_calls(const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
     g_autoptr(WeftCallScope) scope = weft_call_scope_new(output, experiment);
     g_autoptr(GError) error = NULL;
     WeftSegmentSet *set = weft_segment_set_new();
-    int fd = memfd_create("weft-calls", MFD_CLOEXEC);
     g_autoptr(WeftResults) results =
-        write_calls(fd, scope, (WeftWalkSetup){range, .cancellable = output->cancellable}, &error);
+        write_calls(scope, (WeftWalkSetup){range, .cancellable = output->cancellable}, &error);
 
     if (results != NULL)
         weft_segment_set_add(set, results, "");
     else
         g_warning("%s", error->message);
-    if (fd >= 0)
-        close(fd);
     return set;
 }
 
@@ -135,6 +124,7 @@ weft_call_outputs_add(WeftCatalog *catalog)
         output.analyses = weft_callers_output.analyses;
         output.family = weft_callers_output.family;
         output.parameters = weft_callers_output.parameters;
+        output.prompt = weft_callers_output.prompt;
         output.check_settings = weft_callers_output.check_settings;
         weft_catalog_offer(catalog, &output);
     }

@@ -202,6 +202,7 @@ const WeftOutput weft_callers_output = {
     .family = "functions",
     .facet = N_("Callers"),
     .parameters = WEFT_PARAMETERS(&weft_needed_function_parameter, &weft_thread_parameter),
+    .prompt = N_("Choose a function under All, or in the flame graph"),
     .check_settings = weft_call_scope_check_output,
 };
 
@@ -216,5 +217,6 @@ const WeftOutput weft_callees_output = {
     .family = "functions",
     .facet = N_("Callees"),
     .parameters = WEFT_PARAMETERS(&weft_needed_function_parameter, &weft_thread_parameter),
+    .prompt = N_("Choose a function under All, or in the flame graph"),
     .check_settings = weft_call_scope_check_output,
 };

@@ -2,11 +2,13 @@
 
 #include "adjustment.h"
 #include "catalog.h"
+#include "output-settings.h"
 #include "row-list.h"
 #include "row-numbers.h"
 #include "text.h"
 #include "time-format.h"
 #include "units.h"
+#include "workspace/saved-settings.h"
 
 #include <glib/gi18n.h>
 
@@ -85,6 +87,20 @@ is_whole(const WeftRecipe *self)
     return weft_document_get_ready_time(get_document(self)) == G_MAXINT64;
 }
 
+static void
+add_settings(WeftRecipe *self, const WeftOutput *output)
+{
+    g_autoptr(GHashTable) settings =
+        weft_layout_dup_settings(weft_keeper_get_layout(weft_document_get_keeper(get_document(self))), output->family);
+
+    for (const WeftOutputParameter *const *each = output->parameters; each != NULL && *each != NULL; each++) {
+        const char *value = g_hash_table_lookup(settings, (*each)->base.key);
+
+        if (value != NULL)
+            weft_recipe_add_option(self, "--set", "%s=%s", (*each)->base.key, value);
+    }
+}
+
 void
 weft_recipe_add_output(WeftRecipe *self, gboolean is_table, const char *id)
 {
@@ -98,6 +114,7 @@ weft_recipe_add_output(WeftRecipe *self, gboolean is_table, const char *id)
     g_free(self->title);
     self->title = weft_text_dup_printable(self->ids->len == 0 ? _(output->title) : _("All Visible Views"));
     g_ptr_array_add(self->ids, g_strdup(id));
+    add_settings(self, output);
     if (verdict->file != NULL)
         g_ptr_array_add(self->files, g_strdup(verdict->file));
 }

@@ -1,0 +1,62 @@
+#include "path-outputs.h"
+
+#include "kernel/kernel-analysis.h"
+#include "path-inquiry.h"
+
+#include <glib/gi18n.h>
+
+static gboolean
+check_settings(const WeftOutput *self, WeftExperiment *experiment, GError **error)
+{
+    g_autoptr(WeftPathQuestion) question = weft_path_question_new(self, experiment, error);
+
+    return question != NULL;
+}
+
+static WeftRange
+get_range(const WeftOutput *self, WeftExperiment *experiment)
+{
+    g_autoptr(WeftPathQuestion) question = weft_path_question_new(self, experiment, NULL);
+
+    return question->range;
+}
+
+static void
+add_warnings(const WeftOutput *self, WeftExperiment *experiment, GPtrArray *warnings)
+{
+    g_autoptr(WeftPathInquiry) inquiry = weft_path_inquiry_new(self, experiment, (WeftRange){0});
+
+    weft_path_inquiry_add_warnings(inquiry, warnings);
+}
+
+static const WeftAnalysis *const analyses[] = {&weft_kernel_analysis, NULL};
+
+#define OF_PATH                                                                                                        \
+    .is_on_request = TRUE, .analyses = analyses, .family = WEFT_PATH_ID, .parameters = weft_path_parameters,           \
+    .prompt = N_("Select a thread, a wait or a range of its time, and press C"), .check_settings = check_settings,     \
+    .get_range = get_range, .add_warnings = add_warnings
+
+const WeftOutput weft_critical_path_output = {WEFT_PATH_ID,
+                                              N_("Critical Path"),
+                                              N_("The chain of work that a thread was really waiting for"),
+                                              WEFT_OUTPUT_TIMELINE,
+                                              .build_timeline = weft_path_build_timeline,
+                                              OF_PATH};
+
+static const WeftOutput tables[] = {
+    {WEFT_PATH_EXPLANATION_ID, N_("Critical Path in Words"), N_("What a thread was waiting for, in a few sentences"),
+     WEFT_OUTPUT_TABLE, .build_table = weft_path_build_explanation, .facet = N_("In Words"), .is_prose = TRUE, OF_PATH},
+    {WEFT_PATH_SUMMARY_ID, N_("Critical Path by Thread"), N_("Where the time of a critical path went, largest first"),
+     WEFT_OUTPUT_TABLE, .build_table = weft_path_build_summary, .facet = N_("By Thread"), OF_PATH},
+    {"critical-path-states", N_("Critical Path by State"), N_("The time of a critical path in each state"),
+     WEFT_OUTPUT_TABLE, .build_table = weft_path_build_states, .facet = N_("By State"), OF_PATH},
+    {WEFT_PATH_ID, N_("Critical Path"), N_("Each step of the chain of work that a thread was waiting for"),
+     WEFT_OUTPUT_TABLE, .build_table = weft_path_build_steps, .facet = N_("Steps"), OF_PATH},
+};
+
+void
+weft_path_tables_add(WeftCatalog *catalog)
+{
+    for (guint i = 0; i < G_N_ELEMENTS(tables); i++)
+        weft_catalog_add_output(catalog, &tables[i]);
+}

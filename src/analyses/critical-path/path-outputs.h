@@ -1,0 +1,23 @@
+/* path-outputs.h: the critical path as a timeline, as tables and in words. All take the same settings. */
+#pragma once
+
+#include "catalog.h"
+
+#define WEFT_PATH_ID "critical-path"
+#define WEFT_PATH_SUMMARY_ID "critical-path-summary"
+#define WEFT_PATH_EXPLANATION_ID "critical-path-explanation"
+
+extern const WeftOutput weft_critical_path_output;
+
+void weft_path_tables_add(WeftCatalog *catalog);
+
+/* path-timeline.c */
+WeftTimeline *weft_path_build_timeline(const WeftOutput *output, WeftExperiment *experiment);
+
+/* path-tables.c */
+WeftTable *weft_path_build_steps(const WeftOutput *output, WeftExperiment *experiment, WeftRange range);
+WeftTable *weft_path_build_summary(const WeftOutput *output, WeftExperiment *experiment, WeftRange range);
+WeftTable *weft_path_build_states(const WeftOutput *output, WeftExperiment *experiment, WeftRange range);
+
+/* path-explanation.c */
+WeftTable *weft_path_build_explanation(const WeftOutput *output, WeftExperiment *experiment, WeftRange range);

@@ -1,0 +1,30 @@
+/* path-question.h: whose path, and over what time, an output's settings ask for. */
+#pragma once
+
+#include "output-settings.h"
+#include "path.h"
+
+#define WEFT_TID_KEY "tid"
+#define WEFT_HOST_KEY "host"
+#define WEFT_OVERLAY_KEY "overlay"
+
+/* NULL-terminated. */
+extern const WeftOutputParameter *const weft_path_parameters[];
+
+typedef struct {
+    GArray *legs;    /* of WeftPathLeg; at least one */
+    WeftRange range; /* that they cover */
+    char *subject;   /* printable: "bash (42)" */
+    char *doubt;     /* a sentence on what else might have been meant, or NULL */
+    gboolean lies_over_threads;
+} WeftPathQuestion;
+
+/* Fails with WEFT_ERROR_BAD_USAGE where the settings name no thread, or one on each of several hosts. */
+WeftPathQuestion *weft_path_question_new(const WeftOutput *output, WeftExperiment *experiment, GError **error);
+void weft_path_question_free(WeftPathQuestion *self);
+
+/* The settings that ask for the path of @thread over @range; over its life if that is empty. NULL if the kernel
+ * analysis knows no such thread. */
+GHashTable *weft_path_settings_new(const WeftExperiment *experiment, WeftThreadId thread, WeftRange range);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftPathQuestion, weft_path_question_free)

@@ -1,0 +1,214 @@
+#include "path-actions.h"
+
+#include "critical-path/path-outputs.h"
+#include "critical-path/path-question.h"
+#include "kernel/kernel-analysis.h"
+#include "workspace/saved-settings.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+    WeftViewpoint *viewpoint;
+    GtkWidget *drawer;
+    GSimpleAction *overlay;
+    const char *owed_facet; /* to show once it has loaded; or NULL */
+} Actions;
+
+static WeftDocument *
+get_document(const Actions *self)
+{
+    return weft_viewpoint_get_document(self->viewpoint);
+}
+
+static GHashTable *
+dup_settings(const Actions *self)
+{
+    return weft_layout_dup_settings(weft_keeper_get_layout(weft_document_get_keeper(get_document(self))), WEFT_PATH_ID);
+}
+
+/* NULL unless the subject is an interval. */
+static const WeftRow *
+get_interval_row(WeftViewpoint *viewpoint)
+{
+    const WeftSubject *subject = &weft_viewpoint_get_model(viewpoint)->subject;
+
+    if (subject->kind != WEFT_SUBJECT_INTERVAL)
+        return NULL;
+    return weft_scene_get_row(weft_viewpoint_get_scene(viewpoint), subject->view, subject->row);
+}
+
+gboolean
+weft_path_actions_are_apt(WeftViewpoint *viewpoint)
+{
+    return weft_viewpoint_get_model(viewpoint)->focus != WEFT_NO_THREAD &&
+           weft_analysis_count_results(&weft_kernel_analysis, weft_viewpoint_get_scene(viewpoint)->experiment) > 0;
+}
+
+gboolean
+weft_path_actions_have_wait(WeftViewpoint *viewpoint)
+{
+    const WeftRow *row = get_interval_row(viewpoint);
+    WeftLook look = row != NULL && row->thread != WEFT_NO_THREAD
+                        ? weft_row_get_state(row, weft_viewpoint_get_model(viewpoint)->subject.interval.value)->look
+                        : WEFT_LOOK_NONE;
+
+    return look == WEFT_LOOK_PREEMPTED || look == WEFT_LOOK_WAITING || look == WEFT_LOOK_UNINTERRUPTIBLE ||
+           look == WEFT_LOOK_SLEEPING;
+}
+
+/* The selected range, segment, wait or call. Empty for the thread's life, since a moment of running raises no question.
+ */
+static WeftRange
+get_asked_range(WeftViewpoint *viewpoint)
+{
+    const WeftViewModel *model = weft_viewpoint_get_model(viewpoint);
+    const WeftRow *row = get_interval_row(viewpoint);
+
+    if (weft_view_model_has_range(model))
+        return model->selection;
+    if (model->has_selection && model->selection.start_ns == model->span.start_ns)
+        return model->span;
+    if (weft_path_actions_have_wait(viewpoint) || (row != NULL && row->style != WEFT_ROW_STATES))
+        return model->subject.interval.range;
+    return (WeftRange){0};
+}
+
+static void
+show_owed_facet(Actions *self)
+{
+    const WeftVerdict *verdict = weft_viewpoint_find_verdict(self->viewpoint, WEFT_OUTPUT_TABLE, WEFT_PATH_ID);
+
+    if (self->owed_facet != NULL && verdict->is_loaded)
+        gtk_widget_activate_action(self->drawer, "drawer.show-facet", "s", g_steal_pointer(&self->owed_facet));
+}
+
+static void
+choose(const Actions *self, WeftOutputKind kind)
+{
+    weft_document_choose(get_document(self), weft_viewpoint_find_verdict(self->viewpoint, kind, WEFT_PATH_ID)->output,
+                         TRUE);
+}
+
+static void
+keep_settings(const Actions *self, GHashTable *settings)
+{
+    g_autoptr(GVariant) is_laid_over = g_action_get_state(G_ACTION(self->overlay));
+
+    weft_output_settings_take(settings, WEFT_OVERLAY_KEY, g_strdup(g_variant_get_boolean(is_laid_over) ? "on" : ""));
+    if (weft_keeper_set_settings(weft_document_get_keeper(get_document(self)), WEFT_PATH_ID, settings))
+        weft_document_update(get_document(self));
+}
+
+static void
+ask(Actions *self, const char *facet)
+{
+    g_autoptr(GHashTable) settings =
+        weft_path_settings_new(weft_viewpoint_get_scene(self->viewpoint)->experiment,
+                               weft_viewpoint_get_model(self->viewpoint)->focus, get_asked_range(self->viewpoint));
+
+    if (settings == NULL) {
+        const WeftVerdict *verdict = weft_viewpoint_find_verdict(self->viewpoint, WEFT_OUTPUT_TIMELINE, WEFT_PATH_ID);
+
+        weft_viewpoint_remark(self->viewpoint, verdict->state == WEFT_OUTPUT_IS_UNAVAILABLE
+                                                   ? verdict->reason
+                                                   : _("Select a thread, or one of its states, first"));
+        return;
+    }
+    keep_settings(self, settings);
+    choose(self, WEFT_OUTPUT_TIMELINE);
+    choose(self, WEFT_OUTPUT_TABLE);
+    weft_viewpoint_edit(self->viewpoint)->shows_drawer = TRUE;
+    weft_viewpoint_commit(self->viewpoint);
+    self->owed_facet = facet;
+    show_owed_facet(self);
+}
+
+static void
+on_show(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer data)
+{
+    ask(data, WEFT_PATH_SUMMARY_ID);
+}
+
+static void
+on_explain(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer data)
+{
+    ask(data, WEFT_PATH_EXPLANATION_ID);
+}
+
+static gboolean
+is_shown(const Actions *self)
+{
+    return weft_document_shows(get_document(self),
+                               weft_viewpoint_find_verdict(self->viewpoint, WEFT_OUTPUT_TIMELINE, WEFT_PATH_ID));
+}
+
+static void
+on_overlay(GSimpleAction *action, GVariant *state, gpointer data)
+{
+    Actions *self = data;
+    g_autoptr(GHashTable) settings = dup_settings(self);
+
+    g_simple_action_set_state(action, state);
+    if (g_variant_get_boolean(state) && !is_shown(self))
+        ask(self, WEFT_PATH_SUMMARY_ID);
+    else
+        keep_settings(self, settings);
+}
+
+static Actions *
+get_actions(GObject *workbench)
+{
+    return g_object_get_data(workbench, "weft-path-actions");
+}
+
+static void
+on_scene_changed(GObject *workbench)
+{
+    show_owed_facet(get_actions(workbench));
+}
+
+/* Closing the section takes the overlay with it. */
+static void
+on_choice(GObject *workbench, const WeftOutput *output)
+{
+    const Actions *self = get_actions(workbench);
+
+    if (g_str_equal(output->id, WEFT_PATH_ID) && !is_shown(self))
+        g_action_change_state(G_ACTION(self->overlay), g_variant_new_boolean(FALSE));
+}
+
+static void
+actions_free(gpointer data)
+{
+    Actions *self = data;
+
+    g_object_unref(self->overlay);
+    g_object_unref(self->viewpoint);
+    g_free(self);
+}
+
+void
+weft_path_actions_attach(GtkWidget *workbench, WeftViewpoint *viewpoint, GtkWidget *drawer)
+{
+    static const GActionEntry entries[] = {
+        {"show", on_show},
+        {"explain", on_explain},
+        {"overlay", NULL, NULL, "false", on_overlay},
+    };
+    g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
+    Actions *self = g_new(Actions, 1);
+
+    g_action_map_add_action_entries(G_ACTION_MAP(actions), entries, G_N_ELEMENTS(entries), self);
+    *self = (Actions){g_object_ref(viewpoint), drawer,
+                      G_SIMPLE_ACTION(g_object_ref(g_action_map_lookup_action(G_ACTION_MAP(actions), "overlay")))};
+
+    g_autoptr(GHashTable) settings = dup_settings(self);
+
+    g_simple_action_set_state(
+        self->overlay, g_variant_new_boolean(g_strcmp0(g_hash_table_lookup(settings, WEFT_OVERLAY_KEY), "on") == 0));
+    g_object_set_data_full(G_OBJECT(workbench), "weft-path-actions", self, actions_free);
+    gtk_widget_insert_action_group(workbench, "path", G_ACTION_GROUP(actions));
+    g_signal_connect_object(get_document(self), "scene-changed", G_CALLBACK(on_scene_changed), workbench,
+                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+    g_signal_connect_object(get_document(self), "choices-changed", G_CALLBACK(on_choice), workbench, G_CONNECT_SWAPPED);
+}
