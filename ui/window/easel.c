@@ -6,7 +6,7 @@
 
 struct _WeftEasel {
     GtkWidget parent;
-    GdkTexture *picture;
+    GskRenderNode *picture;
 };
 
 G_DEFINE_FINAL_TYPE(WeftEasel, weft_easel, GTK_TYPE_WIDGET)
@@ -40,20 +40,46 @@ weft_easel_get_fonts(WeftEasel *self)
     return g_object_get_data(display, key);
 }
 
-static GdkTexture *
+static GskRenderNode *
+wrap_as_texture(cairo_surface_t *surface, const graphene_rect_t *bounds)
+{
+    int height = cairo_image_surface_get_height(surface);
+    gsize stride = (gsize)cairo_image_surface_get_stride(surface);
+    g_autoptr(GBytes) bytes =
+        g_bytes_new_with_free_func(cairo_image_surface_get_data(surface), stride * (gsize)height,
+                                   (GDestroyNotify)cairo_surface_destroy, cairo_surface_reference(surface));
+    g_autoptr(GdkTexture) texture =
+        gdk_memory_texture_new(cairo_image_surface_get_width(surface), height, GDK_MEMORY_DEFAULT, bytes, stride);
+
+    return gsk_texture_node_new(texture, bounds);
+}
+
+static GskRenderNode *
+wrap_as_drawing(cairo_surface_t *surface, const graphene_rect_t *bounds)
+{
+    GskRenderNode *node = gsk_cairo_node_new(bounds);
+    cairo_t *cr = gsk_cairo_node_get_draw_context(node);
+
+    cairo_set_source_surface(cr, surface, 0, 0);
+    cairo_paint(cr);
+    cairo_destroy(cr);
+    return node;
+}
+
+/* The software renderer converts every pixel of every texture at each frame, by way of floats, however little of the
+ * window has changed. Of a drawing it copies only what it needs. */
+static GskRenderNode *
 paint_picture(WeftEasel *self, int width, int height)
 {
+    GskRenderer *renderer = gtk_native_get_renderer(gtk_widget_get_native(GTK_WIDGET(self)));
     int scale = gtk_widget_get_scale_factor(GTK_WIDGET(self));
-    gsize stride = (gsize)(width * scale) * sizeof(guint32), size = stride * (gsize)(height * scale);
-    guint8 *pixels = g_malloc(size);
-    g_autoptr(GBytes) bytes = g_bytes_new_take(pixels, size);
-    g_autoptr(cairo_surface_t) surface =
-        cairo_image_surface_create_for_data(pixels, CAIRO_FORMAT_ARGB32, width * scale, height * scale, (int)stride);
+    graphene_rect_t bounds = GRAPHENE_RECT_INIT(0, 0, (float)width, (float)height);
+    g_autoptr(cairo_surface_t) surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, width * scale, height * scale);
     WeftCanvas *canvas = weft_canvas_new(surface, width, height, weft_theme_get_palette(), weft_easel_get_fonts(self));
 
     g_signal_emit(self, paint_signal, 0, canvas);
     weft_canvas_free(canvas);
-    return gdk_memory_texture_new(width * scale, height * scale, GDK_MEMORY_DEFAULT, bytes, stride);
+    return GSK_IS_CAIRO_RENDERER(renderer) ? wrap_as_drawing(surface, &bounds) : wrap_as_texture(surface, &bounds);
 }
 
 static void
@@ -66,17 +92,18 @@ weft_easel_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
         return;
     if (self->picture == NULL)
         self->picture = paint_picture(self, width, height);
-    gtk_snapshot_append_texture(snapshot, self->picture, &GRAPHENE_RECT_INIT(0, 0, (float)width, (float)height));
+    gtk_snapshot_append_node(snapshot, self->picture);
 }
 
 static void
 weft_easel_size_allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSED int baseline)
 {
     WeftEasel *self = WEFT_EASEL(widget);
-    int scale = gtk_widget_get_scale_factor(widget);
+    graphene_rect_t bounds = {0};
 
-    if (self->picture != NULL && gdk_texture_get_width(self->picture) == width * scale &&
-        gdk_texture_get_height(self->picture) == height * scale)
+    if (self->picture != NULL)
+        gsk_render_node_get_bounds(self->picture, &bounds);
+    if (self->picture != NULL && (int)bounds.size.width == width && (int)bounds.size.height == height)
         return;
     weft_easel_invalidate(self);
     g_signal_emit(self, resized_signal, 0);
@@ -85,7 +112,7 @@ weft_easel_size_allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSED
 static void
 weft_easel_finalize(GObject *object)
 {
-    g_clear_object(&WEFT_EASEL(object)->picture);
+    g_clear_pointer(&WEFT_EASEL(object)->picture, gsk_render_node_unref);
     G_OBJECT_CLASS(weft_easel_parent_class)->finalize(object);
 }
 
@@ -120,7 +147,7 @@ weft_easel_new(GCallback paint, gpointer owner)
 void
 weft_easel_invalidate(WeftEasel *self)
 {
-    g_clear_object(&self->picture);
+    g_clear_pointer(&self->picture, gsk_render_node_unref);
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
