@@ -28,6 +28,7 @@ base_lib = static_library(
   'text.c',
   'time-text.c',
   'units.c',
+  'user-file.c',
   dependencies: [gio_dep, xxhash_dep],
 )
 base_dep = declare_dependency(link_with: base_lib, include_directories: '.', dependencies: [gio_dep, xxhash_dep])

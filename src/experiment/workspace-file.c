@@ -1,6 +1,7 @@
 #include "workspace-file.h"
 
 #include "errors.h"
+#include "user-file.h"
 #include "workspace-format.h"
 
 #include <errno.h>
@@ -19,26 +20,10 @@ weft_path_is_workspace(const char *path)
     return dot != NULL && g_ascii_strcasecmp(dot, WEFT_WORKSPACE_SUFFIX) == 0;
 }
 
-/* With links followed, so that ".." means the same as to the kernel, and saving does not replace a link. */
-static char *
-dup_real_path(const char *path)
-{
-    char *real_path = realpath(path, NULL);
-
-    if (real_path != NULL)
-        return real_path;
-
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *name = g_path_get_basename(path);
-    g_autofree char *real_folder = realpath(folder, NULL);
-
-    return real_folder != NULL ? g_build_filename(real_folder, name, NULL) : g_canonicalize_filename(path, NULL);
-}
-
 WeftWorkspace *
 weft_workspace_read(const char *path, GError **error)
 {
-    g_autofree char *real_path = dup_real_path(path);
+    g_autofree char *real_path = weft_path_dup_real(path);
     g_autofree char *folder = g_path_get_dirname(real_path);
     g_autofree char *bytes = NULL;
     GStatBuf status;
@@ -129,27 +114,21 @@ weft_workspace_dup_automatic_path(const WeftWorkspace *self)
 gboolean
 weft_workspace_save(const WeftWorkspace *self, const WeftWorkspace *earlier, GError **error)
 {
-    /* Between one window's reading and writing, what another wrote would be lost. */
-    static GMutex lock;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     gboolean is_automatic = self->path == NULL;
-    g_autofree char *path = is_automatic ? weft_workspace_dup_automatic_path(self) : dup_real_path(self->path);
+    g_autofree char *path = is_automatic ? weft_workspace_dup_automatic_path(self) : weft_path_dup_real(self->path);
     g_autofree char *folder = g_path_get_dirname(path);
+    g_autoptr(WeftUserFile) file = weft_user_file_lock(path, is_automatic, error);
     g_autoptr(WeftWorkspace) present = NULL;
-    GStatBuf status = {.st_mode = is_automatic ? 0600 : 0666};
+    GStatBuf status;
 
-    if (is_automatic && g_mkdir_with_parents(folder, 0700) != 0)
-        return weft_error_set_from_errno(error, errno, folder);
+    if (file == NULL)
+        return FALSE;
 
     /* An empty file has nothing to lose. */
     if (g_stat(path, &status) == 0 && (status.st_size > 0 || !S_ISREG(status.st_mode))) {
         present = weft_workspace_read(path, error);
         if (present == NULL)
             return FALSE;
-        if (g_access(path, W_OK) != 0)
-            return weft_error_set_from_errno(error, errno, path);
-    } else if (g_access(folder, W_OK) != 0) {
-        return weft_error_set_from_errno(error, errno, folder);
     }
     if (present != NULL && earlier != NULL)
         weft_workspace_merge(present, earlier, self);
@@ -157,6 +136,5 @@ weft_workspace_save(const WeftWorkspace *self, const WeftWorkspace *earlier, GEr
     g_autofree char *text = weft_workspace_dup_text(present != NULL && earlier != NULL ? present->root : self->root,
                                                     is_automatic ? NULL : folder);
 
-    return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
-                                    (int)(status.st_mode & 0777), error);
+    return weft_user_file_replace(file, text, error);
 }

@@ -2,23 +2,18 @@
 
 #include "errors.h"
 #include "key-file.h"
+#include "user-file.h"
 
-#include <errno.h>
 #include <glib/gi18n.h>
-#include <stdlib.h>
 
 #define HEAD_GROUP "Weft"
 #define FILTERS_GROUP "Filters"
 #define FORMAT_VERSION 1
 
-/* A link is followed, so that replacing the file does not break it. */
 static char *
 dup_path(void)
 {
-    g_autofree char *path = g_build_filename(g_get_user_config_dir(), "weft", "filters.ini", NULL);
-    char *target = realpath(path, NULL);
-
-    return target != NULL ? target : g_steal_pointer(&path);
+    return g_build_filename(g_get_user_config_dir(), "weft", "filters.ini", NULL);
 }
 
 static gboolean
@@ -134,8 +129,8 @@ weft_kept_filters_set(const char *name, const char *text, GError **error)
         return FALSE;
 
     g_autofree char *path = dup_path();
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autoptr(GKeyFile) file = load(path, error);
+    g_autoptr(WeftUserFile) target = weft_user_file_lock(path, TRUE, error);
+    g_autoptr(GKeyFile) file = target != NULL ? load(path, error) : NULL;
     g_autofree char *line = text != NULL ? g_strdelimit(g_strdup(text), "\r\n", ' ') : NULL;
 
     if (file == NULL)
@@ -145,9 +140,8 @@ weft_kept_filters_set(const char *name, const char *text, GError **error)
         g_key_file_set_value(file, FILTERS_GROUP, name, line);
     else
         g_key_file_remove_key(file, FILTERS_GROUP, name, NULL);
-    if (g_mkdir_with_parents(folder, 0700) != 0)
-        return weft_error_set_from_errno(error, errno, folder);
 
-    /* This writes a new file and renames it over the old. */
-    return g_key_file_save_to_file(file, path, error);
+    g_autofree char *contents = g_key_file_to_data(file, NULL, NULL);
+
+    return weft_user_file_replace(target, contents, error);
 }

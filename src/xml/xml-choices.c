@@ -2,8 +2,8 @@
 
 #include "errors.h"
 #include "key-file.h"
+#include "user-file.h"
 
-#include <errno.h>
 #include <glib/gi18n.h>
 
 #define GROUP "Analyses"
@@ -13,6 +13,18 @@ static char *
 dup_path(void)
 {
     return g_build_filename(g_get_user_config_dir(), "weft", "analyses.ini", NULL);
+}
+
+static void
+set_listed(GPtrArray *names, const char *name, gboolean is_listed)
+{
+    guint index;
+    gboolean was_listed = g_ptr_array_find_with_equal_func(names, name, g_str_equal, &index);
+
+    if (is_listed && !was_listed)
+        g_ptr_array_add(names, g_strdup(name));
+    else if (was_listed && !is_listed)
+        g_ptr_array_remove_index(names, index);
 }
 
 /* A key file holds only UTF-8 and a file's name need not be, so names are escaped as in a URI. */
@@ -28,7 +40,7 @@ read_names(GKeyFile *file, const char *key, GPtrArray *names, GError **error)
         g_autofree char *name = g_uri_unescape_string(g_strstrip(*escaped), NULL);
 
         if (**escaped != '\0')
-            weft_xml_choices_set(names, name != NULL ? name : *escaped, TRUE);
+            set_listed(names, name != NULL ? name : *escaped, TRUE);
     }
     return list != NULL;
 }
@@ -85,34 +97,28 @@ weft_xml_choices_free(WeftXmlChoices *self)
 }
 
 gboolean
-weft_xml_choices_write(const WeftXmlChoices *self, GError **error)
+weft_xml_choices_store(const char *name, gboolean is_added, gboolean is_enabled, GError **error)
 {
-    g_autoptr(GKeyFile) file = g_key_file_new();
     g_autofree char *path = dup_path();
-    g_autofree char *folder = g_path_get_dirname(path);
+    g_autoptr(WeftUserFile) target = weft_user_file_lock(path, TRUE, error);
+    g_autoptr(WeftXmlChoices) self = target != NULL ? weft_xml_choices_read(error) : NULL;
+    g_autoptr(GKeyFile) file = g_key_file_new();
 
+    if (self == NULL)
+        return FALSE;
+    set_listed(self->added, name, is_added);
+    set_listed(self->disabled, name, !is_enabled);
     g_key_file_set_integer(file, GROUP, "Version", FORMAT_VERSION);
     write_names(file, "Added", self->added);
     write_names(file, "Disabled", self->disabled);
-    if (g_mkdir_with_parents(folder, 0700) != 0)
-        return weft_error_set_from_errno(error, errno, folder);
-    return g_key_file_save_to_file(file, path, error);
+
+    g_autofree char *text = g_key_file_to_data(file, NULL, NULL);
+
+    return weft_user_file_replace(target, text, error);
 }
 
 gboolean
 weft_xml_choices_has(const GPtrArray *names, const char *name)
 {
     return g_ptr_array_find_with_equal_func((GPtrArray *)names, name, g_str_equal, NULL);
-}
-
-void
-weft_xml_choices_set(GPtrArray *names, const char *name, gboolean is_listed)
-{
-    guint index;
-    gboolean was_listed = g_ptr_array_find_with_equal_func(names, name, g_str_equal, &index);
-
-    if (is_listed && !was_listed)
-        g_ptr_array_add(names, g_strdup(name));
-    else if (was_listed && !is_listed)
-        g_ptr_array_remove_index(names, index);
 }

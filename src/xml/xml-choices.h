@@ -13,10 +13,9 @@ typedef struct {
 WeftXmlChoices *weft_xml_choices_read(GError **error);
 void weft_xml_choices_free(WeftXmlChoices *self);
 
-/* Atomically. */
-gboolean weft_xml_choices_write(const WeftXmlChoices *self, GError **error);
+/* Changes the choices for one file. The rest are read anew, because another Weft may have changed them. */
+gboolean weft_xml_choices_store(const char *name, gboolean is_added, gboolean is_enabled, GError **error);
 
 gboolean weft_xml_choices_has(const GPtrArray *names, const char *name);
-void weft_xml_choices_set(GPtrArray *names, const char *name, gboolean is_listed);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftXmlChoices, weft_xml_choices_free)

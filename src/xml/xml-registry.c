@@ -160,19 +160,6 @@ weft_xml_registry_get_trouble(const WeftXmlRegistry *self)
     return self->trouble != NULL ? self->trouble->message : NULL;
 }
 
-/* The choices are read anew each time, because another Weft may have changed them. */
-static gboolean
-store_choice(const char *name, gboolean is_added, gboolean is_enabled, GError **error)
-{
-    g_autoptr(WeftXmlChoices) choices = weft_xml_choices_read(error);
-
-    if (choices == NULL)
-        return FALSE;
-    weft_xml_choices_set(choices->added, name, is_added);
-    weft_xml_choices_set(choices->disabled, name, !is_enabled);
-    return weft_xml_choices_write(choices, error);
-}
-
 static void
 forget_given(WeftXmlRegistry *self, const char *path)
 {
@@ -188,7 +175,7 @@ choose_added(WeftXmlRegistry *self, const char *path, gboolean is_added, GError 
 {
     g_autofree char *name = g_canonicalize_filename(path, NULL);
 
-    if (!store_choice(name, is_added, TRUE, error))
+    if (!weft_xml_choices_store(name, is_added, TRUE, error))
         return FALSE;
     forget_given(self, name);
     weft_xml_registry_reload(self);
@@ -224,7 +211,7 @@ weft_xml_registry_set_enabled(WeftXmlRegistry *self, const char *path, gboolean 
         source->is_enabled = is_enabled;
         return TRUE;
     }
-    if (!store_choice(name, source->origin == WEFT_XML_ADDED, is_enabled, error))
+    if (!weft_xml_choices_store(name, source->origin == WEFT_XML_ADDED, is_enabled, error))
         return FALSE;
     weft_xml_registry_reload(self);
     return TRUE;

@@ -3,6 +3,7 @@
 #include "workspace-file.h"
 
 #include <glib/gstdio.h>
+#include <sys/wait.h>
 
 static char *
 dup_contents(const char *path)
@@ -86,12 +87,11 @@ WEFT_TEST(two_writers_keep_each_others_bookmarks_and_what_they_do_not_know)
 static gpointer
 add_and_save(gpointer data)
 {
-    static int n_added;
     WeftWorkspace *workspace = data;
 
     for (guint i = 0; i < N_SAVES; i++) {
         g_autoptr(WeftWorkspace) earlier = weft_workspace_copy(workspace);
-        gint64 time_ns = g_atomic_int_add(&n_added, 1);
+        gint64 time_ns = (gint64)gettid() * N_SAVES + i;
 
         weft_workspace_add_bookmark(workspace, (WeftRange){time_ns, time_ns});
         weft_workspace_save(workspace, earlier, NULL);
@@ -109,6 +109,22 @@ WEFT_TEST(two_windows_that_save_at_once_lose_nothing)
     g_thread_join(thread);
 
     g_autoptr(WeftWorkspace) both = weft_workspace_read(one->path, NULL);
+
+    assert_int_equal(weft_node_count(weft_workspace_get_bookmarks(both)), 2 * N_SAVES);
+}
+
+WEFT_TEST(two_processes_that_save_at_once_lose_nothing)
+{
+    g_autoptr(WeftScratch) scratch = weft_scratch_new();
+    g_autoptr(WeftWorkspace) workspace = save_new(scratch);
+    pid_t child = fork();
+
+    add_and_save(workspace);
+    if (child == 0)
+        _exit(0);
+    assert_int_equal(waitpid(child, NULL, 0), child);
+
+    g_autoptr(WeftWorkspace) both = weft_workspace_read(workspace->path, NULL);
 
     assert_int_equal(weft_node_count(weft_workspace_get_bookmarks(both)), 2 * N_SAVES);
 }
@@ -209,6 +225,7 @@ main(void)
         cmocka_unit_test(version_1_is_written_as_it_was_read),
         cmocka_unit_test(two_writers_keep_each_others_bookmarks_and_what_they_do_not_know),
         cmocka_unit_test(two_windows_that_save_at_once_lose_nothing),
+        cmocka_unit_test(two_processes_that_save_at_once_lose_nothing),
         cmocka_unit_test(a_member_that_takes_the_place_of_a_null_is_saved),
         cmocka_unit_test(a_file_that_cannot_be_read_is_never_replaced),
         cmocka_unit_test(traces_that_moved_together_are_found_together),
