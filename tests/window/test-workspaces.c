@@ -2,6 +2,7 @@
 #include "cache-scratch.h"
 #include "driver.h"
 #include "export/exportable.h"
+#include "kept-filters.h"
 #include "samples.h"
 #include "tick-trace.h"
 #include "timeline-view.h"
@@ -338,6 +339,60 @@ WEFT_TEST(a_workspace_that_cannot_be_read_is_named_and_left_alone)
     assert_true(file_has(file, newer));
 }
 
+WEFT_TEST(places_of_symbols_stay_with_their_workspace)
+{
+    g_autoptr(WeftScratch) scratch = weft_scratch_new();
+    g_autofree char *web = write_host(scratch, "web"), *db = write_host(scratch, "db");
+
+    open_path(web);
+
+    WeftSymbolChoices *choices =
+        weft_library_get_symbols(weft_document_get_library(weft_viewpoint_get_document(get_viewpoint())));
+
+    weft_symbol_choices_add(choices, web);
+    weft_symbol_choices_set_sysroot(choices, scratch);
+    send_input("key ctrl+w");
+    open_path(db);
+    assert_null(weft_symbol_choices_get_paths(choices)[0]);
+    assert_null(weft_symbol_choices_get_sysroot(choices));
+    weft_symbol_choices_add(choices, db);
+    open_path(web);
+    assert_true(g_strv_equal(weft_symbol_choices_get_paths(choices), (const char *[]){web, NULL}));
+    assert_string_equal(weft_symbol_choices_get_sysroot(choices), scratch);
+}
+
+WEFT_TEST(a_new_name_keeps_analyses_that_are_missing_or_broken)
+{
+    g_autoptr(WeftScratch) scratch = weft_scratch_new();
+    g_autofree char *file = g_build_filename(scratch, "a.weft", NULL),
+                    *copy = g_build_filename(scratch, "b.weft", NULL);
+    g_autofree char *broken = g_build_filename(scratch, "broken.xml", NULL);
+
+    g_free(write_host(scratch, "web"));
+    assert_true(g_file_set_contents(broken, "<tmfxml>", -1, NULL));
+    assert_true(g_file_set_contents(
+        file, "{\"weft_workspace\": 1, \"traces\": [{\"path\": \"web\"}], \"xml\": [\"gone.xml\", \"broken.xml\"]}", -1,
+        NULL));
+    open_path(file);
+    choose("workspace.save-to", copy);
+    assert_true(file_has(copy, "\"gone.xml\""));
+    assert_true(file_has(copy, "\"broken.xml\""));
+}
+
+WEFT_TEST(kept_filters_that_are_read_only_are_left_alone)
+{
+    g_autofree char *file = g_build_filename(g_get_user_config_dir(), "weft", "filters.ini", NULL);
+
+    assert_true(weft_kept_filters_set("old", "cpu == 1", NULL));
+    assert_int_equal(g_chmod(file, 0444), 0);
+    open_sample("tour/tour");
+    weft_viewpoint_set_filter(get_viewpoint(), "cpu == 0");
+    assert_true(gtk_widget_activate_action(find_widget(NULL, "events"), "filter.keep", "s", "new"));
+    wait_for_load();
+    assert_false(file_has(file, "cpu == 0"));
+    assert_true(says("WeftRemark", "filters.ini: Permission denied"));
+}
+
 WEFT_TEST(a_second_experiment_gets_a_window_of_its_own)
 {
     g_autoptr(WeftScratch) scratch = weft_scratch_new();
@@ -372,6 +427,9 @@ main(int argc, char **argv)
         WINDOW_TEST(version_1_opens_with_its_place_and_layout),
         WINDOW_TEST(a_workspace_that_cannot_be_read_is_named_and_left_alone),
         WINDOW_TEST(traces_are_added_shifted_and_removed_without_reading_the_rest),
+        WINDOW_TEST(places_of_symbols_stay_with_their_workspace),
+        WINDOW_TEST(a_new_name_keeps_analyses_that_are_missing_or_broken),
+        WINDOW_TEST(kept_filters_that_are_read_only_are_left_alone),
         WINDOW_TEST(a_second_experiment_gets_a_window_of_its_own),
     };
 

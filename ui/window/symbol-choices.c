@@ -64,6 +64,13 @@ weft_symbol_choices_set_sysroot(WeftSymbolChoices *self, const char *path)
     g_signal_emit(self, changed_signal, 0);
 }
 
+void
+weft_symbol_choices_start_over(WeftSymbolChoices *self)
+{
+    g_ptr_array_set_size(self->paths, 0);
+    g_clear_pointer(&self->sysroot, g_free);
+}
+
 static void
 weft_symbol_choices_finalize(GObject *object)
 {

@@ -19,6 +19,9 @@ void weft_symbol_choices_add(WeftSymbolChoices *self, const char *path);
 void weft_symbol_choices_remove(WeftSymbolChoices *self, const char *path);
 void weft_symbol_choices_set_sysroot(WeftSymbolChoices *self, const char *path);
 
+/* For another workspace. It does not emit "changed", which the last one would follow. */
+void weft_symbol_choices_start_over(WeftSymbolChoices *self);
+
 /* A copy of the choices for one load, which takes it to its own thread. */
 typedef struct WeftNamer WeftNamer;
 

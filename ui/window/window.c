@@ -173,6 +173,8 @@ drop_document(WeftWindow *self)
 void
 weft_window_set_document(WeftWindow *self, WeftDocument *document)
 {
+    if (self->document != NULL && document == NULL)
+        weft_symbol_choices_start_over(weft_library_get_symbols(self->library));
     drop_document(self);
     g_set_object(&self->document, document);
     weft_studio_set_document(self->studio, document);
@@ -202,6 +204,9 @@ weft_window_open(WeftWindow *self, const char *const *paths)
     /* These may be the traces that are open. */
     if (self->has_workspace)
         weft_keeper_flush(weft_document_get_keeper(self->document));
+    if (self->document != NULL &&
+        !g_strv_equal(weft_document_get_paths(self->document), (const char *const *)traces->pdata))
+        weft_symbol_choices_start_over(weft_library_get_symbols(self->library));
 
     g_autoptr(WeftDocument) document = weft_document_new((const char *const *)traces->pdata, self->library);
 

@@ -167,17 +167,33 @@ has_run(const WeftXmlSource *source, const GArray *verdicts)
     return FALSE;
 }
 
-/* Whoever is sent the workspace has the shipped ones. */
-static void
-list_own_files(WeftWorkspace *workspace, const WeftEdition *edition)
+static gboolean
+has_same_base_name(gconstpointer a, gconstpointer b)
 {
+    g_autofree char *name = g_path_get_basename(a), *other = g_path_get_basename(b);
+
+    return g_str_equal(name, other);
+}
+
+/* Whoever is sent the workspace has the shipped ones. One that it lists stays though it is broken or missing today,
+ * unless it has been found elsewhere. */
+static void
+list_own_files(WeftWorkspace *workspace, WeftDocument *document)
+{
+    const WeftEdition *edition = weft_document_get_edition(document);
+    g_auto(GStrv) listed = weft_node_dup_texts(weft_node_get(workspace->root, "xml"));
     g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(1, NULL, TRUE);
 
     for (guint i = 0; i < edition->shelf->sources->len; i++) {
         const WeftXmlSource *source = &g_array_index(edition->shelf->sources, WeftXmlSource, i);
+        gboolean is_wanted = source->is_enabled && g_strv_contains((const char *const *)listed, source->path);
 
-        if (source->origin != WEFT_XML_SHIPPED && has_run(source, edition->verdicts))
+        if (source->origin != WEFT_XML_SHIPPED && (is_wanted || has_run(source, edition->verdicts)))
             g_ptr_array_add(paths, source->path);
+    }
+    for (const char *const *lost = weft_document_get_lost_files(document); *lost != NULL; lost++) {
+        if (!g_ptr_array_find_with_equal_func(paths, *lost, has_same_base_name, NULL))
+            g_ptr_array_add(paths, (char *)*lost);
     }
     weft_node_set_texts(workspace->root, "xml", (const char *const *)paths->pdata);
 }
@@ -189,7 +205,7 @@ on_save_to(G_GNUC_UNUSED GSimpleAction *action, GVariant *parameter, gpointer da
     g_auto(GStrv) paths = g_variant_dup_bytestring_array(parameter, NULL);
 
     if (weft_document_get_edition(self->document) != NULL)
-        list_own_files(weft_keeper_edit(get_keeper(self)), weft_document_get_edition(self->document));
+        list_own_files(weft_keeper_edit(get_keeper(self)), self->document);
     weft_kept_symbols_write(self->document);
     weft_keeper_save_as(get_keeper(self), paths[0]);
 }
