@@ -16,7 +16,7 @@ if get_option('gui').allowed()
     'random-gestures.c',
     'random-input.c',
     'stall-watch.c',
-    dependencies: [screen_dep, window_dep],
+    dependencies: [census_dep, screen_dep, window_dep],
   )
 endif
 alias_target('bench-programs', bench_programs)

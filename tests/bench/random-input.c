@@ -4,6 +4,7 @@
  * It fails on a warning or on growth. A seed repeats the input, but not how far a load has got when it comes. */
 #include "application.h"
 #include "cache-scratch.h"
+#include "census.h"
 #include "commands.h"
 #include "job.h"
 #include "programs.h"
@@ -35,7 +36,7 @@ typedef struct {
     FILE *xdotool;
     GStrv traces;
     gint64 end_us;
-    guint n_steps, n_opened, n_dropped_mid_load;
+    guint n_steps, n_opened, n_dropped_mid_load, n_strays;
     GArray *heaps_kib, *file_counts; /* of gint64: after each round */
 } Player;
 
@@ -57,8 +58,14 @@ is_about_presses(const GLogField *fields, gsize n_fields)
 static GLogWriterOutput
 count_warning(GLogLevelFlags level, const GLogField *fields, gsize n_fields, gpointer data)
 {
-    if ((level & (G_LOG_LEVEL_ERROR | G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING)) != 0)
-        g_atomic_int_inc(is_about_presses(fields, n_fields) ? &n_press_warnings : &n_warnings);
+    if ((level & (G_LOG_LEVEL_ERROR | G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING)) == 0)
+        return g_log_writer_default(level, fields, n_fields, data);
+    g_atomic_int_inc(is_about_presses(fields, n_fields) ? &n_press_warnings : &n_warnings);
+    if (!is_about_presses(fields, n_fields) && gettid() == getpid()) {
+        g_autofree char *inputs = weft_census_dup_inputs();
+
+        g_printerr("A warning came after:\n%s", inputs);
+    }
     return g_log_writer_default(level, fields, n_fields, data);
 }
 
@@ -82,6 +89,7 @@ static void
 note(const Player *self, const char *what)
 {
     weft_stall_watch_name_cause(what);
+    weft_census_note_input(what);
     if (is_verbose)
         g_printerr("%u: %s\n", self->n_steps, what);
 }
@@ -208,6 +216,7 @@ measure_at_rest(Player *self)
                                                                  : mallinfo2().uordblks + mallinfo2().hblkhd;
     gint64 heap_kib = (gint64)(heap >> 10), n_files = count_open_files();
 
+    self->n_strays += weft_census_report_strays();
     g_array_append_val(self->heaps_kib, heap_kib);
     g_array_append_val(self->file_counts, n_files);
     g_printerr("round %u, step %u: %" G_GINT64_FORMAT " KiB of heap, %" G_GINT64_FORMAT " open files\n",
@@ -255,13 +264,14 @@ report(const Player *self)
     g_autofree char *cause = g_strescape(stalls.cause, NULL);
 
     g_print("{\"seed\": %d, \"steps\": %u, \"rounds\": %u, \"opened\": %u, \"dropped_mid_load\": %u, \"warnings\": %d, "
-            "\"press_warnings\": %d, "
+            "\"press_warnings\": %d, \"strays\": %u, "
             "\"heap_growth_kib\": %" G_GINT64_FORMAT ", \"file_growth\": %" G_GINT64_FORMAT ", \"stall_ms\": %.0f, "
             "\"stall_cpu_ms\": %.0f, \"stalls_over_50_cpu_ms\": %u, \"stall_after\": \"%s\"}\n",
             seed, self->n_steps, self->heaps_kib->len, self->n_opened, self->n_dropped_mid_load,
-            g_atomic_int_get(&n_warnings), g_atomic_int_get(&n_press_warnings), growth_kib, n_more_files,
-            stalls.wall_ms, stalls.cpu_ms, stalls.n_long, cause);
-    return g_atomic_int_get(&n_warnings) == 0 && growth_kib <= MAX_GROWTH_KIB && n_more_files <= 0;
+            g_atomic_int_get(&n_warnings), g_atomic_int_get(&n_press_warnings), self->n_strays, growth_kib,
+            n_more_files, stalls.wall_ms, stalls.cpu_ms, stalls.n_long, cause);
+    return g_atomic_int_get(&n_warnings) == 0 && self->n_strays == 0 && growth_kib <= MAX_GROWTH_KIB &&
+           n_more_files <= 0;
 }
 
 static FILE *
@@ -329,6 +339,7 @@ play_on_own_screen(char **paths)
         traces[i] = g_canonicalize_filename(paths[i], NULL);
     g_log_set_writer_func(count_warning, NULL, NULL);
     gtk_init();
+    weft_census_start();
     return play(traces);
 }
 

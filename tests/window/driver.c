@@ -2,6 +2,7 @@
 
 #include "application.h"
 #include "cache-scratch.h"
+#include "census.h"
 #include "job.h"
 #include "samples.h"
 #include "screen.h"
@@ -76,6 +77,7 @@ send_input(const char *format, ...)
     int status = 0;
 
     va_end(arguments);
+    weft_census_note_input(words);
     assert_true(
         g_spawn_async(NULL, command, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &child, NULL));
 
@@ -93,6 +95,7 @@ start_application(G_GNUC_UNUSED void **state)
     driver.screen = is_large ? weft_screen_new(1920, 1080) : weft_screen_new(SCREEN_WIDTH, SCREEN_HEIGHT);
     driver.cache = weft_scratch_new_with_cache();
     gtk_init();
+    weft_census_start();
     g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, "gtk-cursor-blink", FALSE, NULL);
     g_timeout_add_full(G_PRIORITY_LOW, POLL_MS, do_nothing, NULL, NULL);
     driver.application = weft_application_new((const char *[]){NULL});
@@ -167,6 +170,7 @@ close_window(void **state)
     gtk_window_destroy(GTK_WINDOW(g_steal_pointer(&driver.window)));
     gdk_display_sync(gdk_display_get_default());
     wait_until(!weft_jobs_are_running() && !g_main_context_pending(NULL));
+    assert_int_equal(weft_census_report_strays(), 0);
     return 0;
 }
 

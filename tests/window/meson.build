@@ -4,6 +4,11 @@ screen_dep = declare_dependency(
   dependencies: support_dep,
 )
 
+census_dep = declare_dependency(
+  link_with: static_library('census', 'census.c', dependencies: window_dep),
+  include_directories: '.',
+)
+
 stalling_importer = executable(
   'stalling-importer',
   'stalling-importer.c',
@@ -12,8 +17,8 @@ stalling_importer = executable(
 )
 
 # Few programs, since starting the toolkit under the sanitizers costs more than most of the tests.
-driver_lib = static_library('driver', 'driver.c', 'probes.c', dependencies: [screen_dep, window_dep])
-foreach name : ['window', 'navigation', 'authoring', 'export', 'flames', 'access', 'symbols', 'workspaces', 'investigations']
+driver_lib = static_library('driver', 'driver.c', 'probes.c', dependencies: [census_dep, screen_dep, window_dep])
+foreach name : ['window', 'navigation', 'authoring', 'export', 'flames', 'access', 'symbols', 'workspaces', 'strays', 'investigations']
   test(
     name,
     executable(

@@ -3,6 +3,7 @@
 #include "access/narrator.h"
 #include "config.h"
 #include "job.h"
+#include "toolkit.h"
 #include "weft-resources.h"
 #include "window.h"
 
@@ -68,6 +69,7 @@ weft_application_startup(GApplication *application)
     };
 
     G_APPLICATION_CLASS(weft_application_parent_class)->startup(application);
+    weft_toolkit_mend();
     weft_name_icon_buttons();
     g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions), application);
     gtk_application_set_accels_for_action(GTK_APPLICATION(application), "app.quit",

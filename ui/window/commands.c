@@ -261,6 +261,14 @@ weft_widget_run_action(GtkWidget *widget, const char *action)
             run_under(GTK_WIDGET(gtk_widget_get_root(widget)), name, target));
 }
 
+/* A menu also closes when its widget goes, which must not take the focus with it. */
+static void
+take_focus_back(GtkWidget *widget)
+{
+    if (gtk_widget_get_mapped(widget))
+        gtk_widget_grab_focus(widget);
+}
+
 /* An item is activated after its menu has closed, so the menu stays until the next one. */
 void
 weft_widget_pop_up_menu(GtkWidget *widget, GMenu *menu, double x, double y)
@@ -273,7 +281,7 @@ weft_widget_pop_up_menu(GtkWidget *widget, GMenu *menu, double x, double y)
     gtk_widget_set_halign(popover, GTK_ALIGN_START);
     gtk_popover_set_has_arrow(GTK_POPOVER(popover), FALSE);
     gtk_popover_set_pointing_to(GTK_POPOVER(popover), &(GdkRectangle){(int)x, (int)y, 1, 1});
-    g_signal_connect_object(popover, "closed", G_CALLBACK(gtk_widget_grab_focus), widget,
+    g_signal_connect_object(popover, "closed", G_CALLBACK(take_focus_back), widget,
                             G_CONNECT_SWAPPED | G_CONNECT_AFTER);
 
     /* A tooltip that is due would come up over it. */

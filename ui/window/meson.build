@@ -100,6 +100,7 @@ window_lib = static_library(
   'time-area.c',
   'time-input.c',
   'timeline-view.c',
+  'toolkit.c',
   'view-actions.c',
   'viewpoint.c',
   'welcome.c',

@@ -377,6 +377,9 @@ weft_window_dispose(GObject *object)
 {
     WeftWindow *self = WEFT_WINDOW(object);
 
+    /* With GTK 4.8 the actions of a window outlive it, and these hold the document. */
+    if (self->viewpoint != NULL)
+        gtk_widget_insert_action_group(GTK_WIDGET(self), "view", NULL);
     drop_document(self);
     g_clear_object(&self->studio);
     g_clear_object(&self->library);

@@ -374,6 +374,10 @@ weft_editor_dispose(GObject *object)
 
     drop_draft(self);
     g_clear_object(&self->document);
+
+    /* The view of GtkSourceView 5.6 is held for good by its own gutter, and the completer by the view. */
+    if (self->completer != NULL)
+        weft_completer_set_experiment(self->completer, NULL);
     g_clear_object(&self->completer);
     g_clear_object(&self->library);
     G_OBJECT_CLASS(weft_editor_parent_class)->dispose(object);

@@ -1,8 +1,8 @@
 #include "studio.h"
 
+#include "chooser.h"
 #include "editor.h"
 #include "manager.h"
-#include "text.h"
 
 #include <glib/gi18n.h>
 
@@ -117,14 +117,8 @@ weft_studio_release(WeftStudio *self)
 static void
 on_library_failed(WeftStudio *self, const char *message)
 {
-    if (self->manager != NULL && gtk_widget_get_visible(GTK_WIDGET(self->manager)))
-        return;
-
-    g_autofree char *text = weft_text_dup_printable(message);
-    GtkWidget *dialog = adw_message_dialog_new(get_window(self), _("Could Not Change the Analyses"), text);
-
-    adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
-    gtk_window_present(GTK_WINDOW(dialog));
+    if (self->manager == NULL || !gtk_widget_get_visible(GTK_WIDGET(self->manager)))
+        weft_complain(get_window(self), _("Could Not Change the Analyses"), message);
 }
 
 static void

@@ -108,6 +108,8 @@ edit(WeftBookmarkLane *self, WeftNode *bookmark)
 static void
 on_editor_closed(WeftBookmarkLane *self)
 {
+    if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
+        return;
     if (self->earlier_focus == NULL || !gtk_widget_get_mapped(self->earlier_focus) ||
         !gtk_widget_grab_focus(self->earlier_focus))
         gtk_widget_activate_action(GTK_WIDGET(self), "workbench.focus-timeline", NULL);

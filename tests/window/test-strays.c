@@ -1,0 +1,54 @@
+/* Ways of closing things that have kept a trace in memory. Every window test ends with a census too. */
+#include "census.h"
+#include "driver.h"
+
+static void
+close_trace_and_expect_no_strays(void)
+{
+    gtk_widget_activate_action(GTK_WIDGET(get_window()), "win.close-trace", NULL);
+    wait_for_load();
+    assert_int_equal(weft_census_report_strays(), 0);
+}
+
+WEFT_TEST(a_section_that_is_hidden_while_it_has_the_focus_is_freed)
+{
+    open_sample("tour/tour");
+    click_on(find_widget(NULL, "resources"));
+    click_on(find_widget(gtk_widget_get_parent(find_widget(NULL, "control-flow")), "maximize-section"));
+    assert_null(find_widget(NULL, "resources"));
+    assert_ptr_equal(gtk_root_get_focus(GTK_ROOT(get_window())), find_widget(NULL, "control-flow"));
+    close_trace_and_expect_no_strays();
+}
+
+WEFT_TEST(popovers_that_are_open_go_with_their_trace)
+{
+    static const char *const keys[][2] = {{"Menu", "GtkPopoverMenu"}, {"m", "WeftBookmarkEditor"}};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
+        open_sample("tour/tour");
+        send_input("key %s", keys[i][0]);
+        assert_non_null(find_widget(NULL, keys[i][1]));
+        close_trace_and_expect_no_strays();
+    }
+}
+
+WEFT_TEST(an_entry_builds_no_chooser_of_emoji)
+{
+    open_sample("tour/tour");
+    send_input("key ctrl+f ctrl+semicolon");
+    assert_null(find_widget(NULL, "GtkEmojiChooser"));
+}
+
+int
+main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {
+        WINDOW_TEST(a_section_that_is_hidden_while_it_has_the_focus_is_freed),
+        WINDOW_TEST(popovers_that_are_open_go_with_their_trace),
+        WINDOW_TEST(an_entry_builds_no_chooser_of_emoji),
+    };
+
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
+    return cmocka_run_group_tests(tests, start_application, stop_application);
+}

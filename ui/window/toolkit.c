@@ -1,0 +1,53 @@
+#include "toolkit.h"
+
+#include <gtk/gtk.h>
+
+/* GTK moves the focus out of a hidden widget only after the next frame, and holds that widget until then. If another
+ * one around the focus is hidden or removed meanwhile, it never lets go of the first, nor so of the trace behind it. */
+static gboolean
+give_up_focus(G_GNUC_UNUSED GSignalInvocationHint *hint, G_GNUC_UNUSED guint n_values, const GValue *values,
+              G_GNUC_UNUSED gpointer data)
+{
+    GtkWidget *widget = g_value_get_object(values);
+
+    if (gtk_widget_is_focus(widget))
+        gtk_root_set_focus(gtk_widget_get_root(widget), NULL);
+    return TRUE;
+}
+
+/* A popover whose parent goes is taken off the screen, but its grab stays and holds it. */
+static gboolean
+close_popover(G_GNUC_UNUSED GSignalInvocationHint *hint, G_GNUC_UNUSED guint n_values, const GValue *values,
+              G_GNUC_UNUSED gpointer data)
+{
+    GtkWidget *widget = g_value_get_object(values);
+
+    if (GTK_IS_POPOVER(widget))
+        gtk_widget_hide(widget);
+    return TRUE;
+}
+
+/* The chooser of emoji takes seconds to build, and its Ctrl+. is the key of the next bookmark. */
+static gboolean
+refuse_emoji(G_GNUC_UNUSED GSignalInvocationHint *hint, G_GNUC_UNUSED guint n_values, const GValue *values,
+             G_GNUC_UNUSED gpointer data)
+{
+    GObject *widget = g_value_get_object(values);
+    GtkInputHints hints;
+
+    if (GTK_IS_TEXT(widget) || GTK_IS_TEXT_VIEW(widget)) {
+        g_object_get(widget, "input-hints", &hints, NULL);
+        g_object_set(widget, "input-hints", hints | GTK_INPUT_HINT_NO_EMOJI, NULL);
+    }
+    return TRUE;
+}
+
+void
+weft_toolkit_mend(void)
+{
+    g_autoptr(GTypeClass) class = g_type_class_ref(GTK_TYPE_WIDGET);
+
+    g_signal_add_emission_hook(g_signal_lookup("unmap", GTK_TYPE_WIDGET), 0, give_up_focus, NULL, NULL);
+    g_signal_add_emission_hook(g_signal_lookup("unmap", GTK_TYPE_WIDGET), 0, close_popover, NULL, NULL);
+    g_signal_add_emission_hook(g_signal_lookup("map", GTK_TYPE_WIDGET), 0, refuse_emoji, NULL, NULL);
+}
