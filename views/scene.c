@@ -11,7 +11,7 @@ lay_overlays(WeftScene *self)
         const WeftView *under = id != NULL ? weft_scene_find_view(self, id) : NULL;
 
         if (under != NULL && under->timeline != NULL && under->timeline->overlay == NULL)
-            under->timeline->overlay = weft_timeline_ref(view->timeline);
+            weft_timeline_set_overlay(under->timeline, view->timeline);
     }
 }
 

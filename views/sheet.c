@@ -247,7 +247,7 @@ paint_heading(WeftCanvas *canvas, const Panel *panel, WeftBox box, int name_widt
     int used = weft_canvas_draw_text(canvas, title, (WeftTextStyle){WEFT_FONT_BOLD, palette->text},
                                      _(panel->view->output->title));
 
-    if (panel->view->output->parameters != NULL) {
+    if (panel->view->output->parameters != NULL && panel->rows == NULL) {
         g_autofree char *caption = weft_view_dup_caption(panel->view);
 
         weft_canvas_draw_text(canvas, rest, (WeftTextStyle){WEFT_FONT_SMALL, palette->dim_text}, caption);

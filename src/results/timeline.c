@@ -90,6 +90,18 @@ weft_timeline_find_thread(const WeftTimeline *self, WeftThreadId thread)
     return found == 0 ? WEFT_NO_ROW : found - 1;
 }
 
+void
+weft_timeline_set_overlay(WeftTimeline *self, WeftTimeline *overlay)
+{
+    WeftRow *rows = (WeftRow *)self->rows->data;
+
+    self->overlay = weft_timeline_ref(overlay);
+    for (guint i = 0; i < self->rows->len; i++) {
+        if (rows[i].parent != WEFT_NO_ROW && weft_timeline_get_overlay_row(self, &rows[i]) != NULL)
+            rows[rows[i].parent].starts_collapsed = FALSE;
+    }
+}
+
 const WeftRow *
 weft_timeline_get_overlay_row(const WeftTimeline *self, const WeftRow *row)
 {

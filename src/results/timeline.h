@@ -103,7 +103,7 @@ struct WeftTimeline {
     GArray *keys;                           /* of WeftKey */
     gboolean can_hide_idle_rows;
     const char *lies_over; /* the id of a view whose threads it is also drawn on; or NULL */
-    WeftTimeline *overlay; /* the one that lies over it, or NULL; counted, and set by whoever built them both */
+    WeftTimeline *overlay; /* the one that lies over it, or NULL */
     GStringChunk *texts;
     GHashTable *thread_rows;
 };
@@ -137,6 +137,9 @@ weft_timeline_get_row(const WeftTimeline *self, guint index)
 
 /* The row of @thread, or WEFT_NO_ROW. */
 guint weft_timeline_find_thread(const WeftTimeline *self, WeftThreadId thread);
+
+/* Once, and before anyone else has @self. The rows of @overlay's threads then start in sight. */
+void weft_timeline_set_overlay(WeftTimeline *self, WeftTimeline *overlay);
 
 /* What the overlay has for the thread of @row, or NULL. */
 const WeftRow *weft_timeline_get_overlay_row(const WeftTimeline *self, const WeftRow *row);

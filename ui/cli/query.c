@@ -262,7 +262,7 @@ follow_settings(WeftQuery *self, const WeftInvocation *invocation, const WeftOut
 
         if (!weft_output_check_settings(output, self->experiment, error))
             return FALSE;
-        if (output->get_range != NULL && invocation->values[WEFT_OPTION_AT] == NULL) {
+        if (output->get_range != NULL) {
             WeftRange range = output->get_range(output, self->experiment);
 
             if (invocation->values[WEFT_OPTION_FROM] == NULL)

@@ -60,7 +60,7 @@ static const WeftCommand commands[] = {
     {N_("Critical Path")},
     {N_("Show the Critical Path"), "path.show", "c", ON_TIME | ON_NAME | ON_TABLE},
     {N_("Explain This Wait"), "path.explain", "<Shift>c", ON_TIME | ON_TABLE},
-    {N_("Lay the Path over Control Flow"), "path.overlay", "o"},
+    {N_("Lay the Path over Control Flow"), "path.overlay", "l"},
 
     {N_("Rows")},
     {N_("Fold or Unfold Row"), "rows.fold", "space", ELSEWHERE | ON_NAME},

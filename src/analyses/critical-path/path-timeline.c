@@ -9,7 +9,6 @@
 #include <glib/gi18n.h>
 
 #define STEPS_BETWEEN_FLUSHES 65536
-#define MAX_UNMERGED_ARROWS 400
 
 /* The detail of a state is its caption. */
 static void
@@ -200,25 +199,34 @@ add_facts(const WeftTimeline *timeline, const WeftRow *row, WeftInterval interva
     weft_kernel_facts_add_identity(facts, kernel, number, time_ns);
 }
 
-/* They are the path itself, so it does not matter which thread has the focus. */
+static void
+add_arrow(const PathTimeline *self, GArray *arrows, const WeftLink *first, const WeftLink *last)
+{
+    WeftArrow arrow = {first->time_ns, get_member(self, first->detail)->row, get_member(self, last->to)->row,
+                       WEFT_ARROW_WAKE_UP};
+
+    if (arrow.from_row != arrow.to_row)
+        g_array_append_val(arrows, arrow);
+}
+
+/* All the moves within a pixel make one arrow, from where the path was to where it goes on. They are the path itself,
+ * so it does not matter which thread has the focus. */
 static void
 add_arrows(const WeftTimeline *timeline, const WeftPixelGrid *grid, G_GNUC_UNUSED WeftThreadId thread,
            G_GNUC_UNUSED guint limit, GArray *arrows)
 {
     const PathTimeline *self = (const PathTimeline *)timeline;
-    const WeftLinks *all = self->results != NULL ? weft_results_get_links(self->results) : NULL;
-    g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(WeftLink));
+    const WeftLinks *links = self->results != NULL ? weft_results_get_links(self->results) : NULL;
+    g_autoptr(GArray) firsts = g_array_new(FALSE, FALSE, sizeof(WeftLink));
+    WeftLinkQuery all = {WEFT_LINK_FROM};
 
-    if (all != NULL && weft_links_count(all, grid->range) <= MAX_UNMERGED_ARROWS)
-        weft_links_collect(all, grid->range, links);
-    else if (all != NULL)
-        weft_links_collect_per_pixel(all, (WeftLinkQuery){WEFT_LINK_FROM}, grid, links);
-    for (guint i = 0; i < links->len; i++) {
-        const WeftLink *link = &g_array_index(links, WeftLink, i);
-        WeftArrow arrow = {link->time_ns, get_member(self, link->detail)->row, get_member(self, link->to)->row,
-                           WEFT_ARROW_WAKE_UP};
+    if (links != NULL)
+        weft_links_collect_per_pixel(links, all, grid, firsts);
+    for (guint i = 0; i < firsts->len; i++) {
+        const WeftLink *first = &g_array_index(firsts, WeftLink, i);
+        WeftRange rest = {first->time_ns, grid->edges_ns[weft_pixel_grid_find_edge(grid, first->time_ns + 1)]};
 
-        g_array_append_val(arrows, arrow);
+        add_arrow(self, arrows, first, weft_links_find_last(links, all, rest));
     }
 }
 

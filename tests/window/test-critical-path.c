@@ -1,0 +1,101 @@
+#include "probes.h"
+#include "units.h"
+
+static void
+select_script(void)
+{
+    open_sample("startup/startup");
+    send_input("key ctrl+f");
+    type_text("240", "Return");
+}
+
+static gboolean
+leads_with(const char *column, const char *text)
+{
+    return find_widget(NULL, "critical-path-summary") != NULL &&
+           g_str_equal(get_cell(get_grid("critical-path-summary"), 0, column), text);
+}
+
+static const WeftTimeline *
+get_overlay(void)
+{
+    return weft_viewpoint_find_timeline(get_viewpoint(), "control-flow")->overlay;
+}
+
+/* The script's `sleep 2.5` is process 263. */
+WEFT_TEST(why_did_this_command_take_so_long)
+{
+    select_script();
+    send_input("key f c");
+    wait_until(leads_with("Time", "2.500 s"));
+    assert_true(leads_with("State", "timer"));
+    assert_int_equal(find_row("critical-path", "240"), 0);
+    assert_int_equal(find_row("critical-path", "uname"), 1);
+
+    answer_prompt("ctrl+g", "0.5..1");
+    wait_until(leads_with("Time", "500.000 ms"));
+    send_input("key Escape");
+    wait_until(leads_with("Time", "2.500 s"));
+
+    click_cell("critical-path-summary", 0, "Name");
+    assert_string_equal(get_focused_tid(), "263");
+    assert_in_range(weft_range_length(get_model()->visible), 1726 * WEFT_NS_PER_MS, 2200 * WEFT_NS_PER_MS);
+    assert_true(details_say("clock_nanosleep"));
+    assert_true(details_say("a timer on CPU"));
+}
+
+WEFT_TEST(a_wait_is_explained_in_linked_sentences)
+{
+    select_script();
+    click_row("control-flow", "260", 2 * WEFT_NS_PER_S);
+    click_on(find_widget(NULL, "details-explain"));
+    wait_until(find_label(NULL, "sleep (263) slept on a timer for 2.500 s") != NULL);
+    assert_non_null(find_label(NULL, "startup.sh (260) → startup.sh (262) → sleep (263)"));
+
+    gtk_widget_child_focus(find_label(NULL, "slept on a timer"), GTK_DIR_TAB_FORWARD);
+    send_input("key Return");
+    assert_string_equal(get_focused_tid(), "263");
+}
+
+WEFT_TEST(the_path_lies_over_the_control_flow_and_is_kept)
+{
+    select_script();
+    send_input("key l");
+    wait_until(get_overlay() != NULL);
+    open_sample("startup/startup");
+    assert_non_null(get_overlay());
+
+    click_row("critical-path", "240", WEFT_NS_PER_S);
+    run_command("copy as command");
+
+    g_autofree char *command = paste_text();
+
+    assert_true(g_str_has_prefix(command, "weft render critical-path "));
+    assert_non_null(strstr(command, " --set tid=240 --set during="));
+    send_input("key shift+x");
+    wait_until(get_overlay() == NULL);
+}
+
+WEFT_TEST(without_a_thread_it_says_what_to_do)
+{
+    open_sample("startup/startup");
+    send_input("key c");
+    assert_non_null(find_label(NULL, "Select a thread, or one of its states, first"));
+    run_command("critical path view");
+    wait_until(find_label(NULL, "and press C") != NULL);
+}
+
+int
+main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {
+        WINDOW_TEST(why_did_this_command_take_so_long),
+        WINDOW_TEST(a_wait_is_explained_in_linked_sentences),
+        WINDOW_TEST(the_path_lies_over_the_control_flow_and_is_kept),
+        WINDOW_TEST(without_a_thread_it_says_what_to_do),
+    };
+
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
+    return cmocka_run_group_tests(tests, start_application, stop_application);
+}
