@@ -36,6 +36,7 @@ CALL_QUESTIONS = {  # by the keys of calls.c: title, target
     "histogram": ("the histogram of the most called function", "1 s"),
 }
 MIB = 1 << 20
+SECOND_NS = 1_000_000_000
 PEER = ("babeltrace2", "-o", "dummy")
 PEER_PATIENCE_S = 30
 
@@ -223,6 +224,28 @@ class Bench:
             times.append(self._best(lambda: measuring.run(command).seconds))
         yield "`threads` for a range, start-up included", f"**{describe_time(max(times))}**, worst of 20", "", "100 ms"
 
+    def critical_path(self) -> Iterator[Row]:
+        trace = self._get("-100m")
+        self._fill_cache(trace)
+        info = json.loads(measuring.run(self._weft(trace, "info", "--format=json")).output)[0]
+        dice = random.Random(0)
+        worst = (0.0, 0.0, 0)
+        for _ in range(10):
+            start = dice.randrange(info["start_ns"], info["end_ns"] - SECOND_NS)
+            second = (f"--from={start}", f"--to={start + SECOND_NS}")
+            listing = self._weft(trace, "table", "threads", "--sort=switches:desc", "--format=json", *second)
+            tid = json.loads(measuring.run(listing).output)[0]["tid"]
+            command = self._weft(trace, "table", "critical-path", f"--set=tid={tid}", "--format=csv", *second)
+            n_steps = measuring.run(command).output.count("\n") - 1
+            own = self._best(lambda: measuring.run(command).seconds)
+            worst = max(worst, (own, self._best(lambda: measuring.run(listing).seconds), n_steps))
+        yield (
+            "`critical-path` for one second, start-up included",
+            f"**{describe_time(worst[0])}**, worst of 10, with {worst[2]:,} steps",
+            f"`threads` for that second, {describe_time(worst[1])}",
+            "100 ms",
+        )
+
     def filters(self) -> Iterator[Row]:
         trace = self._get("-100m")
         self._fill_cache(trace)
@@ -278,6 +301,7 @@ def list_rows() -> dict[str, Callable[[Bench], Iterator[Row]]]:
         "first-timeline": Bench.first_timeline,
         "second-open": Bench.second_open,
         "range": Bench.any_range,
+        "critical-path": Bench.critical_path,
         "filters": Bench.filters,
         "memory": Bench.memory,
         "cache": Bench.cache,
