@@ -4,6 +4,7 @@
 #include "filter-check.h"
 #include "filters/interval-filter.h"
 #include "filters/row-filter.h"
+#include "output-settings.h"
 
 #include <glib/gi18n.h>
 
@@ -75,8 +76,11 @@ weft_vocabulary_new(WeftExperiment *experiment, const GPtrArray *timelines, cons
     for (guint i = 0; i < timelines->len; i++)
         add_timeline(self, timelines->pdata[i], blank);
     for (guint i = 0; i < tables->len; i++) {
-        if (weft_output_check(tables->pdata[i], experiment, NULL))
-            add_table(self, tables->pdata[i], blank);
+        const WeftOutput *table = tables->pdata[i];
+
+        if (table->check_settings != NULL ? weft_output_check_settings(table, experiment, NULL)
+                                          : weft_output_check(table, experiment, NULL))
+            add_table(self, table, blank);
     }
     self->whole = (WeftFilterSchema){&nothing, (const WeftFilterField *)self->shapes->data, self->shapes->len};
     return self;

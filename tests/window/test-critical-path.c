@@ -83,6 +83,10 @@ WEFT_TEST(without_a_thread_it_says_what_to_do)
     assert_non_null(find_label(NULL, "Select a thread, or one of its states, first"));
     run_command("critical path view");
     wait_until(find_label(NULL, "and press C") != NULL);
+
+    /* The filter bar learns the columns of every table that can be built. */
+    send_input("key slash");
+    assert_non_null(find_label(NULL, "Typing dims the rest"));
 }
 
 int

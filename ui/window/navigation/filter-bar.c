@@ -3,6 +3,8 @@
 #include "filter-completer.h"
 #include "job.h"
 #include "kept-prompt.h"
+#include "leads.h"
+#include "output-settings.h"
 #include "text.h"
 #include "units.h"
 #include "vocabulary.h"
@@ -228,7 +230,7 @@ gather_vocabulary(WeftFilterBar *self)
     *gathering = (Gathering){{&class},
                              weft_experiment_ref(edition->scene->experiment),
                              weft_scene_dup_timelines(edition->scene),
-                             g_ptr_array_new()};
+                             g_ptr_array_new_with_free_func((GDestroyNotify)weft_output_free)};
     for (guint i = 0; i < edition->verdicts->len; i++) {
         const WeftVerdict *verdict = &g_array_index(edition->verdicts, WeftVerdict, i);
         const WeftOutput *output = verdict->output;
@@ -236,7 +238,7 @@ gather_vocabulary(WeftFilterBar *self)
             output->family != NULL ? weft_edition_find(edition, WEFT_OUTPUT_TABLE, output->family) : verdict;
 
         if (output->kind == WEFT_OUTPUT_TABLE && page != NULL && page->is_loaded && verdict->reason == NULL)
-            g_ptr_array_add(gathering->tables, (gpointer)output);
+            g_ptr_array_add(gathering->tables, weft_viewpoint_new_output(self->viewpoint, output, NULL));
     }
     self->is_vocabulary_stale = FALSE;
     weft_job_queue_take(self->jobs, &gathering->base);
