@@ -35,6 +35,46 @@ draw_head(WeftCanvas *canvas, int x, int tip_y, int direction, WeftColour colour
     weft_canvas_commit(canvas);
 }
 
+static double
+get_x(const WeftStrip *strip, gint64 time_ns)
+{
+    WeftBox plot = weft_strip_get_plot(strip);
+
+    return plot.x + weft_time_to_x(strip->model->visible, plot.width, time_ns);
+}
+
+/* For an arrow that takes time. Cairo's coordinates are narrow, so the line is cut to the plot first. */
+static void
+draw_slanted(WeftCanvas *canvas, const WeftStrip *strip, const WeftArrow *arrow, int tail_y, int tip_y, guint opacity)
+{
+    WeftBox plot = weft_strip_get_plot(strip);
+    double tail_x = get_x(strip, arrow->time_ns), tip_x = get_x(strip, arrow->time_ns + arrow->flight_ns);
+    double from_x = CLAMP(tail_x, plot.x, plot.x + plot.width), to_x = CLAMP(tip_x, plot.x, plot.x + plot.width);
+    double slope = (tip_y - tail_y) / (tip_x - tail_x);
+    cairo_t *cr = canvas->cr;
+
+    if (from_x == to_x)
+        return;
+    cairo_save(cr);
+    weft_canvas_use_colour(
+        canvas, weft_colour_mix(canvas->palette->background, canvas->palette->text, MIN(opacity + 40, WEFT_OPAQUE)));
+    cairo_set_line_width(cr, 1);
+    cairo_move_to(cr, from_x, tail_y + (from_x - tail_x) * slope);
+    cairo_line_to(cr, to_x, tail_y + (to_x - tail_x) * slope);
+    cairo_stroke(cr);
+    if (from_x == tail_x)
+        cairo_rectangle(cr, floor(tail_x) - 1, tail_y - 1, 3, 3);
+    if (to_x == tip_x) {
+        cairo_translate(cr, tip_x, tip_y);
+        cairo_rotate(cr, atan2(tip_y - tail_y, tip_x - tail_x));
+        cairo_move_to(cr, 0, 0);
+        cairo_line_to(cr, -HEAD_LENGTH - 1, -HEAD_SPREAD);
+        cairo_line_to(cr, -HEAD_LENGTH - 1, HEAD_SPREAD);
+    }
+    cairo_fill(cr);
+    cairo_restore(cr);
+}
+
 static void
 draw_arrow(WeftCanvas *canvas, const WeftTimelineFrame *frame, const WeftArrow *arrow, guint opacity)
 {
@@ -54,6 +94,10 @@ draw_arrow(WeftCanvas *canvas, const WeftTimelineFrame *frame, const WeftArrow *
     int tip_y = to.y + to.height / 2 - direction * to.height / 4;
     WeftBox shaft = weft_box_intersect((WeftBox){x, MIN(tail_y, tip_y), 1, ABS(tip_y - tail_y)}, plot);
 
+    if (ABS(get_x(&frame->strip, arrow->time_ns + arrow->flight_ns) - get_x(&frame->strip, arrow->time_ns)) >= 1) {
+        draw_slanted(canvas, &frame->strip, arrow, tail_y, from.y != to.y ? tip_y : tail_y, opacity);
+        return;
+    }
     if (from.y == to.y || shaft.height <= 0)
         return;
     draw_shaft(canvas, shaft, arrow->kind == WEFT_ARROW_HAND_OVER, opacity);
@@ -123,11 +167,13 @@ weft_paint_arrows(WeftCanvas *canvas, const WeftTimelineFrame *frame)
     /* The more there are, the fainter, so that they never bury the states. */
     guint opacity = arrows->len > n_places || shows_only_forks ? 50 : arrows->len > n_places / 3 ? 90 : 170;
 
+    /* A packet wakes its receiver, and so comes and goes with wake-ups. */
+    guint kinds = frame->arrow_kinds | ((frame->arrow_kinds & WEFT_ARROW_WAKE_UP) != 0 ? WEFT_ARROW_PACKET : 0);
+
     for (guint i = 0; i < arrows->len; i++) {
         const WeftArrow *arrow = &g_array_index(arrows, WeftArrow, i);
 
-        if ((arrow->kind & frame->arrow_kinds) != 0 && arrow->to_row != WEFT_NO_ROW &&
-            has_place(frame->rows, arrow->to_row) &&
+        if ((arrow->kind & kinds) != 0 && arrow->to_row != WEFT_NO_ROW && has_place(frame->rows, arrow->to_row) &&
             (arrow->from_row == WEFT_NO_ROW || has_place(frame->rows, arrow->from_row)))
             draw_arrow(canvas, frame, arrow, opacity);
     }

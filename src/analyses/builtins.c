@@ -7,6 +7,8 @@
 #include "jvm/jvm-analysis.h"
 #include "kernel/kernel-analysis.h"
 #include "mpi/mpi-analysis.h"
+#include "network/clock-outputs.h"
+#include "network/packets.h"
 #include "power/power-analysis.h"
 #include "segments/segment-outputs.h"
 #include "sites/site-analysis.h"
@@ -16,8 +18,8 @@
 #include <glib/gi18n.h>
 
 static const WeftAnalysis *const analyses[] = {
-    &weft_kernel_analysis, &weft_power_analysis, &weft_mpi_analysis,  &weft_jvm_analysis,
-    &weft_stack_analysis,  &weft_heap_analysis,  &weft_site_analysis,
+    &weft_kernel_analysis, &weft_power_analysis, &weft_mpi_analysis,    &weft_jvm_analysis,   &weft_stack_analysis,
+    &weft_heap_analysis,   &weft_site_analysis,  &weft_packet_analysis, &weft_clock_analysis,
 };
 
 static const WeftOutput *const outputs[] = {
@@ -26,7 +28,7 @@ static const WeftOutput *const outputs[] = {
     &weft_cycles_output,     &weft_idle_states_output,  &weft_mpi_imbalance_output, &weft_mpi_ranks_output,
     &weft_jvm_output,        &weft_jvm_heap_output,     &weft_jvm_pauses_output,    &weft_jvm_utilization_output,
     &weft_call_stack_output, &weft_functions_output,    &weft_heap_use_output,      &weft_heap_leaks_output,
-    &weft_call_sites_output,
+    &weft_call_sites_output, &weft_clock_sync_output,
 };
 
 WeftCatalog *

@@ -13,6 +13,7 @@ typedef struct {
 
 struct WeftStore {
     WeftBlockFile *file;
+    WeftBlockFile *times; /* in place of those in @file; or NULL */
     WeftTraceInfo info;
     GPtrArray *keys;
     GPtrArray *values;
@@ -48,6 +49,7 @@ store_clear(gpointer data)
     g_array_unref(self->chunks);
     g_array_unref(self->losses);
     g_ptr_array_unref(self->warnings);
+    g_clear_pointer(&self->times, weft_block_file_unref);
     weft_block_file_unref(self->file);
 }
 
@@ -78,6 +80,7 @@ add_all(GPtrArray *to, const GPtrArray *from)
 static void
 inherit(WeftStore *self, const WeftStore *earlier)
 {
+    self->times = earlier->times != NULL ? weft_block_file_ref(earlier->times) : NULL;
     self->info = earlier->info;
     self->n_events = earlier->n_events;
     add_all(self->keys, earlier->keys);
@@ -191,6 +194,65 @@ weft_store_new_shifted(const WeftStore *store, gint64 shift_ns)
         g_array_index(self->chunks, WeftChunk, i).times.max += (guint64)shift_ns;
     }
     return fits ? g_steal_pointer(&self) : NULL;
+}
+
+/* A block a chunk, which holds only the column's data: a map keeps the order, so it also gives the least and the most.
+ */
+gboolean
+weft_store_write_times(const WeftStore *self, const WeftClockMap *clock, WeftBlockWriter *out,
+                       GCancellable *cancellable, GError **error)
+{
+    g_autofree guint64 *times = g_new(guint64, WEFT_CHUNK_MAX_EVENTS);
+    g_autofree guint8 *packed = g_malloc(WEFT_CHUNK_MAX_EVENTS * sizeof *times);
+
+    for (guint i = 0; i < self->chunks->len; i++) {
+        const WeftChunk *chunk = weft_store_get_chunk(self, i);
+        guint count = chunk->n_events;
+        gint64 first_ns = weft_clock_map_apply(clock, (gint64)chunk->times.min);
+        gint64 last_ns = weft_clock_map_apply(clock, (gint64)chunk->times.max);
+
+        for (guint row = 0; row < count; row++)
+            times[row] = (guint64)weft_clock_map_apply(clock, weft_column_get_signed(&chunk->times, row));
+
+        gsize size = weft_column_pack(packed, times, count, (guint64)first_ns, (guint64)last_ns);
+
+        if (g_cancellable_set_error_if_cancelled(cancellable, error) ||
+            !weft_block_writer_append(out, 0, packed, size, error))
+            return FALSE;
+    }
+    return weft_block_writer_seal(out, error);
+}
+
+static void
+map_range(WeftRange *range, const WeftClockMap *clock)
+{
+    if (range->start_ns != 0 || range->end_ns != 0)
+        *range = (WeftRange){weft_clock_map_apply(clock, range->start_ns), weft_clock_map_apply(clock, range->end_ns)};
+}
+
+WeftStore *
+weft_store_new_retimed(const WeftStore *store, const WeftClockMap *clock, WeftBlockFile *times)
+{
+    g_autoptr(WeftStore) self = store_new(store->file);
+
+    if (weft_block_file_get_count(times) != store->chunks->len)
+        return NULL;
+    inherit(self, store);
+    g_clear_pointer(&self->times, weft_block_file_unref);
+    self->times = weft_block_file_ref(times);
+    map_range(&self->info.expected, clock);
+    for (guint i = 0; i < self->losses->len; i++)
+        map_range(&g_array_index(self->losses, WeftLoss, i).range, clock);
+    for (guint i = 0; i < self->chunks->len; i++) {
+        WeftChunk *chunk = &g_array_index(self->chunks, WeftChunk, i);
+        const WeftBlock *block = weft_block_file_get(times, i);
+
+        chunk->times = weft_column_at(block->data, (guint64)weft_clock_map_apply(clock, (gint64)chunk->times.min),
+                                      (guint64)weft_clock_map_apply(clock, (gint64)chunk->times.max));
+        if (block->size != (gsize)chunk->times.width * chunk->n_events)
+            return NULL;
+    }
+    return g_steal_pointer(&self);
 }
 
 WeftStore *

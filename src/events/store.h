@@ -2,8 +2,9 @@
 #pragma once
 
 #include "block-file.h"
+#include "block-writer.h"
 #include "chunk.h"
-#include "range.h"
+#include "clock-map.h"
 
 /* Clock ids of traces that know no boot id: CLOCK_MONOTONIC of the trace's host, and the time since a program began. */
 #define WEFT_CLOCK_MONOTONIC "monotonic"
@@ -40,6 +41,14 @@ WeftStore *weft_store_new(WeftBlockFile *file, const WeftStore *earlier, GError 
 
 /* The same events @shift_ns later; they are not copied. NULL if that is beyond WEFT_MAX_TIME_NS. */
 WeftStore *weft_store_new_shifted(const WeftStore *store, gint64 shift_ns);
+
+/* Writes and seals a file with the times of the events of @self as @clock maps them. */
+gboolean weft_store_write_times(const WeftStore *self, const WeftClockMap *clock, WeftBlockWriter *out,
+                                GCancellable *cancellable, GError **error);
+
+/* The same events at those @times. NULL if they are another store's. */
+WeftStore *weft_store_new_retimed(const WeftStore *store, const WeftClockMap *clock, WeftBlockFile *times);
+
 WeftStore *weft_store_ref(WeftStore *self);
 void weft_store_unref(WeftStore *self);
 

@@ -197,9 +197,9 @@ begin_attempt(WeftAnalysisRun *self, GError **error)
     if (self->needed != NULL && self->needed->results != NULL)
         attempt->needed = weft_results_ref(self->needed->results);
     attempt->contributed = list_contributed(self);
-    attempt->pass = self->analysis->pass_new(
-        &(WeftPassSetup){self->analysis, attempt->writer, (const char *const *)self->arguments, attempt->needed,
-                         (const WeftContributed *)attempt->contributed->data, attempt->contributed->len});
+    attempt->pass = self->analysis->pass_new(&(WeftPassSetup){
+        self->analysis, attempt->writer, (const char *const *)self->arguments, attempt->needed,
+        (const WeftContributed *)attempt->contributed->data, attempt->contributed->len, attempt->draft->folder});
     attempt->feeder = weft_feeder_new(&self->choice, attempt->pass);
     return TRUE;
 }

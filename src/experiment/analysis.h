@@ -37,6 +37,7 @@ typedef struct {
     const WeftResults *needed;    /* those of the analysis that it needs, on the same host; or NULL */
     const WeftContributed *contributed;
     guint n_contributed;
+    const char *scratch_folder; /* for nameless files; or NULL */
 } WeftPassSetup;
 
 /* A trace as it is handed to a pass, valid for that call only. */
@@ -44,6 +45,7 @@ typedef struct {
     const WeftStore *store;
     guint number;    /* counts the traces of the pass */
     gint64 shift_ns; /* to be added to its times, so that results are on the experiment's clock */
+    const char *host_id;
 } WeftFedTrace;
 
 /* "Why?", asked of one interval. */
@@ -71,7 +73,9 @@ struct WeftAnalysis {
     guint version;           /* part of the cache key: raise it whenever results change */
     const char *fingerprint; /* likewise, for an analysis that is read from a file; or NULL */
     WeftAnalysisScope scope;
-    const WeftAnalysis *needs; /* one of host scope to run first, where it can; or NULL */
+    const WeftAnalysis *needs;     /* one of host scope to run first, where it can; or NULL */
+    gboolean is_for_several_hosts; /* with one it is not run, nor is what it needs */
+    gboolean finds_messages;       /* between hosts, from which their clocks are set; see messages.h */
     const WeftSchema *schema;
     const WeftParameter *parameters;
     guint n_parameters;
@@ -95,6 +99,10 @@ struct WeftAnalysis {
 
     /* FALSE if a guess proved wrong. The pass is then thrown away and run again on the store as it now is. */
     gboolean (*end_trace)(WeftPass *pass, const WeftFedTrace *trace);
+
+    /* Long work after the last trace, a little at a time, until it sets @is_done. It fails as a feed does. May be NULL.
+     */
+    gboolean (*digest)(WeftPass *pass, gboolean *is_done, GError **error);
 
     /* Brings the records up to date, before a preview. */
     void (*publish)(WeftPass *pass);

@@ -3,6 +3,7 @@
 
 #include "experiment.h"
 #include "intake.h"
+#include "synchronization.h"
 
 /* Holds the stores of @inputs (of WeftInput) up to the first that is still to come. */
 WeftExperiment *weft_experiment_new(const char *name, const GPtrArray *inputs, WeftCatalog *catalog);
@@ -10,12 +11,14 @@ WeftExperiment *weft_experiment_new(const char *name, const GPtrArray *inputs, W
 /* What to add to the times of @input, which has a store, to line it up with @inputs. */
 gint64 weft_input_find_shift(const WeftInput *input, const GPtrArray *inputs);
 
-gboolean weft_experiment_find_host(const WeftExperiment *self, const char *id, guint *host);
 gboolean weft_experiment_find_trace(const WeftExperiment *self, const WeftInput *input, guint *trace);
 
 /* Either of @results and @failure may be NULL. */
 void weft_experiment_set_results(WeftExperiment *self, const WeftAnalysis *analysis, guint part, WeftResults *results,
                                  const char *failure);
+
+/* It has the same hosts as @self. */
+void weft_experiment_set_synchronization(WeftExperiment *self, WeftSynchronization *synchronization);
 
 /* To add newly allocated sentences to. */
 GPtrArray *weft_experiment_edit_warnings(WeftExperiment *self);

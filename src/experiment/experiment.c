@@ -24,6 +24,7 @@ struct WeftExperiment {
     GPtrArray *warnings;
     guint64 n_events;
     WeftRange range;
+    WeftSynchronization *synchronization;
     WeftSymbolizer *symbolizer;
     void (*unref_symbolizer)(WeftSymbolizer *symbolizer);
 };
@@ -68,6 +69,7 @@ experiment_clear(gpointer data)
     g_array_unref(self->losses);
     g_ptr_array_unref(self->warnings);
     g_clear_pointer(&self->catalog, weft_catalog_unref);
+    g_clear_pointer(&self->synchronization, weft_synchronization_unref);
     g_clear_pointer(&self->symbolizer, self->unref_symbolizer);
 }
 
@@ -357,6 +359,23 @@ weft_experiment_set_results(WeftExperiment *self, const WeftAnalysis *analysis, 
 
     if (results != NULL || failure != NULL)
         g_array_append_val(self->results, entry);
+}
+
+void
+weft_experiment_set_synchronization(WeftExperiment *self, WeftSynchronization *synchronization)
+{
+    g_return_if_fail(self->synchronization == NULL && synchronization->n_hosts == self->hosts->len);
+
+    self->synchronization = weft_synchronization_ref(synchronization);
+    for (guint i = 0; i < self->hosts->len; i++)
+        g_array_index(self->hosts, WeftHost, i).clock = synchronization->clocks[i].map;
+    weft_synchronization_add_warnings(synchronization, self->warnings);
+}
+
+const WeftSynchronization *
+weft_experiment_get_synchronization(const WeftExperiment *self)
+{
+    return self->synchronization;
 }
 
 GPtrArray *

@@ -1,6 +1,7 @@
 /* experiment.h: traces on one time axis, with their hosts and results, as far as they have loaded. Immutable. */
 #pragma once
 
+#include "clock-map.h"
 #include "results.h"
 #include "store.h"
 #include "units.h"
@@ -23,7 +24,8 @@ typedef struct {
 
 typedef struct {
     char *id;
-    char *name; /* unique in the experiment; "" for the one host of traces that name none */
+    char *name;         /* unique in the experiment; "" for the one host of traces that name none */
+    WeftClockMap clock; /* from its own to the experiment's; its traces' stores have been through it */
 } WeftHost;
 
 /* As weft_store_get_range(), on the experiment's clock. */
@@ -46,6 +48,7 @@ guint weft_experiment_get_n_traces(const WeftExperiment *self);
 const WeftTrace *weft_experiment_get_trace(const WeftExperiment *self, guint index);
 guint weft_experiment_get_n_hosts(const WeftExperiment *self);
 const WeftHost *weft_experiment_get_host(const WeftExperiment *self, guint index);
+gboolean weft_experiment_find_host(const WeftExperiment *self, const char *id, guint *host);
 
 guint64 weft_experiment_get_n_events(const WeftExperiment *self);
 

@@ -56,7 +56,7 @@ get_trace(const WeftFeeder *self, guint number)
 {
     const WeftChosenTrace *chosen = weft_trace_choice_get(self->choice, number);
 
-    return (WeftFedTrace){chosen->input->store, number, chosen->shift_ns};
+    return (WeftFedTrace){chosen->input->store, number, chosen->shift_ns, chosen->input->host_id};
 }
 
 static gint64
@@ -132,11 +132,21 @@ step_merged(WeftFeeder *self, GError **error)
     return WEFT_FEED_MORE;
 }
 
+static WeftFeedOutcome
+digest(WeftFeeder *self, GError **error)
+{
+    gboolean is_done = self->pass->analysis->digest == NULL;
+
+    if (!is_done && !self->pass->analysis->digest(self->pass, &is_done, error))
+        return WEFT_FEED_REFUSED;
+    return is_done ? WEFT_FEED_DONE : WEFT_FEED_MORE;
+}
+
 WeftFeedOutcome
 weft_feeder_step(WeftFeeder *self, GError **error)
 {
     if (self->n_ended == self->n_traces)
-        return WEFT_FEED_DONE;
+        return digest(self, error);
     return self->pass->analysis->scope == WEFT_PER_EXPERIMENT ? step_merged(self, error) : step_in_turn(self, error);
 }
 

@@ -50,6 +50,16 @@ input_free(gpointer data)
     g_free(input);
 }
 
+gboolean
+weft_inputs_have_several_hosts(const GPtrArray *inputs)
+{
+    for (guint i = 1; i < inputs->len; i++) {
+        if (!g_str_equal(((const WeftInput *)inputs->pdata[i])->host_id, ((const WeftInput *)*inputs->pdata)->host_id))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void
 import_clear(Import *import)
 {

@@ -23,6 +23,9 @@ typedef struct {
     double fraction; /* read so far */
 } WeftInput;
 
+/* @inputs is of WeftInput. */
+gboolean weft_inputs_have_several_hosts(const GPtrArray *inputs);
+
 typedef struct WeftIntake WeftIntake;
 
 /* Finds the traces, takes those that @cache has, and starts on the first of the others. */

@@ -2,6 +2,7 @@
 
 #include "errors.h"
 #include "experiment-private.h"
+#include "retiming.h"
 #include "schedule.h"
 #include "settings.h"
 
@@ -13,6 +14,9 @@
 
 /* After a preview, this many times its cost goes to loading before the next. */
 #define PREVIEW_PAUSE_FACTOR 9
+
+/* The part of the progress bar that goes to importing and matching packets, where clocks are synchronized. */
+#define SYNC_SHARE 0.7
 
 /* How much there is to show. A step up is shown at once. */
 typedef enum {
@@ -26,6 +30,8 @@ typedef struct {
     WeftCache *cache;
     WeftIntake *intake;
     WeftSchedule *schedule;
+    WeftSynchronization *synchronization;
+    gboolean is_matching; /* clocks are yet to be set, so there is nothing to show */
 
     gint64 first_work_us; /* when some work was first seen done, or 0 */
     double first_work;
@@ -41,6 +47,7 @@ static void
 loader_clear(Loader *self)
 {
     g_clear_pointer(&self->schedule, weft_schedule_free);
+    g_clear_pointer(&self->synchronization, weft_synchronization_unref);
     g_clear_pointer(&self->intake, weft_intake_free);
     g_clear_pointer(&self->cache, weft_cache_free);
 }
@@ -83,6 +90,8 @@ static void
 add_results(const Loader *self, WeftExperiment *experiment)
 {
     weft_schedule_add_results(self->schedule, experiment);
+    if (self->synchronization != NULL)
+        weft_experiment_set_synchronization(experiment, self->synchronization);
     if (weft_cache_get_warning(self->cache) != NULL)
         g_ptr_array_add(weft_experiment_edit_warnings(experiment), g_strdup(weft_cache_get_warning(self->cache)));
 }
@@ -115,13 +124,18 @@ measure_progress(Loader *self, const WeftExperiment *experiment, gint64 now_us)
 
     for (guint i = 0; i < inputs->len; i++) {
         const WeftInput *input = inputs->pdata[i];
-        double size = input->was_cached ? 0 : (double)input->size;
+        double size = input->was_cached || self->synchronization != NULL ? 0 : (double)input->size;
 
         done += input->is_settled ? size : size * input->fraction;
         total += size;
     }
     weft_schedule_add_progress(self->schedule, &done, &total);
     progress.ready_ns = MIN(progress.ready_ns, weft_schedule_get_reach(self->schedule));
+
+    if (self->is_matching)
+        total /= SYNC_SHARE;
+    else if (self->synchronization != NULL)
+        done = SYNC_SHARE * total + (1 - SYNC_SHARE) * done;
 
     /* A pass that starts over does not send the bar back. */
     progress.fraction = self->fraction = CLAMP(done / total, self->fraction, 1);
@@ -134,7 +148,7 @@ report(Loader *self)
 {
     const WeftLoadRequest *request = self->request;
     gint64 now_us = g_get_monotonic_time();
-    gboolean is_preview_due = request->wants_previews && self->has_news &&
+    gboolean is_preview_due = request->wants_previews && self->has_news && !self->is_matching &&
                               (self->stage > self->shown_stage || now_us >= self->next_preview_us);
 
     if (request->on_progress == NULL || (now_us < self->next_report_us && !is_preview_due))
@@ -176,6 +190,119 @@ run(Loader *self, GCancellable *cancellable, GError **error)
     }
 }
 
+static const WeftAnalysis *
+find_message_source(const WeftLoadRequest *request)
+{
+    if (request->catalog == NULL)
+        return NULL;
+    for (const WeftAnalysis *const *each = weft_catalog_get_analyses(request->catalog); *each != NULL; each++) {
+        if ((*each)->finds_messages)
+            return *each;
+    }
+    return NULL;
+}
+
+static gboolean
+wants_sync(const WeftLoadRequest *request, const GPtrArray *inputs)
+{
+    WeftSyncMode mode = weft_settings_get_sync_mode(request->settings, request->sync.mode);
+
+    for (guint i = 0; mode == WEFT_SYNC_AUTO && i < inputs->len; i++) {
+        const WeftInput *input = inputs->pdata[i];
+
+        if (input->is_kernel && input->user_shift_ns != 0)
+            return FALSE;
+    }
+    return mode != WEFT_SYNC_OFF;
+}
+
+static gboolean
+find_reference(const WeftLoadRequest *request, const WeftExperiment *experiment, guint *reference, GError **error)
+{
+    const char *typed = weft_settings_get_reference(request->settings);
+    g_autoptr(GString) names = g_string_new(NULL);
+
+    for (*reference = 0; *reference < weft_experiment_get_n_hosts(experiment); ++*reference) {
+        const char *name = weft_experiment_get_host(experiment, *reference)->name;
+
+        if (g_strcmp0(name, typed != NULL ? typed : request->sync.reference) == 0)
+            return TRUE;
+        g_string_append_printf(names, "%s%s", names->len > 0 && *name != '\0' ? ", " : "", name);
+    }
+    *reference = WEFT_ANY_HOST;
+    if (typed == NULL || weft_experiment_get_n_hosts(experiment) == 0)
+        return TRUE;
+    g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_USAGE,
+                _("there is no host “%s” to be the reference; choose from: %s"), typed, names->str);
+    return FALSE;
+}
+
+/* From the results of @source in the present schedule. */
+static gboolean
+compare_clocks(Loader *self, const WeftAnalysis *source, gboolean applies, GError **error)
+{
+    g_autoptr(WeftExperiment) recorded = gather_traces(self);
+    guint reference;
+
+    weft_schedule_add_results(self->schedule, recorded);
+    if (weft_experiment_get_failure(recorded, source) != NULL) {
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("the hosts' clocks cannot be compared: %s"),
+                    weft_experiment_get_failure(recorded, source));
+        return FALSE;
+    }
+    if (!find_reference(self->request, recorded, &reference, error))
+        return FALSE;
+    if (weft_experiment_get_n_hosts(recorded) > 1)
+        self->synchronization = weft_synchronization_new(recorded, source, applies, reference);
+    return TRUE;
+}
+
+static gboolean
+run_analyses(Loader *self, const WeftAnalysis *const *analyses, GCancellable *cancellable, GError **error)
+{
+    g_clear_pointer(&self->schedule, weft_schedule_free);
+    self->schedule = weft_schedule_new(self->request, analyses, weft_intake_get_inputs(self->intake), self->cache);
+    return run(self, cancellable, error);
+}
+
+/* Results are on the experiment's clock, so clocks are set before any other analysis runs. */
+static gboolean
+load_synchronized(Loader *self, const WeftAnalysis *source, GCancellable *cancellable, GError **error)
+{
+    g_autoptr(GPtrArray) others = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+
+    self->is_matching = TRUE;
+    if (!run_analyses(self, WEFT_ANALYSES(source), cancellable, error) || !compare_clocks(self, source, TRUE, error))
+        return FALSE;
+    self->is_matching = FALSE;
+    for (const WeftAnalysis *const *each = self->request->analyses; each != NULL && *each != NULL; each++) {
+        if (*each != source)
+            g_ptr_array_add(others, (gpointer)*each);
+    }
+    return (self->synchronization == NULL ||
+            weft_inputs_retime(weft_intake_get_inputs(self->intake), self->synchronization, self->cache, cancellable,
+                               error)) &&
+           run_analyses(self, (const WeftAnalysis *const *)others->pdata, cancellable, error);
+}
+
+static gboolean
+load(Loader *self, GCancellable *cancellable, GError **error)
+{
+    const WeftLoadRequest *request = self->request;
+    const GPtrArray *inputs = weft_intake_get_inputs(self->intake);
+    const WeftAnalysis *source = weft_inputs_have_several_hosts(inputs) ? find_message_source(request) : NULL;
+
+    if (source != NULL && wants_sync(request, inputs))
+        return load_synchronized(self, source, cancellable, error);
+    if (!run_analyses(self, request->analyses, cancellable, error))
+        return FALSE;
+    for (const WeftAnalysis *const *each = request->analyses; each != NULL && *each != NULL; each++) {
+        if (*each == source)
+            return compare_clocks(self, source, FALSE, error);
+    }
+    return TRUE;
+}
+
 static void
 fail_as_unreadable(const GPtrArray *inputs, GError **error)
 {
@@ -205,10 +332,7 @@ weft_experiment_load(const WeftLoadRequest *request, GCancellable *cancellable, 
         return NULL;
     self.intake =
         weft_intake_new(request->paths, request->adjustments, request->settings, self.cache, cancellable, error);
-    if (self.intake == NULL)
-        return NULL;
-    self.schedule = weft_schedule_new(request, weft_intake_get_inputs(self.intake), self.cache);
-    if (!run(&self, cancellable, error))
+    if (self.intake == NULL || !load(&self, cancellable, error))
         return NULL;
 
     g_autoptr(WeftExperiment) experiment = gather_traces(&self);

@@ -10,6 +10,18 @@ typedef struct {
     gint64 ready_ns;     /* results reach this far */
 } WeftProgress;
 
+typedef enum {
+    WEFT_SYNC_AUTO, /* on, unless the user has lined up hosts by shifting a kernel trace */
+    WEFT_SYNC_ON,
+    WEFT_SYNC_OFF,
+} WeftSyncMode;
+
+/* Whether hosts are put on one clock. It takes a catalog with an analysis that finds messages. */
+typedef struct {
+    WeftSyncMode mode;
+    const char *reference; /* the name of the host whose clock that is; it is passed over if there is none. Or NULL. */
+} WeftSyncChoice;
+
 typedef struct {
     const char *const *paths;
     const WeftAnalysis *const *analyses; /* to run; NULL-terminated, or NULL */
@@ -24,6 +36,7 @@ typedef struct {
     gboolean wants_previews;
 
     const GArray *adjustments; /* of WeftAdjustment, or NULL */
+    WeftSyncChoice sync;       /* unless @settings say otherwise */
 } WeftLoadRequest;
 
 /* Blocks until all is loaded. Fails if nothing could be read; other trouble is among the warnings. Cancelling ends

@@ -16,18 +16,20 @@ experiment_lib = static_library(
   'node.c',
   'output-settings.c',
   'output.c',
+  'retiming.c',
   'schedule.c',
   'settings.c',
+  'synchronization.c',
   'trace-choice.c',
   'trace-names.c',
   'turns.c',
   'workspace-file.c',
   'workspace-format.c',
   'workspace.c',
-  dependencies: [readers_dep, results_dep],
+  dependencies: [clocks_dep, readers_dep, results_dep],
 )
 experiment_dep = declare_dependency(
   link_with: experiment_lib,
   include_directories: '.',
-  dependencies: [readers_dep, results_dep],
+  dependencies: [clocks_dep, readers_dep, results_dep],
 )

@@ -15,7 +15,8 @@ struct WeftSchedule {
     const WeftLoadRequest *request;
     WeftCache *cache;
     GPtrArray *analyses; /* each after those that it needs */
-    GPtrArray *teams;    /* a host's, then those of its traces; last the experiment's */
+    gboolean has_several_hosts;
+    GPtrArray *teams; /* a host's, then those of its traces; last the experiment's */
 };
 
 static void
@@ -94,7 +95,8 @@ add_host(WeftSchedule *self, GPtrArray *inputs)
 static void
 add_analysis(WeftSchedule *self, const WeftAnalysis *analysis)
 {
-    if (analysis == NULL || g_ptr_array_find(self->analyses, analysis, NULL))
+    if (analysis == NULL || (analysis->is_for_several_hosts && !self->has_several_hosts) ||
+        g_ptr_array_find(self->analyses, analysis, NULL))
         return;
 
     g_autoptr(GPtrArray) contributions = weft_catalog_dup_contributions(self->request->catalog, analysis);
@@ -125,13 +127,15 @@ connect_contributors(WeftSchedule *self, const WeftAnalysis *analysis, const Tea
 }
 
 WeftSchedule *
-weft_schedule_new(const WeftLoadRequest *request, const GPtrArray *inputs, WeftCache *cache)
+weft_schedule_new(const WeftLoadRequest *request, const WeftAnalysis *const *analyses, const GPtrArray *inputs,
+                  WeftCache *cache)
 {
     WeftSchedule *self = g_new(WeftSchedule, 1);
     g_autoptr(GHashTable) host_ids = g_hash_table_new(g_str_hash, g_str_equal);
 
-    *self = (WeftSchedule){request, cache, g_ptr_array_new(), g_ptr_array_new_with_free_func(team_free)};
-    for (const WeftAnalysis *const *analysis = request->analyses; analysis != NULL && *analysis != NULL; analysis++)
+    *self = (WeftSchedule){request, cache, g_ptr_array_new(), weft_inputs_have_several_hosts(inputs),
+                           g_ptr_array_new_with_free_func(team_free)};
+    for (const WeftAnalysis *const *analysis = analyses; analysis != NULL && *analysis != NULL; analysis++)
         add_analysis(self, *analysis);
     for (guint i = 0; i < inputs->len; i++) {
         const WeftInput *input = inputs->pdata[i];

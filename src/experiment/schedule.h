@@ -6,8 +6,9 @@
 
 typedef struct WeftSchedule WeftSchedule;
 
-/* For the analyses of @request and those that they need, over @inputs (of WeftInput). All must outlive it. */
-WeftSchedule *weft_schedule_new(const WeftLoadRequest *request, const GPtrArray *inputs, WeftCache *cache);
+/* For @analyses (as in @request) and those that they need, over @inputs (of WeftInput). All must outlive it. */
+WeftSchedule *weft_schedule_new(const WeftLoadRequest *request, const WeftAnalysis *const *analyses,
+                                const GPtrArray *inputs, WeftCache *cache);
 void weft_schedule_free(WeftSchedule *self);
 
 void weft_schedule_note_change(WeftSchedule *self, const WeftInput *input);

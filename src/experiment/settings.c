@@ -9,6 +9,8 @@
 
 static const WeftParameter reader = {"reader", NULL, (const char *const[]){"ctf", "babeltrace", NULL}};
 static const WeftParameter threads = {"threads", NULL, NULL};
+static const WeftParameter sync_mode = {"sync", NULL, (const char *const[]){"auto", "on", "off", NULL}};
+static const WeftParameter reference = {"reference", NULL, NULL};
 
 static gboolean
 have_same_key(gconstpointer a, gconstpointer b)
@@ -24,6 +26,8 @@ list_parameters(const WeftAnalysis *const *analyses, const WeftOutput *const *ou
 
     g_ptr_array_add(parameters, (gpointer)&reader);
     g_ptr_array_add(parameters, (gpointer)&threads);
+    g_ptr_array_add(parameters, (gpointer)&sync_mode);
+    g_ptr_array_add(parameters, (gpointer)&reference);
     for (; analyses != NULL && *analyses != NULL; analyses++) {
         for (guint i = 0; i < (*analyses)->n_parameters; i++)
             g_ptr_array_add(parameters, (gpointer)((*analyses)->parameters + i));
@@ -128,6 +132,22 @@ guint
 weft_settings_get_n_threads(GHashTable *settings)
 {
     return (guint)g_ascii_strtoull(get_value(settings, &threads, "0"), NULL, 10);
+}
+
+WeftSyncMode
+weft_settings_get_sync_mode(GHashTable *settings, WeftSyncMode fallback)
+{
+    const char *value = get_value(settings, &sync_mode, NULL);
+
+    if (value == NULL)
+        return weft_settings_get_reference(settings) != NULL ? WEFT_SYNC_ON : fallback;
+    return g_str_equal(value, "on") ? WEFT_SYNC_ON : g_str_equal(value, "off") ? WEFT_SYNC_OFF : WEFT_SYNC_AUTO;
+}
+
+const char *
+weft_settings_get_reference(GHashTable *settings)
+{
+    return get_value(settings, &reference, NULL);
 }
 
 GStrv

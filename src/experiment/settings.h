@@ -1,7 +1,7 @@
 /* settings.h: the KEY=VALUE pairs of a load: the loader's own, and the parameters of analyses. */
 #pragma once
 
-#include "output.h"
+#include "loader.h"
 
 /* Everywhere, @settings and @analyses are as in a WeftLoadRequest, and may be NULL. */
 
@@ -17,6 +17,12 @@ const char *weft_settings_get_reader(GHashTable *settings);
 
 /* 0 for one a core. */
 guint weft_settings_get_n_threads(GHashTable *settings);
+
+/* To name a reference is to ask for synchronization. */
+WeftSyncMode weft_settings_get_sync_mode(GHashTable *settings, WeftSyncMode fallback);
+
+/* The name of the host whose clock the others are to take, or NULL. */
+const char *weft_settings_get_reference(GHashTable *settings);
 
 /* A value for each parameter of @analysis. NULL-terminated. */
 GStrv weft_settings_dup_arguments(GHashTable *settings, const WeftAnalysis *analysis);

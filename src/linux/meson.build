@@ -4,6 +4,7 @@ linux_lib = static_library(
   'kernel-dialect.c',
   'kernel-names.c',
   'lttng-spelling.c',
+  'packet-class.c',
   'task-state.c',
   'task-tracker.c',
   dependencies: events_dep,

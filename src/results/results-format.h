@@ -13,7 +13,8 @@ enum {
     WEFT_RESULTS_BLOCK_PALETTE_WORDS,
     WEFT_RESULTS_BLOCK_ATTRIBUTES, /* WeftAttributeEntry */
     WEFT_RESULTS_BLOCK_STRINGS,
-    WEFT_RESULTS_BLOCK_RECORDS, /* and up, by the records' id */
+    WEFT_RESULTS_BLOCK_RECORDS,         /* and up, by the records' id */
+    WEFT_RESULTS_BLOCK_LISTS = 1 << 16, /* and up, by the list's number; see record-list.h */
 };
 
 #define WEFT_NO_TYPE G_MAXUINT32

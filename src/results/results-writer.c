@@ -3,6 +3,7 @@
 #include "errors.h"
 #include "history-writer.h"
 #include "links-writer.h"
+#include "record-list.h"
 #include "results-format.h"
 #include "segments-writer.h"
 
@@ -11,6 +12,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+/* The end of a list of records, which has not been written. */
+typedef struct {
+    GByteArray *bytes;
+    gsize block_size;
+} List;
+
 struct WeftResultsWriter {
     WeftBlockWriter *out;
     const WeftSchema *schema;
@@ -18,9 +25,16 @@ struct WeftResultsWriter {
     WeftHistoryWriter *history;
     WeftLinksWriter *links;
     WeftSegmentsWriter *segments;
-    GPtrArray *records;    /* of GByteArray, by id */
+    GPtrArray *records; /* of GByteArray, by id */
+    GArray *lists;
     WeftBlockFile *mapped; /* as much of @out as the last preview used */
 };
+
+static void
+list_clear(gpointer data)
+{
+    g_byte_array_unref(((List *)data)->bytes);
+}
 
 WeftResultsWriter *
 weft_results_writer_new(WeftBlockWriter *out, const WeftSchema *schema)
@@ -34,6 +48,8 @@ weft_results_writer_new(WeftBlockWriter *out, const WeftSchema *schema)
     self->links = weft_links_writer_new();
     self->segments = weft_segments_writer_new(self->strings);
     self->records = g_ptr_array_new_with_free_func((GDestroyNotify)g_byte_array_unref);
+    self->lists = g_array_new(FALSE, FALSE, sizeof(List));
+    g_array_set_clear_func(self->lists, list_clear);
     return self;
 }
 
@@ -45,6 +61,7 @@ weft_results_writer_free(WeftResultsWriter *self)
     weft_segments_writer_free(self->segments);
     weft_string_pool_free(self->strings);
     g_ptr_array_unref(self->records);
+    g_array_unref(self->lists);
     g_clear_pointer(&self->mapped, weft_block_file_unref);
     g_free(self);
 }
@@ -81,10 +98,46 @@ weft_results_writer_set_records(WeftResultsWriter *self, guint id, const guint8 
     g_byte_array_append(g_byte_array_set_size(self->records->pdata[id], 0), data, (guint)size);
 }
 
+void
+weft_results_writer_set_array(WeftResultsWriter *self, guint id, GArray *records)
+{
+    weft_results_writer_set_records(self, id, (const guint8 *)records->data,
+                                    (gsize)records->len * g_array_get_element_size(records));
+}
+
+void
+weft_results_writer_append(WeftResultsWriter *self, guint list, gconstpointer record, gsize record_size)
+{
+    while (self->lists->len <= list)
+        g_array_append_vals(self->lists, &(List){g_byte_array_new()}, 1);
+    g_array_index(self->lists, List, list).block_size = record_size * WEFT_RECORDS_PER_BLOCK;
+    g_byte_array_append(g_array_index(self->lists, List, list).bytes, record, (guint)record_size);
+}
+
+/* Full blocks are then forgotten, unless this is a tail. */
+static gboolean
+write_lists(WeftResultsWriter *self, gboolean is_tail, WeftBlockWriter *out, GError **error)
+{
+    for (guint i = 0; i < self->lists->len; i++) {
+        const List *list = &g_array_index(self->lists, List, i);
+        gsize done = 0;
+
+        for (gsize size; (size = MIN(list->bytes->len - done, list->block_size)) > 0; done += size) {
+            if (size < list->block_size && !is_tail)
+                break;
+            if (!weft_block_writer_append(out, WEFT_RESULTS_BLOCK_LISTS + i, list->bytes->data + done, size, error))
+                return FALSE;
+        }
+        if (done > 0 && !is_tail)
+            g_byte_array_remove_range(list->bytes, 0, (guint)done);
+    }
+    return TRUE;
+}
+
 gboolean
 weft_results_writer_flush(WeftResultsWriter *self, GError **error)
 {
-    return weft_history_writer_flush(self->history, self->out, error) &&
+    return write_lists(self, FALSE, self->out, error) && weft_history_writer_flush(self->history, self->out, error) &&
            weft_links_writer_flush(self->links, self->out, error) &&
            weft_segments_writer_flush(self->segments, self->out, error);
 }
@@ -102,7 +155,8 @@ write_tail(WeftResultsWriter *self, gint64 now_ns, WeftBlockWriter *out, GError 
         if (!weft_block_writer_append(out, WEFT_RESULTS_BLOCK_RECORDS + id, records->data, records->len, error))
             return FALSE;
     }
-    return weft_block_writer_append(out, WEFT_RESULTS_BLOCK_STRINGS, strings, strings_size, error) &&
+    return write_lists(self, TRUE, out, error) &&
+           weft_block_writer_append(out, WEFT_RESULTS_BLOCK_STRINGS, strings, strings_size, error) &&
            weft_history_writer_write_tail(self->history, now_ns, out, error) &&
            weft_links_writer_write_tail(self->links, out, error) &&
            weft_segments_writer_write_tail(self->segments, out, error);

@@ -3,6 +3,7 @@
 #include "errors.h"
 #include "history-private.h"
 #include "links.h"
+#include "record-list.h"
 #include "segments.h"
 
 #include <glib/gi18n.h>
@@ -14,7 +15,8 @@ struct WeftResults {
     WeftLinks *links;
     WeftSegments *segments;
     WeftStrings strings;
-    GArray *records; /* of WeftBlock */
+    GArray *records;  /* of WeftBlock */
+    GPtrArray *lists; /* of such arrays */
 };
 
 static void
@@ -28,6 +30,15 @@ results_clear(gpointer data)
     g_clear_pointer(&self->tail, weft_block_file_unref);
     weft_block_file_unref(self->file);
     g_array_unref(self->records);
+    g_ptr_array_unref(self->lists);
+}
+
+static void
+add_to_list(WeftResults *self, guint list, const WeftBlock *block)
+{
+    while (self->lists->len <= list)
+        g_ptr_array_add(self->lists, g_array_new(FALSE, FALSE, sizeof(WeftBlock)));
+    g_array_append_vals(self->lists->pdata[list], block, 1);
 }
 
 static void
@@ -56,7 +67,9 @@ sort_out_blocks(WeftResults *self, const WeftBlockFile *file, GArray *history_sl
             self->strings = weft_strings_at(block->data);
             break;
         default:
-            if (!weft_datum_decoder_take_block(&self->history.data, block))
+            if (block->kind >= WEFT_RESULTS_BLOCK_LISTS)
+                add_to_list(self, block->kind - WEFT_RESULTS_BLOCK_LISTS, block);
+            else if (!weft_datum_decoder_take_block(&self->history.data, block))
                 g_array_append_vals(self->records, block, 1);
         }
     }
@@ -72,6 +85,7 @@ weft_results_new_with_tail(WeftBlockFile *file, WeftBlockFile *tail, const WeftS
 
     self->file = weft_block_file_ref(file);
     self->records = g_array_new(FALSE, FALSE, sizeof(WeftBlock));
+    self->lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     self->history.results = self;
     self->history.schema = schema;
     sort_out_blocks(self, file, history_slices, link_slices, segment_blocks);
@@ -144,4 +158,16 @@ weft_results_get_records(const WeftResults *self, guint id, gsize *size)
     }
     *size = 0;
     return NULL;
+}
+
+WeftRecordList
+weft_results_get_list(const WeftResults *self, guint list, gsize record_size)
+{
+    const GArray *blocks = list < self->lists->len ? self->lists->pdata[list] : NULL;
+
+    if (blocks == NULL || blocks->len == 0)
+        return (WeftRecordList){0};
+    return (WeftRecordList){(const WeftBlock *)blocks->data, record_size,
+                            (guint64)(blocks->len - 1) * WEFT_RECORDS_PER_BLOCK +
+                                g_array_index(blocks, WeftBlock, blocks->len - 1).size / record_size};
 }

@@ -35,6 +35,7 @@ typedef enum {
     WEFT_ARROW_WAKE_UP = 1 << 0,
     WEFT_ARROW_FORK = 1 << 1,
     WEFT_ARROW_HAND_OVER = 1 << 2, /* a CPU passes from one thread to another */
+    WEFT_ARROW_PACKET = 1 << 3,
 } WeftArrowKind;
 
 typedef struct {
@@ -42,6 +43,7 @@ typedef struct {
     guint from_row; /* WEFT_NO_ROW when an interrupt or the idle task did it */
     guint to_row;
     WeftArrowKind kind;
+    gint64 flight_ns; /* its tip is this much after @time_ns */
 } WeftArrow;
 
 /* What is written on an interval. */

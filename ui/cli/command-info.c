@@ -1,6 +1,8 @@
 #include "commands.h"
 
 #include "query.h"
+#include "synchronization.h"
+#include "text.h"
 #include "units.h"
 
 #include <glib/gi18n.h>
@@ -136,20 +138,40 @@ print_trace(const WeftQuery *query, const WeftTrace *trace, WeftRange range, Wef
 }
 
 static char *
+dup_clocks_line(const WeftExperiment *experiment)
+{
+    const WeftSynchronization *synchronization = weft_experiment_get_synchronization(experiment);
+    guint n_moved = 0;
+
+    for (guint i = 0; synchronization != NULL && i < synchronization->n_hosts; i++)
+        n_moved += synchronization->clocks[i].reference != i;
+    if (weft_experiment_get_n_hosts(experiment) == 1)
+        return g_strdup("");
+    if (n_moved == 0)
+        return g_strdup(_("Each host keeps its own clock: times on different hosts are not synchronized.\n"));
+    if (n_moved + 1 < synchronization->n_hosts)
+        return g_strdup(_("Only some of the hosts are synchronized; “weft table clock-sync” tells which.\n"));
+
+    g_autofree char *name = weft_text_dup_printable(synchronization->clocks[synchronization->clocks[0].reference].name);
+
+    return g_strdup_printf(_("Times are on the clock of %s; “weft table clock-sync” tells how closely.\n"), name);
+}
+
+static char *
 dup_summary(const WeftExperiment *experiment)
 {
     guint n_traces = weft_experiment_get_n_traces(experiment);
     guint n_hosts = weft_experiment_get_n_hosts(experiment);
     g_autofree char *hosts = g_strdup_printf(ngettext("%u host", "%u hosts", n_hosts), n_hosts);
+    g_autofree char *clocks = dup_clocks_line(experiment);
     g_autofree char *events = weft_format_count(weft_experiment_get_n_events(experiment));
     g_autofree char *duration =
         weft_format_duration(MAX(weft_range_length(weft_experiment_get_range(experiment)) - 1, 0));
 
     if (n_traces == 1)
         return NULL;
-    return g_strdup_printf(
-        _("\nIn all: %u traces of %s, with %s events in %s\n%s"), n_traces, hosts, events, duration,
-        n_hosts > 1 ? _("Each host keeps its own clock: times on different hosts are not synchronized.\n") : "");
+    return g_strdup_printf(_("\nIn all: %u traces of %s, with %s events in %s\n%s"), n_traces, hosts, events, duration,
+                           clocks);
 }
 
 /* Only text tells of methods, so programs do not wait for any analysis. */

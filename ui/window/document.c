@@ -213,6 +213,7 @@ run_load(WeftJob *job)
     WeftLoadRequest request = {
         .paths = (const char *const *)traces,
         .adjustments = adjustments,
+        .sync = {WEFT_SYNC_OFF},
         .analyses = (const WeftAnalysis *const *)analyses->pdata,
         .catalog = load->shelf->catalog,
         .on_progress = post_progress,
