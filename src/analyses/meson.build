@@ -36,6 +36,7 @@ analyses_lib = static_library(
   'kernel/control-flow.c',
   'kernel/cpu-model.c',
   'kernel/cpu-usage.c',
+  'kernel/cut-handlers.c',
   'kernel/handlers.c',
   'kernel/interrupt-handlers.c',
   'kernel/kernel-analysis.c',

@@ -223,7 +223,15 @@ weft_event_append_text(const WeftEvent *self, GString *out, gsize max_bytes)
 static void
 append_json_characters(GString *out, const char *text)
 {
-    while (*text != '\0') {
+    while (TRUE) {
+        const char *plain = text;
+
+        while ((guchar)*text >= ' ' && (guchar)*text < 0x7f && *text != '"' && *text != '\\')
+            text++;
+        g_string_append_len(out, plain, text - plain);
+        if (*text == '\0')
+            return;
+
         gunichar c = (guchar)*text < 0x80 ? (guchar)*text : g_utf8_get_char_validated(text, -1);
 
         if (c >= 0x80 && !g_unichar_validate(c)) {
@@ -243,6 +251,12 @@ append_json_characters(GString *out, const char *text)
             g_string_append_unichar(out, c);
         text = g_utf8_next_char(text);
     }
+}
+
+void
+weft_json_append_integer(GString *out, gint64 number)
+{
+    append_decimal(out, &(WeftField){.kind = WEFT_FIELD_SIGNED}, (guint64)number);
 }
 
 void

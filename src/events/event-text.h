@@ -17,5 +17,7 @@ void weft_event_append_text(const WeftEvent *self, GString *out, gsize max_bytes
  * "-Infinity". */
 void weft_event_append_json(const WeftEvent *self, GString *out);
 
+void weft_json_append_integer(GString *out, gint64 number);
+
 /* @text as a quoted JSON string that is also safe on a terminal. Bytes that are not UTF-8 become U+FFFD. */
 void weft_json_append_string(GString *out, const char *text);

@@ -1,5 +1,7 @@
 #include "node.h"
 
+#include "event-text.h"
+
 static gboolean
 has_children(WeftJsonKind kind)
 {
@@ -81,31 +83,12 @@ weft_node_equal(const WeftNode *a, const WeftNode *b)
 }
 
 static void
-append_string(GString *out, const char *text)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-
-    g_string_append_c(out, '"');
-    for (const char *at = valid; *at != '\0'; at++) {
-        if (*at == '"' || *at == '\\')
-            g_string_append_printf(out, "\\%c", *at);
-        else if (*at == '\n')
-            g_string_append(out, "\\n");
-        else if (g_ascii_iscntrl(*at))
-            g_string_append_printf(out, "\\u%04x", (guint)*at);
-        else
-            g_string_append_c(out, *at);
-    }
-    g_string_append_c(out, '"');
-}
-
-static void
 append_json(GString *out, const WeftNode *self, int indent)
 {
     gboolean is_object = self->kind == WEFT_JSON_OBJECT;
 
     if (self->kind == WEFT_JSON_STRING) {
-        append_string(out, self->text);
+        weft_json_append_string(out, self->text);
         return;
     }
     if (!has_children(self->kind)) {
@@ -116,7 +99,7 @@ append_json(GString *out, const WeftNode *self, int indent)
     for (guint i = 0; i < weft_node_count(self); i++) {
         g_string_append_printf(out, "%s\n%*s", i > 0 ? "," : "", indent + 2, "");
         if (is_object) {
-            append_string(out, weft_node_at(self, i)->key);
+            weft_json_append_string(out, weft_node_at(self, i)->key);
             g_string_append(out, ": ");
         }
         append_json(out, weft_node_at(self, i), indent + 2);

@@ -24,6 +24,7 @@ typedef enum {
     WEFT_KERNEL_FREQUENCY,     /* CPU goes to NUMBER kHz */
     WEFT_KERNEL_IDLE_STATE,    /* CPU enters idle state NUMBER, or with all 32 bits set leaves it */
     WEFT_KERNEL_REQUEST_DONE,  /* a block device has completed a request */
+    WEFT_KERNEL_CUT,           /* what was known at an edge of an exported excerpt; the class names what of */
 
     /* From here on, each entry is followed by its exit. */
     WEFT_KERNEL_SYSCALL_ENTRY, /* NUMBER, if the class does not name the call; a futex's ADDRESS */

@@ -1,5 +1,6 @@
 #include "task-state.h"
 
+#include "excerpt-keys.h"
 #include "kernel-class.h"
 
 #define CALIBRATION_CHUNKS 4
@@ -176,6 +177,13 @@ weigh_last_switch(G_GNUC_UNUSED gpointer tid, gpointer value, gpointer evidence)
 WeftStateEncoding
 weft_state_encoding_choose(const WeftStore *store)
 {
+    static const char *const names[WEFT_N_ENCODINGS] = {WEFT_ENCODING_NAMES};
+
+    for (guint encoding = 0; encoding < WEFT_N_ENCODINGS; encoding++) {
+        if (g_strcmp0(weft_store_get_environment(store, WEFT_KEY_ENCODING), names[encoding]) == 0)
+            return encoding;
+    }
+
     WeftKernelDialect dialect = weft_kernel_dialect_of(store);
     g_autoptr(GHashTable) last_states = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) exiting = g_hash_table_new(NULL, NULL);

@@ -1,8 +1,12 @@
 yajl_dep = dependency('yajl', include_type: 'system')
 
-# Only its headers: the library is loaded when it is needed.
+# Only their headers: the libraries are loaded when they are needed.
 babeltrace_dep = dependency('babeltrace2', include_type: 'system')
 babeltrace_headers_dep = babeltrace_dep.partial_dependency(compile_args: true, includes: true)
+sqlite_dep = declare_dependency(
+  include_directories: 'sqlite',
+  dependencies: dependency('sqlite3', include_type: 'system').partial_dependency(compile_args: true, includes: true),
+)
 
 readers_sources = files(
   'babeltrace/babeltrace-events.c',
@@ -46,11 +50,13 @@ readers_sources = files(
   'jvm-log/jvm-message.c',
   'jvm-log/jvm-reader.c',
   'jvm-log/jvm-text.c',
+  'late-library.c',
   'line-reader.c',
   'log-sources.c',
   'loose-event.c',
   'reader.c',
   'source.c',
+  'sqlite/sqlite-library.c',
   'text-input.c',
 )
 ctf_includes = include_directories('ctf')
@@ -59,6 +65,6 @@ readers_lib = static_library(
   'weft-readers',
   readers_sources,
   include_directories: [ctf_includes, babeltrace_includes, 'jvm-log'],
-  dependencies: [events_dep, math_dep, yajl_dep, babeltrace_headers_dep, dependency('dl')],
+  dependencies: [events_dep, math_dep, yajl_dep, babeltrace_headers_dep, sqlite_dep, dependency('dl')],
 )
 readers_dep = declare_dependency(link_with: readers_lib, include_directories: '.', dependencies: [events_dep])

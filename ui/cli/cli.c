@@ -54,6 +54,9 @@ static const Command commands[] = {
      FILTERING | WEFT_OPTION_BIT(PATH) | WEFT_OPTION_BIT(AT) | WEFT_OPTION_BIT(WHY), weft_command_states},
     {"render", "VIEW[,VIEW...] TRACE... -o FILE", N_("Views as a PNG, SVG or PDF picture"),
      "resources,control-flow --sample -o tour.png", DRAWING | STYLING, weft_command_render},
+    {"export", "TRACE... -o PATH", N_("Events as ctf, chrome-json, jsonl or sqlite"),
+     "--sample --from +1s --to +1.2s --format ctf -o excerpt",
+     READING | PRINTING | NAMING | WEFT_OPTION_BIT(FILTER) | WEFT_OPTION_BIT(FORCE), weft_command_export},
     {"check", "FILE.xml...", N_("What is wrong with XML analyses"), "mine.xml --trace ~/lttng-traces/run",
      OPENING | WEFT_OPTION_BIT(TRACE) | WEFT_OPTION_BIT(SET) | WEFT_OPTION_BIT(OUTPUT), weft_command_check},
     {"bookmarks", "NAME.weft", N_("A workspace's bookmarks and notes"), "run.weft --format csv",
@@ -64,7 +67,7 @@ static const Command commands[] = {
 static const Command window = {.options = OPENING | NAMING, .run = weft_command_window};
 
 static void
-append_options(GString *help, guint64 options)
+append_options(GString *help, guint64 options, gboolean is_export)
 {
     g_string_append(help, _("\nOptions:\n"));
     for (WeftOption option = 0; option < WEFT_N_OPTIONS; option++) {
@@ -74,7 +77,10 @@ append_options(GString *help, guint64 options)
                         info->name, " ", info->value_name, NULL);
 
         if ((options >> option & 1) != 0)
-            g_string_append_printf(help, "  %-19s %s\n", form, _(info->description));
+            g_string_append_printf(help, "  %-19s %s\n", form,
+                                   is_export && option == WEFT_OPTION_FORMAT
+                                       ? _("ctf, chrome-json, jsonl or sqlite; else told by the suffix of -o")
+                                       : _(info->description));
     }
     if ((options & WEFT_OPTION_BIT(FROM)) != 0)
         g_string_append(help,
@@ -91,7 +97,7 @@ print_help(const Command *command, GError **error)
     if (command != &window) {
         g_string_printf(help, _("Usage: weft %s %s [OPTION...]\n\n%s.\n"), command->name, command->operands,
                         _(command->summary));
-        append_options(help, command->options | WEFT_OPTION_BIT(HELP));
+        append_options(help, command->options | WEFT_OPTION_BIT(HELP), command->run == weft_command_export);
         g_string_append_printf(help, _("\nExample:\n  weft %s %s\n"), command->name, command->example);
         return weft_output_write(NULL, help->str, error);
     }
@@ -101,7 +107,7 @@ print_help(const Command *command, GError **error)
         g_string_append_printf(help, "  weft %-6s %-*s %s\n", commands[i].name,
                                38 - MAX((int)strlen(commands[i].name), 6), commands[i].operands,
                                _(commands[i].summary));
-    append_options(help, LISTING | ALWAYS);
+    append_options(help, LISTING | ALWAYS, FALSE);
     g_string_append(help, _("\n“weft COMMAND --help” shows all of a command's options.\n"));
     return weft_output_write(NULL, help->str, error);
 }
@@ -144,7 +150,8 @@ check_options(const Command *command, const WeftInvocation *invocation, GError *
 static gboolean
 gather_offerings(const Command *command, WeftInvocation *invocation, GError **error)
 {
-    gboolean shows_xml = command->run != weft_command_info && command->run != weft_command_events;
+    gboolean shows_xml =
+        command->run != weft_command_info && command->run != weft_command_events && command->run != weft_command_export;
 
     if ((command->options & WEFT_OPTION_BIT(FROM)) == 0)
         return TRUE;

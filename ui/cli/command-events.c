@@ -1,6 +1,6 @@
 #include "commands.h"
 
-#include "console.h"
+#include "event-selection.h"
 #include "event-text.h"
 #include "events/event-filter.h"
 #include "kernel/kernel-analysis.h"
@@ -101,39 +101,12 @@ new_query(const WeftInvocation *invocation, GError **error)
     return query;
 }
 
-static void
-show_progress(double fraction, gpointer request_data)
-{
-    const WeftLoadRequest *request = request_data;
-
-    if (request->on_progress != NULL)
-        request->on_progress(&(WeftProgress){fraction, -1}, NULL, request->user_data);
-}
-
-static WeftEventSubset *
-select_events(const WeftQuery *query, GError **error)
-{
-    g_autoptr(WeftEventSchema) schema = weft_event_schema_new(query->experiment);
-    WeftLoadRequest request = {0};
-    WeftSelectOptions options = {&query->range, .on_progress = show_progress, .user_data = &request};
-    WeftProgressLine line = {0};
-
-    if (!weft_filter_option_check(query->filter, weft_event_schema_get_whole(schema), error))
-        return NULL;
-    weft_progress_line_attach(&line, &request);
-
-    WeftEventSubset *subset = weft_event_filter_select(query->filter, schema, &options, NULL, error);
-
-    weft_progress_line_erase(&line);
-    return subset;
-}
-
 gboolean
 weft_command_events(WeftInvocation *invocation, GError **error)
 {
     g_autoptr(WeftQuery) query = new_query(invocation, error);
     gboolean is_filtered = invocation->values[WEFT_OPTION_FILTER] != NULL;
-    g_autoptr(WeftEventSubset) subset = query != NULL && is_filtered ? select_events(query, error) : NULL;
+    g_autoptr(WeftEventSubset) subset = query != NULL && is_filtered ? weft_query_select_events(query, error) : NULL;
 
     if (query == NULL || (is_filtered && subset == NULL))
         return FALSE;

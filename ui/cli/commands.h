@@ -9,6 +9,7 @@ gboolean weft_command_events(WeftInvocation *invocation, GError **error);
 gboolean weft_command_table(WeftInvocation *invocation, GError **error);
 gboolean weft_command_states(WeftInvocation *invocation, GError **error);
 gboolean weft_command_render(WeftInvocation *invocation, GError **error);
+gboolean weft_command_export(WeftInvocation *invocation, GError **error);
 gboolean weft_command_check(WeftInvocation *invocation, GError **error);
 gboolean weft_command_bookmarks(WeftInvocation *invocation, GError **error);
 gboolean weft_command_cache(WeftInvocation *invocation, GError **error);

@@ -56,9 +56,8 @@ dup_estimate(gint64 remaining_ns)
 }
 
 static void
-draw(const WeftProgress *progress, G_GNUC_UNUSED WeftExperiment *preview, gpointer user_data)
+draw_line(WeftProgressLine *self, const char *label, const WeftProgress *progress)
 {
-    WeftProgressLine *self = user_data;
     g_autofree char *estimate = dup_estimate(progress->remaining_ns);
     char bar[BAR_WIDTH + 1] = "";
 
@@ -69,8 +68,20 @@ draw(const WeftProgress *progress, G_GNUC_UNUSED WeftExperiment *preview, gpoint
         bar[i] = i + 0.5 < progress->fraction * BAR_WIDTH ? '#' : '-';
     if (!self->is_shown)
         self->usual_handler = signal(SIGINT, erase_and_end);
-    fprintf(stderr, "\r%s [%s] %2d%%%s" ERASE_TO_END, _("Loading"), bar, (int)(progress->fraction * 100), estimate);
+    fprintf(stderr, "\r%s [%s] %2d%%%s" ERASE_TO_END, label, bar, (int)(progress->fraction * 100), estimate);
     self->is_shown = TRUE;
+}
+
+static void
+draw(const WeftProgress *progress, G_GNUC_UNUSED WeftExperiment *preview, gpointer line)
+{
+    draw_line(line, _("Loading"), progress);
+}
+
+static gboolean
+can_draw(void)
+{
+    return isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
 static void
@@ -84,7 +95,7 @@ weft_progress_line_attach(WeftProgressLine *self, WeftLoadRequest *request)
 {
     if (weft_progress_reports_are_wanted()) {
         request->on_progress = report;
-    } else if (isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0) {
+    } else if (can_draw()) {
         self->due_us = g_get_monotonic_time() + DELAY_US;
         request->on_progress = draw;
         request->user_data = self;
@@ -92,10 +103,21 @@ weft_progress_line_attach(WeftProgressLine *self, WeftLoadRequest *request)
 }
 
 void
+weft_progress_line_show_writing(WeftProgressLine *self, double fraction)
+{
+    if (!self->is_writing)
+        *self = (WeftProgressLine){g_get_monotonic_time() + DELAY_US, .is_writing = TRUE};
+    if (weft_progress_reports_are_wanted())
+        weft_progress_report_send((WeftProgressReport){TRUE, (int)(fraction * 1000)});
+    else if (can_draw())
+        draw_line(self, _("Writing"), &(WeftProgress){fraction, -1});
+}
+
+void
 weft_progress_line_erase(WeftProgressLine *self)
 {
     if (weft_progress_reports_are_wanted())
-        weft_progress_report_send((WeftProgressReport){FALSE, 1000});
+        weft_progress_report_send((WeftProgressReport){self->is_writing, 1000});
     if (!self->is_shown)
         return;
     fputs("\r" ERASE_TO_END, stderr);

@@ -11,9 +11,11 @@ void weft_console_fail(const char *message);
 typedef struct {
     gint64 due_us;
     gboolean is_shown;
+    gboolean is_writing;
     void (*usual_handler)(int number); /* of Ctrl+C */
 } WeftProgressLine;
 
 /* Makes @request report to @self. */
 void weft_progress_line_attach(WeftProgressLine *self, WeftLoadRequest *request);
+void weft_progress_line_show_writing(WeftProgressLine *self, double fraction);
 void weft_progress_line_erase(WeftProgressLine *self);

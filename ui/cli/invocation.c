@@ -32,6 +32,7 @@ static const WeftOptionInfo options[WEFT_N_OPTIONS] = {
     [WEFT_OPTION_FORMAT] = {"--format", NULL, "FORMAT",
                             N_("text (the default), csv, json or folded; to draw, png, svg or pdf")},
     [WEFT_OPTION_OUTPUT] = {"--output", "-o", "FILE", N_("write to FILE")},
+    [WEFT_OPTION_FORCE] = {"--force", NULL, NULL, N_("replace the file, or the exported folder, that is there")},
     [WEFT_OPTION_SET] = {"--set", NULL, "KEY=VALUE", N_("a setting, such as threads=1; repeatable")},
     [WEFT_OPTION_SHIFT] = {"--shift", NULL, "TRACE=TIME", N_("move a trace's clock, as db=-1.5ms; repeatable")},
     [WEFT_OPTION_SYMBOLS] = {"--symbols", NULL, "PATH",

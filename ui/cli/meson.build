@@ -5,6 +5,7 @@ cli_lib = static_library(
   'command-cache.c',
   'command-check.c',
   'command-events.c',
+  'command-export.c',
   'command-info.c',
   'command-list.c',
   'command-render.c',
@@ -12,6 +13,7 @@ cli_lib = static_library(
   'command-table.c',
   'command-window.c',
   'console.c',
+  'event-selection.c',
   'filter-option.c',
   'folded-output.c',
   'invocation.c',
@@ -24,6 +26,6 @@ cli_lib = static_library(
   'symbol-options.c',
   'usage.c',
   'workspace-option.c',
-  dependencies: views_dep,
+  dependencies: [views_dep, writers_dep],
 )
-cli_dep = declare_dependency(link_with: cli_lib, include_directories: '.', dependencies: views_dep)
+cli_dep = declare_dependency(link_with: cli_lib, include_directories: '.', dependencies: [views_dep, writers_dep])

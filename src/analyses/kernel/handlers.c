@@ -14,6 +14,7 @@ static const WeftHandler handlers[WEFT_N_KERNEL_MEANINGS] = {
     [WEFT_KERNEL_MIGRATE] = weft_handle_migrate,
     [WEFT_KERNEL_BOOST] = weft_handle_boost,
     [WEFT_KERNEL_DUMP_THREAD] = weft_handle_dump_thread,
+    [WEFT_KERNEL_CUT] = weft_handle_cut,
     [WEFT_KERNEL_SOFTIRQ_RAISE] = weft_handle_softirq_raise,
     [WEFT_KERNEL_FREQUENCY] = weft_handle_power,
     [WEFT_KERNEL_IDLE_STATE] = weft_handle_power,

@@ -74,6 +74,13 @@ void weft_handle_exit(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEven
 void weft_handle_free(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEvent *event);
 void weft_handle_dump_thread(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEvent *event);
 
+/* cut-handlers.c */
+
+void weft_handle_cut(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEvent *event);
+
+/* From the state dump of an excerpt, which also names the thread's parent. */
+void weft_thread_take_kin(WeftThread *self, WeftKernelModel *model, const WeftKernelEvent *event);
+
 /* syscall-handlers.c */
 
 void weft_handle_syscall_entry(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEvent *event);

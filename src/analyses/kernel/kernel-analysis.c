@@ -28,7 +28,7 @@ rate(G_GNUC_UNUSED const WeftAnalysis *self, const WeftStore *store)
     for (guint i = 0; i < n_classes; i++) {
         WeftKernelMeaning meaning = weft_kernel_class_make(weft_store_get_class(store, i), &dialect).meaning;
 
-        has_switches |= meaning == WEFT_KERNEL_SWITCH && counts[i] > 0;
+        has_switches |= (meaning == WEFT_KERNEL_SWITCH || meaning == WEFT_KERNEL_CUT) && counts[i] > 0;
         n_useful += meaning != WEFT_KERNEL_OTHER ? counts[i] : 0;
     }
     return has_switches ? n_useful : 0;

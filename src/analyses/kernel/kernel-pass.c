@@ -1,5 +1,6 @@
 #include "kernel-pass.h"
 
+#include "excerpt-keys.h"
 #include "handlers.h"
 #include "switch-lookahead.h"
 
@@ -94,12 +95,14 @@ follow_store(KernelPass *self, const WeftStore *store)
 
 /* An entry whose exit was not recorded would never end, so it is better not seen. */
 static guint32
-find_unpaired_entries(guint32 meanings)
+find_unpaired_entries(const KernelPass *self)
 {
     guint32 unpaired = 0;
 
+    if (g_strcmp0(weft_store_get_environment(self->model.store, WEFT_KEY_IS_PAIRED), "1") == 0)
+        return 0;
     for (guint entry = WEFT_KERNEL_SYSCALL_ENTRY; entry < WEFT_N_KERNEL_MEANINGS; entry += 2) {
-        if ((meanings >> entry & 3) == 1)
+        if ((self->meanings >> entry & 3) == 1)
             unpaired |= 1u << entry;
     }
     return unpaired;
@@ -125,7 +128,7 @@ weft_kernel_pass_begin_trace(WeftPass *pass, const WeftFedTrace *trace)
     self->meanings = self->next_loss = 0;
     self->used_channels = self->ignored_channels = 0;
     follow_store(self, store);
-    self->unpaired_entries = find_unpaired_entries(self->meanings);
+    self->unpaired_entries = find_unpaired_entries(self);
     model->report.encoding = choose_encoding(self);
     model->now_ns = model->trace_start_ns = self->has_begun ? MAX(start_ns, model->now_ns) : start_ns;
     if (!self->has_begun)
@@ -341,7 +344,7 @@ weft_kernel_pass_end_trace(WeftPass *pass, const WeftFedTrace *trace)
     g_clear_pointer(&self->lookahead, weft_lookahead_free);
     self->model.report.has_unpaired_entries |= (self->unpaired_entries & ~(1u << WEFT_KERNEL_RECEPTION_ENTRY)) != 0;
     return !self->has_guessed_wrong && (self->ignored_channels & self->used_channels) == 0 &&
-           self->unpaired_entries == find_unpaired_entries(self->meanings) &&
+           self->unpaired_entries == find_unpaired_entries(self) &&
            self->model.report.encoding == choose_encoding(self);
 }
 

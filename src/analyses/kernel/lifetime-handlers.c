@@ -172,6 +172,10 @@ weft_handle_dump_thread(WeftKernelModel *model, G_GNUC_UNUSED WeftCpu *cpu, cons
         thread = weft_model_ensure_thread(model, tid);
     if (thread == NULL)
         return;
+    if (weft_kernel_event_get(event, WEFT_ARG_OTHER_TID) != WEFT_ARG_ABSENT) {
+        weft_thread_take_kin(thread, model, event);
+        return;
+    }
     weft_thread_set_process(thread, model, weft_kernel_event_get(event, WEFT_ARG_PID));
     learn_parent(thread, model, weft_kernel_event_get(event, WEFT_ARG_OTHER_PID));
     if (thread->record.name == 0)

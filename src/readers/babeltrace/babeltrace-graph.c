@@ -26,16 +26,6 @@ consume(bt_message_iterator *iterator, void *data)
                    : BT_GRAPH_SIMPLE_SINK_COMPONENT_CONSUME_FUNC_STATUS_END;
 }
 
-/* Only the system's own plugins: the environment and the home folder are not searched. */
-static const bt_plugin *
-find_plugin(const WeftBabeltrace *bt, const char *name)
-{
-    const bt_plugin *plugin = NULL;
-
-    bt->plugin_find(name, BT_FALSE, BT_FALSE, BT_TRUE, BT_TRUE, BT_FALSE, &plugin);
-    return plugin;
-}
-
 static const bt_component_source *
 add_source(const WeftBabeltrace *bt, bt_graph *graph, const bt_plugin *ctf, const WeftSource *source)
 {
@@ -82,8 +72,8 @@ gboolean
 weft_babeltrace_run(const WeftBabeltrace *bt, const WeftSource *source, WeftBabeltraceFunc func, gpointer user_data,
                     GError **error)
 {
-    const bt_plugin *ctf = find_plugin(bt, "ctf");
-    const bt_plugin *utils = ctf != NULL ? find_plugin(bt, "utils") : NULL;
+    const bt_plugin *ctf = weft_babeltrace_find_plugin(bt, "ctf");
+    const bt_plugin *utils = ctf != NULL ? weft_babeltrace_find_plugin(bt, "utils") : NULL;
     bt_graph *graph = utils != NULL ? bt->graph_create(0) : NULL;
     Sink sink = {bt, func, user_data};
     gboolean has_run =

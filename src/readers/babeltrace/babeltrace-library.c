@@ -23,6 +23,15 @@ weft_babeltrace_load(WeftBabeltrace *self, GError **error)
     return is_whole || weft_reader_fail(error, _("Babeltrace 2 cannot be loaded: %s"), dlerror());
 }
 
+const bt_plugin *
+weft_babeltrace_find_plugin(const WeftBabeltrace *self, const char *name)
+{
+    const bt_plugin *plugin = NULL;
+
+    self->plugin_find(name, BT_FALSE, BT_FALSE, BT_TRUE, BT_TRUE, BT_FALSE, &plugin);
+    return plugin;
+}
+
 gboolean
 weft_babeltrace_fail(const WeftBabeltrace *self, const char *path, GError **error)
 {

@@ -3,6 +3,7 @@
 #include "babeltrace-reader.h"
 #include "ctf-import.h"
 #include "ctf-metadata.h"
+#include "excerpt-keys.h"
 
 #include <fnmatch.h>
 
@@ -133,6 +134,15 @@ add_orphaned_streams(GPtrArray *sources, const WeftFolder *folder)
     }
 }
 
+static const char *
+get_host_id(const WeftCtfSchema *schema)
+{
+    const char *told = weft_ctf_schema_get_environment(schema, WEFT_KEY_HOST_ID);
+    const char *boot_id = weft_ctf_schema_get_boot_id(schema);
+
+    return told != NULL ? told : *boot_id != '\0' ? boot_id : weft_ctf_schema_get_host_name(schema);
+}
+
 static void
 add_part(GArray *parts, const WeftFolder *folder)
 {
@@ -144,10 +154,8 @@ add_part(GArray *parts, const WeftFolder *folder)
         return;
 
     Part part = {g_new(WeftSource, 1)};
-    const char *host_id = schema != NULL ? weft_ctf_schema_get_boot_id(schema) : "";
+    const char *host_id = schema != NULL ? get_host_id(schema) : "";
 
-    if (schema != NULL && host_id[0] == '\0')
-        host_id = weft_ctf_schema_get_host_name(schema);
     *part.source = (WeftSource){&weft_ctf_reader, g_strdup(folder->path), g_steal_pointer(&files), g_strdup(host_id)};
     if (schema != NULL) {
         part.source->is_kernel = g_strcmp0(weft_ctf_schema_get_environment(schema, "domain"), "kernel") == 0;
