@@ -10,8 +10,7 @@ typedef struct {
 } Spelling;
 
 #define SUBJECT_THREAD [WEFT_ARG_TID] = "!tid|pid", [WEFT_ARG_COMM] = "comm"
-#define WOKEN_THREAD                                                                                                   \
-    SUBJECT_THREAD, [WEFT_ARG_PRIORITY] = "prio", [WEFT_ARG_CPU] = "target_cpu", [WEFT_ARG_NUMBER] = "common_flags"
+#define WOKEN_THREAD SUBJECT_THREAD, [WEFT_ARG_PRIORITY] = "prio", [WEFT_ARG_CPU] = "target_cpu"
 
 /* The first that fits wins. The old LTTng entries `sys_exit` and `sys_exit_group` lack `ret`, which tells them from
  * the kernel's exits of the same name. */
@@ -192,6 +191,17 @@ get_priority_offset(const WeftKernelClass *self, const WeftKernelDialect *dialec
     return is_wake && dialect->tracer_version < WEFT_VERSION_OF(2, 7, 1) ? 0 : WEFT_LTTNG_PRIORITY_OFFSET;
 }
 
+/* Where a reader knows the architecture, it gives the raw events of each system call a class of their own. */
+static void
+name_by_label(WeftKernelClass *self)
+{
+    const WeftField *number = self->fields[WEFT_ARG_NUMBER];
+
+    if ((self->meaning == WEFT_KERNEL_SYSCALL_ENTRY || self->meaning == WEFT_KERNEL_SYSCALL_EXIT) && number != NULL &&
+        number->n_labels == 1)
+        g_strlcpy(self->subject, number->labels[0].text, sizeof self->subject);
+}
+
 WeftKernelClass
 weft_kernel_class_make(const WeftEventClass *class, const WeftKernelDialect *dialect)
 {
@@ -204,6 +214,10 @@ weft_kernel_class_make(const WeftEventClass *class, const WeftKernelDialect *dia
             continue;
         if (g_str_equal(self.subject, "unknown"))
             self.subject[0] = '\0';
+        if (self.subject[0] == '\0')
+            name_by_label(&self);
+        if (self.meaning == WEFT_KERNEL_WAKING || self.meaning == WEFT_KERNEL_WAKEUP)
+            self.fields[WEFT_ARG_NUMBER] = find_recorder_field(class, "common_flags", "common_flags");
         self.fields[WEFT_ARG_RECORDER_TID] = find_recorder_field(class, "tid", "common_pid|perf_tid");
         self.fields[WEFT_ARG_RECORDER_PID] = find_recorder_field(class, "pid", "perf_pid");
         self.priority_offset = get_priority_offset(&self, dialect);

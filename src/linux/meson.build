@@ -5,8 +5,9 @@ linux_lib = static_library(
   'kernel-names.c',
   'lttng-spelling.c',
   'packet-class.c',
+  'syscall-numbers.c',
   'task-state.c',
   'task-tracker.c',
-  dependencies: events_dep,
+  dependencies: [events_dep, dependency('libseccomp', include_type: 'system')],
 )
 linux_dep = declare_dependency(link_with: linux_lib, include_directories: '.', dependencies: events_dep)

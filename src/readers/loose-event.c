@@ -36,6 +36,13 @@ typedef struct {
     guint n_leaves;
 } Class;
 
+#define MAX_LABELLED 8
+
+typedef struct {
+    gsize place; /* of its token in the shape */
+    WeftField type;
+} Labelled;
+
 struct WeftLooseEvent {
     WeftEventSink *sink;
     const char *path;
@@ -48,6 +55,8 @@ struct WeftLooseEvent {
     WeftByteBuffer texts;
     WeftScope scope;
     guint depth;
+    Labelled labelled[MAX_LABELLED];
+    guint n_labelled;
 };
 
 static guint
@@ -118,6 +127,14 @@ void
 weft_loose_event_add_unsigned(WeftLooseEvent *self, WeftSlice name, guint64 value, guint base)
 {
     add_number(self, WEFT_FIELD_UNSIGNED, base, name, value);
+}
+
+void
+weft_loose_event_add_labelled(WeftLooseEvent *self, WeftSlice name, guint64 value, const WeftField *type)
+{
+    if (self->n_labelled < MAX_LABELLED)
+        self->labelled[self->n_labelled++] = (Labelled){self->shape.size, *type};
+    add_number(self, type->kind, type->base, name, value);
 }
 
 void
@@ -249,7 +266,7 @@ weft_loose_event_discard(WeftLooseEvent *self)
 {
     self->shape.size = self->texts.size = self->values.count = 0;
     self->scope = WEFT_SCOPE_PAYLOAD;
-    self->depth = 0;
+    self->depth = self->n_labelled = 0;
 }
 
 static guint
@@ -279,7 +296,20 @@ typedef struct {
     WeftArena *arena;
     Class *class;
     gsize n_fields;
+    const WeftLooseEvent *event;
 } Maker;
+
+static void
+copy_labels(WeftArena *arena, const WeftField *type, WeftField *field)
+{
+    WeftLabel *labels = weft_arena_copy(arena, type->labels, type->n_labels * sizeof *labels);
+
+    for (guint i = 0; i < type->n_labels; i++)
+        labels[i].text = weft_arena_strdup(arena, labels[i].text);
+    field->labels = labels;
+    field->n_labels = type->n_labels;
+    field->is_bit_map = type->is_bit_map;
+}
 
 static void make_field(Maker *maker, const Token *token, WeftField *field);
 
@@ -310,6 +340,10 @@ make_field(Maker *maker, const Token *token, WeftField *field)
 
     *field = (WeftField){name, own, token->base, own == WEFT_FIELD_BOOLEAN ? 1 : 64};
     maker->n_fields++;
+    for (const Labelled *at = maker->event->labelled; at < maker->event->labelled + maker->event->n_labelled; at++) {
+        if (maker->event->shape.bytes + at->place == (const guint8 *)token)
+            copy_labels(maker->arena, &at->type, field);
+    }
     if (kind == WEFT_FIELD_STRUCT) {
         make_members(maker, next_token(token), field, FALSE);
         return;
@@ -327,7 +361,7 @@ static const Class *
 make_class(WeftLooseEvent *self, WeftSlice name)
 {
     WeftArena *arena = weft_event_sink_get_arena(self->sink);
-    Maker maker = {arena, weft_arena_new0(arena, Class, 1)};
+    Maker maker = {arena, weft_arena_new0(arena, Class, 1), .event = self};
     const Token *first = (const Token *)self->shape.bytes;
     gsize n_tokens = 0;
 
@@ -438,6 +472,19 @@ make_other(WeftLooseEvent *self, WeftSlice name)
     return self->other;
 }
 
+/* The addresses of labels follow the tokens, seven bits a byte. */
+static void
+terminate_shape(WeftLooseEvent *self)
+{
+    guint8 *at = weft_byte_buffer_reserve(&self->shape, 2 * sizeof(guintptr) * MAX_LABELLED + 1);
+
+    for (guint i = 0; i < self->n_labelled; i++) {
+        for (guintptr address = (guintptr)self->labelled[i].type.labels; address != 0; address >>= 7)
+            *at++ = (guint8)(address | 0x80);
+    }
+    *at = '\0';
+}
+
 void
 weft_loose_event_write(WeftLooseEvent *self, WeftSlice name, gint64 time_ns, int cpu)
 {
@@ -445,7 +492,7 @@ weft_loose_event_write(WeftLooseEvent *self, WeftSlice name, gint64 time_ns, int
         weft_loose_event_close(self);
     self->scope = WEFT_SCOPE_PAYLOAD;
     add_token(self, CLOSE, 10, name);
-    *weft_byte_buffer_reserve(&self->shape, 1) = '\0';
+    terminate_shape(self);
 
     const char *shape = (const char *)self->shape.bytes;
     const Class *class = g_hash_table_lookup(self->classes, shape);

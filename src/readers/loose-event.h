@@ -33,6 +33,10 @@ void weft_loose_event_add_text(WeftLooseEvent *self, WeftSlice name, WeftSlice t
 void weft_loose_event_add_numbers(WeftLooseEvent *self, WeftSlice name, const guint64 *values, gsize count, guint base);
 void weft_loose_event_add_texts(WeftLooseEvent *self, WeftSlice name, const WeftSlice *texts, gsize count);
 
+/* An integer of the kind, base and labels of @type. Their address identifies the labels, which are copied when first
+ * met, and so must not change. */
+void weft_loose_event_add_labelled(WeftLooseEvent *self, WeftSlice name, guint64 value, const WeftField *type);
+
 /* An integer, a hexadecimal number or a real if all of @text is one, and otherwise text. */
 void weft_loose_event_add_guessed(WeftLooseEvent *self, WeftSlice name, WeftSlice text);
 

@@ -8,6 +8,11 @@ sqlite_dep = declare_dependency(
   dependencies: dependency('sqlite3', include_type: 'system').partial_dependency(compile_args: true, includes: true),
 )
 
+ftrace_deps = [linux_dep, symbols_dep]
+foreach name : ['libtraceevent', 'libzstd', 'zlib']
+  ftrace_deps += dependency(name, include_type: 'system')
+endforeach
+
 readers_sources = files(
   'babeltrace/babeltrace-events.c',
   'babeltrace/babeltrace-graph.c',
@@ -39,6 +44,29 @@ readers_sources = files(
   'ctf/tsdl-types.c',
   'event-sink.c',
   'file-sources.c',
+  'ftrace/atrace-marker.c',
+  'ftrace/dat-events.c',
+  'ftrace/dat-file.c',
+  'ftrace/dat-names.c',
+  'ftrace/dat-plan.c',
+  'ftrace/dat-reader.c',
+  'ftrace/dat-ring.c',
+  'ftrace/dat-types.c',
+  'ftrace/form.c',
+  'ftrace/ftrace-event.c',
+  'ftrace/ftrace-line.c',
+  'ftrace/ftrace-text.c',
+  'ftrace/graph-clock.c',
+  'ftrace/graph-events.c',
+  'ftrace/graph-line.c',
+  'ftrace/printk.c',
+  'ftrace/raw-syscalls.c',
+  'ftrace/systrace.c',
+  'ftrace/text-events.c',
+  'ftrace/text-reader.c',
+  'ftrace/tracepoint-forms.c',
+  'ftrace/tracepoint-text.c',
+  'ftrace/tracepoint.c',
   'input-file.c',
   'json-stream.c',
   'json-tree.c',
@@ -60,11 +88,12 @@ readers_sources = files(
   'text-input.c',
 )
 ctf_includes = include_directories('ctf')
+ftrace_includes = include_directories('ftrace')
 babeltrace_includes = include_directories('babeltrace')
 readers_lib = static_library(
   'weft-readers',
   readers_sources,
-  include_directories: [ctf_includes, babeltrace_includes, 'jvm-log'],
-  dependencies: [events_dep, math_dep, yajl_dep, babeltrace_headers_dep, sqlite_dep, dependency('dl')],
+  include_directories: [ctf_includes, babeltrace_includes, ftrace_includes, 'jvm-log'],
+  dependencies: [events_dep, math_dep, yajl_dep, babeltrace_headers_dep, sqlite_dep, dependency('dl')] + ftrace_deps,
 )
 readers_dep = declare_dependency(link_with: readers_lib, include_directories: '.', dependencies: [events_dep])

@@ -2,9 +2,11 @@
 
 #include "babeltrace-reader.h"
 #include "ctf-reader.h"
+#include "dat-reader.h"
 #include "file-sources.h"
 #include "jvm-reader.h"
 #include "log-sources.h"
+#include "text-reader.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -17,6 +19,8 @@
 static const WeftReader *const readers[] = {
     &weft_ctf_reader,
     &weft_jvm_log_reader,
+    &weft_trace_dat_reader,
+    &weft_ftrace_text_reader,
     &weft_babeltrace_reader,
     NULL,
 };
@@ -226,7 +230,6 @@ find_advice(const char *path)
 {
     static const char perf[] =
         N_("Weft reads perf's recordings as CTF; convert it with: perf data convert --to-ctf FOLDER -i FILE");
-    static const char ftrace[] = N_("Weft does not read trace-cmd's recordings; record with LTTng or perf");
     static const char archive[] = N_("this is an archive or a compressed file; unpack it, and open what comes out");
     static const struct {
         const char *pattern;
@@ -239,7 +242,6 @@ find_advice(const char *path)
         {"*.tar.*", "\3757zXZ", archive},
         {"*.bz2", "BZh9", archive},
         {"perf.data*", "PERFILE2", perf},
-        {"trace.dat", "\027\010Dtracing", ftrace},
     };
     g_autofree char *name = g_path_get_basename(path);
     char head[16] = "";

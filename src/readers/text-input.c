@@ -18,7 +18,8 @@ typedef enum {
 
 struct WeftTextInput {
     char *path;
-    int fd; /* or -1, and then it is @bytes */
+    int fd; /* or -1, and then it is @decoder or @bytes */
+    WeftTextDecoder *decoder;
     const guint8 *bytes;
     guint64 size; /* 0 if not known */
     guint64 position;
@@ -55,6 +56,15 @@ weft_text_input_new_for_bytes(const char *path, const guint8 *bytes, gsize size)
 }
 
 WeftTextInput *
+weft_text_input_new_for_decoder(const char *path, WeftTextDecoder *decoder)
+{
+    WeftTextInput *self = input_new(path, -1, NULL, 0);
+
+    self->decoder = decoder;
+    return self;
+}
+
+WeftTextInput *
 weft_text_input_open(const char *path, GError **error)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -71,6 +81,8 @@ weft_text_input_free(WeftTextInput *self)
 {
     if (self->fd >= 0)
         close(self->fd);
+    if (self->decoder != NULL)
+        self->decoder->free(self->decoder);
     g_clear_error(&self->error);
     g_free(self->path);
     g_free(self);
@@ -81,6 +93,8 @@ read_raw(WeftTextInput *self, guint8 *buffer, gsize size)
 {
     if (self->error != NULL)
         return 0;
+    if (self->decoder != NULL)
+        return self->decoder->read(self->decoder, buffer, size, &self->error);
     if (self->fd >= 0) {
         gssize n_read = TEMP_FAILURE_RETRY(read(self->fd, buffer, size));
 
@@ -189,6 +203,8 @@ weft_text_input_get_path(const WeftTextInput *self)
 double
 weft_text_input_get_fraction(const WeftTextInput *self)
 {
+    if (self->decoder != NULL)
+        return self->decoder->fraction;
     return self->size > 0 ? MIN((double)self->position / (double)self->size, 1) : 0;
 }
 

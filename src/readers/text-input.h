@@ -12,6 +12,18 @@ WeftTextInput *weft_text_input_new_for_fd(const char *path, int fd);
 
 /* @bytes must outlive the input. */
 WeftTextInput *weft_text_input_new_for_bytes(const char *path, const guint8 *bytes, gsize size);
+
+/* Makes the bytes of a file that is packed. Its reader puts this first in a structure of its own. */
+typedef struct WeftTextDecoder WeftTextDecoder;
+
+struct WeftTextDecoder {
+    gsize (*read)(WeftTextDecoder *self, guint8 *buffer, gsize size, GError **error); /* 0 only at the end */
+    void (*free)(WeftTextDecoder *self);
+    double fraction;
+};
+
+/* Takes @decoder. */
+WeftTextInput *weft_text_input_new_for_decoder(const char *path, WeftTextDecoder *decoder);
 void weft_text_input_free(WeftTextInput *self);
 
 /* Gives up to @size bytes, which must be at least 16, and 0 only at the end. Other encodings pass as they are. */

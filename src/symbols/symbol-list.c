@@ -188,9 +188,12 @@ weft_symbol_list_read(const char *path, GError **error)
 {
     g_autofree char *text = read_text(path, error);
 
-    if (text == NULL)
-        return NULL;
+    return text != NULL ? weft_symbol_list_parse(path, text, error) : NULL;
+}
 
+WeftSymbolList *
+weft_symbol_list_parse(const char *path, char *text, GError **error)
+{
     g_autoptr(WeftSymbolList) self = g_new(WeftSymbolList, 1);
     Parser parser = {self};
 

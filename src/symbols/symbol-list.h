@@ -18,6 +18,9 @@ typedef struct {
 
 /* The content decides the kind. */
 WeftSymbolList *weft_symbol_list_read(const char *path, GError **error);
+
+/* The same for the @text of a file, which it changes. */
+WeftSymbolList *weft_symbol_list_parse(const char *path, char *text, GError **error);
 void weft_symbol_list_free(WeftSymbolList *self);
 
 /* Whether it is nm's output and named after @binary_name, as "libz.so.1.nm" and "libz.txt" are after "libz.so.1". */

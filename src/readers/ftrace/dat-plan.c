@@ -1,0 +1,180 @@
+#include "dat-plan.h"
+
+#include "scanning.h"
+
+#define MAX_FIELDS 256
+#define MAX_OFFSET (1 << 24)
+#define MAX_NESTING 32
+
+static gboolean
+is_integer_size(guint size)
+{
+    return size == 1 || size == 2 || size == 4 || size == 8;
+}
+
+static WeftDatStep
+make_step(const struct tep_format_field *field, gboolean is_syscall)
+{
+    gboolean is_char = strstr(field->type, "char") != NULL && strstr(field->type, "unsigned") == NULL;
+    WeftDatStep step = {WEFT_STEP_INTEGER, WEFT_EXTENT_FIXED, (guint)field->offset, (guint)field->size,
+                        is_integer_size(field->elementsize) ? field->elementsize : 1};
+
+    /* A stack's array is declared with eight callers, and has as many as there were. */
+    if ((field->flags & TEP_FIELD_IS_DYNAMIC) != 0 && field->size == 4)
+        step.extent = (field->flags & TEP_FIELD_IS_RELATIVE) != 0 ? WEFT_EXTENT_RELATIVE : WEFT_EXTENT_LOCATED;
+    else if (field->size == 0 || (g_str_equal(field->name, "caller") && g_str_has_suffix(field->event->name, "_stack")))
+        step.extent = WEFT_EXTENT_REST;
+    if (step.extent != WEFT_EXTENT_FIXED || (field->flags & TEP_FIELD_IS_ARRAY) != 0 || !is_integer_size(step.size))
+        step.kind = is_char && (field->flags & TEP_FIELD_IS_POINTER) == 0 ? WEFT_STEP_TEXT : WEFT_STEP_ARRAY;
+    else if (is_char && (field->flags & TEP_FIELD_IS_POINTER) != 0 && !is_syscall)
+        step.kind = WEFT_STEP_CONSTANT_TEXT;
+    return step;
+}
+
+/* The index of the field that @arg is, but for casts and, if @may_mask, for "& MASK"; or -1. */
+static int
+find_subject(const WeftDatPlan *self, const struct tep_print_arg *arg, gboolean may_mask)
+{
+    while (arg != NULL &&
+           (arg->type == TEP_PRINT_TYPE || (may_mask && arg->type == TEP_PRINT_OP && g_strcmp0(arg->op.op, "&") == 0)))
+        arg = arg->type == TEP_PRINT_TYPE ? arg->typecast.item : arg->op.left;
+
+    const WeftTracepointField *field = arg != NULL && arg->type == TEP_PRINT_FIELD && arg->field.name != NULL
+                                           ? weft_tracepoint_find(&self->event, arg->field.name)
+                                           : NULL;
+    int index = field != NULL ? (int)(field - self->event.fields) : -1;
+
+    return index >= 0 && self->steps[index].kind == WEFT_STEP_INTEGER ? index : -1;
+}
+
+/* Values that are names of an enumeration, which the kernel failed to resolve, are left out. */
+static void
+add_labels(WeftTracepointField *field, const struct tep_print_flag_sym *symbols, gboolean is_bit_map, WeftArena *arena)
+{
+    g_autoptr(GArray) labels = g_array_new(FALSE, FALSE, sizeof(WeftLabel));
+
+    for (; symbols != NULL && symbols->value != NULL && symbols->str != NULL; symbols = symbols->next) {
+        WeftLabel label = {symbols->str};
+
+        if (weft_scan_integer(symbols->value, &label.low) == NULL || (is_bit_map && (label.low & (label.low - 1)) != 0))
+            continue;
+        label.high = label.low;
+        g_array_append_val(labels, label);
+    }
+    if (labels->len > 0 && field->n_labels == 0) {
+        field->labels = weft_arena_copy(arena, labels->data, labels->len * sizeof(WeftLabel));
+        field->n_labels = labels->len;
+        field->is_bit_map = is_bit_map;
+    }
+}
+
+/* A table of names that is chosen by a condition, as KVM's are by the make of CPU, may be the wrong one. */
+static void
+find_labels(WeftDatPlan *self, const struct tep_print_arg *arg, guint depth, WeftArena *arena)
+{
+    int index = -1;
+
+    if (arg == NULL || depth > MAX_NESTING)
+        return;
+    if (arg->type == TEP_PRINT_SYMBOL && depth == 0 && (index = find_subject(self, arg->symbol.field, FALSE)) >= 0)
+        add_labels(&self->event.fields[index], arg->symbol.symbols, FALSE, arena);
+    if (arg->type == TEP_PRINT_FLAGS && (index = find_subject(self, arg->flags.field, TRUE)) >= 0)
+        add_labels(&self->event.fields[index], arg->flags.flags, TRUE, arena);
+    if (arg->type == TEP_PRINT_OP) {
+        find_labels(self, arg->op.left, depth + 1, arena);
+        find_labels(self, arg->op.right, depth + 1, arena);
+    }
+}
+
+/* @conversion is the end of a directive such as "%lx" or "%pS". The addresses of a page fault are printed as symbols
+ * too, but are mostly a program's. */
+static void
+heed_conversion(WeftDatPlan *self, int index, const char *conversion)
+{
+    WeftTracepointField *field = &self->event.fields[index];
+
+    if (strchr("xXp", conversion[0]) != NULL && field->kind == WEFT_FIELD_UNSIGNED)
+        field->base = 16;
+    if (conversion[0] == 'p' && conversion[1] != '\0' && strchr("sSfFB", conversion[1]) != NULL &&
+        !g_str_has_prefix(self->event.name.start, "page_fault")) {
+        self->steps[index].kind = g_ascii_islower(conversion[1]) ? WEFT_STEP_FUNCTION : WEFT_STEP_PLACE;
+        *field = (WeftTracepointField){field->name, WEFT_FIELD_STRING};
+    }
+}
+
+static void
+heed_print_format(WeftDatPlan *self, const struct tep_print_fmt *print, WeftArena *arena)
+{
+    const struct tep_print_arg *arg = print->args;
+
+    for (const char *at = print->format; at != NULL && arg != NULL && (at = strchr(at, '%')) != NULL; at++) {
+        for (at++; *at != '\0' && strchr("#0123456789.-+ *hlLzZ", *at) != NULL; at++)
+            arg = *at == '*' && arg != NULL ? arg->next : arg;
+        if (*at == '\0' || arg == NULL)
+            return;
+        if (*at == '%')
+            continue;
+
+        int index = find_subject(self, arg, FALSE);
+
+        if (index >= 0)
+            heed_conversion(self, index, at);
+        find_labels(self, arg, 0, arena);
+        arg = arg->next;
+    }
+}
+
+static void
+add_field(WeftDatPlan *self, const struct tep_format_field *source, guint long_size, gboolean is_syscall)
+{
+    WeftDatStep step = make_step(source, is_syscall);
+    gboolean is_signed = (source->flags & TEP_FIELD_IS_SIGNED) != 0;
+    WeftTracepointField field = {weft_slice_of(source->name), WEFT_FIELD_STRING};
+
+    if ((source->flags & TEP_FIELD_IS_LONG) != 0 && strstr(source->type, "long long") == NULL &&
+        step.extent == WEFT_EXTENT_REST)
+        step.element_size = long_size;
+    if (step.kind == WEFT_STEP_ARRAY) {
+        field.kind = WEFT_FIELD_ARRAY;
+        field.has_signed_elements = is_signed;
+        field.base = !is_signed && (source->flags & TEP_FIELD_IS_LONG) != 0 ? 16 : 10;
+    } else if (step.kind == WEFT_STEP_INTEGER) {
+        field.kind = is_signed ? WEFT_FIELD_SIGNED : WEFT_FIELD_UNSIGNED;
+        field.base = (source->flags & TEP_FIELD_IS_POINTER) != 0 ? 16 : 10;
+    }
+    self->min_size = MAX(self->min_size, step.offset + (step.extent == WEFT_EXTENT_REST ? 0 : step.size));
+    self->steps[self->event.n_fields] = step;
+    self->event.fields[self->event.n_fields++] = field;
+}
+
+WeftDatPlan
+weft_dat_plan_make(const struct tep_event *format, guint long_size, WeftArena *arena)
+{
+    gboolean is_syscall = g_strcmp0(format->system, "syscalls") == 0;
+    guint n_fields = 0;
+
+    for (const struct tep_format_field *field = format->format.fields; field != NULL && n_fields < MAX_FIELDS;
+         field = field->next)
+        n_fields++;
+
+    WeftDatPlan self = {{weft_slice_of(format->name), weft_arena_new0(arena, WeftTracepointField, n_fields + 1)},
+                        weft_arena_new0(arena, WeftDatStep, n_fields + 1)};
+
+    /* The number of a named system call says no more than its name, and text does not have it. */
+    for (const struct tep_format_field *field = format->format.fields; field != NULL && self.event.n_fields < n_fields;
+         field = field->next) {
+        if (field->name != NULL && field->type != NULL && (guint)field->offset < MAX_OFFSET &&
+            (guint)field->size < MAX_OFFSET &&
+            !(is_syscall && field == format->format.fields && g_str_has_suffix(field->name, "nr")))
+            add_field(&self, field, long_size, is_syscall);
+    }
+    if (((guint)format->flags & TEP_EVENT_FL_FAILED) == 0)
+        heed_print_format(&self, &format->print_fmt, arena);
+
+    /* The function tracer prints its records itself, so some kernels leave their addresses as numbers here. */
+    for (guint i = 0; i < self.event.n_fields && g_str_equal(format->name, "function"); i++) {
+        if (self.steps[i].kind == WEFT_STEP_INTEGER && g_str_has_suffix(self.event.fields[i].name.start, "ip"))
+            heed_conversion(&self, (int)i, "ps");
+    }
+    return self;
+}
