@@ -10,7 +10,7 @@ WeftSymbolizer *
 weft_naming_new_symbolizer_take(WeftSymbolPlaces *places, const WeftExperiment *experiment)
 {
     for (guint i = 0; i < weft_experiment_get_n_traces(experiment); i++)
-        weft_symbol_places_add_beside(places, weft_experiment_get_trace(experiment, i)->path);
+        weft_symbol_places_add_beside(places, weft_experiment_get_trace(experiment, i)->disk_path);
     return weft_symbolizer_new_take(places);
 }
 

@@ -1,5 +1,6 @@
 #include "cache.h"
 
+#include "cache-tree.h"
 #include "errors.h"
 #include "nameless-file.h"
 
@@ -38,6 +39,7 @@ typedef struct {
     char *path;
     guint64 size;
     gint64 used_ns;
+    gboolean is_tree;
 } Entry;
 
 /* Reads "4096", "500M", "500 MiB" or "2GB". Units are powers of 1024. */
@@ -87,10 +89,10 @@ entry_clear(gpointer entry)
 }
 
 static gboolean
-is_entry_name(const char *name)
+is_entry_name(const char *name, const char *suffix)
 {
     return strspn(name, "0123456789abcdef") == WEFT_CACHE_KEY_LENGTH &&
-           g_str_equal(name + WEFT_CACHE_KEY_LENGTH, ENTRY_SUFFIX);
+           g_str_equal(name + WEFT_CACHE_KEY_LENGTH, suffix);
 }
 
 /* A draft with a name is locked for as long as its maker lives. */
@@ -109,7 +111,36 @@ remove_if_abandoned_draft(int folder_fd, const char *name)
     close(fd);
 }
 
-/* Of Entry. Sweeps abandoned drafts away as it goes. */
+static void
+list_entry(const WeftCache *self, const char *name, GArray *entries)
+{
+    gboolean is_tree = is_entry_name(name, WEFT_CACHE_TREE_SUFFIX);
+    g_autofree char *path = g_build_filename(self->folder, name, NULL);
+    struct stat status;
+
+    if ((!is_tree && !is_entry_name(name, ENTRY_SUFFIX)) || lstat(path, &status) != 0 ||
+        (status.st_mode & S_IFMT) != (is_tree ? S_IFDIR : S_IFREG) || status.st_uid != geteuid())
+        return;
+
+    Entry entry = {NULL, (guint64)status.st_size,
+                   status.st_atim.tv_sec * G_GINT64_CONSTANT(1000000000) + status.st_atim.tv_nsec, is_tree};
+
+    if (is_tree && !weft_cache_tree_measure(path, &entry.size)) {
+        weft_cache_tree_remove(path);
+        return;
+    }
+    entry.path = g_steal_pointer(&path);
+    g_array_append_val(entries, entry);
+}
+
+/* A tree that is in use stays. Sets errno if it fails. */
+static gboolean
+remove_entry(const Entry *entry)
+{
+    return entry->is_tree ? weft_cache_tree_remove(entry->path) : unlink(entry->path) == 0;
+}
+
+/* Of Entry. Sweeps abandoned drafts and trees away as it goes. */
 static GArray *
 list_entries(const WeftCache *self, GError **error)
 {
@@ -122,16 +153,8 @@ list_entries(const WeftCache *self, GError **error)
     }
     g_array_set_clear_func(entries, entry_clear);
     for (const struct dirent *item; folder != NULL && (item = readdir(folder)) != NULL;) {
-        struct stat status;
-
         remove_if_abandoned_draft(dirfd(folder), item->d_name);
-        if (is_entry_name(item->d_name) && fstatat(dirfd(folder), item->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
-            S_ISREG(status.st_mode) && status.st_uid == geteuid()) {
-            Entry entry = {g_build_filename(self->folder, item->d_name, NULL), (guint64)status.st_size,
-                           status.st_atim.tv_sec * G_GINT64_CONSTANT(1000000000) + status.st_atim.tv_nsec};
-
-            g_array_append_val(entries, entry);
-        }
+        list_entry(self, item->d_name, entries);
     }
     if (folder != NULL)
         closedir(folder);
@@ -147,8 +170,8 @@ compare_latest_first(gconstpointer a, gconstpointer b)
     return (a_ns < b_ns) - (a_ns > b_ns);
 }
 
-static void
-trim(WeftCache *self)
+void
+weft_cache_trim(WeftCache *self)
 {
     g_autoptr(GArray) entries = list_entries(self, NULL);
     guint64 size = 0;
@@ -162,7 +185,7 @@ trim(WeftCache *self)
 
         size += entry->size;
         if (size > self->limit)
-            unlink(entry->path);
+            remove_entry(entry);
     }
 }
 
@@ -170,7 +193,7 @@ void
 weft_cache_free(WeftCache *self)
 {
     if (self->added_size > 0)
-        trim(self);
+        weft_cache_trim(self);
     g_free(self->folder);
     g_free(self->trouble);
     g_free(self->warning);
@@ -356,7 +379,7 @@ weft_cache_keep(WeftCache *self, WeftDraft *draft, const WeftCacheKey *key)
     /* Listing the folder for each of a thousand small traces would cost more than importing them. */
     self->added_size += (guint64)status.st_size;
     if (self->added_size > self->limit / 16)
-        trim(self);
+        weft_cache_trim(self);
 }
 
 static gboolean
@@ -368,8 +391,11 @@ visit_entries(const WeftCache *self, gboolean removes, WeftCacheUsage *usage, GE
     for (guint i = 0; entries != NULL && i < entries->len; i++) {
         const Entry *entry = &g_array_index(entries, Entry, i);
 
-        if (removes && unlink(entry->path) != 0 && errno != ENOENT)
+        if (removes && !remove_entry(entry)) {
+            if (errno == ENOENT || errno == EWOULDBLOCK)
+                continue;
             return weft_error_set_from_errno(error, errno, entry->path);
+        }
         usage->n_entries++;
         usage->size += entry->size;
     }

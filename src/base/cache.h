@@ -38,6 +38,9 @@ gboolean weft_cache_fall_back(WeftCache *self, const WeftDraft *draft, const GEr
 /* Makes the sealed @draft the entry for @key, if it can. The least recently used entries make room. */
 void weft_cache_keep(WeftCache *self, WeftDraft *draft, const WeftCacheKey *key);
 
+/* Removes the least recently used entries that are beyond the limit. */
+void weft_cache_trim(WeftCache *self);
+
 typedef struct {
     guint n_entries;
     guint64 size;

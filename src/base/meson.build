@@ -14,6 +14,7 @@ base_lib = static_library(
   'block-file.c',
   'block-writer.c',
   'cache-key.c',
+  'cache-tree.c',
   'cache.c',
   'column.c',
   'errors.c',

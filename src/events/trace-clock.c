@@ -53,12 +53,32 @@ weft_trace_clock_start_store(const WeftTraceClock *clock, WeftBlockWriter *out, 
     return weft_store_writer_new(out, &own, (const char *const *)all, error);
 }
 
+/* LTTng and JVMs read the monotonic clock, and add what they take to be its distance from the epoch. */
+static WeftTraceClock
+infer_clock(const WeftStore *store)
+{
+    const WeftTraceInfo *info = weft_store_get_info(store);
+    const char *tracer = weft_store_get_environment(store, "tracer_name");
+    WeftTraceClock clock = {0};
+
+    if (g_str_equal(info->clock_id, WEFT_CLOCK_UPTIME)) {
+        clock.kind = WEFT_CLOCK_KIND_UPTIME;
+    } else if (g_str_equal(info->clock_id, WEFT_CLOCK_MONOTONIC) ||
+               (tracer != NULL && g_str_has_prefix(tracer, "lttng") && info->clock_frequency_hz == WEFT_NS_PER_S)) {
+        clock.kind = info->clock_offset_ns != 0 ? WEFT_CLOCK_KIND_WALL : WEFT_CLOCK_KIND_MONOTONIC;
+        weft_trace_clock_relate(&clock, info->clock_offset_ns, WEFT_CLOCK_KIND_MONOTONIC, 0);
+    }
+    return clock;
+}
+
 WeftTraceClock
 weft_trace_clock_of_store(const WeftStore *store)
 {
     const char *name = weft_store_get_environment(store, KIND_KEY);
-    WeftTraceClock clock = {0};
+    WeftTraceClock clock = {.is_stated = TRUE};
 
+    if (name == NULL)
+        return infer_clock(store);
     for (guint kind = 0; kind < WEFT_N_CLOCK_KINDS; kind++) {
         const char *offset = weft_store_get_environment(store, kinds[kind].offset_key);
 

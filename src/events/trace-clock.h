@@ -17,6 +17,7 @@ typedef struct {
     WeftClockKind kind;
     gboolean has_offset[WEFT_N_CLOCK_KINDS];
     gint64 offsets_ns[WEFT_N_CLOCK_KINDS]; /* add to a time of the trace to have it on that clock */
+    gboolean is_stated;                    /* of a store: by its reader, in this form */
 } WeftTraceClock;
 
 /* At the trace's @time_ns, the clock @other read @other_ns. The first word on each clock counts. */

@@ -1,5 +1,6 @@
 #include "experiment-private.h"
 
+#include "alignment.h"
 #include "catalog.h"
 #include "experiment-symbols.h"
 #include "paths.h"
@@ -35,6 +36,7 @@ trace_clear(gpointer data)
     WeftTrace *trace = data;
 
     g_free(trace->path);
+    g_free(trace->disk_path);
     g_free(trace->name);
     weft_store_unref(trace->store);
 }
@@ -260,6 +262,10 @@ add_trace(WeftExperiment *self, WeftTrace trace)
 static void
 warn_of_own_clocks(WeftExperiment *self)
 {
+    char *of_strays = weft_experiment_dup_stray_warning(self);
+
+    if (of_strays != NULL)
+        g_ptr_array_add(self->warnings, of_strays);
     for (guint i = 0; self->traces->len > 1 && i < self->traces->len; i++) {
         const WeftTrace *trace = weft_experiment_get_trace(self, i);
         const WeftTraceInfo *info = weft_store_get_info(trace->store);
@@ -343,7 +349,9 @@ weft_experiment_new(const char *name, const GPtrArray *inputs, WeftCatalog *cata
         if (input->store != NULL)
             add_trace(self, (WeftTrace){g_strdup(input->path), g_strdup(input->name),
                                         find_or_add_host(self, input, host_names), weft_input_find_shift(input, inputs),
-                                        weft_store_ref(input->store), input->user_shift_ns});
+                                        weft_store_ref(input->store), input->user_shift_ns,
+                                        g_strdup(g_strcmp0(input->disk_path, input->real_path) != 0 ? input->disk_path
+                                                                                                    : input->path)});
     }
     g_array_sort(self->losses, weft_loss_compare);
     warn_of_own_clocks(self);

@@ -20,6 +20,7 @@ typedef struct {
     gint64 shift_ns; /* added to its times when they are read; always 0 for a kernel trace */
     WeftStore *store;
     gint64 user_shift_ns; /* how far the user has moved it; @store's times include that */
+    char *disk_path;      /* where its files are: in the cache, if @path leads into an archive */
 } WeftTrace;
 
 typedef struct {

@@ -5,7 +5,7 @@
 #include "errors.h"
 #include "import-message.h"
 #include "programs.h"
-#include "source.h"
+#include "unpacker.h"
 
 #include <glib/gi18n.h>
 #include <signal.h>
@@ -53,6 +53,8 @@ describe_sources(const GPtrArray *sources, const char *reader_name)
 
         for (char **file = source->files; file != NULL && *file != NULL; file++)
             size += weft_cache_key_add_file(&key, *file);
+        for (char **pair = source->settings; pair != NULL && *pair != NULL; pair++)
+            weft_cache_key_add_text(&key, *pair);
         g_variant_builder_add(&list, WEFT_FOUND_ITEM_FORMAT, source->path,
                               source->host_id != NULL ? source->host_id : "",
                               source->error != NULL ? source->error->message : "", key.hex, size, source->is_kernel);
@@ -96,14 +98,40 @@ serve_read(const WeftMessage *request, const GPtrArray *sources, WeftReadOptions
 }
 
 static void
+report_unpacking(double fraction, G_GNUC_UNUSED gpointer data)
+{
+    reply(WEFT_MESSAGE_PROGRESS, g_variant_new(WEFT_PROGRESS_FORMAT, (guint64)0, fraction));
+}
+
+static GPtrArray *
+find_sources(const char *const *paths, GVariant *all_settings, WeftUnpacker *unpacker, GError **error)
+{
+    g_autoptr(GPtrArray) settings = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+
+    for (gsize i = 0; i < g_variant_n_children(all_settings); i++) {
+        g_autoptr(GVariant) pairs = g_variant_get_child_value(all_settings, i);
+
+        g_ptr_array_add(settings, g_variant_dup_bytestring_array(pairs, NULL));
+    }
+
+    GPtrArray *sources = weft_sources_find_with(&(WeftFindRequest){paths, settings, unpacker}, error);
+    const GPtrArray *warnings = weft_unpacker_get_warnings(unpacker);
+
+    for (guint i = 0; i < warnings->len; i++)
+        reply(WEFT_MESSAGE_WARNING, g_variant_new_bytestring(warnings->pdata[i]));
+    return sources;
+}
+
+static void
 serve(const WeftMessage *find)
 {
     g_autofree char *version = NULL;
     g_autofree char *reader_name = NULL;
     g_auto(GStrv) paths = NULL;
-    WeftReadOptions options = {0};
+    g_autoptr(GVariant) settings = NULL;
+    WeftReadOptions options = {.on_progress = report_unpacking};
 
-    g_variant_get(find->body, WEFT_FIND_FORMAT, &version, &paths, &reader_name, &options.n_threads);
+    g_variant_get(find->body, WEFT_FIND_FORMAT, &version, &paths, &reader_name, &options.n_threads, &settings);
     options.reader_name = *reader_name != '\0' ? reader_name : NULL;
     if (!g_str_equal(version, WEFT_VERSION)) {
         reply_failed(_("another version of Weft has been installed; start it again"), FALSE);
@@ -111,7 +139,10 @@ serve(const WeftMessage *find)
     }
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) sources = weft_sources_find((const char *const *)paths, &error);
+    g_autoptr(WeftCache) cache = weft_cache_new(&error);
+    g_autoptr(WeftUnpacker) unpacker = weft_unpacker_new(cache, &options);
+    g_autoptr(GPtrArray) sources =
+        cache != NULL ? find_sources((const char *const *)paths, settings, unpacker, &error) : NULL;
 
     if (sources == NULL) {
         reply_failed(error->message, FALSE);

@@ -17,9 +17,10 @@ typedef union {
 } Control;
 
 static const char *const body_types[WEFT_N_MESSAGES] = {
-    [WEFT_MESSAGE_FIND] = "(ayaayayu)",     [WEFT_MESSAGE_FOUND] = WEFT_FOUND_TYPE,
+    [WEFT_MESSAGE_FIND] = "(ayaayayuaaay)", [WEFT_MESSAGE_FOUND] = WEFT_FOUND_TYPE,
     [WEFT_MESSAGE_READ] = "(uayay)",        [WEFT_MESSAGE_PROGRESS] = WEFT_PROGRESS_FORMAT,
     [WEFT_MESSAGE_DONE] = WEFT_DONE_FORMAT, [WEFT_MESSAGE_FAILED] = "(ayb)",
+    [WEFT_MESSAGE_WARNING] = "ay",
 };
 
 gboolean

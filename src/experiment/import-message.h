@@ -9,17 +9,18 @@
 #define WEFT_IMPORT_FD 3
 
 typedef enum {
-    WEFT_MESSAGE_FIND,     /* Weft's version, paths, reader (or ""), threads */
+    WEFT_MESSAGE_FIND,     /* Weft's version, paths, reader (or ""), threads, and the settings of each path */
     WEFT_MESSAGE_FOUND,    /* for each trace: path, host id, error (or ""), key, size, whether it is a kernel trace */
     WEFT_MESSAGE_READ,     /* the trace's index and path, and the folder of the draft whose descriptor comes along */
     WEFT_MESSAGE_PROGRESS, /* the size of the whole blocks in the draft, and the fraction read */
     WEFT_MESSAGE_DONE,     /* the size of the sealed draft */
     WEFT_MESSAGE_FAILED,   /* why, and whether it was the draft that could not be written */
+    WEFT_MESSAGE_WARNING,  /* of an archive. Like PROGRESS in unpacking, it may come before FOUND. */
     WEFT_N_MESSAGES,
 } WeftMessageKind;
 
 /* Formats for g_variant_new() and g_variant_get(). */
-#define WEFT_FIND_FORMAT "(^ay^aay^ayu)"
+#define WEFT_FIND_FORMAT "(^ay^aay^ayu@aaay)"
 #define WEFT_FOUND_TYPE "a(ayayayaytb)"
 #define WEFT_FOUND_ITEM_FORMAT "(^ay^ay^ay^aytb)"
 #define WEFT_READ_FORMAT "(u^ay^ay)"

@@ -112,7 +112,7 @@ weft_importer_receive(WeftImporter *self, GError **error)
     WeftMessage *message = weft_message_receive(self->socket);
 
     if (message != NULL) {
-        self->is_at_work = message->kind == WEFT_MESSAGE_PROGRESS;
+        self->is_at_work = message->kind == WEFT_MESSAGE_PROGRESS || message->kind == WEFT_MESSAGE_WARNING;
         return message;
     }
 

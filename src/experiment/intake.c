@@ -1,17 +1,22 @@
 #include "intake.h"
 
 #include "adjustment.h"
+#include "alignment.h"
+#include "cache-tree.h"
 #include "config.h"
 #include "errors.h"
 #include "importer.h"
 #include "settings.h"
 #include "trace-names.h"
 
+#include <errno.h>
 #include <glib/gi18n.h>
 
 /* Each longer view of a draft costs a mapping and a step a chunk. Taking one whenever the draft has grown by this
  * part of its size keeps them to some hundreds, however long the trace. */
 #define GROWTH_DIVISOR 64
+
+#define UNPACKING_SHARE 0.3
 
 /* The import of one trace. */
 typedef struct {
@@ -25,13 +30,16 @@ typedef struct {
 } Import;
 
 struct WeftIntake {
+    const WeftLoadRequest *request;
     const char *const *paths;
     GStrv real_paths;
-    GHashTable *settings;
     WeftCache *cache;
     GCancellable *cancellable;
     char *title;
     GPtrArray *inputs;
+    GPtrArray *warnings;
+    double head_start;
+    gboolean has_realigned;
     WeftImporter *importer; /* NULL after a crash, and at the end */
     Import import;          /* its input is NULL at the end */
 };
@@ -43,10 +51,12 @@ input_free(gpointer data)
 
     g_free(input->path);
     g_free(input->real_path);
+    g_free(input->disk_path);
     g_free(input->name);
     g_free(input->host_id);
     g_free(input->trouble);
     g_clear_pointer(&input->store, weft_store_unref);
+    g_clear_pointer(&input->own_store, weft_store_unref);
     g_free(input);
 }
 
@@ -74,10 +84,69 @@ weft_intake_free(WeftIntake *self)
 {
     g_clear_pointer(&self->importer, weft_importer_free);
     import_clear(&self->import);
+
+    /* A child that was ended may have left an archive half unpacked. */
+    if (self->head_start > 0)
+        weft_cache_trim(self->cache);
+    g_ptr_array_unref(self->warnings);
     g_ptr_array_unref(self->inputs);
     g_strfreev(self->real_paths);
     g_free(self->title);
     g_free(self);
+}
+
+static void
+send_find(WeftIntake *self)
+{
+    const WeftLoadRequest *request = self->request;
+    GVariantBuilder all_settings;
+
+    g_variant_builder_init(&all_settings, G_VARIANT_TYPE("aaay"));
+    for (guint i = 0; self->paths[i] != NULL; i++) {
+        g_auto(GStrv) settings = weft_settings_dup_for_log(
+            request->settings, request->log_settings != NULL ? request->log_settings->pdata[i] : NULL);
+
+        g_variant_builder_add(&all_settings, "^aay", settings);
+    }
+    weft_importer_send(
+        self->importer, WEFT_MESSAGE_FIND,
+        g_variant_new(WEFT_FIND_FORMAT, WEFT_VERSION, self->real_paths, weft_settings_get_reader(request->settings),
+                      weft_settings_get_n_threads(request->settings), g_variant_builder_end(&all_settings)),
+        -1);
+}
+
+/* Returns whether @message was about archives. */
+static gboolean
+follow_unpacking(WeftIntake *self, const WeftMessage *message)
+{
+    WeftProgress progress = {.remaining_ns = -1};
+
+    if (message->kind == WEFT_MESSAGE_WARNING) {
+        g_ptr_array_add(self->warnings, weft_cache_trees_hide(self->cache, g_variant_get_bytestring(message->body)));
+    } else if (message->kind == WEFT_MESSAGE_PROGRESS) {
+        g_variant_get(message->body, WEFT_PROGRESS_FORMAT, NULL, &progress.fraction);
+        progress.fraction = self->head_start = MAX(self->head_start, UNPACKING_SHARE * progress.fraction);
+        if (self->request->on_progress != NULL)
+            self->request->on_progress(&progress, NULL, self->request->user_data);
+    }
+    return message->kind == WEFT_MESSAGE_WARNING || message->kind == WEFT_MESSAGE_PROGRESS;
+}
+
+static WeftMessage *
+await_traces(WeftIntake *self, GError **error)
+{
+    while (!g_cancellable_set_error_if_cancelled(self->cancellable, error)) {
+        if (!weft_importer_wait(self->importer, -1, self->cancellable))
+            continue;
+
+        g_autoptr(WeftMessage) reply = weft_importer_receive(self->importer, error);
+
+        if (reply == NULL)
+            g_prefix_error(error, "%s: ", self->paths[1] == NULL ? self->paths[0] : self->title);
+        if (reply == NULL || !follow_unpacking(self, reply))
+            return g_steal_pointer(&reply);
+    }
+    return NULL;
 }
 
 /* Starts a child and returns its list of traces. */
@@ -87,27 +156,22 @@ start_importer(WeftIntake *self, GError **error)
     self->importer = weft_importer_new(error);
     if (self->importer == NULL)
         return NULL;
-    weft_importer_send(self->importer, WEFT_MESSAGE_FIND,
-                       g_variant_new(WEFT_FIND_FORMAT, WEFT_VERSION, self->real_paths,
-                                     weft_settings_get_reader(self->settings),
-                                     weft_settings_get_n_threads(self->settings)),
-                       -1);
-    while (!weft_importer_wait(self->importer, -1, self->cancellable)) {
-        if (g_cancellable_set_error_if_cancelled(self->cancellable, error))
-            return NULL;
-    }
+    g_ptr_array_set_size(self->warnings, 0);
+    send_find(self);
 
-    g_autoptr(WeftMessage) reply = weft_importer_receive(self->importer, error);
+    g_autoptr(WeftMessage) reply = await_traces(self, error);
     g_autofree char *trouble = NULL;
 
-    if (reply == NULL) {
-        g_prefix_error(error, "%s: ", self->paths[1] == NULL ? self->paths[0] : self->title);
+    if (reply == NULL)
         return NULL;
-    }
     if (reply->kind == WEFT_MESSAGE_FOUND)
         return g_variant_ref(reply->body);
     g_variant_get(reply->body, WEFT_FAILED_FORMAT, &trouble, NULL);
-    g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, trouble);
+
+    g_autofree char *shown = weft_cache_trees_hide(self->cache, trouble);
+
+    g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, "%s%s%s", shown, self->warnings->len > 0 ? "; " : "",
+                self->warnings->len > 0 ? (const char *)self->warnings->pdata[0] : "");
     return NULL;
 }
 
@@ -123,14 +187,15 @@ dup_given_path(const WeftIntake *self, const char *real_path)
     return g_strdup(real_path);
 }
 
-/* Takes @trouble. The trace is named unless the message does that itself. */
+/* The trace is named unless the message does that itself. */
 static void
-settle_in_trouble(WeftInput *input, char *trouble)
+settle_in_trouble(const WeftIntake *self, WeftInput *input, const char *trouble)
 {
+    g_autofree char *shown = weft_cache_trees_hide(self->cache, trouble);
+
     input->is_settled = TRUE;
     input->trouble =
-        strstr(trouble, input->real_path) != NULL ? g_strdup(trouble) : g_strconcat(input->path, ": ", trouble, NULL);
-    g_free(trouble);
+        strstr(shown, input->real_path) != NULL ? g_strdup(shown) : g_strconcat(input->path, ": ", shown, NULL);
 }
 
 static int
@@ -150,13 +215,15 @@ list_inputs(WeftIntake *self, GVariant *found)
         g_autofree char *trouble = NULL;
         g_autofree char *key = NULL;
 
-        g_variant_get_child(found, i, WEFT_FOUND_ITEM_FORMAT, &input->real_path, &input->host_id, &trouble, &key,
+        g_variant_get_child(found, i, WEFT_FOUND_ITEM_FORMAT, &input->disk_path, &input->host_id, &trouble, &key,
                             &input->size, &input->is_kernel);
-        weft_cache_key_add_text(&input->key, key);
+        weft_cache_key_add_text(&input->own_key, key);
+        input->key = input->own_key;
+        input->real_path = weft_cache_trees_hide(self->cache, input->disk_path);
         input->source = i;
         input->path = dup_given_path(self, input->real_path);
         if (*trouble != '\0')
-            settle_in_trouble(input, g_steal_pointer(&trouble));
+            settle_in_trouble(self, input, trouble);
         real_paths[i] = input->real_path;
         g_ptr_array_add(self->inputs, input);
     }
@@ -170,10 +237,18 @@ list_inputs(WeftIntake *self, GVariant *found)
 
 /* The cache keeps a store on its own clock, but what is made from a shifted one has other times, and so another key. */
 static gboolean
-offer_store(WeftInput *input, WeftStore *store, GError **error)
+present(WeftInput *input, GError **error)
 {
+    gint64 shift_ns = input->user_shift_ns + input->clock_shift_ns;
+
+    input->key = input->own_key;
+    if (shift_ns != 0)
+        weft_cache_key_add_number(&input->key, (guint64)shift_ns);
+    if (input->own_store == NULL)
+        return TRUE;
+
     WeftStore *shown =
-        input->user_shift_ns != 0 ? weft_store_new_shifted(store, input->user_shift_ns) : weft_store_ref(store);
+        shift_ns != 0 ? weft_store_new_shifted(input->own_store, shift_ns) : weft_store_ref(input->own_store);
 
     if (shown == NULL) {
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT,
@@ -182,15 +257,41 @@ offer_store(WeftInput *input, WeftStore *store, GError **error)
     }
     g_clear_pointer(&input->store, weft_store_unref);
     input->store = shown;
-    if (input->user_shift_ns != 0)
-        weft_cache_key_add_number(&input->key, (guint64)input->user_shift_ns);
     return TRUE;
+}
+
+static gboolean
+offer_store(WeftInput *input, WeftStore *store, GError **error)
+{
+    g_clear_pointer(&input->own_store, weft_store_unref);
+    input->own_store = weft_store_ref(store);
+    input->clock = weft_trace_clock_of_store(store);
+    return present(input, error);
+}
+
+static void
+realign(WeftIntake *self)
+{
+    g_autofree gint64 *shifts_ns = weft_inputs_dup_clock_shifts(self->inputs);
+
+    for (guint i = 0; i < self->inputs->len; i++) {
+        WeftInput *input = self->inputs->pdata[i];
+
+        if (shifts_ns[i] == input->clock_shift_ns)
+            continue;
+        self->has_realigned = TRUE;
+        input->clock_shift_ns = CLAMP(shifts_ns[i], -WEFT_MAX_TIME_NS, WEFT_MAX_TIME_NS);
+        if (!present(input, NULL)) {
+            input->clock_shift_ns = 0;
+            present(input, NULL);
+        }
+    }
 }
 
 static gboolean
 take_from_cache(WeftIntake *self, WeftInput *input, GError **error)
 {
-    g_autoptr(WeftBlockFile) file = weft_cache_find(self->cache, &input->key);
+    g_autoptr(WeftBlockFile) file = weft_cache_find(self->cache, &input->own_key);
     g_autoptr(WeftStore) store = file != NULL ? weft_store_new(file, NULL, NULL) : NULL;
 
     input->is_settled = input->was_cached = store != NULL;
@@ -214,18 +315,19 @@ start_import(WeftIntake *self, WeftInput *input, WeftCacheKey key, GError **erro
         return FALSE;
     self->import = (Import){.input = input, .key = key, .draft = draft};
     weft_importer_send(self->importer, WEFT_MESSAGE_READ,
-                       g_variant_new(WEFT_READ_FORMAT, input->source, input->real_path, draft->folder), draft->fd);
+                       g_variant_new(WEFT_READ_FORMAT, input->source, input->disk_path, draft->folder), draft->fd);
     return TRUE;
 }
 
 static gboolean
 start_next_import(WeftIntake *self, GError **error)
 {
+    realign(self);
     for (guint i = 0; i < self->inputs->len; i++) {
         WeftInput *input = self->inputs->pdata[i];
 
         if (!input->is_settled)
-            return start_import(self, input, input->key, error);
+            return start_import(self, input, input->own_key, error);
     }
     import_clear(&self->import);
     g_clear_pointer(&self->importer, weft_importer_free);
@@ -233,12 +335,13 @@ start_next_import(WeftIntake *self, GError **error)
 }
 
 WeftIntake *
-weft_intake_new(const char *const *paths, const GArray *adjustments, GHashTable *settings, WeftCache *cache,
-                GCancellable *cancellable, GError **error)
+weft_intake_new(const WeftLoadRequest *request, WeftCache *cache, GCancellable *cancellable, GError **error)
 {
     g_autoptr(WeftIntake) self = g_new(WeftIntake, 1);
+    const char *const *paths = request->paths;
 
-    *self = (WeftIntake){.paths = paths, .settings = settings, .cache = cache, .cancellable = cancellable};
+    *self = (WeftIntake){request, paths, .cache = cache, .cancellable = cancellable};
+    self->warnings = g_ptr_array_new_with_free_func(g_free);
     self->inputs = g_ptr_array_new_with_free_func(input_free);
 
     /* One trace has one entry in the cache, by whatever path it is reached. The child reports a missing path. */
@@ -246,7 +349,9 @@ weft_intake_new(const char *const *paths, const GArray *adjustments, GHashTable 
     for (guint i = 0; paths[i] != NULL; i++) {
         char *real_path = realpath(paths[i], NULL);
 
-        self->real_paths[i] = real_path != NULL ? real_path : g_strdup(paths[i]);
+        self->real_paths[i] = real_path != NULL  ? real_path
+                              : errno == ENOTDIR ? g_canonicalize_filename(paths[i], NULL)
+                                                 : g_strdup(paths[i]);
     }
     self->title = weft_trace_names_dup_title((const char *const *)self->real_paths);
 
@@ -255,7 +360,7 @@ weft_intake_new(const char *const *paths, const GArray *adjustments, GHashTable 
     if (found == NULL)
         return NULL;
     list_inputs(self, found);
-    if (!weft_adjustments_apply(adjustments, self->inputs, error))
+    if (!weft_adjustments_apply(request->adjustments, self->inputs, error))
         return NULL;
     for (guint i = 0; i < self->inputs->len; i++) {
         WeftInput *input = self->inputs->pdata[i];
@@ -278,6 +383,27 @@ const GPtrArray *
 weft_intake_get_inputs(const WeftIntake *self)
 {
     return self->inputs;
+}
+
+const GPtrArray *
+weft_intake_get_warnings(const WeftIntake *self)
+{
+    return self->warnings;
+}
+
+double
+weft_intake_get_head_start(const WeftIntake *self)
+{
+    return self->head_start;
+}
+
+gboolean
+weft_intake_has_realigned(WeftIntake *self)
+{
+    gboolean has_realigned = self->has_realigned;
+
+    self->has_realigned = FALSE;
+    return has_realigned;
 }
 
 gboolean
@@ -307,7 +433,7 @@ extend_view(Import *import, GError **error)
     import->file = g_steal_pointer(&file);
     import->viewed_size = import->written_size;
     if (weft_store_get_n_chunks(store) > 0 || weft_store_is_complete(store)) {
-        import->input->key = import->key;
+        import->input->own_key = import->key;
         return offer_store(import->input, store, error);
     }
     return TRUE;
@@ -320,9 +446,10 @@ cut_off(WeftIntake *self, const char *reason, GError **error)
     WeftInput *input = self->import.input;
 
     extend_view(&self->import, NULL);
-    weft_cache_key_add_text(&input->key, "cut off");
-    weft_cache_key_add_number(&input->key, self->import.viewed_size);
-    settle_in_trouble(input, g_strdup(reason));
+    weft_cache_key_add_text(&input->own_key, "cut off");
+    weft_cache_key_add_number(&input->own_key, self->import.viewed_size);
+    present(input, NULL);
+    settle_in_trouble(self, input, reason);
     return start_next_import(self, error);
 }
 
@@ -381,6 +508,12 @@ weft_intake_step(WeftIntake *self, int timeout_ms, const WeftInput **changed, GE
         g_variant_get(message->body, WEFT_PROGRESS_FORMAT, &import->written_size, &import->input->fraction);
     } while (weft_importer_wait(self->importer, 0, NULL));
 
-    return import->written_size < import->viewed_size + import->viewed_size / GROWTH_DIVISOR ||
-           extend_view(import, error);
+    gboolean had_store = import->input->store != NULL;
+
+    if (import->written_size >= import->viewed_size + import->viewed_size / GROWTH_DIVISOR &&
+        !extend_view(import, error))
+        return FALSE;
+    if (!had_store && import->input->store != NULL)
+        realign(self);
+    return TRUE;
 }

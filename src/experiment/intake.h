@@ -2,7 +2,8 @@
 #pragma once
 
 #include "cache.h"
-#include "store.h"
+#include "loader.h"
+#include "trace-clock.h"
 
 /* One trace on its way in. */
 typedef struct {
@@ -21,6 +22,12 @@ typedef struct {
     gboolean is_settled; /* nothing here changes any more */
     gboolean was_cached;
     double fraction; /* read so far */
+
+    char *disk_path;      /* where it is read from: @real_path, unless that leads into an archive */
+    WeftStore *own_store; /* these three are as the file has it, before any shift */
+    WeftCacheKey own_key;
+    WeftTraceClock clock;
+    gint64 clock_shift_ns; /* onto the clock of the others; @store's times include it */
 } WeftInput;
 
 /* @inputs is of WeftInput. */
@@ -29,14 +36,23 @@ gboolean weft_inputs_have_several_hosts(const GPtrArray *inputs);
 typedef struct WeftIntake WeftIntake;
 
 /* Finds the traces, takes those that @cache has, and starts on the first of the others. */
-WeftIntake *weft_intake_new(const char *const *paths, const GArray *adjustments, GHashTable *settings, WeftCache *cache,
-                            GCancellable *cancellable, GError **error);
+WeftIntake *weft_intake_new(const WeftLoadRequest *request, WeftCache *cache, GCancellable *cancellable,
+                            GError **error);
 void weft_intake_free(WeftIntake *self);
 
 const char *weft_intake_get_title(const WeftIntake *self);
 
 /* Of WeftInput, in the order that they come in: kernel traces first, since there is most to show of them. */
 const GPtrArray *weft_intake_get_inputs(const WeftIntake *self);
+
+/* Of strings: what was wrong with archives. */
+const GPtrArray *weft_intake_get_warnings(const WeftIntake *self);
+
+/* The share of the progress that unpacking has taken. */
+double weft_intake_get_head_start(const WeftIntake *self);
+
+/* Whether, since the last call, the arrival of a trace has moved another onto its clock. */
+gboolean weft_intake_has_realigned(WeftIntake *self);
 
 gboolean weft_intake_is_done(const WeftIntake *self);
 

@@ -1,5 +1,6 @@
 #include "loader.h"
 
+#include "cache-tree.h"
 #include "errors.h"
 #include "experiment-private.h"
 #include "retiming.h"
@@ -71,7 +72,7 @@ step_intake(Loader *self, int timeout_ms, GError **error)
         return FALSE;
     if (changed == NULL)
         return TRUE;
-    weft_schedule_note_change(self->schedule, changed);
+    weft_schedule_note_change(self->schedule, weft_intake_has_realigned(self->intake) ? NULL : changed);
     if (changed->store != NULL && weft_store_get_n_events(changed->store) > 0) {
         self->stage = MAX(self->stage, STAGE_EVENTS);
         self->has_news = TRUE;
@@ -89,11 +90,21 @@ gather_traces(const Loader *self)
 static void
 add_results(const Loader *self, WeftExperiment *experiment)
 {
+    GPtrArray *warnings = weft_experiment_edit_warnings(experiment);
+    const GPtrArray *of_archives = weft_intake_get_warnings(self->intake);
+
+    for (guint i = 0; i < warnings->len; i++) {
+        g_autofree char *warning = warnings->pdata[i];
+
+        warnings->pdata[i] = weft_cache_trees_hide(self->cache, warning);
+    }
+    for (guint i = 0; i < of_archives->len; i++)
+        g_ptr_array_insert(warnings, (int)i, g_strdup(of_archives->pdata[i]));
     weft_schedule_add_results(self->schedule, experiment);
     if (self->synchronization != NULL)
         weft_experiment_set_synchronization(experiment, self->synchronization);
     if (weft_cache_get_warning(self->cache) != NULL)
-        g_ptr_array_add(weft_experiment_edit_warnings(experiment), g_strdup(weft_cache_get_warning(self->cache)));
+        g_ptr_array_add(warnings, g_strdup(weft_cache_get_warning(self->cache)));
 }
 
 /* The pace is taken from the first work on, since getting to that may take long on a cold disk. */
@@ -119,6 +130,7 @@ measure_progress(Loader *self, const WeftExperiment *experiment, gint64 now_us)
     const GPtrArray *inputs = weft_intake_get_inputs(self->intake);
     WeftProgress progress = {.expected = weft_experiment_get_expected_range(experiment),
                              .ready_ns = weft_experiment_get_range(experiment).end_ns};
+    double head_start = weft_intake_get_head_start(self->intake);
     double done = 0;
     double total = 1;
 
@@ -138,7 +150,7 @@ measure_progress(Loader *self, const WeftExperiment *experiment, gint64 now_us)
         done = SYNC_SHARE * total + (1 - SYNC_SHARE) * done;
 
     /* A pass that starts over does not send the bar back. */
-    progress.fraction = self->fraction = CLAMP(done / total, self->fraction, 1);
+    progress.fraction = self->fraction = CLAMP(head_start + (1 - head_start) * done / total, self->fraction, 1);
     progress.remaining_ns = estimate_remaining(self, done, total, now_us);
     return progress;
 }
@@ -330,8 +342,7 @@ weft_experiment_load(const WeftLoadRequest *request, GCancellable *cancellable, 
     self.cache = weft_cache_new(error);
     if (self.cache == NULL)
         return NULL;
-    self.intake =
-        weft_intake_new(request->paths, request->adjustments, request->settings, self.cache, cancellable, error);
+    self.intake = weft_intake_new(request, self.cache, cancellable, error);
     if (self.intake == NULL || !load(&self, cancellable, error))
         return NULL;
 

@@ -37,6 +37,8 @@ typedef struct {
 
     const GArray *adjustments; /* of WeftAdjustment, or NULL */
     WeftSyncChoice sync;       /* unless @settings say otherwise */
+
+    const GPtrArray *log_settings; /* for each path a GStrv as in log-settings.h, or NULL; @settings go before them */
 } WeftLoadRequest;
 
 /* Blocks until all is loaded. Fails if nothing could be read; other trouble is among the warnings. Cancelling ends

@@ -1,6 +1,7 @@
 experiment_lib = static_library(
   'weft-experiment',
   'adjustment.c',
+  'alignment.c',
   'analysis-run.c',
   'analysis.c',
   'catalog.c',

@@ -1,6 +1,7 @@
 #include "settings.h"
 
 #include "errors.h"
+#include "log-settings.h"
 #include "output-settings.h"
 
 #include <glib/gi18n.h>
@@ -11,6 +12,15 @@ static const WeftParameter reader = {"reader", NULL, (const char *const[]){"ctf"
 static const WeftParameter threads = {"threads", NULL, NULL};
 static const WeftParameter sync_mode = {"sync", NULL, (const char *const[]){"auto", "on", "off", NULL}};
 static const WeftParameter reference = {"reference", NULL, NULL};
+static const WeftParameter of_logs[] = {
+    {WEFT_LOG_TIME_COLUMN},
+    {WEFT_LOG_NAME_COLUMN},
+    {WEFT_LOG_THREAD_COLUMN},
+    {WEFT_LOG_TIME_FORMAT},
+    {WEFT_LOG_TIME_CLOCK, NULL, (const char *const[]){WEFT_LOG_CLOCKS, NULL}},
+    {WEFT_LOG_PATTERN},
+    {WEFT_LOG_PARSER},
+};
 
 static gboolean
 have_same_key(gconstpointer a, gconstpointer b)
@@ -28,6 +38,8 @@ list_parameters(const WeftAnalysis *const *analyses, const WeftOutput *const *ou
     g_ptr_array_add(parameters, (gpointer)&threads);
     g_ptr_array_add(parameters, (gpointer)&sync_mode);
     g_ptr_array_add(parameters, (gpointer)&reference);
+    for (gsize i = 0; i < G_N_ELEMENTS(of_logs); i++)
+        g_ptr_array_add(parameters, (gpointer)&of_logs[i]);
     for (; analyses != NULL && *analyses != NULL; analyses++) {
         for (guint i = 0; i < (*analyses)->n_parameters; i++)
             g_ptr_array_add(parameters, (gpointer)((*analyses)->parameters + i));
@@ -148,6 +160,21 @@ const char *
 weft_settings_get_reference(GHashTable *settings)
 {
     return get_value(settings, &reference, NULL);
+}
+
+GStrv
+weft_settings_dup_for_log(GHashTable *settings, const char *const *own)
+{
+    g_autoptr(GStrvBuilder) pairs = g_strv_builder_new();
+
+    for (gsize i = 0; i < G_N_ELEMENTS(of_logs); i++) {
+        const char *value = get_value(settings, &of_logs[i], weft_log_settings_get(own, of_logs[i].key));
+        g_autofree char *pair = g_strconcat(of_logs[i].key, "=", value, NULL);
+
+        if (value != NULL)
+            g_strv_builder_add(pairs, pair);
+    }
+    return g_strv_builder_end(pairs);
 }
 
 GStrv

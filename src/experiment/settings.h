@@ -24,5 +24,8 @@ WeftSyncMode weft_settings_get_sync_mode(GHashTable *settings, WeftSyncMode fall
 /* The name of the host whose clock the others are to take, or NULL. */
 const char *weft_settings_get_reference(GHashTable *settings);
 
+/* Those that are about logs, as KEY=VALUE, and what else is among a log's @own, which may be NULL. */
+GStrv weft_settings_dup_for_log(GHashTable *settings, const char *const *own);
+
 /* A value for each parameter of @analysis. NULL-terminated. */
 GStrv weft_settings_dup_arguments(GHashTable *settings, const WeftAnalysis *analysis);

@@ -2,9 +2,6 @@
 
 #include "line-reader.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 static char *
 dup_text(const guint8 *bytes, gsize size)
 {
@@ -19,46 +16,68 @@ dup_text(const guint8 *bytes, gsize size)
     return g_string_free(text, FALSE);
 }
 
-static WeftSource *
-source_new(const WeftReader *reader, const WeftFileHead *head)
+WeftFileHead *
+weft_file_head_new(const char *path, const char *const *settings, GBytes *start)
 {
-    WeftSource *source = g_new(WeftSource, 1);
+    WeftFileHead *self = g_new(WeftFileHead, 1);
+    guint8 *bytes = g_malloc0(WEFT_HEAD_SIZE + 1);
+    gsize size = MIN(g_bytes_get_size(start), WEFT_HEAD_SIZE);
 
-    *source = (WeftSource){reader, g_strdup(head->path), g_strdupv((char *[]){(char *)head->path, NULL})};
-    if (reader->describe != NULL)
-        reader->describe(head, source);
-    if (source->host_id == NULL)
-        source->host_id = g_strdup("");
-    source->is_log = *source->host_id == '\0' && !source->is_kernel;
-    return source;
+    if (size > 0)
+        memcpy(bytes, g_bytes_get_data(start, NULL), size);
+    *self = (WeftFileHead){path, bytes, size, dup_text(bytes, size), size < WEFT_HEAD_SIZE, settings};
+    return self;
 }
 
-WeftSource *
-weft_file_source_new(const char *path, const WeftReader *const *readers, WeftRating least)
+WeftFileHead *
+weft_file_head_read(const char *path, const char *const *settings)
 {
-    int fd = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+    g_autofree guint8 *bytes = g_malloc(WEFT_HEAD_SIZE);
+    g_autoptr(GBytes) start = g_bytes_new_static(bytes, weft_reader_peek(path, bytes, WEFT_HEAD_SIZE));
 
-    if (fd < 0)
-        return NULL;
+    return g_bytes_get_size(start) > 0 ? weft_file_head_new(path, settings, start) : NULL;
+}
 
-    g_autofree guint8 *bytes = g_malloc0(WEFT_HEAD_SIZE + 1);
-    gssize size = TEMP_FAILURE_RETRY(read(fd, bytes, WEFT_HEAD_SIZE));
+void
+weft_file_head_free(WeftFileHead *self)
+{
+    g_free((guint8 *)self->bytes);
+    g_free((char *)self->text);
+    g_free(self);
+}
 
-    close(fd);
-    if (size <= 0)
-        return NULL;
-
-    g_autofree char *text = dup_text(bytes, (gsize)size);
-    WeftFileHead head = {path, bytes, (gsize)size, text, size < WEFT_HEAD_SIZE};
+const WeftReader *
+weft_file_head_choose(const WeftFileHead *self, const WeftReader *const *readers, WeftRating least)
+{
     const WeftReader *best = NULL;
 
     for (; *readers != NULL; readers++) {
-        WeftRating rating = (*readers)->rate != NULL ? (*readers)->rate(&head) : WEFT_RATING_NO;
+        WeftRating rating = (*readers)->rate != NULL ? (*readers)->rate(self) : WEFT_RATING_NO;
 
         if (rating >= least) {
             best = *readers;
             least = rating + 1;
         }
     }
-    return best != NULL ? source_new(best, &head) : NULL;
+    return best;
+}
+
+WeftSource *
+weft_file_source_new(const char *path, const char *const *settings, const WeftReader *const *readers, WeftRating least)
+{
+    g_autoptr(WeftFileHead) head = weft_file_head_read(path, settings);
+    const WeftReader *reader = head != NULL ? weft_file_head_choose(head, readers, least) : NULL;
+
+    if (reader == NULL)
+        return NULL;
+
+    WeftSource *source = g_new(WeftSource, 1);
+
+    *source = (WeftSource){reader, g_strdup(path), g_strdupv((char *[]){(char *)path, NULL})};
+    if (reader->describe != NULL)
+        reader->describe(head, source);
+    if (source->host_id == NULL)
+        source->host_id = g_strdup("");
+    source->is_log = *source->host_id == '\0' && !source->is_kernel;
+    return source;
 }

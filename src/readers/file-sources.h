@@ -3,5 +3,16 @@
 
 #include "reader.h"
 
-/* The trace in the file at @path, or NULL if none of @readers, which ends with NULL, rates it at least @least. */
-WeftSource *weft_file_source_new(const char *path, const WeftReader *const *readers, WeftRating least);
+/* NULL if @path is not a regular file with something in it. Both borrow @path and @settings. */
+WeftFileHead *weft_file_head_read(const char *path, const char *const *settings);
+WeftFileHead *weft_file_head_new(const char *path, const char *const *settings, GBytes *start);
+void weft_file_head_free(WeftFileHead *self);
+
+/* The best of @readers, which ends with NULL, if it rates the file at least @least; else NULL. */
+const WeftReader *weft_file_head_choose(const WeftFileHead *self, const WeftReader *const *readers, WeftRating least);
+
+/* The trace in the file at @path, or NULL. */
+WeftSource *weft_file_source_new(const char *path, const char *const *settings, const WeftReader *const *readers,
+                                 WeftRating least);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftFileHead, weft_file_head_free)

@@ -59,17 +59,62 @@ weft_log_sources_drop_unwanted(GPtrArray *sources, const char *const *paths)
     }
 }
 
+static gboolean
+has_kernel_trace(const char *host_id, const GPtrArray *sources)
+{
+    for (guint i = 0; i < sources->len; i++) {
+        const WeftSource *source = sources->pdata[i];
+
+        if (source->is_kernel && g_str_equal(source->host_id, host_id))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The one boot that other traces know of the host that @source names. If it names none, any host will do. */
+static const char *
+find_boot(const WeftSource *source, const GPtrArray *sources)
+{
+    const char *boot_id = NULL;
+
+    for (guint i = 0; i < sources->len; i++) {
+        const WeftSource *other = sources->pdata[i];
+
+        if (other->host_name == NULL || (*source->host_id != '\0' && !g_str_equal(source->host_id, other->host_name)))
+            continue;
+        if (boot_id != NULL && !g_str_equal(boot_id, other->host_id))
+            return NULL;
+        boot_id = other->host_id;
+    }
+
+    /* Two kernel traces of one host become one history, which they cannot if their clocks differ. */
+    return boot_id != NULL && !(source->is_kernel && has_kernel_trace(boot_id, sources)) ? boot_id : NULL;
+}
+
+static void
+set_host(WeftSource *source, const char *host_id)
+{
+    g_free(source->host_id);
+    source->host_id = g_strdup(host_id);
+}
+
 void
 weft_log_sources_find_hosts(GPtrArray *sources, const char *const *paths)
 {
+    for (guint i = 0; i < sources->len; i++) {
+        WeftSource *source = sources->pdata[i];
+        const char *boot_id = source->reader->rate != NULL && !source->is_log ? find_boot(source, sources) : NULL;
+
+        if (boot_id != NULL)
+            set_host(source, boot_id);
+    }
     for (guint i = 0; i < sources->len; i++) {
         WeftSource *log = sources->pdata[i];
         const char *host_id = log->is_log ? find_host(log, sources) : NULL;
 
         if (host_id == NULL)
             continue;
-        g_free(log->host_id);
-        log->host_id = g_strdup(host_id);
+        set_host(log, host_id);
 
         /* It would stretch the time axis over decades. */
         if (log->is_relative && find_request(log, paths) != NAMED && log->error == NULL)

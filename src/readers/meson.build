@@ -1,6 +1,7 @@
 yajl_dep = dependency('yajl', include_type: 'system')
 
-# Only their headers: the libraries are loaded when they are needed.
+# Only their headers: these libraries are loaded when they are needed.
+archive_headers_dep = dependency('libarchive', include_type: 'system').partial_dependency(compile_args: true, includes: true)
 babeltrace_dep = dependency('babeltrace2', include_type: 'system')
 babeltrace_headers_dep = babeltrace_dep.partial_dependency(compile_args: true, includes: true)
 sqlite_dep = declare_dependency(
@@ -14,6 +15,8 @@ foreach name : ['libtraceevent', 'libzstd', 'zlib']
 endforeach
 
 readers_sources = files(
+  'archive/archive-file.c',
+  'archive/archive-library.c',
   'babeltrace/babeltrace-events.c',
   'babeltrace/babeltrace-graph.c',
   'babeltrace/babeltrace-library.c',
@@ -86,6 +89,7 @@ readers_sources = files(
   'source.c',
   'sqlite/sqlite-library.c',
   'text-input.c',
+  'unpacker.c',
 )
 ctf_includes = include_directories('ctf')
 ftrace_includes = include_directories('ftrace')
@@ -94,6 +98,6 @@ readers_lib = static_library(
   'weft-readers',
   readers_sources,
   include_directories: [ctf_includes, babeltrace_includes, ftrace_includes, 'jvm-log'],
-  dependencies: [events_dep, math_dep, yajl_dep, babeltrace_headers_dep, sqlite_dep, dependency('dl')] + ftrace_deps,
+  dependencies: [events_dep, math_dep, yajl_dep, archive_headers_dep, babeltrace_headers_dep, sqlite_dep, dependency('dl')] + ftrace_deps,
 )
 readers_dep = declare_dependency(link_with: readers_lib, include_directories: '.', dependencies: [events_dep])

@@ -10,6 +10,8 @@ weft_source_free(WeftSource *self)
     g_free(self->path);
     g_strfreev(self->files);
     g_free(self->host_id);
+    g_free(self->host_name);
+    g_strfreev(self->settings);
     g_clear_error(&self->error);
     g_free(self);
 }
@@ -32,16 +34,18 @@ weft_reader_report_progress(const WeftReadOptions *options, double fraction)
         options->on_progress(CLAMP(fraction, 0, 1), options->user_data);
 }
 
-void
+gsize
 weft_reader_peek(const char *path, void *bytes, gsize size)
 {
     int fd = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
 
-    if (fd >= 0) {
-        G_GNUC_UNUSED gssize n_read = read(fd, bytes, size);
+    if (fd < 0)
+        return 0;
 
-        close(fd);
-    }
+    gssize n_read = TEMP_FAILURE_RETRY(read(fd, bytes, size));
+
+    close(fd);
+    return (gsize)MAX(n_read, 0);
 }
 
 int

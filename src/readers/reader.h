@@ -13,6 +13,7 @@ typedef struct {
     gsize size;
     const char *text;  /* the same as UTF-8 with no byte order mark, and with LF for every line's end; terminated */
     gboolean is_whole; /* if not, the last line is probably cut */
+    const char *const *settings; /* as in a WeftFindRequest, or NULL */
 } WeftFileHead;
 
 #define WEFT_HEAD_SIZE (64u << 10)
@@ -60,8 +61,9 @@ gboolean weft_reader_fail(GError **error, const char *format, ...) G_GNUC_PRINTF
 
 void weft_reader_report_progress(const WeftReadOptions *options, double fraction);
 
-/* Reads the start of a regular file into @bytes. What the file does not have is left as it was. */
-void weft_reader_peek(const char *path, void *bytes, gsize size);
+/* Reads the start of a regular file into @bytes. What the file does not have is left as it was. Returns how much
+ * it has. */
+gsize weft_reader_peek(const char *path, void *bytes, gsize size);
 
 /* Orders names as people do: "chan_2" before "chan_10". */
 int weft_reader_compare_names(gconstpointer a, gconstpointer b);

@@ -1,5 +1,6 @@
 #include "source.h"
 
+#include "archive/archive-file.h"
 #include "babeltrace-reader.h"
 #include "ctf-reader.h"
 #include "dat-reader.h"
@@ -7,6 +8,7 @@
 #include "jvm-reader.h"
 #include "log-sources.h"
 #include "text-reader.h"
+#include "unpacker.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -26,7 +28,16 @@ static const WeftReader *const readers[] = {
 };
 /* clang-format on */
 
+/* How deep archives are followed that are only found, in folders and in each other. */
+#define MAX_ARCHIVE_DEPTH 3
+
+/* Of one path that was asked for, or of an archive found there. */
 typedef struct {
+    char *path;
+    const char *const *settings;
+    guint origin; /* the index of the path that was asked for */
+    guint depth;
+    gboolean is_folder;
     GPtrArray *folders;  /* of WeftFolder */
     GHashTable *visited; /* the identities of @folders */
     GPtrArray *barred;   /* a WeftSource with an error for each folder that could not be listed */
@@ -135,21 +146,22 @@ find_in(const GPtrArray *folders)
     return sources;
 }
 
-/* Lists the folders that @path stands for: all under a folder, or the one that holds a file. */
+/* Lists the folders that its path stands for: all under a folder, or the one that holds a file. */
 static gboolean
-search_path(Search *search, const char *path, GError **error)
+search_path(Search *search, GError **error)
 {
     struct stat status;
 
-    if (stat(path, &status) != 0)
-        return weft_error_set_from_errno(error, errno, path);
+    if (stat(search->path, &status) != 0)
+        return weft_error_set_from_errno(error, errno, search->path);
+    search->is_folder = S_ISDIR(status.st_mode);
 
-    g_autofree char *root = S_ISDIR(status.st_mode) ? g_strdup(path) : g_path_get_dirname(path);
+    g_autofree char *root = search->is_folder ? g_strdup(search->path) : g_path_get_dirname(search->path);
     g_autoptr(GPtrArray) ignored = g_ptr_array_new_with_free_func(g_free);
 
     for (gsize length = strlen(root); length > 1 && root[length - 1] == '/'; length--)
         root[length - 1] = '\0';
-    if (S_ISDIR(status.st_mode))
+    if (search->is_folder)
         visit_tree(search, root);
     else
         visit(search, root, ignored, ignored);
@@ -191,10 +203,29 @@ collect_identities(const GPtrArray *sources)
     return identities;
 }
 
-static void
-add_file(const char *path, WeftRating least, GHashTable *used, GPtrArray *sources)
+/* The files of a folder's search that may be traces by themselves. Those of a CTF trace can be thousands. */
+static GPtrArray *
+list_loose_files(const Search *search)
 {
-    WeftSource *source = has_identity(used, path) ? NULL : weft_file_source_new(path, readers, least);
+    GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
+
+    for (guint i = 0; search->is_folder && i < search->folders->len; i++) {
+        const WeftFolder *folder = search->folders->pdata[i];
+
+        if (g_ptr_array_find_with_equal_func(folder->file_names, "metadata", g_str_equal, NULL))
+            continue;
+        for (guint k = 0; k < folder->file_names->len; k++) {
+            if (!g_str_has_suffix(folder->file_names->pdata[k], ".idx"))
+                g_ptr_array_add(files, g_build_filename(folder->path, folder->file_names->pdata[k], NULL));
+        }
+    }
+    return files;
+}
+
+static void
+add_file(const char *path, const char *const *settings, WeftRating least, GHashTable *used, GPtrArray *sources)
+{
+    WeftSource *source = has_identity(used, path) ? NULL : weft_file_source_new(path, settings, readers, least);
 
     if (source != NULL) {
         add_identity(used, path);
@@ -202,26 +233,15 @@ add_file(const char *path, WeftRating least, GHashTable *used, GPtrArray *source
     }
 }
 
-/* Adds the traces of one file that @path stands for. The files of a CTF trace can be thousands; none is opened. */
 static void
-add_files(const char *path, const Search *search, GHashTable *used, GPtrArray *sources)
+add_files(const Search *search, GHashTable *used, GPtrArray *sources)
 {
-    if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
-        add_file(path, WEFT_RATING_GENERIC, used, sources);
-        return;
-    }
-    for (guint i = 0; i < search->folders->len; i++) {
-        const WeftFolder *folder = search->folders->pdata[i];
+    g_autoptr(GPtrArray) files = list_loose_files(search);
 
-        if (g_ptr_array_find_with_equal_func(folder->file_names, "metadata", g_str_equal, NULL))
-            continue;
-        for (guint k = 0; k < folder->file_names->len; k++) {
-            g_autofree char *file = g_build_filename(folder->path, folder->file_names->pdata[k], NULL);
-
-            if (!g_str_has_suffix(file, ".idx"))
-                add_file(file, WEFT_RATING_CERTAIN, used, sources);
-        }
-    }
+    if (!search->is_folder)
+        add_file(search->path, search->settings, WEFT_RATING_GENERIC, used, sources);
+    for (guint i = 0; i < files->len; i++)
+        add_file(files->pdata[i], NULL, WEFT_RATING_CERTAIN, used, sources);
 }
 
 /* What to do about a file that people often take for a trace, or NULL. */
@@ -230,17 +250,11 @@ find_advice(const char *path)
 {
     static const char perf[] =
         N_("Weft reads perf's recordings as CTF; convert it with: perf data convert --to-ctf FOLDER -i FILE");
-    static const char archive[] = N_("this is an archive or a compressed file; unpack it, and open what comes out");
     static const struct {
         const char *pattern;
         const char *magic;
         const char *advice;
     } kinds[] = {
-        {"*.zip", "PK\3\4", archive},
-        {"*.tgz", "\x1f\x8b", archive},
-        {"*.tar", "\x28\xb5\x2f\xfd", archive},
-        {"*.tar.*", "\3757zXZ", archive},
-        {"*.bz2", "BZh9", archive},
         {"perf.data*", "PERFILE2", perf},
     };
     g_autofree char *name = g_path_get_basename(path);
@@ -255,21 +269,30 @@ find_advice(const char *path)
 }
 
 static gboolean
-check_path(const char *path, const Search *search, GHashTable *used, GError **error)
+has_trace(const Search *search, GHashTable *used)
 {
-    gboolean is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
-
-    if (!is_folder && has_identity(used, path))
-        return TRUE;
-    for (guint i = 0; is_folder && i < search->folders->len; i++) {
+    for (guint i = 0; search->is_folder && i < search->folders->len; i++) {
         if (has_identity(used, ((WeftFolder *)search->folders->pdata[i])->path))
+            return TRUE;
+    }
+    return !search->is_folder && has_identity(used, search->path);
+}
+
+static gboolean
+check_path(const GArray *searches, guint origin, GHashTable *used, GError **error)
+{
+    const Search *search = &g_array_index(searches, Search, origin);
+    const char *path = search->path;
+
+    for (guint i = origin; i < searches->len; i++) {
+        if (g_array_index(searches, Search, i).origin == origin && has_trace(&g_array_index(searches, Search, i), used))
             return TRUE;
     }
     if (search->barred->len > 0) {
         g_propagate_error(error, g_error_copy(((const WeftSource *)search->barred->pdata[0])->error));
         return FALSE;
     }
-    if (is_folder)
+    if (search->is_folder)
         return weft_reader_fail(error,
                                 _("%s: no trace is in or below this folder (a CTF trace is a folder with a file "
                                   "named \"metadata\")"),
@@ -301,6 +324,7 @@ search_clear(gpointer data)
 {
     Search *search = data;
 
+    g_free(search->path);
     g_ptr_array_unref(search->folders);
     g_hash_table_unref(search->visited);
     g_ptr_array_unref(search->barred);
@@ -317,25 +341,64 @@ compare_sources(gconstpointer a, gconstpointer b)
     return weft_reader_compare_names(&left->path, &right->path);
 }
 
-GPtrArray *
-weft_sources_find(const char *const *paths, GError **error)
+/* Takes the path of @search. */
+static gboolean
+add_search(GArray *searches, Search search, GError **error)
 {
-    g_autoptr(GArray) searches = g_array_new(FALSE, FALSE, sizeof(Search));
+    search.folders = g_ptr_array_new_with_free_func(folder_free);
+    search.visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    search.barred = g_ptr_array_new_with_free_func((GDestroyNotify)weft_source_free);
+
+    gboolean exists = search_path(&search, error);
+
+    g_array_append_val(searches, search);
+    return exists;
+}
+
+/* NULL if the folder has other files too, or that one is an archive. */
+static char *
+dup_only_file(const Search *search)
+{
+    g_autoptr(GPtrArray) files = list_loose_files(search);
+    guint n_files = 0;
+
+    for (guint i = 0; i < search->folders->len; i++)
+        n_files += ((const WeftFolder *)search->folders->pdata[i])->file_names->len;
+    return n_files == 1 && files->len == 1 && !weft_path_is_archive(files->pdata[0]) ? g_strdup(files->pdata[0]) : NULL;
+}
+
+static gboolean
+add_asked_search(GArray *searches, const WeftFindRequest *request, guint index, GError **error)
+{
+    const char *path = request->paths[index];
+    Search search = {request->unpacker != NULL ? weft_unpacker_dup_plain_path(request->unpacker, path, error)
+                                               : g_strdup(path),
+                     request->settings != NULL ? request->settings->pdata[index] : NULL, index};
+
+    if (search.path == NULL || !add_search(searches, search, error))
+        return FALSE;
+
+    /* To name an archive of one file is to name that file. */
+    search.path = !g_str_equal(search.path, path) ? dup_only_file(&g_array_index(searches, Search, index)) : NULL;
+    if (search.path == NULL)
+        return TRUE;
+    g_array_remove_index(searches, index);
+    return add_search(searches, search, error);
+}
+
+static GPtrArray *
+find_in_searches(const GArray *searches, GHashTable *listed)
+{
     g_autoptr(GPtrArray) folders = g_ptr_array_new();
-    g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autofree const char **paths = g_new0(const char *, searches->len + 1);
 
-    g_array_set_clear_func(searches, search_clear);
-    for (guint i = 0; paths[i] != NULL; i++) {
-        Search search = {g_ptr_array_new_with_free_func(folder_free),
-                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                         g_ptr_array_new_with_free_func((GDestroyNotify)weft_source_free)};
-        gboolean exists = search_path(&search, paths[i], error);
+    g_hash_table_remove_all(listed);
+    for (guint i = 0; i < searches->len; i++) {
+        const Search *search = &g_array_index(searches, Search, i);
 
-        g_array_append_val(searches, search);
-        if (!exists)
-            return NULL;
-        for (guint k = 0; k < search.folders->len; k++) {
-            WeftFolder *folder = search.folders->pdata[k];
+        paths[i] = search->path;
+        for (guint k = 0; k < search->folders->len; k++) {
+            WeftFolder *folder = search->folders->pdata[k];
 
             if (!has_identity(listed, folder->path))
                 g_ptr_array_add(folders, folder);
@@ -343,27 +406,91 @@ weft_sources_find(const char *const *paths, GError **error)
         }
     }
 
-    g_autoptr(GPtrArray) sources = find_in(folders);
+    GPtrArray *sources = find_in(folders);
 
     weft_log_sources_drop_unwanted(sources, paths);
 
-    g_autoptr(GHashTable) taken = collect_identities(sources);
-
-    for (guint i = 0; paths[i] != NULL; i++)
-        add_files(paths[i], &g_array_index(searches, Search, i), taken, sources);
-    weft_log_sources_find_hosts(sources, paths);
-
     g_autoptr(GHashTable) used = collect_identities(sources);
 
-    for (guint i = 0; paths[i] != NULL; i++) {
-        Search *search = &g_array_index(searches, Search, i);
+    for (guint i = 0; i < searches->len; i++)
+        add_files(&g_array_index(searches, Search, i), used, sources);
+    weft_log_sources_find_hosts(sources, paths);
+    return sources;
+}
 
-        if (!check_path(paths[i], search, used, error))
+/* A compressed file that says what it is, and is not also there unpacked. */
+static gboolean
+is_compressed_trace(const char *path)
+{
+    g_autofree char *unpacked = g_strndup(path, (gsize)(MAX(strrchr(path, '.'), strrchr(path, '/')) - path));
+    g_autoptr(GBytes) start =
+        g_file_test(unpacked, G_FILE_TEST_IS_REGULAR) ? NULL : weft_archive_peek(path, WEFT_HEAD_SIZE);
+    g_autoptr(WeftFileHead) head = start != NULL ? weft_file_head_new(path, NULL, start) : NULL;
+
+    return head != NULL && weft_file_head_choose(head, readers, WEFT_RATING_CERTAIN) != NULL;
+}
+
+/* An archive beside a trace is as a rule a copy of it, so archives are opened only where there is nothing else. */
+static void
+search_archives(GArray *searches, guint index, GHashTable *used, WeftUnpacker *unpacker)
+{
+    Search outer = g_array_index(searches, Search, index);
+    g_autoptr(GPtrArray) files = list_loose_files(&outer);
+    gboolean takes_all = !has_trace(&outer, used);
+
+    for (guint i = 0; outer.depth < MAX_ARCHIVE_DEPTH && i < files->len; i++) {
+        const char *path = files->pdata[i];
+
+        if (has_identity(used, path) || !weft_path_is_archive(path) || !(takes_all || is_compressed_trace(path)))
+            continue;
+
+        g_autoptr(GError) error = NULL;
+        g_autofree char *twin = weft_unpacker_dup_plain_path(unpacker, path, &error);
+
+        /* The twin has its folder to itself, and searching that does not name it. */
+        if (twin == NULL ||
+            !add_search(searches, (Search){g_path_get_dirname(twin), NULL, outer.origin, outer.depth + 1}, &error))
+            weft_unpacker_warn(unpacker, error->message);
+    }
+}
+
+GPtrArray *
+weft_sources_find_with(const WeftFindRequest *request, GError **error)
+{
+    g_autoptr(GArray) searches = g_array_new(FALSE, FALSE, sizeof(Search));
+    g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) sources = NULL;
+    g_autoptr(GHashTable) used = NULL;
+    guint n_searched = 0;
+
+    g_array_set_clear_func(searches, search_clear);
+    for (guint i = 0; request->paths[i] != NULL; i++) {
+        if (!add_asked_search(searches, request, i, error))
             return NULL;
-        take_barred(search, listed, sources);
+    }
+    do {
+        g_clear_pointer(&sources, g_ptr_array_unref);
+        g_clear_pointer(&used, g_hash_table_unref);
+        sources = find_in_searches(searches, listed);
+        used = collect_identities(sources);
+        for (guint end = searches->len; n_searched < end; n_searched++) {
+            if (request->unpacker != NULL)
+                search_archives(searches, n_searched, used, request->unpacker);
+        }
+    } while (n_searched < searches->len);
+    for (guint i = 0; request->paths[i] != NULL; i++) {
+        if (!check_path(searches, i, used, error))
+            return NULL;
+        take_barred(&g_array_index(searches, Search, i), listed, sources);
     }
     g_ptr_array_sort(sources, compare_sources);
     return g_steal_pointer(&sources);
+}
+
+GPtrArray *
+weft_sources_find(const char *const *paths, GError **error)
+{
+    return weft_sources_find_with(&(WeftFindRequest){paths}, error);
 }
 
 static const WeftReader *

@@ -4,6 +4,7 @@
 #include "block-writer.h"
 
 typedef struct WeftReader WeftReader;
+typedef struct WeftUnpacker WeftUnpacker;
 
 /* One trace that was found. */
 typedef struct {
@@ -17,6 +18,9 @@ typedef struct {
     gboolean is_log;        /* a file among others; see log-sources.h */
     gboolean is_relative;   /* its times count from the start of its program */
     gboolean must_be_named; /* it does not clearly say what it is */
+
+    char *host_name; /* where @host_id is a boot id; else NULL */
+    GStrv settings;  /* the KEY=VALUE pairs that its store depends on, or NULL */
 } WeftSource;
 
 typedef struct {
@@ -32,6 +36,14 @@ typedef struct {
 
 /* Every trace at or under @paths, each once, in a fixed order. Fails on a path that is missing or holds none. */
 GPtrArray *weft_sources_find(const char *const *paths, GError **error);
+
+typedef struct {
+    const char *const *paths;
+    const GPtrArray *settings; /* for each path a GStrv, as log-settings.h has it; or NULL */
+    WeftUnpacker *unpacker;    /* with NULL, archives are not opened */
+} WeftFindRequest;
+
+GPtrArray *weft_sources_find_with(const WeftFindRequest *request, GError **error);
 
 /* Writes the store to @out, unsealed. Damage past which something was read is a warning in the store, no failure. */
 gboolean weft_source_read(const WeftSource *self, const WeftReadOptions *options, WeftBlockWriter *out, GError **error);

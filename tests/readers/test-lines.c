@@ -105,8 +105,9 @@ read_text(const char *text)
     g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)weft_source_free);
 
     weft_write_text(folder, "a", text);
-    assert_null(weft_file_source_new(path, (const WeftReader *[]){&reader, NULL}, WEFT_RATING_CERTAIN));
-    g_ptr_array_add(sources, weft_file_source_new(path, (const WeftReader *[]){&reader, NULL}, WEFT_RATING_GENERIC));
+    assert_null(weft_file_source_new(path, NULL, (const WeftReader *[]){&reader, NULL}, WEFT_RATING_CERTAIN));
+    g_ptr_array_add(sources,
+                    weft_file_source_new(path, NULL, (const WeftReader *[]){&reader, NULL}, WEFT_RATING_GENERIC));
     return weft_read_source(sources->pdata[0], (WeftReadOptions){0}, NULL);
 }
 

@@ -21,7 +21,7 @@ relay_answers(int importer)
 
         if (answer == NULL || !weft_message_send(WEFT_IMPORT_FD, answer->kind, answer->body, answer->fd))
             return FALSE;
-        if (answer->kind != WEFT_MESSAGE_PROGRESS)
+        if (answer->kind != WEFT_MESSAGE_PROGRESS && answer->kind != WEFT_MESSAGE_WARNING)
             return TRUE;
     }
 }

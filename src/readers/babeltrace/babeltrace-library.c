@@ -1,26 +1,16 @@
 #include "babeltrace-library.h"
 
+#include "late-library.h"
 #include "reader.h"
-
-#include <dlfcn.h>
-
-#define LIBRARY_NAME "libbabeltrace2.so.0"
 
 gboolean
 weft_babeltrace_load(WeftBabeltrace *self, GError **error)
 {
 #define DESCRIBE(name) {"bt_" #name, G_STRUCT_OFFSET(WeftBabeltrace, name)},
-    static const struct {
-        const char *name;
-        glong offset;
-    } functions[] = {WEFT_BABELTRACE_FUNCTIONS(DESCRIBE)};
+    static const WeftLateFunction functions[] = {WEFT_BABELTRACE_FUNCTIONS(DESCRIBE){NULL}};
 #undef DESCRIBE
-    gpointer library = dlopen(LIBRARY_NAME, RTLD_NOW | RTLD_NODELETE);
-    gboolean is_whole = library != NULL;
 
-    for (guint i = 0; is_whole && i < G_N_ELEMENTS(functions); i++)
-        is_whole = (G_STRUCT_MEMBER(gpointer, self, functions[i].offset) = dlsym(library, functions[i].name)) != NULL;
-    return is_whole || weft_reader_fail(error, _("Babeltrace 2 cannot be loaded: %s"), dlerror());
+    return weft_late_library_load("Babeltrace 2", "libbabeltrace2.so.0", functions, self, error);
 }
 
 const bt_plugin *

@@ -157,6 +157,7 @@ add_part(GArray *parts, const WeftFolder *folder)
     const char *host_id = schema != NULL ? get_host_id(schema) : "";
 
     *part.source = (WeftSource){&weft_ctf_reader, g_strdup(folder->path), g_steal_pointer(&files), g_strdup(host_id)};
+    part.source->host_name = schema != NULL ? g_strdup(weft_ctf_schema_get_host_name(schema)) : NULL;
     if (schema != NULL) {
         part.source->is_kernel = g_strcmp0(weft_ctf_schema_get_environment(schema, "domain"), "kernel") == 0;
         part.has_uuid = schema->has_uuid;
