@@ -1,6 +1,5 @@
 #include "driver.h"
 #include "flames/flame-view.h"
-#include "flames/folded-saver.h"
 #include "job.h"
 #include "scratch.h"
 
@@ -105,7 +104,8 @@ WEFT_TEST(the_graph_follows_the_selection_the_choices_and_the_search)
 
     gtk_drop_down_set_selected(GTK_DROP_DOWN(find_widget(NULL, "direction")), 1);
     wait_until(get_graph()->is_bottom_up);
-    weft_save_folded(file, get_viewpoint(), get_graph());
+    gtk_widget_activate_action(GTK_WIDGET(get_view()), "flames.save-to", "^aay",
+                               (const char *[]){g_file_peek_path(file), NULL});
     wait_until(!weft_jobs_are_running());
     assert_true(g_file_load_contents(file, NULL, &saved, NULL, NULL, NULL));
     assert_true(g_str_has_prefix(saved, "parse_object;load_scene;main "));

@@ -22,10 +22,8 @@ weft_files_dup_paths(const GSList *files)
 }
 
 static void
-on_response(GtkWindow *window, int response)
+pass_on(GtkWidget *widget, int response, GtkNativeDialog *chooser)
 {
-    g_autoptr(GtkFileChooserNative) chooser = g_object_steal_data(G_OBJECT(window), CHOOSER_KEY);
-
     if (response != GTK_RESPONSE_ACCEPT)
         return;
 
@@ -38,12 +36,20 @@ on_response(GtkWindow *window, int response)
     g_auto(GStrv) paths = weft_files_dup_paths(files);
 
     if (paths[0] != NULL)
-        gtk_widget_activate_action(GTK_WIDGET(window), g_object_get_data(G_OBJECT(chooser), ACTION_KEY), "^aay", paths);
+        gtk_widget_activate_action(widget, g_object_get_data(G_OBJECT(chooser), ACTION_KEY), "^aay", paths);
+}
+
+static void
+drop_chooser(GObject *window)
+{
+    g_object_set_data(window, CHOOSER_KEY, NULL);
 }
 
 void
-weft_chooser_show(GtkWindow *window, const WeftChoice *choice)
+weft_chooser_show(GtkWidget *widget, const WeftChoice *choice)
 {
+    GtkWindow *window = GTK_WINDOW(gtk_widget_get_root(widget));
+
     if (g_object_get_data(G_OBJECT(window), CHOOSER_KEY) != NULL)
         return;
 
@@ -69,7 +75,8 @@ weft_chooser_show(GtkWindow *window, const WeftChoice *choice)
     }
     gtk_file_chooser_set_select_multiple(chooser, choice->takes_several);
     gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(native), TRUE);
-    g_signal_connect_object(native, "response", G_CALLBACK(on_response), window, G_CONNECT_SWAPPED);
+    g_signal_connect_object(native, "response", G_CALLBACK(pass_on), widget, G_CONNECT_SWAPPED);
+    g_signal_connect_object(native, "response", G_CALLBACK(drop_chooser), window, G_CONNECT_SWAPPED);
     gtk_native_dialog_show(GTK_NATIVE_DIALOG(native));
 }
 

@@ -13,7 +13,8 @@ typedef struct {
     const char *suggestion; /* the path to save to */
 } WeftChoice;
 
-void weft_chooser_show(GtkWindow *window, const WeftChoice *choice);
+/* Over the window of @widget, from which the action is run if it is still there. */
+void weft_chooser_show(GtkWidget *widget, const WeftChoice *choice);
 
 /* Of GFile. One with no path is named by its URI, so that the failure says what it was. */
 GStrv weft_files_dup_paths(const GSList *files);

@@ -1,34 +1,21 @@
 #include "symbol-chooser.h"
 
+#include "chooser.h"
 #include "text.h"
 
 #include <glib/gi18n.h>
 
-/* The window owns its chooser, under this key. */
-#define CHOOSER_KEY "weft-symbol-chooser"
-
 static void
-apply(GtkFileChooser *chooser, WeftSymbolChoices *choices)
+on_chosen(GSimpleAction *action, GVariant *parameter, gpointer choices)
 {
-    g_autoptr(GListModel) files = gtk_file_chooser_get_files(chooser);
+    g_autofree const char **paths = g_variant_get_bytestring_array(parameter, NULL);
 
-    for (guint i = 0; i < g_list_model_get_n_items(files); i++) {
-        g_autoptr(GFile) file = g_list_model_get_item(files, i);
-        const char *path = g_file_peek_path(file);
-
-        if (path != NULL && gtk_file_chooser_get_select_multiple(chooser))
-            weft_symbol_choices_add(choices, path);
-        else if (path != NULL)
-            weft_symbol_choices_set_sysroot(choices, path);
+    for (const char **path = paths; *path != NULL; path++) {
+        if (g_str_equal(g_action_get_name(G_ACTION(action)), "add"))
+            weft_symbol_choices_add(choices, *path);
+        else
+            weft_symbol_choices_set_sysroot(choices, *path);
     }
-}
-
-static void
-on_response(GtkNativeDialog *chooser, int response, WeftSymbolChoices *choices)
-{
-    if (response == GTK_RESPONSE_ACCEPT)
-        apply(GTK_FILE_CHOOSER(chooser), choices);
-    g_object_set_data(G_OBJECT(gtk_native_dialog_get_transient_for(chooser)), CHOOSER_KEY, NULL);
 }
 
 static char *
@@ -48,20 +35,17 @@ dup_title(WeftSymbolChoiceKind kind, const char *wanted)
 void
 weft_symbol_chooser_show(GtkWidget *widget, WeftSymbolChoices *choices, WeftSymbolChoiceKind kind, const char *wanted)
 {
-    GtkWindow *window = GTK_WINDOW(gtk_widget_get_root(widget));
-
-    if (g_object_get_data(G_OBJECT(window), CHOOSER_KEY) != NULL)
-        return;
-
+    static const GActionEntry entries[] = {{"add", on_chosen, "aay"}, {"set-sysroot", on_chosen, "aay"}};
+    g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
     g_autofree char *title = dup_title(kind, wanted);
-    GtkFileChooserNative *chooser = gtk_file_chooser_native_new(
-        title, window,
+    WeftChoice choice = {
+        title,
         kind == WEFT_CHOOSE_SYMBOL_FILES ? GTK_FILE_CHOOSER_ACTION_OPEN : GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
-        _("_Use"), NULL);
+        kind == WEFT_CHOOSE_SYSROOT ? "chosen-symbols.set-sysroot" : "chosen-symbols.add",
+        kind != WEFT_CHOOSE_SYSROOT,
+    };
 
-    g_object_set_data_full(G_OBJECT(window), CHOOSER_KEY, chooser, g_object_unref);
-    gtk_file_chooser_set_select_multiple(GTK_FILE_CHOOSER(chooser), kind != WEFT_CHOOSE_SYSROOT);
-    gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(chooser), TRUE);
-    g_signal_connect_object(chooser, "response", G_CALLBACK(on_response), choices, 0);
-    gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+    g_action_map_add_action_entries(G_ACTION_MAP(actions), entries, G_N_ELEMENTS(entries), choices);
+    gtk_widget_insert_action_group(widget, "chosen-symbols", G_ACTION_GROUP(actions));
+    weft_chooser_show(widget, &choice);
 }

@@ -11,6 +11,7 @@ typedef enum {
     WEFT_CHOOSE_SYSROOT,
 } WeftSymbolChoiceKind;
 
-/* Over the window of @widget. @wanted is the path in the trace of the binary that is looked for, or NULL. */
+/* Over the window of @widget, which keeps @choices alive. @wanted is the path in the trace of the binary that is looked
+ * for, or NULL. */
 void weft_symbol_chooser_show(GtkWidget *widget, WeftSymbolChoices *choices, WeftSymbolChoiceKind kind,
                               const char *wanted);

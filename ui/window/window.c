@@ -273,7 +273,7 @@ on_open(GtkWidget *widget, const char *name, G_GNUC_UNUSED GVariant *parameter)
     else if (g_str_equal(name, "win.add-analysis"))
         choice =
             (WeftChoice){_("Add Analyses"), GTK_FILE_CHOOSER_ACTION_OPEN, choice.action, TRUE, "xml", _("XML files")};
-    weft_chooser_show(GTK_WINDOW(widget), &choice);
+    weft_chooser_show(widget, &choice);
 }
 
 static void

@@ -193,7 +193,7 @@ on_save(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVarian
     g_autofree char *path = g_canonicalize_filename(file_name, self->memory->folder);
 
     gtk_spin_button_update(self->width);
-    weft_chooser_show(GTK_WINDOW(self),
+    weft_chooser_show(widget,
                       &(WeftChoice){_("Export"), GTK_FILE_CHOOSER_ACTION_SAVE, "dialog.save-to", .suggestion = path});
 }
 

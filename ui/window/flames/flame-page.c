@@ -409,10 +409,17 @@ on_reset(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVaria
 static void
 on_save(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
 {
-    WeftFlamePage *self = WEFT_FLAME_PAGE(widget);
+    weft_ask_to_save_folded(widget, "flames.save-to", WEFT_FLAME_PAGE(widget)->viewpoint);
+}
 
-    weft_ask_to_save_folded(GTK_WINDOW(gtk_widget_get_root(widget)), self->viewpoint,
-                            weft_flame_view_get_graph(self->view));
+static void
+on_save_to(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *parameter)
+{
+    WeftFlamePage *self = WEFT_FLAME_PAGE(widget);
+    g_autofree const char **paths = g_variant_get_bytestring_array(parameter, NULL);
+
+    if (weft_flame_view_get_graph(self->view) != NULL)
+        weft_save_folded(paths[0], self->viewpoint, weft_flame_view_get_graph(self->view));
 }
 
 static void
@@ -481,6 +488,7 @@ weft_flame_page_class_init(WeftFlamePageClass *class)
     gtk_widget_class_install_action(widget_class, "flames.find", NULL, on_find);
     gtk_widget_class_install_action(widget_class, "flames.reset", NULL, on_reset);
     gtk_widget_class_install_action(widget_class, "flames.save", NULL, on_save);
+    gtk_widget_class_install_action(widget_class, "flames.save-to", "aay", on_save_to);
     gtk_widget_class_install_action(widget_class, "flames.stop", NULL, on_stop);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_slash, 0, "flames.find", NULL);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "flames.copy", NULL);

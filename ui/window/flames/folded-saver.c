@@ -1,5 +1,6 @@
 #include "folded-saver.h"
 
+#include "chooser.h"
 #include "flame-text.h"
 #include "job.h"
 #include "text.h"
@@ -69,58 +70,32 @@ clear_save(WeftJob *job)
 
     weft_free_in_background(save->graph, (GDestroyNotify)weft_flame_graph_unref);
     g_object_unref(save->viewpoint);
-    g_clear_object(&save->file);
+    g_object_unref(save->file);
     g_clear_error(&save->error);
 }
 
-static Save *
-save_new(WeftViewpoint *viewpoint, WeftFlameGraph *graph)
+/* Each has a queue of its own, so that none gives way to a later one. */
+void
+weft_save_folded(const char *path, WeftViewpoint *viewpoint, WeftFlameGraph *graph)
 {
     static const WeftJobClass class = {run_save, finish_save, clear_save};
+    Save *save = g_new(Save, 1);
 
-    return g_memdup2(&(Save){{&class}, g_object_ref(viewpoint), weft_flame_graph_ref(graph)}, sizeof(Save));
-}
-
-/* Takes @save and @file. Each has a queue of its own, so that none gives way to a later one. */
-static void
-start(Save *save, GFile *file)
-{
-    save->file = file;
-    save->queue = weft_job_queue_new(G_OBJECT(save->viewpoint));
+    *save = (Save){{&class},
+                   g_object_ref(viewpoint),
+                   weft_flame_graph_ref(graph),
+                   weft_job_queue_new(G_OBJECT(viewpoint)),
+                   g_file_new_for_commandline_arg(path)};
     weft_job_queue_take(save->queue, &save->base);
 }
 
 void
-weft_save_folded(GFile *file, WeftViewpoint *viewpoint, WeftFlameGraph *graph)
+weft_ask_to_save_folded(GtkWidget *widget, const char *action, WeftViewpoint *viewpoint)
 {
-    start(save_new(viewpoint, graph), g_object_ref(file));
-}
-
-static void
-on_response(GtkFileChooser *chooser, int response, Save *save)
-{
-    GFile *file = response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(chooser) : NULL;
-
-    if (file != NULL) {
-        start(save, file);
-    } else {
-        clear_save(&save->base);
-        g_free(save);
-    }
-    g_object_unref(chooser);
-}
-
-void
-weft_ask_to_save_folded(GtkWindow *parent, WeftViewpoint *viewpoint, WeftFlameGraph *graph)
-{
-    GtkFileChooserNative *chooser =
-        gtk_file_chooser_native_new(_("Save Folded Stacks"), parent, GTK_FILE_CHOOSER_ACTION_SAVE, _("_Save"), NULL);
     g_autofree char *title =
         weft_text_dup_printable(weft_experiment_get_name(weft_viewpoint_get_scene(viewpoint)->experiment));
     g_autofree char *name = g_strconcat(g_strdelimit(title, "/", '-'), ".folded", NULL);
 
-    gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(chooser), name);
-    gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(chooser), TRUE);
-    g_signal_connect(chooser, "response", G_CALLBACK(on_response), save_new(viewpoint, graph));
-    gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+    weft_chooser_show(widget,
+                      &(WeftChoice){_("Save Folded Stacks"), GTK_FILE_CHOOSER_ACTION_SAVE, action, .suggestion = name});
 }

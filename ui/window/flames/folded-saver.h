@@ -5,6 +5,8 @@
 
 #include <gtk/gtk.h>
 
-/* Both write on a worker, and tell how it went in a remark. */
-void weft_ask_to_save_folded(GtkWindow *parent, WeftViewpoint *viewpoint, WeftFlameGraph *graph);
-void weft_save_folded(GFile *file, WeftViewpoint *viewpoint, WeftFlameGraph *graph);
+/* Passes the path to @action, as in chooser.h. */
+void weft_ask_to_save_folded(GtkWidget *widget, const char *action, WeftViewpoint *viewpoint);
+
+/* Writes on a worker, and tells how it went in a remark. */
+void weft_save_folded(const char *path, WeftViewpoint *viewpoint, WeftFlameGraph *graph);

@@ -226,7 +226,7 @@ on_save_as(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *paramete
     g_autofree char *suggestion =
         g_strconcat(paths[0], weft_path_is_workspace(paths[0]) ? "" : WEFT_WORKSPACE_SUFFIX, NULL);
 
-    weft_chooser_show(GTK_WINDOW(self->window),
+    weft_chooser_show(GTK_WIDGET(self->window),
                       &(WeftChoice){_("Save the Workspace"), GTK_FILE_CHOOSER_ACTION_SAVE, "workspace.save-to", FALSE,
                                     "weft", _("Workspaces"), suggestion});
 }
@@ -244,7 +244,7 @@ on_choose(GSimpleAction *action, GVariant *parameter, gpointer data)
         is_adding,
     };
 
-    weft_chooser_show(GTK_WINDOW(((Actions *)data)->window), &choice);
+    weft_chooser_show(GTK_WIDGET(((Actions *)data)->window), &choice);
 }
 
 static void
