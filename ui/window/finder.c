@@ -13,7 +13,7 @@ struct _WeftFinder {
     gboolean is_overtaken; /* by a filter, whose matches the steps then go to */
 
     /* What was selected before the typing began. Letters on the way to a name that nothing has must not change it. */
-    const WeftScene *earlier_scene; /* only compared; NULL between searches */
+    gboolean has_earlier; /* not between searches, nor of another scene */
     WeftSubject earlier_subject;
     WeftThreadId earlier_focus;
 
@@ -28,7 +28,7 @@ static guint done_signal;
 static void
 restore_selection(WeftFinder *self)
 {
-    if (self->earlier_scene != weft_viewpoint_get_scene(self->viewpoint))
+    if (!self->has_earlier)
         return;
 
     WeftViewModel *model = &weft_viewpoint_edit(self->viewpoint)->model;
@@ -82,6 +82,7 @@ weft_finder_step(WeftFinder *self, int direction)
 static void
 on_change(WeftFinder *self, guint changes)
 {
+    self->has_earlier &= (changes & WEFT_CHANGE_SCENE) == 0;
     self->is_overtaken |= (changes & WEFT_CHANGE_FILTER) != 0 && (changes & WEFT_CHANGE_SCENE) == 0;
 }
 
@@ -105,8 +106,8 @@ search_everything(WeftFinder *self)
 static void
 on_text_changed(WeftFinder *self)
 {
-    if (self->viewpoint != NULL && self->earlier_scene == NULL) {
-        self->earlier_scene = weft_viewpoint_get_scene(self->viewpoint);
+    if (self->viewpoint != NULL && !self->has_earlier) {
+        self->has_earlier = TRUE;
         self->earlier_subject = weft_viewpoint_get_model(self->viewpoint)->subject;
         self->earlier_focus = weft_viewpoint_get_model(self->viewpoint)->focus;
     }
@@ -146,7 +147,7 @@ weft_finder_set_viewpoint(WeftFinder *self, WeftViewpoint *viewpoint)
     if (viewpoint != NULL)
         weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
     gtk_editable_set_text(GTK_EDITABLE(self->entry), "");
-    self->earlier_scene = NULL;
+    self->has_earlier = FALSE;
 }
 
 static void
@@ -174,7 +175,7 @@ weft_finder_class_init(WeftFinderClass *class)
 static void
 end_search(WeftFinder *self)
 {
-    self->earlier_scene = NULL;
+    self->has_earlier = FALSE;
 }
 
 static void
