@@ -89,7 +89,8 @@ is_stray(GObject *object)
     g_autoptr(GList) windows = gtk_window_list_toplevels();
 
     return !GTK_IS_WIDGET(object) ||
-           (gtk_widget_get_parent(GTK_WIDGET(object)) == NULL && g_list_find(windows, object) == NULL &&
+           (gtk_widget_get_parent(GTK_WIDGET(object)) == NULL &&
+            (g_list_find(windows, object) == NULL || !gtk_widget_get_visible(GTK_WIDGET(object))) &&
             !g_strv_contains(immortals, G_OBJECT_TYPE_NAME(object)));
 }
 

@@ -10,10 +10,13 @@
 #include "text.h"
 #include "units.h"
 
+#include <adwaita.h>
 #include <glib/gi18n.h>
 
 #define DETAILS_WIDTH 340
 #define TAB_SCROLL_STEP 60
+#define KIND_KEY "weft-kind"
+#define ID_KEY "weft-id"
 
 struct _WeftDrawer {
     GtkBox parent;
@@ -25,7 +28,7 @@ struct _WeftDrawer {
     GtkAdjustment *tab_scroll;
     GtkMenuButton *more;
     GtkWidget *summary;
-    GPtrArray *tables; /* the pages between the events and the summary */
+    GPtrArray *tables; /* the pages between the events and the summary: bins, empty until they first show */
     gboolean is_arranging;
     gboolean owes_page; /* the workspace's, which may be yet to load */
 };
@@ -45,9 +48,7 @@ update_scope(WeftDrawer *self)
     g_autofree char *label = g_strdup_printf(_("Only the selected %s"), duration);
 
     gtk_check_button_set_label(self->scope, label);
-    gtk_widget_set_visible(GTK_WIDGET(self->scope),
-                           (WEFT_IS_TABLE_PAGE(page) || WEFT_IS_SEGMENTS_PAGE(page) || WEFT_IS_FLAME_PAGE(page)) &&
-                               weft_view_model_has_range(model));
+    gtk_widget_set_visible(GTK_WIDGET(self->scope), ADW_IS_BIN(page) && weft_view_model_has_range(model));
 }
 
 static void
@@ -108,12 +109,31 @@ find_owed_page(WeftDrawer *self, GtkWidget *first_analysed)
     return weft_scene_get_thread_view(weft_viewpoint_get_scene(self->viewpoint)) == NULL ? first_analysed : NULL;
 }
 
+static void
+fill_page(WeftDrawer *self, AdwBin *page)
+{
+    const WeftVerdict *verdict =
+        weft_viewpoint_find_verdict(self->viewpoint, GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(page), KIND_KEY)),
+                                    g_object_get_data(G_OBJECT(page), ID_KEY));
+
+    if (adw_bin_get_child(page) != NULL || verdict == NULL)
+        return;
+
+    const WeftOutput *output = verdict->output;
+
+    adw_bin_set_child(page, output->kind == WEFT_OUTPUT_FLAME_GRAPH ? weft_flame_page_new(self->viewpoint, output)
+                            : output->family != NULL                ? weft_segments_page_new(self->viewpoint, output)
+                                                                    : weft_table_page_new(self->viewpoint, output));
+}
+
 /* The tab is only marked after this. */
 static void
 on_page_changed(WeftDrawer *self)
 {
     if (self->viewpoint == NULL)
         return;
+    if (ADW_IS_BIN(gtk_stack_get_visible_child(self->pages)))
+        fill_page(self, ADW_BIN(gtk_stack_get_visible_child(self->pages)));
     update_scope(self);
     gtk_widget_add_tick_callback(GTK_WIDGET(self), reveal_tab_later, NULL, NULL);
 }
@@ -160,12 +180,16 @@ keep_table(WeftDrawer *self, const WeftOutput *output)
     GtkWidget *page = gtk_stack_get_child_by_name(self->pages, name);
 
     if (page == NULL) {
-        page = output->kind == WEFT_OUTPUT_FLAME_GRAPH ? weft_flame_page_new(self->viewpoint, output)
-               : output->family != NULL                ? weft_segments_page_new(self->viewpoint, output)
-                                                       : weft_table_page_new(self->viewpoint, output);
-        gtk_stack_add_named(self->pages, page, name);
+        page = adw_bin_new();
+        g_object_set_data(G_OBJECT(page), KIND_KEY, GUINT_TO_POINTER(output->kind));
+        g_object_set_data_full(G_OBJECT(page), ID_KEY, g_strdup(output->id), g_free);
+
+        /* Until all are there, since it makes every tab anew for each page that comes. */
+        gtk_stack_switcher_set_stack(GTK_STACK_SWITCHER(self->tabs), NULL);
+        gtk_stack_add_titled(self->pages, page, name, title);
     }
-    gtk_stack_page_set_title(gtk_stack_get_page(self->pages, page), title);
+    if (!g_str_equal(gtk_stack_page_get_title(gtk_stack_get_page(self->pages, page)), title))
+        gtk_stack_page_set_title(gtk_stack_get_page(self->pages, page), title);
     return page;
 }
 
@@ -219,6 +243,7 @@ update_tables(WeftDrawer *self)
     }
     if (has_new)
         move_summary_last(self);
+    gtk_stack_switcher_set_stack(GTK_STACK_SWITCHER(self->tabs), self->pages);
     if (front == NULL && self->owes_page)
         front = find_owed_page(self, first_analysed);
     if (front != NULL)
@@ -252,8 +277,8 @@ on_show_facet(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *param
 
     GtkWidget *page = gtk_stack_get_visible_child(self->pages);
 
-    if (WEFT_IS_SEGMENTS_PAGE(page))
-        weft_segments_page_show_facet(WEFT_SEGMENTS_PAGE(page), facet->id);
+    if (ADW_IS_BIN(page) && WEFT_IS_SEGMENTS_PAGE(adw_bin_get_child(ADW_BIN(page))))
+        weft_segments_page_show_facet(WEFT_SEGMENTS_PAGE(adw_bin_get_child(ADW_BIN(page))), facet->id);
 }
 
 static void

@@ -263,15 +263,41 @@ on_drag_update(WeftSectionStack *self, G_GNUC_UNUSED double dx, double dy, GtkGe
         resize_by(self, (int)round(dy));
 }
 
+/* NULL if it has none. */
+static Slot *
+find_slot(WeftSectionStack *self, const WeftOutput *output)
+{
+    for (Slot *slot = self->slots; slot < self->slots + self->n_slots; slot++) {
+        if (slot->section != NULL && weft_section_is_for(slot->section, output))
+            return slot;
+    }
+    return NULL;
+}
+
 /* The slot that @output had, which is emptied, or else a new one. */
 static Slot
 take_slot(WeftSectionStack *self, const WeftOutput *output)
 {
-    for (Slot *slot = self->slots; slot < self->slots + self->n_slots; slot++) {
-        if (slot->section != NULL && weft_section_is_for(slot->section, output))
-            return (Slot){g_steal_pointer(&slot->section)};
+    Slot *slot = find_slot(self, output);
+
+    return (Slot){slot != NULL ? g_steal_pointer(&slot->section)
+                               : WEFT_SECTION(weft_section_new(self->viewpoint, output))};
+}
+
+/* Most views of the catalog are never shown, and get no section. */
+static GPtrArray *
+dup_outputs(WeftSectionStack *self)
+{
+    GPtrArray *order = weft_arrangement_dup_order(get_document(self));
+
+    for (guint i = order->len; i-- > 0;) {
+        const WeftOutput *output = order->pdata[i];
+        const WeftVerdict *verdict = weft_viewpoint_find_verdict(self->viewpoint, output->kind, output->id);
+
+        if (find_slot(self, output) == NULL && !weft_document_shows(get_document(self), verdict))
+            g_ptr_array_remove_index(order, i);
     }
-    return (Slot){WEFT_SECTION(weft_section_new(self->viewpoint, output))};
+    return order;
 }
 
 static gboolean
@@ -288,7 +314,7 @@ has_slots_for(WeftSectionStack *self, const GPtrArray *order)
 static void
 arrange(WeftSectionStack *self)
 {
-    g_autoptr(GPtrArray) order = weft_arrangement_dup_order(get_document(self));
+    g_autoptr(GPtrArray) order = dup_outputs(self);
 
     if (has_slots_for(self, order))
         return;
@@ -406,6 +432,7 @@ weft_section_stack_new(WeftViewpoint *viewpoint)
     self->viewpoint = g_object_ref(viewpoint);
     g_signal_connect_object(weft_document_get_keeper(get_document(self)), "layout-changed", G_CALLBACK(arrange), self,
                             G_CONNECT_SWAPPED);
+    g_signal_connect_object(get_document(self), "choices-changed", G_CALLBACK(arrange), self, G_CONNECT_SWAPPED);
     weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
     return GTK_WIDGET(self);
 }

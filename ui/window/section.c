@@ -7,6 +7,7 @@
 #include "row-scroller.h"
 #include "text.h"
 #include "timeline-view.h"
+#include "toolkit.h"
 #include "units.h"
 #include "workspace/arrangement.h"
 
@@ -132,7 +133,7 @@ update_texts(WeftSection *self, const WeftVerdict *verdict)
     const char *note = verdict->reason != NULL ? states[verdict->state] : g_str_equal(about, title) ? "" : about;
 
     gtk_label_set_text(self->title, title);
-    gtk_widget_set_tooltip_text(GTK_WIDGET(self->fold), about);
+    weft_widget_set_tooltip(GTK_WIDGET(self->fold), about);
     gtk_label_set_text(self->note, is_waiting ? _("Waiting for its events…") : note);
     gtk_label_set_text(self->reason, verdict->reason != NULL && !is_waiting ? verdict->reason : "");
 }

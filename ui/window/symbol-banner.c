@@ -2,6 +2,7 @@
 
 #include "symbol-chooser.h"
 #include "text.h"
+#include "toolkit.h"
 
 #include <glib/gi18n.h>
 
@@ -62,7 +63,7 @@ update(WeftSymbolBanner *self)
     g_autofree char *more = n_problems > 1 ? g_strdup_printf(_("Show All %u…"), n_problems) : g_strdup(_("Symbols…"));
 
     gtk_label_set_text(self->text, text);
-    gtk_widget_set_tooltip_text(GTK_WIDGET(self->text), text);
+    weft_widget_set_tooltip(GTK_WIDGET(self->text), text);
     gtk_button_set_label(self->more, more);
     gtk_widget_set_visible(self->locate, problem != NULL);
     gtk_widget_set_visible(GTK_WIDGET(self), *text != '\0' && g_strcmp0(text, self->dismissed_text) != 0);

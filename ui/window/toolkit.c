@@ -1,7 +1,5 @@
 #include "toolkit.h"
 
-#include <gtk/gtk.h>
-
 /* GTK moves the focus out of a hidden widget only after the next frame, and holds that widget until then. If another
  * one around the focus is hidden or removed meanwhile, it never lets go of the first, nor so of the trace behind it. */
 static gboolean
@@ -50,4 +48,20 @@ weft_toolkit_mend(void)
     g_signal_add_emission_hook(g_signal_lookup("unmap", GTK_TYPE_WIDGET), 0, give_up_focus, NULL, NULL);
     g_signal_add_emission_hook(g_signal_lookup("unmap", GTK_TYPE_WIDGET), 0, close_popover, NULL, NULL);
     g_signal_add_emission_hook(g_signal_lookup("map", GTK_TYPE_WIDGET), 0, refuse_emoji, NULL, NULL);
+}
+
+void
+weft_widget_set_tooltip(GtkWidget *widget, const char *text)
+{
+    gboolean is_new = gtk_widget_get_visible(widget) && gtk_widget_get_root(widget) == NULL;
+
+    if (g_strcmp0(gtk_widget_get_tooltip_text(widget), text) == 0)
+        return;
+
+    /* It asks where the pointer is for any widget that is not hidden, even one that is in no window. */
+    if (is_new)
+        gtk_widget_hide(widget);
+    gtk_widget_set_tooltip_text(widget, text);
+    if (is_new)
+        gtk_widget_show(widget);
 }

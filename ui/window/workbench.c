@@ -15,6 +15,7 @@
 #include "symbol-banner.h"
 #include "text.h"
 #include "time-area.h"
+#include "toolkit.h"
 #include "workspace/drawer-height.h"
 
 #include <adwaita.h>
@@ -60,7 +61,7 @@ show_banner(WeftWorkbench *self, const char *text, const char *button, const cha
     g_autofree char *printable = weft_text_dup_printable(text);
 
     gtk_label_set_text(self->banner_text, printable);
-    gtk_widget_set_tooltip_text(GTK_WIDGET(self->banner_text), printable);
+    weft_widget_set_tooltip(GTK_WIDGET(self->banner_text), printable);
     gtk_button_set_label(self->banner_button, button);
 
     /* A button that lets go of its action also forgets a click that has begun. */

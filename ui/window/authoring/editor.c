@@ -4,6 +4,7 @@
 #include "proofreader.h"
 #include "templates.h"
 #include "text.h"
+#include "toolkit.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
@@ -88,7 +89,7 @@ update_heading(WeftEditor *self)
     g_autofree char *text = weft_text_dup_printable(notice != NULL ? notice : "");
 
     gtk_label_set_text(self->title, title);
-    gtk_widget_set_tooltip_text(GTK_WIDGET(self->title), path);
+    weft_widget_set_tooltip(GTK_WIDGET(self->title), path);
     gtk_label_set_text(self->notice_text, text);
     gtk_widget_set_css_classes(self->notice, (const char *[]){"banner", is_calm ? "calm" : NULL, NULL});
     gtk_widget_set_visible(self->notice, notice != NULL);

@@ -2,6 +2,7 @@
 
 #include "group.h"
 #include "text.h"
+#include "toolkit.h"
 
 #include <glib/gi18n.h>
 
@@ -39,9 +40,9 @@ make_switch(WeftViewList *self, const WeftOutput *output)
 {
     g_autofree char *about = weft_text_dup_printable(_(output->description));
     GtkWidget *label = weft_group_line_new(_(output->title), NULL);
-    GtkWidget *button =
-        g_object_new(GTK_TYPE_CHECK_BUTTON, "child", label, "tooltip-text", about, "focus-on-click", FALSE, NULL);
+    GtkWidget *button = g_object_new(GTK_TYPE_CHECK_BUTTON, "child", label, "focus-on-click", FALSE, NULL);
 
+    weft_widget_set_tooltip(button, about);
     gtk_widget_set_hexpand(label, TRUE);
     g_object_set_data(G_OBJECT(button), "kind", GUINT_TO_POINTER(output->kind));
     g_object_set_data_full(G_OBJECT(button), "id", g_strdup(output->id), g_free);
@@ -73,7 +74,7 @@ add_unavailable(WeftViewList *self, GHashTable *titles, const WeftVerdict *verdi
     names = GTK_LABEL(weft_group_paragraph_new(title, NULL, MAX_LINES));
     g_hash_table_insert(titles, (char *)reason, names);
     gtk_widget_add_css_class(box, "unavailable");
-    gtk_widget_set_tooltip_text(box, reason);
+    weft_widget_set_tooltip(box, reason);
     gtk_box_append(GTK_BOX(box), GTK_WIDGET(names));
     gtk_box_append(GTK_BOX(box), weft_group_paragraph_new(line, "detail", MAX_LINES));
     gtk_box_append(self->unavailable, box);
@@ -132,7 +133,7 @@ update(WeftViewList *self)
     const GArray *verdicts = weft_document_get_edition(self->document)->verdicts;
     GtkBox *groups[] = {self->views, self->tables, self->unavailable};
 
-    if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
+    if (!gtk_widget_get_mapped(GTK_WIDGET(self)) || gtk_widget_get_width(GTK_WIDGET(self)) == 0)
         return;
 
     g_autofree char *old_contents = self->contents;
@@ -148,6 +149,20 @@ update(WeftViewList *self)
             gtk_check_button_set_active(GTK_CHECK_BUTTON(item),
                                         weft_document_shows(self->document, find_verdict(self, item)));
     }
+}
+
+static gboolean
+update_once_placed(GtkWidget *widget, G_GNUC_UNUSED GdkFrameClock *clock, G_GNUC_UNUSED gpointer data)
+{
+    update(WEFT_VIEW_LIST(widget));
+    return gtk_widget_get_mapped(widget) && gtk_widget_get_width(widget) == 0;
+}
+
+/* Its many labels are left out of the first frame, which has enough to lay out. */
+static void
+on_map(GtkWidget *widget)
+{
+    gtk_widget_add_tick_callback(widget, update_once_placed, NULL, NULL);
 }
 
 static void
@@ -170,7 +185,7 @@ weft_view_list_init(WeftViewList *self)
     self->views = weft_group_add(GTK_BOX(self), _("Views"), TRUE);
     self->tables = weft_group_add(GTK_BOX(self), _("Tables"), TRUE);
     self->unavailable = weft_group_add(GTK_BOX(self), _("Not for This Trace"), TRUE);
-    g_signal_connect_after(self, "map", G_CALLBACK(update), NULL);
+    g_signal_connect_after(self, "map", G_CALLBACK(on_map), NULL);
 }
 
 GtkWidget *
