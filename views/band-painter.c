@@ -311,6 +311,22 @@ follow_holder(Band *band, WeftBox run, WeftInterval interval, gboolean is_kept)
     }
 }
 
+/* A stem with a head, in its own pixel and those beside it. It may overlap the last. */
+static void
+put_mark(Band *band, WeftBox run, WeftInterval interval)
+{
+    WeftColour colour = get_colour(band, WEFT_LOOK_HOLDER, interval);
+    int reach = MIN(3 * band->canvas->scale, run.height / 3);
+
+    for (int i = 0; i <= reach; i++) {
+        WeftBox step = {run.x - reach + i, run.y + 2 * i, 2 * (reach - i) + band->canvas->scale,
+                        i < reach ? 2 : run.height - 2 * i};
+
+        weft_canvas_put(band->canvas, weft_box_intersect(step, band->box_px), colour);
+    }
+    weft_canvas_commit(band->canvas);
+}
+
 static void
 put_cell(Band *band, const WeftCell *cell, gint64 pixel_ns)
 {
@@ -319,6 +335,10 @@ put_cell(Band *band, const WeftCell *cell, gint64 pixel_ns)
     gboolean has_interval = !cell->is_mixed || band->type->summary == WEFT_SUMMARY_HOLDER;
     WeftLook look = has_interval ? get_state(band->type, cell->interval.value)->look : WEFT_LOOK_NONE;
 
+    if (band->row->is_of_instants && look == WEFT_LOOK_HOLDER) {
+        put_mark(band, run, cell->interval);
+        return;
+    }
     if (cell->is_mixed)
         put_mixed(band, cell, pixel_ns);
     else

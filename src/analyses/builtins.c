@@ -1,5 +1,6 @@
 #include "builtins.h"
 
+#include "counters/counter-analysis.h"
 #include "critical-path/path-outputs.h"
 #include "events/event-counts.h"
 #include "explorer/state-explorer.h"
@@ -10,6 +11,7 @@
 #include "network/clock-outputs.h"
 #include "network/packets.h"
 #include "power/power-analysis.h"
+#include "samples/sample-analysis.h"
 #include "segments/segment-outputs.h"
 #include "sites/site-analysis.h"
 #include "stacks/call-outputs.h"
@@ -18,8 +20,9 @@
 #include <glib/gi18n.h>
 
 static const WeftAnalysis *const analyses[] = {
-    &weft_kernel_analysis, &weft_power_analysis, &weft_mpi_analysis,    &weft_jvm_analysis,   &weft_stack_analysis,
-    &weft_heap_analysis,   &weft_site_analysis,  &weft_packet_analysis, &weft_clock_analysis,
+    &weft_kernel_analysis, &weft_power_analysis,  &weft_mpi_analysis,     &weft_jvm_analysis,
+    &weft_stack_analysis,  &weft_heap_analysis,   &weft_site_analysis,    &weft_packet_analysis,
+    &weft_clock_analysis,  &weft_sample_analysis, &weft_counter_analysis,
 };
 
 static const WeftOutput *const outputs[] = {
@@ -42,6 +45,9 @@ weft_builtins_new_catalog(void)
         weft_catalog_add_output(catalog, outputs[i]);
     weft_path_tables_add(catalog);
     weft_call_outputs_add(catalog);
+    weft_catalog_add_output(catalog, &weft_sampled_functions_output);
+    weft_catalog_add_output(catalog, &weft_counters_chart_output);
+    weft_catalog_add_output(catalog, &weft_counters_table_output);
     weft_segment_outputs_add(catalog, &weft_ramp_up_output);
     weft_state_explorer_add(catalog, &weft_kernel_analysis, _("Kernel"));
     return catalog;

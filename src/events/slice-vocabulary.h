@@ -1,7 +1,9 @@
 /* slice-vocabulary.h: the events in which any reader tells of slices, flows, counters and samples.
  *
  * Analyses know them by the names of their class and fields alone, so a reader makes its own classes, and may add
- * fields. A field in [brackets] may be left out. Integers are of either sign. */
+ * fields. A field in [brackets] may be left out. Integers are of either sign.
+ *
+ * ftrace's funcgraph_entry and funcgraph_exit are taken as they are. */
 #pragma once
 
 /* Contexts, for all of them. Without a tid, the thread is whoever a kernel trace has on the event's CPU; failing that,
@@ -9,17 +11,22 @@
 #define WEFT_SLICE_TID "tid"
 #define WEFT_SLICE_PID "pid"           /* optional; negative if not known */
 #define WEFT_SLICE_PROCNAME "procname" /* optional: the thread's name at the time */
+#define WEFT_SLICE_PROCESS "process"   /* optional: the process's, where it has no true pid */
 
 /* Payload fields. */
 #define WEFT_SLICE_NAME "name"
 #define WEFT_SLICE_CATEGORY "category"
 #define WEFT_SLICE_LIBRARY "library" /* the binary that a function is in */
-#define WEFT_SLICE_ARGS "args"       /* text for the details of a slice, as a rule a JSON object */
+#define WEFT_SLICE_ARGS "args"       /* of any kind, for the details of a slice */
 #define WEFT_SLICE_DURATION "duration_ns"
 #define WEFT_SLICE_CYCLES "cycles" /* that the thread has spent since its last begin or end */
 #define WEFT_SLICE_ID "id"         /* a string */
 #define WEFT_SLICE_TRACK "track"
-#define WEFT_SLICE_VALUE "value" /* an integer or a float */
+#define WEFT_SLICE_VALUE "value"   /* an integer or a float */
+#define WEFT_SLICE_VALUES "values" /* a structure of such, one for each of several series */
+
+/* A key of the environment: how long after the last event the last complete slice ends. */
+#define WEFT_SLICE_OVERHANG "overhang_ns"
 
 /* What a thread does, nested as calls are. All take [category], [library], [args] and [cycles].
  *
@@ -46,11 +53,11 @@
 #define WEFT_SLICE_ENDED_FLOWS "ended_flows" /* as ends */
 
 /* A quantity of a process, which holds until its next event. */
-#define WEFT_COUNTER "counter:value" /* name, value; or name, and args with a number for each of several series */
+#define WEFT_COUNTER "counter:value" /* name, value; or name, values */
 
 /* The last one holds for the whole trace. */
-#define WEFT_THREAD_NAME "metadata:thread_name"   /* name */
-#define WEFT_PROCESS_NAME "metadata:process_name" /* name */
+#define WEFT_NAME_OF_THREAD "metadata:thread_name"   /* name */
+#define WEFT_NAME_OF_PROCESS "metadata:process_name" /* name */
 
 /* An event of any class is a sample if it has a call chain among its contexts: names, outermost first, with a
  * separator between them. A separator within a name is to be written as a colon. Samples of classes that differ in

@@ -4,6 +4,7 @@
 #include "catalog.h"
 #include "experiment-symbols.h"
 #include "paths.h"
+#include "slice-vocabulary.h"
 #include "units.h"
 
 #include <glib/gi18n.h>
@@ -239,6 +240,20 @@ warn_of_losses(WeftExperiment *self, const WeftTrace *trace)
                                                         trace->path, packets));
 }
 
+/* A slice is one event at its start, so the last may end well after the last event. */
+static WeftRange
+get_reach(const WeftTrace *trace)
+{
+    WeftRange range = weft_trace_get_range(trace);
+    const char *overhang = weft_store_get_environment(trace->store, WEFT_SLICE_OVERHANG);
+    gint64 overhang_ns = 0;
+
+    if (overhang != NULL && !weft_range_is_empty(range) && range.end_ns <= WEFT_MAX_TIME_NS &&
+        g_ascii_string_to_signed(overhang, 10, 0, WEFT_MAX_TIME_NS - range.end_ns, &overhang_ns, NULL))
+        range.end_ns += overhang_ns;
+    return range;
+}
+
 static void
 add_trace(WeftExperiment *self, WeftTrace trace)
 {
@@ -247,7 +262,7 @@ add_trace(WeftExperiment *self, WeftTrace trace)
 
     g_array_append_val(self->traces, trace);
     self->n_events += weft_store_get_n_events(trace.store);
-    self->range = unite_ranges(self->range, weft_trace_get_range(&trace));
+    self->range = unite_ranges(self->range, get_reach(&trace));
     for (guint i = 0; i < n_losses; i++) {
         WeftLoss loss = losses[i];
 

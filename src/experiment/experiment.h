@@ -53,7 +53,7 @@ gboolean weft_experiment_find_host(const WeftExperiment *self, const char *id, g
 
 guint64 weft_experiment_get_n_events(const WeftExperiment *self);
 
-/* From the first event to one nanosecond after the last; empty with no events. */
+/* From the first event to one nanosecond after the last, or after the last slice; empty with no events. */
 WeftRange weft_experiment_get_range(const WeftExperiment *self);
 
 /* Whether times count from the Unix epoch, and so can be shown as dates. */

@@ -69,6 +69,23 @@ weft_output_get_choice(const WeftOutput *self, const WeftOutputParameter *parame
 }
 
 gboolean
+weft_output_check_offer(const WeftOutput *self, const WeftOutputParameter *parameter, const WeftExperiment *experiment,
+                        GError **error)
+{
+    const char *value = weft_output_get_setting(self, parameter);
+    g_auto(GStrv) offers = parameter->dup_offers(experiment);
+
+    if (*value == '\0' || g_strv_contains((const char *const *)offers, value))
+        return TRUE;
+
+    g_autofree char *list = g_strjoinv(", ", offers);
+
+    g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("%s cannot be “%s” in these traces, which have: %s"),
+                parameter->base.key, value, list);
+    return FALSE;
+}
+
+gboolean
 weft_output_read_during(const WeftOutput *self, WeftRange whole, WeftRange *range, GError **error)
 {
     const char *text = weft_output_get_setting(self, &weft_during_parameter);

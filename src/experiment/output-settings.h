@@ -8,9 +8,13 @@
 
 struct WeftOutputParameter {
     WeftParameter base;
-    const char *const *titles; /* one for each of its choices; not yet translated */
-    gboolean is_needed;        /* it, or another that is */
-    const char *placeholder;   /* for its value in a message; NULL for "NAME" */
+    const char *const *titles;  /* one for each of its choices; not yet translated */
+    gboolean is_needed;         /* it, or another that is */
+    const char *placeholder;    /* for its value in a message; NULL for "NAME" */
+    const WeftAnalysis *is_for; /* if set, it is of no use without the results of this */
+
+    /* Where the choices depend on the traces, or NULL. The first is the default. It must be quick. */
+    GStrv (*dup_offers)(const WeftExperiment *experiment);
 };
 
 #define WEFT_PARAMETERS(...) ((const WeftOutputParameter *const[]){__VA_ARGS__, NULL})
@@ -44,6 +48,10 @@ gboolean weft_output_read_during(const WeftOutput *self, WeftRange whole, WeftRa
 
 /* Fails with WEFT_ERROR_BAD_USAGE if a parameter that it needs is not set. */
 gboolean weft_output_check_needs(const WeftOutput *self, GError **error);
+
+/* Fails if @parameter is set to something that it does not offer. */
+gboolean weft_output_check_offer(const WeftOutput *self, const WeftOutputParameter *parameter,
+                                 const WeftExperiment *experiment, GError **error);
 
 /* Whether it is on offer, and its settings suit @experiment. Not on the main thread. */
 gboolean weft_output_check_settings(const WeftOutput *self, WeftExperiment *experiment, GError **error);

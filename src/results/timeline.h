@@ -29,6 +29,7 @@ typedef struct {
     const WeftHistory *history; /* NULL for a heading */
     WeftAttribute attribute;
     WeftRowStyle style;
+    gboolean is_of_instants; /* its intervals are too short to see, and are marked */
 } WeftRow;
 
 typedef enum {

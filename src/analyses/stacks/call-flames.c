@@ -5,6 +5,7 @@
 #include "flame-builder.h"
 #include "flame-text.h"
 #include "kernel/kernel-analysis.h"
+#include "samples/sample-analysis.h"
 #include "stack-analysis.h"
 #include "units.h"
 
@@ -19,6 +20,7 @@ typedef enum {
 static const WeftOutputParameter weight_parameter = {
     {"weight", N_("Which time to count"), (const char *const[]){"wall", "on-cpu", "off-cpu", NULL}},
     (const char *const[]){N_("Wall Time"), N_("On CPU"), N_("Off CPU")},
+    .is_for = &weft_stack_analysis,
 };
 
 static const WeftOutputParameter direction_parameter = {
@@ -31,6 +33,36 @@ static const WeftOutputParameter group_parameter = {
     {"group", N_("Merge the threads, or keep each apart"), (const char *const[]){"merged", "thread", NULL}},
     (const char *const[]){N_("Merged"), N_("By Thread")},
 };
+
+#define CALLS "calls"
+
+static GStrv
+dup_sources(const WeftExperiment *experiment)
+{
+    g_auto(GStrv) events = weft_samples_dup_events(experiment);
+    g_autoptr(GStrvBuilder) sources = g_strv_builder_new();
+
+    if (weft_analysis_count_results(&weft_stack_analysis, experiment) > 0)
+        g_strv_builder_add(sources, CALLS);
+    g_strv_builder_addv(sources, (const char **)events);
+    return g_strv_builder_end(sources);
+}
+
+static const WeftOutputParameter source_parameter = {
+    {WEFT_SOURCE_KEY, N_("The calls, or the samples of one event")},
+    .dup_offers = dup_sources,
+};
+
+/* The name of the event whose samples to add up, or NULL for the calls. */
+static char *
+dup_sampled_event(const WeftOutput *output, const WeftExperiment *experiment)
+{
+    g_auto(GStrv) sources = dup_sources(experiment);
+    const char *source = weft_output_get_setting(output, &source_parameter);
+
+    source = *source != '\0' ? source : sources[0];
+    return g_strcmp0(source, CALLS) != 0 ? g_strdup(source) : NULL;
+}
 
 typedef struct {
     WeftFlameSource base;
@@ -250,7 +282,7 @@ dup_caveat(const Sum *sum)
 }
 
 static WeftFlameGraph *
-build_graph(const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
+add_up_calls(const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
 {
     WeftCallScope *scope = weft_call_scope_new(output, experiment);
     g_autofree guint32 *function_labels = g_new0(guint32, scope->set->functions->len);
@@ -275,6 +307,20 @@ build_graph(const WeftOutput *output, WeftExperiment *experiment, WeftRange rang
     return graph;
 }
 
+static WeftFlameGraph *
+build_graph(const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
+{
+    g_autofree char *event = dup_sampled_event(output, experiment);
+    WeftSampleQuestion question = {output,
+                                   experiment,
+                                   event,
+                                   range,
+                                   weft_output_get_choice(output, &group_parameter) != 0,
+                                   weft_output_get_choice(output, &direction_parameter) != 0};
+
+    return event != NULL ? weft_samples_add_up(&question) : add_up_calls(output, experiment, range);
+}
+
 static WeftTable *
 build_table(const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
 {
@@ -286,13 +332,12 @@ build_table(const WeftOutput *output, WeftExperiment *experiment, WeftRange rang
 }
 
 static gboolean
-check_settings(const WeftOutput *output, WeftExperiment *experiment, GError **error)
+check_calls(const WeftOutput *output, WeftExperiment *experiment, GError **error)
 {
     g_autoptr(WeftCallScope) scope = weft_call_scope_new(output, experiment);
-    g_autoptr(GRegex) regex = weft_flame_search_compile(weft_output_get_setting(output, &weft_search_parameter), error);
     gboolean has_weight = weft_output_get_choice(output, &weight_parameter) == WALL;
 
-    if (regex == NULL || !weft_call_scope_check(scope, output, error))
+    if (!weft_call_scope_check(scope, output, error))
         return FALSE;
     for (guint i = 0; i < scope->set->parts->len; i++)
         has_weight |= g_array_index(scope->set->parts, WeftStackPart, i).kernel != NULL;
@@ -303,14 +348,26 @@ check_settings(const WeftOutput *output, WeftExperiment *experiment, GError **er
     return has_weight;
 }
 
+static gboolean
+check_settings(const WeftOutput *output, WeftExperiment *experiment, GError **error)
+{
+    g_autoptr(GRegex) regex = weft_flame_search_compile(weft_output_get_setting(output, &weft_search_parameter), error);
+    g_autofree char *event = dup_sampled_event(output, experiment);
+
+    if (regex == NULL || !weft_output_check_offer(output, &source_parameter, experiment, error))
+        return FALSE;
+    if (event == NULL)
+        return check_calls(output, experiment, error);
+    if (weft_output_get_choice(output, &weight_parameter) == WALL)
+        return weft_samples_check(output, experiment, error);
+    g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_UNAVAILABLE,
+                        _("Samples have weights of their own. Time on or off a CPU is only known for calls."));
+    return FALSE;
+}
+
 static const WeftOutputParameter *const parameters[] = {
-    &weight_parameter,
-    &direction_parameter,
-    &group_parameter,
-    &weft_search_parameter,
-    &weft_thread_parameter,
-    &weft_function_parameter,
-    NULL,
+    &source_parameter,      &weight_parameter,      &direction_parameter,     &group_parameter,
+    &weft_search_parameter, &weft_thread_parameter, &weft_function_parameter, NULL,
 };
 
 const WeftOutput weft_flame_graph_output = {
@@ -318,7 +375,7 @@ const WeftOutput weft_flame_graph_output = {
     .title = N_("Flame Graph"),
     .description = N_("Where the time went, by call path"),
     .kind = WEFT_OUTPUT_FLAME_GRAPH,
-    .analyses = WEFT_ANALYSES(&weft_stack_analysis),
+    .analyses = WEFT_ANALYSES(&weft_stack_analysis, &weft_sample_analysis),
     .helpers = WEFT_ANALYSES(&weft_kernel_analysis),
     .build_flame_graph = build_graph,
     .parameters = parameters,
@@ -330,7 +387,7 @@ const WeftOutput weft_flame_table_output = {
     .title = N_("Flame Graph"),
     .description = N_("The time in each call path; also with --format folded"),
     .kind = WEFT_OUTPUT_TABLE,
-    .analyses = WEFT_ANALYSES(&weft_stack_analysis),
+    .analyses = WEFT_ANALYSES(&weft_stack_analysis, &weft_sample_analysis),
     .helpers = WEFT_ANALYSES(&weft_kernel_analysis),
     .build_table = build_table,
     .family = "functions",

@@ -19,8 +19,8 @@ is_called(WeftCallingThread thread, const char *name)
            (g_ascii_string_to_signed(name, 10, 0, G_MAXINT32, &tid, NULL) && tid == thread.record->tid);
 }
 
-static GStrv
-dup_thread_names(const WeftOutput *output)
+GStrv
+weft_output_dup_thread_names(const WeftOutput *output)
 {
     GStrv names = g_strsplit(weft_output_get_setting(output, &weft_thread_parameter), ",", -1);
 
@@ -29,21 +29,33 @@ dup_thread_names(const WeftOutput *output)
     return names;
 }
 
+static gboolean
+has_threads(const WeftStackPart *part)
+{
+    for (guint i = 0; i < part->stacks.n_threads; i++) {
+        if (part->stacks.threads[i].roles == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Async slices take the same time as the threads that work on them, so they only count if they are asked for. */
 static void
 choose_threads(WeftCallScope *self, const WeftOutput *output)
 {
-    g_auto(GStrv) names = dup_thread_names(output);
+    g_auto(GStrv) names = weft_output_dup_thread_names(output);
 
     for (guint i = 0; i < self->set->parts->len; i++) {
         const WeftStackPart *part = &g_array_index(self->set->parts, WeftStackPart, i);
+        guint usual_roles = has_threads(part) ? 0 : WEFT_STACK_OF_TRACK;
 
         for (guint k = 0; k < part->stacks.n_threads; k++) {
             WeftCallingThread thread = {part, &part->stacks.threads[k]};
-            gboolean is_wanted = names[0] == NULL;
+            gboolean is_wanted = names[0] == NULL && thread.record->roles == usual_roles;
 
             for (char **name = names; *name != NULL; name++)
                 is_wanted |= is_called(thread, *name);
-            if (is_wanted)
+            if (is_wanted && (thread.record->roles & WEFT_STACK_OF_INSTANTS) == 0)
                 g_array_append_val(self->threads, thread);
         }
     }
@@ -133,7 +145,7 @@ check_thread(const WeftCallScope *self, const char *name, GError **error)
 gboolean
 weft_call_scope_check(const WeftCallScope *self, const WeftOutput *output, GError **error)
 {
-    g_auto(GStrv) names = dup_thread_names(output);
+    g_auto(GStrv) names = weft_output_dup_thread_names(output);
     WeftNearest nearest = {.wanted = weft_output_get_setting(output, &weft_function_parameter)};
 
     for (char **name = names; *name != NULL; name++) {

@@ -8,6 +8,8 @@ extern const WeftOutputParameter weft_thread_parameter;   /* names or tids, set 
 extern const WeftOutputParameter weft_function_parameter; /* a name, or NAME@PLACE; see weft_call_scope_dup_id() */
 extern const WeftOutputParameter weft_needed_function_parameter;
 
+GStrv weft_output_dup_thread_names(const WeftOutput *output);
+
 typedef struct {
     WeftStackSet *set;
     GArray *threads;       /* of WeftCallingThread */

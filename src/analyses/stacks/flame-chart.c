@@ -1,3 +1,4 @@
+#include "flow-arrows.h"
 #include "frame-facts.h"
 #include "kernel/kernel-analysis.h"
 #include "kernel/kernel-facts.h"
@@ -9,10 +10,13 @@
 /* A row's key is its trace, its role and an attribute. */
 #define KEY_OF_PROCESS (G_GUINT64_CONSTANT(1) << 32)
 
+#define MANY_LANES 8
+
 typedef struct {
     WeftTimeline base;
     WeftStackSet *set;
     const WeftStackPart **parts; /* by trace */
+    guint **first_rows;          /* by trace, then by a stack's folder */
 } FlameChart;
 
 static void
@@ -20,6 +24,9 @@ clear(WeftTimeline *timeline)
 {
     FlameChart *self = (FlameChart *)timeline;
 
+    for (guint i = 0; i < weft_experiment_get_n_traces(self->set->experiment); i++)
+        g_free(self->first_rows[i]);
+    g_free((gpointer)self->first_rows);
     g_free((gpointer)self->parts);
     weft_stack_set_free(self->set);
 }
@@ -69,9 +76,12 @@ add_facts(const WeftTimeline *timeline, const WeftRow *row, WeftInterval interva
         weft_kernel_facts_add_activity(facts, part->kernel, interval.value);
         weft_kernel_facts_add_scheduling(facts, part->kernel, thread, interval);
     } else if (weft_frame_get_function(interval.value) != 0) {
-        guint level = (guint)(row - weft_timeline_get_row(timeline, row->parent)) - 1;
+        const WeftStackThreadRecord *record = find_thread(part, row);
+        guint level = 0;
 
-        weft_frame_facts_add(facts, ((const FlameChart *)timeline)->set, part, find_thread(part, row), level, interval);
+        while (part->stacks.levels[record->first_level + level] != row->attribute)
+            level++;
+        weft_frame_facts_add(facts, ((const FlameChart *)timeline)->set, part, record, level, interval);
     }
     if (thread != WEFT_NOBODY)
         weft_kernel_facts_add_identity(facts, part->kernel, thread, interval.range.start_ns);
@@ -84,46 +94,74 @@ make_row(const WeftStackPart *part, guint64 key, const char *name, guint parent)
 }
 
 static guint
-add_heading(WeftTimeline *timeline, WeftRow row, gint32 id)
+add_heading(WeftTimeline *timeline, WeftRow row, gint32 id, const char *noun)
 {
     g_autofree char *note = g_strdup_printf("%d", id);
 
-    row.name = *row.name != '\0' ? row.name : _("(unnamed)");
-    row.note = id != WEFT_UNKNOWN_ID ? note : "";
+    row.name = *row.name != '\0' ? row.name : noun;
+    row.note = id >= 0 ? note : "";
     return weft_timeline_add_row(timeline, row);
 }
 
 static void
-add_thread(WeftTimeline *timeline, const WeftStackPart *part, const WeftStackThreadRecord *thread, guint parent)
+add_levels(FlameChart *self, const WeftStackPart *part, const WeftStackThreadRecord *thread, guint parent,
+           const char *only_name)
 {
-    static const WeftAttributeType *const legend[] = {&weft_kernel_types[WEFT_TYPE_THREAD_STATE], NULL};
-    WeftAttribute state = weft_stack_part_get_kernel_state(part, thread);
-    guint heading = add_heading(
-        timeline, make_row(part, thread->folder, weft_strings_get(part->stacks.strings, thread->name), parent),
-        thread->tid);
-    WeftThreadId id =
-        state != WEFT_ATTRIBUTE_ROOT ? weft_thread_id_make(part->kernel, thread->kernel_thread) : WEFT_NO_THREAD;
+    gboolean has_kernel = weft_stack_part_get_kernel_state(part, thread) != WEFT_ATTRIBUTE_ROOT;
+    gboolean is_of_instants = (thread->roles & WEFT_STACK_OF_INSTANTS) != 0;
 
+    self->first_rows[part->trace][thread->folder] = self->base.rows->len;
     for (guint i = 0; i < thread->n_levels; i++) {
         WeftAttribute level = part->stacks.levels[thread->first_level + i];
         g_autofree char *depth = g_strdup_printf(_("Depth %u"), i + 1);
-        WeftRow row = make_row(part, level, depth, heading);
+        WeftRow row = make_row(part, level,
+                               only_name != NULL ? only_name
+                               : is_of_instants  ? _("Instants")
+                                                 : depth,
+                               parent);
 
-        row.thread = id;
+        row.note = thread->group != thread->folder && !is_of_instants && i == 0 ? _("overlapping") : "";
+        row.thread = has_kernel ? weft_thread_id_make(part->kernel, thread->kernel_thread) : WEFT_NO_THREAD;
         row.history = part->stacks.history;
         row.attribute = level;
-        weft_timeline_add_row(timeline, row);
-    }
-    if (state != WEFT_ATTRIBUTE_ROOT) {
-        WeftRow strip = make_row(part, WEFT_ROW_KEY_OF_STRIP | thread->folder, _("Kernel"), heading);
-
-        strip.thread = id;
-        strip.history = part->kernel->history;
-        strip.attribute = state;
-        weft_timeline_add_row(timeline, strip);
-        timeline->legend = legend;
+        row.is_of_instants = is_of_instants;
+        weft_timeline_add_row(&self->base, row);
     }
 }
+
+static void
+add_strip(WeftTimeline *timeline, const WeftStackPart *part, const WeftStackThreadRecord *thread, guint parent)
+{
+    static const WeftAttributeType *const legend[] = {&weft_kernel_types[WEFT_TYPE_THREAD_STATE], NULL};
+    WeftRow strip = make_row(part, WEFT_ROW_KEY_OF_STRIP | thread->folder, _("Kernel"), parent);
+
+    strip.attribute = weft_stack_part_get_kernel_state(part, thread);
+    if (strip.attribute == WEFT_ATTRIBUTE_ROOT)
+        return;
+    strip.thread = weft_thread_id_make(part->kernel, thread->kernel_thread);
+    strip.history = part->kernel->history;
+    weft_timeline_add_row(timeline, strip);
+    timeline->legend = legend;
+}
+
+/* A thread or a track. One that is a single row needs no heading, unless that is to show a tid. */
+static void
+add_group(FlameChart *self, const WeftStackPart *part, const WeftStackThreadRecord *lanes, guint n_lanes, guint parent)
+{
+    const char *name = weft_strings_get(part->stacks.strings, lanes->name);
+    gboolean is_track = (lanes->roles & WEFT_STACK_OF_TRACK) != 0;
+    gboolean is_one_row = is_track && n_lanes == 1 && lanes->n_levels == 1;
+    WeftRow heading = make_row(part, lanes->group, name, parent);
+
+    heading.starts_collapsed = is_track && n_lanes > MANY_LANES;
+    if (!is_one_row)
+        parent = add_heading(&self->base, heading, lanes->tid, _("Thread"));
+    for (guint i = 0; i < n_lanes; i++)
+        add_levels(self, part, &lanes[i], parent, is_one_row ? name : NULL);
+    add_strip(&self->base, part, lanes, parent);
+}
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 static int
 compare_threads(gconstpointer a, gconstpointer b)
@@ -132,28 +170,71 @@ compare_threads(gconstpointer a, gconstpointer b)
     const WeftStackThreadRecord *second = b;
 
     if (first->process != second->process)
-        return first->process < second->process ? -1 : 1;
-    return (first->tid > second->tid) - (first->tid < second->tid);
+        return COMPARE(first->process, second->process);
+    if (((first->roles ^ second->roles) & WEFT_STACK_OF_TRACK) != 0)
+        return COMPARE(first->roles & WEFT_STACK_OF_TRACK, second->roles & WEFT_STACK_OF_TRACK);
+    if (first->tid != second->tid)
+        return COMPARE(first->tid, second->tid);
+    return first->group != second->group ? COMPARE(first->group, second->group) : COMPARE(first->roles, second->roles);
+}
+
+/* @threads are in order. Tracks come last, under a heading of their own if there are threads too. */
+static void
+add_process(FlameChart *self, const WeftStackPart *part, const WeftStackThreadRecord *threads, guint count,
+            guint parent)
+{
+    gboolean has_threads = (threads->roles & WEFT_STACK_OF_TRACK) == 0;
+    guint32 name = threads->process_name != 0 || !has_threads ? threads->process_name : threads->name;
+
+    if (threads->process != WEFT_UNKNOWN_ID)
+        parent = add_heading(
+            &self->base,
+            make_row(part, KEY_OF_PROCESS | threads->folder, weft_strings_get(part->stacks.strings, name), parent),
+            (gint32)threads->process, _("Process"));
+    for (guint first = 0, end = 1; first < count; first = end++) {
+        while (end < count && threads[end].group == threads[first].group)
+            end++;
+        if (has_threads && (threads[first].roles & WEFT_STACK_OF_TRACK) != 0) {
+            WeftRow heading = make_row(part, KEY_OF_PROCESS | threads[first].folder, _("Async"), parent);
+
+            heading.starts_collapsed = count - first > MANY_LANES;
+            parent = weft_timeline_add_row(&self->base, heading);
+            has_threads = FALSE;
+        }
+        add_group(self, part, threads + first, end - first, parent);
+    }
 }
 
 static void
-add_part(WeftTimeline *timeline, const WeftStackPart *part, guint parent)
+add_part(FlameChart *self, const WeftStackPart *part, guint parent)
 {
-    g_autoptr(GArray) threads = g_array_new(FALSE, FALSE, sizeof(WeftStackThreadRecord));
-    gint64 process = WEFT_UNKNOWN_ID;
-    guint heading = parent;
+    g_autoptr(GArray) sorted = g_array_new(FALSE, FALSE, sizeof(WeftStackThreadRecord));
 
-    g_array_append_vals(threads, part->stacks.threads, part->stacks.n_threads);
-    g_array_sort(threads, compare_threads);
-    for (guint i = 0; i < threads->len; i++) {
-        const WeftStackThreadRecord *thread = &g_array_index(threads, WeftStackThreadRecord, i);
-        WeftRow row = make_row(part, KEY_OF_PROCESS | thread->folder,
-                               weft_strings_get(part->stacks.strings, thread->name), parent);
+    g_array_append_vals(sorted, part->stacks.threads, part->stacks.n_threads);
+    g_array_sort(sorted, compare_threads);
+    self->parts[part->trace] = part;
+    self->first_rows[part->trace] = g_new(guint, weft_history_get_n_attributes(part->stacks.history));
+    memset(self->first_rows[part->trace], 0xff, weft_history_get_n_attributes(part->stacks.history) * sizeof(guint));
 
-        if (thread->process != process)
-            heading = thread->process != WEFT_UNKNOWN_ID ? add_heading(timeline, row, (gint32)thread->process) : parent;
-        process = thread->process;
-        add_thread(timeline, part, thread, heading);
+    const WeftStackThreadRecord *threads = (const WeftStackThreadRecord *)sorted->data;
+
+    for (guint first = 0, end = 1; first < sorted->len; first = end++) {
+        while (end < sorted->len && threads[end].process == threads[first].process)
+            end++;
+        add_process(self, part, threads + first, end - first, parent);
+    }
+}
+
+static void
+add_arrows(const WeftTimeline *timeline, const WeftPixelGrid *grid, G_GNUC_UNUSED WeftThreadId thread, guint limit,
+           GArray *arrows)
+{
+    const FlameChart *self = (const FlameChart *)timeline;
+
+    for (guint i = 0; i < self->set->parts->len; i++) {
+        const WeftStackPart *part = &g_array_index(self->set->parts, WeftStackPart, i);
+
+        weft_flow_arrows_add(arrows, timeline, part, self->first_rows[part->trace], grid->range, limit);
     }
 }
 
@@ -161,18 +242,21 @@ static WeftTimeline *
 build_timeline(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment)
 {
     static const WeftTimelineClass class = {.clear = clear, .add_facts = add_facts, .get_caption = get_caption};
+    static const WeftTimelineClass class_with_flows = {
+        .clear = clear, .add_facts = add_facts, .get_caption = get_caption, .add_arrows = add_arrows};
     FlameChart *self = (FlameChart *)weft_timeline_new(&class, sizeof *self);
 
     self->set = weft_stack_set_new(experiment);
     self->parts = g_new0(const WeftStackPart *, weft_experiment_get_n_traces(experiment));
+    self->first_rows = g_new0(guint *, weft_experiment_get_n_traces(experiment));
     for (guint i = 0; i < self->set->parts->len; i++) {
         const WeftStackPart *part = &g_array_index(self->set->parts, WeftStackPart, i);
         WeftRow heading =
             make_row(part, WEFT_ATTRIBUTE_ROOT, weft_experiment_get_trace(experiment, part->trace)->name, WEFT_NO_ROW);
 
-        self->parts[part->trace] = part;
-        add_part(&self->base, part,
-                 self->set->parts->len > 1 ? weft_timeline_add_row(&self->base, heading) : WEFT_NO_ROW);
+        add_part(self, part, self->set->parts->len > 1 ? weft_timeline_add_row(&self->base, heading) : WEFT_NO_ROW);
+        if (weft_links_count(part->stacks.flows, (WeftRange){G_MININT64, G_MAXINT64}) > 0)
+            self->base.class = &class_with_flows;
     }
     weft_timeline_finish_rows(&self->base);
     return &self->base;

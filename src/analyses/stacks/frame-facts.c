@@ -1,6 +1,7 @@
 #include "frame-facts.h"
 
 #include "call-scope.h"
+#include "slice-facts.h"
 #include "text.h"
 #include "units.h"
 
@@ -126,13 +127,18 @@ weft_frame_facts_add(GArray *facts, const WeftStackSet *set, const WeftStackPart
     WeftAttribute state = weft_stack_part_get_kernel_state(part, thread);
     Track kernel = {state != WEFT_ATTRIBUTE_ROOT ? part->kernel->history : NULL, state};
     Track callees = {0};
+    gint64 cycles = weft_stack_results_count_cycles(&part->stacks, thread, frame.range);
 
     if (level + 1 < thread->n_levels)
         callees = (Track){part->stacks.history, part->stacks.levels[thread->first_level + level + 1]};
     if (weft_state_of(frame.value) == WEFT_STATE_LEAF)
         weft_facts_add(facts, (WeftFact){_("In call"), weft_text_dup_printable(function->name)});
     add_source(facts, function);
-    add_times(facts, kernel, callees, frame.range);
+    if ((thread->roles & WEFT_STACK_OF_INSTANTS) == 0)
+        add_times(facts, kernel, callees, frame.range);
+    if (cycles >= 0)
+        weft_facts_add(facts, (WeftFact){_("Cycles"), weft_format_count((guint64)cycles)});
+    weft_slice_facts_add(facts, set, part, thread, frame);
     add_doubts(facts, weft_frame_get_flags(frame.value));
     add_binary(facts, set, function);
 }

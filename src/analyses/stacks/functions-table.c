@@ -20,6 +20,7 @@ static const WeftTableColumn columns[] = {
     {"library", N_("Binary"), WEFT_COLUMN_TEXT},
     {"file", N_("File"), WEFT_COLUMN_TEXT},
     {"line", N_("Line"), WEFT_COLUMN_ID},
+    {"cycles", N_("Cycles"), WEFT_COLUMN_COUNT}, /* only where a trace has them */
 };
 
 /* Which calls count, and in whose row. */
@@ -37,6 +38,7 @@ typedef struct {
     gint64 self_ns;
     gint64 cpu_ns;
     gint64 system_ns;
+    guint64 cycles;
 
     /* Of the calls that were seen to begin and end in the range. */
     gint64 n_whole;
@@ -102,6 +104,9 @@ add_thread(const Tally *self, WeftCallingThread thread)
             totals->n_open++;
         else
             add_call(totals, walk, call, self->setup.range);
+        if (thread.record->cycles != WEFT_ATTRIBUTE_ROOT && totals->n_open == 0)
+            totals->cycles += (guint64)weft_stack_results_count_cycles(
+                &thread.part->stacks, thread.record, weft_range_intersect(call->range, self->setup.range));
     }
 }
 
@@ -133,6 +138,7 @@ append_row(WeftTable *table, const WeftCallScope *scope, const WeftFunction *fun
         weft_table_text(*about->library != '\0' ? about->library : NULL),
         weft_table_text(*about->file != '\0' ? about->file : NULL),
         integer_if(about->line != 0, about->line),
+        weft_table_integer((gint64)totals->cycles),
     };
 
     lead.function = id;
@@ -147,10 +153,17 @@ build_table(const WeftOutput *output, WeftExperiment *experiment, WeftRange rang
     const GPtrArray *functions = scope->set->functions;
     g_autofree Totals *totals = g_new0(Totals, functions->len + 1);
     Tally tally = {scope, grouping, {range, .cancellable = output->cancellable}, totals};
-    WeftTable *table = weft_table_new(columns, G_N_ELEMENTS(columns));
+    gboolean has_cycles = FALSE;
 
-    for (guint i = 0; i < scope->threads->len; i++)
-        add_thread(&tally, g_array_index(scope->threads, WeftCallingThread, i));
+    for (guint i = 0; i < scope->threads->len; i++) {
+        WeftCallingThread thread = g_array_index(scope->threads, WeftCallingThread, i);
+
+        add_thread(&tally, thread);
+        has_cycles |= thread.record->cycles != WEFT_ATTRIBUTE_ROOT;
+    }
+
+    WeftTable *table = weft_table_new(columns, G_N_ELEMENTS(columns) - !has_cycles);
+
     for (guint i = 0; i <= functions->len; i++) {
         if (totals[i].n_calls > 0 || totals[i].total_ns > 0)
             append_row(table, scope, i < functions->len ? functions->pdata[i] : NULL, &totals[i]);

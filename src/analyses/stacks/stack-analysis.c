@@ -2,7 +2,7 @@
 
 #include "errors.h"
 #include "kernel/kernel-analysis.h"
-#include "stack-pass.h"
+#include "slice-pass.h"
 #include "stack-results.h"
 
 #include <glib/gi18n.h>
@@ -15,24 +15,34 @@ is_call(const WeftEventClass *class)
     return weft_stack_meaning_is_call(&meaning);
 }
 
+typedef struct {
+    WeftStackPass base;
+    WeftSlicePass *slices;
+} Pass;
+
 static guint64
 rate(G_GNUC_UNUSED const WeftAnalysis *self, const WeftStore *store)
 {
-    return weft_store_has_class(store, WEFT_ANY_CHANNEL, is_call) ? 1 : 0;
+    return weft_store_has_class(store, WEFT_ANY_CHANNEL, is_call) ||
+                   weft_store_has_class(store, WEFT_ANY_CHANNEL, weft_event_class_is_slice)
+               ? 1
+               : 0;
 }
 
 static WeftPass *
 pass_new(const WeftPassSetup *setup)
 {
-    WeftStackPass *self = g_new(WeftStackPass, 1);
+    Pass *self = g_new(Pass, 1);
 
-    weft_stack_pass_init(self, setup);
-    return &self->base;
+    weft_stack_pass_init(&self->base, setup);
+    self->slices = weft_slice_pass_new(&self->base);
+    return &self->base.base;
 }
 
 static void
 pass_free(WeftPass *pass)
 {
+    weft_slice_pass_free(((Pass *)pass)->slices);
     weft_stack_pass_clear((WeftStackPass *)pass);
     g_free(pass);
 }
@@ -110,6 +120,8 @@ feed(WeftPass *pass, const WeftFedTrace *trace, guint index, GError **error)
     WeftStackPass *self = (WeftStackPass *)pass;
     const WeftChunk *chunk = weft_store_get_chunk(trace->store, index);
     g_autofree WeftStackEvent *events = g_new(WeftStackEvent, chunk->n_groups);
+    WeftSlicePass *slices = ((Pass *)pass)->slices;
+    gboolean has_slices = weft_slice_pass_begin_chunk(slices, trace, chunk);
     gint64 quiet_until_ns = G_MININT64;
 
     for (guint i = 0; i < chunk->n_groups; i++) {
@@ -130,6 +142,8 @@ feed(WeftPass *pass, const WeftFedTrace *trace, guint index, GError **error)
             replay_up_to(self, event);
         if (event->time_ns > quiet_until_ns)
             quiet_until_ns = pass_losses(self, trace, event->time_ns);
+        if (has_slices)
+            weft_slice_pass_read(slices, i);
         if (weft_stack_meaning_is_call(&event->meaning))
             handle_call(self, event);
         else if (weft_stack_meaning_is_mapping(&event->meaning))
@@ -145,8 +159,9 @@ static gboolean
 end_trace(WeftPass *pass, const WeftFedTrace *trace)
 {
     WeftStackPass *self = (WeftStackPass *)pass;
+    gint64 slices_end_ns = weft_slice_pass_finish(((Pass *)pass)->slices);
 
-    self->range.end_ns = weft_store_get_range(trace->store).end_ns + trace->shift_ns;
+    self->range.end_ns = MAX(weft_store_get_range(trace->store).end_ns + trace->shift_ns, slices_end_ns);
     if (self->replay != NULL)
         weft_state_replay_advance(self->replay, G_MAXINT64, NULL);
     return TRUE;
@@ -157,6 +172,7 @@ publish(WeftPass *pass)
 {
     WeftStackPass *self = (WeftStackPass *)pass;
 
+    weft_slice_pass_name_threads(((Pass *)pass)->slices);
     weft_stack_threads_publish(self);
     weft_stack_functions_publish(self);
     weft_results_writer_set_records(self->out, WEFT_STACK_RECORDS_REPORT, (const guint8 *)&self->report,
@@ -183,11 +199,18 @@ add_warnings(G_GNUC_UNUSED const WeftAnalysis *self, const WeftResults *results,
     if (report->n_without_process > 0)
         g_ptr_array_add(warnings, g_strdup(_("functions may lack names, because binaries were recorded without their "
                                              "process. Record it with: lttng add-context --userspace --type=vpid")));
+    if (report->n_without_begin > 0)
+        g_ptr_array_add(warnings,
+                        g_strdup_printf(_("some slices end that were not seen to begin (%llu), and are left out"),
+                                        (unsigned long long)report->n_without_begin));
+    if (report->n_without_room > 0)
+        g_ptr_array_add(warnings, g_strdup_printf(_("some slices (%llu) are left out, since too many are open at once"),
+                                                  (unsigned long long)report->n_without_room));
 }
 
 const WeftAnalysis weft_stack_analysis = {
     .id = "call-stack",
-    .version = 3,
+    .version = 4,
     .scope = WEFT_PER_TRACE,
     .needs = &weft_kernel_analysis,
     .schema = &weft_stack_schema,

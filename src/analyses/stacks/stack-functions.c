@@ -78,6 +78,15 @@ weft_stack_functions_find_name(WeftStackPass *self, const char *name)
 }
 
 guint32
+weft_stack_functions_find_in_library(WeftStackPass *self, const char *name, const char *library)
+{
+    Function wanted = {.record.name = weft_stack_pass_intern(self, name)};
+
+    wanted.record.library = weft_stack_pass_intern(self, library);
+    return number_function(self, wanted);
+}
+
+guint32
 weft_stack_functions_find(WeftStackPass *self, const WeftStackProcess *process, const WeftStackEvent *event)
 {
     if (event->meaning.source != WEFT_SOURCE_PYTHON)

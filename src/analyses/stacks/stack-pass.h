@@ -25,6 +25,8 @@ typedef struct {
     guint64 name;       /* of @next, in the kernel's strings */
 } WeftLeafQueue;
 
+typedef struct WeftSliceLane WeftSliceLane;
+
 typedef struct {
     gint64 id; /* likewise */
     WeftStackThreadRecord record;
@@ -33,6 +35,7 @@ typedef struct {
     WeftLeafQueue leaves;
     gint64 end_ns; /* as far as is known */
     gboolean is_closed;
+    WeftSliceLane *lane; /* or NULL */
 } WeftStackThread;
 
 typedef struct WeftStateReplay WeftStateReplay;
@@ -56,6 +59,8 @@ typedef struct {
 
     WeftStateReplay *replay; /* of the stacks of XML analyses; or NULL */
 
+    guint64 n_slices;
+
     guint next_loss;
     gint64 loss_end_ns; /* of those that are under way, else G_MAXINT64 */
 } WeftStackPass;
@@ -76,6 +81,10 @@ WeftStackProcess *weft_stack_threads_find_process(WeftStackPass *self, const Wef
 
 /* A stack that is no thread's. */
 WeftStackThread *weft_stack_threads_add_apart(WeftStackPass *self, const char *name, gint64 time_ns);
+
+/* One more lane of the thread or track @first, with @roles as well as its own. */
+WeftStackThread *weft_stack_threads_add_beside(WeftStackPass *self, const WeftStackThread *first, guint roles,
+                                               gint64 time_ns);
 
 /* When @origin's process ended, or G_MAXINT64 if no kernel trace shows that. */
 gint64 weft_stack_threads_find_process_end(const WeftStackPass *self, const WeftOrigin *origin);
@@ -120,6 +129,7 @@ guint32 weft_stack_functions_find_address(WeftStackPass *self, const WeftStackPr
 
 /* @name is not empty. */
 guint32 weft_stack_functions_find_name(WeftStackPass *self, const char *name);
+guint32 weft_stack_functions_find_in_library(WeftStackPass *self, const char *name, const char *library);
 
 /* For an event that tells of mapped binaries. */
 void weft_stack_functions_update_map(WeftStackPass *self, const WeftStackEvent *event);

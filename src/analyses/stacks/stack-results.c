@@ -17,6 +17,7 @@ weft_stack_results_of(const WeftResults *results)
     self.levels = (const WeftAttribute *)weft_results_get_records(results, WEFT_STACK_RECORDS_LEVELS, &size);
     self.modules = (const WeftModuleRecord *)weft_results_get_records(results, WEFT_STACK_RECORDS_MODULES, &size);
     self.report = (const WeftStackReport *)weft_results_get_records(results, WEFT_STACK_RECORDS_REPORT, &size);
+    self.flows = weft_results_get_links(results);
     return self;
 }
 
@@ -81,7 +82,24 @@ static const WeftState states[] = {
     [WEFT_STATE_LEAF] = {"syscall", N_("System call"), WEFT_LOOK_KERNEL},
 };
 
-static const WeftAttributeType level_type = {WEFT_VALUE_STATE, WEFT_SUMMARY_HOLDER, states, G_N_ELEMENTS(states),
-                                             append_function};
+static const WeftAttributeType types[] = {
+    [WEFT_STACK_TYPE_LEVEL] = {WEFT_VALUE_STATE, WEFT_SUMMARY_HOLDER, states, G_N_ELEMENTS(states), append_function},
+    [WEFT_STACK_TYPE_CYCLES] = {WEFT_VALUE_INTEGER},
+};
 
-const WeftSchema weft_stack_schema = {&level_type, 1};
+const WeftSchema weft_stack_schema = {types, G_N_ELEMENTS(types)};
+
+gint64
+weft_stack_results_count_cycles(const WeftStackResults *self, const WeftStackThreadRecord *thread, WeftRange range)
+{
+    WeftInterval first = {0}, last = {0};
+
+    if (thread->cycles == WEFT_ATTRIBUTE_ROOT)
+        return -1;
+
+    gint64 last_ns = weft_history_get_extent(self->history, thread->cycles).end_ns - 1;
+
+    weft_history_get_at(self->history, thread->cycles, MIN(range.start_ns, last_ns), &first);
+    weft_history_get_at(self->history, thread->cycles, MIN(range.end_ns, last_ns), &last);
+    return (gint64)((last.value - first.value) & G_MAXINT64);
+}

@@ -16,11 +16,16 @@ typedef struct {
     guint n_functions;
     const WeftModuleRecord *modules;
     const WeftStackReport *report;
+    const WeftLinks *flows;
 } WeftStackResults;
 
 extern const WeftSchema weft_stack_schema;
 
 WeftStackResults weft_stack_results_of(const WeftResults *results);
+
+/* That @thread spent from one of its changes to another; -1 if the trace has none. */
+gint64 weft_stack_results_count_cycles(const WeftStackResults *self, const WeftStackThreadRecord *thread,
+                                       WeftRange range);
 
 /* @function is one of @self with no name. It may read files. */
 const WeftSymbol *weft_stack_results_resolve(const WeftStackResults *self, const WeftFunctionRecord *function,

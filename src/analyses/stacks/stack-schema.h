@@ -6,6 +6,12 @@
 #pragma once
 
 #include "kernel/kernel-schema.h"
+#include "links.h"
+
+typedef enum {
+    WEFT_STACK_TYPE_LEVEL,
+    WEFT_STACK_TYPE_CYCLES, /* that a thread has spent so far */
+} WeftStackType;
 
 #define WEFT_STATE_FRAME (WEFT_STATE_NONE + 1)
 #define WEFT_STATE_LEAF (WEFT_STATE_NONE + 2) /* its detail is as a frame's, with a function named for the call */
@@ -45,7 +51,13 @@ typedef enum {
     WEFT_STACK_RECORDS_REPORT,    /* just one */
 } WeftStackRecords;
 
-/* One thread until it ends or runs exec. Texts are numbers in the results' strings. */
+typedef enum {
+    WEFT_STACK_OF_TRACK = 1 << 0,    /* its slices are async: a process's, and no thread's */
+    WEFT_STACK_OF_INSTANTS = 1 << 1, /* its frames last a nanosecond, and are no calls */
+} WeftStackRoles;
+
+/* One thread until it ends or runs exec, or one more lane for slices that do not nest. Texts are numbers in the
+ * results' strings. */
 typedef struct {
     gint64 process; /* its pid, under its PID namespace in the upper half; or WEFT_UNKNOWN_ID */
     gint32 tid;     /* WEFT_UNKNOWN_ID for a stack of an XML analysis that names no thread */
@@ -54,13 +66,41 @@ typedef struct {
     WeftAttribute folder;
     guint32 first_level;
     guint32 n_levels;
+    guint32 roles;
+    WeftAttribute group;  /* the folder of the first lane of its thread or track */
+    WeftAttribute cycles; /* or the root */
+    guint32 process_name; /* or 0 */
 } WeftStackThreadRecord;
+
+static inline gint64
+weft_stack_process_of_pid(gint32 pid)
+{
+    return pid == WEFT_UNKNOWN_ID ? WEFT_UNKNOWN_ID : (gint64)(guint32)pid;
+}
+
+/* A link is a step of a flow from one stack's folder to another's, at the time that it arrives. */
+static inline WeftLink
+weft_flow_link_make(WeftAttribute from, WeftAttribute to, WeftRange flight)
+{
+    guint64 delay_ns = MIN((guint64)weft_range_length(flight), (G_GUINT64_CONSTANT(1) << 48) - 1);
+
+    return (WeftLink){flight.end_ns, from, to, .cpu = (guint16)(delay_ns >> 32), .detail = (guint32)delay_ns};
+}
+
+static inline gint64
+weft_flow_link_get_delay(const WeftLink *self)
+{
+    return (gint64)self->cpu << 32 | self->detail;
+}
 
 /* An address, or else a name that the trace gave. Several may prove to be one function. */
 typedef struct {
     guint64 address;
     gint64 process;
-    guint32 module;
+    union {
+        guint32 module;  /* of an address */
+        guint32 library; /* a text, of a name */
+    };
     guint32 name;
     guint32 file;
     guint32 line;
@@ -83,4 +123,7 @@ typedef struct {
 typedef struct {
     guint64 n_without_thread;  /* entries and exits that were left out */
     guint64 n_without_process; /* events of mappings, likewise */
+    guint64 n_without_begin;   /* ends of slices, likewise */
+    guint64 n_without_room;    /* slices that were too deep, or too many at once */
+    gint64 longest_flow_ns;
 } WeftStackReport;

@@ -25,7 +25,8 @@ static WeftFunction
 describe(WeftSymbolizer *symbolizer, const WeftStackResults *stacks, const WeftFunctionRecord *record)
 {
     if (record->name != 0)
-        return (WeftFunction){0, weft_strings_get(stacks->strings, record->name), "",
+        return (WeftFunction){0, weft_strings_get(stacks->strings, record->name),
+                              weft_strings_get(stacks->strings, record->library),
                               weft_strings_get(stacks->strings, record->file), record->line};
 
     const WeftSymbol *symbol = weft_stack_results_resolve(stacks, record, symbolizer, WEFT_ADDRESS_EXACT);

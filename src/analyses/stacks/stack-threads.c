@@ -1,4 +1,4 @@
-#include "stack-pass.h"
+#include "slice-lane.h"
 
 static void
 thread_free(gpointer data)
@@ -6,6 +6,7 @@ thread_free(gpointer data)
     WeftStackThread *thread = data;
 
     weft_frame_stack_free(thread->stack);
+    g_clear_pointer(&thread->lane, weft_slice_lane_free);
     g_free(thread);
 }
 
@@ -127,10 +128,15 @@ close_thread(WeftStackPass *self, WeftStackThread *thread, gint64 limit_ns)
 {
     if (thread->is_closed)
         return;
+    if (thread->lane != NULL)
+        weft_slice_lane_advance(thread->lane, self, limit_ns);
 
     gint64 end_ns = find_exec(self, thread, MIN(limit_ns, thread->end_ns));
 
     weft_frame_stack_close(weft_stack_thread_edit(self, thread, end_ns), end_ns);
+    if (thread->record.cycles != WEFT_ATTRIBUTE_ROOT)
+        weft_history_writer_close(weft_results_writer_get_history(self->out), thread->record.cycles,
+                                  weft_frame_stack_get_time(thread->stack) + 1);
     thread->is_closed = TRUE;
 }
 
@@ -167,6 +173,7 @@ begin_thread(WeftStackPass *self, WeftStackThread *thread, const char *name, con
 
     thread->record.name = weft_stack_pass_intern(self, name);
     thread->record.folder = weft_history_writer_add_folder(history, WEFT_ATTRIBUTE_ROOT, folder);
+    thread->record.group = thread->record.folder;
     thread->stack = weft_frame_stack_new(history, thread->record.folder, start_ns);
     weft_stack_leaves_init(self, thread, start_ns);
     g_ptr_array_add(self->threads, thread);
@@ -183,6 +190,21 @@ weft_stack_threads_add_apart(WeftStackPass *self, const char *name, gint64 time_
                                 weft_stack_threads_find_process(self, &nobody),
                                 .end_ns = G_MAXINT64};
     begin_thread(self, thread, name, name, time_ns);
+    return thread;
+}
+
+WeftStackThread *
+weft_stack_threads_add_beside(WeftStackPass *self, const WeftStackThread *first, guint roles, gint64 time_ns)
+{
+    g_autofree char *folder =
+        g_strdup_printf("%s.%u", (roles & WEFT_STACK_OF_INSTANTS) != 0 ? "instants" : "lane", self->threads->len);
+    WeftStackThread *thread = weft_stack_threads_add_apart(self, folder, time_ns);
+
+    thread->record.process = first->record.process;
+    thread->record.tid = first->record.tid;
+    thread->record.name = first->record.name;
+    thread->record.group = first->record.group;
+    thread->record.roles = first->record.roles | roles;
     return thread;
 }
 

@@ -12,6 +12,7 @@
 
 #define SLOW_MS 200
 #define STALE_OPACITY 0.5
+#define OFFERS_KEY "weft-offers"
 
 struct _WeftFlamePage {
     GtkBox parent;
@@ -176,9 +177,13 @@ dup_settings(WeftFlamePage *self, const WeftOutput *output)
     for (GtkWidget *each = gtk_widget_get_first_child(self->choices); each != NULL;
          each = gtk_widget_get_next_sibling(each)) {
         const WeftParameter *parameter = &weft_output_find_parameter(output, gtk_widget_get_name(each))->base;
+        guint chosen = gtk_drop_down_get_selected(GTK_DROP_DOWN(each));
+        char **offers = g_object_get_data(G_OBJECT(each), OFFERS_KEY);
 
-        g_hash_table_insert(settings, (char *)parameter->key,
-                            (char *)parameter->choices[gtk_drop_down_get_selected(GTK_DROP_DOWN(each))]);
+        if (gtk_widget_get_visible(each) && chosen != 0 && chosen != GTK_INVALID_LIST_POSITION)
+            g_hash_table_insert(
+                settings, (char *)parameter->key,
+                (char *)(offers != NULL ? g_intern_string(offers[chosen]) : parameter->choices[chosen]));
     }
     return settings;
 }
@@ -225,6 +230,41 @@ on_question_changed(WeftFlamePage *self)
     ask_anew(self);
 }
 
+/* Takes @offers. */
+static void
+set_offers(WeftFlamePage *self, GtkWidget *list, GStrv offers)
+{
+    const char *const *old = g_object_get_data(G_OBJECT(list), OFFERS_KEY);
+
+    if (old == NULL || !g_strv_equal(old, (const char *const *)offers)) {
+        g_autoptr(GtkStringList) titles = gtk_string_list_new(NULL);
+
+        for (char **offer = offers; *offer != NULL; offer++)
+            gtk_string_list_take(titles, weft_text_dup_printable(*offer));
+        g_signal_handlers_block_by_func(list, on_question_changed, self);
+        gtk_drop_down_set_model(GTK_DROP_DOWN(list), G_LIST_MODEL(titles));
+        g_signal_handlers_unblock_by_func(list, on_question_changed, self);
+    }
+    gtk_widget_set_visible(list, g_strv_length(offers) > 1);
+    g_object_set_data_full(G_OBJECT(list), OFFERS_KEY, offers, (GDestroyNotify)g_strfreev);
+}
+
+static void
+update_choices(WeftFlamePage *self)
+{
+    const WeftExperiment *experiment = weft_viewpoint_get_scene(self->viewpoint)->experiment;
+
+    for (GtkWidget *each = gtk_widget_get_first_child(self->choices); each != NULL && get_output(self) != NULL;
+         each = gtk_widget_get_next_sibling(each)) {
+        const WeftOutputParameter *parameter = weft_output_find_parameter(get_output(self), gtk_widget_get_name(each));
+
+        if (parameter->dup_offers != NULL)
+            set_offers(self, each, parameter->dup_offers(experiment));
+        else if (parameter->is_for != NULL)
+            gtk_widget_set_visible(each, weft_analysis_count_results(parameter->is_for, experiment) > 0);
+    }
+}
+
 /* A growing trace cancels nothing, or no graph would be finished while it loads. */
 static void
 on_change(WeftFlamePage *self, guint changes)
@@ -233,10 +273,12 @@ on_change(WeftFlamePage *self, guint changes)
     gboolean has_moved = !weft_range_equal(range, self->range);
 
     self->range = range;
-    if ((changes & WEFT_CHANGE_SCENE) != 0)
+    if ((changes & WEFT_CHANGE_SCENE) != 0) {
+        update_choices(self);
         ask_anew(self);
-    else if (has_moved)
+    } else if (has_moved) {
         on_question_changed(self);
+    }
 }
 
 static void
@@ -444,7 +486,7 @@ fill_recipe(GtkWidget *widget, WeftRecipe *recipe)
     for (const WeftOutputParameter *const *each = get_output(self)->parameters; each != NULL && *each != NULL; each++) {
         const char *value = g_hash_table_lookup(settings, (*each)->base.key);
 
-        if (value != NULL && !g_str_equal(value, (*each)->base.choices[0]))
+        if (value != NULL)
             weft_recipe_add_option(recipe, "--set", "%s=%s", (*each)->base.key, value);
     }
     if (weft_flame_view_get_layout(self->view).matches != NULL)
@@ -516,7 +558,7 @@ add_choice(WeftFlamePage *self, const WeftOutputParameter *parameter)
 {
     GtkStringList *titles = gtk_string_list_new(NULL);
 
-    for (guint i = 0; parameter->base.choices[i] != NULL; i++)
+    for (guint i = 0; parameter->titles != NULL && parameter->base.choices[i] != NULL; i++)
         gtk_string_list_append(titles, _(parameter->titles[i]));
 
     GtkWidget *list = gtk_drop_down_new(G_LIST_MODEL(titles), NULL);
@@ -535,7 +577,7 @@ weft_flame_page_new(WeftViewpoint *viewpoint, const WeftOutput *output)
     self->viewpoint = g_object_ref(viewpoint);
     self->id = g_intern_string(output->id);
     for (const WeftOutputParameter *const *each = output->parameters; each != NULL && *each != NULL; each++) {
-        if ((*each)->titles != NULL)
+        if ((*each)->titles != NULL || (*each)->dup_offers != NULL)
             add_choice(self, *each);
     }
     weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);

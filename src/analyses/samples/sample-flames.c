@@ -1,0 +1,250 @@
+/* The flame graph of the samples in a range. */
+#include "errors.h"
+#include "flame-builder.h"
+#include "sample-analysis.h"
+#include "sample-schema.h"
+#include "segments.h"
+#include "stacks/call-scope.h"
+#include "stacks/slice-names.h"
+
+#include <glib/gi18n.h>
+
+/* Of a path that the chosen function is not on. */
+#define OUTSIDE G_MAXUINT32
+
+typedef struct {
+    const WeftSampleQuestion *question;
+    const char *function; /* or "" */
+    WeftFlameBuilder *builder;
+    GHashTable *labels; /* by name and library, across traces */
+    GArray *pending;    /* of guint32 */
+
+    /* Of the trace that is being added. */
+    WeftSampleResults part;
+    guint32 *roots;    /* by thread: where its samples start, or OUTSIDE */
+    GHashTable *built; /* the builder's path for each root and path; plus two, so that none is 0 */
+} Sum;
+
+static int
+compare_counts(gconstpointer a, gconstpointer b, gpointer counts)
+{
+    gsize first = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, *(const char *const *)a));
+    gsize second = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, *(const char *const *)b));
+
+    return (first < second) - (first > second);
+}
+
+GStrv
+weft_samples_dup_events(const WeftExperiment *experiment)
+{
+    g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
+    GPtrArray *names = g_ptr_array_new();
+
+    for (guint trace = 0; trace < weft_experiment_get_n_traces(experiment); trace++) {
+        WeftSampleResults part = weft_sample_results_of(experiment, trace);
+
+        for (guint i = 0; i < part.n_events; i++) {
+            const char *name = weft_strings_get(part.strings, part.events[i].name);
+            gsize count = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, name)) + part.events[i].count;
+
+            if (g_hash_table_insert(counts, (char *)name, GSIZE_TO_POINTER(count)))
+                g_ptr_array_add(names, g_strdup(name));
+        }
+    }
+    g_ptr_array_sort_with_data(names, compare_counts, counts);
+    g_ptr_array_add(names, NULL);
+    return (GStrv)g_ptr_array_free(names, FALSE);
+}
+
+static gboolean
+is_called(const WeftSampleResults *part, guint thread, const char *name)
+{
+    gint64 tid = 0;
+
+    return g_str_equal(name, weft_strings_get(part->strings, part->threads[thread].name)) ||
+           (g_ascii_string_to_signed(name, 10, 0, G_MAXINT32, &tid, NULL) && tid == part->threads[thread].tid);
+}
+
+static gboolean
+has_thread(const WeftExperiment *experiment, const char *name)
+{
+    for (guint trace = 0; trace < weft_experiment_get_n_traces(experiment); trace++) {
+        WeftSampleResults part = weft_sample_results_of(experiment, trace);
+
+        for (guint i = 0; i < part.n_threads; i++) {
+            if (is_called(&part, i, name))
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+gboolean
+weft_samples_check(const WeftOutput *output, WeftExperiment *experiment, GError **error)
+{
+    g_auto(GStrv) names = weft_output_dup_thread_names(output);
+    const char *function = weft_output_get_setting(output, &weft_function_parameter);
+
+    for (char **name = names; *name != NULL; name++) {
+        if (!has_thread(experiment, *name)) {
+            g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("no sampled thread has the name or tid “%s”"),
+                        *name);
+            return FALSE;
+        }
+    }
+    for (guint trace = 0; trace < weft_experiment_get_n_traces(experiment); trace++) {
+        WeftSampleResults part = weft_sample_results_of(experiment, trace);
+
+        for (guint i = 0; i < part.n_paths; i++) {
+            if (g_str_equal(function, weft_strings_get(part.strings, part.paths[i].name)))
+                return TRUE;
+        }
+    }
+    if (*function != '\0')
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("no sample has the function “%s”"), function);
+    return *function == '\0';
+}
+
+/* Takes @key. */
+static guint32
+find_label(const Sum *self, char *key, WeftFlameLabel label)
+{
+    guint32 number = GPOINTER_TO_UINT(g_hash_table_lookup(self->labels, key));
+
+    if (number == 0)
+        number = weft_flame_builder_add_label(self->builder, label);
+    g_hash_table_insert(self->labels, key, GUINT_TO_POINTER(number));
+    return number;
+}
+
+static guint32
+find_root(const Sum *self, guint thread, const char *const *wanted)
+{
+    const char *name = weft_strings_get(self->part.strings, self->part.threads[thread].name);
+    gint32 tid = self->part.threads[thread].tid;
+    gboolean is_wanted = *wanted == NULL;
+
+    for (; *wanted != NULL; wanted++)
+        is_wanted |= is_called(&self->part, thread, *wanted);
+    if (!is_wanted || !self->question->is_by_thread || (tid < 0 && *name == '\0'))
+        return is_wanted ? WEFT_FLAME_ROOT : OUTSIDE;
+
+    char *title = tid < 0 ? g_strdup(name) : g_strdup_printf("%s%s(%d)", name, *name != '\0' ? " " : "", tid);
+
+    return weft_flame_builder_extend(self->builder, WEFT_FLAME_ROOT,
+                                     find_label(self, title, (WeftFlameLabel){WEFT_FLAME_GROUP, title}));
+}
+
+/* With a function chosen, a stack starts at its outermost frame of that function. */
+static guint32
+extend(const Sum *self, guint32 root, guint32 built, const WeftSamplePath *path)
+{
+    const char *name = weft_strings_get(self->part.strings, path->name);
+    const char *library = weft_strings_get(self->part.strings, path->library);
+
+    if (built == OUTSIDE && !g_str_equal(name, self->function))
+        return OUTSIDE;
+
+    WeftFlameLabel label = {WEFT_FLAME_FUNCTION, *name != '\0' ? name : "[unknown]",
+                            .place = *library != '\0' ? library : NULL};
+
+    return weft_flame_builder_extend(self->builder, built == OUTSIDE ? root : built,
+                                     find_label(self, g_strconcat(label.name, ";", library, NULL), label));
+}
+
+static guint32
+build(const Sum *self, guint32 root, guint32 path)
+{
+    gpointer known = NULL;
+
+    g_array_set_size(self->pending, 0);
+    for (; path != 0 && (known = g_hash_table_lookup(self->built, weft_id_pair((gint32)root, (gint32)path))) == NULL;
+         path = self->part.paths[path].caller)
+        g_array_append_val(self->pending, path);
+
+    guint32 built = known != NULL ? GPOINTER_TO_UINT(known) - 2 : *self->function != '\0' ? OUTSIDE : root;
+
+    for (guint i = self->pending->len; i-- > 0;) {
+        path = g_array_index(self->pending, guint32, i);
+        built = extend(self, root, built, &self->part.paths[path]);
+        g_hash_table_insert(self->built, weft_id_pair((gint32)root, (gint32)path), GUINT_TO_POINTER(built + 2));
+    }
+    return built;
+}
+
+static void
+add_slice(const Sum *self, const WeftSegmentSlice *slice, guint32 event)
+{
+    WeftSegmentField paths = weft_segment_slice_get_field(slice, WEFT_SAMPLING_PATH);
+    WeftSegmentField threads = weft_segment_slice_get_field(slice, WEFT_SAMPLING_THREAD);
+    WeftSegmentField weights = weft_segment_slice_get_field(slice, WEFT_SAMPLING_WEIGHT);
+
+    for (guint i = 0; i < slice->n_rows; i++) {
+        guint32 root = self->roots[weft_column_get(&threads.values, i)];
+
+        if (root == OUTSIDE || weft_column_get(&slice->names, i) != event ||
+            !weft_range_contains(self->question->range, weft_column_get_signed(&slice->starts, i)))
+            continue;
+
+        guint32 built = build(self, root, (guint32)weft_column_get(&paths.values, i));
+
+        if (built != OUTSIDE)
+            weft_flame_builder_add(self->builder, built, weft_column_get_signed(&weights.values, i), 0);
+    }
+}
+
+static void
+add_part(Sum *self, guint32 event)
+{
+    g_auto(GStrv) wanted = weft_output_dup_thread_names(self->question->output);
+    g_autofree guint32 *roots = self->roots = g_new(guint32, self->part.n_threads);
+    g_autoptr(GHashTable) built = self->built = g_hash_table_new(NULL, NULL);
+
+    for (guint i = 0; i < self->part.n_threads; i++)
+        roots[i] = find_root(self, i, (const char *const *)wanted);
+    for (guint i = 0; i < weft_segments_get_n_slices(self->part.samples); i++) {
+        const WeftSegmentSlice *slice = weft_segments_get_slice(self->part.samples, i);
+
+        if (weft_range_overlaps(slice->range, self->question->range) &&
+            !g_cancellable_is_cancelled(self->question->output->cancellable))
+            add_slice(self, slice, event);
+    }
+}
+
+static const WeftSampleEvent *
+find_event(const WeftSampleResults *part, const char *name)
+{
+    for (guint i = 0; i < part->n_events; i++) {
+        if (g_str_equal(weft_strings_get(part->strings, part->events[i].name), name))
+            return &part->events[i];
+    }
+    return NULL;
+}
+
+WeftFlameGraph *
+weft_samples_add_up(const WeftSampleQuestion *question)
+{
+    g_autoptr(GHashTable) labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(guint32));
+    Sum sum = {question, weft_output_get_setting(question->output, &weft_function_parameter),
+               weft_flame_builder_new(WEFT_FLAME_COUNT, WEFT_MAX_FLAME_PATHS), labels, pending};
+    gboolean is_time = TRUE;
+
+    for (guint trace = 0; trace < weft_experiment_get_n_traces(question->experiment); trace++) {
+        sum.part = weft_sample_results_of(question->experiment, trace);
+
+        const WeftSampleEvent *event = find_event(&sum.part, question->event);
+
+        if (event != NULL) {
+            is_time &= event->is_time != 0;
+            add_part(&sum, event->name);
+        }
+    }
+    if (question->is_bottom_up)
+        weft_flame_builder_invert(sum.builder, question->output->cancellable);
+
+    WeftFlameGraph *graph = weft_flame_builder_finish(sum.builder);
+
+    graph->unit = is_time ? WEFT_FLAME_DURATION : WEFT_FLAME_COUNT;
+    return graph;
+}
