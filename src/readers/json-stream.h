@@ -16,6 +16,9 @@
 
 typedef struct WeftJsonStream WeftJsonStream;
 
+/* Opens the file for a stream. One in UTF-16 is converted, by way of @spill_folder or else the temporary folder. */
+WeftInputFile *weft_json_file_open(const char *path, const char *spill_folder, GError **error);
+
 /* @file must outlive the stream, which unmaps its pages as it passes them. With NULL the stream is empty. */
 WeftJsonStream *weft_json_stream_new(const WeftInputFile *file);
 void weft_json_stream_free(WeftJsonStream *self);

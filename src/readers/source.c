@@ -2,12 +2,15 @@
 
 #include "archive/archive-file.h"
 #include "babeltrace-reader.h"
+#include "chrome/chrome-reader.h"
 #include "ctf-reader.h"
 #include "dat-reader.h"
 #include "file-sources.h"
+#include "folded/folded-reader.h"
 #include "jvm-reader.h"
 #include "log-sources.h"
 #include "text-reader.h"
+#include "uftrace/uftrace-reader.h"
 #include "unpacker.h"
 
 #include <dirent.h>
@@ -23,6 +26,9 @@ static const WeftReader *const readers[] = {
     &weft_jvm_log_reader,
     &weft_trace_dat_reader,
     &weft_ftrace_text_reader,
+    &weft_uftrace_reader,
+    &weft_chrome_reader,
+    &weft_folded_reader,
     &weft_babeltrace_reader,
     NULL,
 };

@@ -1,0 +1,218 @@
+#include "chrome-reader.h"
+
+#include "chrome-entries.h"
+#include "json-stream.h"
+#include "json-value.h"
+
+#define MAX_RATED_ENTRIES 20
+#define MAX_TOLD_PROBLEMS 5
+
+/* A clock that reads more than twenty years counts from the epoch. */
+#define EARLIEST_WALL_CLOCK_NS (G_GINT64_CONSTANT(20) * 365 * 86400 * 1000000000)
+
+typedef struct {
+    const WeftInputFile *file;
+    WeftEventSink *sink;
+    WeftJsonStream *stream;
+    WeftChromeEntries *entries;
+    guint64 n_problems;
+    gsize told_offset; /* of the last problem */
+} Import;
+
+static gboolean
+is_entry(const WeftJson *value)
+{
+    return value != NULL && strlen(weft_json_get_text(weft_json_get(value, "ph"))) == 1 &&
+           (weft_json_get(value, "ts") != NULL || weft_json_get(value, "pid") != NULL);
+}
+
+static WeftRating
+rate_array(WeftJsonStream *stream)
+{
+    for (guint i = 0; i < MAX_RATED_ENTRIES && weft_json_stream_next(stream); i++) {
+        if (is_entry(weft_json_stream_read(stream)))
+            return WEFT_RATING_CERTAIN;
+    }
+    return WEFT_RATING_NO;
+}
+
+static WeftRating
+rate_object(WeftJsonStream *stream)
+{
+    /* Any of these can be so long that the head ends before the events begin. */
+    static const char *const companions[] = {"stackFrames", "systemTraceEvents", "displayTimeUnit", "otherData",
+                                             "metadata",    "deviceProperties",  "samples",         NULL};
+    gboolean has_companion = FALSE;
+
+    while (weft_json_stream_next(stream)) {
+        if (g_str_equal(weft_json_stream_get_key(stream), "traceEvents"))
+            return WEFT_RATING_CERTAIN;
+        has_companion |= g_strv_contains(companions, weft_json_stream_get_key(stream));
+    }
+    return has_companion && weft_json_stream_is_cut_short(stream) ? WEFT_RATING_POSSIBLE : WEFT_RATING_NO;
+}
+
+/* Some programs write entries one after another, with no brackets around them. */
+static gboolean
+has_bare_entries(const char *text, gsize length)
+{
+    g_autoptr(WeftJsonStream) stream = weft_json_stream_new(NULL);
+
+    weft_json_stream_set_text(stream, text, MIN(length, WEFT_HEAD_SIZE));
+    return weft_json_stream_next(stream) && is_entry(weft_json_stream_read(stream));
+}
+
+static WeftRating
+rate(const WeftFileHead *head)
+{
+    g_autoptr(WeftJsonStream) stream = weft_json_stream_new(NULL);
+
+    weft_json_stream_set_text(stream, head->text, strlen(head->text));
+    if (!weft_json_stream_next(stream))
+        return WEFT_RATING_NO;
+    if (weft_json_stream_enter(stream, WEFT_JSON_ARRAY))
+        return rate_array(stream);
+    if (has_bare_entries(head->text, strlen(head->text)))
+        return WEFT_RATING_CERTAIN;
+    return weft_json_stream_enter(stream, WEFT_JSON_OBJECT) ? rate_object(stream) : WEFT_RATING_NO;
+}
+
+static void
+tell_of_problem(Import *self, gsize offset, const char *cause)
+{
+    guint64 column = 0;
+
+    if (offset == self->told_offset)
+        return;
+    self->told_offset = offset;
+    if (self->n_problems++ >= MAX_TOLD_PROBLEMS)
+        return;
+
+    guint64 line = weft_json_stream_find_line(self->stream, offset, &column);
+
+    weft_event_sink_warn(self->sink, _("%s: line %s, column %s: %s"), self->file->path, WEFT_DIGITS(line),
+                         WEFT_DIGITS(column), cause);
+}
+
+/* Tells of the stream's problem, if it has one. Returns whether there is more to read after it. */
+static gboolean
+get_over_problem(Import *self)
+{
+    if (weft_json_stream_get_problem(self->stream) == NULL)
+        return FALSE;
+    tell_of_problem(self, weft_json_stream_get_offset(self->stream), weft_json_stream_get_problem(self->stream));
+    return weft_json_stream_recover(self->stream);
+}
+
+static void
+read_entries(Import *self, const char *(*write)(WeftChromeEntries *entries, const WeftJson *entry))
+{
+    do {
+        for (const WeftJson *entry;
+             weft_json_stream_next(self->stream) && (entry = weft_json_stream_read(self->stream)) != NULL;) {
+            const char *cause = write(self->entries, entry);
+
+            if (cause != NULL)
+                tell_of_problem(self, entry->place, cause);
+            weft_event_sink_report_progress(self->sink, (double)entry->place / (double)self->file->size);
+        }
+    } while (get_over_problem(self));
+}
+
+/* Said before the events, it is added to their times. Said after them, it is only known of their clock. */
+static void
+read_base_time(Import *self)
+{
+    gint64 base_ns = 0;
+
+    if (!weft_json_to_scaled(weft_json_stream_read(self->stream), 0, &base_ns) || ABS(base_ns) > WEFT_MAX_TIME_NS)
+        return;
+    if (weft_event_sink_get_n_events(self->sink) == 0)
+        weft_chrome_entries_set_base(self->entries, base_ns);
+    else if (base_ns >= EARLIEST_WALL_CLOCK_NS)
+        weft_trace_clock_relate(weft_event_sink_edit_clock(self->sink), 0, WEFT_CLOCK_KIND_WALL, base_ns);
+}
+
+static void
+pass_over_system_trace(Import *self)
+{
+    gsize offset = weft_json_stream_get_offset(self->stream);
+    const guint8 *value = self->file->data + offset;
+
+    if (value[0] != 'n' && value[1] != '"' && value[1] != ']')
+        tell_of_problem(self, offset, _("“systemTraceEvents” is left out; save it as a file of its own to open it"));
+}
+
+static void
+read_members(Import *self)
+{
+    while (weft_json_stream_next(self->stream)) {
+        const char *key = weft_json_stream_get_key(self->stream);
+
+        if (g_str_equal(key, "traceEvents") && weft_json_stream_enter(self->stream, WEFT_JSON_ARRAY))
+            read_entries(self, weft_chrome_entries_write);
+        else if (g_str_equal(key, "samples") && weft_json_stream_enter(self->stream, WEFT_JSON_ARRAY))
+            read_entries(self, weft_chrome_entries_write_sample);
+        else if (g_str_equal(key, "baseTimeNanoseconds"))
+            read_base_time(self);
+        else if (g_str_equal(key, "systemTraceEvents"))
+            pass_over_system_trace(self);
+    }
+}
+
+static void
+read_all(Import *self)
+{
+    if (has_bare_entries((const char *)self->file->data, self->file->size)) {
+        read_entries(self, weft_chrome_entries_write);
+        return;
+    }
+
+    /* Files that were joined end to end have several. */
+    while (weft_json_stream_next(self->stream)) {
+        if (weft_json_stream_enter(self->stream, WEFT_JSON_ARRAY))
+            read_entries(self, weft_chrome_entries_write);
+        else if (weft_json_stream_enter(self->stream, WEFT_JSON_OBJECT))
+            read_members(self);
+        else
+            tell_of_problem(self, weft_json_stream_get_offset(self->stream), _("this is not a list of events"));
+    }
+    if (weft_json_stream_get_problem(self->stream) != NULL)
+        tell_of_problem(self, weft_json_stream_get_offset(self->stream), weft_json_stream_get_problem(self->stream));
+}
+
+gboolean
+weft_chrome_import(const WeftInputFile *file, const WeftReadOptions *options, WeftBlockWriter *out, GError **error)
+{
+    g_autoptr(WeftEventSink) sink = weft_event_sink_new(options, out);
+    g_autoptr(WeftJsonStream) stream = weft_json_stream_new(file);
+    g_autoptr(WeftChromeEntries) entries = weft_chrome_entries_new(file, sink);
+    Import import = {file, sink, stream, entries, .told_offset = G_MAXSIZE};
+
+    read_all(&import);
+    if (weft_chrome_entries_finish(entries) >= EARLIEST_WALL_CLOCK_NS)
+        weft_event_sink_edit_clock(sink)->kind = WEFT_CLOCK_KIND_WALL;
+    if (weft_event_sink_get_n_events(sink) == 0 && !weft_json_stream_check(stream, error)) {
+        g_prefix_error(error, "%s: ", file->path);
+        return FALSE;
+    }
+    if (import.n_problems > MAX_TOLD_PROBLEMS)
+        weft_event_sink_warn(sink, _("%s: more places were not understood (%s)"), file->path,
+                             WEFT_DIGITS(import.n_problems - MAX_TOLD_PROBLEMS));
+    return weft_event_sink_finish(sink, "chrome-json", error);
+}
+
+static gboolean
+read_trace(const WeftSource *source, const WeftReadOptions *options, G_GNUC_UNUSED const char *note,
+           WeftBlockWriter *out, GError **error)
+{
+    g_autoptr(WeftInputFile) file = weft_json_file_open(source->files[0], options->spill_folder, error);
+
+    if (file == NULL)
+        return FALSE;
+    g_free(file->path);
+    file->path = g_strdup(source->path);
+    return weft_chrome_import(file, options, out, error);
+}
+
+const WeftReader weft_chrome_reader = {"chrome-json", .read = read_trace, .rate = rate};
