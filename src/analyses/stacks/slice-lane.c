@@ -10,7 +10,8 @@
 typedef struct {
     WeftSliceStart start;
     guint64 token;
-    gint64 limit_ns; /* the earliest end of it and of those that it is in */
+    gboolean is_call; /* a begin of a thread, which ends with its caller; all else outlives what it began in */
+    gint64 limit_ns;  /* the earliest end of it and of those that it is in */
 } Open;
 
 WeftSliceLane *
@@ -43,18 +44,17 @@ get_limit(const WeftSliceLane *self, guint depth)
 }
 
 static void
-forget(WeftSliceLane *self, guint level)
+update_limits(WeftSliceLane *self, guint level)
 {
-    g_array_remove_index(self->open, level);
     for (guint i = level; i < self->open->len; i++)
         get_open(self, i)->limit_ns = MIN(get_limit(self, i), get_open(self, i)->start.range.end_ns);
 }
 
-/* A begin of a thread is as a call, which ends with its caller. All else outlives what it began in. */
-static gboolean
-is_call(const WeftSliceLane *self, WeftSliceStart start)
+static void
+forget(WeftSliceLane *self, guint level)
 {
-    return start.range.end_ns == WEFT_SLICE_IS_OPEN && (self->thread->record.roles & WEFT_STACK_OF_TRACK) == 0;
+    g_array_remove_index(self->open, level);
+    update_limits(self, level);
 }
 
 static void
@@ -63,12 +63,12 @@ leave(WeftSliceLane *self, WeftStackPass *pass, guint level, gint64 time_ns)
     WeftFrameStack *stack = weft_stack_thread_edit(pass, self->thread, time_ns);
     const Open *open = get_open(self, level);
 
-    if (!is_call(self, open->start)) {
+    if (!open->is_call) {
         weft_frame_stack_leave_state(stack, open->token, time_ns);
     } else {
         weft_frame_stack_leave_address(stack, open->token, time_ns);
         for (guint i = self->open->len - 1; i > level; i--) {
-            if (is_call(self, get_open(self, i)->start)) {
+            if (get_open(self, i)->is_call) {
                 self->cut_names[self->n_cut++ % G_N_ELEMENTS(self->cut_names)] = get_open(self, i)->start.name;
                 forget(self, i);
             }
@@ -102,12 +102,14 @@ weft_slice_lane_start(WeftSliceLane *self, WeftStackPass *pass, WeftSliceStart s
         return;
     }
 
-    Open open = {start, TOKEN_MARK | pass->n_slices++, MIN(get_limit(self, self->open->len), start.range.end_ns)};
+    gboolean is_call =
+        start.range.end_ns == WEFT_SLICE_IS_OPEN && (self->thread->record.roles & WEFT_STACK_OF_TRACK) == 0;
+    Open open = {start, TOKEN_MARK | pass->n_slices++, is_call,
+                 MIN(get_limit(self, self->open->len), start.range.end_ns)};
 
     g_array_append_val(self->open, open);
     weft_frame_stack_enter(weft_stack_thread_edit(pass, self->thread, time_ns),
-                           is_call(self, start) ? WEFT_SOURCE_NATIVE : WEFT_SOURCE_STATES, start.function, open.token,
-                           time_ns);
+                           is_call ? WEFT_SOURCE_NATIVE : WEFT_SOURCE_STATES, start.function, open.token, time_ns);
 }
 
 /* The level of the innermost begin called @name, which any is if that is 0; or -1. */
@@ -134,6 +136,22 @@ take_cut_name(WeftSliceLane *self, guint32 name)
     return FALSE;
 }
 
+static void
+leave_ended(WeftSliceLane *self, WeftStackPass *pass, gint64 time_ns)
+{
+    while (self->open->len > 0 && get_open(self, self->open->len - 1)->start.range.end_ns <= time_ns)
+        leave(self, pass, self->open->len - 1, time_ns);
+}
+
+/* It stays until time has passed, since the ends of one time may come in any order. */
+static void
+end_level(WeftSliceLane *self, WeftStackPass *pass, guint level, gint64 time_ns)
+{
+    get_open(self, level)->start.range.end_ns = time_ns;
+    update_limits(self, level);
+    leave_ended(self, pass, time_ns);
+}
+
 void
 weft_slice_lane_end(WeftSliceLane *self, WeftStackPass *pass, WeftSliceStart end)
 {
@@ -141,8 +159,7 @@ weft_slice_lane_end(WeftSliceLane *self, WeftStackPass *pass, WeftSliceStart end
 
     /* What ends at this very time may be around the slice as well as in it. */
     weft_slice_lane_advance(self, pass, time_ns - 1);
-    while (self->open->len > 0 && get_open(self, self->open->len - 1)->start.range.end_ns <= time_ns)
-        leave(self, pass, self->open->len - 1, time_ns);
+    leave_ended(self, pass, time_ns);
 
     int level = find_begin(self, end.name);
 
@@ -151,7 +168,7 @@ weft_slice_lane_end(WeftSliceLane *self, WeftStackPass *pass, WeftSliceStart end
     else if (level < 0 && take_cut_name(self, end.name))
         return;
     else if (level >= 0 || (level = find_begin(self, 0)) >= 0)
-        leave(self, pass, (guint)level, time_ns);
+        end_level(self, pass, (guint)level, time_ns);
     else if (end.name != 0 && self->open->len == 0 && self->n_unseen_entries++ < MAX_UNSEEN_ENTRIES)
         weft_frame_stack_leave_unseen(weft_stack_thread_edit(pass, self->thread, time_ns), end.function, time_ns);
     else

@@ -16,6 +16,7 @@ typedef enum {
     CAT,
     ARGS,
     DUR,
+    TDUR,
     ID,
     ID2,
     SCOPE,
@@ -78,7 +79,7 @@ identify(const char *key)
     case 'p':
         return IS("ph") ? PH : IS("pid") ? PID : N_MEMBERS;
     case 't':
-        return IS("ts") ? TS : IS("tid") ? TID : N_MEMBERS;
+        return IS("ts") ? TS : IS("tid") ? TID : IS("tdur") ? TDUR : N_MEMBERS;
     case 'n':
         return IS("name") ? NAME : N_MEMBERS;
     case 'c':
@@ -209,6 +210,7 @@ weft_chrome_entries_write(WeftChromeEntries *self, const WeftJson *value)
     WeftSliceEntry entry;
     gboolean has_time = read_entry(self, value, &entry);
     const char *phase = get_text(self, PH);
+    const WeftJson *duration = self->members[self->members[DUR] != NULL ? DUR : TDUR];
     gint64 duration_ns = -1;
 
     if (phase[0] == '\0' || phase[1] != '\0')
@@ -219,8 +221,8 @@ weft_chrome_entries_write(WeftChromeEntries *self, const WeftJson *value)
     }
     if (!has_time)
         return _("an entry has no time (“ts”) that can be read");
-    if (self->members[DUR] != NULL && self->members[DUR]->kind != WEFT_JSON_NULL && *phase == 'X' &&
-        !weft_json_to_scaled(self->members[DUR], MICROSECOND_POWER, &duration_ns))
+    if (duration != NULL && duration->kind != WEFT_JSON_NULL && *phase == 'X' &&
+        !weft_json_to_scaled(duration, MICROSECOND_POWER, &duration_ns))
         return _("an entry has a duration (“dur”) that cannot be read");
     if (*phase == 'P' && (self->members[SF] != NULL || self->members[STACK] != NULL))
         write_sample(self, entry, WEFT_SAMPLE);
