@@ -103,6 +103,7 @@ static const WeftCommand commands[] = {
     {N_("Export…"), "export.save", "<Control><Shift>e", ON_TIME | ON_NAME | ON_TABLE | NESTED},
     {N_("Copy View or Table"), "export.copy", "<Control><Alt>c", ON_TIME | ON_NAME | ON_TABLE | NESTED},
     {N_("Copy as Command"), "export.command", "<Control><Shift>c", ON_TIME | ON_NAME | ON_TABLE | NESTED},
+    {N_("Save Selection As Trace…"), "export.save-trace", NULL, ON_TIME | ON_RULER | NESTED},
     {N_("Export All Visible Views…"), "export.save-all", NULL, ON_TIME | ON_RULER | NESTED},
     {N_("Copy All Visible Views"), "export.copy-all", NULL, ON_TIME | ON_RULER | NESTED},
     {N_("Copy All Visible Views as Command"), "export.command-all", NULL, ON_RULER | NESTED},

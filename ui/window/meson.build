@@ -40,6 +40,7 @@ window_lib = static_library(
   'events-page.c',
   'export/dispatch.c',
   'export/errand.c',
+  'export/excerpt-dialog.c',
   'export/export-actions.c',
   'export/export-dialog.c',
   'export/exportable.c',

@@ -9,6 +9,7 @@
     <file>authoring/templates/timeline.xml</file>
     <file>details.ui</file>
     <file>drawer.ui</file>
+    <file>export/excerpt-dialog.ui</file>
     <file>export/export-dialog.ui</file>
     <file>finder.ui</file>
     <file>navigation/filter-bar.ui</file>

@@ -1,5 +1,6 @@
 #include "export-actions.h"
 
+#include "excerpt-dialog.h"
 #include "export-dialog.h"
 #include "exportable.h"
 
@@ -65,6 +66,14 @@ on_action(GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer dat
 }
 
 static void
+on_save_trace(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer data)
+{
+    const Exporter *self = data;
+
+    weft_excerpt_dialog_present(self->dispatch, self->viewpoint);
+}
+
+static void
 exporter_free(gpointer data)
 {
     Exporter *self = data;
@@ -79,8 +88,8 @@ void
 weft_export_actions_attach(GtkBox *workbench, WeftViewpoint *viewpoint)
 {
     static const GActionEntry entries[] = {
-        {"save", on_action},     {"save-all", on_action}, {"copy", on_action},
-        {"copy-all", on_action}, {"command", on_action},  {"command-all", on_action},
+        {"save", on_action},    {"save-all", on_action},    {"copy", on_action},           {"copy-all", on_action},
+        {"command", on_action}, {"command-all", on_action}, {"save-trace", on_save_trace},
     };
     Exporter *self = g_new(Exporter, 1);
     WeftDispatch *dispatch = weft_dispatch_new(viewpoint);

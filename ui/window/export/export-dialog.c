@@ -206,7 +206,7 @@ on_save_to(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *paramete
     WeftExportStyle style = get_style(self);
     const char *dot = strrchr(paths[0], '.');
 
-    for (WeftExportFormat format = 0; dot != NULL && format < WEFT_N_EXPORT_FORMATS; format++) {
+    for (WeftExportFormat format = 0; dot != NULL && format < WEFT_EXPORT_CTF; format++) {
         if ((format >= WEFT_EXPORT_CSV) == (style.format >= WEFT_EXPORT_CSV) &&
             g_ascii_strcasecmp(dot + 1, weft_export_format_get_name(format)) == 0)
             style.format = format;

@@ -17,9 +17,16 @@
 const char *
 weft_export_format_get_name(WeftExportFormat format)
 {
-    static const char *const names[WEFT_N_EXPORT_FORMATS] = {"png", "svg", "pdf", "csv", "json"};
+    static const char *const names[WEFT_N_EXPORT_FORMATS] = {"png", "svg",         "pdf",   "csv",   "json",
+                                                             "ctf", "chrome-json", "jsonl", "sqlite"};
 
     return names[format];
+}
+
+static gboolean
+is_picture(const WeftRecipe *self)
+{
+    return self->kind == WEFT_RECIPE_SECTION || self->kind == WEFT_RECIPE_PICTURE;
 }
 
 static GPtrArray *
@@ -269,7 +276,7 @@ add_filter_and_times(WeftRecipe *self)
         if (self->kind == WEFT_RECIPE_SECTION && state->hides_unmatched)
             g_ptr_array_add(self->words, g_strdup("--only-matches"));
     }
-    if (self->kind != WEFT_RECIPE_TABLE && state->model.time_format != WEFT_TIMES_RELATIVE)
+    if (is_picture(self) && state->model.time_format != WEFT_TIMES_RELATIVE)
         weft_recipe_add_option(self, "--times", "%s", weft_time_format_names[state->model.time_format]);
 }
 
@@ -305,15 +312,16 @@ weft_recipe_finish(WeftRecipe *self)
 
     if (self->title == NULL)
         return FALSE;
-    g_ptr_array_add(words, g_strdup(self->kind != WEFT_RECIPE_TABLE ? "render"
-                                    : self->ids->len > 0            ? "table"
-                                                                    : "events"));
+    g_ptr_array_add(words, g_strdup(is_picture(self)                  ? "render"
+                                    : self->kind == WEFT_RECIPE_TRACE ? "export"
+                                    : self->ids->len > 0              ? "table"
+                                                                      : "events"));
     if (self->ids->len > 0)
         g_ptr_array_add(words, g_strjoinv(",", (char **)self->ids->pdata));
     add_traces(self, words);
     add_xml_files(self, words);
     add_range(self, words);
-    if (self->ids->len > 0)
+    if (self->ids->len > 0 || self->kind == WEFT_RECIPE_TRACE)
         add_symbols(self, words);
     if (self->kind == WEFT_RECIPE_SECTION)
         add_viewpoint(self);
@@ -333,7 +341,7 @@ dup_words(const WeftRecipe *self, const WeftExportStyle *style)
     GPtrArray *words = new_words();
 
     add_copies(words, self->words);
-    if (self->kind == WEFT_RECIPE_TABLE)
+    if (!is_picture(self))
         return words;
     add_copies(words, style->has_all_rows ? self->all_rows : self->rows_in_sight);
     if (style->has_selection && self->selection != NULL)
@@ -352,17 +360,26 @@ weft_recipe_dup_arguments(const WeftRecipe *self, const WeftExportStyle *style)
     GPtrArray *words = dup_words(self, style);
 
     add_pair(words, "--format", g_strdup(weft_export_format_get_name(style->format)));
+
+    /* The chooser has asked. */
+    if (self->kind == WEFT_RECIPE_TRACE)
+        g_ptr_array_add(words, g_strdup("--force"));
     return (GStrv)g_ptr_array_free(words, FALSE);
 }
 
 char *
 weft_recipe_dup_file_name(const WeftRecipe *self, WeftExportFormat format)
 {
-    const char *what = self->ids->len == 0 ? "events" : self->ids->len == 1 ? self->ids->pdata[0] : "views";
+    const char *what = self->kind == WEFT_RECIPE_TRACE ? "excerpt"
+                       : self->ids->len == 0           ? "events"
+                       : self->ids->len == 1           ? self->ids->pdata[0]
+                                                       : "views";
     g_autofree char *stem = g_strdup_printf("%.*s-%.*s", MAX_NAME_LENGTH, self->trace_name, MAX_NAME_LENGTH, what);
 
     g_strcanon(stem, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.", '-');
-    return g_strconcat(stem + strspn(stem, "-."), ".", weft_export_format_get_name(format), NULL);
+    return g_strconcat(stem + strspn(stem, "-."), ".",
+                       weft_export_format_get_name(format == WEFT_EXPORT_CHROME_JSON ? WEFT_EXPORT_JSON : format),
+                       NULL);
 }
 
 /* What is not printable is spelled out, since the line passes through a clipboard and a terminal. */

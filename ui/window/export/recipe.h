@@ -9,6 +9,7 @@ typedef enum {
     WEFT_RECIPE_SECTION, /* under the ruler; several make one picture */
     WEFT_RECIPE_PICTURE, /* any other view */
     WEFT_RECIPE_TABLE,
+    WEFT_RECIPE_TRACE, /* the events themselves */
 } WeftRecipeKind;
 
 typedef enum {
@@ -17,6 +18,10 @@ typedef enum {
     WEFT_EXPORT_PDF,
     WEFT_EXPORT_CSV,
     WEFT_EXPORT_JSON,
+    WEFT_EXPORT_CTF, /* from here on, for a trace */
+    WEFT_EXPORT_CHROME_JSON,
+    WEFT_EXPORT_JSONL,
+    WEFT_EXPORT_SQLITE,
     WEFT_N_EXPORT_FORMATS,
 } WeftExportFormat;
 
