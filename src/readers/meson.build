@@ -90,6 +90,16 @@ readers_sources = files(
   'line-reader.c',
   'log-sources.c',
   'loose-event.c',
+  'perf/data-reader.c',
+  'perf/perf-branch.c',
+  'perf/perf-calls.c',
+  'perf/perf-chain.c',
+  'perf/perf-file.c',
+  'perf/perf-header.c',
+  'perf/perf-line.c',
+  'perf/perf-script.c',
+  'perf/perf-symbols.c',
+  'perf/script-reader.c',
   'reader.c',
   'slice-writer.c',
   'source.c',
@@ -106,7 +116,7 @@ babeltrace_includes = include_directories('babeltrace')
 readers_lib = static_library(
   'weft-readers',
   readers_sources,
-  include_directories: [ctf_includes, babeltrace_includes, ftrace_includes, 'jvm-log'],
+  include_directories: [ctf_includes, babeltrace_includes, ftrace_includes, 'jvm-log', 'perf'],
   dependencies: [events_dep, math_dep, yajl_dep, archive_headers_dep, babeltrace_headers_dep, sqlite_dep, dependency('dl')] + ftrace_deps,
 )
 readers_dep = declare_dependency(link_with: readers_lib, include_directories: '.', dependencies: [events_dep])

@@ -5,10 +5,12 @@
 #include "chrome/chrome-reader.h"
 #include "ctf-reader.h"
 #include "dat-reader.h"
+#include "data-reader.h"
 #include "file-sources.h"
 #include "folded/folded-reader.h"
 #include "jvm-reader.h"
 #include "log-sources.h"
+#include "script-reader.h"
 #include "text-reader.h"
 #include "uftrace/uftrace-reader.h"
 #include "unpacker.h"
@@ -16,7 +18,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <stdint.h>
 #include <sys/stat.h>
 
@@ -29,6 +30,8 @@ static const WeftReader *const readers[] = {
     &weft_uftrace_reader,
     &weft_chrome_reader,
     &weft_folded_reader,
+    &weft_perf_data_reader,
+    &weft_perf_script_reader,
     &weft_babeltrace_reader,
     NULL,
 };
@@ -250,30 +253,6 @@ add_files(const Search *search, GHashTable *used, GPtrArray *sources)
         add_file(files->pdata[i], NULL, WEFT_RATING_CERTAIN, used, sources);
 }
 
-/* What to do about a file that people often take for a trace, or NULL. */
-static const char *
-find_advice(const char *path)
-{
-    static const char perf[] =
-        N_("Weft reads perf's recordings as CTF; convert it with: perf data convert --to-ctf FOLDER -i FILE");
-    static const struct {
-        const char *pattern;
-        const char *magic;
-        const char *advice;
-    } kinds[] = {
-        {"perf.data*", "PERFILE2", perf},
-    };
-    g_autofree char *name = g_path_get_basename(path);
-    char head[16] = "";
-
-    weft_reader_peek(path, head, sizeof head - 1);
-    for (guint i = 0; i < G_N_ELEMENTS(kinds); i++) {
-        if (fnmatch(kinds[i].pattern, name, FNM_CASEFOLD) == 0 || g_str_has_prefix(head, kinds[i].magic))
-            return _(kinds[i].advice);
-    }
-    return NULL;
-}
-
 static gboolean
 has_trace(const Search *search, GHashTable *used)
 {
@@ -303,11 +282,6 @@ check_path(const GArray *searches, guint origin, GHashTable *used, GError **erro
                                 _("%s: no trace is in or below this folder (a CTF trace is a folder with a file "
                                   "named \"metadata\")"),
                                 path);
-
-    const char *advice = find_advice(path);
-
-    if (advice != NULL)
-        return weft_reader_fail(error, "%s: %s", path, advice);
     return weft_reader_fail(error, _("%s: this file is not a trace, or part of one, in a format that Weft reads"),
                             path);
 }

@@ -145,7 +145,6 @@ WEFT_TEST(what_is_often_taken_for_a_trace_gets_advice)
 {
     g_autoptr(WeftScratch) scratch = enter_scratch();
 
-    expect_complaint(run("echo PERFILE2 >run && $WEFT info run"), 1, "perf data convert --to-ctf");
     expect_complaint(run("$WEFT check a.xml $TOUR"), 2, "write --trace ");
     expect_complaint(run("echo '<a' >a.xml && $WEFT check a.xml >/dev/null"), 1, "weft: a.xml:");
 }

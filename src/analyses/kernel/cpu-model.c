@@ -73,11 +73,21 @@ show_occupant(WeftCpu *self, WeftKernelModel *model, gint64 time_ns)
     self->shown_ns = time_ns;
 }
 
+/* perf ends a recording by moving from CPU to CPU and stopping each, so its own switches away are never recorded. */
+static gboolean
+is_perf_itself(const WeftThread *thread, const WeftKernelModel *model)
+{
+    return g_str_equal(weft_string_pool_get(model->strings, thread->record.name), "perf") &&
+           g_strcmp0(weft_store_get_environment(model->store, "tracer_name"), "perf") == 0;
+}
+
 void
 weft_cpu_occupy(WeftCpu *self, WeftKernelModel *model, WeftThread *thread)
 {
     if (thread != NULL) {
-        if (G_UNLIKELY(thread->run == WEFT_RUN_RUNNING))
+        if (G_UNLIKELY(thread->run == WEFT_RUN_RUNNING) && is_perf_itself(thread, model))
+            weft_cpu_forget(thread->cpu, model, thread->cpu->shown_ns);
+        else if (G_UNLIKELY(thread->run == WEFT_RUN_RUNNING))
             weft_cpu_repair(thread->cpu, model, WEFT_REPAIR_TWO_CPUS);
         weft_thread_find_on(thread, model, self);
         weft_thread_settle(thread, model, thread->run == WEFT_RUN_RUNNABLE);
