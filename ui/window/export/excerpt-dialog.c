@@ -66,9 +66,8 @@ on_save(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVarian
     g_autofree char *file_name = weft_recipe_dup_file_name(self->whole, get_style(self).format);
     g_autofree char *path = dup_free_path(file_name, g_object_get_data(G_OBJECT(self->dispatch), FOLDER_KEY));
 
-    weft_chooser_show(GTK_WINDOW(self),
-                      &(WeftChoice){gtk_window_get_title(GTK_WINDOW(self)), GTK_FILE_CHOOSER_ACTION_SAVE,
-                                    "dialog.save-to", .suggestion = path});
+    weft_chooser_show(widget, &(WeftChoice){gtk_window_get_title(GTK_WINDOW(self)), GTK_FILE_CHOOSER_ACTION_SAVE,
+                                            "dialog.save-to", .suggestion = path});
 }
 
 static void
