@@ -20,6 +20,7 @@ static const WeftParameter of_logs[] = {
     {WEFT_LOG_TIME_CLOCK, NULL, (const char *const[]){WEFT_LOG_CLOCKS, NULL}},
     {WEFT_LOG_PATTERN},
     {WEFT_LOG_PARSER},
+    {WEFT_LOG_MACHINE, NULL, (const char *const[]){WEFT_LOG_MACHINES, NULL}},
 };
 
 static gboolean

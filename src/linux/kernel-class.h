@@ -12,7 +12,7 @@ typedef enum {
     WEFT_KERNEL_SWITCH,      /* TID, COMM, PRIORITY and STATE leave; OTHER_TID, OTHER_COMM, OTHER_PRIORITY come */
     WEFT_KERNEL_WAKING,      /* TID, COMM, PRIORITY, its last CPU, the tracer's flags as NUMBER; by the waker */
     WEFT_KERNEL_WAKEUP,      /* those, with the CPU that it goes to, and RESULT 0 if it was awake; recorded anywhere */
-    WEFT_KERNEL_FORK,        /* TID, PID, COMM make OTHER_TID, OTHER_PID, OTHER_COMM */
+    WEFT_KERNEL_FORK,        /* TID, PID, COMM make OTHER_TID, OTHER_PID, OTHER_COMM; with clone flags NUMBER */
     WEFT_KERNEL_EXEC,        /* TID, NAME; OTHER_TID is the caller's tid until now */
     WEFT_KERNEL_RENAME,      /* TID, COMM */
     WEFT_KERNEL_EXIT,        /* TID, COMM */

@@ -47,7 +47,8 @@ decode_raw(gint64 value, RawBits bits)
 {
     const gint64 no_load = 1024;
 
-    if (value < 0)
+    /* No task is both asleep and stopped. */
+    if (value < 0 || ((value & (1 | 2)) != 0 && (value & (4 | 8)) != 0))
         return WEFT_TASK_UNRECOGNIZED;
     if (value == 0 || value == bits.waking || (value >= bits.lowest_marker && (value & (value - 1)) == 0))
         return WEFT_TASK_RUNNABLE;
@@ -116,8 +117,15 @@ weigh(Evidence *self, gint64 value, WeftTaskState state, gboolean is_expected)
         self->doubts[encoding] += (weft_task_state_decode(encoding, value) == state) != is_expected;
 }
 
+/* 64 is parked or dead. What is parked for good is a kernel thread of one CPU, such as "ksoftirqd/3". */
+static gboolean
+is_surely_dead(int value, const char *name)
+{
+    return value == 64 && *name != '\0' && strchr(name, '/') == NULL;
+}
+
 static void
-weigh_event(Evidence *self, WeftKernelMeaning meaning, const WeftColumn *args, guint row)
+weigh_event(Evidence *self, WeftKernelMeaning meaning, const WeftChunk *chunk, const WeftColumn *args, guint row)
 {
     gpointer tid = GINT_TO_POINTER((int)weft_column_get(&args[WEFT_ARG_TID], row));
     gpointer other_tid = GINT_TO_POINTER((int)weft_column_get(&args[WEFT_ARG_OTHER_TID], row));
@@ -130,6 +138,8 @@ weigh_event(Evidence *self, WeftKernelMeaning meaning, const WeftColumn *args, g
         return;
     }
     weigh(self, value, WEFT_TASK_UNRECOGNIZED, FALSE);
+    if (is_surely_dead(value, weft_strings_get(&chunk->strings, weft_column_get(&args[WEFT_ARG_COMM], row))))
+        weigh(self, value, WEFT_TASK_DEAD, TRUE);
     if (tid == NULL)
         weigh(self, value, WEFT_TASK_RUNNABLE, TRUE); /* the idle task never sleeps */
     else
@@ -164,7 +174,7 @@ weigh_chunk(Evidence *self, const WeftStore *store, const WeftChunk *chunk, cons
         Bound *group = &groups[weft_column_get(&chunk->groups, i)];
 
         if (group->meaning != WEFT_KERNEL_OTHER)
-            weigh_event(self, group->meaning, group->args, group->row++);
+            weigh_event(self, group->meaning, chunk, group->args, group->row++);
     }
 }
 

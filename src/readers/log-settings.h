@@ -13,6 +13,10 @@
 #define WEFT_LOG_PATTERN "pattern"
 #define WEFT_LOG_PARSER "parser" /* a path */
 
+/* For the text of a kernel trace, which does not say by what architecture its system calls are numbered. */
+#define WEFT_LOG_MACHINE "machine"
+#define WEFT_LOG_MACHINES "x86_64", "i686", "aarch64", "arm", "riscv64", "ppc", "ppc64", "ppc64le", "s390x", "mips"
+
 /* For a column: there is none. */
 #define WEFT_LOG_NO_COLUMN "none"
 

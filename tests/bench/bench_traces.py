@@ -6,11 +6,13 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+import repeat_ftrace
 import repeat_trace
 from simulate_calls import simulate_calls
 from simulate_trace import Machine, simulate
@@ -40,6 +42,15 @@ def unpack(archive: Path, member: str, folder: Path) -> int:
     return int(re.findall(r"(\d+) Event message", counts)[-1])
 
 
+def repeat_ftrace_run(name: str, repeat: Callable[[Path, Path, int], None], out: Path) -> int:
+    n_copies = 200
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(["tar", "-xf", SOURCE_ROOT / "tests/data/ftrace-run.tar.zst", "-C", folder], check=True)
+        seeds = Path(folder) / "ftrace-run"
+        repeat(seeds / name, out / name, n_copies)
+        return n_copies * sum(not line.startswith("#") for line in (seeds / "tracefs.txt").read_text().splitlines())
+
+
 class Shelf:
     def __init__(self, folder: Path, corpus: Path | None) -> None:
         self._folder = folder
@@ -53,6 +64,9 @@ class Shelf:
             "10m-strings": lambda out: simulate(Machine(4, 64, 200_000, 50, 10_000_000), out),
             "10m-calls": partial(simulate_calls, 10_000_000),
             "250-traces": self._multiply,
+            "trace-dat": partial(repeat_ftrace_run, "trace.dat", repeat_ftrace.repeat_dat),
+            "trace-dat-zstd": self._compress_dat,
+            "ftrace-text": partial(repeat_ftrace_run, "tracefs.txt", repeat_ftrace.repeat_text),
         }
         if corpus is not None:
             self._makers["busy"] = partial(unpack, corpus / "recorded/busy.tar.zst", "busy/busy/kernel")
@@ -80,6 +94,13 @@ class Shelf:
         n_copies = math.ceil(n_events / seed.n_events)
         repeat_trace.repeat(seed.path, out, n_copies)
         return n_copies * seed.n_events
+
+    def _compress_dat(self, out: Path) -> int:
+        plain = self.get("trace-dat")
+        files = ["-i", str(plain.path / "trace.dat"), "-o", str(out / "trace.dat")]
+        command = ["trace-cmd", "convert", *files, "--file-version", "7", "--compression", "zstd"]
+        subprocess.run(command, capture_output=True, check=True)
+        return plain.n_events
 
     def _multiply(self, out: Path) -> int:
         seed = self.get("tour")

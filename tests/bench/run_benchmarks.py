@@ -1,6 +1,7 @@
 """Runs Weft beside `babeltrace2 -o dummy`, and prints the tables of docs/performance.md."""
 
 import argparse
+import ctypes.util
 import functools
 import json
 import math
@@ -257,6 +258,29 @@ class Bench:
             beside = "" if plain is None else f"event by event, on one core, {plain:.1f} M: **{one / plain:.0f}×**"
             yield f"Filter, {title}", own, beside, target
 
+    def _load_in_kernelshark(self, trace: Trace) -> float:
+        script = SOURCE_ROOT / "tests/bench/kernelshark.py"
+        n_events, seconds = measuring.run([sys.executable, str(script), str(trace.path / "trace.dat")]).output.split()
+        if int(n_events) != trace.n_events:
+            sys.exit(f"{trace.path} has {trace.n_events} events, but KernelShark finds {n_events}")
+        return float(seconds)
+
+    def trace_dat(self) -> Iterator[Row]:
+        for trace in (self._shelf.get("trace-dat"), self._shelf.get("trace-dat-zstd")):
+            own = self._time_cold(trace, IMPORT)
+            report = ["sh", "-c", 'trace-cmd report "$0" >/dev/null', str(trace.path / "trace.dat")]
+            peers = {"`trace-cmd report`": self._best(lambda: measuring.run(report).seconds)}
+            if ctypes.util.find_library("kshark") is not None:
+                peers["KernelShark's library"] = self._best(lambda: self._load_in_kernelshark(trace))
+            beside = "; ".join(f"{name} {describe_time(peer)}: **{peer / own:.1f}×**" for name, peer in peers.items())
+            yield f"Import, `{trace.name}`", describe_rate(own, trace), beside, "5×; 2×"
+
+    def ftrace_text(self) -> Iterator[Row]:
+        trace = self._shelf.get("ftrace-text")
+        seconds = self._time_cold(trace, IMPORT)
+        own = f"{describe_rate(seconds, trace)}: **{trace.measure_size() / seconds / 1e6:.0f} MB/s**"
+        yield f"Import, `{trace.name}`", own, "", "150 MB/s"
+
     def memory(self) -> Iterator[Row]:
         trace = self._get("-100m")
         self._empty_cache(trace)
@@ -310,6 +334,8 @@ def list_rows() -> dict[str, Callable[[Bench], Iterator[Row]]]:
         "xml": Bench.xml,
         "segments": Bench.segments,
         "calls": Bench.calls,
+        "trace-dat": Bench.trace_dat,
+        "ftrace-text": Bench.ftrace_text,
     }
     return rows | {name: functools.partial(Bench.shapes, name=name) for name in SHAPES}
 

@@ -1,6 +1,10 @@
 #include "fuzzing.h"
 
 #include "ctf-decoder.h"
+#include "event-text.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
 
 gsize
 weft_fuzz_measure_part(const guint8 *data, gsize size)
@@ -35,4 +39,37 @@ weft_fuzz_metadata(const guint8 *data, gsize size,
             g_assert(decoder->plans[slot]->class.name == channel->channel->events[k].name);
         }
     }
+}
+
+static void
+check_store(const WeftStore *store)
+{
+    g_autoptr(WeftCursor) cursor = weft_cursor_new(store, 0);
+    g_autoptr(GString) text = g_string_new(NULL);
+    gint64 last_ns = -WEFT_MAX_TIME_NS;
+
+    for (WeftEvent event; weft_cursor_next(cursor, &event); last_ns = event.time_ns) {
+        g_assert(event.time_ns >= last_ns && event.time_ns <= WEFT_MAX_TIME_NS);
+        weft_event_append_text(&event, g_string_truncate(text, 0), 1000);
+        g_assert(g_utf8_validate(text->str, (gssize)text->len, NULL));
+    }
+}
+
+void
+weft_fuzz_import(WeftFuzzImport import, const guint8 *data, gsize size)
+{
+    int fd = memfd_create("store", MFD_CLOEXEC);
+    g_autoptr(WeftBlockWriter) out = weft_block_writer_new(fd, "store");
+    g_autoptr(GError) error = NULL;
+    gboolean is_read = import(data, size, &(WeftReadOptions){.n_threads = 1}, out, &error);
+
+    g_assert(is_read == (error == NULL));
+    if (is_read) {
+        g_autoptr(WeftBlockFile) file = weft_block_file_extend(NULL, fd, weft_block_writer_get_size(out), &error);
+        g_autoptr(WeftStore) store = file != NULL ? weft_store_new(file, NULL, &error) : NULL;
+
+        g_assert_no_error(error);
+        check_store(store);
+    }
+    close(fd);
 }

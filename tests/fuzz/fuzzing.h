@@ -1,10 +1,12 @@
-/* fuzzing.h: what the fuzz targets share. An input is metadata, then any number of stream files, each after a mark. */
+/* fuzzing.h: what the fuzz targets share. */
 #pragma once
 
 #include "ctf-metadata.h"
+#include "source.h"
 
 #include <stdint.h>
 
+/* A CTF input is metadata, then any number of stream files, each after this. */
 #define WEFT_FUZZ_MARK "\n--stream--\n"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -15,3 +17,9 @@ gsize weft_fuzz_measure_part(const guint8 *data, gsize size);
 /* Parses the metadata of an input with @parse, and makes the plan of every event. */
 void weft_fuzz_metadata(const guint8 *data, gsize size,
                         WeftCtfSchema *(*parse)(const char *text, gsize length, gsize *place, GError **error));
+
+typedef gboolean (*WeftFuzzImport)(const guint8 *data, gsize size, const WeftReadOptions *options, WeftBlockWriter *out,
+                                   GError **error);
+
+/* Either @import says why it fails, or every value can be read back from the store that it wrote. */
+void weft_fuzz_import(WeftFuzzImport import, const guint8 *data, gsize size);

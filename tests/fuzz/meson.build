@@ -1,11 +1,18 @@
-seeds = files('seeds/ctf-1.8', 'seeds/ctf-2')
-foreach name : ['tsdl', 'ctf2', 'decoder']
+ctf_seeds = files('seeds/ctf-1.8', 'seeds/ctf-2')
+fuzz_seeds = {
+  'tsdl': ctf_seeds,
+  'ctf2': ctf_seeds,
+  'decoder': ctf_seeds,
+  'trace-dat': files('seeds/trace-dat-6', 'seeds/trace-dat-7', 'seeds/trace-dat-7-zstd'),
+  'ftrace-text': files('seeds/ftrace-events', 'seeds/ftrace-graph', 'seeds/ftrace-page'),
+}
+foreach name, seeds : fuzz_seeds
   target = executable(
     'fuzz-' + name,
     'fuzz-@0@.c'.format(name),
     'fuzzing.c',
     get_option('fuzzers') ? [] : 'replay.c',
-    include_directories: ctf_includes,
+    include_directories: [ctf_includes, ftrace_includes],
     dependencies: readers_dep,
     link_args: get_option('fuzzers') ? '-fsanitize=fuzzer' : [],
   )

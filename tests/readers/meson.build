@@ -1,9 +1,10 @@
 reading_dep = declare_dependency(
   include_directories: [ctf_includes, babeltrace_includes],
-  dependencies: [support_dep, readers_dep, babeltrace_dep, math_dep],
+  dependencies: [support_dep, readers_dep, babeltrace_dep, math_dep] + ftrace_deps,
 )
 reading_lib = static_library(
   'reading',
+  'dat-writer.c',
   'lttng-ctf2.c',
   'packets.c',
   'random-trace.c',
@@ -12,7 +13,7 @@ reading_lib = static_library(
   dependencies: reading_dep,
 )
 
-foreach name : ['ctf2', 'ctf2-tour', 'damage', 'differential', 'import', 'json-stream', 'limits', 'lines', 'public', 'sources', 'tsdl']
+foreach name : ['ctf2', 'ctf2-tour', 'damage', 'differential', 'ftrace', 'import', 'json-stream', 'limits', 'lines', 'public', 'sources', 'tsdl']
   test(
     name,
     executable('test-' + name, 'test-@0@.c'.format(name), link_with: reading_lib, dependencies: reading_dep),

@@ -98,7 +98,8 @@ const WeftAnalysis weft_kernel_analysis = {
     .schema = &weft_kernel_schema,
     .parameters = parameters,
     .n_parameters = G_N_ELEMENTS(parameters),
-    .missing = N_("It needs the kernel event sched_switch. Record it with: lttng enable-event --kernel 'sched_*'"),
+    .missing = N_("It needs the kernel event sched_switch. Record it with: lttng enable-event --kernel 'sched_*', "
+                  "or with: trace-cmd record -e sched"),
     .rate = rate,
     .pass_new = weft_kernel_pass_new,
     .pass_free = weft_kernel_pass_free,

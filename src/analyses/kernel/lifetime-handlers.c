@@ -3,6 +3,7 @@
 #include "kernel-names.h"
 
 #define KTHREADD_TID 2
+#define CLONE_THREAD_FLAG 0x10000
 
 static void
 inherit(WeftThread *child, WeftKernelModel *model, const WeftThread *parent)
@@ -22,27 +23,55 @@ link_to_child(const WeftThread *parent, WeftKernelModel *model, const WeftThread
         model->links, (WeftLink){model->now_ns, parent->number, child->number, WEFT_LINK_FORK, WEFT_CAUSE_THREAD, cpu});
 }
 
+/* The kernel tells of a child twice: by `task_newtask`, and then by `sched_process_fork`. */
+static gboolean
+is_told_again(const WeftKernelModel *model, const WeftThread *parent, const WeftKernelEvent *event)
+{
+    const WeftThread *child = weft_model_find_thread(model, weft_kernel_event_get(event, WEFT_ARG_OTHER_TID));
+
+    return parent != NULL && child != NULL && child->record.parent == parent->number &&
+           child->run == WEFT_RUN_RUNNABLE && child->off_cpu_since_ns == child->life.start_ns;
+}
+
+static gint64
+find_process_of_child(const WeftThread *parent, const WeftKernelEvent *event)
+{
+    gint64 flags = weft_kernel_event_get(event, WEFT_ARG_NUMBER);
+
+    if (flags == WEFT_ARG_ABSENT)
+        return weft_kernel_event_get(event, WEFT_ARG_OTHER_PID);
+    if ((flags & CLONE_THREAD_FLAG) == 0)
+        return weft_kernel_event_get(event, WEFT_ARG_OTHER_TID);
+    return parent != NULL ? parent->record.pid : WEFT_ARG_ABSENT;
+}
+
 void
 weft_handle_fork(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEvent *event)
 {
-    WeftThread *parent = weft_model_ensure_thread(model, weft_kernel_event_get(event, WEFT_ARG_TID));
-    WeftThread *child = weft_model_start_thread(model, weft_kernel_event_get(event, WEFT_ARG_OTHER_TID));
+    gint64 tid = weft_kernel_event_get(event, WEFT_ARG_TID);
+    WeftThread *parent = weft_model_ensure_thread(
+        model, tid != WEFT_ARG_ABSENT ? tid : weft_kernel_event_get(event, WEFT_ARG_RECORDER_TID));
+    WeftThread *child = is_told_again(model, parent, event)
+                            ? NULL
+                            : weft_model_start_thread(model, weft_kernel_event_get(event, WEFT_ARG_OTHER_TID));
 
     if (child == NULL)
         return;
     if (parent != NULL) {
         weft_thread_set_name(parent, model, weft_kernel_event_intern(event, model, WEFT_ARG_COMM));
         weft_thread_set_process(parent, model, weft_kernel_event_get(event, WEFT_ARG_PID));
+        weft_thread_set_process(parent, model, weft_kernel_event_get(event, WEFT_ARG_RECORDER_PID));
         inherit(child, model, parent);
         if (parent->record.tid == KTHREADD_TID &&
-            g_str_equal(weft_kernel_event_get_text(event, WEFT_ARG_COMM), "kthreadd"))
+            (g_str_equal(weft_kernel_event_get_text(event, WEFT_ARG_COMM), "kthreadd") ||
+             g_str_equal(weft_kernel_event_get_text(event, WEFT_ARG_OTHER_COMM), "kthreadd")))
             child->mode = WEFT_STATE_KERNEL;
         child->record.parent = parent->number;
         parent->doubt.awaited = WEFT_AWAITS_OTHER;
         link_to_child(parent, model, child);
     }
     weft_thread_set_name(child, model, weft_kernel_event_intern(event, model, WEFT_ARG_OTHER_COMM));
-    weft_thread_set_process(child, model, weft_kernel_event_get(event, WEFT_ARG_OTHER_PID));
+    weft_thread_set_process(child, model, find_process_of_child(parent, event));
     weft_thread_set_off_cpu(child, model, WEFT_RUN_RUNNABLE, WEFT_THREAD_WAITING, model->now_ns);
     weft_thread_set_cpu(child, model, cpu);
 }

@@ -239,7 +239,8 @@ const WeftAnalysis weft_power_analysis = {
     .parameters = parameters,
     .n_parameters = G_N_ELEMENTS(parameters),
     .missing = N_("It needs changes of frequency. Record them with: "
-                  "lttng enable-event --kernel power_cpu_frequency,sched_switch"),
+                  "lttng enable-event --kernel power_cpu_frequency,sched_switch, "
+                  "or with: trace-cmd record -e cpu_frequency -e sched_switch"),
     .rate = rate,
     .pass_new = pass_new,
     .pass_free = pass_free,

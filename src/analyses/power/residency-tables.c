@@ -182,6 +182,7 @@ const WeftOutput weft_idle_states_output = {
     .analyses = WEFT_ANALYSES(&weft_kernel_analysis),
     .has_events = weft_power_has_idle_events,
     .missing = N_("It needs the CPUs' idle states. Record them with: "
-                  "lttng enable-event --kernel power_cpu_idle,sched_switch"),
+                  "lttng enable-event --kernel power_cpu_idle,sched_switch, "
+                  "or with: trace-cmd record -e cpu_idle -e sched_switch"),
     .build_table = build_idle_states,
 };

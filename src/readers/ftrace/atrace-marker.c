@@ -164,7 +164,7 @@ weft_atrace_marker_parse(WeftAtraceMarker *self, WeftSlice text)
     return TRUE;
 }
 
-void
+gboolean
 weft_atrace_read_clock_sync(WeftSlice text, gint64 time_ns, WeftTraceClock *clock)
 {
     char copy[MAX_NUMBER_LENGTH + 1];
@@ -173,9 +173,10 @@ weft_atrace_read_clock_sync(WeftSlice text, gint64 time_ns, WeftTraceClock *cloc
     const char *wall = at != NULL ? weft_scan_literal(at, "realtime_ts=") : NULL;
     gint64 other_ns = 0;
 
-    /* Old versions of systrace add one with no time, only to say that the clocks are the same. */
+    /* One with no time only says that the clocks are the same. */
     if (monotonic != NULL && weft_scan_time(monotonic, WEFT_NS_PER_S, &other_ns) != NULL && other_ns > 0)
         weft_trace_clock_relate(clock, time_ns, WEFT_CLOCK_KIND_MONOTONIC, other_ns);
     if (wall != NULL && weft_scan_time(wall, WEFT_NS_PER_S / 1000, &other_ns) != NULL)
         weft_trace_clock_relate(clock, time_ns, WEFT_CLOCK_KIND_WALL, other_ns);
+    return at != NULL;
 }

@@ -27,5 +27,5 @@ typedef struct {
 /* FALSE for any other text. The marker borrows from @text. */
 gboolean weft_atrace_marker_parse(WeftAtraceMarker *self, WeftSlice text);
 
-/* If @text is one of systrace's "trace_event_clock_sync" markers, tells @clock what it says. */
-void weft_atrace_read_clock_sync(WeftSlice text, gint64 time_ns, WeftTraceClock *clock);
+/* Whether @text is one of systrace's "trace_event_clock_sync" markers. If so, tells @clock what it says. */
+gboolean weft_atrace_read_clock_sync(WeftSlice text, gint64 time_ns, WeftTraceClock *clock);

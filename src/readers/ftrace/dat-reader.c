@@ -231,6 +231,32 @@ split_uname(const WeftDatFile *file)
     return g_strv_length(parts) == N_UNAME_PARTS ? g_steal_pointer(&parts) : NULL;
 }
 
+/* Old files have no uname, but each architecture's way into the kernel has a name of its own. NULL if none is there. */
+static const char *
+find_machine(const WeftDatFile *file, const char *const *uname)
+{
+    static const struct {
+        const char *symbol;
+        const char *machines[2]; /* with a long of 4 and of 8 bytes */
+    } entries[] = {
+        {" startup_64\n", {NULL, "x86_64"}},
+        {" startup_32\n", {"i686", NULL}},
+        {" el0_svc\n", {NULL, "aarch64"}},
+        {" vector_swi\n", {"arm", NULL}},
+    };
+
+    if (uname != NULL)
+        return uname[UNAME_MACHINE];
+    for (guint i = 0; i < G_N_ELEMENTS(entries); i++) {
+        const char *machine = entries[i].machines[file->long_size == 8];
+
+        if (machine != NULL &&
+            memmem(file->kallsyms.start, file->kallsyms.length, entries[i].symbol, strlen(entries[i].symbol)) != NULL)
+            return machine;
+    }
+    return NULL;
+}
+
 gboolean
 weft_dat_import(const WeftInputFile *input, const WeftReadOptions *options, WeftBlockWriter *out, GError **error)
 {
@@ -238,14 +264,17 @@ weft_dat_import(const WeftInputFile *input, const WeftReadOptions *options, Weft
 
     if (file == NULL)
         return FALSE;
-    if (file->latency_text.length > 0 && file->streams->len == 0)
-        return weft_ftrace_text_import(weft_text_input_new_for_bytes(input->path,
-                                                                     (const guint8 *)file->latency_text.start,
-                                                                     file->latency_text.length),
-                                       options, out, error);
 
     g_auto(GStrv) uname = split_uname(file);
-    g_auto(Import) self = {file, options, weft_dat_events_new(file, uname != NULL ? uname[UNAME_MACHINE] : NULL),
+    const char *machine = find_machine(file, (const char *const *)uname);
+    WeftSlice text = file->latency_text;
+
+    if (text.length > 0 && file->streams->len == 0)
+        return weft_ftrace_text_import(
+            weft_text_input_new_for_bytes(input->path, (const guint8 *)text.start, text.length), machine, options, out,
+            error);
+
+    g_auto(Import) self = {file, options, weft_dat_events_new(file, machine),
                            .warnings = g_ptr_array_new_with_free_func(g_free)};
 
     start_rings(&self);

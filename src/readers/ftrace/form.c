@@ -150,7 +150,7 @@ weft_form_scan_device(const char *at, guint64 *value)
     return at;
 }
 
-/* Older kernels print several letters, as in "D|K". */
+/* Older kernels print several letters, as in "D|K". Early 4.14 prints the dead as "S|T" or "D|T". */
 static const char *
 scan_state(const char *at, guint64 *value)
 {
@@ -162,7 +162,7 @@ scan_state(const char *at, guint64 *value)
         i++;
     if (*at == 'R' || *at == 'W')
         *value = at[1] == '+' ? PREEMPTED : 0;
-    else if (*at == 'x')
+    else if (*at == 'x' || (length == 3 && at[2] == 'T' && strchr("SD", *at) != NULL))
         *value = DEAD;
     else if (i < G_N_ELEMENTS(states))
         *value = length > 1 && memchr(at, 'N', length) != NULL ? IDLE : states[i].low;

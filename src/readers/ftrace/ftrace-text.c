@@ -41,6 +41,13 @@ weft_ftrace_text_free(WeftFtraceText *self)
     g_free(self);
 }
 
+void
+weft_ftrace_text_set_machine(WeftFtraceText *self, const char *machine)
+{
+    if (machine != NULL)
+        weft_text_events_set_machine(self->events, machine);
+}
+
 /* The number after the first @mark in @text. */
 static const char *
 find_number(const char *text, const char *mark, guint64 *number)

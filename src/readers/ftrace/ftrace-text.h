@@ -9,6 +9,9 @@ typedef struct WeftFtraceText WeftFtraceText;
 WeftFtraceText *weft_ftrace_text_new(WeftEventSink *sink, const char *path);
 void weft_ftrace_text_free(WeftFtraceText *self);
 
+/* Names the system calls that have only numbers. @machine is as `uname -m` prints it, or NULL. */
+void weft_ftrace_text_set_machine(WeftFtraceText *self, const char *machine);
+
 /* FALSE if it is not understood. @text is terminated, and may be changed. */
 gboolean weft_ftrace_text_add_line(WeftFtraceText *self, char *text, gsize length);
 void weft_ftrace_text_finish(WeftFtraceText *self);

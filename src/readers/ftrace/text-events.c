@@ -1,5 +1,6 @@
 #include "text-events.h"
 
+#include "raw-syscalls.h"
 #include "reader.h"
 #include "scanning.h"
 #include "slice-vocabulary.h"
@@ -33,6 +34,8 @@ struct WeftTextEvents {
     const char *path;
     WeftLooseEvent *out;
     WeftTracepointParser *parser;
+    WeftRawSyscalls *syscalls; /* or NULL */
+    gboolean has_nameless_calls;
     WeftAtraceMarker marker;
     GHashTable *tasks;     /* by tid */
     GHashTable *instances; /* from an event's name to the first that had it, once there are any */
@@ -62,11 +65,19 @@ weft_text_events_free(WeftTextEvents *self)
 {
     weft_loose_event_free(self->out);
     weft_tracepoint_parser_free(self->parser);
+    g_clear_pointer(&self->syscalls, weft_raw_syscalls_free);
     g_hash_table_unref(self->tasks);
     g_clear_pointer(&self->instances, g_hash_table_unref);
     g_string_free(self->stack.procname, TRUE);
     g_string_free(self->stack.chain, TRUE);
     g_free(self);
+}
+
+void
+weft_text_events_set_machine(WeftTextEvents *self, const char *machine)
+{
+    self->syscalls = weft_raw_syscalls_new(machine);
+    weft_event_sink_set_environment(self->sink, "machine", machine);
 }
 
 void
@@ -153,10 +164,18 @@ write_event(WeftTextEvents *self, WeftTracepoint event, WeftFtraceLine *line)
     if (task != NULL && context->procname.length == 0)
         context->procname = weft_slice_of(task->name);
     if (weft_slice_is(event.name, "print")) {
-        weft_atrace_read_clock_sync(weft_tracepoint_field_get_text(weft_tracepoint_find(&event, "buf")), line->time_ns,
-                                    weft_event_sink_edit_clock(self->sink));
+        WeftSlice text = weft_tracepoint_field_get_text(weft_tracepoint_find(&event, "buf"));
+
+        /* Old versions of systrace end with one at time 0, which would stretch the trace back to the boot. */
+        if (weft_atrace_read_clock_sync(text, line->time_ns, weft_event_sink_edit_clock(self->sink)) &&
+            line->time_ns == 0)
+            line->time_ns = MAX(self->range.end_ns - 1, 0);
         weft_ftrace_translate(&event, context, &self->marker);
     }
+    if (self->syscalls != NULL)
+        weft_raw_syscalls_name(self->syscalls, &event);
+    else
+        self->has_nameless_calls |= weft_slice_is(event.name, "sys_enter");
     if (G_UNLIKELY(context->instance.length > 0 || self->instances != NULL))
         repeated_name = dup_repeated_name(self, event.name, context->instance);
     if (repeated_name != NULL)
@@ -190,7 +209,8 @@ begin_stack(WeftTextEvents *self, const WeftFtraceLine *line, const char *name)
     g_string_truncate(stack->chain, 0);
 }
 
-/* "schedule", "schedule+0x2d/0x90", "schedule (ffffffff81b1f2ad)" or "<00007f0a52e1>" */
+/* "schedule", "schedule+0x2d/0x90", "schedule (ffffffff81b1f2ad)" or "<00007f0a52e1>". trace-cmd pads a
+ * short stack with "0". */
 gboolean
 weft_text_events_add_caller(WeftTextEvents *self, const char *text)
 {
@@ -204,7 +224,7 @@ weft_text_events_add_caller(WeftTextEvents *self, const char *text)
         g_snprintf(digits, sizeof digits, "0x%" G_GINT64_MODIFIER "x", address);
         text = digits;
     }
-    if (chain->len < MAX_CHAIN_LENGTH && *text != '\0') {
+    if (chain->len < MAX_CHAIN_LENGTH && *text != '\0' && !g_str_equal(text, "0")) {
         if (chain->len > 0)
             g_string_prepend_c(chain, WEFT_SAMPLE_SEPARATOR);
         g_string_prepend_len(chain, text, (gssize)strcspn(text, " +;"));
@@ -287,6 +307,11 @@ weft_text_events_finish(WeftTextEvents *self)
         weft_event_sink_add_loss(
             self->sink,
             (WeftLoss){{self->range.start_ns, self->range.start_ns}, self->n_overwritten, .cpu = WEFT_NO_CPU});
+    if (self->has_nameless_calls)
+        weft_event_sink_warn(self->sink,
+                             _("%s: its system calls have only numbers; to name them, give the architecture, as in "
+                               "--set machine=aarch64"),
+                             self->path);
     if (self->has_uncounted_loss)
         weft_event_sink_warn(
             self->sink, _("%s: the tracer lost events without counting them; larger buffers would help"), self->path);

@@ -10,6 +10,9 @@ typedef struct WeftTextEvents WeftTextEvents;
 WeftTextEvents *weft_text_events_new(WeftEventSink *sink, const char *path);
 void weft_text_events_free(WeftTextEvents *self);
 
+/* At most once. */
+void weft_text_events_set_machine(WeftTextEvents *self, const char *machine);
+
 /* The body has no blanks at its ends. FALSE if it is no event's. */
 gboolean weft_text_events_write_body(WeftTextEvents *self, WeftFtraceLine *line);
 

@@ -2,12 +2,14 @@
 
 #include "ftrace-text.h"
 #include "input-file.h"
+#include "log-settings.h"
 #include "systrace.h"
 
 #define N_RATED_LINES 64
 
 gboolean
-weft_ftrace_text_import(WeftTextInput *input, const WeftReadOptions *options, WeftBlockWriter *out, GError **error)
+weft_ftrace_text_import(WeftTextInput *input, const char *machine, const WeftReadOptions *options, WeftBlockWriter *out,
+                        GError **error)
 {
     const char *path = weft_text_input_get_path(input);
     g_autoptr(WeftEventSink) sink = weft_event_sink_new(options, out);
@@ -15,6 +17,7 @@ weft_ftrace_text_import(WeftTextInput *input, const WeftReadOptions *options, We
     g_autoptr(WeftFtraceText) text = weft_ftrace_text_new(sink, path);
     WeftPageState page = WEFT_PAGE_NOT_BEGUN;
 
+    weft_ftrace_text_set_machine(text, machine);
     for (WeftLine line; weft_line_reader_next(lines, &line);) {
         if (weft_systrace_unwrap(&page, &line)) {
             if (!weft_ftrace_text_add_line(text, line.text, line.length))
@@ -36,10 +39,11 @@ read_source(const WeftSource *source, const WeftReadOptions *options, G_GNUC_UNU
 {
     g_autoptr(WeftInputFile) file = weft_input_file_open(source->files[0], error);
     WeftTextInput *input = file != NULL ? weft_systrace_open_compressed(source->path, file->data, file->size) : NULL;
+    const char *machine = weft_log_settings_get((const char *const *)source->settings, WEFT_LOG_MACHINE);
 
     if (file != NULL && input == NULL)
         input = weft_text_input_open(source->files[0], error);
-    return input != NULL && weft_ftrace_text_import(input, options, out, error);
+    return input != NULL && weft_ftrace_text_import(input, machine, options, out, error);
 }
 
 /* Takes @input. A text that only quotes some lines of a trace must be named. */
@@ -74,9 +78,12 @@ rate(const WeftFileHead *head)
 }
 
 static void
-describe(G_GNUC_UNUSED const WeftFileHead *head, WeftSource *source)
+describe(const WeftFileHead *head, WeftSource *source)
 {
+    const char *machine = weft_log_settings_get(head->settings, WEFT_LOG_MACHINE);
+
     source->is_kernel = TRUE;
+    source->settings = machine != NULL ? g_environ_setenv(NULL, WEFT_LOG_MACHINE, machine, TRUE) : NULL;
 }
 
 const WeftReader weft_ftrace_text_reader = {

@@ -6,6 +6,6 @@
 
 extern const WeftReader weft_ftrace_text_reader;
 
-/* Takes @input. */
-gboolean weft_ftrace_text_import(WeftTextInput *input, const WeftReadOptions *options, WeftBlockWriter *out,
-                                 GError **error);
+/* Takes @input. @machine is as `uname -m` prints it, or NULL. */
+gboolean weft_ftrace_text_import(WeftTextInput *input, const char *machine, const WeftReadOptions *options,
+                                 WeftBlockWriter *out, GError **error);

@@ -190,6 +190,13 @@ add_arguments(WeftTracepoint *event, const char *at, char last)
     return *at == last;
 }
 
+/* An error on a 32-bit kernel may be printed without its sign. */
+static guint64
+restore_sign(guint64 result)
+{
+    return result <= G_MAXUINT32 && result > G_MAXUINT32 - 4095 ? (guint64)(gint32)result : result;
+}
+
 /* "0x2" or, raw, "__syscall_nr=1 ret=0x2". */
 static gboolean
 add_result(WeftTracepoint *event, const char *at)
@@ -198,10 +205,7 @@ add_result(WeftTracepoint *event, const char *at)
     WeftTracepointField field = {WEFT_SLICE_OF_LITERAL("ret"), WEFT_FIELD_SIGNED, 10};
 
     at = weft_scan_integer(raw != NULL ? raw + strlen("ret=") : at, &field.value);
-
-    /* An error on a 32-bit kernel. */
-    if (field.value <= G_MAXUINT32 && field.value > G_MAXUINT32 - 4095)
-        field.value = (guint64)(gint32)field.value;
+    field.value = restore_sign(field.value);
     event->fields[event->n_fields++] = field;
     return at != NULL && *at == '\0';
 }
@@ -217,6 +221,8 @@ match_known(Known *known, const char *text, WeftTracepoint *event)
 
         if (rest != NULL) {
             known->likely = index;
+            if (weft_slice_is(known->name, "sys_exit"))
+                event->fields[1].value = restore_sign(event->fields[1].value);
             add_assignments(event, rest);
             return TRUE;
         }

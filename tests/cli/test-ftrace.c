@@ -1,0 +1,132 @@
+#include "running.h"
+
+#define SWITCH(time, prev, state, next)                                                                                \
+    "t" #prev "-" #prev " [000] " #time ": sched_switch: prev_comm=t" #prev " prev_pid=" #prev                         \
+    " prev_prio=120 prev_state=" state " ==> next_comm=t" #next " next_pid=" #next " next_prio=120\n"
+
+/* One run as ftrace recorded it and as trace-cmd rewrites it. LTTng recorded it at the same time. */
+static const char *const forms[] = {"$RUN/trace.dat", "$RUN/tracefs.txt", "report.txt", "raw.txt", "7.dat"};
+
+static WeftScratch *
+enter_run(void)
+{
+    g_autofree char *path = weft_sample_dup_path("ftrace-run");
+
+    g_setenv("RUN", path, TRUE);
+    return enter_scratch();
+}
+
+/* Prints the @columns of a CSV table, with a space after each row. */
+static char *
+dup_columns(const char *table, const char *trace, const char *columns)
+{
+    return steal_output(run("$WEFT table %s %s --format csv | awk -F, -v OFS=, -v ORS=' ' "
+                            "'NR == 1 { for (i = 1; i <= NF; i++) c[$i] = i; next } "
+                            "{ n = split(\"%s\", w, \" \"); s = $c[w[1]]; "
+                            "for (i = 2; i <= n; i++) s = s OFS $c[w[i]]; print s }'",
+                            table, trace, columns));
+}
+
+static void
+expect_columns(const char *table, const char *trace, const char *columns, const char *expected)
+{
+    g_autofree char *text = dup_columns(table, trace, columns);
+
+    assert_string_equal(text, expected);
+}
+
+/* Cells that differ must be numbers, within @share of each other. */
+static void
+expect_alike(const char *text, const char *reference, double share)
+{
+    g_auto(GStrv) cells = g_strsplit_set(text, ", ", -1);
+    g_auto(GStrv) expected = g_strsplit_set(reference, ", ", -1);
+
+    assert_true(g_strv_length(expected) > 2);
+    assert_int_equal(g_strv_length(cells), g_strv_length(expected));
+    for (guint i = 0; cells[i] != NULL; i++) {
+        double number = g_ascii_strtod(expected[i], NULL);
+
+        if (!g_str_equal(cells[i], expected[i]) &&
+            (number < 100000 || ABS(g_ascii_strtod(cells[i], NULL) - number) > share * number))
+            fail_msg("%s is not like %s", text, reference);
+    }
+}
+
+WEFT_TEST(every_form_of_one_run_gives_lttngs_answers)
+{
+    const char *questions[][2] = {
+        {"threads --filter 'name == ping or name == pong'", "name switches running_ns blocked_ns"},
+        {"critical-path-summary --set tid=223 --limit 6", "name state count duration_ns call"},
+    };
+    g_autoptr(WeftScratch) scratch = enter_run();
+
+    g_free(steal_output(run("exec 2>&1; trace-cmd report $RUN/trace.dat >report.txt && "
+                            "trace-cmd report -t -R $RUN/trace.dat >raw.txt && "
+                            "trace-cmd convert -i $RUN/trace.dat -o 7.dat --file-version 7 --compression zstd")));
+    expect_columns(questions[0][0], "$RUN/lttng", "name switches", "pong,102 ping,203 ");
+    for (gsize i = 0; i < G_N_ELEMENTS(questions); i++) {
+        g_autofree char *reference = dup_columns(questions[i][0], "$RUN/lttng", questions[i][1]);
+
+        for (gsize k = 0; k < G_N_ELEMENTS(forms); k++) {
+            g_autofree char *text = dup_columns(questions[i][0], forms[k], questions[i][1]);
+
+            expect_alike(text, reference, i == 0 ? 0.01 : 0.02);
+        }
+    }
+}
+
+/* Once, the machine stalled for 211 µs between the tracers' stamps of one switch, and pong's wait fell in between. */
+WEFT_TEST(ftrace_and_lttng_give_the_same_steps_of_a_critical_path)
+{
+    g_autoptr(WeftScratch) scratch = enter_run();
+
+    expect_output(run("for trace in lttng trace.dat; do $WEFT table critical-path $RUN/$trace --set tid=223 "
+                      "--format csv | cut -d, -f3-6,8- >$trace.csv; done; "
+                      "wc -l <lttng.csv; diff lttng.csv trace.dat.csv | grep '^[<>]'"),
+                  "2869\n> weft,224,pong,waiting,,,,\n");
+}
+
+WEFT_TEST(a_new_task_tells_threads_from_processes_and_is_forked_once)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_file(
+        "t", SWITCH(1.0, 0, "R", 5) "t5-5 [000] 1.1: task_newtask: pid=6 comm=t5 clone_flags=1200000 "
+                                    "oom_score_adj=0\n"
+                                    "t5-5 [000] 1.2: sched_process_fork: comm=t5 pid=5 child_comm=t5 "
+                                    "child_pid=6\n" SWITCH(2.0, 5, "S", 6) "t6-6 [000] 2.1: task_newtask: pid=7 "
+                                                                           "comm=t6 clone_flags=3d0f00 "
+                                                                           "oom_score_adj=0\n" SWITCH(3.0, 6, "S", 7));
+    expect_columns("threads --sort tid", "t", "tid pid waiting_ns", "5,,0 6,6,900000000 7,6,900000000 ");
+}
+
+WEFT_TEST(old_kernels_threads_die_without_an_event_of_their_exit)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+    const char *letters[] = {"x", "S|T"};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(letters); i++) {
+        g_autofree char *text = g_strdup_printf("a-5 [000] 1.0: sched_switch: a:5 [120] S ==> b:6 [120]\n"
+                                                "b-6 [000] 2.0: sched_switch: b:6 [120] %s ==> a:5 [120]\n"
+                                                "a-5 [000] 3.0: sched_switch: a:5 [120] S ==> c:7 [120]\n",
+                                                letters[i]);
+
+        write_file(letters[i], text);
+    }
+    expect_columns("threads --filter 'tid == 6'", "x", "blocked_ns", "0 ");
+    expect_columns("threads --filter 'tid == 6'", "'S|T'", "blocked_ns", "0 ");
+}
+
+int
+main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_form_of_one_run_gives_lttngs_answers),
+        cmocka_unit_test(ftrace_and_lttng_give_the_same_steps_of_a_critical_path),
+        cmocka_unit_test(a_new_task_tells_threads_from_processes_and_is_forked_once),
+        cmocka_unit_test(old_kernels_threads_die_without_an_event_of_their_exit),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
