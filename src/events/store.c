@@ -19,8 +19,9 @@ struct WeftStore {
     GPtrArray *values;
     GPtrArray *class_memory;
     GPtrArray *classes;
-    GArray *chunks; /* of WeftChunk */
-    GArray *losses; /* of WeftLoss */
+    GArray *class_counts; /* of guint64: kept, since every output asks whether its events are there */
+    GArray *chunks;       /* of WeftChunk */
+    GArray *losses;       /* of WeftLoss */
     GPtrArray *warnings;
     guint64 n_events;
 };
@@ -46,6 +47,7 @@ store_clear(gpointer data)
     g_ptr_array_unref(self->values);
     g_ptr_array_unref(self->class_memory);
     g_ptr_array_unref(self->classes);
+    g_array_unref(self->class_counts);
     g_array_unref(self->chunks);
     g_array_unref(self->losses);
     g_ptr_array_unref(self->warnings);
@@ -64,6 +66,7 @@ store_new(WeftBlockFile *file)
     self->values = g_ptr_array_new();
     self->class_memory = g_ptr_array_new_with_free_func(class_memory_unref);
     self->classes = g_ptr_array_new();
+    self->class_counts = g_array_new(FALSE, TRUE, sizeof(guint64));
     self->chunks = g_array_new(FALSE, FALSE, sizeof(WeftChunk));
     self->losses = g_array_new(FALSE, FALSE, sizeof(WeftLoss));
     self->warnings = g_ptr_array_new_null_terminated(1, NULL, TRUE);
@@ -87,6 +90,7 @@ inherit(WeftStore *self, const WeftStore *earlier)
     add_all(self->values, earlier->values);
     add_all(self->classes, earlier->classes);
     add_all(self->warnings, earlier->warnings);
+    g_array_append_vals(self->class_counts, earlier->class_counts->data, earlier->class_counts->len);
     g_array_append_vals(self->chunks, earlier->chunks->data, earlier->chunks->len);
     g_array_append_vals(self->losses, earlier->losses->data, earlier->losses->len);
     for (guint i = 0; i < earlier->class_memory->len; i++)
@@ -104,21 +108,33 @@ add_classes(WeftStore *self, const WeftBlock *block)
 }
 
 static gboolean
-add_block(WeftStore *self, const WeftBlock *block)
+add_chunk(WeftStore *self, const WeftBlock *block)
 {
     WeftChunk chunk;
 
+    if (!weft_chunk_init(&chunk, block, self->n_events))
+        return FALSE;
+    g_array_set_size(self->class_counts, self->classes->len);
+    for (const WeftGroup *group = chunk.group_list; group < chunk.group_list + chunk.n_groups; group++) {
+        if (group->class_index >= self->classes->len)
+            return FALSE;
+        g_array_index(self->class_counts, guint64, group->class_index) += group->n_events;
+    }
+    g_array_append_val(self->chunks, chunk);
+    self->n_events += chunk.n_events;
+    return TRUE;
+}
+
+static gboolean
+add_block(WeftStore *self, const WeftBlock *block)
+{
     switch (block->kind) {
     case WEFT_STORE_BLOCK_INFO:
         return weft_store_record_get_info(block, &self->info, self->keys, self->values);
     case WEFT_STORE_BLOCK_CLASSES:
         return add_classes(self, block);
     case WEFT_STORE_BLOCK_CHUNK:
-        if (!weft_chunk_init(&chunk, block, self->n_events))
-            return FALSE;
-        g_array_append_val(self->chunks, chunk);
-        self->n_events += chunk.n_events;
-        return TRUE;
+        return add_chunk(self, block);
     case WEFT_STORE_BLOCK_LOSSES:
         g_array_append_vals(self->losses, block->data, (guint)(block->size / sizeof(WeftLoss)));
         return TRUE;
@@ -394,6 +410,11 @@ weft_store_count_classes(const WeftStore *self, WeftRange range, guint64 *counts
     guint64 event = weft_store_count_before(self, range.start_ns);
     guint64 end = weft_store_count_before(self, range.end_ns);
 
+    if (event == 0 && end == self->n_events) {
+        for (guint i = 0; i < self->class_counts->len; i++)
+            counts[i] += g_array_index(self->class_counts, guint64, i);
+        return;
+    }
     for (guint index = weft_store_find_chunk(self, event); event < end; index++) {
         const WeftChunk *chunk = weft_store_get_chunk(self, index);
         gsize low = event - chunk->first_event;

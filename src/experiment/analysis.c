@@ -2,20 +2,9 @@
 
 #include "contribution.h"
 #include "errors.h"
+#include "experiment-private.h"
 
 #include <glib/gi18n.h>
-
-static gboolean
-can_read_any(const WeftAnalysis *self, const WeftExperiment *experiment)
-{
-    for (guint i = 0; i < weft_experiment_get_n_traces(experiment); i++) {
-        const WeftStore *store = weft_experiment_get_trace(experiment, i)->store;
-
-        if (weft_store_get_n_chunks(store) > 0 && self->rate(self, store) > 0)
-            return TRUE;
-    }
-    return FALSE;
-}
 
 gboolean
 weft_analysis_check(const WeftAnalysis *self, const WeftExperiment *experiment, GError **error)
@@ -26,13 +15,13 @@ weft_analysis_check(const WeftAnalysis *self, const WeftExperiment *experiment, 
         g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, failure);
         return FALSE;
     }
-    if (can_read_any(self, experiment))
+    if (weft_experiment_can_feed(experiment, self))
         return TRUE;
 
     g_autoptr(GPtrArray) contributions = weft_catalog_dup_contributions(weft_experiment_get_catalog(experiment), self);
 
     for (guint i = 0; i < contributions->len; i++) {
-        if (can_read_any(((const WeftContribution *)contributions->pdata[i])->from, experiment))
+        if (weft_experiment_can_feed(experiment, ((const WeftContribution *)contributions->pdata[i])->from))
             return TRUE;
     }
     g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_UNAVAILABLE, _(self->missing));

@@ -11,6 +11,10 @@ WeftExperiment *weft_experiment_new(const char *name, const GPtrArray *inputs, W
 /* What to add to the times of @input, which has a store, to line it up with @inputs. */
 gint64 weft_input_find_shift(const WeftInput *input, const GPtrArray *inputs);
 
+/* Whether some trace has events for @analysis. Every output asks, so the answer is remembered. Any thread may call it.
+ */
+gboolean weft_experiment_can_feed(const WeftExperiment *self, const WeftAnalysis *analysis);
+
 gboolean weft_experiment_find_trace(const WeftExperiment *self, const WeftInput *input, guint *trace);
 
 /* Either of @results and @failure may be NULL. */

@@ -27,6 +27,8 @@ struct WeftExperiment {
     guint64 n_events;
     WeftRange range;
     WeftSynchronization *synchronization;
+    GMutex lock;
+    GHashTable *feedable; /* by analysis, once it has been asked about */
     WeftSymbolizer *symbolizer;
     void (*unref_symbolizer)(WeftSymbolizer *symbolizer);
 };
@@ -71,6 +73,8 @@ experiment_clear(gpointer data)
     g_array_unref(self->results);
     g_array_unref(self->losses);
     g_ptr_array_unref(self->warnings);
+    g_hash_table_unref(self->feedable);
+    g_mutex_clear(&self->lock);
     g_clear_pointer(&self->catalog, weft_catalog_unref);
     g_clear_pointer(&self->synchronization, weft_synchronization_unref);
     g_clear_pointer(&self->symbolizer, self->unref_symbolizer);
@@ -128,6 +132,24 @@ weft_trace_count_losses(const WeftTrace *self, WeftRange range, guint64 *n_event
         *n_events += losses[i].n_events;
         *n_packets += losses[i].is_damage ? 0 : losses[i].n_packets;
     }
+}
+
+gboolean
+weft_experiment_can_feed(const WeftExperiment *self, const WeftAnalysis *analysis)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new((GMutex *)&self->lock);
+    gboolean can_feed = FALSE;
+    gpointer known;
+
+    if (g_hash_table_lookup_extended(self->feedable, analysis, NULL, &known))
+        return GPOINTER_TO_INT(known);
+    for (guint i = 0; i < self->traces->len && !can_feed; i++) {
+        const WeftStore *store = weft_experiment_get_trace(self, i)->store;
+
+        can_feed = weft_store_get_n_chunks(store) > 0 && analysis->rate(analysis, store) > 0;
+    }
+    g_hash_table_insert(self->feedable, (gpointer)analysis, GINT_TO_POINTER(can_feed));
+    return can_feed;
 }
 
 gboolean
@@ -350,6 +372,8 @@ weft_experiment_new(const char *name, const GPtrArray *inputs, WeftCatalog *cata
     self->hosts = array_new(sizeof(WeftHost), host_clear);
     self->results = array_new(sizeof(PartResults), part_results_clear);
     self->losses = array_new(sizeof(WeftLoss), NULL);
+    self->feedable = g_hash_table_new(NULL, NULL);
+    g_mutex_init(&self->lock);
     self->warnings = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     for (guint i = 0; i < inputs->len; i++) {
         const WeftInput *input = inputs->pdata[i];
