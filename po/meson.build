@@ -1,2 +1,2 @@
 # `./dev fix` writes the template, po/weft.pot.
-translations = import('i18n').gettext('weft', preset: 'glib')[0]
+translations = import('i18n').gettext('weft', preset: 'glib', data_dirs: '.')[0]

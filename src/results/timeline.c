@@ -14,6 +14,7 @@ weft_timeline_new(const WeftTimelineClass *class, gsize size)
     self->keys = g_array_new(FALSE, FALSE, sizeof(WeftKey));
     self->texts = g_string_chunk_new(4096);
     self->thread_rows = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    self->translations = g_hash_table_new(g_str_hash, g_str_equal);
     return self;
 }
 
@@ -28,6 +29,7 @@ timeline_clear(gpointer data)
     g_array_unref(self->keys);
     g_string_chunk_free(self->texts);
     g_hash_table_unref(self->thread_rows);
+    g_hash_table_unref(self->translations);
 }
 
 WeftTimeline *
@@ -68,10 +70,18 @@ weft_timeline_finish_rows(WeftTimeline *self)
     }
 }
 
+static char *
+dup_for_people(const WeftTimeline *self, const char *label)
+{
+    const char *translation = g_hash_table_lookup(self->translations, label);
+
+    return weft_text_dup_printable(translation != NULL ? translation : label);
+}
+
 void
 weft_timeline_add_key(WeftTimeline *self, const char *label, WeftSwatch swatch)
 {
-    g_autofree char *printable = weft_text_dup_printable(label);
+    g_autofree char *printable = dup_for_people(self, label);
     WeftKey key = {g_string_chunk_insert_const(self->texts, printable), swatch};
 
     for (guint i = 0; i < self->keys->len; i++) {
@@ -160,7 +170,7 @@ weft_timeline_dup_label(const WeftTimeline *self, const WeftRow *row, WeftInterv
     if (row->style != WEFT_ROW_STATES) {
         g_autofree char *label = self->class->dup_label(self, row, interval);
 
-        return weft_text_dup_printable(label);
+        return dup_for_people(self, label);
     }
 
     const WeftState *state = weft_row_get_state(row, interval.value);

@@ -37,6 +37,7 @@ typedef enum {
     WEFT_ARROW_FORK = 1 << 1,
     WEFT_ARROW_HAND_OVER = 1 << 2, /* a CPU passes from one thread to another */
     WEFT_ARROW_PACKET = 1 << 3,
+    WEFT_ARROW_MIGRATION = 1 << 4, /* a thread passes from one CPU to another; shown with wake-ups */
 } WeftArrowKind;
 
 typedef struct {
@@ -78,6 +79,18 @@ typedef struct {
     gint64 time_ns;
 } WeftFact;
 
+/* Which times to pick out on a row that threads take turns on. */
+typedef enum {
+    WEFT_TURNS_OF_THREAD,
+    WEFT_TURNS_OF_PROCESS,
+    WEFT_TURNS_MISSED, /* nobody had it, while the thread was ready to run */
+} WeftTurnKind;
+
+typedef struct {
+    WeftThreadId thread;
+    WeftTurnKind kind;
+} WeftTurns;
+
 typedef struct WeftTimeline WeftTimeline;
 
 typedef struct {
@@ -96,6 +109,10 @@ typedef struct {
     void (*add_arrows)(const WeftTimeline *self, const WeftPixelGrid *grid, WeftThreadId thread, guint limit,
                        GArray *arrows);
     WeftThreadId (*get_running_thread)(const WeftTimeline *self, guint host, int cpu, gint64 time_ns);
+
+    /* Sets the byte of each pixel that has some of @turns. FALSE for a row that threads take no turns on. */
+    gboolean (*mark_turns)(const WeftTimeline *self, const WeftRow *row, const WeftPixelGrid *grid, WeftTurns turns,
+                           guint8 *marks);
 } WeftTimelineClass;
 
 /* The first member of an analysis's own structure, which keeps its results alive. */
@@ -109,6 +126,7 @@ struct WeftTimeline {
     WeftTimeline *overlay; /* the one that lies over it, or NULL */
     GStringChunk *texts;
     GHashTable *thread_rows;
+    GHashTable *translations; /* of those labels of values that have one; filters go by the labels themselves */
 };
 
 /* For analyses: @size is that of the whole structure. Rows are added in the order that they are shown. */

@@ -207,7 +207,8 @@ add_view(Filler *self, const WeftXmlOffer *offer, const WeftXmlView *xml)
     g_autoptr(GArray) sources = g_array_new(FALSE, FALSE, sizeof(WeftViewSource));
     WeftViewOutput view = {{xml->id, *xml->label != '\0' ? xml->label : xml->id,
                             .is_on_request = weft_xml_file_is_on_request(offer->file)},
-                           xml};
+                           xml,
+                           .is_shipped = offer->is_shipped};
 
     for (guint i = 0; i < xml->n_analyses; i++)
         add_source(self, xml, xml->analyses[i], sources);
@@ -271,7 +272,7 @@ add_derived_outputs(Filler *self, const WeftXmlOffer *offer)
                                      xml->id);
         if (xml->makes_segments)
             weft_segment_outputs_add(self->catalog, &like);
-        weft_state_explorer_add(self->catalog, &hosted->base, xml->label);
+        weft_state_explorer_add(self->catalog, &hosted->base, offer->is_shipped ? _(xml->label) : xml->label);
     }
 }
 

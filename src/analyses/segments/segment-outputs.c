@@ -96,7 +96,7 @@ weft_segment_outputs_add(WeftCatalog *catalog, const WeftOutput *like)
         WeftOutput output = family[i];
 
         output.id = fill_in(catalog, output.id, like->id);
-        output.title = fill_in(catalog, _(output.title), like->title);
+        output.title = fill_in(catalog, _(output.title), _(like->title));
         output.family = id;
         if (i == 0 && like->description != NULL)
             output.description = like->description;

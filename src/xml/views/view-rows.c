@@ -309,8 +309,9 @@ add_row(Builder *self, const Place *from, const WeftXmlEntry *entry, const WeftP
     }
     row.name = dup_picked_text(from->tree, node, &entry->name);
     if (row.name == NULL)
-        row.name = entry->label != NULL ? fill_in_label(entry->label, match->groups)
-                                        : g_strdup(weft_state_tree_get(from->tree, node)->name);
+        row.name = entry->label != NULL
+                       ? fill_in_label(self->view->is_shipped ? _(entry->label) : entry->label, match->groups)
+                       : g_strdup(weft_state_tree_get(from->tree, node)->name);
     row.lifetime = weft_state_tree_get_lifetime(from->tree, node);
     row.thread_name = dup_thread_name(self, from->tree, &row, match->groups);
     g_array_append_val(self->out->rows, row);

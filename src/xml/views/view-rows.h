@@ -19,6 +19,7 @@ typedef struct {
     const WeftViewSource *sources; /* first those of its head, then those that only entries name */
     guint n_sources;
     guint n_head_sources;
+    gboolean is_shipped; /* and so its labels have translations */
 } WeftViewOutput;
 
 typedef struct {

@@ -151,12 +151,14 @@ static const WeftTimelineClass timeline_class = {
 };
 
 static void
-index_defined_values(ViewTimeline *self)
+index_defined_values(ViewTimeline *self, gboolean translates)
 {
     for (const WeftXmlDefinedValue *value = self->xml->values; value < self->xml->values + self->xml->n_values;
          value++) {
         gint64 number;
 
+        if (translates)
+            g_hash_table_insert(self->base.translations, (char *)value->name, _(value->name));
         if (g_ascii_string_to_signed(value->value, 10, G_MININT64, G_MAXINT64, &number, NULL))
             g_hash_table_insert(self->by_number, GINT_TO_POINTER((gint32)number), (gpointer)value);
         else
@@ -258,7 +260,7 @@ weft_view_build_timeline(const WeftOutput *output, WeftExperiment *experiment)
     self->by_number = g_hash_table_new(NULL, NULL);
     self->by_text = g_hash_table_new(g_str_hash, g_str_equal);
     self->shades = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    index_defined_values(self);
+    index_defined_values(self, ((const WeftViewOutput *)output)->is_shipped);
     for (guint i = 0; i < self->rows->rows->len; i++)
         add_row(self, weft_view_rows_get(self->rows, i));
     if (self->rows->is_cut_short)
