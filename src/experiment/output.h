@@ -15,6 +15,7 @@ typedef enum {
     WEFT_OUTPUT_FLAME_GRAPH,
 } WeftOutputKind;
 
+typedef struct WeftFilter WeftFilter;
 typedef struct WeftOutput WeftOutput;
 typedef struct WeftOutputParameter WeftOutputParameter;
 
@@ -47,8 +48,6 @@ struct WeftOutput {
     const char *facet;  /* its name on that table's page, not yet translated; NULL if it is not there */
     gboolean is_prose;  /* a table whose last column is sentences, to be read whole */
 
-    const char *yields_to; /* the id of a view beside which a crowded window starts with this one folded; or NULL */
-
     /* See output-settings.h. The first is NULL-terminated, and any may be NULL. */
     const WeftOutputParameter *const *parameters;
     const char *prompt; /* how to give those that it needs, in the window; not yet translated */
@@ -59,6 +58,7 @@ struct WeftOutput {
     void (*add_warnings)(const WeftOutput *self, WeftExperiment *experiment, GPtrArray *warnings);
 
     GHashTable *settings;
+    WeftFilter *filter; /* borrowed, or NULL; see weft_output_takes_filter() */
     GCancellable *cancellable;
 };
 

@@ -5,6 +5,7 @@
 #include "easel.h"
 #include "legend-painter.h"
 #include "row-scroller.h"
+#include "stacks/stack-analysis.h"
 #include "text.h"
 #include "timeline-view.h"
 #include "toolkit.h"
@@ -285,7 +286,7 @@ weft_section_is_favoured(WeftSection *self)
     const WeftVerdict *verdict = get_verdict(self);
     WeftLibrary *library = weft_document_get_library(get_document(self));
 
-    return verdict != NULL && (verdict->output->is_on_request || verdict->output->yields_to != NULL ||
+    return verdict != NULL && (verdict->output->is_on_request || verdict->output == &weft_call_stack_output ||
                                weft_library_has_in_hand(library, verdict->file));
 }
 

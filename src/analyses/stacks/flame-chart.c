@@ -270,5 +270,4 @@ const WeftOutput weft_call_stack_output = {
     .analyses = WEFT_ANALYSES(&weft_stack_analysis),
     .helpers = WEFT_ANALYSES(&weft_kernel_analysis),
     .build_timeline = build_timeline,
-    .yields_to = "control-flow",
 };

@@ -5,7 +5,7 @@
 /* Of the screen's height. With less for each open section, they are too low to read. */
 #define HEIGHT_PER_SECTION 210
 
-/* Up to so many first views are no crowd, and none of them yields to another. */
+/* Up to so many first views are no crowd. */
 #define FEW_VIEWS 4
 
 static const WeftNode *
@@ -73,47 +73,30 @@ weft_arrangement_move_past(WeftDocument *document, const char *id, const char *n
 static gboolean
 is_first_view(const WeftView *view)
 {
-    return view->error == NULL && !view->output->is_on_request;
+    return view != NULL && view->error == NULL && !view->output->is_on_request;
 }
 
-static int
-count_first_views(const WeftScene *scene)
-{
-    int count = 0;
-
-    for (const WeftView *view = scene->views; view < scene->views + scene->n_views; view++)
-        count += is_first_view(view);
-    return count;
-}
-
-static gboolean
-yields(const WeftScene *scene, const WeftView *view)
-{
-    const WeftView *other =
-        view != NULL && view->output->yields_to != NULL ? weft_scene_find_view(scene, view->output->yields_to) : NULL;
-
-    return other != NULL && other->error == NULL && count_first_views(scene) > FEW_VIEWS;
-}
-
-/* Every kernel trace has the views of the machine. One that has others too was recorded for those. */
+/* Every kernel trace has the views of the machine. One that has a few others was recorded for those, and one that has
+ * many was recorded for a look at everything. */
 static gboolean
 makes_way(const WeftScene *scene, const char *id)
 {
-    static const char *const in_a_crowd[] = {"cpu-frequency", "cpu-usage", "resources"};
-    static const char *const among_few[] = {"cpu-usage", "cpu-frequency", "resources"};
-    const char *const *least_needed_first = count_first_views(scene) > FEW_VIEWS ? in_a_crowd : among_few;
-    int surplus = -(weft_screen_get_size().height / HEIGHT_PER_SECTION);
+    static const char *const in_a_crowd[] = {"call-stack", "cpu-frequency", "cpu-usage", "resources", NULL};
+    static const char *const among_few[] = {"cpu-usage", "cpu-frequency", "resources", NULL};
+    int n_views = 0;
 
-    if (yields(scene, weft_scene_find_view(scene, id)))
-        return TRUE;
+    if (!is_first_view(weft_scene_find_view(scene, "control-flow")))
+        return FALSE;
     for (const WeftView *view = scene->views; view < scene->views + scene->n_views; view++)
-        surplus += is_first_view(view) && !yields(scene, view);
-    for (gsize i = 0; i < G_N_ELEMENTS(in_a_crowd) && surplus > 0; i++) {
-        const WeftView *view = weft_scene_find_view(scene, least_needed_first[i]);
+        n_views += is_first_view(view);
 
-        if (g_str_equal(least_needed_first[i], id))
+    int surplus = n_views - weft_screen_get_size().height / HEIGHT_PER_SECTION;
+
+    for (const char *const *least_needed = n_views > FEW_VIEWS ? in_a_crowd : among_few;
+         *least_needed != NULL && surplus > 0; least_needed++) {
+        if (g_str_equal(*least_needed, id))
             return TRUE;
-        surplus -= view != NULL && view->error == NULL;
+        surplus -= is_first_view(weft_scene_find_view(scene, *least_needed));
     }
     return FALSE;
 }
