@@ -169,21 +169,23 @@ share_room(WeftSheet *self, int room)
     }
 }
 
-/* Histograms and flame graphs alone have no use for one. */
-static int
-get_ruler_height(const WeftSheet *self)
+static gboolean
+has_time(const WeftView *view)
 {
-    for (const WeftView *view = self->scene->views; view < self->scene->views + self->scene->n_views; view++) {
-        if (view->distribution != NULL ? weft_distribution_has_time(view->distribution) : view->flames == NULL)
-            return WEFT_RULER_HEIGHT;
-    }
-    return 0;
+    return view->distribution != NULL ? weft_distribution_has_time(view->distribution) : view->flames == NULL;
+}
+
+/* A ruler heads each run of views that time runs across. */
+static int
+get_ruler_height(const WeftSheet *self, const Panel *panel)
+{
+    return has_time(panel->view) && (panel == self->panels || !has_time(panel[-1].view)) ? WEFT_RULER_HEIGHT : 0;
 }
 
 int
 weft_sheet_arrange(WeftSheet *self, WeftFonts *fonts, int width, int height)
 {
-    int fixed = get_ruler_height(self);
+    int fixed = 0;
 
     self->width = width;
     self->name_width = MIN(self->name_width, width / (self->name_width == WEFT_NAME_WIDTH ? 3 : 2));
@@ -192,7 +194,7 @@ weft_sheet_arrange(WeftSheet *self, WeftFonts *fonts, int width, int height)
         int n_lines = panel->legend != NULL ? weft_legend_count_lines(panel->legend, fonts, legend_width) : 1;
 
         panel->heading_height = WEFT_HEADING_HEIGHT + (n_lines - 1) * WEFT_LEGEND_LINE_HEIGHT;
-        fixed += panel->heading_height;
+        fixed += get_ruler_height(self, panel) + panel->heading_height;
         if (panel->view->flames != NULL)
             panel->flames_height = weft_flame_panel_get_height(panel->view, width);
     }
@@ -306,11 +308,13 @@ paint_distribution(WeftCanvas *canvas, const WeftStrip *strip, const WeftDistrib
 void
 weft_sheet_paint(const WeftSheet *self, WeftCanvas *canvas)
 {
-    WeftStrip strip = {{0, 0, canvas->width, get_ruler_height(self)}, self->name_width, self->model, G_MAXINT64};
+    WeftStrip strip = {{0}, self->name_width, self->model, G_MAXINT64};
 
-    if (strip.box.height > 0)
-        weft_paint_ruler(canvas, &strip, self->scene->experiment);
     for (const Panel *panel = self->panels; panel < self->panels + self->scene->n_views; panel++) {
+        strip.box = (WeftBox){0, strip.box.y + strip.box.height, canvas->width, get_ruler_height(self, panel)};
+        if (strip.box.height > 0)
+            weft_paint_ruler(canvas, &strip, self->scene->experiment);
+
         WeftBox heading = {0, strip.box.y + strip.box.height, canvas->width, panel->heading_height};
 
         paint_heading(canvas, panel, heading, self->name_width);

@@ -1,4 +1,4 @@
-/* sheet.h: a scene laid out as one picture: a ruler, then each view under its heading. */
+/* sheet.h: a scene laid out as one picture: each view under its heading, and a ruler over those with time. */
 #pragma once
 
 #include "layout.h"
