@@ -177,6 +177,16 @@ weft_command_dup_key(const WeftCommand *self)
     return self->keys != NULL ? g_strndup(self->keys, strcspn(self->keys, "|")) : NULL;
 }
 
+char *
+weft_key_dup_label(const char *key)
+{
+    guint value = 0;
+    GdkModifierType modifiers = 0;
+
+    gtk_accelerator_parse(key, &value, &modifiers);
+    return gtk_accelerator_get_label(value, modifiers);
+}
+
 void
 weft_commands_bind(GtkWidgetClass *class, WeftCommandFlags place)
 {

@@ -38,6 +38,9 @@ weft_command_is_heading(const WeftCommand *self)
 /* The first of its keys, or NULL. */
 char *weft_command_dup_key(const WeftCommand *self);
 
+/* "Ctrl+F", for an accelerator. */
+char *weft_key_dup_label(const char *key);
+
 /* @place is WEFT_KEYS_ANYWHERE for the window, and 0 for the workbench. */
 void weft_commands_bind(GtkWidgetClass *class, WeftCommandFlags place);
 

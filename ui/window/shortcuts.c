@@ -6,7 +6,7 @@
 #include <glib/gi18n.h>
 
 #define N_COLUMNS 3
-#define MARGIN 120 /* of the parent's height that is left free */
+#define MARGIN 60 /* of the parent's height that is left free */
 
 static GtkWidget *
 create_label(const char *text, const char *style)
@@ -32,21 +32,25 @@ count_lines(const WeftCommand *heading)
     return count + (count > 0);
 }
 
+/* In plain text, since pictures of keys are too tall for a laptop's screen to hold them all. */
 static GtkWidget *
 create_input(const WeftCommand *command)
 {
-    GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6));
+    g_auto(GStrv) keys = g_strsplit(command->keys != NULL ? command->keys : "", "|", -1);
+    g_autoptr(GString) names = g_string_new(NULL);
 
-    if (command->keys != NULL) {
-        /* Without an action, its keys are not alternatives but a pair. */
-        g_autofree char *keys =
-            command->action != NULL ? weft_command_dup_key(command) : g_strdelimit(g_strdup(command->keys), "|", ' ');
+    /* Without an action, its keys are not alternatives but a pair. */
+    for (char **key = keys; *key != NULL && (key == keys || command->action == NULL); key++) {
+        g_autofree char *name = weft_key_dup_label(*key);
 
-        gtk_box_append(box, gtk_shortcut_label_new(keys));
+        g_string_append_printf(names, "%s%s", key > keys ? " / " : "", name);
     }
-    if (command->gesture != NULL)
-        gtk_box_append(box, create_label(command->gesture, "dim-label"));
-    return GTK_WIDGET(box);
+
+    const char *gesture = command->gesture != NULL ? _(command->gesture) : "";
+    g_autofree char *markup = g_markup_printf_escaped("<b>%s</b>%s<span alpha='65%%'>%s</span>", names->str,
+                                                      names->len > 0 && *gesture != '\0' ? "  " : "", gesture);
+
+    return g_object_new(GTK_TYPE_LABEL, "label", markup, "use-markup", TRUE, "xalign", 0.0, NULL);
 }
 
 /* If none has more lines than @limit, unless one heading alone does. */
@@ -80,7 +84,7 @@ create_columns(void)
             gtk_grid_attach(grid, create_input(command), 1, line++, 1, 1);
         } else if (weft_command_is_heading(command) && count_lines(command) > 0) {
             if (grid == NULL || line + count_lines(command) > limit) {
-                grid = g_object_new(GTK_TYPE_GRID, "column-spacing", 12, NULL);
+                grid = g_object_new(GTK_TYPE_GRID, "column-spacing", 12, "valign", GTK_ALIGN_START, NULL);
                 gtk_box_append(columns, GTK_WIDGET(grid));
                 line = 0;
             }

@@ -46,13 +46,7 @@ fill_row(GtkListBoxRow *row, const Choice *choice)
 {
     GtkWidget *title = gtk_widget_get_first_child(gtk_list_box_row_get_child(row));
     GtkWidget *remark = gtk_widget_get_next_sibling(title);
-    guint key = 0;
-    GdkModifierType modifiers = 0;
-
-    if (choice->key != NULL)
-        gtk_accelerator_parse(choice->key, &key, &modifiers);
-
-    g_autofree char *key_label = key != 0 ? gtk_accelerator_get_label(key, modifiers) : NULL;
+    g_autofree char *key_label = choice->key != NULL ? weft_key_dup_label(choice->key) : NULL;
 
     gtk_label_set_text(GTK_LABEL(title), choice->title);
     gtk_label_set_text(GTK_LABEL(remark), choice->remark);
