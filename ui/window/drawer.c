@@ -30,7 +30,8 @@ struct _WeftDrawer {
     GtkWidget *summary;
     GPtrArray *tables; /* the pages between the events and the summary: bins, empty until they first show */
     gboolean is_arranging;
-    gboolean owes_page; /* the workspace's, which may be yet to load */
+    const char *asked_page, *asked_facet; /* interned: what was asked for, until it has loaded; or NULL */
+    gboolean owes_page;                   /* the workspace's, which may be yet to load */
 };
 
 G_DEFINE_FINAL_TYPE(WeftDrawer, weft_drawer, GTK_TYPE_BOX)
@@ -255,6 +256,37 @@ update_tables(WeftDrawer *self)
 }
 
 static void
+present_asked(WeftDrawer *self)
+{
+    GtkWidget *page = self->asked_page != NULL ? gtk_stack_get_child_by_name(self->pages, self->asked_page) : NULL;
+
+    if (page == NULL)
+        return;
+    self->asked_page = NULL;
+    gtk_stack_set_visible_child(self->pages, page);
+
+    GtkWidget *content = adw_bin_get_child(ADW_BIN(page));
+
+    if (WEFT_IS_SEGMENTS_PAGE(content))
+        weft_segments_page_show_facet(WEFT_SEGMENTS_PAGE(content), self->asked_facet);
+    if (content != NULL)
+        gtk_widget_grab_focus(content);
+}
+
+void
+weft_drawer_present(WeftDrawer *self, const WeftOutput *output)
+{
+    const WeftCatalog *catalog = weft_experiment_get_catalog(weft_viewpoint_get_scene(self->viewpoint)->experiment);
+    const WeftOutput *head = weft_output_is_page(output) ? output : weft_catalog_find_table(catalog, output->family);
+    g_autofree char *name = dup_page_name(head);
+
+    self->asked_page = g_intern_string(name);
+    self->asked_facet = g_intern_string(output->id);
+    weft_document_choose(weft_viewpoint_get_document(self->viewpoint), head, TRUE);
+    present_asked(self);
+}
+
+static void
 on_choice(WeftDrawer *self, const WeftOutput *output)
 {
     g_autofree char *name = dup_page_name(output);
@@ -265,27 +297,12 @@ on_choice(WeftDrawer *self, const WeftOutput *output)
 }
 
 static void
-on_show_facet(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *parameter)
-{
-    WeftDrawer *self = WEFT_DRAWER(widget);
-    const WeftCatalog *catalog = weft_experiment_get_catalog(weft_viewpoint_get_scene(self->viewpoint)->experiment);
-    const WeftOutput *facet = weft_catalog_find_table(catalog, g_variant_get_string(parameter, NULL));
-
-    g_return_if_fail(facet != NULL && facet->family != NULL);
-    weft_document_choose(weft_viewpoint_get_document(self->viewpoint), weft_catalog_find_table(catalog, facet->family),
-                         TRUE);
-
-    GtkWidget *page = gtk_stack_get_visible_child(self->pages);
-
-    if (ADW_IS_BIN(page) && WEFT_IS_SEGMENTS_PAGE(adw_bin_get_child(ADW_BIN(page))))
-        weft_segments_page_show_facet(WEFT_SEGMENTS_PAGE(adw_bin_get_child(ADW_BIN(page))), facet->id);
-}
-
-static void
 on_change(WeftDrawer *self, guint changes)
 {
-    if ((changes & WEFT_CHANGE_SCENE) != 0)
+    if ((changes & WEFT_CHANGE_SCENE) != 0) {
         update_tables(self);
+        present_asked(self);
+    }
     if ((changes & WEFT_CHANGE_SELECTION) != 0)
         update_scope(self);
 }
@@ -314,7 +331,6 @@ weft_drawer_class_init(WeftDrawerClass *class)
     gtk_widget_class_bind_template_callback(widget_class, on_page_changed);
     gtk_widget_class_bind_template_callback(widget_class, on_tabs_scrolled);
     gtk_widget_class_install_action(widget_class, "drawer.show-page", "s", on_show_page);
-    gtk_widget_class_install_action(widget_class, "drawer.show-facet", "s", on_show_facet);
 }
 
 static void

@@ -56,10 +56,17 @@ weft_segments_page_dispose(GObject *object)
     G_OBJECT_CLASS(weft_segments_page_parent_class)->dispose(object);
 }
 
+static gboolean
+weft_segments_page_grab_focus(GtkWidget *widget)
+{
+    return gtk_widget_grab_focus(gtk_stack_get_visible_child(WEFT_SEGMENTS_PAGE(widget)->facets));
+}
+
 static void
 weft_segments_page_class_init(WeftSegmentsPageClass *class)
 {
     G_OBJECT_CLASS(class)->dispose = weft_segments_page_dispose;
+    GTK_WIDGET_CLASS(class)->grab_focus = weft_segments_page_grab_focus;
 }
 
 static void

@@ -534,10 +534,17 @@ weft_table_page_dispose(GObject *object)
     g_clear_object(&self->viewpoint);
 }
 
+static gboolean
+weft_table_page_grab_focus(GtkWidget *widget)
+{
+    return gtk_widget_grab_focus(GTK_WIDGET(WEFT_TABLE_PAGE(widget)->grid));
+}
+
 static void
 weft_table_page_class_init(WeftTablePageClass *class)
 {
     G_OBJECT_CLASS(class)->dispose = weft_table_page_dispose;
+    GTK_WIDGET_CLASS(class)->grab_focus = weft_table_page_grab_focus;
 }
 
 static void

@@ -8,7 +8,6 @@
 #include "screen-size.h"
 #include "time-format.h"
 #include "view-history.h"
-#include "workspace/arrangement.h"
 
 #include <glib/gi18n.h>
 
@@ -317,27 +316,6 @@ on_go_to_range(G_GNUC_UNUSED GSimpleAction *action, GVariant *ends, gpointer vie
 }
 
 static void
-on_show_output(G_GNUC_UNUSED GSimpleAction *action, GVariant *target, gpointer viewpoint)
-{
-    guint kind;
-    const char *id;
-
-    g_variant_get(target, "(u&s)", &kind, &id);
-
-    const WeftVerdict *verdict = weft_viewpoint_find_verdict(viewpoint, kind, id);
-
-    if (verdict == NULL)
-        return;
-    if (weft_output_is_section(verdict->output)) {
-        weft_arrangement_reveal(weft_viewpoint_get_document(viewpoint), verdict);
-        return;
-    }
-    weft_viewpoint_edit(viewpoint)->shows_drawer = TRUE;
-    weft_viewpoint_commit(viewpoint);
-    weft_document_choose(weft_viewpoint_get_document(viewpoint), verdict->output, TRUE);
-}
-
-static void
 on_remark(G_GNUC_UNUSED GSimpleAction *action, GVariant *text, gpointer viewpoint)
 {
     weft_viewpoint_remark(viewpoint, g_variant_get_string(text, NULL));
@@ -398,7 +376,6 @@ weft_view_actions_new(WeftViewpoint *viewpoint)
     static const GActionEntry entries[] = {
         {"narrow-filter", on_narrow_filter, "s"},
         {"go-to-range", on_go_to_range, "(xx)"},
-        {"show-output", on_show_output, "(us)"},
         {"remark", on_remark, "s"},
         {"time-format", on_time_format, "s", "'relative'"},
     };

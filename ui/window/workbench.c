@@ -16,6 +16,7 @@
 #include "text.h"
 #include "time-area.h"
 #include "toolkit.h"
+#include "workspace/arrangement.h"
 #include "workspace/drawer-height.h"
 
 #include <adwaita.h>
@@ -179,18 +180,35 @@ on_change(WeftWorkbench *self, guint changes)
     gtk_widget_set_visible(self->drawer, shows_drawer);
 }
 
-static void
-show_page(WeftWorkbench *self, const char *name)
+static WeftDrawer *
+open_drawer(WeftWorkbench *self)
 {
     weft_viewpoint_edit(self->viewpoint)->shows_drawer = TRUE;
     weft_viewpoint_commit(self->viewpoint);
-    weft_drawer_show_page(WEFT_DRAWER(self->drawer), name);
+    return WEFT_DRAWER(self->drawer);
+}
+
+static void
+on_show_output(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *target)
+{
+    WeftWorkbench *self = WEFT_WORKBENCH(widget);
+    guint kind;
+    const char *id;
+
+    g_variant_get(target, "(u&s)", &kind, &id);
+
+    const WeftVerdict *verdict = weft_viewpoint_find_verdict(self->viewpoint, kind, id);
+
+    if (verdict != NULL && weft_output_is_section(verdict->output))
+        weft_arrangement_reveal(weft_viewpoint_get_document(self->viewpoint), verdict);
+    else if (verdict != NULL)
+        weft_drawer_present(open_drawer(self), verdict->output);
 }
 
 static void
 on_show_summary(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
 {
-    show_page(WEFT_WORKBENCH(widget), "summary");
+    weft_drawer_show_page(open_drawer(WEFT_WORKBENCH(widget)), "summary");
 }
 
 static void
@@ -222,7 +240,7 @@ on_inquiry_ended(WeftWorkbench *self, const WeftCause *cause)
 {
     weft_remark_release(self->remark);
     if (cause != NULL)
-        show_page(self, "events");
+        weft_drawer_show_page(open_drawer(self), "events");
     if (cause != NULL && cause->file != NULL)
         gtk_widget_activate_action(GTK_WIDGET(self), "win.show-analysis", "(^ayuu)", cause->file, cause->line,
                                    cause->column);
@@ -267,6 +285,7 @@ weft_workbench_class_init(WeftWorkbenchClass *class)
     gtk_widget_class_bind_template_child(widget_class, WeftWorkbench, columns);
     gtk_widget_class_bind_template_callback(widget_class, on_dismiss);
     gtk_widget_class_install_action(widget_class, "workbench.grow-drawer", "i", on_grow_drawer);
+    gtk_widget_class_install_action(widget_class, "workbench.show-output", "(us)", on_show_output);
     gtk_widget_class_install_action(widget_class, "workbench.show-summary", NULL, on_show_summary);
     gtk_widget_class_install_action(widget_class, "workbench.focus-timeline", NULL, on_focus_timeline);
     gtk_widget_class_install_action(widget_class, "workbench.go-to-time", NULL, on_ask_for_time);

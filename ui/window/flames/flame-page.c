@@ -431,7 +431,8 @@ static void
 on_inspect(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *parameter)
 {
     on_chosen(WEFT_FLAME_PAGE(widget));
-    gtk_widget_activate_action_variant(widget, "drawer.show-facet", parameter);
+    gtk_widget_activate_action(widget, "workbench.show-output", "(us)", WEFT_OUTPUT_TABLE,
+                               g_variant_get_string(parameter, NULL));
 }
 
 static void
@@ -509,12 +510,19 @@ weft_flame_page_dispose(GObject *object)
     g_clear_object(&self->viewpoint);
 }
 
+static gboolean
+weft_flame_page_grab_focus(GtkWidget *widget)
+{
+    return gtk_widget_grab_focus(GTK_WIDGET(WEFT_FLAME_PAGE(widget)->view));
+}
+
 static void
 weft_flame_page_class_init(WeftFlamePageClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
 
     G_OBJECT_CLASS(class)->dispose = weft_flame_page_dispose;
+    widget_class->grab_focus = weft_flame_page_grab_focus;
     gtk_widget_class_set_template_from_resource(widget_class, "/org/weft/Weft/flames/flame-page.ui");
     gtk_widget_class_bind_template_child(widget_class, WeftFlamePage, choices);
     gtk_widget_class_bind_template_child(widget_class, WeftFlamePage, search);

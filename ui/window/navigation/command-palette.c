@@ -73,16 +73,17 @@ offer_outputs(Listing *listing, WeftDocument *document)
     for (guint i = 0; i < verdicts->len; i++) {
         const WeftVerdict *verdict = &g_array_index(verdicts, WeftVerdict, i);
         const WeftOutput *output = verdict->output;
+        gboolean is_section = weft_output_is_section(output);
 
         if (verdict->state == WEFT_OUTPUT_IS_UNAVAILABLE ||
-            (!weft_output_is_page(output) && !weft_output_is_section(output)))
+            (!is_section && !weft_output_is_page(output) && output->facet == NULL))
             continue;
 
         g_autofree char *title = weft_text_dup_printable(_(output->title));
         g_autoptr(GVariant) target = g_variant_ref_sink(g_variant_new("(us)", output->kind, output->id));
-        g_autofree char *action = g_action_print_detailed_name("view.show-output", target);
+        g_autofree char *action = g_action_print_detailed_name("workbench.show-output", target);
 
-        offer(listing, title, weft_output_is_page(output) ? _("Show Table") : _("Show View"), NULL, action);
+        offer(listing, title, output->kind == WEFT_OUTPUT_TABLE ? _("Show Table") : _("Show View"), NULL, action);
     }
 }
 
