@@ -164,6 +164,8 @@ weft_paint_arrows(WeftCanvas *canvas, const WeftTimelineFrame *frame)
     if (shows_only_forks)
         add_forks(arrows, frame);
 
+    guint kinds = frame->arrow_kinds | ((frame->arrow_kinds & WEFT_ARROW_WAKE_UP) != 0 ? WEFT_ARROW_MIGRATION : 0);
+
     /* The more there are, the fainter, so that they never bury the states. */
     guint opacity = arrows->len > n_places || shows_only_forks ? 50 : arrows->len > n_places / 3 ? 90 : 170;
 

@@ -4,7 +4,9 @@
 #include "chart-painter.h"
 #include "event-list.h"
 #include "event-text.h"
+#include "kernel/kernel-facts.h"
 #include "navigation.h"
+#include "power/speed-facts.h"
 #include "ruler-painter.h"
 #include "sites/site-results.h"
 #include "text.h"
@@ -147,13 +149,19 @@ weft_scene_get_recorder(const WeftScene *self, guint host, int cpu, gint64 time_
     return weft_view_model_find_row(&model, self, &view, &row) ? weft_scene_get_row(self, view, row) : NULL;
 }
 
+static WeftDescription *
+begin_interval(const WeftTimeline *timeline, const WeftRow *row, WeftInterval interval)
+{
+    return description_new(weft_timeline_dup_label(timeline, row, interval),
+                           weft_format_duration(weft_range_length(interval.range)),
+                           weft_timeline_dup_facts(timeline, row, interval));
+}
+
 WeftDescription *
 weft_describe_interval(const WeftViewModel *model, const WeftTimeline *timeline, const WeftRow *row,
                        WeftInterval interval)
 {
-    WeftDescription *self = description_new(weft_timeline_dup_label(timeline, row, interval),
-                                            weft_format_duration(weft_range_length(interval.range)),
-                                            weft_timeline_dup_facts(timeline, row, interval));
+    WeftDescription *self = begin_interval(timeline, row, interval);
 
     add_ends(self, model, interval.range);
     return self;
@@ -298,6 +306,25 @@ add_event_count(WeftDescription *self, const WeftExperiment *experiment, WeftRan
         add(self, _("Lost packets, at most"), weft_format_count(n_lost_packets));
 }
 
+/* What the scheduler and the CPUs did to the focused thread in @range, whichever timeline it was selected in. */
+static void
+add_circumstances(WeftDescription *self, const WeftViewModel *model, const WeftScene *scene, WeftRange range)
+{
+    g_autoptr(GArray) kernels = weft_kernel_results_list(scene->experiment);
+    const WeftKernelResults *kernel = weft_kernel_results_find_thread(kernels, model->focus);
+    WeftThreadNumber thread = weft_thread_id_get_number(model->focus);
+    const WeftRow *row = weft_scene_get_row(scene, model->subject.view, model->subject.row);
+    gboolean is_interval = model->subject.kind == WEFT_SUBJECT_INTERVAL;
+
+    if (kernel == NULL || (!is_interval && row->thread != model->focus))
+        return;
+    weft_speed_facts_add_frequency(self->facts, kernel, thread, range);
+    if (is_interval)
+        weft_speed_facts_add_idle_state(self->facts, kernel, thread, range.start_ns);
+    else
+        weft_kernel_facts_add_placement(self->facts, kernel, thread, range);
+}
+
 WeftDescription *
 weft_describe_selection(const WeftViewModel *model, const WeftScene *scene)
 {
@@ -308,7 +335,9 @@ weft_describe_selection(const WeftViewModel *model, const WeftScene *scene)
     if (subject->kind == WEFT_SUBJECT_EVENT)
         return describe_event(model, scene);
     if (subject->kind == WEFT_SUBJECT_INTERVAL) {
-        self = weft_describe_interval(model, scene->views[subject->view].timeline, row, subject->interval);
+        self = begin_interval(scene->views[subject->view].timeline, row, subject->interval);
+        add_circumstances(self, model, scene, subject->interval.range);
+        add_ends(self, model, subject->interval.range);
         add_clock(self, scene->experiment, subject->interval.range.start_ns);
     } else if (weft_view_model_has_range(model)) {
         self =
@@ -317,11 +346,13 @@ weft_describe_selection(const WeftViewModel *model, const WeftScene *scene)
             weft_range_overlaps(model->selection, weft_history_get_extent(row->history, row->attribute))) {
             add(self, _("Time of"), weft_row_dup_label(row));
             add_shares(self, scene->views[subject->view].timeline, row, model->selection);
+            add_circumstances(self, model, scene, model->selection);
         }
         add_ends(self, model, model->selection);
         add_event_count(self, scene->experiment, model->selection);
     } else if (row != NULL) {
         self = weft_describe_row(scene->views[subject->view].timeline, row, model->extent);
+        add_circumstances(self, model, scene, model->extent);
         if (row->history != NULL)
             add_ends(self, model, weft_history_get_extent(row->history, row->attribute));
     } else if (model->has_selection) {

@@ -1,18 +1,12 @@
 #include "following.h"
 
 #include "events/event-filter.h"
-#include "kernel/kernel-results.h"
+#include "interval-batch.h"
+#include "kernel/kernel-facts.h"
+#include "kernel/kernel-timeline.h"
 #include "navigation.h"
 
-static const WeftCpuRecord *
-find_cpu(const WeftKernelResults *kernel, gint64 number)
-{
-    for (const WeftCpuRecord *cpu = kernel->cpus; cpu < kernel->cpus + kernel->n_cpus; cpu++) {
-        if (cpu->number == number)
-            return cpu;
-    }
-    return NULL;
-}
+#define BATCH_SIZE 64
 
 static const WeftCpuRecord *
 find_cpu_of_thread(const WeftKernelResults *kernel, WeftThreadNumber thread, gint64 time_ns)
@@ -20,7 +14,7 @@ find_cpu_of_thread(const WeftKernelResults *kernel, WeftThreadNumber thread, gin
     gint64 number = WEFT_UNKNOWN_ID;
 
     weft_kernel_results_get_near(kernel, thread, WEFT_THREAD_CPU, time_ns, &number);
-    return find_cpu(kernel, number);
+    return weft_kernel_results_find_cpu(kernel, (guint)number);
 }
 
 /* Of the subject's row, or an ancestor's. */
@@ -41,26 +35,30 @@ find_selected_cpu(const WeftViewModel *model, const WeftScene *scene, const GArr
     return NULL;
 }
 
+/* Only the kernel's own timelines know who ran; others may show the same attribute as bare values. */
+static gboolean
+find_kernel_row(const WeftScene *scene, const WeftKernelResults *kernel, WeftAttribute attribute, guint *view,
+                guint *row)
+{
+    for (*view = 0; *view < scene->n_views; ++*view) {
+        const WeftTimeline *timeline = scene->views[*view].timeline;
+
+        if (timeline != NULL && timeline->class->get_running_thread != NULL &&
+            (*row = weft_kernel_row_find(timeline, kernel, attribute)) != WEFT_NO_ROW)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 gboolean
 weft_scene_find_cpu(const WeftScene *scene, guint host, gint64 number, guint *view, guint *row)
 {
     g_autoptr(GArray) kernels = weft_kernel_results_list(scene->experiment);
     const WeftKernelResults *kernel = weft_kernel_results_find(kernels, host);
-    const WeftCpuRecord *cpu = kernel != NULL ? find_cpu(kernel, number) : NULL;
+    const WeftCpuRecord *cpu =
+        kernel != NULL && number == (guint)number ? weft_kernel_results_find_cpu(kernel, (guint)number) : NULL;
 
-    for (*view = 0; cpu != NULL && *view < scene->n_views; ++*view) {
-        const WeftTimeline *timeline = scene->views[*view].timeline;
-
-        if (timeline == NULL || timeline->class->get_running_thread == NULL)
-            continue;
-        for (*row = 0; *row < timeline->rows->len; ++*row) {
-            const WeftRow *about = weft_timeline_get_row(timeline, *row);
-
-            if (about->history == kernel->history && about->attribute == cpu->occupant)
-                return TRUE;
-        }
-    }
-    return FALSE;
+    return cpu != NULL && find_kernel_row(scene, kernel, cpu->occupant, view, row);
 }
 
 static gboolean
@@ -69,7 +67,7 @@ go_to_cpu(WeftViewModel *model, const WeftScene *scene, const WeftKernelResults 
 {
     guint view, row;
 
-    if (!weft_scene_find_cpu(scene, kernel->host, cpu->number, &view, &row))
+    if (!find_kernel_row(scene, kernel, cpu->occupant, &view, &row))
         return FALSE;
     weft_go_to_interval(model, scene, view, row, time_ns);
     return TRUE;
@@ -97,7 +95,7 @@ weft_follow_thread(WeftViewModel *model, const WeftScene *scene, int direction)
     const WeftKernelResults *kernel = weft_kernel_results_find_thread(kernels, model->focus);
     WeftThreadNumber thread = weft_thread_id_get_number(model->focus);
 
-    if (kernel == NULL || model->focus == WEFT_NO_THREAD)
+    if (kernel == NULL)
         return WEFT_NOTHING_TO_FOLLOW;
 
     WeftAttribute states = kernel->threads[thread].folder + WEFT_THREAD_STATE;
@@ -149,6 +147,74 @@ weft_follow_cpu(WeftViewModel *model, const WeftScene *scene, int direction)
     return WEFT_FOLLOWED_TO_END;
 }
 
+static void
+add_place(GArray *places, const WeftScene *scene, const WeftKernelResults *kernel, WeftAttribute attribute)
+{
+    WeftRowPlace place;
+
+    if (find_kernel_row(scene, kernel, attribute, &place.view, &place.row))
+        g_array_append_val(places, place);
+}
+
+/* An interrupt shows among the states of its CPU. */
+static void
+add_cause(GArray *places, const WeftScene *scene, const WeftKernelResults *kernel, const WeftLink *link)
+{
+    WeftThreadNumber thread = link->kind == WEFT_LINK_HAND_OVER ? link->to : link->from;
+    const WeftCpuRecord *cpu = weft_kernel_results_find_cpu(kernel, link->cpu);
+
+    if (thread != WEFT_NOBODY)
+        add_place(places, scene, kernel, kernel->threads[thread].folder + WEFT_THREAD_STATE);
+    else if (cpu != NULL)
+        add_place(places, scene, kernel, cpu->state);
+}
+
+/* The longest that overlaps @range. */
+static gboolean
+find_wait(const WeftKernelResults *kernel, WeftThreadNumber thread, WeftRange range, WeftInterval *wait)
+{
+    WeftInterval batch[BATCH_SIZE];
+    WeftIntervalIter iter;
+
+    *wait = (WeftInterval){0};
+    weft_interval_iter_init(&iter, kernel->history, kernel->threads[thread].folder + WEFT_THREAD_STATE, range);
+    for (guint count; (count = weft_interval_iter_read(&iter, WEFT_STATES_RUNNABLE, batch, BATCH_SIZE)) > 0;) {
+        for (guint i = 0; i < count; i++)
+            *wait = weft_range_length(batch[i].range) > weft_range_length(wait->range) ? batch[i] : *wait;
+    }
+    return !weft_range_is_empty(wait->range);
+}
+
+GArray *
+weft_go_to_wait(WeftViewModel *model, const WeftScene *scene)
+{
+    g_autoptr(GArray) kernels = weft_kernel_results_list(scene->experiment);
+    const WeftKernelResults *kernel = weft_kernel_results_find_thread(kernels, model->focus);
+    WeftThreadNumber thread = weft_thread_id_get_number(model->focus);
+    WeftRange instant = {model->selection.start_ns, model->selection.start_ns + 1};
+    WeftInterval wait;
+
+    if (kernel == NULL ||
+        !((model->subject.kind == WEFT_SUBJECT_INTERVAL && find_wait(kernel, thread, instant, &wait)) ||
+          find_wait(kernel, thread, weft_view_model_has_range(model) ? model->selection : model->visible, &wait)))
+        return NULL;
+
+    const WeftLink *cause = weft_kernel_find_wait_cause(kernel, thread, wait);
+    const WeftCpuRecord *cpu = find_cpu_of_thread(kernel, thread, wait.range.end_ns - 1);
+    GArray *places = g_array_new(FALSE, FALSE, sizeof(WeftRowPlace));
+
+    add_place(places, scene, kernel, kernel->threads[thread].folder + WEFT_THREAD_STATE);
+    if (cause != NULL)
+        add_cause(places, scene, kernel, cause);
+    if (cpu != NULL) {
+        add_place(places, scene, kernel, cpu->occupant);
+        add_place(places, scene, kernel, cpu->state);
+    }
+    weft_go_to_thread(model, scene, model->focus, wait.range.start_ns);
+    weft_view_model_fit(model, wait.range);
+    return places;
+}
+
 WeftEventScope
 weft_view_model_get_scope(const WeftViewModel *self, const WeftScene *scene)
 {
@@ -158,7 +224,7 @@ weft_view_model_get_scope(const WeftViewModel *self, const WeftScene *scene)
 
     if (cpu != NULL)
         return (WeftEventScope){"cpu", cpu->number, kernel->host};
-    kernel = self->focus != WEFT_NO_THREAD ? weft_kernel_results_find_thread(kernels, self->focus) : NULL;
+    kernel = weft_kernel_results_find_thread(kernels, self->focus);
     if (kernel != NULL)
         return (WeftEventScope){"tid", kernel->threads[weft_thread_id_get_number(self->focus)].tid, kernel->host};
     return (WeftEventScope){NULL};

@@ -17,6 +17,15 @@ WeftFollowing weft_follow_thread(WeftViewModel *model, const WeftScene *scene, i
  * focused thread is on, is waiting for or was last on. */
 WeftFollowing weft_follow_cpu(WeftViewModel *model, const WeftScene *scene, int direction);
 
+typedef struct {
+    guint view, row;
+} WeftRowPlace;
+
+/* Selects and fits a wait of the focused thread for a CPU: the selected one, or else the longest in the selected range
+ * or in sight. Returns the rows (of WeftRowPlace) of the thread, of what woke or preempted it, and of that CPU; or NULL
+ * if there is no such wait. */
+GArray *weft_go_to_wait(WeftViewModel *model, const WeftScene *scene);
+
 /* The row that shows who had that CPU. */
 gboolean weft_scene_find_cpu(const WeftScene *scene, guint host, gint64 number, guint *view, guint *row);
 

@@ -3,7 +3,7 @@
 #include "event-list.h"
 #include "filter-check.h"
 #include "filters/interval-filter.h"
-#include "kernel/kernel-results.h"
+#include "kernel/kernel-timeline.h"
 
 #define STRETCH_LENGTH 32
 #define MAX_THREADS 16
@@ -291,29 +291,18 @@ make_lane_key(guint host, int cpu)
     return (gint64)host << 32 | (guint32)cpu;
 }
 
-static guint
-find_cpu_row(const WeftTimeline *timeline, const WeftKernelResults *kernel, const WeftCpuRecord *cpu)
-{
-    for (guint i = 0; i < timeline->rows->len && g_hash_table_size(timeline->thread_rows) == 0; i++) {
-        const WeftRow *row = weft_timeline_get_row(timeline, i);
-
-        if (row->history == kernel->history && row->attribute == cpu->occupant)
-            return i;
-    }
-    return WEFT_NO_ROW;
-}
-
 static GHashTable *
 make_lanes(const WeftTimeline *timeline, const GArray *kernels)
 {
     GHashTable *lanes = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free);
+    gboolean has_threads = g_hash_table_size(timeline->thread_rows) > 0;
 
     for (guint i = 0; i < kernels->len; i++) {
         const WeftKernelResults *kernel = &g_array_index(kernels, WeftKernelResults, i);
 
         for (const WeftCpuRecord *cpu = kernel->cpus; cpu < kernel->cpus + kernel->n_cpus; cpu++) {
             gint64 key = make_lane_key(kernel->host, (int)cpu->number);
-            Lane lane = {kernel, cpu, find_cpu_row(timeline, kernel, cpu), WEFT_NO_ROW};
+            Lane lane = {kernel, cpu, has_threads ? WEFT_NO_ROW : weft_kernel_row_find(timeline, kernel, cpu->occupant), WEFT_NO_ROW};
 
             g_hash_table_insert(lanes, g_memdup2(&key, sizeof key), g_memdup2(&lane, sizeof lane));
         }

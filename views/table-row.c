@@ -20,6 +20,13 @@ get_named_cell(const WeftTable *self, guint row, const char *name, WeftColumnKin
     return weft_table_null();
 }
 
+gboolean
+weft_table_is_of_processes(const WeftTable *self)
+{
+    return weft_table_get_n_rows(self) > 0 && get_named_cell(self, 0, "tid", WEFT_COLUMN_ID).is_null &&
+           !get_named_cell(self, 0, "pid", WEFT_COLUMN_ID).is_null;
+}
+
 static char *
 dup_bound(const char *equality, const char *sign)
 {

@@ -6,6 +6,9 @@
 /* Adds filters that pick out rows like this one by its cell in @column: one for a name, two bounds for an amount. */
 void weft_table_add_tests(const WeftTable *self, guint row, guint column, GPtrArray *tests);
 
+/* Whether its rows are about whole processes, rather than the threads that they lead to. */
+gboolean weft_table_is_of_processes(const WeftTable *self);
+
 /* The row of the thread in its column "tid", which lives in @range; or else that of the CPU in "cpu". A column "host"
  * or "trace" tells hosts apart. */
 gboolean weft_table_find_timeline_row(const WeftTable *self, guint row, const WeftScene *scene, WeftRange range,

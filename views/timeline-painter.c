@@ -117,6 +117,7 @@ paint_row(WeftCanvas *canvas, const WeftTimelineFrame *frame, guint position, co
         weft_paint_band(canvas, weft_timeline_frame_get_band(frame, position), timeline, row, grid, model->focus);
     weft_paint_overlay(canvas, weft_timeline_frame_get_band(frame, position), timeline, row, grid);
     weft_paint_matches(canvas, weft_timeline_frame_get_band(frame, position), frame->rows, index, grid);
+    weft_paint_turns(canvas, frame, position, grid);
     if (is_marked) {
         WeftColour edge = weft_colour_mix(canvas->palette->background, canvas->palette->accent, 110);
 

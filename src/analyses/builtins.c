@@ -26,12 +26,12 @@ static const WeftAnalysis *const analyses[] = {
 };
 
 static const WeftOutput *const outputs[] = {
-    &weft_resources_output,  &weft_control_flow_output, &weft_critical_path_output, &weft_cpu_usage_output,
-    &weft_threads_output,    &weft_cpus_output,         &weft_event_counts_output,  &weft_cpu_frequency_output,
-    &weft_cycles_output,     &weft_idle_states_output,  &weft_mpi_imbalance_output, &weft_mpi_ranks_output,
-    &weft_jvm_output,        &weft_jvm_heap_output,     &weft_jvm_pauses_output,    &weft_jvm_utilization_output,
-    &weft_call_stack_output, &weft_functions_output,    &weft_heap_use_output,      &weft_heap_leaks_output,
-    &weft_call_sites_output, &weft_clock_sync_output,
+    &weft_resources_output,       &weft_control_flow_output, &weft_critical_path_output, &weft_cpu_usage_output,
+    &weft_processes_output,       &weft_threads_output,      &weft_cpus_output,          &weft_event_counts_output,
+    &weft_cpu_frequency_output,   &weft_cycles_output,       &weft_idle_states_output,   &weft_mpi_imbalance_output,
+    &weft_mpi_ranks_output,       &weft_jvm_output,          &weft_jvm_heap_output,      &weft_jvm_pauses_output,
+    &weft_jvm_utilization_output, &weft_call_stack_output,   &weft_functions_output,     &weft_heap_use_output,
+    &weft_heap_leaks_output,      &weft_call_sites_output,   &weft_clock_sync_output,
 };
 
 WeftCatalog *

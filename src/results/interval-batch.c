@@ -29,3 +29,20 @@ weft_interval_iter_read(WeftIntervalIter *self, guint states, WeftInterval *inte
     }
     return count;
 }
+
+guint64
+weft_history_count(const WeftHistory *self, WeftAttribute attribute, WeftRange range)
+{
+    WeftIntervalIter first, last;
+
+    weft_interval_iter_init(&first, self, attribute, range);
+    if (first.run == first.end_run)
+        return 0;
+    weft_interval_iter_init(&last, self, attribute, (WeftRange){first.end_ns - 1, first.end_ns});
+
+    guint64 count = (guint64)last.index + 1;
+
+    for (guint32 run = first.run; run < last.run; run++)
+        count += self->runs[run]->n_intervals;
+    return count - first.index;
+}

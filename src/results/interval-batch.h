@@ -6,3 +6,6 @@
 /* The next intervals of the states that @states has a bit for, at most @room of them. Returns how many: none only at
  * the end. */
 guint weft_interval_iter_read(WeftIntervalIter *self, guint states, WeftInterval *intervals, guint room);
+
+/* How many intervals overlap @range. It reads none of them. */
+guint64 weft_history_count(const WeftHistory *self, WeftAttribute attribute, WeftRange range);

@@ -52,6 +52,7 @@ static const WeftCommand commands[] = {
     {N_("Follow the CPU Back"), "view.follow-cpu-back", "<Shift>u", ON_TIME | NESTED},
     {N_("Go to Waker"), "view.go-to-waker", "bracketleft", ON_TIME},
     {N_("Go to Woken Thread"), "view.go-to-woken", "bracketright", ON_TIME | NESTED},
+    {N_("Who Had the CPU?"), "view.show-wait", "o", ON_TIME},
     {N_("Why This State?"), "workbench.why", "y", ON_TIME},
     {N_("Go to Time…"), "workbench.go-to-time", "<Control>g", ON_RULER},
     {N_("Back"), "view.back", "<Alt>Left|Back", ON_TIME | NESTED},

@@ -17,13 +17,14 @@ struct _WeftGrid {
     guint64 n_rows;
     char *placeholder;
     gboolean owes_reveal;
+    double pointer_y; /* negative while it is elsewhere */
     int content_width;
     guint width_source;
 };
 
 G_DEFINE_FINAL_TYPE(WeftGrid, weft_grid, GTK_TYPE_WIDGET)
 
-static guint fetch_signal, chosen_signal, activated_signal, sort_signal, propose_signal;
+static guint fetch_signal, chosen_signal, activated_signal, hovered_signal, sort_signal, propose_signal;
 
 static GtkAdjustment *
 get_adjustment(WeftGrid *self, GtkOrientation orientation)
@@ -141,6 +142,7 @@ update_height(WeftGrid *self)
 static void
 choose(WeftGrid *self, guint64 row)
 {
+    on_leave(self);
     weft_grid_set_current(self, row);
     g_signal_emit(self, chosen_signal, 0, row);
 }
@@ -183,6 +185,29 @@ static guint64
 find_row(WeftGrid *self, double y)
 {
     return get_first_row(self) + (guint)MAX(y - WEFT_GRID_HEADER_HEIGHT, 0) / WEFT_GRID_ROW_HEIGHT;
+}
+
+static void
+tell_of_pointer(WeftGrid *self)
+{
+    guint64 row = find_row(self, self->pointer_y);
+
+    g_signal_emit(self, hovered_signal, 0,
+                  self->pointer_y >= WEFT_GRID_HEADER_HEIGHT && row < self->n_rows ? row : WEFT_GRID_NO_ROW);
+}
+
+static void
+on_motion(WeftGrid *self, G_GNUC_UNUSED double x, double y)
+{
+    self->pointer_y = y;
+    tell_of_pointer(self);
+}
+
+static void
+on_leave(WeftGrid *self)
+{
+    if (self->pointer_y >= 0)
+        on_motion(self, 0, -1);
 }
 
 /* Not at the press: GTK 4.8 loses count of what is pressed if a menu opens while a button is down. */
@@ -229,6 +254,7 @@ on_scroll(WeftGrid *self, double dx, double dy, GtkEventControllerScroll *contro
                                          weft_scroll_count_notches(controller, dx) * PIXELS_PER_NOTCH);
     gtk_adjustment_set_value(down, gtk_adjustment_get_value(down) +
                                        weft_scroll_count_notches(controller, dy) * ROWS_PER_NOTCH);
+    tell_of_pointer(self);
     return TRUE;
 }
 
@@ -334,6 +360,7 @@ weft_grid_class_init(WeftGridClass *class)
                                   G_TYPE_UINT64, G_TYPE_INT, G_TYPE_POINTER);
     chosen_signal = add_signal("chosen", G_TYPE_UINT64);
     activated_signal = add_signal("activated", G_TYPE_UINT64);
+    hovered_signal = add_signal("hovered", G_TYPE_UINT64);
     sort_signal = add_signal("sort", G_TYPE_INT);
 }
 
@@ -356,11 +383,13 @@ weft_grid_init(WeftGrid *self)
 {
     GtkGesture *click = gtk_gesture_click_new(), *menu_click = gtk_gesture_click_new();
     GtkEventController *scroll = gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES);
+    GtkEventController *motion = gtk_event_controller_motion_new();
 
     self->frame = (WeftGridFrame){
         .cells = g_ptr_array_new_with_free_func(g_free), .current_row = WEFT_GRID_NO_ROW, .sorted_column = -1};
     self->frame.faded = g_array_new(FALSE, TRUE, sizeof(gboolean));
     self->placeholder = g_strdup("");
+    self->pointer_y = -1;
     self->easel = weft_easel_new(G_CALLBACK(paint), self);
     gtk_widget_set_parent(GTK_WIDGET(self->easel), GTK_WIDGET(self));
     add_scrollbar(self, GTK_ORIENTATION_HORIZONTAL);
@@ -371,8 +400,12 @@ weft_grid_init(WeftGrid *self)
     g_signal_connect_swapped(menu_click, "released", G_CALLBACK(on_menu_click), self);
     g_signal_connect_swapped(click, "pressed", G_CALLBACK(on_press), self);
     g_signal_connect_swapped(scroll, "scroll", G_CALLBACK(on_scroll), self);
+    g_signal_connect_swapped(motion, "motion", G_CALLBACK(on_motion), self);
+    g_signal_connect_swapped(motion, "leave", G_CALLBACK(on_leave), self);
+    g_signal_connect(self, "unmap", G_CALLBACK(on_leave), NULL);
     gtk_widget_add_controller(GTK_WIDGET(self->easel), GTK_EVENT_CONTROLLER(click));
     gtk_widget_add_controller(GTK_WIDGET(self->easel), GTK_EVENT_CONTROLLER(menu_click));
+    gtk_widget_add_controller(GTK_WIDGET(self->easel), motion);
     gtk_widget_add_controller(GTK_WIDGET(self), scroll);
 }
 
@@ -408,6 +441,7 @@ weft_grid_set_rows(WeftGrid *self, guint64 n_rows, const char *placeholder)
     self->placeholder = g_strdup(placeholder);
     update_height(self);
     weft_easel_invalidate(self->easel);
+    on_leave(self);
 }
 
 void

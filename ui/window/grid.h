@@ -2,7 +2,8 @@
  * which is where GtkColumnView runs out.
  *
  * "fetch" passes the first row, a count, and a GPtrArray to append the cells' texts to. "chosen" and "activated" pass
- * a row, and "sort" a column. "propose" passes a row, a column, and a GPtrArray to append filters for that cell to. */
+ * a row, and "sort" a column. "propose" passes a row, a column, and a GPtrArray to append filters for that cell to.
+ * "hovered" passes the row that the pointer has moved on; WEFT_GRID_NO_ROW once it leaves, or a row is chosen. */
 #pragma once
 
 #include "grid-painter.h"

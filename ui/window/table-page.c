@@ -2,6 +2,7 @@
 
 #include "event-search.h"
 #include "export/exportable.h"
+#include "following.h"
 #include "footnote.h"
 #include "grid.h"
 #include "job.h"
@@ -411,21 +412,45 @@ go_to_events(WeftTablePage *self, const char *name)
     weft_job_queue_take(self->searches, &search->base);
 }
 
-static void
-go_to_row(WeftTablePage *self, guint64 key)
+static gboolean
+find_row(WeftTablePage *self, guint64 key, WeftRowPlace *place)
 {
     const WeftScene *scene = weft_viewpoint_get_scene(self->viewpoint);
 
-    for (guint view = 0; view < scene->n_views; view++) {
-        const WeftView *about = &scene->views[view];
-        guint row = leads_to(self, about) ? weft_rows_find_key(about->timeline, key) : WEFT_NO_ROW;
+    for (place->view = 0; place->view < scene->n_views; place->view++) {
+        const WeftView *about = &scene->views[place->view];
 
-        if (row != WEFT_NO_ROW) {
-            weft_go_to_row(&weft_viewpoint_edit(self->viewpoint)->model, scene, view, row);
-            weft_viewpoint_commit(self->viewpoint);
-            return;
-        }
+        if (leads_to(self, about) && (place->row = weft_rows_find_key(about->timeline, key)) != WEFT_NO_ROW)
+            return TRUE;
     }
+    return FALSE;
+}
+
+static void
+go_to_row(WeftTablePage *self, guint64 key)
+{
+    WeftRowPlace place;
+
+    if (!find_row(self, key, &place))
+        return;
+    weft_go_to_row(&weft_viewpoint_edit(self->viewpoint)->model, weft_viewpoint_get_scene(self->viewpoint), place.view,
+                   place.row);
+    weft_viewpoint_commit(self->viewpoint);
+}
+
+static void
+on_hovered(WeftTablePage *self, guint64 row)
+{
+    WeftLead lead = row != WEFT_GRID_NO_ROW ? weft_table_get_lead(self->table, (guint)row) : (WeftLead){0};
+    WeftTurns lit = {WEFT_NO_THREAD};
+    WeftRowPlace place;
+
+    if (lead.kind == WEFT_LEAD_ROW && find_row(self, lead.key, &place)) {
+        lit.thread = weft_scene_get_row(weft_viewpoint_get_scene(self->viewpoint), place.view, place.row)->thread;
+        lit.kind = weft_table_is_of_processes(self->table) ? WEFT_TURNS_OF_PROCESS : WEFT_TURNS_OF_THREAD;
+    }
+    weft_viewpoint_edit(self->viewpoint)->lit = lit;
+    weft_viewpoint_commit(self->viewpoint);
 }
 
 /* To the thread or the CPU that the cells name, if they do; and to the span that the row leads to, if it does. */
@@ -566,6 +591,7 @@ weft_table_page_init(WeftTablePage *self)
     g_signal_connect_swapped(self->grid, "fetch", G_CALLBACK(on_fetch), self);
     g_signal_connect_swapped(self->grid, "sort", G_CALLBACK(on_sort), self);
     g_signal_connect_swapped(self->grid, "chosen", G_CALLBACK(on_chosen), self);
+    g_signal_connect_swapped(self->grid, "hovered", G_CALLBACK(on_hovered), self);
     g_signal_connect_swapped(self->grid, "activated", G_CALLBACK(on_activated), self);
 }
 

@@ -55,6 +55,7 @@ get_frame(WeftTimelineView *self)
         weft_row_scroller_get_offset(self->scroller),
         weft_row_scroller_get_current(self->scroller),
         self->is_of_pins ? 0 : state->arrow_kinds,
+        state->lit,
     };
 }
 
@@ -140,6 +141,10 @@ on_resized(WeftTimelineView *self)
 static void
 on_change(WeftTimelineView *self, guint changes)
 {
+    const WeftTimeline *timeline = weft_viewpoint_find_timeline(self->viewpoint, self->id);
+
+    if (timeline != NULL && timeline->class->mark_turns == NULL)
+        changes &= ~(guint)WEFT_CHANGE_LIT;
     if ((changes & ~(guint)(WEFT_CHANGE_POINTER | WEFT_CHANGE_SELECTION)) != 0)
         weft_easel_invalidate(self->easel);
     gtk_widget_queue_draw(GTK_WIDGET(self));

@@ -60,6 +60,8 @@ compare_states(const WeftViewState *a, const WeftViewState *b)
         changes |= WEFT_CHANGE_POINTER;
     if (a->function != b->function)
         changes |= WEFT_CHANGE_FUNCTION;
+    if (a->lit.thread != b->lit.thread || a->lit.kind != b->lit.kind)
+        changes |= WEFT_CHANGE_LIT;
     return changes;
 }
 

@@ -24,6 +24,7 @@ typedef struct {
     gboolean has_pointer;
     double pointer;      /* how far across the visible range it is, from 0 to 1 */
     WeftRange zoom_band; /* being dragged out; else empty */
+    WeftTurns lit;       /* whom the row of a table under the pointer is about */
 } WeftViewState;
 
 typedef enum {
@@ -39,6 +40,7 @@ typedef enum {
     WEFT_CHANGE_FILTER = 1 << 9,
     WEFT_CHANGE_MATCHES = 1 << 10, /* what the filter has found, or whether the rest is hidden */
     WEFT_CHANGE_FUNCTION = 1 << 11,
+    WEFT_CHANGE_LIT = 1 << 12,
 } WeftChange;
 
 #define WEFT_TYPE_VIEWPOINT (weft_viewpoint_get_type())

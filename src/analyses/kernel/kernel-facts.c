@@ -1,5 +1,6 @@
 #include "kernel-facts.h"
 
+#include "placement.h"
 #include "text.h"
 #include "units.h"
 
@@ -7,6 +8,7 @@
 
 #define FIRST_NORMAL_PRIORITY 100
 #define NICE_ZERO_PRIORITY 120
+#define MAX_RIVALS 6
 
 static void
 add_text(GArray *facts, const char *title, char *text)
@@ -127,21 +129,82 @@ is_on_cpu_at(const WeftKernelResults *kernel, WeftThreadNumber thread, gint64 ti
            (WEFT_STATES_ON_CPU >> weft_state_of(interval.value) & 1) != 0;
 }
 
-static void
-add_wait(GArray *facts, const WeftKernelResults *kernel, WeftThreadNumber thread, WeftRange wait)
+const WeftLink *
+weft_kernel_find_wait_cause(const WeftKernelResults *kernel, WeftThreadNumber thread, WeftInterval wait)
 {
-    /* A thread that was woken before it could sleep waits from when it left its CPU. */
-    gint64 first_ns = is_on_cpu_at(kernel, thread, wait.start_ns - 1) ? G_MININT64 : wait.start_ns;
-    const WeftLink *wake = find_link(kernel, WEFT_LINK_TO, thread, WEFT_LINK_WAKE_UP, first_ns, wait.start_ns);
-    const WeftLink *fork = find_link(kernel, WEFT_LINK_TO, thread, WEFT_LINK_FORK, wait.start_ns, wait.start_ns);
+    gint64 start_ns = wait.range.start_ns;
 
-    if (fork != NULL)
-        add_thread(facts, kernel, _("Started by"), fork->from, fork->time_ns);
-    if (fork != NULL || wake == NULL)
-        return;
-    add_waker(facts, kernel, _("Woken by"), wake);
-    if (is_on_cpu_at(kernel, thread, wait.end_ns))
-        add_text(facts, _("Wake-up latency"), weft_format_duration(weft_range_length(wait)));
+    if (weft_state_of(wait.value) == WEFT_THREAD_PREEMPTED)
+        return find_link(kernel, WEFT_LINK_FROM, thread, WEFT_LINK_HAND_OVER, start_ns, start_ns);
+
+    /* A thread that was woken before it could sleep waits from when it left its CPU. */
+    gint64 first_ns = is_on_cpu_at(kernel, thread, start_ns - 1) ? G_MININT64 : start_ns;
+    const WeftLink *fork = find_link(kernel, WEFT_LINK_TO, thread, WEFT_LINK_FORK, start_ns, start_ns);
+
+    return fork != NULL ? fork : find_link(kernel, WEFT_LINK_TO, thread, WEFT_LINK_WAKE_UP, first_ns, start_ns);
+}
+
+static char *
+describe_rival(const WeftKernelResults *kernel, const WeftRival *rival)
+{
+    int priority = 0;
+
+    if (rival->kind == WEFT_RIVAL_THREAD) {
+        g_autofree char *name = weft_kernel_results_describe_thread(kernel, rival->which, rival->first_ns);
+
+        return get_integer(kernel, rival->which, WEFT_THREAD_PRIORITY, rival->first_ns, &priority)
+                   ? g_strdup_printf(_("%s, priority %d"), name, priority)
+                   : g_steal_pointer(&name);
+    }
+    if (rival->kind == WEFT_RIVAL_IRQ || rival->kind == WEFT_RIVAL_SOFTIRQ) {
+        g_autofree char *name = weft_text_dup_printable(weft_strings_get(kernel->strings, rival->which));
+
+        return g_strdup_printf("%s %s", rival->kind == WEFT_RIVAL_IRQ ? _("IRQ") : _("softirq"), name);
+    }
+    return g_strdup(rival->kind == WEFT_RIVAL_IDLE      ? _("Idle")
+                    : rival->kind == WEFT_RIVAL_UNKNOWN ? _("Unknown")
+                                                        : _("Others"));
+}
+
+/* The first fact that leads somewhere is taken for the cause of a state, so these lead only where one came before. */
+static void
+add_rivals(GArray *facts, const WeftKernelResults *kernel, WeftThreadNumber thread, WeftRange wait, gboolean may_lead)
+{
+    g_autoptr(GArray) rivals = weft_kernel_dup_rivals(kernel, thread, wait);
+    gint64 rest_ns = weft_range_length(wait);
+
+    for (guint i = 0; i < MIN(rivals->len, MAX_RIVALS); i++) {
+        WeftRival rival = i + 1 == MAX_RIVALS && rivals->len > MAX_RIVALS
+                              ? (WeftRival){WEFT_RIVAL_REST, .total_ns = rest_ns}
+                              : g_array_index(rivals, WeftRival, i);
+        g_autofree char *duration = weft_format_duration(rival.total_ns);
+        g_autofree char *name = describe_rival(kernel, &rival);
+        WeftFact fact = {i == 0 ? _("Meanwhile") : "", g_strconcat(duration, "  ", name, NULL)};
+
+        if (may_lead && rival.kind == WEFT_RIVAL_THREAD) {
+            fact.thread = weft_thread_id_make(kernel, rival.which);
+            fact.time_ns = rival.first_ns;
+        }
+        weft_facts_add(facts, fact);
+        rest_ns -= rival.total_ns;
+    }
+}
+
+static void
+add_wait(GArray *facts, const WeftKernelResults *kernel, WeftThreadNumber thread, WeftInterval wait)
+{
+    const WeftLink *cause = weft_kernel_find_wait_cause(kernel, thread, wait);
+
+    if (cause != NULL && cause->kind == WEFT_LINK_HAND_OVER) {
+        add_thread(facts, kernel, _("Preempted by"), cause->to, cause->time_ns);
+    } else if (cause != NULL && cause->kind == WEFT_LINK_FORK) {
+        add_thread(facts, kernel, _("Started by"), cause->from, cause->time_ns);
+    } else if (cause != NULL) {
+        add_waker(facts, kernel, _("Woken by"), cause);
+        if (is_on_cpu_at(kernel, thread, wait.range.end_ns))
+            add_text(facts, _("Wake-up latency"), weft_format_duration(weft_range_length(wait.range)));
+    }
+    add_rivals(facts, kernel, thread, wait.range, cause != NULL);
 }
 
 static void
@@ -168,15 +231,25 @@ weft_kernel_facts_add_scheduling(GArray *facts, const WeftKernelResults *kernel,
         return;
     if (get_integer(kernel, thread, WEFT_THREAD_CPU, range.end_ns - 1, &cpu))
         add_text(facts, state > WEFT_THREAD_WAITING ? _("Last CPU") : _("CPU"), g_strdup_printf("%d", cpu));
-    if (state == WEFT_THREAD_WAITING) {
-        add_wait(facts, kernel, thread, range);
-    } else if (state == WEFT_THREAD_PREEMPTED) {
-        if ((link = find_link(kernel, WEFT_LINK_FROM, thread, WEFT_LINK_HAND_OVER, range.start_ns, range.start_ns)))
-            add_thread(facts, kernel, _("Preempted by"), link->to, link->time_ns);
+    if ((WEFT_STATES_RUNNABLE >> state & 1) != 0) {
+        add_wait(facts, kernel, thread, interval);
     } else if (state > WEFT_THREAD_WAITING) {
         if ((link = find_link(kernel, WEFT_LINK_TO, thread, WEFT_LINK_WAKE_UP, range.end_ns, range.end_ns)))
             add_waker(facts, kernel, _("Woken by"), link);
     } else {
         add_last_cause(facts, kernel, thread, range.start_ns);
     }
+}
+
+void
+weft_kernel_facts_add_placement(GArray *facts, const WeftKernelResults *kernel, WeftThreadNumber thread,
+                                WeftRange range)
+{
+    gint64 missed_ns;
+    const WeftCpuRecord *cpu = weft_kernel_find_missed_cpu(kernel, thread, range, &missed_ns);
+    g_autofree char *missed = weft_format_duration(missed_ns);
+
+    add_text(facts, _("Migrations"), weft_format_count(weft_kernel_count_migrations(kernel, thread, range)));
+    if (cpu != NULL)
+        add_text(facts, _("Could have run"), g_strdup_printf(_("%s on idle CPU %u"), missed, cpu->number));
 }

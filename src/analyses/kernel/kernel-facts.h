@@ -10,6 +10,14 @@ void weft_kernel_facts_add_activity(GArray *facts, const WeftKernelResults *kern
 void weft_kernel_facts_add_identity(GArray *facts, const WeftKernelResults *kernel, WeftThreadNumber thread,
                                     gint64 time_ns);
 
-/* Its CPU, and who woke or preempted it, for one interval of its state. */
+/* Its CPU, who woke or preempted it, and what ran while it waited, for one interval of its state. */
 void weft_kernel_facts_add_scheduling(GArray *facts, const WeftKernelResults *kernel, WeftThreadNumber thread,
                                       WeftInterval interval);
+
+/* Its migrations in @range, and how long it waited beside an idle CPU. */
+void weft_kernel_facts_add_placement(GArray *facts, const WeftKernelResults *kernel, WeftThreadNumber thread,
+                                     WeftRange range);
+
+/* The wake-up, fork or hand-over that began @wait, an interval in which @thread was runnable; or NULL. */
+const WeftLink *weft_kernel_find_wait_cause(const WeftKernelResults *kernel, WeftThreadNumber thread,
+                                            WeftInterval wait);

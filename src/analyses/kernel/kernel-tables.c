@@ -1,10 +1,12 @@
 #include "kernel-analysis.h"
 #include "kernel-timeline.h"
+#include "placement.h"
 
 #include <glib/gi18n.h>
 
 #define BIT(state) (1u << (state))
 #define RUNNING_COLUMN 5
+#define PROCESS_RUNNING_COLUMN 4
 
 static const WeftTableColumn thread_columns[] = {
     {"host", N_("Host"), WEFT_COLUMN_TEXT},
@@ -21,6 +23,18 @@ static const WeftTableColumn thread_columns[] = {
     {"blocked_ns", N_("Blocked"), WEFT_COLUMN_DURATION},
     {"unknown_ns", N_("Unknown"), WEFT_COLUMN_DURATION},
     {"switches", N_("Switches"), WEFT_COLUMN_COUNT},
+};
+
+static const WeftTableColumn process_columns[] = {
+    {"host", N_("Host"), WEFT_COLUMN_TEXT},
+    {"pid", N_("PID"), WEFT_COLUMN_ID},
+    {"name", N_("Name"), WEFT_COLUMN_TEXT},
+    {"cpu_share", N_("Of One CPU"), WEFT_COLUMN_SHARE},
+    [PROCESS_RUNNING_COLUMN] = {"running_ns", N_("Running"), WEFT_COLUMN_DURATION},
+    {"runnable_ns", N_("Runnable"), WEFT_COLUMN_DURATION},
+    {"unknown_ns", N_("Unknown"), WEFT_COLUMN_DURATION},
+    {"threads", N_("Threads"), WEFT_COLUMN_COUNT},
+    {"migrations", N_("Migrations"), WEFT_COLUMN_COUNT},
 };
 
 static const WeftTableColumn cpu_columns[] = {
@@ -118,6 +132,88 @@ build_threads(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment
     return table;
 }
 
+/* States end at the last event. */
+static WeftRange
+cut_to_states(const WeftExperiment *experiment, WeftRange range)
+{
+    WeftRange traced = weft_experiment_get_range(experiment);
+
+    return weft_range_intersect(range, (WeftRange){traced.start_ns, traced.end_ns - 1});
+}
+
+typedef struct {
+    gint64 running_ns, runnable_ns, unknown_ns;
+    gint64 n_threads, n_migrations;
+} Process;
+
+/* By the number of each one's leader. */
+static Process *
+sum_processes(const WeftKernelResults *kernel, WeftRange range)
+{
+    Process *processes = g_new0(Process, kernel->end_thread);
+
+    for (WeftThreadNumber thread = 1; thread < kernel->end_thread; thread++) {
+        Process *process = &processes[weft_kernel_get_leader(kernel, thread)];
+        WeftAttribute states = kernel->threads[thread].folder + WEFT_THREAD_STATE;
+        gint64 totals_ns[WEFT_MAX_STATES];
+
+        if (!weft_range_overlaps(weft_history_get_extent(kernel->history, states), range))
+            continue;
+        weft_history_sum(kernel->history, states, range, totals_ns);
+        process->running_ns += weft_sum_states(totals_ns, WEFT_STATES_ON_CPU);
+        process->runnable_ns += weft_sum_states(totals_ns, WEFT_STATES_RUNNABLE);
+        process->unknown_ns += weft_sum_states(totals_ns, WEFT_STATES_UNCERTAIN);
+        process->n_threads++;
+        process->n_migrations += (gint64)weft_kernel_count_migrations(kernel, thread, range);
+    }
+    return processes;
+}
+
+static void
+add_processes(WeftTable *table, const char *host, const WeftKernelResults *kernel, WeftRange range)
+{
+    g_autofree Process *processes = sum_processes(kernel, range);
+
+    for (WeftThreadNumber leader = 1; leader < kernel->end_thread; leader++) {
+        const Process *process = &processes[leader];
+
+        if (process->n_threads == 0)
+            continue;
+
+        WeftTableCell cells[] = {
+            make_name_cell(host),
+            weft_table_integer(kernel->threads[leader].tid),
+            make_name_cell(weft_kernel_results_get_name_at(kernel, leader, range.end_ns - 1)),
+            weft_table_real((double)process->running_ns / (double)weft_range_length(range)),
+            weft_table_integer(process->running_ns),
+            weft_table_integer(process->runnable_ns),
+            weft_table_integer(process->unknown_ns),
+            weft_table_integer(process->n_threads),
+            weft_table_integer(process->n_migrations),
+        };
+
+        G_STATIC_ASSERT(G_N_ELEMENTS(cells) == G_N_ELEMENTS(process_columns));
+        weft_table_append(table, cells);
+        weft_table_set_lead(table, make_lead(kernel, kernel->threads[leader].folder + WEFT_THREAD_STATE));
+    }
+}
+
+static WeftTable *
+build_processes(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
+{
+    WeftTable *table = weft_table_new(process_columns, G_N_ELEMENTS(process_columns));
+    g_autoptr(GArray) hosts = weft_kernel_results_list(experiment);
+
+    range = cut_to_states(experiment, range);
+    for (guint i = 0; i < hosts->len; i++) {
+        const WeftKernelResults *kernel = &g_array_index(hosts, WeftKernelResults, i);
+
+        add_processes(table, weft_experiment_get_host(experiment, kernel->host)->name, kernel, range);
+    }
+    weft_table_sort(table, PROCESS_RUNNING_COLUMN, TRUE);
+    return table;
+}
+
 static void
 add_cpu(WeftTable *table, const char *host, const WeftKernelResults *kernel, const WeftCpuRecord *cpu, WeftRange range)
 {
@@ -148,10 +244,8 @@ build_cpus(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment, W
 {
     WeftTable *table = weft_table_new(cpu_columns, G_N_ELEMENTS(cpu_columns));
     g_autoptr(GArray) hosts = weft_kernel_results_list(experiment);
-    WeftRange traced = weft_experiment_get_range(experiment);
 
-    /* States end at the last event. */
-    range = weft_range_intersect(range, (WeftRange){traced.start_ns, traced.end_ns - 1});
+    range = cut_to_states(experiment, range);
     for (guint i = 0; i < hosts->len; i++) {
         const WeftKernelResults *kernel = &g_array_index(hosts, WeftKernelResults, i);
 
@@ -160,6 +254,15 @@ build_cpus(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment, W
     }
     return table;
 }
+
+const WeftOutput weft_processes_output = {
+    .id = "processes",
+    .title = N_("Processes"),
+    .description = N_("Each process's share of the CPUs, and its migrations"),
+    .kind = WEFT_OUTPUT_TABLE,
+    .analyses = WEFT_ANALYSES(&weft_kernel_analysis),
+    .build_table = build_processes,
+};
 
 const WeftOutput weft_threads_output = {
     .id = "threads",

@@ -12,6 +12,18 @@ weft_kernel_row_make(const WeftKernelResults *kernel, WeftAttribute attribute, g
     };
 }
 
+guint
+weft_kernel_row_find(const WeftTimeline *timeline, const WeftKernelResults *kernel, WeftAttribute attribute)
+{
+    for (guint i = 0; i < timeline->rows->len; i++) {
+        const WeftRow *row = weft_timeline_get_row(timeline, i);
+
+        if (row->history == kernel->history && row->attribute == attribute)
+            return i;
+    }
+    return WEFT_NO_ROW;
+}
+
 void
 weft_kernel_timeline_init(WeftKernelTimeline *self, WeftExperiment *experiment)
 {

@@ -23,6 +23,9 @@ WeftTimeline *weft_kernel_timeline_new(const WeftTimelineClass *class, WeftExper
 /* A row of @attribute, keyed by it. */
 WeftRow weft_kernel_row_make(const WeftKernelResults *kernel, WeftAttribute attribute, guint parent);
 
+/* The row of any timeline that shows @attribute, or WEFT_NO_ROW. It looks at every row. */
+guint weft_kernel_row_find(const WeftTimeline *timeline, const WeftKernelResults *kernel, WeftAttribute attribute);
+
 const WeftKernelResults *weft_kernel_timeline_get_host(const WeftTimeline *timeline, const WeftRow *row);
 
 /* For a WeftTimelineClass. */

@@ -1,5 +1,6 @@
 #include "process-tree.h"
 
+#include "placement.h"
 #include "radix-sort.h"
 
 typedef struct {
@@ -114,12 +115,6 @@ weft_process_tree_list(const WeftKernelResults *kernel)
     return entries;
 }
 
-static WeftThreadNumber
-get_leader(const WeftKernelResults *kernel, WeftThreadNumber thread)
-{
-    return kernel->threads[thread].leader != WEFT_NOBODY ? kernel->threads[thread].leader : thread;
-}
-
 guint32 *
 weft_process_tree_dup_ranks(const WeftKernelResults *kernel)
 {
@@ -129,11 +124,11 @@ weft_process_tree_dup_ranks(const WeftKernelResults *kernel)
     for (WeftThreadNumber thread = 0; thread < kernel->end_thread; thread++)
         processes[thread] = (WeftSortItem){G_MAXINT64, thread};
     for (WeftThreadNumber thread = 1; thread < kernel->end_thread; thread++)
-        processes[get_leader(kernel, thread)].key -= (guint64)measure_running(kernel, thread);
+        processes[weft_kernel_get_leader(kernel, thread)].key -= (guint64)measure_running(kernel, thread);
     weft_radix_sort(processes, kernel->end_thread);
     for (guint32 rank = 0; rank < kernel->end_thread; rank++)
         ranks[processes[rank].tag] = rank;
     for (WeftThreadNumber thread = 1; thread < kernel->end_thread; thread++)
-        ranks[thread] = ranks[get_leader(kernel, thread)];
+        ranks[thread] = ranks[weft_kernel_get_leader(kernel, thread)];
     return ranks;
 }

@@ -1,3 +1,4 @@
+#include "cpu-turns.h"
 #include "kernel-analysis.h"
 #include "kernel-facts.h"
 #include "kernel-timeline.h"
@@ -108,7 +109,9 @@ build_timeline(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experimen
         .clear = weft_kernel_timeline_clear,
         .add_facts = add_facts,
         .get_caption = get_caption,
+        .add_arrows = weft_cpu_rows_add_migrations,
         .get_running_thread = weft_kernel_timeline_get_running_thread,
+        .mark_turns = weft_cpu_rows_mark_turns,
     };
     static const WeftAttributeType *const legend[] = {
         &weft_kernel_types[WEFT_TYPE_OCCUPANT],

@@ -1,9 +1,12 @@
 #include "row-actions.h"
 
 #include "description.h"
+#include "following.h"
 #include "navigation.h"
 
 #include <glib/gi18n.h>
+
+#define PINS_KEY "weft-pins"
 
 /* The current row's timeline, or with no such row that of the threads; and a copy of its choices to change. */
 typedef struct {
@@ -55,6 +58,54 @@ on_pin(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, g
     weft_row_keys_set(target.choices->pinned, target.row->key,
                       !weft_row_keys_have(target.choices->pinned, target.row->key));
     weft_viewpoint_set_row_choices(viewpoint, target.view->output->id, target.choices);
+}
+
+/* A row that was pinned for a wait, and goes again with the next. */
+typedef struct {
+    const char *view; /* interned */
+    guint64 key;
+} Pin;
+
+/* Returns whether that is a change. */
+static gboolean
+set_pin(WeftViewpoint *viewpoint, Pin pin, gboolean is_pinned)
+{
+    g_autoptr(WeftRowChoices) choices = weft_row_choices_copy(weft_viewpoint_get_row_choices(viewpoint, pin.view));
+    gboolean was_pinned = weft_row_keys_have(choices->pinned, pin.key);
+
+    weft_row_keys_set(choices->pinned, pin.key, is_pinned);
+    weft_viewpoint_set_row_choices(viewpoint, pin.view, choices);
+    return was_pinned != is_pinned;
+}
+
+static void
+on_show_wait(GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer viewpoint)
+{
+    const WeftScene *scene = weft_viewpoint_get_scene(viewpoint);
+    WeftViewModel *model = &weft_viewpoint_edit(viewpoint)->model;
+    g_autoptr(GArray) places = weft_go_to_wait(model, scene);
+
+    if (places == NULL) {
+        weft_viewpoint_remark(viewpoint, model->focus == WEFT_NO_THREAD ? _("Select a thread first")
+                                                                        : _("This thread does not wait for a CPU here"));
+        return;
+    }
+    weft_viewpoint_commit(viewpoint);
+
+    const GArray *earlier = g_object_get_data(G_OBJECT(action), PINS_KEY);
+    GArray *pins = g_array_new(FALSE, FALSE, sizeof(Pin));
+
+    for (guint i = 0; earlier != NULL && i < earlier->len; i++)
+        set_pin(viewpoint, g_array_index(earlier, Pin, i), FALSE);
+    for (guint i = 0; i < places->len; i++) {
+        WeftRowPlace place = g_array_index(places, WeftRowPlace, i);
+        Pin pin = {g_intern_string(scene->views[place.view].output->id),
+                   weft_scene_get_row(scene, place.view, place.row)->key};
+
+        if (set_pin(viewpoint, pin, TRUE))
+            g_array_append_val(pins, pin);
+    }
+    g_object_set_data_full(G_OBJECT(action), PINS_KEY, pins, (GDestroyNotify)g_array_unref);
 }
 
 static void
@@ -141,7 +192,7 @@ weft_row_actions_add(GActionMap *actions, WeftViewpoint *viewpoint)
     static const GActionEntry entries[] = {
         {"pin-row", on_pin, NULL, "false"},    {"unpin-rows", on_undo_all}, {"hide-row", on_hide},
         {"show-hidden-rows", on_undo_all},     {"fold-rows", on_fold_all},  {"unfold-rows", on_fold_all},
-        {"sort-rows", on_sort, "s", "'tree'"},
+        {"sort-rows", on_sort, "s", "'tree'"}, {"show-wait", on_show_wait},
     };
 
     g_action_map_add_action_entries(actions, entries, G_N_ELEMENTS(entries), viewpoint);

@@ -1,0 +1,48 @@
+/* placement.h: which CPUs a thread was on or was queued for, and who kept it from them. */
+#pragma once
+
+#include "kernel-results.h"
+
+/* The first thread of the process that @thread is in. */
+static inline WeftThreadNumber
+weft_kernel_get_leader(const WeftKernelResults *kernel, WeftThreadNumber thread)
+{
+    return kernel->threads[thread].leader != WEFT_NOBODY ? kernel->threads[thread].leader : thread;
+}
+
+/* How often in @range the scheduler moved it to another CPU. */
+guint64 weft_kernel_count_migrations(const WeftKernelResults *kernel, WeftThreadNumber thread, WeftRange range);
+
+/* A time between migrations. */
+typedef struct {
+    WeftRange range;
+    const WeftCpuRecord *cpu; /* NULL where that is not known */
+} WeftStay;
+
+/* The stay at the start of @range, cut to it. It is never empty unless @range is. */
+WeftStay weft_kernel_get_stay(const WeftKernelResults *kernel, WeftThreadNumber thread, WeftRange range);
+
+typedef enum {
+    WEFT_RIVAL_THREAD,
+    WEFT_RIVAL_IRQ,
+    WEFT_RIVAL_SOFTIRQ,
+    WEFT_RIVAL_IDLE,
+    WEFT_RIVAL_UNKNOWN,
+    WEFT_RIVAL_REST, /* the end of a wait that had too many changes to go through */
+} WeftRivalKind;
+
+typedef struct {
+    WeftRivalKind kind;
+    guint32 which; /* a thread's number, or an interrupt's name */
+    gint64 first_ns;
+    gint64 total_ns;
+} WeftRival;
+
+/* Of WeftRival, the longest first: what had the CPU that @thread was queued for. Their times add up to @wait. It is
+ * quick enough for the main thread. */
+GArray *weft_kernel_dup_rivals(const WeftKernelResults *kernel, WeftThreadNumber thread, WeftRange wait);
+
+/* The CPU that was idle longest in @range while @thread was ready to run, and for how long. NULL if there is none, or if
+ * it would take too long for the main thread to tell. */
+const WeftCpuRecord *weft_kernel_find_missed_cpu(const WeftKernelResults *kernel, WeftThreadNumber thread,
+                                                 WeftRange range, gint64 *missed_ns);
