@@ -270,11 +270,12 @@ weft_paint_series(WeftCanvas *canvas, const WeftStrip *strip, const WeftChart *c
 }
 
 void
-weft_paint_chart(WeftCanvas *canvas, const WeftStrip *strip, const WeftChart *chart)
+weft_paint_chart(WeftCanvas *canvas, const WeftStrip *strip, const WeftChart *chart, const WeftChartFilter *filter)
 {
     guint n_pixels = (guint)(weft_strip_get_plot(strip).width * canvas->scale);
     g_autoptr(WeftPixelGrid) grid = weft_pixel_grid_new(strip->model->visible, n_pixels);
     g_autoptr(GArray) series = weft_chart_dup_model_series(chart, strip->model, grid, canvas->palette);
 
+    weft_chart_filter_apply(filter, chart, grid, canvas->palette, series);
     weft_paint_series(canvas, strip, chart, grid, series);
 }

@@ -1,7 +1,7 @@
 /* chart-painter.h: a chart's totals as areas, and the focused and chosen threads as lines. */
 #pragma once
 
-#include "chart.h"
+#include "chart-filter.h"
 #include "layout.h"
 
 /* Of WeftSeries, for the threads of @model. Each one's colour_key is replaced by its colour in @palette. */
@@ -13,4 +13,5 @@ void weft_paint_series(WeftCanvas *canvas, const WeftStrip *strip, const WeftCha
                        const GArray *series);
 
 /* Queries, then paints. */
-void weft_paint_chart(WeftCanvas *canvas, const WeftStrip *strip, const WeftChart *chart);
+void weft_paint_chart(WeftCanvas *canvas, const WeftStrip *strip, const WeftChart *chart,
+                      const WeftChartFilter *filter);

@@ -213,11 +213,13 @@ weft_describe_row(const WeftTimeline *timeline, const WeftRow *row, WeftRange ra
 }
 
 static void
-add_values(WeftDescription *self, const WeftViewModel *model, const WeftChart *chart, WeftRange range)
+add_values(WeftDescription *self, const WeftViewModel *model, const WeftChart *chart, const WeftChartFilter *filter,
+           WeftRange range)
 {
     g_autoptr(WeftPixelGrid) grid = weft_pixel_grid_new(range, 1);
     g_autoptr(GArray) all = weft_chart_dup_model_series(chart, model, grid, weft_palette_get(FALSE));
 
+    weft_chart_filter_apply(filter, chart, grid, weft_palette_get(FALSE), all);
     for (guint i = 0; i < all->len; i++) {
         const WeftSeries *series = &g_array_index(all, WeftSeries, i);
         double value = series->values[0], unknown = series->unknown != NULL ? series->unknown[0] : 0;
@@ -229,12 +231,12 @@ add_values(WeftDescription *self, const WeftViewModel *model, const WeftChart *c
 }
 
 WeftDescription *
-weft_describe_chart(const WeftViewModel *model, const WeftChart *chart, WeftRange range)
+weft_describe_chart(const WeftViewModel *model, const WeftChart *chart, const WeftChartFilter *filter, WeftRange range)
 {
     WeftDescription *self =
         description_new(g_strdup(_("Mean over")), weft_format_duration(weft_range_length(range)), NULL);
 
-    add_values(self, model, chart, range);
+    add_values(self, model, chart, filter, range);
     return self;
 }
 

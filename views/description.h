@@ -1,6 +1,7 @@
 /* description.h: an interval, an event or a range in words, for tooltips and the details panel. */
 #pragma once
 
+#include "chart-filter.h"
 #include "plot.h"
 #include "scene.h"
 #include "view-model.h"
@@ -20,7 +21,8 @@ WeftDescription *weft_describe_interval(const WeftViewModel *model, const WeftTi
 WeftDescription *weft_describe_row(const WeftTimeline *timeline, const WeftRow *row, WeftRange range);
 
 /* The values of @chart over @range. */
-WeftDescription *weft_describe_chart(const WeftViewModel *model, const WeftChart *chart, WeftRange range);
+WeftDescription *weft_describe_chart(const WeftViewModel *model, const WeftChart *chart, const WeftChartFilter *filter,
+                                     WeftRange range);
 
 /* A bin of @plot, or the segment at a point. */
 WeftDescription *weft_describe_plot_hit(const WeftViewModel *model, const WeftPlot *plot, const WeftPlotHit *hit);

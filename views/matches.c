@@ -3,6 +3,7 @@
 #include "event-list.h"
 #include "filter-check.h"
 #include "filters/interval-filter.h"
+#include "interval-batch.h"
 #include "kernel/kernel-timeline.h"
 
 #define STRETCH_LENGTH 32
@@ -62,11 +63,11 @@ get_last(const WeftMatches *self, guint row)
 }
 
 static void
-append(WeftMatches *self, guint row, WeftRange range)
+append(WeftMatches *self, guint row, Stretch stretch)
 {
     if (self->rows[row] == NULL)
         self->rows[row] = g_array_new(FALSE, FALSE, sizeof(Stretch));
-    g_array_append_vals(self->rows[row], &(Stretch){range, 1}, 1);
+    g_array_append_val(self->rows[row], stretch);
 }
 
 /* The first stretch from @low on that ends after @time_ns, or their number. */
@@ -89,18 +90,17 @@ static guint
 unpack(const WeftMatches *self, guint index, const Stretch *stretch, WeftRange ranges[STRETCH_LENGTH])
 {
     const WeftRow *row = weft_timeline_get_row(self->timeline, index);
+    WeftInterval intervals[STRETCH_LENGTH];
     WeftIntervalIter iter;
-    WeftInterval interval;
     guint count = 0;
 
     ranges[0] = stretch->range;
     if (stretch->bits == 1)
         return 1;
     weft_interval_iter_init(&iter, row->history, row->attribute, stretch->range);
-    for (guint32 bits = stretch->bits; bits != 0 && weft_interval_iter_next(&iter, &interval); bits >>= 1) {
-        if ((bits & 1) != 0)
-            ranges[count++] = interval.range;
-    }
+    weft_interval_iter_read(&iter, G_MAXUINT, intervals, STRETCH_LENGTH);
+    for (guint32 bits = stretch->bits; bits != 0; bits &= bits - 1)
+        ranges[count++] = intervals[__builtin_ctz(bits)].range;
     return count;
 }
 
@@ -155,26 +155,26 @@ static gboolean
 search_row(WeftMatches *self, guint index, WeftIntervalFilter *filter, GCancellable *cancellable, GError **error)
 {
     const WeftRow *row = weft_timeline_get_row(self->timeline, index);
-    guint64 n_steps = 0, first_step = 0;
+    WeftInterval intervals[STRETCH_LENGTH];
     WeftIntervalIter iter;
 
+    if (!weft_interval_filter_may_accept(filter, row))
+        return weft_interval_filter_check(filter, error);
     weft_interval_iter_init(&iter, row->history, row->attribute, weft_history_get_extent(row->history, row->attribute));
-    for (WeftInterval interval; weft_interval_iter_next(&iter, &interval); n_steps++) {
+    for (guint count, n_steps = 0; (count = weft_interval_iter_read(&iter, G_MAXUINT, intervals, STRETCH_LENGTH)) > 0;
+         n_steps += STRETCH_LENGTH) {
         if (n_steps % STEPS_BETWEEN_CHECKS == 0 &&
             (g_cancellable_set_error_if_cancelled(cancellable, error) || !weft_interval_filter_check(filter, error)))
             return FALSE;
-        if (!weft_interval_filter_accepts(filter, row, interval))
+
+        guint32 bits = weft_interval_filter_pick(filter, row, intervals, count);
+
+        if (bits == 0)
             continue;
 
-        Stretch *last = get_last(self, index);
+        int first = __builtin_ctz(bits), last = STRETCH_LENGTH - 1 - __builtin_clz(bits);
 
-        if (last != NULL && n_steps - first_step < STRETCH_LENGTH) {
-            last->range.end_ns = interval.range.end_ns;
-            last->bits |= 1u << (n_steps - first_step);
-        } else {
-            append(self, index, interval.range);
-            first_step = n_steps;
-        }
+        append(self, index, (Stretch){{intervals[first].range.start_ns, intervals[last].range.end_ns}, bits >> first});
     }
     return weft_interval_filter_check(filter, error);
 }
@@ -302,7 +302,8 @@ make_lanes(const WeftTimeline *timeline, const GArray *kernels)
 
         for (const WeftCpuRecord *cpu = kernel->cpus; cpu < kernel->cpus + kernel->n_cpus; cpu++) {
             gint64 key = make_lane_key(kernel->host, (int)cpu->number);
-            Lane lane = {kernel, cpu, has_threads ? WEFT_NO_ROW : weft_kernel_row_find(timeline, kernel, cpu->occupant), WEFT_NO_ROW};
+            Lane lane = {kernel, cpu, has_threads ? WEFT_NO_ROW : weft_kernel_row_find(timeline, kernel, cpu->occupant),
+                         WEFT_NO_ROW};
 
             g_hash_table_insert(lanes, g_memdup2(&key, sizeof key), g_memdup2(&lane, sizeof lane));
         }
@@ -350,7 +351,7 @@ place_events(const WeftEventSubset *events, WeftTimeline *timeline, GCancellable
             continue;
         self->count++;
         if (get_last(self, row) == NULL || get_last(self, row)->range.start_ns < listed.time_ns)
-            append(self, row, (WeftRange){listed.time_ns, listed.time_ns + 1});
+            append(self, row, (Stretch){{listed.time_ns, listed.time_ns + 1}, 1});
     }
     return g_steal_pointer(&self);
 }

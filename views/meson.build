@@ -10,6 +10,7 @@ views_lib = static_library(
   'band-painter.c',
   'bookmark-painter.c',
   'canvas.c',
+  'chart-filter.c',
   'chart-painter.c',
   'description.c',
   'event-listing.c',

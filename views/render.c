@@ -1,5 +1,6 @@
 #include "render.h"
 
+#include "chart-filter.h"
 #include "errors.h"
 #include "filters/output-filter.h"
 #include "fonts.h"
@@ -143,30 +144,41 @@ choose_rows(WeftSheet *sheet, const WeftScene *scene, const char *const *choices
 }
 
 static gboolean
-apply_filter(WeftSheet *sheet, const WeftScene *scene, const WeftRenderRequest *request, GPtrArray *warnings,
-             GError **error)
+filters_chart(const WeftSifting *sifting, const WeftChart *chart)
 {
-    g_autoptr(GPtrArray) timelines = g_ptr_array_new();
-    gboolean is_applied = FALSE;
+    g_auto(WeftChartFilter) filter = weft_chart_filter_make(sifting, FALSE);
+    g_autoptr(WeftPixelGrid) grid = weft_pixel_grid_new((WeftRange){0, 1}, 1);
+    g_autoptr(GArray) series = weft_chart_dup_series(chart, grid, NULL, 0);
 
-    for (const WeftView *view = scene->views; view < scene->views + scene->n_views; view++) {
+    return weft_chart_filter_apply(&filter, chart, grid, weft_palette_get(FALSE), series);
+}
+
+static gboolean
+apply_filter(WeftSheet *sheet, WeftScene *scene, const WeftRenderRequest *request, GPtrArray *warnings, GError **error)
+{
+    g_autoptr(GPtrArray) timelines = weft_scene_dup_timelines(scene);
+    g_autoptr(WeftSifting) sifting =
+        weft_sifting_new(request->filter, scene->experiment, timelines, &(WeftSearchWatch){0}, error);
+
+    if (sifting == NULL)
+        return FALSE;
+
+    gboolean is_applied = sifting->matches->len > 0;
+
+    weft_sheet_show_matches(sheet, sifting, request->hides_unmatched);
+    for (WeftView *view = scene->views; view < scene->views + scene->n_views; view++) {
         g_auto(WeftMisfit) misfit = {0};
 
-        if (view->timeline != NULL)
-            g_ptr_array_add(timelines, view->timeline);
         if (view->distribution != NULL &&
             !weft_distribution_filter(view->distribution, request->filter, &misfit, error))
             return FALSE;
-        is_applied |= view->distribution != NULL && misfit.error == NULL;
-    }
-    if (timelines->len > 0) {
-        g_autoptr(WeftSifting) sifting =
-            weft_sifting_new(request->filter, scene->experiment, timelines, &(WeftSearchWatch){0}, error);
-
-        if (sifting == NULL)
-            return FALSE;
-        weft_sheet_show_matches(sheet, sifting, request->hides_unmatched);
-        is_applied |= sifting->matches->len > 0;
+        if (view->flames != NULL) {
+            weft_flame_graph_unref(view->flames);
+            view->flames =
+                weft_output_filter_flames(view->output, scene->experiment, request->range, request->filter, &misfit);
+        }
+        is_applied |=
+            view->chart != NULL ? filters_chart(sifting, view->chart) : view->timeline == NULL && misfit.error == NULL;
     }
     if (!is_applied)
         g_ptr_array_add(warnings, g_strdup(_("the filter says nothing about these views, which are drawn whole")));

@@ -33,6 +33,7 @@ struct WeftSheet {
     const WeftScene *scene;
     const WeftViewModel *model;
     gboolean shows_idle_rows;
+    WeftChartFilter chart_filter;
     int width, name_width;
     Panel panels[];
 };
@@ -87,6 +88,8 @@ weft_sheet_set_style(WeftSheet *self, int name_width, guint arrow_kinds)
 void
 weft_sheet_show_matches(WeftSheet *self, const WeftSifting *sifting, gboolean hides_unmatched)
 {
+    weft_chart_filter_clear(&self->chart_filter);
+    self->chart_filter = weft_chart_filter_make(sifting, hides_unmatched);
     for (Panel *panel = self->panels; panel < self->panels + self->scene->n_views; panel++) {
         if (panel->rows == NULL)
             continue;
@@ -109,6 +112,7 @@ weft_sheet_free(WeftSheet *self)
         g_clear_pointer(&self->panels[i].rows, weft_row_list_free);
         g_clear_pointer(&self->panels[i].legend, weft_legend_free);
     }
+    weft_chart_filter_clear(&self->chart_filter);
     g_free(self);
 }
 
@@ -322,7 +326,7 @@ weft_sheet_paint(const WeftSheet *self, WeftCanvas *canvas)
         if (panel->rows != NULL)
             paint_rows(canvas, panel, strip);
         else if (panel->view->chart != NULL)
-            weft_paint_chart(canvas, &strip, panel->view->chart);
+            weft_paint_chart(canvas, &strip, panel->view->chart, &self->chart_filter);
         else if (panel->view->distribution != NULL)
             paint_distribution(canvas, &strip, panel->view->distribution);
         else if (panel->view->flames != NULL)

@@ -2,6 +2,11 @@
 
 #include "events/event-filter.h"
 #include "filter-check.h"
+#include "filters/row-filter.h"
+#include "kernel/kernel-results.h"
+
+/* Charts add up a series for each at every frame. */
+#define MAX_THREADS 4096
 
 /* The events and each timeline count alike towards the whole. */
 typedef struct {
@@ -18,6 +23,34 @@ report(double fraction, gpointer user_data)
         progress->whole->on_progress((progress->stage + fraction) / progress->n_stages, progress->whole->user_data);
 }
 
+/* A thread goes by its last name. */
+static GArray *
+find_threads(WeftFilter *filter, const WeftExperiment *experiment)
+{
+    static const WeftTableColumn columns[] = {
+        {"tid", "", WEFT_COLUMN_ID}, {"pid", "", WEFT_COLUMN_ID}, {"comm", "", WEFT_COLUMN_TEXT}};
+    g_autoptr(WeftRowFilter) rows = weft_row_filter_new(filter, columns, G_N_ELEMENTS(columns));
+    g_autoptr(GArray) kernels = weft_kernel_results_list(experiment);
+    GArray *threads = g_array_new(FALSE, FALSE, sizeof(WeftThreadId));
+
+    if (!weft_filter_check(filter, weft_row_filter_get_schema(rows), NULL, NULL))
+        return threads;
+    for (guint i = 0; i < kernels->len; i++) {
+        const WeftKernelResults *kernel = &g_array_index(kernels, WeftKernelResults, i);
+
+        for (WeftThreadNumber number = 1; number < kernel->end_thread; number++) {
+            const WeftThreadRecord *record = &kernel->threads[number];
+            WeftTableCell cells[] = {weft_table_integer(record->tid),
+                                     {.is_null = record->pid == WEFT_UNKNOWN_ID, .integer = record->pid},
+                                     weft_table_text(weft_strings_get(kernel->strings, record->name))};
+
+            if (weft_row_filter_accepts(rows, cells))
+                g_array_append_vals(threads, &(WeftThreadId){weft_thread_id_make(kernel, number)}, 1);
+        }
+    }
+    return threads->len <= MAX_THREADS ? threads : g_array_set_size(threads, 0);
+}
+
 WeftSifting *
 weft_sifting_new(WeftFilter *filter, WeftExperiment *experiment, const GPtrArray *timelines,
                  const WeftSearchWatch *watch, GError **error)
@@ -27,7 +60,8 @@ weft_sifting_new(WeftFilter *filter, WeftExperiment *experiment, const GPtrArray
     Progress progress = {watch, 0, timelines->len + 1};
 
     *self = (WeftSifting){weft_filter_ref(filter), weft_experiment_ref(experiment), NULL,
-                          g_ptr_array_new_with_free_func((GDestroyNotify)weft_matches_unref)};
+                          g_ptr_array_new_with_free_func((GDestroyNotify)weft_matches_unref),
+                          find_threads(filter, experiment)};
     if (weft_filter_check(filter, weft_event_schema_get_whole(schema), NULL, NULL)) {
         self->events = weft_event_filter_select(filter, schema,
                                                 &(WeftSelectOptions){.on_progress = report, .user_data = &progress},
@@ -54,6 +88,7 @@ weft_sifting_free(WeftSifting *self)
     weft_filter_unref(self->filter);
     g_clear_pointer(&self->events, weft_event_subset_unref);
     g_ptr_array_unref(self->matches);
+    g_array_unref(self->threads);
     weft_experiment_unref(self->experiment);
     g_free(self);
 }

@@ -8,6 +8,8 @@ typedef struct {
     WeftExperiment *experiment;
     WeftEventSubset *events; /* NULL if the filter names something that events lack */
     GPtrArray *matches;      /* of WeftMatches, for those timelines that the filter says something about */
+    GArray
+        *threads; /* of WeftThreadId: those that match, if the filter is about threads alone and they are not legion */
 } WeftSifting;
 
 /* @timelines were built from @experiment. Fails if it is cancelled, or if a regular expression runs away. Not on the

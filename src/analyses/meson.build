@@ -84,6 +84,7 @@ analyses_lib = static_library(
   'sites/site-results.c',
   'sites/site-tally.c',
   'sites/sites-table.c',
+  'stacks/call-filter.c',
   'stacks/call-flames.c',
   'stacks/call-scope.c',
   'stacks/call-walk.c',

@@ -58,7 +58,7 @@ struct WeftOutput {
     void (*add_warnings)(const WeftOutput *self, WeftExperiment *experiment, GPtrArray *warnings);
 
     GHashTable *settings;
-    WeftFilter *filter; /* borrowed, or NULL; see weft_output_takes_filter() */
+    WeftFilter *filter; /* borrowed, or NULL; only outputs about calls obey it */
     GCancellable *cancellable;
 };
 

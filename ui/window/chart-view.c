@@ -18,7 +18,10 @@ typedef struct {
     WeftViewModel model;
     const WeftPalette *palette;
     WeftPixelGrid *grid;
+    WeftChartFilter filter;
+
     GArray *series;
+    gboolean is_filtered;
     gint64 took_us;
 } Query;
 
@@ -29,8 +32,9 @@ struct _WeftChartView {
     WeftEasel *easel;
     WeftJobQueue *jobs;
 
-    WeftPixelGrid *grid; /* these two are the latest answer */
+    WeftPixelGrid *grid; /* these four are about the latest answer */
     GArray *series;
+    gboolean is_filtered;
     gboolean is_quick;
 
     gboolean is_stale; /* these three are about the latest question */
@@ -46,6 +50,13 @@ get_chart(WeftChartView *self)
     return weft_viewpoint_find_chart(self->viewpoint, self->id);
 }
 
+static WeftChartFilter
+make_filter(WeftChartView *self)
+{
+    return weft_chart_filter_make(weft_sieve_get_sifting(weft_viewpoint_get_sieve(self->viewpoint)),
+                                  weft_viewpoint_get_state(self->viewpoint)->hides_unmatched);
+}
+
 static void
 run_query(WeftJob *job)
 {
@@ -53,6 +64,8 @@ run_query(WeftJob *job)
     gint64 start_us = g_get_monotonic_time();
 
     query->series = weft_chart_dup_model_series(query->chart, &query->model, query->grid, query->palette);
+    query->is_filtered =
+        weft_chart_filter_apply(&query->filter, query->chart, query->grid, query->palette, query->series);
     query->took_us = g_get_monotonic_time() - start_us;
 }
 
@@ -69,6 +82,7 @@ take_answer(WeftChartView *self, Query *query)
     forget_answer(self);
     self->grid = g_steal_pointer(&query->grid);
     self->series = g_steal_pointer(&query->series);
+    self->is_filtered = query->is_filtered;
     self->is_quick = query->took_us < QUICK_US;
 }
 
@@ -85,6 +99,7 @@ clear_query(WeftJob *job)
     Query *query = (Query *)job;
 
     weft_chart_unref(query->chart);
+    weft_chart_filter_clear(&query->filter);
     g_free(query->grid);
     g_clear_pointer(&query->series, g_array_unref);
 }
@@ -97,7 +112,8 @@ ask(WeftChartView *self, const WeftViewModel *model)
                    weft_chart_ref(get_chart(self)),
                    *model,
                    self->palette,
-                   weft_pixel_grid_new(model->visible, self->n_pixels)};
+                   weft_pixel_grid_new(model->visible, self->n_pixels),
+                   make_filter(self)};
 
     if (!self->is_quick || weft_job_queue_is_busy(self->jobs)) {
         weft_job_queue_take(self->jobs, g_memdup2(&query, sizeof query));
@@ -129,7 +145,8 @@ paint(WeftChartView *self, WeftCanvas *canvas)
 static void
 on_change(WeftChartView *self, guint changes)
 {
-    if ((changes & (WEFT_CHANGE_VISIBLE | WEFT_CHANGE_THREADS | WEFT_CHANGE_OPTIONS)) != 0) {
+    self->is_quick &= (changes & WEFT_CHANGE_MATCHES) == 0;
+    if ((changes & (WEFT_CHANGE_VISIBLE | WEFT_CHANGE_THREADS | WEFT_CHANGE_OPTIONS | WEFT_CHANGE_MATCHES)) != 0) {
         self->is_stale = TRUE;
         weft_easel_invalidate(self->easel);
     }
@@ -143,6 +160,7 @@ on_query_tooltip(WeftChartView *self, int x, int y, G_GNUC_UNUSED gboolean is_by
     WeftStrip strip =
         weft_viewpoint_get_strip(self->viewpoint, gtk_widget_get_width(widget), gtk_widget_get_height(widget));
     WeftRange range = {weft_strip_get_time(&strip, x), weft_strip_get_time(&strip, x + 1)};
+    g_auto(WeftChartFilter) filter = make_filter(self);
 
     if (get_chart(self) == NULL || !weft_box_contains(weft_strip_get_plot(&strip), x, y) ||
         range.start_ns >= strip.ready_ns)
@@ -151,7 +169,7 @@ on_query_tooltip(WeftChartView *self, int x, int y, G_GNUC_UNUSED gboolean is_by
         range = strip.model->selection;
     range.end_ns = MAX(range.end_ns, range.start_ns + 1);
     weft_tooltip_take_description(tooltip, widget, (GdkRectangle){x - 8, 0, 16, strip.box.height},
-                                  weft_describe_chart(strip.model, get_chart(self), range));
+                                  weft_describe_chart(strip.model, get_chart(self), &filter, range));
     return TRUE;
 }
 
@@ -169,6 +187,7 @@ static void
 fill_recipe(GtkWidget *widget, WeftRecipe *recipe)
 {
     weft_recipe_add_output(recipe, FALSE, WEFT_CHART_VIEW(widget)->id);
+    recipe->is_filtered |= WEFT_CHART_VIEW(widget)->is_filtered;
 }
 
 static void

@@ -1,10 +1,15 @@
 #include "interval-filter.h"
 
 #include "filter-matcher.h"
+#include "interval-batch.h"
 #include "kernel/kernel-results.h"
 
 #define N_VERDICTS 509
 #define N_REMEMBERED_THREADS 61
+#define MAX_THRESHOLDS 15
+#define MAX_FORESEEN_NAMES 8
+#define MAX_STEPS_AHEAD 4 /* before a search is quicker */
+#define NOT_FORESEEN 0xff
 
 typedef enum {
     START,
@@ -24,7 +29,6 @@ typedef enum {
 } Field;
 
 #define BIT(field) (1u << (field))
-#define TIMES (BIT(START) | BIT(END) | BIT(DURATION))
 #define IDENTITY (BIT(TID) | BIT(PID) | BIT(COMM))
 #define SEARCHED (BIT(ROW) | BIT(STATE) | BIT(NAME) | BIT(TID) | BIT(COMM))
 
@@ -44,11 +48,12 @@ static const WeftFilterField all_fields[N_FIELDS] = {
     [SOFTIRQ] = {"softirq", WEFT_FILTER_SIGNED},
 };
 
-/* All that the values of an interval depend on, but for its times. It has no padding. */
+/* All that the values of an interval depend on, but for its ends. It has no padding. */
 typedef struct {
     const WeftRow *row;
     guint64 value;
-    gint64 cpu;
+    gint32 cpu;
+    guint32 grade; /* how many thresholds its duration reaches */
     WeftThreadNumber thread;
     guint32 comm;
 } Circumstances;
@@ -63,6 +68,7 @@ typedef struct {
     const WeftHistory *history;
     WeftAttribute attribute;
     WeftInterval interval;
+    WeftIntervalIter rest;
 } Memory;
 
 struct WeftIntervalFilter {
@@ -70,6 +76,9 @@ struct WeftIntervalFilter {
     const WeftTimeline *timeline;
     GArray *kernels;
     guint wanted; /* a bit for each field that the filter reads */
+    guint timed;  /* those of them that no Circumstances settle */
+    gint64 thresholds_ns[MAX_THRESHOLDS];
+    guint n_thresholds;
 
     GPtrArray *states; /* their ids, for completion */
     WeftFilterField fields[N_FIELDS];
@@ -82,6 +91,7 @@ struct WeftIntervalFilter {
     gboolean is_of_kernel;
     const WeftCpuRecord *cpu;
     const WeftLaneRecord *lane;
+    guint8 forecasts[WEFT_MAX_STATES][MAX_THRESHOLDS + 1]; /* of WeftTruth, by state and grade */
 
     Memory occupant, thread_cpu, names[N_REMEMBERED_THREADS];
     Verdict verdicts[N_VERDICTS];
@@ -124,6 +134,20 @@ list_states(WeftIntervalFilter *self)
     self->fields[STATE].examples = (const char *const *)self->states->pdata;
 }
 
+/* Between two of them, all durations are alike to the filter. */
+static void
+find_thresholds(WeftIntervalFilter *self)
+{
+    g_autoptr(GArray) thresholds = weft_filter_matcher_dup_thresholds(self->matcher, all_fields[DURATION].name);
+
+    self->timed = self->wanted & (BIT(START) | BIT(END) | BIT(DURATION));
+    if ((self->wanted & BIT(DURATION)) == 0 || thresholds == NULL || thresholds->len > MAX_THRESHOLDS)
+        return;
+    self->timed &= ~BIT(DURATION);
+    for (; self->n_thresholds < thresholds->len; self->n_thresholds++)
+        self->thresholds_ns[self->n_thresholds] = g_array_index(thresholds, gint64, self->n_thresholds);
+}
+
 WeftIntervalFilter *
 weft_interval_filter_new(WeftFilter *filter, const WeftTimeline *timeline, const WeftExperiment *experiment)
 {
@@ -133,6 +157,7 @@ weft_interval_filter_new(WeftFilter *filter, const WeftTimeline *timeline, const
     self->timeline = timeline;
     self->kernels = weft_kernel_results_list(experiment);
     self->wanted = find_wanted(filter);
+    find_thresholds(self);
     memcpy(self->fields, all_fields, sizeof all_fields);
     list_states(self);
     self->root =
@@ -166,6 +191,7 @@ enter_row(WeftIntervalFilter *self, const WeftRow *row)
     self->is_of_kernel = kernel != NULL && row->history == kernel->history && row->style == WEFT_ROW_STATES;
     self->cpu = NULL;
     self->lane = NULL;
+    memset(self->forecasts, NOT_FORESEEN, sizeof self->forecasts);
     if (kernel == NULL || !self->is_of_kernel || row->thread != WEFT_NO_THREAD)
         return;
     for (guint i = 0; i < kernel->n_lanes; i++)
@@ -180,21 +206,34 @@ enter_row(WeftIntervalFilter *self, const WeftRow *row)
 static guint64
 recall(Memory *memory, const WeftHistory *history, WeftAttribute attribute, gint64 time_ns, guint64 otherwise)
 {
-    if (memory->history == history && memory->attribute == attribute &&
-        weft_range_contains(memory->interval.range, time_ns))
-        return memory->interval.value;
+    if (memory->history == history && memory->attribute == attribute && time_ns >= memory->interval.range.start_ns) {
+        for (guint i = 0; i < MAX_STEPS_AHEAD && time_ns >= memory->interval.range.end_ns; i++)
+            weft_interval_iter_next(&memory->rest, &memory->interval);
+        if (weft_range_contains(memory->interval.range, time_ns))
+            return memory->interval.value;
+    }
     *memory = (Memory){history, attribute};
-    if (!weft_history_get_at(history, attribute, time_ns, &memory->interval))
-        memory->interval = (WeftInterval){{time_ns, time_ns + 1}, otherwise};
+    weft_interval_iter_init(&memory->rest, history, attribute, (WeftRange){time_ns, G_MAXINT64});
+    if (!weft_interval_iter_next(&memory->rest, &memory->interval) || memory->interval.range.start_ns > time_ns)
+        *memory = (Memory){history, attribute, {{time_ns, time_ns + 1}, otherwise}};
     return memory->interval.value;
 }
 
+/* Those that the row settles. */
 static Circumstances
-find_circumstances(WeftIntervalFilter *self, WeftInterval interval)
+make_circumstances(const WeftIntervalFilter *self, guint64 value, guint grade)
+{
+    WeftThreadNumber thread = weft_thread_id_get_number(self->row->thread);
+
+    return (Circumstances){self->row, value, self->cpu != NULL ? (gint32)self->cpu->number : WEFT_UNKNOWN_ID, grade,
+                           self->kernel != NULL && thread < self->kernel->end_thread ? thread : WEFT_NOBODY};
+}
+
+static Circumstances
+find_circumstances(WeftIntervalFilter *self, WeftInterval interval, guint grade)
 {
     const WeftKernelResults *kernel = self->kernel;
-    Circumstances found = {self->row, interval.value, self->cpu != NULL ? (gint64)self->cpu->number : WEFT_UNKNOWN_ID,
-                           weft_thread_id_get_number(self->row->thread)};
+    Circumstances found = make_circumstances(self, interval.value, grade);
     gint64 start_ns = interval.range.start_ns;
 
     if (kernel != NULL && self->cpu != NULL && (self->wanted & IDENTITY) != 0) {
@@ -202,8 +241,8 @@ find_circumstances(WeftIntervalFilter *self, WeftInterval interval)
 
         found.thread = weft_state_of(occupant) == WEFT_OCCUPANT_THREAD ? (WeftThreadNumber)weft_detail_of(occupant) : 0;
     }
-    if (kernel == NULL || found.thread == WEFT_NOBODY || found.thread >= kernel->end_thread)
-        return (Circumstances){found.row, found.value, found.cpu};
+    if (kernel == NULL || found.thread == WEFT_NOBODY)
+        return found;
 
     const WeftThreadRecord *thread = &kernel->threads[found.thread];
 
@@ -213,7 +252,7 @@ find_circumstances(WeftIntervalFilter *self, WeftInterval interval)
                                      thread->folder + WEFT_THREAD_NAME, interval.range.end_ns - 1, thread->name);
     if ((self->wanted & BIT(CPU)) != 0 && self->cpu == NULL && self->is_of_kernel &&
         weft_state_of(interval.value) >= WEFT_STATE_USER && weft_state_of(interval.value) < WEFT_THREAD_BLOCKED)
-        found.cpu = (gint64)recall(&self->thread_cpu, kernel->history, thread->folder + WEFT_THREAD_CPU, start_ns,
+        found.cpu = (gint32)recall(&self->thread_cpu, kernel->history, thread->folder + WEFT_THREAD_CPU, start_ns,
                                    (guint64)WEFT_UNKNOWN_ID);
     return found;
 }
@@ -268,24 +307,27 @@ add_activity(const WeftIntervalFilter *self, guint64 value, Values *values)
         add_number(values, lane->kind == WEFT_LANE_SOFTIRQ ? SOFTIRQ : IRQ, lane->number);
 }
 
-static gboolean
-judge(WeftIntervalFilter *self, const Circumstances *about, WeftInterval interval)
+/* Of the fields that the filter reads, all but the @open ones. */
+static WeftTruth
+judge(WeftIntervalFilter *self, const Circumstances *about, WeftInterval interval, guint open)
 {
     const WeftRow *row = about->row;
     gboolean has_states = row->style == WEFT_ROW_STATES;
-    g_autofree char *label = !has_states && (self->wanted & (BIT(STATE) | BIT(NAME))) != 0
+    guint known = self->wanted & ~open, n_open = 0;
+    const char *open_names[N_FIELDS + 1];
+    g_autofree char *label = !has_states && (known & (BIT(STATE) | BIT(NAME))) != 0
                                  ? self->timeline->class->dup_label(self->timeline, row, interval)
                                  : NULL;
     Values values;
 
-    values.wanted = self->wanted;
+    values.wanted = known;
     values.count = 0;
     add_number(&values, START, interval.range.start_ns);
     add_number(&values, END, interval.range.end_ns);
     add_number(&values, DURATION, weft_range_length(interval.range));
     add_text(&values, ROW, row->name);
     add_text(&values, STATE, label != NULL ? label : weft_row_get_state(row, interval.value)->id);
-    if ((self->wanted & BIT(NAME)) != 0)
+    if ((known & BIT(NAME)) != 0)
         add_text(&values, NAME, label != NULL ? label : weft_timeline_get_caption(self->timeline, row, interval).text);
     add_number(&values, CPU, about->cpu);
     if (about->thread != WEFT_NOBODY) {
@@ -295,29 +337,126 @@ judge(WeftIntervalFilter *self, const Circumstances *about, WeftInterval interva
     }
     if (self->is_of_kernel)
         add_activity(self, interval.value, &values);
-    return weft_filter_matcher_accepts(self->matcher, values.items, values.count);
+    for (open &= self->wanted; open != 0; open &= open - 1)
+        open_names[n_open++] = all_fields[__builtin_ctz(open)].name;
+    open_names[n_open] = NULL;
+    return weft_filter_matcher_foresee(self->matcher, values.items, values.count, open_names);
+}
+
+/* The fields in which intervals of the row may differ, though they have one state and one grade. */
+static guint
+find_open_fields(const WeftIntervalFilter *self, guint state)
+{
+    guint open = self->timed | BIT(NAME) | (self->row->style != WEFT_ROW_STATES ? BIT(STATE) : 0);
+
+    if (!self->is_of_kernel)
+        return open;
+    open |= self->cpu != NULL ? IDENTITY : BIT(CPU);
+    if (self->lane != NULL || (self->cpu != NULL && self->row->attribute == self->cpu->occupant))
+        return open;
+    return open | ((WEFT_STATES_INTERRUPTED >> state & 1) != 0 ? BIT(IRQ) | BIT(SOFTIRQ) : BIT(SYSCALL));
+}
+
+static WeftTruth
+make_forecast(WeftIntervalFilter *self, guint state, guint grade)
+{
+    Circumstances about = make_circumstances(self, state, grade);
+    WeftInterval typical = {{0, grade > 0 ? self->thresholds_ns[grade - 1] : 0}, state};
+    guint open = find_open_fields(self, state);
+
+    if (weft_row_get_state(self->row, state)->look == WEFT_LOOK_NONE)
+        return WEFT_TRUTH_NO;
+    if (about.thread == WEFT_NOBODY || (self->wanted & BIT(COMM)) == 0)
+        return judge(self, &about, typical, open);
+
+    /* A thread has few names, and each may give the same answer. */
+    const WeftThreadRecord *thread = &self->kernel->threads[about.thread];
+    WeftInterval names[MAX_FORESEEN_NAMES];
+    WeftIntervalIter iter;
+
+    weft_interval_iter_init(&iter, self->kernel->history, thread->folder + WEFT_THREAD_NAME,
+                            (WeftRange){G_MININT64, G_MAXINT64});
+    about.comm = thread->name;
+
+    guint n_names = weft_interval_iter_read(&iter, G_MAXUINT, names, MAX_FORESEEN_NAMES);
+    WeftTruth truth = judge(self, &about, typical, open | (n_names == MAX_FORESEEN_NAMES ? BIT(COMM) : 0));
+
+    for (guint i = 0; i < n_names && truth != WEFT_TRUTH_MAYBE; i++) {
+        about.comm = (guint32)names[i].value;
+        truth = judge(self, &about, typical, open) == truth ? truth : WEFT_TRUTH_MAYBE;
+    }
+    return truth;
+}
+
+/* In a row of values, the only states are null and not. */
+static inline WeftTruth
+get_forecast(WeftIntervalFilter *self, guint64 value, guint grade)
+{
+    guint state = self->row->style == WEFT_ROW_STATES ? weft_state_of(value) : value != WEFT_STATE_NONE;
+
+    if (G_UNLIKELY(self->forecasts[state][grade] == NOT_FORESEEN))
+        self->forecasts[state][grade] = (guint8)make_forecast(self, state, grade);
+    return self->forecasts[state][grade];
 }
 
 gboolean
-weft_interval_filter_accepts(WeftIntervalFilter *self, const WeftRow *row, WeftInterval interval)
+weft_interval_filter_may_accept(WeftIntervalFilter *self, const WeftRow *row)
 {
-    if (weft_row_get_state(row, interval.value)->look == WEFT_LOOK_NONE)
-        return FALSE;
-    if (row != self->row)
-        enter_row(self, row);
+    gint64 totals_ns[WEFT_MAX_STATES];
 
-    Circumstances about = find_circumstances(self, interval);
-    gboolean is_named_by_time = self->cpu != NULL && row->attribute == self->cpu->occupant;
+    if (weft_history_get_type(row->history, row->attribute)->summary == WEFT_SUMMARY_NONE)
+        return TRUE;
+    enter_row(self, row);
+    weft_history_sum(row->history, row->attribute, weft_history_get_extent(row->history, row->attribute), totals_ns);
+    for (guint state = 0; state < WEFT_MAX_STATES; state++) {
+        for (guint grade = 0; grade <= self->n_thresholds; grade++) {
+            gint64 least_ns = grade > 0 ? self->thresholds_ns[grade - 1] : 1;
 
-    if ((self->wanted & (TIMES | (is_named_by_time ? BIT(NAME) : 0))) != 0)
-        return judge(self, &about, interval);
+            if (totals_ns[state] >= least_ns && get_forecast(self, state, grade) != WEFT_TRUTH_NO)
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static gboolean
+accepts(WeftIntervalFilter *self, WeftInterval interval, guint grade)
+{
+    Circumstances about = find_circumstances(self, interval, grade);
+    gboolean is_named_by_time = self->cpu != NULL && self->row->attribute == self->cpu->occupant;
+
+    if (self->timed != 0 || (is_named_by_time && (self->wanted & BIT(NAME)) != 0))
+        return judge(self, &about, interval, 0) == WEFT_TRUTH_YES;
 
     Verdict *verdict =
-        &self->verdicts[(about.value * 31 + (guint64)about.thread * 7 + (guint64)about.cpu) % N_VERDICTS];
+        &self->verdicts[(about.value * 31 + (guint64)about.thread * 7 + (guint32)about.cpu + (guint64)grade * 127) %
+                        N_VERDICTS];
 
     if (memcmp(&verdict->circumstances, &about, sizeof about) != 0)
-        *verdict = (Verdict){about, judge(self, &about, interval)};
+        *verdict = (Verdict){about, judge(self, &about, interval, 0) == WEFT_TRUTH_YES};
     return verdict->is_accepted;
+}
+
+guint32
+weft_interval_filter_pick(WeftIntervalFilter *self, const WeftRow *row, const WeftInterval *intervals,
+                          guint n_intervals)
+{
+    guint32 picked = 0;
+
+    if (row != self->row)
+        enter_row(self, row);
+    for (guint i = 0; i < n_intervals; i++) {
+        guint grade = 0;
+
+        for (guint k = 0; k < self->n_thresholds; k++)
+            grade += intervals[i].range.end_ns - intervals[i].range.start_ns >= self->thresholds_ns[k];
+
+        WeftTruth truth = get_forecast(self, intervals[i].value, grade);
+        gboolean is_accepted = truth == WEFT_TRUTH_MAYBE ? accepts(self, intervals[i], grade) : truth == WEFT_TRUTH_YES;
+
+        picked |= (guint32)is_accepted << i;
+    }
+    return picked;
 }
 
 gboolean

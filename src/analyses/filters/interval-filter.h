@@ -19,8 +19,13 @@ void weft_interval_filter_free(WeftIntervalFilter *self);
 /* For checking and completion. */
 const WeftFilterSchema *weft_interval_filter_get_schema(const WeftIntervalFilter *self);
 
-/* Blank intervals never match. It is quickest when a row's intervals come one after another. */
-gboolean weft_interval_filter_accepts(WeftIntervalFilter *self, const WeftRow *row, WeftInterval interval);
+/* FALSE where the row itself, and which states it ever has, rule out all its intervals. It reads none of them. */
+gboolean weft_interval_filter_may_accept(WeftIntervalFilter *self, const WeftRow *row);
+
+/* A bit for each of up to 32 @intervals that matches, the first's lowest. Blank ones never do. It is quickest when a
+ * row's intervals come one after another. */
+guint32 weft_interval_filter_pick(WeftIntervalFilter *self, const WeftRow *row, const WeftInterval *intervals,
+                                  guint n_intervals);
 
 /* As weft_filter_matcher_check(). */
 gboolean weft_interval_filter_check(const WeftIntervalFilter *self, GError **error);

@@ -7,6 +7,8 @@
 #include "row-filter.h"
 #include "segment-source.h"
 #include "segments/segment-outputs.h"
+#include "stacks/call-filter.h"
+#include "stacks/call-scope.h"
 
 #define ROWS_BETWEEN_CHECKS 4096
 
@@ -115,12 +117,38 @@ count_matching_events(const WeftEventSchema *schema, WeftRange range, WeftFilter
     return subset != NULL ? weft_event_subset_count_names(subset, range) : NULL;
 }
 
+WeftFlameGraph *
+weft_output_filter_flames(const WeftOutput *output, WeftExperiment *experiment, WeftRange range, WeftFilter *filter,
+                          WeftMisfit *misfit)
+{
+    WeftOutput narrowed = *output;
+
+    if (filter != NULL && weft_filter_check(filter, weft_call_filter_get_schema(TRUE), &misfit->place, &misfit->error))
+        narrowed.filter = filter;
+    return output->build_flame_graph(&narrowed, experiment, range);
+}
+
+/* A lone word is rather sought in the cells. */
+static gboolean
+picks_calling_threads(const WeftOutput *output, const WeftFilter *filter)
+{
+    return weft_output_find_parameter(output, weft_thread_parameter.base.key) == &weft_thread_parameter &&
+           !weft_filter_mentions(filter, "*") &&
+           weft_filter_check(filter, weft_call_filter_get_schema(FALSE), NULL, NULL);
+}
+
 WeftTable *
 weft_output_filter_table(const WeftOutput *output, WeftExperiment *experiment, WeftRange range, WeftFilter *filter,
                          WeftMisfit *misfit, GCancellable *cancellable, GError **error)
 {
     if (filter == NULL)
         return output->build_table(output, experiment, range);
+    if (picks_calling_threads(output, filter)) {
+        WeftOutput narrowed = *output;
+
+        narrowed.filter = filter;
+        return output->build_table(&narrowed, experiment, range);
+    }
     if (weft_output_tabulates_segments(output)) {
         g_autoptr(WeftSegmentSet) all = weft_output_dup_segments(output, experiment);
 

@@ -1,4 +1,5 @@
-/* output-filter.h: tables and plots of what matches a filter. All of this may take a while: not on the main thread.
+/* output-filter.h: tables, plots and flame graphs of what matches a filter. All of this may take a while: not on the
+ * main thread.
  *
  * Where a filter names something that an output lacks, the output is built whole and @misfit says why. */
 #pragma once
@@ -11,10 +12,15 @@ typedef struct {
     WeftFilterSpan place;
 } WeftMisfit;
 
-/* A table about segments counts those that match, and Event Counts likewise the events. Otherwise the filter picks
+/* A table about segments counts those that match, Event Counts likewise the events, and one about calls
+ * those of the threads that match. Otherwise the filter picks
  * rows by their cells. @filter may be NULL. Fails if a regular expression runs away, or if it is cancelled. */
 WeftTable *weft_output_filter_table(const WeftOutput *output, WeftExperiment *experiment, WeftRange range,
                                     WeftFilter *filter, WeftMisfit *misfit, GCancellable *cancellable, GError **error);
+
+/* Of the stacks that match, as call-filter.h has them. @filter may be NULL. */
+WeftFlameGraph *weft_output_filter_flames(const WeftOutput *output, WeftExperiment *experiment, WeftRange range,
+                                          WeftFilter *filter, WeftMisfit *misfit);
 
 /* Narrows @self in place. */
 gboolean weft_distribution_filter(WeftDistribution *self, WeftFilter *filter, WeftMisfit *misfit, GError **error);

@@ -1,4 +1,5 @@
 /* The flame graph of the calls in a range, and the way back from its frames to single calls. */
+#include "call-filter.h"
 #include "call-outputs.h"
 #include "call-scope.h"
 #include "errors.h"
@@ -70,6 +71,13 @@ typedef struct {
     WeftRange range;
 } Source;
 
+/* What the filter made of a path, in the thread that last took it. */
+typedef struct {
+    guint thread : 30;
+    guint is_known : 1;
+    guint is_accepted : 1;
+} Verdict;
+
 /* Labels are made when they are first needed. Their keys are the indexes of functions and of the scope's threads. */
 typedef struct {
     const WeftCallScope *scope;
@@ -78,8 +86,10 @@ typedef struct {
     gboolean is_by_thread;
     WeftFlameBuilder *builder;
     guint32 *function_labels;
-    GHashTable *kernel_labels; /* by name */
-    gint64 unknown_ns;         /* neither on nor off a CPU, as far as is known */
+    GHashTable *kernel_labels;  /* by name */
+    gint64 unknown_ns;          /* neither on nor off a CPU, as far as is known */
+    WeftFilterMatcher *matcher; /* or NULL */
+    GArray *verdicts;           /* of Verdict, by path */
 } Sum;
 
 static guint32
@@ -141,6 +151,22 @@ add_call(Sum *self, guint32 path, const WeftCall *call)
     self->unknown_ns += MIN(own->wall_ns - own->cpu_ns - own->off_cpu_ns, G_MAXINT64 - self->unknown_ns);
 }
 
+static gboolean
+is_accepted(Sum *self, guint index, guint32 path, const WeftCall *call, guint depth)
+{
+    WeftCallingThread thread = g_array_index(self->scope->threads, WeftCallingThread, index);
+
+    if (path >= self->verdicts->len)
+        g_array_set_size(self->verdicts, path + 1);
+
+    Verdict *verdict = &g_array_index(self->verdicts, Verdict, path);
+
+    if (!verdict->is_known || verdict->thread != index)
+        *verdict =
+            (Verdict){index & 0x3fffffff, TRUE, weft_call_filter_accepts(self->matcher, thread, call, depth) != FALSE};
+    return verdict->is_accepted;
+}
+
 /* With a function chosen, a stack starts at its outermost frame of that function. */
 static void
 add_thread(Sum *self, guint index)
@@ -154,8 +180,9 @@ add_thread(Sum *self, guint index)
     paths[0] = self->is_by_thread ? add_group(self, index) : WEFT_FLAME_ROOT;
     for (WeftWalkStep step; (step = weft_call_walk_next(walk, &call)) != WEFT_WALK_END;) {
         if (step == WEFT_WALK_LEAVE) {
-            if (depth > 0)
-                add_call(self, paths[depth--], call);
+            if (depth > 0 && (self->matcher == NULL || is_accepted(self, index, paths[depth], call, depth)))
+                add_call(self, paths[depth], call);
+            depth -= depth > 0;
         } else if (depth > 0 || !self->scope->has_chosen || weft_call_scope_has_chosen(self->scope, call)) {
             paths[depth + 1] = weft_flame_builder_extend(self->builder, paths[depth], find_label(self, call));
             depth++;
@@ -276,7 +303,10 @@ static char *
 dup_caveat(const Sum *sum)
 {
     g_autofree char *unknown = weft_format_duration(sum->unknown_ns);
+    g_autoptr(GError) error = NULL;
 
+    if (sum->matcher != NULL && !weft_filter_matcher_check(sum->matcher, &error))
+        return g_strdup(error->message);
     return sum->weight != WALL && sum->unknown_ns > 0 ? g_strdup_printf(_("%s of unknown state left out"), unknown)
                                                       : NULL;
 }
@@ -287,13 +317,17 @@ add_up_calls(const WeftOutput *output, WeftExperiment *experiment, WeftRange ran
     WeftCallScope *scope = weft_call_scope_new(output, experiment);
     g_autofree guint32 *function_labels = g_new0(guint32, scope->set->functions->len);
     g_autoptr(GHashTable) kernel_labels = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(WeftFilterMatcher) matcher = output->filter != NULL ? weft_filter_matcher_new(output->filter) : NULL;
+    g_autoptr(GArray) verdicts = g_array_new(FALSE, TRUE, sizeof(Verdict));
     Sum sum = {scope,
                {range, TRUE, output->cancellable},
                weft_output_get_choice(output, &weight_parameter),
                weft_output_get_choice(output, &group_parameter) != 0,
                weft_flame_builder_new(WEFT_FLAME_DURATION, WEFT_MAX_FLAME_PATHS),
                function_labels,
-               kernel_labels};
+               kernel_labels,
+               .matcher = matcher,
+               .verdicts = verdicts};
 
     for (guint i = 0; i < scope->threads->len; i++)
         add_thread(&sum, i);

@@ -1,5 +1,6 @@
 #include "call-scope.h"
 
+#include "call-filter.h"
 #include "errors.h"
 #include "nearest.h"
 
@@ -44,6 +45,7 @@ static void
 choose_threads(WeftCallScope *self, const WeftOutput *output)
 {
     g_auto(GStrv) names = weft_output_dup_thread_names(output);
+    g_autoptr(WeftFilterMatcher) matcher = output->filter != NULL ? weft_filter_matcher_new(output->filter) : NULL;
 
     for (guint i = 0; i < self->set->parts->len; i++) {
         const WeftStackPart *part = &g_array_index(self->set->parts, WeftStackPart, i);
@@ -55,7 +57,8 @@ choose_threads(WeftCallScope *self, const WeftOutput *output)
 
             for (char **name = names; *name != NULL; name++)
                 is_wanted |= is_called(thread, *name);
-            if (is_wanted && (thread.record->roles & WEFT_STACK_OF_INSTANTS) == 0)
+            if (is_wanted && (thread.record->roles & WEFT_STACK_OF_INSTANTS) == 0 &&
+                (matcher == NULL || weft_call_filter_foresee(matcher, thread) != WEFT_TRUTH_NO))
                 g_array_append_val(self->threads, thread);
         }
     }

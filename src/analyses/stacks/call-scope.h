@@ -1,4 +1,4 @@
-/* call-scope.h: the threads and the function that an output's settings ask about. Immutable. */
+/* call-scope.h: the threads and the function that an output's settings and filter ask about. Immutable. */
 #pragma once
 
 #include "call-walk.h"

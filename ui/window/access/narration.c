@@ -59,7 +59,8 @@ weft_narrate_chart(WeftNarrator *narrator, const WeftView *view, const WeftViewM
 
     range.end_ns = MAX(range.end_ns, range.start_ns + 1);
 
-    g_autoptr(WeftDescription) values = has_focus(narrator) ? weft_describe_chart(model, view->chart, range) : NULL;
+    g_autoptr(WeftDescription) values =
+        has_focus(narrator) ? weft_describe_chart(model, view->chart, &(WeftChartFilter){0}, range) : NULL;
 
     weft_narrator_say(narrator, _(view->output->title), NULL, values);
 }

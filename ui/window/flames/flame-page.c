@@ -4,6 +4,7 @@
 #include "export/exportable.h"
 #include "flame-view.h"
 #include "folded-saver.h"
+#include "footnote.h"
 #include "job.h"
 #include "leads.h"
 #include "text.h"
@@ -28,6 +29,8 @@ struct _WeftFlamePage {
     gboolean is_stale; /* the graph that shows is not the one that is wanted */
     guint n_questions; /* how often that has come to be so */
     WeftLead last_call;
+    GtkLabel *footnote;
+    gboolean is_filtered;
 
     GtkWidget *choices;
     GtkEditable *search;
@@ -44,8 +47,11 @@ typedef struct {
     WeftRange range;
     guint question;
     char *search;
+    WeftFilter *filter; /* or NULL */
     WeftFlameGraph *graph;
     WeftFlameMatches *matches;
+    gboolean is_new; /* the graph, that is */
+    WeftMisfit misfit;
     GError *error;
 } Build;
 
@@ -100,8 +106,10 @@ run_build(WeftJob *job)
 {
     Build *build = (Build *)job;
 
-    if (build->graph == NULL && weft_output_check_settings(build->output, build->experiment, &build->error))
-        build->graph = build->output->build_flame_graph(build->output, build->experiment, build->range);
+    build->is_new = build->graph == NULL;
+    if (build->is_new && weft_output_check_settings(build->output, build->experiment, &build->error))
+        build->graph =
+            weft_output_filter_flames(build->output, build->experiment, build->range, build->filter, &build->misfit);
     if (build->graph != NULL)
         build->matches = weft_flame_matches_new(build->graph, build->search);
 }
@@ -149,7 +157,13 @@ finish_build(WeftJob *job, GObject *owner)
     }
     update_progress(self);
     update_note(self, build);
-    if (build->graph != NULL)
+    if (build->is_new) {
+        self->is_filtered = build->filter != NULL && build->misfit.error == NULL;
+        weft_footnote_set_misfit(self->footnote, build->filter, &build->misfit);
+    }
+    if (build->graph != NULL && self->is_filtered && build->graph->frames[WEFT_FLAME_ROOT].total == 0)
+        weft_flame_view_set_message(self->view, _("Nothing matches the filter"));
+    else if (build->graph != NULL)
         weft_flame_view_take(self->view, g_steal_pointer(&build->graph), g_steal_pointer(&build->matches));
     else
         weft_flame_view_set_message(self->view, build->error->message);
@@ -164,6 +178,8 @@ clear_build(WeftJob *job)
     weft_free_in_background(build->graph, (GDestroyNotify)weft_flame_graph_unref);
     g_free(build->matches);
     g_free(build->search);
+    g_clear_pointer(&build->filter, weft_filter_unref);
+    weft_misfit_clear(&build->misfit);
     g_clear_error(&build->error);
     weft_output_free(build->output);
     weft_experiment_unref(build->experiment);
@@ -201,6 +217,7 @@ ask(WeftFlamePage *self)
         self->building = g_cancellable_new();
 
     g_autoptr(GHashTable) settings = dup_settings(self, output);
+    WeftFilter *filter = weft_viewpoint_get_filter(self->viewpoint);
     Build *build = g_new(Build, 1);
 
     *build = (Build){{&class},
@@ -209,6 +226,7 @@ ask(WeftFlamePage *self)
                      self->range,
                      self->n_questions,
                      g_strdup(gtk_editable_get_text(self->search)),
+                     filter != NULL ? weft_filter_ref(filter) : NULL,
                      graph != NULL ? weft_flame_graph_ref(graph) : NULL};
     weft_job_queue_take(self->builds, &build->base);
     update_progress(self);
@@ -276,7 +294,7 @@ on_change(WeftFlamePage *self, guint changes)
     if ((changes & WEFT_CHANGE_SCENE) != 0) {
         update_choices(self);
         ask_anew(self);
-    } else if (has_moved) {
+    } else if (has_moved || (changes & WEFT_CHANGE_FILTER) != 0) {
         on_question_changed(self);
     }
 }
@@ -484,6 +502,7 @@ fill_recipe(GtkWidget *widget, WeftRecipe *recipe)
 
     weft_recipe_add_output(recipe, FALSE, self->id);
     recipe->range = self->range;
+    recipe->is_filtered = self->is_filtered;
     for (const WeftOutputParameter *const *each = get_output(self)->parameters; each != NULL && *each != NULL; each++) {
         const char *value = g_hash_table_lookup(settings, (*each)->base.key);
 
@@ -551,7 +570,9 @@ weft_flame_page_init(WeftFlamePage *self)
     self->builds = weft_job_queue_new(G_OBJECT(self));
     self->jumps = weft_job_queue_new(G_OBJECT(self));
     self->view = weft_flame_view_new();
+    self->footnote = weft_footnote_new();
     gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->view));
+    gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->footnote));
     g_signal_connect_swapped(self->view, "moved", G_CALLBACK(on_moved), self);
     g_signal_connect_swapped(self->view, "chosen", G_CALLBACK(on_chosen), self);
     g_signal_connect_swapped(self->view, "menu", G_CALLBACK(on_menu), self);
