@@ -42,12 +42,6 @@ typedef struct {
     WeftThreadId holder_thread;
 } Band;
 
-static const WeftState *
-get_state(const WeftAttributeType *type, guint64 value)
-{
-    return &type->states[weft_state_of(value) < type->n_states ? weft_state_of(value) : WEFT_STATE_NONE];
-}
-
 int
 weft_look_get_height(WeftLook look, int band_px, int scale)
 {
@@ -163,29 +157,46 @@ order_layers(Band *band)
     }
 }
 
-void
-weft_strokes_trim(WeftStroke *strokes, guint n_strokes, int excess_px)
+/* The tallest pay for the floors of the rare ones. Returns the height that is left. */
+static int
+fit_strokes(WeftStroke *strokes, guint n_strokes, int spare_px)
 {
-    for (; excess_px > 0 && n_strokes > 0; excess_px--) {
+    for (guint i = 0; i < n_strokes; i++)
+        spare_px -= strokes[i].height_px;
+    for (; spare_px < 0; spare_px++) {
         guint tallest = 0;
 
         for (guint i = 1; i < n_strokes; i++)
             tallest = strokes[i].height_px > strokes[tallest].height_px ? i : tallest;
         strokes[tallest].height_px--;
     }
+    return spare_px;
+}
+
+void
+weft_paint_blend(WeftCanvas *canvas, WeftBox band_px, guint x, WeftBlend *blend)
+{
+    int spare_px = fit_strokes(blend->strokes + 1, blend->n_shares, band_px.height);
+
+    if (blend->longest_ns == 0) {
+        weft_canvas_put_column(canvas, band_px.x + (int)x, band_px.y + spare_px / 2, blend->strokes + 1,
+                               blend->n_shares);
+        return;
+    }
+
+    /* One dot is easily missed, so the rest of the pixel takes a tint. */
+    blend->strokes[0] = (WeftStroke){get_tint(canvas, blend->main_colour), spare_px / 2};
+    blend->strokes[blend->n_shares + 1] = (WeftStroke){blend->strokes[0].colour, spare_px - spare_px / 2};
+    weft_canvas_put_column(canvas, band_px.x + (int)x, band_px.y, blend->strokes, blend->n_shares + 2);
 }
 
 static void
 put_mixed(Band *band, const WeftCell *cell, gint64 pixel_ns)
 {
-    WeftStroke strokes[WEFT_MAX_STATES + 2]; /* the first and the last are what the states leave */
-    WeftBox box = band->box_px;
-    WeftColour main_colour = 0;
     float per_ns = 1.0f / (float)MAX(pixel_ns, 1);
-    gint64 longest_ns = 0;
-    guint n_states = 0;
-    int spare_px = box.height;
+    WeftBlend blend;
 
+    weft_blend_init(&blend);
     for (const Layer *layer = band->layers; layer < band->layers + band->n_layers; layer++) {
         gint64 total_ns = cell->totals_ns[layer->state];
 
@@ -194,26 +205,10 @@ put_mixed(Band *band, const WeftCell *cell, gint64 pixel_ns)
 
         WeftColour colour =
             layer->look == WEFT_LOOK_HOLDER ? get_colour(band, layer->look, cell->interval) : layer->colour;
-        int height_px = MAX((int)((float)total_ns * per_ns * layer->height_px + 0.5f), 1);
 
-        if (!layer->is_quiet && total_ns > longest_ns) {
-            longest_ns = total_ns;
-            main_colour = colour;
-        }
-        strokes[++n_states] = (WeftStroke){colour, height_px};
-        spare_px -= height_px;
+        weft_blend_add(&blend, colour, (float)total_ns * per_ns * layer->height_px, layer->is_quiet ? 0 : total_ns);
     }
-    weft_strokes_trim(strokes + 1, n_states, -spare_px);
-    spare_px = MAX(spare_px, 0);
-    if (longest_ns == 0) {
-        weft_canvas_put_column(band->canvas, box.x + (int)cell->x, box.y + spare_px / 2, strokes + 1, n_states);
-        return;
-    }
-
-    /* One dot is easily missed, so the rest of the pixel takes a tint. */
-    strokes[0] = (WeftStroke){get_tint(band->canvas, main_colour), spare_px / 2};
-    strokes[n_states + 1] = (WeftStroke){strokes[0].colour, spare_px - spare_px / 2};
-    weft_canvas_put_column(band->canvas, box.x + (int)cell->x, box.y, strokes, n_states + 2);
+    weft_paint_blend(band->canvas, band->box_px, cell->x, &blend);
 }
 
 /* On a shape as tall as the text: at the left, with the duration where there is room. */
@@ -333,7 +328,7 @@ put_cell(Band *band, const WeftCell *cell, gint64 pixel_ns)
     WeftBox run = {band->box_px.x + (int)cell->x, band->box_px.y, (int)cell->width, band->box_px.height};
     guint state = weft_state_of(cell->interval.value);
     gboolean has_interval = !cell->is_mixed || band->type->summary == WEFT_SUMMARY_HOLDER;
-    WeftLook look = has_interval ? get_state(band->type, cell->interval.value)->look : WEFT_LOOK_NONE;
+    WeftLook look = has_interval ? weft_row_get_state(band->row, cell->interval.value)->look : WEFT_LOOK_NONE;
 
     if (band->row->is_of_instants && look == WEFT_LOOK_HOLDER) {
         put_mark(band, run, cell->interval);

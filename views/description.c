@@ -18,23 +18,13 @@
 #define MAX_FIELDS 100
 #define MAX_VALUE_BYTES 600
 
-static void
-clear_fact(gpointer data)
-{
-    g_free(((WeftFact *)data)->text);
-}
-
 /* Takes the texts, and @facts unless it is NULL. */
 static WeftDescription *
 description_new(char *title, char *figure, GArray *facts)
 {
     WeftDescription *self = g_new(WeftDescription, 1);
 
-    if (facts == NULL) {
-        facts = g_array_new(FALSE, FALSE, sizeof(WeftFact));
-        g_array_set_clear_func(facts, clear_fact);
-    }
-    *self = (WeftDescription){title, figure, facts, g_string_chunk_new(256)};
+    *self = (WeftDescription){title, figure, facts != NULL ? facts : weft_facts_new(), g_string_chunk_new(256)};
     return self;
 }
 

@@ -73,21 +73,6 @@ go_to_cpu(WeftViewModel *model, const WeftScene *scene, const WeftKernelResults 
     return TRUE;
 }
 
-/* Where a walk over @attribute begins. */
-static gint64
-start_walk(const WeftHistory *history, WeftAttribute attribute, gint64 from_ns, int direction)
-{
-    WeftRange extent = weft_history_get_extent(history, attribute);
-
-    return direction > 0 ? MAX(from_ns, extent.start_ns) : MIN(from_ns, extent.end_ns) - 1;
-}
-
-static gint64
-step_over(WeftRange range, int direction)
-{
-    return direction > 0 ? range.end_ns : range.start_ns - 1;
-}
-
 WeftFollowing
 weft_follow_thread(WeftViewModel *model, const WeftScene *scene, int direction)
 {
@@ -100,7 +85,7 @@ weft_follow_thread(WeftViewModel *model, const WeftScene *scene, int direction)
 
     WeftAttribute states = kernel->threads[thread].folder + WEFT_THREAD_STATE;
     gint64 from_ns = weft_view_model_get_cursor(model),
-           time_ns = start_walk(kernel->history, states, from_ns, direction);
+           time_ns = weft_walk_start(kernel->history, states, from_ns, direction);
 
     /* A whole stay on a CPU is one step, however many states it has. */
     for (WeftInterval state, stay; weft_history_get_at(kernel->history, states, time_ns, &state);) {
@@ -113,7 +98,7 @@ weft_follow_thread(WeftViewModel *model, const WeftScene *scene, int direction)
                 weft_go_to_thread(model, scene, model->focus, stay.range.start_ns);
             return WEFT_FOLLOWED;
         }
-        time_ns = step_over(is_on_cpu ? stay.range : state.range, direction);
+        time_ns = weft_walk_past(is_on_cpu ? stay.range : state.range, direction);
     }
     return WEFT_FOLLOWED_TO_END;
 }
@@ -133,7 +118,7 @@ weft_follow_cpu(WeftViewModel *model, const WeftScene *scene, int direction)
     if (cpu == NULL)
         return WEFT_NOTHING_TO_FOLLOW;
 
-    gint64 time_ns = start_walk(kernel->history, cpu->occupant, from_ns, direction);
+    gint64 time_ns = weft_walk_start(kernel->history, cpu->occupant, from_ns, direction);
 
     for (WeftInterval stay; weft_history_get_at(kernel->history, cpu->occupant, time_ns, &stay);) {
         if (weft_state_of(stay.value) == WEFT_OCCUPANT_THREAD && (direction < 0 || stay.range.start_ns > from_ns)) {
@@ -142,7 +127,7 @@ weft_follow_cpu(WeftViewModel *model, const WeftScene *scene, int direction)
                               stay.range.start_ns);
             return WEFT_FOLLOWED;
         }
-        time_ns = step_over(stay.range, direction);
+        time_ns = weft_walk_past(stay.range, direction);
     }
     return WEFT_FOLLOWED_TO_END;
 }

@@ -161,6 +161,20 @@ go_by_event(WeftViewModel *model, const WeftScene *scene, int direction)
     return TRUE;
 }
 
+gint64
+weft_walk_start(const WeftHistory *history, WeftAttribute attribute, gint64 from_ns, int direction)
+{
+    WeftRange extent = weft_history_get_extent(history, attribute);
+
+    return direction > 0 ? MAX(from_ns, extent.start_ns) : MIN(from_ns, extent.end_ns) - 1;
+}
+
+gint64
+weft_walk_past(WeftRange range, int direction)
+{
+    return direction > 0 ? range.end_ns : range.start_ns - 1;
+}
+
 gboolean
 weft_go_by_state(WeftViewModel *model, const WeftScene *scene, int direction)
 {
@@ -174,16 +188,15 @@ weft_go_by_state(WeftViewModel *model, const WeftScene *scene, int direction)
     if (row->history == NULL)
         return FALSE;
 
-    WeftRange extent = weft_history_get_extent(row->history, row->attribute);
     gint64 from_ns = weft_view_model_get_cursor(model);
-    gint64 time_ns = direction > 0 ? MAX(from_ns, extent.start_ns) : MIN(from_ns, extent.end_ns) - 1;
+    gint64 time_ns = weft_walk_start(row->history, row->attribute, from_ns, direction);
 
     for (WeftInterval interval; weft_history_get_at(row->history, row->attribute, time_ns, &interval);) {
         if (get_look(row, interval) != WEFT_LOOK_NONE && (direction < 0 || interval.range.start_ns > from_ns)) {
             weft_go_to_interval(model, scene, view, index, interval.range.start_ns);
             return TRUE;
         }
-        time_ns = direction > 0 ? interval.range.end_ns : interval.range.start_ns - 1;
+        time_ns = weft_walk_past(interval.range, direction);
     }
     return FALSE;
 }

@@ -8,6 +8,11 @@
  * within @reach_ns, since a mark one pixel wide is hard to hit. FALSE where the row is blank. */
 gboolean weft_row_pick(const WeftRow *row, gint64 time_ns, gint64 reach_ns, WeftInterval *interval);
 
+/* A walk over the intervals of @attribute in @direction (1 or -1) from @from_ns looks up the time that the first gives,
+ * and after each interval the time that the second gives. */
+gint64 weft_walk_start(const WeftHistory *history, WeftAttribute attribute, gint64 from_ns, int direction);
+gint64 weft_walk_past(WeftRange range, int direction);
+
 /* Leaves the selection as it is. */
 void weft_go_to_row(WeftViewModel *model, const WeftScene *scene, guint view, guint row);
 

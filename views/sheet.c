@@ -331,7 +331,7 @@ weft_sheet_paint(const WeftSheet *self, WeftCanvas *canvas)
             paint_distribution(canvas, &strip, panel->view->distribution);
         else if (panel->view->flames != NULL)
             weft_paint_flame_panel(canvas, strip.box, panel->view);
-        if (self->model->has_selection && (panel->rows != NULL || panel->view->chart != NULL))
+        if (self->model->has_selection && has_time(panel->view))
             paint_selection(canvas, &strip);
     }
 }

@@ -8,7 +8,6 @@
 #define MIN_LABEL_HEIGHT 11
 #define LABEL_PADDING 4
 #define MIN_SEAMED_WIDTH 6
-#define TINT_OPACITY 56
 #define N_REMEMBERED 64
 
 typedef struct {
@@ -60,12 +59,9 @@ get_paint(Band *band, WeftInterval interval)
 static void
 put_mixed(Band *band, const WeftCell *cell, gint64 pixel_ns)
 {
-    WeftStroke strokes[WEFT_MAX_STATES + 2]; /* the first and the last are what the values leave */
-    WeftColour main_colour = 0;
-    gint64 longest_ns = 0;
-    guint count = 0;
-    int spare_px = band->box_px.height;
+    WeftBlend blend;
 
+    weft_blend_init(&blend);
     for (guint state = 0; state < WEFT_MAX_STATES; state++) {
         gint64 total_ns = cell->totals_ns[state];
 
@@ -76,22 +72,11 @@ put_mixed(Band *band, const WeftCell *cell, gint64 pixel_ns)
             band->type->summary == WEFT_SUMMARY_HOLDER && weft_state_of(cell->interval.value) == state;
         Paint paint = get_paint(band, has_holder ? cell->interval : (WeftInterval){.value = state});
 
-        if (paint.is_blank)
-            continue;
-        main_colour = total_ns > longest_ns ? paint.colour : main_colour;
-        longest_ns = MAX(longest_ns, total_ns);
-        strokes[++count] =
-            (WeftStroke){paint.colour, MAX((int)((double)total_ns / (double)pixel_ns * band->box_px.height + 0.5), 1)};
-        spare_px -= strokes[count].height_px;
+        if (!paint.is_blank)
+            weft_blend_add(&blend, paint.colour, (float)total_ns / (float)pixel_ns * (float)band->box_px.height,
+                           total_ns);
     }
-    if (count == 0)
-        return;
-    weft_strokes_trim(strokes + 1, count, -spare_px);
-    spare_px = MAX(spare_px, 0);
-    strokes[0] =
-        (WeftStroke){weft_colour_mix(band->canvas->palette->background, main_colour, TINT_OPACITY), spare_px / 2};
-    strokes[count + 1] = (WeftStroke){strokes[0].colour, spare_px - spare_px / 2};
-    weft_canvas_put_column(band->canvas, band->box_px.x + (int)cell->x, band->box_px.y, strokes, count + 2);
+    weft_paint_blend(band->canvas, band->box_px, cell->x, &blend);
 }
 
 static void

@@ -185,6 +185,15 @@ fact_clear(gpointer data)
     g_free(((WeftFact *)data)->text);
 }
 
+GArray *
+weft_facts_new(void)
+{
+    GArray *facts = g_array_new(FALSE, FALSE, sizeof(WeftFact));
+
+    g_array_set_clear_func(facts, fact_clear);
+    return facts;
+}
+
 void
 weft_facts_add(GArray *facts, WeftFact fact)
 {
@@ -204,9 +213,8 @@ weft_facts_add_datum(GArray *facts, const char *path, WeftDatumKind kind, const 
 GArray *
 weft_timeline_dup_facts(const WeftTimeline *self, const WeftRow *row, WeftInterval interval)
 {
-    GArray *facts = g_array_new(FALSE, FALSE, sizeof(WeftFact));
+    GArray *facts = weft_facts_new();
 
-    g_array_set_clear_func(facts, fact_clear);
     if (row->history != NULL)
         self->class->add_facts(self, row, interval, facts);
     return facts;

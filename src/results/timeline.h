@@ -141,6 +141,9 @@ void weft_timeline_finish_rows(WeftTimeline *self);
 /* Copies @label. One that is there already is passed over. */
 void weft_timeline_add_key(WeftTimeline *self, const char *label, WeftSwatch swatch);
 
+/* Of WeftFact. */
+GArray *weft_facts_new(void);
+
 /* Takes @fact's text. */
 void weft_facts_add(GArray *facts, WeftFact fact);
 

@@ -46,7 +46,8 @@ gboolean
 weft_table_column_is_comm(const WeftTableColumn *columns, guint n_columns, guint column)
 {
     return g_str_equal(columns[column].name, "name") && columns[column].kind == WEFT_COLUMN_TEXT &&
-           has_column(columns, n_columns, "ppid") && !has_column(columns, n_columns, "comm");
+           (has_column(columns, n_columns, "ppid") || has_column(columns, n_columns, "threads")) &&
+           !has_column(columns, n_columns, "comm");
 }
 
 WeftRowFilter *

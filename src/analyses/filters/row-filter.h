@@ -19,7 +19,8 @@ gboolean weft_row_filter_accepts(WeftRowFilter *self, const WeftTableCell *cells
 /* As weft_filter_matcher_check(). */
 gboolean weft_row_filter_check(const WeftRowFilter *self, GError **error);
 
-/* Whether it is the name in a table of threads, which filters also call comm, as they do in events and timelines. */
+/* Whether it is the name in a table of threads or processes, which filters also call comm, as they do in events and
+ * timelines. */
 gboolean weft_table_column_is_comm(const WeftTableColumn *columns, guint n_columns, guint column);
 
 /* For weft_filter_dup_test(). */
