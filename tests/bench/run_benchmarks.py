@@ -168,13 +168,14 @@ class Bench:
             yield f"A 1920×1080 frame, `{trace.name}`", own, beside, "8 ms, 33 ms"
 
     def dimming(self) -> Iterator[Row]:
-        for trace in (self._get("-100m"), self._get("")):
+        long = self._get("-100m")
+        for trace, text in ((long, "dur > 5us"), (long, "comm == bash && dur > 1ms"), (self._get(""), "dur > 5us")):
             self._fill_cache(trace)
-            command = ["env", "WEFT_BENCH_FILTER=dur > 5us", str(self._build / "tests/bench/frames"), str(trace.path)]
+            command = ["env", f"WEFT_BENCH_FILTER={text}", str(self._build / "tests/bench/frames"), str(trace.path)]
             figures = json.loads(measuring.run(command).output)
             own = f"**{describe_time(figures['sifting_ms'] / 1000)}** of CPU time, shared among the cores"
             beside = f"a frame then: median {figures['median_ms']:.1f} ms, worst {figures['worst_ms']:.1f} ms"
-            yield f"`dur > 5us` in all timelines, `{trace.name}`", own, beside, ""
+            yield f"`{text}` in all timelines, `{trace.name}`", own, beside, ""
 
     def xml(self) -> Iterator[Row]:
         trace = self._get("")

@@ -1,4 +1,5 @@
 #include "catalog.h"
+#include "chart-filter.h"
 #include "event-listing.h"
 #include "event-text.h"
 
@@ -84,6 +85,72 @@ WEFT_TEST(a_pixel_is_marked_exactly_if_it_holds_a_match_at_any_zoom)
         range = (WeftRange){centre.start_ns - weft_range_length(range) / 12,
                             centre.start_ns + weft_range_length(range) / 9};
     }
+}
+
+static void
+assert_same_intervals(const WeftSifting *one, const WeftSifting *other, const WeftTimeline *timeline,
+                      const WeftPixelGrid *grid)
+{
+    guint64 count = weft_sifting_count_intervals(one, timeline);
+
+    assert_int_equal(weft_sifting_count_intervals(other, timeline), count);
+    for (guint row = 0; row < timeline->rows->len && count > 0; row++) {
+        g_autofree guint8 *marks = g_malloc0((gsize)2 * grid->n_pixels);
+
+        weft_matches_mark_pixels(weft_sifting_find(one, timeline), row, grid, marks);
+        weft_matches_mark_pixels(weft_sifting_find(other, timeline), row, grid, marks + grid->n_pixels);
+        assert_memory_equal(marks, marks + grid->n_pixels, grid->n_pixels);
+    }
+}
+
+/* A test of the start that always holds leaves nothing to be decided ahead, or remembered. */
+WEFT_TEST(rows_and_states_that_are_decided_at_once_match_as_they_do_one_interval_at_a_time)
+{
+    static const char *const tests[] = {
+        "dur > 5us",           "dur <= 1ms",      "dur != 2us..40us", "dur & 1 == 1",   "tid == 354",    "pid == 350",
+        "comm == \"worker*\"", "comm == tour.sh", "cpu == 2",         "state == irq",   "state != user", "row == State",
+        "syscall == read",     "softirq == 1",    "present irq",      "name == \"b*\"", "sort",
+    };
+    g_autoptr(WeftScene) scene = load_sample_scene("tour/tour");
+    g_autoptr(GPtrArray) timelines = weft_scene_dup_timelines(scene);
+    g_autoptr(WeftPixelGrid) grid = weft_pixel_grid_new(weft_experiment_get_range(scene->experiment), 500);
+    g_autoptr(GRand) random = g_rand_new_with_seed(6);
+    guint n_fruitful = 0;
+
+    for (guint i = 0; i < 2 * G_N_ELEMENTS(tests); i++) {
+        g_autofree char *text =
+            g_strdup_printf("%s(%s) %s (%s)", g_rand_int_range(random, 0, 3) == 0 ? "!" : "", tests[i / 2],
+                            i % 2 == 0 ? "&&" : "||", tests[g_rand_int_range(random, 0, G_N_ELEMENTS(tests))]);
+        g_autofree char *slow_text = g_strdup_printf("(%s) && start > 0 || start < 0", text);
+        g_autoptr(WeftSifting) quick = sift(scene, text);
+        g_autoptr(WeftSifting) slow = sift(scene, slow_text);
+
+        for (guint k = 0; k < timelines->len; k++) {
+            assert_same_intervals(quick, slow, timelines->pdata[k], grid);
+            n_fruitful += weft_sifting_count_intervals(quick, timelines->pdata[k]) > 0;
+        }
+    }
+    assert_true(n_fruitful > 2 * G_N_ELEMENTS(tests));
+}
+
+/* From 1 s to 1.5 s the three workers run for 386.007, 358.292 and 350.179 ms. */
+WEFT_TEST(a_filter_about_threads_adds_their_sum_to_a_chart_and_one_about_events_does_nothing)
+{
+    g_autoptr(WeftScene) scene = load_sample_scene("tour/tour");
+    const WeftChart *chart = weft_scene_find_view(scene, "cpu-usage")->chart;
+    gint64 start_ns = weft_experiment_get_range(scene->experiment).start_ns + WEFT_NS_PER_S;
+    g_autoptr(WeftPixelGrid) grid = weft_pixel_grid_new((WeftRange){start_ns, start_ns + 500 * WEFT_NS_PER_MS}, 1);
+    g_autoptr(GArray) series = weft_chart_dup_series(chart, grid, NULL, 0);
+    g_autoptr(WeftSifting) switches = sift(scene, "name == sched_switch");
+    g_autoptr(WeftSifting) workers = sift(scene, "comm == \"worker-*\"");
+    g_auto(WeftChartFilter) of_switches = weft_chart_filter_make(switches, TRUE);
+    g_auto(WeftChartFilter) of_workers = weft_chart_filter_make(workers, TRUE);
+
+    assert_false(weft_chart_filter_apply(&of_switches, chart, grid, weft_palette_get(FALSE), series));
+    assert_true(weft_chart_filter_apply(&of_workers, chart, grid, weft_palette_get(FALSE), series));
+    assert_int_equal(series->len, 2);
+    assert_string_equal(g_array_index(series, WeftSeries, 1).name, "3 matching threads");
+    assert_float_equal(g_array_index(series, WeftSeries, 1).values[0], (386.007 + 358.292 + 350.179) / 5, 0.01);
 }
 
 WEFT_TEST(steps_visit_every_match_once_and_the_same_way_back)
@@ -242,6 +309,8 @@ main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pixel_is_marked_exactly_if_it_holds_a_match_at_any_zoom),
+        cmocka_unit_test(rows_and_states_that_are_decided_at_once_match_as_they_do_one_interval_at_a_time),
+        cmocka_unit_test(a_filter_about_threads_adds_their_sum_to_a_chart_and_one_about_events_does_nothing),
         cmocka_unit_test(steps_visit_every_match_once_and_the_same_way_back),
         cmocka_unit_test(hiding_leaves_the_rows_with_a_match_and_their_ancestors),
         cmocka_unit_test(matching_events_sort_by_a_column_and_then_by_time),

@@ -1,4 +1,5 @@
 /* Whole investigations, from opening a recording to an answer that its workload planted. */
+#include "flames/flame-view.h"
 #include "probes.h"
 #include "scratch.h"
 #include "table-page.h"
@@ -49,6 +50,53 @@ find_thread(const char *name)
     type_text(name, "Return");
 }
 
+/* The text beside a title in Details. */
+static GtkWidget *
+find_detail(const char *title)
+{
+    assert_true(details_say(title));
+    return gtk_widget_get_next_sibling(find_label(find_widget(NULL, "details"), title));
+}
+
+static const char *
+get_detail(const char *title)
+{
+    return gtk_label_get_text(GTK_LABEL(find_detail(title)));
+}
+
+/* The lines under "Meanwhile" have no titles, and each begins with a duration. */
+static gint64
+sum_rivals(void)
+{
+    gint64 sum_ns = 0;
+
+    for (GtkWidget *text = find_detail("Meanwhile");; text = gtk_widget_get_next_sibling(text)) {
+        char *unit;
+        double amount = g_ascii_strtod(gtk_label_get_text(GTK_LABEL(text)), &unit);
+
+        sum_ns += llround(amount * (g_str_has_prefix(unit, " ms") ? 1e6 : g_str_has_prefix(unit, " ns") ? 1 : 1e3));
+        text = gtk_widget_get_next_sibling(text);
+        if (*gtk_label_get_text(GTK_LABEL(text)) != '\0')
+            return sum_ns;
+    }
+}
+
+/* How many pixels across the row of a CPU have @turns. */
+static guint
+count_turns(const char *cpu, WeftTurns turns)
+{
+    const WeftTimeline *timeline = weft_row_list_get_timeline(get_rows("resources"));
+    g_autoptr(WeftPixelGrid) grid = weft_pixel_grid_new(get_model()->visible, 1000);
+    guint8 marks[1000] = {0};
+    guint count = 0;
+
+    timeline->class->mark_turns(timeline, weft_timeline_get_row(timeline, find_row("resources", cpu)), grid, turns,
+                                marks);
+    for (guint x = 0; x < grid->n_pixels; x++)
+        count += marks[x];
+    return count;
+}
+
 /* The tracer's own counters say that it discarded 33,579 kernel events and 14,464 in user space. */
 WEFT_TEST(can_this_trace_be_trusted)
 {
@@ -69,6 +117,45 @@ WEFT_TEST(can_this_trace_be_trusted)
     assert_true(weft_range_equal(get_model()->visible, gap));
 }
 
+/* `urgent`, at real-time priority 80, twice kept `fast` from its CPU for 3 ms. `low` wakes `hog`. */
+WEFT_TEST(who_had_the_cpu_when_my_thread_was_late)
+{
+    open_sample("rt-periodic/rt-periodic");
+    find_thread("214");
+    send_input("key o");
+
+    WeftRange wait = get_model()->subject.interval.range;
+
+    assert_in_range(weft_range_length(wait), 3000 * WEFT_NS_PER_US, 3100 * WEFT_NS_PER_US);
+    assert_true(weft_range_length(get_model()->visible) < 2 * weft_range_length(wait));
+    assert_non_null(strstr(get_detail("Meanwhile"), "urgent:0 (215), priority 19"));
+    assert_in_range(sum_rivals(), weft_range_length(wait) - 1000, weft_range_length(wait) + 1000);
+
+    g_autofree char *cpu = g_strconcat("CPU ", get_detail("CPU"), NULL);
+
+    locate_row("pinned control-flow", "214");
+    locate_row("pinned control-flow", "215");
+    locate_row("pinned resources", cpu);
+
+    /* The next wait's pins take their place. A wake-up from an interrupt pins the states of its CPU, and no thread. */
+    send_input("key Home");
+    find_thread("215");
+    send_input("key o");
+    assert_true(details_say("Wake-up latency"));
+    assert_true(g_str_has_prefix(get_detail("Woken by"), "a timer"));
+    assert_int_equal(weft_row_list_get_length(get_rows("pinned control-flow")), 1);
+    assert_in_range(sum_rivals() - weft_range_length(get_model()->subject.interval.range) + 10, 0, 20);
+    send_input("key bracketleft");
+    assert_string_equal(get_focused_tid(), "215");
+
+    send_input("key Home");
+    find_thread("210");
+    send_input("key o bracketleft");
+    assert_string_not_equal(get_focused_tid(), "210");
+    send_input("key bracketright");
+    assert_string_equal(get_focused_tid(), "210");
+}
+
 /* From 1 s to 1.5 s the sample runs little but the three workers of `render`. */
 WEFT_TEST(who_is_using_the_cpus)
 {
@@ -83,7 +170,25 @@ WEFT_TEST(who_is_using_the_cpus)
         assert_int_equal(sum_times(get_table("cpus"), row), 500 * WEFT_NS_PER_MS);
         busy_ns += look_up(get_table("cpus"), row, "busy_ns").integer;
     }
+    show_page("Processes");
+    assert_string_equal(look_up(get_table("processes"), 0, "name").text, "render");
+    assert_string_equal(get_cell(get_grid("processes"), 0, "Of One CPU"), "218.9%");
+    for (guint row = 0; row < weft_table_get_n_rows(get_table("processes")); row++)
+        running_ns += look_up(get_table("processes"), row, "running_ns").integer;
+    assert_int_equal(running_ns, busy_ns);
+
+    const WeftTurns *lit = &weft_viewpoint_get_state(get_viewpoint())->lit;
+
+    point_at_cell("processes", 0, "Name");
+
+    guint of_process = count_turns("CPU 0", *lit) + count_turns("CPU 1", *lit) + count_turns("CPU 2", *lit) +
+                       count_turns("CPU 3", *lit);
+
+    /* 1,094 ms, and as much again as lies in the margins, at 0.625 ms a pixel. */
+    assert_in_range(of_process, 1750, 2400);
     show_page("Threads");
+    assert_int_equal(lit->thread, WEFT_NO_THREAD);
+    running_ns = 0;
     for (guint row = 0; row < weft_table_get_n_rows(get_table("threads")); row++) {
         assert_int_equal(g_str_has_prefix(look_up(get_table("threads"), row, "name").text, "worker-"), row < 3);
         running_ns += look_up(get_table("threads"), row, "running_ns").integer;
@@ -94,6 +199,31 @@ WEFT_TEST(who_is_using_the_cpus)
 
     click_cell("threads", 0, "Name");
     assert_string_equal(get_focused_tid(), busiest);
+}
+
+/* The kernel recorded three moves of thread 344. `low` is bound to one CPU, so it waits there while others are idle. */
+WEFT_TEST(why_is_a_cpu_idle_while_work_queues)
+{
+    open_sample("tour/tour");
+    find_thread("344");
+    assert_string_equal(get_detail("Migrations"), "3");
+
+    g_autoptr(WeftPixelGrid) grid = weft_pixel_grid_new(get_model()->extent, 100000);
+    g_autoptr(GArray) arrows =
+        weft_timeline_dup_arrows(weft_row_list_get_timeline(get_rows("resources")), grid, get_model()->focus, 0);
+
+    assert_int_equal(arrows->len, 3);
+
+    open_sample("rt-periodic/rt-periodic");
+    find_thread("217");
+    assert_true(g_ascii_strtod(get_detail("Could have run"), NULL) > 24);
+    send_input("key o");
+
+    g_autofree char *own = g_strconcat("CPU ", get_detail("CPU"), NULL);
+    WeftTurns missed = {get_model()->focus, WEFT_TURNS_MISSED};
+
+    assert_int_equal(count_turns(own, missed), 0);
+    assert_in_range(count_turns(g_str_equal(own, "CPU 0") ? "CPU 1" : "CPU 0", missed), 700, 801);
 }
 
 /* By the kernel's statistics, rounded down to 10 ms, CPU 3 spent 400, 810, 400 and 410 ms above its lowest step. */
@@ -117,6 +247,14 @@ WEFT_TEST(was_the_clock_low)
     assert_int_equal(total_ns, weft_range_length(get_model()->extent) - 1);
     for (guint i = 0; i < G_N_ELEMENTS(counted_ms); i++)
         assert_in_range(sum_times(table, i + 2) / WEFT_NS_PER_MS, counted_ms[i], counted_ms[i] + 10);
+
+    /* Process 216 works in short bursts, which the governor is slow to follow. */
+    send_input("key Escape");
+    find_thread("216");
+    assert_string_equal(get_detail("Mean frequency"), "1.18 GHz");
+    type_filter("tid == 216 && state == user && dur > 3ms", "Escape n");
+    assert_true(g_str_has_suffix(get_detail("Mean frequency"), "Hz"));
+    assert_true(g_str_has_prefix(get_detail("Last idle"), "state "));
 }
 
 /* `blend` spins for 4 ms a call, but once for 80. */
@@ -128,6 +266,7 @@ WEFT_TEST(which_function_is_slow_and_was_it_running)
     assert_int_equal(look_up(get_table("functions"), 0, "calls").integer, 120);
 
     gint64 longest_ns = look_up(get_table("functions"), 0, "max_ns").integer;
+    gint64 total_ns = look_up(get_table("functions"), 0, "total_ns").integer;
 
     assert_in_range(longest_ns, 80 * WEFT_NS_PER_MS, 90 * WEFT_NS_PER_MS);
     click_cell("functions", 0, "Function");
@@ -142,6 +281,18 @@ WEFT_TEST(which_function_is_slow_and_was_it_running)
     assert_true(details_say("blend"));
     assert_true(details_say("render.c:"));
     assert_true(details_say("On CPU"));
+
+    /* The filter serves the flame graph too, and the palette leads on by keyboard. */
+    send_input("key Escape");
+    run_command("flame graph");
+
+    GtkWidget *flames = find_widget(NULL, "WeftFlameView");
+
+    assert_true(gtk_widget_is_focus(flames));
+    assert_int_equal(weft_flame_view_get_graph(WEFT_FLAME_VIEW(flames))->frames[WEFT_FLAME_ROOT].total, total_ns);
+    run_command("callers");
+    assert_true(gtk_widget_is_focus(find_widget(find_widget(NULL, "callers"), "WeftGrid")));
+    assert_true(weft_table_get_n_rows(get_table("callers")) > 0);
 }
 
 /* `sleep 0.15` is process 342. */
@@ -187,7 +338,9 @@ main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         WINDOW_TEST(can_this_trace_be_trusted),
+        WINDOW_TEST(who_had_the_cpu_when_my_thread_was_late),
         WINDOW_TEST(who_is_using_the_cpus),
+        WINDOW_TEST(why_is_a_cpu_idle_while_work_queues),
         WINDOW_TEST(was_the_clock_low),
         WINDOW_TEST(which_function_is_slow_and_was_it_running),
         WINDOW_TEST(my_own_analysis_is_run_marked_and_handed_over),
