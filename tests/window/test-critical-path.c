@@ -1,5 +1,7 @@
 #include "probes.h"
+#include "screen-size.h"
 #include "units.h"
+#include "workspace/arrangement.h"
 
 static void
 select_script(void)
@@ -42,6 +44,26 @@ WEFT_TEST(why_did_this_command_take_so_long)
     assert_in_range(weft_range_length(get_model()->visible), 1726 * WEFT_NS_PER_MS, 2200 * WEFT_NS_PER_MS);
     assert_true(details_say("clock_nanosleep"));
     assert_true(details_say("a timer on CPU"));
+}
+
+static gboolean
+is_folded(const char *view)
+{
+    return weft_arrangement_is_folded(weft_viewpoint_get_document(get_viewpoint()), view);
+}
+
+WEFT_TEST(on_a_low_screen_the_path_takes_the_room_of_cpu_usage_until_it_is_closed)
+{
+    select_script();
+    assert_false(is_folded("cpu-usage"));
+    send_input("key c");
+    wait_until(leads_with("Time", "2.500 s"));
+    assert_int_equal(is_folded("cpu-usage"), weft_screen_get_size().height == SCREEN_HEIGHT);
+    assert_false(is_folded("resources"));
+
+    click_row("critical-path", "240", WEFT_NS_PER_S);
+    send_input("key shift+x");
+    assert_false(is_folded("cpu-usage"));
 }
 
 WEFT_TEST(a_wait_is_explained_in_linked_sentences)
@@ -94,6 +116,7 @@ main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         WINDOW_TEST(why_did_this_command_take_so_long),
+        WINDOW_TEST(on_a_low_screen_the_path_takes_the_room_of_cpu_usage_until_it_is_closed),
         WINDOW_TEST(a_wait_is_explained_in_linked_sentences),
         WINDOW_TEST(the_path_lies_over_the_control_flow_and_is_kept),
         WINDOW_TEST(without_a_thread_it_says_what_to_do),

@@ -76,22 +76,37 @@ is_first_view(const WeftView *view)
     return view != NULL && view->error == NULL && !view->output->is_on_request;
 }
 
-/* Every kernel trace has the views of the machine. One that has a few others was recorded for those, and one that has
- * many was recorded for a look at everything. */
 static gboolean
-makes_way(const WeftScene *scene, const char *id)
+is_open_on_request(WeftDocument *document, const WeftView *view)
+{
+    const WeftNode *choices = get_choices(document, view->output->id);
+
+    return view->output->is_on_request && weft_node_get_flag(choices, "shown", FALSE) &&
+           !weft_node_get_flag(choices, "folded", FALSE);
+}
+
+/* Every kernel trace has the views of the machine. One that has a few others was recorded for those, and one that has
+ * many was recorded for a look at everything. A view that is asked for later takes the room of CPU Usage alone: the
+ * question may have come from any of the others. */
+static gboolean
+makes_way(WeftDocument *document, const char *id)
 {
     static const char *const in_a_crowd[] = {"call-stack", "cpu-frequency", "cpu-usage", "resources", NULL};
     static const char *const among_few[] = {"cpu-usage", "cpu-frequency", "resources", NULL};
-    int n_views = 0;
+    const WeftScene *scene = weft_document_get_scene(document);
+    int n_views = 0, n_requested = 0;
 
     if (!is_first_view(weft_scene_find_view(scene, "control-flow")))
         return FALSE;
-    for (const WeftView *view = scene->views; view < scene->views + scene->n_views; view++)
+    for (const WeftView *view = scene->views; view < scene->views + scene->n_views; view++) {
         n_views += is_first_view(view);
+        n_requested += is_open_on_request(document, view);
+    }
 
     int surplus = n_views - weft_screen_get_size().height / HEIGHT_PER_SECTION;
 
+    if (g_str_equal(id, "cpu-usage") && n_requested > 0 && surplus + n_requested > 0)
+        return TRUE;
     for (const char *const *least_needed = n_views > FEW_VIEWS ? in_a_crowd : among_few;
          *least_needed != NULL && surplus > 0; least_needed++) {
         if (g_str_equal(*least_needed, id))
@@ -108,8 +123,7 @@ weft_arrangement_is_folded(WeftDocument *document, const char *id)
     gboolean is_in_hand =
         verdict != NULL && weft_library_has_in_hand(weft_document_get_library(document), verdict->file);
 
-    return weft_node_get_flag(get_choices(document, id), "folded",
-                              !is_in_hand && makes_way(weft_document_get_scene(document), id));
+    return weft_node_get_flag(get_choices(document, id), "folded", !is_in_hand && makes_way(document, id));
 }
 
 void
