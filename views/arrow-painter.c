@@ -164,13 +164,12 @@ weft_paint_arrows(WeftCanvas *canvas, const WeftTimelineFrame *frame)
     if (shows_only_forks)
         add_forks(arrows, frame);
 
-    guint kinds = frame->arrow_kinds | ((frame->arrow_kinds & WEFT_ARROW_WAKE_UP) != 0 ? WEFT_ARROW_MIGRATION : 0);
-
     /* The more there are, the fainter, so that they never bury the states. */
     guint opacity = arrows->len > n_places || shows_only_forks ? 50 : arrows->len > n_places / 3 ? 90 : 170;
 
-    /* A packet wakes its receiver, and so comes and goes with wake-ups. */
-    guint kinds = frame->arrow_kinds | ((frame->arrow_kinds & WEFT_ARROW_WAKE_UP) != 0 ? WEFT_ARROW_PACKET : 0);
+    /* A packet wakes its receiver, and most migrations happen at a wake-up, so they come and go with wake-ups. */
+    guint kinds = frame->arrow_kinds |
+                  ((frame->arrow_kinds & WEFT_ARROW_WAKE_UP) != 0 ? WEFT_ARROW_PACKET | WEFT_ARROW_MIGRATION : 0);
 
     for (guint i = 0; i < arrows->len; i++) {
         const WeftArrow *arrow = &g_array_index(arrows, WeftArrow, i);

@@ -130,7 +130,8 @@ draw_missed_turns(WeftCanvas *canvas, const WeftStrip *strip, WeftBox band, cons
         weft_paint_look(canvas, (WeftBox){band.x + start, band.y, end - start, band.height}, WEFT_LOOK_PREEMPTED);
 
     /* Translators: this CPU was idle while the selected thread waited for another. There is little room. */
-    int used = band.height >= MIN_TEXT_HEIGHT ? weft_canvas_draw_text(canvas, room, style, _("could have run here")) : 0;
+    int used =
+        band.height >= MIN_TEXT_HEIGHT ? weft_canvas_draw_text(canvas, room, style, _("could have run here")) : 0;
 
     if (used > 0)
         weft_paint_look(canvas, (WeftBox){room.x + room.width - used - KEY_WIDTH - 3, band.y, KEY_WIDTH, band.height},

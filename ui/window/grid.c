@@ -139,6 +139,35 @@ update_height(WeftGrid *self)
         reveal_current(self);
 }
 
+static guint64
+find_row(WeftGrid *self, double y)
+{
+    return get_first_row(self) + (guint)MAX(y - WEFT_GRID_HEADER_HEIGHT, 0) / WEFT_GRID_ROW_HEIGHT;
+}
+
+static void
+tell_of_pointer(WeftGrid *self)
+{
+    guint64 row = find_row(self, self->pointer_y);
+
+    g_signal_emit(self, hovered_signal, 0,
+                  self->pointer_y >= WEFT_GRID_HEADER_HEIGHT && row < self->n_rows ? row : WEFT_GRID_NO_ROW);
+}
+
+static void
+on_motion(WeftGrid *self, G_GNUC_UNUSED double x, double y)
+{
+    self->pointer_y = y;
+    tell_of_pointer(self);
+}
+
+static void
+on_leave(WeftGrid *self)
+{
+    if (self->pointer_y >= 0)
+        on_motion(self, 0, -1);
+}
+
 static void
 choose(WeftGrid *self, guint64 row)
 {
@@ -179,35 +208,6 @@ on_sort(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *column)
 {
     if ((guint)g_variant_get_int32(column) < WEFT_GRID(widget)->frame.n_columns)
         g_signal_emit(widget, sort_signal, 0, g_variant_get_int32(column));
-}
-
-static guint64
-find_row(WeftGrid *self, double y)
-{
-    return get_first_row(self) + (guint)MAX(y - WEFT_GRID_HEADER_HEIGHT, 0) / WEFT_GRID_ROW_HEIGHT;
-}
-
-static void
-tell_of_pointer(WeftGrid *self)
-{
-    guint64 row = find_row(self, self->pointer_y);
-
-    g_signal_emit(self, hovered_signal, 0,
-                  self->pointer_y >= WEFT_GRID_HEADER_HEIGHT && row < self->n_rows ? row : WEFT_GRID_NO_ROW);
-}
-
-static void
-on_motion(WeftGrid *self, G_GNUC_UNUSED double x, double y)
-{
-    self->pointer_y = y;
-    tell_of_pointer(self);
-}
-
-static void
-on_leave(WeftGrid *self)
-{
-    if (self->pointer_y >= 0)
-        on_motion(self, 0, -1);
 }
 
 /* Not at the press: GTK 4.8 loses count of what is pressed if a menu opens while a button is down. */

@@ -42,7 +42,7 @@ typedef struct {
  * quick enough for the main thread. */
 GArray *weft_kernel_dup_rivals(const WeftKernelResults *kernel, WeftThreadNumber thread, WeftRange wait);
 
-/* The CPU that was idle longest in @range while @thread was ready to run, and for how long. NULL if there is none, or if
- * it would take too long for the main thread to tell. */
+/* The CPU that was idle longest in @range while @thread was ready to run, and for how long. NULL if there is none, or
+ * if it would take too long for the main thread to tell. */
 const WeftCpuRecord *weft_kernel_find_missed_cpu(const WeftKernelResults *kernel, WeftThreadNumber thread,
                                                  WeftRange range, gint64 *missed_ns);

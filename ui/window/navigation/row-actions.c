@@ -86,8 +86,9 @@ on_show_wait(GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer 
     g_autoptr(GArray) places = weft_go_to_wait(model, scene);
 
     if (places == NULL) {
-        weft_viewpoint_remark(viewpoint, model->focus == WEFT_NO_THREAD ? _("Select a thread first")
-                                                                        : _("This thread does not wait for a CPU here"));
+        weft_viewpoint_remark(viewpoint, model->focus == WEFT_NO_THREAD
+                                             ? _("Select a thread first")
+                                             : _("This thread does not wait for a CPU here"));
         return;
     }
     weft_viewpoint_commit(viewpoint);
