@@ -107,9 +107,9 @@ assert_same_intervals(const WeftSifting *one, const WeftSifting *other, const We
 WEFT_TEST(rows_and_states_that_are_decided_at_once_match_as_they_do_one_interval_at_a_time)
 {
     static const char *const tests[] = {
-        "dur > 5us",           "dur <= 1ms",      "dur != 2us..40us", "dur & 1 == 1",   "tid == 354",    "pid == 350",
+        "dur > 5us",           "dur <= 1ms",      "dur in 2us..40us", "dur & 1 == 1",   "tid == 354",    "pid == 350",
         "comm == \"worker*\"", "comm == tour.sh", "cpu == 2",         "state == irq",   "state != user", "row == State",
-        "syscall == read",     "softirq == 1",    "present irq",      "name == \"b*\"", "sort",
+        "syscall == read",     "softirq == 1",    "irq present",      "name == \"b*\"", "sort",
     };
     g_autoptr(WeftScene) scene = load_sample_scene("tour/tour");
     g_autoptr(GPtrArray) timelines = weft_scene_dup_timelines(scene);

@@ -128,7 +128,7 @@ WEFT_TEST(who_had_the_cpu_when_my_thread_was_late)
 
     assert_in_range(weft_range_length(wait), 3000 * WEFT_NS_PER_US, 3100 * WEFT_NS_PER_US);
     assert_true(weft_range_length(get_model()->visible) < 2 * weft_range_length(wait));
-    assert_non_null(strstr(get_detail("Meanwhile"), "urgent:0 (215), priority 19"));
+    assert_non_null(strstr(get_detail("Meanwhile"), "urgent:0 (215), prio 19"));
     assert_in_range(sum_rivals(), weft_range_length(wait) - 1000, weft_range_length(wait) + 1000);
 
     g_autofree char *cpu = g_strconcat("CPU ", get_detail("CPU"), NULL);
@@ -139,6 +139,7 @@ WEFT_TEST(who_had_the_cpu_when_my_thread_was_late)
 
     /* The next wait's pins take their place. A wake-up from an interrupt pins the states of its CPU, and no thread. */
     send_input("key Home");
+    answer_prompt("ctrl+g", "0.5..2");
     find_thread("215");
     send_input("key o");
     assert_true(details_say("Wake-up latency"));
@@ -251,8 +252,8 @@ WEFT_TEST(was_the_clock_low)
     /* Process 216 works in short bursts, which the governor is slow to follow. */
     send_input("key Escape");
     find_thread("216");
-    assert_string_equal(get_detail("Mean frequency"), "1.18 GHz");
-    type_filter("tid == 216 && state == user && dur > 3ms", "Escape n");
+    assert_string_equal(get_detail("Mean frequency"), "1.178 GHz");
+    type_filter("tid == 216 && state == running && dur > 3ms", "Escape n");
     assert_true(g_str_has_suffix(get_detail("Mean frequency"), "Hz"));
     assert_true(g_str_has_prefix(get_detail("Last idle"), "state "));
 }
@@ -290,6 +291,7 @@ WEFT_TEST(which_function_is_slow_and_was_it_running)
 
     assert_true(gtk_widget_is_focus(flames));
     assert_int_equal(weft_flame_view_get_graph(WEFT_FLAME_VIEW(flames))->frames[WEFT_FLAME_ROOT].total, total_ns);
+    send_input("key Escape");
     run_command("callers");
     assert_true(gtk_widget_is_focus(find_widget(find_widget(NULL, "callers"), "WeftGrid")));
     assert_true(weft_table_get_n_rows(get_table("callers")) > 0);

@@ -96,8 +96,13 @@ weft_cpu_rows_add_migrations(const WeftTimeline *timeline, const WeftPixelGrid *
         weft_kernel_results_find_thread(((const WeftKernelTimeline *)timeline)->hosts, thread);
     WeftThreadNumber number = weft_thread_id_get_number(thread);
 
-    for (guint x = 0; kernel != NULL && x < grid->n_pixels; x++) {
-        WeftRange pixel = {grid->edges_ns[x] - 1, grid->edges_ns[x + 1]};
+    if (kernel == NULL)
+        return;
+
+    gint64 placed_ns = weft_kernel_find_placement(kernel, number);
+
+    for (guint x = 0; x < grid->n_pixels; x++) {
+        WeftRange pixel = {MAX(grid->edges_ns[x] - 1, MIN(placed_ns, grid->edges_ns[x + 1])), grid->edges_ns[x + 1]};
         WeftStay from = weft_kernel_get_stay(kernel, number, pixel);
         WeftStay to = weft_kernel_get_stay(kernel, number, (WeftRange){from.range.end_ns, pixel.end_ns});
 

@@ -153,7 +153,7 @@ describe_rival(const WeftKernelResults *kernel, const WeftRival *rival)
         g_autofree char *name = weft_kernel_results_describe_thread(kernel, rival->which, rival->first_ns);
 
         return get_integer(kernel, rival->which, WEFT_THREAD_PRIORITY, rival->first_ns, &priority)
-                   ? g_strdup_printf(_("%s, priority %d"), name, priority)
+                   ? g_strdup_printf(_("%s, prio %d"), name, priority)
                    : g_steal_pointer(&name);
     }
     if (rival->kind == WEFT_RIVAL_IRQ || rival->kind == WEFT_RIVAL_SOFTIRQ) {

@@ -1,6 +1,7 @@
 #include "placement.h"
 
 #include "interval-batch.h"
+#include "kernel-facts.h"
 
 /* Each of these keeps an answer to a few milliseconds. */
 #define MAX_RIVAL_STEPS 8192
@@ -9,11 +10,33 @@
 
 #define BATCH_SIZE 64
 
+gint64
+weft_kernel_find_placement(const WeftKernelResults *kernel, WeftThreadNumber thread)
+{
+    WeftAttribute folder = kernel->threads[thread].folder;
+    WeftRange first =
+        weft_kernel_get_stay(kernel, thread, weft_history_get_extent(kernel->history, folder + WEFT_THREAD_CPU)).range;
+    WeftInterval state;
+
+    if (!weft_history_get_at(kernel->history, folder + WEFT_THREAD_STATE, first.start_ns, &state) ||
+        weft_state_of(state.value) != WEFT_THREAD_WAITING || first.end_ns > state.range.end_ns)
+        return first.start_ns;
+
+    const WeftLink *cause = weft_kernel_find_wait_cause(kernel, thread, state);
+
+    return cause != NULL && cause->kind == WEFT_LINK_FORK ? first.end_ns : first.start_ns;
+}
+
 guint64
 weft_kernel_count_migrations(const WeftKernelResults *kernel, WeftThreadNumber thread, WeftRange range)
 {
     /* One at the very start counts, so that the counts of neighbouring ranges add up. */
-    WeftRange reach = {MAX(range.start_ns, G_MININT64 + 1) - 1, range.end_ns};
+    WeftRange reach = {MAX(MAX(range.start_ns, G_MININT64 + 1) - 1, weft_kernel_find_placement(kernel, thread)),
+                       range.end_ns};
+
+    if (weft_range_is_empty(reach))
+        return 0;
+
     guint64 n_stays = weft_history_count(kernel->history, kernel->threads[thread].folder + WEFT_THREAD_CPU, reach);
 
     return MAX(n_stays, 1) - 1;

@@ -10,6 +10,9 @@ weft_kernel_get_leader(const WeftKernelResults *kernel, WeftThreadNumber thread)
     return kernel->threads[thread].leader != WEFT_NOBODY ? kernel->threads[thread].leader : thread;
 }
 
+/* When it first had a CPU of its own. A child is on its parent's until then, and leaving that is no migration. */
+gint64 weft_kernel_find_placement(const WeftKernelResults *kernel, WeftThreadNumber thread);
+
 /* How often in @range the scheduler moved it to another CPU. */
 guint64 weft_kernel_count_migrations(const WeftKernelResults *kernel, WeftThreadNumber thread, WeftRange range);
 
