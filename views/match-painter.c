@@ -143,8 +143,8 @@ weft_paint_turns(WeftCanvas *canvas, const WeftTimelineFrame *frame, guint posit
 {
     const WeftTimeline *timeline = weft_row_list_get_timeline(frame->rows);
     const WeftRow *row = weft_timeline_get_row(timeline, weft_row_list_get_row(frame->rows, position));
-    WeftTurns turns =
-        frame->lit.thread != WEFT_NO_THREAD ? frame->lit : (WeftTurns){frame->strip.model->focus, WEFT_TURNS_MISSED};
+    WeftCpuTurns turns =
+        frame->lit.thread != WEFT_NO_THREAD ? frame->lit : (WeftCpuTurns){frame->strip.model->focus, WEFT_TURNS_MISSED};
 
     if (timeline->class->mark_turns == NULL || turns.thread == WEFT_NO_THREAD || row->history == NULL)
         return;

@@ -11,7 +11,7 @@ typedef struct {
     int scroll;        /* how far the first row lies above the strip */
     guint current_row; /* highlighted like the focused thread's; or WEFT_NO_ROW */
     guint arrow_kinds; /* of WeftArrowKind */
-    WeftTurns lit;     /* picked out on the rows of CPUs, unless its thread is WEFT_NO_THREAD */
+    WeftCpuTurns lit;  /* picked out on the rows of CPUs, unless its thread is WEFT_NO_THREAD */
 } WeftTimelineFrame;
 
 void weft_paint_timeline(WeftCanvas *canvas, const WeftTimelineFrame *frame);

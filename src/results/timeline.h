@@ -89,7 +89,7 @@ typedef enum {
 typedef struct {
     WeftThreadId thread;
     WeftTurnKind kind;
-} WeftTurns;
+} WeftCpuTurns;
 
 typedef struct WeftTimeline WeftTimeline;
 
@@ -111,7 +111,7 @@ typedef struct {
     WeftThreadId (*get_running_thread)(const WeftTimeline *self, guint host, int cpu, gint64 time_ns);
 
     /* Sets the byte of each pixel that has some of @turns. FALSE for a row that threads take no turns on. */
-    gboolean (*mark_turns)(const WeftTimeline *self, const WeftRow *row, const WeftPixelGrid *grid, WeftTurns turns,
+    gboolean (*mark_turns)(const WeftTimeline *self, const WeftRow *row, const WeftPixelGrid *grid, WeftCpuTurns turns,
                            guint8 *marks);
 } WeftTimelineClass;
 

@@ -83,7 +83,7 @@ sum_rivals(void)
 
 /* How many pixels across the row of a CPU have @turns. */
 static guint
-count_turns(const char *cpu, WeftTurns turns)
+count_turns(const char *cpu, WeftCpuTurns turns)
 {
     const WeftTimeline *timeline = weft_row_list_get_timeline(get_rows("resources"));
     g_autoptr(WeftPixelGrid) grid = weft_pixel_grid_new(get_model()->visible, 1000);
@@ -178,7 +178,7 @@ WEFT_TEST(who_is_using_the_cpus)
         running_ns += look_up(get_table("processes"), row, "running_ns").integer;
     assert_int_equal(running_ns, busy_ns);
 
-    const WeftTurns *lit = &weft_viewpoint_get_state(get_viewpoint())->lit;
+    const WeftCpuTurns *lit = &weft_viewpoint_get_state(get_viewpoint())->lit;
 
     point_at_cell("processes", 0, "Name");
 
@@ -221,7 +221,7 @@ WEFT_TEST(why_is_a_cpu_idle_while_work_queues)
     send_input("key o");
 
     g_autofree char *own = g_strconcat("CPU ", get_detail("CPU"), NULL);
-    WeftTurns missed = {get_model()->focus, WEFT_TURNS_MISSED};
+    WeftCpuTurns missed = {get_model()->focus, WEFT_TURNS_MISSED};
 
     assert_int_equal(count_turns(own, missed), 0);
     assert_in_range(count_turns(g_str_equal(own, "CPU 0") ? "CPU 1" : "CPU 0", missed), 700, 801);

@@ -31,7 +31,8 @@ struct _WeftDrawer {
     GPtrArray *tables; /* the pages between the events and the summary: bins, empty until they first show */
     gboolean is_arranging;
     const char *asked_page, *asked_facet; /* interned: what was asked for, until it has loaded; or NULL */
-    gboolean owes_page;                   /* the workspace's, which may be yet to load */
+    gboolean is_focus_asked;
+    gboolean owes_page; /* the workspace's, which may be yet to load */
 };
 
 G_DEFINE_FINAL_TYPE(WeftDrawer, weft_drawer, GTK_TYPE_BOX)
@@ -269,18 +270,19 @@ present_asked(WeftDrawer *self)
 
     if (WEFT_IS_SEGMENTS_PAGE(content))
         weft_segments_page_show_facet(WEFT_SEGMENTS_PAGE(content), self->asked_facet);
-    if (content != NULL)
+    if (content != NULL && self->is_focus_asked)
         gtk_widget_grab_focus(content);
 }
 
 void
-weft_drawer_present(WeftDrawer *self, const WeftOutput *output)
+weft_drawer_present(WeftDrawer *self, const WeftOutput *output, gboolean takes_focus)
 {
     const WeftCatalog *catalog = weft_experiment_get_catalog(weft_viewpoint_get_scene(self->viewpoint)->experiment);
     const WeftOutput *head = weft_output_is_page(output) ? output : weft_catalog_find_table(catalog, output->family);
     g_autofree char *name = dup_page_name(head);
 
     self->asked_page = g_intern_string(name);
+    self->is_focus_asked = takes_focus;
     self->asked_facet = g_intern_string(output->id);
     weft_document_choose(weft_viewpoint_get_document(self->viewpoint), head, TRUE);
     present_asked(self);

@@ -13,5 +13,5 @@ GtkWidget *weft_drawer_new(WeftViewpoint *viewpoint);
 /* "events" or "summary". */
 void weft_drawer_show_page(WeftDrawer *self, const char *name);
 
-/* Brings a page, or a facet of one, to the front and gives it the focus, as soon as it has loaded. */
-void weft_drawer_present(WeftDrawer *self, const WeftOutput *output);
+/* Brings a page, or a facet of one, to the front, as soon as it has loaded. */
+void weft_drawer_present(WeftDrawer *self, const WeftOutput *output, gboolean takes_focus);

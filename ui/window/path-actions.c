@@ -2,6 +2,7 @@
 
 #include "critical-path/path-outputs.h"
 #include "critical-path/path-question.h"
+#include "drawer.h"
 #include "kernel/kernel-analysis.h"
 #include "workspace/saved-settings.h"
 
@@ -11,7 +12,6 @@ typedef struct {
     WeftViewpoint *viewpoint;
     GtkWidget *drawer;
     GSimpleAction *overlay;
-    const char *owed_facet; /* to show once it has loaded; or NULL */
 } Actions;
 
 static WeftDocument *
@@ -74,18 +74,10 @@ get_asked_range(WeftViewpoint *viewpoint)
 }
 
 static void
-show_owed_facet(Actions *self)
+show_section(const Actions *self)
 {
-    const WeftVerdict *verdict = weft_viewpoint_find_verdict(self->viewpoint, WEFT_OUTPUT_TABLE, WEFT_PATH_ID);
-
-    if (self->owed_facet != NULL && verdict->is_loaded)
-        gtk_widget_activate_action(self->drawer, "drawer.show-facet", "s", g_steal_pointer(&self->owed_facet));
-}
-
-static void
-choose(const Actions *self, WeftOutputKind kind)
-{
-    weft_document_choose(get_document(self), weft_viewpoint_find_verdict(self->viewpoint, kind, WEFT_PATH_ID)->output,
+    weft_document_choose(get_document(self),
+                         weft_viewpoint_find_verdict(self->viewpoint, WEFT_OUTPUT_TIMELINE, WEFT_PATH_ID)->output,
                          TRUE);
 }
 
@@ -115,12 +107,11 @@ ask(Actions *self, const char *facet)
         return;
     }
     keep_settings(self, settings);
-    choose(self, WEFT_OUTPUT_TIMELINE);
-    choose(self, WEFT_OUTPUT_TABLE);
+    show_section(self);
     weft_viewpoint_edit(self->viewpoint)->shows_drawer = TRUE;
     weft_viewpoint_commit(self->viewpoint);
-    self->owed_facet = facet;
-    show_owed_facet(self);
+    weft_drawer_present(WEFT_DRAWER(self->drawer),
+                        weft_viewpoint_find_verdict(self->viewpoint, WEFT_OUTPUT_TABLE, facet)->output, FALSE);
 }
 
 static void
@@ -159,12 +150,6 @@ static Actions *
 get_actions(GObject *workbench)
 {
     return g_object_get_data(workbench, "weft-path-actions");
-}
-
-static void
-on_scene_changed(GObject *workbench)
-{
-    show_owed_facet(get_actions(workbench));
 }
 
 /* Closing the section takes the overlay with it. */
@@ -208,7 +193,5 @@ weft_path_actions_attach(GtkWidget *workbench, WeftViewpoint *viewpoint, GtkWidg
         self->overlay, g_variant_new_boolean(g_strcmp0(g_hash_table_lookup(settings, WEFT_OVERLAY_KEY), "on") == 0));
     g_object_set_data_full(G_OBJECT(workbench), "weft-path-actions", self, actions_free);
     gtk_widget_insert_action_group(workbench, "path", G_ACTION_GROUP(actions));
-    g_signal_connect_object(get_document(self), "scene-changed", G_CALLBACK(on_scene_changed), workbench,
-                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
     g_signal_connect_object(get_document(self), "choices-changed", G_CALLBACK(on_choice), workbench, G_CONNECT_SWAPPED);
 }

@@ -442,7 +442,7 @@ static void
 on_hovered(WeftTablePage *self, guint64 row)
 {
     WeftLead lead = row != WEFT_GRID_NO_ROW ? weft_table_get_lead(self->table, (guint)row) : (WeftLead){0};
-    WeftTurns lit = {WEFT_NO_THREAD};
+    WeftCpuTurns lit = {WEFT_NO_THREAD};
     WeftRowPlace place;
 
     if (lead.kind == WEFT_LEAD_ROW && find_row(self, lead.key, &place)) {

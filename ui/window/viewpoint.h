@@ -24,7 +24,7 @@ typedef struct {
     gboolean has_pointer;
     double pointer;      /* how far across the visible range it is, from 0 to 1 */
     WeftRange zoom_band; /* being dragged out; else empty */
-    WeftTurns lit;       /* whom the row of a table under the pointer is about */
+    WeftCpuTurns lit;    /* whom the row of a table under the pointer is about */
 } WeftViewState;
 
 typedef enum {

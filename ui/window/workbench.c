@@ -202,7 +202,7 @@ on_show_output(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *targ
     if (verdict != NULL && weft_output_is_section(verdict->output))
         weft_arrangement_reveal(weft_viewpoint_get_document(self->viewpoint), verdict);
     else if (verdict != NULL)
-        weft_drawer_present(open_drawer(self), verdict->output);
+        weft_drawer_present(open_drawer(self), verdict->output, TRUE);
 }
 
 static void

@@ -8,7 +8,7 @@
 #define MAX_SOUGHT_THREADS 16
 
 static gboolean
-is_among(const WeftKernelResults *kernel, WeftThreadNumber thread, WeftTurns turns)
+is_among(const WeftKernelResults *kernel, WeftThreadNumber thread, WeftCpuTurns turns)
 {
     WeftThreadNumber wanted = weft_thread_id_get_number(turns.thread);
 
@@ -18,7 +18,7 @@ is_among(const WeftKernelResults *kernel, WeftThreadNumber thread, WeftTurns tur
 }
 
 static void
-mark_arrivals(const WeftKernelResults *kernel, const WeftCpuRecord *cpu, const WeftPixelGrid *grid, WeftTurns turns,
+mark_arrivals(const WeftKernelResults *kernel, const WeftCpuRecord *cpu, const WeftPixelGrid *grid, WeftCpuTurns turns,
               guint8 *marks)
 {
     g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(WeftLink));
@@ -40,7 +40,7 @@ mark_arrivals(const WeftKernelResults *kernel, const WeftCpuRecord *cpu, const W
 }
 
 static void
-mark_taken(const WeftKernelResults *kernel, const WeftCpuRecord *cpu, const WeftPixelGrid *grid, WeftTurns turns,
+mark_taken(const WeftKernelResults *kernel, const WeftCpuRecord *cpu, const WeftPixelGrid *grid, WeftCpuTurns turns,
            guint8 *marks)
 {
     g_autoptr(WeftSweep) sweep = weft_sweep_new(kernel->history, cpu->occupant, grid);
@@ -69,8 +69,8 @@ mark_missed(const WeftKernelResults *kernel, const WeftCpuRecord *cpu, const Wef
 }
 
 gboolean
-weft_cpu_rows_mark_turns(const WeftTimeline *timeline, const WeftRow *row, const WeftPixelGrid *grid, WeftTurns turns,
-                         guint8 *marks)
+weft_cpu_rows_mark_turns(const WeftTimeline *timeline, const WeftRow *row, const WeftPixelGrid *grid,
+                         WeftCpuTurns turns, guint8 *marks)
 {
     const WeftKernelResults *kernel = weft_kernel_timeline_get_host(timeline, row);
     gboolean is_of_host =

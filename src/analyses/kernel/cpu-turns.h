@@ -4,7 +4,7 @@
 #include "kernel-timeline.h"
 
 gboolean weft_cpu_rows_mark_turns(const WeftTimeline *timeline, const WeftRow *row, const WeftPixelGrid *grid,
-                                  WeftTurns turns, guint8 *marks);
+                                  WeftCpuTurns turns, guint8 *marks);
 
 /* The first in each pixel. */
 void weft_cpu_rows_add_migrations(const WeftTimeline *timeline, const WeftPixelGrid *grid, WeftThreadId thread,
