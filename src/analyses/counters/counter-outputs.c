@@ -241,7 +241,6 @@ const WeftOutput weft_counters_chart_output = {
     .kind = WEFT_OUTPUT_CHART,
     .analyses = WEFT_ANALYSES(&weft_counter_analysis),
     .build_chart = build_chart,
-    .yields_to = "control-flow",
     .parameters = WEFT_PARAMETERS(&counter_parameter),
     .check_settings = check_settings,
 };

@@ -91,7 +91,7 @@ is_open_on_request(WeftDocument *document, const WeftView *view)
 static gboolean
 makes_way(WeftDocument *document, const char *id)
 {
-    static const char *const in_a_crowd[] = {"call-stack", "cpu-frequency", "cpu-usage", "resources", NULL};
+    static const char *const in_a_crowd[] = {"counters", "call-stack", "cpu-frequency", "cpu-usage", "resources", NULL};
     static const char *const among_few[] = {"cpu-usage", "cpu-frequency", "resources", NULL};
     const WeftScene *scene = weft_document_get_scene(document);
     int n_views = 0, n_requested = 0;
