@@ -99,6 +99,22 @@ WEFT_TEST(functions_of_one_name_are_told_apart_by_their_place)
                   "run 2\nrun;leaf 4\n");
 }
 
+/* The search picks among the finished stacks, and the filter among the calls or the samples. */
+WEFT_TEST(a_filter_keeps_the_stacks_that_a_thread_and_a_search_do)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_file("p.folded", "main;parse;read 3\nmain;parse 2\nmain;draw;read 7\n");
+    expect_output(
+        run("$WEFT table flame-graph p.folded --format folded --filter 'function == read && !(name == draw)'"),
+        "main;parse;read 3\n");
+    expect_output(run("$WEFT table flame-graph --sample --filter 'tid == 355 && function == blend' -o a.folded &&"
+                      "$WEFT table flame-graph --sample --set thread=355 --set search=blend -o b.folded &&"
+                      "cmp a.folded b.folded && grep -c 'commit_tile;blend ' a.folded"),
+                  "1\n");
+    expect_complaint(run("$WEFT table flame-graph p.folded --format folded --filter 'ret < 0'"), 2, "ret");
+}
+
 WEFT_TEST(wrong_settings_are_refused_with_the_reason)
 {
     g_autoptr(WeftScratch) scratch = enter_scratch();
@@ -132,6 +148,7 @@ main(void)
         cmocka_unit_test(the_sample_s_waits_agree_with_the_program_s_own_clock),
         cmocka_unit_test(one_stack_has_python_then_c_then_the_system_call),
         cmocka_unit_test(functions_of_one_name_are_told_apart_by_their_place),
+        cmocka_unit_test(a_filter_keeps_the_stacks_that_a_thread_and_a_search_do),
         cmocka_unit_test(wrong_settings_are_refused_with_the_reason),
         cmocka_unit_test(a_picture_follows_the_settings_and_tells_what_does_not_fit),
     };

@@ -5,6 +5,7 @@
 #include "output-settings.h"
 #include "output-stream.h"
 #include "query.h"
+#include "stacks/call-filter.h"
 #include "usage.h"
 
 #include <glib/gi18n.h>
@@ -21,7 +22,13 @@ weft_folded_output_is_wanted(const WeftInvocation *invocation)
 static gboolean
 print_graph(const WeftOutput *view, const WeftQuery *query, GError **error)
 {
-    g_autoptr(WeftFlameGraph) graph = view->build_flame_graph(view, query->experiment, query->range);
+    WeftOutput narrowed = *view;
+
+    narrowed.filter = *weft_filter_get_text(query->filter) != '\0' ? query->filter : NULL;
+    if (!weft_filter_option_check(query->filter, weft_call_filter_get_schema(TRUE), error))
+        return FALSE;
+
+    g_autoptr(WeftFlameGraph) graph = view->build_flame_graph(&narrowed, query->experiment, query->range);
     g_autoptr(WeftFlameMatches) matches =
         weft_flame_matches_new(graph, weft_output_get_setting(view, &weft_search_parameter));
     g_autoptr(WeftFoldedStacks) stacks = weft_folded_stacks_new(graph, matches);
@@ -37,7 +44,7 @@ print_graph(const WeftOutput *view, const WeftQuery *query, GError **error)
 gboolean
 weft_folded_output_print(WeftInvocation *invocation, const WeftOutput *table, GError **error)
 {
-    static const WeftOption for_rows[] = {WEFT_OPTION_FILTER, WEFT_OPTION_SORT, WEFT_OPTION_LIMIT};
+    static const WeftOption for_rows[] = {WEFT_OPTION_SORT, WEFT_OPTION_LIMIT};
     const WeftOutput *view = weft_catalog_find_view(invocation->catalog, table->id);
 
     if (view == NULL || view->kind != WEFT_OUTPUT_FLAME_GRAPH)

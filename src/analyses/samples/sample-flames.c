@@ -4,6 +4,7 @@
 #include "sample-analysis.h"
 #include "sample-schema.h"
 #include "segments.h"
+#include "stacks/call-filter.h"
 #include "stacks/call-scope.h"
 #include "stacks/slice-names.h"
 
@@ -16,13 +17,15 @@ typedef struct {
     const WeftSampleQuestion *question;
     const char *function; /* or "" */
     WeftFlameBuilder *builder;
-    GHashTable *labels; /* by name and library, across traces */
-    GArray *pending;    /* of guint32 */
+    GHashTable *labels;         /* by name and library, across traces */
+    GArray *pending;            /* of guint32 */
+    WeftFilterMatcher *matcher; /* or NULL */
 
     /* Of the trace that is being added. */
     WeftSampleResults part;
-    guint32 *roots;    /* by thread: where its samples start, or OUTSIDE */
-    GHashTable *built; /* the builder's path for each root and path; plus two, so that none is 0 */
+    guint32 *roots;       /* by thread: where its samples start, or OUTSIDE */
+    GHashTable *built;    /* the builder's path for each root and path; plus two, so that none is 0 */
+    GHashTable *verdicts; /* the filter's, for each thread and path */
 } Sum;
 
 static int
@@ -172,6 +175,28 @@ build(const Sum *self, guint32 root, guint32 path)
     return built;
 }
 
+static gboolean
+is_accepted(const Sum *self, guint32 thread, guint32 path)
+{
+    gpointer key = weft_id_pair((gint32)thread, (gint32)path), known;
+
+    if (g_hash_table_lookup_extended(self->verdicts, key, NULL, &known))
+        return GPOINTER_TO_INT(known);
+
+    const WeftSampleThread *record = &self->part.threads[thread];
+    WeftStackOwner owner = {record->tid, record->pid, weft_strings_get(self->part.strings, record->name)};
+    g_autoptr(GPtrArray) frames = g_ptr_array_new();
+
+    for (; path != 0; path = self->part.paths[path].caller)
+        g_ptr_array_add(frames, (char *)weft_strings_get(self->part.strings, self->part.paths[path].name));
+
+    gboolean verdict =
+        weft_call_filter_accepts_frames(self->matcher, owner, (const char *const *)frames->pdata, frames->len);
+
+    g_hash_table_insert(self->verdicts, key, GINT_TO_POINTER(verdict));
+    return verdict;
+}
+
 static void
 add_slice(const Sum *self, const WeftSegmentSlice *slice, guint32 event)
 {
@@ -180,13 +205,14 @@ add_slice(const Sum *self, const WeftSegmentSlice *slice, guint32 event)
     WeftSegmentField weights = weft_segment_slice_get_field(slice, WEFT_SAMPLING_WEIGHT);
 
     for (guint i = 0; i < slice->n_rows; i++) {
-        guint32 root = self->roots[weft_column_get(&threads.values, i)];
+        guint32 thread = (guint32)weft_column_get(&threads.values, i), root = self->roots[thread];
 
         if (root == OUTSIDE || weft_column_get(&slice->names, i) != event ||
             !weft_range_contains(self->question->range, weft_column_get_signed(&slice->starts, i)))
             continue;
 
-        guint32 built = build(self, root, (guint32)weft_column_get(&paths.values, i));
+        guint32 path = (guint32)weft_column_get(&paths.values, i);
+        guint32 built = self->matcher == NULL || is_accepted(self, thread, path) ? build(self, root, path) : OUTSIDE;
 
         if (built != OUTSIDE)
             weft_flame_builder_add(self->builder, built, weft_column_get_signed(&weights.values, i), 0);
@@ -199,6 +225,7 @@ add_part(Sum *self, guint32 event)
     g_auto(GStrv) wanted = weft_output_dup_thread_names(self->question->output);
     g_autofree guint32 *roots = self->roots = g_new(guint32, self->part.n_threads);
     g_autoptr(GHashTable) built = self->built = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) verdicts = self->verdicts = g_hash_table_new(NULL, NULL);
 
     for (guint i = 0; i < self->part.n_threads; i++)
         roots[i] = find_root(self, i, (const char *const *)wanted);
@@ -226,8 +253,15 @@ weft_samples_add_up(const WeftSampleQuestion *question)
 {
     g_autoptr(GHashTable) labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(guint32));
-    Sum sum = {question, weft_output_get_setting(question->output, &weft_function_parameter),
-               weft_flame_builder_new(WEFT_FLAME_COUNT, WEFT_MAX_FLAME_PATHS), labels, pending};
+    WeftFilter *filter = question->output->filter;
+    g_autoptr(WeftFilterMatcher) matcher = filter != NULL ? weft_filter_matcher_new(filter) : NULL;
+    g_autoptr(GError) error = NULL;
+    Sum sum = {question,
+               weft_output_get_setting(question->output, &weft_function_parameter),
+               weft_flame_builder_new(WEFT_FLAME_COUNT, WEFT_MAX_FLAME_PATHS),
+               labels,
+               pending,
+               matcher};
     gboolean is_time = TRUE;
 
     for (guint trace = 0; trace < weft_experiment_get_n_traces(question->experiment); trace++) {
@@ -246,5 +280,7 @@ weft_samples_add_up(const WeftSampleQuestion *question)
     WeftFlameGraph *graph = weft_flame_builder_finish(sum.builder);
 
     graph->unit = is_time ? WEFT_FLAME_DURATION : WEFT_FLAME_COUNT;
+    if (matcher != NULL && !weft_filter_matcher_check(matcher, &error) && graph->caveat == NULL)
+        graph->caveat = g_strdup(error->message);
     return graph;
 }

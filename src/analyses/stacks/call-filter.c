@@ -25,19 +25,25 @@ weft_call_filter_get_schema(gboolean has_frames)
     return &schemas[has_frames != FALSE];
 }
 
+static WeftStackOwner
+get_owner(WeftCallingThread thread)
+{
+    return (WeftStackOwner){thread.record->tid, thread.record->process,
+                            weft_strings_get(thread.part->stacks.strings, thread.record->name)};
+}
+
 /* Returns how many @values it has set. */
 static guint
-describe_thread(WeftCallingThread thread, WeftFilterValue *values)
+describe_owner(WeftStackOwner owner, WeftFilterValue *values)
 {
-    const char *name = weft_strings_get(thread.part->stacks.strings, thread.record->name);
     guint count = 0;
 
-    if (thread.record->tid != WEFT_UNKNOWN_ID)
-        values[count++] = (WeftFilterValue){fields[TID].name, WEFT_FILTER_SIGNED, .integer = thread.record->tid};
-    if (thread.record->process != WEFT_UNKNOWN_ID)
-        values[count++] = (WeftFilterValue){fields[PID].name, WEFT_FILTER_SIGNED, .integer = thread.record->process};
-    if (*name != '\0')
-        values[count++] = (WeftFilterValue){fields[COMM].name, WEFT_FILTER_TEXT, .text = name};
+    if (owner.tid >= 0)
+        values[count++] = (WeftFilterValue){fields[TID].name, WEFT_FILTER_SIGNED, .integer = owner.tid};
+    if (owner.pid >= 0)
+        values[count++] = (WeftFilterValue){fields[PID].name, WEFT_FILTER_SIGNED, .integer = owner.pid};
+    if (*owner.name != '\0')
+        values[count++] = (WeftFilterValue){fields[COMM].name, WEFT_FILTER_TEXT, .text = owner.name};
     return count;
 }
 
@@ -46,21 +52,30 @@ weft_call_filter_foresee(WeftFilterMatcher *matcher, WeftCallingThread thread)
 {
     WeftFilterValue values[FUNCTION];
 
-    return weft_filter_matcher_foresee(matcher, values, describe_thread(thread, values),
+    return weft_filter_matcher_foresee(matcher, values, describe_owner(get_owner(thread), values),
                                        (const char *[]){fields[FUNCTION].name, fields[NAME].name, NULL});
+}
+
+gboolean
+weft_call_filter_accepts_frames(WeftFilterMatcher *matcher, WeftStackOwner owner, const char *const *frames,
+                                guint depth)
+{
+    g_autofree WeftFilterValue *values = g_new(WeftFilterValue, FUNCTION + (gsize)2 * depth);
+    guint count = describe_owner(owner, values);
+
+    for (guint i = 0; i < depth; i++) {
+        values[count++] = (WeftFilterValue){fields[FUNCTION].name, WEFT_FILTER_TEXT, .text = frames[i]};
+        values[count++] = (WeftFilterValue){fields[NAME].name, WEFT_FILTER_TEXT, .text = frames[i]};
+    }
+    return weft_filter_matcher_accepts(matcher, values, count);
 }
 
 gboolean
 weft_call_filter_accepts(WeftFilterMatcher *matcher, WeftCallingThread thread, const WeftCall *call, guint depth)
 {
-    g_autofree WeftFilterValue *values = g_new(WeftFilterValue, FUNCTION + (gsize)2 * depth);
-    guint count = describe_thread(thread, values);
+    g_autofree const char **frames = g_new(const char *, depth);
 
-    for (; depth > 0; depth--, call = call->caller) {
-        const char *name = call->function != NULL ? call->function->name : call->name;
-
-        values[count++] = (WeftFilterValue){fields[FUNCTION].name, WEFT_FILTER_TEXT, .text = name};
-        values[count++] = (WeftFilterValue){fields[NAME].name, WEFT_FILTER_TEXT, .text = name};
-    }
-    return weft_filter_matcher_accepts(matcher, values, count);
+    for (guint i = 0; i < depth; i++, call = call->caller)
+        frames[i] = call->function != NULL ? call->function->name : call->name;
+    return weft_call_filter_accepts_frames(matcher, get_owner(thread), frames, depth);
 }

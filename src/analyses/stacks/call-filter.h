@@ -11,6 +11,15 @@ const WeftFilterSchema *weft_call_filter_get_schema(gboolean has_frames);
 /* What @matcher will make of all the stacks of @thread. */
 WeftTruth weft_call_filter_foresee(WeftFilterMatcher *matcher, WeftCallingThread thread);
 
+typedef struct {
+    gint64 tid, pid; /* negative if unknown */
+    const char *name;
+} WeftStackOwner;
+
+/* Of a stack with @depth frames of these names, in any order. */
+gboolean weft_call_filter_accepts_frames(WeftFilterMatcher *matcher, WeftStackOwner owner, const char *const *frames,
+                                         guint depth);
+
 /* Of the stack that is @call and its nearest callers, @depth frames in all. */
 gboolean weft_call_filter_accepts(WeftFilterMatcher *matcher, WeftCallingThread thread, const WeftCall *call,
                                   guint depth);
