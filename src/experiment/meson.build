@@ -26,6 +26,7 @@ experiment_lib = static_library(
   'turns.c',
   'workspace-file.c',
   'workspace-format.c',
+  'workspace-logs.c',
   'workspace.c',
   dependencies: [clocks_dep, readers_dep, results_dep],
 )

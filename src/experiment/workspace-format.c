@@ -2,6 +2,7 @@
 
 #include "config.h"
 #include "errors.h"
+#include "log-settings.h"
 #include "paths.h"
 
 #include <glib/gi18n.h>
@@ -52,9 +53,16 @@ static const Member part_members[] = {
     {"left_out", TYPE_FLAG},
     {NULL},
 };
+static const Member log_members[] = {
+    {WEFT_LOG_TIME_COLUMN, TYPE_TEXT},   {WEFT_LOG_NAME_COLUMN, TYPE_TEXT},
+    {WEFT_LOG_THREAD_COLUMN, TYPE_TEXT}, {WEFT_LOG_TIME_FORMAT, TYPE_TEXT},
+    {WEFT_LOG_TIME_CLOCK, TYPE_TEXT},    {WEFT_LOG_PATTERN, TYPE_TEXT},
+    {WEFT_LOG_PARSER, TYPE_PATH},        {NULL},
+};
 static const Member trace_members[] = {
     {"path", TYPE_PATH, TRUE},
     {"shift_ns", TYPE_INTEGER},
+    {"log", TYPE_OBJECT, .inner = log_members},
     {"parts", TYPE_LIST, .inner = EACH(TYPE_OBJECT, .inner = part_members)},
     {NULL},
 };

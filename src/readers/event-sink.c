@@ -161,6 +161,12 @@ weft_event_sink_warn(WeftEventSink *self, const char *format, ...)
     va_end(arguments);
 }
 
+const char *
+weft_event_sink_get_first_warning(const WeftEventSink *self)
+{
+    return self->warnings->len > 0 ? self->warnings->pdata[0] : NULL;
+}
+
 void
 weft_event_sink_set_environment(WeftEventSink *self, const char *key, const char *value)
 {

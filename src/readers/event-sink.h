@@ -31,6 +31,10 @@ guint64 weft_event_sink_get_n_events(const WeftEventSink *self);
 
 void weft_event_sink_add_loss(WeftEventSink *self, WeftLoss loss);
 void weft_event_sink_warn(WeftEventSink *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* NULL if there is none. */
+const char *weft_event_sink_get_first_warning(const WeftEventSink *self);
+
 void weft_event_sink_set_environment(WeftEventSink *self, const char *key, const char *value);
 void weft_event_sink_set_host(WeftEventSink *self, const char *host_name);
 WeftTraceClock *weft_event_sink_edit_clock(WeftEventSink *self);

@@ -10,6 +10,7 @@
 #include "folded/folded-reader.h"
 #include "jvm-reader.h"
 #include "log-sources.h"
+#include "logs/log-reader.h"
 #include "script-reader.h"
 #include "text-reader.h"
 #include "uftrace/uftrace-reader.h"
@@ -32,6 +33,7 @@ static const WeftReader *const readers[] = {
     &weft_folded_reader,
     &weft_perf_data_reader,
     &weft_perf_script_reader,
+    &weft_log_reader,
     &weft_babeltrace_reader,
     NULL,
 };
@@ -248,7 +250,8 @@ add_files(const Search *search, GHashTable *used, GPtrArray *sources)
     g_autoptr(GPtrArray) files = list_loose_files(search);
 
     if (!search->is_folder)
-        add_file(search->path, search->settings, WEFT_RATING_GENERIC, used, sources);
+        add_file(search->path, search->settings != NULL ? search->settings : (const char *[]){NULL},
+                 WEFT_RATING_GENERIC, used, sources);
     for (guint i = 0; i < files->len; i++)
         add_file(files->pdata[i], NULL, WEFT_RATING_CERTAIN, used, sources);
 }
@@ -282,7 +285,9 @@ check_path(const GArray *searches, guint origin, GHashTable *used, GError **erro
                                 _("%s: no trace is in or below this folder (a CTF trace is a folder with a file "
                                   "named \"metadata\")"),
                                 path);
-    return weft_reader_fail(error, _("%s: this file is not a trace, or part of one, in a format that Weft reads"),
+    return weft_reader_fail(error,
+                            _("%s: this file is not a trace, or part of one, in a format that Weft reads; a text log "
+                              "needs a pattern or a parser to be set"),
                             path);
 }
 

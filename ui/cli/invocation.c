@@ -35,6 +35,7 @@ static const WeftOptionInfo options[WEFT_N_OPTIONS] = {
     [WEFT_OPTION_FORCE] = {"--force", NULL, NULL, N_("replace the file, or the exported folder, that is there")},
     [WEFT_OPTION_SET] = {"--set", NULL, "KEY=VALUE", N_("a setting, such as threads=1; repeatable")},
     [WEFT_OPTION_SHIFT] = {"--shift", NULL, "TRACE=TIME", N_("move a trace's clock, as db=-1.5ms; repeatable")},
+    [WEFT_OPTION_ALIGN_STARTS] = {"--align-starts", NULL, NULL, N_("make traces on unrelated clocks start together")},
     [WEFT_OPTION_SYMBOLS] = {"--symbols", NULL, "PATH",
                              N_("a binary, a list of symbols or a folder of them; repeatable")},
     [WEFT_OPTION_SYSROOT] = {"--sysroot", NULL, "FOLDER", N_("a copy of the traced machine's root, for its binaries")},

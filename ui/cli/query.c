@@ -1,5 +1,7 @@
 #include "query.h"
 
+#include "adjustment.h"
+#include "alignment.h"
 #include "console.h"
 #include "errors.h"
 #include "events/event-counts.h"
@@ -161,6 +163,48 @@ choose_range(WeftQuery *self, const WeftInvocation *invocation, GError **error)
     return TRUE;
 }
 
+/* Adds to @adjustments. It takes a load to know where traces start, but not their analyses. */
+static gboolean
+align_starts(WeftLoadRequest request, GArray *adjustments, GError **error)
+{
+    g_autoptr(GHashTable) settings = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTableIter iter;
+    gpointer key, value;
+
+    for (g_hash_table_iter_init(&iter, request.settings); g_hash_table_iter_next(&iter, &key, &value);) {
+        if (weft_settings_has_key(NULL, key))
+            g_hash_table_insert(settings, key, value);
+    }
+    request.settings = settings;
+    request.analyses = NULL;
+
+    g_autoptr(WeftExperiment) experiment = weft_experiment_load(&request, NULL, error);
+    g_autoptr(GArray) strays = experiment != NULL ? weft_experiment_dup_strays(experiment) : NULL;
+
+    for (guint i = 0; strays != NULL && i < strays->len; i++) {
+        const WeftStray *stray = &g_array_index(strays, WeftStray, i);
+        WeftAdjustment adjustment = {g_strdup(weft_experiment_get_trace(experiment, stray->trace)->path),
+                                     stray->shift_ns};
+
+        g_array_append_val(adjustments, adjustment);
+    }
+    return experiment != NULL;
+}
+
+static void
+print_warnings(const WeftExperiment *experiment)
+{
+    g_autofree char *of_strays = weft_experiment_dup_stray_warning(experiment);
+
+    for (const char *const *warning = weft_experiment_get_warnings(experiment); *warning != NULL; warning++) {
+        g_autofree char *offer = g_strcmp0(*warning, of_strays) == 0
+                                     ? g_strdup_printf(_("%s; --align-starts makes them start together"), *warning)
+                                     : NULL;
+
+        weft_console_warn(offer != NULL ? offer : *warning);
+    }
+}
+
 WeftExperiment *
 weft_query_load(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, GError **error)
 {
@@ -183,19 +227,24 @@ weft_query_load(const WeftInvocation *invocation, const WeftAnalysis *const *ana
     }
 
     g_autoptr(GArray) adjustments = NULL;
-    g_auto(GStrv) traces =
-        weft_workspace_option_dup_traces(invocation, (const char *const *)paths->pdata, &adjustments, error);
+    g_autoptr(GPtrArray) log_settings = NULL;
+    g_auto(GStrv) traces = weft_workspace_option_dup_traces(invocation, (const char *const *)paths->pdata, &adjustments,
+                                                            &log_settings, error);
 
     if (traces == NULL)
         return NULL;
 
-    WeftLoadRequest request = {(const char *const *)traces, analyses, settings, invocation->catalog,
-                               .adjustments = adjustments};
+    WeftLoadRequest request = {
+        (const char *const *)traces, analyses, settings, invocation->catalog, .adjustments = adjustments,
+        .log_settings = log_settings};
     WeftProgressLine line = {0};
 
     weft_progress_line_attach(&line, &request);
 
-    WeftExperiment *experiment = weft_experiment_load(&request, NULL, error);
+    WeftExperiment *experiment =
+        invocation->values[WEFT_OPTION_ALIGN_STARTS] == NULL || align_starts(request, adjustments, error)
+            ? weft_experiment_load(&request, NULL, error)
+            : NULL;
 
     weft_progress_line_erase(&line);
     return experiment;
@@ -213,8 +262,7 @@ weft_query_new_lenient(const WeftInvocation *invocation, const WeftAnalysis *con
     self->experiment = weft_query_load(invocation, analyses, error);
     if (self->experiment == NULL)
         return NULL;
-    for (const char *const *warning = weft_experiment_get_warnings(self->experiment); *warning != NULL; warning++)
-        weft_console_warn(*warning);
+    print_warnings(self->experiment);
     self->filter = weft_filter_option_read(invocation, weft_experiment_get_range(self->experiment), error);
     return self->filter != NULL && choose_range(self, invocation, error) ? g_steal_pointer(&self) : NULL;
 }

@@ -4,6 +4,7 @@
 #include "console.h"
 #include "usage.h"
 #include "workspace-file.h"
+#include "workspace-logs.h"
 
 #include <glib/gi18n.h>
 
@@ -76,12 +77,13 @@ add_shift(GArray *adjustments, const char *pair, GError **error)
 
 GStrv
 weft_workspace_option_dup_traces(const WeftInvocation *invocation, const char *const *paths, GArray **adjustments,
-                                 GError **error)
+                                 GPtrArray **log_settings, GError **error)
 {
     g_autoptr(WeftWorkspace) workspace = weft_workspace_gather(paths, error);
 
     if (workspace == NULL || (workspace->path != NULL && !weft_workspace_check_traces(workspace, paths[0], error)))
         return NULL;
+    *log_settings = weft_workspace_dup_log_settings(workspace);
     *adjustments = weft_workspace_dup_adjustments(workspace);
     for (const char *const *pair = weft_invocation_get_all(invocation, WEFT_OPTION_SHIFT);
          pair != NULL && *pair != NULL; pair++) {

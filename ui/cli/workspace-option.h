@@ -6,6 +6,6 @@
 /* Adds the XML files and the places of symbols of the workspaces among the operands to the options. */
 gboolean weft_workspace_option_expand(WeftInvocation *invocation, GError **error);
 
-/* What to load for @paths (NULL-terminated). Sets @adjustments, for a WeftLoadRequest. */
+/* What to load for @paths (NULL-terminated). Sets @adjustments and @log_settings, for a WeftLoadRequest. */
 GStrv weft_workspace_option_dup_traces(const WeftInvocation *invocation, const char *const *paths, GArray **adjustments,
-                                       GError **error);
+                                       GPtrArray **log_settings, GError **error);

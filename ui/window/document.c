@@ -2,6 +2,7 @@
 
 #include "job.h"
 #include "workspace-file.h"
+#include "workspace-logs.h"
 #include "workspace/opening.h"
 
 /* What the loading thread leaves for the main thread, which takes only the latest. */
@@ -200,6 +201,7 @@ run_load(WeftJob *job)
 
     g_auto(GStrv) traces = weft_workspace_dup_traces(load->workspace);
     g_autoptr(GArray) adjustments = weft_workspace_dup_adjustments(load->workspace);
+    g_autoptr(GPtrArray) log_settings = weft_workspace_dup_log_settings(load->workspace);
 
     load->shelf = weft_shelver_dup_shelf(load->shelver);
     for (const WeftOutput *const *output = weft_catalog_get_outputs(load->shelf->catalog); *output != NULL; output++) {
@@ -213,6 +215,7 @@ run_load(WeftJob *job)
     WeftLoadRequest request = {
         .paths = (const char *const *)traces,
         .adjustments = adjustments,
+        .log_settings = log_settings,
         .sync = {WEFT_SYNC_OFF},
         .analyses = (const WeftAnalysis *const *)analyses->pdata,
         .catalog = load->shelf->catalog,

@@ -13,6 +13,7 @@ struct _WeftNotice {
     GtkWidget *failed;
     GtkWidget *moved;
     GtkActionable *leave_out;
+    GtkActionable *as_log;
 };
 
 G_DEFINE_FINAL_TYPE(WeftNotice, weft_notice, ADW_TYPE_BIN)
@@ -31,6 +32,23 @@ ask_for(WeftNotice *self, const char *missing, const WeftWorkspace *workspace)
     gtk_actionable_set_action_target(self->leave_out, "^aay", (const char *[]){missing, NULL});
     gtk_actionable_set_action_name(self->leave_out, "workspace.remove");
     gtk_widget_set_visible(GTK_WIDGET(self->leave_out), weft_node_count(weft_node_get(workspace->root, "traces")) > 1);
+}
+
+static void
+offer_as_log(WeftNotice *self, const WeftWorkspace *workspace, const char *message)
+{
+    g_auto(GStrv) paths = weft_workspace_dup_traces(workspace);
+
+    for (char **path = paths; *path != NULL; path++) {
+        g_autofree char *name = g_path_get_basename(*path);
+
+        if (strstr(message, name) != NULL && g_file_test(*path, G_FILE_TEST_IS_REGULAR)) {
+            gtk_actionable_set_action_target(self->as_log, "^aay", (const char *[]){*path, NULL});
+            gtk_actionable_set_action_name(self->as_log, "workspace.edit-log");
+            gtk_widget_show(GTK_WIDGET(self->as_log));
+            return;
+        }
+    }
 }
 
 static void
@@ -54,6 +72,8 @@ on_progress(WeftNotice *self, WeftDocument *document)
     gtk_widget_set_visible(self->moved, missing != NULL);
     if (missing != NULL)
         ask_for(self, missing, weft_keeper_get_workspace(keeper));
+    else if (error != NULL && keeper != NULL)
+        offer_as_log(self, weft_keeper_get_workspace(keeper), error->message);
 }
 
 static void
@@ -68,6 +88,7 @@ weft_notice_class_init(WeftNoticeClass *class)
     gtk_widget_class_bind_template_child(widget_class, WeftNotice, failed);
     gtk_widget_class_bind_template_child(widget_class, WeftNotice, moved);
     gtk_widget_class_bind_template_child(widget_class, WeftNotice, leave_out);
+    gtk_widget_class_bind_template_child(widget_class, WeftNotice, as_log);
 }
 
 static void

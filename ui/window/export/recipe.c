@@ -8,6 +8,7 @@
 #include "text.h"
 #include "time-format.h"
 #include "units.h"
+#include "workspace-logs.h"
 #include "workspace/saved-settings.h"
 
 #include <glib/gi18n.h>
@@ -288,8 +289,13 @@ add_traces(WeftRecipe *self, GPtrArray *words)
     const WeftWorkspace *workspace = weft_keeper_get_workspace(weft_document_get_keeper(get_document(self)));
     g_autoptr(GArray) adjustments = weft_workspace_dup_adjustments(workspace);
     g_auto(GStrv) paths = weft_workspace_dup_traces(workspace);
+    g_autoptr(GPtrArray) log_settings = weft_workspace_dup_log_settings(workspace);
     gboolean leaves_out = FALSE;
 
+    for (guint i = 0; i < log_settings->len; i++) {
+        for (char **pair = log_settings->pdata[i]; *pair != NULL; pair++)
+            add_pair(words, "--set", g_strdup(*pair));
+    }
     for (guint i = 0; i < adjustments->len; i++)
         leaves_out |= g_array_index(adjustments, WeftAdjustment, i).is_left_out;
     for (char **path = paths; !leaves_out && *path != NULL; path++)

@@ -3,6 +3,7 @@
 #include "adjustment.h"
 #include "text.h"
 #include "units.h"
+#include "workspace/log-dialog.h"
 
 #include <glib/gi18n.h>
 
@@ -18,6 +19,7 @@ struct _WeftTraceForm {
     GtkWidget *nudges;
     GtkLabel *nudge_title;
     GtkWidget *remove;
+    GtkWidget *log;
 };
 
 G_DEFINE_FINAL_TYPE(WeftTraceForm, weft_trace_form, GTK_TYPE_POPOVER)
@@ -111,6 +113,15 @@ on_remove(WeftTraceForm *self)
 }
 
 static void
+on_log(WeftTraceForm *self)
+{
+    g_autoptr(GPtrArray) traces = dup_traces(self);
+
+    run_action(self, "workspace.edit-log",
+               g_variant_new_bytestring_array((const char *[]){((const WeftTrace *)traces->pdata[0])->path}, 1));
+}
+
+static void
 weft_trace_form_show(GtkWidget *widget)
 {
     WeftTraceForm *self = WEFT_TRACE_FORM(widget);
@@ -129,6 +140,7 @@ weft_trace_form_show(GtkWidget *widget)
     gtk_label_set_text(self->nudge_title, nudge);
     gtk_widget_hide(GTK_WIDGET(self->complaint));
     gtk_widget_set_visible(self->nudges, weft_view_model_has_range(weft_viewpoint_get_model(self->viewpoint)));
+    gtk_widget_set_visible(self->log, traces->len == 1 && weft_trace_is_log(traces->pdata[0]));
     gtk_widget_set_sensitive(self->remove, traces->len < weft_experiment_get_n_traces(
                                                              weft_viewpoint_get_scene(self->viewpoint)->experiment));
     GTK_WIDGET_CLASS(weft_trace_form_parent_class)->show(widget);
@@ -156,6 +168,8 @@ weft_trace_form_class_init(WeftTraceFormClass *class)
     gtk_widget_class_bind_template_child(widget_class, WeftTraceForm, nudges);
     gtk_widget_class_bind_template_child(widget_class, WeftTraceForm, nudge_title);
     gtk_widget_class_bind_template_child(widget_class, WeftTraceForm, remove);
+    gtk_widget_class_bind_template_child(widget_class, WeftTraceForm, log);
+    gtk_widget_class_bind_template_callback(widget_class, on_log);
     gtk_widget_class_bind_template_callback(widget_class, on_apply);
     gtk_widget_class_bind_template_callback(widget_class, on_earlier);
     gtk_widget_class_bind_template_callback(widget_class, on_later);

@@ -2,7 +2,9 @@
 
 #include "chooser.h"
 #include "kept-symbols.h"
+#include "log-dialog.h"
 #include "workspace-file.h"
+#include "workspace-logs.h"
 
 #include <glib/gi18n.h>
 
@@ -15,6 +17,7 @@ typedef struct {
     WeftWorkspace *plan; /* these three while the next document loads */
     WeftDocument *next;
     gint64 start_us;
+    WeftLogDialog *log_dialog; /* weak; it stays until its settings are known to work */
 } Actions;
 
 static WeftKeeper *
@@ -48,6 +51,8 @@ put_next_in_place(Actions *self)
     if (scene != NULL)
         weft_workspace_follow_shifts(workspace, scene->experiment);
     drop_next(self);
+    if (self->log_dialog != NULL)
+        gtk_window_destroy(GTK_WINDOW(self->log_dialog));
     weft_window_set_document(window, next);
     if (have_files_moved)
         gtk_widget_activate_action(GTK_WIDGET(window), "win.reload", NULL);
@@ -61,7 +66,9 @@ on_next_progress(Actions *self)
     gboolean asks_for_another =
         weft_document_get_missing(next) != NULL && weft_document_get_scene(self->document) == NULL;
 
-    if (weft_document_get_error(next) != NULL && !asks_for_another) {
+    if (self->log_dialog != NULL && weft_log_dialog_show_failure(self->log_dialog, next)) {
+        drop_next(self);
+    } else if (weft_document_get_error(next) != NULL && !asks_for_another) {
         weft_complain(GTK_WINDOW(self->window), _("The Traces Stay as They Were"),
                       weft_document_get_error(next)->message);
         drop_next(self);
@@ -135,6 +142,37 @@ on_shift(G_GNUC_UNUSED GSimpleAction *action, GVariant *parameter, gpointer data
 
     while (g_variant_iter_next(shifts, "(^&ayx)", &path, &shift_ns))
         weft_workspace_shift_trace(plan, path, shift_ns);
+    take_plan(data, plan);
+}
+
+static void
+on_edit_log(G_GNUC_UNUSED GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+    Actions *self = data;
+    g_auto(GStrv) paths = g_variant_dup_bytestring_array(parameter, NULL);
+
+    if (paths[0] == NULL || self->log_dialog != NULL)
+        return;
+    g_set_weak_pointer(&self->log_dialog, weft_log_dialog_new(GTK_WINDOW(self->window), self->document, paths[0]));
+    gtk_window_present(GTK_WINDOW(self->log_dialog));
+}
+
+static void
+on_add_log(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer data)
+{
+    weft_chooser_show(GTK_WINDOW(((Actions *)data)->window),
+                      &(WeftChoice){_("Add a Log"), GTK_FILE_CHOOSER_ACTION_OPEN, "workspace.edit-log"});
+}
+
+static void
+on_set_log(G_GNUC_UNUSED GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+    WeftWorkspace *plan = dup_plan(data);
+    g_auto(GStrv) settings = NULL;
+    const char *path;
+
+    g_variant_get(parameter, "(^&ay^aay)", &path, &settings);
+    weft_workspace_set_log(plan, path, (const char *const *)settings);
     take_plan(data, plan);
 }
 
@@ -253,6 +291,7 @@ actions_free(gpointer data)
     Actions *self = data;
 
     drop_next(self);
+    g_clear_weak_pointer(&self->log_dialog);
     g_object_unref(self->document);
     g_free(self);
 }
@@ -261,9 +300,10 @@ GSimpleActionGroup *
 weft_workspace_actions_new(WeftWindow *window, WeftDocument *document)
 {
     static const GActionEntry entries[] = {
-        {"add", on_choose, "s"},       {"add-paths", on_add_paths, "aay"}, {"remove", on_remove, "aay"},
-        {"shift", on_shift, "a(ayx)"}, {"locate", on_choose, "s"},         {"relocate", on_relocate, "aay"},
-        {"save-as", on_save_as},       {"save-to", on_save_to, "aay"},
+        {"add", on_choose, "s"},          {"add-paths", on_add_paths, "aay"}, {"remove", on_remove, "aay"},
+        {"shift", on_shift, "a(ayx)"},    {"locate", on_choose, "s"},         {"relocate", on_relocate, "aay"},
+        {"save-as", on_save_as},          {"save-to", on_save_to, "aay"},     {"add-log", on_add_log},
+        {"edit-log", on_edit_log, "aay"}, {"set-log", on_set_log, "(ayaay)"},
     };
     GSimpleActionGroup *group = g_simple_action_group_new();
     Actions *self = g_new(Actions, 1);

@@ -1,0 +1,266 @@
+#include "log-import.h"
+
+#include "log-fields.h"
+#include "log-time.h"
+#include "reader.h"
+#include "units.h"
+
+#include <sys/stat.h>
+
+#define MAX_TIME_FORMATS 64
+#define MAX_LOSSES 100000
+#define YEAR_1990_NS (G_GINT64_CONSTANT(631152000) * WEFT_NS_PER_S)
+
+typedef struct {
+    WeftSlice name; /* empty if no column has the role */
+    gboolean has_dots;
+    guint place; /* among the cells, last time */
+} Finder;
+
+typedef struct {
+    WeftEventSink *sink;
+    WeftLineReader *lines;
+    WeftLooseEvent *event;
+    WeftLogRecord *record;
+    Finder finders[WEFT_N_ROLES];
+    WeftSlice default_name;
+    gboolean is_thread_tid; /* by name, so that its field would only repeat the context */
+    gboolean is_process_pid;
+
+    gint64 saved_s;
+    WeftLogTime *times;     /* NULL if records have their own formats */
+    GHashTable *own_times;  /* from such a format */
+    GString *date_and_time; /* of two columns */
+    gint64 last_ns;
+    guint64 n_events;
+    guint64 n_lost;
+    guint n_losses;
+} Import;
+
+static void
+import_clear(Import *self)
+{
+    g_clear_pointer(&self->lines, weft_line_reader_free);
+    g_clear_pointer(&self->times, weft_log_time_free);
+    weft_loose_event_free(self->event);
+    g_hash_table_unref(self->own_times);
+    g_string_free(self->date_and_time, TRUE);
+    g_free(self->record);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Import, import_clear)
+
+/* What @path, with its dots, leads to in @value, which is called @name. */
+static const WeftJson *
+follow_path(const WeftJson *value, WeftSlice name, const char *path)
+{
+    if (strncmp(path, name.start, name.length) != 0 || (path[name.length] != '.' && path[name.length] != '\0'))
+        return NULL;
+    if (path[name.length] == '\0')
+        return value;
+    for (const WeftJson *member = value->kind == WEFT_JSON_OBJECT ? value->first : NULL; member != NULL;
+         member = member->next) {
+        const WeftJson *found = follow_path(member, weft_slice_of(member->key), path + name.length + 1);
+
+        if (found != NULL)
+            return found;
+    }
+    return NULL;
+}
+
+static inline gboolean
+is_called(const WeftCell *cell, WeftSlice name)
+{
+    return cell->name.length == name.length && memcmp(cell->name.start, name.start, name.length) == 0;
+}
+
+/* Empty if the record has none. Sets @cell to the one that holds it alone, or NULL. */
+static inline WeftSlice
+find_value(Import *self, WeftRole role, WeftCell **cell)
+{
+    Finder *finder = &self->finders[role];
+    WeftCell *cells = self->record->cells;
+    guint n_cells = self->record->n_cells;
+
+    *cell = NULL;
+    if (finder->name.length == 0)
+        return finder->name;
+    if (finder->place >= n_cells || !is_called(&cells[finder->place], finder->name)) {
+        for (finder->place = 0; finder->place < n_cells && !is_called(&cells[finder->place], finder->name);)
+            finder->place++;
+    }
+    if (finder->place < n_cells) {
+        *cell = &cells[finder->place];
+        return (*cell)->text;
+    }
+    for (guint i = 0; finder->has_dots && i < n_cells; i++) {
+        const WeftJson *found =
+            cells[i].kind == WEFT_CELL_JSON ? follow_path(cells[i].json, cells[i].name, finder->name.start) : NULL;
+
+        if (found != NULL)
+            return weft_slice_of(found->text);
+    }
+    return (WeftSlice){"", 0};
+}
+
+static WeftLogTime *
+find_own_times(Import *self, const char *format)
+{
+    WeftLogTime *times = format != NULL ? g_hash_table_lookup(self->own_times, format) : NULL;
+
+    if (times == NULL && format != NULL && g_hash_table_size(self->own_times) < MAX_TIME_FORMATS) {
+        times = weft_log_time_new(format, self->saved_s, NULL);
+        if (times != NULL)
+            g_hash_table_insert(self->own_times, g_strdup(format), times);
+    }
+    return times;
+}
+
+static gboolean
+read_time(Import *self, WeftSlice date, WeftSlice time, gint64 *time_ns)
+{
+    WeftLogTime *times = self->times != NULL ? self->times : find_own_times(self, self->record->time_format);
+
+    *time_ns = (gint64)self->n_events;
+    if (self->finders[WEFT_ROLE_TIME].name.length == 0)
+        return TRUE;
+    if (date.length > 0 && time.length > 0) {
+        g_string_printf(self->date_and_time, "%.*s %.*s", (int)date.length, date.start, (int)time.length, time.start);
+        time = (WeftSlice){self->date_and_time->str, self->date_and_time->len};
+    }
+    if (times != NULL && weft_log_time_parse(times, weft_slice_trim(time), time_ns))
+        return TRUE;
+    weft_line_reader_reject(self->lines, self->record->line,
+                            time.length == 0 ? _("the time is missing") : _("the time is not understood"));
+    return FALSE;
+}
+
+static inline gboolean
+read_id(WeftSlice text, gint64 *id)
+{
+    *id = 0;
+    for (gsize i = 0; i < text.length; i++) {
+        if ((guchar)(text.start[i] - '0') >= 10 || i == 18)
+            return FALSE;
+        *id = 10 * *id + text.start[i] - '0';
+    }
+    return text.length > 0;
+}
+
+/* Who recorded the event goes where tracers have it. @cells loses those that should stay fields too. */
+static void
+add_context(Import *self, const WeftSlice *values, WeftCell **cells)
+{
+    gint64 tid, pid;
+    gboolean has_tid = read_id(values[WEFT_ROLE_THREAD], &tid), has_pid = read_id(values[WEFT_ROLE_PROCESS], &pid);
+    WeftSlice command = values[!has_tid && values[WEFT_ROLE_THREAD].length > 0 ? WEFT_ROLE_THREAD : WEFT_ROLE_COMMAND];
+
+    weft_loose_event_set_scope(self->event, WEFT_SCOPE_CONTEXT);
+    if (has_tid)
+        weft_loose_event_add_signed(self->event, weft_slice_of("tid"), tid);
+    if (has_pid)
+        weft_loose_event_add_signed(self->event, weft_slice_of("pid"), pid);
+    if (command.length > 0)
+        weft_loose_event_add_text(self->event, weft_slice_of("procname"), command);
+    weft_loose_event_set_scope(self->event, WEFT_SCOPE_PAYLOAD);
+    cells[WEFT_ROLE_THREAD] = has_tid && self->is_thread_tid ? cells[WEFT_ROLE_THREAD] : NULL;
+    cells[WEFT_ROLE_PROCESS] = has_pid && self->is_process_pid ? cells[WEFT_ROLE_PROCESS] : NULL;
+    cells[WEFT_ROLE_COMMAND] = NULL;
+}
+
+static void
+add_loss(Import *self, gint64 time_ns)
+{
+    WeftRange range = {self->n_events > 0 ? MIN(self->last_ns, time_ns) : time_ns, time_ns};
+
+    weft_event_sink_add_loss(self->sink, (WeftLoss){range, self->n_lost, .cpu = WEFT_NO_CPU});
+    self->n_lost = 0;
+    self->n_losses++;
+}
+
+static void
+import_record(Import *self)
+{
+    const WeftLogRecord *record = self->record;
+    WeftSlice values[WEFT_N_ROLES];
+    WeftCell *cells[WEFT_N_ROLES];
+    gint64 time_ns, cpu;
+
+    for (WeftRole role = 0; role < WEFT_N_ROLES; role++)
+        values[role] = find_value(self, role, &cells[role]);
+    if (!read_time(self, values[WEFT_ROLE_DATE], values[WEFT_ROLE_TIME], &time_ns))
+        return;
+    if (G_UNLIKELY(self->n_lost > 0) && self->n_losses < MAX_LOSSES)
+        add_loss(self, time_ns);
+    if (!read_id(values[WEFT_ROLE_CPU], &cpu) || cpu >= G_MAXUINT16) {
+        cpu = WEFT_NO_CPU;
+        cells[WEFT_ROLE_CPU] = NULL;
+    }
+    add_context(self, values, cells);
+    for (WeftRole role = 0; role < WEFT_N_ROLES; role++) {
+        if (cells[role] != NULL)
+            cells[role]->name.start = NULL;
+    }
+    for (const WeftCell *cell = record->cells; cell < record->cells + record->n_cells; cell++) {
+        if (cell->name.start != NULL)
+            weft_loose_event_add_cell(self->event, cell);
+    }
+    weft_loose_event_write(self->event, values[WEFT_ROLE_NAME].length > 0 ? values[WEFT_ROLE_NAME] : self->default_name,
+                           time_ns, (int)cpu);
+    self->last_ns = time_ns;
+    self->n_events++;
+}
+
+static void
+take_columns(Import *self, const WeftLogColumns *columns)
+{
+    for (WeftRole role = 0; role < WEFT_N_ROLES; role++) {
+        const char *name = columns->names[role] != NULL ? columns->names[role] : "";
+
+        self->finders[role] = (Finder){weft_slice_of(name), strchr(name, '.') != NULL};
+    }
+    self->is_thread_tid = g_strcmp0(columns->names[WEFT_ROLE_THREAD], "tid") == 0;
+    self->is_process_pid = g_strcmp0(columns->names[WEFT_ROLE_PROCESS], "pid") == 0;
+    if (columns->time_format != NULL)
+        self->times = weft_log_time_new(columns->time_format, self->saved_s, NULL);
+}
+
+gboolean
+weft_log_import(const char *path, WeftLogScanner *scanner, const WeftLogColumns *columns, WeftEventSink *sink,
+                GError **error)
+{
+    struct stat status;
+    g_auto(Import) self = {
+        sink,
+        weft_line_reader_open(path, sink, error),
+        weft_loose_event_new(sink, path),
+        g_new(WeftLogRecord, 1),
+        .default_name = weft_slice_of(scanner->event_name != NULL ? scanner->event_name : "event"),
+        .saved_s = stat(path, &status) == 0 ? status.st_mtime : 0,
+        .own_times = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)weft_log_time_free),
+        .date_and_time = g_string_new(NULL),
+    };
+
+    if (self.lines == NULL)
+        return FALSE;
+    take_columns(&self, columns);
+    for (gboolean has_record = TRUE; has_record;) {
+        has_record = weft_log_scanner_next(scanner, self.lines, self.record);
+        self.n_lost += self.record->n_lost;
+        if (has_record)
+            import_record(&self);
+    }
+    if (self.n_lost > 0)
+        add_loss(&self, self.last_ns);
+    weft_line_reader_report(self.lines);
+    if (columns->names[WEFT_ROLE_TIME] == NULL)
+        weft_event_sink_set_untimed(sink);
+    weft_event_sink_edit_clock(sink)->kind = self.last_ns >= YEAR_1990_NS ? WEFT_CLOCK_KIND_WALL : columns->clock;
+    if (self.n_events > 0)
+        return TRUE;
+
+    const char *cause = weft_event_sink_get_first_warning(sink);
+
+    return cause != NULL ? weft_reader_fail(error, _("%s; there is no event left"), cause)
+                         : weft_reader_fail(error, _("%s: it has no events"), path);
+}
