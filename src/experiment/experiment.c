@@ -172,17 +172,29 @@ weft_experiment_find_trace(const WeftExperiment *self, const WeftInput *input, g
     return FALSE;
 }
 
+/* Not every trace of a host says its name. */
+static const char *
+find_host_name(const char *id, const GPtrArray *inputs)
+{
+    for (guint i = 0; i < inputs->len; i++) {
+        const WeftInput *input = inputs->pdata[i];
+
+        if (input->store != NULL && g_str_equal(input->host_id, id) && *weft_store_get_info(input->store)->host_name != '\0')
+            return weft_store_get_info(input->store)->host_name;
+    }
+    return id;
+}
+
 /* Two boots of one machine are two hosts with one name. */
 static guint
-find_or_add_host(WeftExperiment *self, const WeftInput *input, GHashTable *names)
+find_or_add_host(WeftExperiment *self, const WeftInput *input, const GPtrArray *inputs, GHashTable *names)
 {
-    const char *host_name = weft_store_get_info(input->store)->host_name;
-    const char *stem = *host_name != '\0' ? host_name : input->host_id;
     guint index;
 
     if (weft_experiment_find_host(self, input->host_id, &index))
         return index;
 
+    const char *stem = find_host_name(input->host_id, inputs);
     WeftHost host = {g_strdup(input->host_id), g_strdup(stem)};
 
     for (guint number = 2; g_hash_table_contains(names, host.name); number++) {
@@ -387,7 +399,7 @@ weft_experiment_new(const char *name, const GPtrArray *inputs, WeftCatalog *cata
                                             input->trouble));
         if (input->store != NULL)
             add_trace(self, (WeftTrace){g_strdup(input->path), g_strdup(input->name),
-                                        find_or_add_host(self, input, host_names), weft_input_find_shift(input, inputs),
+                                        find_or_add_host(self, input, inputs, host_names), weft_input_find_shift(input, inputs),
                                         weft_store_ref(input->store), input->user_shift_ns,
                                         g_strdup(g_strcmp0(input->disk_path, input->real_path) != 0 ? input->disk_path
                                                                                                     : input->path)});

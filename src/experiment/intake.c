@@ -8,6 +8,7 @@
 #include "importer.h"
 #include "settings.h"
 #include "trace-names.h"
+#include "twins.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -331,6 +332,8 @@ start_next_import(WeftIntake *self, GError **error)
     }
     import_clear(&self->import);
     g_clear_pointer(&self->importer, weft_importer_free);
+    weft_inputs_join_twins(self->inputs);
+    realign(self);
     return TRUE;
 }
 

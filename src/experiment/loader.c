@@ -6,6 +6,7 @@
 #include "retiming.h"
 #include "schedule.h"
 #include "settings.h"
+#include "twins.h"
 
 #include <glib/gi18n.h>
 
@@ -297,6 +298,17 @@ load_synchronized(Loader *self, const WeftAnalysis *source, GCancellable *cancel
            run_analyses(self, (const WeftAnalysis *const *)others->pdata, cancellable, error);
 }
 
+/* Analyses are planned by host, so the hosts must be final. */
+static gboolean
+settle_hosts(Loader *self, GCancellable *cancellable, GError **error)
+{
+    self->is_matching = weft_inputs_may_have_twins(weft_intake_get_inputs(self->intake));
+    if (self->is_matching && !run_analyses(self, NULL, cancellable, error))
+        return FALSE;
+    self->is_matching = FALSE;
+    return TRUE;
+}
+
 static gboolean
 load(Loader *self, GCancellable *cancellable, GError **error)
 {
@@ -343,7 +355,7 @@ weft_experiment_load(const WeftLoadRequest *request, GCancellable *cancellable, 
     if (self.cache == NULL)
         return NULL;
     self.intake = weft_intake_new(request, self.cache, cancellable, error);
-    if (self.intake == NULL || !load(&self, cancellable, error))
+    if (self.intake == NULL || !settle_hosts(&self, cancellable, error) || !load(&self, cancellable, error))
         return NULL;
 
     g_autoptr(WeftExperiment) experiment = gather_traces(&self);

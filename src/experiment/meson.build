@@ -24,11 +24,12 @@ experiment_lib = static_library(
   'trace-choice.c',
   'trace-names.c',
   'turns.c',
+  'twins.c',
   'workspace-file.c',
   'workspace-format.c',
   'workspace-logs.c',
   'workspace.c',
-  dependencies: [clocks_dep, readers_dep, results_dep],
+  dependencies: [clocks_dep, linux_dep, readers_dep, results_dep],
 )
 experiment_dep = declare_dependency(
   link_with: experiment_lib,

@@ -87,7 +87,7 @@ find_boot(const WeftSource *source, const GPtrArray *sources)
         boot_id = other->host_id;
     }
 
-    /* Two kernel traces of one host become one history, which they cannot if their clocks differ. */
+    /* Two kernel traces of one host become one history, so it takes their events to tell whether they are twins. */
     return boot_id != NULL && !(source->is_kernel && has_kernel_trace(boot_id, sources)) ? boot_id : NULL;
 }
 

@@ -8,6 +8,7 @@
 #include "log-settings.h"
 #include "text-scanner.h"
 
+#include <stdint.h>
 #include <sys/stat.h>
 
 /* No settings of the user's: they only keep a store from outliving what it was made with. */

@@ -160,7 +160,7 @@ on_edit_log(G_GNUC_UNUSED GSimpleAction *action, GVariant *parameter, gpointer d
 static void
 on_add_log(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer data)
 {
-    weft_chooser_show(GTK_WINDOW(((Actions *)data)->window),
+    weft_chooser_show(GTK_WIDGET(((Actions *)data)->window),
                       &(WeftChoice){_("Add a Log"), GTK_FILE_CHOOSER_ACTION_OPEN, "workspace.edit-log"});
 }
 
