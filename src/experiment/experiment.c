@@ -179,7 +179,8 @@ find_host_name(const char *id, const GPtrArray *inputs)
     for (guint i = 0; i < inputs->len; i++) {
         const WeftInput *input = inputs->pdata[i];
 
-        if (input->store != NULL && g_str_equal(input->host_id, id) && *weft_store_get_info(input->store)->host_name != '\0')
+        if (input->store != NULL && g_str_equal(input->host_id, id) &&
+            *weft_store_get_info(input->store)->host_name != '\0')
             return weft_store_get_info(input->store)->host_name;
     }
     return id;
@@ -399,8 +400,9 @@ weft_experiment_new(const char *name, const GPtrArray *inputs, WeftCatalog *cata
                                             input->trouble));
         if (input->store != NULL)
             add_trace(self, (WeftTrace){g_strdup(input->path), g_strdup(input->name),
-                                        find_or_add_host(self, input, inputs, host_names), weft_input_find_shift(input, inputs),
-                                        weft_store_ref(input->store), input->user_shift_ns,
+                                        find_or_add_host(self, input, inputs, host_names),
+                                        weft_input_find_shift(input, inputs), weft_store_ref(input->store),
+                                        input->user_shift_ns,
                                         g_strdup(g_strcmp0(input->disk_path, input->real_path) != 0 ? input->disk_path
                                                                                                     : input->path)});
     }

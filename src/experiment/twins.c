@@ -61,10 +61,12 @@ list_switches(const WeftStore *store, WeftRange range, guint limit)
         WeftKernelClass meaning = weft_kernel_class_make(weft_store_get_class(store, i), &dialect);
 
         if (meaning.meaning == WEFT_KERNEL_SWITCH)
-            g_hash_table_insert(meanings, (gpointer)weft_store_get_class(store, i), g_memdup2(&meaning, sizeof meaning));
+            g_hash_table_insert(meanings, (gpointer)weft_store_get_class(store, i),
+                                g_memdup2(&meaning, sizeof meaning));
     }
     for (guint i = 0;
-         i < MAX_EVENTS && switches->len < limit && weft_cursor_next(cursor, &event) && event.time_ns < range.end_ns; i++) {
+         i < MAX_EVENTS && switches->len < limit && weft_cursor_next(cursor, &event) && event.time_ns < range.end_ns;
+         i++) {
         const WeftKernelClass *meaning = g_hash_table_lookup(meanings, event.class);
 
         if (meaning == NULL)
@@ -149,7 +151,8 @@ is_twin(const WeftInput *input, const WeftInput *other, WeftClockKind *kind)
         if ((*kind != other->clock.kind && !other->clock.has_offset[*kind]) ||
             (!is_said && input->clock.kind != WEFT_CLOCK_KIND_UNKNOWN && *kind != WEFT_CLOCK_KIND_UNKNOWN))
             continue;
-        if ((is_said && *name != '\0' && *other_name != '\0' && are_near(input->own_store, other->own_store, offset_ns)) ||
+        if ((is_said && *name != '\0' && *other_name != '\0' &&
+             are_near(input->own_store, other->own_store, offset_ns)) ||
             have_same_switches(input->own_store, other->own_store, offset_ns))
             return TRUE;
     }
@@ -182,7 +185,9 @@ rank(const WeftInput *input)
 {
     if (!input->is_kernel || input->own_store == NULL)
         return 0;
-    return !is_kernel_file(input) ? BEST_RANK : 1u + 2 * (*input->host_id != '\0') + (input->clock.kind != WEFT_CLOCK_KIND_UNKNOWN);
+    return !is_kernel_file(input)
+               ? BEST_RANK
+               : (*input->host_id != '\0' ? 3u : 1u) + (input->clock.kind != WEFT_CLOCK_KIND_UNKNOWN ? 1u : 0u);
 }
 
 void

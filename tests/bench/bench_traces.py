@@ -15,6 +15,7 @@ from typing import NamedTuple
 import repeat_ftrace
 import repeat_trace
 from simulate_calls import simulate_calls
+from simulate_logs import FORMS, simulate_log
 from simulate_trace import Machine, simulate
 
 SOURCE_ROOT = Path(__file__).resolve().parents[2]
@@ -26,7 +27,7 @@ class Trace(NamedTuple):
     n_events: int  # known without Weft
 
     def list_files(self) -> list[Path]:
-        return [path for path in self.path.rglob("*") if path.is_file()]
+        return [path for path in [self.path, *self.path.rglob("*")] if path.is_file()]
 
     def measure_size(self) -> int:
         return sum(path.stat().st_size for path in self.list_files())
@@ -63,6 +64,7 @@ class Shelf:
             "100k-threads": lambda out: simulate(Machine(4, 100_000, 1_000_000, 4, 1000), out),
             "10m-strings": lambda out: simulate(Machine(4, 64, 200_000, 50, 10_000_000), out),
             "10m-calls": partial(simulate_calls, 10_000_000),
+            **{f"log-{form}": partial(simulate_log, form) for form in FORMS},
             "250-traces": self._multiply,
             "trace-dat": partial(repeat_ftrace_run, "trace.dat", repeat_ftrace.repeat_dat),
             "trace-dat-zstd": self._compress_dat,

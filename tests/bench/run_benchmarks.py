@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import measuring
+import simulate_logs
 from bench_traces import SOURCE_ROOT, Shelf, Trace
 
 Row = tuple[str, str, str, str]  # measure, Weft, beside it, target
@@ -94,7 +95,7 @@ class Bench:
             return measuring.run(self._weft(trace, *arguments)).seconds
 
         seconds = self._best(measure)
-        n_events = int(measuring.run(self._weft(trace, *IMPORT)).output)
+        n_events = int(measuring.run(self._weft(trace, *IMPORT, *(a for a in arguments if "--set" in a))).output)
         if n_events != trace.n_events:
             sys.exit(f"{trace.path} has {trace.n_events} events, but Weft finds {n_events}")
         return seconds
@@ -282,6 +283,23 @@ class Bench:
         own = f"{describe_rate(seconds, trace)}: **{trace.measure_size() / seconds / 1e6:.0f} MB/s**"
         yield f"Import, `{trace.name}`", own, "", "150 MB/s"
 
+    def logs(self) -> Iterator[Row]:
+        peers = {
+            "jsonl": ["jq", "empty"],
+            "csv": ["sqlite3", ":memory:", "-cmd", ".import --csv {} log", "select 1"],
+            "text": ["grep", "-cP", simulate_logs.PATTERN],
+        }
+        for form, peer in peers.items():
+            trace = self._shelf.get(f"log-{form}")
+            path, size = trace.path / "log", trace.measure_size()
+            settings = [f"--set=pattern={simulate_logs.PATTERN}"] if form == "text" else []
+            own = self._time_cold(trace._replace(path=path), (*IMPORT, *settings))
+            command = [word.format(path) for word in peer] if form == "csv" else [*peer, str(path)]
+            other = measuring.run(command).seconds if shutil.which(peer[0]) else None
+            beside = "" if other is None else f"`{peer[0]}` {describe_time(other)}, one run: **{other / own:.1f}×**"
+            figures = f"**{size / own / 1e6:.0f} MB/s**, {describe_rate(own, trace)}"
+            yield f"Import, `{trace.name}`", figures, beside, "150 MB/s"
+
     def memory(self) -> Iterator[Row]:
         trace = self._get("-100m")
         self._empty_cache(trace)
@@ -328,6 +346,7 @@ def list_rows() -> dict[str, Callable[[Bench], Iterator[Row]]]:
         "range": Bench.any_range,
         "critical-path": Bench.critical_path,
         "filters": Bench.filters,
+        "logs": Bench.logs,
         "memory": Bench.memory,
         "cache": Bench.cache,
         "frames": Bench.frames,

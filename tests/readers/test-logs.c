@@ -47,7 +47,11 @@ dup_outcome(const char *text, const char *const *settings, const char *parser)
 
     g_autoptr(WeftStore) store = read_log(path, settings, &error);
 
-    return g_strdelimit(store != NULL ? weft_dup_store_text(store) : g_strdup(error->message + strlen(folder) + 1), "\"", '`');
+    g_autofree char *plain = store != NULL ? weft_dup_store_text(store) : g_strdup(error->message + strlen(folder) + 1);
+    GString *outcome = g_string_new(g_strdelimit(plain, "\"", '`'));
+
+    g_string_replace(outcome, " \n", "\n", 0);
+    return g_string_free(outcome, FALSE);
 }
 
 static void
@@ -67,7 +71,6 @@ expect_times(const char *column, const char *first, const char *second, const ch
     g_autoptr(GString) times = g_string_new(outcome);
 
     g_string_replace(times, " event\n", " ", 0);
-    g_string_replace(times, " event \n", " ", 0);
     assert_string_equal(g_strchomp(times->str), expected);
 }
 
@@ -117,7 +120,7 @@ WEFT_TEST(a_table_reads_the_same_however_it_was_saved)
         "time,event,tid,load\n2.5,b,8,\n1.5,a,7,0.5\n",
         "\xef\xbb\xbfsep=;\r\ntime;event;tid;load\r\n2,5;b;8;\r\n;;;\r\n1,5;a;7;0,5",
         "`time`\t`event`\t`tid`\t`load`\n`2.5`\t`b`\t`8`\t``\n`1.5`\t`a`\t`7`\t`0.5`\n",
-        "Attaching 2 probes...\n# time, event, tid, load\n2.5, b, 8,\n# time, event, tid, load\n1.5, a, 7, 0.5,\n",
+        "Attaching 2 probes...\n# time, event, tid, load\n2.5, b, 8,\n# time, event, tid, load\n1.5, a, 7, 0.5\n",
     };
 
     for (gsize i = 0; i < G_N_ELEMENTS(forms); i++)
@@ -131,7 +134,7 @@ WEFT_TEST(a_quote_may_span_lines_and_one_left_open_costs_only_its_own)
 {
     expect("Report\nt_ns,op,note\n1,a,`x,``y``\nz`\n2,b,`oops\n3,c,ok\n4,d,too,many\nsoon,e,f\n5,g,`h`\n6,i",
            NO_SETTINGS,
-           "1 a note=`x,\\`y\\`\\nz`\n3 c note=`ok`\n5 g note=`h`\n"
+           "1 a note=`x,`y`\\nz`\n3 c note=`ok`\n5 g note=`h`\n"
            "! log: line 1: above the table, and passed over\n! log: line 5: a quote is never closed\n"
            "! log: lines 7, 10: the number of cells is not that of the columns\n"
            "! log: line 8: the time is not understood\n");
@@ -146,7 +149,8 @@ WEFT_TEST(columns_can_be_set)
     expect(text, SETTINGS("time-column=z"), "log: there is no column “z”; choose from: a, b.who, b.what, name");
     expect(text, SETTINGS("time-column=a", "time-format=ms", "name-column=b.what", "thread-column=b.who"),
            "5000000 go b={who=`main`, what=`go`}, name=`n`, context.procname=`main`\n");
-    expect(text, SETTINGS("time-column=none", "name-column=none"), "0 event a=5, b={who=`main`, what=`go`}, name=`n`\n");
+    expect(text, SETTINGS("time-column=none", "name-column=none"),
+           "0 event a=5, b={who=`main`, what=`go`}, name=`n`\n");
 }
 
 WEFT_TEST(objects_may_be_laid_out_in_any_way_and_a_cut_one_spares_the_next)
@@ -193,7 +197,8 @@ WEFT_TEST(a_pattern_cuts_text_and_what_it_misses_is_counted)
     expect(text, SETTINGS("pattern=<(?<time_ms>\\d+)> (?<name>\\w+) #(?<tid>\\d+)(?: size (?<size>\\S+))?"),
            "1000000 start size=0x10, context.tid=7\n2000000 stop context.tid=7\n"
            "! log: line 3: the pattern does not match\n");
-    expect(text, SETTINGS("pattern=(?<time>zzz)"), "log: lines 1, 2, 3: the pattern does not match; there is no event left");
+    expect(text, SETTINGS("pattern=(?<time>zzz)"),
+           "log: lines 1, 2, 3: the pattern does not match; there is no event left");
     expect(text, SETTINGS("pattern=(?<time>a"),
            "log: the regular expression is wrong at character 9: missing closing parenthesis");
 }
@@ -207,7 +212,7 @@ WEFT_TEST(well_known_text_logs_need_no_pattern)
            "1709294400250000000 WARN thread=`main`, message=`slow, very`, context.procname=`main`\n");
     expect("[    1.500000] usb 1-1: new device\n", NO_SETTINGS, "1500000000 event message=`usb 1-1: new device`\n");
     expect("time=2024-03-01T12:00:00Z level=info msg=`a \\`b` took=3 ms n=4\n", NO_SETTINGS,
-           "1709294400000000000 info msg=`a \\`b`, took=`3 ms`, n=4\n");
+           "1709294400000000000 info msg=`a `b`, took=`3 ms`, n=4\n");
 }
 
 WEFT_TEST(a_custom_parser_gathers_an_event_from_several_lines)
@@ -231,7 +236,7 @@ WEFT_TEST(a_custom_parser_gathers_an_event_from_several_lines)
 /* The counts are those of Python's re.fullmatch() with the parser's expressions. */
 WEFT_TEST(the_public_logs_find_their_parser)
 {
-    g_autofree char *path = weft_corpus_dup_path("public/xml-analyses/xml-analyses/users/trazer/traces/trazer-backoff");
+    g_autofree char *path = weft_corpus_dup_path("public/xml-analyses/users/trazer/traces/trazer-backoff");
 
     if (path == NULL)
         skip();

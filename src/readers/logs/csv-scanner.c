@@ -43,7 +43,8 @@ unquote(char *start, const char *end)
     return (WeftSlice){start, (gsize)(out - start)};
 }
 
-/* Returns how many cells @text has, or 0 if a quote stays open. With @values it takes the quotes out of @text. */
+/* Returns how many cells @text has: 0 if a quote stays open, and too many if a later line closes it in mid-cell. With
+ * @values it takes the quotes out of @text. */
 static inline guint
 split(char *text, gsize length, char separator, WeftSlice *values)
 {
@@ -60,6 +61,8 @@ split(char *text, gsize length, char separator, WeftSlice *values)
             return 0;
         while (stop < end && *stop != separator)
             stop++;
+        if (G_UNLIKELY(close > text && close + 1 < stop && memchr(text, '\n', (gsize)(close - text)) != NULL))
+            return G_MAXUINT;
         if (values != NULL && count < WEFT_LOG_MAX_CELLS) {
             WeftSlice plain = weft_slice_trim((WeftSlice){text, (gsize)(stop - text)});
 

@@ -61,8 +61,8 @@ set_parser(WeftLogDialog *self, const char *path)
 static void
 on_choose_parser(GtkWidget *self, G_GNUC_UNUSED const char *action, G_GNUC_UNUSED GVariant *parameter)
 {
-    weft_chooser_show(self, &(WeftChoice){_("Choose a Custom Parser"), GTK_FILE_CHOOSER_ACTION_OPEN,
-                                                      "log.set-parser", FALSE, "xml", _("XML Files")});
+    weft_chooser_show(self, &(WeftChoice){_("Choose a Custom Parser"), GTK_FILE_CHOOSER_ACTION_OPEN, "log.set-parser",
+                                          FALSE, "xml", _("XML Files")});
 }
 
 static void
