@@ -130,8 +130,9 @@ WEFT_TEST(other_files_are_passed_over_in_a_folder_and_refused_by_name)
     g_autoptr(WeftScratch) scratch = enter_scratch();
 
     run_shell("mkdir logs; cp '%s' logs", G1);
-    expect_refusal("[    0.000000] Linux version 6.1\n", "not a trace");
-    expect_refusal("[2026-03-01T00:00:00.250Z] listening\n", "not a trace");
+    write_file("logs/kernel.log", "[    0.000000] Linux version 6.1\n");
+    write_file("logs/server.log", "[2026-03-01T00:00:00.250Z] listening\n");
+    expect_refusal("[server] listening\n", "not a trace");
     expect_refusal("0.141: [GC (Allocation Failure) 25K->16K(98K), 0.02 secs]\n", "Java 8");
     expect_refusal("[info][gc] Using G1\n", "has no times");
     write_file("logs/other.log", "[2026-03-01T00:00:00.250Z][info][http] listening\n");

@@ -35,7 +35,8 @@ WEFT_TEST(what_is_not_a_trace_is_named_with_the_reason)
     weft_write_text(folder, "notes", "hello\n");
     weft_write_text(folder, "other/metadata", "Name: a Python package\n");
     weft_assert_trace_text(missing, "missing: No such file or directory");
-    weft_assert_trace_text(notes, "notes: this file is not a trace, or part of one, in a format that Weft reads");
+    weft_assert_trace_text(notes, "notes: this file is not a trace, or part of one, in a format that Weft reads; a "
+                                  "text log needs a pattern or a parser to be set");
 
     g_autofree char *text = weft_dup_trace_text(folder);
 
