@@ -32,6 +32,20 @@ WEFT_TEST(popovers_that_are_open_go_with_their_trace)
     }
 }
 
+WEFT_TEST(a_view_that_goes_in_mid_drag_is_freed_and_zooms_nowhere)
+{
+    open_sample("tour/tour");
+    point_at(find_widget(NULL, "resources"), 400, 10);
+    send_input("mousedown 3 mousemove_relative 100 0");
+    assert_false(weft_range_is_empty(weft_viewpoint_get_state(get_viewpoint())->zoom_band));
+    gtk_widget_activate_action(find_widget(NULL, "resources"), "section.close", NULL);
+    send_input("mouseup 3");
+    assert_null(find_widget(NULL, "resources"));
+    assert_true(weft_range_is_empty(weft_viewpoint_get_state(get_viewpoint())->zoom_band));
+    assert_true(weft_range_equal(get_model()->visible, get_model()->extent));
+    close_trace_and_expect_no_strays();
+}
+
 WEFT_TEST(an_entry_builds_no_chooser_of_emoji)
 {
     open_sample("tour/tour");
@@ -45,6 +59,7 @@ main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         WINDOW_TEST(a_section_that_is_hidden_while_it_has_the_focus_is_freed),
         WINDOW_TEST(popovers_that_are_open_go_with_their_trace),
+        WINDOW_TEST(a_view_that_goes_in_mid_drag_is_freed_and_zooms_nowhere),
         WINDOW_TEST(an_entry_builds_no_chooser_of_emoji),
     };
 

@@ -1,5 +1,7 @@
 #include "fact-list.h"
 
+#include "toolkit.h"
+
 #define MAX_TITLE_CHARS 22
 
 struct _WeftFactList {
@@ -28,9 +30,11 @@ add_line(WeftFactList *self)
 {
     int line = (int)self->labels->len / 2 + 1;
     GtkWidget *title = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "yalign", 0.0, NULL);
-    GtkWidget *text = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "wrap", self->is_in_panel,
-                                   "wrap-mode", PANGO_WRAP_WORD_CHAR, "selectable", self->is_in_panel, NULL);
+    GtkWidget *text =
+        g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "selectable", self->is_in_panel, NULL);
 
+    if (self->is_in_panel)
+        weft_label_wrap(text);
     gtk_widget_add_css_class(title, "dim-label");
     gtk_widget_add_css_class(text, "numeric");
     g_signal_connect_swapped(text, "activate-link", G_CALLBACK(on_link), self);
@@ -95,7 +99,7 @@ static void
 weft_fact_list_init(WeftFactList *self)
 {
     self->labels = g_ptr_array_new();
-    self->heading = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
+    self->heading = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, NULL);
     gtk_widget_add_css_class(GTK_WIDGET(self->heading), "facts-heading");
     gtk_grid_attach(GTK_GRID(self), GTK_WIDGET(self->heading), 0, 0, 2, 1);
 }
@@ -106,7 +110,8 @@ weft_fact_list_new(gboolean is_in_panel)
     WeftFactList *self = g_object_new(WEFT_TYPE_FACT_LIST, "column-spacing", 14, "row-spacing", 1, NULL);
 
     self->is_in_panel = is_in_panel;
-    gtk_label_set_wrap(self->heading, is_in_panel);
+    if (is_in_panel)
+        weft_label_wrap(GTK_WIDGET(self->heading));
     return self;
 }
 

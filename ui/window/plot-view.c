@@ -261,7 +261,7 @@ on_drag_end(WeftPlotView *self, double dx, G_GNUC_UNUSED double dy, GtkGestureDr
     WeftRange durations = self->is_dragging ? sweep_bins(self, drag, dx) : (WeftRange){0};
 
     self->is_dragging = FALSE;
-    if (weft_range_is_empty(durations))
+    if (weft_range_is_empty(durations) || !gtk_widget_get_mapped(GTK_WIDGET(self)))
         return;
 
     g_autofree char *test = weft_filter_dup_duration_test(durations);

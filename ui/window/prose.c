@@ -1,6 +1,7 @@
 #include "prose.h"
 
 #include "text.h"
+#include "toolkit.h"
 
 #include <glib/gi18n.h>
 
@@ -33,11 +34,10 @@ make_sentence(WeftProse *self, const WeftTable *table, guint row)
     g_autofree char *markup = weft_table_get_lead(table, row).kind == WEFT_LEAD_NONE
                                   ? g_markup_escape_text(text, -1)
                                   : g_markup_printf_escaped("%s <a href=\"%u\">%s</a>", text, row, _("Show"));
-    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", markup, "use-markup", TRUE, "xalign", 0.0, "wrap", TRUE,
-                                    "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
+    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", markup, "use-markup", TRUE, "xalign", 0.0, NULL);
 
     g_signal_connect_object(label, "activate-link", G_CALLBACK(on_link), self, G_CONNECT_SWAPPED);
-    return label;
+    return weft_label_wrap(label);
 }
 
 void

@@ -4,6 +4,7 @@
 
 #define LEAST_MS 2500
 #define MS_PER_CHARACTER 30
+#define MAX_LINE_CHARS 90
 
 struct _WeftRemark {
     GtkBox parent;
@@ -17,14 +18,35 @@ G_DEFINE_FINAL_TYPE(WeftRemark, weft_remark, GTK_TYPE_BOX)
 
 static guint cancelled_signal;
 
+/* A label that wraps by itself is laid out a hundred times over in an overlay, which takes several frames' time. */
+static char *
+dup_lines(const char *text)
+{
+    char *lines = g_strdup(text), *space = NULL;
+    const char *start = lines;
+
+    for (char *at = lines; *at != '\0'; at++) {
+        if (*at == ' ')
+            space = at;
+        else if (*at == '\n')
+            start = at + 1;
+        if (space != NULL && space > start && g_utf8_pointer_to_offset(start, at) >= MAX_LINE_CHARS) {
+            *space = '\n';
+            start = space + 1;
+        }
+    }
+    return lines;
+}
+
 /* With NULL for @text, it goes back to what is held. Without a button it lets clicks through. */
 static void
 show_text(WeftRemark *self, const char *text)
 {
     gboolean shows_held = text == NULL && self->held != NULL;
+    g_autofree char *lines = dup_lines(shows_held ? self->held : text != NULL ? text : "");
 
     g_clear_handle_id(&self->source, g_source_remove);
-    gtk_label_set_text(self->label, shows_held ? self->held : text != NULL ? text : "");
+    gtk_label_set_text(self->label, lines);
     gtk_widget_set_visible(self->button, shows_held);
     gtk_widget_set_can_target(GTK_WIDGET(self), shows_held);
     gtk_widget_set_visible(GTK_WIDGET(self), text != NULL || shows_held);
@@ -90,7 +112,7 @@ weft_remark_class_init(WeftRemarkClass *class)
 static void
 weft_remark_init(WeftRemark *self)
 {
-    self->label = g_object_new(GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "css-classes",
+    self->label = g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "css-classes",
                                (const char *[]){"heading", NULL}, NULL);
     self->button = g_object_new(GTK_TYPE_BUTTON, "label", _("Cancel"), "focus-on-click", FALSE, NULL);
     gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->label));

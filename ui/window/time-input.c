@@ -212,12 +212,14 @@ on_drag_end(TimeInput *self, double dx, double dy, GtkGestureSingle *gesture)
 {
     guint button = gtk_gesture_single_get_current_button(gesture);
     GdkEvent *event = gtk_event_controller_get_current_event(GTK_EVENT_CONTROLLER(gesture));
+    gboolean is_shown = gtk_widget_get_mapped(self->area);
 
-    on_drag_update(self, dx, dy);
+    if (is_shown)
+        on_drag_update(self, dx, dy);
 
     WeftViewState *state = weft_viewpoint_edit(self->viewpoint);
 
-    if (!weft_range_is_empty(state->zoom_band))
+    if (is_shown && !weft_range_is_empty(state->zoom_band))
         weft_view_model_show(&state->model, state->zoom_band);
     state->zoom_band = (WeftRange){0};
     weft_viewpoint_commit(self->viewpoint);

@@ -1,5 +1,7 @@
 #include "toolkit.h"
 
+#define LEAST_WRAPPED_CHARS 14
+
 /* GTK moves the focus out of a hidden widget only after the next frame, and holds that widget until then. If another
  * one around the focus is hidden or removed meanwhile, it never lets go of the first, nor so of the trace behind it. */
 static gboolean
@@ -25,6 +27,22 @@ close_popover(G_GNUC_UNUSED GSignalInvocationHint *hint, G_GNUC_UNUSED guint n_v
     return TRUE;
 }
 
+/* A gesture holds the widget that was pressed until the button comes up, of which a hidden one never hears. */
+static gboolean
+end_gestures(G_GNUC_UNUSED GSignalInvocationHint *hint, G_GNUC_UNUSED guint n_values, const GValue *values,
+             G_GNUC_UNUSED gpointer data)
+{
+    g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(g_value_get_object(values));
+
+    for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
+        g_autoptr(GtkEventController) controller = g_list_model_get_item(controllers, i);
+
+        if (GTK_IS_GESTURE(controller))
+            gtk_event_controller_reset(controller);
+    }
+    return TRUE;
+}
+
 /* The chooser of emoji takes seconds to build, and its Ctrl+. is the key of the next bookmark. */
 static gboolean
 refuse_emoji(G_GNUC_UNUSED GSignalInvocationHint *hint, G_GNUC_UNUSED guint n_values, const GValue *values,
@@ -47,6 +65,7 @@ weft_toolkit_mend(void)
 
     g_signal_add_emission_hook(g_signal_lookup("unmap", GTK_TYPE_WIDGET), 0, give_up_focus, NULL, NULL);
     g_signal_add_emission_hook(g_signal_lookup("unmap", GTK_TYPE_WIDGET), 0, close_popover, NULL, NULL);
+    g_signal_add_emission_hook(g_signal_lookup("unmap", GTK_TYPE_WIDGET), 0, end_gestures, NULL, NULL);
     g_signal_add_emission_hook(g_signal_lookup("map", GTK_TYPE_WIDGET), 0, refuse_emoji, NULL, NULL);
 }
 
@@ -64,4 +83,12 @@ weft_widget_set_tooltip(GtkWidget *widget, const char *text)
     gtk_widget_set_tooltip_text(widget, text);
     if (is_new)
         gtk_widget_show(widget);
+}
+
+/* With no least width, GTK measures a label by wrapping it after every letter, in time by the square of its length. */
+GtkWidget *
+weft_label_wrap(GtkWidget *label)
+{
+    g_object_set(label, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars", LEAST_WRAPPED_CHARS, NULL);
+    return label;
 }

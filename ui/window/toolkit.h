@@ -8,3 +8,6 @@ void weft_toolkit_mend(void);
 
 /* gtk_widget_set_tooltip_text() waits for the X server several times over. This does so only if it may matter. */
 void weft_widget_set_tooltip(GtkWidget *widget, const char *text);
+
+/* Wraps between words or, in one that is too long, between letters. Returns @label. */
+GtkWidget *weft_label_wrap(GtkWidget *label);

@@ -1,5 +1,7 @@
 #include "finding-list.h"
 
+#include "toolkit.h"
+
 #include <glib/gi18n.h>
 
 #define MAX_FINDINGS 200 /* of each source */
@@ -165,8 +167,8 @@ make_row(const Finding *finding)
     gtk_widget_add_css_class(number, "dim-label");
     gtk_box_append(GTK_BOX(box), icon);
     gtk_box_append(GTK_BOX(box), number);
-    gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_LABEL, "label", finding->message, "xalign", 0.0, "wrap", TRUE,
-                                              "wrap-mode", PANGO_WRAP_WORD_CHAR, "hexpand", TRUE, NULL));
+    gtk_box_append(GTK_BOX(box), weft_label_wrap(g_object_new(GTK_TYPE_LABEL, "label", finding->message, "xalign", 0.0,
+                                                              "hexpand", TRUE, NULL)));
     return box;
 }
 

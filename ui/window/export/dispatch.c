@@ -3,6 +3,7 @@
 #include "chooser.h"
 #include "errand.h"
 #include "text.h"
+#include "toolkit.h"
 
 #include <glib/gi18n.h>
 
@@ -52,12 +53,11 @@ add_bar(Delivery *self)
 {
     self->bar = g_object_new(GTK_TYPE_BOX, "name", "export-bar", "spacing", 10, "visible", FALSE, "css-classes",
                              (const char *[]){"status-bar", "numeric", NULL}, NULL);
-    self->label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "wrap", TRUE, "wrap-mode",
-                               PANGO_WRAP_WORD_CHAR, NULL);
+    self->label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, NULL);
     self->progress = g_object_new(GTK_TYPE_PROGRESS_BAR, "valign", GTK_ALIGN_CENTER, NULL);
     self->button =
         g_object_new(GTK_TYPE_BUTTON, "label", _("Cancel"), "valign", GTK_ALIGN_CENTER, "focus-on-click", FALSE, NULL);
-    gtk_box_append(self->bar, GTK_WIDGET(self->label));
+    gtk_box_append(self->bar, weft_label_wrap(GTK_WIDGET(self->label)));
     gtk_box_append(self->bar, GTK_WIDGET(self->progress));
     gtk_box_append(self->bar, GTK_WIDGET(self->button));
     gtk_box_append(GTK_BOX(self->dispatch), GTK_WIDGET(self->bar));

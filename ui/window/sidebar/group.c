@@ -1,9 +1,7 @@
 #include "group.h"
 
 #include "text.h"
-
-/* With no least width, GTK measures a paragraph by wrapping it after every letter. */
-#define LEAST_PARAGRAPH_CHARS 20
+#include "toolkit.h"
 
 GtkBox *
 weft_group_add(GtkBox *parent, const char *title, gboolean is_open)
@@ -45,9 +43,8 @@ weft_group_paragraph_new(const char *text, const char *style, int max_lines)
 {
     GtkWidget *label = weft_group_line_new(text, style);
 
-    g_object_set(label, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "ellipsize", PANGO_ELLIPSIZE_END, "lines",
-                 max_lines, "width-chars", LEAST_PARAGRAPH_CHARS, NULL);
-    return label;
+    g_object_set(label, "ellipsize", PANGO_ELLIPSIZE_END, "lines", max_lines, NULL);
+    return weft_label_wrap(label);
 }
 
 GtkWidget *
