@@ -245,6 +245,26 @@ WEFT_TEST(pins_the_scroll_the_filter_and_the_times_outlast_another_host)
     assert_string_equal(later_top, top);
 }
 
+WEFT_TEST(pins_outlast_the_absence_of_their_trace)
+{
+    g_autoptr(WeftScratch) scratch = weft_scratch_new();
+    g_autofree char *tour = weft_sample_dup_path("tour/tour"), *other = weft_sample_dup_path("containers/containers");
+    g_autofree char *file = g_build_filename(scratch, "both.weft", NULL);
+
+    open_path(tour);
+    send_input("key ctrl+f type sha256sum");
+    send_input("key Return p Escape");
+    choose("workspace.add-paths", other);
+    choose("workspace.save-to", file);
+    choose("workspace.remove", tour);
+    assert_int_equal(weft_viewpoint_get_row_choices(get_viewpoint(), "control-flow")->pinned->len, 0);
+    send_input("key ctrl+f type kthreadd");
+    send_input("key Return p Escape");
+    assert_int_equal(weft_viewpoint_get_row_choices(get_viewpoint(), "control-flow")->pinned->len, 1);
+    choose("workspace.add-paths", tour);
+    assert_int_equal(weft_viewpoint_get_row_choices(get_viewpoint(), "control-flow")->pinned->len, 2);
+}
+
 WEFT_TEST(traces_are_added_shifted_and_removed_without_reading_the_rest)
 {
     g_autoptr(WeftScratch) scratch = weft_scratch_new();
@@ -423,6 +443,7 @@ main(int argc, char **argv)
         WINDOW_TEST(a_small_screen_folds_the_machine_for_the_program),
         WINDOW_TEST(the_place_and_the_bookmarks_are_on_disk_without_closing_and_come_back),
         WINDOW_TEST(pins_the_scroll_the_filter_and_the_times_outlast_another_host),
+        WINDOW_TEST(pins_outlast_the_absence_of_their_trace),
         WINDOW_TEST(a_named_workspace_asks_for_a_trace_that_has_moved),
         WINDOW_TEST(version_1_opens_with_its_place_and_layout),
         WINDOW_TEST(a_workspace_that_cannot_be_read_is_named_and_left_alone),

@@ -50,7 +50,8 @@ write_choices(WeftViewpoint *viewpoint, guint view)
 
     for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
         keep(viewpoint, id, lists[i].key,
-             weft_row_references_new(scene, view, G_STRUCT_MEMBER(GArray *const, choices, lists[i].offset)));
+             weft_row_references_new(scene, view, G_STRUCT_MEMBER(GArray *const, choices, lists[i].offset),
+                                     weft_node_get(get_saved(viewpoint, id), lists[i].key)));
     keep(viewpoint, id, "sort",
          choices->order != WEFT_ROWS_AS_BUILT ? weft_node_new_text(weft_row_order_names[choices->order]) : NULL);
 }

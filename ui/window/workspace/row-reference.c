@@ -94,21 +94,6 @@ weft_row_reference_find(const WeftNode *self, const WeftScene *scene, gint64 tim
     return best >= 0;
 }
 
-WeftNode *
-weft_row_references_new(const WeftScene *scene, guint view, const GArray *keys)
-{
-    const WeftTimeline *timeline = scene->views[view].timeline;
-    WeftNode *list = NULL;
-
-    for (guint i = 0; keys->len > 0 && i < timeline->rows->len; i++) {
-        if (!weft_row_keys_have(keys, weft_timeline_get_row(timeline, i)->key))
-            continue;
-        list = list != NULL ? list : weft_node_new(WEFT_JSON_ARRAY);
-        weft_node_put(weft_node_append(list, weft_row_reference_new(scene, view, i)), "view", NULL);
-    }
-    return list;
-}
-
 static char *
 dup_identity(const WeftNode *reference)
 {
@@ -119,12 +104,14 @@ dup_identity(const WeftNode *reference)
     return g_utf8_make_valid(text, -1);
 }
 
-void
-weft_row_references_add_keys(const WeftNode *list, const WeftScene *scene, guint view, GArray *keys)
+/* Adds the keys of the rows that @list names, and returns the identities that were found. */
+static GHashTable *
+find_rows(const WeftNode *list, const WeftScene *scene, guint view, GArray *keys)
 {
     const WeftTimeline *timeline = scene->views[view].timeline;
     g_autoptr(GHashTable) identities = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) notes = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTable *found = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
     for (guint i = 0; i < weft_node_count(list); i++) {
         g_hash_table_add(identities, dup_identity(weft_node_at(list, i)));
@@ -140,7 +127,37 @@ weft_row_references_add_keys(const WeftNode *list, const WeftScene *scene, guint
         g_autoptr(WeftNode) reference = weft_row_reference_new(scene, view, i);
         g_autofree char *identity = dup_identity(reference);
 
-        if (g_hash_table_contains(identities, identity))
+        if (g_hash_table_contains(identities, identity)) {
             weft_row_keys_set(keys, row->key, TRUE);
+            g_hash_table_add(found, g_steal_pointer(&identity));
+        }
     }
+    return found;
+}
+
+void
+weft_row_references_add_keys(const WeftNode *list, const WeftScene *scene, guint view, GArray *keys)
+{
+    g_hash_table_unref(find_rows(list, scene, view, keys));
+}
+
+WeftNode *
+weft_row_references_new(const WeftScene *scene, guint view, const GArray *keys, const WeftNode *earlier)
+{
+    const WeftTimeline *timeline = scene->views[view].timeline;
+    g_autoptr(GArray) earlier_keys = g_array_new(FALSE, FALSE, sizeof(guint64));
+    g_autoptr(GHashTable) found = find_rows(earlier, scene, view, earlier_keys);
+    g_autoptr(WeftNode) list = weft_node_new(WEFT_JSON_ARRAY);
+
+    for (guint i = 0; keys->len > 0 && i < timeline->rows->len; i++) {
+        if (weft_row_keys_have(keys, weft_timeline_get_row(timeline, i)->key))
+            weft_node_put(weft_node_append(list, weft_row_reference_new(scene, view, i)), "view", NULL);
+    }
+    for (guint i = 0; i < weft_node_count(earlier); i++) {
+        g_autofree char *identity = dup_identity(weft_node_at(earlier, i));
+
+        if (!g_hash_table_contains(found, identity))
+            weft_node_append(list, weft_node_copy(weft_node_at(earlier, i)));
+    }
+    return weft_node_count(list) > 0 ? g_steal_pointer(&list) : NULL;
 }
