@@ -20,7 +20,7 @@
 #define MAX_STEP_BITS_WHILE_LOADING 5
 #define STEPS_PER_ROUND 300
 #define STEPS_PER_DIALOG 12
-#define MAX_GROWTH_KIB 4096
+#define MAX_GROWTH_KIB 1024
 
 /* AddressSanitizer has a heap of its own. */
 // NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
@@ -349,8 +349,7 @@ main(int argc, char **argv)
     const GOptionEntry entries[] = {
         {"seed", 0, 0, G_OPTION_ARG_INT, &seed, "Of the input (1)", "N"},
         {"seconds", 0, 0, G_OPTION_ARG_INT, &seconds, "How long to go on (60)", "N"},
-        {"stacks", 0, 0, G_OPTION_ARG_INT, &stack_ms, "Print where the main loop is once it has worked this long",
-         "MS"},
+        {"stacks", 0, 0, G_OPTION_ARG_INT, &stack_ms, "Print samples of the stack from each stall this long", "MS"},
         {"verbose", 0, 0, G_OPTION_ARG_NONE, &is_verbose, "Print each input"},
         {NULL},
     };

@@ -6,7 +6,9 @@
 #include <unistd.h>
 
 #define LONG_MS 50
-#define MAX_FRAMES 80
+#define MAX_FRAMES 120
+#define MAX_SAMPLES 64
+#define SAMPLE_NS 4000000
 #define MAX_CAUSE_SIZE 200
 
 /* A poll function has no data of its own. */
@@ -16,6 +18,9 @@ static struct {
     char latest[MAX_CAUSE_SIZE], cause[MAX_CAUSE_SIZE];
     int stack_ms;
     timer_t timer;
+    void *frames[MAX_SAMPLES][MAX_FRAMES]; /* the samples since the last poll */
+    int depths[MAX_SAMPLES];
+    volatile sig_atomic_t n_samples;
 } watch;
 
 static double
@@ -28,24 +33,33 @@ read_ms(clockid_t clock)
 }
 
 static void
-print_stack(G_GNUC_UNUSED int number)
+take_sample(G_GNUC_UNUSED int number)
 {
-    void *frames[MAX_FRAMES];
+    if (watch.n_samples == MAX_SAMPLES)
+        return;
 
     /* Its library is loaded beforehand, so it allocates nothing. */
     // NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c)
-    backtrace_symbols_fd(frames, backtrace(frames, MAX_FRAMES), STDERR_FILENO);
+    watch.depths[watch.n_samples] = backtrace(watch.frames[watch.n_samples], MAX_FRAMES);
+    watch.n_samples++;
+}
+
+static void
+print_samples(double cpu_ms)
+{
+    for (int i = 0, n_samples = watch.n_samples; i < n_samples; i++) {
+        backtrace_symbols_fd(watch.frames[i], watch.depths[i], STDERR_FILENO);
+        g_printerr("\n");
+    }
+    g_printerr("stalled for %.0f ms after: %s\n", cpu_ms, watch.latest);
 }
 
 static void
 restart(void)
 {
-    struct itimerspec due = {.it_value = {watch.stack_ms / 1000, watch.stack_ms % 1000 * 1000000L}};
-
     watch.wall_ms = read_ms(CLOCK_MONOTONIC);
     watch.cpu_ms = read_ms(CLOCK_THREAD_CPUTIME_ID);
-    if (watch.stack_ms > 0)
-        timer_settime(watch.timer, 0, &due, NULL);
+    watch.n_samples = 0;
 }
 
 static int
@@ -61,7 +75,7 @@ poll_watched(GPollFD *fds, guint n_fds, int timeout_ms)
         g_strlcpy(watch.cause, watch.latest, sizeof watch.cause);
     }
     if (watch.stack_ms > 0 && cpu_ms > watch.stack_ms)
-        g_printerr("stalled for %.0f ms after: %s\n", cpu_ms, watch.latest);
+        print_samples(cpu_ms);
 
     int n_ready = g_poll(fds, n_fds, timeout_ms);
 
@@ -79,8 +93,9 @@ weft_stall_watch_start(int stack_ms)
     watch.stalls.cause = watch.cause;
     if (stack_ms > 0) {
         backtrace(&frame, 1);
-        signal(SIGPROF, print_stack);
+        signal(SIGPROF, take_sample);
         timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &watch.timer);
+        timer_settime(watch.timer, 0, &(struct itimerspec){{0, SAMPLE_NS}, {0, SAMPLE_NS}}, NULL);
     }
     restart();
     g_main_context_set_poll_func(NULL, poll_watched);

@@ -10,7 +10,7 @@ typedef struct {
     const char *cause;      /* what was named last before the longest of those */
 } WeftStalls;
 
-/* Unless @stack_ms is 0, a stall prints its call stack once it has used that much processor time. */
+/* Unless @stack_ms is 0, a stall of that much processor time prints samples of its call stack. */
 void weft_stall_watch_start(int stack_ms);
 void weft_stall_watch_name_cause(const char *cause);
 WeftStalls weft_stall_watch_get(void);

@@ -30,6 +30,8 @@ struct _WeftWindow {
     WeftStudio *studio;
     WeftDocument *document;
     WeftViewpoint *viewpoint;
+    GtkWidget *workbench; /* these two from its building until it shows */
+    guint show_source;
     gboolean has_workspace;
     GStrv remembered; /* the paths that were last put among the recents */
     WeftJobQueue *jobs;
@@ -130,6 +132,20 @@ update_name(WeftWindow *self)
     remember(self);
 }
 
+static gboolean
+show_workbench(gpointer data)
+{
+    WeftWindow *self = data;
+    g_autoptr(GtkWidget) workbench = g_steal_pointer(&self->workbench);
+
+    g_clear_handle_id(&self->show_source, g_source_remove);
+    show_page(self, workbench);
+    weft_place_finish_restoring(self->viewpoint);
+    update_name(self);
+    return G_SOURCE_REMOVE;
+}
+
+/* Building the workbench and laying it out would together hold up the input for too long. */
 static void
 follow_document(WeftWindow *self)
 {
@@ -147,9 +163,8 @@ follow_document(WeftWindow *self)
         return;
     self->viewpoint = weft_viewpoint_new(self->document);
     weft_place_attach(self->viewpoint);
-    show_page(self, weft_workbench_new(self->viewpoint));
-    weft_place_finish_restoring(self->viewpoint);
-    update_name(self);
+    self->workbench = g_object_ref_sink(weft_workbench_new(self->viewpoint));
+    self->show_source = g_idle_add_full(G_PRIORITY_DEFAULT, show_workbench, self, NULL);
 }
 
 static void
@@ -165,6 +180,8 @@ drop_document(WeftWindow *self)
         weft_document_cancel(self->document);
     }
     self->has_workspace = FALSE;
+    g_clear_handle_id(&self->show_source, g_source_remove);
+    g_clear_object(&self->workbench);
     g_clear_pointer(&self->remembered, g_strfreev);
     g_clear_object(&self->viewpoint);
     g_clear_object(&self->document);
@@ -185,6 +202,8 @@ weft_window_set_document(WeftWindow *self, WeftDocument *document)
         g_signal_connect_swapped(document, "progress", G_CALLBACK(follow_document), self);
         follow_document(self);
     }
+    if (self->workbench != NULL)
+        show_workbench(self);
 }
 
 void
