@@ -64,14 +64,19 @@ add_ends(WeftDescription *self, const WeftViewModel *model, WeftRange range)
 }
 
 static void
-add_segment_fields(WeftDescription *self, WeftSegmentPlace place)
+add_segment_fields(WeftDescription *self, const WeftSegmentSet *set, WeftSegmentPlace place)
 {
     for (guint i = 0; i < MIN(weft_segments_get_n_fields(place.part->segments), MAX_FIELDS); i++) {
         WeftSegmentField field = weft_segment_slice_get_field(place.slice, i);
         g_autofree char *name = weft_text_dup_printable(weft_segments_get_field_name(place.part->segments, i));
         g_autoptr(GString) value = g_string_new(NULL);
+        WeftDatum datum = weft_segment_field_get(&field, place.index);
 
-        weft_datum_append(weft_segment_field_get(&field, place.index), place.part->strings, value);
+        if (datum.kind != WEFT_DATUM_NULL && weft_segment_set_spells(set, name))
+            set->speller->append(set->speller, (guint)(place.part - (const WeftSegmentPart *)set->parts->data),
+                                 datum.integer, value);
+        else if (weft_segment_set_describe(set, name) == NULL || !g_str_equal(name, WEFT_INCOMPLETE))
+            weft_datum_append(datum, place.part->strings, value);
         if (value->len > MAX_VALUE_BYTES)
             g_string_append(g_string_truncate(value, MAX_VALUE_BYTES), "…");
         if (value->len > 0)
@@ -91,7 +96,7 @@ weft_describe_plot_hit(const WeftViewModel *model, const WeftPlot *plot, const W
     if (weft_range_is_empty(hit->bin)) {
         self = description_new(g_steal_pointer(&name), g_steal_pointer(&duration), NULL);
         add_ends(self, model, span);
-        add_segment_fields(self, place);
+        add_segment_fields(self, plot->set, place);
         if (hit->heap.count > 1)
             add(self, _("Others here"), weft_format_count(hit->heap.count - 1));
         return self;

@@ -184,6 +184,30 @@ hit(const WeftPlot *plot, const WeftStrip *strip, double x, G_GNUC_UNUSED double
     return FALSE;
 }
 
+/* Whole bins, from the first to the last that has segments. */
+static gboolean
+enclose(const WeftPlot *plot, const WeftStrip *strip, WeftBox *box, WeftSegmentPick *pick)
+{
+    const HistogramPlot *self = (const HistogramPlot *)plot;
+    WeftBox area = get_area(strip), dragged = *box;
+    guint first = G_MAXUINT;
+
+    for (guint i = 0; i < self->histogram->n_bins; i++) {
+        const WeftBin *bin = &self->histogram->bins[i];
+        WeftBox bar = bin->heap.count > 0 ? get_bar(self, area, bin) : (WeftBox){0};
+
+        if (bar.width == 0 || bar.x + bar.width < dragged.x || bar.x > dragged.x + dragged.width)
+            continue;
+        if (first == G_MAXUINT) {
+            first = i;
+            *box = bar;
+        }
+        *box = (WeftBox){box->x, MIN(box->y, bar.y), bar.x + bar.width - box->x, MAX(box->height, bar.height)};
+        *pick = weft_histogram_pick(self->histogram, first, i);
+    }
+    return first != G_MAXUINT;
+}
+
 static void
 clear(WeftPlot *plot)
 {
@@ -193,7 +217,7 @@ clear(WeftPlot *plot)
 WeftPlot *
 weft_histogram_plot_new(const WeftSegmentSet *set, WeftRange range)
 {
-    static const WeftPlotClass class = {clear, paint, hit};
+    static const WeftPlotClass class = {clear, paint, hit, enclose};
     WeftHistogram *histogram = weft_histogram_new(set, range);
     HistogramPlot *self = g_new(HistogramPlot, 1);
     gint64 shortest_ns = G_MAXINT64, most = 1;

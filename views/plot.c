@@ -11,9 +11,10 @@ WeftPlot *
 weft_plot_new(const WeftDistribution *distribution, const WeftStrip *strip)
 {
     WeftRange range = weft_segment_range_open(strip->model->visible, strip->model->extent);
-    WeftPlot *self = distribution->shape == WEFT_DISTRIBUTION_HISTOGRAM
-                         ? weft_histogram_plot_new(distribution->set, range)
-                         : weft_scatter_plot_new(distribution->set, range, strip);
+    WeftPlot *self =
+        distribution->shape == WEFT_DISTRIBUTION_HISTOGRAM ? weft_histogram_plot_new(distribution->set, range)
+        : distribution->shape == WEFT_DISTRIBUTION_SCATTER ? weft_scatter_plot_new(distribution->set, range, strip)
+                                                           : weft_heat_plot_new(distribution->set, range, strip);
 
     self->set = weft_segment_set_ref(distribution->set);
     return self;
@@ -43,6 +44,12 @@ gboolean
 weft_plot_hit(const WeftPlot *self, const WeftStrip *strip, double x, double y, WeftPlotHit *hit)
 {
     return !self->is_empty && weft_box_contains(strip->box, x, y) && self->class->hit(self, strip, x, y, hit);
+}
+
+gboolean
+weft_plot_enclose(const WeftPlot *self, const WeftStrip *strip, WeftBox *box, WeftSegmentPick *pick)
+{
+    return !self->is_empty && self->class->enclose(self, strip, box, pick);
 }
 
 GArray *

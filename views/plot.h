@@ -19,6 +19,10 @@ typedef struct {
     void (*clear)(WeftPlot *self);
     void (*paint)(const WeftPlot *self, WeftCanvas *canvas, const WeftStrip *strip);
     gboolean (*hit)(const WeftPlot *self, const WeftStrip *strip, double x, double y, WeftPlotHit *hit);
+    gboolean (*enclose)(const WeftPlot *self, const WeftStrip *strip, WeftBox *box,
+                        WeftSegmentPick *pick); /* or NULL */
+    gboolean (*step)(const WeftPlot *self, const WeftStrip *strip, int direction,
+                     WeftPlotHit *hit); /* NULL to go across */
 } WeftPlotClass;
 
 /* The first member of each shape's own structure. */
@@ -38,6 +42,9 @@ void weft_paint_plot(WeftCanvas *canvas, const WeftStrip *strip, const WeftPlot 
 /* The bin or the point at or near a place, unless it has no segments. */
 gboolean weft_plot_hit(const WeftPlot *self, const WeftStrip *strip, double x, double y, WeftPlotHit *hit);
 
+/* What a drag over @box picks. @box becomes the outline to show. FALSE if it can pick nothing. */
+gboolean weft_plot_enclose(const WeftPlot *self, const WeftStrip *strip, WeftBox *box, WeftSegmentPick *pick);
+
 /* Moves @hit to the next bin in @direction (1 or -1), or to the longest point of the next stretch of time that has any.
  * From a box with no width it starts at the edge. */
 gboolean weft_plot_step(const WeftPlot *self, const WeftStrip *strip, int direction, WeftPlotHit *hit);
@@ -46,7 +53,7 @@ gboolean weft_plot_step(const WeftPlot *self, const WeftStrip *strip, int direct
 static inline gboolean
 weft_distribution_has_time(const WeftDistribution *self)
 {
-    return self->shape != WEFT_DISTRIBUTION_HISTOGRAM;
+    return self->shape == WEFT_DISTRIBUTION_SCATTER || self->shape == WEFT_DISTRIBUTION_HEAT_MAP;
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftPlot, weft_plot_free)

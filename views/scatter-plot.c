@@ -1,15 +1,13 @@
 #include "fonts.h"
-#include "plot-private.h"
 #include "ruler-painter.h"
-#include "scatter.h"
+#include "scatter-axes.h"
 #include "units.h"
 
 #include <glib/gi18n.h>
 
-#define PADDING 9
 #define MAX_COLUMNS 4096 /* a larger picture has larger dots */
 #define MAX_ROWS 2048
-#define LEVEL_SPACING 18
+#define ZERO_ROWS 16
 #define N_SHADES 8
 #define MIN_CROWD 16 /* fewer segments in a dot do not reach the last shade */
 #define SWATCH_SIZE 9
@@ -28,14 +26,6 @@ typedef struct {
     guint n_dots;
     guint32 densest;
 } ScatterPlot;
-
-static WeftBox
-get_area(const WeftStrip *strip)
-{
-    WeftBox plot = weft_strip_get_plot(strip);
-
-    return (WeftBox){plot.x, plot.y + PADDING, plot.width, MAX(plot.height - 2 * PADDING, 1)};
-}
 
 /* Returns the number of segments about each pixel, and leaves one more than its key in the dots. */
 static guint32 *
@@ -147,30 +137,6 @@ get_x(const WeftScatter *scatter, WeftBox area, guint column)
     return area.x + (int)((column + 0.5) * area.width / scatter->n_columns);
 }
 
-static int
-get_y(const WeftScatter *scatter, WeftBox area, guint row)
-{
-    return area.y + area.height - 1 - (int)((row + 0.5) * area.height / scatter->rows->n_steps);
-}
-
-static void
-paint_levels(const WeftScatter *scatter, WeftCanvas *canvas, const WeftStrip *strip)
-{
-    WeftBox area = get_area(strip);
-    WeftRange durations = scatter->durations;
-    int length = area.height - (scatter->has_zeros ? WEFT_SCATTER_ZERO_ROWS : 0);
-    g_autoptr(GArray) levels = weft_log_axis_dup_ticks(durations.start_ns, durations.end_ns, length, LEVEL_SPACING);
-
-    if (scatter->has_zeros)
-        g_array_prepend_vals(levels, &(gint64){0}, 1);
-    for (guint i = 0; i < levels->len; i++) {
-        gint64 duration_ns = g_array_index(levels, gint64, i);
-        g_autofree char *label = weft_format_round_duration(duration_ns);
-
-        weft_paint_level(canvas, strip, get_y(scatter, area, weft_ladder_find(scatter->rows, duration_ns)), label);
-    }
-}
-
 static void
 paint_key(WeftCanvas *canvas, WeftBox line, guint key, const char *name, guint32 count)
 {
@@ -265,16 +231,16 @@ paint(const WeftPlot *plot, WeftCanvas *canvas, const WeftStrip *strip)
     const ScatterPlot *self = (const ScatterPlot *)plot;
 
     weft_paint_grid(canvas, strip);
-    paint_levels(self->scatter, canvas, strip);
+    weft_paint_scatter_levels(canvas, strip, self->scatter);
     paint_legend(self, canvas, strip);
-    paint_dots(self, canvas, get_area(strip));
+    paint_dots(self, canvas, weft_scatter_get_area(strip));
 }
 
 static gboolean
 hit(const WeftPlot *plot, const WeftStrip *strip, double x, double y, WeftPlotHit *found)
 {
     const WeftScatter *scatter = ((const ScatterPlot *)plot)->scatter;
-    WeftBox area = get_area(strip);
+    WeftBox area = weft_scatter_get_area(strip);
     int n_columns = (int)scatter->n_columns, n_rows = (int)scatter->rows->n_steps, nearest = REACH * REACH + 1;
     int at_column = (int)floor((x - area.x) * n_columns / area.width);
     int at_row = n_rows - 1 - (int)floor((y - area.y) * n_rows / area.height);
@@ -288,10 +254,17 @@ hit(const WeftPlot *plot, const WeftStrip *strip, double x, double y, WeftPlotHi
                 continue;
             nearest = distance;
             *found = (WeftPlotHit){
-                {get_x(scatter, area, (guint)column) - 1, get_y(scatter, area, (guint)row) - 1, 3, 3}, heap};
+                {get_x(scatter, area, (guint)column) - 1, weft_scatter_get_y(scatter, area, (guint)row) - 1, 3, 3},
+                heap};
         }
     }
     return nearest <= REACH * REACH;
+}
+
+static gboolean
+enclose(const WeftPlot *plot, const WeftStrip *strip, WeftBox *box, WeftSegmentPick *pick)
+{
+    return weft_scatter_enclose(((const ScatterPlot *)plot)->scatter, strip, box, pick);
 }
 
 static void
@@ -306,10 +279,11 @@ clear(WeftPlot *plot)
 WeftPlot *
 weft_scatter_plot_new(const WeftSegmentSet *set, WeftRange range, const WeftStrip *strip)
 {
-    static const WeftPlotClass class = {clear, paint, hit};
-    WeftBox area = get_area(strip);
-    int n_columns = MIN(area.width, MAX_COLUMNS), n_rows = CLAMP(area.height, 2 * WEFT_SCATTER_ZERO_ROWS, MAX_ROWS);
-    WeftScatter *scatter = weft_scatter_new(set, range, strip->model->visible, (guint)n_columns, (guint)n_rows);
+    static const WeftPlotClass class = {clear, paint, hit, enclose};
+    WeftBox area = weft_scatter_get_area(strip);
+    int n_columns = MIN(area.width, MAX_COLUMNS), n_rows = CLAMP(area.height, 2 * ZERO_ROWS, MAX_ROWS);
+    WeftScatter *scatter = weft_scatter_new(set, range, strip->model->visible,
+                                            (WeftScatterSize){(guint)n_columns, (guint)n_rows, ZERO_ROWS});
     ScatterPlot *self = g_new(ScatterPlot, 1);
 
     *self = (ScatterPlot){{&class, .is_empty = scatter->count == 0}, scatter, n_columns + 2, n_rows + 2};

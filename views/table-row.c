@@ -60,19 +60,17 @@ weft_table_add_tests(const WeftTable *self, guint row, guint column, GPtrArray *
     g_ptr_array_add(tests, dup_bound(equality, " <= "));
 }
 
-/* The name of the row's host, which it may give through that of a trace. */
+/* A part of an experiment is named after its host or its trace. */
 static WeftTableCell
-find_host(const WeftTable *self, guint row, const WeftExperiment *experiment)
+find_host(WeftTableCell part, const WeftExperiment *experiment)
 {
-    WeftTableCell name = get_named_cell(self, row, "trace", WEFT_COLUMN_TEXT);
-
-    for (guint i = 0; !name.is_null && i < weft_experiment_get_n_traces(experiment); i++) {
+    for (guint i = 0; !part.is_null && i < weft_experiment_get_n_traces(experiment); i++) {
         const WeftTrace *trace = weft_experiment_get_trace(experiment, i);
 
-        if (g_str_equal(trace->name, name.text))
+        if (g_str_equal(trace->name, part.text))
             return weft_table_text(weft_experiment_get_host(experiment, trace->host)->name);
     }
-    return get_named_cell(self, row, "host", WEFT_COLUMN_TEXT);
+    return part;
 }
 
 static gboolean
@@ -81,13 +79,10 @@ is_on_host(const WeftScene *scene, guint host, WeftTableCell name)
     return name.is_null || g_str_equal(weft_experiment_get_host(scene->experiment, host)->name, name.text);
 }
 
-gboolean
-weft_table_find_timeline_row(const WeftTable *self, guint row, const WeftScene *scene, WeftRange range, guint *view,
-                             guint *timeline_row)
+static gboolean
+find_row(const WeftScene *scene, WeftTableCell host, WeftTableCell tid, WeftTableCell cpu, WeftRange range, guint *view,
+         guint *timeline_row)
 {
-    WeftTableCell host = find_host(self, row, scene->experiment);
-    WeftTableCell tid = get_named_cell(self, row, "tid", WEFT_COLUMN_ID);
-    WeftTableCell cpu = get_named_cell(self, row, "cpu", WEFT_COLUMN_ID);
     g_autoptr(GArray) kernels = weft_kernel_results_list(scene->experiment);
     const WeftView *threads = !tid.is_null ? weft_scene_get_thread_view(scene) : NULL;
     guint n_found = 0;
@@ -112,4 +107,25 @@ weft_table_find_timeline_row(const WeftTable *self, guint row, const WeftScene *
 
     /* Better nowhere than on another host's thread of the same number. */
     return n_found == 1;
+}
+
+gboolean
+weft_lead_find_timeline_row(WeftLead lead, const WeftScene *scene, guint *view, guint *timeline_row)
+{
+    return lead.tid > 0 &&
+           find_row(scene, find_host(weft_table_text(lead.part), scene->experiment), weft_table_integer(lead.tid),
+                    weft_table_null(), (WeftRange){lead.range.start_ns, lead.range.end_ns + 1}, view, timeline_row);
+}
+
+gboolean
+weft_table_find_timeline_row(const WeftTable *self, guint row, const WeftScene *scene, WeftRange range, guint *view,
+                             guint *timeline_row)
+{
+    WeftTableCell trace = get_named_cell(self, row, "trace", WEFT_COLUMN_TEXT);
+    WeftTableCell host =
+        trace.is_null ? get_named_cell(self, row, "host", WEFT_COLUMN_TEXT) : find_host(trace, scene->experiment);
+
+    return weft_lead_find_timeline_row(weft_table_get_lead(self, row), scene, view, timeline_row) ||
+           find_row(scene, host, get_named_cell(self, row, "tid", WEFT_COLUMN_ID),
+                    get_named_cell(self, row, "cpu", WEFT_COLUMN_ID), range, view, timeline_row);
 }

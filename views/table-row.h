@@ -13,3 +13,6 @@ gboolean weft_table_is_of_processes(const WeftTable *self);
  * or "trace" tells hosts apart. */
 gboolean weft_table_find_timeline_row(const WeftTable *self, guint row, const WeftScene *scene, WeftRange range,
                                       guint *view, guint *timeline_row);
+
+/* Likewise the row of the thread that @lead names. */
+gboolean weft_lead_find_timeline_row(WeftLead lead, const WeftScene *scene, guint *view, guint *timeline_row);

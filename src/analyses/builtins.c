@@ -7,6 +7,7 @@
 #include "heap/heap-analysis.h"
 #include "jvm/jvm-analysis.h"
 #include "kernel/kernel-analysis.h"
+#include "latency/latency.h"
 #include "mpi/mpi-analysis.h"
 #include "network/clock-outputs.h"
 #include "network/packets.h"
@@ -19,20 +20,63 @@
 
 #include <glib/gi18n.h>
 
+/* clang-format off */
 static const WeftAnalysis *const analyses[] = {
-    &weft_kernel_analysis, &weft_power_analysis,  &weft_mpi_analysis,     &weft_jvm_analysis,
-    &weft_stack_analysis,  &weft_heap_analysis,   &weft_site_analysis,    &weft_packet_analysis,
-    &weft_clock_analysis,  &weft_sample_analysis, &weft_counter_analysis,
+    &weft_kernel_analysis,
+    &weft_power_analysis,
+    &weft_mpi_analysis,
+    &weft_jvm_analysis,
+    &weft_stack_analysis,
+    &weft_heap_analysis,
+    &weft_site_analysis,
+    &weft_packet_analysis,
+    &weft_clock_analysis,
+    &weft_syscall_analysis,
+    &weft_sched_latency_analysis,
+    &weft_irq_analysis,
+    &weft_softirq_analysis,
+    &weft_timer_latency_analysis,
+    &weft_sleep_analysis,
+    &weft_sample_analysis,
+    &weft_counter_analysis,
 };
 
 static const WeftOutput *const outputs[] = {
-    &weft_resources_output,       &weft_control_flow_output, &weft_critical_path_output, &weft_cpu_usage_output,
-    &weft_processes_output,       &weft_threads_output,      &weft_cpus_output,          &weft_event_counts_output,
-    &weft_cpu_frequency_output,   &weft_cycles_output,       &weft_idle_states_output,   &weft_mpi_imbalance_output,
-    &weft_mpi_ranks_output,       &weft_jvm_output,          &weft_jvm_heap_output,      &weft_jvm_pauses_output,
-    &weft_jvm_utilization_output, &weft_call_stack_output,   &weft_functions_output,     &weft_heap_use_output,
-    &weft_heap_leaks_output,      &weft_call_sites_output,   &weft_clock_sync_output,
+    &weft_resources_output,
+    &weft_control_flow_output,
+    &weft_critical_path_output,
+    &weft_cpu_usage_output,
+    &weft_processes_output,
+    &weft_threads_output,
+    &weft_cpus_output,
+    &weft_event_counts_output,
+    &weft_cpu_frequency_output,
+    &weft_cycles_output,
+    &weft_idle_states_output,
+    &weft_mpi_imbalance_output,
+    &weft_mpi_ranks_output,
+    &weft_jvm_output,
+    &weft_jvm_heap_output,
+    &weft_jvm_pauses_output,
+    &weft_jvm_utilization_output,
+    &weft_call_stack_output,
+    &weft_functions_output,
+    &weft_heap_use_output,
+    &weft_heap_leaks_output,
+    &weft_call_sites_output,
+    &weft_clock_sync_output,
 };
+
+static const WeftOutput *const segment_families[] = {
+    &weft_syscalls_output,
+    &weft_sched_latency_output,
+    &weft_irqs_output,
+    &weft_softirqs_output,
+    &weft_timer_latency_output,
+    &weft_sleeps_output,
+    &weft_ramp_up_output,
+};
+/* clang-format on */
 
 WeftCatalog *
 weft_builtins_new_catalog(void)
@@ -48,7 +92,8 @@ weft_builtins_new_catalog(void)
     weft_catalog_add_output(catalog, &weft_sampled_functions_output);
     weft_catalog_add_output(catalog, &weft_counters_chart_output);
     weft_catalog_add_output(catalog, &weft_counters_table_output);
-    weft_segment_outputs_add(catalog, &weft_ramp_up_output);
+    for (gsize i = 0; i < G_N_ELEMENTS(segment_families); i++)
+        weft_segment_outputs_add(catalog, segment_families[i]);
     weft_state_explorer_add(catalog, &weft_kernel_analysis, _("Kernel"));
     return catalog;
 }

@@ -23,6 +23,8 @@ typedef enum {
 } WeftAnalysisScope;
 
 typedef struct WeftContribution WeftContribution;
+typedef struct WeftReplayClass WeftReplayClass;
+typedef struct WeftSegmentLayout WeftSegmentLayout;
 
 /* See contribution.h. */
 typedef struct {
@@ -77,6 +79,8 @@ struct WeftAnalysis {
     gboolean is_for_several_hosts; /* with one it is not run, nor is what it needs */
     gboolean finds_messages;       /* between hosts, from which their clocks are set; see messages.h */
     const WeftSchema *schema;
+    const WeftSegmentLayout *segments; /* see segment-outputs.h; or NULL */
+    const WeftReplayClass *replay;     /* see replay.h; or NULL */
     const WeftParameter *parameters;
     guint n_parameters;
     const char *missing; /* which events it needs and how to record them; not yet translated */

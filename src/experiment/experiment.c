@@ -1,6 +1,7 @@
 #include "experiment-private.h"
 
 #include "alignment.h"
+#include "answers.h"
 #include "catalog.h"
 #include "experiment-symbols.h"
 #include "paths.h"
@@ -29,6 +30,7 @@ struct WeftExperiment {
     WeftSynchronization *synchronization;
     GMutex lock;
     GHashTable *feedable; /* by analysis, once it has been asked about */
+    WeftAnswers *answers;
     WeftSymbolizer *symbolizer;
     void (*unref_symbolizer)(WeftSymbolizer *symbolizer);
 };
@@ -67,6 +69,7 @@ experiment_clear(gpointer data)
 {
     WeftExperiment *self = data;
 
+    weft_answers_free(self->answers);
     g_free(self->name);
     g_array_unref(self->traces);
     g_array_unref(self->hosts);
@@ -380,6 +383,7 @@ weft_experiment_new(const char *name, const GPtrArray *inputs, WeftCatalog *cata
     g_autoptr(GHashTable) host_names = g_hash_table_new(g_str_hash, g_str_equal);
 
     self->name = g_strdup(name);
+    self->answers = weft_answers_new();
     self->catalog = catalog != NULL ? weft_catalog_ref(catalog) : NULL;
     self->traces = array_new(sizeof(WeftTrace), trace_clear);
     self->hosts = array_new(sizeof(WeftHost), host_clear);
@@ -553,6 +557,12 @@ WeftSymbolizer *
 weft_experiment_get_symbolizer(const WeftExperiment *self)
 {
     return self->symbolizer;
+}
+
+WeftAnswers *
+weft_experiment_get_answers(const WeftExperiment *self)
+{
+    return self->answers;
 }
 
 const WeftAnalysis *

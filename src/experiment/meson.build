@@ -4,6 +4,7 @@ experiment_lib = static_library(
   'alignment.c',
   'analysis-run.c',
   'analysis.c',
+  'answers.c',
   'catalog.c',
   'event-list.c',
   'event-subset.c',

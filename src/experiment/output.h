@@ -44,6 +44,9 @@ struct WeftOutput {
         WeftFlameGraph *(*build_flame_graph)(const WeftOutput *self, WeftExperiment *experiment, WeftRange range);
     };
 
+    /* For a family whose segments depend on its settings; else NULL. See segment-outputs.h. */
+    WeftSegmentSet *(*dup_segments)(const WeftOutput *self, WeftExperiment *experiment);
+
     const char *family; /* the id of the table that it is, or goes with; or NULL */
     const char *facet;  /* its name on that table's page, not yet translated; NULL if it is not there */
     gboolean is_prose;  /* a table whose last column is sentences, to be read whole */
@@ -69,6 +72,13 @@ gboolean weft_output_check(const WeftOutput *self, const WeftExperiment *experim
 
 /* Adds those that it reads to @analyses, unless they are there. */
 void weft_output_add_analyses(const WeftOutput *self, GPtrArray *analyses);
+
+/* With one host, people are spared a column that is the same all the way down. */
+static inline gboolean
+weft_experiment_shows_column(const WeftExperiment *self, const WeftTableColumn *column)
+{
+    return !column->is_for_programs && (weft_experiment_get_n_hosts(self) > 1 || !g_str_equal(column->name, "host"));
+}
 
 /* The id of the first of its analyses, or NULL. */
 static inline const char *

@@ -90,13 +90,24 @@ append_duration(GString *out, gint64 duration_ns)
     g_string_append(out, units[unit]);
 }
 
-char *
-weft_filter_dup_duration_test(WeftRange durations)
+static GString *
+begin_test(GString *out, const char *test)
 {
-    GString *out = g_string_new("dur >= ");
+    return g_string_append(g_string_append(out, out->len > 0 ? " && " : ""), test);
+}
 
-    append_duration(out, durations.start_ns);
-    append_duration(g_string_append(out, " && dur < "), durations.end_ns);
+char *
+weft_filter_dup_span_test(WeftRange durations, WeftRange starts)
+{
+    GString *out = g_string_new(NULL);
+
+    append_duration(begin_test(out, "dur >= "), durations.start_ns);
+    if (durations.end_ns < G_MAXINT64)
+        append_duration(begin_test(out, "dur < "), durations.end_ns);
+    if (starts.start_ns > G_MININT64)
+        g_string_append_printf(begin_test(out, "start >= "), "%" G_GINT64_FORMAT, starts.start_ns);
+    if (starts.end_ns < G_MAXINT64)
+        g_string_append_printf(begin_test(out, "start < "), "%" G_GINT64_FORMAT, starts.end_ns);
     return g_string_free(out, FALSE);
 }
 

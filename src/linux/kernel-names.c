@@ -1,5 +1,11 @@
 #include "kernel-names.h"
 
+#include <glib/gi18n.h>
+
+#include <string.h>
+
+#define FIRST_RESTART 512
+
 const char *
 weft_softirq_get_name(gint64 number)
 {
@@ -7,6 +13,18 @@ weft_softirq_get_name(gint64 number)
                                         "IRQ_POLL", "TASKLET", "SCHED",  "HRTIMER", "RCU"};
 
     return number >= 0 && number < (gint64)G_N_ELEMENTS(names) ? names[number] : NULL;
+}
+
+const char *
+weft_syscall_get_error_name(gint64 result)
+{
+    /* These never reach a program, so the C library does not know them. */
+    static const char *const restarts[] = {"ERESTARTSYS", "ERESTARTNOINTR", "ERESTARTNOHAND", "ENOIOCTLCMD",
+                                           "ERESTART_RESTARTBLOCK"};
+
+    if (result >= 0 || result < WEFT_ERESTART_RESTARTBLOCK)
+        return NULL;
+    return -result >= FIRST_RESTART ? restarts[-result - FIRST_RESTART] : strerrorname_np((int)-result);
 }
 
 const char *
@@ -22,4 +40,14 @@ weft_syscall_fold_name(const char *name)
             return pairs[i][1];
     }
     return name;
+}
+
+char *
+weft_priority_describe(int priority)
+{
+    if (priority < 0)
+        return g_strdup(_("deadline"));
+    if (priority < WEFT_FIRST_NORMAL_PRIORITY)
+        return g_strdup_printf(_("real-time %d"), WEFT_FIRST_NORMAL_PRIORITY - 1 - priority);
+    return g_strdup_printf(_("nice %d"), priority - WEFT_NICE_ZERO_PRIORITY);
 }

@@ -6,11 +6,25 @@
 typedef enum {
     WEFT_DISTRIBUTION_HISTOGRAM,
     WEFT_DISTRIBUTION_SCATTER,
+    WEFT_DISTRIBUTION_HEAT_MAP,
+    WEFT_DISTRIBUTION_STACK, /* one under another, the longest first, each as the states that it went through */
 } WeftDistributionShape;
+
+/* What a stack draws of one segment. */
+typedef struct {
+    WeftRange range;
+    WeftAttribute attribute; /* the root where no states are known */
+    guint32 label;           /* in the strings of the segment's results */
+} WeftLane;
 
 typedef struct {
     WeftDistributionShape shape;
     WeftSegmentSet *set;
+
+    /* Of a stack; borrowed from the set and its experiment. */
+    const WeftLane *lanes;      /* by row */
+    const WeftHistory *history; /* or NULL */
+    gint64 deadline_ns;         /* or 0 */
 } WeftDistribution;
 
 /* Takes @set. */

@@ -90,8 +90,7 @@ weft_histogram_tabulate(const WeftHistogram *self, const WeftSegmentSet *set)
                                                    weft_table_integer(bin->durations.end_ns),
                                                    weft_table_integer(bin->heap.count)});
         if (bin->heap.count > 0)
-            weft_table_set_lead(
-                table, (WeftLead){WEFT_LEAD_RANGE, .range = weft_segment_set_get_span(set, bin->heap.longest)});
+            weft_table_set_lead(table, weft_segment_set_get_lead(set, bin->heap.longest));
     }
     return table;
 }

@@ -23,6 +23,7 @@ results_lib = static_library(
   'run-packer.c',
   'scatter.c',
   'scratch-results.c',
+  'segment-groups.c',
   'segment-list.c',
   'segment-names.c',
   'segment-set.c',

@@ -9,7 +9,7 @@ typedef struct {
 
 /* One pass over the whole set, for the extent of the durations and how common each name is. */
 static GArray *
-survey(WeftScatter *self, const WeftSegmentSet *set, WeftRange range, WeftSegmentNames *numbers)
+survey(WeftScatter *self, const WeftSegmentSet *set, WeftRange range, guint n_zero_rows, WeftSegmentNames *numbers)
 {
     GArray *names = g_array_new(FALSE, FALSE, sizeof(Name));
     WeftSegmentIter iter = weft_segment_iter_make(set, (WeftRange){G_MININT64, G_MAXINT64});
@@ -25,7 +25,7 @@ survey(WeftScatter *self, const WeftSegmentSet *set, WeftRange range, WeftSegmen
         if (!weft_segment_overlaps(iter.span, range))
             continue;
         g_array_index(names, Name, number).n_in_range++;
-        self->has_zeros |= duration_ns == 0;
+        self->n_zero_rows |= duration_ns == 0 ? n_zero_rows : 0;
         shortest_ns = duration_ns > 0 ? MIN(shortest_ns, duration_ns) : shortest_ns;
         longest_ns = MAX(longest_ns, duration_ns);
     }
@@ -95,19 +95,19 @@ find_column(WeftRange times, guint n_columns, gint64 time_ns)
 }
 
 WeftScatter *
-weft_scatter_new(const WeftSegmentSet *set, WeftRange range, WeftRange times, guint n_columns, guint n_rows)
+weft_scatter_new(const WeftSegmentSet *set, WeftRange range, WeftRange times, WeftScatterSize size)
 {
+    guint n_columns = size.n_columns, n_rows = size.n_rows;
     WeftScatter *self = g_new(WeftScatter, 1);
 
     *self = (WeftScatter){times, n_columns, .cells = g_new0(WeftSegmentHeap, (gsize)n_columns * n_rows),
                           .cell_keys = g_new0(guint8, (gsize)n_columns * n_rows)};
 
     g_auto(WeftSegmentNames) numbers = weft_segment_names_make();
-    g_autoptr(GArray) names = survey(self, set, range, &numbers);
-    guint n_below = self->has_zeros ? WEFT_SCATTER_ZERO_ROWS : 0;
+    g_autoptr(GArray) names = survey(self, set, range, size.n_zero_rows, &numbers);
     WeftSegmentIter iter = weft_segment_iter_make(set, range);
 
-    self->rows = weft_ladder_new_even(self->durations, n_rows - n_below, n_below);
+    self->rows = weft_ladder_new_even(self->durations, n_rows - self->n_zero_rows, self->n_zero_rows);
     assign_keys(self, names, numbers.names);
     while (weft_segment_iter_next(&iter)) {
         gsize index = weft_scatter_index(self, find_column(times, n_columns, iter.span.start_ns),

@@ -6,7 +6,11 @@
 
 #define WEFT_MAX_SCATTER_NAMES 8
 #define WEFT_SCATTER_OTHERS WEFT_MAX_SCATTER_NAMES
-#define WEFT_SCATTER_ZERO_ROWS 16
+
+typedef struct {
+    guint n_columns, n_rows;
+    guint n_zero_rows; /* of those, for segments of no duration if there are any; fewer than all */
+} WeftScatterSize;
 
 typedef struct {
     const char *name; /* borrowed from the set; NULL for the others */
@@ -20,7 +24,7 @@ typedef struct {
     /* Over @durations. Segments of no duration, if there are any, have the lowest of some rows below those. */
     WeftLadder *rows;
     WeftRange durations;
-    gboolean has_zeros;
+    guint n_zero_rows;
 
     /* The commonest names. One that is among the commonest of the whole set has the same key in every range. */
     WeftScatterKey keys[WEFT_MAX_SCATTER_NAMES + 1];
@@ -31,9 +35,8 @@ typedef struct {
     guint8 *cell_keys;      /* likewise: that of the longest segment */
 } WeftScatter;
 
-/* Of the segments that overlap @range. @times is not empty, and there are more rows than those for zeros. */
-WeftScatter *weft_scatter_new(const WeftSegmentSet *set, WeftRange range, WeftRange times, guint n_columns,
-                              guint n_rows);
+/* Of the segments that overlap @range. @times is not empty. */
+WeftScatter *weft_scatter_new(const WeftSegmentSet *set, WeftRange range, WeftRange times, WeftScatterSize size);
 void weft_scatter_free(WeftScatter *self);
 
 static inline gsize

@@ -3,7 +3,6 @@
 
 #include <glib/gi18n.h>
 
-#define NO_FIELD G_MAXUINT
 #define BIT(kind) (1u << WEFT_DATUM_##kind)
 
 enum {
@@ -20,7 +19,7 @@ typedef struct {
     WeftSegmentSet *set;
     GArray *columns;       /* of WeftTableColumn, from PART on */
     guint first_column;    /* that is shown */
-    GPtrArray *field_maps; /* for each field's column, its number in each part, or NO_FIELD */
+    GPtrArray *field_maps; /* for each field's column, its number in each part, or WEFT_NO_FIELD */
     GStringChunk *texts;
     GString *scratch;
 } List;
@@ -47,11 +46,8 @@ list_free(WeftTableSource *source)
 static WeftTableCell
 get_field_cell(List *self, WeftSegmentPlace place, guint column)
 {
-    guint number = ((const guint *)self->field_maps->pdata[column - FIELDS])[place.part - get_part(self, 0)];
-
-    if (number == NO_FIELD)
-        return weft_table_null();
-
+    guint part = (guint)(place.part - get_part(self, 0));
+    guint number = ((const guint *)self->field_maps->pdata[column - FIELDS])[part];
     WeftSegmentField field = weft_segment_slice_get_field(place.slice, number);
     WeftDatum datum = weft_segment_field_get(&field, place.index);
     WeftColumnKind kind = g_array_index(self->columns, WeftTableColumn, column).kind;
@@ -64,7 +60,10 @@ get_field_cell(List *self, WeftSegmentPlace place, guint column)
         return weft_table_real(datum.kind == WEFT_DATUM_DOUBLE ? datum.real : (double)datum.integer);
     if (kind != WEFT_COLUMN_TEXT)
         return weft_table_integer(datum.integer);
-    weft_datum_append(datum, place.part->strings, g_string_truncate(self->scratch, 0));
+    if (weft_segment_set_spells(self->set, weft_segments_get_field_name(place.part->segments, number)))
+        self->set->speller->append(self->set->speller, part, datum.integer, g_string_truncate(self->scratch, 0));
+    else
+        weft_datum_append(datum, place.part->strings, g_string_truncate(self->scratch, 0));
     return weft_table_text(g_string_chunk_insert_const(self->texts, self->scratch->str));
 }
 
@@ -93,7 +92,7 @@ get_cell(WeftTableSource *source, guint32 row, guint column)
 static WeftLead
 get_lead(WeftTableSource *source, guint32 row)
 {
-    return (WeftLead){WEFT_LEAD_RANGE, .range = weft_segment_set_get_span(((List *)source)->set, row)};
+    return weft_segment_set_get_lead(((List *)source)->set, row);
 }
 
 /* A bit for each kind of datum that the field has. */
@@ -126,15 +125,18 @@ static void
 add_field(List *self, const char *name)
 {
     guint *numbers = g_new(guint, self->set->parts->len);
+    const WeftTableColumn *described = weft_segment_set_describe(self->set, name);
     guint kinds = 0;
 
+    g_ptr_array_add(self->field_maps, numbers);
+    for (guint i = 0; i < self->set->parts->len; i++)
+        numbers[i] = weft_segments_find_field(get_part(self, i)->segments, name);
+    if (described != NULL) {
+        g_array_append_vals(self->columns, described, 1);
+        return;
+    }
     for (guint i = 0; i < self->set->parts->len; i++) {
-        const WeftSegments *segments = get_part(self, i)->segments;
-
-        numbers[i] = NO_FIELD;
-        for (guint field = 0; field < weft_segments_get_n_fields(segments); field++)
-            numbers[i] = g_str_equal(weft_segments_get_field_name(segments, field), name) ? field : numbers[i];
-        kinds |= numbers[i] != NO_FIELD ? find_kinds(segments, numbers[i]) : 0;
+        kinds |= numbers[i] != WEFT_NO_FIELD ? find_kinds(get_part(self, i)->segments, numbers[i]) : 0;
     }
     for (g_string_assign(self->scratch, name); self->scratch->len == 0 || has_column(self, self->scratch->str);)
         g_string_prepend(self->scratch, "field_");
@@ -147,7 +149,6 @@ add_field(List *self, const char *name)
     else if (g_str_has_suffix(name, "_ns"))
         column.kind = WEFT_COLUMN_DURATION;
     g_array_append_val(self->columns, column);
-    g_ptr_array_add(self->field_maps, numbers);
 }
 
 static void

@@ -26,6 +26,8 @@ set_clear(gpointer data)
 
     g_array_unref(self->parts);
     g_free(self->picked);
+    if (self->speller != NULL)
+        g_atomic_rc_box_release_full(self->speller, self->speller->clear);
 }
 
 WeftSegmentSet *
@@ -50,21 +52,64 @@ weft_segment_set_add(WeftSegmentSet *self, WeftResults *results, const char *nam
     self->n_rows += (guint32)weft_segments_get_count(part.segments);
 }
 
-WeftSegmentSet *
-weft_segment_set_narrow(const WeftSegmentSet *self, WeftSegmentPick pick)
+const WeftTableColumn *
+weft_segment_set_describe(const WeftSegmentSet *self, const char *field)
 {
-    WeftSegmentSet *narrowed = g_atomic_rc_box_new(WeftSegmentSet);
-    WeftSegmentIter iter = weft_segment_iter_make(self, pick.starts);
-
-    *narrowed = (WeftSegmentSet){g_array_ref(self->parts), self->n_rows, g_new0(guint64, self->n_rows / 64 + 1)};
-    while (weft_segment_iter_next(&iter)) {
-        guint32 row = weft_segment_place_get_row(iter.place);
-
-        if (weft_range_contains(pick.starts, iter.span.start_ns) &&
-            weft_range_contains(pick.durations, weft_range_length(iter.span)))
-            narrowed->picked[row / 64] |= G_GUINT64_CONSTANT(1) << row % 64;
+    for (guint i = 0; i < self->n_fields; i++) {
+        if (g_str_equal(self->fields[i].name, field))
+            return &self->fields[i];
     }
+    return NULL;
+}
+
+gboolean
+weft_segment_set_spells(const WeftSegmentSet *self, const char *field)
+{
+    return self->speller != NULL && g_str_equal(self->speller->field, field);
+}
+
+WeftSegmentSet *
+weft_segment_set_pick(const WeftSegmentSet *self, guint64 *picked)
+{
+    WeftSegmentSet *narrowed = g_atomic_rc_box_dup(sizeof *self, (WeftSegmentSet *)self);
+
+    g_array_ref(self->parts);
+    if (self->speller != NULL)
+        g_atomic_rc_box_acquire(self->speller);
+    for (guint32 word = 0; self->picked != NULL && word <= self->n_rows / 64; word++)
+        picked[word] &= self->picked[word];
+    narrowed->picked = picked;
     return narrowed;
+}
+
+WeftColumn
+weft_segment_set_get_marks(const WeftSegmentSet *self, WeftSegmentPlace place)
+{
+    if (weft_segment_set_describe(self, WEFT_INCOMPLETE) == NULL)
+        return weft_column_constant(0);
+    return weft_segment_slice_get_field(place.slice, weft_segments_find_field(place.part->segments, WEFT_INCOMPLETE))
+        .values;
+}
+
+WeftSegmentSet *
+weft_segment_set_dup_complete(WeftSegmentSet *self)
+{
+    WeftSegmentIter iter = weft_segment_iter_make(self, (WeftRange){G_MININT64, G_MAXINT64});
+    gsize size = (self->n_rows / 64 + 1) * sizeof(guint64);
+    guint64 *picked = NULL;
+
+    while (weft_segment_iter_enter_slice(&iter)) {
+        WeftColumn marks = weft_segment_set_get_marks(self, iter.place);
+
+        if (marks.max != 0 && picked == NULL)
+            picked = memset(g_malloc(size), 0xff, size);
+        for (; marks.max != 0 && iter.place.index < iter.place.slice->n_rows; iter.place.index++) {
+            guint32 row = weft_segment_place_get_row(iter.place);
+
+            picked[row / 64] ^= (guint64)(weft_column_get(&marks, iter.place.index) != 0) << row % 64;
+        }
+    }
+    return picked != NULL ? weft_segment_set_pick(self, picked) : weft_segment_set_ref(self);
 }
 
 WeftSegmentPlace
@@ -86,6 +131,22 @@ weft_segment_set_get_span(const WeftSegmentSet *self, guint32 row)
     WeftSegmentPlace place = weft_segment_set_find(self, row);
 
     return weft_segment_slice_get_range(place.slice, place.index);
+}
+
+WeftLead
+weft_segment_set_get_lead(const WeftSegmentSet *self, guint32 row)
+{
+    WeftSegmentPlace place = weft_segment_set_find(self, row);
+    WeftSegmentField field =
+        weft_segment_slice_get_field(place.slice, weft_segments_find_field(place.part->segments, "tid"));
+    WeftDatum tid = weft_segment_field_get(&field, place.index);
+
+    return (WeftLead){
+        WEFT_LEAD_RANGE,
+        .range = weft_segment_slice_get_range(place.slice, place.index),
+        .tid = tid.kind == WEFT_DATUM_INT || tid.kind == WEFT_DATUM_LONG ? (gint32)tid.integer : 0,
+        .part = self->parts->len > 1 ? place.part->name : NULL,
+    };
 }
 
 gboolean

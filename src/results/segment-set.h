@@ -2,6 +2,10 @@
 #pragma once
 
 #include "segments.h"
+#include "table.h"
+
+/* The flag of a segment that overlaps lost events or an edge of the trace. */
+#define WEFT_INCOMPLETE "incomplete"
 
 typedef struct {
     WeftResults *results;
@@ -11,7 +15,21 @@ typedef struct {
     guint32 first_row;
 } WeftSegmentPart;
 
+typedef struct WeftSegmentSpeller WeftSegmentSpeller;
+
+/* Makes the text of a field that only says where to find it. The first member of its maker's structure, which is from
+ * g_atomic_rc_box_new(). */
+struct WeftSegmentSpeller {
+    const char *field;
+    void (*append)(const WeftSegmentSpeller *self, guint part, gint64 value, GString *out);
+    GDestroyNotify clear;
+};
+
 typedef struct {
+    const WeftTableColumn *fields; /* what is known of them beyond their values; borrowed */
+    guint n_fields;
+    WeftSegmentSpeller *speller; /* or NULL */
+
     GArray *parts; /* of WeftSegmentPart */
     guint32 n_rows;
     guint64 *picked; /* a bit a row, from the lowest of the first word; walks pass over the others. NULL for all. */
@@ -23,14 +41,22 @@ void weft_segment_set_unref(WeftSegmentSet *self);
 
 void weft_segment_set_add(WeftSegmentSet *self, WeftResults *results, const char *name);
 
+/* NULL if nothing is known of @field beyond its values. */
+const WeftTableColumn *weft_segment_set_describe(const WeftSegmentSet *self, const char *field);
+gboolean weft_segment_set_spells(const WeftSegmentSet *self, const char *field);
+
+/* The same rows, with only those of them picked that @self has picked and that have a bit in @picked, which it takes.
+ */
+WeftSegmentSet *weft_segment_set_pick(const WeftSegmentSet *self, guint64 *picked);
+
+/* Likewise without those that are incomplete. */
+WeftSegmentSet *weft_segment_set_dup_complete(WeftSegmentSet *self);
+
 /* What a drag in a plot encloses. */
 typedef struct {
     WeftRange starts;
     WeftRange durations;
 } WeftSegmentPick;
-
-/* The same rows, of which lists, statistics and plots count only those that @self has picked and @pick holds. */
-WeftSegmentSet *weft_segment_set_narrow(const WeftSegmentSet *self, WeftSegmentPick pick);
 
 /* Where one segment is. */
 typedef struct {
@@ -42,6 +68,12 @@ typedef struct {
 WeftSegmentPlace weft_segment_set_find(const WeftSegmentSet *self, guint32 row);
 
 WeftRange weft_segment_set_get_span(const WeftSegmentSet *self, guint32 row);
+
+/* To that span, and to the thread in its field "tid". */
+WeftLead weft_segment_set_get_lead(const WeftSegmentSet *self, guint32 row);
+
+/* For the slice of @place: other than 0 for each segment that is incomplete. */
+WeftColumn weft_segment_set_get_marks(const WeftSegmentSet *self, WeftSegmentPlace place);
 
 static inline guint32
 weft_segment_place_get_row(WeftSegmentPlace self)

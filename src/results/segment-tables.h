@@ -7,5 +7,7 @@
 /* A row each, in order of start, read from @set as it is asked for. With several parts, @part_column comes first. */
 WeftTable *weft_segment_set_list(WeftSegmentSet *set, WeftRange range, WeftTableColumn part_column);
 
-/* A row a name, with the largest total first. Percentiles are by nearest rank. */
-WeftTable *weft_segment_set_summarize(const WeftSegmentSet *set, WeftRange range);
+/* A row for each value in the column @by, with the largest total first; see segment-groups.h. Percentiles are by
+ * nearest rank. */
+WeftTable *weft_segment_set_summarize(const WeftSegmentSet *set, WeftRange range, WeftTableColumn part_column,
+                                      const char *by);

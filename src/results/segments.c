@@ -86,6 +86,16 @@ weft_segments_get_field_name(const WeftSegments *self, guint field)
 }
 
 guint
+weft_segments_find_field(const WeftSegments *self, const char *name)
+{
+    for (guint field = 0; field < weft_segments_get_n_fields(self); field++) {
+        if (g_str_equal(weft_segments_get_field_name(self, field), name))
+            return field;
+    }
+    return WEFT_NO_FIELD;
+}
+
+guint
 weft_segments_get_n_slices(const WeftSegments *self)
 {
     return self->slices->len;
@@ -106,7 +116,7 @@ weft_segments_find_slice(const WeftSegments *self, guint64 row)
 WeftSegmentField
 weft_segment_slice_get_field(const WeftSegmentSlice *self, guint field)
 {
-    guint first = WEFT_SEGMENT_COLUMN_FIELDS + 2 * field;
+    guint first = field != WEFT_NO_FIELD ? WEFT_SEGMENT_COLUMN_FIELDS + 2 * field : G_MAXUINT - 1;
 
     return (WeftSegmentField){get_column(self->block, first), get_column(self->block, first + 1)};
 }

@@ -6,6 +6,8 @@
 #include "datum.h"
 #include "results.h"
 
+#define WEFT_NO_FIELD G_MAXUINT
+
 /* One field of a slice's segments. */
 typedef struct {
     WeftColumn kinds; /* of WeftDatumKind */
@@ -31,6 +33,9 @@ guint64 weft_segments_get_count(const WeftSegments *self);
 
 guint weft_segments_get_n_fields(const WeftSegments *self);
 const char *weft_segments_get_field_name(const WeftSegments *self, guint field);
+
+/* WEFT_NO_FIELD if there is none of that name. Every segment is null in that. */
+guint weft_segments_find_field(const WeftSegments *self, const char *name);
 
 guint weft_segments_get_n_slices(const WeftSegments *self);
 const WeftSegmentSlice *weft_segments_get_slice(const WeftSegments *self, guint index);

@@ -9,7 +9,8 @@
 struct WeftTable {
     const WeftTableColumn *columns;
     guint n_columns;
-    GArray *order; /* of guint32: which of the source's or the stored rows is shown at each place */
+    WeftTableColumn *copies; /* or NULL */
+    GArray *order;           /* of guint32: which of the source's or the stored rows is shown at each place */
 
     WeftTableSource *source; /* or NULL */
     GArray *stored;          /* an element is a row of WeftTableCell, then its WeftLead; with a source, the last read */
@@ -26,6 +27,19 @@ weft_table_new(const WeftTableColumn *columns, guint n_columns)
     self->order = g_array_new(FALSE, FALSE, sizeof(guint32));
     self->stored = g_array_new(FALSE, TRUE, (guint)(n_columns * sizeof(WeftTableCell) + sizeof(WeftLead)));
     self->texts = g_string_chunk_new(4096);
+    return self;
+}
+
+WeftTable *
+weft_table_new_with_copies(const WeftTableColumn *columns, guint n_columns)
+{
+    WeftTable *self = weft_table_new(columns, n_columns);
+
+    self->columns = self->copies = g_memdup2(columns, n_columns * sizeof *columns);
+    for (guint i = 0; i < n_columns; i++) {
+        self->copies[i].name = g_string_chunk_insert(self->texts, columns[i].name);
+        self->copies[i].title = g_string_chunk_insert(self->texts, columns[i].title);
+    }
     return self;
 }
 
@@ -49,6 +63,7 @@ weft_table_free(WeftTable *self)
     g_array_unref(self->order);
     g_array_unref(self->stored);
     g_string_chunk_free(self->texts);
+    g_free(self->copies);
     g_free(self);
 }
 
@@ -85,6 +100,8 @@ weft_table_set_lead(WeftTable *self, WeftLead lead)
 {
     if (lead.function != NULL)
         lead.function = g_string_chunk_insert(self->texts, lead.function);
+    if (lead.part != NULL)
+        lead.part = g_string_chunk_insert_const(self->texts, lead.part);
     *(WeftLead *)(get_stored(self, self->stored->len - 1) + self->n_columns) = lead;
 }
 

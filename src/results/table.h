@@ -24,6 +24,7 @@ typedef struct {
     const char *name;  /* snake_case, for programs */
     const char *title; /* for people; not yet translated */
     WeftColumnKind kind;
+    gboolean is_for_programs; /* people see the same in another column */
 } WeftTableColumn;
 
 typedef struct {
@@ -48,12 +49,19 @@ typedef struct {
     guint64 key;
     WeftRange range;
     const char *function; /* that it is about, as the setting of that name takes it; or NULL */
+
+    /* Whose @range it is, where the row's cells do not say. */
+    gint32 tid;       /* or 0 */
+    const char *part; /* the name of its host or trace, or NULL */
 } WeftLead;
 
 typedef struct WeftTable WeftTable;
 
 /* @columns must outlive the table. */
 WeftTable *weft_table_new(const WeftTableColumn *columns, guint n_columns);
+
+/* Likewise, but they need not. */
+WeftTable *weft_table_new_with_copies(const WeftTableColumn *columns, guint n_columns);
 
 typedef struct WeftTableSource WeftTableSource;
 

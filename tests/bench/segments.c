@@ -77,7 +77,8 @@ sort(WeftSegmentSet *set, guint column)
 static void
 summarize(WeftSegmentSet *set, G_GNUC_UNUSED guint unused)
 {
-    weft_table_free(weft_segment_set_summarize(set, weft_segment_range_open(whole, whole)));
+    weft_table_free(
+        weft_segment_set_summarize(set, weft_segment_range_open(whole, whole), (WeftTableColumn){0}, "name"));
 }
 
 static int

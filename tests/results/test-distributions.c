@@ -12,6 +12,8 @@
 #define LENGTH_NS 1000000
 #define N_COLUMNS 97
 #define N_ROWS 60
+#define N_ZERO_ROWS 16
+#define SIZE ((WeftScatterSize){N_COLUMNS, N_ROWS, N_ZERO_ROWS})
 
 static const WeftRange times = {EPOCH_NS, EPOCH_NS + LENGTH_NS};
 static const WeftRange middle = {EPOCH_NS + LENGTH_NS / 3, EPOCH_NS + LENGTH_NS / 2};
@@ -139,7 +141,7 @@ WEFT_TEST(the_longest_possible_segment_is_plotted)
     add_part(set, (WeftRange[]){{-WEFT_MAX_TIME_NS, WEFT_MAX_TIME_NS}, {0, 1}}, "ab", 2);
     check_histogram(set, ALL_TIME);
 
-    g_autoptr(WeftScatter) scatter = weft_scatter_new(set, ALL_TIME, (WeftRange){0, 1}, N_COLUMNS, N_ROWS);
+    g_autoptr(WeftScatter) scatter = weft_scatter_new(set, ALL_TIME, (WeftRange){0, 1}, SIZE);
 
     assert_int_equal(scatter->cells[weft_scatter_index(scatter, 0, 0)].count, 1);
     assert_int_equal(scatter->cells[weft_scatter_index(scatter, 0, N_ROWS - 1)].count, 1);
@@ -152,14 +154,13 @@ find_row_plainly(const WeftScatter *scatter, gint64 duration_ns)
 
     if (duration_ns == 0)
         return 0;
-    return WEFT_SCATTER_ZERO_ROWS +
-           (guint)((N_ROWS - WEFT_SCATTER_ZERO_ROWS) * logl(duration_ns / low) / logl(high / low));
+    return N_ZERO_ROWS + (guint)((N_ROWS - N_ZERO_ROWS) * logl(duration_ns / low) / logl(high / low));
 }
 
 static void
 check_scatter(const WeftSegmentSet *set, WeftRange range)
 {
-    g_autoptr(WeftScatter) scatter = weft_scatter_new(set, range, range, N_COLUMNS, N_ROWS);
+    g_autoptr(WeftScatter) scatter = weft_scatter_new(set, range, range, SIZE);
     g_autofree WeftSegmentHeap *cells = g_new0(WeftSegmentHeap, (gsize)N_COLUMNS * N_ROWS);
 
     for (guint32 row = 0; row < set->n_rows; row++) {
@@ -199,7 +200,7 @@ WEFT_TEST(a_common_name_keeps_its_key_in_every_range)
 
     add_part(set, (WeftRange[]){{0, 1}, {1, 2}, {2, 3}, {3, 4}}, "baac", 4);
 
-    g_autoptr(WeftScatter) late = weft_scatter_new(set, (WeftRange){3, 4}, (WeftRange){3, 4}, N_COLUMNS, N_ROWS);
+    g_autoptr(WeftScatter) late = weft_scatter_new(set, (WeftRange){3, 4}, (WeftRange){3, 4}, SIZE);
 
     assert_int_equal(late->count, 1);
     assert_string_equal(late->keys[2].name, "c");
@@ -208,17 +209,22 @@ WEFT_TEST(a_common_name_keeps_its_key_in_every_range)
 static guint
 count_picked(const WeftSegmentSet *set, WeftSegmentPick pick)
 {
-    g_autoptr(WeftSegmentSet) narrowed = weft_segment_set_narrow(set, pick);
-    g_autoptr(WeftTable) list = weft_segment_set_list(narrowed, ALL_TIME, (WeftTableColumn){"part"});
+    guint count = 0;
 
-    return weft_table_get_n_rows(list);
+    for (guint32 row = 0; row < set->n_rows; row++) {
+        WeftRange span = weft_segment_set_get_span(set, row);
+
+        count += weft_range_contains(pick.starts, span.start_ns) &&
+                 weft_range_contains(pick.durations, weft_range_length(span));
+    }
+    return count;
 }
 
 WEFT_TEST(a_pick_keeps_just_the_segments_of_its_bins_or_pixels)
 {
     g_autoptr(WeftSegmentSet) set = make_random(2, 20);
     g_autoptr(WeftHistogram) histogram = weft_histogram_new(set, ALL_TIME);
-    g_autoptr(WeftScatter) scatter = weft_scatter_new(set, ALL_TIME, times, N_COLUMNS, N_ROWS);
+    g_autoptr(WeftScatter) scatter = weft_scatter_new(set, ALL_TIME, times, SIZE);
     guint n_enclosed = 0;
 
     for (guint column = 10; column <= 30; column++) {

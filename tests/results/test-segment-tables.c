@@ -83,9 +83,9 @@ WEFT_TEST(statistics_join_names_across_parts_and_follow_the_range)
     add_part(set, "write", 3, "y", weft_datum_null());
     add_part(set, "read", 100000, "other", weft_datum_null());
 
-    g_autoptr(WeftTable) whole = weft_segment_set_summarize(set, ALL_TIME);
-    g_autoptr(WeftTable) early = weft_segment_set_summarize(set, (WeftRange){998, 999});
-    g_autoptr(WeftTable) after = weft_segment_set_summarize(set, (WeftRange){1001, 2000});
+    g_autoptr(WeftTable) whole = weft_segment_set_summarize(set, ALL_TIME, (WeftTableColumn){0}, "name");
+    g_autoptr(WeftTable) early = weft_segment_set_summarize(set, (WeftRange){998, 999}, (WeftTableColumn){0}, "name");
+    g_autoptr(WeftTable) after = weft_segment_set_summarize(set, (WeftRange){1001, 2000}, (WeftTableColumn){0}, "name");
 
     expect_row(
         whole, 0,

@@ -17,6 +17,7 @@
 
 #define EXIT_BAD_INPUT 1
 #define EXIT_BAD_USAGE 2
+#define EXIT_DOES_NOT_HOLD 3
 
 #define ALWAYS (WEFT_OPTION_BIT(HELP) | WEFT_OPTION_BIT(VERSION))
 #define OPENING (WEFT_OPTION_BIT(XML) | WEFT_OPTION_BIT(ANY_TRACE) | WEFT_OPTION_BIT(SAMPLE))
@@ -51,6 +52,9 @@ static const Command commands[] = {
      FILTERING | NAMING | WEFT_OPTION_BIT(COUNT), weft_command_events},
     {"table", "NAME TRACE...", N_("A table, exact for any range"), "threads --sample --sort -running_ns --limit 10",
      FILTERING | NAMING, weft_command_table},
+    {"assert", "TABLE TRACE... --that EXPR", N_("Fail unless every row of a table matches"),
+     "sched-latency --sample --that 'duration < 10ms'", FILTERING | NAMING | WEFT_OPTION_BIT(THAT),
+     weft_command_assert},
     {"states", "ANALYSIS TRACE...", N_("The intervals that an analysis found"),
      "kernel --sample --path 'cpus/0/*' --at +1s",
      FILTERING | WEFT_OPTION_BIT(PATH) | WEFT_OPTION_BIT(AT) | WEFT_OPTION_BIT(WHY), weft_command_states},
@@ -199,5 +203,7 @@ weft_cli_run(const char *const *arguments)
         return EXIT_BAD_USAGE;
     }
     weft_console_fail(error->message);
+    if (error->domain == WEFT_ASSERTION_ERROR)
+        return EXIT_DOES_NOT_HOLD;
     return g_error_matches(error, WEFT_ERROR, WEFT_ERROR_BAD_USAGE) ? EXIT_BAD_USAGE : EXIT_BAD_INPUT;
 }

@@ -217,7 +217,7 @@ weft_command_states(WeftInvocation *invocation, GError **error)
 
     g_autoptr(WeftQuery) query = weft_query_new(invocation, analyses, error);
     g_autoptr(WeftRowFilter) filter =
-        query != NULL ? weft_filter_option_bind(query->filter, columns, CAUSE_TIME, error) : NULL;
+        query != NULL ? weft_filter_option_bind(query->filter, WEFT_OPTION_FILTER, columns, CAUSE_TIME, error) : NULL;
     g_autoptr(WeftPrinter) printer =
         filter != NULL ? weft_printer_new(&query->print, &shape, weft_query_get_time_style(query), error) : NULL;
     Listing listing = {query, weft_invocation_get_all(invocation, WEFT_OPTION_PATH), printer, filter, tells_causes};

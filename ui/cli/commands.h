@@ -3,10 +3,16 @@
 
 #include "invocation.h"
 
+/* What `weft assert` was told does not hold. */
+#define WEFT_ASSERTION_ERROR (weft_assertion_error_quark())
+
+GQuark weft_assertion_error_quark(void);
+
 gboolean weft_command_info(WeftInvocation *invocation, GError **error);
 gboolean weft_command_list(WeftInvocation *invocation, GError **error);
 gboolean weft_command_events(WeftInvocation *invocation, GError **error);
 gboolean weft_command_table(WeftInvocation *invocation, GError **error);
+gboolean weft_command_assert(WeftInvocation *invocation, GError **error);
 gboolean weft_command_states(WeftInvocation *invocation, GError **error);
 gboolean weft_command_render(WeftInvocation *invocation, GError **error);
 gboolean weft_command_export(WeftInvocation *invocation, GError **error);

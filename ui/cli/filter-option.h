@@ -13,6 +13,10 @@ GQuark weft_filter_option_error_quark(void);
 /* Every --filter together, where @NAME is a kept one; with none, a filter that matches everything. */
 WeftFilter *weft_filter_option_read(const WeftInvocation *invocation, WeftRange range, GError **error);
 
+/* Likewise for another @option. */
+WeftFilter *weft_filter_option_read_as(const WeftInvocation *invocation, WeftOption option, WeftRange range,
+                                       GError **error);
+
 /* Also warns of what is allowed but probably not meant. */
 gboolean weft_filter_option_check(const WeftFilter *filter, const WeftFilterSchema *schema, GError **error);
 
@@ -20,5 +24,5 @@ gboolean weft_filter_option_check(const WeftFilter *filter, const WeftFilterSche
 WeftTable *weft_filter_option_build_table(WeftFilter *filter, const WeftOutput *output, WeftExperiment *experiment,
                                           WeftRange range, GError **error);
 
-WeftRowFilter *weft_filter_option_bind(WeftFilter *filter, const WeftTableColumn *columns, guint n_columns,
-                                       GError **error);
+WeftRowFilter *weft_filter_option_bind(WeftFilter *filter, WeftOption option, const WeftTableColumn *columns,
+                                       guint n_columns, GError **error);

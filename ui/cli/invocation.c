@@ -27,6 +27,7 @@ static const WeftOptionInfo options[WEFT_N_OPTIONS] = {
     [WEFT_OPTION_FROM] = {"--from", NULL, "TIME", N_("start here, not at the first event")},
     [WEFT_OPTION_TO] = {"--to", NULL, "TIME", N_("stop just before here, not after the last event")},
     [WEFT_OPTION_FILTER] = {"--filter", NULL, "EXPR", N_("only rows that match, as 'tid == 42'; repeatable")},
+    [WEFT_OPTION_THAT] = {"--that", NULL, "EXPR", N_("what every row must match, as 'duration < 1ms'; repeatable")},
     [WEFT_OPTION_SORT] = {"--sort", NULL, "COLUMN", N_("sort rising; -COLUMN or COLUMN:desc sorts falling")},
     [WEFT_OPTION_LIMIT] = {"--limit", NULL, "N", N_("print at most N rows")},
     [WEFT_OPTION_FORMAT] = {"--format", NULL, "FORMAT",

@@ -1,6 +1,7 @@
 cli_lib = static_library(
   'weft-cli',
   'cli.c',
+  'command-assert.c',
   'command-bookmarks.c',
   'command-cache.c',
   'command-check.c',

@@ -369,6 +369,27 @@ weft_query_get_time_style(const WeftQuery *self)
                                weft_experiment_has_wall_clock(self->experiment));
 }
 
+gboolean
+weft_query_print_table(const WeftQuery *self, WeftTable *table, GError **error)
+{
+    WeftRowShape shape = {0};
+
+    shape.columns = weft_table_get_columns(table, &shape.n_columns);
+    for (guint i = 0; i < MIN(shape.n_columns, 32); i++)
+        shape.for_programs |= (guint32)!weft_experiment_shows_column(self->experiment, &shape.columns[i]) << i;
+
+    g_autoptr(WeftPrinter) printer = weft_printer_new(&self->print, &shape, weft_query_get_time_style(self), error);
+
+    if (printer == NULL)
+        return FALSE;
+    weft_printer_presort(printer, table);
+    for (guint i = 0; i < weft_table_get_n_rows(table); i++) {
+        if (!weft_printer_add(printer, weft_table_get_row(table, i)))
+            break;
+    }
+    return weft_printer_finish(printer, NULL, error);
+}
+
 const WeftOutput *
 weft_query_choose_output(const WeftCatalog *catalog, const char *typed, gboolean wants_table, GError **error)
 {

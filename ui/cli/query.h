@@ -29,6 +29,9 @@ WeftExperiment *weft_query_load(const WeftInvocation *invocation, const WeftAnal
 
 WeftTimeStyle weft_query_get_time_style(const WeftQuery *self);
 
+/* It may sort @table. */
+gboolean weft_query_print_table(const WeftQuery *self, WeftTable *table, GError **error);
+
 /* The table, or else the view, called @typed (NULL if it was left out). */
 const WeftOutput *weft_query_choose_output(const WeftCatalog *catalog, const char *typed, gboolean wants_table,
                                            GError **error);

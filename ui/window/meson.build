@@ -52,6 +52,7 @@ window_lib = static_library(
   'flames/flame-view.c',
   'flames/folded-saver.c',
   'grid.c',
+  'grouping-bar.c',
   'held-keys.c',
   'inquiry.c',
   'job.c',

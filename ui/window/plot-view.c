@@ -13,6 +13,7 @@
 #include "navigation.h"
 #include "plot.h"
 #include "ruler-painter.h"
+#include "table-row.h"
 
 #include <glib/gi18n.h>
 
@@ -51,7 +52,7 @@ struct _WeftPlotView {
     gboolean is_stale;
 
     Answer answer;
-    WeftBox pointed; /* the bin or the point under the pointer, or the bins that are being dragged over */
+    WeftBox pointed; /* the bin or the point under the pointer, or what is being dragged over */
     gboolean is_dragging;
 };
 
@@ -218,58 +219,65 @@ on_leave(WeftPlotView *self)
     on_motion(self, -1, -1);
 }
 
-/* The durations of the bins that a drag has passed over; empty if it has met none. */
-static WeftRange
-sweep_bins(WeftPlotView *self, GtkGestureDrag *drag, double dx)
+/* Also outlines what the drag picks. */
+static gboolean
+enclose(WeftPlotView *self, GtkGestureDrag *drag, double dx, double dy, WeftSegmentPick *pick)
 {
-    WeftRange durations = {0};
+    WeftStrip strip = get_strip(&self->answer, self->width, self->height);
     double x, y;
 
     gtk_gesture_drag_get_start_point(drag, &x, &y);
-    self->pointed = (WeftBox){0};
-    for (int at = (int)MAX(MIN(x, x + dx), 0); at <= MIN(MAX(x, x + dx), self->width); at++) {
-        WeftPlotHit hit;
 
-        if (!find_hit(self, at, y, &hit) || weft_range_is_empty(hit.bin))
-            continue;
-        if (weft_range_is_empty(durations)) {
-            durations = hit.bin;
-            self->pointed = hit.box;
-        }
-        durations.end_ns = hit.bin.end_ns;
-        self->pointed.width = hit.box.x + hit.box.width - self->pointed.x;
-        self->pointed.y = MIN(self->pointed.y, hit.box.y);
-        self->pointed.height = MAX(self->pointed.height, hit.box.height);
-    }
+    WeftBox box = {(int)MIN(x, x + dx), (int)MIN(y, y + dy), (int)fabs(dx), (int)fabs(dy)};
+    gboolean picks = self->answer.plot != NULL && weft_plot_enclose(self->answer.plot, &strip, &box, pick);
+
+    self->pointed = picks ? box : (WeftBox){0};
     gtk_widget_queue_draw(GTK_WIDGET(self));
-    return durations;
+    return picks;
 }
 
 static void
-on_drag_update(WeftPlotView *self, double dx, G_GNUC_UNUSED double dy, GtkGestureDrag *drag)
+on_drag_update(WeftPlotView *self, double dx, double dy, GtkGestureDrag *drag)
 {
-    self->is_dragging |= fabs(dx) >= DRAG_THRESHOLD;
+    WeftSegmentPick pick;
+
+    self->is_dragging |= MAX(fabs(dx), fabs(dy)) >= DRAG_THRESHOLD;
     if (!self->is_dragging)
         return;
     gtk_gesture_set_state(GTK_GESTURE(drag), GTK_EVENT_SEQUENCE_CLAIMED);
-    sweep_bins(self, drag, dx);
+    enclose(self, drag, dx, dy, &pick);
 }
 
 static void
-on_drag_end(WeftPlotView *self, double dx, G_GNUC_UNUSED double dy, GtkGestureDrag *drag)
+on_drag_end(WeftPlotView *self, double dx, double dy, GtkGestureDrag *drag)
 {
-    WeftRange durations = self->is_dragging ? sweep_bins(self, drag, dx) : (WeftRange){0};
+    WeftSegmentPick pick;
+    gboolean picks = self->is_dragging && enclose(self, drag, dx, dy, &pick);
 
     self->is_dragging = FALSE;
-    if (weft_range_is_empty(durations) || !gtk_widget_get_mapped(GTK_WIDGET(self)))
+    if (!picks || !gtk_widget_get_mapped(GTK_WIDGET(self)))
         return;
 
-    g_autofree char *test = weft_filter_dup_duration_test(durations);
+    g_autofree char *test = weft_filter_dup_span_test(pick.durations, pick.starts);
     g_autofree char *text = weft_filter_dup_narrowed(weft_viewpoint_get_filter_text(self->viewpoint), test);
 
     weft_viewpoint_edit(self->viewpoint)->hides_unmatched = FALSE;
     weft_viewpoint_commit(self->viewpoint);
     weft_viewpoint_set_filter(self->viewpoint, text);
+}
+
+static void
+go_to_hit(WeftPlotView *self, const WeftPlotHit *hit, gboolean selects_all)
+{
+    const WeftScene *scene = weft_viewpoint_get_scene(self->viewpoint);
+    WeftViewModel *model = &weft_viewpoint_edit(self->viewpoint)->model;
+    WeftLead lead = weft_segment_set_get_lead(self->answer.plot->set, hit->heap.longest);
+    guint view, row;
+
+    if (weft_lead_find_timeline_row(lead, scene, &view, &row))
+        weft_go_to_row(model, scene, view, row);
+    weft_go_to_span(model, lead.range, selects_all);
+    weft_viewpoint_commit(self->viewpoint);
 }
 
 static void
@@ -279,9 +287,7 @@ on_released(WeftPlotView *self, int n_presses, double x, double y)
 
     if (!find_hit(self, x, y, &hit))
         return;
-    weft_go_to_span(&weft_viewpoint_edit(self->viewpoint)->model,
-                    weft_segment_set_get_span(self->answer.plot->set, hit.heap.longest), n_presses == 2);
-    weft_viewpoint_commit(self->viewpoint);
+    go_to_hit(self, &hit, n_presses == 2);
 }
 
 /* The bin or the point that the pointer or the keys have marked. */
@@ -307,9 +313,7 @@ on_step(GtkWidget *widget, const char *name, GVariant *parameter)
         return;
     self->pointed = hit.box;
     gtk_widget_queue_draw(widget);
-    weft_go_to_span(&weft_viewpoint_edit(self->viewpoint)->model,
-                    weft_segment_set_get_span(self->answer.plot->set, hit.heap.longest), selects);
-    weft_viewpoint_commit(self->viewpoint);
+    go_to_hit(self, &hit, selects);
 }
 
 static void

@@ -5,11 +5,13 @@
 #include "following.h"
 #include "footnote.h"
 #include "grid.h"
+#include "grouping-bar.h"
 #include "job.h"
 #include "leads.h"
 #include "navigation.h"
 #include "prose.h"
 #include "row-list.h"
+#include "segments/segment-outputs.h"
 #include "table-row.h"
 #include "text.h"
 #include "time-format.h"
@@ -34,7 +36,8 @@ struct _WeftTablePage {
     const char *id; /* interned; the output itself goes with its catalog */
     gboolean is_about_function;
     WeftGrid *grid;
-    WeftProse *prose; /* stands in for the grid while that has rows; or NULL */
+    WeftProse *prose;          /* stands in for the grid while that has rows; or NULL */
+    WeftGroupingBar *grouping; /* or NULL */
     GtkLabel *footnote;
     WeftJobQueue *builds;
     GCancellable *building; /* shared by the builds for one filter */
@@ -62,6 +65,7 @@ typedef struct {
     WeftMisfit misfit;
     WeftTable *table;
     GPtrArray *warnings;
+    GStrv groupings;
     GError *error;
 } Build;
 
@@ -141,7 +145,7 @@ on_fetch(WeftTablePage *self, guint64 first, guint n_rows, GPtrArray *cells)
 }
 
 static void
-choose_columns(WeftTablePage *self, gboolean has_several_hosts)
+choose_columns(WeftTablePage *self, const WeftExperiment *experiment)
 {
     guint n_columns;
     g_autoptr(GString) heading = g_string_new(NULL);
@@ -150,7 +154,7 @@ choose_columns(WeftTablePage *self, gboolean has_several_hosts)
 
     g_array_set_size(self->shown, 0);
     for (guint i = 0; i < n_columns; i++) {
-        if (!has_several_hosts && g_str_equal(columns[i].name, "host"))
+        if (!weft_experiment_shows_column(experiment, &columns[i]))
             continue;
         shown[self->shown->len] =
             (WeftGridColumn){g_intern_string(_(columns[i].title)), columns[i].kind != WEFT_COLUMN_TEXT};
@@ -223,7 +227,12 @@ run_build(WeftJob *job)
 {
     Build *build = (Build *)job;
 
-    if (!weft_output_check_for_page(build->output, build->experiment, &build->error))
+    gboolean is_sound = weft_output_check_for_page(build->output, build->experiment, &build->error);
+
+    /* Also where the grouping is what is wrong, so that another can be chosen. */
+    if (is_sound || build->output->dup_segments == NULL)
+        build->groupings = weft_output_dup_groupings(build->output, build->experiment);
+    if (!is_sound)
         return;
     build->table = weft_output_filter_table(build->output, build->experiment, build->range, build->filter,
                                             &build->misfit, build->cancellable, &build->error);
@@ -268,6 +277,8 @@ finish_build(WeftJob *job, GObject *owner)
     weft_free_in_background(g_steal_pointer(&self->contents), contents_free);
     self->table = g_steal_pointer(&build->table);
     show_prose(self);
+    if (self->grouping != NULL && build->groupings != NULL)
+        weft_grouping_bar_offer(self->grouping, (const char *const *)build->groupings);
     weft_grid_set_current(self->grid, WEFT_GRID_NO_ROW);
     if (self->table == NULL) {
         const char *reason = get_verdict(self) != NULL ? get_verdict(self)->reason : NULL;
@@ -277,7 +288,7 @@ finish_build(WeftJob *job, GObject *owner)
         return;
     }
     self->contents = g_memdup2(&(Contents){self->table, weft_experiment_ref(build->experiment)}, sizeof(Contents));
-    choose_columns(self, weft_experiment_get_n_hosts(build->experiment) > 1);
+    choose_columns(self, build->experiment);
     weft_grid_set_rows(self->grid, weft_table_get_n_rows(self->table),
                        self->is_filtered ? _("Nothing matches the filter") : _("Nothing in this range"));
     follow_function(self);
@@ -289,6 +300,7 @@ clear_build(WeftJob *job)
     Build *build = (Build *)job;
 
     g_clear_pointer(&build->table, weft_table_free);
+    g_strfreev(build->groupings);
     g_clear_pointer(&build->warnings, g_ptr_array_unref);
     g_clear_pointer(&build->filter, weft_filter_unref);
     g_object_unref(build->cancellable);
@@ -339,6 +351,13 @@ on_change(WeftTablePage *self, guint changes)
         follow_row(self);
     if ((changes & WEFT_CHANGE_FUNCTION) != 0 && !self->is_stale)
         follow_function(self);
+    refresh(self);
+}
+
+static void
+on_regrouped(WeftTablePage *self)
+{
+    self->is_stale = TRUE;
     refresh(self);
 }
 
@@ -603,6 +622,11 @@ weft_table_page_new(WeftViewpoint *viewpoint, const WeftOutput *output)
     self->viewpoint = g_object_ref(viewpoint);
     self->id = g_intern_string(output->id);
     self->is_about_function = weft_output_is_about_function(output);
+    if (weft_output_find_parameter(output, WEFT_BY_KEY) != NULL) {
+        self->grouping = weft_grouping_bar_new(viewpoint, output->family);
+        gtk_box_prepend(GTK_BOX(self), GTK_WIDGET(self->grouping));
+        g_signal_connect_swapped(self->grouping, "changed", G_CALLBACK(on_regrouped), self);
+    }
     if (output->is_prose) {
         self->prose = g_object_new(WEFT_TYPE_PROSE, "visible", FALSE, NULL);
         gtk_box_prepend(GTK_BOX(self), GTK_WIDGET(self->prose));

@@ -1,6 +1,7 @@
 #include "path-outputs.h"
 
 #include "kernel/kernel-analysis.h"
+#include "network/packets.h"
 #include "path-inquiry.h"
 
 #include <glib/gi18n.h>
@@ -30,11 +31,12 @@ add_warnings(const WeftOutput *self, WeftExperiment *experiment, GPtrArray *warn
 }
 
 static const WeftAnalysis *const analyses[] = {&weft_kernel_analysis, NULL};
+static const WeftAnalysis *const helpers[] = {&weft_packet_analysis, NULL};
 
 #define OF_PATH                                                                                                        \
-    .is_on_request = TRUE, .analyses = analyses, .family = WEFT_PATH_ID, .parameters = weft_path_parameters,           \
-    .prompt = N_("Select a thread, a wait or a range of its time, and press C"), .check_settings = check_settings,     \
-    .get_range = get_range, .add_warnings = add_warnings
+    .is_on_request = TRUE, .analyses = analyses, .helpers = helpers, .family = WEFT_PATH_ID,                           \
+    .parameters = weft_path_parameters, .prompt = N_("Select a thread, a wait or a range of its time, and press C"),   \
+    .check_settings = check_settings, .get_range = get_range, .add_warnings = add_warnings
 
 const WeftOutput weft_critical_path_output = {WEFT_PATH_ID,
                                               N_("Critical Path"),

@@ -50,6 +50,7 @@ weft_path_walk_new(const WeftExperiment *experiment)
     WeftPathWalk *self = g_new0(WeftPathWalk, 1);
 
     self->sources.hosts = weft_kernel_results_list(experiment);
+    self->sources.packets = weft_packets_new(experiment);
     self->tasks = g_array_new(FALSE, FALSE, sizeof(Task));
     return self;
 }
@@ -58,6 +59,7 @@ void
 weft_path_walk_free(WeftPathWalk *self)
 {
     g_array_unref(self->sources.hosts);
+    weft_packets_free(self->sources.packets);
     g_array_unref(self->tasks);
     g_free(self);
 }

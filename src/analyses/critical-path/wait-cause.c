@@ -50,18 +50,27 @@ find_local_sending(WeftCpuInstant at, WeftAttribute lane, gint64 began_ns)
 }
 
 static WeftWaitCause
-blame_packet(G_GNUC_UNUSED const WeftCauseSources *sources, WeftCpuInstant at, const char *handler)
+blame_packet(const WeftCauseSources *sources, WeftCpuInstant at, const char *handler)
 {
     WeftWaitCause cause = make_cause(WEFT_PATH_NETWORK, at.time_ns, handler);
     WeftInterval frame = get_cpu_state(at);
+    WeftPacketJourney journey;
 
     /* A softirq's own row is not cut by the IRQs that interrupt it. */
     WeftAttribute lane = weft_state_of(frame.value) == WEFT_STATE_SOFTIRQ
                              ? find_softirq_lane(at, weft_detail_of(frame.value))
                              : WEFT_ATTRIBUTE_ROOT;
 
-    if (lane != WEFT_ATTRIBUTE_ROOT && weft_history_get_at(at.kernel->history, lane, at.time_ns, &frame))
+    if (lane != WEFT_ATTRIBUTE_ROOT && !weft_history_get_at(at.kernel->history, lane, at.time_ns, &frame))
+        return cause;
+    if (weft_packets_find_received(sources->packets, at.kernel->host, at.cpu,
+                                   (WeftRange){frame.range.start_ns, at.time_ns + 1}, &journey)) {
+        if (journey.is_sent && journey.sent_ns <= journey.received_ns)
+            cause.sending = (WeftCpuInstant){weft_kernel_results_find(sources->hosts, journey.sender.host),
+                                             journey.sender.cpu, journey.sent_ns};
+    } else if (lane != WEFT_ATTRIBUTE_ROOT) {
         cause.sending = find_local_sending(at, lane, frame.range.start_ns);
+    }
     return cause;
 }
 

@@ -1,10 +1,12 @@
 /* wait-cause.h: what ended a wait, and what sent a packet. */
 #pragma once
 
+#include "network/packets.h"
 #include "path.h"
 
 typedef struct {
     GArray *hosts; /* of WeftKernelResults */
+    WeftPackets *packets;
 } WeftCauseSources;
 
 /* An instant on a CPU. */

@@ -23,8 +23,7 @@ static gboolean
 fits_segments(const WeftSegmentSet *set, const WeftFilter *filter, WeftMisfit *misfit)
 {
     for (guint i = 0; i < set->parts->len; i++) {
-        g_autoptr(WeftSegmentSource) source =
-            weft_segment_source_new(g_array_index(set->parts, WeftSegmentPart, i).results);
+        g_autoptr(WeftSegmentSource) source = weft_segment_source_new(set, i);
 
         weft_misfit_clear(misfit);
         if (weft_filter_check(filter, weft_segment_source_get_schema(source), &misfit->place, &misfit->error))
@@ -34,9 +33,10 @@ fits_segments(const WeftSegmentSet *set, const WeftFilter *filter, WeftMisfit *m
 }
 
 static gboolean
-pick_in_part(const WeftSegmentPart *part, WeftFilter *filter, guint64 *picked, GError **error)
+pick_in_part(const WeftSegmentSet *set, guint index, WeftFilter *filter, guint64 *picked, GError **error)
 {
-    g_autoptr(WeftSegmentSource) source = weft_segment_source_new(part->results);
+    const WeftSegmentPart *part = &g_array_index(set->parts, WeftSegmentPart, index);
+    g_autoptr(WeftSegmentSource) source = weft_segment_source_new(set, index);
     g_autoptr(WeftFilterPlan) plan = weft_filter_plan_new(filter, weft_segment_source_get_schema(source));
     g_autoptr(WeftFilterScanner) scanner = weft_filter_scanner_new(filter);
 
@@ -55,19 +55,13 @@ pick_in_part(const WeftSegmentPart *part, WeftFilter *filter, guint64 *picked, G
 static WeftSegmentSet *
 pick_segments(const WeftSegmentSet *set, WeftFilter *filter, GError **error)
 {
-    g_autoptr(WeftSegmentSet) narrowed = weft_segment_set_new();
+    g_autofree guint64 *picked = g_new0(guint64, set->n_rows / 64 + 1);
 
     for (guint i = 0; i < set->parts->len; i++) {
-        const WeftSegmentPart *part = &g_array_index(set->parts, WeftSegmentPart, i);
-
-        weft_segment_set_add(narrowed, part->results, part->name);
-    }
-    narrowed->picked = g_new0(guint64, set->n_rows / 64 + 1);
-    for (guint i = 0; i < set->parts->len; i++) {
-        if (!pick_in_part(&g_array_index(set->parts, WeftSegmentPart, i), filter, narrowed->picked, error))
+        if (!pick_in_part(set, i, filter, picked, error))
             return NULL;
     }
-    return g_steal_pointer(&narrowed);
+    return weft_segment_set_pick(set, g_steal_pointer(&picked));
 }
 
 gboolean

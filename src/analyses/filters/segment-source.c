@@ -62,9 +62,21 @@ get_column(WeftFilterBatch *batch, G_GNUC_UNUSED guint part, guint column)
                               self->strings};
 }
 
-WeftSegmentSource *
-weft_segment_source_new(const WeftResults *results)
+/* For the integers of a field that is so @described, which may be NULL. */
+static WeftFilterKind
+get_integer_kind(const WeftTableColumn *described)
 {
+    WeftColumnKind kind = described != NULL ? described->kind : WEFT_COLUMN_ID;
+
+    return kind == WEFT_COLUMN_FLAG   ? WEFT_FILTER_BOOLEAN
+           : kind == WEFT_COLUMN_TIME ? WEFT_FILTER_TIME
+                                      : WEFT_FILTER_SIGNED;
+}
+
+WeftSegmentSource *
+weft_segment_source_new(const WeftSegmentSet *set, guint part)
+{
+    const WeftResults *results = g_array_index(set->parts, WeftSegmentPart, part).results;
     WeftSegmentSource *self = g_new0(WeftSegmentSource, 1);
     const WeftSegments *segments = weft_results_get_segments(results);
     guint n_fields = weft_segments_get_n_fields(segments);
@@ -82,12 +94,19 @@ weft_segment_source_new(const WeftResults *results)
     fields[DURATION] = (WeftFilterField){"duration_ns", WEFT_FILTER_SIGNED, DURATION};
     fields[NAME] = (WeftFilterField){"name", WEFT_FILTER_TEXT, NAME};
     for (guint i = 0; i < n_fields; i++) {
-        for (gsize j = 0; j < G_N_ELEMENTS(readings); j++) {
-            WeftFilterGuard guard = {N_FIXED + 2 * i, readings[j].datum_kinds};
+        const char *name = weft_segments_get_field_name(segments, i);
+        const WeftTableColumn *described = weft_segment_set_describe(set, name);
 
+        for (gsize j = 0; j < G_N_ELEMENTS(readings) && !weft_segment_set_spells(set, name); j++) {
+            WeftFilterGuard guard = {N_FIXED + 2 * i, readings[j].datum_kinds};
+            WeftFilterKind kind = readings[j].kind;
+
+            if (described != NULL && (kind == WEFT_FILTER_TEXT) != (described->kind == WEFT_COLUMN_TEXT))
+                continue;
             fields[count++] =
-                (WeftFilterField){weft_segments_get_field_name(segments, i), readings[j].kind, guard.column + 1,
-                                  .guard = weft_arena_copy(self->arena, &guard, sizeof guard)};
+                (WeftFilterField){name, kind == WEFT_FILTER_SIGNED ? get_integer_kind(described) : kind,
+                                  guard.column + 1, .guard = weft_arena_copy(self->arena, &guard, sizeof guard),
+                                  .is_duration = described != NULL && described->kind == WEFT_COLUMN_DURATION};
         }
     }
     self->root = (WeftFilterField){.kind = WEFT_FILTER_STRUCT, .children = fields, .n_children = count};

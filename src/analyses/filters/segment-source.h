@@ -2,12 +2,12 @@
 #pragma once
 
 #include "filter-source.h"
-#include "segments.h"
+#include "segment-set.h"
 
 typedef struct WeftSegmentSource WeftSegmentSource;
 
-/* @results must outlive it. Use one a thread; a plan made from one serves any other of the same results. */
-WeftSegmentSource *weft_segment_source_new(const WeftResults *results);
+/* Of one part of @set, which must outlive it. Use one a thread; a plan made from one serves any other of that part. */
+WeftSegmentSource *weft_segment_source_new(const WeftSegmentSet *set, guint part);
 void weft_segment_source_free(WeftSegmentSource *self);
 
 const WeftFilterSchema *weft_segment_source_get_schema(const WeftSegmentSource *self);

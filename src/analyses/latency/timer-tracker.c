@@ -1,0 +1,136 @@
+#include "timer-tracker.h"
+
+enum {
+    ADDRESS,
+    SOFT_EXPIRY,
+    NOW = SOFT_EXPIRY,
+    HARD_EXPIRY,
+    FUNCTION = HARD_EXPIRY
+};
+
+const char *const weft_timer_start_names[] = {"timer_hrtimer_start", "hrtimer_start", NULL};
+
+/* Times are on the timer's own clock. */
+typedef struct {
+    gint64 address;
+    gint64 soft_ns;
+    gint64 hard_ns;
+    gboolean is_set;
+    gint64 function;
+    guint32 function_name; /* for that address; 0 until it has expired */
+} Timer;
+
+typedef struct {
+    gboolean is_running;
+    WeftExpiry expiry;
+} Cpu;
+
+struct WeftTimerTracker {
+    GHashTable *timers;
+    GArray *cpus;
+};
+
+WeftTimerTracker *
+weft_timer_tracker_new(void)
+{
+    WeftTimerTracker *self = g_new(WeftTimerTracker, 1);
+
+    self->timers = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    self->cpus = g_array_new(FALSE, TRUE, sizeof(Cpu));
+    return self;
+}
+
+void
+weft_timer_tracker_free(WeftTimerTracker *self)
+{
+    g_hash_table_unref(self->timers);
+    g_array_unref(self->cpus);
+    g_free(self);
+}
+
+void
+weft_timer_tracker_forget(WeftTimerTracker *self)
+{
+    g_hash_table_remove_all(self->timers);
+    g_array_set_size(self->cpus, 0);
+}
+
+static Timer *
+ensure_timer(WeftTimerTracker *self, const WeftReplayEvent *event)
+{
+    Timer wanted = {weft_replay_event_get_field(event, ADDRESS)};
+    Timer *timer = g_hash_table_lookup(self->timers, &wanted);
+
+    if (timer == NULL)
+        g_hash_table_add(self->timers, timer = g_memdup2(&wanted, sizeof wanted));
+    return timer;
+}
+
+static gboolean
+is_time(gint64 time_ns)
+{
+    return time_ns >= 0 && time_ns <= WEFT_MAX_TIME_NS;
+}
+
+void
+weft_timer_tracker_start(WeftTimerTracker *self, const WeftReplayEvent *event)
+{
+    Timer *timer = ensure_timer(self, event);
+
+    timer->hard_ns = weft_replay_event_get_field(event, HARD_EXPIRY);
+    timer->soft_ns = weft_replay_event_get_field(event, SOFT_EXPIRY);
+    timer->is_set = event->text_fields == 0 && is_time(timer->soft_ns) && is_time(timer->hard_ns);
+}
+
+static guint32
+name_function(Timer *timer, WeftReplay *replay, const WeftReplayEvent *event)
+{
+    if ((event->text_fields >> FUNCTION & 1) != 0)
+        return weft_replay_intern_text(replay, event, &event->fields[FUNCTION]);
+
+    gint64 function = weft_replay_event_get_field(event, FUNCTION);
+    char text[24];
+
+    if (function != WEFT_ARG_ABSENT && (timer->function_name == 0 || timer->function != function)) {
+        g_snprintf(text, sizeof text, "0x%" G_GINT64_MODIFIER "x", (guint64)function);
+        timer->function = function;
+        timer->function_name = weft_replay_intern(replay, text);
+    }
+    return timer->function_name;
+}
+
+void
+weft_timer_tracker_expire(WeftTimerTracker *self, WeftReplay *replay, const WeftReplayEvent *event)
+{
+    Timer *timer = ensure_timer(self, event);
+    gint64 now_ns = weft_replay_event_get_field(event, NOW);
+    WeftExpiry expiry = {event->time_ns, WEFT_ARG_ABSENT, WEFT_ARG_ABSENT, name_function(timer, replay, event),
+                         event->cpu};
+
+    if (timer->is_set && is_time(now_ns) && now_ns >= timer->soft_ns) {
+        expiry.due_ns = event->time_ns - (now_ns - timer->soft_ns);
+        expiry.slack_ns = timer->hard_ns - timer->soft_ns;
+    }
+    timer->is_set = FALSE;
+    if (event->cpu >= self->cpus->len)
+        g_array_set_size(self->cpus, event->cpu + 1);
+    g_array_index(self->cpus, Cpu, event->cpu) = (Cpu){TRUE, expiry};
+}
+
+WeftExpiry *
+weft_timer_tracker_get_running(WeftTimerTracker *self, guint cpu)
+{
+    Cpu *state = cpu < self->cpus->len ? &g_array_index(self->cpus, Cpu, cpu) : NULL;
+
+    return state != NULL && state->is_running ? &state->expiry : NULL;
+}
+
+const WeftExpiry *
+weft_timer_tracker_finish(WeftTimerTracker *self, guint cpu)
+{
+    const WeftExpiry *expiry = weft_timer_tracker_get_running(self, cpu);
+
+    if (expiry != NULL)
+        g_array_index(self->cpus, Cpu, cpu).is_running = FALSE;
+    return expiry;
+}
