@@ -3,7 +3,7 @@
 #include "screen-size.h"
 
 /* Of the screen's height. With less for each open section, they are too low to read. */
-#define HEIGHT_PER_SECTION 210
+#define HEIGHT_PER_SECTION 220
 
 /* Up to so many first views are no crowd. */
 #define FEW_VIEWS 4
