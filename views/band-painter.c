@@ -163,7 +163,7 @@ fit_strokes(WeftStroke *strokes, guint n_strokes, int spare_px)
 {
     for (guint i = 0; i < n_strokes; i++)
         spare_px -= strokes[i].height_px;
-    for (; spare_px < 0; spare_px++) {
+    for (; spare_px < 0 && n_strokes > 0; spare_px++) {
         guint tallest = 0;
 
         for (guint i = 1; i < n_strokes; i++)
