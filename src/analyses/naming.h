@@ -4,6 +4,8 @@
 #include "experiment.h"
 #include "symbolizer.h"
 
+#define WEFT_FIRST_KERNEL_ADDRESS G_GUINT64_CONSTANT(0xff00000000000000)
+
 /* One that looks in @places, and then beside the traces. */
 WeftSymbolizer *weft_naming_new_symbolizer_take(WeftSymbolPlaces *places, const WeftExperiment *experiment);
 

@@ -1,6 +1,7 @@
 /* The flame graph of the samples in a range. */
 #include "errors.h"
 #include "flame-builder.h"
+#include "naming.h"
 #include "sample-analysis.h"
 #include "sample-schema.h"
 #include "segments.h"
@@ -13,6 +14,9 @@
 /* Of a path that the chosen function is not on. */
 #define OUTSIDE G_MAXUINT32
 
+/* Text may have its times in microseconds. */
+#define SAME_TIME_NS 1000
+
 typedef struct {
     const WeftSampleQuestion *question;
     const char *function; /* or "" */
@@ -20,6 +24,7 @@ typedef struct {
     GHashTable *labels;         /* by name and library, across traces */
     GArray *pending;            /* of guint32 */
     WeftFilterMatcher *matcher; /* or NULL */
+    WeftSymbolizer *symbolizer;
 
     /* Of the trace that is being added. */
     WeftSampleResults part;
@@ -82,11 +87,31 @@ has_thread(const WeftExperiment *experiment, const char *name)
     return FALSE;
 }
 
+/* Where a tracer gave only an address, a list of symbols or a binary with fixed addresses may name it. */
+static WeftSymbol
+name_frame(const WeftSampleResults *part, const WeftSamplePath *path, WeftSymbolizer *symbolizer)
+{
+    WeftSymbol given = {weft_strings_get(part->strings, path->name),
+                        .library = weft_strings_get(part->strings, path->library)};
+    guint64 address = 0;
+
+    if (path->library != 0 || !g_str_has_prefix(given.label, "0x") ||
+        !g_ascii_string_to_unsigned(given.label + 2, 16, 0, G_MAXUINT64, &address, NULL))
+        return given;
+
+    const WeftSymbol *found = address >= WEFT_FIRST_KERNEL_ADDRESS
+                                  ? weft_symbolizer_resolve_kernel(symbolizer, address, WEFT_ADDRESS_EXACT)
+                                  : weft_symbolizer_resolve_bare(symbolizer, -1, address, WEFT_ADDRESS_EXACT);
+
+    return found->function != NULL ? (WeftSymbol){found->function, .library = found->library ?: ""} : given;
+}
+
 gboolean
 weft_samples_check(const WeftOutput *output, WeftExperiment *experiment, GError **error)
 {
     g_auto(GStrv) names = weft_output_dup_thread_names(output);
     const char *function = weft_output_get_setting(output, &weft_function_parameter);
+    g_autoptr(WeftSymbolizer) symbolizer = weft_naming_dup_symbolizer(experiment);
 
     for (char **name = names; *name != NULL; name++) {
         if (!has_thread(experiment, *name)) {
@@ -99,7 +124,7 @@ weft_samples_check(const WeftOutput *output, WeftExperiment *experiment, GError 
         WeftSampleResults part = weft_sample_results_of(experiment, trace);
 
         for (guint i = 0; i < part.n_paths; i++) {
-            if (g_str_equal(function, weft_strings_get(part.strings, part.paths[i].name)))
+            if (g_str_equal(function, name_frame(&part, &part.paths[i], symbolizer).label))
                 return TRUE;
         }
     }
@@ -142,8 +167,8 @@ find_root(const Sum *self, guint thread, const char *const *wanted)
 static guint32
 extend(const Sum *self, guint32 root, guint32 built, const WeftSamplePath *path)
 {
-    const char *name = weft_strings_get(self->part.strings, path->name);
-    const char *library = weft_strings_get(self->part.strings, path->library);
+    WeftSymbol symbol = name_frame(&self->part, path, self->symbolizer);
+    const char *name = symbol.label, *library = symbol.library;
 
     if (built == OUTSIDE && !g_str_equal(name, self->function))
         return OUTSIDE;
@@ -248,6 +273,42 @@ find_event(const WeftSampleResults *part, const char *name)
     return NULL;
 }
 
+/* The earlier trace that has the same samples of @event as @trace, as a perf.data has those of its text; or NULL. */
+static const WeftTrace *
+find_original(const WeftExperiment *experiment, guint trace, const char *event)
+{
+    const WeftTrace *own = weft_experiment_get_trace(experiment, trace);
+    WeftSampleResults part = weft_sample_results_of(experiment, trace);
+    const WeftSampleEvent *samples = find_event(&part, event);
+
+    for (guint i = 0; i < trace && samples != NULL && weft_store_get_info(own->store)->has_clock; i++) {
+        const WeftTrace *other = weft_experiment_get_trace(experiment, i);
+        WeftSampleResults other_part = weft_sample_results_of(experiment, i);
+        const WeftSampleEvent *other_samples = find_event(&other_part, event);
+        gint64 distance_ns = (weft_trace_get_range(own).start_ns - own->shift_ns) -
+                             (weft_trace_get_range(other).start_ns - other->shift_ns);
+
+        if (other_samples != NULL && other_samples->count == samples->count && ABS(distance_ns) < SAME_TIME_NS)
+            return other;
+    }
+    return NULL;
+}
+
+void
+weft_samples_warn_of_copies(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment, GPtrArray *warnings)
+{
+    g_auto(GStrv) events = weft_samples_dup_events(experiment);
+
+    for (guint trace = 0; events[0] != NULL && trace < weft_experiment_get_n_traces(experiment); trace++) {
+        const WeftTrace *original = find_original(experiment, trace, events[0]);
+
+        if (original != NULL)
+            g_ptr_array_add(warnings,
+                            g_strdup_printf(_("%s has the same samples as %s; they are counted once"),
+                                            weft_experiment_get_trace(experiment, trace)->path, original->path));
+    }
+}
+
 WeftFlameGraph *
 weft_samples_add_up(const WeftSampleQuestion *question)
 {
@@ -256,12 +317,14 @@ weft_samples_add_up(const WeftSampleQuestion *question)
     WeftFilter *filter = question->output->filter;
     g_autoptr(WeftFilterMatcher) matcher = filter != NULL ? weft_filter_matcher_new(filter) : NULL;
     g_autoptr(GError) error = NULL;
+    g_autoptr(WeftSymbolizer) symbolizer = weft_naming_dup_symbolizer(question->experiment);
     Sum sum = {question,
                weft_output_get_setting(question->output, &weft_function_parameter),
                weft_flame_builder_new(WEFT_FLAME_COUNT, WEFT_MAX_FLAME_PATHS),
                labels,
                pending,
-               matcher};
+               matcher,
+               symbolizer};
     gboolean is_time = TRUE;
 
     for (guint trace = 0; trace < weft_experiment_get_n_traces(question->experiment); trace++) {
@@ -269,7 +332,7 @@ weft_samples_add_up(const WeftSampleQuestion *question)
 
         const WeftSampleEvent *event = find_event(&sum.part, question->event);
 
-        if (event != NULL) {
+        if (event != NULL && find_original(question->experiment, trace, question->event) == NULL) {
             is_time &= event->is_time != 0;
             add_part(&sum, event->name);
         }

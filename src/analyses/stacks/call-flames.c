@@ -414,6 +414,7 @@ const WeftOutput weft_flame_graph_output = {
     .build_flame_graph = build_graph,
     .parameters = parameters,
     .check_settings = check_settings,
+    .add_warnings = weft_samples_warn_of_copies,
 };
 
 const WeftOutput weft_flame_table_output = {
@@ -427,4 +428,5 @@ const WeftOutput weft_flame_table_output = {
     .family = "functions",
     .parameters = parameters,
     .check_settings = check_settings,
+    .add_warnings = weft_samples_warn_of_copies,
 };

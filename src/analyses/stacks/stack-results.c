@@ -1,8 +1,8 @@
 #include "stack-results.h"
 
-#include <glib/gi18n.h>
+#include "naming.h"
 
-#define FIRST_KERNEL_ADDRESS G_GUINT64_CONSTANT(0xff00000000000000)
+#include <glib/gi18n.h>
 
 WeftStackResults
 weft_stack_results_of(const WeftResults *results)
@@ -41,7 +41,7 @@ weft_stack_results_resolve(const WeftStackResults *self, const WeftFunctionRecor
                          record->size,
                          (gint32)function->process};
 
-    if (function->module == 0 && function->address >= FIRST_KERNEL_ADDRESS)
+    if (function->module == 0 && function->address >= WEFT_FIRST_KERNEL_ADDRESS)
         return weft_symbolizer_resolve_kernel(symbolizer, function->address, kind);
     if (module.size == WEFT_MODULE_UNMEASURED)
         module.size = weft_symbolizer_measure(symbolizer, &module);
