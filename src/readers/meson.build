@@ -116,6 +116,7 @@ readers_sources = files(
   'slice-writer.c',
   'source.c',
   'sqlite/sqlite-library.c',
+  'sqlite/sqlite-reader.c',
   'text-input.c',
   'uftrace/uftrace-names.c',
   'uftrace/uftrace-reader.c',

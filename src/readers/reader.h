@@ -46,6 +46,9 @@ struct WeftReader {
 
     /* May set is_kernel, host_id and error of a @source that @rate has won; host_id is NULL until then. Or NULL. */
     void (*describe)(const WeftFileHead *head, WeftSource *source);
+
+    /* For a file that may hold several traces: takes @whole, and adds them to @sources. Or NULL. */
+    void (*split)(WeftSource *whole, GPtrArray *sources);
 };
 
 typedef struct {

@@ -12,6 +12,7 @@
 #include "log-sources.h"
 #include "logs/log-reader.h"
 #include "script-reader.h"
+#include "sqlite-reader.h"
 #include "text-reader.h"
 #include "uftrace/uftrace-reader.h"
 #include "unpacker.h"
@@ -34,6 +35,7 @@ static const WeftReader *const readers[] = {
     &weft_perf_data_reader,
     &weft_perf_script_reader,
     &weft_log_reader,
+    &weft_sqlite_reader,
     &weft_babeltrace_reader,
     NULL,
 };
@@ -238,10 +240,13 @@ add_file(const char *path, const char *const *settings, WeftRating least, GHashT
 {
     WeftSource *source = has_identity(used, path) ? NULL : weft_file_source_new(path, settings, readers, least);
 
-    if (source != NULL) {
-        add_identity(used, path);
+    if (source == NULL)
+        return;
+    add_identity(used, path);
+    if (source->reader->split != NULL)
+        source->reader->split(source, sources);
+    else
         g_ptr_array_add(sources, source);
-    }
 }
 
 static void

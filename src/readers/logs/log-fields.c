@@ -76,9 +76,8 @@ add_json(WeftLooseEvent *event, WeftSlice name, const WeftJson *value, guint dep
     }
 }
 
-/* As Weft itself exports them. */
-static void
-add_lifted(WeftLooseEvent *event, const WeftJson *fields)
+void
+weft_loose_event_add_exported(WeftLooseEvent *event, const WeftJson *fields)
 {
     for (const WeftJson *member = fields->first; member != NULL; member = member->next) {
         gboolean is_context = strncmp(member->key, CONTEXT_PREFIX, strlen(CONTEXT_PREFIX)) == 0;
@@ -99,7 +98,7 @@ weft_loose_event_add_cell(WeftLooseEvent *self, const WeftCell *cell)
     else if (cell->kind == WEFT_CELL_TEXT || kind == WEFT_JSON_STRING)
         weft_loose_event_add_text(self, cell->name, cell->text);
     else if (kind == WEFT_JSON_OBJECT && g_strcmp0(cell->json->key, "fields") == 0)
-        add_lifted(self, cell->json);
+        weft_loose_event_add_exported(self, cell->json);
     else
         add_json(self, cell->name, cell->json, 0);
 }

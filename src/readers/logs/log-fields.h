@@ -4,3 +4,6 @@
 #include "log-scanner.h"
 
 void weft_loose_event_add_cell(WeftLooseEvent *self, const WeftCell *cell);
+
+/* The object @fields, as Weft itself exports an event's. */
+void weft_loose_event_add_exported(WeftLooseEvent *event, const WeftJson *fields);
