@@ -52,6 +52,18 @@ def repeat_ftrace_run(name: str, repeat: Callable[[Path, Path, int], None], out:
         return n_copies * sum(not line.startswith("#") for line in (seeds / "tracefs.txt").read_text().splitlines())
 
 
+def repeat_perf_run(has_samples: bool, out: Path) -> int:
+    """Without its samples it has only scheduler events, which take longer for their size."""
+    n_copies = 300 if has_samples else 1500
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(["tar", "-xf", SOURCE_ROOT / "tests/data/perf-run.tar.zst", "-C", folder], check=True)
+        seed = Path(folder) / "perf-run/perf/script.txt"
+        lines = [line for line in seed.read_bytes().splitlines(keepends=True) if has_samples or b" sched:" in line]
+        seed.write_bytes(b"".join(lines))
+        repeat_ftrace.repeat_text(seed, out / "script.txt", n_copies)
+        return n_copies * sum(repeat_ftrace.STAMP.search(line) is not None for line in lines)
+
+
 class Shelf:
     def __init__(self, folder: Path, corpus: Path | None) -> None:
         self._folder = folder
@@ -69,6 +81,8 @@ class Shelf:
             "trace-dat": partial(repeat_ftrace_run, "trace.dat", repeat_ftrace.repeat_dat),
             "trace-dat-zstd": self._compress_dat,
             "ftrace-text": partial(repeat_ftrace_run, "tracefs.txt", repeat_ftrace.repeat_text),
+            "perf-samples": partial(repeat_perf_run, True),
+            "perf-sched": partial(repeat_perf_run, False),
         }
         if corpus is not None:
             self._makers["busy"] = partial(unpack, corpus / "recorded/busy.tar.zst", "busy/busy/kernel")

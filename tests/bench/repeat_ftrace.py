@@ -32,7 +32,7 @@ def repeat_dat(seed: Path, out: Path, n_copies: int) -> None:
 
 
 def repeat_text(seed: Path, out: Path, n_copies: int) -> None:
-    lines = [line for line in seed.read_bytes().splitlines(keepends=True) if STAMP.search(line)]
+    lines = [line for line in seed.read_bytes().splitlines(keepends=True) if not line.startswith(b"#")]
     seconds = sorted({int(match[1]) for match in STAMP.finditer(b"".join(lines))})
     template = b"".join(STAMP.sub(rb" @\1@\2", line, count=1) for line in lines)
     with out.open("wb") as file:

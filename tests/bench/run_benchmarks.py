@@ -277,8 +277,8 @@ class Bench:
             beside = "; ".join(f"{name} {describe_time(peer)}: **{peer / own:.1f}×**" for name, peer in peers.items())
             yield f"Import, `{trace.name}`", describe_rate(own, trace), beside, "5×; 2×"
 
-    def ftrace_text(self) -> Iterator[Row]:
-        trace = self._shelf.get("ftrace-text")
+    def text(self, name: str) -> Iterator[Row]:
+        trace = self._shelf.get(name)
         seconds = self._time_cold(trace, IMPORT)
         own = f"{describe_rate(seconds, trace)}: **{trace.measure_size() / seconds / 1e6:.0f} MB/s**"
         yield f"Import, `{trace.name}`", own, "", "150 MB/s"
@@ -355,7 +355,7 @@ def list_rows() -> dict[str, Callable[[Bench], Iterator[Row]]]:
         "segments": Bench.segments,
         "calls": Bench.calls,
         "trace-dat": Bench.trace_dat,
-        "ftrace-text": Bench.ftrace_text,
+        **{name: functools.partial(Bench.text, name=name) for name in ("ftrace-text", "perf-samples", "perf-sched")},
     }
     return rows | {name: functools.partial(Bench.shapes, name=name) for name in SHAPES}
 

@@ -4,6 +4,7 @@ fuzz_seeds = {
   'ctf2': ctf_seeds,
   'decoder': ctf_seeds,
   'trace-dat': files('seeds/trace-dat-6', 'seeds/trace-dat-7', 'seeds/trace-dat-7-zstd'),
+  'perf': files('seeds/perf-script', 'seeds/perf-branches', 'seeds/perf-data'),
   'ftrace-text': files('seeds/ftrace-events', 'seeds/ftrace-graph', 'seeds/ftrace-page'),
 }
 foreach name, seeds : fuzz_seeds

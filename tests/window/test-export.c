@@ -217,6 +217,62 @@ WEFT_TEST(a_long_export_shows_progress_and_can_be_cancelled)
     assert_null(find_label(NULL, "Exported to"));
 }
 
+static void
+open_excerpt_dialog(void)
+{
+    open_sample("startup/startup");
+
+    WeftViewModel *model = &weft_viewpoint_edit(get_viewpoint())->model;
+
+    weft_view_model_select(model, model->extent.start_ns + 200000000, model->extent.start_ns + 450000000);
+    weft_viewpoint_commit(get_viewpoint());
+    weft_viewpoint_set_filter(get_viewpoint(), "name == sched_switch && prev_tid < 100");
+    wait_for_load();
+    act("export.save-trace");
+    assert_non_null(find_label(find_other_window(), "250.000 ms"));
+}
+
+WEFT_TEST(the_selection_is_saved_as_a_trace_that_opens)
+{
+    g_autoptr(WeftScratch) scratch = weft_scratch_new();
+    g_autofree char *path = g_build_filename(scratch, "cut.ctf", NULL);
+
+    open_excerpt_dialog();
+
+    WeftRange selection = get_model()->selection;
+
+    gtk_widget_activate_action(find_other_window(), "dialog.save-to", "^aay", (const char *[]){path, NULL});
+    wait_for_load();
+    assert_non_null(find_label(NULL, "Exported to cut.ctf"));
+    open_path(path);
+    assert_int_equal(get_model()->extent.start_ns, selection.start_ns);
+    assert_in_range(get_model()->extent.end_ns - selection.end_ns, 0, 1);
+    assert_non_null(find_widget(NULL, "control-flow"));
+}
+
+static void
+activate_row(const char *title)
+{
+    adw_action_row_activate(
+        ADW_ACTION_ROW(gtk_widget_get_ancestor(find_label(find_other_window(), title), ADW_TYPE_ACTION_ROW)));
+}
+
+WEFT_TEST(the_command_for_an_excerpt_has_its_format_and_filter)
+{
+    g_autoptr(WeftScratch) scratch = weft_scratch_new();
+    g_autofree char *path = g_build_filename(scratch, "startup-excerpt.jsonl", NULL);
+    g_autofree char *text = NULL;
+
+    open_excerpt_dialog();
+    activate_row("JSON Lines");
+    activate_row("Only Events");
+    gtk_widget_activate_action(find_other_window(), "dialog.copy-command", NULL);
+    g_free(run_pasted(scratch));
+    assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    assert_non_null(strstr(text, "\"name\":\"sched_switch\""));
+    assert_null(strstr(text, "sched_waking"));
+}
+
 int
 main(void)
 {
@@ -226,6 +282,8 @@ main(void)
         WINDOW_TEST(all_views_are_previewed_and_saved_as_the_name_says),
         WINDOW_TEST(odd_paths_survive_the_shell_and_names_are_no_formulas),
         WINDOW_TEST(a_long_export_shows_progress_and_can_be_cancelled),
+        WINDOW_TEST(the_selection_is_saved_as_a_trace_that_opens),
+        WINDOW_TEST(the_command_for_an_excerpt_has_its_format_and_filter),
     };
 
     return cmocka_run_group_tests(tests, start_application, stop_application);

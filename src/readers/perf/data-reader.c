@@ -110,9 +110,10 @@ dup_complaints(int fd)
     guint count = 0;
 
     for (GStrv line = lines; *line != NULL && count <= MAX_COMPLAINT_LINES; line++) {
-        if (*g_strstrip(*line) != '\0' && !g_str_equal(*line, "Warning:"))
-            g_string_append_printf(joined, "%s%s", count > 0 ? " / " : "", count < MAX_COMPLAINT_LINES ? *line : "…");
-        count += **line != '\0' && !g_str_equal(*line, "Warning:");
+        if (*g_strstrip(*line) == '\0' || g_str_equal(*line, "Warning:"))
+            continue;
+        g_string_append_printf(joined, "%s%s", count > 0 ? " / " : "", count < MAX_COMPLAINT_LINES ? *line : "…");
+        count++;
     }
     return g_string_free(joined, FALSE);
 }
@@ -130,6 +131,11 @@ judge(const char *path, const WeftPerfFile *file, int status, int complaints, We
         return weft_reader_fail(error, _("%s: perf cannot read it: %s"), path, cause);
     if (status != 0 || file->is_cut)
         weft_event_sink_warn(sink, _("%s: perf could not read it to its end: %s"), path, cause);
+    else if (g_str_has_prefix(words, "No kallsyms or vmlinux") && strstr(words, " / ") == NULL)
+        weft_event_sink_warn(sink,
+                             _("%s: the kernel's functions have no names; put a copy of the recording machine's "
+                               "/proc/kallsyms beside it"),
+                             path);
     else if (*words != '\0')
         weft_event_sink_warn(sink, _("%s: perf says: %s"), path, words);
     else if (!has_events)
@@ -150,7 +156,7 @@ read_printed(const char *path, const WeftPerfFile *file, GStrv command, WeftEven
     g_autofree char *name = g_strdup_printf(_("%s, as perf prints it"), path);
 
     if (output >= 0) {
-        weft_perf_script_read(weft_text_input_new_for_fd(name, output), sink);
+        weft_perf_script_read(weft_text_input_new_for_fd(name, output), NULL, sink);
         TEMP_FAILURE_RETRY(waitpid(pid, &status, 0));
     }
 

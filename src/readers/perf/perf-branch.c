@@ -90,11 +90,11 @@ read_indented(WeftPerfBranch *self, const char *at, const char *end)
 
     WeftPerfFrame frame = {.symbol = weft_slice_trim(close + 2, end)};
 
-    if (self->kind == WEFT_BRANCH_CALL || self->starts_trace || self->kind == WEFT_BRANCH_UNTOLD)
+    if (self->kind == WEFT_BRANCH_CALL || self->starts_trace)
         self->to = frame;
     else
         self->from = frame;
-    self->to.is_at_start = self->kind == WEFT_BRANCH_UNTOLD;
+    self->lacks_returns = self->kind == WEFT_BRANCH_UNTOLD;
     return TRUE;
 }
 

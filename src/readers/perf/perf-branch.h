@@ -18,6 +18,7 @@ typedef struct {
     WeftBranchKind kind;
     gboolean starts_trace;
     gboolean ends_trace;
+    gboolean lacks_returns; /* it is a line of --call-trace */
     WeftSlice flags;
     WeftPerfFrame from; /* either is zeroed if it is not known */
     WeftPerfFrame to;

@@ -234,10 +234,13 @@ read_event(Script *self, const WeftLine *source)
     /* perf makes these up, for what was there before the recording. */
     if (line.has_time && line.time_ns == 0 && weft_scan_literal(line.event.start, "PERF_RECORD_") != NULL)
         return TRUE;
-    if (weft_perf_branch_parse(&branch, &line))
-        add_branch(self, &line, &branch);
-    else
+    if (!weft_perf_branch_parse(&branch, &line))
         begin_event(self, &line, source);
+    else if (branch.lacks_returns)
+        weft_line_reader_reject(self->lines, source->number,
+                                _("calls with no returns; print them with --call-ret-trace"));
+    else
+        add_branch(self, &line, &branch);
     return TRUE;
 }
 
@@ -324,7 +327,7 @@ finish(Script *self, const char *path)
 }
 
 void
-weft_perf_script_read(WeftTextInput *input, WeftEventSink *sink)
+weft_perf_script_read(WeftTextInput *input, const char *machine, WeftEventSink *sink)
 {
     const char *path = weft_text_input_get_path(input);
     g_autoptr(WeftLineReader) lines = weft_line_reader_new(input, sink);
@@ -333,6 +336,7 @@ weft_perf_script_read(WeftTextInput *input, WeftEventSink *sink)
     g_autofree gint64 *latest_ns = g_new0(gint64, WEFT_PERF_MAX_CPUS + 1);
     Script script = {sink, lines, out, parser, .calls = weft_perf_calls_new(out), .latest_ns = latest_ns};
 
+    g_strlcpy(script.header.machine, machine ?: "", sizeof script.header.machine);
     for (WeftLine line; weft_line_reader_next(lines, &line);) {
         if (!read_line(&script, &line))
             weft_line_reader_reject(lines, line.number, NULL);

@@ -1,5 +1,6 @@
 #include "script-reader.h"
 
+#include "log-settings.h"
 #include "perf-branch.h"
 #include "perf-header.h"
 #include "perf-script.h"
@@ -84,8 +85,10 @@ rate(const WeftFileHead *head)
 static void
 describe(const WeftFileHead *head, WeftSource *source)
 {
+    const char *machine = weft_log_settings_get(head->settings, WEFT_LOG_MACHINE);
     Glance glance = glance_at(head);
 
+    source->settings = machine != NULL ? g_environ_setenv(NULL, WEFT_LOG_MACHINE, machine, TRUE) : NULL;
     source->is_kernel = glance.has_tracepoints;
     source->host_id = glance.host_name;
 }
@@ -101,7 +104,7 @@ read_source(const WeftSource *source, const WeftReadOptions *options, G_GNUC_UNU
 
     g_autoptr(WeftEventSink) sink = weft_event_sink_new(options, out);
 
-    weft_perf_script_read(input, sink);
+    weft_perf_script_read(input, weft_log_settings_get((const char *const *)source->settings, WEFT_LOG_MACHINE), sink);
     return weft_event_sink_finish(sink, "perf-script", error);
 }
 
