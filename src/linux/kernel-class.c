@@ -56,7 +56,7 @@ static const Spelling spellings[] = {
      {"sched_pi_setprio"},
      {SUBJECT_THREAD, [WEFT_ARG_PRIORITY] = "!newprio", [WEFT_ARG_OTHER_PRIORITY] = "!oldprio"}},
     {WEFT_KERNEL_DUMP_THREAD,
-     {"lttng_statedump_process_state"},
+     {"lttng_statedump_process_state", "process_tree"},
      {[WEFT_ARG_TID] = "!tid",
       [WEFT_ARG_PID] = "pid",
       [WEFT_ARG_OTHER_PID] = "ppid",

@@ -168,6 +168,13 @@ weft_slice_writer_write(WeftSliceWriter *self, const WeftSliceEntry *entry, cons
     weft_slice_writer_end(self, entry, class_name, WEFT_NO_CPU);
 }
 
+void
+weft_slice_writer_write_counter(WeftSliceWriter *self, const WeftSliceEntry *entry, double value)
+{
+    weft_loose_event_add_float(weft_slice_writer_begin(self, entry), KEY(WEFT_SLICE_VALUE), value);
+    weft_slice_writer_end(self, entry, WEFT_COUNTER, WEFT_NO_CPU);
+}
+
 /* Its arguments are its series. */
 static void
 write_counter(WeftSliceWriter *self, WeftSliceEntry entry)
@@ -276,6 +283,20 @@ weft_slice_writer_add_metadata(WeftSliceWriter *self, const WeftSliceEntry *entr
     }
     if (g_array_append_val(self->metadata, kept)->len == MAX_KEPT_METADATA)
         write_metadata(self);
+}
+
+void
+weft_slice_writer_add_chrome_metadata(WeftSliceWriter *self, WeftSliceEntry entry)
+{
+    gboolean is_of_thread = g_strcmp0(entry.name, "thread_name") == 0;
+
+    if ((is_of_thread || g_strcmp0(entry.name, "process_name") == 0) && entry.args != NULL) {
+        entry.name = weft_json_get_text(weft_json_get(entry.args, "name"));
+        entry.args = NULL;
+        weft_slice_writer_add_metadata(self, &entry, is_of_thread ? WEFT_NAME_OF_THREAD : WEFT_NAME_OF_PROCESS);
+    } else {
+        weft_slice_writer_add_metadata(self, &entry, "metadata:other");
+    }
 }
 
 void

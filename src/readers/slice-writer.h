@@ -39,11 +39,16 @@ void weft_slice_writer_end(WeftSliceWriter *self, const WeftSliceEntry *entry, c
 /* Both of those. */
 void weft_slice_writer_write(WeftSliceWriter *self, const WeftSliceEntry *entry, const char *class_name);
 
+void weft_slice_writer_write_counter(WeftSliceWriter *self, const WeftSliceEntry *entry, double value);
+
 /* An event of any of Chrome's phases but M. @duration_ns is negative if it has none. */
 void weft_slice_writer_write_phase(WeftSliceWriter *self, WeftSliceEntry entry, char phase, gint64 duration_ns);
 
 /* Keeps an event that has no time, to be written at the trace's start. Only its owners, name and arguments count. */
 void weft_slice_writer_add_metadata(WeftSliceWriter *self, const WeftSliceEntry *entry, const char *class_name);
+
+/* Likewise for one of the phase M. */
+void weft_slice_writer_add_chrome_metadata(WeftSliceWriter *self, WeftSliceEntry entry);
 
 /* Tells of an event that went to the sink by another way. */
 void weft_slice_writer_note_time(WeftSliceWriter *self, gint64 time_ns);

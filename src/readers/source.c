@@ -11,6 +11,7 @@
 #include "jvm-reader.h"
 #include "log-sources.h"
 #include "logs/log-reader.h"
+#include "perfetto/perfetto-reader.h"
 #include "script-reader.h"
 #include "sqlite-reader.h"
 #include "text-reader.h"
@@ -30,6 +31,7 @@ static const WeftReader *const readers[] = {
     &weft_trace_dat_reader,
     &weft_ftrace_text_reader,
     &weft_uftrace_reader,
+    &weft_perfetto_reader,
     &weft_chrome_reader,
     &weft_folded_reader,
     &weft_perf_data_reader,

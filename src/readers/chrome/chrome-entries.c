@@ -166,20 +166,6 @@ read_entry(WeftChromeEntries *self, const WeftJson *value, WeftSliceEntry *entry
 }
 
 static void
-add_metadata(WeftChromeEntries *self, WeftSliceEntry entry)
-{
-    gboolean is_of_thread = g_str_equal(entry.name, "thread_name");
-
-    if ((is_of_thread || g_str_equal(entry.name, "process_name")) && entry.args != NULL) {
-        entry.name = weft_json_get_text(weft_json_get(entry.args, "name"));
-        entry.args = NULL;
-        weft_slice_writer_add_metadata(self->writer, &entry, is_of_thread ? WEFT_NAME_OF_THREAD : WEFT_NAME_OF_PROCESS);
-    } else {
-        weft_slice_writer_add_metadata(self->writer, &entry, "metadata:other");
-    }
-}
-
-static void
 write_sample(WeftChromeEntries *self, WeftSliceEntry entry, const char *class_name)
 {
     const WeftJson *stack = self->members[STACK];
@@ -216,7 +202,7 @@ weft_chrome_entries_write(WeftChromeEntries *self, const WeftJson *value)
     if (phase[0] == '\0' || phase[1] != '\0')
         return _("an entry has no phase (“ph”)");
     if (*phase == 'M') {
-        add_metadata(self, entry);
+        weft_slice_writer_add_chrome_metadata(self->writer, entry);
         return NULL;
     }
     if (!has_time)

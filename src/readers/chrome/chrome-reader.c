@@ -1,11 +1,15 @@
 #include "chrome-reader.h"
 
 #include "chrome-entries.h"
+#include "ftrace-text.h"
 #include "json-stream.h"
 #include "json-value.h"
+#include "line-reader.h"
 
 #define MAX_RATED_ENTRIES 20
 #define MAX_TOLD_PROBLEMS 5
+#define RELEASE_STEP (4u << 20)
+#define MAX_CLOCK_GAP_NS 100000
 
 /* A clock that reads more than twenty years counts from the epoch. */
 #define EARLIEST_WALL_CLOCK_NS (G_GINT64_CONSTANT(20) * 365 * 86400 * 1000000000)
@@ -133,14 +137,56 @@ read_base_time(Import *self)
         weft_trace_clock_relate(weft_event_sink_edit_clock(self->sink), 0, WEFT_CLOCK_KIND_WALL, base_ns);
 }
 
+/* The end of the line that starts at @at, in a JSON string: at its "\n", or at the closing quote. */
+static const char *
+find_line_end(const char *at, const char *end)
+{
+    while (at < end && *at != '"' && !(at[0] == '\\' && at[1] == 'n'))
+        at += *at == '\\' ? 2 : 1;
+    return MIN(at, end);
+}
+
+/* The string can be most of the file, so it is taken a line at a time. */
 static void
-pass_over_system_trace(Import *self)
+read_ftrace_lines(Import *self, gsize offset)
+{
+    g_autoptr(WeftFtraceText) ftrace = weft_ftrace_text_new(self->sink, self->file->path);
+    g_autoptr(WeftJsonStream) piece = weft_json_stream_new(NULL);
+    g_autoptr(GString) line = g_string_new(NULL);
+    const char *start = (const char *)self->file->data, *end = start + self->file->size, *released = start + offset;
+
+    for (const char *at = start + offset, *stop = NULL; at < end && (stop == NULL || *stop != '"'); at = stop + 2) {
+        stop = find_line_end(at, end);
+        g_string_append_c(g_string_append_len(g_string_assign(line, "\""), at, stop - at), '"');
+        weft_json_stream_set_text(piece, line->str, line->len);
+        g_string_assign(line, weft_json_get_text(weft_json_stream_next(piece) ? weft_json_stream_read(piece) : NULL));
+
+        gsize length = strlen(g_strchomp(line->str));
+
+        memset(g_string_set_size(line, length + WEFT_LINE_SLACK)->str + length, 0, WEFT_LINE_SLACK);
+        if (!weft_ftrace_text_add_line(ftrace, line->str, length))
+            tell_of_problem(self, (gsize)(at - start), _("a line of “systemTraceEvents” is not understood"));
+        if (at - released > RELEASE_STEP) {
+            weft_input_file_release(self->file, (const guint8 *)released, (const guint8 *)at);
+            released = at;
+        }
+    }
+    weft_ftrace_text_finish(ftrace);
+}
+
+static void
+read_system_trace(Import *self)
 {
     gsize offset = weft_json_stream_get_offset(self->stream);
     const guint8 *value = self->file->data + offset;
+    const WeftTraceClock *clock = weft_event_sink_edit_clock(self->sink);
 
-    if (value[0] != 'n' && value[1] != '"' && value[1] != ']')
-        tell_of_problem(self, offset, _("“systemTraceEvents” is left out; save it as a file of its own to open it"));
+    if (value[0] == '"' && value[1] != '"')
+        read_ftrace_lines(self, offset + 1);
+    else if (value[0] != 'n' && value[1] != '"' && value[1] != ']')
+        tell_of_problem(self, offset, _("“systemTraceEvents” is not ftrace's text, and is left out"));
+    if (ABS(clock->offsets_ns[WEFT_CLOCK_KIND_MONOTONIC]) > MAX_CLOCK_GAP_NS)
+        tell_of_problem(self, offset, _("“systemTraceEvents” is on another clock than the other events"));
 }
 
 static void
@@ -156,7 +202,7 @@ read_members(Import *self)
         else if (g_str_equal(key, "baseTimeNanoseconds"))
             read_base_time(self);
         else if (g_str_equal(key, "systemTraceEvents"))
-            pass_over_system_trace(self);
+            read_system_trace(self);
     }
 }
 
