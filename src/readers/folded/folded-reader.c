@@ -96,6 +96,7 @@ weft_folded_import(WeftTextInput *input, const WeftReadOptions *options, WeftBlo
         weft_loose_event_write(event, weft_slice_of(WEFT_SAMPLE), (gint64)weft_event_sink_get_n_events(sink),
                                WEFT_NO_CPU);
     }
+    weft_line_reader_report(lines);
     return weft_event_sink_finish(sink, "folded", error);
 }
 
