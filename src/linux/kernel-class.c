@@ -56,7 +56,7 @@ static const Spelling spellings[] = {
      {"sched_pi_setprio"},
      {SUBJECT_THREAD, [WEFT_ARG_PRIORITY] = "!newprio", [WEFT_ARG_OTHER_PRIORITY] = "!oldprio"}},
     {WEFT_KERNEL_DUMP_THREAD,
-     {"lttng_statedump_process_state", "process_tree"},
+     {"lttng_statedump_process_state"},
      {[WEFT_ARG_TID] = "!tid",
       [WEFT_ARG_PID] = "pid",
       [WEFT_ARG_OTHER_PID] = "ppid",
@@ -65,6 +65,9 @@ static const Spelling spellings[] = {
       [WEFT_ARG_STATE] = "status",
       [WEFT_ARG_OTHER_TID] = "parent_tid",
       [WEFT_ARG_CPU] = "cpu"}},
+    {WEFT_KERNEL_DUMP_THREAD, /* Perfetto's processes; its threads have neither states nor, mostly, names */
+     {"process_tree"},
+     {[WEFT_ARG_TID] = "!tid", [WEFT_ARG_PID] = "!pid", [WEFT_ARG_OTHER_PID] = "!ppid", [WEFT_ARG_COMM] = "name"}},
     {WEFT_KERNEL_CUT,
      {"cut_*"},
      {[WEFT_ARG_TID] = "!tid",

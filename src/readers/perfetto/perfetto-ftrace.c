@@ -211,6 +211,10 @@ write_record(WeftPerfettoFtrace *self, const Record *record)
     if (record->message.number == WEFT_PERFETTO_SCHED_SWITCH) {
         set_running(self->cpu, get_number(&event, "next_pid"), get_number(&event, "next_prio"),
                     weft_tracepoint_field_get_text(weft_tracepoint_find(&event, "next_comm")));
+    } else if (record->message.number == WEFT_PERFETTO_TASK_RENAME) {
+        if (get_number(&event, "pid") == self->cpu->tid || get_number(&event, "pid") < 0)
+            set_running(self->cpu, self->cpu->tid, self->cpu->priority,
+                        weft_tracepoint_field_get_text(weft_tracepoint_find(&event, "newcomm")));
     } else if (record->message.number == WEFT_PERFETTO_TASK_NEWTASK) {
         learn_new_task(self, &event, context.pid);
     } else if (record->message.number == WEFT_PERFETTO_PRINT && weft_ftrace_translate(&event, &context, &marker) != 0) {

@@ -8,6 +8,7 @@ enum {
     WEFT_PERFETTO_PRINT = 3,
     WEFT_PERFETTO_SCHED_SWITCH = 4,
     WEFT_PERFETTO_TASK_NEWTASK = 235,
+    WEFT_PERFETTO_TASK_RENAME = 236,
 };
 
 typedef struct WeftPerfettoTracepoints WeftPerfettoTracepoints;

@@ -1,0 +1,116 @@
+#include "running.h"
+
+#define ROWS " --format csv | tail -n +2"
+#define SORTED " | LC_ALL=C sort | tr '\\n' ' '"
+#define FOLDED " --format folded" SORTED
+
+/* In @text, ' stands for ". */
+static void
+write_json(const char *text)
+{
+    g_autofree char *copy = g_strdelimit(g_strdup(text), "'", '"');
+
+    write_file("t.json", copy);
+}
+
+WEFT_TEST(slices_nest_whatever_their_kind_and_their_order_in_the_file)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_json("[{'ph':'X','pid':1,'tid':1,'ts':2,'dur':1.5,'name':'inner'},"
+               "{'ph':'E','pid':1,'tid':1,'ts':10},"
+               "{'ph':'X','pid':1,'tid':1,'ts':2,'dur':4,'name':'outer'},"
+               "{'ph':'X','pid':2,'tid':1,'ts':0,'dur':20,'name':'elsewhere'},"
+               "{'ph':'X','pid':2,'tid':1,'ts':15,'dur':10,'name':'overlapping'},"
+               "{'ph':'B','pid':1,'tid':1,'ts':1,'name':'main'},");
+    expect_output(run("$WEFT table flame-graph t.json" FOLDED),
+                  "elsewhere 20000 main 5000 main;outer 2500 main;outer;inner 1500 overlapping 10000 ");
+}
+
+WEFT_TEST(async_slices_flows_and_counters_are_shown_under_their_names)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_json("{'traceEvents':[{'ph':'M','pid':1,'name':'process_name','args':{'name':'<app>'}},"
+               "{'ph':'M','pid':1,'tid':2,'name':'thread_name','args':{'name':'painter'}},"
+               "{'ph':'b','pid':1,'tid':2,'ts':0,'cat':'net','id':'0x1','name':'fetch'},"
+               "{'ph':'e','pid':1,'tid':3,'ts':30,'cat':'net','id':'0x1','name':'fetch'},"
+               "{'ph':'X','pid':1,'tid':2,'ts':0,'dur':10,'name':'post','bind_id':1,'flow_out':true},"
+               "{'ph':'X','pid':1,'tid':3,'ts':20,'dur':10,'name':'run','bind_id':1,'flow_in':true},"
+               "{'ph':'C','pid':1,'ts':0,'name':'heap','args':{'used':1,'free':9}},"
+               "{'ph':'C','pid':1,'ts':20,'name':'heap','args':{'used':4,'free':6}}]}");
+    expect_output(run("$WEFT table counters t.json --to 30000" ROWS SORTED),
+                  "heap.free,<app>,1,2,6,9,8,6 heap.used,<app>,1,2,1,4,2,4 ");
+    expect_output(run("$WEFT states call-stack t.json" ROWS SORTED),
+                  "2/0,0,10000,call:post 3/0,20000,30000,call:run fetch/0,0,30000,call:fetch ");
+
+    /* The same picture with no end to the flow lacks only the arrow. */
+    expect_output(run("sed s/flow_in/other/ t.json >u.json && $WEFT render call-stack t.json -o t.png && "
+                      "mv u.json t.json && $WEFT render call-stack t.json -o u.png && ! cmp -s t.png u.png"),
+                  "");
+}
+
+WEFT_TEST(entries_that_are_not_understood_are_told_by_their_place_and_the_rest_is_read)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_json("[{'ph':'i','ts':1,'name':'a'},\n{'ph':'i','name':'untimed'},\n{'ph':'i' 'ts':2},\n"
+               "{'ph':'i','ts':1700000000000000.001,'name':'b'},\n{'ph':'i','ts");
+    expect_output(run("$WEFT events t.json 2>errors" ROWS " | cut -d, -f1 && sed 's/.*t.json: //' errors"),
+                  "1000\n1700000000000000001\n"
+                  "line 2, column 1: an entry has no time (“ts”) that can be read\n"
+                  "line 3, column 11: a comma or a closing bracket was expected\n"
+                  "line 5, column 14: the JSON ends in the middle of a value\n");
+}
+
+WEFT_TEST(the_kernel_s_events_in_a_chrome_trace_feed_the_kernel_analysis)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_json("{'traceEvents':[{'ph':'X','pid':7,'tid':7,'ts':1000000,'dur':3000000,'name':'work'},"
+               "{'ph':'i','pid':7,'tid':7,'ts':4000000,'name':'done'}],"
+               "'systemTraceEvents':'# tracer: nop\\n"
+               " <idle>-0 [000] d..2 1.000000: sched_switch: prev_comm=swapper prev_pid=0 prev_prio=120 prev_state=R "
+               "==> next_comm=app next_pid=7 next_prio=120\\n"
+               " app-7 [000] d..2 2.000000: sched_switch: prev_comm=app prev_pid=7 prev_prio=120 prev_state=S "
+               "==> next_comm=swapper next_pid=0 next_prio=120\\n'}");
+    expect_output(run("$WEFT table flame-graph t.json --set weight=on-cpu" FOLDED), "work 1000000000 ");
+}
+
+WEFT_TEST(samples_add_up_by_their_weights)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_file("stacks", "main;parse;read 3\r\nmain;operator new(unsigned long) 2\nbroken;line\nmain;parse;read 4\n");
+    expect_output(run("$WEFT table flame-graph stacks 2>errors" FOLDED " && grep -c 'line 3' errors"),
+                  "main;operator new(unsigned long) 2 main;parse;read 7 1\n");
+    write_json("{'traceEvents':[],'samples':[{'ts':1,'tid':1,'sf':2,'weight':5},{'ts':2,'tid':1,'sf':1}],"
+               "'stackFrames':{'1':{'name':'main'},'2':{'name':'leaf','parent':'1'}}}");
+    expect_output(run("$WEFT table sampled-functions t.json" ROWS " | cut -d, -f1,2,4" SORTED), "leaf,5,5 main,1,6 ");
+}
+
+/* The figures are those of `uftrace report`. The program has a thread and a child, and arguments were recorded. */
+WEFT_TEST(uftrace_s_calls_equal_its_own_report)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+    g_autofree char *path = weft_sample_dup_path("uftrace-demo/uftrace.data");
+
+    expect_output(
+        run("$WEFT table functions '%s'" ROWS " | grep -E '^(fib|leaf|greet|usleep),' | cut -d, -f1-4" SORTED, path),
+        "fib,14,13686,11761 greet,1,318236,313597 leaf,9,3889,3889 usleep,1,7493994,7493994 ");
+}
+
+int
+main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(slices_nest_whatever_their_kind_and_their_order_in_the_file),
+        cmocka_unit_test(async_slices_flows_and_counters_are_shown_under_their_names),
+        cmocka_unit_test(entries_that_are_not_understood_are_told_by_their_place_and_the_rest_is_read),
+        cmocka_unit_test(the_kernel_s_events_in_a_chrome_trace_feed_the_kernel_analysis),
+        cmocka_unit_test(samples_add_up_by_their_weights),
+        cmocka_unit_test(uftrace_s_calls_equal_its_own_report),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
