@@ -14,6 +14,7 @@ from pathlib import Path
 
 import measuring
 import simulate_logs
+import slice_files
 from bench_traces import SOURCE_ROOT, Shelf, Trace
 
 Row = tuple[str, str, str, str]  # measure, Weft, beside it, target
@@ -54,6 +55,7 @@ def describe_rate(seconds: float, trace: Trace) -> str:
 class Bench:
     def __init__(self, build: Path, folder: Path, shelf: Shelf, n_runs: int) -> None:
         self._build = build
+        self._folder = folder
         self._shelf = shelf
         self._n_runs = n_runs
         self._scratch = folder / f"scratch-{os.getpid()}"
@@ -300,6 +302,33 @@ class Bench:
             figures = f"**{size / own / 1e6:.0f} MB/s**, {describe_rate(own, trace)}"
             yield f"Import, `{trace.name}`", figures, beside, "150 MB/s"
 
+    def _prepare_file(self, path: Path, *arguments: str) -> list[str]:
+        self._empty_cache(Trace(path.name, path, 0))
+        measuring.read_files([path])
+        return [str(self._build / "weft"), *arguments, str(path)]
+
+    def slices(self) -> Iterator[Row]:
+        for kind, target in (("json", "150 MB/s"), ("folded", "150 MB/s"), ("pftrace", "")):
+            path = slice_files.get_file(self._folder, kind, 200)
+            own = self._best(lambda: measuring.run(self._prepare_file(path, *IMPORT)).seconds)
+            whole = self._best(lambda: measuring.run(self._prepare_file(path, "table", "flame-graph")).seconds)
+            beside = f"with its flame graph {describe_time(whole)}"
+            if kind == "json":
+                head = "import json, sys; json.loads(open(sys.argv[1]).read()[:-2] + ']}')"
+                peer = measuring.run([sys.executable, "-c", head, str(path)]).seconds
+                beside += f"; Python's `json` {describe_time(peer)}, one run: **{peer / own:.1f}×**"
+            figures = f"**{path.stat().st_size / own / 1e6:.0f} MB/s**, {describe_time(own)}"
+            yield f"Import, `{path.name}`", figures, beside, target
+
+    def large_json(self) -> Iterator[Row]:
+        for title, arguments in (("Import", IMPORT), ("Import and call stacks", ("table", "functions"))):
+            large, small = (
+                measuring.measure_anonymous_memory(self._prepare_file(path, *arguments)) / MIB
+                for path in (slice_files.get_file(self._folder, "json", size) for size in (2000, 200))
+            )
+            beside = f"200 MB take {small:.0f} MiB: **{large / small:.1f}×**"
+            yield f"{title}, 2 GB of Chrome's JSON", f"**{large:.0f} MiB**", beside, "1×"
+
     def memory(self) -> Iterator[Row]:
         trace = self._get("-100m")
         self._empty_cache(trace)
@@ -354,6 +383,8 @@ def list_rows() -> dict[str, Callable[[Bench], Iterator[Row]]]:
         "xml": Bench.xml,
         "segments": Bench.segments,
         "calls": Bench.calls,
+        "slices": Bench.slices,
+        "large-json": Bench.large_json,
         "trace-dat": Bench.trace_dat,
         **{name: functools.partial(Bench.text, name=name) for name in ("ftrace-text", "perf-samples", "perf-sched")},
     }

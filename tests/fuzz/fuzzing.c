@@ -2,6 +2,7 @@
 
 #include "ctf-decoder.h"
 #include "event-text.h"
+#include "file-sources.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -72,4 +73,13 @@ weft_fuzz_import(WeftFuzzImport import, const guint8 *data, gsize size)
         check_store(store);
     }
     close(fd);
+}
+
+void
+weft_fuzz_rate(const WeftReader *reader, const guint8 *data, gsize size)
+{
+    g_autoptr(GBytes) start = g_bytes_new_static(data, size);
+    g_autoptr(WeftFileHead) head = weft_file_head_new("trace", NULL, start);
+
+    reader->rate(head);
 }

@@ -23,3 +23,6 @@ typedef gboolean (*WeftFuzzImport)(const guint8 *data, gsize size, const WeftRea
 
 /* Either @import says why it fails, or every value can be read back from the store that it wrote. */
 void weft_fuzz_import(WeftFuzzImport import, const guint8 *data, gsize size);
+
+/* Has @reader say whether the input is in its format. */
+void weft_fuzz_rate(const WeftReader *reader, const guint8 *data, gsize size);
