@@ -13,6 +13,9 @@
 /* A run's pages are given back in pieces of this size. */
 #define RELEASE_SIZE ((gsize)256 << 10)
 
+/* A smaller batch is not worth a thread. */
+#define MIN_THREADED_SIZE (64u << 10)
+
 typedef struct __attribute__((packed)) {
     gint64 key;
     guint32 size;
@@ -26,17 +29,24 @@ typedef struct {
     const guint8 *end;
 } Run;
 
-/* Each full buffer is sorted and appended to the file, where it goes on with the last run if it can. At the end the
- * file is mapped, and its runs are merged with what is still in the buffer. */
+typedef struct {
+    WeftByteBuffer records;
+    gsize count;
+    gboolean is_sorted;
+    gint64 last_key; /* the greatest */
+} Batch;
+
+/* Each full batch is sorted and appended to the file, where it goes on with the last run if it can. At the end the
+ * file is mapped, and its runs are merged with the last batch. */
 struct WeftExternalSort {
     char *folder;
     gsize memory;
-    WeftByteBuffer buffer;
-    WeftByteBuffer spare;
-    gsize n_buffered;
-    gboolean is_buffer_sorted;
-    gint64 last_key; /* the greatest in the buffer */
+    Batch open;
 
+    /* While there is a @spiller, the rest of these are its alone. */
+    GThread *spiller;
+    Batch full;
+    WeftByteBuffer spare;
     int fd;
     int failure; /* an errno value */
     gsize file_size;
@@ -55,21 +65,29 @@ weft_external_sort_new(const char *folder, gsize memory)
 
     *self = (WeftExternalSort){.folder = g_strdup(folder != NULL ? folder : g_get_tmp_dir()),
                                .memory = MIN(memory, G_MAXINT32),
-                               .is_buffer_sorted = TRUE,
-                               .last_key = G_MININT64,
+                               .open = {.is_sorted = TRUE, .last_key = G_MININT64},
                                .fd = -1,
                                .run_ends = g_array_new(FALSE, FALSE, sizeof(gsize))};
     return self;
 }
 
+static void
+await_spiller(WeftExternalSort *self)
+{
+    if (self->spiller != NULL)
+        g_thread_join(g_steal_pointer(&self->spiller));
+}
+
 void
 weft_external_sort_free(WeftExternalSort *self)
 {
+    await_spiller(self);
     if (self->mapping != NULL)
         munmap(self->mapping, self->file_size);
     if (self->fd >= 0)
         close(self->fd);
-    weft_byte_buffer_clear(&self->buffer);
+    weft_byte_buffer_clear(&self->open.records);
+    weft_byte_buffer_clear(&self->full.records);
     weft_byte_buffer_clear(&self->spare);
     g_array_unref(self->run_ends);
     g_free(self->heap);
@@ -84,30 +102,30 @@ header_at(const guint8 *at)
 }
 
 static void
-sort_buffer(WeftExternalSort *self)
+sort_batch(Batch *self, WeftByteBuffer *spare)
 {
-    if (self->is_buffer_sorted)
+    if (self->is_sorted)
         return;
 
-    g_autofree WeftSortItem *items = weft_sort_items_new(self->n_buffered);
-    WeftByteBuffer unsorted = self->buffer;
+    g_autofree WeftSortItem *items = weft_sort_items_new(self->count);
+    WeftByteBuffer unsorted = self->records;
 
-    for (gsize i = 0, offset = 0; i < self->n_buffered; i++) {
+    for (gsize i = 0, offset = 0; i < self->count; i++) {
         const Header *header = header_at(unsorted.bytes + offset);
 
         items[i] = (WeftSortItem){weft_sort_key_of_signed(header->key), (guint32)offset};
         offset += sizeof *header + header->size;
     }
-    weft_radix_sort(items, self->n_buffered);
-    self->buffer = self->spare;
-    weft_byte_buffer_reserve(&self->buffer, unsorted.size);
-    for (gsize i = 0; i < self->n_buffered; i++) {
+    weft_radix_sort(items, self->count);
+    self->records = *spare;
+    weft_byte_buffer_reserve(&self->records, unsorted.size);
+    for (gsize i = 0; i < self->count; i++) {
         const guint8 *record = unsorted.bytes + items[i].tag;
 
-        weft_byte_buffer_append(&self->buffer, record, sizeof(Header) + header_at(record)->size);
+        weft_byte_buffer_append(&self->records, record, sizeof(Header) + header_at(record)->size);
     }
-    self->spare = unsorted;
-    self->spare.size = 0;
+    *spare = unsorted;
+    spare->size = 0;
 }
 
 static int
@@ -128,12 +146,13 @@ open_file(const char *folder)
 
 /* Sets errno if it fails. */
 static gboolean
-write_buffer(WeftExternalSort *self)
+write_full(WeftExternalSort *self)
 {
     if (self->fd < 0)
         self->fd = open_file(self->folder);
-    for (gsize done = 0; self->fd >= 0 && done < self->buffer.size;) {
-        gssize written = TEMP_FAILURE_RETRY(write(self->fd, self->buffer.bytes + done, self->buffer.size - done));
+    for (gsize done = 0; self->fd >= 0 && done < self->full.records.size;) {
+        gssize written =
+            TEMP_FAILURE_RETRY(write(self->fd, self->full.records.bytes + done, self->full.records.size - done));
 
         if (written < 0)
             return FALSE;
@@ -142,34 +161,50 @@ write_buffer(WeftExternalSort *self)
     return self->fd >= 0;
 }
 
-static void
-spill(WeftExternalSort *self)
+static gpointer
+spill(gpointer data)
 {
-    sort_buffer(self);
-    if (self->failure == 0 && !write_buffer(self))
+    WeftExternalSort *self = data;
+
+    sort_batch(&self->full, &self->spare);
+    if (self->failure == 0 && !write_full(self))
         self->failure = errno;
-    if (self->file_size == 0 || header_at(self->buffer.bytes)->key < self->last_spilled_key)
+    if (self->file_size == 0 || header_at(self->full.records.bytes)->key < self->last_spilled_key)
         g_array_set_size(self->run_ends, self->run_ends->len + 1);
-    self->file_size += self->buffer.size;
+    self->file_size += self->full.records.size;
     g_array_index(self->run_ends, gsize, self->run_ends->len - 1) = self->file_size;
-    self->last_spilled_key = self->last_key;
-    self->last_key = G_MININT64;
-    self->is_buffer_sorted = TRUE;
-    self->buffer.size = self->n_buffered = 0;
+    self->last_spilled_key = self->full.last_key;
+    return NULL;
+}
+
+static void
+start_spilling(WeftExternalSort *self)
+{
+    await_spiller(self);
+
+    Batch empty = {{self->full.records.bytes, 0, self->full.records.capacity}, 0, TRUE, G_MININT64};
+
+    self->full = self->open;
+    self->open = empty;
+    if (self->full.records.size >= MIN_THREADED_SIZE)
+        self->spiller = g_thread_try_new("spill", spill, self, NULL);
+    if (self->spiller == NULL)
+        spill(self);
 }
 
 void
 weft_external_sort_add(WeftExternalSort *self, gint64 key, gconstpointer data, gsize size)
 {
+    Batch *open = &self->open;
     Header header = {key, (guint32)size};
 
-    if (self->n_buffered > 0 && self->buffer.size + sizeof header + size > self->memory)
-        spill(self);
-    weft_byte_buffer_append(&self->buffer, &header, sizeof header);
-    weft_byte_buffer_append(&self->buffer, data, size);
-    self->n_buffered++;
-    self->is_buffer_sorted &= key >= self->last_key;
-    self->last_key = MAX(self->last_key, key);
+    if (open->count > 0 && open->records.size + sizeof header + size > self->memory)
+        start_spilling(self);
+    weft_byte_buffer_append(&open->records, &header, sizeof header);
+    weft_byte_buffer_append(&open->records, data, size);
+    open->count++;
+    open->is_sorted &= key >= open->last_key;
+    open->last_key = MAX(open->last_key, key);
 }
 
 static gboolean
@@ -202,6 +237,7 @@ add_run(WeftExternalSort *self, const guint8 *start, const guint8 *end)
 gboolean
 weft_external_sort_finish(WeftExternalSort *self, GError **error)
 {
+    await_spiller(self);
     if (self->failure != 0)
         return weft_error_set_from_errno(error, self->failure, self->folder);
     if (self->file_size > 0) {
@@ -211,13 +247,14 @@ weft_external_sort_finish(WeftExternalSort *self, GError **error)
             return weft_error_set_from_errno(error, errno, self->folder);
         self->mapping = mapping;
     }
-    sort_buffer(self);
+    sort_batch(&self->open, &self->spare);
+    weft_byte_buffer_clear(&self->full.records);
     weft_byte_buffer_clear(&self->spare);
     self->heap = g_new(Run, self->run_ends->len + 1);
     for (gsize i = 0, start = 0; i < self->run_ends->len; start = g_array_index(self->run_ends, gsize, i++))
         add_run(self, self->mapping + start, self->mapping + g_array_index(self->run_ends, gsize, i));
-    if (self->n_buffered > 0)
-        add_run(self, self->buffer.bytes, self->buffer.bytes + self->buffer.size);
+    if (self->open.count > 0)
+        add_run(self, self->open.records.bytes, self->open.records.bytes + self->open.records.size);
     for (guint i = self->n_runs / 2; i-- > 0;)
         sift_down(self, i);
     return TRUE;

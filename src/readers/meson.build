@@ -95,6 +95,7 @@ readers_sources = files(
   'logs/custom-scanner.c',
   'logs/json-scanner.c',
   'logs/line-pattern.c',
+  'logs/local-numbers.c',
   'logs/log-columns.c',
   'logs/log-fields.c',
   'logs/log-import.c',

@@ -42,27 +42,22 @@ WEFT_TEST(an_analysis_gives_a_packed_log_states)
 /* The text names neither its host nor its clock, and trace.dat no boot. getrusage() counted pong's switches. */
 WEFT_TEST(recordings_of_one_run_are_one_host_and_are_not_summed)
 {
-    g_autofree char *folder = weft_corpus_dup_path("recorded/same-run");
-
-    if (folder == NULL)
-        skip();
-
+    g_autofree char *folder = weft_sample_dup_path("ftrace-run");
     g_autoptr(WeftScratch) scratch = enter_scratch();
-    g_autoptr(Outcome) outcome = run("cd '%s' && $WEFT table threads lttng ftrace/tracefs.txt ftrace/trace-v6.dat "
+    g_autoptr(Outcome) outcome = run("cd '%s' && $WEFT table threads lttng tracefs.txt trace.dat "
                                      "--filter 'name == pong' --format json",
                                      folder);
 
     expect_part(outcome->out, "\"switches\":102");
     assert_ptr_equal(strchr(outcome->out, '{'), strrchr(outcome->out, '{'));
     expect_part(outcome->err, "tracefs.txt overlaps lttng/kernel on the same host");
-    expect_part(outcome->err, "trace-v6.dat overlaps lttng/kernel on the same host");
+    expect_part(outcome->err, "trace.dat overlaps lttng/kernel on the same host");
 
     /* Two milliseconds off, the same switches are no proof. */
-    expect_complaint(
-        run("perl -pe 's/ (\\d+\\.\\d{6}):/sprintf(\" %%.6f:\", $1 + 0.002)/e' '%s/ftrace/tracefs.txt' >late && "
-            "$WEFT info '%s/lttng' late",
-            folder, folder),
-        0, "does not overlap");
+    expect_complaint(run("perl -pe 's/ (\\d+\\.\\d{6}):/sprintf(\" %%.6f:\", $1 + 0.002)/e' '%s/tracefs.txt' >late && "
+                         "$WEFT info '%s/lttng' late",
+                         folder, folder),
+                     0, "does not overlap");
 }
 
 int

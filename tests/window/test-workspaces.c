@@ -7,6 +7,7 @@
 #include "tick-trace.h"
 #include "timeline-view.h"
 #include "workspace-file.h"
+#include "workspace/log-dialog.h"
 
 #include <glib/gstdio.h>
 
@@ -435,6 +436,50 @@ WEFT_TEST(a_second_experiment_gets_a_window_of_its_own)
     wait_until(g_list_length(gtk_application_get_windows(application)) == 1);
 }
 
+static GtkWidget *
+find_log_dialog(void)
+{
+    GListModel *windows = gtk_window_get_toplevels();
+
+    for (guint i = 0; i < g_list_model_get_n_items(windows); i++) {
+        g_autoptr(GtkWidget) window = g_list_model_get_item(windows, i);
+
+        if (WEFT_IS_LOG_DIALOG(window))
+            return window;
+    }
+    return NULL;
+}
+
+static void
+apply_pattern(const char *pattern)
+{
+    gtk_editable_set_text(GTK_EDITABLE(find_widget(find_log_dialog(), "AdwEntryRow")), pattern);
+    gtk_widget_activate_action(find_log_dialog(), "log.apply", NULL);
+}
+
+WEFT_TEST(a_log_is_given_a_pattern_and_then_the_start_of_a_trace)
+{
+    g_autoptr(WeftScratch) scratch = weft_scratch_new();
+    g_autofree char *log = g_build_filename(scratch, "app.log", NULL);
+    g_autofree char *trace = write_host(scratch, "web");
+
+    assert_true(g_file_set_contents(log, "at 7 go\nat 9 stop\n", -1, NULL));
+    open_path(log);
+    press("Read as a Log…");
+    apply_pattern("(?<time_us>\\d+");
+    wait_until(find_label(find_log_dialog(), "missing closing parenthesis") != NULL);
+    apply_pattern("(?<time_us>\\d+) (?<name>\\w+)");
+    wait_until(find_log_dialog() == NULL);
+    wait_for_load();
+    assert_int_equal(weft_experiment_get_range(get_scene()->experiment).start_ns, 7000);
+
+    choose("workspace.add-paths", trace);
+    wait_until(count_traces() == 2 && says("banner", "does not overlap"));
+    press("Align Starts");
+    wait_until(weft_range_length(weft_experiment_get_range(get_scene()->experiment)) == 9001);
+    assert_false(says("banner", "does not overlap"));
+}
+
 int
 main(int argc, char **argv)
 {
@@ -448,6 +493,7 @@ main(int argc, char **argv)
         WINDOW_TEST(version_1_opens_with_its_place_and_layout),
         WINDOW_TEST(a_workspace_that_cannot_be_read_is_named_and_left_alone),
         WINDOW_TEST(traces_are_added_shifted_and_removed_without_reading_the_rest),
+        WINDOW_TEST(a_log_is_given_a_pattern_and_then_the_start_of_a_trace),
         WINDOW_TEST(places_of_symbols_stay_with_their_workspace),
         WINDOW_TEST(a_new_name_keeps_analyses_that_are_missing_or_broken),
         WINDOW_TEST(kept_filters_that_are_read_only_are_left_alone),

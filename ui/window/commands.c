@@ -138,6 +138,7 @@ static const WeftCommand commands[] = {
     {N_("Open Sample"), "win.open-sample"},
     {N_("Add a Folder of Traces…"), "workspace.add::folder"},
     {N_("Add Trace Files…"), "workspace.add::file"},
+    {N_("Align the Starts of Traces"), "workspace.align-starts"},
     {N_("Add a Log With Settings…"), "workspace.add-log"},
     {N_("Save Workspace As…"), "workspace.save-as", "<Control><Shift>s", ANYWHERE},
     {N_("Read Again"), "win.reload", "<Control>r", ANYWHERE},

@@ -1,5 +1,6 @@
 #include "csv-scanner.h"
 
+#include "local-numbers.h"
 #include "reader.h"
 
 #define SEPARATORS "\t;,|"
@@ -15,6 +16,8 @@ typedef struct {
     char *header;       /* as it was written, or NULL */
     GPtrArray *names;
     GArray *slices; /* of @names */
+
+    WeftLocalNumbers numbers;
 
     GString *row;   /* of several lines */
     GQueue pending; /* the lines that such a row has given back */
@@ -43,6 +46,24 @@ unquote(char *start, const char *end)
     return (WeftSlice){start, (gsize)(out - start)};
 }
 
+/* Or @end. Cells are too short for memchr() to pay. */
+static inline char *
+find_byte(char *at, char *end, char byte)
+{
+    const guint64 ones = G_MAXUINT64 / 0xff;
+
+    for (guint64 word; end - at >= 8; at += 8) {
+        memcpy(&word, at, 8);
+        word = GUINT64_FROM_LE(word) ^ ones * (guchar)byte;
+        word = (word - ones) & ~word & ones << 7;
+        if (word != 0)
+            return at + __builtin_ctzll(word) / 8;
+    }
+    while (at < end && *at != byte)
+        at++;
+    return at;
+}
+
 /* Returns how many cells @text has: 0 if a quote stays open, and too many if a later line closes it in mid-cell. With
  * @values it takes the quotes out of @text. */
 static inline guint
@@ -59,8 +80,7 @@ split(char *text, gsize length, char separator, WeftSlice *values)
 
         if (close == NULL)
             return 0;
-        while (stop < end && *stop != separator)
-            stop++;
+        stop = find_byte(stop, end, separator);
         if (G_UNLIKELY(close > text && close + 1 < stop && memchr(text, '\n', (gsize)(close - text)) != NULL))
             return G_MAXUINT;
         if (values != NULL && count < WEFT_LOG_MAX_CELLS) {
@@ -130,21 +150,6 @@ next_line(Csv *self, WeftLineReader *lines, WeftLine *line)
     return TRUE;
 }
 
-/* Where semicolons separate, a comma between digits is the decimal point. */
-static void
-mend_decimal_comma(WeftSlice value)
-{
-    char *comma = (char *)value.start + (*value.start == '-');
-    const char *first = comma, *end = value.start + value.length, *at;
-
-    while (comma < end && g_ascii_isdigit(*comma))
-        comma++;
-    for (at = comma + 1; at < end && g_ascii_isdigit(*at);)
-        at++;
-    if (comma > first && at == end && at > comma + 1 && *comma == ',')
-        *comma = '.';
-}
-
 static gboolean
 fill(Csv *self, WeftLineReader *lines, const WeftLine *line, WeftLogRecord *record)
 {
@@ -162,8 +167,8 @@ fill(Csv *self, WeftLineReader *lines, const WeftLine *line, WeftLogRecord *reco
     for (guint i = 0; i < count; i++) {
         if (self->values[i].length == 0)
             continue;
-        if (self->separator == ';')
-            mend_decimal_comma(self->values[i]);
+        if (self->separator == ';' || self->numbers.n_grouped > 0)
+            self->values[i] = weft_local_numbers_mend(&self->numbers, self->separator == ';', self->values[i]);
         record->cells[record->n_cells++] = (WeftCell){g_array_index(self->slices, WeftSlice, i), self->values[i]};
     }
     record->line = line->number;
@@ -239,26 +244,30 @@ try_separator(char **lines, char separator)
     return best;
 }
 
-static gboolean
-starts_as_number(WeftSlice value)
+/* Every row has a time, so a header is told by having fewer cells that start as numbers do. */
+typedef struct {
+    guint n_cells;
+    guint n_used; /* up to the last that is filled */
+    guint n_filled;
+    guint n_numbers;
+} Glance;
+
+static Glance
+glance_at(Csv *self, const char *line)
 {
-    gsize sign = value.length > 1 && *value.start == '-';
+    g_autofree char *text = g_strdup(line);
+    Glance glance = {split(text, strlen(text), self->separator, self->values)};
 
-    return value.length > 0 && g_ascii_isdigit(value.start[sign]);
-}
+    for (guint i = 0; glance.n_cells <= WEFT_LOG_MAX_CELLS && i < glance.n_cells; i++) {
+        WeftSlice value = self->values[i];
 
-/* Every row has a time, so a header is told by having few cells that start as numbers do, and not the first. */
-static gboolean
-is_header(const WeftSlice *values, guint count, const WeftSlice *below, guint n_below)
-{
-    guint n_filled = 0, n_numbers = 0, n_numbers_below = 0;
-
-    for (guint i = 0; i < count; i++) {
-        n_filled += values[i].length > 0;
-        n_numbers += starts_as_number(values[i]) != FALSE;
-        n_numbers_below += i < n_below && starts_as_number(below[i]);
+        if (value.length == 0)
+            continue;
+        glance.n_used = i + 1;
+        glance.n_filled++;
+        glance.n_numbers += g_ascii_isdigit(value.start[value.length > 1 && *value.start == '-']);
     }
-    return n_filled > 1 && (n_numbers == 0 || (!starts_as_number(*values) && 2 * n_numbers < n_numbers_below));
+    return glance;
 }
 
 static void
@@ -277,34 +286,41 @@ add_name(Csv *self, WeftSlice written)
     g_array_append_vals(self->slices, &(WeftSlice){name, strlen(name)}, 1);
 }
 
-/* Takes the first line that is as wide as the table and more than a title. Rows may leave out their last cells. */
+/* Takes the first line that is as wide as the table and more than a title. Rows may leave out their last cells, or have
+ * an empty one too many. */
 static void
 find_header(Csv *self, char **lines, guint n_columns)
 {
-    g_autofree WeftSlice *below = g_new(WeftSlice, WEFT_LOG_MAX_CELLS);
-
     for (guint i = 0; lines[i] != NULL && self->names->len == 0; i++) {
-        g_autofree char *text = g_strdup(lines[i] + (*lines[i] == '#'));
-        g_autofree char *next = g_strdup(lines[i + 1] != NULL ? lines[i + 1] : "");
-        guint count = split(text, strlen(text), self->separator, self->values), n_filled = 0;
-        guint n_below = split(next, strlen(next), self->separator, below);
+        gboolean is_commented = *lines[i] == '#';
+        Glance line = glance_at(self, lines[i] + is_commented);
+        Glance next = glance_at(self, lines[i + 1] != NULL ? lines[i + 1] : "");
+        gboolean is_header = line.n_numbers == 0 || 2 * line.n_numbers < next.n_numbers;
+        gboolean is_as_wide = line.n_cells == n_columns ||
+                              (is_header && !is_commented && (line.n_cells > n_columns || line.n_cells == next.n_used));
 
-        for (guint k = 0; k < MIN(count, WEFT_LOG_MAX_CELLS); k++)
-            n_filled += self->values[k].length > 0;
-        if (n_filled < 2 || count > WEFT_LOG_MAX_CELLS)
+        if (line.n_filled < 2 || !is_as_wide || (is_commented && !is_header) ||
+            (is_header && next.n_numbers == 0 && next.n_filled > line.n_filled))
             continue;
 
-        gboolean has_header = is_header(self->values, count, below, n_below);
+        g_autofree char *text = g_strdup(lines[i] + is_commented);
 
-        if ((*lines[i] == '#' && (!has_header || count != n_columns)) ||
-            (count != n_columns &&
-             !(has_header &&
-               (count > n_columns || (count + 1 == n_columns && n_below == n_columns && below[count].length == 0)))))
-            continue;
+        split(text, strlen(text), self->separator, self->values);
         self->first_line = i + 1;
-        self->header = has_header ? g_strdup(lines[i]) : NULL;
-        for (guint k = 0; k < count; k++)
-            add_name(self, has_header ? self->values[k] : (WeftSlice){0});
+        self->header = is_header ? g_strdup(lines[i]) : NULL;
+        for (guint k = 0; k < line.n_cells; k++)
+            add_name(self, is_header ? self->values[k] : (WeftSlice){0});
+    }
+}
+
+static void
+observe_numbers(Csv *self, char **lines)
+{
+    for (; *lines != NULL; lines++) {
+        guint count = split(*lines, strlen(*lines), self->separator, self->values);
+
+        for (guint i = 0; i < MIN(count, WEFT_LOG_MAX_CELLS); i++)
+            weft_local_numbers_observe(&self->numbers, self->values[i]);
     }
 }
 
@@ -333,6 +349,7 @@ weft_csv_scanner_new(const char *head)
     self->slices = g_array_new(FALSE, FALSE, sizeof(WeftSlice));
     self->row = g_string_new(NULL);
     find_header(self, lines, best.n_columns);
+    observe_numbers(self, lines);
     if (self->names->len > 0)
         return &self->base;
     csv_free(&self->base);

@@ -211,6 +211,19 @@ find_time_by_values(const Guesser *self)
     return NULL;
 }
 
+/* Its values are not understood, which is the thing to tell the user. */
+static const WeftSurveyedColumn *
+find_time_by_name(const Guesser *self)
+{
+    for (guint i = 0; i < self->survey->columns->len; i++) {
+        const WeftSurveyedColumn *column = self->survey->columns->pdata[i];
+
+        if (g_str_equal(column->stem, "time") || g_str_equal(column->stem, "timestamp"))
+            return column;
+    }
+    return NULL;
+}
+
 static GPtrArray *
 join_values(const GPtrArray *dates, const GPtrArray *times)
 {
@@ -285,8 +298,7 @@ choose_time(const Guesser *self, GError **error)
     if (column == NULL && name != NULL)
         return weft_reader_fail(error, _("there is no column “%s”; choose from: %s"), name, self->columns->all);
     column = column != NULL ? column : find_time_by_values(self);
-    column = column != NULL ? column : weft_column_survey_find(self->survey, "time");
-    column = column != NULL ? column : weft_column_survey_find(self->survey, "timestamp");
+    column = column != NULL ? column : find_time_by_name(self);
     if (column == NULL)
         return weft_reader_fail(error, _("no column seems to hold the time; set %s to “%s” or to one of: %s"),
                                 WEFT_LOG_TIME_COLUMN, WEFT_LOG_NO_COLUMN, self->columns->all);

@@ -135,9 +135,12 @@ read_time(Import *self, WeftSlice date, WeftSlice time, gint64 *time_ns)
     return FALSE;
 }
 
+/* pandas writes 7.0 in a column that has gaps. */
 static inline gboolean
 read_id(WeftSlice text, gint64 *id)
 {
+    if (text.length > 2 && text.start[text.length - 2] == '.' && text.start[text.length - 1] == '0')
+        text.length -= 2;
     *id = 0;
     for (gsize i = 0; i < text.length; i++) {
         if ((guchar)(text.start[i] - '0') >= 10 || i == 18)
@@ -219,8 +222,8 @@ take_columns(Import *self, const WeftLogColumns *columns)
 
         self->finders[role] = (Finder){weft_slice_of(name), strchr(name, '.') != NULL};
     }
-    self->is_thread_tid = g_strcmp0(columns->names[WEFT_ROLE_THREAD], "tid") == 0;
-    self->is_process_pid = g_strcmp0(columns->names[WEFT_ROLE_PROCESS], "pid") == 0;
+    self->is_thread_tid = g_ascii_strcasecmp(self->finders[WEFT_ROLE_THREAD].name.start, "tid") == 0;
+    self->is_process_pid = g_ascii_strcasecmp(self->finders[WEFT_ROLE_PROCESS].name.start, "pid") == 0;
     if (columns->time_format != NULL)
         self->times = weft_log_time_new(columns->time_format, self->saved_s, NULL);
 }

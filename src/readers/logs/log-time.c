@@ -16,6 +16,21 @@ typedef struct {
     int day;
 } Date;
 
+/* One time, as far as it has been read. */
+typedef struct {
+    const char *at;
+    const char *end;
+    Date date;
+    int hour;
+    int minute;
+    int second;
+    gint64 epoch_s; /* or -1 */
+    int fraction_ns;
+    int digit_ns; /* what the fraction's next digit is worth */
+    gboolean has_zone;
+    int zone_s;
+} Reading;
+
 struct WeftLogTime {
     int power; /* of ten, from the unit to nanoseconds */
     char *steps;
@@ -27,6 +42,12 @@ struct WeftLogTime {
     gint64 minute; /* the last local one, and the zone's offsets in it: they differ in the hour that comes twice */
     gint32 offsets_s[2];
     gint64 last_s;
+
+    /* Most times differ from the last only from their seconds on. */
+    const char *seconds_step; /* or NULL */
+    char prefix[48];
+    gsize prefix_length;
+    Reading at_seconds;
 };
 
 static int
@@ -114,6 +135,9 @@ weft_log_time_new(const char *format, gint64 saved_s, GError **error)
     WeftLogTime *self = g_new(WeftLogTime, 1);
 
     *self = (WeftLogTime){power, g_strdup(steps->str), saved_s, g_time_zone_new_local(), .minute = G_MININT64};
+    self->seconds_step = strstr(self->steps, "%M:%S") != NULL && strstr(self->steps, "%%") == NULL
+                             ? strstr(self->steps, "%M:%S") + strlen("%M:")
+                             : NULL;
     return self;
 }
 
@@ -145,21 +169,6 @@ parse_number(WeftSlice text, int power, gint64 *time_ns)
     copy[text.length] = '\0';
     return weft_json_to_scaled(&(WeftJson){.text = copy}, power, time_ns) && ABS(*time_ns) < WEFT_MAX_TIME_NS;
 }
-
-/* One time, as far as it has been read. */
-typedef struct {
-    const char *at;
-    const char *end;
-    Date date;
-    int hour;
-    int minute;
-    int second;
-    gint64 epoch_s; /* or -1 */
-    int fraction_ns;
-    int digit_ns; /* what the fraction's next digit is worth */
-    gboolean has_zone;
-    int zone_s;
-} Reading;
 
 static inline gboolean
 is_at_digit(const Reading *self, gsize ahead)
@@ -319,18 +328,48 @@ read_step(Reading *self, char code)
     }
 }
 
-/* Any format may be followed by a zone. */
+/* Up to @last, or with NULL to their end. */
 static gboolean
-read_steps(Reading *self, const char *steps)
+read_steps(Reading *self, const char *steps, const char *last)
 {
-    for (const char *step = steps; *step != '\0'; step++) {
+    for (const char *step = steps; step != last && *step != '\0'; step++) {
         if (*step == ' ' && !(is_at_digit(self, 1) && take(self, 'T')))
             skip_spaces(self);
         else if (*step != ' ' && !(*step == '%' ? read_step(self, *++step) : take(self, *step)))
             return FALSE;
     }
-    skip_spaces(self);
-    return self->at == self->end || (!self->has_zone && read_zone(self) && self->at == self->end);
+    return TRUE;
+}
+
+static gboolean
+read_to_seconds(WeftLogTime *self, Reading *reading)
+{
+    const char *start = reading->at, *end = reading->end;
+
+    if (self->prefix_length > 0 && (gsize)(end - start) > self->prefix_length &&
+        memcmp(start, self->prefix, self->prefix_length) == 0) {
+        *reading = self->at_seconds;
+        reading->at = start + self->prefix_length;
+        reading->end = end;
+        return TRUE;
+    }
+    if (!read_steps(reading, self->steps, self->seconds_step))
+        return FALSE;
+    self->prefix_length = (gsize)(reading->at - start) <= sizeof self->prefix ? (gsize)(reading->at - start) : 0;
+    memcpy(self->prefix, start, self->prefix_length);
+    self->at_seconds = *reading;
+    return TRUE;
+}
+
+/* Any format may be followed by a zone. */
+static gboolean
+read_all(WeftLogTime *self, Reading *reading)
+{
+    if (self->seconds_step != NULL ? !read_to_seconds(self, reading) || !read_steps(reading, self->seconds_step, NULL)
+                                   : !read_steps(reading, self->steps, NULL))
+        return FALSE;
+    skip_spaces(reading);
+    return reading->at == reading->end || (!reading->has_zone && read_zone(reading) && reading->at == reading->end);
 }
 
 /* A day with no month is a day of the year. */
@@ -396,7 +435,7 @@ weft_log_time_parse(WeftLogTime *self, WeftSlice text, gint64 *time_ns)
 
     Reading reading = {text.start, text.start + text.length, .epoch_s = -1, .digit_ns = WEFT_NS_PER_S / 10};
 
-    if (!read_steps(&reading, self->steps))
+    if (!read_all(self, &reading))
         return FALSE;
 
     gint64 time_s = 3600 * reading.hour + 60 * reading.minute + reading.second;

@@ -1,5 +1,6 @@
 #include "workspace-actions.h"
 
+#include "alignment.h"
 #include "chooser.h"
 #include "kept-symbols.h"
 #include "log-dialog.h"
@@ -143,6 +144,29 @@ on_shift(G_GNUC_UNUSED GSimpleAction *action, GVariant *parameter, gpointer data
     while (g_variant_iter_next(shifts, "(^&ayx)", &path, &shift_ns))
         weft_workspace_shift_trace(plan, path, shift_ns);
     take_plan(data, plan);
+}
+
+static void
+on_align_starts(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer data)
+{
+    Actions *self = data;
+    const WeftScene *scene = weft_document_get_scene(self->document);
+    g_autoptr(GArray) strays = scene != NULL ? weft_experiment_dup_strays(scene->experiment) : NULL;
+
+    if (strays == NULL)
+        return;
+    if (strays->len == 0) {
+        weft_viewpoint_remark(weft_window_get_viewpoint(self->window),
+                              _("The traces already share a clock or overlap"));
+        return;
+    }
+
+    WeftWorkspace *plan = dup_plan(self);
+
+    for (const WeftStray *stray = (WeftStray *)strays->data; stray < (WeftStray *)strays->data + strays->len; stray++)
+        weft_workspace_shift_trace(plan, weft_experiment_get_trace(scene->experiment, stray->trace)->path,
+                                   stray->shift_ns);
+    take_plan(self, plan);
 }
 
 static void
@@ -300,10 +324,10 @@ GSimpleActionGroup *
 weft_workspace_actions_new(WeftWindow *window, WeftDocument *document)
 {
     static const GActionEntry entries[] = {
-        {"add", on_choose, "s"},          {"add-paths", on_add_paths, "aay"}, {"remove", on_remove, "aay"},
-        {"shift", on_shift, "a(ayx)"},    {"locate", on_choose, "s"},         {"relocate", on_relocate, "aay"},
-        {"save-as", on_save_as},          {"save-to", on_save_to, "aay"},     {"add-log", on_add_log},
-        {"edit-log", on_edit_log, "aay"}, {"set-log", on_set_log, "(ayaay)"},
+        {"add", on_choose, "s"},       {"add-paths", on_add_paths, "aay"}, {"remove", on_remove, "aay"},
+        {"shift", on_shift, "a(ayx)"}, {"locate", on_choose, "s"},         {"relocate", on_relocate, "aay"},
+        {"save-as", on_save_as},       {"save-to", on_save_to, "aay"},     {"align-starts", on_align_starts},
+        {"add-log", on_add_log},       {"edit-log", on_edit_log, "aay"},   {"set-log", on_set_log, "(ayaay)"},
     };
     GSimpleActionGroup *group = g_simple_action_group_new();
     Actions *self = g_new(Actions, 1);
