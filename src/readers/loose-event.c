@@ -197,7 +197,7 @@ add_long_real(WeftLooseEvent *self, WeftSlice name, WeftSlice text)
     double value = g_ascii_strtod(copy, &end);
 
     /* A hash such as "12e45678" is no number. */
-    if (end != copy + text.length || strpbrk(copy + 1, ".+-") == NULL || strpbrk(copy, "xX") != NULL)
+    if ((gsize)(end - copy) != text.length || strpbrk(copy + 1, ".+-") == NULL || strpbrk(copy, "xX") != NULL)
         return FALSE;
     weft_loose_event_add_float(self, name, value);
     return TRUE;
