@@ -26,6 +26,7 @@ subdir('xml')
 subdir('filter')
 subdir('views')
 subdir('cli')
+subdir('clocks')
 if get_option('gui').allowed()
   subdir('window')
 endif

@@ -159,13 +159,19 @@ weft_paint_arrows(WeftCanvas *canvas, const WeftTimelineFrame *frame)
     g_autoptr(GArray) arrows = timeline->overlay != NULL
                                    ? weft_overlay_dup_arrows(timeline, grid, FEW_ARROWS)
                                    : weft_timeline_dup_arrows(timeline, grid, model->focus, FEW_ARROWS);
-    gboolean shows_only_forks = arrows->len == 0 && timeline->overlay == NULL && model->focus == WEFT_NO_THREAD;
+    guint n_packets = 0;
+
+    for (guint i = 0; i < arrows->len; i++)
+        n_packets += g_array_index(arrows, WeftArrow, i).kind == WEFT_ARROW_PACKET;
+
+    gboolean shows_only_forks = arrows->len == n_packets && timeline->overlay == NULL && model->focus == WEFT_NO_THREAD;
 
     if (shows_only_forks)
         add_forks(arrows, frame);
 
     /* The more there are, the fainter, so that they never bury the states. */
     guint opacity = arrows->len > n_places || shows_only_forks ? 50 : arrows->len > n_places / 3 ? 90 : 170;
+    guint packet_opacity = n_packets > n_places ? 30 : n_packets > n_places / 3 ? 80 : 150;
 
     /* A packet wakes its receiver, and most migrations happen at a wake-up, so they come and go with wake-ups. */
     guint kinds = frame->arrow_kinds |
@@ -176,6 +182,6 @@ weft_paint_arrows(WeftCanvas *canvas, const WeftTimelineFrame *frame)
 
         if ((arrow->kind & kinds) != 0 && arrow->to_row != WEFT_NO_ROW && has_place(frame->rows, arrow->to_row) &&
             (arrow->from_row == WEFT_NO_ROW || has_place(frame->rows, arrow->from_row)))
-            draw_arrow(canvas, frame, arrow, opacity);
+            draw_arrow(canvas, frame, arrow, arrow->kind == WEFT_ARROW_PACKET ? packet_opacity : opacity);
     }
 }

@@ -9,7 +9,7 @@
 #define TOP_PADDING 8
 #define BOTTOM_PADDING 3
 #define MIN_LINE_SPACING 18
-#define AXIS_WIDTH 48
+#define AXIS_WIDTH 58
 #define KEY_HEIGHT 14
 
 G_STATIC_ASSERT(WEFT_N_SERIES_COLOURS > WEFT_MAX_CHOSEN_THREADS);
@@ -78,7 +78,7 @@ choose_step(double length)
 static double
 choose_step_in(const char *unit, double length)
 {
-    gboolean is_binary = g_str_equal(unit, "B") || g_str_has_suffix(unit, "iB");
+    gboolean is_binary = g_str_equal(unit, "B") || g_str_equal(unit, "B/s") || g_str_has_suffix(unit, "iB");
 
     return is_binary && length > 1000 ? exp2(ceil(log2(length / 5))) : choose_step(length);
 }

@@ -23,6 +23,7 @@ views_lib = static_library(
   'grid-painter.c',
   'heat-plot.c',
   'histogram-plot.c',
+  'hull-plot.c',
   'legend-painter.c',
   'match-painter.c',
   'matches.c',

@@ -10,6 +10,9 @@
 WeftPlot *
 weft_plot_new(const WeftDistribution *distribution, const WeftStrip *strip)
 {
+    if (distribution->hulls != NULL)
+        return weft_hull_plot_new(distribution->hulls, strip);
+
     WeftRange range = weft_segment_range_open(strip->model->visible, strip->model->extent);
     WeftPlot *self =
         distribution->shape == WEFT_DISTRIBUTION_HISTOGRAM ? weft_histogram_plot_new(distribution->set, range)
@@ -24,7 +27,7 @@ void
 weft_plot_free(WeftPlot *self)
 {
     self->class->clear(self);
-    weft_segment_set_unref(self->set);
+    g_clear_pointer(&self->set, weft_segment_set_unref);
     g_free(self);
 }
 
@@ -43,7 +46,8 @@ weft_paint_plot(WeftCanvas *canvas, const WeftStrip *strip, const WeftPlot *plot
 gboolean
 weft_plot_hit(const WeftPlot *self, const WeftStrip *strip, double x, double y, WeftPlotHit *hit)
 {
-    return !self->is_empty && weft_box_contains(strip->box, x, y) && self->class->hit(self, strip, x, y, hit);
+    return !self->is_empty && self->set != NULL && weft_box_contains(strip->box, x, y) &&
+           self->class->hit(self, strip, x, y, hit);
 }
 
 gboolean

@@ -28,7 +28,7 @@ typedef struct {
 /* The first member of each shape's own structure. */
 struct WeftPlot {
     const WeftPlotClass *class;
-    WeftSegmentSet *set;
+    WeftSegmentSet *set; /* NULL if it is not of segments; nothing can then be hit */
     gboolean is_empty;
 };
 

@@ -169,6 +169,8 @@ apply_filter(WeftSheet *sheet, WeftScene *scene, const WeftRenderRequest *reques
     for (WeftView *view = scene->views; view < scene->views + scene->n_views; view++) {
         g_auto(WeftMisfit) misfit = {0};
 
+        if (view->distribution != NULL && view->distribution->set == NULL)
+            continue;
         if (view->distribution != NULL &&
             !weft_distribution_filter(view->distribution, request->filter, &misfit, error))
             return FALSE;

@@ -10,6 +10,7 @@
 
 #include <glib/gi18n.h>
 
+#define MAX_NATURAL_PLOTS 32
 #define CHART_HEIGHT 110
 #define MIN_ROW_HEIGHT 14
 #define MAX_NATURAL_HEIGHT 4000
@@ -121,6 +122,8 @@ get_natural_height(const Panel *panel)
 {
     if (panel->view->flames != NULL)
         return panel->flames_height;
+    if (panel->view->distribution != NULL && panel->view->distribution->hulls != NULL)
+        return (int)CLAMP(panel->view->distribution->hulls->panels->len, 1, MAX_NATURAL_PLOTS) * WEFT_PLOT_HEIGHT;
     if (panel->rows == NULL)
         return panel->view->distribution != NULL ? WEFT_PLOT_HEIGHT : CHART_HEIGHT;
     return (int)MIN(weft_row_list_get_length(panel->rows), MAX_NATURAL_HEIGHT) * WEFT_ROW_HEIGHT + 2 * BODY_PADDING;

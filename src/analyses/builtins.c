@@ -10,6 +10,7 @@
 #include "latency/latency.h"
 #include "mpi/mpi-analysis.h"
 #include "network/clock-outputs.h"
+#include "network/network-outputs.h"
 #include "network/packets.h"
 #include "power/power-analysis.h"
 #include "samples/sample-analysis.h"
@@ -87,6 +88,7 @@ weft_builtins_new_catalog(void)
         weft_catalog_add_analysis(catalog, analyses[i]);
     for (gsize i = 0; i < G_N_ELEMENTS(outputs); i++)
         weft_catalog_add_output(catalog, outputs[i]);
+    weft_network_outputs_add(catalog);
     weft_path_tables_add(catalog);
     weft_call_outputs_add(catalog);
     weft_catalog_add_output(catalog, &weft_sampled_functions_output);

@@ -77,9 +77,8 @@ char *
 weft_format_quantity(double number, const char *unit)
 {
     static const Ladder ladders[] = {
-        {1000, {"ns", "µs", "ms", "s"}},
-        {1000, {"Hz", "kHz", "MHz", "GHz"}},
-        {1024, {"B", "KiB", "MiB", "GiB", "TiB"}},
+        {1000, {"ns", "µs", "ms", "s"}},           {1000, {"Hz", "kHz", "MHz", "GHz"}},
+        {1024, {"B", "KiB", "MiB", "GiB", "TiB"}}, {1024, {"B/s", "KiB/s", "MiB/s", "GiB/s", "TiB/s"}},
         {1000, {"", "k", "M", "G", "T"}},
     };
 

@@ -26,6 +26,7 @@ experiment_lib = static_library(
   'trace-names.c',
   'turns.c',
   'twins.c',
+  'workspace-clocks.c',
   'workspace-file.c',
   'workspace-format.c',
   'workspace-logs.c',

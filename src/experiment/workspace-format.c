@@ -112,6 +112,7 @@ static const Member root_members[] = {
     {"xml", TYPE_LIST, .inner = EACH(TYPE_PATH)},
     {"symbols", TYPE_LIST, .inner = EACH(TYPE_PATH)},
     {"sysroot", TYPE_PATH},
+    {"clocks", TYPE_OBJECT, .inner = MEMBERS({"synchronized", TYPE_FLAG}, {"reference", TYPE_TEXT})},
     {"bookmarks", TYPE_LIST, .inner = EACH(TYPE_RANGE, .inner = bookmark_members)},
     {"place", TYPE_OBJECT, .inner = place_members},
     {"layout", TYPE_OBJECT, .inner = layout_members},

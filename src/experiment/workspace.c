@@ -91,8 +91,10 @@ weft_workspace_include(WeftWorkspace *self, const WeftWorkspace *other)
 
     for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
         add_new_items(self->root, lists[i], weft_node_get(other->root, lists[i]), NULL);
-    if (weft_node_get(other->root, "sysroot") != NULL)
-        weft_node_put(self->root, "sysroot", weft_node_copy(weft_node_get(other->root, "sysroot")));
+    for (const char *const *key = (const char *[]){"sysroot", "clocks", NULL}; *key != NULL; key++) {
+        if (weft_node_get(other->root, *key) != NULL)
+            weft_node_put(self->root, *key, weft_node_copy(weft_node_get(other->root, *key)));
+    }
     weft_workspace_sort_bookmarks(self);
 }
 

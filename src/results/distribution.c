@@ -6,9 +6,16 @@ weft_distribution_new(WeftDistributionShape shape, WeftSegmentSet *set)
     return g_memdup2(&(WeftDistribution){shape, set}, sizeof(WeftDistribution));
 }
 
+WeftDistribution *
+weft_distribution_new_for_hulls(WeftHulls *hulls)
+{
+    return g_memdup2(&(WeftDistribution){WEFT_DISTRIBUTION_HULLS, .hulls = hulls}, sizeof(WeftDistribution));
+}
+
 void
 weft_distribution_free(WeftDistribution *self)
 {
-    weft_segment_set_unref(self->set);
+    g_clear_pointer(&self->set, weft_segment_set_unref);
+    g_clear_pointer(&self->hulls, weft_hulls_unref);
     g_free(self);
 }

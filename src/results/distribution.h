@@ -1,6 +1,7 @@
-/* distribution.h: how an analysis describes a plot of its segments' durations. Immutable; any thread may query it. */
+/* distribution.h: how an analysis describes a plot of durations. Immutable; any thread may query it. */
 #pragma once
 
+#include "hulls.h"
 #include "segment-set.h"
 
 typedef enum {
@@ -8,6 +9,7 @@ typedef enum {
     WEFT_DISTRIBUTION_SCATTER,
     WEFT_DISTRIBUTION_HEAT_MAP,
     WEFT_DISTRIBUTION_STACK, /* one under another, the longest first, each as the states that it went through */
+    WEFT_DISTRIBUTION_HULLS,
 } WeftDistributionShape;
 
 /* What a stack draws of one segment. */
@@ -19,7 +21,8 @@ typedef struct {
 
 typedef struct {
     WeftDistributionShape shape;
-    WeftSegmentSet *set;
+    WeftSegmentSet *set; /* NULL where it has @hulls */
+    WeftHulls *hulls;
 
     /* Of a stack; borrowed from the set and its experiment. */
     const WeftLane *lanes;      /* by row */
@@ -27,8 +30,9 @@ typedef struct {
     gint64 deadline_ns;         /* or 0 */
 } WeftDistribution;
 
-/* Takes @set. */
+/* These take @set and @hulls. */
 WeftDistribution *weft_distribution_new(WeftDistributionShape shape, WeftSegmentSet *set);
+WeftDistribution *weft_distribution_new_for_hulls(WeftHulls *hulls);
 void weft_distribution_free(WeftDistribution *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftDistribution, weft_distribution_free)

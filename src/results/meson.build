@@ -11,6 +11,7 @@ results_lib = static_library(
   'histogram.c',
   'history-writer.c',
   'history.c',
+  'hulls.c',
   'interval-batch.c',
   'kin.c',
   'ladder.c',

@@ -9,6 +9,7 @@ bench_programs += executable(
 bench_programs += executable('calls', 'calls.c', dependencies: views_dep)
 bench_programs += executable('filters', 'filters.c', dependencies: plain_filter_dep)
 bench_programs += executable('segments', 'segments.c', dependencies: views_dep)
+bench_programs += executable('unmatched', 'unmatched.c', dependencies: support_dep)
 if get_option('gui').allowed()
   bench_programs += executable('opening', 'opening.c', dependencies: [screen_dep, window_dep])
   bench_programs += executable(

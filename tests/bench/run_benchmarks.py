@@ -335,6 +335,28 @@ class Bench:
         peak = measuring.measure_anonymous_memory(self._weft(trace, *ANALYSE))
         yield "Peak anonymous memory, child included", f"**{peak / MIB:.0f} MiB**", "", "400 MiB"
 
+    def unmatched(self) -> Iterator[Row]:
+        for count in (2_500_000, 10_000_000):
+            trace = Trace("unmatched", self._scratch / "unmatched", count)
+            measuring.run([str(self._build / "tests/bench/unmatched"), str(trace.path), str(count)])
+            command = self._weft(trace, "table", "clock-sync", "--format=json")
+            self._empty_cache(trace)
+            peak = measuring.measure_anonymous_memory(command)
+            self._empty_cache(trace)
+            outcome = measuring.run(command)
+            clock = json.loads(outcome.output)[1]
+            if abs(clock["offset_ns"] + SECOND_NS) > clock["accuracy_ns"] or clock["unmatched"] != count // 2:
+                sys.exit(f"the clocks of {trace.path} came out wrong: {clock}")
+            self._empty_cache(trace)
+            plain = measuring.measure_anonymous_memory(self._weft(trace, *IMPORT, "--set=sync=off"))
+            shutil.rmtree(trace.path)
+            yield (
+                f"`clock-sync` amid {count:,} unmatched packets, peak anonymous memory",
+                f"**{peak / MIB:.0f} MiB**, in {describe_time(outcome.seconds)}",
+                f"only importing them, {plain / MIB:.0f} MiB",
+                "flat",
+            )
+
     def cache(self) -> Iterator[Row]:
         trace = self._get("-100m")
         size, whole = self._measure_cache(trace), trace.measure_size()
@@ -377,6 +399,7 @@ def list_rows() -> dict[str, Callable[[Bench], Iterator[Row]]]:
         "filters": Bench.filters,
         "logs": Bench.logs,
         "memory": Bench.memory,
+        "unmatched": Bench.unmatched,
         "cache": Bench.cache,
         "frames": Bench.frames,
         "dimming": Bench.dimming,

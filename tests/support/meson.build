@@ -7,6 +7,7 @@ support_lib = static_library(
   'scratch.c',
   'tick-trace.c',
   'typed-trace.c',
+  'wire-trace.c',
   c_args: [
     '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
     '-DUNPACKED_ROOT="@0@"'.format(meson.project_build_root() / 'unpacked-samples'),

@@ -227,16 +227,17 @@ weft_query_load(const WeftInvocation *invocation, const WeftAnalysis *const *ana
     }
 
     g_autoptr(GArray) adjustments = NULL;
+    WeftSyncChoice sync;
     g_autoptr(GPtrArray) log_settings = NULL;
     g_auto(GStrv) traces = weft_workspace_option_dup_traces(invocation, (const char *const *)paths->pdata, &adjustments,
-                                                            &log_settings, error);
+                                                            &log_settings, &sync, error);
 
     if (traces == NULL)
         return NULL;
 
     WeftLoadRequest request = {
-        (const char *const *)traces, analyses, settings, invocation->catalog, .adjustments = adjustments,
-        .log_settings = log_settings};
+        (const char *const *)traces,  analyses,    settings, invocation->catalog, .adjustments = adjustments,
+        .log_settings = log_settings, .sync = sync};
     WeftProgressLine line = {0};
 
     weft_progress_line_attach(&line, &request);

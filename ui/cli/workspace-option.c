@@ -3,6 +3,7 @@
 #include "adjustment.h"
 #include "console.h"
 #include "usage.h"
+#include "workspace-clocks.h"
 #include "workspace-file.h"
 #include "workspace-logs.h"
 
@@ -77,13 +78,15 @@ add_shift(GArray *adjustments, const char *pair, GError **error)
 
 GStrv
 weft_workspace_option_dup_traces(const WeftInvocation *invocation, const char *const *paths, GArray **adjustments,
-                                 GPtrArray **log_settings, GError **error)
+                                 GPtrArray **log_settings, WeftSyncChoice *sync, GError **error)
 {
     g_autoptr(WeftWorkspace) workspace = weft_workspace_gather(paths, error);
 
     if (workspace == NULL || (workspace->path != NULL && !weft_workspace_check_traces(workspace, paths[0], error)))
         return NULL;
     *log_settings = weft_workspace_dup_log_settings(workspace);
+    *sync = weft_workspace_get_sync(workspace);
+    sync->reference = g_intern_string(sync->reference);
     *adjustments = weft_workspace_dup_adjustments(workspace);
     for (const char *const *pair = weft_invocation_get_all(invocation, WEFT_OPTION_SHIFT);
          pair != NULL && *pair != NULL; pair++) {

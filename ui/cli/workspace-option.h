@@ -2,10 +2,11 @@
 #pragma once
 
 #include "invocation.h"
+#include "loader.h"
 
 /* Adds the XML files and the places of symbols of the workspaces among the operands to the options. */
 gboolean weft_workspace_option_expand(WeftInvocation *invocation, GError **error);
 
-/* What to load for @paths (NULL-terminated). Sets @adjustments and @log_settings, for a WeftLoadRequest. */
+/* What to load for @paths (NULL-terminated). Sets @adjustments, @log_settings and @sync, for a WeftLoadRequest. */
 GStrv weft_workspace_option_dup_traces(const WeftInvocation *invocation, const char *const *paths, GArray **adjustments,
-                                       GPtrArray **log_settings, GError **error);
+                                       GPtrArray **log_settings, WeftSyncChoice *sync, GError **error);

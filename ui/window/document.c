@@ -1,6 +1,8 @@
 #include "document.h"
 
 #include "job.h"
+#include "network/clock-outputs.h"
+#include "workspace-clocks.h"
 #include "workspace-file.h"
 #include "workspace-logs.h"
 #include "workspace/opening.h"
@@ -37,7 +39,8 @@ struct _WeftDocument {
     GStrv paths;
     WeftLibrary *library;
     WeftKeeper *keeper;
-    WeftNode *traces; /* the workspace's, unless this document is yet to take another's place */
+    WeftNode *traces; /* these two are the workspace's, unless this document is yet to take another's place */
+    WeftNode *clocks;
     GStrv lost_files;
     char *missing;
     WeftJobQueue *jobs;
@@ -88,6 +91,7 @@ adopt(WeftDocument *self, WeftKeeper *keeper, const WeftWorkspace *plan, GStrv l
 {
     self->keeper = g_object_ref(keeper);
     self->traces = weft_node_copy(weft_node_get(plan->root, "traces"));
+    self->clocks = weft_node_copy(weft_node_get(plan->root, "clocks"));
     self->lost_files = g_strdupv(lost_files);
     g_signal_connect_object(keeper, "changed", G_CALLBACK(update_paths), self, G_CONNECT_SWAPPED);
 }
@@ -212,11 +216,16 @@ run_load(WeftJob *job)
         }
     }
 
+    /* Clocks are always compared, but only set once the user has agreed to it. */
+    WeftSyncChoice sync = weft_workspace_get_sync(load->workspace);
+
+    weft_output_add_analyses(&weft_clock_sync_output, analyses);
+
     WeftLoadRequest request = {
         .paths = (const char *const *)traces,
         .adjustments = adjustments,
         .log_settings = log_settings,
-        .sync = {WEFT_SYNC_OFF},
+        .sync = {sync.mode == WEFT_SYNC_ON ? WEFT_SYNC_ON : WEFT_SYNC_OFF, sync.reference},
         .analyses = (const WeftAnalysis *const *)analyses->pdata,
         .catalog = load->shelf->catalog,
         .on_progress = post_progress,
@@ -298,8 +307,10 @@ start_load(WeftDocument *self)
                    g_cancellable_new(),
                    .wants_previews = self->edition == NULL,
                    .outputs = g_ptr_array_new_null_terminated(1, NULL, TRUE)};
-    if (load->workspace != NULL)
+    if (load->workspace != NULL) {
         weft_node_put(load->workspace->root, "traces", weft_node_copy(self->traces));
+        weft_node_put(load->workspace->root, "clocks", weft_node_copy(self->clocks));
+    }
     g_mutex_init(&load->mailbox.lock);
     load->mailbox.bell = g_source_new(&bell_funcs, sizeof(GSource));
     g_source_set_callback(load->mailbox.bell, read_mailbox, self, NULL);
@@ -378,6 +389,7 @@ weft_document_finalize(GObject *object)
     g_object_unref(self->library);
     g_clear_object(&self->keeper);
     g_clear_pointer(&self->traces, weft_node_free);
+    g_clear_pointer(&self->clocks, weft_node_free);
     g_strfreev(self->lost_files);
     g_free(self->missing);
     weft_free_in_background(self->edition, (GDestroyNotify)weft_edition_free);

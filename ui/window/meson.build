@@ -31,6 +31,8 @@ window_lib = static_library(
   'authoring/xml-context.c',
   'chart-view.c',
   'chooser.c',
+  'clocks/clock-offer.c',
+  'clocks/event-pairing.c',
   'commands.c',
   'details.c',
   'document.c',

@@ -1,6 +1,8 @@
 #include "workbench.h"
 
 #include "access/key-actions.h"
+#include "clocks/clock-offer.h"
+#include "clocks/event-pairing.h"
 #include "commands.h"
 #include "drawer.h"
 #include "export/export-actions.h"
@@ -31,6 +33,7 @@ struct _WeftWorkbench {
     GtkWidget *drawer;
     WeftRemark *remark;
     WeftInquiry *inquiry;
+    WeftEventPairing pairing;
     char *dismissed_text; /* of the banner */
     gboolean are_warnings_dismissed;
 
@@ -136,6 +139,18 @@ warn_of_workspace(WeftWorkbench *self, WeftDocument *document)
     return text != NULL && gtk_widget_get_visible(self->banner);
 }
 
+/* Likewise. */
+static gboolean
+offer_clocks(WeftWorkbench *self, WeftDocument *document)
+{
+    WeftClockOffer offer = weft_clock_offer_make(document);
+    g_autofree char *text = offer.text;
+
+    if (text != NULL)
+        show_banner(self, text, offer.button, offer.action, NULL);
+    return text != NULL && gtk_widget_get_visible(self->banner);
+}
+
 static void
 update_banner(WeftWorkbench *self)
 {
@@ -144,9 +159,16 @@ update_banner(WeftWorkbench *self)
     const char *const *warnings = weft_experiment_get_warnings(weft_document_get_scene(document)->experiment);
     guint n_warnings = g_strv_length((char **)warnings);
 
-    if (error != NULL) {
+    if (self->pairing.step != WEFT_PAIRING_IDLE) {
+        WeftClockOffer prompt = weft_event_pairing_make_prompt(&self->pairing, self->viewpoint);
+        g_autofree char *text = prompt.text;
+
+        g_clear_pointer(&self->dismissed_text, g_free);
+        show_banner(self, text, prompt.button, prompt.action, NULL);
+    } else if (error != NULL) {
         warn_of_early_end(self, error, weft_document_get_ready_time(document) == G_MAXINT64);
-    } else if (warn_of_broken_file(self, weft_document_get_library(document)) || warn_of_workspace(self, document)) {
+    } else if (warn_of_broken_file(self, weft_document_get_library(document)) || warn_of_workspace(self, document) ||
+               offer_clocks(self, document)) {
         return;
     } else if (n_warnings > 0 && !self->are_warnings_dismissed) {
         g_autofree char *text =
@@ -161,11 +183,27 @@ update_banner(WeftWorkbench *self)
 static void
 on_dismiss(WeftWorkbench *self)
 {
-    self->are_warnings_dismissed |=
-        g_str_equal(gtk_actionable_get_action_name(GTK_ACTIONABLE(self->banner_button)), "workbench.show-summary");
+    const char *action = gtk_actionable_get_action_name(GTK_ACTIONABLE(self->banner_button));
+    gboolean declines_clocks = self->pairing.step == WEFT_PAIRING_IDLE && weft_clock_offer_has_action(action);
+
+    self->are_warnings_dismissed |= g_str_equal(action, "workbench.show-summary");
+    self->pairing.step = WEFT_PAIRING_IDLE;
     g_free(self->dismissed_text);
     self->dismissed_text = g_strdup(gtk_label_get_text(self->banner_text));
     gtk_widget_hide(self->banner);
+    if (declines_clocks) {
+        weft_clock_offer_decline(weft_viewpoint_get_document(self->viewpoint));
+        update_banner(self);
+    }
+}
+
+static void
+on_align_events(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
+{
+    WeftWorkbench *self = WEFT_WORKBENCH(widget);
+
+    weft_event_pairing_advance(&self->pairing, self->viewpoint, widget);
+    update_banner(self);
 }
 
 static void
@@ -291,6 +329,7 @@ weft_workbench_class_init(WeftWorkbenchClass *class)
     gtk_widget_class_install_action(widget_class, "workbench.go-to-time", NULL, on_ask_for_time);
     gtk_widget_class_install_action(widget_class, "workbench.why", NULL, on_why);
     gtk_widget_class_install_action(widget_class, "workbench.run-again", NULL, on_run_again);
+    gtk_widget_class_install_action(widget_class, "workbench.align-events", NULL, on_align_events);
     weft_commands_bind(widget_class, 0);
 }
 

@@ -67,7 +67,7 @@ pick_segments(const WeftSegmentSet *set, WeftFilter *filter, GError **error)
 gboolean
 weft_distribution_filter(WeftDistribution *self, WeftFilter *filter, WeftMisfit *misfit, GError **error)
 {
-    if (filter == NULL || !fits_segments(self->set, filter, misfit))
+    if (filter == NULL || self->set == NULL || !fits_segments(self->set, filter, misfit))
         return TRUE;
 
     WeftSegmentSet *narrowed = pick_segments(self->set, filter, error);

@@ -1,6 +1,7 @@
 #include "kernel-analysis.h"
 #include "kernel-facts.h"
 #include "kernel-timeline.h"
+#include "network/packet-arrows.h"
 #include "process-tree.h"
 
 #include <glib/gi18n.h>
@@ -76,9 +77,11 @@ add_all_arrows(const WeftTimeline *timeline, WeftRange range, guint limit, GArra
 static void
 add_arrows(const WeftTimeline *timeline, const WeftPixelGrid *grid, WeftThreadId thread, guint limit, GArray *arrows)
 {
-    const WeftKernelResults *kernel =
-        weft_kernel_results_find_thread(((const WeftKernelTimeline *)timeline)->hosts, thread);
+    const WeftKernelTimeline *self = (const WeftKernelTimeline *)timeline;
+    const WeftKernelResults *kernel = weft_kernel_results_find_thread(self->hosts, thread);
 
+    if (self->packets != NULL)
+        weft_packet_arrows_add(self->packets, self, grid, thread, limit, arrows);
     if (thread == WEFT_NO_THREAD)
         add_all_arrows(timeline, grid->range, limit, arrows);
     if (kernel == NULL)
@@ -134,11 +137,18 @@ add_rows(WeftTimeline *timeline, const WeftKernelResults *kernel, guint heading)
     }
 }
 
+static void
+clear(WeftTimeline *timeline)
+{
+    g_clear_pointer(&((WeftKernelTimeline *)timeline)->packets, weft_packets_free);
+    weft_kernel_timeline_clear(timeline);
+}
+
 static WeftTimeline *
 build_timeline(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment)
 {
     static const WeftTimelineClass class = {
-        .clear = weft_kernel_timeline_clear,
+        .clear = clear,
         .add_facts = add_facts,
         .get_caption = get_caption,
         .add_arrows = add_arrows,
@@ -147,6 +157,8 @@ build_timeline(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experimen
     static const WeftAttributeType *const legend[] = {&weft_kernel_types[WEFT_TYPE_THREAD_STATE], NULL};
     WeftTimeline *timeline = weft_kernel_timeline_new(&class, experiment, add_rows);
 
+    if (weft_experiment_get_n_hosts(experiment) > 1)
+        ((WeftKernelTimeline *)timeline)->packets = weft_packets_new(experiment);
     timeline->legend = legend;
     timeline->can_hide_idle_rows = TRUE;
     return timeline;
@@ -158,5 +170,6 @@ const WeftOutput weft_control_flow_output = {
     .description = N_("What each thread was doing, in the tree of processes"),
     .kind = WEFT_OUTPUT_TIMELINE,
     .analyses = WEFT_ANALYSES(&weft_kernel_analysis),
+    .helpers = WEFT_ANALYSES(&weft_packets_between_hosts),
     .build_timeline = build_timeline,
 };

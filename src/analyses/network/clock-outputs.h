@@ -7,3 +7,4 @@
 extern const WeftAnalysis weft_clock_analysis;
 
 extern const WeftOutput weft_clock_sync_output;
+extern const WeftOutput weft_clock_hulls_output;

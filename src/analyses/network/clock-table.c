@@ -13,6 +13,7 @@ enum {
     MATCHES,
     INVERSIONS,
     METHOD,
+    FIT,
     THROUGH,
     AMBIGUOUS,
     UNMATCHED,
@@ -29,15 +30,18 @@ static const WeftTableColumn columns[N_COLUMNS] = {
     [MATCHES] = {"matches", N_("Matches"), WEFT_COLUMN_COUNT},
     [INVERSIONS] = {"inversions", N_("Inversions"), WEFT_COLUMN_COUNT},
     [METHOD] = {"method", N_("Method"), WEFT_COLUMN_TEXT},
+    [FIT] = {"fit", N_("Fit"), WEFT_COLUMN_TEXT},
     [THROUGH] = {"through", N_("Through"), WEFT_COLUMN_TEXT},
     [AMBIGUOUS] = {"ambiguous", N_("Ambiguous"), WEFT_COLUMN_COUNT},
     [UNMATCHED] = {"unmatched", N_("Unmatched"), WEFT_COLUMN_COUNT},
     [NOTE] = {"note", N_("Note"), WEFT_COLUMN_TEXT},
 };
 
-static const char *const methods[] = {
-    [WEFT_FIT_EXACT] = "exact",         [WEFT_FIT_OFFSET_ONLY] = "offset-only", [WEFT_FIT_APPROXIMATE] = "approximate",
-    [WEFT_FIT_ONE_SIDED] = "one-sided", [WEFT_FIT_NONE] = "unsynchronized",
+static const char *const fits[] = {
+    [WEFT_FIT_EXACT] = "exact",
+    [WEFT_FIT_OFFSET_ONLY] = "offset-only",
+    [WEFT_FIT_APPROXIMATE] = "approximate",
+    [WEFT_FIT_ONE_SIDED] = "one-sided",
 };
 
 static void
@@ -57,7 +61,8 @@ describe(const WeftSynchronization *synchronization, guint host, WeftTableCell *
         clock->accuracy_ns != WEFT_NO_ACCURACY ? weft_table_integer(clock->accuracy_ns) : weft_table_null();
     cells[MATCHES].integer = (gint64)clock->n_matches;
     cells[INVERSIONS].integer = (gint64)clock->n_inversions;
-    cells[METHOD].text = methods[clock->kind];
+    cells[METHOD].text = clock->kind != WEFT_FIT_NONE ? "packets" : "none";
+    cells[FIT] = weft_table_text(clock->kind != WEFT_FIT_NONE ? fits[clock->kind] : NULL);
     if (clock->neighbour != clock->reference)
         cells[THROUGH] = weft_table_text(synchronization->clocks[clock->neighbour].name);
 }
@@ -74,8 +79,8 @@ build_table(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment, 
         g_autofree char *note = synchronization != NULL ? weft_synchronization_dup_note(synchronization, host) : NULL;
         WeftTableCell cells[N_COLUMNS] = {
             [HOST] = weft_table_text(name),          [REFERENCE] = weft_table_text(name),
-            [METHOD] = weft_table_text("reference"), [THROUGH] = weft_table_null(),
-            [NOTE] = weft_table_text(note),
+            [METHOD] = weft_table_text("reference"), [FIT] = weft_table_null(),
+            [THROUGH] = weft_table_null(),           [NOTE] = weft_table_text(note),
         };
 
         if (synchronization != NULL)
@@ -93,4 +98,6 @@ const WeftOutput weft_clock_sync_output = {
     .is_on_request = TRUE,
     .helpers = WEFT_ANALYSES(&weft_clock_analysis),
     .build_table = build_table,
+    .family = "clock-sync",
+    .facet = N_("Offsets"),
 };

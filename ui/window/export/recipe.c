@@ -5,9 +5,11 @@
 #include "output-settings.h"
 #include "row-list.h"
 #include "row-numbers.h"
+#include "synchronization.h"
 #include "text.h"
 #include "time-format.h"
 #include "units.h"
+#include "workspace-clocks.h"
 #include "workspace-logs.h"
 #include "workspace/saved-settings.h"
 
@@ -311,6 +313,26 @@ add_traces(WeftRecipe *self, GPtrArray *words)
     }
 }
 
+/* Commands synchronize unasked, and the window does not. */
+static void
+add_clocks(WeftRecipe *self, GPtrArray *words)
+{
+    const WeftExperiment *experiment = weft_viewpoint_get_scene(self->viewpoint)->experiment;
+    const WeftSynchronization *synchronization = weft_experiment_get_synchronization(experiment);
+    WeftSyncChoice choice =
+        weft_workspace_get_sync(weft_keeper_get_workspace(weft_document_get_keeper(get_document(self))));
+
+    if (weft_experiment_get_n_hosts(experiment) < 2 || (synchronization != NULL && synchronization->channels->len == 0))
+        return;
+    for (guint i = 0; choice.mode == WEFT_SYNC_ON && i < weft_experiment_get_n_hosts(experiment); i++) {
+        if (g_strcmp0(weft_experiment_get_host(experiment, i)->name, choice.reference) == 0) {
+            add_pair(words, "--set", g_strconcat("reference=", choice.reference, NULL));
+            return;
+        }
+    }
+    add_pair(words, "--set", g_strdup(choice.mode == WEFT_SYNC_ON ? "sync=on" : "sync=off"));
+}
+
 gboolean
 weft_recipe_finish(WeftRecipe *self)
 {
@@ -325,6 +347,7 @@ weft_recipe_finish(WeftRecipe *self)
     if (self->ids->len > 0)
         g_ptr_array_add(words, g_strjoinv(",", (char **)self->ids->pdata));
     add_traces(self, words);
+    add_clocks(self, words);
     add_xml_files(self, words);
     add_range(self, words);
     if (self->ids->len > 0 || self->kind == WEFT_RECIPE_TRACE)

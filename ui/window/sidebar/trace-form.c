@@ -1,6 +1,7 @@
 #include "trace-form.h"
 
 #include "adjustment.h"
+#include "synchronization.h"
 #include "text.h"
 #include "units.h"
 #include "workspace/log-dialog.h"
@@ -18,6 +19,9 @@ struct _WeftTraceForm {
     GtkLabel *complaint;
     GtkWidget *nudges;
     GtkLabel *nudge_title;
+    GtkWidget *clocks;
+    GtkWidget *adopt;
+    GtkWidget *release;
     GtkWidget *remove;
     GtkWidget *log;
 };
@@ -112,6 +116,58 @@ on_remove(WeftTraceForm *self)
     run_action(self, "workspace.remove", g_variant_new_bytestring_array(paths, -1));
 }
 
+static guint
+get_host(WeftTraceForm *self, const WeftExperiment *experiment)
+{
+    return self->is_host ? self->index : weft_experiment_get_trace(experiment, self->index)->host;
+}
+
+static void
+on_adopt(WeftTraceForm *self)
+{
+    const WeftExperiment *experiment = weft_viewpoint_get_scene(self->viewpoint)->experiment;
+    g_autofree char *name =
+        g_utf8_make_valid(weft_experiment_get_host(experiment, get_host(self, experiment))->name, -1);
+
+    run_action(self, "workspace.synchronize-to", g_variant_new_string(name));
+}
+
+static void
+on_release(WeftTraceForm *self)
+{
+    run_action(self, "workspace.unsynchronize", NULL);
+}
+
+/* A host's first trace says what its clock is. Others can still be shifted against that one. */
+static gboolean
+stands_for_host(WeftTraceForm *self, const WeftExperiment *experiment)
+{
+    for (guint i = 0; !self->is_host && i < self->index; i++) {
+        if (weft_experiment_get_trace(experiment, i)->host == get_host(self, experiment))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* Packets would undo a shift of a host that they have placed. */
+static void
+show_clock(WeftTraceForm *self)
+{
+    const WeftExperiment *experiment = weft_viewpoint_get_scene(self->viewpoint)->experiment;
+    const WeftSynchronization *synchronization = weft_experiment_get_synchronization(experiment);
+    guint host = get_host(self, experiment);
+    gboolean has_matches =
+        synchronization != NULL && synchronization->clocks[host].n_matches > 0 && stands_for_host(self, experiment);
+    gboolean is_placed = has_matches && synchronization->is_applied;
+
+    gtk_widget_set_visible(self->clocks, has_matches);
+    gtk_widget_set_visible(self->release, is_placed);
+    gtk_widget_set_sensitive(self->adopt, !is_placed || synchronization->clocks[host].reference != host);
+    gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self->shift)), !is_placed);
+    if (is_placed)
+        gtk_widget_hide(self->nudges);
+}
+
 static void
 on_log(WeftTraceForm *self)
 {
@@ -143,6 +199,7 @@ weft_trace_form_show(GtkWidget *widget)
     gtk_widget_set_visible(self->log, traces->len == 1 && weft_trace_is_log(traces->pdata[0]));
     gtk_widget_set_sensitive(self->remove, traces->len < weft_experiment_get_n_traces(
                                                              weft_viewpoint_get_scene(self->viewpoint)->experiment));
+    show_clock(self);
     GTK_WIDGET_CLASS(weft_trace_form_parent_class)->show(widget);
     gtk_widget_grab_focus(GTK_WIDGET(self->shift));
 }
@@ -167,9 +224,14 @@ weft_trace_form_class_init(WeftTraceFormClass *class)
     gtk_widget_class_bind_template_child(widget_class, WeftTraceForm, complaint);
     gtk_widget_class_bind_template_child(widget_class, WeftTraceForm, nudges);
     gtk_widget_class_bind_template_child(widget_class, WeftTraceForm, nudge_title);
+    gtk_widget_class_bind_template_child(widget_class, WeftTraceForm, clocks);
+    gtk_widget_class_bind_template_child(widget_class, WeftTraceForm, adopt);
+    gtk_widget_class_bind_template_child(widget_class, WeftTraceForm, release);
     gtk_widget_class_bind_template_child(widget_class, WeftTraceForm, remove);
     gtk_widget_class_bind_template_child(widget_class, WeftTraceForm, log);
     gtk_widget_class_bind_template_callback(widget_class, on_log);
+    gtk_widget_class_bind_template_callback(widget_class, on_adopt);
+    gtk_widget_class_bind_template_callback(widget_class, on_release);
     gtk_widget_class_bind_template_callback(widget_class, on_apply);
     gtk_widget_class_bind_template_callback(widget_class, on_earlier);
     gtk_widget_class_bind_template_callback(widget_class, on_later);

@@ -2,6 +2,7 @@
 
 #include "adjustment.h"
 #include "group.h"
+#include "synchronization.h"
 #include "trace-form.h"
 #include "units.h"
 
@@ -45,14 +46,20 @@ add_item(WeftTraceList *self, GtkWidget *text, const char *style, guint index)
 }
 
 static char *
-dup_detail(const WeftTrace *trace, gboolean is_whole)
+dup_detail(const WeftExperiment *experiment, const WeftTrace *trace, gboolean is_whole)
 {
+    gint64 offset_ns = weft_experiment_get_host(experiment, trace->host)->clock.offset_ns;
     guint64 n_events = weft_store_get_n_events(trace->store);
     g_autofree char *count = weft_format_count(n_events);
     g_autofree char *shift = weft_format_shift(trace->user_shift_ns);
 
     if (trace->user_shift_ns != 0)
         return g_strdup_printf(_("Shifted by %s"), shift);
+    if (offset_ns != 0 && weft_trace_follows_host(experiment, trace)) {
+        g_autofree char *offset = weft_format_duration(offset_ns);
+
+        return g_strdup_printf(_("Synchronized by %s%s"), offset_ns > 0 ? "+" : "", offset);
+    }
     return is_whole ? g_strdup_printf(ngettext("%s event", "%s events", n_events), count) : g_strdup("…");
 }
 
@@ -70,7 +77,7 @@ add_host(WeftTraceList *self, const WeftExperiment *experiment, guint host)
         if (trace->host != host || (count++ >= limit && trace->user_shift_ns == 0))
             continue;
 
-        g_autofree char *detail = dup_detail(trace, self->is_whole);
+        g_autofree char *detail = dup_detail(experiment, trace, self->is_whole);
 
         add_item(self, weft_group_item_new(trace->name, detail), trace->user_shift_ns != 0 ? "shifted" : "trace", i);
     }

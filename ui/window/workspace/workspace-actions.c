@@ -4,6 +4,8 @@
 #include "chooser.h"
 #include "kept-symbols.h"
 #include "log-dialog.h"
+#include "network/clock-outputs.h"
+#include "workspace-clocks.h"
 #include "workspace-file.h"
 #include "workspace-logs.h"
 
@@ -47,10 +49,13 @@ put_next_in_place(Actions *self)
         !weft_node_equal(weft_node_get(workspace->root, "xml"), weft_node_get(self->plan->root, "xml"));
     WeftWindow *window = self->window;
 
-    for (const char *const *key = (const char *[]){"traces", "xml", "symbols", "sysroot", NULL}; *key != NULL; key++)
+    for (const char *const *key = (const char *[]){"traces", "clocks", "xml", "symbols", "sysroot", NULL}; *key != NULL;
+         key++)
         weft_node_put(workspace->root, *key, weft_node_copy(weft_node_get(self->plan->root, *key)));
     if (scene != NULL)
         weft_workspace_follow_shifts(workspace, scene->experiment);
+    if (scene != NULL && weft_document_get_scene(next) != NULL)
+        weft_workspace_follow_clocks(workspace, scene->experiment, weft_document_get_scene(next)->experiment);
     drop_next(self);
     if (self->log_dialog != NULL)
         gtk_window_destroy(GTK_WINDOW(self->log_dialog));
@@ -116,6 +121,10 @@ on_add_paths(G_GNUC_UNUSED GSimpleAction *action, GVariant *parameter, gpointer 
         }
         weft_workspace_add_trace(plan, *path);
     }
+
+    /* What was declined for the earlier traces is offered anew. */
+    if (weft_workspace_get_sync(plan).mode == WEFT_SYNC_OFF)
+        weft_node_put(plan->root, "clocks", NULL);
     take_plan(data, g_steal_pointer(&plan));
 }
 
@@ -198,6 +207,44 @@ on_set_log(G_GNUC_UNUSED GSimpleAction *action, GVariant *parameter, gpointer da
     g_variant_get(parameter, "(^&ay^aay)", &path, &settings);
     weft_workspace_set_log(plan, path, (const char *const *)settings);
     take_plan(data, plan);
+}
+
+static void
+choose_clocks(Actions *self, WeftSyncChoice choice)
+{
+    WeftViewpoint *viewpoint = weft_window_get_viewpoint(self->window);
+
+    if (viewpoint == NULL)
+        return;
+    if (weft_experiment_get_n_hosts(weft_viewpoint_get_scene(viewpoint)->experiment) < 2) {
+        weft_viewpoint_remark(viewpoint, _("These traces are all of one host, and so on one clock"));
+        return;
+    }
+
+    WeftWorkspace *plan = dup_plan(self);
+
+    /* The next document starts on the page that tells the outcome. */
+    if (choice.mode == WEFT_SYNC_ON) {
+        g_autofree char *page = g_strconcat("family ", weft_clock_sync_output.id, NULL);
+
+        weft_viewpoint_edit(viewpoint)->shows_drawer = TRUE;
+        weft_viewpoint_commit(viewpoint);
+        weft_node_set_flag(weft_keeper_edit_output(get_keeper(self), WEFT_OUTPUT_TABLE, weft_clock_sync_output.id),
+                           "shown", TRUE);
+        weft_node_set_text(weft_keeper_edit_layout(get_keeper(self)), "page", page);
+    }
+    weft_workspace_set_sync(plan, choice);
+    take_plan(self, plan);
+    weft_viewpoint_remark(viewpoint, _("Setting the clocks…"));
+}
+
+static void
+on_synchronize(GSimpleAction *action, GVariant *reference, gpointer data)
+{
+    gboolean is_undoing = g_str_equal(g_action_get_name(G_ACTION(action)), "unsynchronize");
+
+    choose_clocks(data, (WeftSyncChoice){is_undoing ? WEFT_SYNC_OFF : WEFT_SYNC_ON,
+                                         reference != NULL ? g_variant_get_string(reference, NULL) : NULL});
 }
 
 static void
@@ -324,10 +371,21 @@ GSimpleActionGroup *
 weft_workspace_actions_new(WeftWindow *window, WeftDocument *document)
 {
     static const GActionEntry entries[] = {
-        {"add", on_choose, "s"},       {"add-paths", on_add_paths, "aay"}, {"remove", on_remove, "aay"},
-        {"shift", on_shift, "a(ayx)"}, {"locate", on_choose, "s"},         {"relocate", on_relocate, "aay"},
-        {"save-as", on_save_as},       {"save-to", on_save_to, "aay"},     {"align-starts", on_align_starts},
-        {"add-log", on_add_log},       {"edit-log", on_edit_log, "aay"},   {"set-log", on_set_log, "(ayaay)"},
+        {"add", on_choose, "s"},
+        {"add-paths", on_add_paths, "aay"},
+        {"remove", on_remove, "aay"},
+        {"shift", on_shift, "a(ayx)"},
+        {"locate", on_choose, "s"},
+        {"relocate", on_relocate, "aay"},
+        {"save-as", on_save_as},
+        {"save-to", on_save_to, "aay"},
+        {"align-starts", on_align_starts},
+        {"add-log", on_add_log},
+        {"edit-log", on_edit_log, "aay"},
+        {"set-log", on_set_log, "(ayaay)"},
+        {"synchronize", on_synchronize},
+        {"synchronize-to", on_synchronize, "s"},
+        {"unsynchronize", on_synchronize},
     };
     GSimpleActionGroup *group = g_simple_action_group_new();
     Actions *self = g_new(Actions, 1);

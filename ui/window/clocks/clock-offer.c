@@ -1,0 +1,76 @@
+#include "clock-offer.h"
+
+#include "network/clock-outputs.h"
+#include "synchronization.h"
+#include "workspace-clocks.h"
+
+#include <glib/gi18n.h>
+
+#define SYNCHRONIZE "workspace.synchronize"
+#define ALIGN_EVENTS "workbench.align-events"
+
+static WeftClockOffer
+offer_packets(WeftMatchTotals totals)
+{
+    g_autofree char *matches = weft_format_count(totals.n_matches);
+    g_autofree char *inversions = weft_format_count(totals.n_inversions);
+    g_autofree char *worst = weft_format_duration(totals.worst_inversion_ns);
+    char *text =
+        totals.n_inversions > 0
+            ? g_strdup_printf(ngettext("The hosts’ clocks disagree: %s packet of %s arrives %s before it is sent.",
+                                       "The hosts’ clocks disagree: %s packets of %s arrive up to %s before they are "
+                                       "sent.",
+                                       totals.n_inversions),
+                              inversions, matches, worst)
+            : g_strdup_printf(ngettext("Each host is on its own clock. %s packet between them can put them on one.",
+                                       "Each host is on its own clock. %s packets between them can put them on one.",
+                                       totals.n_matches),
+                              matches);
+
+    return (WeftClockOffer){text, _("Synchronize"), SYNCHRONIZE};
+}
+
+static WeftClockOffer
+offer_events(const WeftExperiment *experiment)
+{
+    guint n_named = 0;
+
+    for (guint i = 0; i < weft_experiment_get_n_hosts(experiment); i++)
+        n_named += *weft_experiment_get_host(experiment, i)->name != '\0';
+    for (guint i = 0; i < weft_experiment_get_n_traces(experiment); i++) {
+        if (n_named < 2 || weft_experiment_get_trace(experiment, i)->user_shift_ns != 0)
+            return (WeftClockOffer){0};
+    }
+    return (WeftClockOffer){
+        g_strdup(weft_analysis_check(&weft_clock_analysis, experiment, NULL)
+                     ? _("Each host is on its own clock, and no packet is in the traces of two of them.")
+                     : _("Each host is on its own clock, and the traces have no TCP packets to compare those by.")),
+        _("Align on Two Events…"), ALIGN_EVENTS};
+}
+
+WeftClockOffer
+weft_clock_offer_make(WeftDocument *document)
+{
+    const WeftExperiment *experiment = weft_document_get_scene(document)->experiment;
+    const WeftSynchronization *synchronization = weft_experiment_get_synchronization(experiment);
+    WeftSyncMode mode = weft_workspace_get_sync(weft_keeper_get_workspace(weft_document_get_keeper(document))).mode;
+
+    if (weft_document_get_ready_time(document) != G_MAXINT64 || mode == WEFT_SYNC_OFF)
+        return (WeftClockOffer){0};
+    if (synchronization != NULL && synchronization->channels->len > 0)
+        return synchronization->is_applied ? (WeftClockOffer){0}
+                                           : offer_packets(weft_synchronization_sum_up(synchronization));
+    return offer_events(experiment);
+}
+
+gboolean
+weft_clock_offer_has_action(const char *action)
+{
+    return g_strv_contains((const char *[]){SYNCHRONIZE, ALIGN_EVENTS, NULL}, action);
+}
+
+void
+weft_clock_offer_decline(WeftDocument *document)
+{
+    weft_workspace_set_sync(weft_keeper_edit(weft_document_get_keeper(document)), (WeftSyncChoice){WEFT_SYNC_OFF});
+}
