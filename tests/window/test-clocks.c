@@ -66,6 +66,13 @@ WEFT_TEST(is_it_the_client_the_network_or_the_server)
 
     click_on(find_label(NULL, "Hulls"));
     wait_until(find_widget(NULL, "clock-sync-hulls") != NULL);
+
+    /* The POST. */
+    answer_prompt("ctrl+g", "6.41..7.11");
+    send_input("key c");
+    wait_until(has_cell("critical-path-summary", 0, "State", "disk"));
+    assert_true(has_cell("critical-path-summary", 0, "Host", "db"));
+    assert_true(has_cell("critical-path-summary", 0, "Name", "postgres"));
 }
 
 /* During the POST, Django sends its COMMIT to the backend, which answers after the disk has. */
