@@ -44,15 +44,14 @@ static int seed = 1, seconds = 60, stack_ms;
 static gboolean is_verbose;
 static int n_warnings, n_press_warnings; /* atomic */
 
-/* GTK 4.8 miscounts presses when any popover opens or closes while a button is down, and says so for each ancestor. */
-static gboolean
-is_about_presses(const GLogField *fields, gsize n_fields)
+static const char *
+get_message(const GLogField *fields, gsize n_fields)
 {
     for (gsize i = 0; i < n_fields; i++) {
         if (g_str_equal(fields[i].key, "MESSAGE") && fields[i].length < 0)
-            return g_str_has_prefix(fields[i].value, "Broken accounting of active state");
+            return fields[i].value;
     }
-    return FALSE;
+    return "";
 }
 
 static GLogWriterOutput
@@ -60,11 +59,17 @@ count_warning(GLogLevelFlags level, const GLogField *fields, gsize n_fields, gpo
 {
     if ((level & (G_LOG_LEVEL_ERROR | G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING)) == 0)
         return g_log_writer_default(level, fields, n_fields, data);
-    g_atomic_int_inc(is_about_presses(fields, n_fields) ? &n_press_warnings : &n_warnings);
-    if (!is_about_presses(fields, n_fields) && gettid() == getpid()) {
-        g_autofree char *inputs = weft_census_dup_inputs();
 
-        g_printerr("A warning came after:\n%s", inputs);
+    /* GTK 4.8 miscounts presses when a popover opens or closes while a button is down, and says so for each ancestor.
+     */
+    gboolean is_about_presses = g_str_has_prefix(get_message(fields, n_fields), "Broken accounting of active state");
+
+    g_atomic_int_inc(is_about_presses ? &n_press_warnings : &n_warnings);
+    if (gettid() == getpid()) {
+        g_autofree char *inputs = weft_census_dup_inputs();
+        g_autofree char *ancestry = weft_census_dup_ancestry(get_message(fields, n_fields));
+
+        g_printerr("A warning came after:\n%s%s", inputs, ancestry);
     }
     return g_log_writer_default(level, fields, n_fields, data);
 }

@@ -81,6 +81,21 @@ weft_census_dup_inputs(void)
     return g_string_free(text, FALSE);
 }
 
+char *
+weft_census_dup_ancestry(const char *message)
+{
+    const char *address = strstr(message, " 0x");
+    GtkWidget *widget = address != NULL ? GSIZE_TO_POINTER(g_ascii_strtoull(address, NULL, 16)) : NULL;
+    GString *text = g_string_new(NULL);
+
+    if (g_hash_table_contains(census.objects, widget) && GTK_IS_WIDGET(widget)) {
+        for (; widget != NULL; widget = gtk_widget_get_parent(widget))
+            g_string_append_printf(text, "%s%s", gtk_widget_get_name(widget),
+                                   gtk_widget_get_parent(widget) != NULL ? " in " : "\n");
+    }
+    return g_string_free(text, FALSE);
+}
+
 /* What is inside a stray is not counted apart. GTK keeps its one tooltip for good, and GtkSourceView 5.6 every view. */
 static gboolean
 is_stray(GObject *object)

@@ -16,3 +16,6 @@ char *weft_census_dup_inputs(void);
 /* For when no trace is open and no work is left. Prints each object that is alive but in no window, with the input
  * after which it was last hidden, and then forgets it. Returns how many there were. */
 guint weft_census_report_strays(void);
+
+/* A line that says where the widget is whose address @message gives; or else "". */
+char *weft_census_dup_ancestry(const char *message);
