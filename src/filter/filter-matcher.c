@@ -41,6 +41,10 @@ passes_test(WeftFilterMatcher *self, const WeftTest *test, const WeftFilterValue
     gboolean is_search = g_str_equal(test->name, WEFT_FILTER_ANY_NAME);
     gboolean is_named = is_search;
 
+    for (guint i = 0; is_search && i < n_values; i++) {
+        if (weft_test_names_flag(test, values[i].name, values[i].kind))
+            return values[i].integer != 0;
+    }
     for (guint i = 0; i < n_values; i++) {
         if (is_search ? values[i].kind == WEFT_FILTER_TIME : !g_str_equal(test->name, values[i].name))
             continue;

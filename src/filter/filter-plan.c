@@ -178,6 +178,17 @@ compile_route(const WeftRoute *route, gpointer user_data)
 static const WeftStep *
 compile_test(Compiler *self, const WeftTest *test, const WeftFilterField *root)
 {
+    static const WeftFilterBounds is_set = {1, 1};
+
+    for (guint i = 0; root == self->schema->common && i < root->n_children; i++) {
+        const WeftFilterField *field = &root->children[i];
+
+        if (field->name != NULL && weft_test_names_flag(test, field->name, field->kind))
+            return add_guard(
+                self, field,
+                new_step(self, (WeftStep){WEFT_STEP_BOUNDS, COST_SCAN, field->column, .bounds = &is_set, .n_bounds = 1},
+                         NULL, 0));
+    }
     self->test = test;
     g_ptr_array_set_size(self->found, 0);
     weft_route_find(root, test->name, test->kind != WEFT_TEST_PRESENT, compile_route, self);

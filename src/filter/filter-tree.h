@@ -4,6 +4,7 @@
 #include "arena.h"
 #include "filter-literal.h"
 #include "filter-regex.h"
+#include "filter-source.h"
 #include "filter.h"
 
 /* The name that stands for every field. */
@@ -34,6 +35,14 @@ typedef struct {
     guint n_literals;
     WeftRegex *regex; /* NULL if the literal is to be found as it is */
 } WeftTest;
+
+/* Whether it is a lone word that is the name of a column of flags, and so asks whether that is set. */
+static inline gboolean
+weft_test_names_flag(const WeftTest *self, const char *name, WeftFilterKind kind)
+{
+    return kind == WEFT_FILTER_BOOLEAN && self->kind == WEFT_TEST_SEARCH && !self->literals->is_quoted &&
+           g_str_equal(self->literals->text, name);
+}
 
 typedef enum {
     WEFT_NODE_TEST,
