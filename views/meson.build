@@ -42,6 +42,7 @@ views_lib = static_library(
   'scene.c',
   'sheet.c',
   'sifting.c',
+  'stack-plot.c',
   'stepping.c',
   'summary.c',
   'table-row.c',

@@ -7,17 +7,29 @@
 #define STEP_PITCH 3 /* well within the reach of a hit */
 #define MIN_NOTE_WIDTH 70
 
+static WeftPlot *
+make_shape(const WeftDistribution *distribution, WeftRange range, const WeftStrip *strip)
+{
+    switch (distribution->shape) {
+    case WEFT_DISTRIBUTION_HISTOGRAM:
+        return weft_histogram_plot_new(distribution->set, range);
+    case WEFT_DISTRIBUTION_SCATTER:
+        return weft_scatter_plot_new(distribution->set, range, strip);
+    case WEFT_DISTRIBUTION_HEAT_MAP:
+        return weft_heat_plot_new(distribution->set, range, strip);
+    default:
+        return weft_stack_plot_new(distribution, range, strip);
+    }
+}
+
 WeftPlot *
 weft_plot_new(const WeftDistribution *distribution, const WeftStrip *strip)
 {
     if (distribution->hulls != NULL)
         return weft_hull_plot_new(distribution->hulls, strip);
 
-    WeftRange range = weft_segment_range_open(strip->model->visible, strip->model->extent);
     WeftPlot *self =
-        distribution->shape == WEFT_DISTRIBUTION_HISTOGRAM ? weft_histogram_plot_new(distribution->set, range)
-        : distribution->shape == WEFT_DISTRIBUTION_SCATTER ? weft_scatter_plot_new(distribution->set, range, strip)
-                                                           : weft_heat_plot_new(distribution->set, range, strip);
+        make_shape(distribution, weft_segment_range_open(strip->model->visible, strip->model->extent), strip);
 
     self->set = weft_segment_set_ref(distribution->set);
     return self;
@@ -53,7 +65,7 @@ weft_plot_hit(const WeftPlot *self, const WeftStrip *strip, double x, double y, 
 gboolean
 weft_plot_enclose(const WeftPlot *self, const WeftStrip *strip, WeftBox *box, WeftSegmentPick *pick)
 {
-    return !self->is_empty && self->class->enclose(self, strip, box, pick);
+    return !self->is_empty && self->class->enclose != NULL && self->class->enclose(self, strip, box, pick);
 }
 
 GArray *
@@ -121,6 +133,9 @@ weft_paint_note(WeftCanvas *canvas, WeftBox line, const char *name, const char *
 gboolean
 weft_plot_step(const WeftPlot *self, const WeftStrip *strip, int direction, WeftPlotHit *hit)
 {
+    if (self->class->step != NULL)
+        return !self->is_empty && self->class->step(self, strip, direction, hit);
+
     WeftBox from = hit->box, area = strip->box;
     int x = from.width > 0 ? from.x + from.width / 2 : direction > 0 ? area.x : area.x + area.width;
 

@@ -18,6 +18,7 @@
 #include "sites/site-analysis.h"
 #include "stacks/call-outputs.h"
 #include "stacks/stack-analysis.h"
+#include "tasks/task-outputs.h"
 
 #include <glib/gi18n.h>
 
@@ -96,6 +97,7 @@ weft_builtins_new_catalog(void)
     weft_catalog_add_output(catalog, &weft_counters_table_output);
     for (gsize i = 0; i < G_N_ELEMENTS(segment_families); i++)
         weft_segment_outputs_add(catalog, segment_families[i]);
+    weft_task_outputs_add(catalog);
     weft_state_explorer_add(catalog, &weft_kernel_analysis, _("Kernel"));
     return catalog;
 }

@@ -124,3 +124,47 @@ weft_typed_trace_write(const char *path, const char *environment, const char *ev
             save(path, (char[]){'s', (char)('0' + cpu), '\0'}, self.streams[cpu]);
     }
 }
+
+static int
+get_priority(const char *tid)
+{
+    int number = (int)g_ascii_strtoll(tid, NULL, 10);
+
+    return number >= 10 ? -1 - number : 20;
+}
+
+static gboolean
+spell_out(const GMatchInfo *match, GString *out, G_GNUC_UNUSED gpointer data)
+{
+    g_autofree char *before = g_match_info_fetch(match, 1);
+    g_autofree char *sign = g_match_info_fetch(match, 2);
+    g_autofree char *after = g_match_info_fetch(match, 3);
+
+    if (*sign == '(')
+        g_string_append_printf(out, "syscall_entry_%s", after);
+    else if (*sign == ')')
+        g_string_append_printf(out, "syscall_exit_%s", before);
+    else if (*sign == '!')
+        g_string_append_printf(out, "sched_waking comm=t%s tid=%s prio=%d", after, after, get_priority(after));
+    else
+        g_string_append_printf(
+            out,
+            "sched_switch prev_comm=t%s prev_tid=%s prev_prio=%d prev_state=%d next_comm=t%s next_tid=%s next_prio=%d",
+            before, before, get_priority(before),
+            *sign == '>'   ? 1
+            : *sign == '#' ? 2
+                           : 256,
+            after, after, get_priority(after));
+    return FALSE;
+}
+
+void
+weft_typed_story_write(const char *path, const char *events)
+{
+    g_autoptr(GRegex) shorthand =
+        g_regex_new("(?<= )(\\w*)([>|#!()])(\\w*)", G_REGEX_DEFAULT, G_REGEX_MATCH_DEFAULT, NULL);
+    g_autofree char *text =
+        g_regex_replace_eval(shorthand, events, -1, 0, G_REGEX_MATCH_DEFAULT, spell_out, NULL, NULL);
+
+    weft_typed_trace_write(path, WEFT_TYPED_KERNEL, text);
+}

@@ -6,6 +6,11 @@
  * as one, and else a string. */
 void weft_typed_trace_write(const char *path, const char *environment, const char *events);
 
+/* Likewise a kernel trace, in which "1>2" is a switch where thread 1 sleeps and 2 runs, "1|2" one where 1 is preempted,
+ * "1#2" one where it waits uninterruptibly, "!1" a wake-up, "(read" and "read)" the entry and exit of a call. Thread N
+ * is called tN; from 10 on it has the real-time priority N. */
+void weft_typed_story_write(const char *path, const char *events);
+
 #define WEFT_TYPED_KERNEL "domain=kernel tracer_name=lttng-modules tracer_major=2 tracer_minor=13 kernel_release=6.1.0"
 #define WEFT_TYPED_USER "domain=ust tracer_name=lttng-ust"
 

@@ -63,6 +63,15 @@ static const WeftCommand commands[] = {
     {N_("Explain This Wait"), "path.explain", "<Shift>c", ON_TIME | ON_TABLE},
     {N_("Lay the Path over Control Flow"), "path.overlay", "l"},
 
+    {N_("Jobs")},
+    {N_("Find Periodic Tasks"), "task.periodic"},
+    {N_("Show the Thread’s Jobs"), "task.jobs", "j", ON_NAME | ON_TABLE | NESTED},
+    {N_("Define a Task…"), "task.define", "<Shift>j", ON_NAME | ON_TABLE | NESTED},
+    {N_("Job Starts Here"), "task.starts-here", NULL, ON_TABLE | NESTED},
+    {N_("Job Ends Here"), "task.ends-here", NULL, ON_TABLE | NESTED},
+    {N_("Compare with a Typical Job"), "task.compare", "v", ON_TABLE | NESTED},
+    {N_("Show or Hide Priorities"), "task.priorities"},
+
     {N_("Rows")},
     {N_("Fold or Unfold Row"), "rows.fold", "space", ELSEWHERE | ON_NAME},
     {N_("Pin Row"), "view.pin-row", "p", ON_TIME | ON_NAME},

@@ -376,6 +376,8 @@ weft_plot_view_class_init(WeftPlotViewClass *class)
     gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "plot.select", NULL, on_step);
     gtk_widget_class_add_binding_action(GTK_WIDGET_CLASS(class), GDK_KEY_Left, 0, "plot.step", "i", -1);
     gtk_widget_class_add_binding_action(GTK_WIDGET_CLASS(class), GDK_KEY_Right, 0, "plot.step", "i", 1);
+    gtk_widget_class_add_binding_action(GTK_WIDGET_CLASS(class), GDK_KEY_Up, 0, "plot.step", "i", -1);
+    gtk_widget_class_add_binding_action(GTK_WIDGET_CLASS(class), GDK_KEY_Down, 0, "plot.step", "i", 1);
     gtk_widget_class_add_binding_action(GTK_WIDGET_CLASS(class), GDK_KEY_Return, 0, "plot.select", NULL);
 }
 

@@ -4,6 +4,8 @@
 #include "leads.h"
 #include "plot-view.h"
 #include "table-page.h"
+#include "tasks/task-bar.h"
+#include "tasks/task-outputs.h"
 #include "text.h"
 
 #include <glib/gi18n.h>
@@ -99,6 +101,8 @@ weft_segments_page_new(WeftViewpoint *viewpoint, const WeftOutput *table)
     WeftSegmentsPage *self = g_object_new(WEFT_TYPE_SEGMENTS_PAGE, NULL);
     const WeftCatalog *catalog = weft_experiment_get_catalog(weft_viewpoint_get_scene(viewpoint)->experiment);
 
+    if (g_str_equal(table->id, WEFT_JOBS_ID))
+        gtk_box_prepend(GTK_BOX(gtk_widget_get_parent(GTK_WIDGET(self->facets))), weft_task_bar_new(viewpoint));
     for (const WeftOutput *const *each = weft_catalog_get_outputs(catalog); *each != NULL; each++) {
         const WeftOutput *output = *each;
 

@@ -13,6 +13,7 @@
 #include "row-list.h"
 #include "segments/segment-outputs.h"
 #include "table-row.h"
+#include "tasks/task-outputs.h"
 #include "text.h"
 #include "time-format.h"
 #include "units.h"
@@ -538,6 +539,9 @@ on_activated(WeftTablePage *self, guint64 row)
         gtk_widget_activate_action(GTK_WIDGET(self), "view.fit", NULL);
     } else if (is_on_row(self, lead)) {
         weft_viewpoint_go_to_span(self->viewpoint, get_verdict(self)->output, lead, TRUE);
+    } else if (g_str_equal(self->id, WEFT_PERIODIC_TASKS_ID)) {
+        go_by_cells(self, (guint)row, FALSE);
+        gtk_widget_activate_action(GTK_WIDGET(self), "task.jobs", NULL);
     } else {
         go_by_cells(self, (guint)row, TRUE);
     }

@@ -20,6 +20,7 @@
     <file>status-bar.ui</file>
     <file>symbol-banner.ui</file>
     <file>symbol-dialog.ui</file>
+    <file>tasks/task-dialog.ui</file>
     <file>time-area.ui</file>
     <file>welcome.ui</file>
     <file>window.ui</file>

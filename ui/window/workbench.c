@@ -15,6 +15,7 @@
 #include "sidebar/sidebar.h"
 #include "status-bar.h"
 #include "symbol-banner.h"
+#include "tasks/task-actions.h"
 #include "text.h"
 #include "time-area.h"
 #include "toolkit.h"
@@ -358,6 +359,7 @@ weft_workbench_new(WeftViewpoint *viewpoint)
     weft_held_keys_attach(GTK_WIDGET(self), viewpoint);
     weft_key_actions_attach(GTK_WIDGET(self), viewpoint);
     weft_path_actions_attach(GTK_WIDGET(self), viewpoint, self->drawer);
+    weft_task_actions_attach(GTK_WIDGET(self), viewpoint, self->drawer);
     weft_export_actions_attach(GTK_BOX(self), viewpoint);
     self->remark = weft_remark_new(self->overlay);
     g_signal_connect_object(viewpoint, "remark", G_CALLBACK(weft_remark_say), self->remark, G_CONNECT_SWAPPED);

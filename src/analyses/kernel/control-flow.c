@@ -144,18 +144,19 @@ clear(WeftTimeline *timeline)
     weft_kernel_timeline_clear(timeline);
 }
 
+const WeftTimelineClass weft_control_flow_class = {
+    .clear = clear,
+    .add_facts = add_facts,
+    .get_caption = get_caption,
+    .add_arrows = add_arrows,
+    .get_running_thread = weft_kernel_timeline_get_running_thread,
+};
+
 static WeftTimeline *
 build_timeline(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment)
 {
-    static const WeftTimelineClass class = {
-        .clear = clear,
-        .add_facts = add_facts,
-        .get_caption = get_caption,
-        .add_arrows = add_arrows,
-        .get_running_thread = weft_kernel_timeline_get_running_thread,
-    };
     static const WeftAttributeType *const legend[] = {&weft_kernel_types[WEFT_TYPE_THREAD_STATE], NULL};
-    WeftTimeline *timeline = weft_kernel_timeline_new(&class, experiment, add_rows);
+    WeftTimeline *timeline = weft_kernel_timeline_new(&weft_control_flow_class, experiment, add_rows);
 
     if (weft_experiment_get_n_hosts(experiment) > 1)
         ((WeftKernelTimeline *)timeline)->packets = weft_packets_new(experiment);

@@ -1,13 +1,12 @@
 #include "kernel-facts.h"
 
+#include "kernel-names.h"
 #include "placement.h"
 #include "text.h"
 #include "units.h"
 
 #include <glib/gi18n.h>
 
-#define FIRST_NORMAL_PRIORITY 100
-#define NICE_ZERO_PRIORITY 120
 #define MAX_RIVALS 6
 
 static void
@@ -43,11 +42,9 @@ weft_kernel_facts_add_activity(GArray *facts, const WeftKernelResults *kernel, g
 static char *
 describe_priority(int priority)
 {
-    if (priority < 0)
-        return g_strdup_printf(_("%d (deadline)"), priority);
-    if (priority < FIRST_NORMAL_PRIORITY)
-        return g_strdup_printf(_("%d (real-time %d)"), priority, FIRST_NORMAL_PRIORITY - 1 - priority);
-    return g_strdup_printf(_("%d (nice %d)"), priority, priority - NICE_ZERO_PRIORITY);
+    g_autofree char *meaning = weft_priority_describe(priority);
+
+    return g_strdup_printf("%d (%s)", priority, meaning);
 }
 
 static gboolean

@@ -29,6 +29,9 @@ guint weft_kernel_row_find(const WeftTimeline *timeline, const WeftKernelResults
 
 const WeftKernelResults *weft_kernel_timeline_get_host(const WeftTimeline *timeline, const WeftRow *row);
 
+/* Serves any rows of threads' states. */
+extern const WeftTimelineClass weft_control_flow_class;
+
 /* For a WeftTimelineClass. */
 void weft_kernel_timeline_clear(WeftTimeline *timeline);
 WeftThreadId weft_kernel_timeline_get_running_thread(const WeftTimeline *timeline, guint host, int cpu, gint64 time_ns);

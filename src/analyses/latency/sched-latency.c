@@ -10,6 +10,7 @@ enum {
     PRIORITY,
     WAKER,
     PREVIOUS,
+    QUEUED,
     INCOMPLETE,
     N_FIELDS
 };
@@ -20,6 +21,7 @@ static const WeftTableColumn fields[N_FIELDS] = {
     [PRIORITY] = {"priority", N_("Priority"), WEFT_COLUMN_ID},
     [WAKER] = {"waker_tid", N_("Woken by"), WEFT_COLUMN_ID},
     [PREVIOUS] = {"previous_tid", N_("Ran before"), WEFT_COLUMN_ID},
+    [QUEUED] = {"queued_ns", N_("On the run queue"), WEFT_COLUMN_DURATION},
     [INCOMPLETE] = {WEFT_INCOMPLETE, N_("Incomplete"), WEFT_COLUMN_FLAG},
 };
 
@@ -29,6 +31,8 @@ typedef struct {
     gboolean has_left;
     WeftThreadNumber waker;
     gint64 woken_ns;
+    gboolean is_queued;
+    gint64 queued_ns;
     gint64 left_ns; /* its CPU, last */
 } Thread;
 
@@ -101,12 +105,28 @@ end_wait(WeftReplay *replay, Thread *thread, gint64 time_ns, const WeftReplayEve
     };
 
     if (event != NULL) {
+        values[QUEUED] =
+            thread->is_queued ? weft_datum_long(time_ns - MAX(thread->queued_ns, range.start_ns)) : weft_datum_null();
         values[CPU] = weft_datum_long(event->cpu);
         values[PRIORITY] = weft_datum_of_arg(weft_replay_event_get(event, WEFT_ARG_OTHER_PRIORITY));
         values[PREVIOUS] = weft_datum_of_arg(weft_replay_event_get(event, WEFT_ARG_TID));
     }
     weft_replay_add_segment(replay, range, weft_replay_name_thread(replay, &thread->base, time_ns), values);
     thread->is_woken = FALSE;
+}
+
+static void
+handle_wake(WeftReplay *replay, const WeftReplayEvent *event)
+{
+    Thread *thread =
+        event->meaning == WEFT_KERNEL_WAKEUP
+            ? (Thread *)weft_replay_get_thread(replay, weft_replay_event_get(event, WEFT_ARG_TID), event->time_ns)
+            : NULL;
+
+    if (thread != NULL) {
+        thread->is_queued = TRUE;
+        thread->queued_ns = event->time_ns;
+    }
 }
 
 static void
@@ -119,6 +139,7 @@ handle_switch(WeftReplay *replay, const WeftReplayEvent *event)
         (Thread *)weft_replay_get_thread(replay, weft_replay_event_get(event, WEFT_ARG_OTHER_TID), event->time_ns);
 
     if (prev != NULL) {
+        prev->is_queued = FALSE;
         prev->has_left = TRUE;
         prev->left_ns = event->time_ns;
     }
@@ -154,7 +175,9 @@ clear(WeftReplay *replay)
 
 static const WeftReplayRule rules[] = {
     {handle_switch, WEFT_KERNEL_SWITCH, .is_needed = TRUE},
-    {NULL, .names = (const char *const[]){"sched_waking", "sched_wakeup", "sched_ttwu", NULL}, .is_needed = TRUE},
+    {handle_wake,
+     .names = (const char *const[]){"sched_waking", "sched_wakeup", "sched_wakeup_new", "sched_ttwu", NULL},
+     .is_needed = TRUE},
 };
 
 static const WeftReplayClass class = {rules, G_N_ELEMENTS(rules), sizeof(Pass), sizeof(Thread), init,
@@ -164,7 +187,7 @@ static const WeftSegmentLayout layout = {fields, N_FIELDS};
 
 const WeftAnalysis weft_sched_latency_analysis = {
     .id = "sched-latency",
-    .version = 1,
+    .version = 2,
     .segments = &layout,
     .missing = N_("It needs switches and wake-ups. Record them with: lttng enable-event --kernel 'sched_*'"),
     WEFT_REPLAY_ANALYSIS(&class),

@@ -1,0 +1,318 @@
+#include "jobs.h"
+
+#include <glib/gi18n.h>
+
+#define NO_JOB G_MAXUINT
+
+/* How far the jobs of one thread have come. */
+typedef struct {
+    guint open; /* or NO_JOB */
+    guint last; /* likewise */
+} Cursor;
+
+typedef struct {
+    const WeftTaskModel *model;
+    const WeftReleases *releases;
+    WeftRange extent; /* of what was traced on its host */
+    gboolean has_one_cursor;
+    GHashTable *cursors; /* by thread */
+    GArray *jobs;
+    guint n_ended;
+} Pairing;
+
+static WeftTaskJob *
+get_job(const Pairing *self, guint index)
+{
+    return index != NO_JOB ? &g_array_index(self->jobs, WeftTaskJob, index) : NULL;
+}
+
+static Cursor *
+ensure_cursor(Pairing *self, const WeftJobMark *mark)
+{
+    gpointer key = GINT_TO_POINTER(self->has_one_cursor          ? 0
+                                   : mark->thread != WEFT_NOBODY ? -(gint32)mark->thread
+                                                                 : mark->tid);
+    Cursor *cursor = g_hash_table_lookup(self->cursors, key);
+
+    if (cursor == NULL)
+        g_hash_table_insert(self->cursors, key, cursor = g_memdup2(&(Cursor){NO_JOB, NO_JOB}, sizeof(Cursor)));
+    return cursor;
+}
+
+static void
+name_job(const Pairing *self, WeftTaskJob *job, const WeftJobMark *mark)
+{
+    const WeftTaskModel *model = self->model;
+
+    if (job->tid != 0)
+        return;
+    job->tid = mark->tid;
+    job->thread = mark->thread;
+    job->name = mark->name;
+    if (job->tid == 0 && *model->wanted != '\0' && model->threads->len == 1) {
+        job->tid = g_array_index(model->threads, WeftTaskThread, 0).tid;
+        job->thread = g_array_index(model->threads, WeftTaskThread, 0).number;
+    }
+    if (job->thread != WEFT_NOBODY)
+        job->name = weft_kernel_results_get_name_at(model->kernel, job->thread, mark->time_ns);
+}
+
+static WeftTaskJob *
+add_job(Pairing *self, Cursor *cursor, const WeftJobMark *mark, gint64 start_ns)
+{
+    const WeftTaskJob *last = get_job(self, cursor->last);
+    WeftTaskJob job = {mark->stated_release_ns,
+                       {start_ns, start_ns},
+                       last != NULL ? last->range.end_ns : WEFT_NO_TIME,
+                       .wholeness = WEFT_JOB_IS_DOUBTFUL};
+
+    name_job(self, &job, mark);
+    cursor->open = cursor->last = g_array_append_val(self->jobs, job)->len - 1;
+    return get_job(self, cursor->open);
+}
+
+/* With no wake-up to go by, a job that starts after its predecessor overran was due one period after that one. */
+static gint64
+find_release(const Pairing *self, const WeftTaskJob *job, const WeftTaskJob *last, gint64 period_ns)
+{
+    WeftRange since = {last != NULL ? last->range.end_ns : self->extent.start_ns, job->range.start_ns + 1};
+    WeftRelease release;
+
+    if (job->thread != WEFT_NOBODY && weft_releases_find(self->releases, job->thread, since, &release) &&
+        (last != NULL || release.is_timer || self->model->filters[WEFT_JOB_START] == NULL))
+        return CLAMP(release.time_ns, self->extent.start_ns, job->range.start_ns);
+    if (period_ns > 0 && last != NULL && last->wholeness == WEFT_JOB_IS_WHOLE &&
+        last->range.end_ns - last->release_ns > period_ns)
+        return MIN(last->release_ns + period_ns, job->range.start_ns);
+    return job->range.start_ns;
+}
+
+/* A second start before the end leaves the first job without one. */
+static void
+start_job(Pairing *self, const WeftJobMark *mark, gint64 period_ns)
+{
+    Cursor *cursor = ensure_cursor(self, mark);
+    guint last = cursor->last;
+
+    if (cursor->open != NO_JOB)
+        get_job(self, cursor->open)->range.end_ns = mark->time_ns;
+
+    WeftTaskJob *job = add_job(self, cursor, mark, mark->time_ns);
+
+    if (job->release_ns == WEFT_NO_TIME)
+        job->release_ns = find_release(self, job, get_job(self, last), period_ns);
+}
+
+/* Of a job that was under way, or whose thread rested, as the trace began. FALSE if the thread is younger than that. */
+static gboolean
+guess_start(const Pairing *self, const WeftJobMark *end, gint64 *start_ns)
+{
+    const WeftKernelResults *kernel = self->model->kernel;
+    WeftRelease release = {self->extent.start_ns};
+
+    if (end->thread != WEFT_NOBODY) {
+        if (kernel->threads[end->thread].is_born_in_trace)
+            return FALSE;
+        weft_releases_find(self->releases, end->thread, (WeftRange){self->extent.start_ns, end->time_ns}, &release);
+    }
+    *start_ns = CLAMP(release.time_ns, self->extent.start_ns, end->time_ns);
+    return self->model->filters[WEFT_JOB_END] != NULL || self->model->filters[WEFT_JOB_START] == NULL;
+}
+
+static void
+end_job(Pairing *self, const WeftJobMark *mark)
+{
+    Cursor *cursor = ensure_cursor(self, mark);
+    WeftTaskJob *job = get_job(self, cursor->open);
+    gint64 start_ns;
+
+    if (job != NULL) {
+        job->wholeness = WEFT_JOB_IS_WHOLE;
+        name_job(self, job, mark);
+        self->n_ended++;
+    } else if (cursor->last == NO_JOB && guess_start(self, mark, &start_ns)) {
+        job = add_job(self, cursor, mark, start_ns);
+        job->release_ns = start_ns;
+    } else {
+        return;
+    }
+    job->range.end_ns = mark->time_ns;
+    cursor->open = NO_JOB;
+}
+
+/* A thread at its own pace may simply have left its loop, so only a missing end event shows that a job is late. One
+ * that woke up to exit did no job, which is marked as having no release. */
+static void
+cut_job(const Pairing *self, WeftTaskJob *job)
+{
+    gint64 death_ns =
+        job->thread != WEFT_NOBODY ? weft_kernel_results_get_life(self->model->kernel, job->thread).end_ns : G_MAXINT64;
+
+    job->range.end_ns = MAX(MIN(death_ns, self->extent.end_ns - 1), job->range.start_ns);
+    if (self->model->filters[WEFT_JOB_END] != NULL && self->n_ended > 0 && death_ns >= self->extent.end_ns - 1)
+        job->wholeness = WEFT_JOB_IS_UNFINISHED;
+    else if (self->model->filters[WEFT_JOB_START] == NULL && death_ns < self->extent.end_ns - 1)
+        job->release_ns = WEFT_NO_TIME;
+}
+
+static void
+drop_unreleased(GArray *jobs)
+{
+    guint count = 0;
+
+    for (guint i = 0; i < jobs->len; i++) {
+        if (g_array_index(jobs, WeftTaskJob, i).release_ns != WEFT_NO_TIME)
+            g_array_index(jobs, WeftTaskJob, count++) = g_array_index(jobs, WeftTaskJob, i);
+    }
+    g_array_set_size(jobs, count);
+}
+
+/* An event that ends one job and starts the next does so in that order. */
+static void
+pair(Pairing *self, const GArray *starts, const GArray *ends, gint64 period_ns)
+{
+    GHashTableIter iter;
+    gpointer cursor;
+
+    g_array_set_size(self->jobs, 0);
+    g_hash_table_remove_all(self->cursors);
+    self->n_ended = 0;
+    for (guint n_starts = 0, n_ends = 0; n_starts < starts->len || n_ends < ends->len;) {
+        const WeftJobMark *start = n_starts < starts->len ? &g_array_index(starts, WeftJobMark, n_starts) : NULL;
+        const WeftJobMark *end = n_ends < ends->len ? &g_array_index(ends, WeftJobMark, n_ends) : NULL;
+
+        if (end != NULL && (start == NULL || weft_job_mark_compare(end, start) <= 0)) {
+            end_job(self, end);
+            n_ends++;
+        } else if (start != NULL) {
+            start_job(self, start, period_ns);
+            n_starts++;
+        }
+    }
+    for (g_hash_table_iter_init(&iter, self->cursors); g_hash_table_iter_next(&iter, NULL, &cursor);) {
+        if (((Cursor *)cursor)->open != NO_JOB)
+            cut_job(self, get_job(self, ((Cursor *)cursor)->open));
+    }
+    drop_unreleased(self->jobs);
+}
+
+static gboolean
+has_lost_marks(const WeftTaskModel *model, const WeftJobMarks *marks, WeftRange range)
+{
+    for (guint i = 0; marks->traces != NULL && i < marks->traces->len; i++) {
+        guint64 n_events, n_packets;
+
+        weft_trace_count_losses(weft_experiment_get_trace(model->experiment, g_array_index(marks->traces, guint, i)),
+                                range, &n_events, &n_packets);
+        if (n_events + n_packets > 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void
+doubt_lossy_jobs(const WeftTaskModel *model, const WeftJobMarks marks[WEFT_N_JOB_EDGES], GArray *jobs)
+{
+    for (guint i = 0; i < jobs->len && weft_experiment_get_losses(model->experiment)->len > 0; i++) {
+        WeftTaskJob *job = &g_array_index(jobs, WeftTaskJob, i);
+        WeftRange range = {job->release_ns - 1, job->range.end_ns + 1};
+        gint64 totals_ns[WEFT_MAX_STATES] = {0};
+
+        if (job->thread != WEFT_NOBODY)
+            weft_history_sum(model->kernel->history, model->kernel->threads[job->thread].folder + WEFT_THREAD_STATE,
+                             range, totals_ns);
+        if (totals_ns[WEFT_STATE_LOST] > 0 || has_lost_marks(model, &marks[WEFT_JOB_START], range) ||
+            has_lost_marks(model, &marks[WEFT_JOB_END], range))
+            job->wholeness = WEFT_JOB_IS_DOUBTFUL;
+    }
+}
+
+static gboolean
+find_marks(const WeftTaskModel *model, const WeftReleases *releases, WeftJobMarks marks[WEFT_N_JOB_EDGES],
+           GPtrArray *warnings, GError **error)
+{
+    gboolean is_paced = model->filters[WEFT_JOB_START] == NULL || model->filters[WEFT_JOB_END] == NULL;
+
+    if (is_paced && model->kernel != NULL && *model->wanted != '\0')
+        weft_job_marks_init_from_paces(marks, model, releases);
+    for (WeftJobEdge edge = 0; edge < WEFT_N_JOB_EDGES; edge++) {
+        if (model->filters[edge] == NULL)
+            continue;
+        weft_job_marks_clear(&marks[edge]);
+        if (!weft_job_marks_init_from_events(&marks[edge], model, edge, warnings, error))
+            return FALSE;
+    }
+    if (model->filters[WEFT_JOB_START] == NULL && marks[WEFT_JOB_START].marks->len == 0)
+        g_ptr_array_add(warnings, g_strdup_printf(_("“%s” does not sleep and wake again often enough to show its jobs; "
+                                                    "say which events start and end one"),
+                                                  model->wanted));
+    return !g_cancellable_set_error_if_cancelled(model->cancellable, error);
+}
+
+static WeftRange
+find_extent(const WeftTaskModel *model)
+{
+    WeftRange extent = {G_MAXINT64, G_MININT64};
+
+    for (guint i = 0; i < weft_experiment_get_n_traces(model->experiment); i++) {
+        const WeftTrace *trace = weft_experiment_get_trace(model->experiment, i);
+        WeftRange range = weft_trace_get_range(trace);
+
+        if (trace->host == model->host && !weft_range_is_empty(range))
+            extent = (WeftRange){MIN(extent.start_ns, range.start_ns), MAX(extent.end_ns, range.end_ns)};
+    }
+    return extent;
+}
+
+static int
+compare_starts(gconstpointer one, gconstpointer other)
+{
+    const WeftTaskJob *a = one, *b = other;
+
+    return (a->range.start_ns > b->range.start_ns) - (a->range.start_ns < b->range.start_ns);
+}
+
+/* With nothing else to end it, a job lasts until the next starts. */
+static void
+pair_marks(Pairing *self, const WeftJobMarks marks[WEFT_N_JOB_EDGES], GPtrArray *warnings)
+{
+    const WeftTaskModel *model = self->model;
+    const WeftJobMarks *starts = &marks[WEFT_JOB_START], *ends = &marks[WEFT_JOB_END];
+
+    if (model->filters[WEFT_JOB_END] == NULL && (ends->marks == NULL || ends->marks->len == 0))
+        ends = starts;
+    self->has_one_cursor = starts->is_anyones || ends->is_anyones;
+    pair(self, starts->marks, ends->marks, model->period_ns);
+    if (self->n_ended == 0 && !self->has_one_cursor && ends != starts && ends->marks->len > 1) {
+        self->has_one_cursor = TRUE;
+        pair(self, starts->marks, ends->marks, model->period_ns);
+        if (self->n_ended > 0)
+            g_ptr_array_add(warnings, g_strdup(_("No job starts and ends on one thread, so each start is paired with "
+                                                 "the next end on any")));
+    }
+
+    gint64 measured_ns = model->period_ns == 0 && ends != starts ? weft_jobs_find_period(self->jobs) : 0;
+
+    if (measured_ns > 0)
+        pair(self, starts->marks, ends->marks, measured_ns);
+}
+
+GArray *
+weft_jobs_find(const WeftTaskModel *model, const WeftReleases *releases, GPtrArray *warnings, GError **error)
+{
+    WeftJobMarks marks[WEFT_N_JOB_EDGES] = {0};
+    GArray *jobs = NULL;
+
+    if (find_marks(model, releases, marks, warnings, error)) {
+        g_autoptr(GHashTable) cursors = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+
+        jobs = g_array_new(FALSE, FALSE, sizeof(WeftTaskJob));
+        pair_marks(&(Pairing){model, releases, find_extent(model), .cursors = cursors, .jobs = jobs}, marks, warnings);
+        doubt_lossy_jobs(model, marks, jobs);
+        if (g_hash_table_size(cursors) > 1)
+            g_array_sort(jobs, compare_starts);
+    }
+    weft_job_marks_clear(&marks[WEFT_JOB_START]);
+    weft_job_marks_clear(&marks[WEFT_JOB_END]);
+    return jobs;
+}

@@ -1,0 +1,70 @@
+/* jobs.h: finds the jobs of a task, and measures them against its deadline. */
+#pragma once
+
+#include "job-marks.h"
+
+typedef enum {
+    WEFT_JOB_IS_WHOLE,
+    WEFT_JOB_IS_UNFINISHED, /* its end event had not come when the trace ended */
+    WEFT_JOB_IS_DOUBTFUL,   /* it lacks its start or its end for another reason, or overlaps lost events */
+} WeftJobWholeness;
+
+typedef struct {
+    gint64 release_ns;
+    WeftRange range;
+    gint64 previous_end_ns; /* of its thread's job before; or WEFT_NO_TIME */
+    const char *name;       /* of its thread; it lasts as long as the experiment */
+    gint32 tid;             /* or 0 */
+    WeftThreadNumber thread;
+    WeftJobWholeness wholeness;
+} WeftTaskJob;
+
+/* Of the whole jobs. All is 0 where there are none. */
+typedef struct {
+    guint64 n_whole;
+    guint64 n_missed;                      /* an unfinished job may be one */
+    gint64 period_ns;                      /* or 0 */
+    gint64 deadline_ns;                    /* likewise */
+    gint64 min_ns, p50_ns, p99_ns, max_ns; /* responses */
+    gint64 deviation_ns;                   /* the median one from the median response */
+    gint64 jitter_ns;                      /* the longest latency less the shortest */
+    guint32 typical;                       /* the job with the median response */
+    guint32 padding;
+} WeftJobFigures;
+
+/* Of WeftTaskJob, in order of start. @releases may be NULL. Adds newly allocated sentences to @warnings. */
+GArray *weft_jobs_find(const WeftTaskModel *model, const WeftReleases *releases, GPtrArray *warnings, GError **error);
+
+/* job-figures.c */
+
+/* Between their releases; 0 if they are not regular. */
+gint64 weft_jobs_find_period(const GArray *jobs);
+
+/* Either length may be 0. */
+WeftJobFigures weft_jobs_measure(const GArray *jobs, gint64 period_ns, gint64 deadline_ns);
+
+/* With the period and the deadline that @model gives or implies. */
+WeftJobFigures weft_jobs_measure_for_model(const GArray *jobs, const WeftTaskModel *model);
+
+static inline WeftRange
+weft_task_job_get_response(const WeftTaskJob *self)
+{
+    return (WeftRange){self->release_ns, self->range.end_ns};
+}
+
+/* Its response, less the time that the job before still ran. */
+static inline WeftRange
+weft_task_job_get_own_part(const WeftTaskJob *self)
+{
+    return (WeftRange){CLAMP(self->previous_end_ns, self->release_ns, self->range.start_ns), self->range.end_ns};
+}
+
+static inline gboolean
+weft_task_job_has_missed(const WeftTaskJob *self, const WeftJobFigures *figures)
+{
+    return self->wholeness != WEFT_JOB_IS_DOUBTFUL && figures->deadline_ns > 0 &&
+           weft_range_length(weft_task_job_get_response(self)) > figures->deadline_ns;
+}
+
+/* Whether it is whole, and slower than the others by far more than they differ among themselves. */
+gboolean weft_task_job_is_outlier(const WeftTaskJob *self, const WeftJobFigures *figures);

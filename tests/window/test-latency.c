@@ -1,0 +1,141 @@
+#include "probes.h"
+#include "units.h"
+
+static gboolean
+gist_says(const char *text)
+{
+    return find_label(NULL, text) != NULL;
+}
+
+static gboolean
+leads_with(const char *page, const char *column, const char *text)
+{
+    return find_widget(NULL, page) != NULL && g_str_equal(get_cell(get_grid(page), 0, column), text);
+}
+
+static void
+show_jobs(void)
+{
+    open_sample("rt-periodic/rt-periodic");
+    send_input("key j");
+    wait_until(leads_with("periodic-tasks", "Thread", "fast:0"));
+    click_cell("periodic-tasks", 0, "Period");
+    send_input("key Return");
+    wait_until(gist_says("1 missed the deadline of 5 ms"));
+}
+
+static GtkWidget *
+find_dialog(void)
+{
+    g_autoptr(GList) windows = gtk_window_list_toplevels();
+
+    for (const GList *each = windows; each != NULL; each = each->next) {
+        if (g_str_equal(G_OBJECT_TYPE_NAME(each->data), "WeftTaskDialog") && gtk_widget_get_mapped(each->data))
+            return each->data;
+    }
+    return NULL;
+}
+
+static void
+type_deadline(void)
+{
+    send_input("key shift+j");
+    wait_until(find_dialog() != NULL);
+    click_on(find_widget(find_dialog(), "task-deadline"));
+    send_input("type 3");
+    wait_until(find_label(find_dialog(), "with a unit") != NULL);
+    send_input("type ms");
+    wait_until(find_label(find_dialog(), "5 missed the deadline of 3 ms") != NULL);
+}
+
+WEFT_TEST(the_dialog_tells_the_outcome_while_a_deadline_is_typed)
+{
+    show_jobs();
+    type_deadline();
+    wait_until(gtk_menu_button_get_menu_model(GTK_MENU_BUTTON(find_widget(find_dialog(), "task-patterns"))) != NULL);
+    assert_non_null(gtk_menu_button_get_menu_model(GTK_MENU_BUTTON(find_widget(find_dialog(), "task-threads"))));
+}
+
+WEFT_TEST(the_worst_job_is_found_and_compared)
+{
+    show_jobs();
+    type_deadline();
+    send_input("key Return");
+    wait_until(find_dialog() == NULL && gist_says("5 missed the deadline of 3 ms"));
+
+    click_at(find_widget(NULL, "jobs-comparison"), 300, 28);
+    assert_string_equal(get_focused_tid(), "214");
+    assert_in_range(weft_range_length(get_model()->span), 8 * WEFT_NS_PER_MS, 8100 * WEFT_NS_PER_US);
+
+    click_on(find_widget(NULL, "task.priorities"));
+    wait_until(weft_viewpoint_find_timeline(get_viewpoint(), "priorities") != NULL);
+    wait_for_load();
+    assert_true(find_row("priorities", "urgent:0") < find_row("priorities", "fast:0"));
+    assert_true(find_row("priorities", "hog:0") < find_row("priorities", "low:0"));
+}
+
+WEFT_TEST(a_job_is_set_beside_a_typical_one_and_the_model_is_kept)
+{
+    show_jobs();
+    click_at(find_widget(NULL, "jobs-comparison"), 300, 28);
+    send_input("key v");
+    wait_until(leads_with("jobs-difference", "By or in", "hog:0"));
+    open_sample("rt-periodic/rt-periodic");
+    wait_until(gist_says("1 missed the deadline of 5 ms"));
+}
+
+static void
+mark_event(const char *filter, const char *command)
+{
+    type_filter(filter, "Return");
+    show_page("Events");
+    wait_until(leads_with("events", "Event", filter));
+    click_cell("events", 0, "Event");
+    run_command(command);
+    run_command("clear the filter");
+}
+
+WEFT_TEST(a_job_starts_and_ends_at_chosen_events)
+{
+    open_sample("rt-periodic/rt-periodic");
+    mark_event("rt:job_begin", "job starts here");
+    mark_event("rt:job_end", "job ends here");
+    wait_until(gist_says("400 jobs, every 5 ms"));
+}
+
+WEFT_TEST(a_drag_in_the_heat_map_picks_calls_for_every_facet)
+{
+    open_sample("startup/startup");
+    run_command("system calls heat map");
+    wait_until(find_widget(NULL, "syscalls-heatmap") != NULL);
+    wait_for_load();
+    drag(find_widget(NULL, "syscalls-heatmap"), 1, 240, 400, 40);
+    assert_non_null(strstr(weft_viewpoint_get_filter_text(get_viewpoint()), "start_ns"));
+}
+
+WEFT_TEST(statistics_are_regrouped_by_a_click)
+{
+    open_sample("startup/startup");
+    run_command("system calls statistics");
+    wait_until(leads_with("syscalls-stats", "Name", "wait4"));
+    click_on(find_widget(NULL, "comm"));
+    wait_until(find_label(NULL, "comm") != NULL && get_grid("syscalls-stats")->n_columns > 0 &&
+               g_str_equal(get_grid("syscalls-stats")->columns[0].title, "Thread"));
+}
+
+int
+main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {
+        WINDOW_TEST(the_dialog_tells_the_outcome_while_a_deadline_is_typed),
+        WINDOW_TEST(the_worst_job_is_found_and_compared),
+        WINDOW_TEST(a_job_is_set_beside_a_typical_one_and_the_model_is_kept),
+        WINDOW_TEST(a_job_starts_and_ends_at_chosen_events),
+        WINDOW_TEST(a_drag_in_the_heat_map_picks_calls_for_every_facet),
+        WINDOW_TEST(statistics_are_regrouped_by_a_click),
+    };
+
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
+    return cmocka_run_group_tests(tests, start_application, stop_application);
+}
