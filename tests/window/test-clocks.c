@@ -130,7 +130,13 @@ WEFT_TEST(the_choice_is_kept_and_the_place_follows_its_host)
     open_sample("three-tier");
     assert_true(is_synchronized());
 
-    gtk_widget_activate_action(GTK_WIDGET(get_window()), "workspace.synchronize-to", "s", "db");
+    /* With no window manager, a popover is not where its coordinates say. */
+    send_input("key F9");
+    assert_non_null(find_label(find_widget(NULL, "sidebar"), "Synchronized by +10.707 s"));
+    click_on(find_label(find_widget(NULL, "sidebar"), "Synchronized by +10.707 s"));
+    wait_until(find_label(NULL, "Put All on This") != NULL);
+    assert_null(find_label(NULL, "Clock shift"));
+    g_signal_emit_by_name(gtk_widget_get_ancestor(find_label(NULL, "Put All on This"), GTK_TYPE_BUTTON), "clicked");
     wait_until(get_clocks()->clocks[0].reference == 1);
     wait_for_load();
     run_command("leave each host");
@@ -138,6 +144,20 @@ WEFT_TEST(the_choice_is_kept_and_the_place_follows_its_host)
     wait_for_load();
     assert_in_range(get_model()->selection.start_ns, selected_ns - 2, selected_ns + 2);
     assert_null(find_label(NULL, "packets of 159"));
+}
+
+WEFT_TEST(a_dismissed_offer_is_not_made_again)
+{
+    open_sample("three-tier");
+    click_on(gtk_widget_get_last_child(find_widget(NULL, "banner")));
+    assert_null(find_label(NULL, "packets of 159"));
+    open_sample("three-tier");
+    assert_null(find_label(NULL, "packets of 159"));
+    assert_false(is_synchronized());
+    run_command("clocks table");
+    wait_until(has_cell("clock-sync", 0, "Method", "none"));
+    click_on(find_label(NULL, "Hulls"));
+    wait_until(find_widget(NULL, "clock-sync-hulls") != NULL);
 }
 
 static void
@@ -183,6 +203,7 @@ main(int argc, char **argv)
         WINDOW_TEST(is_it_the_client_the_network_or_the_server),
         WINDOW_TEST(packets_join_the_threads_of_two_hosts),
         WINDOW_TEST(the_choice_is_kept_and_the_place_follows_its_host),
+        WINDOW_TEST(a_dismissed_offer_is_not_made_again),
         WINDOW_TEST(without_shared_packets_two_events_align_the_hosts),
     };
 

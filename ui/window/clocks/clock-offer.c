@@ -1,5 +1,6 @@
 #include "clock-offer.h"
 
+#include "alignment.h"
 #include "network/clock-outputs.h"
 #include "synchronization.h"
 #include "workspace-clocks.h"
@@ -53,14 +54,19 @@ weft_clock_offer_make(WeftDocument *document)
 {
     const WeftExperiment *experiment = weft_document_get_scene(document)->experiment;
     const WeftSynchronization *synchronization = weft_experiment_get_synchronization(experiment);
+    gboolean has_matches = synchronization != NULL && synchronization->channels->len > 0;
     WeftSyncMode mode = weft_workspace_get_sync(weft_keeper_get_workspace(weft_document_get_keeper(document))).mode;
 
-    if (weft_document_get_ready_time(document) != G_MAXINT64 || mode == WEFT_SYNC_OFF)
+    if (weft_document_get_ready_time(document) != G_MAXINT64)
         return (WeftClockOffer){0};
-    if (synchronization != NULL && synchronization->channels->len > 0)
-        return synchronization->is_applied ? (WeftClockOffer){0}
-                                           : offer_packets(weft_synchronization_sum_up(synchronization));
-    return offer_events(experiment);
+    if (has_matches && mode != WEFT_SYNC_OFF && !synchronization->is_applied)
+        return offer_packets(weft_synchronization_sum_up(synchronization));
+
+    char *of_strays = weft_experiment_dup_stray_warning(experiment);
+
+    if (of_strays != NULL)
+        return (WeftClockOffer){of_strays, _("Align Starts"), "workspace.align-starts"};
+    return has_matches || mode == WEFT_SYNC_OFF ? (WeftClockOffer){0} : offer_events(experiment);
 }
 
 gboolean

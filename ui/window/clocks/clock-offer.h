@@ -12,7 +12,7 @@ typedef struct {
 /* Nothing until the traces have been read, or once the user has chosen. */
 WeftClockOffer weft_clock_offer_make(WeftDocument *document);
 
-/* Whether @action is that of some offer. */
+/* Whether @action is that of an offer which can be declined for good. */
 gboolean weft_clock_offer_has_action(const char *action);
 
 /* The workspace remembers it. */
