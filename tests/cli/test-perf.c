@@ -121,7 +121,9 @@ WEFT_TEST(columns_are_told_apart_whatever_the_name_and_whichever_are_there)
         g_autofree char *expected = g_strconcat(cases[i][1], ",call_chain:main\n", NULL);
 
         write_file("t", text);
-        expect_output(run("$WEFT events t" CSV "| sed 's/[\"{]//g; s/context[.]//g; s/,call_chain_.*//'"), expected);
+        expect_output(
+            run("$WEFT events t" CSV "| sed 's/[\"{]//g; s/symbol:main,//; s/context[.]//g; s/,call_chain_.*//'"),
+            expected);
     }
 }
 
@@ -138,7 +140,7 @@ WEFT_TEST(frames_keep_their_names_and_odd_lines_are_reported)
                    "Failed to open 12\n"
                    "a 1 2.0: 3 cycles:\n"
                    "\t  nonsense\n"
-                   "        5 LA;::outer->LB;::inner (/tmp/perf-1.map)\n"
+                   "\u00a0       5\u00a0LA;::outer->LB;::inner (/tmp/perf-1.map)\n"
                    "   a 1 3.0: 4 cycles:           1000             4005b1 main (/a) ABI:2\n");
 
     expect_warned_output(run("$WEFT table flame-graph t" FOLDED),
@@ -146,6 +148,8 @@ WEFT_TEST(frames_keep_their_names_and_odd_lines_are_reported)
                          "t: lines 8, 10: not understood");
     expect_output(run("$WEFT table sampled-functions t 2>/dev/null" CSV "| grep ^inner | cut -d, -f6"),
                   "a.so (deleted)\n");
+    write_file("t", "  a 1 3.0:            4005b1 main\n");
+    expect_output(run("$WEFT table flame-graph t" FOLDED), "main 1\n");
 }
 
 WEFT_TEST(tracepoints_get_their_fields_and_losses_their_range)

@@ -1,5 +1,4 @@
 /* The text of `perf script`, how it is recognized, and the header of a perf.data. */
-#include "file-sources.h"
 #include "fuzzing.h"
 #include "perf/perf-file.h"
 #include "perf/perf-script.h"
@@ -21,11 +20,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         weft_perf_file_free(weft_perf_file_new(data, size));
         return 0;
     }
-
-    g_autoptr(GBytes) bytes = g_bytes_new_static(data, size);
-    g_autoptr(WeftFileHead) head = weft_file_head_new("trace", NULL, bytes);
-
-    weft_perf_script_reader.rate(head);
+    weft_fuzz_rate(&weft_perf_script_reader, data, size);
     weft_fuzz_import(import, data, size);
     return 0;
 }

@@ -230,6 +230,7 @@ open_excerpt_dialog(void)
     wait_for_load();
     act("export.save-trace");
     assert_non_null(find_label(find_other_window(), "250.000 ms"));
+    assert_non_null(find_label(gtk_root_get_focus(GTK_ROOT(find_other_window())), "Save"));
 }
 
 WEFT_TEST(the_selection_is_saved_as_a_trace_that_opens)

@@ -86,6 +86,14 @@ weft_perf_chain_add(WeftPerfChain *self, const WeftPerfFrame *frame)
     return TRUE;
 }
 
+WeftSlice
+weft_perf_chain_get_leaf(const WeftPerfChain *self)
+{
+    const char *start = (const char *)self->names.bytes;
+
+    return (WeftSlice){start, (gsize)((const char *)memchr(start, WEFT_SAMPLE_SEPARATOR, self->names.size) - start)};
+}
+
 static WeftSlice
 reverse(WeftByteBuffer *parts, WeftByteBuffer *room)
 {

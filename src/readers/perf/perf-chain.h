@@ -18,6 +18,9 @@ void weft_perf_chain_clear(WeftPerfChain *self);
 /* FALSE if the chain is too long for one more. */
 gboolean weft_perf_chain_add(WeftPerfChain *self, const WeftPerfFrame *frame);
 
+/* The name of the innermost frame, which it must have. */
+WeftSlice weft_perf_chain_get_leaf(const WeftPerfChain *self);
+
 /* Adds the chain, if it has any frame, to the contexts of @event, and empties it. */
 void weft_perf_chain_move_to(WeftPerfChain *self, WeftLooseEvent *event);
 

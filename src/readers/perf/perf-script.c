@@ -21,6 +21,7 @@ typedef struct {
     WeftByteBuffer name;
     gint64 time_ns;
     int cpu;
+    gboolean is_sample;
 } Pending;
 
 typedef struct {
@@ -65,6 +66,10 @@ end_event(Script *self)
         weft_line_reader_reject(self->lines, pending->line, NULL);
         self->n_events--;
     } else {
+        weft_loose_event_set_scope(self->out, WEFT_SCOPE_PAYLOAD);
+        if (pending->is_sample && self->chain.n_frames > 0)
+            weft_loose_event_add_text(self->out, WEFT_SLICE_OF_LITERAL("symbol"),
+                                      weft_perf_chain_get_leaf(&self->chain));
         weft_perf_chain_move_to(&self->chain, self->out);
         weft_loose_event_write(self->out, (WeftSlice){(const char *)pending->name.bytes, pending->name.size},
                                pending->time_ns, pending->cpu);
@@ -216,7 +221,8 @@ begin_event(Script *self, WeftPerfLine *line, const WeftLine *source)
                          self->chain.n_frames == 0,
                          pending->name,
                          line->time_ns,
-                         line->cpu};
+                         line->cpu,
+                         tracepoint.length == 0};
 }
 
 static gboolean
@@ -289,11 +295,31 @@ is_source_line(const Script *self, const WeftLine *line)
            (line->text[line->length - 1] == ']' || (colon != NULL && weft_is_digit(colon[1])));
 }
 
+/* Text that went through a web page may have no-break spaces. */
+static void
+tidy_blanks(WeftLine *line)
+{
+    char *out = memchr(line->text, 0xc2, line->length);
+
+    if (G_UNLIKELY(out != NULL)) {
+        for (const char *at = out; *at != '\0'; at++, out++) {
+            *out = *at;
+            if (weft_scan_literal(at, "\xc2\xa0") != NULL) {
+                *out = ' ';
+                at++;
+            }
+        }
+        *out = '\0';
+        line->length = (gsize)(out - line->text);
+    }
+    while (line->length > 0 && (line->text[line->length - 1] == ' ' || line->text[line->length - 1] == '\t'))
+        line->text[--line->length] = '\0';
+}
+
 static gboolean
 read_line(Script *self, WeftLine *line)
 {
-    while (line->length > 0 && (line->text[line->length - 1] == ' ' || line->text[line->length - 1] == '\t'))
-        line->text[--line->length] = '\0';
+    tidy_blanks(line);
     if (line->length == 0 || weft_scan_literal(line->text, "PERF_RECORD_FINISHED") != NULL)
         return TRUE;
     if (line->text[0] == '#' && (line->length == 1 || line->text[1] == ' ')) {

@@ -38,10 +38,15 @@ is_event(const char *text, const char *next, Glance *glance)
         return glance->has_tracepoints = TRUE;
     if (next != NULL && is_frame(next) && (line.has_time || strchr(next, '(') != NULL || *next == '\t'))
         return TRUE;
-    return (line.has_time && line.context.tid >= 0 && line.period >= 0 && line.event.length > 0) ||
-           weft_scan_literal(line.event.start, "PERF_RECORD_") != NULL || weft_perf_branch_parse(&branch, &line) ||
-           (weft_perf_frame_find(&frame, line.body, line.body + strlen(line.body)).length > 0 &&
-            g_str_has_suffix(text, ")") && strpbrk(line.body, "/[") != NULL);
+    if (weft_scan_literal(line.event.start, "PERF_RECORD_") != NULL || weft_perf_branch_parse(&branch, &line))
+        return TRUE;
+
+    WeftSlice found = weft_perf_frame_find(&frame, line.body, line.body + strlen(line.body));
+    gboolean has_address_column = found.length > 0 && found.start > line.body;
+
+    if (line.has_time && line.context.tid >= 0 && (has_address_column || (line.period >= 0 && line.event.length > 0)))
+        return TRUE;
+    return found.length > 0 && g_str_has_suffix(text, ")") && strpbrk(line.body, "/[") != NULL;
 }
 
 static Glance

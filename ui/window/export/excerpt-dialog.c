@@ -23,6 +23,7 @@ struct _WeftExcerptDialog {
     GtkCheckButton *choices[N_FORMATS];
     AdwActionRow *filter_row;
     GtkCheckButton *filter;
+    GtkWidget *save;
 };
 
 G_DEFINE_FINAL_TYPE(WeftExcerptDialog, weft_excerpt_dialog, ADW_TYPE_WINDOW)
@@ -111,6 +112,7 @@ weft_excerpt_dialog_class_init(WeftExcerptDialogClass *class)
     gtk_widget_class_bind_template_child(widget_class, WeftExcerptDialog, formats);
     gtk_widget_class_bind_template_child(widget_class, WeftExcerptDialog, filter_row);
     gtk_widget_class_bind_template_child(widget_class, WeftExcerptDialog, filter);
+    gtk_widget_class_bind_template_child(widget_class, WeftExcerptDialog, save);
     gtk_widget_class_install_action(widget_class, "dialog.save", NULL, on_save);
     gtk_widget_class_install_action(widget_class, "dialog.save-to", "aay", on_save_to);
     gtk_widget_class_install_action(widget_class, "dialog.copy-command", NULL, on_copy_command);
@@ -186,4 +188,5 @@ weft_excerpt_dialog_present(WeftDispatch *dispatch, WeftViewpoint *viewpoint)
     }
     g_signal_connect_object(dispatch, "unrealize", G_CALLBACK(gtk_window_destroy), self, G_CONNECT_SWAPPED);
     gtk_window_present(GTK_WINDOW(self));
+    gtk_widget_grab_focus(self->save);
 }
