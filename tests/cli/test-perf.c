@@ -199,6 +199,16 @@ WEFT_TEST(branches_become_calls_with_their_cycles)
     expect_output(run(FUNCTIONS "| grep -E '^(f|tail|main),' | cut -d, -f1,2,13"), "f,1,27\nmain,1,77\ntail,1,40\n");
 }
 
+/* Its packets were written for the test, as make.py in it tells; perf decodes them. */
+WEFT_TEST(an_intel_pt_recording_gives_calls_and_cycles)
+{
+    g_autofree char *path = weft_sample_dup_path("intel-pt/perf.data");
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    expect_output(run("$WEFT table functions '%s'" CSV "| cut -d, -f1,2,13", path),
+                  "_start,1,800\nwork,2,600\nleaf,5,500\n");
+}
+
 WEFT_TEST(a_branch_trace_may_start_deep_and_may_break)
 {
     static const char *const lines[] = {
@@ -227,7 +237,8 @@ WEFT_TEST(branches_read_in_perfs_other_layouts)
         enter_text(BRANCH(0000, "", AT("main+0x4"), AT("f+0x0")) BRANCH(0100, "", AT("f+0x4"), AT("main+0x8")));
 
     expect_warned_output(run("$WEFT table flame-graph t" FOLDED), "main;f 100\n", "calls and returns were guessed");
-    write_file("t", "a 1 [0] 1.000000000:   call     (/bin/a    )\t    f   \n"
+    write_file("t", "a 1 [0] 1.000000000:            psb offs: 0\n"
+                    "a 1 [0] 1.000000000:   call     (/bin/a    )\t    f   \n"
                     "a 1 [0] 1.000000010:   call     (/bin/a    )\t        g   \n"
                     "a 1 [0] 1.000000030:   return   (/bin/a    )\t        g   \n"
                     "a 1 [0] 1.000000070:   return   (/bin/a    )\t    f   \n");
@@ -286,6 +297,7 @@ main(void)
         cmocka_unit_test(frames_keep_their_names_and_odd_lines_are_reported),
         cmocka_unit_test(tracepoints_get_their_fields_and_losses_their_range),
         cmocka_unit_test(branches_become_calls_with_their_cycles),
+        cmocka_unit_test(an_intel_pt_recording_gives_calls_and_cycles),
         cmocka_unit_test(a_branch_trace_may_start_deep_and_may_break),
         cmocka_unit_test(branches_read_in_perfs_other_layouts),
         cmocka_unit_test(public_samples_have_their_published_counts_and_times),

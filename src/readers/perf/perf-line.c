@@ -110,11 +110,11 @@ read_thread(WeftPerfLine *self, const char *start, const char *end)
     return has_ids;
 }
 
-/* The colon that ends the word at @at, or NULL. */
+/* The colon that ends the name at @at, or NULL. Only two names have a space. */
 static const char *
 find_event_end(const char *at)
 {
-    const char *end = weft_scan_word(weft_scan_literal(at, "raw 0x") ?: at);
+    const char *end = weft_scan_word(weft_scan_literal(at, "raw 0x") ?: weft_scan_literal(at, "psb ") ?: at);
 
     return end > at + 1 && end[-1] == ':' ? end - 1 : NULL;
 }
