@@ -77,6 +77,8 @@ class Shelf:
             "10m-strings": lambda out: simulate(Machine(4, 64, 200_000, 50, 10_000_000), out),
             "10m-calls": partial(simulate_calls, 10_000_000),
             **{f"log-{form}": partial(simulate_log, form) for form in FORMS},
+            "rt-periodic": partial(unpack, SOURCE_ROOT / "tests/data/rt-periodic.tar.zst", "rt-periodic/rt-periodic/kernel"),
+            "1m-jobs": self._repeat_jobs,
             "250-traces": self._multiply,
             "trace-dat": partial(repeat_ftrace_run, "trace.dat", repeat_ftrace.repeat_dat),
             "trace-dat-zstd": self._compress_dat,
@@ -86,6 +88,7 @@ class Shelf:
         }
         if corpus is not None:
             self._makers["busy"] = partial(unpack, corpus / "recorded/busy.tar.zst", "busy/busy/kernel")
+            self._makers["16-cores-rt"] = partial(unpack, corpus / "public/ctf.tar.zst", "ctf/lttng-ref/16-cores-rt")
             self._makers["many-threads"] = partial(
                 unpack, corpus / "public/ctf.tar.zst", "ctf/tracecompass/many-threads"
             )
@@ -110,6 +113,11 @@ class Shelf:
         n_copies = math.ceil(n_events / seed.n_events)
         repeat_trace.repeat(seed.path, out, n_copies)
         return n_copies * seed.n_events
+
+    def _repeat_jobs(self, out: Path) -> int:
+        seed = self.get("rt-periodic")
+        repeat_trace.repeat(seed.path, out, 2500)
+        return 2500 * seed.n_events
 
     def _compress_dat(self, out: Path) -> int:
         plain = self.get("trace-dat")

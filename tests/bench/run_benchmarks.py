@@ -42,6 +42,11 @@ MIB = 1 << 20
 SECOND_NS = 1_000_000_000
 PEER = ("babeltrace2", "-o", "dummy")
 PEER_PATIENCE_S = 30
+LATENCY_PEERS = {
+    "syscalls-stats": "lttng-syscallstats",
+    "sched-latency-stats": "lttng-schedstats",
+    "irqs-stats": "lttng-irqstats",
+}
 
 
 def describe_time(seconds: float) -> str:
@@ -251,6 +256,29 @@ class Bench:
             "100 ms",
         )
 
+    def latency(self) -> Iterator[Row]:
+        if "16-cores-rt" not in self._shelf.list_names():
+            yield "Latencies beside lttng-analyses", "skipped: needs `WEFT_TEST_CORPUS`", "", ""
+            return
+        trace = self._shelf.get("16-cores-rt")
+        for table, peer in LATENCY_PEERS.items():
+            own = self._time_cold(trace, ("table", table))
+            beside = f"`{peer}` is not installed"
+            if shutil.which(peer):
+                seconds = measuring.run([peer, "--no-progress", str(trace.path)]).seconds
+                beside = f"`{peer}` {describe_time(seconds)}, one run: **{seconds / own:.0f}×**"
+            yield f"`{table}` from cold, `{trace.name}`", describe_time(own), beside, "30×"
+
+    def jobs(self) -> Iterator[Row]:
+        trace = self._shelf.get("1m-jobs")
+        model = ("--set=thread=fast:0", "--set=deadline=3ms")
+        self._empty_cache(trace)
+        cold = measuring.run(self._weft(trace, "table", "jobs-summary", "--format=json", *model))
+        task = json.loads(cold.output)[0]
+        again = self._best(lambda: measuring.run(self._weft(trace, "table", "jobs", "--filter=missed", *model)).seconds)
+        beside = f"from cold {describe_time(cold.seconds)}; babeltrace2 {describe_time(self._time_peer(trace))}"
+        yield f"The {task['missed']:,} misses among {task['jobs']:,} jobs, with causes", describe_time(again), beside, ""
+
     def filters(self) -> Iterator[Row]:
         trace = self._get("-100m")
         self._fill_cache(trace)
@@ -396,6 +424,8 @@ def list_rows() -> dict[str, Callable[[Bench], Iterator[Row]]]:
         "second-open": Bench.second_open,
         "range": Bench.any_range,
         "critical-path": Bench.critical_path,
+        "latency": Bench.latency,
+        "jobs": Bench.jobs,
         "filters": Bench.filters,
         "logs": Bench.logs,
         "memory": Bench.memory,

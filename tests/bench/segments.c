@@ -1,4 +1,5 @@
 /* segments.c: the CPU time to plot, sort and summarize ten million segments, in seconds, as JSON. */
+#include "filters/output-filter.h"
 #include "fonts.h"
 #include "plot.h"
 #include "segment-tables.h"
@@ -81,6 +82,18 @@ summarize(WeftSegmentSet *set, G_GNUC_UNUSED guint unused)
         weft_segment_set_summarize(set, weft_segment_range_open(whole, whole), (WeftTableColumn){0}, "name"));
 }
 
+static void
+filter(WeftSegmentSet *set, G_GNUC_UNUSED guint unused)
+{
+    g_autoptr(WeftFilter) filter = weft_filter_new("duration > 1us && name != \"*7\"", whole, NULL, NULL);
+    g_autoptr(WeftDistribution) picked = weft_distribution_new(WEFT_DISTRIBUTION_HISTOGRAM, weft_segment_set_ref(set));
+    g_auto(WeftMisfit) misfit = {0};
+
+    if (!weft_distribution_filter(picked, filter, &misfit, NULL) || misfit.error != NULL)
+        g_error("the filter does not fit");
+    weft_table_free(weft_segment_set_list(picked->set, weft_segment_range_open(whole, whole), (WeftTableColumn){0}));
+}
+
 static int
 compare_durations(const void *a, const void *b)
 {
@@ -107,7 +120,9 @@ main(void)
     } jobs[] = {
         {"histogram", plot, WEFT_DISTRIBUTION_HISTOGRAM},
         {"scatter plot", plot, WEFT_DISTRIBUTION_SCATTER},
+        {"heat map", plot, WEFT_DISTRIBUTION_HEAT_MAP},
         {"statistics", summarize},
+        {"filtered and listed", filter},
         {"sorted by duration", sort, DURATION_COLUMN},
         {"sorted by name", sort, NAME_COLUMN},
         {"qsort", sort_plainly},

@@ -1,7 +1,34 @@
 running_lib = static_library('running', 'running.c', dependencies: support_dep)
 
-foreach name : ['alignment', 'archives', 'caching', 'commands', 'critical-path', 'drawing', 'exporting', 'filtering', 'flames', 'ftrace', 'heap', 'jvm', 'mpi', 'perf', 'power', 'segments', 'shipped', 'sites', 'slices', 'stacks', 'trouble', 'workspaces', 'xml', 'xml-stacks']
-foreach name : ['alignment', 'archives', 'caching', 'commands', 'critical-path', 'drawing', 'filtering', 'flames', 'ftrace', 'heap', 'jobs', 'jvm', 'latency', 'mpi', 'power', 'second-opinions', 'segments', 'shipped', 'sites', 'stacks', 'trouble', 'workspaces', 'xml', 'xml-stacks']
+foreach name : [
+  'alignment',
+  'archives',
+  'caching',
+  'commands',
+  'critical-path',
+  'drawing',
+  'exporting',
+  'filtering',
+  'flames',
+  'ftrace',
+  'heap',
+  'jobs',
+  'jvm',
+  'latency',
+  'mpi',
+  'perf',
+  'power',
+  'second-opinions',
+  'segments',
+  'shipped',
+  'sites',
+  'slices',
+  'stacks',
+  'trouble',
+  'workspaces',
+  'xml',
+  'xml-stacks',
+]
   test(
     name,
     executable('test-' + name, 'test-@0@.c'.format(name), link_with: running_lib, dependencies: [support_dep, yajl_dep, dependency('cairo')]),

@@ -15,7 +15,22 @@ reading_lib = static_library(
   dependencies: reading_dep,
 )
 
-foreach name : ['ctf2', 'ctf2-tour', 'damage', 'differential', 'ftrace', 'import', 'json-stream', 'limits', 'lines', 'logs', 'perfetto', 'public', 'sources', 'tsdl']
+foreach name : [
+  'ctf2',
+  'ctf2-tour',
+  'damage',
+  'differential',
+  'ftrace',
+  'import',
+  'json-stream',
+  'limits',
+  'lines',
+  'logs',
+  'perfetto',
+  'public',
+  'sources',
+  'tsdl',
+]
   test(
     name,
     executable('test-' + name, 'test-@0@.c'.format(name), link_with: reading_lib, dependencies: reading_dep),

@@ -18,8 +18,21 @@ stalling_importer = executable(
 
 # Few programs, since starting the toolkit under the sanitizers costs more than most of the tests.
 driver_lib = static_library('driver', 'driver.c', 'probes.c', dependencies: [census_dep, screen_dep, window_dep])
-foreach name : ['window', 'navigation', 'authoring', 'clocks', 'critical-path', 'export', 'flames', 'access', 'symbols', 'workspaces', 'strays', 'investigations']
-foreach name : ['window', 'navigation', 'authoring', 'critical-path', 'export', 'flames', 'latency', 'access', 'symbols', 'workspaces', 'strays', 'investigations']
+foreach name : [
+  'access',
+  'authoring',
+  'clocks',
+  'critical-path',
+  'export',
+  'flames',
+  'investigations',
+  'latency',
+  'navigation',
+  'strays',
+  'symbols',
+  'window',
+  'workspaces',
+]
   test(
     name,
     executable(

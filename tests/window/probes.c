@@ -157,3 +157,17 @@ paste_picture(void)
     gdk_clipboard_read_texture_async(clipboard, NULL, keep_result, &result);
     return gdk_clipboard_read_texture_finish(clipboard, wait_for_result(&result), NULL);
 }
+
+GtkWidget *
+find_other_window(void)
+{
+    GListModel *toplevels = gtk_window_get_toplevels();
+
+    for (guint i = 0; i < g_list_model_get_n_items(toplevels); i++) {
+        g_autoptr(GtkWidget) window = g_list_model_get_item(toplevels, i);
+
+        if (window != GTK_WIDGET(get_window()) && gtk_widget_get_mapped(window))
+            return window;
+    }
+    return NULL;
+}

@@ -23,6 +23,9 @@ void click_cell(const char *page, int position, const char *column);
 
 gboolean shows_whole_trace(void);
 
+/* A dialog that shows, or NULL. */
+GtkWidget *find_other_window(void);
+
 /* The first two then press @keys. */
 void type_text(const char *text, const char *keys);
 void type_filter(const char *text, const char *keys);

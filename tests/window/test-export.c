@@ -137,20 +137,6 @@ WEFT_TEST(a_table_is_exported_for_the_selection_and_in_its_order)
     assert_string_equal(copied, printed);
 }
 
-static GtkWidget *
-find_other_window(void)
-{
-    GListModel *toplevels = gtk_window_get_toplevels();
-
-    for (guint i = 0; i < g_list_model_get_n_items(toplevels); i++) {
-        g_autoptr(GtkWidget) window = g_list_model_get_item(toplevels, i);
-
-        if (window != GTK_WIDGET(get_window()) && gtk_widget_get_mapped(window))
-            return window;
-    }
-    return NULL;
-}
-
 static void
 save_to(const char *path)
 {

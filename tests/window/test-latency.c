@@ -24,44 +24,35 @@ show_jobs(void)
     wait_until(gist_says("1 missed the deadline of 5 ms"));
 }
 
-static GtkWidget *
-find_dialog(void)
-{
-    g_autoptr(GList) windows = gtk_window_list_toplevels();
-
-    for (const GList *each = windows; each != NULL; each = each->next) {
-        if (g_str_equal(G_OBJECT_TYPE_NAME(each->data), "WeftTaskDialog") && gtk_widget_get_mapped(each->data))
-            return each->data;
-    }
-    return NULL;
-}
-
 static void
 type_deadline(void)
 {
     send_input("key shift+j");
-    wait_until(find_dialog() != NULL);
-    click_on(find_widget(find_dialog(), "task-deadline"));
-    send_input("type 3");
-    wait_until(find_label(find_dialog(), "with a unit") != NULL);
-    send_input("type ms");
-    wait_until(find_label(find_dialog(), "5 missed the deadline of 3 ms") != NULL);
+    wait_until(find_other_window() != NULL);
+
+    GtkEditable *entry = GTK_EDITABLE(find_widget(find_other_window(), "task-deadline"));
+
+    gtk_editable_set_text(entry, "3");
+    wait_until(find_label(find_other_window(), "with a unit") != NULL);
+    gtk_editable_set_text(entry, "3ms");
+    wait_until(find_label(find_other_window(), "5 missed the deadline of 3 ms") != NULL);
 }
 
 WEFT_TEST(the_dialog_tells_the_outcome_while_a_deadline_is_typed)
 {
     show_jobs();
     type_deadline();
-    wait_until(gtk_menu_button_get_menu_model(GTK_MENU_BUTTON(find_widget(find_dialog(), "task-patterns"))) != NULL);
-    assert_non_null(gtk_menu_button_get_menu_model(GTK_MENU_BUTTON(find_widget(find_dialog(), "task-threads"))));
+    wait_until(gtk_menu_button_get_menu_model(GTK_MENU_BUTTON(find_widget(find_other_window(), "task-patterns"))) !=
+               NULL);
+    assert_non_null(gtk_menu_button_get_menu_model(GTK_MENU_BUTTON(find_widget(find_other_window(), "task-threads"))));
 }
 
 WEFT_TEST(the_worst_job_is_found_and_compared)
 {
     show_jobs();
     type_deadline();
-    send_input("key Return");
-    wait_until(find_dialog() == NULL && gist_says("5 missed the deadline of 3 ms"));
+    gtk_widget_activate_default(find_other_window());
+    wait_until(find_other_window() == NULL && gist_says("5 missed the deadline of 3 ms"));
 
     click_at(find_widget(NULL, "jobs-comparison"), 300, 28);
     assert_string_equal(get_focused_tid(), "214");
@@ -110,7 +101,7 @@ WEFT_TEST(a_drag_in_the_heat_map_picks_calls_for_every_facet)
     wait_until(find_widget(NULL, "syscalls-heatmap") != NULL);
     wait_for_load();
     drag(find_widget(NULL, "syscalls-heatmap"), 1, 240, 400, 40);
-    assert_non_null(strstr(weft_viewpoint_get_filter_text(get_viewpoint()), "start_ns"));
+    assert_non_null(strstr(weft_viewpoint_get_filter_text(get_viewpoint()), "start >= "));
 }
 
 WEFT_TEST(statistics_are_regrouped_by_a_click)

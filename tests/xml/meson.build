@@ -1,7 +1,19 @@
 xml_test_deps = [xml_dep, libxml_dep, support_dep]
 xml_runner_lib = static_library('xml-runner', 'runner.c', dependencies: xml_test_deps)
 
-foreach name : ['adapter', 'loading', 'oracle', 'patterns', 'providers', 'public', 'registry', 'report', 'schema', 'scripts', 'views']
+foreach name : [
+  'adapter',
+  'loading',
+  'oracle',
+  'patterns',
+  'providers',
+  'public',
+  'registry',
+  'report',
+  'schema',
+  'scripts',
+  'views',
+]
   test(
     'xml-' + name,
     executable(
