@@ -142,9 +142,11 @@ list_hosts(const WeftExperiment *experiment)
 {
     GString *names = g_string_new(NULL);
 
-    for (guint i = 0; i < weft_experiment_get_n_hosts(experiment); i++)
-        g_string_append_printf(names, "%s%s", names->len > 0 ? ", " : "",
-                               weft_experiment_get_host(experiment, i)->name);
+    for (guint i = 0; i < weft_experiment_get_n_hosts(experiment); i++) {
+        const char *name = weft_experiment_get_host(experiment, i)->name;
+
+        g_string_append_printf(names, "%s%s", names->len > 0 && *name != '\0' ? ", " : "", name);
+    }
     return g_string_free(names, FALSE);
 }
 

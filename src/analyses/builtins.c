@@ -13,12 +13,15 @@
 #include "network/network-outputs.h"
 #include "network/packets.h"
 #include "power/power-analysis.h"
+#include "requests/request-outputs.h"
 #include "samples/sample-analysis.h"
 #include "segments/segment-outputs.h"
 #include "sites/site-analysis.h"
 #include "stacks/call-outputs.h"
 #include "stacks/stack-analysis.h"
 #include "tasks/task-outputs.h"
+#include "waits/lock-waits.h"
+#include "waits/wait-outputs.h"
 
 #include <glib/gi18n.h>
 
@@ -31,6 +34,8 @@ static const WeftAnalysis *const analyses[] = {
     &weft_stack_analysis,
     &weft_heap_analysis,
     &weft_site_analysis,
+    &weft_span_analysis,
+    &weft_lock_wait_analysis,
     &weft_packet_analysis,
     &weft_clock_analysis,
     &weft_syscall_analysis,
@@ -46,7 +51,9 @@ static const WeftAnalysis *const analyses[] = {
 static const WeftOutput *const outputs[] = {
     &weft_resources_output,
     &weft_control_flow_output,
+    &weft_spans_output,
     &weft_critical_path_output,
+    &weft_lock_timeline_output,
     &weft_cpu_usage_output,
     &weft_processes_output,
     &weft_threads_output,
@@ -66,10 +73,15 @@ static const WeftOutput *const outputs[] = {
     &weft_heap_use_output,
     &weft_heap_leaks_output,
     &weft_call_sites_output,
+    &weft_waits_output,
+    &weft_lock_table_output,
     &weft_clock_sync_output,
 };
 
 static const WeftOutput *const segment_families[] = {
+    &weft_requests_output,
+    &weft_span_table_output,
+    &weft_lock_waits_output,
     &weft_syscalls_output,
     &weft_sched_latency_output,
     &weft_irqs_output,

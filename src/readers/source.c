@@ -13,6 +13,7 @@
 #include "logs/log-reader.h"
 #include "perfetto/perfetto-reader.h"
 #include "script-reader.h"
+#include "spans/span-readers.h"
 #include "sqlite-reader.h"
 #include "text-reader.h"
 #include "uftrace/uftrace-reader.h"
@@ -32,6 +33,9 @@ static const WeftReader *const readers[] = {
     &weft_ftrace_text_reader,
     &weft_uftrace_reader,
     &weft_perfetto_reader,
+    &weft_jaeger_reader,
+    &weft_otlp_reader,
+    &weft_zipkin_reader,
     &weft_chrome_reader,
     &weft_folded_reader,
     &weft_perf_data_reader,

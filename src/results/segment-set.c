@@ -26,6 +26,7 @@ set_clear(gpointer data)
 
     g_array_unref(self->parts);
     g_free(self->picked);
+    g_clear_pointer(&self->row_keys, g_array_unref);
     if (self->speller != NULL)
         g_atomic_rc_box_release_full(self->speller, self->speller->clear);
 }
@@ -74,6 +75,8 @@ weft_segment_set_pick(const WeftSegmentSet *self, guint64 *picked)
     WeftSegmentSet *narrowed = g_atomic_rc_box_dup(sizeof *self, (WeftSegmentSet *)self);
 
     g_array_ref(self->parts);
+    if (self->row_keys != NULL)
+        g_array_ref(self->row_keys);
     if (self->speller != NULL)
         g_atomic_rc_box_acquire(self->speller);
     for (guint32 word = 0; self->picked != NULL && word <= self->n_rows / 64; word++)
@@ -143,6 +146,7 @@ weft_segment_set_get_lead(const WeftSegmentSet *self, guint32 row)
 
     return (WeftLead){
         WEFT_LEAD_RANGE,
+        self->row_keys != NULL ? g_array_index(self->row_keys, guint64, row) : 0,
         .range = weft_segment_slice_get_range(place.slice, place.index),
         .tid = tid.kind == WEFT_DATUM_INT || tid.kind == WEFT_DATUM_LONG ? (gint32)tid.integer : 0,
         .part = self->parts->len > 1 ? place.part->name : NULL,

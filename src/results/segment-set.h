@@ -29,6 +29,7 @@ typedef struct {
     const WeftTableColumn *fields; /* what is known of them beyond their values; borrowed */
     guint n_fields;
     WeftSegmentSpeller *speller; /* or NULL */
+    GArray *row_keys;            /* of guint64: the row of each in a timeline of their analysis; or NULL */
 
     GArray *parts; /* of WeftSegmentPart */
     guint32 n_rows;

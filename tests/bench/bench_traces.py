@@ -16,6 +16,7 @@ import repeat_ftrace
 import repeat_trace
 from simulate_calls import simulate_calls
 from simulate_logs import FORMS, simulate_log
+from simulate_spans import simulate_spans
 from simulate_trace import Machine, simulate
 
 SOURCE_ROOT = Path(__file__).resolve().parents[2]
@@ -79,6 +80,7 @@ class Shelf:
             **{f"log-{form}": partial(simulate_log, form) for form in FORMS},
             "rt-periodic": partial(unpack, SOURCE_ROOT / "tests/data/rt-periodic.tar.zst", "rt-periodic/rt-periodic/kernel"),
             "1m-jobs": self._repeat_jobs,
+            "1m-spans": partial(simulate_spans, 1_000_000),
             "250-traces": self._multiply,
             "trace-dat": partial(repeat_ftrace_run, "trace.dat", repeat_ftrace.repeat_dat),
             "trace-dat-zstd": self._compress_dat,

@@ -279,6 +279,16 @@ class Bench:
         beside = f"from cold {describe_time(cold.seconds)}; babeltrace2 {describe_time(self._time_peer(trace))}"
         yield f"The {task['missed']:,} misses among {task['jobs']:,} jobs, with causes", describe_time(again), beside, ""
 
+    def requests(self) -> Iterator[Row]:
+        trace = self._shelf.get("1m-spans")
+        table = ("table", "requests", "--sort=duration_ns:desc", "--limit=10")
+        own = self._time_cold(trace, table)
+        again = self._best(lambda: measuring.run(self._weft(trace, *table)).seconds)
+        parse = [sys.executable, "-c", "import json, sys\nfor line in open(sys.argv[1]): json.loads(line)"]
+        peer = self._best(lambda: measuring.run([*parse, str(trace.list_files()[0])]).seconds)
+        beside = f"only parsing it with Python's `json`, {describe_time(peer)}: **{peer / own:.1f}×**"
+        yield "`requests` from a million spans of OTLP", f"{describe_time(own)}; again {describe_time(again)}", beside, ""
+
     def filters(self) -> Iterator[Row]:
         trace = self._get("-100m")
         self._fill_cache(trace)
@@ -426,6 +436,7 @@ def list_rows() -> dict[str, Callable[[Bench], Iterator[Row]]]:
         "critical-path": Bench.critical_path,
         "latency": Bench.latency,
         "jobs": Bench.jobs,
+        "requests": Bench.requests,
         "filters": Bench.filters,
         "logs": Bench.logs,
         "memory": Bench.memory,

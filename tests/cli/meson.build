@@ -18,6 +18,7 @@ foreach name : [
   'mpi',
   'perf',
   'power',
+  'requests',
   'second-opinions',
   'segments',
   'shipped',

@@ -8,6 +8,7 @@ fuzz_seeds = {
   'perfetto': files('seeds/perfetto'),
   'uftrace': files('seeds/uftrace'),
   'logs': files('seeds/log-custom', 'seeds/log-json', 'seeds/log-pattern', 'seeds/log-table'),
+  'spans': files('seeds/spans'),
   'trace-dat': files('seeds/trace-dat-6', 'seeds/trace-dat-7', 'seeds/trace-dat-7-zstd'),
   'perf': files('seeds/perf-script', 'seeds/perf-branches', 'seeds/perf-data'),
   'ftrace-text': files('seeds/ftrace-events', 'seeds/ftrace-graph', 'seeds/ftrace-page'),

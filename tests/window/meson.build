@@ -28,6 +28,7 @@ foreach name : [
   'investigations',
   'latency',
   'navigation',
+  'requests',
   'strays',
   'symbols',
   'window',

@@ -137,6 +137,17 @@ print_trace(const WeftQuery *query, const WeftTrace *trace, WeftRange range, Wef
     return weft_printer_add(printer, cells);
 }
 
+/* Files that name no host, such as those with the spans of several, are not one more. */
+static guint
+count_hosts(const WeftExperiment *experiment)
+{
+    guint count = 0;
+
+    for (guint i = 0; i < weft_experiment_get_n_hosts(experiment); i++)
+        count += *weft_experiment_get_host(experiment, i)->name != '\0';
+    return MAX(count, 1);
+}
+
 static char *
 dup_clocks_line(const WeftExperiment *experiment)
 {
@@ -149,7 +160,7 @@ dup_clocks_line(const WeftExperiment *experiment)
         return g_strdup("");
     if (n_moved == 0)
         return g_strdup(_("Each host keeps its own clock: times on different hosts are not synchronized.\n"));
-    if (n_moved + 1 < synchronization->n_hosts)
+    if (n_moved + 1 < count_hosts(experiment))
         return g_strdup(_("Only some of the hosts are synchronized; “weft table clock-sync” tells which.\n"));
 
     g_autofree char *name = weft_text_dup_printable(synchronization->clocks[synchronization->clocks[0].reference].name);
@@ -161,7 +172,7 @@ static char *
 dup_summary(const WeftExperiment *experiment)
 {
     guint n_traces = weft_experiment_get_n_traces(experiment);
-    guint n_hosts = weft_experiment_get_n_hosts(experiment);
+    guint n_hosts = count_hosts(experiment);
     g_autofree char *hosts = g_strdup_printf(ngettext("%u host", "%u hosts", n_hosts), n_hosts);
     g_autofree char *clocks = dup_clocks_line(experiment);
     g_autofree char *events = weft_format_count(weft_experiment_get_n_events(experiment));

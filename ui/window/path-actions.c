@@ -4,6 +4,7 @@
 #include "critical-path/path-question.h"
 #include "drawer.h"
 #include "kernel/kernel-analysis.h"
+#include "requests/request-outputs.h"
 #include "workspace/saved-settings.h"
 
 #include <glib/gi18n.h>
@@ -37,9 +38,26 @@ get_interval_row(WeftViewpoint *viewpoint)
     return weft_scene_get_row(weft_viewpoint_get_scene(viewpoint), subject->view, subject->row);
 }
 
+/* NULL unless the subject is a request or a span. */
+static GHashTable *
+dup_span_settings(WeftViewpoint *viewpoint)
+{
+    const WeftViewModel *model = weft_viewpoint_get_model(viewpoint);
+    const WeftScene *scene = weft_viewpoint_get_scene(viewpoint);
+
+    if (!weft_view_model_has_row(model))
+        return NULL;
+    return weft_span_timeline_dup_path_settings(scene->views[model->subject.view].timeline,
+                                                weft_scene_get_row(scene, model->subject.view, model->subject.row));
+}
+
 gboolean
 weft_path_actions_are_apt(WeftViewpoint *viewpoint)
 {
+    g_autoptr(GHashTable) of_span = dup_span_settings(viewpoint);
+
+    if (of_span != NULL)
+        return TRUE;
     return weft_viewpoint_get_model(viewpoint)->focus != WEFT_NO_THREAD &&
            weft_analysis_count_results(&weft_kernel_analysis, weft_viewpoint_get_scene(viewpoint)->experiment) > 0;
 }
@@ -94,10 +112,14 @@ keep_settings(const Actions *self, GHashTable *settings)
 static void
 ask(Actions *self, const char *facet)
 {
-    g_autoptr(GHashTable) settings =
-        weft_path_settings_new(weft_viewpoint_get_scene(self->viewpoint)->experiment,
-                               weft_viewpoint_get_model(self->viewpoint)->focus, get_asked_range(self->viewpoint));
+    g_autoptr(GHashTable) settings = dup_span_settings(self->viewpoint);
 
+    if (settings == NULL)
+        settings =
+            weft_path_settings_new(weft_viewpoint_get_scene(self->viewpoint)->experiment,
+                                   weft_viewpoint_get_model(self->viewpoint)->focus, get_asked_range(self->viewpoint));
+    else if (g_str_equal(facet, WEFT_PATH_SUMMARY_ID))
+        facet = WEFT_PATH_SPANS_ID;
     if (settings == NULL) {
         const WeftVerdict *verdict = weft_viewpoint_find_verdict(self->viewpoint, WEFT_OUTPUT_TIMELINE, WEFT_PATH_ID);
 

@@ -272,8 +272,13 @@ go_to_hit(WeftPlotView *self, const WeftPlotHit *hit, gboolean selects_all)
     const WeftScene *scene = weft_viewpoint_get_scene(self->viewpoint);
     WeftViewModel *model = &weft_viewpoint_edit(self->viewpoint)->model;
     WeftLead lead = weft_segment_set_get_lead(self->answer.plot->set, hit->heap.longest);
+    const WeftVerdict *verdict = weft_viewpoint_find_verdict(self->viewpoint, WEFT_OUTPUT_DISTRIBUTION, self->id);
     guint view, row;
 
+    if (lead.key != 0 && verdict != NULL) {
+        weft_viewpoint_go_to_span(self->viewpoint, verdict->output, lead, selects_all);
+        return;
+    }
     if (weft_lead_find_timeline_row(lead, scene, &view, &row))
         weft_go_to_row(model, scene, view, row);
     weft_go_to_span(model, lead.range, selects_all);

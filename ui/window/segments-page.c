@@ -106,7 +106,9 @@ weft_segments_page_new(WeftViewpoint *viewpoint, const WeftOutput *table)
     for (const WeftOutput *const *each = weft_catalog_get_outputs(catalog); *each != NULL; each++) {
         const WeftOutput *output = *each;
 
-        if (g_strcmp0(output->family, table->id) == 0 && output->facet != NULL)
+        if (g_strcmp0(output->family, table->id) == 0 && output->facet != NULL &&
+            (output->analyses == table->analyses ||
+             weft_output_check(output, weft_viewpoint_get_scene(viewpoint)->experiment, NULL)))
             gtk_stack_add_titled(self->facets,
                                  output->kind == WEFT_OUTPUT_TABLE ? weft_table_page_new(viewpoint, output)
                                                                    : weft_plot_view_new(viewpoint, output),

@@ -43,13 +43,13 @@ format_part(gint64 part_ns, gint64 total_ns)
 }
 
 static gboolean
-is_own(const WeftPathQuestion *question, WeftThreadId thread)
+is_own_work(const WeftPathQuestion *question, const WeftPathStep *step)
 {
-    for (guint i = 0; i < question->legs->len; i++) {
-        if (g_array_index(question->legs, WeftPathLeg, i).thread == thread)
-            return TRUE;
-    }
-    return FALSE;
+    if (step->state != WEFT_PATH_RUNNING)
+        return FALSE;
+    if (question->request != NULL)
+        return weft_request_path_label(question->request, step).blocker == WEFT_NO_THREAD;
+    return g_array_index(question->legs, WeftPathLeg, 0).thread == step->thread;
 }
 
 static char *
@@ -61,9 +61,11 @@ describe_whole(const WeftPathQuestion *question, const WeftPathTally *tally)
     for (guint i = 0; i < tally->parts->len; i++) {
         const WeftPathPart *part = &g_array_index(tally->parts, WeftPathPart, i);
 
-        if (part->longest.state == WEFT_PATH_RUNNING && is_own(question, part->longest.thread))
+        if (is_own_work(question, &part->longest))
             own_ns += part->total_ns;
     }
+    if (own_ns == 0 && question->request != NULL)
+        return g_strdup_printf(_("%s took %s."), question->subject, total);
     if (own_ns == 0)
         return g_strdup_printf(_("%s did not run at all in these %s."), question->subject, total);
 
@@ -128,16 +130,35 @@ append_typical(GString *text, const WeftPathInquiry *inquiry, const WeftPathPart
         append(text, g_strdup(_("That kept a thread waiting on a futex.")));
 }
 
+static void
+append_rival(GString *text, const WeftRequestPath *path, const WeftPathStep *step)
+{
+    guint32 index = weft_request_path_label(path, step).rival;
+
+    if (index == WEFT_NO_SPAN)
+        return;
+
+    const WeftSpan *rival = weft_request_set_get_span(path->set, index);
+    g_autofree char *span = weft_span_describe(rival);
+    g_autofree char *id = weft_text_dup_printable(weft_request_set_get_trace_id(path->set, rival->request));
+
+    append(text, g_strdup_printf(_("That was work on %s for another request, %s."), span, id));
+}
+
 static char *
 describe_part(const WeftPathInquiry *inquiry, const WeftPathPart *part, gint64 total_ns)
 {
     const WeftPathStep *longest = &part->longest;
     g_autofree char *thread = weft_path_inquiry_describe_thread(inquiry, longest->thread, longest->range.end_ns - 1);
     g_autofree char *time = format_part(part->total_ns, total_ns);
-    g_autofree char *first = describe_state(longest->state, thread, time);
+    g_autofree char *first = weft_path_inquiry_get_opaque(inquiry, longest->thread) != NULL
+                                 ? g_strdup_printf(_("The span %s itself took %s."), thread, time)
+                                 : describe_state(longest->state, thread, time);
     GString *text = g_string_new(first);
 
     append_typical(text, inquiry, part);
+    if (inquiry->question->request != NULL && longest->state != WEFT_PATH_INTERRUPTED)
+        append_rival(text, inquiry->question->request, &part->typical);
     return g_string_free(text, FALSE);
 }
 
@@ -173,7 +194,7 @@ say_parts(WeftTable *table, WeftPathInquiry *inquiry, const WeftPathTally *tally
     for (guint i = 0; i < tally->parts->len; i++) {
         const WeftPathPart *part = &g_array_index(tally->parts, WeftPathPart, i);
 
-        if (part->longest.state == WEFT_PATH_RUNNING && is_own(inquiry->question, part->longest.thread))
+        if (is_own_work(inquiry->question, &part->longest))
             continue;
         if (n_told == MAX_TOLD_PARTS ||
             (n_told > 0 && (double)part->total_ns < LEAST_TOLD_SHARE * (double)tally->total_ns)) {
@@ -191,6 +212,26 @@ say_parts(WeftTable *table, WeftPathInquiry *inquiry, const WeftPathTally *tally
     }
 }
 
+/* A span that is on no thread is told as a part. */
+static void
+say_slowest_span(WeftTable *table, WeftPathInquiry *inquiry, gint64 total_ns)
+{
+    const WeftRequestPath *path = inquiry->question->request;
+    g_autoptr(GArray) parts = weft_request_path_dup_parts(path, inquiry->walk, inquiry->range);
+    const WeftRequestPart *first = &g_array_index(parts, WeftRequestPart, 0);
+    gint64 span_ns = 0;
+
+    if (first->label.span == WEFT_NO_SPAN || weft_path_inquiry_get_opaque(inquiry, first->longest.thread) != NULL)
+        return;
+    for (const WeftRequestPart *part = first; part < first + parts->len; part++)
+        span_ns += part->label.span == first->label.span ? part->total_ns : 0;
+
+    g_autofree char *span = weft_span_describe(weft_request_set_get_span(path->set, first->label.span));
+    g_autofree char *time = format_part(span_ns, total_ns);
+
+    say(table, g_strdup_printf(_("The span %s itself took %s."), span, time), &first->longest);
+}
+
 WeftTable *
 weft_path_build_explanation(const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
 {
@@ -200,6 +241,8 @@ weft_path_build_explanation(const WeftOutput *output, WeftExperiment *experiment
 
     if (tally.total_ns > 0) {
         say(table, describe_whole(inquiry->question, &tally), NULL);
+        if (inquiry->question->request != NULL)
+            say_slowest_span(table, inquiry, tally.total_ns);
         say_parts(table, inquiry, &tally);
     }
     return table;

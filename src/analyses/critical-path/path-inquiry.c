@@ -17,7 +17,8 @@ weft_path_inquiry_new(const WeftOutput *output, WeftExperiment *experiment, Weft
         weft_path_walk_new(experiment),
         output->cancellable != NULL ? g_object_ref(output->cancellable) : NULL,
     };
-    weft_path_walk_start_along(self->walk, self->question->legs, range);
+    self->range = weft_range_intersect(range, self->question->range);
+    weft_path_walk_start_along(self->walk, self->question->legs, self->range);
     return self;
 }
 
@@ -36,7 +37,13 @@ weft_path_inquiry_next(WeftPathInquiry *self, WeftPathStep *step)
 {
     if (++self->n_steps % STEPS_BETWEEN_CHECKS == 0 && g_cancellable_is_cancelled(self->cancellable))
         return FALSE;
-    return weft_path_walk_next(self->walk, step);
+    if (self->question->request == NULL)
+        return weft_path_walk_next(self->walk, step);
+    if (weft_range_is_empty(self->rest.range) && !weft_path_walk_next(self->walk, &self->rest))
+        return FALSE;
+    *step = self->rest;
+    self->rest.range.start_ns = step->range.end_ns = weft_request_path_label(self->question->request, step).end_ns;
+    return TRUE;
 }
 
 WeftThreadCells
@@ -44,7 +51,14 @@ weft_path_inquiry_name_thread(const WeftPathInquiry *self, WeftThreadId thread, 
 {
     const WeftKernelResults *kernel = weft_kernel_results_find_thread(weft_path_walk_get_hosts(self->walk), thread);
     WeftThreadNumber number = weft_thread_id_get_number(thread);
+    const WeftSpan *span = weft_path_inquiry_get_opaque(self, thread);
 
+    if (span != NULL) {
+        const char *host = weft_request_set_get_host_name(self->question->request->set, span);
+
+        return (WeftThreadCells){weft_table_text(*host != '\0' ? host : NULL), weft_table_null(),
+                                 weft_table_text(weft_span_get_text(span, name))};
+    }
     if (kernel == NULL)
         return (WeftThreadCells){weft_table_null(), weft_table_null(), weft_table_null()};
     return (WeftThreadCells){
@@ -59,9 +73,10 @@ weft_path_inquiry_describe_thread(const WeftPathInquiry *self, WeftThreadId thre
 {
     const GArray *hosts = weft_path_walk_get_hosts(self->walk);
     const WeftKernelResults *kernel = weft_kernel_results_find_thread(hosts, thread);
+    const WeftSpan *span = weft_path_inquiry_get_opaque(self, thread);
 
     if (kernel == NULL)
-        return g_strdup(_("a thread that was not traced"));
+        return span != NULL ? weft_span_describe(span) : g_strdup(_("a thread that was not traced"));
 
     g_autofree char *name = weft_kernel_results_describe_thread(kernel, weft_thread_id_get_number(thread), time_ns);
     g_autofree char *host = weft_text_dup_printable(weft_experiment_get_host(self->experiment, kernel->host)->name);
@@ -92,7 +107,13 @@ void
 weft_path_inquiry_add_warnings(const WeftPathInquiry *self, GPtrArray *warnings)
 {
     const GArray *hosts = weft_path_walk_get_hosts(self->walk);
+    const WeftRequestPath *path = self->question->request;
 
+    if (path != NULL) {
+        const WeftRequest *request = weft_request_set_get_request(path->set, path->request);
+
+        weft_request_set_add_warnings(path->set, request->first_span, request->first_span + request->n_spans, warnings);
+    }
     if (self->question->doubt != NULL)
         g_ptr_array_add(warnings, g_strdup(self->question->doubt));
     for (guint i = 0; i < hosts->len; i++) {

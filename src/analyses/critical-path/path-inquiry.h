@@ -9,16 +9,25 @@ typedef struct {
     WeftPathWalk *walk;
     GCancellable *cancellable; /* or NULL */
     guint n_steps;
+    WeftRange range;   /* that the walk covers */
+    WeftPathStep rest; /* of a step that was cut; empty for none */
 } WeftPathInquiry;
 
 /* For an @output whose settings have passed their check. The walk covers as much of @range as is asked for. */
 WeftPathInquiry *weft_path_inquiry_new(const WeftOutput *output, WeftExperiment *experiment, WeftRange range);
 void weft_path_inquiry_free(WeftPathInquiry *self);
 
-/* It ends early if the output is cancelled. */
+/* On the path of a request, each step has one label. It ends early if the output is cancelled. */
 gboolean weft_path_inquiry_next(WeftPathInquiry *self, WeftPathStep *step);
 
-/* What a thread is called at a time. Texts are not yet printable; all is absent for WEFT_NO_THREAD. */
+/* The span that @thread stands for, where that is on no known thread; else NULL. */
+static inline const WeftSpan *
+weft_path_inquiry_get_opaque(const WeftPathInquiry *self, WeftThreadId thread)
+{
+    return self->question->request != NULL ? weft_request_path_get_opaque(self->question->request, thread) : NULL;
+}
+
+/* What a thread, or such a span, is called at a time. Texts are not yet printable; all is absent for WEFT_NO_THREAD. */
 typedef struct {
     WeftTableCell host;
     WeftTableCell tid;

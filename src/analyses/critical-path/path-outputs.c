@@ -30,7 +30,7 @@ add_warnings(const WeftOutput *self, WeftExperiment *experiment, GPtrArray *warn
     weft_path_inquiry_add_warnings(inquiry, warnings);
 }
 
-static const WeftAnalysis *const analyses[] = {&weft_kernel_analysis, NULL};
+static const WeftAnalysis *const analyses[] = {&weft_kernel_analysis, &weft_span_analysis, NULL};
 static const WeftAnalysis *const helpers[] = {&weft_packet_analysis, NULL};
 
 #define OF_PATH                                                                                                        \
@@ -50,6 +50,12 @@ static const WeftOutput tables[] = {
      WEFT_OUTPUT_TABLE, .build_table = weft_path_build_explanation, .facet = N_("In Words"), .is_prose = TRUE, OF_PATH},
     {WEFT_PATH_SUMMARY_ID, N_("Critical Path by Thread"), N_("Where the time of a critical path went, largest first"),
      WEFT_OUTPUT_TABLE, .build_table = weft_path_build_summary, .facet = N_("By Thread"), OF_PATH},
+    {WEFT_PATH_SPANS_ID, N_("Critical Path by Span"), N_("Where the time of a request went, largest first"),
+     WEFT_OUTPUT_TABLE, .is_on_request = TRUE, .analyses = WEFT_ANALYSES(&weft_span_analysis),
+     .helpers = WEFT_ANALYSES(&weft_kernel_analysis, &weft_packet_analysis), .build_table = weft_path_build_spans,
+     .family = WEFT_PATH_ID, .facet = N_("By Span"), .parameters = weft_request_path_parameters,
+     .prompt = N_("Select a request or a span, and press C"), .check_settings = check_settings, .get_range = get_range,
+     .add_warnings = add_warnings},
     {"critical-path-states", N_("Critical Path by State"), N_("The time of a critical path in each state"),
      WEFT_OUTPUT_TABLE, .build_table = weft_path_build_states, .facet = N_("By State"), OF_PATH},
     {WEFT_PATH_ID, N_("Critical Path"), N_("Each step of the chain of work that a thread was waiting for"),

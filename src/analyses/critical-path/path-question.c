@@ -2,6 +2,8 @@
 
 #include "errors.h"
 #include "kernel-names.h"
+#include "kernel/kernel-analysis.h"
+#include "requests/request-outputs.h"
 
 #include <glib/gi18n.h>
 
@@ -11,11 +13,22 @@ static const WeftOutputParameter tid_parameter = {
     {WEFT_TID_KEY, N_("Of the thread with this tid")}, .is_needed = TRUE, .placeholder = "N"};
 static const WeftOutputParameter thread_parameter = {{"thread", N_("Of the thread with this name")}, .is_needed = TRUE};
 static const WeftOutputParameter host_parameter = {{WEFT_HOST_KEY, N_("On this host")}};
+static const WeftOutputParameter request_parameter = {
+    {WEFT_REQUEST_KEY, N_("Of the request with this trace id")}, .is_needed = TRUE, .placeholder = "TRACE_ID"};
+static const WeftOutputParameter span_parameter = {{WEFT_SPAN_KEY, N_("Only of its span with this id")}};
 static const WeftOutputParameter overlay_parameter = {
     {WEFT_OVERLAY_KEY, N_("Whether it is laid over control-flow"), (const char *const[]){"off", "on", NULL}}};
 
 const WeftOutputParameter *const weft_path_parameters[] = {
-    &tid_parameter, &thread_parameter, &host_parameter, &weft_during_parameter, &overlay_parameter, NULL,
+    &tid_parameter,  &thread_parameter,      &host_parameter,    &request_parameter,
+    &span_parameter, &weft_during_parameter, &overlay_parameter, NULL,
+};
+
+const WeftOutputParameter *const weft_request_path_parameters[] = {
+    &request_parameter,
+    &span_parameter,
+    &weft_during_parameter,
+    NULL,
 };
 
 typedef struct {
@@ -184,7 +197,8 @@ ask_of_thread(WeftPathQuestion *self, const WeftOutput *output, const WeftExperi
     WeftRange whole = weft_experiment_get_range(experiment);
 
     self->range = whole;
-    if (!weft_output_read_during(output, whole, &self->range, error) ||
+    if (!weft_analysis_check(&weft_kernel_analysis, experiment, error) ||
+        !weft_output_read_during(output, whole, &self->range, error) ||
         !find_candidates(output, experiment, hosts, self->range, candidates, error))
         return FALSE;
 
@@ -199,6 +213,35 @@ ask_of_thread(WeftPathQuestion *self, const WeftOutput *output, const WeftExperi
     return TRUE;
 }
 
+static gboolean
+ask_of_request(WeftPathQuestion *self, const WeftOutput *output, WeftExperiment *experiment, GError **error)
+{
+    const WeftRequestSet *set = weft_request_set_of(experiment);
+    const char *span_id = weft_output_get_setting(output, &span_parameter);
+    guint32 request, top = WEFT_NO_SPAN;
+
+    if (*weft_output_get_setting(output, &tid_parameter) != '\0' ||
+        *weft_output_get_setting(output, &thread_parameter) != '\0') {
+        g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_BAD_USAGE,
+                            _("a path is of a thread or of a request, not of both"));
+        return FALSE;
+    }
+    if (!weft_analysis_check(&weft_span_analysis, experiment, error) ||
+        !weft_request_set_find(set, weft_output_get_setting(output, &request_parameter), &request, error) ||
+        (*span_id != '\0' && !weft_request_set_find_span(set, request, span_id, &top, error)))
+        return FALSE;
+    self->request = weft_request_path_new(set, request, top);
+    self->range = self->request->range;
+    if (!weft_output_read_during(output, weft_experiment_get_range(experiment), &self->range, error))
+        return FALSE;
+    self->range = weft_range_intersect(self->range, self->request->range);
+    self->range.end_ns = MAX(self->range.end_ns, self->range.start_ns);
+    g_array_append_vals(self->legs, self->request->legs->data, self->request->legs->len);
+    self->subject = weft_span_describe(
+        weft_request_set_get_span(set, top != WEFT_NO_SPAN ? top : weft_request_set_get_request(set, request)->root));
+    return TRUE;
+}
+
 WeftPathQuestion *
 weft_path_question_new(const WeftOutput *output, WeftExperiment *experiment, GError **error)
 {
@@ -206,6 +249,8 @@ weft_path_question_new(const WeftOutput *output, WeftExperiment *experiment, GEr
 
     self->legs = g_array_new(FALSE, FALSE, sizeof(WeftPathLeg));
     self->lies_over_threads = weft_output_get_choice(output, &overlay_parameter) == 1;
+    if (*weft_output_get_setting(output, &request_parameter) != '\0')
+        return ask_of_request(self, output, experiment, error) ? g_steal_pointer(&self) : NULL;
     return ask_of_thread(self, output, experiment, error) ? g_steal_pointer(&self) : NULL;
 }
 
@@ -215,6 +260,7 @@ weft_path_question_free(WeftPathQuestion *self)
     g_array_unref(self->legs);
     g_free(self->subject);
     g_free(self->doubt);
+    g_clear_pointer(&self->request, weft_request_path_free);
     g_free(self);
 }
 

@@ -3,23 +3,27 @@
 
 #include "output-settings.h"
 #include "path.h"
+#include "requests/request-path.h"
 
 #define WEFT_TID_KEY "tid"
 #define WEFT_HOST_KEY "host"
 #define WEFT_OVERLAY_KEY "overlay"
 
-/* NULL-terminated. */
+/* NULL-terminated. The second are those that ask for a request. */
 extern const WeftOutputParameter *const weft_path_parameters[];
+extern const WeftOutputParameter *const weft_request_path_parameters[];
 
 typedef struct {
-    GArray *legs;    /* of WeftPathLeg; at least one */
+    GArray *legs;    /* of WeftPathLeg, in order */
     WeftRange range; /* that they cover */
     char *subject;   /* printable: "bash (42)" */
     char *doubt;     /* a sentence on what else might have been meant, or NULL */
     gboolean lies_over_threads;
+    WeftRequestPath *request; /* whose legs they are; NULL for a thread's path */
 } WeftPathQuestion;
 
-/* Fails with WEFT_ERROR_BAD_USAGE where the settings name no thread, or one on each of several hosts. */
+/* Fails with WEFT_ERROR_BAD_USAGE where the settings name no thread or request, or a thread on each of several hosts.
+ */
 WeftPathQuestion *weft_path_question_new(const WeftOutput *output, WeftExperiment *experiment, GError **error);
 void weft_path_question_free(WeftPathQuestion *self);
 

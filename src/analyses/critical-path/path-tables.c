@@ -21,7 +21,13 @@ static const WeftTableColumn step_columns[] = {
     {"state", N_("State"), WEFT_COLUMN_TEXT},
     {"duration_ns", N_("Duration"), WEFT_COLUMN_DURATION},
     DETAIL_COLUMNS,
+    {"span", N_("Span"), WEFT_COLUMN_TEXT},
+    {"span_id", N_("Span ID"), WEFT_COLUMN_TEXT},
+    {"waited_for_trace_id", N_("Waits for request"), WEFT_COLUMN_TEXT},
 };
+
+/* The last of those, which only the path of a request has. */
+#define N_SPAN_COLUMNS 3
 
 static const WeftTableColumn summary_columns[] = {
     {"host", N_("Host"), WEFT_COLUMN_TEXT},
@@ -67,6 +73,17 @@ typedef struct {
 } Steps;
 
 static void
+fill_spans(WeftTableCell cells[N_SPAN_COLUMNS], const WeftRequestPath *path, const WeftPathStep *step)
+{
+    WeftStepLabel label = weft_request_path_label(path, step);
+    WeftSpanCells span = weft_request_set_name_span(path->set, label.span);
+
+    cells[0] = span.name;
+    cells[1] = span.id;
+    cells[2] = weft_request_set_name_span(path->set, label.rival).trace_id;
+}
+
+static void
 fill_row(Steps *self, guint32 row)
 {
     const WeftPathStep *step = &g_array_index(self->steps, WeftPathStep, row);
@@ -83,6 +100,8 @@ fill_row(Steps *self, guint32 row)
 
     memcpy(self->cells, cells, sizeof cells);
     fill_details(self->cells + G_N_ELEMENTS(cells), self->inquiry, step);
+    if (self->inquiry->question->request != NULL)
+        fill_spans(self->cells + G_N_ELEMENTS(cells) + N_DETAILS, self->inquiry->question->request, step);
     self->filled_row = row;
 }
 
@@ -126,7 +145,9 @@ weft_path_build_steps(const WeftOutput *output, WeftExperiment *experiment, Weft
         g_array_append_val(rows, self->steps->len);
         g_array_append_val(self->steps, step);
     }
-    return weft_table_new_for_source(step_columns, G_N_ELEMENTS(step_columns), &self->base, rows);
+    return weft_table_new_for_source(
+        step_columns, G_N_ELEMENTS(step_columns) - (self->inquiry->question->request != NULL ? 0 : N_SPAN_COLUMNS),
+        &self->base, rows);
 }
 
 static WeftTable *

@@ -5,6 +5,7 @@
 #include "path-inquiry.h"
 #include "path-outputs.h"
 #include "scratch-results.h"
+#include "text.h"
 
 #include <glib/gi18n.h>
 
@@ -49,6 +50,8 @@ intern_caption(const PathTimeline *self, WeftStringPool *strings, const WeftPath
     const char *caption = step->state >= WEFT_PATH_TIMER ? _(weft_path_states[step->state].label) : step->handler;
     char text[128];
 
+    if (weft_path_inquiry_get_opaque(self->inquiry, step->thread) != NULL)
+        caption = "";
     if (!other.name.is_null && step->state != WEFT_PATH_NETWORK) {
         /* Translators: as in "preempted by bash". */
         g_snprintf(text, sizeof text, _("by %s"), other.name.text);
@@ -112,15 +115,16 @@ add_row(PathTimeline *self, Member *member, guint heading)
 {
     WeftThreadCells thread = weft_path_inquiry_name_thread(self->inquiry, member->thread, member->end_ns - 1);
     g_autofree char *tid = thread.tid.is_null ? NULL : g_strdup_printf("%" G_GINT64_FORMAT, thread.tid.integer);
+    const WeftSpan *span = weft_path_inquiry_get_opaque(self->inquiry, member->thread);
 
     member->row =
         weft_timeline_add_row(&self->base, (WeftRow){
                                                .key = member->thread,
                                                .name = thread.name.is_null ? _("(not traced)") : thread.name.text,
-                                               .note = tid,
+                                               .note = span != NULL ? weft_span_get_text(span, service) : tid,
                                                .parent = heading,
                                                .host = get_host(member),
-                                               .thread = member->thread,
+                                               .thread = span != NULL ? WEFT_NO_THREAD : member->thread,
                                                .history = weft_results_get_history(self->results),
                                                .attribute = member->attribute,
                                            });
@@ -170,6 +174,21 @@ add_thread_fact(GArray *facts, const WeftPathInquiry *inquiry, const char *title
                    (WeftFact){title, weft_path_inquiry_describe_thread(inquiry, thread, time_ns), thread, time_ns});
 }
 
+static void
+add_span_facts(GArray *facts, const WeftRequestPath *path, const WeftPathStep *step)
+{
+    WeftStepLabel label = weft_request_path_label(path, step);
+    const WeftSpan *rival = label.rival != WEFT_NO_SPAN ? weft_request_set_get_span(path->set, label.rival) : NULL;
+
+    if (label.span != WEFT_NO_SPAN)
+        weft_facts_add(facts,
+                       (WeftFact){_("In span"), weft_span_describe(weft_request_set_get_span(path->set, label.span))});
+    if (rival != NULL)
+        weft_facts_add(facts,
+                       (WeftFact){_("Waits for request"),
+                                  weft_text_dup_printable(weft_request_set_get_trace_id(path->set, rival->request))});
+}
+
 /* Walks that one instant again, with a walk of its own since any thread may ask. */
 static void
 add_facts(const WeftTimeline *timeline, const WeftRow *row, WeftInterval interval, GArray *facts)
@@ -186,6 +205,8 @@ add_facts(const WeftTimeline *timeline, const WeftRow *row, WeftInterval interva
     weft_path_walk_start_along(walk, inquiry->question->legs, (WeftRange){time_ns, time_ns + 1});
     if (kernel == NULL || !weft_path_walk_next(walk, &step) || step.thread != row->thread)
         return;
+    if (inquiry->question->request != NULL)
+        add_span_facts(facts, inquiry->question->request, &step);
     if (step.other != WEFT_NO_THREAD)
         add_thread_fact(facts, inquiry, step.state == WEFT_PATH_NETWORK ? _("Sent by") : _("CPU held by"), step.other,
                         time_ns);

@@ -85,7 +85,10 @@ build_table(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment, 
 
         if (synchronization != NULL)
             describe(synchronization, host, cells);
-        weft_table_append(table, cells);
+
+        /* Files that name no host, such as those with the spans of several, have no clock of their own. */
+        if (*name != '\0' || n_hosts == 1 || cells[MATCHES].integer + cells[UNMATCHED].integer > 0)
+            weft_table_append(table, cells);
     }
     return table;
 }

@@ -1,0 +1,108 @@
+/* Tells the three dialects apart by the keys in the head of a file, which may end anywhere. */
+#include "span-readers.h"
+
+#include "json-stream.h"
+#include "span-import.h"
+
+#define MAX_DEPTH 5
+
+typedef enum {
+    HAS_OTLP_SPANS = 1 << 0,
+    HAS_OTLP_OTHERS = 1 << 1,
+    HAS_JAEGER_ID = 1 << 2,
+    HAS_JAEGER_NAME = 1 << 3,
+    HAS_ZIPKIN_TRACE = 1 << 4,
+    HAS_ZIPKIN_ID = 1 << 5,
+    HAS_ZIPKIN_DETAIL = 1 << 6,
+} Clue;
+
+static const struct {
+    const char *key;
+    Clue clue;
+} clues[] = {
+    {"resourceSpans", HAS_OTLP_SPANS},
+    {"resource_spans", HAS_OTLP_SPANS},
+    {"scopeSpans", HAS_OTLP_SPANS},
+    {"instrumentationLibrarySpans", HAS_OTLP_SPANS},
+    {"resourceLogs", HAS_OTLP_OTHERS},
+    {"resourceMetrics", HAS_OTLP_OTHERS},
+    {"spanID", HAS_JAEGER_ID},
+    {"operationName", HAS_JAEGER_NAME},
+    {"traceId", HAS_ZIPKIN_TRACE},
+    {"id", HAS_ZIPKIN_ID},
+    {"localEndpoint", HAS_ZIPKIN_DETAIL},
+    {"annotations", HAS_ZIPKIN_DETAIL},
+    {"binaryAnnotations", HAS_ZIPKIN_DETAIL},
+    {"duration", HAS_ZIPKIN_DETAIL},
+};
+
+/* Only goes where spans can lie, so the arguments of some other format's events give no clue. */
+static guint
+gather_clues(WeftJsonStream *stream, guint depth)
+{
+    guint found = 0;
+
+    while (weft_json_stream_next(stream)) {
+        const char *key = weft_json_stream_get_key(stream);
+        gboolean leads_on = *key == '\0' || g_str_equal(key, "spans") ||
+                            g_strv_contains(weft_jaeger_dialect.containers, key) ||
+                            g_strv_contains(weft_otlp_dialect.containers, key);
+
+        for (guint i = 0; i < G_N_ELEMENTS(clues); i++)
+            found |= g_str_equal(key, clues[i].key) ? clues[i].clue : 0;
+        if (leads_on && depth < MAX_DEPTH &&
+            (weft_json_stream_enter(stream, WEFT_JSON_ARRAY) || weft_json_stream_enter(stream, WEFT_JSON_OBJECT)))
+            found |= gather_clues(stream, depth + 1);
+    }
+    return found;
+}
+
+static gboolean
+has_clues(const WeftFileHead *head, guint wanted)
+{
+    g_autoptr(WeftJsonStream) stream = weft_json_stream_new(NULL);
+
+    weft_json_stream_set_text(stream, head->text, strlen(head->text));
+    return (gather_clues(stream, 0) & wanted) == wanted;
+}
+
+static WeftRating
+rate_jaeger(const WeftFileHead *head)
+{
+    return has_clues(head, HAS_JAEGER_ID | HAS_JAEGER_NAME) ? WEFT_RATING_CERTAIN : WEFT_RATING_NO;
+}
+
+static WeftRating
+rate_zipkin(const WeftFileHead *head)
+{
+    return has_clues(head, HAS_ZIPKIN_TRACE | HAS_ZIPKIN_ID | HAS_ZIPKIN_DETAIL) ? WEFT_RATING_CERTAIN : WEFT_RATING_NO;
+}
+
+/* The collector writes logs, metrics and spans to one file, and the first spans may lie far beyond the head. */
+static WeftRating
+rate_otlp(const WeftFileHead *head)
+{
+    if (has_clues(head, HAS_OTLP_SPANS))
+        return WEFT_RATING_CERTAIN;
+    return has_clues(head, HAS_OTLP_OTHERS) ? WEFT_RATING_POSSIBLE : WEFT_RATING_NO;
+}
+
+static gboolean
+read_trace(const WeftSource *source, const WeftReadOptions *options, G_GNUC_UNUSED const char *note,
+           WeftBlockWriter *out, GError **error)
+{
+    g_autoptr(WeftInputFile) file = weft_json_file_open(source->files[0], options->spill_folder, error);
+    const WeftSpanDialect *dialect = source->reader == &weft_jaeger_reader   ? &weft_jaeger_dialect
+                                     : source->reader == &weft_zipkin_reader ? &weft_zipkin_dialect
+                                                                             : &weft_otlp_dialect;
+
+    if (file == NULL)
+        return FALSE;
+    g_free(file->path);
+    file->path = g_strdup(source->path);
+    return weft_spans_import(dialect, file, options, out, error);
+}
+
+const WeftReader weft_jaeger_reader = {"jaeger-json", .read = read_trace, .rate = rate_jaeger};
+const WeftReader weft_zipkin_reader = {"zipkin-json", .read = read_trace, .rate = rate_zipkin};
+const WeftReader weft_otlp_reader = {"otlp-json", .read = read_trace, .rate = rate_otlp};
