@@ -53,7 +53,8 @@ gboolean weft_plot_step(const WeftPlot *self, const WeftStrip *strip, int direct
 static inline gboolean
 weft_distribution_has_time(const WeftDistribution *self)
 {
-    return self->shape == WEFT_DISTRIBUTION_SCATTER || self->shape == WEFT_DISTRIBUTION_HEAT_MAP;
+    return self->shape == WEFT_DISTRIBUTION_SCATTER || self->shape == WEFT_DISTRIBUTION_HEAT_MAP ||
+           self->shape == WEFT_DISTRIBUTION_HULLS;
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftPlot, weft_plot_free)

@@ -33,16 +33,19 @@ sort_match(WeftPacketPass *pass, const WeftMatch *match)
 {
     WeftMessagesWriter *messages = ((Pass *)pass)->messages;
     const WeftSighting *sent = match->sent, *received = match->received;
+    gboolean has_both = sent != NULL && received != NULL;
+    const WeftSighting *last = received != NULL ? received : sent;
 
-    if (sent != NULL && received != NULL && sent->host == received->host)
+    g_assert(last != NULL);
+    if (has_both && sent->host == received->host)
         return;
-    if (match->is_certain)
+    if (has_both && match->is_certain)
         weft_external_sort_add(pass->sort, match->left_ns, &(Message){match->arrived_ns, sent->host, received->host},
                                sizeof(Message));
     else if (match->is_ambiguous)
-        weft_messages_writer_edit_party(messages, received->host)->n_ambiguous++;
-    else if (sent == NULL || received == NULL)
-        weft_messages_writer_edit_party(messages, (sent != NULL ? sent : received)->host)->n_unmatched++;
+        weft_messages_writer_edit_party(messages, last->host)->n_ambiguous++;
+    else if (!has_both)
+        weft_messages_writer_edit_party(messages, last->host)->n_unmatched++;
 }
 
 static void

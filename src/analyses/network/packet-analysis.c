@@ -29,6 +29,9 @@ sort_match(WeftPacketPass *self, const WeftMatch *match)
 {
     const WeftSighting *first = match->sent != NULL ? match->sent : match->received;
     const WeftSighting *last = match->received != NULL ? match->received : first;
+
+    g_assert(first != NULL);
+
     WeftPacketRecord record = {
         last->time_ns,
         first->time_ns,

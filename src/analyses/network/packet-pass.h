@@ -38,7 +38,7 @@ WeftPacketPass *weft_packet_pass_new(const WeftPacketPassClass *class, gsize siz
 
 /* For a WeftAnalysis. */
 void weft_packet_pass_free(WeftPass *pass);
-void weft_packet_pass_begin_trace(WeftPass *pass, const WeftFedTrace *trace);
-gboolean weft_packet_pass_feed(WeftPass *pass, const WeftFedTrace *trace, guint chunk, guint first, guint end,
+void weft_packet_pass_begin_trace(WeftPass *pass, const WeftFedTrace *fed);
+gboolean weft_packet_pass_feed(WeftPass *pass, const WeftFedTrace *fed, guint index, guint first, guint end,
                                GError **error);
 gboolean weft_packet_pass_digest(WeftPass *pass, gboolean *is_done, GError **error);
