@@ -371,20 +371,13 @@ GSimpleActionGroup *
 weft_workspace_actions_new(WeftWindow *window, WeftDocument *document)
 {
     static const GActionEntry entries[] = {
-        {"add", on_choose, "s"},
-        {"add-paths", on_add_paths, "aay"},
-        {"remove", on_remove, "aay"},
-        {"shift", on_shift, "a(ayx)"},
-        {"locate", on_choose, "s"},
-        {"relocate", on_relocate, "aay"},
-        {"save-as", on_save_as},
-        {"save-to", on_save_to, "aay"},
-        {"align-starts", on_align_starts},
-        {"add-log", on_add_log},
-        {"edit-log", on_edit_log, "aay"},
-        {"set-log", on_set_log, "(ayaay)"},
-        {"synchronize", on_synchronize},
-        {"synchronize-to", on_synchronize, "s"},
+        {"add", on_choose, "s"},           {"add-paths", on_add_paths, "aay"},
+        {"remove", on_remove, "aay"},      {"shift", on_shift, "a(ayx)"},
+        {"locate", on_choose, "s"},        {"relocate", on_relocate, "aay"},
+        {"save-as", on_save_as},           {"save-to", on_save_to, "aay"},
+        {"align-starts", on_align_starts}, {"add-log", on_add_log},
+        {"edit-log", on_edit_log, "aay"},  {"set-log", on_set_log, "(ayaay)"},
+        {"synchronize", on_synchronize},   {"synchronize-to", on_synchronize, "s"},
         {"unsynchronize", on_synchronize},
     };
     GSimpleActionGroup *group = g_simple_action_group_new();
