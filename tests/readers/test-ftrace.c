@@ -70,6 +70,8 @@ start_file(WeftDatLayout layout)
     weft_dat_writer_declare(file, "ftrace/bprint", "unsigned long ip;const char * fmt;u32 buf[]",
                             "\"%ps: %s\", (void *)REC->ip, REC->fmt");
     weft_dat_writer_declare(file, "ftrace/kernel_stack", "int size;unsigned long caller[8]", "\"%d\", REC->size");
+    weft_dat_writer_declare(file, "ftrace/funcgraph_entry", "unsigned long func;int depth",
+                            "\"--> %lx (%d)\", REC->func, REC->depth");
     weft_dat_writer_declare(file, "sched/sched_waking", "char comm[16];int pid;int prio",
                             "\"comm=%s pid=%d prio=%d\", REC->comm, REC->pid, REC->prio");
     weft_dat_writer_declare(file, "irq/irq_handler_entry", "int irq;__data_loc char[] name",
@@ -106,6 +108,7 @@ make_story(WeftDatLayout layout)
     weft_dat_writer_record(file, 0, 10, 7, "sched_waking", "fifteen letters;8;-1");
     weft_dat_writer_discard(file, 0, 15);
     weft_dat_writer_record(file, 0, 30, 7, "sys_exit", "63;-11");
+    weft_dat_writer_record(file, 0, 60, 9, "funcgraph_entry", "0xc0002000;0");
     weft_dat_writer_record(file, 0, 5000000000, 7, "print", long_marker);
     weft_dat_writer_record(file, 1, 20, 0, "irq_handler_entry", "9;eth0");
     weft_dat_writer_record(file, 1, 40, 9, "kernel_stack", "2;0xc0002010,0x1234");
@@ -133,6 +136,7 @@ WEFT_TEST(every_layout_of_a_trace_dat_gives_the_same_events)
                   "1035@1 softirq_entry vec=TIMER (1), tid=9, instance=\"side\"\n"
                   "1040@1 kernel_stack tid=9, call_chain=\"0x1234;vfs_read\"\n"
                   "1050@1 bprint ip=\"vfs_read\", buf=\"io took 4294967298 of -3\", tid=9\n"
+                  "1060@0 funcgraph_entry func=\"vfs_read\", depth=0, tid=9\n"
                   "5000001000@0 counter:value name=\"load\", value=12, buf=\"C|7|load|12\", tid=7, pid=7, "
                   "procname=\"my app-2\"\n");
     }
@@ -273,6 +277,15 @@ WEFT_TEST(printed_events_get_the_fields_of_their_records)
          "block_rq_complete dev=8388624, sector=2048, nr_sector=8, error=-5, rwbs=\"WS\", cmd=\"\""},
         {"net_dev_queue: dev=lo skbaddr=00000000d3adb33f len=74",
          "net_dev_queue skbaddr=0xd3adb33f, len=74, name=\"lo\""},
+        {"sys_enter_futex:  op=FUTEX_WAIT_BITSET|FUTEX_PRIVATE_FLAG uaddr=0x0000d000 val=0x00000002",
+         "sys_enter_futex uaddr=0xd000, op=0x89, val=0x2"},
+        {"sys_enter_futex: uaddr: 0x0000d000, op: 0x00000089", "sys_enter_futex uaddr=0xd000, op=0x89"},
+        {"#1     context    irq timer_latency       932 ns", "timerlat seqnum=1, context=\"irq\", timer_latency=932"},
+        {"1000000    190  99.98100    9     18      0   1007     17      1",
+         "osnoise noise=190, runtime=1000000, max_sample=9, hw_count=18, nmi_count=0, irq_count=1007, "
+         "softirq_count=17, thread_count=1"},
+        {"0:120:R   + [003]  2389: 94:R sleep",
+         "wakeup prev_pid=0, next_pid=2389, next_cpu=3, prev_prio=120, next_prio=94, next_comm=\"sleep\""},
         {"vfs_read <-ksys_read", "function ip=\"vfs_read\", parent_ip=\"ksys_read\""},
         {"ours: (probe+0x0/0x10) name=12 size=0x10 why=too late",
          "ours text=\"(probe+0x0/0x10)\", name=\"12\", size=0x10, why=\"too late\""},

@@ -171,9 +171,10 @@ weft_dat_plan_make(const struct tep_event *format, guint long_size, WeftArena *a
     if (((guint)format->flags & TEP_EVENT_FL_FAILED) == 0)
         heed_print_format(&self, &format->print_fmt, arena);
 
-    /* The function tracer prints its records itself, so some kernels leave their addresses as numbers here. */
-    for (guint i = 0; i < self.event.n_fields && g_str_equal(format->name, "function"); i++) {
-        if (self.steps[i].kind == WEFT_STEP_INTEGER && g_str_has_suffix(self.event.fields[i].name.start, "ip"))
+    /* The function tracers print their records themselves, so some kernels leave their addresses as numbers here. */
+    for (guint i = 0; i < self.event.n_fields && g_strcmp0(format->system, "ftrace") == 0; i++) {
+        if (self.steps[i].kind == WEFT_STEP_INTEGER &&
+            g_strv_contains((const char *[]){"ip", "parent_ip", "func", NULL}, self.event.fields[i].name.start))
             heed_conversion(&self, (int)i, "ps");
     }
     return self;

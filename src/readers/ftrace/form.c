@@ -88,7 +88,7 @@ give_field(WeftForm *self, Hole *hole)
     else if (hole->type == WEFT_HOLE_ARGUMENTS)
         *field =
             (WeftTracepointField){hole->name, WEFT_FIELD_ARRAY, 16, .value = N_ARGUMENTS, .numbers = self->arguments};
-    else if (hole->type == WEFT_HOLE_HEXADECIMAL)
+    else if (hole->type == WEFT_HOLE_HEXADECIMAL || hole->type == WEFT_HOLE_FUTEX_OP)
         field->base = 16;
 
     if (hole->type == WEFT_HOLE_STATE) {
@@ -191,6 +191,47 @@ scan_plugin_state(const char *at, guint64 *value)
 }
 
 static const char *
+scan_futex_op(const char *at, guint64 *value)
+{
+    static const struct {
+        const char *name;
+        guint value;
+    } parts[] = {
+        {"WAIT", 0},
+        {"WAKE", 1},
+        {"FD", 2},
+        {"REQUEUE", 3},
+        {"CMP_REQUEUE", 4},
+        {"WAKE_OP", 5},
+        {"LOCK_PI", 6},
+        {"UNLOCK_PI", 7},
+        {"TRYLOCK_PI", 8},
+        {"WAIT_BITSET", 9},
+        {"WAKE_BITSET", 10},
+        {"WAIT_REQUEUE_PI", 11},
+        {"CMP_REQUEUE_PI", 12},
+        {"LOCK_PI2", 13},
+        {"PRIVATE_FLAG", 128},
+        {"CLOCK_REALTIME", 256},
+    };
+
+    for (*value = 0; (at = weft_scan_literal(at, "FUTEX_")) != NULL; at++) {
+        WeftSlice name = {at, strcspn(at, "| ")};
+        guint i = 0;
+
+        while (i < G_N_ELEMENTS(parts) && !weft_slice_is(name, parts[i].name))
+            i++;
+        if (i == G_N_ELEMENTS(parts))
+            return NULL;
+        *value |= parts[i].value;
+        at += name.length;
+        if (*at != '|')
+            return at;
+    }
+    return NULL;
+}
+
+static const char *
 scan_numbers(const char *at, guint64 *numbers, guint count)
 {
     for (guint i = 0; i < count && at != NULL; i++) {
@@ -252,6 +293,8 @@ scan_value(WeftForm *self, const Hole *hole, const char *at)
     case WEFT_HOLE_HANDLED:
         *value = *at == 'h';
         return weft_scan_literal(at, *value ? "handled" : "unhandled");
+    case WEFT_HOLE_FUTEX_OP:
+        return scan_futex_op(at, value);
     case WEFT_HOLE_STATE:
         return scan_state(at, value);
     case WEFT_HOLE_PLUGIN_STATE:
@@ -259,7 +302,7 @@ scan_value(WeftForm *self, const Hole *hole, const char *at)
     case WEFT_HOLE_ARGUMENTS:
         return scan_arguments(at, self->arguments);
     default:
-        return weft_scan_integer(at, value);
+        return weft_scan_integer(at + (*at == ' '), value);
     }
 }
 

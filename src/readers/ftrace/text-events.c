@@ -278,7 +278,8 @@ weft_text_events_write_body(WeftTextEvents *self, WeftFtraceLine *line)
         begin_stack(self, line, "kernel_stack");
     else if (weft_scan_literal(body, "<user stack trace") != NULL || weft_slice_is(name, "user_stack"))
         begin_stack(self, line, "user_stack");
-    else if (weft_tracepoint_parser_parse_call(self->parser, body, &event))
+    else if (weft_tracepoint_parser_parse_call(self->parser, body, &event) ||
+             (!g_ascii_isalpha(*body) && weft_tracepoint_parser_parse_nameless(self->parser, body, &event)))
         write_event(self, event, line);
     else if (is_named && is_marker_function(name))
         weft_text_events_write_message(self, line, name, weft_slice_of(text));

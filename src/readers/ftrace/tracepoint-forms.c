@@ -53,6 +53,9 @@ const WeftTracepointForms weft_tracepoint_forms[] = {
 
     {"sys_enter", {"id={:d} args={:a}", "NR {id} ({args})"}},
     {"sys_exit", {"id={:d} ret={:d}", "NR {id} = {ret}"}},
+    {"sys_enter_futex", {"uaddr={:x} op={:x}", "op={:o} uaddr={}"}},
+    {"contention_begin", {"lock_addr={:x} flags={:s}", "{lock_addr} (flags={})"}},
+    {"contention_end", {"lock_addr={:x} ret={:d}", "{lock_addr} (ret={})"}},
 
     {"block_rq_insert block_rq_issue block_rq_merge block_io_start block_io_done",
      {SECTORS "bytes={:u} rwbs={:w} comm={:s} cmd={:s}",
@@ -73,6 +76,8 @@ const WeftTracepointForms weft_tracepoint_forms[] = {
 
     {"page_fault_user page_fault_kernel",
      {"address={:x} ip={:x} error_code={:x}", "address={} ip={-:w} error_code={}"}},
+    {"mm_filemap_add_to_page_cache mm_filemap_delete_from_page_cache",
+     {"s_dev={:u} i_ino={:x}", "dev {s_dev:v} ino {i_ino}"}},
     {"net_dev_queue netif_receive_skb netif_rx", {"skbaddr={:x} len={:u} name={:w}", "dev={name} skbaddr={} len={}"}},
     {"net_dev_xmit", {"skbaddr={:x} len={:u} rc={:d} name={:w}", "dev={name} skbaddr={} len={} rc={}"}},
 
@@ -83,6 +88,26 @@ const WeftTracepointForms weft_tracepoint_forms[] = {
       "reason {reason:s} rip {guest_rip} info {info1} {info2}",
       "vcpu {vcpu_id} reason {reason:s} rip {guest_rip} info1 {info1} info2 {info2} intr_info {intr_info} "
       "error_code {error_code}{-:s}"}},
+
+    {"timerlat",
+     {"seqnum={:u} context={:w} timer_latency={:u}", "#{seqnum} context {context} timer_latency {timer_latency} ns",
+      "seq:{seqnum}\tcontext:{context}\ttimer_latency:{timer_latency}"}},
+    {"osnoise",
+     {"noise={:u} runtime={:u} max_sample={:u} hw_count={:u} nmi_count={:u} irq_count={:u} softirq_count={:u} "
+      "thread_count={:u}",
+      "{runtime} {noise} {-:w} {max_sample} {hw_count} {nmi_count} {irq_count} {softirq_count} {thread_count}",
+      "noise:{noise}\tmax_sample:{max_sample}\thw:{hw_count}\tnmi:{nmi_count}\tirq:{irq_count}\t"
+      "softirq:{softirq_count}\tthread:{thread_count}"}},
+    {"hwlat",
+     {"duration={:u} outer_duration={:u} seqnum={:u} text={:s}",
+      "#{seqnum} inner/outer(us): {duration}/{outer_duration} {text}",
+      "cnt:{seqnum}\tts:{-:w}\tinner:{duration}\touter:{outer_duration}\t{text}"}},
+    {"wakeup",
+     {"prev_pid={:d} next_pid={:d} next_cpu={:u} prev_prio={:d} next_prio={:d} next_comm={:s}",
+      "{prev_pid}:{prev_prio}:{-:w} + [{next_cpu}] {next_pid}:{next_prio}:{-:w} {next_comm}"}},
+    {"context_switch",
+     {"prev_pid={:d} next_pid={:d} next_cpu={:u} prev_prio={:d} next_prio={:d} next_comm={:s}",
+      "{prev_pid}:{prev_prio}:{-:w} ==> [{next_cpu}] {next_pid}:{next_prio}:{-:w} {next_comm}"}},
 
     {"print bprint bputs", {"ip={:f} buf={:s}", "{ip:w}: {buf}", "{ip:w}:{buf}"}},
     {"function", {"ip={:f} parent_ip={:f}", "{ip} <-- {parent_ip}", "{ip} <-{parent_ip}", "{ip}"}},

@@ -17,6 +17,7 @@ typedef enum {
     WEFT_HOLE_DEVICE = 'v',   /* "8,0" */
     WEFT_HOLE_SOFTIRQ = 'q',
     WEFT_HOLE_HANDLED = 'h',
+    WEFT_HOLE_FUTEX_OP = 'o',     /* "FUTEX_WAIT|FUTEX_PRIVATE_FLAG" */
     WEFT_HOLE_STATE = 'S',        /* the kernel's letters */
     WEFT_HOLE_PLUGIN_STATE = 'P', /* the plugin's */
     WEFT_HOLE_ARGUMENTS = 'a',    /* six hexadecimal numbers, or their bytes */
@@ -28,6 +29,9 @@ typedef struct {
     const char *names; /* with spaces between */
     const char *forms[WEFT_MAX_FORMS];
 } WeftTracepointForms;
+
+/* The events of the latency tracers, which the kernel prints without a name. Runs of blanks count as one. */
+#define WEFT_NAMELESS_EVENTS "timerlat", "osnoise", "hwlat", "wakeup", "context_switch"
 
 /* Ends with one that has no names. */
 extern const WeftTracepointForms weft_tracepoint_forms[];

@@ -18,6 +18,7 @@ typedef struct {
 struct WeftTracepointParser {
     GHashTable *known;
     char name[128];
+    char squeezed[256];
     WeftTracepointField fields[WEFT_FORM_MAX_FIELDS];
 };
 
@@ -245,10 +246,12 @@ weft_tracepoint_parser_parse(WeftTracepointParser *self, WeftSlice name, const c
     WeftTracepoint event = empty;
 
     text = raw != NULL ? raw : text;
-    if (known != NULL                    ? match_known(known, text, &event)
-        : has_prefix(name, ENTRY_PREFIX) ? add_arguments(&event, text, '\0')
-        : has_prefix(name, EXIT_PREFIX)  ? add_result(&event, text)
-                                         : add_pairs(&event, text))
+    if (known != NULL && match_known(known, text, &event))
+        return event;
+    event = empty;
+    if (has_prefix(name, ENTRY_PREFIX)  ? add_arguments(&event, text, '\0')
+        : has_prefix(name, EXIT_PREFIX) ? add_result(&event, text)
+                                        : add_pairs(&event, text))
         return event;
     event = empty;
     add_assignments(&event, text);
@@ -270,4 +273,25 @@ weft_tracepoint_parser_parse_call(WeftTracepointParser *self, const char *text, 
 
     *event = (WeftTracepoint){{self->name, (gsize)(name_end - self->name)}, self->fields};
     return result != NULL ? add_result(event, result) : *end == '(' && add_arguments(event, end + 1, ')');
+}
+
+gboolean
+weft_tracepoint_parser_parse_nameless(WeftTracepointParser *self, const char *text, WeftTracepoint *event)
+{
+    static const char *const names[] = {WEFT_NAMELESS_EVENTS};
+    char *out = self->squeezed;
+
+    if (strlen(text) >= sizeof self->squeezed)
+        return FALSE;
+    for (; *text != '\0'; text++) {
+        if (text[0] != ' ' || text[1] != ' ')
+            *out++ = *text;
+    }
+    *out = '\0';
+    for (guint i = 0; i < G_N_ELEMENTS(names); i++) {
+        event->name = weft_slice_of(names[i]);
+        if (match_known(g_hash_table_lookup(self->known, &event->name), self->squeezed, event))
+            return TRUE;
+    }
+    return FALSE;
 }

@@ -18,4 +18,7 @@ WeftTracepoint weft_tracepoint_parser_parse(WeftTracepointParser *self, WeftSlic
 /* The same for a system call as the kernel prints it, with no event name: "sys_read(fd: 3)" or "sys_read -> 0x1". */
 gboolean weft_tracepoint_parser_parse_call(WeftTracepointParser *self, const char *text, WeftTracepoint *event);
 
+/* The same for what a latency tracer prints: "#1 context irq timer_latency 932 ns". */
+gboolean weft_tracepoint_parser_parse_nameless(WeftTracepointParser *self, const char *text, WeftTracepoint *event);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftTracepointParser, weft_tracepoint_parser_free)
