@@ -1,5 +1,7 @@
 #include "event-writer.h"
 
+#define RECENT_BITS 8
+
 typedef struct {
     const WeftEventClass *class;
     guint index;
@@ -11,8 +13,10 @@ typedef struct {
 struct WeftEventWriter {
     WeftStoreWriter *store;
     WeftChunkBuilder *builder;
-    GPtrArray *groups;
-    GHashTable *groups_by_class;
+    GPtrArray *groups;           /* of this chunk */
+    GHashTable *groups_by_class; /* also those of the last, whose memory will probably be needed again */
+    Group *recent[1 << RECENT_BITS];
+    guint64 n_chunks;
     Group *current;
     gsize weight;
     guint n_events;
@@ -37,8 +41,8 @@ weft_event_writer_new(WeftStoreWriter *store)
 
     self->store = store;
     self->builder = weft_chunk_builder_new();
-    self->groups = g_ptr_array_new_with_free_func(group_free);
-    self->groups_by_class = g_hash_table_new(NULL, NULL);
+    self->groups = g_ptr_array_new();
+    self->groups_by_class = g_hash_table_new_full(NULL, NULL, NULL, group_free);
     weft_chunk_builder_begin(self->builder);
     return self;
 }
@@ -53,15 +57,18 @@ weft_event_writer_free(WeftEventWriter *self)
 }
 
 static Group *
-get_group(WeftEventWriter *self, const WeftEventClass *class)
+ensure_group(WeftEventWriter *self, const WeftEventClass *class)
 {
     Group *group = g_hash_table_lookup(self->groups_by_class, class);
 
     if (group == NULL) {
         group = g_new(Group, 1);
-        *group = (Group){class, self->groups->len, 0, class->n_columns, g_new0(WeftValueList, class->n_columns)};
-        g_ptr_array_add(self->groups, group);
+        *group = (Group){class, 0, 0, class->n_columns, g_new0(WeftValueList, class->n_columns)};
         g_hash_table_insert(self->groups_by_class, (gpointer) class, group);
+    }
+    if (group->n_events == 0) {
+        group->index = self->groups->len;
+        g_ptr_array_add(self->groups, group);
     }
     return group;
 }
@@ -75,7 +82,12 @@ weft_event_writer_begin(WeftEventWriter *self, const WeftEventClass *class, gint
 
     if (is_full && !weft_event_writer_flush(self, error))
         return FALSE;
-    self->current = get_group(self, class);
+
+    Group **recent = &self->recent[(guintptr) class * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) >> (64 - RECENT_BITS)];
+
+    if (G_UNLIKELY(*recent == NULL || (*recent)->class != class))
+        *recent = ensure_group(self, class);
+    self->current = *recent;
     self->current->n_events++;
     self->times_ns[self->n_events] = time_ns;
     self->cpus[self->n_events] = cpu;
@@ -90,13 +102,30 @@ weft_event_writer_put_in_column(WeftEventWriter *self, guint column, guint64 val
     self->weight++;
 }
 
+WeftValueList *
+weft_event_writer_get_columns(WeftEventWriter *self)
+{
+    self->weight += self->current->n_lists;
+    return self->current->lists;
+}
+
+guint32
+weft_event_writer_intern(WeftEventWriter *self, const char *text, gsize length)
+{
+    self->weight += length;
+    return weft_string_pool_add(weft_chunk_builder_get_strings(self->builder), text, length);
+}
+
+guint64
+weft_event_writer_get_n_chunks(const WeftEventWriter *self)
+{
+    return self->n_chunks;
+}
+
 void
 weft_event_writer_put_text_in_column(WeftEventWriter *self, guint column, const char *text, gsize length)
 {
-    WeftStringPool *strings = weft_chunk_builder_get_strings(self->builder);
-
-    weft_event_writer_put_in_column(self, column, weft_string_pool_add(strings, text, length));
-    self->weight += length;
+    weft_event_writer_put_in_column(self, column, weft_event_writer_intern(self, text, length));
 }
 
 void
@@ -109,6 +138,21 @@ void
 weft_event_writer_put_string(WeftEventWriter *self, const WeftField *field, const char *text)
 {
     weft_event_writer_put_text_in_column(self, field->column, text, strlen(text));
+}
+
+/* Returns whether to free it, for having made little use of its memory. */
+static gboolean
+empty_group(G_GNUC_UNUSED gpointer class, gpointer data, G_GNUC_UNUSED gpointer user_data)
+{
+    Group *group = data;
+    gboolean is_wasteful = group->n_events == 0;
+
+    group->n_events = 0;
+    for (guint i = 0; i < group->n_lists; i++) {
+        is_wasteful |= group->lists[i].capacity > 4 * group->lists[i].count + 64;
+        group->lists[i].count = 0;
+    }
+    return is_wasteful;
 }
 
 gboolean
@@ -127,7 +171,9 @@ weft_event_writer_flush(WeftEventWriter *self, GError **error)
     gboolean is_written = weft_store_writer_add_chunk(self->store, self->builder, error);
 
     g_ptr_array_set_size(self->groups, 0);
-    g_hash_table_remove_all(self->groups_by_class);
+    g_hash_table_foreach_remove(self->groups_by_class, empty_group, NULL);
+    memset(self->recent, 0, sizeof self->recent);
+    self->n_chunks++;
     weft_chunk_builder_begin(self->builder);
     self->n_events = 0;
     self->weight = 0;

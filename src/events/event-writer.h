@@ -2,6 +2,7 @@
 #pragma once
 
 #include "store-writer.h"
+#include "value-list.h"
 
 typedef struct WeftEventWriter WeftEventWriter;
 
@@ -22,6 +23,13 @@ void weft_event_writer_put_string(WeftEventWriter *self, const WeftField *field,
 /* The same by a field's column. @text need not be terminated, and has no NUL. */
 void weft_event_writer_put_in_column(WeftEventWriter *self, guint column, guint64 value);
 void weft_event_writer_put_text_in_column(WeftEventWriter *self, guint column, const char *text, gsize length);
+
+/* For a reader that adds to the event's columns itself. It must not give any of them more than one value. */
+WeftValueList *weft_event_writer_get_columns(WeftEventWriter *self);
+
+/* The value that stands for @text until the chunk is written. */
+guint32 weft_event_writer_intern(WeftEventWriter *self, const char *text, gsize length);
+guint64 weft_event_writer_get_n_chunks(const WeftEventWriter *self);
 
 /* Writes the events so far as a chunk. Call it after the last one. */
 gboolean weft_event_writer_flush(WeftEventWriter *self, GError **error);

@@ -1,5 +1,7 @@
 #include "kernel-class.h"
 
+#include "syscall-twins.h"
+
 #define MAX_SPELLINGS 6
 
 /* Field names are alternatives, split by "|": LTTng's, then the kernel's. A leading "!" marks a needed one. */
@@ -104,9 +106,14 @@ static const Spelling spellings[] = {
     {WEFT_KERNEL_SYSCALL_EXIT,
      {"syscall_exit_*", "compat_syscall_exit_*", "exit_syscall"},
      {[WEFT_ARG_NUMBER] = "id", [WEFT_ARG_RESULT] = "ret"}},
-    {WEFT_KERNEL_SYSCALL_EXIT, {"sys_exit", "sys_exit_*"}, {[WEFT_ARG_NUMBER] = "id", [WEFT_ARG_RESULT] = "!ret"}},
+    {WEFT_KERNEL_SYSCALL_EXIT,
+     {"sys_exit", "sys_exit_*"},
+     {[WEFT_ARG_NUMBER] = "id", [WEFT_ARG_RAW_NUMBER] = "id", [WEFT_ARG_RESULT] = "!ret"}},
     {WEFT_KERNEL_SYSCALL_ENTRY,
-     {"syscall_entry_*", "compat_syscall_entry_*", "sys_enter", "sys_enter_*", "sys_*", "compat_sys_*"},
+     {"sys_enter"},
+     {[WEFT_ARG_NUMBER] = "id", [WEFT_ARG_RAW_NUMBER] = "id", [WEFT_ARG_ADDRESS] = "uaddr"}},
+    {WEFT_KERNEL_SYSCALL_ENTRY,
+     {"syscall_entry_*", "compat_syscall_entry_*", "sys_enter_*", "sys_*", "compat_sys_*"},
      {[WEFT_ARG_NUMBER] = "id", [WEFT_ARG_ADDRESS] = "uaddr"}},
     {WEFT_KERNEL_RECEPTION_ENTRY, {"net_if_*_entry", "net_napi_gro_*_entry", "netif_*_entry", "napi_gro_*_entry"}},
     {WEFT_KERNEL_RECEPTION_EXIT, {"net_if_*_exit", "net_napi_gro_*_exit", "netif_*_exit", "napi_gro_*_exit"}},

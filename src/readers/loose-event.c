@@ -299,8 +299,8 @@ typedef struct {
     const WeftLooseEvent *event;
 } Maker;
 
-static void
-copy_labels(WeftArena *arena, const WeftField *type, WeftField *field)
+void
+weft_labels_copy_to(WeftField *field, const WeftField *type, WeftArena *arena)
 {
     WeftLabel *labels = weft_arena_copy(arena, type->labels, type->n_labels * sizeof *labels);
 
@@ -342,7 +342,7 @@ make_field(Maker *maker, const Token *token, WeftField *field)
     maker->n_fields++;
     for (const Labelled *at = maker->event->labelled; at < maker->event->labelled + maker->event->n_labelled; at++) {
         if (maker->event->shape.bytes + at->place == (const guint8 *)token)
-            copy_labels(maker->arena, &at->type, field);
+            weft_labels_copy_to(field, &at->type, maker->arena);
     }
     if (kind == WEFT_FIELD_STRUCT) {
         make_members(maker, next_token(token), field, FALSE);

@@ -49,4 +49,7 @@ void weft_loose_event_close(WeftLooseEvent *self);
 void weft_loose_event_write(WeftLooseEvent *self, WeftSlice name, gint64 time_ns, int cpu);
 void weft_loose_event_discard(WeftLooseEvent *self);
 
+/* Gives @field, which may be @type, a copy of the labels of @type. */
+void weft_labels_copy_to(WeftField *field, const WeftField *type, WeftArena *arena);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftLooseEvent, weft_loose_event_free)

@@ -1,9 +1,5 @@
 #include "running.h"
 
-#define SWITCH(time, prev, state, next)                                                                                \
-    "t" #prev "-" #prev " [000] " #time ": sched_switch: prev_comm=t" #prev " prev_pid=" #prev                         \
-    " prev_prio=120 prev_state=" state " ==> next_comm=t" #next " next_pid=" #next " next_prio=120\n"
-
 /* One run as ftrace recorded it and as trace-cmd rewrites it. LTTng recorded it at the same time. */
 static const char *const forms[] = {"$RUN/trace.dat", "$RUN/tracefs.txt", "report.txt", "raw.txt", "7.dat"};
 
@@ -91,13 +87,12 @@ WEFT_TEST(a_new_task_tells_threads_from_processes_and_is_forked_once)
 {
     g_autoptr(WeftScratch) scratch = enter_scratch();
 
-    write_file(
-        "t", SWITCH(1.0, 0, "R", 5) "t5-5 [000] 1.1: task_newtask: pid=6 comm=t5 clone_flags=1200000 "
-                                    "oom_score_adj=0\n"
-                                    "t5-5 [000] 1.2: sched_process_fork: comm=t5 pid=5 child_comm=t5 "
-                                    "child_pid=6\n" SWITCH(2.0, 5, "S", 6) "t6-6 [000] 2.1: task_newtask: pid=7 "
-                                                                           "comm=t6 clone_flags=3d0f00 "
-                                                                           "oom_score_adj=0\n" SWITCH(3.0, 6, "S", 7));
+    write_file("t", "i-0 [000] 1.0: sched_switch: i:0 [120] R ==> a:5 [120]\n"
+                    "a-5 [000] 1.1: task_newtask: pid=6 comm=a clone_flags=1200000 oom_score_adj=0\n"
+                    "a-5 [000] 1.2: sched_process_fork: comm=a pid=5 child_comm=a child_pid=6\n"
+                    "a-5 [000] 2.0: sched_switch: a:5 [120] S ==> a:6 [120]\n"
+                    "a-6 [000] 2.1: task_newtask: pid=7 comm=a clone_flags=3d0f00 oom_score_adj=0\n"
+                    "a-6 [000] 3.0: sched_switch: a:6 [120] S ==> a:7 [120]\n");
     expect_columns("threads --sort tid", "t", "tid pid waiting_ns", "5,,0 6,6,900000000 7,6,900000000 ");
 }
 
@@ -118,6 +113,58 @@ WEFT_TEST(old_kernels_threads_die_without_an_event_of_their_exit)
     expect_columns("threads --filter 'tid == 6'", "'S|T'", "blocked_ns", "0 ");
 }
 
+WEFT_TEST(a_system_call_counts_once_however_it_was_recorded)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_file("t", "i-0 [000] 1.0: sched_switch: i:0 [120] R ==> a:5 [120]\n"
+                    "a-5 [000] 1.1: sys_enter: NR 0 (3, 0, 1, 0, 0, 0)\n"
+                    "a-5 [000] 1.1: sys_read(fd: 3, buf: 0, count: 1)\n"
+                    "a-5 [000] 1.2: sys_exit: NR 0 = 1\n"
+                    "a-5 [000] 1.2: sys_read -> 0x1\n"
+                    "a-5 [000] 1.3: sys_close(fd: 4)\n"
+                    "a-5 [000] 1.3: sys_enter: NR 3 (4, 0, 0, 0, 0, 0)\n"
+                    "a-5 [000] 1.5: sys_close -> 0xfffffffffffffff7\n"
+                    "a-5 [000] 1.5: sys_exit: NR 3 = -9\n"
+                    "a-5 [000] 1.6: sys_enter: NR 202 (d000, 80, 0, 0, 0, 0)\n"
+                    "a-5 [000] 1.9: sys_exit: NR 202 = 0\n"
+                    "a-5 [000] 2.0: sched_switch: a:5 [120] S ==> i:0 [120]\n");
+    expect_columns("syscalls --set machine=x86_64", "t", "name duration_ns fd error",
+                   "read,100000000,3, close,200000000,4,EBADF futex,300000000,, ");
+    expect_columns("futex-waits --set machine=x86_64", "t", "name duration_ns", "0xd000,300000000 ");
+    expect_columns("syscalls 2>said", "t", "name", "read close syscall_202 ");
+    expect_output(run("grep -c 'set machine=' said"), "1\n");
+}
+
+WEFT_TEST(shipped_analyses_read_ftraces_events)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_file("t", "i-0 [000] 1.0: sched_switch: i:0 [120] R ==> a:5 [120]\n"
+                    "a-5 [000] 1.0: cpu_frequency: state=800000 cpu_id=0\n"
+                    "a-5 [000] 1.1: irq_handler_entry: irq=9 name=eth0\n"
+                    "a-5 [000] 1.2: irq_handler_exit: irq=9 ret=handled\n"
+                    "a-5 [000] 1.3: sys_enter_futex: op=FUTEX_WAIT|FUTEX_PRIVATE_FLAG uaddr=0xd000 val=0x0\n"
+                    "a-5 [000] 1.5: sys_exit_futex: 0x0\n"
+                    "a-5 [000] 2.0: sched_switch: a:5 [120] S ==> i:0 [120]\n");
+    expect_columns("irq-handlers", "t", "name duration_ns ret", "eth0,100000000,1 ");
+    expect_columns("futex-waits", "t", "name duration_ns tid", "0xd000,200000000,5 ");
+    expect_output(run("$WEFT states cpu-frequency t --format csv | grep -c 800000"), "1\n");
+}
+
+WEFT_TEST(every_form_of_function_graph_gives_the_same_calls)
+{
+    g_autoptr(WeftScratch) scratch = enter_run();
+    const char *question = "functions --sort function";
+    g_autofree char *reference = dup_columns(question, "$RUN/function-graph/trace.dat", "function calls");
+
+    expect_part(reference, "__x64_sys_read,3 ");
+    expect_output(run("trace-cmd report $RUN/function-graph/trace.dat >report.txt"), "");
+    expect_columns(question, "report.txt", "function calls", reference);
+    expect_columns(question, "$RUN/function-graph/tracefs-abstime.txt", "function calls", reference);
+    expect_columns(question, "$RUN/function-graph/tracefs-default.txt 2>/dev/null", "function calls", reference);
+}
+
 int
 main(void)
 {
@@ -126,6 +173,9 @@ main(void)
         cmocka_unit_test(ftrace_and_lttng_give_the_same_steps_of_a_critical_path),
         cmocka_unit_test(a_new_task_tells_threads_from_processes_and_is_forked_once),
         cmocka_unit_test(old_kernels_threads_die_without_an_event_of_their_exit),
+        cmocka_unit_test(a_system_call_counts_once_however_it_was_recorded),
+        cmocka_unit_test(shipped_analyses_read_ftraces_events),
+        cmocka_unit_test(every_form_of_function_graph_gives_the_same_calls),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

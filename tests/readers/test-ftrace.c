@@ -77,7 +77,8 @@ start_file(WeftDatLayout layout)
     weft_dat_writer_declare(file, "irq/irq_handler_entry", "int irq;__data_loc char[] name",
                             "\"irq=%d name=%s\", REC->irq, __get_str(name)");
     weft_dat_writer_declare(file, "irq/softirq_entry", "u32 vec",
-                            "\"vec=%u [action=%s]\", REC->vec, __print_symbolic(REC->vec, { 1, \"TIMER\" })");
+                            "\"vec=%u [action=%s]\", REC->vec, __print_symbolic(REC->vec, { NAMED, \"HI\" }, "
+                            "{ ((u32)1UL << 0), \"TIMER\" })");
     weft_dat_writer_declare(file, "timer/hrtimer_expire_entry", "void * hrtimer;u64 now;void * function",
                             "\"hrtimer=%p function=%ps now=%llu\", REC->hrtimer, REC->function, REC->now");
     weft_dat_writer_declare(file, "raw_syscalls/sys_exit", "long id;long ret", "\"NR %ld = %ld\", REC->id, REC->ret");

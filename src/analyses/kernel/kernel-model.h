@@ -9,6 +9,7 @@
 #include "links-writer.h"
 #include "results-writer.h"
 #include "store.h"
+#include "syscall-twins.h"
 #include "task-state.h"
 
 #define WEFT_MAX_CPUS 8192
@@ -64,6 +65,7 @@ typedef struct {
     /* How it shows when it runs: user, a system call, kernel, or merely running. It survives switches. */
     guint64 mode;
     guint32 interrupted_call; /* which `restart_syscall` would go on with */
+    WeftCallEdge last_edge;
 
     /* Off a CPU: what it shows, and since when. Losses on its CPU are marked when this next changes. */
     guint64 off_cpu_value;

@@ -53,7 +53,13 @@ weft_handle_syscall_entry(WeftKernelModel *model, WeftCpu *cpu, const WeftKernel
 
     if (thread == NULL)
         return;
-    if (G_UNLIKELY(weft_state_of(thread->mode) == WEFT_STATE_SYSCALL) && !cpu->is_losing &&
+
+    gint64 raw_number = weft_kernel_event_get(event, WEFT_ARG_RAW_NUMBER);
+    gboolean is_twin = weft_call_edge_is_twin(&thread->last_edge, event->meaning, raw_number);
+
+    if (G_UNLIKELY(is_twin && raw_number != WEFT_ARG_ABSENT))
+        return;
+    if (G_UNLIKELY(weft_state_of(thread->mode) == WEFT_STATE_SYSCALL) && !is_twin && !cpu->is_losing &&
         must_return(model, thread->mode))
         model->report.repairs[WEFT_REPAIR_OPEN_CALL]++;
 
@@ -70,7 +76,8 @@ weft_handle_syscall_exit(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelE
 {
     WeftThread *thread = find_caller(model, cpu, event);
 
-    if (thread == NULL)
+    if (thread == NULL ||
+        weft_call_edge_is_twin(&thread->last_edge, event->meaning, weft_kernel_event_get(event, WEFT_ARG_RAW_NUMBER)))
         return;
 
     /* With no entry seen, this shows where the thread has been since it last changed state. */

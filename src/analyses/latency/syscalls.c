@@ -2,6 +2,7 @@
 #include "call-arguments.h"
 #include "kernel-names.h"
 #include "latency.h"
+#include "syscall-twins.h"
 
 #include <glib/gi18n.h>
 
@@ -34,6 +35,7 @@ typedef struct {
     WeftReplayThread base;
     gboolean is_in_call;
     gboolean has_called;
+    WeftCallEdge last_edge;
     gint64 last_ns; /* when it last entered or left one */
     guint32 name;
     guint32 interrupted_name; /* of the call that `restart_syscall` would go on with; or 0 */
@@ -118,7 +120,14 @@ handle_entry(WeftReplay *replay, const WeftReplayEvent *event)
 
     if (thread == NULL)
         return;
-    if (G_UNLIKELY(thread->is_in_call))
+
+    /* Of twins, the named one says more. */
+    gint64 raw_number = weft_replay_event_get(event, WEFT_ARG_RAW_NUMBER);
+    gboolean is_twin = weft_call_edge_is_twin(&thread->last_edge, event->meaning, raw_number);
+
+    if (G_UNLIKELY(is_twin && raw_number != WEFT_ARG_ABSENT))
+        return;
+    if (G_UNLIKELY(thread->is_in_call) && !is_twin)
         give_up_call(replay, &thread->base, event->time_ns);
     if (G_UNLIKELY(name == ((Pass *)replay)->restart_name && thread->interrupted_name != 0))
         name = thread->interrupted_name;
@@ -150,7 +159,8 @@ handle_exit(WeftReplay *replay, const WeftReplayEvent *event)
     Thread *thread = (Thread *)weft_replay_get_recorder(replay, event);
     gint64 result = weft_replay_event_get(event, WEFT_ARG_RESULT);
 
-    if (thread == NULL)
+    if (thread == NULL ||
+        weft_call_edge_is_twin(&thread->last_edge, event->meaning, weft_replay_event_get(event, WEFT_ARG_RAW_NUMBER)))
         return;
 
     gboolean has_entry = thread->is_in_call;

@@ -4,7 +4,6 @@
 #include "raw-syscalls.h"
 #include "reader.h"
 
-#define N_TYPES 65536
 #define N_RECENT_CLASSES 1024
 #define N_RECENT_TASKS 256
 
@@ -19,11 +18,15 @@ typedef struct {
     gboolean is_print;
     gboolean is_raw_syscall;
     guint instance; /* in which it first did */
+    gsize min_size;
+    const WeftEventClass *flat_classes[2]; /* there, for a task with no name and with one; or NULL */
 } Kind;
 
 typedef struct {
     gint64 tid;
     WeftDatTask task;
+    guint64 name_chunk; /* from 1: the last in which its name was interned */
+    guint32 name_value;
 } RecentTask;
 
 struct WeftDatEvents {
@@ -34,7 +37,8 @@ struct WeftDatEvents {
     GHashTable *classes; /* of Class */
     const Class *recent_classes[N_RECENT_CLASSES];
     RecentTask recent_tasks[N_RECENT_TASKS];
-    Kind kinds[N_TYPES];
+    Kind *kinds; /* by type, and then one that never occurs */
+    guint last_kind;
     WeftTracepointField contexts[WEFT_FTRACE_MAX_CONTEXTS];
     WeftAtraceMarker marker;
 
@@ -53,6 +57,8 @@ weft_dat_events_new(const WeftDatFile *file, const char *machine)
     self->types = weft_dat_types_new(file, self->names);
     self->syscalls = weft_raw_syscalls_new(machine);
     self->classes = g_hash_table_new(g_int64_hash, g_int64_equal);
+    self->last_kind = weft_dat_types_get_limit(self->types);
+    self->kinds = g_new0(Kind, self->last_kind + 1);
     self->recent_tasks[0].task = weft_dat_names_get_task(self->names, 0);
     memcpy(self->contexts, weft_ftrace_contexts, sizeof self->contexts);
     return self;
@@ -62,31 +68,11 @@ void
 weft_dat_events_free(WeftDatEvents *self)
 {
     g_hash_table_unref(self->classes);
+    g_free(self->kinds);
     weft_raw_syscalls_free(self->syscalls);
     weft_dat_types_free(self->types);
     weft_dat_names_free(self->names);
     g_free(self);
-}
-
-static WeftField
-make_field(const WeftTracepointField *source, WeftArena *arena)
-{
-    WeftField field = {weft_arena_strndup(arena, source->name.start, source->name.length),
-                       source->kind,
-                       source->base != 0 ? source->base : 10,
-                       64,
-                       .labels = source->labels,
-                       .n_labels = source->n_labels,
-                       .is_bit_map = source->is_bit_map};
-
-    if (source->kind == WEFT_FIELD_ARRAY) {
-        WeftField element = {"", source->has_signed_elements ? WEFT_FIELD_SIGNED : WEFT_FIELD_UNSIGNED, source->base,
-                             64};
-
-        field.children = weft_arena_copy(arena, &element, sizeof element);
-        field.n_children = 1;
-    }
-    return field;
 }
 
 /* Two instances that record one event have it twice. The later one's gets a name that analyses do not know. */
@@ -107,22 +93,10 @@ name_class(WeftDatEvents *self, const WeftTracepoint *event, const Kind *kind, g
 static const Class *
 make_class(WeftDatEvents *self, guint64 key, const char *name, const WeftTracepoint *event, guint known, guint instance)
 {
-    WeftArena *arena = self->file->arena;
-    Class *class = weft_arena_new0(arena, Class, 1);
-    WeftField *payload = weft_arena_new0(arena, WeftField, event->n_fields + WEFT_FTRACE_MAX_CONTEXTS);
-    WeftField *contexts = payload + event->n_fields;
-    guint n_contexts = 0;
+    Class *class = weft_arena_new0(self->file->arena, Class, 1);
 
-    for (guint i = 0; i < event->n_fields; i++)
-        payload[i] = make_field(&event->fields[i], arena);
-    for (; known != 0; known &= known - 1)
-        contexts[n_contexts++] = make_field(&self->contexts[__builtin_ctz(known)], arena);
-    *class = (Class){key,
-                     {name, instance,
-                      .scopes = {{"", WEFT_FIELD_STRUCT, .children = payload, .n_children = event->n_fields},
-                                 {"", WEFT_FIELD_STRUCT, .children = contexts, .n_children = n_contexts},
-                                 {"", WEFT_FIELD_STRUCT}}}};
-    weft_event_class_number_columns(&class->class);
+    *class = (Class){key, weft_ftrace_make_class(self->file->arena, name, event, known)};
+    class->class.channel = instance;
     g_hash_table_add(self->classes, class);
     return class;
 }
@@ -146,22 +120,18 @@ put_field(WeftEventWriter *out, const WeftField *target, const WeftTracepointFie
         weft_event_writer_put_in_column(out, target->children->column, field->numbers[i]);
 }
 
-static inline void
-name_recorder(WeftDatEvents *self, WeftFtraceContext *context, guint instance)
+static inline RecentTask *
+find_task(WeftDatEvents *self, gint64 tid)
 {
-    RecentTask *recent = &self->recent_tasks[(guint64)context->tid % N_RECENT_TASKS];
+    RecentTask *recent = &self->recent_tasks[(guint64)tid % N_RECENT_TASKS];
 
-    if (G_UNLIKELY(recent->tid != context->tid))
-        *recent = (RecentTask){context->tid, weft_dat_names_get_task(self->names, context->tid)};
-    context->procname = recent->task.name;
-    context->pid = recent->task.pid;
-    if (instance > 0)
-        context->instance = weft_slice_of(self->file->instances->pdata[instance]);
+    if (G_UNLIKELY(recent->tid != tid))
+        *recent = (RecentTask){tid, weft_dat_names_get_task(self->names, tid)};
+    return recent;
 }
 
-gboolean
-weft_dat_events_write(WeftDatEvents *self, const WeftDatRing *ring, gint64 time_ns, WeftEventWriter *out,
-                      GError **error)
+static gboolean
+write_any(WeftDatEvents *self, const WeftDatRing *ring, gint64 time_ns, WeftEventWriter *out, GError **error)
 {
     WeftFtraceContext context = WEFT_FTRACE_NO_CONTEXT;
     WeftTracepoint event;
@@ -175,11 +145,15 @@ weft_dat_events_write(WeftDatEvents *self, const WeftDatRing *ring, gint64 time_
     }
 
     Kind *kind = &self->kinds[type];
+    const WeftDatTask *task = &find_task(self, context.tid)->task;
 
     if (G_UNLIKELY(!kind->has_occurred))
         *kind = (Kind){TRUE, weft_slice_is(event.name, "print"),
                        weft_slice_is(event.name, "sys_enter") || weft_slice_is(event.name, "sys_exit"), instance};
-    name_recorder(self, &context, instance);
+    context.procname = task->name;
+    context.pid = task->pid;
+    if (instance > 0)
+        context.instance = weft_slice_of(self->file->instances->pdata[instance]);
 
     guint variant = kind->is_print         ? weft_ftrace_translate(&event, &context, &self->marker)
                     : kind->is_raw_syscall ? (guint)(weft_raw_syscalls_name(self->syscalls, &event) + 1)
@@ -193,6 +167,9 @@ weft_dat_events_write(WeftDatEvents *self, const WeftDatRing *ring, gint64 time_
                      ?: make_class(self, key, name_class(self, &event, kind, instance), &event, known, instance);
     if (!weft_event_writer_begin(out, &(*class)->class, time_ns, (int)ring->stream.cpu, error))
         return FALSE;
+    if (!kind->is_print && !kind->is_raw_syscall && instance == kind->instance && context.tid >= 0 && context.pid < 0 &&
+        weft_dat_types_is_flat(self->types, (guint)type, &kind->min_size))
+        kind->flat_classes[task->name.length > 0] = &(*class)->class;
 
     const WeftField *target = (*class)->class.scopes[WEFT_SCOPE_PAYLOAD].children;
 
@@ -200,6 +177,49 @@ weft_dat_events_write(WeftDatEvents *self, const WeftDatRing *ring, gint64 time_
         put_field(out, target++, &event.fields[i]);
     for (; known != 0; known &= known - 1)
         put_field(out, target++, &self->contexts[__builtin_ctz(known)]);
+    return TRUE;
+}
+
+/* The contexts that weft_ftrace_context_fill() would give, in its order. */
+static inline void
+put_flat_contexts(WeftDatEvents *self, const WeftDatCommon *common, RecentTask *task, guint instance,
+                  WeftValueList *column, WeftEventWriter *out)
+{
+    weft_value_list_add(column++, (guint64)common->tid);
+    if (task->task.name.length > 0) {
+        guint64 chunk = weft_event_writer_get_n_chunks(out) + 1;
+
+        if (G_UNLIKELY(task->name_chunk != chunk))
+            task->name_value = weft_event_writer_intern(out, task->task.name.start, task->task.name.length);
+        task->name_chunk = chunk;
+        weft_value_list_add(column++, task->name_value);
+    }
+    weft_value_list_add(column++, common->flags);
+    weft_value_list_add(column++, common->preempt_count);
+    if (instance > 0) {
+        const char *name = self->file->instances->pdata[instance];
+
+        weft_value_list_add(column, weft_event_writer_intern(out, name, strlen(name)));
+    }
+}
+
+/* Most records are like an earlier one that was flat, and go straight to the columns of its class. */
+gboolean
+weft_dat_events_write(WeftDatEvents *self, const WeftDatRing *ring, gint64 time_ns, WeftEventWriter *out,
+                      GError **error)
+{
+    WeftDatCommon common = weft_dat_common_load(ring->data, self->file->is_big_endian);
+    RecentTask *task = find_task(self, common.tid);
+    const Kind *kind = &self->kinds[MIN(common.type, self->last_kind)];
+    const WeftEventClass *class = kind->flat_classes[task->task.name.length > 0];
+
+    if (G_UNLIKELY(class == NULL || ring->stream.instance != kind->instance || common.tid < 0 || task->task.pid >= 0 ||
+                   ring->size < kind->min_size))
+        return write_any(self, ring, time_ns, out, error);
+    if (!weft_event_writer_begin(out, class, time_ns, (int)ring->stream.cpu, error))
+        return FALSE;
+    put_flat_contexts(self, &common, task, kind->instance,
+                      weft_dat_types_put_flat(self->types, common.type, ring->data, ring->size, out), out);
     return TRUE;
 }
 

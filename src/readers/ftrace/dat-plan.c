@@ -1,10 +1,9 @@
 #include "dat-plan.h"
 
-#include "scanning.h"
+#include "print-format.h"
 
 #define MAX_FIELDS 256
 #define MAX_OFFSET (1 << 24)
-#define MAX_NESTING 32
 
 static gboolean
 is_integer_size(guint size)
@@ -31,61 +30,6 @@ make_step(const struct tep_format_field *field, gboolean is_syscall)
     return step;
 }
 
-/* The index of the field that @arg is, but for casts and, if @may_mask, for "& MASK"; or -1. */
-static int
-find_subject(const WeftDatPlan *self, const struct tep_print_arg *arg, gboolean may_mask)
-{
-    while (arg != NULL &&
-           (arg->type == TEP_PRINT_TYPE || (may_mask && arg->type == TEP_PRINT_OP && g_strcmp0(arg->op.op, "&") == 0)))
-        arg = arg->type == TEP_PRINT_TYPE ? arg->typecast.item : arg->op.left;
-
-    const WeftTracepointField *field = arg != NULL && arg->type == TEP_PRINT_FIELD && arg->field.name != NULL
-                                           ? weft_tracepoint_find(&self->event, arg->field.name)
-                                           : NULL;
-    int index = field != NULL ? (int)(field - self->event.fields) : -1;
-
-    return index >= 0 && self->steps[index].kind == WEFT_STEP_INTEGER ? index : -1;
-}
-
-/* Values that are names of an enumeration, which the kernel failed to resolve, are left out. */
-static void
-add_labels(WeftTracepointField *field, const struct tep_print_flag_sym *symbols, gboolean is_bit_map, WeftArena *arena)
-{
-    g_autoptr(GArray) labels = g_array_new(FALSE, FALSE, sizeof(WeftLabel));
-
-    for (; symbols != NULL && symbols->value != NULL && symbols->str != NULL; symbols = symbols->next) {
-        WeftLabel label = {symbols->str};
-
-        if (weft_scan_integer(symbols->value, &label.low) == NULL || (is_bit_map && (label.low & (label.low - 1)) != 0))
-            continue;
-        label.high = label.low;
-        g_array_append_val(labels, label);
-    }
-    if (labels->len > 0 && field->n_labels == 0) {
-        field->labels = weft_arena_copy(arena, labels->data, labels->len * sizeof(WeftLabel));
-        field->n_labels = labels->len;
-        field->is_bit_map = is_bit_map;
-    }
-}
-
-/* A table of names that is chosen by a condition, as KVM's are by the make of CPU, may be the wrong one. */
-static void
-find_labels(WeftDatPlan *self, const struct tep_print_arg *arg, guint depth, WeftArena *arena)
-{
-    int index = -1;
-
-    if (arg == NULL || depth > MAX_NESTING)
-        return;
-    if (arg->type == TEP_PRINT_SYMBOL && depth == 0 && (index = find_subject(self, arg->symbol.field, FALSE)) >= 0)
-        add_labels(&self->event.fields[index], arg->symbol.symbols, FALSE, arena);
-    if (arg->type == TEP_PRINT_FLAGS && (index = find_subject(self, arg->flags.field, TRUE)) >= 0)
-        add_labels(&self->event.fields[index], arg->flags.flags, TRUE, arena);
-    if (arg->type == TEP_PRINT_OP) {
-        find_labels(self, arg->op.left, depth + 1, arena);
-        find_labels(self, arg->op.right, depth + 1, arena);
-    }
-}
-
 /* @conversion is the end of a directive such as "%lx" or "%pS". The addresses of a page fault are printed as symbols
  * too, but are mostly a program's. */
 static void
@@ -103,24 +47,28 @@ heed_conversion(WeftDatPlan *self, int index, const char *conversion)
 }
 
 static void
-heed_print_format(WeftDatPlan *self, const struct tep_print_fmt *print, WeftArena *arena)
+heed_print_format(WeftDatPlan *self, const char *text, WeftArena *arena)
 {
-    const struct tep_print_arg *arg = print->args;
+    g_autoptr(GArray) hints = weft_print_format_dup_hints(text, arena);
 
-    for (const char *at = print->format; at != NULL && arg != NULL && (at = strchr(at, '%')) != NULL; at++) {
-        for (at++; *at != '\0' && strchr("#0123456789.-+ *hlLzZ", *at) != NULL; at++)
-            arg = *at == '*' && arg != NULL ? arg->next : arg;
-        if (*at == '\0' || arg == NULL)
-            return;
-        if (*at == '%')
+    for (guint i = 0; i < hints->len; i++) {
+        const WeftPrintHint *hint = &g_array_index(hints, WeftPrintHint, i);
+        g_autofree char *name = g_strndup(hint->field.start, hint->field.length);
+        const WeftTracepointField *found = weft_tracepoint_find(&self->event, name);
+        int index = found != NULL ? (int)(found - self->event.fields) : -1;
+
+        if (index < 0 || self->steps[index].kind != WEFT_STEP_INTEGER)
             continue;
 
-        int index = find_subject(self, arg, FALSE);
+        WeftTracepointField *field = &self->event.fields[index];
 
-        if (index >= 0)
-            heed_conversion(self, index, at);
-        find_labels(self, arg, 0, arena);
-        arg = arg->next;
+        if (hint->conversion != NULL) {
+            heed_conversion(self, index, hint->conversion);
+        } else if (field->n_labels == 0) {
+            field->labels = hint->labels;
+            field->n_labels = hint->n_labels;
+            field->is_bit_map = hint->is_bit_map;
+        }
     }
 }
 
@@ -148,7 +96,7 @@ add_field(WeftDatPlan *self, const struct tep_format_field *source, guint long_s
 }
 
 WeftDatPlan
-weft_dat_plan_make(const struct tep_event *format, guint long_size, WeftArena *arena)
+weft_dat_plan_make(const struct tep_event *format, const char *print_format, guint long_size, WeftArena *arena)
 {
     gboolean is_syscall = g_strcmp0(format->system, "syscalls") == 0;
     guint n_fields = 0;
@@ -168,8 +116,7 @@ weft_dat_plan_make(const struct tep_event *format, guint long_size, WeftArena *a
             !(is_syscall && field == format->format.fields && g_str_has_suffix(field->name, "nr")))
             add_field(&self, field, long_size, is_syscall);
     }
-    if (((guint)format->flags & TEP_EVENT_FL_FAILED) == 0)
-        heed_print_format(&self, &format->print_fmt, arena);
+    heed_print_format(&self, print_format, arena);
 
     /* The function tracers print their records themselves, so some kernels leave their addresses as numbers here. */
     for (guint i = 0; i < self.event.n_fields && g_strcmp0(format->system, "ftrace") == 0; i++) {

@@ -36,4 +36,5 @@ typedef struct {
 } WeftDatPlan;
 
 /* It borrows names from @format. */
-WeftDatPlan weft_dat_plan_make(const struct tep_event *format, guint long_size, WeftArena *arena);
+WeftDatPlan weft_dat_plan_make(const struct tep_event *format, const char *print_format, guint long_size,
+                               WeftArena *arena);

@@ -7,15 +7,7 @@
 #include "value-list.h"
 
 #define N_TYPES 65536
-
-/* Every record starts with these. */
-enum {
-    TYPE_OFFSET = 0,
-    FLAGS_OFFSET = 2,
-    PREEMPT_COUNT_OFFSET = 3,
-    TID_OFFSET = 4,
-    COMMON_SIZE = 8
-};
+#define PRINT_TITLE "\nprint fmt: "
 
 typedef enum {
     PLAIN,
@@ -27,6 +19,7 @@ typedef enum {
 typedef struct {
     WeftDatPlan plan;
     Manner manner;
+    gboolean is_flat;
     WeftValueList *lists; /* one a field, for arrays */
     GString **texts;      /* likewise, for text that is made up */
 } Type;
@@ -37,7 +30,8 @@ struct WeftDatTypes {
     struct tep_handle *parser;
     GHashTable *formats; /* from a number to a WeftDatFormat that has not been parsed */
     GPtrArray *made;     /* of Type */
-    Type *types[N_TYPES];
+    Type **types;        /* by number */
+    guint limit;
     GString *text;
     WeftTracepointField message[2];
 };
@@ -75,9 +69,12 @@ weft_dat_types_new(const WeftDatFile *file, WeftDatNames *names)
         const char *id = strstr(memcpy(head, format->text.start, MIN(format->text.length, sizeof head - 1)), "\nID: ");
         guint64 number = 0;
 
-        if (id != NULL && weft_scan_decimal(id + strlen("\nID: "), &number) != NULL && number < N_TYPES)
+        if (id != NULL && weft_scan_decimal(id + strlen("\nID: "), &number) != NULL && number < N_TYPES) {
             g_hash_table_insert(self->formats, GUINT_TO_POINTER((guint)number), format);
+            self->limit = MAX(self->limit, (guint)number + 1);
+        }
     }
+    self->types = g_new0(Type *, self->limit);
     return self;
 }
 
@@ -87,6 +84,7 @@ weft_dat_types_free(WeftDatTypes *self)
     g_ptr_array_unref(self->made);
     g_hash_table_unref(self->formats);
     g_string_free(self->text, TRUE);
+    g_free(self->types);
     tep_free(self->parser);
     g_free(self);
 }
@@ -112,18 +110,27 @@ static Type *
 make_type(WeftDatTypes *self, guint number)
 {
     const WeftDatFormat *format = NULL;
+
+    if (!g_hash_table_steal_extended(self->formats, GUINT_TO_POINTER(number), NULL, (gpointer *)&format))
+        return NULL;
+
+    g_autofree char *text = g_strndup(format->text.start, format->text.length);
+    const char *title = strstr(text, PRINT_TITLE) ?: text + strlen(text);
+    g_autofree char *layout = g_strdup_printf("%.*s" PRINT_TITLE "\"\"\n", (int)(title - text), text);
     struct tep_event *parsed = NULL;
 
-    if (!g_hash_table_steal_extended(self->formats, GUINT_TO_POINTER(number), NULL, (gpointer *)&format) ||
-        tep_parse_format(self->parser, &parsed, format->text.start, format->text.length, format->system) != 0 ||
-        parsed->name == NULL)
+    if (tep_parse_format(self->parser, &parsed, layout, strlen(layout), format->system) != 0 || parsed->name == NULL)
         return NULL;
 
     Type *type = g_new(Type, 1);
 
-    type->plan = weft_dat_plan_make(parsed, self->file->long_size, self->file->arena);
-    type->plan.min_size = MAX(type->plan.min_size, COMMON_SIZE);
+    type->plan = weft_dat_plan_make(parsed, *title != '\0' ? title + strlen(PRINT_TITLE) : "", self->file->long_size,
+                                    self->file->arena);
+    type->plan.min_size = MAX(type->plan.min_size, WEFT_DAT_COMMON_SIZE);
     type->manner = choose_manner(&type->plan);
+    type->is_flat = type->manner == PLAIN;
+    for (guint i = 0; i < type->plan.event.n_fields; i++)
+        type->is_flat &= type->plan.steps[i].kind != WEFT_STEP_ARRAY;
     type->lists = g_new0(WeftValueList, type->plan.event.n_fields);
     type->texts = g_new0(GString *, type->plan.event.n_fields);
     if (type->manner == PACKED)
@@ -132,10 +139,13 @@ make_type(WeftDatTypes *self, guint number)
     return self->types[number] = type;
 }
 
+/* A whole word is loaded, since a branch on the size would be mispredicted. */
 static inline guint64
 load_integer(const WeftDatTypes *self, const guint8 *at, guint size, gboolean is_signed)
 {
-    guint64 value = weft_dat_load(at, size, self->file->is_big_endian);
+    gboolean is_big_endian = self->file->is_big_endian;
+    guint spare = 64 - 8 * size;
+    guint64 value = weft_dat_load(at, 8, is_big_endian) << (is_big_endian ? 0 : spare) >> spare;
     guint64 sign = (guint64)(is_signed != FALSE) << (8 * size - 1);
 
     return (value ^ sign) - sign;
@@ -175,17 +185,11 @@ name_address(WeftDatTypes *self, WeftStepKind kind, guint64 address, GString **r
     return (WeftSlice){(*room)->str, (*room)->len};
 }
 
-static inline void
-decode_field(WeftDatTypes *self, Type *type, guint index, const guint8 *record, gsize size)
+static void
+decode_bytes(WeftDatTypes *self, Type *type, guint index, const guint8 *record, gsize size)
 {
     const WeftDatStep *step = &type->plan.steps[index];
     WeftTracepointField *field = &type->plan.event.fields[index];
-
-    if (G_LIKELY(step->kind == WEFT_STEP_INTEGER)) {
-        field->value = load_integer(self, record + step->offset, step->size, field->kind == WEFT_FIELD_SIGNED);
-        return;
-    }
-
     WeftSlice bytes = find_extent(self, step, record, size);
 
     if (step->kind == WEFT_STEP_ARRAY) {
@@ -206,6 +210,18 @@ decode_field(WeftDatTypes *self, Type *type, guint index, const guint8 *record, 
                              &type->texts[index]);
     field->text = bytes.start;
     field->value = bytes.length;
+}
+
+static inline void
+decode_field(WeftDatTypes *self, Type *type, guint index, const guint8 *record, gsize size)
+{
+    const WeftDatStep *step = &type->plan.steps[index];
+    WeftTracepointField *field = &type->plan.event.fields[index];
+
+    if (G_LIKELY(step->kind == WEFT_STEP_INTEGER))
+        field->value = load_integer(self, record + step->offset, step->size, field->kind == WEFT_FIELD_SIGNED);
+    else
+        decode_bytes(self, type, index, record, size);
 }
 
 static void
@@ -246,14 +262,14 @@ int
 weft_dat_types_decode(WeftDatTypes *self, const guint8 *record, gsize size, WeftTracepoint *event,
                       WeftFtraceContext *context)
 {
-    guint number = (guint)load_integer(self, record + TYPE_OFFSET, 2, FALSE);
-    Type *type = G_LIKELY(self->types[number] != NULL) ? self->types[number] : make_type(self, number);
+    WeftDatCommon common = weft_dat_common_load(record, self->file->is_big_endian);
+    Type *type = common.type < self->limit ? self->types[common.type] ?: make_type(self, common.type) : NULL;
 
     if (G_UNLIKELY(type == NULL || size < type->plan.min_size))
         return -1;
-    context->flags = record[FLAGS_OFFSET];
-    context->preempt_count = record[PREEMPT_COUNT_OFFSET] & 15; /* the rest counts migrate_disable() */
-    context->tid = (gint64)load_integer(self, record + TID_OFFSET, 4, TRUE);
+    context->flags = (int)common.flags;
+    context->preempt_count = (int)common.preempt_count;
+    context->tid = common.tid;
     for (guint i = 0; i < type->plan.event.n_fields; i++)
         decode_field(self, type, i, record, size);
     *event = type->plan.event;
@@ -269,5 +285,35 @@ weft_dat_types_decode(WeftDatTypes *self, const guint8 *record, gsize size, Weft
         context->call_chain = make_call_chain(self, type);
         event->n_fields = 0;
     }
-    return (int)number;
+    return (int)common.type;
+}
+
+guint
+weft_dat_types_get_limit(const WeftDatTypes *self)
+{
+    return self->limit;
+}
+
+gboolean
+weft_dat_types_is_flat(const WeftDatTypes *self, guint type, gsize *min_size)
+{
+    *min_size = self->types[type]->plan.min_size;
+    return self->types[type]->is_flat;
+}
+
+WeftValueList *
+weft_dat_types_put_flat(WeftDatTypes *self, guint type, const guint8 *record, gsize size, WeftEventWriter *out)
+{
+    Type *flat = self->types[type];
+    WeftValueList *column = weft_event_writer_get_columns(out);
+
+    for (guint i = 0, end = flat->plan.event.n_fields; i < end; i++) {
+        const WeftTracepointField *field = &flat->plan.event.fields[i];
+
+        decode_field(self, flat, i, record, size);
+        weft_value_list_add(column++, field->kind == WEFT_FIELD_STRING
+                                          ? weft_event_writer_intern(out, field->text, field->value)
+                                          : field->value);
+    }
+    return column;
 }

@@ -80,6 +80,50 @@ weft_ftrace_translate(WeftTracepoint *event, WeftFtraceContext *context, WeftAtr
     return 1 + room->kind;
 }
 
+static WeftField
+make_field(const WeftTracepointField *source, WeftArena *arena)
+{
+    WeftField field = {weft_arena_strndup(arena, source->name.start, source->name.length),
+                       source->kind,
+                       source->base != 0 ? source->base : 10,
+                       64,
+                       .labels = source->labels,
+                       .n_labels = source->n_labels,
+                       .is_bit_map = source->is_bit_map};
+
+    if (field.n_labels > 0)
+        weft_labels_copy_to(&field, &field, arena);
+    if (source->kind == WEFT_FIELD_ARRAY) {
+        WeftField element = {"", source->has_signed_elements ? WEFT_FIELD_SIGNED : WEFT_FIELD_UNSIGNED, source->base,
+                             64};
+
+        field.children = weft_arena_copy(arena, &element, sizeof element);
+        field.n_children = 1;
+    }
+    return field;
+}
+
+WeftEventClass
+weft_ftrace_make_class(WeftArena *arena, const char *name, const WeftTracepoint *event, guint known)
+{
+    WeftField *payload = weft_arena_new0(arena, WeftField, event->n_fields + WEFT_FTRACE_MAX_CONTEXTS);
+    WeftField *contexts = payload + event->n_fields;
+    guint n_contexts = 0;
+
+    for (guint i = 0; i < event->n_fields; i++)
+        payload[i] = make_field(&event->fields[i], arena);
+    for (; known != 0; known &= known - 1)
+        contexts[n_contexts++] = make_field(&weft_ftrace_contexts[__builtin_ctz(known)], arena);
+
+    WeftEventClass class = {name,
+                            .scopes = {{"", WEFT_FIELD_STRUCT, .children = payload, .n_children = event->n_fields},
+                                       {"", WEFT_FIELD_STRUCT, .children = contexts, .n_children = n_contexts},
+                                       {"", WEFT_FIELD_STRUCT}}};
+
+    weft_event_class_number_columns(&class);
+    return class;
+}
+
 void
 weft_ftrace_write(WeftLooseEvent *out, const WeftTracepoint *event, const WeftFtraceContext *context, gint64 time_ns,
                   int cpu)

@@ -42,6 +42,9 @@ guint weft_ftrace_translate(WeftTracepoint *event, WeftFtraceContext *context, W
 /* Whether two instances that both have events of this name have different ones. */
 gboolean weft_ftrace_may_repeat(const char *name);
 
+/* @name is borrowed, and @known has a bit for each context. The fields of both scopes are in one array. */
+WeftEventClass weft_ftrace_make_class(WeftArena *arena, const char *name, const WeftTracepoint *event, guint known);
+
 void weft_ftrace_write(WeftLooseEvent *out, const WeftTracepoint *event, const WeftFtraceContext *context,
                        gint64 time_ns, int cpu);
 

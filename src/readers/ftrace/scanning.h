@@ -98,10 +98,16 @@ weft_scan_time(const char *at, gint64 unit_ns, gint64 *time_ns)
     if (at == NULL || __builtin_mul_overflow(whole, unit_ns, time_ns) || *time_ns > G_MAXINT64 / 4)
         return NULL;
     if (*at == '.') {
-        for (at++; weft_is_digit(*at); at++) {
-            unit_ns /= 10;
-            *time_ns += (*at - '0') * unit_ns;
-        }
+        gint64 fraction = 0;
+        gint64 scale = 1;
+
+        for (at++; weft_is_digit(*at) && scale < unit_ns; at++, scale *= 10)
+            fraction = 10 * fraction + (*at - '0');
+        for (; scale < unit_ns; scale *= 10)
+            fraction *= 10;
+        while (weft_is_digit(*at))
+            at++;
+        *time_ns += fraction;
     }
     return at;
 }

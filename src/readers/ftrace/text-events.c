@@ -4,6 +4,7 @@
 #include "reader.h"
 #include "scanning.h"
 #include "slice-vocabulary.h"
+#include "tracepoint-sink.h"
 #include "tracepoint-text.h"
 
 #define MAX_CHAIN_LENGTH 65536
@@ -32,7 +33,7 @@ typedef struct {
 struct WeftTextEvents {
     WeftEventSink *sink;
     const char *path;
-    WeftLooseEvent *out;
+    WeftTracepointSink *out;
     WeftTracepointParser *parser;
     WeftRawSyscalls *syscalls; /* or NULL */
     gboolean has_nameless_calls;
@@ -53,7 +54,7 @@ weft_text_events_new(WeftEventSink *sink, const char *path)
 
     self->sink = sink;
     self->path = path;
-    self->out = weft_loose_event_new(sink, path);
+    self->out = weft_tracepoint_sink_new(sink, path);
     self->parser = weft_tracepoint_parser_new();
     self->tasks = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     self->stack = (Stack){.procname = g_string_new(NULL), .chain = g_string_new(NULL)};
@@ -63,7 +64,7 @@ weft_text_events_new(WeftEventSink *sink, const char *path)
 void
 weft_text_events_free(WeftTextEvents *self)
 {
-    weft_loose_event_free(self->out);
+    weft_tracepoint_sink_free(self->out);
     weft_tracepoint_parser_free(self->parser);
     g_clear_pointer(&self->syscalls, weft_raw_syscalls_free);
     g_hash_table_unref(self->tasks);
@@ -181,7 +182,7 @@ write_event(WeftTextEvents *self, WeftTracepoint event, WeftFtraceLine *line)
     if (repeated_name != NULL)
         event.name = weft_slice_of(repeated_name);
     follow_cpu(self, line);
-    weft_ftrace_write(self->out, &event, context, line->time_ns, line->cpu);
+    weft_tracepoint_sink_write(self->out, &event, context, line->time_ns, line->cpu);
 }
 
 static void

@@ -6,6 +6,7 @@
 
 #define ENTRY_PREFIX "sys_enter_"
 #define EXIT_PREFIX "sys_exit_"
+#define N_RECENT 251
 
 typedef struct {
     WeftSlice name; /* first, as the key */
@@ -17,6 +18,7 @@ typedef struct {
 
 struct WeftTracepointParser {
     GHashTable *known;
+    Known *recent[N_RECENT];
     char name[128];
     char squeezed[256];
     WeftTracepointField fields[WEFT_FORM_MAX_FIELDS];
@@ -217,7 +219,7 @@ match_known(Known *known, const char *text, WeftTracepoint *event)
     for (guint i = known->n_forms; i < WEFT_MAX_FORMS && known->texts->forms[i] != NULL; i = ++known->n_forms)
         known->forms[i] = weft_form_new(known->texts->forms[i], known->forms[0]);
     for (guint i = 0; i < known->n_forms; i++) {
-        guint index = (known->likely + i) % known->n_forms;
+        guint index = known->likely + i - (known->likely + i >= known->n_forms ? known->n_forms : 0);
         const char *rest = weft_form_match(known->forms[index], text, event);
 
         if (rest != NULL) {
@@ -237,11 +239,21 @@ has_prefix(WeftSlice name, const char *prefix)
     return name.length > strlen(prefix) && memcmp(name.start, prefix, strlen(prefix)) == 0;
 }
 
+static inline Known *
+find_known(WeftTracepointParser *self, WeftSlice name)
+{
+    Known **recent = &self->recent[hash_name(&name) % N_RECENT];
+
+    if (*recent == NULL || !is_same_name(&(*recent)->name, &name))
+        *recent = g_hash_table_lookup(self->known, &name);
+    return *recent;
+}
+
 WeftTracepoint
 weft_tracepoint_parser_parse(WeftTracepointParser *self, WeftSlice name, const char *text)
 {
     const char *raw = weft_scan_literal(text, "[FAILED TO PARSE] ");
-    Known *known = g_hash_table_lookup(self->known, &name);
+    Known *known = find_known(self, name);
     const WeftTracepoint empty = {name, self->fields};
     WeftTracepoint event = empty;
 
@@ -290,7 +302,7 @@ weft_tracepoint_parser_parse_nameless(WeftTracepointParser *self, const char *te
     *out = '\0';
     for (guint i = 0; i < G_N_ELEMENTS(names); i++) {
         event->name = weft_slice_of(names[i]);
-        if (match_known(g_hash_table_lookup(self->known, &event->name), self->squeezed, event))
+        if (match_known(find_known(self, event->name), self->squeezed, event))
             return TRUE;
     }
     return FALSE;
