@@ -56,7 +56,7 @@ weft_event_writer_free(WeftEventWriter *self)
     g_free(self);
 }
 
-static Group *
+G_NO_INLINE static Group *
 ensure_group(WeftEventWriter *self, const WeftEventClass *class)
 {
     Group *group = g_hash_table_lookup(self->groups_by_class, class);

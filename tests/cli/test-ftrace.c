@@ -152,17 +152,22 @@ WEFT_TEST(shipped_analyses_read_ftraces_events)
     expect_output(run("$WEFT states cpu-frequency t --format csv | grep -c 800000"), "1\n");
 }
 
+/* An interrupt came as a leaf of the first open() began, and counts in that leaf's duration. */
 WEFT_TEST(every_form_of_function_graph_gives_the_same_calls)
 {
+    const char *traces[] = {"$RUN/function-graph/trace.dat", "report.txt", "$RUN/function-graph/tracefs-abstime.txt",
+                            "$RUN/function-graph/tracefs-default.txt 2>/dev/null"};
     g_autoptr(WeftScratch) scratch = enter_run();
-    const char *question = "functions --sort function";
-    g_autofree char *reference = dup_columns(question, "$RUN/function-graph/trace.dat", "function calls");
+    g_autofree char *calls = dup_columns("functions --sort function", traces[0], "function calls");
 
-    expect_part(reference, "__x64_sys_read,3 ");
-    expect_output(run("trace-cmd report $RUN/function-graph/trace.dat >report.txt"), "");
-    expect_columns(question, "report.txt", "function calls", reference);
-    expect_columns(question, "$RUN/function-graph/tracefs-abstime.txt", "function calls", reference);
-    expect_columns(question, "$RUN/function-graph/tracefs-default.txt 2>/dev/null", "function calls", reference);
+    expect_part(calls, "__x64_sys_read,3 ");
+    expect_output(run("trace-cmd report %s >report.txt", traces[0]), "");
+    for (gsize i = 0; i < G_N_ELEMENTS(traces); i++) {
+        g_autofree char *longest = dup_columns("functions --limit 1", traces[i], "function min_ns max_ns");
+
+        expect_columns("functions --sort function", traces[i], "function calls", calls);
+        expect_alike(longest, "__x64_sys_open,167484,313889 ", 0.001);
+    }
 }
 
 int

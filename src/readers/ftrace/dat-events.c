@@ -130,7 +130,7 @@ find_task(WeftDatEvents *self, gint64 tid)
     return recent;
 }
 
-static gboolean
+G_NO_INLINE static gboolean
 write_any(WeftDatEvents *self, const WeftDatRing *ring, gint64 time_ns, WeftEventWriter *out, GError **error)
 {
     WeftFtraceContext context = WEFT_FTRACE_NO_CONTEXT;

@@ -198,6 +198,9 @@ take_entry(WeftDatRing *self)
         self->at = self->end;
         return type != TYPE_PADDING && !is_cut && note_damage(self, _("a record overruns its page"), at);
     }
+
+    /* The processor does not look past the end of a page by itself. */
+    __builtin_prefetch(at + self->stream.page_size);
     self->at += 4 + size;
     if (G_UNLIKELY(type == TYPE_ABSOLUTE_TIME))
         self->count = (self->count & ~ABSOLUTE_MASK) | word << DELTA_BITS | delta;
@@ -208,21 +211,28 @@ take_entry(WeftDatRing *self)
     return type < TYPE_PADDING;
 }
 
-gboolean
-weft_dat_ring_next(WeftDatRing *self)
+/* Goes on to a page that has entries. */
+G_NO_INLINE static gboolean
+turn_page(WeftDatRing *self)
 {
-    for (;;) {
-        while (self->at != self->end) {
-            if (take_entry(self)) {
-                self->time_ns = convert(self->file, self->count);
-                return TRUE;
-            }
-        }
+    while (self->at == self->end) {
         if (self->pages != self->pages_end)
             enter_page(self);
         else if (!load_pages(self))
             return FALSE;
     }
+    return TRUE;
+}
+
+gboolean
+weft_dat_ring_next(WeftDatRing *self)
+{
+    do {
+        if (G_UNLIKELY(self->at == self->end) && !turn_page(self))
+            return FALSE;
+    } while (G_UNLIKELY(!take_entry(self)));
+    self->time_ns = convert(self->file, self->count);
+    return TRUE;
 }
 
 gint64

@@ -16,6 +16,8 @@ typedef struct {
 
 typedef struct {
     gint64 now_ns;
+    guint next_depth; /* of its next call */
+    gint64 skip_ns;   /* when a call was last deeper than that */
     GArray *calls;
     GString *names;
 } Thread;
@@ -59,7 +61,8 @@ ensure_thread(WeftGraphClock *self, const WeftGraphLine *line)
 
     if (thread == NULL) {
         thread = g_new(Thread, 1);
-        *thread = (Thread){0, g_array_new(FALSE, FALSE, sizeof(Call)), g_string_new(NULL)};
+        *thread =
+            (Thread){.skip_ns = -1, .calls = g_array_new(FALSE, FALSE, sizeof(Call)), .names = g_string_new(NULL)};
         g_hash_table_insert(self->threads, key, thread);
     }
     return thread;
@@ -96,17 +99,34 @@ push(Thread *thread, const WeftGraphLine *line, gint64 start_ns)
     g_array_append_val(thread->calls, call);
 }
 
+/* An interrupt can come after the kernel has started to time a call, but before it records the entry. The handler's
+ * lines then come first, one level deeper. Returns how much of the call's duration lies before @line. */
+static gint64
+measure_head_start(Thread *thread, const WeftGraphLine *line, gint64 time_ns)
+{
+    gboolean is_call = line->kind == WEFT_GRAPH_ENTRY || line->kind == WEFT_GRAPH_LEAF;
+    gboolean is_late = is_call && line->depth + 1 == thread->next_depth && thread->skip_ns >= 0;
+    gint64 early_ns = is_late ? time_ns - thread->skip_ns : 0;
+
+    if (is_call && line->depth != thread->next_depth)
+        thread->skip_ns = line->depth == thread->next_depth + 1 ? time_ns : -1;
+    if (line->kind != WEFT_GRAPH_COMMENT)
+        thread->next_depth = line->depth + (line->kind == WEFT_GRAPH_ENTRY);
+    return early_ns;
+}
+
 gint64
 weft_graph_clock_advance(WeftGraphClock *self, WeftGraphLine *line, gint64 *end_ns)
 {
     Thread *thread = ensure_thread(self, line);
     gint64 floor_ns = MAX(thread->now_ns, self->cpus_now_ns[line->cpu]);
     gint64 time_ns = MAX(floor_ns, line->time_ns);
+    gint64 early_ns = measure_head_start(thread, line, time_ns);
     Call call = {0};
     gboolean has_entry = line->kind != WEFT_GRAPH_COMMENT && pop_to(thread, line, &call);
 
     if (line->kind == WEFT_GRAPH_ENTRY)
-        push(thread, line, time_ns);
+        push(thread, line, time_ns - early_ns);
     if (line->kind == WEFT_GRAPH_EXIT && has_entry) {
         gint64 due_ns = call.start_ns + line->duration_ns;
 
@@ -115,7 +135,8 @@ weft_graph_clock_advance(WeftGraphClock *self, WeftGraphLine *line, gint64 *end_
         if (line->text.length == 0)
             line->text = weft_slice_of(thread->names->str + call.name_offset);
     }
-    *end_ns = MIN(time_ns + (line->kind == WEFT_GRAPH_LEAF ? MAX(line->duration_ns, 0) : 0), WEFT_MAX_TIME_NS);
+    *end_ns =
+        MIN(time_ns + (line->kind == WEFT_GRAPH_LEAF ? MAX(line->duration_ns - early_ns, 0) : 0), WEFT_MAX_TIME_NS);
     thread->now_ns = self->cpus_now_ns[line->cpu] = *end_ns;
     return time_ns;
 }
