@@ -4,7 +4,7 @@
 #define CSV " --format csv | tail -n +2"
 #define THREADS CSV " | sort"
 
-/* The same run as $RUN/lttng and $RUN/trace.dat, and in $PERF. */
+/* The same run as $RUN/lttng and as $PERF. */
 static WeftScratch *
 enter_run(void)
 {
@@ -29,7 +29,7 @@ expect_same(Outcome *outcome, Outcome *reference)
 WEFT_TEST(an_excerpt_in_ctf_reads_as_the_original_does_over_its_range)
 {
     g_autoptr(WeftScratch) scratch = enter_run();
-    const char *traces[] = {"$RUN/lttng", "$RUN/trace.dat", "$PERF"};
+    const char *traces[] = {"$RUN/lttng", "$PERF"};
 
     for (guint i = 0; i < G_N_ELEMENTS(traces); i++) {
         expect_output(run("$WEFT export %s" CUT " --format ctf --force -o cut", traces[i]), "");

@@ -6,6 +6,7 @@
 
 /* Longer than the kernel's, since simpleperf gives Java's threads their whole names. */
 #define MAX_COMM_LENGTH 128
+#define MAX_THREAD_LENGTH 256 /* of that and the columns after it */
 
 /* The widths of perf's columns, with the space before them. */
 #define PERIOD_WIDTH 11
@@ -172,7 +173,7 @@ weft_perf_line_parse(WeftPerfLine *self, const char *text)
 
         WeftSlice word = get_last_word(start, colon);
 
-        if (word.start - start > 2 * MAX_COMM_LENGTH)
+        if (word.start - start > MAX_THREAD_LENGTH)
             return FALSE;
         *self = empty;
         self->has_time = memchr(word.start, '.', word.length) != NULL &&
@@ -186,7 +187,7 @@ weft_perf_line_parse(WeftPerfLine *self, const char *text)
             return TRUE;
     }
     *self = empty;
-    return strlen(start) <= 2 * MAX_COMM_LENGTH && read_untimed(self, start, start + strlen(start));
+    return strlen(start) <= MAX_THREAD_LENGTH && read_untimed(self, start, start + strlen(start));
 }
 
 /* Takes "+0x1f" off the end of @text. Returns whether that was "+0x0". */
