@@ -23,6 +23,7 @@ typedef struct {
     WeftDistributionShape shape;
     WeftSegmentSet *set; /* NULL where it has @hulls */
     WeftHulls *hulls;
+    const char *field; /* of a scatter: the one that it plots, on a linear axis; NULL for durations */
 
     /* Of a stack; borrowed from the set and its experiment. */
     const WeftLane *lanes;      /* by row */
