@@ -33,7 +33,8 @@ typedef struct {
     WeftByteBuffer records;
     gsize count;
     gboolean is_sorted;
-    gint64 last_key; /* the greatest */
+    gint64 first_key; /* the least */
+    gint64 last_key;
 } Batch;
 
 /* Each full batch is sorted and appended to the file, where it goes on with the last run if it can. At the end the
@@ -65,7 +66,7 @@ weft_external_sort_new(const char *folder, gsize memory)
 
     *self = (WeftExternalSort){.folder = g_strdup(folder != NULL ? folder : g_get_tmp_dir()),
                                .memory = MIN(memory, G_MAXINT32),
-                               .open = {.is_sorted = TRUE, .last_key = G_MININT64},
+                               .open = {.is_sorted = TRUE, .first_key = G_MAXINT64, .last_key = G_MININT64},
                                .fd = -1,
                                .run_ends = g_array_new(FALSE, FALSE, sizeof(gsize))};
     return self;
@@ -169,7 +170,7 @@ spill(gpointer data)
     sort_batch(&self->full, &self->spare);
     if (self->failure == 0 && !write_full(self))
         self->failure = errno;
-    if (self->file_size == 0 || header_at(self->full.records.bytes)->key < self->last_spilled_key)
+    if (self->file_size == 0 || self->full.first_key < self->last_spilled_key)
         g_array_set_size(self->run_ends, self->run_ends->len + 1);
     self->file_size += self->full.records.size;
     g_array_index(self->run_ends, gsize, self->run_ends->len - 1) = self->file_size;
@@ -182,7 +183,7 @@ start_spilling(WeftExternalSort *self)
 {
     await_spiller(self);
 
-    Batch empty = {{self->full.records.bytes, 0, self->full.records.capacity}, 0, TRUE, G_MININT64};
+    Batch empty = {{self->full.records.bytes, 0, self->full.records.capacity}, 0, TRUE, G_MAXINT64, G_MININT64};
 
     self->full = self->open;
     self->open = empty;
@@ -204,6 +205,7 @@ weft_external_sort_add(WeftExternalSort *self, gint64 key, gconstpointer data, g
     weft_byte_buffer_append(&open->records, data, size);
     open->count++;
     open->is_sorted &= key >= open->last_key;
+    open->first_key = MIN(open->first_key, key);
     open->last_key = MAX(open->last_key, key);
 }
 
@@ -217,11 +219,12 @@ static void
 sift_down(WeftExternalSort *self, guint parent)
 {
     for (guint child; (child = 2 * parent + 1) < self->n_runs; parent = child) {
+        child += child + 1 < self->n_runs && comes_first(&self->heap[child + 1], &self->heap[child]);
+        if (comes_first(&self->heap[parent], &self->heap[child]))
+            return;
+
         Run run = self->heap[parent];
 
-        child += child + 1 < self->n_runs && comes_first(&self->heap[child + 1], &self->heap[child]);
-        if (comes_first(&run, &self->heap[child]))
-            return;
         self->heap[parent] = self->heap[child];
         self->heap[child] = run;
     }
@@ -250,7 +253,7 @@ weft_external_sort_finish(WeftExternalSort *self, GError **error)
     sort_batch(&self->open, &self->spare);
     weft_byte_buffer_clear(&self->full.records);
     weft_byte_buffer_clear(&self->spare);
-    self->heap = g_new(Run, self->run_ends->len + 1);
+    self->heap = g_new0(Run, self->run_ends->len + 1);
     for (gsize i = 0, start = 0; i < self->run_ends->len; start = g_array_index(self->run_ends, gsize, i++))
         add_run(self, self->mapping + start, self->mapping + g_array_index(self->run_ends, gsize, i));
     if (self->open.count > 0)

@@ -1,6 +1,7 @@
 #include "loose-event.h"
 
 #include "byte-buffer.h"
+#include "digits.h"
 #include "reader.h"
 #include "units.h"
 #include "value-list.h"
@@ -242,8 +243,12 @@ void
 weft_loose_event_add_guessed(WeftLooseEvent *self, WeftSlice name, WeftSlice text)
 {
     gboolean is_hexadecimal = text.length > 2 && text.start[0] == '0' && text.start[1] == 'x';
+    guint64 value;
 
-    if (text.length == 0 || !(is_hexadecimal ? add_hexadecimal(self, name, text) : add_decimal(self, name, text)))
+    if (weft_digits_read(text.start, text.length, &value) && value <= G_MAXINT64 &&
+        (*text.start != '0' || text.length == 1))
+        add_number(self, WEFT_FIELD_SIGNED, 10, name, value);
+    else if (text.length == 0 || !(is_hexadecimal ? add_hexadecimal(self, name, text) : add_decimal(self, name, text)))
         weft_loose_event_add_text(self, name, text);
 }
 

@@ -296,6 +296,9 @@ check_path(const GArray *searches, guint origin, GHashTable *used, GError **erro
                                 _("%s: no trace is in or below this folder (a CTF trace is a folder with a file "
                                   "named \"metadata\")"),
                                 path);
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return weft_reader_fail(error, _("%s: this is a pipe or a device; save what it gives to a file, and open that"),
+                                path);
     return weft_reader_fail(error,
                             _("%s: this file is not a trace, or part of one, in a format that Weft reads; a text log "
                               "needs a pattern or a parser to be set"),

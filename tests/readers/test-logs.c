@@ -1,4 +1,5 @@
 /* JSON Lines, CSV and text logs. In the texts, ` stands for ". */
+#include "digits.h"
 #include "log-settings.h"
 #include "reading.h"
 #include "samples.h"
@@ -145,6 +146,26 @@ WEFT_TEST(a_quote_may_span_lines_and_one_left_open_costs_only_its_own)
            "! log: line 8: the time is not understood\n");
 }
 
+WEFT_TEST(digits_of_any_length_read_as_the_c_library_reads_them)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+
+    for (guint i = 0; i < 20000; i++) {
+        char text[21] = "";
+        gsize length = i % sizeof text;
+        guint64 value = 0, expected = 0;
+
+        for (gsize k = 0; k < length; k++)
+            text[k] = (char)(g_rand_int_range(random, 0, 30) > 0 ? g_rand_int_range(random, '0', '9' + 1)
+                                                                 : g_rand_int_range(random, 1, 256));
+
+        gboolean is_number = length < 20 && g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT64, &expected, NULL);
+
+        assert_int_equal(weft_digits_read(text, length, &value), is_number);
+        assert_true(!is_number || value == expected);
+    }
+}
+
 WEFT_TEST(columns_can_be_set)
 {
     const char *text = "{`a`: 5, `b`: {`who`: `main`, `what`: `go`}, `name`: `n`}\n";
@@ -261,6 +282,7 @@ main(void)
         cmocka_unit_test(a_date_that_reads_two_ways_is_not_guessed),
         cmocka_unit_test(a_table_reads_the_same_however_it_was_saved),
         cmocka_unit_test(a_quote_may_span_lines_and_one_left_open_costs_only_its_own),
+        cmocka_unit_test(digits_of_any_length_read_as_the_c_library_reads_them),
         cmocka_unit_test(columns_can_be_set),
         cmocka_unit_test(objects_may_be_laid_out_in_any_way_and_a_cut_one_spares_the_next),
         cmocka_unit_test(tracee_and_falco_need_no_settings),

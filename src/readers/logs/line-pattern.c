@@ -17,6 +17,7 @@ struct WeftLinePattern {
     WeftSlice *names; /* of each group; empty for none */
     const char *line;
     guint n_matched;
+    gboolean is_machine_code;
 };
 
 static void
@@ -36,7 +37,7 @@ list_names(WeftLinePattern *self)
 WeftLinePattern *
 weft_line_pattern_new(const char *pattern, gboolean is_whole, GError **error)
 {
-    guint32 options = PCRE2_DUPNAMES | (is_whole ? PCRE2_ANCHORED | PCRE2_ENDANCHORED : 0);
+    guint32 options = PCRE2_DUPNAMES | PCRE2_NEVER_UTF | (is_whole ? PCRE2_ANCHORED | PCRE2_ENDANCHORED : 0);
     int status;
     PCRE2_SIZE offset;
     pcre2_code *code = pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED, options, &status, &offset, NULL);
@@ -51,9 +52,12 @@ weft_line_pattern_new(const char *pattern, gboolean is_whole, GError **error)
     }
 
     WeftLinePattern *self = g_new(WeftLinePattern, 1);
+    gsize machine_size = 0;
 
-    pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
     *self = (WeftLinePattern){code, pcre2_match_data_create_from_pattern(code, NULL), pcre2_match_context_create(NULL)};
+    pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
+    pcre2_pattern_info(code, PCRE2_INFO_JITSIZE, &machine_size);
+    self->is_machine_code = machine_size > 0;
     self->bounds = pcre2_get_ovector_pointer(self->data);
     self->n_groups = pcre2_get_ovector_count(self->data);
     pcre2_set_match_limit(self->limits, MAX_STEPS);
@@ -85,9 +89,10 @@ gboolean
 weft_line_pattern_match(WeftLinePattern *self, WeftSlice line)
 {
     PCRE2_SPTR text = (PCRE2_SPTR)line.start;
-    int status = pcre2_match(self->code, text, line.length, 0, 0, self->data, self->limits);
+    int status =
+        self->is_machine_code ? pcre2_jit_match(self->code, text, line.length, 0, 0, self->data, self->limits) : 0;
 
-    if (G_UNLIKELY(status == PCRE2_ERROR_JIT_STACKLIMIT))
+    if (G_UNLIKELY(!self->is_machine_code || status == PCRE2_ERROR_JIT_STACKLIMIT))
         status = pcre2_match(self->code, text, line.length, 0, PCRE2_NO_JIT, self->data, self->limits);
     self->line = line.start;
     self->n_matched = (guint)MAX(status, 0);

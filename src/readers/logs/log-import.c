@@ -1,5 +1,6 @@
 #include "log-import.h"
 
+#include "digits.h"
 #include "log-fields.h"
 #include "log-time.h"
 #include "reader.h"
@@ -141,20 +142,14 @@ read_id(WeftSlice text, gint64 *id)
 {
     if (text.length > 2 && text.start[text.length - 2] == '.' && text.start[text.length - 1] == '0')
         text.length -= 2;
-    *id = 0;
-    for (gsize i = 0; i < text.length; i++) {
-        if ((guchar)(text.start[i] - '0') >= 10 || i == 18)
-            return FALSE;
-        *id = 10 * *id + text.start[i] - '0';
-    }
-    return text.length > 0;
+    return weft_digits_read(text.start, text.length, (guint64 *)id) && *id >= 0;
 }
 
 /* Who recorded the event goes where tracers have it. @cells loses those that should stay fields too. */
 static void
 add_context(Import *self, const WeftSlice *values, WeftCell **cells)
 {
-    gint64 tid, pid;
+    gint64 tid = 0, pid = 0;
     gboolean has_tid = read_id(values[WEFT_ROLE_THREAD], &tid), has_pid = read_id(values[WEFT_ROLE_PROCESS], &pid);
     WeftSlice command = values[!has_tid && values[WEFT_ROLE_THREAD].length > 0 ? WEFT_ROLE_THREAD : WEFT_ROLE_COMMAND];
 
@@ -187,7 +182,7 @@ import_record(Import *self)
     const WeftLogRecord *record = self->record;
     WeftSlice values[WEFT_N_ROLES];
     WeftCell *cells[WEFT_N_ROLES];
-    gint64 time_ns, cpu;
+    gint64 time_ns, cpu = WEFT_NO_CPU;
 
     for (WeftRole role = 0; role < WEFT_N_ROLES; role++)
         values[role] = find_value(self, role, &cells[role]);

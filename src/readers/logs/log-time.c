@@ -1,5 +1,6 @@
 #include "log-time.h"
 
+#include "digits.h"
 #include "json-value.h"
 #include "reader.h"
 #include "units.h"
@@ -153,14 +154,13 @@ static gboolean
 parse_number(WeftSlice text, int power, gint64 *time_ns)
 {
     char copy[48];
-    guint64 sum = 0;
-    gsize n_digits = 0;
+    guint64 whole;
 
-    for (; n_digits < text.length && (guchar)(text.start[n_digits] - '0') < 10; n_digits++)
-        sum = 10 * sum + (guchar)(text.start[n_digits] - '0');
-    if (power == 0 && n_digits == text.length && n_digits > 0 && n_digits <= 19) {
-        *time_ns = (gint64)sum;
-        return sum < WEFT_MAX_TIME_NS;
+    if (weft_digits_read(text.start, text.length, &whole)) {
+        for (; power > 0 && whole < WEFT_MAX_TIME_NS / 1000; power -= 3)
+            whole *= 1000;
+        *time_ns = (gint64)whole;
+        return power == 0 && whole < WEFT_MAX_TIME_NS;
     }
     if (text.length >= sizeof copy)
         return FALSE;

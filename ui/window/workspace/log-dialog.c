@@ -190,7 +190,7 @@ show_settings(WeftLogDialog *self, const char *const *settings)
         GtkEditable *entry = get_entry(self, chosen_keys[i]);
 
         gtk_editable_set_text(entry, value != NULL ? value : "");
-        g_object_set(entry, "placeholder-text", _("Automatic"), "activates-default", TRUE, "width-chars", 26, NULL);
+        g_object_set(entry, "placeholder-text", _("Automatic"), "activates-default", TRUE, NULL);
         if (!g_str_equal(chosen_keys[i], WEFT_LOG_TIME_FORMAT))
             gtk_combo_box_text_append_text(get_box(self, chosen_keys[i]), WEFT_LOG_NO_COLUMN);
     }
