@@ -7,7 +7,7 @@
 #define WEFT_PLOT_LABEL_WIDTH 58 /* of the labels of the upright axis, at the right of the names */
 
 WeftPlot *weft_histogram_plot_new(const WeftSegmentSet *set, WeftRange range);
-WeftPlot *weft_scatter_plot_new(const WeftSegmentSet *set, WeftRange range, const WeftStrip *strip);
+WeftPlot *weft_scatter_plot_new(const WeftSegmentSet *set, const char *field, WeftRange range, const WeftStrip *strip);
 WeftPlot *weft_heat_plot_new(const WeftSegmentSet *set, WeftRange range, const WeftStrip *strip);
 WeftPlot *weft_hull_plot_new(WeftHulls *hulls, const WeftStrip *strip);
 WeftPlot *weft_stack_plot_new(const WeftDistribution *stack, WeftRange range, const WeftStrip *strip);

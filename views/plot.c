@@ -14,7 +14,7 @@ make_shape(const WeftDistribution *distribution, WeftRange range, const WeftStri
     case WEFT_DISTRIBUTION_HISTOGRAM:
         return weft_histogram_plot_new(distribution->set, range);
     case WEFT_DISTRIBUTION_SCATTER:
-        return weft_scatter_plot_new(distribution->set, range, strip);
+        return weft_scatter_plot_new(distribution->set, distribution->field, range, strip);
     case WEFT_DISTRIBUTION_HEAT_MAP:
         return weft_heat_plot_new(distribution->set, range, strip);
     default:

@@ -1,5 +1,7 @@
 #include "scatter-axes.h"
 
+#include "units.h"
+
 #define PADDING 9
 #define LEVEL_SPACING 18
 
@@ -34,14 +36,39 @@ weft_scatter_enclose(const WeftScatter *self, const WeftStrip *strip, WeftBox *b
     WeftScatterCell first = weft_scatter_find_cell(self, area, box->x, box->y + box->height);
     WeftScatterCell last = weft_scatter_find_cell(self, area, box->x + box->width, box->y);
 
+    if (self->step != 0)
+        *box = (WeftBox){box->x, area.y, box->width, area.height};
     *box = weft_box_intersect((WeftBox){box->x, box->y, box->width + 1, box->height + 1}, area);
     *pick = weft_scatter_pick(self, first.column, last.column, first.row, last.row);
     return box->width > 0 && box->height > 0 && !weft_range_is_empty(pick->durations);
 }
 
+/* Labels are short where four digits tell them apart. */
+static void
+paint_linear_levels(WeftCanvas *canvas, const WeftStrip *strip, const WeftScatter *scatter)
+{
+    WeftBox area = weft_scatter_get_area(strip);
+    WeftRange values = scatter->durations;
+    gint64 least_step = weft_range_length(values) / MAX(area.height / LEVEL_SPACING, 1);
+    gint64 step = MAX(weft_durations_round_out(0, least_step).end_ns, scatter->step);
+
+    for (gint64 value = (values.start_ns + step - 1) / step * step; value <= values.end_ns; value += step) {
+        g_autofree char *label = step > values.end_ns / 1000 ? weft_format_quantity((double)value, "")
+                                                             : g_strdup_printf("%" G_GINT64_FORMAT, value);
+
+        weft_paint_level(canvas, strip, weft_scatter_get_y(scatter, area, weft_ladder_find(scatter->rows, value)),
+                         label);
+    }
+}
+
 void
 weft_paint_scatter_levels(WeftCanvas *canvas, const WeftStrip *strip, const WeftScatter *scatter)
 {
+    if (scatter->step != 0) {
+        paint_linear_levels(canvas, strip, scatter);
+        return;
+    }
+
     WeftBox area = weft_scatter_get_area(strip);
     WeftRange durations = scatter->durations;
     int length = area.height - area.height * (int)scatter->n_zero_rows / (int)scatter->rows->n_steps;

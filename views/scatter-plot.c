@@ -277,13 +277,14 @@ clear(WeftPlot *plot)
 }
 
 WeftPlot *
-weft_scatter_plot_new(const WeftSegmentSet *set, WeftRange range, const WeftStrip *strip)
+weft_scatter_plot_new(const WeftSegmentSet *set, const char *field, WeftRange range, const WeftStrip *strip)
 {
     static const WeftPlotClass class = {clear, paint, hit, enclose};
     WeftBox area = weft_scatter_get_area(strip);
     int n_columns = MIN(area.width, MAX_COLUMNS), n_rows = CLAMP(area.height, 2 * ZERO_ROWS, MAX_ROWS);
-    WeftScatter *scatter = weft_scatter_new(set, range, strip->model->visible,
-                                            (WeftScatterSize){(guint)n_columns, (guint)n_rows, ZERO_ROWS});
+    WeftScatter *scatter =
+        weft_scatter_new(set, range, strip->model->visible,
+                         (WeftScatterSize){(guint)n_columns, (guint)n_rows, field == NULL ? ZERO_ROWS : 0, field});
     ScatterPlot *self = g_new(ScatterPlot, 1);
 
     *self = (ScatterPlot){{&class, .is_empty = scatter->count == 0}, scatter, n_columns + 2, n_rows + 2};

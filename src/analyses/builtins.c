@@ -2,6 +2,8 @@
 
 #include "counters/counter-analysis.h"
 #include "critical-path/path-outputs.h"
+#include "disks/disk-analysis.h"
+#include "disks/disk-outputs.h"
 #include "events/event-counts.h"
 #include "explorer/state-explorer.h"
 #include "heap/heap-analysis.h"
@@ -44,6 +46,7 @@ static const WeftAnalysis *const analyses[] = {
     &weft_softirq_analysis,
     &weft_timer_latency_analysis,
     &weft_sleep_analysis,
+    &weft_disk_analysis,
     &weft_sample_analysis,
     &weft_counter_analysis,
 };
@@ -110,6 +113,7 @@ weft_builtins_new_catalog(void)
     for (gsize i = 0; i < G_N_ELEMENTS(segment_families); i++)
         weft_segment_outputs_add(catalog, segment_families[i]);
     weft_task_outputs_add(catalog);
+    weft_disk_outputs_add(catalog);
     weft_state_explorer_add(catalog, &weft_kernel_analysis, _("Kernel"));
     return catalog;
 }

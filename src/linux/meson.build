@@ -1,5 +1,6 @@
 linux_lib = static_library(
   'weft-linux',
+  'block-flags.c',
   'kernel-class.c',
   'kernel-dialect.c',
   'kernel-names.c',

@@ -61,6 +61,17 @@ weft_ladder_new_even(WeftRange durations, guint n_steps, guint n_below)
     return finish(self);
 }
 
+WeftLadder *
+weft_ladder_new_linear(WeftRange values, guint n_steps)
+{
+    WeftLadder *self = allocate(n_steps);
+
+    self->n_steps = n_steps;
+    for (guint step = 1; step < n_steps; step++)
+        self->edges_ns[step] = values.start_ns + (gint64)ceil((double)weft_range_length(values) * step / n_steps);
+    return finish(self);
+}
+
 /* 1, 2, 5, 10 and so on. */
 static gint64
 next_round(gint64 round_ns, guint index)

@@ -20,6 +20,9 @@ WeftLadder *weft_ladder_new_round(void);
  * takes all that are shorter. The last also takes all that are longer. There are at most 65,535 in all. */
 WeftLadder *weft_ladder_new_even(WeftRange durations, guint n_steps, guint n_below);
 
+/* @n_steps steps of equal size over @values, which start at 0 or more. The first and last also take those outside. */
+WeftLadder *weft_ladder_new_linear(WeftRange values, guint n_steps);
+
 /* The least range that holds @shortest_ns and @longest_ns, above 0, between 1, 2 or 5 times a power of ten. */
 WeftRange weft_durations_round_out(gint64 shortest_ns, gint64 longest_ns);
 

@@ -2,34 +2,73 @@
 
 #include "segment-names.h"
 
+#define MAX_LEVELS 12
+
 typedef struct {
     guint32 n_in_all, n_in_range;
     guint8 key;
 } Name;
 
+/* Reads what is plotted upwards. */
+typedef struct {
+    const char *name; /* of the field, or NULL */
+    const WeftSegmentSlice *slice;
+    WeftSegmentField field;
+} Heights;
+
+/* Negative for a segment that has none. */
+static inline gint64
+get_height(Heights *self, const WeftSegmentIter *iter)
+{
+    if (G_LIKELY(self->name == NULL))
+        return weft_range_length(iter->span);
+    if (self->slice != iter->place.slice) {
+        self->slice = iter->place.slice;
+        self->field =
+            weft_segment_slice_get_field(self->slice, weft_segments_find_field(iter->place.part->segments, self->name));
+    }
+
+    WeftDatum datum = weft_segment_field_get(&self->field, iter->place.index);
+
+    return datum.kind == WEFT_DATUM_INT || datum.kind == WEFT_DATUM_LONG ? MIN(datum.integer, WEFT_MAX_TIME_NS / 4)
+                                                                         : -1;
+}
+
+static void
+round_out_values(WeftScatter *self, gint64 least, gint64 most)
+{
+    least = MIN(least, most);
+    self->step = weft_durations_round_out(0, (most - least) / MAX_LEVELS).end_ns;
+    self->durations = (WeftRange){least / self->step * self->step, (most / self->step + 1) * self->step};
+}
+
 /* One pass over the whole set, for the extent of the durations and how common each name is. */
 static GArray *
-survey(WeftScatter *self, const WeftSegmentSet *set, WeftRange range, guint n_zero_rows, WeftSegmentNames *numbers)
+survey(WeftScatter *self, const WeftSegmentSet *set, WeftRange range, WeftScatterSize size, WeftSegmentNames *numbers)
 {
     GArray *names = g_array_new(FALSE, FALSE, sizeof(Name));
     WeftSegmentIter iter = weft_segment_iter_make(set, (WeftRange){G_MININT64, G_MAXINT64});
     gint64 shortest_ns = G_MAXINT64, longest_ns = 0;
+    Heights heights = {size.field};
 
     while (weft_segment_iter_next(&iter)) {
         guint32 number = weft_segment_names_find(numbers, iter.place);
-        gint64 duration_ns = weft_range_length(iter.span);
+        gint64 duration_ns = get_height(&heights, &iter);
 
         if (number == names->len)
             g_array_append_vals(names, &(Name){.key = WEFT_SCATTER_OTHERS}, 1);
         g_array_index(names, Name, number).n_in_all++;
-        if (!weft_segment_overlaps(iter.span, range))
+        if (!weft_segment_overlaps(iter.span, range) || duration_ns < 0)
             continue;
         g_array_index(names, Name, number).n_in_range++;
-        self->n_zero_rows |= duration_ns == 0 ? n_zero_rows : 0;
-        shortest_ns = duration_ns > 0 ? MIN(shortest_ns, duration_ns) : shortest_ns;
+        self->n_zero_rows |= duration_ns == 0 ? size.n_zero_rows : 0;
+        shortest_ns = duration_ns > 0 || size.field != NULL ? MIN(shortest_ns, duration_ns) : shortest_ns;
         longest_ns = MAX(longest_ns, duration_ns);
     }
-    self->durations = weft_durations_round_out(shortest_ns, longest_ns);
+    if (size.field != NULL)
+        round_out_values(self, shortest_ns, longest_ns);
+    else
+        self->durations = weft_durations_round_out(shortest_ns, longest_ns);
     return names;
 }
 
@@ -104,14 +143,22 @@ weft_scatter_new(const WeftSegmentSet *set, WeftRange range, WeftRange times, We
                           .cell_keys = g_new0(guint8, (gsize)n_columns * n_rows)};
 
     g_auto(WeftSegmentNames) numbers = weft_segment_names_make();
-    g_autoptr(GArray) names = survey(self, set, range, size.n_zero_rows, &numbers);
+    g_autoptr(GArray) names = survey(self, set, range, size, &numbers);
     WeftSegmentIter iter = weft_segment_iter_make(set, range);
+    Heights heights = {size.field};
 
-    self->rows = weft_ladder_new_even(self->durations, n_rows - self->n_zero_rows, self->n_zero_rows);
+    self->rows = size.field != NULL
+                     ? weft_ladder_new_linear(self->durations, n_rows)
+                     : weft_ladder_new_even(self->durations, n_rows - self->n_zero_rows, self->n_zero_rows);
     assign_keys(self, names, numbers.names);
     while (weft_segment_iter_next(&iter)) {
+        gint64 height = get_height(&heights, &iter);
+
+        if (height < 0)
+            continue;
+
         gsize index = weft_scatter_index(self, find_column(times, n_columns, iter.span.start_ns),
-                                         weft_ladder_find(self->rows, weft_range_length(iter.span)));
+                                         weft_ladder_find(self->rows, height));
 
         if (weft_segment_heap_add(&self->cells[index], &iter))
             self->cell_keys[index] = g_array_index(names, Name, weft_segment_names_find(&numbers, iter.place)).key;
@@ -150,6 +197,10 @@ find_edge(const WeftScatter *self, guint column)
 WeftSegmentPick
 weft_scatter_pick(const WeftScatter *self, guint first_column, guint last_column, guint first_row, guint last_row)
 {
+    if (self->step != 0) {
+        first_row = 0;
+        last_row = self->rows->n_steps - 1;
+    }
     return (WeftSegmentPick){{find_edge(self, first_column), find_edge(self, last_column + 1)},
                              {self->rows->edges_ns[first_row], self->rows->edges_ns[last_row + 1]}};
 }

@@ -1,4 +1,4 @@
-/* scatter.h: segments counted into a grid, by start across and by the logarithm of duration upwards. */
+/* scatter.h: segments counted into a grid, by start across and by the logarithm of duration, or a field, upwards. */
 #pragma once
 
 #include "ladder.h"
@@ -10,6 +10,7 @@
 typedef struct {
     guint n_columns, n_rows;
     guint n_zero_rows; /* of those, for segments of no duration if there are any; fewer than all */
+    const char *field; /* to go by instead, which holds integers; segments without one are left out. Or NULL. */
 } WeftScatterSize;
 
 typedef struct {
@@ -25,6 +26,7 @@ typedef struct {
     WeftLadder *rows;
     WeftRange durations;
     guint n_zero_rows;
+    gint64 step; /* 0, unless those are the values of a field: a round number of which both ends are multiples */
 
     /* The commonest names. One that is among the commonest of the whole set has the same key in every range. */
     WeftScatterKey keys[WEFT_MAX_SCATTER_NAMES + 1];
@@ -45,7 +47,7 @@ weft_scatter_index(const WeftScatter *self, guint column, guint row)
     return (gsize)column * self->rows->n_steps + row;
 }
 
-/* The segments in the cells from the first column and row to the last. */
+/* The segments in the cells from the first column and row to the last. Of a field, those in whole columns. */
 WeftSegmentPick weft_scatter_pick(const WeftScatter *self, guint first_column, guint last_column, guint first_row,
                                   guint last_row);
 

@@ -6,6 +6,7 @@ foreach name : [
   'caching',
   'commands',
   'critical-path',
+  'disks',
   'drawing',
   'exporting',
   'filtering',

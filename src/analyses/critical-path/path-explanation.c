@@ -1,4 +1,5 @@
 /* "Explain this wait": the largest parts of a path as sentences, each of which leads to its evidence. */
+#include "path-disks.h"
 #include "path-outputs.h"
 #include "path-tally.h"
 #include "text.h"
@@ -157,6 +158,7 @@ describe_part(const WeftPathInquiry *inquiry, const WeftPathPart *part, gint64 t
     GString *text = g_string_new(first);
 
     append_typical(text, inquiry, part);
+    weft_path_step_tell_of_disk(longest, inquiry, text);
     if (inquiry->question->request != NULL && longest->state != WEFT_PATH_INTERRUPTED)
         append_rival(text, inquiry->question->request, &part->typical);
     return g_string_free(text, FALSE);

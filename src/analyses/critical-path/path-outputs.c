@@ -1,8 +1,9 @@
 #include "path-outputs.h"
 
+#include "disks/disk-analysis.h"
 #include "kernel/kernel-analysis.h"
 #include "network/packets.h"
-#include "path-inquiry.h"
+#include "path-disks.h"
 
 #include <glib/gi18n.h>
 
@@ -31,7 +32,7 @@ add_warnings(const WeftOutput *self, WeftExperiment *experiment, GPtrArray *warn
 }
 
 static const WeftAnalysis *const analyses[] = {&weft_kernel_analysis, &weft_span_analysis, NULL};
-static const WeftAnalysis *const helpers[] = {&weft_packet_analysis, NULL};
+static const WeftAnalysis *const helpers[] = {&weft_packet_analysis, &weft_disk_analysis, NULL};
 
 #define OF_PATH                                                                                                        \
     .is_on_request = TRUE, .analyses = analyses, .helpers = helpers, .family = WEFT_PATH_ID,                           \
@@ -60,6 +61,10 @@ static const WeftOutput tables[] = {
      WEFT_OUTPUT_TABLE, .build_table = weft_path_build_states, .facet = N_("By State"), OF_PATH},
     {WEFT_PATH_ID, N_("Critical Path"), N_("Each step of the chain of work that a thread was waiting for"),
      WEFT_OUTPUT_TABLE, .build_table = weft_path_build_steps, .facet = N_("Steps"), OF_PATH},
+    {"critical-path-ahead", N_("Disk Requests Ahead"),
+     N_("The requests that a disk served before those that a path waited for"), WEFT_OUTPUT_TABLE,
+     .build_table = weft_path_build_ahead, .facet = N_("Disk Ahead"), .has_events = weft_path_can_name_requests,
+     .missing = WEFT_DISKS_MISSING, OF_PATH},
 };
 
 void

@@ -2,7 +2,7 @@
 #include "history-writer.h"
 #include "kernel/kernel-facts.h"
 #include "links-writer.h"
-#include "path-inquiry.h"
+#include "path-disks.h"
 #include "path-outputs.h"
 #include "scratch-results.h"
 #include "text.h"
@@ -207,6 +207,7 @@ add_facts(const WeftTimeline *timeline, const WeftRow *row, WeftInterval interva
         return;
     if (inquiry->question->request != NULL)
         add_span_facts(facts, inquiry->question->request, &step);
+    weft_path_step_add_disk_facts(&step, inquiry, facts);
     if (step.other != WEFT_NO_THREAD)
         add_thread_fact(facts, inquiry, step.state == WEFT_PATH_NETWORK ? _("Sent by") : _("CPU held by"), step.other,
                         time_ns);

@@ -1,5 +1,6 @@
 /* The time that each process's threads were blocked, by what they were blocked on. */
 #include "critical-path/wait-cause.h"
+#include "disks/disk-results.h"
 #include "futex-tally.h"
 #include "kernel/kernel-analysis.h"
 #include "wait-outputs.h"
@@ -35,6 +36,7 @@ typedef struct {
     WeftCauseSources sources;
     const WeftKernelResults *kernel;
     const WeftResults *locks; /* of the same host, or NULL */
+    WeftDiskResults disks;    /* likewise, or zeros */
     GHashTable *known;
     GPtrArray *groups;
 } Tally;
@@ -84,10 +86,14 @@ classify(const Tally *self, WeftThreadNumber thread, WeftInterval wait)
     }
 
     WeftWaitCause cause = weft_wait_cause_find(&self->sources, kernel, thread, wait, wait.range.end_ns);
+    WeftDiskRequest request;
 
     group.kind = cause.state == WEFT_PATH_RUNNING ? "thread" : weft_path_states[cause.state].id;
     if (cause.state == WEFT_PATH_RUNNING)
         group.object = weft_kernel_results_get_name_at(kernel, weft_thread_id_get_number(cause.thread), cause.time_ns);
+    else if (cause.state == WEFT_PATH_DISK &&
+             weft_disk_results_find_awaited(&self->disks, record->tid, wait.range, &request))
+        group.object = request.device;
     else if (cause.state == WEFT_PATH_INTERRUPT || cause.state == WEFT_PATH_DISK)
         group.object = *cause.handler != '\0' ? cause.handler : NULL;
     return group;
@@ -165,6 +171,7 @@ build_table(const WeftOutput *output, WeftExperiment *experiment, WeftRange rang
         Tally tally = {{hosts, packets},
                        kernel,
                        weft_experiment_get_results(experiment, &weft_lock_wait_analysis, kernel->host),
+                       weft_disk_results_of(experiment, kernel->host),
                        known,
                        groups};
 
@@ -192,6 +199,7 @@ const WeftOutput weft_waits_output = {
     .kind = WEFT_OUTPUT_TABLE,
     .is_on_request = TRUE,
     .analyses = WEFT_ANALYSES(&weft_lock_wait_analysis, &weft_kernel_analysis),
+    .helpers = WEFT_ANALYSES(&weft_disk_analysis),
     .has_events = has_threads,
     .missing = N_("It needs context switches and wake-ups. Record them with: lttng enable-event --kernel "
                   "sched_switch,sched_waking"),
