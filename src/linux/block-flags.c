@@ -16,10 +16,11 @@ enum {
 static WeftBlockKind
 make_kind(WeftBlockOperation operation, guint flags, guint64 n_sectors)
 {
+    gboolean is_empty_write = n_sectors == 0 && operation == WEFT_BLOCK_WRITE;
+
     if (n_sectors == 0)
-        operation =
-            operation == WEFT_BLOCK_WRITE || (flags & WEFT_BLOCK_PREFLUSH) != 0 ? WEFT_BLOCK_FLUSH : WEFT_BLOCK_OTHER;
-    return (WeftBlockKind){(guint8)operation, (guint8)flags};
+        operation = is_empty_write || (flags & WEFT_BLOCK_PREFLUSH) != 0 ? WEFT_BLOCK_FLUSH : WEFT_BLOCK_OTHER;
+    return (WeftBlockKind){(guint8)operation, (guint8)flags, (guint8)is_empty_write};
 }
 
 WeftBlockKind

@@ -24,11 +24,11 @@ typedef enum {
 
 typedef struct {
     guint8 operation;
-    guint8 flags; /* a flush has WEFT_BLOCK_PREFLUSH only where the tracer marks flushes */
+    guint8 flags;          /* a flush has WEFT_BLOCK_PREFLUSH only where the tracer marks flushes */
+    guint8 is_empty_write; /* which is how kernels before 4.8 flush */
 } WeftBlockKind;
 
-/* From LTTng's bits, and from the letters of the other tracers. Both need the number of sectors, since old kernels
- * flush by writing none. */
+/* From LTTng's bits, and from the letters of the other tracers. */
 WeftBlockKind weft_block_kind_of_bits(guint64 bits, guint64 n_sectors, const WeftKernelDialect *dialect);
 WeftBlockKind weft_block_kind_of_letters(const char *letters, guint64 n_sectors);
 

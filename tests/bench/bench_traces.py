@@ -80,6 +80,9 @@ class Shelf:
             **{f"log-{form}": partial(simulate_log, form) for form in FORMS},
             "rt-periodic": partial(unpack, SOURCE_ROOT / "tests/data/rt-periodic.tar.zst", "rt-periodic/rt-periodic/kernel"),
             "1m-jobs": self._repeat_jobs,
+            "disk-io": partial(unpack, SOURCE_ROOT / "tests/data/disk-io.tar.zst", "disk-io/disk-io/kernel"),
+            "disks-10m": partial(self._repeat_disks, 500),
+            "disks-40m": partial(self._repeat_disks, 2000),
             "1m-spans": partial(simulate_spans, 1_000_000),
             "250-traces": self._multiply,
             "trace-dat": partial(repeat_ftrace_run, "trace.dat", repeat_ftrace.repeat_dat),
@@ -120,6 +123,11 @@ class Shelf:
         seed = self.get("rt-periodic")
         repeat_trace.repeat(seed.path, out, 2500)
         return 2500 * seed.n_events
+
+    def _repeat_disks(self, n_copies: int, out: Path) -> int:
+        seed = self.get("disk-io")
+        repeat_trace.repeat(seed.path, out, n_copies)
+        return n_copies * seed.n_events
 
     def _compress_dat(self, out: Path) -> int:
         plain = self.get("trace-dat")

@@ -289,6 +289,19 @@ class Bench:
         beside = f"only parsing it with Python's `json`, {describe_time(peer)}: **{peer / own:.1f}×**"
         yield "`requests` from a million spans of OTLP", f"{describe_time(own)}; again {describe_time(again)}", beside, ""
 
+    def disks(self) -> Iterator[Row]:
+        for name in ("disks-10m", "disks-40m"):
+            trace = self._shelf.get(name)
+            command = self._weft(trace, "table", "disks")
+            self._empty_cache(trace)
+            self._fill_cache(trace)
+            seconds = measuring.run(command).seconds
+            self._empty_cache(trace)
+            self._fill_cache(trace)
+            peak = measuring.measure_anonymous_memory([*command, "--to=+1s"])
+            beside = f"{peak / MIB:.0f} MiB; from cold {describe_time(self._time_cold(trace, ('table', 'disks')))}"
+            yield f"`disks` after the kernel analysis, `{name}`", describe_rate(seconds, trace), beside, "10 M/s"
+
     def filters(self) -> Iterator[Row]:
         trace = self._get("-100m")
         self._fill_cache(trace)
@@ -436,6 +449,7 @@ def list_rows() -> dict[str, Callable[[Bench], Iterator[Row]]]:
         "critical-path": Bench.critical_path,
         "latency": Bench.latency,
         "jobs": Bench.jobs,
+        "disks": Bench.disks,
         "requests": Bench.requests,
         "filters": Bench.filters,
         "logs": Bench.logs,

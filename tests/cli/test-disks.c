@@ -99,18 +99,23 @@ WEFT_TEST(an_owner_is_followed_through_remaps_and_splits)
     expect_output(run("$WEFT table disk-requests t" COLUMNS("9,11,15,18")), "2148,1,false,10\n2156,1,true,10\n");
 }
 
-/* Until 2.2 LTTng had the bit of sync where that of barriers is, and none for flushes. */
-WEFT_TEST(old_tracers_are_read_by_their_own_bits)
+/* Until 2.2 LTTng had other bits, and none for flushes. Until 3.18 the kernel did not record that one completed. */
+WEFT_TEST(old_tracers_and_kernels_are_read_in_their_own_way)
 {
     g_autoptr(WeftScratch) scratch = enter_scratch();
 
-    weft_typed_trace_write("t", "domain=kernel tracer_major=2 tracer_minor=0",
-                           "10 block_rq_issue dev=1 sector=0 nr_sector=0 rwbs=17;"
-                           "11 block_rq_complete dev=1 sector=64 nr_sector=0 rwbs=17;"
-                           "20 block_rq_complete dev=1 sector=0 nr_sector=0 rwbs=17;"
-                           "30 block_rq_issue dev=1 sector=8 nr_sector=8 bytes=0 rwbs=36;"
+    weft_typed_trace_write("t", "domain=kernel tracer_major=2 tracer_minor=0 kernel_release=3.2.0",
+                           "5 block_rq_insert dev=1 sector=64 nr_sector=8 rwbs=17;"
+                           "10 block_rq_issue dev=1 sector=-1 nr_sector=0 rwbs=17;"
+                           "13 block_rq_issue dev=1 sector=64 nr_sector=8 rwbs=17;"
+                           "14 block_rq_complete dev=1 sector=64 nr_sector=8 rwbs=17;"
+                           "15 block_rq_issue dev=1 sector=-1 nr_sector=0 rwbs=17;"
+                           "20 block_rq_complete dev=1 sector=64 nr_sector=0 rwbs=17;"
+                           "25 block_rq_issue dev=0 sector=0 nr_sector=0 rwbs=4;"
+                           "30 block_rq_issue dev=1 sector=8 nr_sector=8 rwbs=36;"
                            "40 block_rq_complete dev=1 sector=8 nr_sector=8 rwbs=36");
-    expect_output(run("$WEFT table disk-requests t" COLUMNS("3,8,10,14")), "10,flush,0,\n10,read,4096,meta\n");
+    expect_output(run("$WEFT table disk-requests t" COLUMNS("3,8,10,14,19")),
+                  "9,write,4096,sync,false\n3,flush,0,,false\n5,flush,0,,false\n10,read,4096,meta,false\n");
 }
 
 WEFT_TEST(the_letters_of_ftrace_and_perf_are_read)
@@ -193,6 +198,23 @@ WEFT_TEST(requests_equal_the_counters_of_the_disk)
                   "1\n");
 }
 
+/* On a kernel of 2012, with merges and with flushes whose completions are not recorded. */
+WEFT_TEST(totals_equal_those_of_trace_compass)
+{
+    g_autofree char *oracle = weft_corpus_dup_path("oracle/synctraces/scp_src/io.intervals.tsv.zst");
+
+    if (oracle == NULL)
+        skip();
+
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+    g_autofree char *path = weft_corpus_dup_path("public/ctf/tracecompass/synctraces/scp_src");
+    g_autofree char *expected = steal_output(
+        run("zstd -dc '%s' | awk '$1 == \"Disks/8388608/sectors_written\" { n = $5 } END { print n * 512 \",0\" }'",
+            oracle));
+
+    expect_output(run("$WEFT table disks '%s' 2>/dev/null" COLUMNS("6,22"), path), expected);
+}
+
 WEFT_TEST(missing_events_are_named)
 {
     g_autoptr(WeftScratch) scratch = enter_story("100 0>1; 110 1>0");
@@ -209,11 +231,12 @@ main(void)
         cmocka_unit_test(a_request_outlasts_requeues_and_partial_completions),
         cmocka_unit_test(requests_at_the_edges_are_marked_and_do_not_stay_in_flight),
         cmocka_unit_test(an_owner_is_followed_through_remaps_and_splits),
-        cmocka_unit_test(old_tracers_are_read_by_their_own_bits),
+        cmocka_unit_test(old_tracers_and_kernels_are_read_in_their_own_way),
         cmocka_unit_test(the_letters_of_ftrace_and_perf_are_read),
         cmocka_unit_test(a_path_names_the_requests_that_were_ahead),
         cmocka_unit_test(asynchronous_io_is_waited_for_in_another_call),
         cmocka_unit_test(requests_equal_the_counters_of_the_disk),
+        cmocka_unit_test(totals_equal_those_of_trace_compass),
         cmocka_unit_test(missing_events_are_named),
     };
 

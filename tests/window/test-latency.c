@@ -114,6 +114,30 @@ WEFT_TEST(statistics_are_regrouped_by_a_click)
                g_str_equal(get_grid("syscalls-stats")->columns[0].title, "Thread"));
 }
 
+WEFT_TEST(a_disk_leads_to_its_queues_and_a_request_to_its_thread)
+{
+    open_sample("disk-io/disk-io");
+    run_command("disks");
+    wait_until(leads_with("disks", "Device", "vdb"));
+    click_cell("disks", 0, "Device");
+    wait_until(weft_viewpoint_find_timeline(get_viewpoint(), "disk-queues") != NULL);
+    wait_for_load();
+    send_input("key Down");
+    wait_until(details_say("jbd2/vdb-8 (140)"));
+    assert_true(details_say("vdb flush"));
+}
+
+WEFT_TEST(sectors_are_plotted_against_time)
+{
+    open_sample("disk-io/disk-io");
+    run_command("disk throughput");
+    run_command("disk requests sectors");
+    wait_until(find_widget(NULL, "disk-sectors") != NULL);
+    wait_for_load();
+    drag(find_widget(NULL, "disk-sectors"), 1, 300, 500, 40);
+    assert_true(g_str_has_prefix(weft_viewpoint_get_filter_text(get_viewpoint()), "start >= "));
+}
+
 int
 main(int argc, char **argv)
 {
@@ -124,6 +148,8 @@ main(int argc, char **argv)
         WINDOW_TEST(a_job_starts_and_ends_at_chosen_events),
         WINDOW_TEST(a_drag_in_the_heat_map_picks_calls_for_every_facet),
         WINDOW_TEST(statistics_are_regrouped_by_a_click),
+        WINDOW_TEST(a_disk_leads_to_its_queues_and_a_request_to_its_thread),
+        WINDOW_TEST(sectors_are_plotted_against_time),
     };
 
     if (argc > 1)

@@ -269,6 +269,18 @@ gather(WeftDiskPass *self, const WeftDisk *disk, WeftBlockRequest *request, Exte
     return request;
 }
 
+/* Kernels before 3.18 do not record the completion of a flush. Unless an echo tells of it, the next issue does. */
+static void
+end_silent_flush(WeftDiskPass *self, const WeftDisk *disk)
+{
+    WeftBlockRequest *flush = weft_disk_queues_find(&self->queues, disk, WEFT_QUEUE_IN_FLIGHT, 0, WEFT_BLOCK_FLUSH);
+
+    if (flush == NULL || !flush->kind.is_empty_write)
+        return;
+    weft_disk_pass_add_row(self, flush, WEFT_ENDING_COMPLETED);
+    weft_disk_queues_remove(&self->queues, flush, self->now_ns);
+}
+
 static void
 handle_issue(WeftReplay *replay, const WeftReplayEvent *event)
 {
@@ -278,6 +290,8 @@ handle_issue(WeftReplay *replay, const WeftReplayEvent *event)
 
     if (disk == NULL)
         return;
+    if (!disk->marks_flushes && self->dialect.kernel_version < WEFT_VERSION_OF(3, 18, 0))
+        end_silent_flush(self, disk);
 
     WeftBlockRequest *request = find_request(self, disk, WEFT_QUEUE_WAITING, extent);
 
@@ -297,6 +311,7 @@ handle_issue(WeftReplay *replay, const WeftReplayEvent *event)
         request->is_sequential = extent.sector == disk->next_sector;
         disk->next_sector = request->end_sector;
     }
+    request->kind.is_empty_write = extent.kind.is_empty_write;
     request->issue_ns = event->time_ns;
     weft_disk_queues_enter(&self->queues, request, WEFT_QUEUE_IN_FLIGHT, event->time_ns);
 }
@@ -317,7 +332,8 @@ handle_requeue(WeftReplay *replay, const WeftReplayEvent *event)
     weft_disk_queues_enter(&self->queues, request, WEFT_QUEUE_WAITING, event->time_ns);
 }
 
-/* A write that was wrapped in flushes completes once more, with no sectors, and so does a bare wish for a flush. */
+/* A write that was wrapped in flushes completes once more, with no sectors, and so does a bare wish for a flush.
+ * That is passed over where flushes have completions of their own. */
 static gboolean
 is_echo(WeftDisk *disk, Extent extent)
 {
@@ -326,7 +342,7 @@ is_echo(WeftDisk *disk, Extent extent)
     if (extent.kind.operation != WEFT_BLOCK_FLUSH)
         return FALSE;
     disk->marks_flushes |= is_marked;
-    return !is_marked && (disk->marks_flushes || extent.sector != 0);
+    return !is_marked && disk->marks_flushes;
 }
 
 static WeftBlockRequest *
@@ -337,7 +353,9 @@ find_completed(const WeftDiskPass *self, const WeftDisk *disk, Extent extent)
     /* A command for the device itself tells of its data only as it completes. */
     if (request == NULL && extent.sector == 0 && extent.kind.operation != WEFT_BLOCK_FLUSH)
         request = weft_disk_queues_find(&self->queues, disk, WEFT_QUEUE_IN_FLIGHT, 0, WEFT_BLOCK_OTHER);
-    return request != NULL ? request : find_request(self, disk, WEFT_QUEUE_WAITING, extent);
+    if (request == NULL && extent.kind.operation != WEFT_BLOCK_FLUSH)
+        request = find_request(self, disk, WEFT_QUEUE_WAITING, extent);
+    return request;
 }
 
 static void

@@ -70,7 +70,7 @@ weft_disk_pass_get_disk(WeftDiskPass *self, guint32 number)
     if (G_LIKELY(self->last_disk != NULL && self->last_disk->record.number == number))
         return self->last_disk;
     self->last_disk = g_hash_table_lookup(self->disks_by_number, GUINT_TO_POINTER(number));
-    if (self->last_disk == NULL && self->disks->len < MAX_DISKS)
+    if (self->last_disk == NULL && number != 0 && self->disks->len < MAX_DISKS)
         self->last_disk = add_disk(self, number);
     return self->last_disk;
 }
@@ -239,7 +239,7 @@ static const WeftReplayClass class = {weft_block_rules, WEFT_N_BLOCK_RULES, size
 
 const WeftAnalysis weft_disk_analysis = {
     .id = "disks",
-    .version = 1,
+    .version = 2,
     .needs = &weft_kernel_analysis,
     .schema = &schema,
     .segments = &weft_disk_request_layout,

@@ -47,7 +47,7 @@ typedef struct {
 
 /* disk-analysis.c */
 
-/* NULL where there are too many. */
+/* NULL where there are too many, and for 0, which old kernels give to commands that are for no disk. */
 WeftDisk *weft_disk_pass_get_disk(WeftDiskPass *self, guint32 number);
 
 /* Comes before anything else is done at @time_ns. Gives up the requests whose completions must have been missed. */
