@@ -5,6 +5,7 @@
 #define RELEASE_STEP (4u << 20)
 #define MAX_PARTS (1u << 22)
 #define MAX_TEXT_SIZE (1u << 30)
+#define SLACK ((gsize)16)
 #define RECORD_SEPARATOR '\x1e'
 #define EVERY_BYTE(byte) (G_GUINT64_CONSTANT(0x0101010101010101) * (byte))
 
@@ -127,17 +128,31 @@ peek(const WeftJsonStream *self, const char *at)
     return at < self->end ? *at : '\0';
 }
 
+static inline guint64
+load_word(const char *at)
+{
+    guint64 word;
+
+    memcpy(&word, at, sizeof word);
+    return GUINT64_FROM_LE(word);
+}
+
+/* The lowest bit that is set is in the first quote or backslash of eight bytes. */
+static inline guint64
+mark_special(const char *at)
+{
+    guint64 quotes = load_word(at) ^ EVERY_BYTE('"');
+    guint64 slashes = load_word(at) ^ EVERY_BYTE('\\');
+
+    return (((quotes - EVERY_BYTE(1)) & ~quotes) | ((slashes - EVERY_BYTE(1)) & ~slashes)) & EVERY_BYTE(0x80);
+}
+
 /* The first quote or backslash, or @end. */
 static inline const char *
 find_special(const char *at, const char *end)
 {
-    for (guint64 word; end - at >= 8; at += 8) {
-        memcpy(&word, at, 8);
-
-        guint64 quotes = GUINT64_FROM_LE(word) ^ EVERY_BYTE('"');
-        guint64 slashes = GUINT64_FROM_LE(word) ^ EVERY_BYTE('\\');
-        guint64 found =
-            (((quotes - EVERY_BYTE(1)) & ~quotes) | ((slashes - EVERY_BYTE(1)) & ~slashes)) & EVERY_BYTE(0x80);
+    for (; end - at >= 8; at += 8) {
+        guint64 found = mark_special(at);
 
         if (found != 0)
             return at + __builtin_ctzll(found) / 8;
@@ -212,7 +227,7 @@ keep_text(WeftJsonStream *self, const char *at, const char *end, gboolean has_es
     gsize length = (gsize)(end - at);
     char *text = self->texts + self->texts_size;
 
-    if (G_UNLIKELY(self->texts_size + length + 16 >= self->max_texts_size))
+    if (G_UNLIKELY(self->texts_size + length + SLACK >= self->max_texts_size))
         return fail(self, at, too_much_text);
     if (G_UNLIKELY(has_escapes))
         length = unescape(at, end, text);
@@ -225,8 +240,8 @@ keep_text(WeftJsonStream *self, const char *at, const char *end, gboolean has_es
     return text;
 }
 
-static inline const char *
-parse_string(WeftJsonStream *self, const char *at, const char **text)
+static __attribute__((noinline)) const char *
+parse_any_string(WeftJsonStream *self, const char *at, const char **text)
 {
     gboolean has_escapes = FALSE;
     const char *end = find_string_end(self, at + 1, &has_escapes);
@@ -234,9 +249,35 @@ parse_string(WeftJsonStream *self, const char *at, const char **text)
     return end != NULL && (*text = keep_text(self, at + 1, end, has_escapes)) != NULL ? end + 1 : NULL;
 }
 
+/* Most strings, and nearly all keys, end within a word. */
+__attribute__((always_inline)) static inline const char *
+parse_string(WeftJsonStream *self, const char *at, const char **text)
+{
+    gsize size = self->texts_size;
+    guint64 found = self->end - at > 8 && size + 2 * SLACK < self->max_texts_size ? mark_special(at + 1) : 0;
+    gsize length = found != 0 ? (gsize)__builtin_ctzll(found) / 8 : 0;
+
+    if (found == 0 || at[1 + length] != '"')
+        return parse_any_string(self, at, text);
+
+    char *copy = memcpy(self->texts + size, at + 1, 8);
+
+    copy[length] = '\0';
+    self->texts_size = size + length + 1;
+    *text = copy;
+    return at + length + 2;
+}
+
 static inline const char *
 skip_digits(const WeftJsonStream *self, const char *at)
 {
+    for (; self->end - at >= 8; at += 8) {
+        guint64 values = load_word(at) ^ EVERY_BYTE('0');
+        guint64 others = ((values + EVERY_BYTE(0x80 - 10)) | values) & EVERY_BYTE(0x80);
+
+        if (others != 0)
+            return at + __builtin_ctzll(others) / 8;
+    }
     while (at < self->end && (guchar)(*at - '0') < 10)
         at++;
     return at;
@@ -314,7 +355,7 @@ expect_key(WeftJsonStream *self, const char *at)
 
 static const char *parse_children(WeftJsonStream *self, const char *at, WeftJson *parent, guint depth);
 
-static inline const char *
+__attribute__((always_inline)) static inline const char *
 parse_value(WeftJsonStream *self, const char *at, WeftJson *value, guint depth)
 {
     char first = peek(self, at);

@@ -39,7 +39,8 @@ const char *weft_json_stream_get_key(const WeftJsonStream *self);
 /* Steps into the value if it is of @kind, an array or an object. */
 gboolean weft_json_stream_enter(WeftJsonStream *self, WeftJsonKind kind);
 
-/* The value, valid until the next is read; NULL on an error. The place of each part is that of its first byte. */
+/* The value, valid until the next is read; NULL on an error. The place of each part is that of its first byte.
+ * Sixteen bytes can be read after the end of each key. */
 const WeftJson *weft_json_stream_read(WeftJsonStream *self);
 
 /* After an error, goes on with the next object that starts a line or follows "},". FALSE if there is none. */

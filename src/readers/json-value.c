@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define MAX_EXPONENT 400
+#define MAX_SAFE_DIGITS 18 /* and one more if the first is no 9 */
 
 static inline const char *
 skip_digits(const char *text)
@@ -13,10 +14,32 @@ skip_digits(const char *text)
     return text;
 }
 
+/* The usual number: digits, and no more after a point than @power, which are too few to overflow. */
+static inline gboolean
+scale_plain(const char *text, int power, gint64 *value)
+{
+    const char *at = text;
+    guint64 sum = 0;
+
+    for (; (guchar)(*at - '0') < 10; at++)
+        sum = 10 * sum + (guchar)(*at - '0');
+    if (at == text || power < 0 || at - text + power > MAX_SAFE_DIGITS + (*text < '9'))
+        return FALSE;
+    for (at += *at == '.'; power > 0; power--)
+        sum = 10 * sum + ((guchar)(*at - '0') < 10 ? (guchar)(*at++ - '0') : 0);
+    if (*at == '\0')
+        *value = (gint64)sum;
+    return *at == '\0';
+}
+
 gboolean
 weft_json_to_scaled(const WeftJson *self, int power, gint64 *value)
 {
     const char *text = weft_json_get_text(self);
+
+    if (scale_plain(text, power, value))
+        return TRUE;
+
     const char *digit = text + (*text == '-');
     const char *point = skip_digits(digit);
     const char *end = *point == '.' ? skip_digits(point + 1) : point;

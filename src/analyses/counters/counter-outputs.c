@@ -138,7 +138,7 @@ dup_name(const Chart *self, guint index, const char *peak)
     g_autoptr(GString) name = g_string_new(counters[index].name);
     guint n_bearers = 0;
 
-    for (guint i = 0; i < self->n_curves; i++)
+    for (guint i = 0; i < self->counters->len; i++)
         n_bearers += g_str_equal(counters[i].name, counters[index].name);
     if (n_bearers > 1 && counters[index].record->pid >= 0)
         g_string_append_printf(name, " [%d]", counters[index].record->pid);

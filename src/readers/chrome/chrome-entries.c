@@ -70,11 +70,11 @@ weft_chrome_entries_set_base(WeftChromeEntries *self, gint64 base_ns)
     self->base_ns = base_ns;
 }
 
-/* The compiler turns these comparisons into a few of bytes. */
+/* The compiler turns these comparisons into one or two of words. */
 static inline Member
 identify(const char *key)
 {
-#define IS(text) (strcmp(key + 1, &text[1]) == 0)
+#define IS(text) (memcmp(key, text, sizeof(text)) == 0)
     switch (key[0]) {
     case 'p':
         return IS("ph") ? PH : IS("pid") ? PID : N_MEMBERS;
