@@ -373,8 +373,11 @@ weft_document_shows(WeftDocument *self, const WeftVerdict *verdict)
     if (verdict->state != WEFT_OUTPUT_IS_UNAVAILABLE || weft_library_has_in_hand(self->library, verdict->file))
         return TRUE;
 
+    const WeftVerdict *flames = weft_edition_find(self->edition, WEFT_OUTPUT_FLAME_GRAPH, "flame-graph");
+
     /* With nothing else to show, the built-in views say what they lack. */
-    return verdict->file == NULL && weft_output_is_section(output) && !weft_scene_has_views(self->edition->scene);
+    return verdict->file == NULL && weft_output_is_section(output) && !weft_scene_has_views(self->edition->scene) &&
+           (flames == NULL || flames->state == WEFT_OUTPUT_IS_UNAVAILABLE);
 }
 
 static void
