@@ -10,8 +10,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* A run's pages are given back in pieces of this size. */
-#define RELEASE_SIZE ((gsize)256 << 10)
+/* Pages are given back whenever this much has been read. */
+#define RELEASE_SIZE ((gsize)4 << 20)
 
 /* A smaller batch is not worth a thread. */
 #define MIN_THREADED_SIZE (64u << 10)
@@ -54,6 +54,7 @@ struct WeftExternalSort {
     gint64 last_spilled_key;
     GArray *run_ends; /* of gsize */
     guint8 *mapping;
+    gsize n_unreleased; /* bytes */
 
     Run *heap;
     guint n_runs;
@@ -230,11 +231,22 @@ sift_down(WeftExternalSort *self, guint parent)
     }
 }
 
+/* The pages can still be read; they only stop counting as this process's memory. All go, not just those that were
+ * passed, since a fault maps the whole of a large folio, and with it pages that had been given back. */
+static void
+release_pages(WeftExternalSort *self)
+{
+    if (self->mapping != NULL)
+        madvise(self->mapping, self->file_size, MADV_DONTNEED);
+    self->n_unreleased = 0;
+}
+
 static void
 add_run(WeftExternalSort *self, const guint8 *start, const guint8 *end)
 {
     self->heap[self->n_runs] = (Run){header_at(start)->key, self->n_runs, start, end};
     self->n_runs++;
+    release_pages(self);
 }
 
 gboolean
@@ -263,17 +275,6 @@ weft_external_sort_finish(WeftExternalSort *self, GError **error)
     return TRUE;
 }
 
-/* The pages can still be read; they only stop counting as this process's memory. */
-static void
-release_between(const WeftExternalSort *self, const guint8 *start, const guint8 *end)
-{
-    gsize first = (gsize)(start - self->mapping) / RELEASE_SIZE;
-    gsize last = (gsize)(end - self->mapping) / RELEASE_SIZE;
-
-    if (last > first)
-        madvise(self->mapping + first * RELEASE_SIZE, (last - first) * RELEASE_SIZE, MADV_DONTNEED);
-}
-
 gboolean
 weft_external_sort_next(WeftExternalSort *self, WeftSortRecord *record)
 {
@@ -283,8 +284,8 @@ weft_external_sort_next(WeftExternalSort *self, WeftSortRecord *record)
     Run *run = self->heap;
 
     *record = (WeftSortRecord){run->key, run->at + sizeof(Header), header_at(run->at)->size};
-    if (run->number < self->run_ends->len)
-        release_between(self, run->at, record->data + record->size);
+    if ((self->n_unreleased += sizeof(Header) + record->size) > RELEASE_SIZE)
+        release_pages(self);
     run->at = record->data + record->size;
     if (run->at < run->end)
         run->key = header_at(run->at)->key;
