@@ -32,6 +32,7 @@ struct _WeftSection {
     GtkLabel *note;
     WeftEasel *legend;
     GtkWidget *arrow_toggles;
+    GtkWidget *flow_toggle;
     GtkWidget *overlay_toggle;
     GtkButton *idle_toggle;
     GtkWidget *edit;
@@ -154,6 +155,8 @@ update_heading(WeftSection *self)
 
     gboolean is_open = weft_section_is_open(self), works = verdict->reason == NULL;
     gboolean has_rows = is_open && works && timeline != NULL, is_path = g_str_equal(self->id, WEFT_PATH_ID);
+    gboolean has_arrows = has_rows && timeline->class->add_arrows != NULL;
+    gboolean is_of_calls = verdict->output == &weft_call_stack_output;
     const char *cursor = is_alone || gtk_widget_get_prev_sibling(GTK_WIDGET(self)) == NULL ? NULL : "row-resize";
 
     update_texts(self, verdict);
@@ -170,7 +173,8 @@ update_heading(WeftSection *self)
     gtk_widget_set_visible(GTK_WIDGET(self->note), !has_rows);
     gtk_widget_set_visible(GTK_WIDGET(self->legend), has_rows);
     gtk_widget_set_visible(self->overlay_toggle, works && is_path);
-    gtk_widget_set_visible(self->arrow_toggles, has_rows && !is_path && timeline->class->add_arrows != NULL);
+    gtk_widget_set_visible(self->arrow_toggles, has_arrows && !is_path && !is_of_calls);
+    gtk_widget_set_visible(self->flow_toggle, has_arrows && is_of_calls);
     gtk_widget_set_visible(GTK_WIDGET(self->idle_toggle), has_rows && timeline->can_hide_idle_rows);
     gtk_widget_set_visible(self->edit, verdict->file != NULL);
     gtk_widget_set_visible(GTK_WIDGET(self->maximize), verdict->state != WEFT_OUTPUT_IS_UNAVAILABLE);
@@ -327,6 +331,7 @@ weft_section_class_init(WeftSectionClass *class)
     gtk_widget_class_bind_template_child(widget_class, WeftSection, note);
     gtk_widget_class_bind_template_child(widget_class, WeftSection, legend);
     gtk_widget_class_bind_template_child(widget_class, WeftSection, arrow_toggles);
+    gtk_widget_class_bind_template_child(widget_class, WeftSection, flow_toggle);
     gtk_widget_class_bind_template_child(widget_class, WeftSection, overlay_toggle);
     gtk_widget_class_bind_template_child(widget_class, WeftSection, idle_toggle);
     gtk_widget_class_bind_template_child(widget_class, WeftSection, edit);
