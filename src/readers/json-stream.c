@@ -128,6 +128,13 @@ peek(const WeftJsonStream *self, const char *at)
     return at < self->end ? *at : '\0';
 }
 
+void
+weft_json_stream_skip_comments(WeftJsonStream *self)
+{
+    for (const char *at; at = skip_space(self, self->at), at < self->end && (*at == '/' || *at == '#' || *at == '`');)
+        self->at = memchr(at, '\n', (gsize)(self->end - at)) ?: self->end;
+}
+
 static inline guint64
 load_word(const char *at)
 {

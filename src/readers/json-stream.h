@@ -29,6 +29,9 @@ void weft_json_stream_set_text(WeftJsonStream *self, const char *text, gsize len
 /* Starts again at @offset, as if that were the top. */
 void weft_json_stream_seek(WeftJsonStream *self, gsize offset);
 
+/* At the start, passes lines that are comments or open a Markdown fence. */
+void weft_json_stream_skip_comments(WeftJsonStream *self);
+
 /* Moves to the next value of the array or object that was last entered, or of the top. A value that was neither read
  * nor entered is skipped. At the end it steps out and returns FALSE, as it does for good after an error. */
 gboolean weft_json_stream_next(WeftJsonStream *self);

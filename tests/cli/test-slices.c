@@ -84,7 +84,7 @@ WEFT_TEST(samples_add_up_by_their_weights)
     write_file("stacks", "main;parse;read 3\r\nmain;operator new(unsigned long) 2\nbroken;line\nmain;parse;read 4\n");
     expect_output(run("$WEFT table flame-graph stacks 2>errors" FOLDED " && grep -c 'line 3' errors"),
                   "main;operator new(unsigned long) 2 main;parse;read 7 1\n");
-    write_json("{'traceEvents':[],'samples':[{'ts':1,'tid':1,'sf':2,'weight':5},{'ts':2,'tid':1,'sf':1}],"
+    write_json("// a comment\n{'traceEvents':[],'samples':[{'ts':1,'tid':1,'sf':2,'weight':5},{'ts':2,'tid':1,'sf':1}],"
                "'stackFrames':{'1':{'name':'main'},'2':{'name':'leaf','parent':'1'}}}");
     expect_output(run("$WEFT table sampled-functions t.json" ROWS " | cut -d, -f1,2,4" SORTED), "leaf,5,5 main,1,6 ");
 }

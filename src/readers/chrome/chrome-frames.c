@@ -45,6 +45,7 @@ read_frames(WeftChromeFrames *self)
     gboolean is_found = FALSE;
 
     self->frames = g_hash_table_new(g_str_hash, g_str_equal);
+    weft_json_stream_skip_comments(stream);
     if (!weft_json_stream_next(stream) || !weft_json_stream_enter(stream, WEFT_JSON_OBJECT))
         return;
     while (!is_found && weft_json_stream_next(stream))

@@ -63,6 +63,7 @@ has_bare_entries(const char *text, gsize length)
     g_autoptr(WeftJsonStream) stream = weft_json_stream_new(NULL);
 
     weft_json_stream_set_text(stream, text, MIN(length, WEFT_HEAD_SIZE));
+    weft_json_stream_skip_comments(stream);
     return weft_json_stream_next(stream) && is_entry(weft_json_stream_read(stream));
 }
 
@@ -72,6 +73,7 @@ rate(const WeftFileHead *head)
     g_autoptr(WeftJsonStream) stream = weft_json_stream_new(NULL);
 
     weft_json_stream_set_text(stream, head->text, strlen(head->text));
+    weft_json_stream_skip_comments(stream);
     if (!weft_json_stream_next(stream))
         return WEFT_RATING_NO;
     if (weft_json_stream_enter(stream, WEFT_JSON_ARRAY))
@@ -209,6 +211,7 @@ read_members(Import *self)
 static void
 read_all(Import *self)
 {
+    weft_json_stream_skip_comments(self->stream);
     if (has_bare_entries((const char *)self->file->data, self->file->size)) {
         read_entries(self, weft_chrome_entries_write);
         return;
