@@ -1,12 +1,10 @@
 /* path-question.h: whose path, and over what time, an output's settings ask for. */
 #pragma once
 
-#include "output-settings.h"
+#include "kernel/thread-choice.h"
 #include "path.h"
 #include "requests/request-path.h"
 
-#define WEFT_TID_KEY "tid"
-#define WEFT_HOST_KEY "host"
 #define WEFT_OVERLAY_KEY "overlay"
 
 /* NULL-terminated. The second are those that ask for a request. */

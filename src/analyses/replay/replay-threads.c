@@ -1,10 +1,6 @@
 #include "replay.h"
 
-static WeftRange
-get_life(const WeftKernelResults *kernel, WeftThreadNumber number)
-{
-    return weft_history_get_extent(kernel->history, kernel->threads[number].folder + WEFT_THREAD_STATE);
-}
+#include "kernel/thread-choice.h"
 
 void
 weft_replay_init_threads(WeftReplay *self)
@@ -57,7 +53,7 @@ begin_thread(WeftReplay *self, WeftReplayThread *thread, gint32 tid, WeftThreadN
     gint64 reused_ns = G_MAXINT64;
 
     for (; self->next_lives[number] != WEFT_NOBODY; number = self->next_lives[number], reused_ns = G_MAXINT64) {
-        reused_ns = get_life(&self->kernel, self->next_lives[number]).start_ns;
+        reused_ns = weft_kernel_results_get_life(&self->kernel, self->next_lives[number]).start_ns;
         if (reused_ns > time_ns)
             break;
     }
@@ -116,7 +112,7 @@ weft_replay_get_life(const WeftReplay *self, const WeftReplayThread *thread)
 {
     if (thread->number == WEFT_NOBODY)
         return (WeftRange){0};
-    return weft_range_intersect(get_life(&self->kernel, thread->number),
+    return weft_range_intersect(weft_kernel_results_get_life(&self->kernel, thread->number),
                                 (WeftRange){weft_replay_get_trace_start(self), G_MAXINT64});
 }
 
