@@ -3,7 +3,7 @@ foreach name : ['begin-end', 'cpu-frequency', 'futex-waits', 'irq-handlers', 'mp
   configure_file(
     input: name + '.xml',
     output: name + '.xml',
-    copy: true,
+    command: ['cp', '@INPUT@', '@OUTPUT@'],
     install_dir: get_option('datadir') / 'weft' / 'analyses',
   )
 endforeach

@@ -176,6 +176,22 @@ WEFT_TEST(critical_paths_run_through_the_same_threads_as_in_trace_compass)
     }
 }
 
+/* The POST of truth.txt, on the client's clock. Trace Compass too puts 316 ms of it on PostgreSQL's disk. */
+WEFT_TEST(a_request_is_followed_through_three_hosts_to_the_disk_and_back)
+{
+    g_autofree char *path = weft_sample_dup_path("three-tier");
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+    const char *post = "--set host=client --set tid=178 --set reference=client --from 1798185990013557253 "
+                       "--to 1798185990689889253 --format csv";
+
+    expect_output(run("$WEFT table critical-path-summary '%s' %s --limit 1 | tail -n 1 | cut -d, -f1-5 | cut -c-24", path, post),
+                  "db,168,postgres,disk,315\n");
+    expect_output(run("$WEFT table critical-path '%s' %s | tail -n +2 | cut -d, -f3 | uniq | tr '\\n' ' ' | "
+                      "grep -cE '^client (web client )*web db (web db )*web (client web )*client $'",
+                      path, post),
+                  "1\n");
+}
+
 int
 main(void)
 {
@@ -183,6 +199,7 @@ main(void)
         cmocka_unit_test(calls_and_waits_on_the_run_queue_equal_those_of_trace_compass),
         cmocka_unit_test(statistics_equal_those_of_lttng_analyses),
         cmocka_unit_test(critical_paths_run_through_the_same_threads_as_in_trace_compass),
+        cmocka_unit_test(a_request_is_followed_through_three_hosts_to_the_disk_and_back),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

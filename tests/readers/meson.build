@@ -1,7 +1,6 @@
 reading_dep = declare_dependency(
   include_directories: [ctf_includes, babeltrace_includes],
-  dependencies: [support_dep, readers_dep, babeltrace_dep, math_dep] + ftrace_deps,
-  dependencies: [support_dep, readers_dep, babeltrace_dep, math_dep, dependency('zlib'), dependency('libzstd')],
+  dependencies: [support_dep, readers_dep, babeltrace_dep, math_dep, dependency('zlib')] + ftrace_deps,
 )
 reading_lib = static_library(
   'reading',

@@ -15,8 +15,8 @@ static const WeftOutputParameter overlay_parameter = {
     {WEFT_OVERLAY_KEY, N_("Whether it is laid over control-flow"), (const char *const[]){"off", "on", NULL}}};
 
 const WeftOutputParameter *const weft_path_parameters[] = {
-    &weft_tid_parameter,  &weft_thread_name_parameter,      &weft_host_parameter,    &request_parameter,
-    &span_parameter, &weft_during_parameter, &overlay_parameter, NULL,
+    &weft_tid_parameter, &weft_thread_name_parameter, &weft_host_parameter, &request_parameter,
+    &span_parameter,     &weft_during_parameter,      &overlay_parameter,   NULL,
 };
 
 const WeftOutputParameter *const weft_request_path_parameters[] = {
@@ -62,7 +62,8 @@ ask_of_thread(WeftPathQuestion *self, const WeftOutput *output, const WeftExperi
         return FALSE;
 
     const WeftChosenThread *chosen = &g_array_index(candidates, WeftChosenThread, 0);
-    WeftPathLeg leg = {weft_thread_id_make(chosen->kernel, chosen->number), weft_kernel_results_get_life(chosen->kernel, chosen->number)};
+    WeftPathLeg leg = {weft_thread_id_make(chosen->kernel, chosen->number),
+                       weft_kernel_results_get_life(chosen->kernel, chosen->number)};
 
     weft_output_read_during(output, whole, &leg.range, NULL);
     g_array_append_val(self->legs, leg);
