@@ -5,6 +5,7 @@
 
 #define MAX_SAMPLED_WAITS 4096
 #define MIN_PERIODS 5
+#define MAX_BURST 32
 #define MIN_REGULAR_SHARE 0.75
 #define TOLERANCE_DIVISOR 10 /* a gap within a tenth of the median is regular */
 #define MIN_RESTING_SHARE 0.9
@@ -118,7 +119,11 @@ weft_times_find_period(const GArray *times)
 
     for (guint i = 0; i < n_gaps; i++)
         n_regular += ABS((gint64)gaps[i].key - period_ns) <= period_ns / TOLERANCE_DIVISOR;
-    return n_regular >= MIN_REGULAR_SHARE * n_gaps ? period_ns : 0;
+
+    /* A few even gaps beside a long one are a burst. */
+    gboolean is_burst = n_regular < MAX_BURST && period_ns < (times_ns[n_gaps] - times_ns[0]) / 2 / MAX(n_regular, 1);
+
+    return n_regular >= MIN_REGULAR_SHARE * n_gaps && !is_burst ? period_ns : 0;
 }
 
 /* A futex is also how a job waits for a lock, so only the waits tell its rests from the others. */

@@ -71,6 +71,16 @@ get_expiries(const WeftReleases *self, WeftThreadNumber thread)
     return g_hash_table_lookup(self->expiries, GINT_TO_POINTER(self->kernel->threads[thread].tid));
 }
 
+/* Where timers were not recorded, a wake-up by no thread is the nearest thing to one. */
+static gboolean
+is_of_timer(const WeftKernelResults *kernel, const WeftLink *wake)
+{
+    guint cause = wake->cause & ~(guint)WEFT_CAUSE_IS_UNCERTAIN;
+
+    return cause == WEFT_CAUSE_TIMER || (!kernel->report->has_timers && cause != WEFT_CAUSE_THREAD &&
+                                         cause != WEFT_CAUSE_NETWORK && cause != WEFT_CAUSE_DISK);
+}
+
 gboolean
 weft_releases_find(const WeftReleases *self, WeftThreadNumber thread, WeftRange range, WeftRelease *release)
 {
@@ -79,7 +89,7 @@ weft_releases_find(const WeftReleases *self, WeftThreadNumber thread, WeftRange 
     const Expiry *expiry = end > 0 ? &g_array_index(expiries, Expiry, end - 1) : NULL;
     const WeftLink *wake =
         weft_links_find_last(self->kernel->links, (WeftLinkQuery){WEFT_LINK_TO, thread, WEFT_LINK_WAKE_UP}, range);
-    gboolean is_by_timer = wake != NULL && (wake->cause & ~WEFT_CAUSE_IS_UNCERTAIN) == WEFT_CAUSE_TIMER;
+    gboolean is_by_timer = wake != NULL && is_of_timer(self->kernel, wake);
 
     if (expiry != NULL && expiry->handled_ns >= range.start_ns &&
         (wake == NULL || is_by_timer || wake->time_ns <= expiry->handled_ns))
