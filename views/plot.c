@@ -32,6 +32,7 @@ weft_plot_new(const WeftDistribution *distribution, const WeftStrip *strip)
         make_shape(distribution, weft_segment_range_open(strip->model->visible, strip->model->extent), strip);
 
     self->set = weft_segment_set_ref(distribution->set);
+    self->field = distribution->field;
     return self;
 }
 

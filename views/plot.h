@@ -30,6 +30,7 @@ struct WeftPlot {
     const WeftPlotClass *class;
     WeftSegmentSet *set; /* NULL if it is not of segments; nothing can then be hit */
     gboolean is_empty;
+    const char *field; /* whose values a pick has in place of durations; or NULL */
 };
 
 /* Of the segments that overlap the visible range of @strip. It reads them all: not on the main thread. */

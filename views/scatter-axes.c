@@ -36,8 +36,6 @@ weft_scatter_enclose(const WeftScatter *self, const WeftStrip *strip, WeftBox *b
     WeftScatterCell first = weft_scatter_find_cell(self, area, box->x, box->y + box->height);
     WeftScatterCell last = weft_scatter_find_cell(self, area, box->x + box->width, box->y);
 
-    if (self->step != 0)
-        *box = (WeftBox){box->x, area.y, box->width, area.height};
     *box = weft_box_intersect((WeftBox){box->x, box->y, box->width + 1, box->height + 1}, area);
     *pick = weft_scatter_pick(self, first.column, last.column, first.row, last.row);
     return box->width > 0 && box->height > 0 && !weft_range_is_empty(pick->durations);

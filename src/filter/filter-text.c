@@ -97,12 +97,17 @@ begin_test(GString *out, const char *test)
 }
 
 char *
-weft_filter_dup_span_test(WeftRange durations, WeftRange starts)
+weft_filter_dup_span_test(const char *field, WeftRange durations, WeftRange starts)
 {
     GString *out = g_string_new(NULL);
 
-    append_duration(begin_test(out, "dur >= "), durations.start_ns);
-    if (durations.end_ns < G_MAXINT64)
+    if (field != NULL)
+        g_string_append_printf(out, "%s >= %" G_GINT64_FORMAT, field, durations.start_ns);
+    else
+        append_duration(begin_test(out, "dur >= "), durations.start_ns);
+    if (durations.end_ns < G_MAXINT64 && field != NULL)
+        g_string_append_printf(begin_test(out, field), " < %" G_GINT64_FORMAT, durations.end_ns);
+    else if (durations.end_ns < G_MAXINT64)
         append_duration(begin_test(out, "dur < "), durations.end_ns);
     if (starts.start_ns > G_MININT64)
         g_string_append_printf(begin_test(out, "start >= "), "%" G_GINT64_FORMAT, starts.start_ns);

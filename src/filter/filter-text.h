@@ -15,8 +15,8 @@ void weft_filter_append_name(GString *out, const char *name);
 char *weft_filter_dup_test(const WeftFilterValue *value);
 
 /* A test that holds for what has one of the @durations and one of the @starts. An end of either that is as far out as
- * can be is left open. */
-char *weft_filter_dup_span_test(WeftRange durations, WeftRange starts);
+ * can be is left open. With a @field, @durations are its values. */
+char *weft_filter_dup_span_test(const char *field, WeftRange durations, WeftRange starts);
 
 /* @filter, which may be blank, and also @test. */
 char *weft_filter_dup_narrowed(const char *filter, const char *test);

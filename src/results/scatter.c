@@ -197,10 +197,6 @@ find_edge(const WeftScatter *self, guint column)
 WeftSegmentPick
 weft_scatter_pick(const WeftScatter *self, guint first_column, guint last_column, guint first_row, guint last_row)
 {
-    if (self->step != 0) {
-        first_row = 0;
-        last_row = self->rows->n_steps - 1;
-    }
     return (WeftSegmentPick){{find_edge(self, first_column), find_edge(self, last_column + 1)},
                              {self->rows->edges_ns[first_row], self->rows->edges_ns[last_row + 1]}};
 }

@@ -47,7 +47,7 @@ weft_scatter_index(const WeftScatter *self, guint column, guint row)
     return (gsize)column * self->rows->n_steps + row;
 }
 
-/* The segments in the cells from the first column and row to the last. Of a field, those in whole columns. */
+/* The segments in the cells from the first column and row to the last. Its durations are the values of any field. */
 WeftSegmentPick weft_scatter_pick(const WeftScatter *self, guint first_column, guint last_column, guint first_row,
                                   guint last_row);
 

@@ -300,7 +300,7 @@ class Bench:
             self._fill_cache(trace)
             peak = measuring.measure_anonymous_memory([*command, "--to=+1s"])
             beside = f"{peak / MIB:.0f} MiB; from cold {describe_time(self._time_cold(trace, ('table', 'disks')))}"
-            yield f"`disks` after the kernel analysis, `{name}`", describe_rate(seconds, trace), beside, "10 M/s"
+            yield f"`disks` after the kernel analysis, `{name}`", describe_rate(seconds, trace), beside, "100 ns"
 
     def filters(self) -> Iterator[Row]:
         trace = self._get("-100m")

@@ -153,6 +153,19 @@ WEFT_TEST(the_letters_of_ftrace_and_perf_are_read)
                       "1000,8:16 other,,0,,false\n");
 }
 
+WEFT_TEST(requests_are_given_up_where_events_were_lost)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_file("t.txt", "# tracer: nop\n"
+                        "  fio-42  [000] ..... 1.000000: block_rq_issue: 8,16 R 4096 () 8 + 8 [fio]\n"
+                        "CPU:0 [LOST 5 EVENTS]\n"
+                        "  fio-42  [000] ..... 1.000010: block_plug: [fio]\n"
+                        "  fio-42  [000] ..... 1.000020: block_rq_issue: 8,16 R 4096 () 8 + 8 [fio]\n"
+                        "  fio-42  [000] ..... 1.000021: block_rq_complete: 8,16 R () 8 + 8 [0]\n");
+    expect_output(run("$WEFT table disks t.txt 2>/dev/null" COLUMNS("3,11,15,22")), "1,1000,1,1\n");
+}
+
 WEFT_TEST(a_path_names_the_requests_that_were_ahead)
 {
     g_autoptr(WeftScratch) scratch = enter_story(
@@ -233,6 +246,7 @@ main(void)
         cmocka_unit_test(an_owner_is_followed_through_remaps_and_splits),
         cmocka_unit_test(old_tracers_and_kernels_are_read_in_their_own_way),
         cmocka_unit_test(the_letters_of_ftrace_and_perf_are_read),
+        cmocka_unit_test(requests_are_given_up_where_events_were_lost),
         cmocka_unit_test(a_path_names_the_requests_that_were_ahead),
         cmocka_unit_test(asynchronous_io_is_waited_for_in_another_call),
         cmocka_unit_test(requests_equal_the_counters_of_the_disk),

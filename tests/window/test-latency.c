@@ -122,9 +122,19 @@ WEFT_TEST(a_disk_leads_to_its_queues_and_a_request_to_its_thread)
     click_cell("disks", 0, "Device");
     wait_until(weft_viewpoint_find_timeline(get_viewpoint(), "disk-queues") != NULL);
     wait_for_load();
-    send_input("key Down");
     wait_until(details_say("jbd2/vdb-8 (140)"));
     assert_true(details_say("vdb flush"));
+}
+
+WEFT_TEST(a_wait_for_a_disk_leads_to_its_queues)
+{
+    open_sample("disk-io/disk-io");
+    run_command("waits");
+    type_filter("kind == disk", "Return");
+    wait_until(leads_with("waits", "Which", "vdb"));
+    click_cell("waits", 0, "Which");
+    wait_until(weft_viewpoint_find_timeline(get_viewpoint(), "disk-queues") != NULL);
+    wait_for_load();
 }
 
 WEFT_TEST(sectors_are_plotted_against_time)
@@ -135,7 +145,7 @@ WEFT_TEST(sectors_are_plotted_against_time)
     wait_until(find_widget(NULL, "disk-sectors") != NULL);
     wait_for_load();
     drag(find_widget(NULL, "disk-sectors"), 1, 300, 500, 40);
-    assert_true(g_str_has_prefix(weft_viewpoint_get_filter_text(get_viewpoint()), "start >= "));
+    assert_true(g_str_has_prefix(weft_viewpoint_get_filter_text(get_viewpoint()), "sector >= "));
 }
 
 int
@@ -149,6 +159,7 @@ main(int argc, char **argv)
         WINDOW_TEST(a_drag_in_the_heat_map_picks_calls_for_every_facet),
         WINDOW_TEST(statistics_are_regrouped_by_a_click),
         WINDOW_TEST(a_disk_leads_to_its_queues_and_a_request_to_its_thread),
+        WINDOW_TEST(a_wait_for_a_disk_leads_to_its_queues),
         WINDOW_TEST(sectors_are_plotted_against_time),
     };
 

@@ -1,5 +1,6 @@
 #include "leads.h"
 
+#include "disks/disk-results.h"
 #include "navigation.h"
 #include "row-list.h"
 #include "workspace/arrangement.h"
@@ -95,7 +96,8 @@ void
 weft_viewpoint_go_to_span(WeftViewpoint *self, const WeftOutput *output, WeftLead lead, gboolean selects_all)
 {
     WeftDocument *document = weft_viewpoint_get_document(self);
-    Destination destination = {get_source_id(self, output), lead};
+    Destination destination = {
+        weft_is_disk_row_key(lead.key) ? g_intern_string(weft_disk_analysis.id) : get_source_id(self, output), lead};
 
     forget_destination(self);
     if (lead.key != 0)

@@ -258,7 +258,7 @@ on_drag_end(WeftPlotView *self, double dx, double dy, GtkGestureDrag *drag)
     if (!picks || !gtk_widget_get_mapped(GTK_WIDGET(self)))
         return;
 
-    g_autofree char *test = weft_filter_dup_span_test(pick.durations, pick.starts);
+    g_autofree char *test = weft_filter_dup_span_test(self->answer.plot->field, pick.durations, pick.starts);
     g_autofree char *text = weft_filter_dup_narrowed(weft_viewpoint_get_filter_text(self->viewpoint), test);
 
     weft_viewpoint_edit(self->viewpoint)->hides_unmatched = FALSE;

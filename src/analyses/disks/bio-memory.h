@@ -21,6 +21,7 @@ typedef struct {
     guint32 device;
     guint8 is_known;
     guint8 is_remapped; /* it has yet to be queued here, perhaps by another thread */
+    guint8 has_request;
     WeftSubmission submission;
 } WeftBio;
 
@@ -62,6 +63,6 @@ weft_bio_memory_put(WeftBioMemory *self, guint32 device, guint64 sector, WeftSub
         if (chosen->is_known && (!bio->is_known || bio->submission.time_ns < chosen->submission.time_ns))
             chosen = bio;
     }
-    *chosen = (WeftBio){sector, device, TRUE, FALSE, submission};
+    *chosen = (WeftBio){sector, device, TRUE, .submission = submission};
     return chosen;
 }

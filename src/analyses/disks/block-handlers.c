@@ -95,32 +95,36 @@ handle_allocation(WeftReplay *replay, const WeftReplayEvent *event)
     WeftDiskPass *self = (WeftDiskPass *)replay;
     Extent extent = read_extent(self, event);
     WeftBio *bio = weft_bio_memory_find(&self->bios, extent.device, extent.sector);
-    WeftDisk *flushed =
-        (extent.kind.flags & WEFT_BLOCK_PREFLUSH) != 0 ? weft_disk_pass_get_disk(self, extent.device) : NULL;
+    gboolean asks_for_flush = (extent.kind.flags & (WEFT_BLOCK_PREFLUSH | WEFT_BLOCK_FUA)) != 0;
+    WeftDisk *flushed = asks_for_flush ? weft_disk_pass_get_disk(self, extent.device) : NULL;
 
     self->has_submissions = TRUE;
-    if (bio == NULL)
+    if (bio == NULL || bio->has_request)
         bio =
             weft_bio_memory_put(&self->bios, extent.device, extent.sector, weft_disk_pass_read_submission(self, event));
+    bio->has_request = TRUE;
     if (flushed != NULL)
         flushed->last_flusher = bio->submission;
 }
 
-/* The old one stays, since a mirror maps it more than once. On its way to a partition a bio may have gone by the
- * number of the whole disk. */
+/* One that was queued stays, since a mirror maps it more than once. On its way to a partition a bio may have gone by
+ * the number of the whole disk. */
 static void
 handle_remap(WeftReplay *replay, const WeftReplayEvent *event)
 {
     WeftDiskPass *self = (WeftDiskPass *)replay;
     guint64 old_sector = get_sector(event, WEFT_BLOCK_FIELD_OLD_SECTOR);
-    const WeftBio *bio =
+    WeftBio *bio =
         weft_bio_memory_find(&self->bios, (guint32)get_number(event, WEFT_BLOCK_FIELD_OLD_DEVICE, 0), old_sector);
-    const WeftBio *whole = weft_bio_memory_find(&self->bios, get_device(event), old_sector);
+    WeftBio *whole = weft_bio_memory_find(&self->bios, get_device(event), old_sector);
 
-    bio = whole != NULL && whole->is_remapped && bio == NULL ? whole : bio;
-    if (bio != NULL)
-        weft_bio_memory_put(&self->bios, get_device(event), get_sector(event, WEFT_BLOCK_FIELD_SECTOR), bio->submission)
-            ->is_remapped = TRUE;
+    bio = bio == NULL && whole != NULL && whole->is_remapped ? whole : bio;
+    if (bio == NULL)
+        return;
+    bio->is_known = !bio->is_remapped;
+    bio = weft_bio_memory_put(&self->bios, get_device(event), get_sector(event, WEFT_BLOCK_FIELD_SECTOR),
+                              bio->submission);
+    bio->is_remapped = TRUE;
 }
 
 static void

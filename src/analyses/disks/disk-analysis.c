@@ -22,7 +22,7 @@ static const WeftState slot_states[WEFT_N_BLOCK_OPERATIONS] = {
     {"read", N_("Disk read"), WEFT_LOOK_HOLDER},
     {"write", N_("Disk write"), WEFT_LOOK_HOLDER},
     {"flush", N_("Flush"), WEFT_LOOK_HOLDER},
-    {"discard", N_("Discarding"), WEFT_LOOK_HOLDER},
+    {"discard", N_("Discard (TRIM)"), WEFT_LOOK_HOLDER},
     {"other", N_("Other request"), WEFT_LOOK_HOLDER},
 };
 
@@ -239,7 +239,7 @@ static const WeftReplayClass class = {weft_block_rules, WEFT_N_BLOCK_RULES, size
 
 const WeftAnalysis weft_disk_analysis = {
     .id = "disks",
-    .version = 2,
+    .version = 3,
     .needs = &weft_kernel_analysis,
     .schema = &schema,
     .segments = &weft_disk_request_layout,

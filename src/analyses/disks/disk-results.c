@@ -10,6 +10,9 @@
 /* One interrupt completes no more than a queue holds. */
 #define AWAITED_REACH 256
 
+/* Tooltips ask, and cannot wait. */
+#define AHEAD_REACH 65536
+
 WeftDiskResults
 weft_disk_results_of(const WeftExperiment *experiment, guint host)
 {
@@ -106,7 +109,7 @@ weft_disk_results_dup_ahead(const WeftDiskResults *self, const WeftDiskRequest *
 {
     GArray *ahead = g_array_new(FALSE, FALSE, sizeof(WeftDiskRequest));
 
-    for (guint64 row = request->row; row-- > 0;) {
+    for (guint64 row = request->row; row-- > 0 && request->row - row <= AHEAD_REACH;) {
         WeftDiskRequest other = weft_disk_results_get_request(self, row);
 
         if (other.range.end_ns <= request->submit_ns)

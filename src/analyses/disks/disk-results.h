@@ -48,10 +48,20 @@ GArray *weft_disk_results_dup_ahead(const WeftDiskResults *self, const WeftDiskR
 /* The key of the device's requests in flight, in the timeline of queues; 0 if there is none of that name. */
 guint64 weft_disk_results_find_row_key(const WeftDiskResults *self, const char *device);
 
+/* Marks the keys of that timeline, so that tables of other analyses can lead there. */
+#define WEFT_DISK_KEY_MARK 0xd15c5u
+#define WEFT_DISK_KEY_SHIFT 44
+
+static inline gboolean
+weft_is_disk_row_key(guint64 key)
+{
+    return key >> WEFT_DISK_KEY_SHIFT == WEFT_DISK_KEY_MARK;
+}
+
 static inline guint64
 weft_disk_results_make_row_key(const WeftDiskResults *self, WeftAttribute attribute)
 {
-    return (guint64)self->host << 32 | attribute;
+    return (guint64)WEFT_DISK_KEY_MARK << WEFT_DISK_KEY_SHIFT | (guint64)self->host << 32 | attribute;
 }
 
 /* These are printable: "vdb write, 4 KiB at sector 304", and "3 from fio (42), 1 from sync (7)". */

@@ -88,21 +88,42 @@ find_request(const WeftDiskResults *results, const WeftRow *row, WeftInterval in
     return FALSE;
 }
 
+/* The row under a depth's that has had its request longest at the start of @interval, which becomes that request's. */
+static const WeftRow *
+find_oldest(const WeftRow *depth, WeftInterval *interval)
+{
+    gint64 time_ns = interval->range.start_ns;
+    const WeftRow *oldest = NULL;
+
+    for (const WeftRow *row = depth + 1; row <= depth + depth->n_descendants; row++) {
+        WeftInterval held;
+
+        if (weft_history_get_at(row->history, row->attribute, time_ns, &held) && held.value != WEFT_STATE_NONE &&
+            (oldest == NULL || held.range.start_ns < interval->range.start_ns)) {
+            oldest = row;
+            *interval = held;
+        }
+    }
+    return oldest;
+}
+
 static void
 add_facts(const WeftTimeline *timeline, const WeftRow *row, WeftInterval interval, GArray *facts)
 {
     const Timeline *self = (const Timeline *)timeline;
     WeftDiskResults results = weft_disk_results_of(self->base.experiment, row->host);
     WeftDiskRequest request;
+    const char *title = is_depth(row) && weft_detail_of(interval.value) > 1 ? _("Oldest request") : _("Request");
 
-    if (is_depth(row) || interval.value == WEFT_STATE_NONE || !find_request(&results, row, interval, &request))
+    row = is_depth(row) ? find_oldest(row, &interval) : row;
+    if (row == NULL || interval.value == WEFT_STATE_NONE || !find_request(&results, row, interval, &request))
         return;
 
     WeftThreadId thread = weft_thread_index_find(self->threads, row->host, request.tid, request.submit_ns);
     g_autoptr(GArray) ahead = weft_disk_results_dup_ahead(&results, &request);
     g_autofree char *comm = weft_text_dup_printable(request.comm);
 
-    weft_facts_add(facts, (WeftFact){_("Request"), weft_disk_request_describe(&request)});
+    weft_facts_add(facts, (WeftFact){title, weft_disk_request_describe(&request)});
     weft_facts_add(facts, (WeftFact){_("Queued"), weft_format_duration(request.issue_ns - request.range.start_ns)});
     weft_facts_add(facts, (WeftFact){_("Service"), weft_format_duration(request.range.end_ns - request.issue_ns)});
     if (request.tid != 0)

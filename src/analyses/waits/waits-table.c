@@ -133,8 +133,9 @@ count_thread(Tally *self, WeftThreadNumber thread, WeftRange range)
 }
 
 static void
-append_group(WeftTable *table, const WeftKernelResults *kernel, const char *host, const Group *group)
+append_group(WeftTable *table, const Tally *tally, const char *host, const Group *group)
 {
+    const WeftKernelResults *kernel = tally->kernel;
     const WeftThreadRecord *thread = &kernel->threads[group->thread];
     WeftLead lead = {WEFT_LEAD_RANGE, .range = group->longest, .tid = thread->tid, .part = host};
     const WeftTableCell cells[G_N_ELEMENTS(columns)] = {
@@ -153,6 +154,8 @@ append_group(WeftTable *table, const WeftKernelResults *kernel, const char *host
 
     if (group->kind == futex_kind && group->object != NULL)
         lead.key = weft_futex_make_row_key(host, MAX(thread->pid, 0), group->object, thread->tid);
+    else if (group->kind == weft_path_states[WEFT_PATH_DISK].id && group->object != NULL)
+        lead.key = weft_disk_results_find_row_key(&tally->disks, group->object);
     weft_table_append(table, cells);
     weft_table_set_lead(table, lead);
 }
@@ -179,7 +182,7 @@ build_table(const WeftOutput *output, WeftExperiment *experiment, WeftRange rang
              thread < kernel->end_thread && !g_cancellable_is_cancelled(output->cancellable); thread++)
             count_thread(&tally, thread, range);
         for (guint k = 0; k < groups->len; k++)
-            append_group(table, kernel, weft_experiment_get_host(experiment, kernel->host)->name, groups->pdata[k]);
+            append_group(table, &tally, weft_experiment_get_host(experiment, kernel->host)->name, groups->pdata[k]);
     }
     weft_table_sort(table, TOTAL_COLUMN, TRUE);
     return table;
