@@ -10,6 +10,11 @@ typedef struct WeftEventWriter WeftEventWriter;
 WeftEventWriter *weft_event_writer_new(WeftStoreWriter *store);
 void weft_event_writer_free(WeftEventWriter *self);
 
+/* Has another thread write each full chunk while the next fills. The store's bytes stay the same. The store and its
+ * file may then be used only after a wait or a flush, and before the next event. */
+void weft_event_writer_overlap(WeftEventWriter *self);
+gboolean weft_event_writer_wait(WeftEventWriter *self, GError **error);
+
 /* Starts an event, no earlier than the last, after writing the chunk if that is full. Its address identifies @class,
  * which must outlive the store writer. */
 gboolean weft_event_writer_begin(WeftEventWriter *self, const WeftEventClass *class, gint64 time_ns, int cpu,
@@ -26,6 +31,14 @@ void weft_event_writer_put_text_in_column(WeftEventWriter *self, guint column, c
 
 /* For a reader that adds to the event's columns itself. It must not give any of them more than one value. */
 WeftValueList *weft_event_writer_get_columns(WeftEventWriter *self);
+
+/* A chunk has more columns than the processor can follow by itself, so their memory is asked for in advance. */
+static inline void
+weft_event_column_add(WeftValueList *column, guint64 value)
+{
+    weft_value_list_add(column, value);
+    __builtin_prefetch(column->values + column->count + 16, 1);
+}
 
 /* The value that stands for @text until the chunk is written. */
 guint32 weft_event_writer_intern(WeftEventWriter *self, const char *text, gsize length);

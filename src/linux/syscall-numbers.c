@@ -6,7 +6,7 @@
 static const char *
 spell_for_seccomp(const char *machine)
 {
-    if (g_pattern_match_simple("i?86", machine))
+    if (machine[0] == 'i' && g_str_has_suffix(machine, "86"))
         return "x86";
     if (g_str_equal(machine, "arm64") || g_str_has_prefix(machine, "aarch64"))
         return "aarch64";

@@ -1,4 +1,4 @@
-/* Events, function_graph, markers, pages and atrace's compression. */
+/* A whole text: events, function_graph, markers, pages and atrace's compression. */
 #include "fuzzing.h"
 #include "systrace.h"
 #include "text-reader.h"

@@ -1,5 +1,15 @@
+/* A whole trace.dat, of either version. */
 #include "dat-reader.h"
 #include "fuzzing.h"
+
+#include <sanitizer/lsan_interface.h>
+
+/* libtraceevent leaks the tokens of a format that it refuses. */
+const char *
+__lsan_default_suppressions(void) /* NOLINT(bugprone-reserved-identifier) */
+{
+    return "leak:tep_parse_format\n";
+}
 
 static gboolean
 import(const guint8 *data, gsize size, const WeftReadOptions *options, WeftBlockWriter *out, GError **error)

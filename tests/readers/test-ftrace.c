@@ -1,5 +1,5 @@
 #include "dat-writer.h"
-#include "event.h"
+#include "event-text.h"
 #include "reading.h"
 #include "samples.h"
 
@@ -188,6 +188,39 @@ WEFT_TEST(a_loss_lies_between_the_neighbouring_events_of_its_cpu)
     }
 }
 
+WEFT_TEST(chunks_that_another_thread_writes_have_the_same_events)
+{
+    g_autoptr(WeftScratch) folder = weft_scratch_new();
+    g_autoptr(WeftDatWriter) file = start_file(layouts[0]);
+    const guint n_events = 2 * WEFT_CHUNK_MAX_EVENTS + 10;
+
+    for (guint i = 0; i < n_events; i++) {
+        if (i == WEFT_CHUNK_MAX_EVENTS + 2)
+            weft_dat_writer_lose(file, 0, 15);
+        weft_dat_writer_record(file, 0, i + 1, 7, "irq_handler_entry", i >= WEFT_CHUNK_MAX_EVENTS ? "2;b" : "1;a");
+    }
+
+    g_autoptr(GByteArray) bytes = finish_file(file);
+
+    weft_write_file(folder, "t", bytes->data, bytes->len);
+
+    g_autoptr(WeftStore) store = weft_read_trace(folder);
+    g_autoptr(WeftCursor) cursor = weft_cursor_new(store, 0);
+    g_autoptr(GString) text = g_string_new(NULL);
+    gint64 count = 0;
+
+    for (WeftEvent event; weft_cursor_next(cursor, &event);) {
+        assert_int_equal(event.time_ns, ++count);
+        if (count % WEFT_CHUNK_MAX_EVENTS > 2)
+            continue;
+        weft_event_append_text(&event, g_string_truncate(text, 0), 0);
+        assert_non_null(strstr(text->str, count > WEFT_CHUNK_MAX_EVENTS ? "irq=2, name=\"b\"" : "irq=1, name=\"a\""));
+        assert_non_null(strstr(text->str, "procname=\"my app-2\""));
+    }
+    assert_int_equal(count, n_events);
+    assert_int_equal(weft_sum_losses(store).n_events, 15);
+}
+
 WEFT_TEST(an_event_in_two_instances_counts_once)
 {
     g_autoptr(WeftDatWriter) file = start_file(layouts[0]);
@@ -314,8 +347,15 @@ WEFT_TEST(markers_become_slices_and_counters)
 
 WEFT_TEST(lines_that_are_not_understood_are_reported_by_number)
 {
-    expect_text("# tracer: nop\n" ON_CPU_0 "1.0: e: n=1\nwhat?\n\n" ON_CPU_0 "2.0: e: n=2\n" ON_CPU_0 "3.",
+    expect_text("# tracer: nop\n" ON_CPU_0 "1.0: e: n=1\nwhat\374\n\n" ON_CPU_0 "2.0: e: n=2\n" ON_CPU_0 "3.",
                 ", context.*", "1000000000@0 e n=1\n2000000000@0 e n=2\n! t: lines 3, 6: not understood\n");
+}
+
+WEFT_TEST(columns_may_be_kept_by_no_break_spaces)
+{
+    expect_events("# tracer: nop\n\u00a0 app-7\u00a0[000] 1.0: e: n=1\n",
+                  "1000000000@0 e n=1, tid=7, procname=\"app\"\n");
+    expect_body("e: name=a\u00a0b", "e name=\"a\u00a0b\"");
 }
 
 WEFT_TEST(a_stack_trace_is_one_event)
@@ -457,6 +497,7 @@ main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_layout_of_a_trace_dat_gives_the_same_events),
         cmocka_unit_test(a_loss_lies_between_the_neighbouring_events_of_its_cpu),
+        cmocka_unit_test(chunks_that_another_thread_writes_have_the_same_events),
         cmocka_unit_test(an_event_in_two_instances_counts_once),
         cmocka_unit_test(without_a_uname_the_symbols_tell_what_a_system_call_is),
         cmocka_unit_test(a_cut_trace_dat_keeps_its_whole_events_and_says_where),
@@ -464,6 +505,7 @@ main(void)
         cmocka_unit_test(printed_events_get_the_fields_of_their_records),
         cmocka_unit_test(markers_become_slices_and_counters),
         cmocka_unit_test(lines_that_are_not_understood_are_reported_by_number),
+        cmocka_unit_test(columns_may_be_kept_by_no_break_spaces),
         cmocka_unit_test(a_stack_trace_is_one_event),
         cmocka_unit_test(calls_belong_to_the_task_that_the_next_switch_names),
         cmocka_unit_test(text_is_found_inside_pages_and_compressed),

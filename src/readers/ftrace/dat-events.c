@@ -185,21 +185,21 @@ static inline void
 put_flat_contexts(WeftDatEvents *self, const WeftDatCommon *common, RecentTask *task, guint instance,
                   WeftValueList *column, WeftEventWriter *out)
 {
-    weft_value_list_add(column++, (guint64)common->tid);
+    weft_event_column_add(column++, (guint64)common->tid);
     if (task->task.name.length > 0) {
         guint64 chunk = weft_event_writer_get_n_chunks(out) + 1;
 
         if (G_UNLIKELY(task->name_chunk != chunk))
             task->name_value = weft_event_writer_intern(out, task->task.name.start, task->task.name.length);
         task->name_chunk = chunk;
-        weft_value_list_add(column++, task->name_value);
+        weft_event_column_add(column++, task->name_value);
     }
-    weft_value_list_add(column++, common->flags);
-    weft_value_list_add(column++, common->preempt_count);
+    weft_event_column_add(column++, common->flags);
+    weft_event_column_add(column++, common->preempt_count);
     if (instance > 0) {
         const char *name = self->file->instances->pdata[instance];
 
-        weft_value_list_add(column, weft_event_writer_intern(out, name, strlen(name)));
+        weft_event_column_add(column, weft_event_writer_intern(out, name, strlen(name)));
     }
 }
 

@@ -6,7 +6,9 @@
 #include "units.h"
 
 #define MAX_DAMAGE_WARNINGS 5
-#define PROGRESS_INTERVAL 65536
+
+/* A report waits for the last chunk to be written, so it is best made when the next is full. */
+#define PROGRESS_INTERVAL (2 * WEFT_CHUNK_MAX_EVENTS)
 
 /* "Linux host 6.1.0 x86_64" */
 enum {
@@ -93,7 +95,7 @@ report_gap(Import *self, WeftDatRing *ring, gint64 start_ns, gint64 end_ns, GErr
     ring->follows_loss = FALSE;
     ring->n_lost = 0;
     ring->damage = NULL;
-    return weft_store_writer_add_losses(self->store, &loss, 1, error);
+    return weft_event_writer_wait(self->writer, error) && weft_store_writer_add_losses(self->store, &loss, 1, error);
 }
 
 static void
@@ -164,11 +166,23 @@ start_store(Import *self, const char *const *uname, WeftBlockWriter *out, GError
     if (self->store == NULL || !weft_store_writer_add_losses(self->store, &dropped, dropped.n_events > 0, error))
         return FALSE;
     self->writer = weft_event_writer_new(self->store);
+    if (self->options->n_threads != 1)
+        weft_event_writer_overlap(self->writer);
     for (guint i = 0; i < file->streams->len; i++) {
         if (!report_gap(self, &self->rings[i], self->range.start_ns, MIN(self->rings[i].time_ns, self->range.end_ns),
                         error))
             return FALSE;
     }
+    return TRUE;
+}
+
+static gboolean
+report_progress(Import *self, gint64 time_ns, GError **error)
+{
+    if (!weft_event_writer_wait(self->writer, error))
+        return FALSE;
+    weft_reader_report_progress(self->options,
+                                (double)(time_ns - self->range.start_ns) / (double)weft_range_length(self->range));
     return TRUE;
 }
 
@@ -189,9 +203,8 @@ merge(Import *self, GError **error)
             return FALSE;
         self->n_backward_steps += has_more && ring->time_ns < head.time_ns;
         sift_down(self, 0, has_more ? (Head){MAX(ring->time_ns, head.time_ns), ring} : self->heap[--self->n_heads]);
-        if (n_events % PROGRESS_INTERVAL == 1)
-            weft_reader_report_progress(self->options, (double)(head.time_ns - self->range.start_ns) /
-                                                           (double)weft_range_length(self->range));
+        if (G_UNLIKELY(n_events % PROGRESS_INTERVAL == 0) && !report_progress(self, head.time_ns, error))
+            return FALSE;
     }
     return weft_event_writer_flush(self->writer, error);
 }

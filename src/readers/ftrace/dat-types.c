@@ -311,9 +311,9 @@ weft_dat_types_put_flat(WeftDatTypes *self, guint type, const guint8 *record, gs
         const WeftTracepointField *field = &flat->plan.event.fields[i];
 
         decode_field(self, flat, i, record, size);
-        weft_value_list_add(column++, field->kind == WEFT_FIELD_STRING
-                                          ? weft_event_writer_intern(out, field->text, field->value)
-                                          : field->value);
+        weft_event_column_add(column++, field->kind == WEFT_FIELD_STRING
+                                            ? weft_event_writer_intern(out, field->text, field->value)
+                                            : field->value);
     }
     return column;
 }

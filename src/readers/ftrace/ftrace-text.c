@@ -4,6 +4,8 @@
 #include "reader.h"
 #include "scanning.h"
 
+#define NO_BREAK_SPACE "\302\240"
+
 /* atrace can list what `ps` knows, under these titles. */
 typedef enum {
     NO_TABLE,
@@ -112,19 +114,15 @@ read_table_row(WeftFtraceText *self, const char *text)
 static gboolean
 read_banner(WeftFtraceText *self, const char *text)
 {
-    static const char *const banners[] = {"version = *", "CPU * is empty", "TRACE:", "capturing trace...*",
-                                          "PROCESS DUMP"};
     guint64 n_cpus = 0;
 
     if (g_str_has_prefix(text, "cpus=") && find_number(text, "=", &n_cpus) != NULL) {
         weft_event_sink_set_n_cpus(self->sink, (guint)MIN(n_cpus, WEFT_FTRACE_MAX_CPUS));
         return TRUE;
     }
-    for (guint i = 0; i < G_N_ELEMENTS(banners); i++) {
-        if (g_pattern_match_simple(banners[i], text))
-            return TRUE;
-    }
-    return FALSE;
+    return g_str_has_prefix(text, "version = ") || g_str_has_prefix(text, "capturing trace...") ||
+           (g_str_has_prefix(text, "CPU ") && g_str_has_suffix(text, " is empty")) || g_str_equal(text, "TRACE:") ||
+           g_str_equal(text, "PROCESS DUMP");
 }
 
 /* With every column switched off, a line of calls could be any line of C. */
@@ -148,12 +146,33 @@ read_event(WeftFtraceText *self, WeftFtraceLine *line)
     return TRUE;
 }
 
+/* Mail and web pages keep columns by no-break spaces. A lone one may be part of a name. Returns the new length. */
+static gsize
+restore_spaces(char *text, gsize length)
+{
+    char *out = text;
+
+    if (G_LIKELY(memchr(text, NO_BREAK_SPACE[0], length) == NULL) ||
+        (!g_str_has_prefix(text, NO_BREAK_SPACE) && strstr(text, NO_BREAK_SPACE " ") == NULL &&
+         strstr(text, " " NO_BREAK_SPACE) == NULL && strstr(text, NO_BREAK_SPACE NO_BREAK_SPACE) == NULL))
+        return length;
+    for (const char *at = text; *at != '\0';) {
+        const char *after = weft_scan_literal(at, NO_BREAK_SPACE);
+
+        *out++ = after != NULL ? ' ' : *at;
+        at = after ?: at + 1;
+    }
+    *out = '\0';
+    return (gsize)(out - text);
+}
+
 gboolean
 weft_ftrace_text_add_line(WeftFtraceText *self, char *text, gsize length)
 {
     WeftFtraceLine line;
     WeftGraphLine call;
 
+    length = restore_spaces(text, length);
     while (length > 0 && g_ascii_isspace(text[length - 1]))
         text[--length] = '\0';
     if (weft_ftrace_line_parse(&line, text))

@@ -20,6 +20,7 @@ struct WeftGraphEvents {
     WeftArena *waiting_text;
     gsize n_waiting_bytes;
     gboolean lacks_times;
+    guint end_cpu; /* above all whose lines have waited */
     Cpu cpus[WEFT_FTRACE_MAX_CPUS];
 };
 
@@ -37,7 +38,7 @@ weft_graph_events_new(WeftTextEvents *out)
 void
 weft_graph_events_free(WeftGraphEvents *self)
 {
-    for (guint i = 0; i < WEFT_FTRACE_MAX_CPUS; i++)
+    for (guint i = 0; i < self->end_cpu; i++)
         g_clear_pointer(&self->cpus[i].waiting, g_array_unref);
     weft_graph_clock_free(self->clock);
     weft_arena_free(self->waiting_text);
@@ -112,6 +113,7 @@ weft_graph_events_add(WeftGraphEvents *self, WeftGraphLine *line)
         write_line(self, line);
         return;
     }
+    self->end_cpu = MAX(self->end_cpu, (guint)line->cpu + 1);
     cpu->waiting = cpu->waiting != NULL ? cpu->waiting : g_array_new(FALSE, FALSE, sizeof *line);
     line->text.start = weft_arena_strndup(self->waiting_text, line->text.start, line->text.length);
     self->n_waiting_bytes += sizeof *line + line->text.length;
@@ -121,7 +123,7 @@ weft_graph_events_add(WeftGraphEvents *self, WeftGraphLine *line)
 gboolean
 weft_graph_events_finish(WeftGraphEvents *self)
 {
-    for (guint i = 0; i < WEFT_FTRACE_MAX_CPUS; i++) {
+    for (guint i = 0; i < self->end_cpu; i++) {
         if (self->cpus[i].waiting != NULL)
             settle(self, &self->cpus[i], &WEFT_FTRACE_NO_CONTEXT);
     }

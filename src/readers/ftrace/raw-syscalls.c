@@ -11,6 +11,7 @@ typedef struct {
 
 struct WeftRawSyscalls {
     char *machine;
+    guint end_call; /* above all that have been made */
     Call *calls[WEFT_MAX_SYSCALL_NUMBER + 1];
     WeftTracepointField fields[2 + N_ARGUMENTS];
 };
@@ -52,7 +53,7 @@ weft_raw_syscalls_new(const char *machine)
 void
 weft_raw_syscalls_free(WeftRawSyscalls *self)
 {
-    for (guint i = 0; i <= WEFT_MAX_SYSCALL_NUMBER; i++) {
+    for (guint i = 0; i < self->end_call; i++) {
         if (self->calls[i] != NULL)
             g_free((char *)self->calls[i]->label.text);
         g_free(self->calls[i]);
@@ -86,8 +87,10 @@ weft_raw_syscalls_name(WeftRawSyscalls *self, WeftTracepoint *event)
 
     Call **call = &self->calls[fields[0].value];
 
-    if (*call == NULL)
+    if (*call == NULL) {
         *call = call_new(self->machine, fields[0].value);
+        self->end_call = MAX(self->end_call, (guint)fields[0].value + 1);
+    }
     if ((*call)->label.text == NULL)
         return -1;
     event->fields = memcpy(self->fields, fields, 2 * sizeof *fields);

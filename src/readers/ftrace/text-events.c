@@ -44,6 +44,7 @@ struct WeftTextEvents {
     WeftRange range;
     guint64 n_overwritten;
     gboolean has_uncounted_loss;
+    int end_cpu; /* above all that have been named */
     Cpu cpus[WEFT_FTRACE_MAX_CPUS];
 };
 
@@ -94,6 +95,7 @@ weft_text_events_describe_task(WeftTextEvents *self, gint64 tid, gint64 pid, con
 void
 weft_text_events_add_loss(WeftTextEvents *self, guint cpu, guint64 count)
 {
+    self->end_cpu = MAX(self->end_cpu, (int)cpu + 1);
     self->cpus[cpu].is_losing = TRUE;
     self->cpus[cpu].n_lost += count;
     self->has_uncounted_loss |= count == 0;
@@ -129,6 +131,7 @@ follow_cpu(WeftTextEvents *self, const WeftFtraceLine *line)
         self->range.start_ns = line->time_ns;
     if (G_UNLIKELY(!cpu->has_events))
         cpu->range.start_ns = line->time_ns;
+    self->end_cpu = MAX(self->end_cpu, line->cpu + 1);
     cpu->has_events = TRUE;
     cpu->range.end_ns = line->time_ns + 1;
     self->range.end_ns = MAX(self->range.end_ns, cpu->range.end_ns);
@@ -297,7 +300,7 @@ void
 weft_text_events_finish(WeftTextEvents *self)
 {
     end_stack(self);
-    for (int i = 0; i < WEFT_FTRACE_MAX_CPUS; i++) {
+    for (int i = 0; i < self->end_cpu; i++) {
         WeftRange before = {self->range.start_ns, self->cpus[i].range.start_ns};
 
         if (self->cpus[i].is_losing)
