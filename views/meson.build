@@ -12,6 +12,7 @@ views_lib = static_library(
   'canvas.c',
   'chart-filter.c',
   'chart-painter.c',
+  'curve-plot.c',
   'description.c',
   'event-listing.c',
   'event-order.c',

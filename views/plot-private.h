@@ -10,6 +10,7 @@ WeftPlot *weft_histogram_plot_new(const WeftSegmentSet *set, WeftRange range);
 WeftPlot *weft_scatter_plot_new(const WeftSegmentSet *set, const char *field, WeftRange range, const WeftStrip *strip);
 WeftPlot *weft_heat_plot_new(const WeftSegmentSet *set, WeftRange range, const WeftStrip *strip);
 WeftPlot *weft_hull_plot_new(WeftHulls *hulls, const WeftStrip *strip);
+WeftPlot *weft_curve_plot_new(const WeftCurves *curves, WeftRange range);
 WeftPlot *weft_stack_plot_new(const WeftDistribution *stack, WeftRange range, const WeftStrip *strip);
 
 /* Of gint64: round numbers from @low to @high, at least @spacing apart on a logarithmic axis of @length. */

@@ -27,6 +27,9 @@ weft_plot_new(const WeftDistribution *distribution, const WeftStrip *strip)
 {
     if (distribution->hulls != NULL)
         return weft_hull_plot_new(distribution->hulls, strip);
+    if (distribution->curves != NULL)
+        return weft_curve_plot_new(distribution->curves,
+                                   weft_segment_range_open(strip->model->visible, strip->model->extent));
 
     WeftPlot *self =
         make_shape(distribution, weft_segment_range_open(strip->model->visible, strip->model->extent), strip);

@@ -124,6 +124,8 @@ get_natural_height(const Panel *panel)
         return panel->flames_height;
     if (panel->view->distribution != NULL && panel->view->distribution->hulls != NULL)
         return (int)CLAMP(panel->view->distribution->hulls->panels->len, 1, MAX_NATURAL_PLOTS) * WEFT_PLOT_HEIGHT;
+    if (panel->view->distribution != NULL && panel->view->distribution->curves != NULL)
+        return WEFT_PLOT_HEIGHT * 3 / 2;
     if (panel->rows == NULL)
         return panel->view->distribution != NULL ? WEFT_PLOT_HEIGHT : CHART_HEIGHT;
     return (int)MIN(weft_row_list_get_length(panel->rows), MAX_NATURAL_HEIGHT) * WEFT_ROW_HEIGHT + 2 * BODY_PADDING;

@@ -6,6 +6,8 @@
 #include "disks/disk-outputs.h"
 #include "events/event-counts.h"
 #include "explorer/state-explorer.h"
+#include "faults/faults.h"
+#include "files/files.h"
 #include "heap/heap-analysis.h"
 #include "jvm/jvm-analysis.h"
 #include "kernel/kernel-analysis.h"
@@ -47,6 +49,10 @@ static const WeftAnalysis *const analyses[] = {
     &weft_timer_latency_analysis,
     &weft_sleep_analysis,
     &weft_disk_analysis,
+    &weft_file_operation_analysis,
+    &weft_file_session_analysis,
+    &weft_page_fault_analysis,
+    &weft_page_allocation_analysis,
     &weft_sample_analysis,
     &weft_counter_analysis,
 };
@@ -114,6 +120,8 @@ weft_builtins_new_catalog(void)
         weft_segment_outputs_add(catalog, segment_families[i]);
     weft_task_outputs_add(catalog);
     weft_disk_outputs_add(catalog);
+    weft_file_outputs_add(catalog);
+    weft_fault_outputs_add(catalog);
     weft_state_explorer_add(catalog, &weft_kernel_analysis, _("Kernel"));
     return catalog;
 }

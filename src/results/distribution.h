@@ -10,7 +10,10 @@ typedef enum {
     WEFT_DISTRIBUTION_HEAT_MAP,
     WEFT_DISTRIBUTION_STACK, /* one under another, the longest first, each as the states that it went through */
     WEFT_DISTRIBUTION_HULLS,
+    WEFT_DISTRIBUTION_CURVES,
 } WeftDistributionShape;
+
+typedef struct WeftCurves WeftCurves;
 
 /* What a stack draws of one segment. */
 typedef struct {
@@ -21,8 +24,9 @@ typedef struct {
 
 typedef struct {
     WeftDistributionShape shape;
-    WeftSegmentSet *set; /* NULL where it has @hulls */
+    WeftSegmentSet *set; /* NULL where it has @hulls or @curves */
     WeftHulls *hulls;
+    WeftCurves *curves;
     const char *field; /* of a scatter: the one that it plots, on a linear axis; NULL for durations */
 
     /* Of a stack; borrowed from the set and its experiment. */
@@ -31,9 +35,10 @@ typedef struct {
     gint64 deadline_ns;         /* or 0 */
 } WeftDistribution;
 
-/* These take @set and @hulls. */
+/* These take @set, @hulls and @curves. */
 WeftDistribution *weft_distribution_new(WeftDistributionShape shape, WeftSegmentSet *set);
 WeftDistribution *weft_distribution_new_for_hulls(WeftHulls *hulls);
+WeftDistribution *weft_distribution_new_for_curves(WeftCurves *curves);
 void weft_distribution_free(WeftDistribution *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftDistribution, weft_distribution_free)

@@ -1,6 +1,7 @@
 results_lib = static_library(
   'weft-results',
   'chart.c',
+  'curves.c',
   'datum-codec.c',
   'datum.c',
   'distribution.c',
@@ -33,6 +34,7 @@ results_lib = static_library(
   'segments.c',
   'sweep.c',
   'table.c',
+  'tail.c',
   'tally.c',
   'timeline.c',
   dependencies: [base_dep, math_dep],

@@ -20,6 +20,7 @@ typedef struct {
     GArray *columns;       /* of WeftTableColumn, from PART on */
     guint first_column;    /* that is shown */
     GPtrArray *field_maps; /* for each field's column, its number in each part, or WEFT_NO_FIELD */
+    gboolean may_be_untimed;
     GStringChunk *texts;
     GString *scratch;
 } List;
@@ -68,6 +69,18 @@ get_field_cell(List *self, WeftSegmentPlace place, guint column)
 }
 
 static WeftTableCell
+get_length_cell(const List *self, WeftSegmentPlace place, gint64 value_ns)
+{
+    if (!self->may_be_untimed)
+        return weft_table_integer(value_ns);
+
+    WeftSegmentField timed =
+        weft_segment_slice_get_field(place.slice, weft_segments_find_field(place.part->segments, WEFT_TIMED));
+
+    return weft_segment_field_get(&timed, place.index).integer != 0 ? weft_table_integer(value_ns) : weft_table_null();
+}
+
+static WeftTableCell
 get_cell(WeftTableSource *source, guint32 row, guint column)
 {
     List *self = (List *)source;
@@ -79,9 +92,9 @@ get_cell(WeftTableSource *source, guint32 row, guint column)
     case START:
         return weft_table_integer(weft_column_get_signed(&place.slice->starts, place.index));
     case END:
-        return weft_table_integer(weft_segment_slice_get_range(place.slice, place.index).end_ns);
+        return get_length_cell(self, place, weft_segment_slice_get_range(place.slice, place.index).end_ns);
     case DURATION:
-        return weft_table_integer(weft_column_get_signed(&place.slice->durations, place.index));
+        return get_length_cell(self, place, weft_column_get_signed(&place.slice->durations, place.index));
     case NAME:
         return weft_table_text(weft_segment_place_get_name(place));
     default:
@@ -203,6 +216,7 @@ weft_segment_set_list(WeftSegmentSet *set, WeftRange range, WeftTableColumn part
         .columns = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(WeftTableColumn)), common, FIELDS),
         .first_column = set->parts->len > 1 ? PART : START,
         .field_maps = g_ptr_array_new_with_free_func(g_free),
+        .may_be_untimed = weft_segment_set_describe(set, WEFT_TIMED) != NULL,
         .texts = g_string_chunk_new(256),
         .scratch = g_string_new(NULL),
     };

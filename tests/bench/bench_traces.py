@@ -79,10 +79,10 @@ class Shelf:
             "10m-calls": partial(simulate_calls, 10_000_000),
             **{f"log-{form}": partial(simulate_log, form) for form in FORMS},
             "rt-periodic": partial(unpack, SOURCE_ROOT / "tests/data/rt-periodic.tar.zst", "rt-periodic/rt-periodic/kernel"),
-            "1m-jobs": self._repeat_jobs,
             "disk-io": partial(unpack, SOURCE_ROOT / "tests/data/disk-io.tar.zst", "disk-io/disk-io/kernel"),
-            "disks-10m": partial(self._repeat_disks, 500),
-            "disks-40m": partial(self._repeat_disks, 2000),
+            "disks-10m": partial(self._repeat_named, "disk-io", 500),
+            "disks-40m": partial(self._repeat_named, "disk-io", 2000),
+            "1m-jobs": partial(self._repeat_named, "rt-periodic", 2500),
             "1m-spans": partial(simulate_spans, 1_000_000),
             "250-traces": self._multiply,
             "trace-dat": partial(repeat_ftrace_run, "trace.dat", repeat_ftrace.repeat_dat),
@@ -94,6 +94,8 @@ class Shelf:
         if corpus is not None:
             self._makers["busy"] = partial(unpack, corpus / "recorded/busy.tar.zst", "busy/busy/kernel")
             self._makers["16-cores-rt"] = partial(unpack, corpus / "public/ctf.tar.zst", "ctf/lttng-ref/16-cores-rt")
+            self._makers["pages-small"] = partial(self._repeat_named, "16-cores-rt", 8)
+            self._makers["pages-large"] = partial(self._repeat_named, "16-cores-rt", 32)
             self._makers["many-threads"] = partial(
                 unpack, corpus / "public/ctf.tar.zst", "ctf/tracecompass/many-threads"
             )
@@ -119,13 +121,8 @@ class Shelf:
         repeat_trace.repeat(seed.path, out, n_copies)
         return n_copies * seed.n_events
 
-    def _repeat_jobs(self, out: Path) -> int:
-        seed = self.get("rt-periodic")
-        repeat_trace.repeat(seed.path, out, 2500)
-        return 2500 * seed.n_events
-
-    def _repeat_disks(self, n_copies: int, out: Path) -> int:
-        seed = self.get("disk-io")
+    def _repeat_named(self, name: str, n_copies: int, out: Path) -> int:
+        seed = self.get(name)
         repeat_trace.repeat(seed.path, out, n_copies)
         return n_copies * seed.n_events
 

@@ -42,6 +42,10 @@ MIB = 1 << 20
 SECOND_NS = 1_000_000_000
 PEER = ("babeltrace2", "-o", "dummy")
 PEER_PATIENCE_S = 30
+FILE_TABLES = {
+    **dict.fromkeys(("files", "file-usage", "page-fault-rates"), ("disks-10m", "disks-40m")),
+    "page-allocations": ("pages-small", "pages-large"),
+}
 LATENCY_PEERS = {
     "syscalls-stats": "lttng-syscallstats",
     "sched-latency-stats": "lttng-schedstats",
@@ -302,6 +306,28 @@ class Bench:
             beside = f"{peak / MIB:.0f} MiB; from cold {describe_time(self._time_cold(trace, ('table', 'disks')))}"
             yield f"`disks` after the kernel analysis, `{name}`", describe_rate(seconds, trace), beside, "100 ns"
 
+    def _time_after_kernel(self, trace: Trace, table: str) -> float:
+        self._empty_cache(trace)
+        self._fill_cache(trace)
+        return measuring.run(self._weft(trace, "table", table)).seconds
+
+    def _measure_after_kernel(self, trace: Trace, table: str) -> float:
+        self._empty_cache(trace)
+        self._fill_cache(trace)
+        return measuring.measure_anonymous_memory(self._weft(trace, "table", table)) / MIB
+
+    def files(self) -> Iterator[Row]:
+        for table, names in FILE_TABLES.items():
+            if names[0] not in self._shelf.list_names():
+                yield f"`{table}`", "skipped: needs `WEFT_TEST_CORPUS`", "", ""
+                continue
+            small, large = map(self._shelf.get, names)
+            seconds = self._best(functools.partial(self._time_after_kernel, large, table))
+            peaks = [self._measure_after_kernel(trace, table) for trace in (small, large)]
+            own = f"**{large.n_events / seconds / 1e6:.0f} M** events a second, in {peaks[1]:.0f} MiB"
+            beside = f"a quarter of the trace {peaks[0]:.0f} MiB; babeltrace2 {describe_rate(self._time_peer(large), large)}"
+            yield f"`{table}`, `{large.name}`", own, beside, "10 M"
+
     def filters(self) -> Iterator[Row]:
         trace = self._get("-100m")
         self._fill_cache(trace)
@@ -450,6 +476,7 @@ def list_rows() -> dict[str, Callable[[Bench], Iterator[Row]]]:
         "latency": Bench.latency,
         "jobs": Bench.jobs,
         "disks": Bench.disks,
+        "files": Bench.files,
         "requests": Bench.requests,
         "filters": Bench.filters,
         "logs": Bench.logs,

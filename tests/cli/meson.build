@@ -9,6 +9,7 @@ foreach name : [
   'disks',
   'drawing',
   'exporting',
+  'files',
   'filtering',
   'flames',
   'ftrace',

@@ -21,12 +21,12 @@ WEFT_TEST(calls_are_paired_by_thread_and_marked_at_the_edges)
     g_autoptr(WeftScratch) scratch = enter_story(calls);
 
     expect_output(run("$WEFT table syscalls t --format csv"),
-                  "start_ns,end_ns,duration_ns,name,tid,comm,cpu,ret,error,fd,incomplete,args\n"
-                  "100,110,10,read,1,t1,0,3,,,true,\n"
-                  "120,170,50,read,1,t1,0,9,,4,false,\"fd=4, count=9\"\n"
-                  "140,145,5,close,2,t2,0,-9,EBADF,7,false,fd=7\n"
-                  "150,200,50,write,2,t2,0,,,1,true,fd=1\n"
-                  "180,190,10,read,1,t1,0,-11,EAGAIN,4,false,\"fd=4, count=1\"\n");
+                  "start_ns,end_ns,duration_ns,name,tid,comm,cpu,ret,error,fd,file,reached_disk,incomplete,args\n"
+                  "100,110,10,read,1,t1,0,3,,,,,true,\n"
+                  "120,170,50,read,1,t1,0,9,,4,,,false,\"fd=4, count=9\"\n"
+                  "140,145,5,close,2,t2,0,-9,EBADF,7,,,false,fd=7\n"
+                  "150,200,50,write,2,t2,0,,,1,,,true,fd=1\n"
+                  "180,190,10,read,1,t1,0,-11,EAGAIN,4,,,false,\"fd=4, count=1\"\n");
     expect_output(run("$WEFT table syscalls-stats t --format csv"),
                   "name,count,total_ns,min_ns,mean_ns,p50_ns,p99_ns,max_ns,incomplete\n"
                   "read,2,60,10,30,10,50,50,1\nclose,1,5,5,5,5,5,5,0\n");

@@ -1,4 +1,4 @@
-foreach name : ['data', 'distributions', 'history', 'links', 'number-track', 'segment-tables', 'segments', 'table']
+foreach name : ['data', 'distributions', 'history', 'links', 'number-track', 'segment-tables', 'segments', 'table', 'tail']
   test(
     name,
     executable('test-' + name, 'test-@0@.c'.format(name), dependencies: [results_dep, math_dep, support_dep]),

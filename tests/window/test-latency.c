@@ -148,6 +148,30 @@ WEFT_TEST(sectors_are_plotted_against_time)
     assert_true(g_str_has_prefix(weft_viewpoint_get_filter_text(get_viewpoint()), "sector >= "));
 }
 
+WEFT_TEST(files_are_listed_by_traffic)
+{
+    open_sample("disk-io/disk-io");
+    run_command("files by process");
+    wait_until(leads_with("process-files", "Path", "/dev/vdb"));
+}
+
+WEFT_TEST(the_usage_of_files_is_plotted_beside_its_figures)
+{
+    open_sample("disk-io/disk-io");
+    run_command("file usage patterns");
+    wait_until(leads_with("file-patterns", "Access", "read-only"));
+    run_command("file usage tails");
+    wait_until(find_widget(NULL, "file-usage-tails") != NULL);
+    wait_for_load();
+}
+
+WEFT_TEST(faults_are_added_up_by_process)
+{
+    open_sample("disk-io/disk-io");
+    run_command("page faults processes");
+    wait_until(leads_with("page-fault-rates", "Major", "100"));
+}
+
 int
 main(int argc, char **argv)
 {
@@ -161,6 +185,9 @@ main(int argc, char **argv)
         WINDOW_TEST(a_disk_leads_to_its_queues_and_a_request_to_its_thread),
         WINDOW_TEST(a_wait_for_a_disk_leads_to_its_queues),
         WINDOW_TEST(sectors_are_plotted_against_time),
+        WINDOW_TEST(files_are_listed_by_traffic),
+        WINDOW_TEST(the_usage_of_files_is_plotted_beside_its_figures),
+        WINDOW_TEST(faults_are_added_up_by_process),
     };
 
     if (argc > 1)

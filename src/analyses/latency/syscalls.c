@@ -1,5 +1,6 @@
 /* Pairs each system call's entry and exit by thread. */
 #include "call-arguments.h"
+#include "files/file-replay.h"
 #include "kernel-names.h"
 #include "latency.h"
 #include "syscall-twins.h"
@@ -15,6 +16,8 @@ enum {
     RESULT,
     ERROR,
     DESCRIPTOR,
+    FILE_NAME,
+    REACHED_DISK,
     INCOMPLETE,
     ARGUMENTS,
     N_FIELDS
@@ -27,12 +30,14 @@ static const WeftTableColumn fields[N_FIELDS] = {
     [RESULT] = {"ret", N_("Result"), WEFT_COLUMN_ID},
     [ERROR] = {"error", N_("Error"), WEFT_COLUMN_TEXT},
     [DESCRIPTOR] = {"fd", N_("Descriptor"), WEFT_COLUMN_ID},
+    [FILE_NAME] = {"file", N_("File"), WEFT_COLUMN_TEXT},
+    [REACHED_DISK] = {"reached_disk", N_("Reached Disk"), WEFT_COLUMN_FLAG},
     [INCOMPLETE] = {WEFT_INCOMPLETE, N_("Incomplete"), WEFT_COLUMN_FLAG},
     [ARGUMENTS] = {WEFT_ARGUMENTS_FIELD, N_("Arguments"), WEFT_COLUMN_TEXT},
 };
 
 typedef struct {
-    WeftReplayThread base;
+    WeftFileThread files;
     gboolean is_in_call;
     gboolean has_called;
     WeftCallEdge last_edge;
@@ -43,7 +48,7 @@ typedef struct {
 } Thread;
 
 typedef struct {
-    WeftReplay base;
+    WeftFileReplay files;
     guint32 restart_name;
     guint32 error_names[MAX_ERROR + 1]; /* 0 until they are needed */
 } Pass;
@@ -69,7 +74,7 @@ name_error(Pass *self, gint64 result)
     const char *name = self->error_names[-result] == 0 ? weft_syscall_get_error_name(result) : NULL;
 
     if (name != NULL)
-        self->error_names[-result] = weft_replay_intern(&self->base, name);
+        self->error_names[-result] = weft_replay_intern(&self->files.base, name);
     return self->error_names[-result] != 0 ? weft_datum_string(self->error_names[-result]) : weft_datum_null();
 }
 
@@ -79,10 +84,11 @@ begin_call(WeftReplay *replay, Thread *thread, gint64 time_ns, guint cpu, guint3
     thread->is_in_call = thread->has_called = TRUE;
     thread->last_ns = time_ns;
     thread->name = name;
-    thread->fields[TID] = weft_datum_int(thread->base.tid);
-    thread->fields[COMM] = weft_datum_string(weft_replay_name_thread(replay, &thread->base, time_ns));
+    thread->fields[TID] = weft_datum_int(thread->files.base.tid);
+    thread->fields[COMM] = weft_datum_string(weft_replay_name_thread(replay, &thread->files.base, time_ns));
     thread->fields[CPU] = weft_datum_long(cpu);
     thread->fields[DESCRIPTOR] = thread->fields[ARGUMENTS] = weft_datum_null();
+    thread->fields[FILE_NAME] = thread->fields[REACHED_DISK] = weft_datum_null();
 }
 
 /* @result is WEFT_ARG_ABSENT if it was not seen. */
@@ -94,7 +100,7 @@ end_call(WeftReplay *replay, Thread *thread, gint64 time_ns, gint64 result, gboo
     thread->fields[RESULT] = weft_datum_of_arg(result);
     thread->fields[ERROR] = name_error((Pass *)replay, result);
     thread->fields[INCOMPLETE] =
-        weft_datum_int(is_incomplete || weft_replay_thread_has_loss(replay, &thread->base, range));
+        weft_datum_int(is_incomplete || weft_replay_thread_has_loss(replay, &thread->files.base, range));
     weft_replay_add_segment(replay, range, thread->name, thread->fields);
     thread->is_in_call = FALSE;
     thread->last_ns = time_ns;
@@ -128,7 +134,7 @@ handle_entry(WeftReplay *replay, const WeftReplayEvent *event)
     if (G_UNLIKELY(is_twin && raw_number != WEFT_ARG_ABSENT))
         return;
     if (G_UNLIKELY(thread->is_in_call) && !is_twin)
-        give_up_call(replay, &thread->base, event->time_ns);
+        give_up_call(replay, &thread->files.base, event->time_ns);
     if (G_UNLIKELY(name == ((Pass *)replay)->restart_name && thread->interrupted_name != 0))
         name = thread->interrupted_name;
     begin_call(replay, thread, event->time_ns, event->cpu, name);
@@ -137,6 +143,9 @@ handle_entry(WeftReplay *replay, const WeftReplayEvent *event)
 
     thread->fields[DESCRIPTOR] = descriptor != WEFT_ARG_ABSENT ? weft_datum_int((gint32)descriptor) : weft_datum_null();
     thread->fields[ARGUMENTS] = weft_call_arguments_locate(replay, event);
+    weft_file_replay_enter((WeftFileReplay *)replay, &thread->files, event);
+    if (thread->files.call.path != 0)
+        thread->fields[FILE_NAME] = weft_datum_string(thread->files.call.path);
 }
 
 /* A child returns from the call of its parent, and so does a thread that has taken over its process's tid. */
@@ -147,9 +156,9 @@ returns_for_another(const WeftReplay *replay, const Thread *thread, guint32 name
 
     if (thread->has_called)
         return FALSE;
-    if (thread->base.number != WEFT_NOBODY)
-        return replay->kernel.threads[thread->base.number].is_born_in_trace &&
-               weft_replay_get_life(replay, &thread->base).start_ns > weft_replay_get_trace_start(replay);
+    if (thread->files.base.number != WEFT_NOBODY)
+        return replay->kernel.threads[thread->files.base.number].is_born_in_trace &&
+               weft_replay_get_life(replay, &thread->files.base).start_ns > weft_replay_get_trace_start(replay);
     return result == 0 && g_strv_contains(starts, weft_string_pool_get(replay->strings, name));
 }
 
@@ -157,7 +166,7 @@ static void
 handle_exit(WeftReplay *replay, const WeftReplayEvent *event)
 {
     Thread *thread = (Thread *)weft_replay_get_recorder(replay, event);
-    gint64 result = weft_replay_event_get(event, WEFT_ARG_RESULT);
+    gint64 result = weft_call_get_result(event);
 
     if (thread == NULL ||
         weft_call_edge_is_twin(&thread->last_edge, event->meaning, weft_replay_event_get(event, WEFT_ARG_RAW_NUMBER)))
@@ -175,33 +184,45 @@ handle_exit(WeftReplay *replay, const WeftReplayEvent *event)
         thread->last_ns = is_foreign ? event->time_ns : thread->last_ns;
     }
 
-    /* A 32-bit program's error may have been recorded without its sign. */
-    if (G_UNLIKELY(result >= G_MAXUINT32 - MAX_ERROR && result <= G_MAXUINT32))
-        result = (gint32)result;
+    WeftDiskVerdict verdict = weft_file_replay_leave((WeftFileReplay *)replay, &thread->files, event);
+
+    if (verdict != WEFT_DISK_UNKNOWN)
+        thread->fields[REACHED_DISK] = weft_datum_int(verdict == WEFT_DISK_REACHED);
     thread->interrupted_name = result == WEFT_ERESTART_RESTARTBLOCK ? thread->name : 0;
     if (thread->is_in_call)
         end_call(replay, thread, event->time_ns, result, !has_entry);
 }
 
 static void
+end_thread(WeftReplay *replay, WeftReplayThread *thread, gint64 end_ns)
+{
+    give_up_call(replay, thread, end_ns);
+    weft_file_replay_end_thread(replay, thread, end_ns);
+}
+
+static void
 init(WeftReplay *replay)
 {
+    weft_file_replay_init(replay);
     ((Pass *)replay)->restart_name = weft_replay_intern(replay, "restart_syscall");
 }
 
-static const WeftReplayRule rules[] = {
-    {handle_entry, WEFT_KERNEL_SYSCALL_ENTRY, .is_needed = TRUE, .fields = {"fd"}},
-    {handle_exit, WEFT_KERNEL_SYSCALL_EXIT, .is_needed = TRUE},
-};
+static const WeftReplayRule rules[] = {WEFT_FILE_RULES(handle_entry, handle_exit)};
 
-static const WeftReplayClass class = {rules, G_N_ELEMENTS(rules),       sizeof(Pass), sizeof(Thread),
-                                      init,  .end_thread = give_up_call};
+static const WeftReplayClass class = {rules,
+                                      G_N_ELEMENTS(rules),
+                                      sizeof(Pass),
+                                      sizeof(Thread),
+                                      init,
+                                      weft_file_replay_clear,
+                                      weft_file_replay_begin_chunk,
+                                      .end_thread = end_thread};
 
 static const WeftSegmentLayout layout = {fields, N_FIELDS, weft_call_arguments_new_speller};
 
 const WeftAnalysis weft_syscall_analysis = {
     .id = "syscalls",
-    .version = 1,
+    .version = 2,
     .segments = &layout,
     .missing = N_("It needs the entries and exits of system calls. Record them with: lttng enable-event --kernel "
                   "--syscall --all"),

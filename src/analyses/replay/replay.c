@@ -2,8 +2,10 @@
 
 #include "events/recorder.h"
 #include "kernel-names.h"
+#include "replay-origin.h"
 
 #define MAX_CPUS 8192
+#define CONTEXT_PREFIX "context."
 
 const WeftSchema weft_replay_schema = {0};
 
@@ -15,12 +17,9 @@ typedef struct {
 static const WeftReplayRule *
 find_rule(const WeftReplayClass *class, const WeftEventClass *event_class, const WeftKernelClass *kernel)
 {
-    const char *subsystem_end = strchr(event_class->name, ':');
-    const char *name = subsystem_end != NULL ? subsystem_end + 1 : event_class->name;
-
     for (const WeftReplayRule *rule = class->rules; rule < class->rules + class->n_rules; rule++) {
         if (rule->meaning == WEFT_KERNEL_OTHER
-                ? g_strv_contains(rule->names, name)
+                ? weft_event_class_is_among(event_class, rule->names)
                 : rule->meaning == kernel->meaning &&
                       (rule->names == NULL || g_strv_contains(rule->names, kernel->subject)))
             return rule;
@@ -41,7 +40,7 @@ weft_replay_rate(const WeftAnalysis *analysis, const WeftStore *store)
         WeftKernelClass kernel = weft_kernel_class_make(event_class, &dialect);
         const WeftReplayRule *rule = find_rule(class, event_class, &kernel);
 
-        found |= rule != NULL ? G_GUINT64_CONSTANT(1) << (rule - class->rules) : 0;
+        found |= rule != NULL && !rule->is_aside ? G_GUINT64_CONSTANT(1) << (rule - class->rules) : 0;
     }
     for (guint i = 0; i < class->n_rules; i++) {
         if (class->rules[i].is_needed && (found >> i & 1) == 0)
@@ -111,6 +110,25 @@ weft_replay_begin_trace(WeftPass *pass, const WeftFedTrace *trace)
     self->tracker = weft_task_tracker_new(FALSE);
 }
 
+static const WeftField *
+find_id(const WeftEventClass *class, WeftScope scope, const char *name)
+{
+    const WeftField *field = weft_event_class_find_field(class, scope, name);
+
+    return field != NULL && (field->kind == WEFT_FIELD_SIGNED || field->kind == WEFT_FIELD_UNSIGNED) ? field : NULL;
+}
+
+/* A class with no meaning comes without these. */
+static void
+find_recorder_fields(const WeftEventClass *class, WeftKernelClass *kernel)
+{
+    const WeftField *tid = find_id(class, WEFT_SCOPE_CONTEXT, "tid"), *pid = find_id(class, WEFT_SCOPE_CONTEXT, "pid");
+
+    tid = tid != NULL ? tid : find_id(class, WEFT_SCOPE_PAYLOAD, "common_pid");
+    kernel->fields[WEFT_ARG_RECORDER_TID] = tid != NULL ? tid : find_id(class, WEFT_SCOPE_PAYLOAD, "perf_tid");
+    kernel->fields[WEFT_ARG_RECORDER_PID] = pid != NULL ? pid : find_id(class, WEFT_SCOPE_PAYLOAD, "perf_pid");
+}
+
 static void
 follow_store(WeftReplay *self, const WeftFedTrace *trace)
 {
@@ -128,6 +146,8 @@ follow_store(WeftReplay *self, const WeftFedTrace *trace)
 
         class.rule = find_rule(self->class, event_class, &class.kernel);
         class.rule = class.rule != NULL && class.rule->handle != NULL ? class.rule : NULL;
+        if (class.kernel.meaning == WEFT_KERNEL_OTHER)
+            find_recorder_fields(event_class, &class.kernel);
         g_array_append_val(self->classes, class);
         g_array_append_val(self->is_switch, is_switch);
     }
@@ -142,7 +162,11 @@ bind_fields(WeftReplayEvent *event, const WeftEventClass *class, const WeftChunk
                                ? weft_chunk_get_column(chunk, group, name->column)
                                : weft_column_constant(0);
     for (guint i = 0; i < WEFT_MAX_RULE_FIELDS && event->rule->fields[i] != NULL; i++) {
-        const WeftField *field = weft_event_class_find_field(class, WEFT_SCOPE_PAYLOAD, event->rule->fields[i]);
+        const char *wanted = event->rule->fields[i];
+        const WeftField *field =
+            g_str_has_prefix(wanted, CONTEXT_PREFIX)
+                ? weft_event_class_find_field(class, WEFT_SCOPE_CONTEXT, wanted + strlen(CONTEXT_PREFIX))
+                : weft_event_class_find_field(class, WEFT_SCOPE_PAYLOAD, wanted);
         gboolean is_text = field != NULL && field->kind == WEFT_FIELD_STRING;
         gboolean is_integer = field != NULL && (field->kind == WEFT_FIELD_SIGNED || field->kind == WEFT_FIELD_UNSIGNED);
 

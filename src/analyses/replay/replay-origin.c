@@ -1,0 +1,77 @@
+#include "replay-origin.h"
+
+#include <glib/gi18n.h>
+
+WeftReplayProcess
+weft_replay_find_process(WeftReplay *self, WeftReplayThread *thread, const WeftReplayEvent *event)
+{
+    gint64 told = event != NULL ? weft_replay_event_get(event, WEFT_ARG_RECORDER_PID) : WEFT_ARG_ABSENT;
+    WeftReplayProcess process = {told > 0 && told <= G_MAXINT32 ? (gint32)told : thread->tid,
+                                 (guint32)thread->name.value};
+
+    if (thread->number == WEFT_NOBODY)
+        return process;
+
+    const WeftThreadRecord *record = &self->kernel.threads[thread->number];
+    const WeftThreadRecord *leader = record->leader != WEFT_NOBODY ? &self->kernel.threads[record->leader] : record;
+
+    return (WeftReplayProcess){record->pid > 0 ? record->pid : process.pid,
+                               weft_replay_intern(self, weft_strings_get(self->kernel.strings, leader->name))};
+}
+
+gboolean
+weft_replay_has_class(const WeftReplay *self, const char *const *names)
+{
+    for (guint i = 0; i < weft_store_get_n_classes(self->store); i++) {
+        if (weft_event_class_is_among(weft_store_get_class(self->store, i), names))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean
+weft_replay_has_meaning(const WeftReplay *self, WeftKernelMeaning meaning, const char *subject)
+{
+    WeftKernelDialect dialect = weft_kernel_dialect_of(self->store);
+
+    for (guint i = 0; i < weft_store_get_n_classes(self->store); i++) {
+        WeftKernelClass class = weft_kernel_class_make(weft_store_get_class(self->store, i), &dialect);
+
+        if (class.meaning == meaning && (subject == NULL || g_str_equal(class.subject, subject)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean
+weft_event_class_is_among(const WeftEventClass *class, const char *const *names)
+{
+    const char *colon = strchr(class->name, ':');
+
+    for (; *names != NULL; names++) {
+        gsize length = strlen(*names);
+
+        if (g_str_equal(*names, colon != NULL ? colon + 1 : class->name) ||
+            (strncmp(*names, class->name, length) == 0 && (class->name[length] == ':' || class->name[length] == '/')))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+void
+weft_replay_set_lacks(WeftReplay *self, guint64 lacks)
+{
+    weft_results_writer_set_records(self->out, WEFT_REPLAY_LACKS, (const guint8 *)&lacks, sizeof lacks);
+}
+
+void
+weft_replay_warn_of_lacks(const WeftResults *results, const char *const *sentences, GPtrArray *warnings)
+{
+    gsize size = 0;
+    const guint64 *lacks = (const guint64 *)weft_results_get_records(results, WEFT_REPLAY_LACKS, &size);
+
+    for (guint i = 0; size == sizeof *lacks && sentences[i] != NULL; i++) {
+        if ((*lacks >> i & 1) != 0)
+            g_ptr_array_add(warnings, g_strdup(_(sentences[i])));
+    }
+}
