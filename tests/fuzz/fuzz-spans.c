@@ -1,6 +1,7 @@
 /* Each input is read as all three dialects. */
 #include "fuzzing.h"
 #include "spans/span-import.h"
+#include "spans/span-readers.h"
 
 #define DEFINE_IMPORT(dialect)                                                                                         \
     static gboolean import_##dialect(const guint8 *data, gsize size, const WeftReadOptions *options,                   \
@@ -18,6 +19,7 @@ DEFINE_IMPORT(otlp)
 int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
+    weft_fuzz_rate(&weft_otlp_reader, data, size);
     weft_fuzz_import(import_jaeger, data, size);
     weft_fuzz_import(import_zipkin, data, size);
     weft_fuzz_import(import_otlp, data, size);

@@ -18,13 +18,30 @@ append_caption(guint64 value, const WeftResults *results, GString *out)
     g_string_append(out, weft_strings_get(weft_results_get_strings(results), weft_detail_of(value)));
 }
 
-static const WeftAttributeType type = {WEFT_VALUE_STATE, WEFT_SUMMARY_STATES, weft_path_states, WEFT_N_PATH_STATES,
-                                       append_caption};
-static const WeftSchema schema = {&type, 1};
+/* A span that is on no thread has one state, and is drawn as in the tree of spans. */
+#define IN_SPAN (WEFT_STATE_NONE + 1)
+
+static const WeftState span_states[] = {
+    [WEFT_STATE_NONE] = {"none", "", WEFT_LOOK_NONE},
+    [IN_SPAN] = {"span", N_("Span, not followed into the kernel"), WEFT_LOOK_HOLDER},
+};
+
+enum {
+    OF_THREAD,
+    OF_SPAN,
+    N_TYPES
+};
+
+static const WeftAttributeType types[N_TYPES] = {
+    [OF_THREAD] = {WEFT_VALUE_STATE, WEFT_SUMMARY_STATES, weft_path_states, WEFT_N_PATH_STATES, append_caption},
+    [OF_SPAN] = {WEFT_VALUE_STATE, WEFT_SUMMARY_HOLDER, span_states, G_N_ELEMENTS(span_states), append_caption},
+};
+static const WeftSchema schema = {types, N_TYPES};
 
 /* A thread on the path. */
 typedef struct {
     WeftThreadId thread;
+    guint type;
     WeftAttribute attribute;
     gint64 end_ns; /* of its last step */
     guint row;
@@ -35,6 +52,7 @@ typedef struct {
     WeftPathInquiry *inquiry;
     WeftResults *results; /* NULL if they could not be written */
     GArray *members;      /* in order of first appearance */
+    gboolean has_type[N_TYPES];
 } PathTimeline;
 
 static Member *
@@ -48,10 +66,11 @@ intern_caption(const PathTimeline *self, WeftStringPool *strings, const WeftPath
 {
     WeftThreadCells other = weft_path_inquiry_name_thread(self->inquiry, step->other, step->range.end_ns - 1);
     const char *caption = step->state >= WEFT_PATH_TIMER ? _(weft_path_states[step->state].label) : step->handler;
+    const WeftSpan *span = weft_path_inquiry_get_opaque(self->inquiry, step->thread);
     char text[128];
 
-    if (weft_path_inquiry_get_opaque(self->inquiry, step->thread) != NULL)
-        caption = "";
+    if (span != NULL)
+        caption = *weft_span_get_text(span, name) != '\0' ? weft_span_get_text(span, name) : _("(unnamed)");
     if (!other.name.is_null && step->state != WEFT_PATH_NETWORK) {
         /* Translators: as in "preempted by bash". */
         g_snprintf(text, sizeof text, _("by %s"), other.name.text);
@@ -69,8 +88,10 @@ ensure_member(PathTimeline *self, GHashTable *indices, WeftHistoryWriter *histor
     if (g_hash_table_lookup_extended(indices, key, NULL, &index))
         return GPOINTER_TO_UINT(index);
 
-    Member member = {thread, weft_history_writer_add(history, WEFT_ATTRIBUTE_ROOT, "path", 0)};
+    guint type = weft_path_inquiry_get_opaque(self->inquiry, thread) != NULL ? OF_SPAN : OF_THREAD;
+    Member member = {thread, type, weft_history_writer_add(history, WEFT_ATTRIBUTE_ROOT, "path", type)};
 
+    self->has_type[type] = TRUE;
     g_hash_table_insert(indices, key, GUINT_TO_POINTER(self->members->len));
     return g_array_append_val(self->members, member)->len - 1;
 }
@@ -92,8 +113,9 @@ write_steps(PathTimeline *self, WeftResultsWriter *out, GError **error)
             weft_links_writer_add(weft_results_writer_get_links(out),
                                   (WeftLink){step.range.start_ns, 0, index, .detail = last});
         }
-        weft_history_writer_set(history, get_member(self, index)->attribute, step.range.start_ns,
-                                weft_state_value(step.state, caption));
+        weft_history_writer_set(
+            history, get_member(self, index)->attribute, step.range.start_ns,
+            weft_state_value(get_member(self, index)->type == OF_SPAN ? IN_SPAN : step.state, caption));
         get_member(self, index)->end_ns = step.range.end_ns;
         last = index;
         if (self->inquiry->n_steps % STEPS_BETWEEN_FLUSHES == 0 && !weft_results_writer_flush(out, error))
@@ -164,7 +186,7 @@ get_caption(const WeftTimeline *timeline, const WeftRow *row, WeftInterval inter
 {
     const WeftStrings *strings = weft_results_get_strings(((const PathTimeline *)timeline)->results);
 
-    return (WeftCaption){weft_strings_get(strings, weft_detail_of(interval.value)), .thread = row->thread};
+    return (WeftCaption){weft_strings_get(strings, weft_detail_of(interval.value)), g_str_hash(row->note), row->thread};
 }
 
 static void
@@ -266,12 +288,12 @@ WeftTimeline *
 weft_path_build_timeline(const WeftOutput *output, WeftExperiment *experiment)
 {
     static const WeftTimelineClass class = {clear, add_facts, get_caption, .add_arrows = add_arrows};
-    static const WeftAttributeType *const legend[] = {&type, NULL};
+    static const WeftAttributeType *const legend[] = {&types[OF_THREAD], NULL};
+    static const WeftAttributeType *const legend_with_spans[] = {&types[OF_THREAD], &types[OF_SPAN], NULL};
     PathTimeline *self = (PathTimeline *)weft_timeline_new(&class, sizeof *self);
     g_autoptr(GError) error = NULL;
     g_autoptr(WeftScratchResults) scratch = weft_scratch_results_new(_("a critical path"), &schema, &error);
 
-    self->base.legend = legend;
     self->inquiry = weft_path_inquiry_new(output, experiment, (WeftRange){-WEFT_MAX_TIME_NS, WEFT_MAX_TIME_NS});
     self->members = g_array_new(FALSE, FALSE, sizeof(Member));
     self->base.lies_over = self->inquiry->question->lies_over_threads ? "control-flow" : NULL;
@@ -281,6 +303,7 @@ weft_path_build_timeline(const WeftOutput *output, WeftExperiment *experiment)
         add_rows(self);
     else
         g_warning("%s", error->message);
+    self->base.legend = !self->has_type[OF_SPAN] ? legend : legend_with_spans + (self->has_type[OF_THREAD] ? 0 : 1);
     weft_timeline_finish_rows(&self->base);
     return &self->base;
 }

@@ -204,7 +204,6 @@ add_span(SpanTimeline *self, WeftHistoryWriter *history, Member member, guint pa
                                            .note = parent == WEFT_NO_ROW ? weft_span_get_text(span, trace_id_text)
                                                                          : get_place(self->set, span),
                                            .parent = parent,
-                                           .starts_collapsed = parent == WEFT_NO_ROW,
                                            .host = span->host != WEFT_NO_HOST ? span->host : 0,
                                            .attribute = attribute,
                                        });

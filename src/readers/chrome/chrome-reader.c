@@ -2,12 +2,11 @@
 
 #include "chrome-entries.h"
 #include "ftrace-text.h"
-#include "json-stream.h"
+#include "json-problems.h"
 #include "json-value.h"
 #include "line-reader.h"
 
 #define MAX_RATED_ENTRIES 20
-#define MAX_TOLD_PROBLEMS 5
 #define RELEASE_STEP (4u << 20)
 #define MAX_CLOCK_GAP_NS 100000
 
@@ -19,8 +18,7 @@ typedef struct {
     WeftEventSink *sink;
     WeftJsonStream *stream;
     WeftChromeEntries *entries;
-    guint64 n_problems;
-    gsize told_offset; /* of the last problem */
+    WeftJsonProblems problems;
 } Import;
 
 static gboolean
@@ -83,30 +81,14 @@ rate(const WeftFileHead *head)
     return weft_json_stream_enter(stream, WEFT_JSON_OBJECT) ? rate_object(stream) : WEFT_RATING_NO;
 }
 
-static void
-tell_of_problem(Import *self, gsize offset, const char *cause)
-{
-    guint64 column = 0;
-
-    if (offset == self->told_offset)
-        return;
-    self->told_offset = offset;
-    if (self->n_problems++ >= MAX_TOLD_PROBLEMS)
-        return;
-
-    guint64 line = weft_json_stream_find_line(self->stream, offset, &column);
-
-    weft_event_sink_warn(self->sink, _("%s: line %s, column %s: %s"), self->file->path, WEFT_DIGITS(line),
-                         WEFT_DIGITS(column), cause);
-}
-
 /* Tells of the stream's problem, if it has one. Returns whether there is more to read after it. */
 static gboolean
 get_over_problem(Import *self)
 {
     if (weft_json_stream_get_problem(self->stream) == NULL)
         return FALSE;
-    tell_of_problem(self, weft_json_stream_get_offset(self->stream), weft_json_stream_get_problem(self->stream));
+    weft_json_problems_tell(&self->problems, weft_json_stream_get_offset(self->stream),
+                            weft_json_stream_get_problem(self->stream));
     return weft_json_stream_recover(self->stream);
 }
 
@@ -119,7 +101,7 @@ read_entries(Import *self, const char *(*write)(WeftChromeEntries *entries, cons
             const char *cause = write(self->entries, entry);
 
             if (cause != NULL)
-                tell_of_problem(self, entry->place, cause);
+                weft_json_problems_tell(&self->problems, entry->place, cause);
             weft_event_sink_report_progress(self->sink, (double)entry->place / (double)self->file->size);
         }
     } while (get_over_problem(self));
@@ -167,7 +149,8 @@ read_ftrace_lines(Import *self, gsize offset)
 
         memset(g_string_set_size(line, length + WEFT_LINE_SLACK)->str + length, 0, WEFT_LINE_SLACK);
         if (!weft_ftrace_text_add_line(ftrace, line->str, length))
-            tell_of_problem(self, (gsize)(at - start), _("a line of “systemTraceEvents” is not understood"));
+            weft_json_problems_tell(&self->problems, (gsize)(at - start),
+                                    _("a line of “systemTraceEvents” is not understood"));
         if (at - released > RELEASE_STEP) {
             weft_input_file_release(self->file, (const guint8 *)released, (const guint8 *)at);
             released = at;
@@ -186,9 +169,11 @@ read_system_trace(Import *self)
     if (value[0] == '"' && value[1] != '"')
         read_ftrace_lines(self, offset + 1);
     else if (value[0] != 'n' && value[1] != '"' && value[1] != ']')
-        tell_of_problem(self, offset, _("“systemTraceEvents” is not ftrace's text, and is left out"));
+        weft_json_problems_tell(&self->problems, offset,
+                                _("“systemTraceEvents” is not ftrace's text, and is left out"));
     if (ABS(clock->offsets_ns[WEFT_CLOCK_KIND_MONOTONIC]) > MAX_CLOCK_GAP_NS)
-        tell_of_problem(self, offset, _("“systemTraceEvents” is on another clock than the other events"));
+        weft_json_problems_tell(&self->problems, offset,
+                                _("“systemTraceEvents” is on another clock than the other events"));
 }
 
 static void
@@ -224,10 +209,12 @@ read_all(Import *self)
         else if (weft_json_stream_enter(self->stream, WEFT_JSON_OBJECT))
             read_members(self);
         else
-            tell_of_problem(self, weft_json_stream_get_offset(self->stream), _("this is not a list of events"));
+            weft_json_problems_tell(&self->problems, weft_json_stream_get_offset(self->stream),
+                                    _("this is not a list of events"));
     }
     if (weft_json_stream_get_problem(self->stream) != NULL)
-        tell_of_problem(self, weft_json_stream_get_offset(self->stream), weft_json_stream_get_problem(self->stream));
+        weft_json_problems_tell(&self->problems, weft_json_stream_get_offset(self->stream),
+                                weft_json_stream_get_problem(self->stream));
 }
 
 gboolean
@@ -236,19 +223,12 @@ weft_chrome_import(const WeftInputFile *file, const WeftReadOptions *options, We
     g_autoptr(WeftEventSink) sink = weft_event_sink_new(options, out);
     g_autoptr(WeftJsonStream) stream = weft_json_stream_new(file);
     g_autoptr(WeftChromeEntries) entries = weft_chrome_entries_new(file, sink);
-    Import import = {file, sink, stream, entries, .told_offset = G_MAXSIZE};
+    Import import = {file, sink, stream, entries, weft_json_problems_make(file->path, stream, sink)};
 
     read_all(&import);
     if (weft_chrome_entries_finish(entries) >= EARLIEST_WALL_CLOCK_NS)
         weft_event_sink_edit_clock(sink)->kind = WEFT_CLOCK_KIND_WALL;
-    if (weft_event_sink_get_n_events(sink) == 0 && !weft_json_stream_check(stream, error)) {
-        g_prefix_error(error, "%s: ", file->path);
-        return FALSE;
-    }
-    if (import.n_problems > MAX_TOLD_PROBLEMS)
-        weft_event_sink_warn(sink, _("%s: more places were not understood (%s)"), file->path,
-                             WEFT_DIGITS(import.n_problems - MAX_TOLD_PROBLEMS));
-    return weft_event_sink_finish(sink, "chrome-json", error);
+    return weft_json_problems_finish(&import.problems, error) && weft_event_sink_finish(sink, "chrome-json", error);
 }
 
 static gboolean
