@@ -12,7 +12,8 @@ weft_span_kind_parse(const char *text)
     const char *name = g_str_has_prefix(text, PREFIX) ? text + strlen(PREFIX) : text;
 
     for (WeftSpanKind kind = WEFT_SPAN_INTERNAL; kind < WEFT_N_SPAN_KINDS; kind++) {
-        if (g_ascii_strcasecmp(name, weft_span_kinds[kind]) == 0 || (text[0] == (char)('0' + kind) && text[1] == '\0'))
+        if (g_ascii_strcasecmp(name, weft_span_kinds[kind]) == 0 ||
+            (g_ascii_isdigit(*text) && g_ascii_strtod(text, NULL) == kind))
             return kind;
     }
     return WEFT_SPAN_UNSPECIFIED;

@@ -70,6 +70,10 @@ WEFT_TEST(threads_are_idle_yet_throughput_is_poor)
     send_input("key alt+Left");
     assert_string_equal(get_focused_tid(), "210");
     assert_true(weft_range_equal(get_model()->selection, wait));
+
+    click_on(find_widget(NULL, "details-explain"));
+    wait_until(find_label(NULL, "It waited for inventory-1 (211)") != NULL);
+    assert_non_null(find_label(NULL, "these 872.682 ms"));
 }
 
 int

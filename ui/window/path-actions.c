@@ -5,6 +5,7 @@
 #include "drawer.h"
 #include "kernel/kernel-analysis.h"
 #include "requests/request-outputs.h"
+#include "waits/wait-outputs.h"
 #include "workspace/saved-settings.h"
 
 #include <glib/gi18n.h>
@@ -66,6 +67,11 @@ gboolean
 weft_path_actions_have_wait(WeftViewpoint *viewpoint)
 {
     const WeftRow *row = get_interval_row(viewpoint);
+
+    if (row != NULL && weft_viewpoint_get_model(viewpoint)->subject.view ==
+                           weft_viewpoint_locate_view(viewpoint, weft_lock_timeline_output.id))
+        return TRUE;
+
     WeftLook look = row != NULL && row->thread != WEFT_NO_THREAD
                         ? weft_row_get_state(row, weft_viewpoint_get_model(viewpoint)->subject.interval.value)->look
                         : WEFT_LOOK_NONE;

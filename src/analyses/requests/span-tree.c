@@ -277,7 +277,7 @@ sum_up(const GArray *spans, guint32 first)
 WeftRequest
 weft_span_tree_grow(GArray *reports, const WeftSpanPlacer *placer, GArray *spans)
 {
-    g_autofree Draft *drafts = g_new(Draft, reports->len);
+    g_autofree Draft *drafts = g_new0(Draft, reports->len);
     Tree self = {drafts};
     guint32 first = spans->len;
 
@@ -293,6 +293,7 @@ weft_span_tree_grow(GArray *reports, const WeftSpanPlacer *placer, GArray *spans
     for (guint32 i = 0; i < self.count; i++)
         drafts[i].span.parent = find_parent(&self, i);
     break_cycles(&self);
+    g_assert(self.count > 0);
     append_in_order(&self, link_children(&self), spans);
     return sum_up(spans, first);
 }

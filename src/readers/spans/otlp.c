@@ -4,6 +4,8 @@
 /* The key of the one resource that a batch has. */
 #define RESOURCE ""
 
+#define STATUS_ERROR 2
+
 static const WeftJson *
 find_either(const WeftJson *self, const char *key, const char *protobuf_key)
 {
@@ -81,7 +83,8 @@ read_span(WeftSpanImport *import, const WeftJson *span)
         start_ns,
         end_ns == 0 ? 0 : MAX(end_ns, -1) - MAX(start_ns, 0), /* protobuf has 0 for one that has not ended */
         weft_span_kind_parse(weft_json_find_text(span, "kind")),
-        g_str_equal(code, "2") || g_str_equal(code, "STATUS_CODE_ERROR"),
+        weft_json_to_time(weft_json_find(status, "code"), 0, 0) == STATUS_ERROR ||
+            g_str_equal(code, "STATUS_CODE_ERROR"),
     };
 
     read_attributes(import, WEFT_TAG_OF_SPAN, span);

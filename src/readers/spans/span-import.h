@@ -42,7 +42,7 @@ const char *weft_span_import_spell(WeftSpanImport *self, const WeftJson *value);
 
 /* The elements of an array or the members of an object, which may be NULL. */
 #define WEFT_JSON_FOR_EACH(child, parent)                                                                              \
-    for (const WeftJson *child = weft_json_get_first(parent); child != NULL; child = child->next)
+    for (const WeftJson *(child) = weft_json_get_first(parent); (child) != NULL; (child) = (child)->next)
 
 static inline const WeftJson *
 weft_json_get_first(const WeftJson *self)

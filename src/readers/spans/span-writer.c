@@ -1,6 +1,7 @@
 #include "span-writer.h"
 
 #include "clock-map.h"
+#include "json-value.h"
 #include "loose-event.h"
 #include "reader.h"
 #include "units.h"
@@ -164,7 +165,7 @@ put_number(WeftSpanWriter *self, const char *name, const char *text)
 {
     gint64 number = 0;
 
-    if (*text != '\0' && g_ascii_string_to_signed(text, 10, 0, G_MAXINT64, &number, NULL))
+    if (*text != '\0' && weft_json_to_scaled(&(WeftJson){WEFT_JSON_STRING, .text = text}, 0, &number))
         weft_loose_event_add_signed(self->event, weft_slice_of(name), number);
 }
 
