@@ -15,8 +15,8 @@ void weft_chrome_entries_free(WeftChromeEntries *self);
 void weft_chrome_entries_set_base(WeftChromeEntries *self, gint64 base_ns);
 
 /* For an element of "traceEvents", and one of "samples". They return why it is left out, translated, or NULL. */
-const char *weft_chrome_entries_write(WeftChromeEntries *self, const WeftJson *entry);
-const char *weft_chrome_entries_write_sample(WeftChromeEntries *self, const WeftJson *entry);
+const char *weft_chrome_entries_write(WeftChromeEntries *self, const WeftJson *value);
+const char *weft_chrome_entries_write_sample(WeftChromeEntries *self, const WeftJson *value);
 
 /* Returns the time of some event, or 0. */
 gint64 weft_chrome_entries_finish(WeftChromeEntries *self);

@@ -232,8 +232,10 @@ write_counter(WeftPerfettoImport *import, const WeftPerfettoTrack *track, WeftSl
     entry.process = track->process;
     entry.thread = track->thread;
     entry.name = name != NULL ? name : "counter";
-    if (track->thread.is_known)
-        entry.name = of_thread = g_strdup_printf("%s[%" G_GINT64_FORMAT "]", entry.name, track->thread.id);
+    if (track->thread.is_known) {
+        of_thread = g_strdup_printf("%s[%" G_GINT64_FORMAT "]", entry.name, track->thread.id);
+        entry.name = of_thread;
+    }
     weft_slice_writer_write_counter(import->slices, &entry, value);
 }
 
