@@ -81,7 +81,7 @@ parse_counter(WeftAtraceMarker *self, WeftSlice rest)
         char *end = NULL;
         double real = copy_number(part, digits) ? g_ascii_strtod(digits, &end) : NAN;
 
-        if (isfinite(real) && *end == '\0') {
+        if (end != NULL && isfinite(real) && *end == '\0') {
             if (weft_scan_integer(digits, &value.value) != end)
                 value = (WeftTracepointField){value.name, WEFT_FIELD_FLOAT, .value = weft_bits_of_double(real)};
             break;

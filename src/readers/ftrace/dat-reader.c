@@ -8,7 +8,7 @@
 #define MAX_DAMAGE_WARNINGS 5
 
 /* A report waits for the last chunk to be written, so it is best made when the next is full. */
-#define PROGRESS_INTERVAL (2 * WEFT_CHUNK_MAX_EVENTS)
+#define PROGRESS_INTERVAL ((guint64)2 * WEFT_CHUNK_MAX_EVENTS)
 
 /* "Linux host 6.1.0 x86_64" */
 enum {

@@ -6,5 +6,5 @@
 #include "dat-names.h"
 
 /* Sets @out. @format has the escapes of `printk_formats`. Arguments that are missing count as zero or empty. */
-void weft_printk_format(GString *out, const char *format, WeftSlice arguments, const WeftDatFile *file,
+void weft_printk_format(GString *out, const char *format, WeftSlice bytes, const WeftDatFile *file,
                         WeftDatNames *names);

@@ -3,6 +3,7 @@
 #define THREAD "comm={:s} pid={:d} "
 #define SECTORS "dev={:u} sector={:u} nr_sector={:u} "
 
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma) */
 const WeftTracepointForms weft_tracepoint_forms[] = {
     {"sched_switch",
      {"prev_comm={:s} prev_pid={:d} prev_prio={:d} prev_state={:d} next_comm={:s} next_pid={:d} next_prio={:d}",
@@ -117,3 +118,4 @@ const WeftTracepointForms weft_tracepoint_forms[] = {
       "func={} retval={:x} depth={}", "<-- {func} ({depth}) {-:s}"}},
     {NULL},
 };
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
