@@ -199,6 +199,12 @@ WEFT_TEST(requests_equal_the_counters_of_the_disk)
 
     /* 23,384 and 23,208 sectors. */
     expect_output(run("$WEFT table disks '%s'" COLUMNS("2-6,19-22"), path), "vdb,387,229,11972608,11882496,8,0,0,0\n");
+
+    /* The integrals of the two depths, by Trace Compass. */
+    expect_output(
+        run("$WEFT table disk-requests '%s'" COLUMNS("5,6") " | awk -F, '{ q += $1; s += $2 } END { print q, s }'",
+            path),
+        "5208985 206156459\n");
     expect_output(run("$WEFT table disk-requests-stats '%s' --set by=call --filter 'tid == 188 && sequential && "
                       "bytes == 131072 && sector > 262144'" COLUMNS("1,3") " | sort",
                       path),

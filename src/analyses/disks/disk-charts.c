@@ -101,6 +101,7 @@ name_curve(const char *device, Measure measure, guint which)
     return g_strdup_printf(which == 0 ? _("%s reads") : _("%s writes"), device);
 }
 
+/* None that would be zero throughout. */
 static void
 add_curves(Chart *self, const WeftDiskResults *results, const WeftDiskRecord *disk, Measure measure)
 {
@@ -116,9 +117,12 @@ add_curves(Chart *self, const WeftDiskResults *results, const WeftDiskRecord *di
                          get_total_before(results->history, disk->counts[1], WEFT_MAX_TIME_NS);
 
     for (guint which = 2; which-- > 0;) {
-        Curve curve = {
-            {results->history, attributes[which], read_depth}, name_curve(device, measure, which), n_requests};
+        Curve curve = {{results->history, attributes[which], read_depth}, .n_requests = n_requests};
 
+        if (measure == MEASURE_DEPTH ? disk->slots[which][0] == WEFT_ATTRIBUTE_ROOT
+                                     : get_total_before(results->history, attributes[which], WEFT_MAX_TIME_NS) == 0)
+            continue;
+        curve.name = name_curve(device, measure, which);
         g_array_append_val(self->curves, curve);
     }
 }
