@@ -147,10 +147,10 @@ WEFT_TEST(the_letters_of_ftrace_and_perf_are_read)
     write_file("ftrace.txt", ftrace->str);
     write_file("perf.txt", perf->str);
     for (int i = 0; i < 2; i++)
-        expect_output(run("$WEFT table disk-requests %s.txt" COLUMNS("3,4,9,10,14,19"), i == 0 ? "ftrace" : "perf"),
-                      "1000,8:16 flush,,0,,false\n1000,8:16 write,304,4096,sync|fua,false\n"
-                      "2000,8:16 read,8,4096,ahead,false\n1000,8:16 discard,64,4096,sync,false\n"
-                      "1000,8:16 other,,0,,false\n");
+        expect_output(run("$WEFT table disk-requests %s.txt" COLUMNS("3,4,9-11,14,19"), i == 0 ? "ftrace" : "perf"),
+                      "1000,8:16 flush,,0,42,,false\n1000,8:16 write,304,4096,42,sync|fua,false\n"
+                      "2000,8:16 read,8,4096,42,ahead,false\n1000,8:16 discard,64,4096,,sync,false\n"
+                      "1000,8:16 other,,0,,,false\n");
 }
 
 WEFT_TEST(requests_are_given_up_where_events_were_lost)

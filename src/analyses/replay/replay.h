@@ -18,6 +18,7 @@
 typedef struct WeftReplay WeftReplay;
 typedef struct WeftReplayEvent WeftReplayEvent;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): rules are written in this order, and are few. */
 typedef struct {
     void (*handle)(WeftReplay *replay, const WeftReplayEvent *event); /* NULL for events that are only needed */
     WeftKernelMeaning meaning;
