@@ -1,5 +1,6 @@
 #include "builtins.h"
 
+#include "cluster/cluster-outputs.h"
 #include "counters/counter-analysis.h"
 #include "critical-path/path-outputs.h"
 #include "disks/disk-analysis.h"
@@ -119,6 +120,7 @@ weft_builtins_new_catalog(void)
     for (gsize i = 0; i < G_N_ELEMENTS(segment_families); i++)
         weft_segment_outputs_add(catalog, segment_families[i]);
     weft_task_outputs_add(catalog);
+    weft_cluster_outputs_add(catalog);
     weft_disk_outputs_add(catalog);
     weft_file_outputs_add(catalog);
     weft_fault_outputs_add(catalog);

@@ -15,6 +15,7 @@ from typing import NamedTuple
 import repeat_ftrace
 import repeat_trace
 from simulate_calls import simulate_calls
+from simulate_cluster import simulate_cluster
 from simulate_logs import FORMS, simulate_log
 from simulate_spans import simulate_spans
 from simulate_trace import Machine, simulate
@@ -84,6 +85,7 @@ class Shelf:
             "disks-40m": partial(self._repeat_named, "disk-io", 2000),
             "1m-jobs": partial(self._repeat_named, "rt-periodic", 2500),
             "1m-spans": partial(simulate_spans, 1_000_000),
+            "10m-steps": partial(simulate_cluster, 480_000),
             "250-traces": self._multiply,
             "trace-dat": partial(repeat_ftrace_run, "trace.dat", repeat_ftrace.repeat_dat),
             "trace-dat-zstd": self._compress_dat,

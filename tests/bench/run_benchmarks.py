@@ -273,6 +273,17 @@ class Bench:
                 beside = f"`{peer}` {describe_time(seconds)}, one run: **{seconds / own:.0f}×**"
             yield f"`{table}` from cold, `{trace.name}`", describe_time(own), beside, "30×"
 
+    def cluster(self) -> Iterator[Row]:
+        trace = self._shelf.get("10m-steps")
+        table = self._weft(trace, "table", "storage-nodes", "--format=json")
+        self._empty_cache(trace)
+        slow = [node["node"] for node in json.loads(measuring.run(table).output) if node["status"] != "ok"]
+        if slow != ["node4"]:
+            sys.exit(f"node4 of {trace.path} is slow, but Weft names {slow}")
+        own, peer = self._best(lambda: measuring.run(table).seconds), self._time_peer(trace)
+        beside = f"babeltrace2 {describe_time(peer)}: **{peer / own:.1f}×**"
+        yield f"`storage-nodes`, `{trace.name}`", describe_rate(own, trace), beside, "10 M events/s"
+
     def jobs(self) -> Iterator[Row]:
         trace = self._shelf.get("1m-jobs")
         model = ("--set=thread=fast:0", "--set=deadline=3ms")
@@ -475,6 +486,7 @@ def list_rows() -> dict[str, Callable[[Bench], Iterator[Row]]]:
         "critical-path": Bench.critical_path,
         "latency": Bench.latency,
         "jobs": Bench.jobs,
+        "cluster": Bench.cluster,
         "disks": Bench.disks,
         "files": Bench.files,
         "requests": Bench.requests,

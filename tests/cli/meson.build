@@ -4,6 +4,7 @@ foreach name : [
   'alignment',
   'archives',
   'caching',
+  'cluster',
   'commands',
   'critical-path',
   'disks',

@@ -196,6 +196,22 @@ WEFT_TEST(without_shared_packets_two_events_align_the_hosts)
     assert_null(find_label(NULL, "no packet is in the traces"));
 }
 
+WEFT_TEST(which_node_of_the_cluster_is_slow_and_which_failed)
+{
+    open_sample("storage-cluster");
+    accept_offer();
+    run_command("examine a storage");
+    wait_until(find_label(NULL, "store2 is slow") != NULL);
+    wait_for_load();
+    assert_non_null(find_label(NULL, "store3 failed at"));
+    assert_int_equal(find_row("storage-cluster", "Failed"), find_row("storage-cluster", "store3"));
+
+    click_on(find_widget(NULL, "cluster.define"));
+    wait_until(find_other_window() != NULL);
+    type_text("arrived", "Return");
+    wait_until(find_label(NULL, "there is no “arrived”") != NULL);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -205,6 +221,7 @@ main(int argc, char **argv)
         WINDOW_TEST(the_choice_is_kept_and_the_place_follows_its_host),
         WINDOW_TEST(a_dismissed_offer_is_not_made_again),
         WINDOW_TEST(without_shared_packets_two_events_align_the_hosts),
+        WINDOW_TEST(which_node_of_the_cluster_is_slow_and_which_failed),
     };
 
     if (argc > 1)

@@ -71,6 +71,8 @@ static const WeftCommand commands[] = {
     {N_("Job Ends Here"), "task.ends-here", NULL, ON_TABLE | NESTED},
     {N_("Compare with a Typical Job"), "task.compare", "v", ON_TABLE | NESTED},
     {N_("Show or Hide Priorities"), "task.priorities"},
+    {N_("Examine a Storage Cluster"), "cluster.show"},
+    {N_("Define a Storage Cluster…"), "cluster.define"},
 
     {N_("Rows")},
     {N_("Fold or Unfold Row"), "rows.fold", "space", ELSEWHERE | ON_NAME},

@@ -33,6 +33,8 @@ window_lib = static_library(
   'chooser.c',
   'clocks/clock-offer.c',
   'clocks/event-pairing.c',
+  'cluster/cluster-actions.c',
+  'cluster/cluster-dialog.c',
   'commands.c',
   'details.c',
   'document.c',

@@ -1,6 +1,8 @@
 #include "segments-page.h"
 
 #include "catalog.h"
+#include "cluster/cluster-actions.h"
+#include "cluster/cluster-outputs.h"
 #include "leads.h"
 #include "plot-view.h"
 #include "table-page.h"
@@ -103,6 +105,8 @@ weft_segments_page_new(WeftViewpoint *viewpoint, const WeftOutput *table)
 
     if (g_str_equal(table->id, WEFT_JOBS_ID))
         gtk_box_prepend(GTK_BOX(gtk_widget_get_parent(GTK_WIDGET(self->facets))), weft_task_bar_new(viewpoint));
+    else if (g_str_equal(table->id, WEFT_CLUSTER_ID))
+        gtk_box_prepend(GTK_BOX(gtk_widget_get_parent(GTK_WIDGET(self->facets))), weft_cluster_bar_new());
     for (const WeftOutput *const *each = weft_catalog_get_outputs(catalog); *each != NULL; each++) {
         const WeftOutput *output = *each;
 

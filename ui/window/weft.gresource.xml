@@ -21,6 +21,7 @@
     <file>symbol-banner.ui</file>
     <file>symbol-dialog.ui</file>
     <file>tasks/task-dialog.ui</file>
+    <file>cluster/cluster-dialog.ui</file>
     <file>time-area.ui</file>
     <file>welcome.ui</file>
     <file>window.ui</file>

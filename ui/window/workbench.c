@@ -3,6 +3,7 @@
 #include "access/key-actions.h"
 #include "clocks/clock-offer.h"
 #include "clocks/event-pairing.h"
+#include "cluster/cluster-actions.h"
 #include "commands.h"
 #include "drawer.h"
 #include "export/export-actions.h"
@@ -360,6 +361,7 @@ weft_workbench_new(WeftViewpoint *viewpoint)
     weft_key_actions_attach(GTK_WIDGET(self), viewpoint);
     weft_path_actions_attach(GTK_WIDGET(self), viewpoint, self->drawer);
     weft_task_actions_attach(GTK_WIDGET(self), viewpoint, self->drawer);
+    weft_cluster_actions_attach(GTK_WIDGET(self), viewpoint, self->drawer);
     weft_export_actions_attach(GTK_BOX(self), viewpoint);
     self->remark = weft_remark_new(self->overlay);
     g_signal_connect_object(viewpoint, "remark", G_CALLBACK(weft_remark_say), self->remark, G_CONNECT_SWAPPED);

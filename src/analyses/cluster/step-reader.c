@@ -1,0 +1,303 @@
+#include "step-reader.h"
+
+#include "event.h"
+#include "row-key.h"
+
+#define TRACE_SHIFT 44
+#define N_RECENT 16
+#define NUMBER_SIZE 24
+
+typedef struct {
+    const WeftField *field; /* or NULL */
+    WeftColumn column;
+    struct {
+        guint64 value;
+        WeftWord word;
+    } recent[N_RECENT];
+} Source;
+
+/* The events of one class in a chunk. */
+typedef struct {
+    const WeftStepClass *class; /* NULL if they mark no step */
+    guint n_seen;
+    WeftColumn id[WEFT_MAX_ID_PARTS];
+    Source sources[WEFT_N_STEP_FIELDS];
+} Group;
+
+/* It stands at an event that may mark steps. */
+typedef struct {
+    gint64 time_ns;
+    const WeftTrace *trace;
+    guint32 number;
+    WeftWord recorder;
+    guint next_chunk;
+    const WeftChunk *chunk;
+    Group *groups;
+    guint next_index;
+    Group *group;
+    guint next_rule;
+} Cursor;
+
+struct WeftStepReader {
+    const WeftClusterScheme *scheme;
+    WeftStringPool *words;
+    Cursor *cursors;
+    guint n_cursors;
+    Cursor **heap; /* of those that have not ended, the earliest first */
+    guint n_left;
+};
+
+static const char *
+spell(const WeftField *field, const WeftChunk *chunk, guint64 value, char room[NUMBER_SIZE])
+{
+    gboolean is_signed = field->kind == WEFT_FIELD_SIGNED;
+
+    if (field->kind == WEFT_FIELD_STRING)
+        return weft_strings_get(&chunk->strings, value);
+    for (guint i = 0; i < field->n_labels && !field->is_bit_map; i++) {
+        if (value - field->labels[i].low <= field->labels[i].high - field->labels[i].low)
+            return field->labels[i].text;
+    }
+    if (is_signed)
+        g_snprintf(room, NUMBER_SIZE, "%" G_GINT64_FORMAT, (gint64)value);
+    else
+        g_snprintf(room, NUMBER_SIZE, "%" G_GUINT64_FORMAT, value);
+    return room;
+}
+
+static WeftWord
+intern(WeftStepReader *self, const char *text)
+{
+    return weft_string_pool_get_count(self->words) < WEFT_MAX_WORDS
+               ? weft_string_pool_add(self->words, text, strlen(text))
+               : 0;
+}
+
+static WeftWord
+get_word(WeftStepReader *self, const Cursor *cursor, WeftStepField field, guint row)
+{
+    Source *source = &cursor->group->sources[field];
+
+    if (source->field == NULL)
+        return 0;
+
+    guint64 value = weft_column_get(&source->column, row);
+    guint slot = value % N_RECENT;
+
+    if (G_UNLIKELY(source->recent[slot].word == 0 || source->recent[slot].value != value)) {
+        char room[NUMBER_SIZE];
+
+        source->recent[slot].value = value;
+        source->recent[slot].word = intern(self, spell(source->field, cursor->chunk, value, room));
+    }
+    return source->recent[slot].word;
+}
+
+static void
+bind_group(Group *group, const WeftChunk *chunk, const WeftGroup *events)
+{
+    for (guint i = 0; group->class->id[i] != NULL; i++)
+        group->id[i] = weft_chunk_get_column(chunk, events, group->class->id[i]->column);
+    for (WeftStepField i = 0; i < WEFT_N_STEP_FIELDS; i++) {
+        const WeftField *field = group->sources[i].field = group->class->fields[i];
+
+        group->sources[i].column =
+            field != NULL ? weft_chunk_get_column(chunk, events, field->column) : weft_column_constant(0);
+    }
+}
+
+/* Goes to the next that has steps. */
+static gboolean
+enter_chunk(const WeftStepReader *self, Cursor *cursor)
+{
+    const WeftStore *store = cursor->trace->store;
+
+    g_clear_pointer(&cursor->groups, g_free);
+    while (cursor->groups == NULL && cursor->next_chunk < weft_store_get_n_chunks(store)) {
+        const WeftChunk *chunk = cursor->chunk = weft_store_get_chunk(store, cursor->next_chunk++);
+
+        for (guint i = 0; i < chunk->n_groups; i++) {
+            const WeftStepClass *class = g_hash_table_lookup(
+                self->scheme->classes, weft_store_get_class(store, chunk->group_list[i].class_index));
+
+            if (class == NULL)
+                continue;
+            if (cursor->groups == NULL)
+                cursor->groups = g_new0(Group, chunk->n_groups);
+            cursor->groups[i].class = class;
+            bind_group(&cursor->groups[i], chunk, &chunk->group_list[i]);
+        }
+    }
+    cursor->next_index = 0;
+    return cursor->groups != NULL;
+}
+
+static gboolean
+advance(const WeftStepReader *self, Cursor *cursor)
+{
+    do {
+        if ((cursor->groups == NULL || cursor->next_index == cursor->chunk->n_events) && !enter_chunk(self, cursor))
+            return FALSE;
+        cursor->group = &cursor->groups[weft_column_get(&cursor->chunk->groups, cursor->next_index++)];
+    } while (cursor->group->class == NULL);
+    cursor->group->n_seen++;
+    cursor->next_rule = 0;
+    cursor->time_ns = weft_column_get_signed(&cursor->chunk->times, cursor->next_index - 1) + cursor->trace->shift_ns;
+    return TRUE;
+}
+
+static gboolean
+precedes(const Cursor *a, const Cursor *b)
+{
+    return a->time_ns != b->time_ns ? a->time_ns < b->time_ns : a < b;
+}
+
+static void
+sink(WeftStepReader *self, guint place)
+{
+    Cursor *cursor = self->heap[place];
+
+    for (guint child; (child = 2 * place + 1) < self->n_left; place = child) {
+        child += child + 1 < self->n_left && precedes(self->heap[child + 1], self->heap[child]);
+        if (!precedes(self->heap[child], cursor))
+            break;
+        self->heap[place] = self->heap[child];
+    }
+    self->heap[place] = cursor;
+}
+
+WeftStepReader *
+weft_step_reader_new(const WeftExperiment *experiment, const WeftClusterScheme *scheme, WeftStringPool *words)
+{
+    guint count = weft_experiment_get_n_traces(experiment);
+    WeftStepReader *self = g_new(WeftStepReader, 1);
+
+    *self = (WeftStepReader){scheme, words, g_new(Cursor, count), count, g_new(Cursor *, count)};
+    for (guint i = 0; i < count; i++) {
+        const WeftTrace *trace = weft_experiment_get_trace(experiment, i);
+        const char *host = weft_experiment_get_host(experiment, trace->host)->name;
+        const char *name = *host != '\0' ? host : trace->name;
+
+        self->cursors[i] = (Cursor){0, trace, i, weft_string_pool_add(words, name, strlen(name))};
+        if (advance(self, &self->cursors[i]))
+            self->heap[self->n_left++] = &self->cursors[i];
+    }
+    for (guint i = self->n_left; i-- > 0;)
+        sink(self, i);
+    return self;
+}
+
+void
+weft_step_reader_free(WeftStepReader *self)
+{
+    for (guint i = 0; i < self->n_cursors; i++)
+        g_free(self->cursors[i].groups);
+    g_free(self->cursors);
+    g_free(self->heap);
+    g_free(self);
+}
+
+static gboolean
+obeys(const Cursor *cursor, const WeftStepRule *rule)
+{
+    if (rule->field == NULL)
+        return TRUE;
+
+    const WeftGroup *events = &cursor->chunk->group_list[cursor->group - cursor->groups];
+    WeftColumn column = weft_chunk_get_column(cursor->chunk, events, rule->field->column);
+    char room[NUMBER_SIZE];
+
+    return g_str_equal(spell(rule->field, cursor->chunk, weft_column_get(&column, cursor->group->n_seen - 1), room),
+                       rule->value);
+}
+
+/* By its text, since a log may have one id as a number here and as a string there. */
+static guint64
+hash_id(const Cursor *cursor, guint row)
+{
+    const WeftField *const *fields = cursor->group->class->id;
+    guint64 hashes[WEFT_MAX_ID_PARTS] = {0};
+
+    for (guint i = 0; fields[i] != NULL; i++) {
+        char room[NUMBER_SIZE];
+
+        for (const char *at = spell(fields[i], cursor->chunk, weft_column_get(&cursor->group->id[i], row), room);
+             *at != '\0'; at++)
+            hashes[i] = (hashes[i] ^ (guint8)*at) * G_GUINT64_CONSTANT(1099511628211);
+    }
+    return weft_row_key_mix(hashes, WEFT_MAX_ID_PARTS);
+}
+
+static void
+read_step(WeftStepReader *self, const Cursor *cursor, WeftStepKind kind, WeftStep *step)
+{
+    static const guint with_peer = 1 << WEFT_STEP_CLIENT_SENT | 1 << WEFT_STEP_CLIENT_DONE |
+                                   1 << WEFT_STEP_CLIENT_FAILED | 1 << WEFT_STEP_REPLICA_SENT | 1 << WEFT_STEP_ACKED |
+                                   1 << WEFT_STEP_PEER_DOWN;
+    const Group *group = cursor->group;
+    guint row = group->n_seen - 1, index = cursor->next_index - 1;
+    WeftWord node = kind >= WEFT_STEP_RECEIVED ? get_word(self, cursor, WEFT_STEP_NODE, row) : 0;
+
+    *step = (WeftStep){
+        .time_ns = cursor->time_ns,
+        .key = group->class->id[0] == NULL   ? 0
+               : self->scheme->has_plain_ids ? weft_column_get(&group->id[0], row)
+                                             : hash_id(cursor, row),
+        .place = (guint64)cursor->number << TRACE_SHIFT | (cursor->chunk->first_event + index),
+        .size = weft_column_get_signed(&group->sources[WEFT_STEP_SIZE].column, row),
+        .operation = get_word(self, cursor, WEFT_STEP_OPERATION, row),
+        .peer = (with_peer >> kind & 1) != 0 ? get_word(self, cursor, WEFT_STEP_PEER, row) : 0,
+        .recorder = node != 0 ? node : cursor->recorder,
+        .tid = (gint32)weft_column_get(&group->sources[WEFT_STEP_TID].column, row),
+        .cpu = (gint32)weft_column_get_signed(&cursor->chunk->cpus, index),
+        .trace = cursor->number,
+        .kind = kind,
+    };
+}
+
+gboolean
+weft_step_reader_next(WeftStepReader *self, WeftStep *step)
+{
+    while (self->n_left > 0) {
+        Cursor *cursor = self->heap[0];
+        const GArray *rules = cursor->group->class->rules;
+        const WeftStepRule *rule = &g_array_index(rules, WeftStepRule, cursor->next_rule++);
+        gboolean is_step = obeys(cursor, rule);
+
+        if (is_step)
+            read_step(self, cursor, rule->kind, step);
+        while (is_step && cursor->next_rule < rules->len &&
+               g_array_index(rules, WeftStepRule, cursor->next_rule).kind == rule->kind)
+            cursor->next_rule++;
+        if (cursor->next_rule == rules->len) {
+            if (!advance(self, cursor))
+                self->heap[0] = self->heap[--self->n_left];
+            sink(self, 0);
+        }
+        if (is_step)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+void
+weft_step_append_id(const WeftExperiment *experiment, const WeftClusterScheme *scheme, guint64 place, GString *out)
+{
+    g_autoptr(WeftCursor) cursor =
+        weft_cursor_new(weft_experiment_get_trace(experiment, (guint)(place >> TRACE_SHIFT))->store,
+                        place & ((G_GUINT64_CONSTANT(1) << TRACE_SHIFT) - 1));
+    WeftEvent event;
+
+    if (!weft_cursor_next(cursor, &event))
+        return;
+
+    const WeftStepClass *class = g_hash_table_lookup(scheme->classes, event.class);
+
+    for (guint i = 0; class->id[i] != NULL; i++) {
+        WeftColumn column = weft_chunk_get_column(event.chunk, event.group, class->id[i]->column);
+        char room[NUMBER_SIZE];
+
+        g_string_append(g_string_append(out, i > 0 ? "." : ""),
+                        spell(class->id[i], event.chunk, weft_column_get(&column, event.row), room));
+    }
+}
