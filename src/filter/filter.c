@@ -84,7 +84,9 @@ gboolean
 weft_filter_may_read(const WeftFilter *self, const char *name)
 {
     for (guint i = 0; i < self->tests->len; i++) {
-        if (weft_filter_name_is_short_for(((const WeftTest *)self->tests->pdata[i])->name, name))
+        const WeftTest *test = self->tests->pdata[i];
+
+        if (weft_filter_name_is_short_for(test->name, name) || weft_test_names_flag(test, name, WEFT_FILTER_BOOLEAN))
             return TRUE;
     }
     return weft_filter_mentions(self, name);

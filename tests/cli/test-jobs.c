@@ -229,6 +229,90 @@ WEFT_TEST(a_thread_is_paced_by_its_wake_ups_where_no_calls_were_recorded)
                   "400000,preempted\n");
 }
 
+/* Thread 50 has twenty jobs with no timer events. @usual and @odd are what happens from a release on; one that
+ * lasts 1500 µs takes in the next job. */
+static WeftScratch *
+enter_rounds(const char *first, const char *usual, const char *odd)
+{
+    WeftScratch *scratch = enter_scratch();
+    g_autoptr(GString) story = g_string_new(first);
+
+    for (int job = 0; job < 20; job++)
+        add_at(story, job, job == ODD_JOB ? odd : job == ODD_JOB + 1 && strstr(odd, "; 1500") != NULL ? "" : usual);
+    weft_typed_story_write("t", story->str);
+    return scratch;
+}
+
+#define RESPONSES "$WEFT table jobs t --set tid=50 --filter outlier 2>/dev/null --set causes=outliers" COLUMNS("7,9")
+
+WEFT_TEST(a_sleep_inside_a_job_does_not_split_it)
+{
+    const char *first = "1 0>50; 2 (nanosleep; 3 50>0;";
+    const char *plain = "0 !50; 2 0>50; 3 nanosleep); 90 (nanosleep; 91 50>0";
+    const char *dozing =
+        "0 !50; 2 0>50; 3 nanosleep); 20 (nanosleep; 21 50>0; 70 !50; 72 0>50; 73 nanosleep); 90 (nanosleep; 91 50>0";
+    const char *slow = "0 !50; 2 0>50; 3 nanosleep); 20 (nanosleep; 21 50>0; 910 !50; 912 0>50; 913 nanosleep); 920 "
+                       "(nanosleep; 921 50>0";
+
+    for (int is_usual = FALSE; is_usual <= TRUE; is_usual++) {
+        g_autoptr(WeftScratch) scratch = enter_rounds(first, is_usual ? dozing : plain, slow);
+
+        expect_output(run(RESPONSES " | cut -d, -f1"), "920000\n");
+        expect_output(run("$WEFT table periodic-tasks t" COLUMNS("4,9")), "1000000,20\n");
+    }
+}
+
+/* The first read of each job is its timerfd's, and returns at once after the overrun. */
+WEFT_TEST(a_rest_that_did_not_block_is_told_from_other_calls_of_its_name)
+{
+    g_autoptr(WeftScratch) scratch =
+        enter_rounds("1 0>50; 2 (read; 3 50>0;", "0 !50; 2 0>50; 3 read); 20 (read; 21 read); 90 (read; 91 50>0",
+                     "0 !50; 2 0>50; 3 read); 20 (read; 21 read); 1500 (read; 1501 read); 1520 (read; 1521 read); 1590 "
+                     "(read; 1591 50>0");
+
+    expect_output(run(RESPONSES), "1500000,work\n590000,overrun\n");
+}
+
+WEFT_TEST(switches_alone_give_jobs)
+{
+    g_autoptr(WeftScratch) scratch =
+        enter_rounds("1 0>50; 2 50>0;", "2 0>50; 100 50>0", "2 0>50; 50 50|60; 350 60>50; 400 50>0");
+
+    expect_output(run(RESPONSES), "398000,preempted\n");
+}
+
+WEFT_TEST(namesakes_keep_their_own_periods)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+    g_autoptr(GString) story = g_string_new(NULL);
+
+    for (int ms = 0; ms < 100; ms++) {
+        add_at(story, ms, "0 begin context.vtid=1; 100 end context.vtid=1");
+        add_at(story, ms, ms % 10 == 0 ? "200 begin context.vtid=2" : ms % 10 == 2 ? "200 end context.vtid=2" : "");
+    }
+    weft_typed_trace_write("t", WEFT_TYPED_USER, story->str);
+    expect_output(run("$WEFT assert jobs t --set start=name==begin --set end=name==end --that '!missed && !outlier'"),
+                  "");
+}
+
+WEFT_TEST(a_budget_is_not_met_by_a_starved_job_or_without_a_deadline)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+    g_autoptr(GString) story = g_string_new("1 0>50; 2 50>0;");
+
+    for (int job = 0; job < 10; job++)
+        add_at(story, job, "0 !50; 2 0>50; 100 50>0");
+    add_at(story, 10, "-5 0>60; 0 !50; 29000 tick");
+    weft_typed_story_write("t", story->str);
+    expect_output(run("$WEFT table jobs t --set tid=50 --filter missed" COLUMNS("7,9,11,22")),
+                  "29000000,preempted,60,true\n");
+
+    weft_typed_trace_write("u", WEFT_TYPED_USER, "100 begin; 110 end; 900 begin; 990 end");
+    expect_output(
+        run("$WEFT assert jobs u --set start=name==begin --set end=name==end --that '!missed' >out 2>&1; echo $?"),
+        "3\n");
+}
+
 int
 main(void)
 {
@@ -242,6 +326,11 @@ main(void)
         cmocka_unit_test(only_a_lower_priority_than_the_jobs_makes_an_inversion),
         cmocka_unit_test(jobs_at_the_edges_are_marked_and_not_counted),
         cmocka_unit_test(a_thread_is_paced_by_its_wake_ups_where_no_calls_were_recorded),
+        cmocka_unit_test(a_sleep_inside_a_job_does_not_split_it),
+        cmocka_unit_test(a_rest_that_did_not_block_is_told_from_other_calls_of_its_name),
+        cmocka_unit_test(switches_alone_give_jobs),
+        cmocka_unit_test(namesakes_keep_their_own_periods),
+        cmocka_unit_test(a_budget_is_not_met_by_a_starved_job_or_without_a_deadline),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -93,6 +93,25 @@ WEFT_TEST(a_timer_is_late_from_when_it_was_due)
     expect_output(run("$WEFT table sleeps t" COLUMNS("1,3,6-8")), "110,135,nanosleep,90,45\n");
 }
 
+WEFT_TEST(timers_that_expire_together_share_one_reading_of_the_clock)
+{
+    g_autoptr(WeftScratch) scratch =
+        enter_story("100 0>1; 101 timer_hrtimer_start hrtimer=8 softexpires=1200 expires=1200;"
+                    "102 timer_hrtimer_start hrtimer=9 softexpires=1205 expires=1205; 210 timer_hrtimer_expire_entry "
+                    "hrtimer=8 now=1210;"
+                    "500 timer_hrtimer_expire_exit; 501 timer_hrtimer_expire_entry hrtimer=9 now=1210; 502 "
+                    "timer_hrtimer_expire_exit");
+
+    expect_output(run("$WEFT table timer-latency t" COLUMNS("1,3")), "200,10\n205,296\n");
+}
+
+WEFT_TEST(an_entry_does_not_pair_with_another_calls_exit)
+{
+    g_autoptr(WeftScratch) scratch = enter_story("100 0>1; 110 (read; 200 write) ret=1; 210 (write; 220 write) ret=1");
+
+    expect_output(run("$WEFT table syscalls t --filter '!incomplete' 2>/dev/null" COLUMNS("1,4")), "210,write\n");
+}
+
 WEFT_TEST(calls_across_lost_events_stay_out_of_the_statistics)
 {
     g_autoptr(WeftScratch) scratch = enter_scratch();
@@ -129,6 +148,8 @@ main(void)
         cmocka_unit_test(a_wake_up_is_timed_until_the_thread_runs),
         cmocka_unit_test(interrupts_nest_and_softirqs_count_from_their_first_raise),
         cmocka_unit_test(a_timer_is_late_from_when_it_was_due),
+        cmocka_unit_test(timers_that_expire_together_share_one_reading_of_the_clock),
+        cmocka_unit_test(an_entry_does_not_pair_with_another_calls_exit),
         cmocka_unit_test(calls_across_lost_events_stay_out_of_the_statistics),
         cmocka_unit_test(every_table_has_its_plots),
     };

@@ -8,6 +8,17 @@
 
 G_DEFINE_QUARK(weft_assertion_error, weft_assertion_error)
 
+/* Nothing shows that a row meets a condition on a flag that it has no value for, whichever way that is put. */
+static gboolean
+lacks_flag(const WeftFilter *condition, const WeftTableColumn *columns, guint n_columns, const WeftTableCell *cells)
+{
+    for (guint i = 0; i < n_columns; i++) {
+        if (columns[i].kind == WEFT_COLUMN_FLAG && cells[i].is_null && weft_filter_may_read(condition, columns[i].name))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static gboolean
 keep_offenders(WeftTable *table, WeftFilter *condition, GError **error)
 {
@@ -18,8 +29,12 @@ keep_offenders(WeftTable *table, WeftFilter *condition, GError **error)
 
     if (rows == NULL)
         return FALSE;
-    for (guint row = 0; row < n_rows; row++)
-        bits[row / 64] |= (guint64)!weft_row_filter_accepts(rows, weft_table_get_row(table, row)) << row % 64;
+    for (guint row = 0; row < n_rows; row++) {
+        const WeftTableCell *cells = weft_table_get_row(table, row);
+        gboolean is_met = weft_row_filter_accepts(rows, cells) && !lacks_flag(condition, columns, n_columns, cells);
+
+        bits[row / 64] |= (guint64)!is_met << row % 64;
+    }
     weft_table_keep_rows(table, bits);
     return weft_row_filter_check(rows, error);
 }

@@ -116,6 +116,7 @@ give_up_call(WeftReplay *replay, WeftReplayThread *base, gint64 end_ns)
 
     if (thread->is_in_call && !g_strv_contains(endless, weft_string_pool_get(replay->strings, thread->name)))
         end_call(replay, thread, weft_range_is_empty(life) ? end_ns : MIN(end_ns, life.end_ns), WEFT_ARG_ABSENT, TRUE);
+    thread->is_in_call = FALSE;
 }
 
 static void
@@ -162,6 +163,16 @@ returns_for_another(const WeftReplay *replay, const Thread *thread, guint32 name
     return result == 0 && g_strv_contains(starts, weft_string_pool_get(replay->strings, name));
 }
 
+/* Events were lost in between. But a resumed call keeps its first name, and a new program may be of another kind. */
+static gboolean
+is_other_call(const WeftReplay *replay, const Thread *thread, const WeftReplayEvent *exit)
+{
+    const char *name = weft_string_pool_get(replay->strings, thread->name);
+
+    return exit->subject != 0 && exit->subject != ((const Pass *)replay)->restart_name &&
+           !g_str_has_prefix(name, "exec") && !g_str_has_prefix(name, "syscall_") && !g_str_equal(name, "unknown");
+}
+
 static void
 handle_exit(WeftReplay *replay, const WeftReplayEvent *event)
 {
@@ -171,6 +182,9 @@ handle_exit(WeftReplay *replay, const WeftReplayEvent *event)
     if (thread == NULL ||
         weft_call_edge_is_twin(&thread->last_edge, event->meaning, weft_replay_event_get(event, WEFT_ARG_RAW_NUMBER)))
         return;
+
+    if (G_UNLIKELY(thread->is_in_call && event->subject != thread->name) && is_other_call(replay, thread, event))
+        give_up_call(replay, &thread->base, event->time_ns);
 
     gboolean has_entry = thread->is_in_call;
 

@@ -23,6 +23,10 @@ typedef struct {
 typedef struct {
     gboolean is_running;
     WeftExpiry expiry;
+
+    /* The kernel reads its clock once for all the timers that expire together. */
+    gint64 now_ns;
+    gint64 read_ns; /* when, on the trace's clock */
 } Cpu;
 
 struct WeftTimerTracker {
@@ -107,14 +111,18 @@ weft_timer_tracker_expire(WeftTimerTracker *self, WeftReplay *replay, const Weft
     WeftExpiry expiry = {event->time_ns, WEFT_ARG_ABSENT, WEFT_ARG_ABSENT, name_function(timer, replay, event),
                          event->cpu};
 
+    if (event->cpu >= self->cpus->len)
+        g_array_set_size(self->cpus, event->cpu + 1);
+
+    Cpu *cpu = &g_array_index(self->cpus, Cpu, event->cpu);
+    gint64 read_ns = now_ns == cpu->now_ns && now_ns != 0 ? cpu->read_ns : event->time_ns;
+
     if (timer->is_set && is_time(now_ns) && now_ns >= timer->soft_ns) {
-        expiry.due_ns = event->time_ns - (now_ns - timer->soft_ns);
+        expiry.due_ns = read_ns - (now_ns - timer->soft_ns);
         expiry.slack_ns = timer->hard_ns - timer->soft_ns;
     }
     timer->is_set = FALSE;
-    if (event->cpu >= self->cpus->len)
-        g_array_set_size(self->cpus, event->cpu + 1);
-    g_array_index(self->cpus, Cpu, event->cpu) = (Cpu){TRUE, expiry};
+    *cpu = (Cpu){TRUE, expiry, now_ns, read_ns};
 }
 
 WeftExpiry *

@@ -1,5 +1,6 @@
 /* How late timers are, from when they were due to their callbacks and on to their threads; and how late sleeps end. */
 #include "latency.h"
+#include "syscall-twins.h"
 #include "timer-tracker.h"
 
 #include <glib/gi18n.h>
@@ -47,6 +48,7 @@ typedef struct {
     WeftReplayThread base;
     gboolean is_woken; /* by that timer */
     WeftExpiry expiry;
+    WeftCallEdge last_edge;
     gint64 entered_ns;
     guint32 call; /* in which it sleeps, or 0 */
 } Thread;
@@ -176,7 +178,8 @@ handle_sleep(WeftReplay *replay, const WeftReplayEvent *event)
 {
     Thread *thread = (Thread *)weft_replay_get_recorder(replay, event);
 
-    if (thread == NULL)
+    if (thread == NULL ||
+        weft_call_edge_is_twin(&thread->last_edge, event->meaning, weft_replay_event_get(event, WEFT_ARG_RAW_NUMBER)))
         return;
     end_sleeping_thread(replay, &thread->base, event->time_ns);
     thread->call = event->subject;
@@ -190,6 +193,8 @@ handle_exit(WeftReplay *replay, const WeftReplayEvent *event)
 {
     Thread *thread = (Thread *)weft_replay_get_recorder(replay, event);
 
+    if (thread != NULL)
+        thread->last_edge = (WeftCallEdge){0};
     if (thread != NULL && thread->call != 0)
         end_sleep(replay, thread, event->time_ns, weft_replay_event_get(event, WEFT_ARG_RESULT),
                   event->subject != 0 && event->subject != thread->call);
@@ -246,7 +251,7 @@ static const WeftSegmentLayout sleep_layout = {sleep_fields, N_SLEEP_FIELDS};
 
 const WeftAnalysis weft_timer_latency_analysis = {
     .id = "timer-latency",
-    .version = 1,
+    .version = 2,
     .segments = &layout,
     .missing = N_("It needs the starts and expiries of timers. Record them with: lttng enable-event --kernel "
                   "'timer_hrtimer_*,sched_*'"),
@@ -255,7 +260,7 @@ const WeftAnalysis weft_timer_latency_analysis = {
 
 const WeftAnalysis weft_sleep_analysis = {
     .id = "sleeps",
-    .version = 1,
+    .version = 2,
     .segments = &sleep_layout,
     .missing = N_("It needs calls of nanosleep or clock_nanosleep. Record them with: lttng enable-event --kernel "
                   "--syscall nanosleep,clock_nanosleep"),

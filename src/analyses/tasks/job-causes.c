@@ -19,7 +19,8 @@ struct WeftJobJudge {
     WeftPathWalk *walk;
     WeftPartyFinder *parties;
     gboolean has_faults;
-    gboolean has_reads; /* so that a wait for a disk outside any call is a fault */
+    gboolean has_reads;         /* so that a wait for a disk outside any call is a fault */
+    const WeftTaskJob *typical; /* the last that was asked for */
     gint64 typical_ns[WEFT_N_JOB_CAUSES];
 
     /* About the job in hand. */
@@ -263,21 +264,17 @@ break_down(WeftJobJudge *self, const WeftTaskJob *job, gint64 totals_ns[WEFT_N_J
             g_array_index(self->blames, WeftJobBlame, i).total_ns;
 }
 
-void
-weft_job_judge_take_typical(WeftJobJudge *self, const WeftTaskJob *job)
-{
-    break_down(self, job, self->typical_ns);
-}
-
 WeftJobBlame
-weft_job_judge_blame(WeftJobJudge *self, const WeftTaskJob *job, gboolean is_relative)
+weft_job_judge_blame(WeftJobJudge *self, const WeftTaskJob *job, const WeftTaskJob *typical)
 {
     gint64 totals_ns[WEFT_N_JOB_CAUSES], excesses_ns[WEFT_N_JOB_CAUSES];
     WeftJobBlame worst = {WEFT_JOB_WORK, .handler = ""};
 
+    if (typical != NULL && typical != self->typical)
+        break_down(self, self->typical = typical, self->typical_ns);
     break_down(self, job, totals_ns);
     for (WeftJobCause cause = 0; cause < WEFT_N_JOB_CAUSES; cause++) {
-        excesses_ns[cause] = totals_ns[cause] - (is_relative ? self->typical_ns[cause] : 0);
+        excesses_ns[cause] = totals_ns[cause] - (typical != NULL ? self->typical_ns[cause] : 0);
         worst.cause = excesses_ns[cause] > excesses_ns[worst.cause] ? cause : worst.cause;
     }
     for (guint i = 0; i < self->blames->len; i++) {

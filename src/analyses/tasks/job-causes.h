@@ -34,10 +34,8 @@ typedef struct WeftJobJudge WeftJobJudge;
 WeftJobJudge *weft_job_judge_new(const WeftTaskModel *model);
 void weft_job_judge_free(WeftJobJudge *self);
 
-/* From now on a cause counts by how much more of it there is than in @job. */
-void weft_job_judge_take_typical(WeftJobJudge *self, const WeftTaskJob *job);
-
-/* For a job whose thread the kernel analysis knows. Unless @is_relative, the typical job plays no part. */
-WeftJobBlame weft_job_judge_blame(WeftJobJudge *self, const WeftTaskJob *job, gboolean is_relative);
+/* For jobs whose threads the kernel analysis knows. With a @typical one, which must outlive @self, a cause counts by
+ * how much more of it there is than in that. */
+WeftJobBlame weft_job_judge_blame(WeftJobJudge *self, const WeftTaskJob *job, const WeftTaskJob *typical);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftJobJudge, weft_job_judge_free)

@@ -173,7 +173,7 @@ weft_task_build_difference(const WeftOutput *output, WeftExperiment *experiment,
     if (slow == NULL || task->figures->n_whole == 0 || task->model->kernel == NULL)
         return make_table((const guint[N_SIDES]){0});
 
-    const guint numbers[N_SIDES] = {(guint)(slow - task->jobs), task->figures->typical};
+    const guint numbers[N_SIDES] = {(guint)(slow - task->jobs), slow->typical};
     g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(Part));
     WeftTable *table = make_table(numbers);
 

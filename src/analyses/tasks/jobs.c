@@ -8,6 +8,7 @@
 typedef struct {
     guint open; /* or NO_JOB */
     guint last; /* likewise */
+    guint strand;
 } Cursor;
 
 typedef struct {
@@ -35,7 +36,9 @@ ensure_cursor(Pairing *self, const WeftJobMark *mark)
     Cursor *cursor = g_hash_table_lookup(self->cursors, key);
 
     if (cursor == NULL)
-        g_hash_table_insert(self->cursors, key, cursor = g_memdup2(&(Cursor){NO_JOB, NO_JOB}, sizeof(Cursor)));
+        g_hash_table_insert(self->cursors, key,
+                            cursor =
+                                g_memdup2(&(Cursor){NO_JOB, NO_JOB, g_hash_table_size(self->cursors)}, sizeof(Cursor)));
     return cursor;
 }
 
@@ -64,32 +67,32 @@ add_job(Pairing *self, Cursor *cursor, const WeftJobMark *mark, gint64 start_ns)
     WeftTaskJob job = {mark->stated_release_ns,
                        {start_ns, start_ns},
                        last != NULL ? last->range.end_ns : WEFT_NO_TIME,
-                       .wholeness = WEFT_JOB_IS_DOUBTFUL};
+                       .wholeness = WEFT_JOB_IS_DOUBTFUL,
+                       .strand = cursor->strand,
+                       .is_release_seen = mark->stated_release_ns != WEFT_NO_TIME};
 
     name_job(self, &job, mark);
     cursor->open = cursor->last = g_array_append_val(self->jobs, job)->len - 1;
     return get_job(self, cursor->open);
 }
 
-/* With no wake-up to go by, a job that starts after its predecessor overran was due one period after that one. */
-static gint64
-find_release(const Pairing *self, const WeftTaskJob *job, const WeftTaskJob *last, gint64 period_ns)
+/* Before the first start event, the last wake-up may be long past and have nothing to do with it. */
+static void
+find_release(const Pairing *self, WeftTaskJob *job, const WeftTaskJob *last)
 {
     WeftRange since = {last != NULL ? last->range.end_ns : self->extent.start_ns, job->range.start_ns + 1};
     WeftRelease release;
 
-    if (job->thread != WEFT_NOBODY && weft_releases_find(self->releases, job->thread, since, &release) &&
-        (last != NULL || release.is_timer || self->model->filters[WEFT_JOB_START] == NULL))
-        return CLAMP(release.time_ns, self->extent.start_ns, job->range.start_ns);
-    if (period_ns > 0 && last != NULL && last->wholeness == WEFT_JOB_IS_WHOLE &&
-        last->range.end_ns - last->release_ns > period_ns)
-        return MIN(last->release_ns + period_ns, job->range.start_ns);
-    return job->range.start_ns;
+    job->is_release_seen = job->thread != WEFT_NOBODY &&
+                           weft_releases_find(self->releases, job->thread, since, &release) &&
+                           (last != NULL || release.is_timer || self->model->filters[WEFT_JOB_START] == NULL);
+    job->release_ns =
+        job->is_release_seen ? CLAMP(release.time_ns, self->extent.start_ns, job->range.start_ns) : job->range.start_ns;
 }
 
 /* A second start before the end leaves the first job without one. */
 static void
-start_job(Pairing *self, const WeftJobMark *mark, gint64 period_ns)
+start_job(Pairing *self, const WeftJobMark *mark)
 {
     Cursor *cursor = ensure_cursor(self, mark);
     guint last = cursor->last;
@@ -100,7 +103,7 @@ start_job(Pairing *self, const WeftJobMark *mark, gint64 period_ns)
     WeftTaskJob *job = add_job(self, cursor, mark, mark->time_ns);
 
     if (job->release_ns == WEFT_NO_TIME)
-        job->release_ns = find_release(self, job, get_job(self, last), period_ns);
+        find_release(self, job, get_job(self, last));
 }
 
 /* Of a job that was under way, or whose thread rested, as the trace began. FALSE if the thread is younger than that. */
@@ -140,8 +143,19 @@ end_job(Pairing *self, const WeftJobMark *mark)
     cursor->open = NO_JOB;
 }
 
-/* A thread at its own pace may simply have left its loop, so only a missing end event shows that a job is late. One
- * that woke up to exit did no job, which is marked as having no release. */
+static gboolean
+is_blocked(const WeftKernelResults *kernel, const WeftTaskJob *job)
+{
+    WeftInterval state;
+
+    return job->thread == WEFT_NOBODY ||
+           !weft_history_get_at(kernel->history, kernel->threads[job->thread].folder + WEFT_THREAD_STATE,
+                                job->range.end_ns - 1, &state) ||
+           weft_interval_is_in(state, WEFT_STATES_BLOCKED | WEFT_STATES_UNCERTAIN);
+}
+
+/* A thread at its own pace that waits in another call may simply have left its loop. One that woke up to exit did no
+ * job, which is marked as having no release. */
 static void
 cut_job(const Pairing *self, WeftTaskJob *job)
 {
@@ -149,7 +163,9 @@ cut_job(const Pairing *self, WeftTaskJob *job)
         job->thread != WEFT_NOBODY ? weft_kernel_results_get_life(self->model->kernel, job->thread).end_ns : G_MAXINT64;
 
     job->range.end_ns = MAX(MIN(death_ns, self->extent.end_ns - 1), job->range.start_ns);
-    if (self->model->filters[WEFT_JOB_END] != NULL && self->n_ended > 0 && death_ns >= self->extent.end_ns - 1)
+    if ((self->model->filters[WEFT_JOB_END] != NULL ||
+         (self->model->filters[WEFT_JOB_START] == NULL && !is_blocked(self->model->kernel, job))) &&
+        self->n_ended > 0 && death_ns >= self->extent.end_ns - 1)
         job->wholeness = WEFT_JOB_IS_UNFINISHED;
     else if (self->model->filters[WEFT_JOB_START] == NULL && death_ns < self->extent.end_ns - 1)
         job->release_ns = WEFT_NO_TIME;
@@ -169,7 +185,7 @@ drop_unreleased(GArray *jobs)
 
 /* An event that ends one job and starts the next does so in that order. */
 static void
-pair(Pairing *self, const GArray *starts, const GArray *ends, gint64 period_ns)
+pair(Pairing *self, const GArray *starts, const GArray *ends)
 {
     GHashTableIter iter;
     gpointer cursor;
@@ -185,7 +201,7 @@ pair(Pairing *self, const GArray *starts, const GArray *ends, gint64 period_ns)
             end_job(self, end);
             n_ends++;
         } else if (start != NULL) {
-            start_job(self, start, period_ns);
+            start_job(self, start);
             n_starts++;
         }
     }
@@ -282,19 +298,14 @@ pair_marks(Pairing *self, const WeftJobMarks marks[WEFT_N_JOB_EDGES], GPtrArray 
     if (model->filters[WEFT_JOB_END] == NULL && (ends->marks == NULL || ends->marks->len == 0))
         ends = starts;
     self->has_one_cursor = starts->is_anyones || ends->is_anyones;
-    pair(self, starts->marks, ends->marks, model->period_ns);
+    pair(self, starts->marks, ends->marks);
     if (self->n_ended == 0 && !self->has_one_cursor && ends != starts && ends->marks->len > 1) {
         self->has_one_cursor = TRUE;
-        pair(self, starts->marks, ends->marks, model->period_ns);
+        pair(self, starts->marks, ends->marks);
         if (self->n_ended > 0)
             g_ptr_array_add(warnings, g_strdup(_("No job starts and ends on one thread, so each start is paired with "
                                                  "the next end on any")));
     }
-
-    gint64 measured_ns = model->period_ns == 0 && ends != starts ? weft_jobs_find_period(self->jobs) : 0;
-
-    if (measured_ns > 0)
-        pair(self, starts->marks, ends->marks, measured_ns);
 }
 
 GArray *
@@ -311,6 +322,7 @@ weft_jobs_find(const WeftTaskModel *model, const WeftReleases *releases, GPtrArr
         doubt_lossy_jobs(model, marks, jobs);
         if (g_hash_table_size(cursors) > 1)
             g_array_sort(jobs, compare_starts);
+        weft_jobs_judge(jobs, model);
     }
     weft_job_marks_clear(&marks[WEFT_JOB_START]);
     weft_job_marks_clear(&marks[WEFT_JOB_END]);

@@ -5,7 +5,7 @@
 
 typedef enum {
     WEFT_JOB_IS_WHOLE,
-    WEFT_JOB_IS_UNFINISHED, /* its end event had not come when the trace ended */
+    WEFT_JOB_IS_UNFINISHED, /* it was still under way when the trace ended */
     WEFT_JOB_IS_DOUBTFUL,   /* it lacks its start or its end for another reason, or overlaps lost events */
 } WeftJobWholeness;
 
@@ -17,19 +17,28 @@ typedef struct {
     gint32 tid;             /* or 0 */
     WeftThreadNumber thread;
     WeftJobWholeness wholeness;
+    guint strand;             /* numbers the task's threads */
+    gboolean is_release_seen; /* rather than inferred */
+
+    /* Its thread's; either may be 0. */
+    gint64 period_ns;
+    gint64 deadline_ns;
+
+    /* Among the jobs with that period: the one with the median response, and whether it is far slower than that. */
+    guint32 typical;
+    gboolean is_outlier;
 } WeftTaskJob;
 
 /* Of the whole jobs. All is 0 where there are none. */
 typedef struct {
     guint64 n_whole;
     guint64 n_missed;                      /* an unfinished job may be one */
-    gint64 period_ns;                      /* or 0 */
+    gint64 period_ns;                      /* that all share, or 0 */
     gint64 deadline_ns;                    /* likewise */
     gint64 min_ns, p50_ns, p99_ns, max_ns; /* responses */
-    gint64 deviation_ns;                   /* the median one from the median response */
     gint64 jitter_ns;                      /* the longest latency less the shortest */
     guint32 typical;                       /* the job with the median response */
-    guint32 padding;
+    gboolean has_deadlines;
 } WeftJobFigures;
 
 /* Of WeftTaskJob, in order of start. @releases may be NULL. Adds newly allocated sentences to @warnings. */
@@ -37,14 +46,10 @@ GArray *weft_jobs_find(const WeftTaskModel *model, const WeftReleases *releases,
 
 /* job-figures.c */
 
-/* Between their releases; 0 if they are not regular. */
-gint64 weft_jobs_find_period(const GArray *jobs);
+/* Sets each job's period and deadline, the releases that follow from those, and how it compares with its peers. */
+void weft_jobs_judge(GArray *jobs, const WeftTaskModel *model);
 
-/* Either length may be 0. */
-WeftJobFigures weft_jobs_measure(const GArray *jobs, gint64 period_ns, gint64 deadline_ns);
-
-/* With the period and the deadline that @model gives or implies. */
-WeftJobFigures weft_jobs_measure_for_model(const GArray *jobs, const WeftTaskModel *model);
+WeftJobFigures weft_jobs_measure(const GArray *jobs);
 
 static inline WeftRange
 weft_task_job_get_response(const WeftTaskJob *self)
@@ -60,11 +65,8 @@ weft_task_job_get_own_part(const WeftTaskJob *self)
 }
 
 static inline gboolean
-weft_task_job_has_missed(const WeftTaskJob *self, const WeftJobFigures *figures)
+weft_task_job_has_missed(const WeftTaskJob *self)
 {
-    return self->wholeness != WEFT_JOB_IS_DOUBTFUL && figures->deadline_ns > 0 &&
-           weft_range_length(weft_task_job_get_response(self)) > figures->deadline_ns;
+    return self->wholeness != WEFT_JOB_IS_DOUBTFUL && self->deadline_ns > 0 &&
+           weft_range_length(weft_task_job_get_response(self)) > self->deadline_ns;
 }
-
-/* Whether it is whole, and slower than the others by far more than they differ among themselves. */
-gboolean weft_task_job_is_outlier(const WeftTaskJob *self, const WeftJobFigures *figures);

@@ -83,7 +83,7 @@ add_thread(WeftTable *table, const WeftTaskModel *model, const WeftReleases *rel
            WeftRange range)
 {
     g_autoptr(GArray) jobs = dup_jobs(model, releases, range);
-    WeftJobFigures figures = weft_jobs_measure(jobs, pace->period_ns, 0);
+    WeftJobFigures figures = weft_jobs_measure(jobs);
 
     if (figures.n_whole < 2)
         return;
@@ -93,12 +93,11 @@ add_thread(WeftTable *table, const WeftTaskModel *model, const WeftReleases *rel
     WeftRange later = {g_array_index(jobs, WeftTaskJob, 0).range.end_ns, range.end_ns};
     g_autoptr(GArray) patterns =
         weft_thread_patterns_find(model->experiment, kernel, typical->thread, later, EVENTS_AT_A_GLANCE, NULL);
-    gint64 measured_ns = weft_jobs_find_period(jobs);
     WeftTableCell cells[N_COLUMNS] = {
         [HOST] = weft_table_text(weft_experiment_get_host(model->experiment, kernel->host)->name),
         [TID] = weft_table_integer(typical->tid),
         [NAME] = weft_table_text(typical->name),
-        [PERIOD] = weft_table_integer(measured_ns > 0 ? measured_ns : pace->period_ns),
+        [PERIOD] = weft_table_integer(figures.period_ns > 0 ? figures.period_ns : pace->period_ns),
         [JITTER] = weft_table_integer(figures.jitter_ns),
         [JOBS] = weft_table_integer((gint64)figures.n_whole),
         [TYPICAL] = weft_table_integer(figures.p50_ns),

@@ -49,10 +49,9 @@ typedef struct {
 } Rival;
 
 static void
-write_job(WeftHistoryWriter *history, Strand *strand, const WeftTaskJob *job, const WeftJobFigures *figures)
+write_job(WeftHistoryWriter *history, Strand *strand, const WeftTaskJob *job)
 {
-    gint64 late_ns =
-        weft_task_job_has_missed(job, figures) ? job->release_ns + figures->deadline_ns : job->range.end_ns;
+    gint64 late_ns = weft_task_job_has_missed(job) ? job->release_ns + job->deadline_ns : job->range.end_ns;
     const gint64 edges_ns[N_PHASES + 1] = {job->release_ns, MIN(job->range.start_ns, late_ns), late_ns,
                                            job->range.end_ns};
 
@@ -89,7 +88,7 @@ write_phases(const WeftTask *task, GArray *strands, GError **error)
             count = g_array_append_val(strands, strand)->len;
             g_hash_table_insert(indices, GUINT_TO_POINTER(job->thread), GUINT_TO_POINTER(count));
         }
-        write_job(history, &g_array_index(strands, Strand, count - 1), job, task->figures);
+        write_job(history, &g_array_index(strands, Strand, count - 1), job);
         if ((job - task->jobs) % JOBS_BETWEEN_FLUSHES == 0 && !weft_results_writer_flush(scratch->out, error))
             return NULL;
     }
@@ -294,8 +293,8 @@ add_facts(const WeftTimeline *timeline, const WeftRow *row, WeftInterval interva
     weft_facts_add(facts,
                    (WeftFact){_("Response"), weft_format_duration(weft_range_length(weft_task_job_get_response(job))),
                               weft_thread_id_make(task->model->kernel, job->thread), job->range.start_ns});
-    if (task->figures->deadline_ns > 0)
-        weft_facts_add(facts, (WeftFact){_("Deadline"), weft_format_duration(task->figures->deadline_ns)});
+    if (job->deadline_ns > 0)
+        weft_facts_add(facts, (WeftFact){_("Deadline"), weft_format_duration(job->deadline_ns)});
     if (*cause != '\0')
         weft_facts_add(facts, (WeftFact){_("Cause"), weft_text_dup_printable(cause)});
 }

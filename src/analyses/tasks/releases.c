@@ -4,6 +4,8 @@
 #include "segments.h"
 #include "time-search.h"
 
+#define MAX_STATES_BACK 16
+
 typedef struct {
     gint64 handled_ns;
     gint64 due_ns;
@@ -81,6 +83,24 @@ is_of_timer(const WeftKernelResults *kernel, const WeftLink *wake)
                                          cause != WEFT_CAUSE_NETWORK && cause != WEFT_CAUSE_DISK);
 }
 
+/* Where wake-ups were not recorded, a wait lasts until the thread runs again. */
+static gboolean
+find_wait_end(const WeftKernelResults *kernel, WeftThreadNumber thread, WeftRange range, WeftRelease *release)
+{
+    WeftAttribute states = kernel->threads[thread].folder + WEFT_THREAD_STATE;
+    WeftInterval state;
+
+    *release = (WeftRelease){range.end_ns};
+    for (guint i = 0; i < MAX_STATES_BACK && release->time_ns > range.start_ns &&
+                      weft_history_get_at(kernel->history, states, release->time_ns - 1, &state);
+         i++) {
+        if ((WEFT_STATES_BLOCKED >> weft_state_of(state.value) & 1) != 0)
+            return i > 0;
+        release->time_ns = state.range.start_ns;
+    }
+    return FALSE;
+}
+
 gboolean
 weft_releases_find(const WeftReleases *self, WeftThreadNumber thread, WeftRange range, WeftRelease *release)
 {
@@ -97,7 +117,7 @@ weft_releases_find(const WeftReleases *self, WeftThreadNumber thread, WeftRange 
     else if (wake != NULL)
         *release = (WeftRelease){wake->time_ns, is_by_timer};
     else
-        return FALSE;
+        return !self->kernel->report->has_wake_ups && find_wait_end(self->kernel, thread, range, release);
     return TRUE;
 }
 

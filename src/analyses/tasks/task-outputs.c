@@ -59,9 +59,9 @@ build_comparison(const WeftOutput *self, WeftExperiment *experiment)
 }
 
 static WeftTableCell
-length_cell(gboolean is_known, gint64 length_ns)
+known_cell(gboolean is_known, gint64 value)
 {
-    return is_known ? weft_table_integer(length_ns) : weft_table_null();
+    return is_known ? weft_table_integer(value) : weft_table_null();
 }
 
 static WeftTable *
@@ -91,20 +91,20 @@ build_summary(const WeftOutput *self, WeftExperiment *experiment, WeftRange rang
     if (task == NULL || jobs->len == 0)
         return table;
 
-    WeftJobFigures figures = weft_jobs_measure(jobs, task->figures->period_ns, task->figures->deadline_ns);
+    WeftJobFigures figures = weft_jobs_measure(jobs);
     gboolean has_whole = figures.n_whole > 0;
     const WeftTableCell cells[] = {
         weft_table_text(g_array_index(jobs, WeftTaskJob, figures.typical).name),
         weft_table_integer((gint64)figures.n_whole),
-        weft_table_integer((gint64)figures.n_missed),
+        known_cell(figures.has_deadlines, (gint64)figures.n_missed),
         weft_table_integer((gint64)(jobs->len - figures.n_whole)),
-        length_cell(task->figures->period_ns > 0, task->figures->period_ns),
-        length_cell(task->figures->deadline_ns > 0, task->figures->deadline_ns),
-        length_cell(has_whole, figures.jitter_ns),
-        length_cell(has_whole, figures.min_ns),
-        length_cell(has_whole, figures.p50_ns),
-        length_cell(has_whole, figures.p99_ns),
-        length_cell(has_whole, figures.max_ns),
+        known_cell(figures.period_ns > 0, figures.period_ns),
+        known_cell(figures.deadline_ns > 0, figures.deadline_ns),
+        known_cell(has_whole, figures.jitter_ns),
+        known_cell(has_whole, figures.min_ns),
+        known_cell(has_whole, figures.p50_ns),
+        known_cell(has_whole, figures.p99_ns),
+        known_cell(has_whole, figures.max_ns),
     };
 
     weft_table_append(table, cells);

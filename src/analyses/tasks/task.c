@@ -64,6 +64,7 @@ enum {
 typedef struct {
     const WeftTaskModel *model;
     WeftJobFigures figures;
+    const GArray *jobs;
     WeftJobJudge *judge; /* or NULL */
     WeftResultsWriter *out;
     GArray *lanes;
@@ -92,13 +93,13 @@ add_states(const WeftKernelResults *kernel, const WeftTaskJob *job, WeftDatum *v
 static gboolean
 is_explained(const Writing *self, const WeftTaskJob *job)
 {
-    gboolean has_missed = weft_task_job_has_missed(job, &self->figures);
+    gboolean has_missed = weft_task_job_has_missed(job);
 
     switch (self->model->explained) {
     case WEFT_EXPLAIN_MISSED:
-        return self->figures.deadline_ns > 0 ? has_missed : weft_task_job_is_outlier(job, &self->figures);
+        return job->deadline_ns > 0 ? has_missed : job->is_outlier;
     case WEFT_EXPLAIN_OUTLIERS:
-        return has_missed || weft_task_job_is_outlier(job, &self->figures);
+        return has_missed || job->is_outlier;
     case WEFT_EXPLAIN_ALL:
         return job->wholeness != WEFT_JOB_IS_DOUBTFUL;
     default:
@@ -127,10 +128,10 @@ name_thread(const Writing *self, WeftThreadId thread, gint64 time_ns, WeftDatum 
 static void
 add_cause(Writing *self, const WeftTaskJob *job, WeftDatum *values)
 {
-    gboolean is_relative =
-        weft_task_job_is_outlier(job, &self->figures) ||
-        (weft_task_job_has_missed(job, &self->figures) && self->figures.p50_ns <= self->figures.deadline_ns);
-    WeftJobBlame blame = weft_job_judge_blame(self->judge, job, is_relative);
+    const WeftTaskJob *typical = &g_array_index(self->jobs, WeftTaskJob, job->typical);
+    gboolean is_relative = job->is_outlier || (weft_task_job_has_missed(job) && !weft_task_job_has_missed(typical));
+    WeftJobBlame blame =
+        weft_job_judge_blame(self->judge, job, is_relative && typical->thread != WEFT_NOBODY ? typical : NULL);
     const char *culprit = name_thread(self, blame.culprit, job->range.end_ns, &values[CULPRIT]);
 
     name_thread(self, blame.holder, job->range.end_ns, &values[HOLDER]);
@@ -150,17 +151,17 @@ write_job(Writing *self, const WeftTaskJob *job, guint number)
 {
     const WeftKernelResults *kernel = self->model->kernel;
     WeftSegmentsWriter *segments = weft_results_writer_get_segments(self->out);
-    gboolean has_missed = weft_task_job_has_missed(job, &self->figures);
+    gboolean has_missed = weft_task_job_has_missed(job);
     gboolean is_whole = job->wholeness == WEFT_JOB_IS_WHOLE;
     WeftLane lane = {weft_task_job_get_response(job)};
     WeftDatum values[N_FIELDS] = {
         [JOB] = weft_datum_long(number),
         [TID] = job->tid != 0 ? weft_datum_int(job->tid) : weft_datum_null(),
         [RESPONSE] = weft_datum_long(weft_range_length(lane.range)),
-        [MISSED] = weft_datum_int(has_missed),
+        [MISSED] = job->deadline_ns > 0 ? weft_datum_int(has_missed) : weft_datum_null(),
         [LATENCY] = weft_datum_long(job->range.start_ns - job->release_ns),
         [RELEASE] = weft_datum_long(job->release_ns),
-        [OUTLIER] = weft_datum_int(weft_task_job_is_outlier(job, &self->figures)),
+        [OUTLIER] = weft_datum_int(job->is_outlier),
         [INCOMPLETE] = weft_datum_int(!is_whole),
     };
 
@@ -183,13 +184,9 @@ static WeftResults *
 write_jobs(Writing *self, GArray *jobs, const GPtrArray *warnings, GError **error)
 {
     g_autoptr(GArray) texts = g_array_new(FALSE, FALSE, sizeof(gint64));
-    const WeftTaskJob *typical =
-        self->figures.n_whole > 0 ? &g_array_index(jobs, WeftTaskJob, self->figures.typical) : NULL;
 
     for (guint i = 0; i < N_FIELDS; i++)
         weft_segments_writer_add_field(weft_results_writer_get_segments(self->out), fields[i].name);
-    if (typical != NULL && typical->thread != WEFT_NOBODY)
-        weft_job_judge_take_typical(self->judge, typical);
     for (guint i = 0; i < jobs->len; i++) {
         write_job(self, &g_array_index(jobs, WeftTaskJob, i), i);
         if (i % JOBS_BETWEEN_FLUSHES == 0 && (g_cancellable_set_error_if_cancelled(self->model->cancellable, error) ||
@@ -224,7 +221,7 @@ work_out(const WeftTaskModel *model, GError **error)
     g_autoptr(GArray) lanes = g_array_sized_new(FALSE, FALSE, sizeof(WeftLane), jobs->len);
     g_autoptr(GArray) holders = g_array_new(FALSE, FALSE, sizeof(WeftThreadId));
     g_autoptr(GString) label = g_string_new(NULL);
-    Writing writing = {model, weft_jobs_measure_for_model(jobs, model), judge, scratch->out, lanes, holders, label};
+    Writing writing = {model, weft_jobs_measure(jobs), jobs, judge, scratch->out, lanes, holders, label};
 
     if (model->kernel == NULL && writing.figures.n_missed > 0)
         g_ptr_array_add(warnings, g_strdup(_("Causes need the scheduler's events. Record them with: lttng enable-event "

@@ -12,6 +12,7 @@ typedef struct {
     const WeftEventClass *class;
     const char *direction; /* of a switch, or "" */
     gboolean is_user_space;
+    gboolean is_scheduling;
 } Symbol;
 
 typedef struct {
@@ -73,7 +74,7 @@ read_event(Reading *self, const WeftListedEvent *event)
                               !is_switch ? ""
                               : is_woken ? " (in)"
                                          : " (out)",
-                              parties.is_user_space});
+                              parties.is_user_space, is_switch || is_wake});
 }
 
 static gboolean
@@ -117,9 +118,14 @@ read_thread(Reading *self, WeftAttribute states, WeftRange range)
         read_stretch(self, (WeftRange){MAX(woken_ns, range.start_ns), range.end_ns});
 }
 
+/* A wake-up or a switch also comes inside a job that is held up, so the thread's rests say better where it starts or
+ * ends. */
 static char *
 dup_filter(const Symbol *symbol)
 {
+    if (symbol->is_scheduling)
+        return g_strdup("");
+
     GString *filter = g_string_new("name == ");
 
     weft_filter_append_quoted(filter, symbol->class->name);

@@ -5,7 +5,7 @@
 
 typedef struct {
     char *events; /* their names, with arrows between; not yet printable */
-    char *start;  /* filters for the first and the last */
+    char *start;  /* filters for the first and the last; "" where the thread's rests do better */
     char *end;
     guint count; /* in the part of the thread's life that was read */
 } WeftThreadPattern;

@@ -41,8 +41,10 @@ append_misses(GString *out, const WeftJobFigures *figures)
     g_autofree char *deadline = weft_format_quantity((double)figures->deadline_ns, "ns");
 
     g_string_append(out, " · ");
-    if (figures->deadline_ns == 0)
+    if (!figures->has_deadlines)
         g_string_append(out, _("no deadline"));
+    else if (figures->deadline_ns == 0)
+        g_string_append_printf(out, _("missed deadlines: <b>%s</b>"), missed);
     else if (figures->n_missed == 0)
         g_string_append_printf(out, _("none missed the deadline of %s"), deadline);
     else
