@@ -77,6 +77,16 @@ WEFT_TEST(descriptors_pass_through_dup_fork_and_exec)
                   "1,70,/var,control-only,true\n10,61,/var/log/a,read-write,false\n12,70,/b,write-only,true\n");
 }
 
+/* The first 5 was another file, and was closed before the statedump. */
+WEFT_TEST(the_statedump_names_earlier_calls)
+{
+    g_autoptr(WeftScratch) scratch = enter_story(
+        "1 0>1; 10 (read fd=5; 11 read) ret=1; 12 (close fd=5; 13 close) ret=0; 20 (read fd=5; 21 read) ret=2;"
+        "30 lttng_statedump_file_descriptor pid=1 fd=5 flags=0 filename=/a; 40 (read fd=5; 41 read) ret=4; 50 1>0");
+
+    expect_output(run("$WEFT table files t" TRAFFIC), "/a,0,2,0,6,0\nfd 5,0,1,0,1,0\n");
+}
+
 /* Thread 2 gets the number 3 while 1 is still closing it. */
 WEFT_TEST(threads_share_their_descriptors)
 {
@@ -112,11 +122,11 @@ WEFT_TEST(usage_has_sizes_gaps_lifetimes_and_patterns)
 
 WEFT_TEST(a_major_fault_is_split_and_a_minor_one_has_no_duration)
 {
-    g_autoptr(WeftScratch) scratch = enter_story("900 0>1; 1000" FAULT(
-        4) "1020" BIO(256) "1021 block_bio_queue dev=2 nr_sector=256 rwbs=4; 1030 1#0;"
-                           "1130 block_rq_complete dev=1; 1130 !1; 1150 0>1; 1200" FAULT(6) "1210 (read fd=3; 1220" BIO(
-                               8) "1230 1#0; 1240 block_rq_complete dev=1; 1241 !1; 1250 0>1; 1260 read) ret=1; "
-                                  "1300" FAULT(20) "1310" BIO(16) "1320" FAULT(4) "1330 1#0; 1400 tick");
+    g_autoptr(WeftScratch) scratch = enter_story("900 0>1; 1000" FAULT(4) "1020" BIO(
+        256) "1021 block_bio_queue dev=2 nr_sector=256 rwbs=4; 1030 1#0;"
+             "1130 block_rq_complete dev=1; 1130 !1; 1150 0>1; 1200" FAULT(6) "1210 (read fd=3; 1220" BIO(
+                 8) "1230 1#0; 1240 block_rq_complete dev=1; 1241 !1; 1250 0>1; 1260 read) ret=1; "
+                    "1300" FAULT(20) "1310" BIO(16) "1320" FAULT(4) "1330 1#0; 1400 tick");
 
     expect_output(run("$WEFT table page-faults t" COLUMNS("1,3,8-11,14-19,22")),
                   "1000,150,major,8192,0x2000,read,30,100,0,20,131072,31,false\n"
@@ -188,6 +198,7 @@ main(void)
         cmocka_unit_test(bytes_and_faults_equal_the_ground_truth),
         cmocka_unit_test(pipes_balance_and_all_tracers_count_the_same),
         cmocka_unit_test(descriptors_pass_through_dup_fork_and_exec),
+        cmocka_unit_test(the_statedump_names_earlier_calls),
         cmocka_unit_test(threads_share_their_descriptors),
         cmocka_unit_test(usage_has_sizes_gaps_lifetimes_and_patterns),
         cmocka_unit_test(a_major_fault_is_split_and_a_minor_one_has_no_duration),

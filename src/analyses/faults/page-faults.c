@@ -4,7 +4,6 @@
 #include "files/submissions.h"
 #include "replay/replay-origin.h"
 #include "segment-tables.h"
-#include "slice-vocabulary.h"
 
 #include <glib/gi18n.h>
 
@@ -355,7 +354,7 @@ init(WeftReplay *replay)
         self->access_names[access] = weft_replay_intern(replay, accesses[access]);
 }
 
-#define FAULT_FIELDS .fields = {"address", "error_code", "context." WEFT_SAMPLE_WEIGHT, "perf_addr", "perf_period"}
+#define FAULT_FIELDS .fields = {"address", "error_code", "context.weight", "perf_addr", "perf_period"}
 
 static const WeftReplayRule rules[] = {
     {handle_tracepoint, WEFT_KERNEL_OTHER, user_names, FAULT_FIELDS},

@@ -23,6 +23,7 @@ struct WeftOpenFile {
     WeftReplayProcess process;
     gint64 opened_ns;
     gboolean is_open_seen;
+    gint64 met_ns; /* for one that is not named: when the first call on it began */
 
     /* Unsigned, since a trace may make them wrap. */
     guint64 offset;

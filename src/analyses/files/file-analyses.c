@@ -107,9 +107,23 @@ init_sessions(WeftReplay *replay)
     ((WeftFileReplay *)replay)->watcher.on_close = add_session;
 }
 
-static void
-note_lacks(WeftReplay *replay, G_GNUC_UNUSED gint64 end_ns)
+int
+weft_late_name_compare(gconstpointer a, gconstpointer b)
 {
+    const WeftLateName *first = a, *second = b;
+
+    if (first->pid != second->pid)
+        return first->pid < second->pid ? -1 : 1;
+    if (first->unnamed != second->unnamed)
+        return first->unnamed < second->unnamed ? -1 : 1;
+    return (first->range.start_ns >= second->range.end_ns) - (second->range.start_ns >= first->range.end_ns);
+}
+
+static void
+end_trace(WeftReplay *replay, G_GNUC_UNUSED gint64 end_ns)
+{
+    g_array_sort(((WeftFileReplay *)replay)->late_names, weft_late_name_compare);
+    weft_results_writer_set_array(replay->out, WEFT_RECORDS_LATE_NAMES, ((WeftFileReplay *)replay)->late_names);
     weft_replay_set_lacks(replay, (weft_replay_has_meaning(replay, WEFT_KERNEL_SYSCALL_ENTRY, "close") ? 0u : 1u) |
                                       (weft_replay_has_class(replay, weft_dumped_file_names) ? 0u : 2u));
 }
@@ -132,7 +146,7 @@ static const WeftReplayRule rules[] = {WEFT_FILE_RULES(handle_entry, handle_exit
 #define CLASS(init)                                                                                                    \
     {                                                                                                                  \
         rules, G_N_ELEMENTS(rules), sizeof(WeftFileReplay), sizeof(WeftFileThread), init, weft_file_replay_clear,      \
-            weft_file_replay_begin_chunk, note_lacks, weft_file_replay_end_thread                                      \
+            weft_file_replay_begin_chunk, end_trace, weft_file_replay_end_thread                                       \
     }
 
 static const WeftReplayClass operation_class = CLASS(init_operations);
@@ -142,7 +156,7 @@ static const WeftSegmentLayout session_layout = {session_fields, WEFT_N_SESSION_
 
 const WeftAnalysis weft_file_operation_analysis = {
     .id = "files",
-    .version = 1,
+    .version = 3,
     .segments = &operation_layout,
     .missing = MISSING,
     .add_warnings = add_warnings,
@@ -151,7 +165,7 @@ const WeftAnalysis weft_file_operation_analysis = {
 
 const WeftAnalysis weft_file_session_analysis = {
     .id = "file-sessions",
-    .version = 1,
+    .version = 3,
     .segments = &session_layout,
     .missing = MISSING,
     WEFT_REPLAY_ANALYSIS(&session_class),

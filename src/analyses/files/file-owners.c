@@ -160,6 +160,7 @@ weft_file_replay_new_file(WeftFileReplay *self, const WeftFileThread *thread, gi
     if (file->is_named) {
         file->type = find_type(weft_string_pool_get(self->base.strings, path));
     } else {
+        file->met_ns = thread->call.start_ns;
         g_string_printf(self->scratch, "fd %d", number);
         file->path = weft_replay_intern(&self->base, self->scratch->str);
     }
@@ -179,6 +180,21 @@ weft_file_replay_handle_dumped_thread(WeftReplay *replay, const WeftReplayEvent 
     g_hash_table_insert(self->dumped_tables, g_memdup2(&table, sizeof table), GINT_TO_POINTER(thread->base.tid));
 }
 
+static void
+name_late(WeftFileReplay *self, WeftOpenFile *file, guint32 path)
+{
+    WeftLateName late = {{file->met_ns, self->now_ns + 1},
+                         file->process.pid,
+                         file->path,
+                         path,
+                         find_type(weft_string_pool_get(self->base.strings, path))};
+
+    g_array_append_val(self->late_names, late);
+    file->path = path;
+    file->type = late.type;
+    file->is_named = TRUE;
+}
+
 /* To LTTng 2.11 it names its process, and from then on its table. */
 void
 weft_file_replay_handle_dumped_file(WeftReplay *replay, const WeftReplayEvent *event)
@@ -194,10 +210,14 @@ weft_file_replay_handle_dumped_file(WeftReplay *replay, const WeftReplayEvent *e
         return;
     weft_file_replay_meet(self, thread, NULL);
 
-    const WeftOpenFile *known = weft_descriptors_get(thread->descriptors, number);
+    WeftOpenFile *known = weft_descriptors_get(thread->descriptors, number);
     guint32 path = weft_replay_intern_text(replay, event, &event->fields[PATH]);
 
-    if (known == NULL || !known->is_named)
+    if (known == NULL)
         weft_descriptors_take(thread->descriptors, number, weft_file_replay_new_file(self, thread, number, path),
-                              (weft_replay_event_get_field(event, FLAGS) & WEFT_OPEN_CLOSES_ON_EXEC) != 0);
+                              FALSE);
+    else if (!known->is_named && path != 0)
+        name_late(self, known, path);
+    if ((weft_replay_event_get_field(event, FLAGS) & WEFT_OPEN_CLOSES_ON_EXEC) != 0)
+        weft_descriptors_mark(thread->descriptors, number, TRUE);
 }

@@ -39,6 +39,7 @@ weft_file_replay_init(WeftReplay *replay)
     self->watcher.replay = replay;
     self->reader = weft_call_reader_new(replay);
     self->dumped_tables = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    self->late_names = g_array_new(FALSE, FALSE, sizeof(WeftLateName));
     self->scratch = g_string_new(NULL);
 }
 
@@ -57,6 +58,7 @@ weft_file_replay_clear(WeftReplay *replay)
     g_hash_table_foreach(replay->threads, abandon_thread, NULL);
     weft_call_reader_free(self->reader);
     g_hash_table_unref(self->dumped_tables);
+    g_array_unref(self->late_names);
     g_string_free(self->scratch, TRUE);
 }
 

@@ -54,6 +54,8 @@ struct WeftFileReplay {
     gint64 now_ns;
     gboolean is_cut;
 
+    GArray *late_names; /* of WeftLateName */
+
     /* The rest is private. */
     WeftCallReader *reader;
     guint n_traces;

@@ -40,6 +40,17 @@ static const WeftTableColumn columns[] = {
     {"errors", N_("Errors"), WEFT_COLUMN_COUNT},
 };
 
+static const WeftLateName *
+find_late_name(const WeftFieldWalk *walk, gint32 pid)
+{
+    WeftLateName wanted = {
+        {walk->iter.span.start_ns, walk->iter.span.start_ns + 1}, pid, weft_field_walk_get_name(walk)};
+    gsize size = 0;
+    const guint8 *names = weft_results_get_records(walk->iter.place.part->results, WEFT_RECORDS_LATE_NAMES, &size);
+
+    return size > 0 ? bsearch(&wanted, names, size / sizeof wanted, sizeof wanted, weft_late_name_compare) : NULL;
+}
+
 static void
 add_operation(WeftRowGroups *groups, const WeftFieldWalk *walk, Grouping grouping)
 {
@@ -47,17 +58,19 @@ add_operation(WeftRowGroups *groups, const WeftFieldWalk *walk, Grouping groupin
     gint64 marks = weft_field_walk_get(walk, WEFT_OPERATION_FIELD_MARKS);
     gint32 pid = (gint32)weft_field_walk_get(walk, WEFT_OPERATION_FIELD_PID);
     guint32 process_name = (guint32)weft_field_walk_get(walk, WEFT_OPERATION_FIELD_PROCESS);
-    gboolean by_process = (grouping & BY_PROCESS) != 0 || (marks & WEFT_MARK_UNNAMED) != 0;
-    WeftGroupKey key = {
-        walk->iter.place.part,
-        by_process ? pid : 0,
-        {(grouping & BY_FILE) != 0 ? weft_field_walk_get_name(walk) : 0, by_process ? process_name : 0}};
+    gboolean is_unnamed = (marks & WEFT_MARK_UNNAMED) != 0;
+    const WeftLateName *late = is_unnamed ? find_late_name(walk, pid) : NULL;
+    guint32 path = late != NULL ? late->path : weft_field_walk_get_name(walk);
+    gboolean by_process = (grouping & BY_PROCESS) != 0 || (is_unnamed && late == NULL);
+    WeftGroupKey key = {walk->iter.place.part,
+                        by_process ? pid : 0,
+                        {(grouping & BY_FILE) != 0 ? path : 0, by_process ? process_name : 0}};
 
     if (operation == WEFT_OPERATION_UNLINK)
         return;
 
     Row *row = (Row *)weft_row_groups_add(groups, key, walk);
-    WeftFileType type = (WeftFileType)weft_field_walk_get(walk, WEFT_OPERATION_FIELD_TYPE);
+    WeftFileType type = late != NULL ? late->type : (WeftFileType)weft_field_walk_get(walk, WEFT_OPERATION_FIELD_TYPE);
 
     row->is_shared |= row->pid != 0 && row->pid != pid;
     row->type = row->pid == 0 || row->type == type ? type : WEFT_FILE_UNKNOWN;
@@ -71,7 +84,7 @@ add_operation(WeftRowGroups *groups, const WeftFieldWalk *walk, Grouping groupin
     }
     row->counts[operation]++;
     row->bytes[operation] += weft_field_walk_get(walk, WEFT_OPERATION_FIELD_BYTES);
-    row->knows_disk |= (marks & (WEFT_MARK_REACHED_DISK | WEFT_MARK_SPARED_DISK)) != 0;
+    row->knows_disk |= type <= WEFT_FILE_WITH_PATH && (marks & (WEFT_MARK_REACHED_DISK | WEFT_MARK_SPARED_DISK)) != 0;
     row->n_disk_reads += operation == WEFT_OPERATION_READ && (marks & WEFT_MARK_REACHED_DISK) != 0;
 }
 

@@ -5,7 +5,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define NEVER G_MININT64
+/* Times of files are counted from this, which comes before any trace, so that 0 means never. */
+#define ORIGIN_NS G_MININT64
 
 typedef enum {
     SESSION_LENGTH,
@@ -55,7 +56,7 @@ typedef struct {
 } Usage;
 
 typedef struct {
-    gint64 opened_ns, created_ns;
+    guint64 opened_ns, created_ns;
 } FileTimes;
 
 static void
@@ -105,11 +106,17 @@ add_request(Usage *self, Quantity quantity, const WeftFieldWalk *walk)
     add_pattern(self, quantity, (weft_field_walk_get(walk, WEFT_OPERATION_FIELD_MARKS) & WEFT_MARK_JUMPED) == 0);
 }
 
-static void
-add_gap(Usage *self, Quantity quantity, gint64 since_ns, const WeftFieldWalk *walk)
+static guint64
+get_time(const WeftFieldWalk *walk)
 {
-    if (since_ns != NEVER)
-        add(self, quantity, walk->iter.span.end_ns - since_ns, walk);
+    return (guint64)walk->iter.span.end_ns - (guint64)ORIGIN_NS;
+}
+
+static void
+add_gap(Usage *self, Quantity quantity, guint64 since_ns, const WeftFieldWalk *walk)
+{
+    if (since_ns != 0)
+        add(self, quantity, (gint64)(get_time(walk) - since_ns), walk);
 }
 
 /* @times has one for each string of the host. That of the empty string stands for any file. */
@@ -125,16 +132,16 @@ add_operation(Usage *self, const WeftFieldWalk *walk, FileTimes *times)
         add_request(self, REQUEST_SIZE, walk);
     } else if (operation == WEFT_OPERATION_UNLINK) {
         add_gap(self, LIFETIME, file->created_ns, walk);
-        *file = (FileTimes){NEVER, NEVER};
+        *file = (FileTimes){0};
     } else if (operation == WEFT_OPERATION_OPEN) {
         add_gap(self, OPEN_GAP, times->opened_ns, walk);
-        times->opened_ns = walk->iter.span.end_ns;
+        times->opened_ns = get_time(walk);
         if ((marks & WEFT_MARK_UNNAMED) != 0)
             return;
         add_gap(self, REOPEN_GAP, file->opened_ns, walk);
-        if ((marks & WEFT_MARK_MAY_CREATE) != 0 && file->opened_ns == NEVER)
-            file->created_ns = walk->iter.span.end_ns;
-        file->opened_ns = walk->iter.span.end_ns;
+        if ((marks & WEFT_MARK_MAY_CREATE) != 0 && file->opened_ns == 0)
+            file->created_ns = get_time(walk);
+        file->opened_ns = get_time(walk);
     }
 }
 
@@ -153,9 +160,8 @@ make_pass(Usage *self, const Source *source, WeftRange range)
          weft_field_walk_next(&walk);) {
         if (times == NULL || part != walk.iter.place.part) {
             part = walk.iter.place.part;
-            times = g_renew(FileTimes, times, part->strings->count);
-            for (guint32 i = 0; i < part->strings->count; i++)
-                times[i] = (FileTimes){NEVER, NEVER};
+            g_free(times);
+            times = g_new0(FileTimes, part->strings->count);
         }
         if (weft_files_counts_as_usage(&walk, source->folder))
             add_operation(self, &walk, times);
@@ -296,7 +302,7 @@ describe_index(const WeftTail *tail)
 
     if (isnan(figures.index))
         return NULL;
-    return g_strdup_printf("α %.3g ± %.2g%s%s", figures.index, figures.index_error, figures.is_heavy ? ", " : "",
+    return g_strdup_printf("α %.3g ± %.3g%s%s", figures.index, figures.index_error, figures.is_heavy ? ", " : "",
                            figures.is_heavy ? _("heavy") : "");
 }
 
@@ -308,10 +314,9 @@ add_panels(const Source *source, WeftRange range, gboolean is_survival, GArray *
     for (gsize i = 0; i < G_N_ELEMENTS(panels); i++) {
         WeftCurvePanel *panel = weft_curve_panels_add(
             all, is_survival ? (WeftCurvePanel){panels[i].title, quantities[panels[i].quantities[0]].unit, TRUE,
-                                                .caption = N_("share that is at least so much"),
-                                                .absence = N_("Nothing in this range")}
+                                                .caption = N_("share ≥ x"), .absence = N_("Nothing in this range")}
                              : (WeftCurvePanel){panels[i].title, "", .threshold = WEFT_HEAVY_TAIL_INDEX,
-                                                .caption = N_("α, from the k largest values"),
+                                                .caption = N_("α of the k largest"),
                                                 .absence = N_("Too few different values")});
         guint n_curves = panels[i].names[1] != NULL ? 2 : 1;
 

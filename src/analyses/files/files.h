@@ -44,6 +44,20 @@ enum {
     WEFT_N_OPERATION_FIELDS
 };
 
+/* Its records: the descriptors that were used before the statedump came to them. */
+typedef struct {
+    WeftRange range; /* in which the calls that went by @unnamed started */
+    gint32 pid;
+    guint32 unnamed;
+    guint32 path;
+    guint32 type;
+} WeftLateName;
+
+#define WEFT_RECORDS_LATE_NAMES 2
+
+/* The order of those records. Two of one descriptor are equal if their ranges overlap. */
+int weft_late_name_compare(gconstpointer a, gconstpointer b);
+
 /* A segment for each file with a path, from its open to its last close, named for it. */
 extern const WeftAnalysis weft_file_session_analysis;
 

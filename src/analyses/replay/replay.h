@@ -27,8 +27,8 @@ typedef struct {
      * any subsystem, and otherwise their subjects. */
     const char *const *names;
     gboolean is_needed;                       /* a trace without such events is of no use */
-    const char *fields[WEFT_MAX_RULE_FIELDS]; /* of the payload or as "context.NAME", beyond the arguments */
     gboolean is_aside;                        /* a trace with only such events is of no use */
+    const char *fields[WEFT_MAX_RULE_FIELDS]; /* of the payload or as "context.NAME", beyond the arguments */
 } WeftReplayRule;
 
 /* The events of one class in one chunk, standing at one of them. */
