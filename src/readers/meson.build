@@ -17,6 +17,7 @@ endforeach
 readers_sources = files(
   'archive/archive-file.c',
   'archive/archive-library.c',
+  'archive/gzip-check.c',
   'babeltrace/babeltrace-events.c',
   'babeltrace/babeltrace-graph.c',
   'babeltrace/babeltrace-library.c',

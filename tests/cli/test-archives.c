@@ -110,6 +110,18 @@ WEFT_TEST(a_cut_archive_gives_what_came_before)
     expect_complaint(run("head -c 20 cut.tgz >stub.tgz && $WEFT info stub.tgz"), 1, "stub.tgz cannot be unpacked");
 }
 
+WEFT_TEST(damage_that_only_the_checksum_of_gzip_shows_is_told)
+{
+    g_autoptr(WeftScratch) scratch = enter_with_trace();
+
+    expect_output(run("tar cf a.tar gc.log && for f in gc.log a.tar; do python3 -c \"import gzip, sys\n"
+                      "stored = gzip.compress(sys.stdin.buffer.read(), 0)\n"
+                      "sys.stdout.buffer.write(stored.replace(b'1ms', b'9ms'))\" <$f >$f.gz; done"),
+                  "");
+    expect_complaint(run("$WEFT info gc.log.gz"), 0, "gc.log.gz: its checksum is wrong");
+    expect_complaint(run("$WEFT info a.tar.gz"), 0, "a.tar.gz: its checksum is wrong");
+}
+
 int
 main(void)
 {
@@ -121,6 +133,7 @@ main(void)
         cmocka_unit_test(nothing_is_written_outside_the_cache),
         cmocka_unit_test(an_archive_cannot_fill_the_cache),
         cmocka_unit_test(a_cut_archive_gives_what_came_before),
+        cmocka_unit_test(damage_that_only_the_checksum_of_gzip_shows_is_told),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

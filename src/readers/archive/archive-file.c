@@ -1,6 +1,7 @@
 #include "archive-file.h"
 
 #include "archive-library.h"
+#include "gzip-check.h"
 #include "reader.h"
 
 #include <errno.h>
@@ -249,6 +250,9 @@ weft_archive_extract(WeftExtraction *job, GError **error)
         return weft_error_set_from_errno(error, errno, job->path);
     if (!open_archive(&archive, job->path, error))
         return FALSE;
+
+    g_autoptr(WeftGzipCheck) check = weft_gzip_check_start(job->path, job->max_size);
+
     while (!archive.is_damaged && next_entry(&archive)) {
         if (!extract_entry(&self, error))
             return FALSE;
@@ -260,6 +264,8 @@ weft_archive_extract(WeftExtraction *job, GError **error)
         job->warning = g_strdup_printf(_("%s: byte %s: %s; only what came before is shown"), job->path,
                                        WEFT_DIGITS((guint64)archive.library.filter_bytes(archive.handle, -1)),
                                        get_cause(&archive));
+    else if (!weft_gzip_check_wait(check))
+        job->warning = g_strdup_printf(_("%s: its checksum is wrong, so anything in it may be damaged"), job->path);
     else if (self.n_refused > 0)
         job->warning =
             g_strdup_printf(ngettext("%s: %u member is left out because of its path: %s",
