@@ -15,6 +15,25 @@ weft_slice_of(const char *text)
     return (WeftSlice){text, strlen(text)};
 }
 
+#define WEFT_SLICE_OF_LITERAL(literal) ((WeftSlice){"" literal, sizeof(literal) - 1})
+
+/* Without the spaces and control characters at its ends. */
+static inline WeftSlice
+weft_slice_trim(WeftSlice self)
+{
+    while (self.length > 0 && (guchar)self.start[self.length - 1] <= ' ')
+        self.length--;
+    for (; self.length > 0 && (guchar)*self.start <= ' '; self.length--)
+        self.start++;
+    return self;
+}
+
+static inline WeftSlice
+weft_slice_trim_between(const char *start, const char *end)
+{
+    return weft_slice_trim((WeftSlice){start, (gsize)(end - start)});
+}
+
 typedef struct WeftLooseEvent WeftLooseEvent;
 
 /* One serves for all the events of @sink. Its classes belong to the sink. @path is borrowed, for a warning. */

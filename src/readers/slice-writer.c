@@ -31,8 +31,6 @@ struct WeftSliceWriter {
     gint64 last_end_ns;
 };
 
-#define KEY(text) ((WeftSlice){text, sizeof(text) - 1})
-
 WeftSliceWriter *
 weft_slice_writer_new(WeftEventSink *sink, const char *path)
 {
@@ -131,15 +129,15 @@ WeftLooseEvent *
 weft_slice_writer_begin(WeftSliceWriter *self, const WeftSliceEntry *entry)
 {
     weft_loose_event_set_scope(self->event, WEFT_SCOPE_CONTEXT);
-    add_owner(self, entry->process, KEY(WEFT_SLICE_PID), KEY(WEFT_SLICE_PROCESS));
-    add_owner(self, entry->thread, KEY(WEFT_SLICE_TID), KEY(WEFT_SLICE_PROCNAME));
+    add_owner(self, entry->process, WEFT_SLICE_OF_LITERAL(WEFT_SLICE_PID), WEFT_SLICE_OF_LITERAL(WEFT_SLICE_PROCESS));
+    add_owner(self, entry->thread, WEFT_SLICE_OF_LITERAL(WEFT_SLICE_TID), WEFT_SLICE_OF_LITERAL(WEFT_SLICE_PROCNAME));
     weft_loose_event_set_scope(self->event, WEFT_SCOPE_PAYLOAD);
-    add_text(self, KEY(WEFT_SLICE_NAME), entry->name);
-    add_text(self, KEY(WEFT_SLICE_CATEGORY), entry->category);
-    add_text(self, KEY(WEFT_SLICE_ID), entry->id);
-    add_text(self, KEY(WEFT_SLICE_TRACK), entry->track);
-    add_text(self, KEY(WEFT_SLICE_FLOWS), entry->flows);
-    add_text(self, KEY(WEFT_SLICE_ENDED_FLOWS), entry->ended_flows);
+    add_text(self, WEFT_SLICE_OF_LITERAL(WEFT_SLICE_NAME), entry->name);
+    add_text(self, WEFT_SLICE_OF_LITERAL(WEFT_SLICE_CATEGORY), entry->category);
+    add_text(self, WEFT_SLICE_OF_LITERAL(WEFT_SLICE_ID), entry->id);
+    add_text(self, WEFT_SLICE_OF_LITERAL(WEFT_SLICE_TRACK), entry->track);
+    add_text(self, WEFT_SLICE_OF_LITERAL(WEFT_SLICE_FLOWS), entry->flows);
+    add_text(self, WEFT_SLICE_OF_LITERAL(WEFT_SLICE_ENDED_FLOWS), entry->ended_flows);
     return self->event;
 }
 
@@ -156,7 +154,8 @@ weft_slice_writer_end(WeftSliceWriter *self, const WeftSliceEntry *entry, const 
     const WeftJson *args = entry->args;
 
     if (args != NULL && (args->n_children > 0 || *args->text != '\0'))
-        add_value(self, KEY(WEFT_SLICE_ARGS), args, is_structure(args, 0) && has_room_for(self, args) ? 0 : MAX_DEPTH);
+        add_value(self, WEFT_SLICE_OF_LITERAL(WEFT_SLICE_ARGS), args,
+                  is_structure(args, 0) && has_room_for(self, args) ? 0 : MAX_DEPTH);
     weft_loose_event_write(self->event, weft_slice_of(class_name), entry->time_ns, cpu);
     weft_slice_writer_note_time(self, entry->time_ns);
 }
@@ -171,7 +170,7 @@ weft_slice_writer_write(WeftSliceWriter *self, const WeftSliceEntry *entry, cons
 void
 weft_slice_writer_write_counter(WeftSliceWriter *self, const WeftSliceEntry *entry, double value)
 {
-    weft_loose_event_add_float(weft_slice_writer_begin(self, entry), KEY(WEFT_SLICE_VALUE), value);
+    weft_loose_event_add_float(weft_slice_writer_begin(self, entry), WEFT_SLICE_OF_LITERAL(WEFT_SLICE_VALUE), value);
     weft_slice_writer_end(self, entry, WEFT_COUNTER, WEFT_NO_CPU);
 }
 
@@ -192,12 +191,12 @@ write_counter(WeftSliceWriter *self, WeftSliceEntry entry)
     entry.id = NULL;
     weft_slice_writer_begin(self, &entry);
     if (only != NULL && weft_json_to_double(only, &value)) {
-        weft_loose_event_add_float(self->event, KEY(WEFT_SLICE_VALUE), value);
+        weft_loose_event_add_float(self->event, WEFT_SLICE_OF_LITERAL(WEFT_SLICE_VALUE), value);
         entry.args = NULL;
     } else if (args != NULL && only == NULL && has_room_for(self, args)) {
         guint n_numbers = 0;
 
-        weft_loose_event_open(self->event, KEY(WEFT_SLICE_VALUES));
+        weft_loose_event_open(self->event, WEFT_SLICE_OF_LITERAL(WEFT_SLICE_VALUES));
         for (const WeftJson *member = args->first; member != NULL; member = member->next) {
             if (weft_json_to_double(member, &value)) {
                 weft_loose_event_add_float(self->event, weft_slice_of(member->key), value);
@@ -240,10 +239,10 @@ weft_slice_writer_write_phase(WeftSliceWriter *self, WeftSliceEntry entry, char 
     if (phase == 'X' && duration_ns < 0) {
         class_name = WEFT_SLICE_BEGIN;
     } else if (phase == 'X') {
-        weft_loose_event_add_signed(self->event, KEY(WEFT_SLICE_DURATION), duration_ns);
+        weft_loose_event_add_signed(self->event, WEFT_SLICE_OF_LITERAL(WEFT_SLICE_DURATION), duration_ns);
         self->last_end_ns = MAX(self->last_end_ns, entry.time_ns + MIN(duration_ns, WEFT_MAX_TIME_NS));
     } else if (class_name == NULL) {
-        weft_loose_event_add_text(self->event, KEY("phase"), (WeftSlice){&phase, 1});
+        weft_loose_event_add_text(self->event, WEFT_SLICE_OF_LITERAL("phase"), (WeftSlice){&phase, 1});
     }
     weft_slice_writer_end(self, &entry, class_name != NULL ? class_name : "unknown", WEFT_NO_CPU);
 }
@@ -262,7 +261,7 @@ write_metadata(WeftSliceWriter *self)
 
         kept->entry.time_ns = self->first_ns != G_MAXINT64 ? self->first_ns : kept->entry.time_ns;
         weft_slice_writer_begin(self, &kept->entry);
-        add_text(self, KEY(WEFT_SLICE_ARGS), kept->args);
+        add_text(self, WEFT_SLICE_OF_LITERAL(WEFT_SLICE_ARGS), kept->args);
         weft_slice_writer_end(self, &kept->entry, kept->class_name, WEFT_NO_CPU);
     }
     g_array_set_size(self->metadata, 0);

@@ -12,16 +12,6 @@ typedef struct {
     gint64 weight;
 } Stack;
 
-static WeftSlice
-trim(WeftSlice text)
-{
-    while (text.length > 0 && g_ascii_isspace(text.start[text.length - 1]))
-        text.length--;
-    while (text.length > 0 && g_ascii_isspace(*text.start))
-        text = (WeftSlice){text.start + 1, text.length - 1};
-    return text;
-}
-
 /* @line is trimmed. */
 static gboolean
 parse(WeftSlice line, Stack *stack)
@@ -34,7 +24,7 @@ parse(WeftSlice line, Stack *stack)
     if (length == line.length || length > MAX_WEIGHT_LENGTH)
         return FALSE;
     memcpy(weight, line.start + line.length - length, length);
-    stack->chain = trim((WeftSlice){line.start, line.length - length});
+    stack->chain = weft_slice_trim((WeftSlice){line.start, line.length - length});
     return weft_json_to_scaled(&(WeftJson){.text = weight}, 0, &stack->weight) && stack->weight >= 0;
 }
 
@@ -53,7 +43,7 @@ rate(const WeftFileHead *head)
     for (const char *at = head->text, *end; *at != '\0'; at = end + (*end != '\0')) {
         end = strchrnul(at, '\n');
 
-        WeftSlice line = trim((WeftSlice){at, (gsize)(end - at)});
+        WeftSlice line = weft_slice_trim((WeftSlice){at, (gsize)(end - at)});
 
         if (is_passed_over(line))
             continue;
@@ -80,7 +70,7 @@ weft_folded_import(WeftTextInput *input, const WeftReadOptions *options, WeftBlo
 
     weft_event_sink_set_untimed(sink);
     while (weft_line_reader_next(lines, &line)) {
-        WeftSlice text = trim((WeftSlice){line.text, line.length});
+        WeftSlice text = weft_slice_trim((WeftSlice){line.text, line.length});
 
         if (is_passed_over(text))
             continue;

@@ -26,8 +26,6 @@ typedef struct {
     guint n_fields;
 } WeftTracepoint;
 
-#define WEFT_SLICE_OF_LITERAL(literal) ((WeftSlice){"" literal, sizeof(literal) - 1})
-
 static inline gboolean
 weft_slice_is(WeftSlice self, const char *word)
 {

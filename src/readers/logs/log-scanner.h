@@ -68,16 +68,6 @@ weft_log_scanner_next(WeftLogScanner *self, WeftLineReader *lines, WeftLogRecord
     return self->next(self, lines, record);
 }
 
-static inline WeftSlice
-weft_slice_trim(WeftSlice self)
-{
-    while (self.length > 0 && (guchar)self.start[self.length - 1] <= ' ')
-        self.length--;
-    for (; self.length > 0 && (guchar)*self.start <= ' '; self.length--)
-        self.start++;
-    return self;
-}
-
 /* A blank line, or the one that bpftrace starts with. */
 static inline gboolean
 weft_line_says_nothing(const char *text)

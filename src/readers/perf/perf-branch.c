@@ -88,7 +88,7 @@ read_indented(WeftPerfBranch *self, const char *at, const char *end)
     if (*weft_scan_blanks(at) != '(' || close == NULL || close + 2 > end)
         return FALSE;
 
-    WeftPerfFrame frame = {.symbol = weft_slice_trim(close + 2, end)};
+    WeftPerfFrame frame = {.symbol = weft_slice_trim_between(close + 2, end)};
 
     if (self->kind == WEFT_BRANCH_CALL || self->starts_trace)
         self->to = frame;
@@ -109,7 +109,7 @@ weft_perf_branch_parse(WeftPerfBranch *self, const WeftPerfLine *line)
     const char *end = read_counts(self, at);
     const char *arrow = strstr(at, " => ");
 
-    self->flags = weft_slice_trim(line->body, at);
+    self->flags = weft_slice_trim_between(line->body, at);
     if (arrow == NULL)
         return read_indented(self, at, end);
     return arrow + 3 < end && weft_perf_frame_find(&self->from, at, arrow).length > 0 &&

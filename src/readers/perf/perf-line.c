@@ -99,7 +99,7 @@ read_thread(WeftPerfLine *self, const char *start, const char *end)
         word = get_last_word(start, word.start);
 
     gboolean has_ids = read_ids(word, &self->context);
-    WeftSlice name = weft_slice_trim(start, has_ids ? word.start : get_end(word));
+    WeftSlice name = weft_slice_trim_between(start, has_ids ? word.start : get_end(word));
 
     if (!has_ids)
         self->context.pid = self->context.tid = -1;
@@ -233,7 +233,7 @@ unless_unknown(WeftSlice name)
 gboolean
 weft_perf_frame_parse(WeftPerfFrame *self, const char *start, const char *end)
 {
-    WeftSlice text = weft_slice_trim(start, end);
+    WeftSlice text = weft_slice_trim_between(start, end);
 
     end = get_end(text);
     start = text.length > 0 ? weft_scan_hexadecimal(text.start, &self->address) : NULL;
@@ -242,13 +242,13 @@ weft_perf_frame_parse(WeftPerfFrame *self, const char *start, const char *end)
 
     const char *open = find_binary(start, end);
 
-    self->symbol = unless_unknown(weft_slice_trim(start, open ?: end));
+    self->symbol = unless_unknown(weft_slice_trim_between(start, open ?: end));
     self->is_at_start = cut_offset(&self->symbol);
     self->binary = (WeftSlice){end, 0};
     if (open != NULL) {
         const char *slash = memrchr(open, '/', (gsize)(end - open));
 
-        self->binary = unless_unknown(weft_slice_trim((slash ?: open) + 1, end - 1));
+        self->binary = unless_unknown(weft_slice_trim_between((slash ?: open) + 1, end - 1));
         cut_offset(&self->binary);
     }
     return TRUE;

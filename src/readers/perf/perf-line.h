@@ -38,13 +38,3 @@ WeftSlice weft_perf_frame_find(WeftPerfFrame *self, const char *start, const cha
 
 /* The kernel's name of the tracepoint that perf calls @event; empty for a counter. */
 WeftSlice weft_perf_get_tracepoint(WeftSlice event);
-
-static inline WeftSlice
-weft_slice_trim(const char *start, const char *end)
-{
-    while (start < end && (*start == ' ' || *start == '\t'))
-        start++;
-    while (end > start && (end[-1] == ' ' || end[-1] == '\t'))
-        end--;
-    return (WeftSlice){start, (gsize)(end - start)};
-}

@@ -138,8 +138,8 @@ add_sample(Script *self, const char *text, const char *end)
 {
     WeftPerfFrame frame;
     WeftSlice found = weft_perf_frame_find(&frame, text, end);
-    WeftSlice before = weft_slice_trim(text, found.length > 0 ? found.start : end);
-    WeftSlice after = weft_slice_trim(found.length > 0 ? found.start + found.length : end, end);
+    WeftSlice before = weft_slice_trim_between(text, found.length > 0 ? found.start : end);
+    WeftSlice after = weft_slice_trim_between(found.length > 0 ? found.start + found.length : end, end);
 
     if (found.length > 0) {
         weft_loose_event_add_unsigned(self->out, WEFT_SLICE_OF_LITERAL("ip"), frame.address, 16);
@@ -212,7 +212,7 @@ begin_event(Script *self, WeftPerfLine *line, const WeftLine *source)
     if (tracepoint.length > 0)
         add_tracepoint(self, tracepoint, body, end);
     else if (body < end && weft_scan_literal(name.start, "PERF_RECORD_") != NULL)
-        weft_loose_event_add_text(self->out, WEFT_SLICE_OF_LITERAL("text"), weft_slice_trim(body, end));
+        weft_loose_event_add_text(self->out, WEFT_SLICE_OF_LITERAL("text"), weft_slice_trim_between(body, end));
     else if (body < end)
         add_sample(self, body, end);
     add_contexts(self, line);

@@ -35,8 +35,6 @@ struct WeftUftraceRecords {
     WeftLooseEvent *event;
 };
 
-#define KEY(text) ((WeftSlice){text, sizeof(text) - 1})
-
 WeftUftraceRecords *
 weft_uftrace_records_new(WeftEventSink *sink, WeftUftraceNames *names, gboolean is_big_endian, gint64 shift_ns)
 {
@@ -88,21 +86,23 @@ write_record(WeftUftraceRecords *self, const Record *record, const WeftUftraceTa
     gint64 time_ns = (gint64)record->time_ns + self->shift_ns;
 
     weft_loose_event_set_scope(self->event, WEFT_SCOPE_CONTEXT);
-    weft_loose_event_add_signed(self->event, KEY(WEFT_SLICE_PID), task->pid);
-    weft_loose_event_add_signed(self->event, KEY(WEFT_SLICE_TID), task->tid);
-    weft_loose_event_add_text(self->event, KEY(WEFT_SLICE_PROCNAME), weft_slice_of(function.program));
+    weft_loose_event_add_signed(self->event, WEFT_SLICE_OF_LITERAL(WEFT_SLICE_PID), task->pid);
+    weft_loose_event_add_signed(self->event, WEFT_SLICE_OF_LITERAL(WEFT_SLICE_TID), task->tid);
+    weft_loose_event_add_text(self->event, WEFT_SLICE_OF_LITERAL(WEFT_SLICE_PROCNAME), weft_slice_of(function.program));
     weft_loose_event_set_scope(self->event, WEFT_SCOPE_PAYLOAD);
     if (record->kind == EVENT) {
-        weft_loose_event_add_unsigned(self->event, KEY("id"), record->address, 10);
-        weft_loose_event_write(self->event, KEY("uftrace:event"), time_ns, WEFT_NO_CPU);
+        weft_loose_event_add_unsigned(self->event, WEFT_SLICE_OF_LITERAL("id"), record->address, 10);
+        weft_loose_event_write(self->event, WEFT_SLICE_OF_LITERAL("uftrace:event"), time_ns, WEFT_NO_CPU);
         return;
     }
-    weft_loose_event_add_text(self->event, KEY(WEFT_SLICE_NAME), weft_slice_of(function.name));
-    weft_loose_event_add_text(self->event, KEY(WEFT_SLICE_LIBRARY), weft_slice_of(function.library));
-    weft_loose_event_add_unsigned(self->event, KEY("address"), record->address, 16);
-    weft_loose_event_add_signed(self->event, KEY("depth"), record->depth);
-    weft_loose_event_write(self->event, record->kind == ENTRY ? KEY(WEFT_SLICE_BEGIN) : KEY(WEFT_SLICE_END), time_ns,
-                           WEFT_NO_CPU);
+    weft_loose_event_add_text(self->event, WEFT_SLICE_OF_LITERAL(WEFT_SLICE_NAME), weft_slice_of(function.name));
+    weft_loose_event_add_text(self->event, WEFT_SLICE_OF_LITERAL(WEFT_SLICE_LIBRARY), weft_slice_of(function.library));
+    weft_loose_event_add_unsigned(self->event, WEFT_SLICE_OF_LITERAL("address"), record->address, 16);
+    weft_loose_event_add_signed(self->event, WEFT_SLICE_OF_LITERAL("depth"), record->depth);
+    weft_loose_event_write(self->event,
+                           record->kind == ENTRY ? WEFT_SLICE_OF_LITERAL(WEFT_SLICE_BEGIN)
+                                                 : WEFT_SLICE_OF_LITERAL(WEFT_SLICE_END),
+                           time_ns, WEFT_NO_CPU);
 }
 
 void
