@@ -37,10 +37,10 @@ static const WeftReader *const readers[] = {
     &weft_otlp_reader,
     &weft_zipkin_reader,
     &weft_chrome_reader,
-    &weft_folded_reader,
     &weft_perf_data_reader,
     &weft_perf_script_reader,
     &weft_log_reader,
+    &weft_folded_reader, /* after logs, whose lines may end in numbers too */
     &weft_sqlite_reader,
     &weft_babeltrace_reader,
     NULL,

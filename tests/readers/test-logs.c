@@ -273,6 +273,27 @@ WEFT_TEST(the_public_logs_find_their_parser)
     assert_string_equal(weft_store_get_environment(store, "trace_type"), "custom.txt.trace:Trazer:Parser");
 }
 
+WEFT_TEST(a_log_is_not_taken_for_a_format_that_it_resembles)
+{
+    const char *two_rows = "1500000000 go n=5\n2500000000 go n=7\n";
+
+    expect("time; event; n\n1.5; go; 5\n2.5; go; 7\n", NO_SETTINGS, two_rows);
+    expect("1.5\tgo\t5\n2.5\tgo\t7\n", SETTINGS("name-column=column2"),
+           "1500000000 go column3=5\n2500000000 go column3=7\n");
+    expect("time;event;text\n1;go;took 5\n2;go;took 7\n", SETTINGS("time-format=ns"),
+           "1 go text=`took 5`\n2 go text=`took 7`\n");
+    expect("00:00:01.5 INFO took 5\n", NO_SETTINGS, "1500000000 INFO message=`took 5`\n");
+    expect("{`ts`: 1.5, `ph`: 7}\n", NO_SETTINGS, "1500000000 event ph=7\n");
+    expect("{`ts`: 1.5, `traceId`: `a`, `id`: 1, `duration`: 2}\n", NO_SETTINGS,
+           "1500000000 event traceId=`a`, id=1, duration=2\n");
+
+    g_autofree char *unknown = dup_outcome("1.5 start job 1\n2.5 stop job 1\n", NO_SETTINGS, NULL);
+    g_autofree char *stacks = dup_outcome("12;main;f 1\n12;main;g 2\n", NO_SETTINGS, NULL);
+
+    assert_non_null(strstr(unknown, "needs a pattern"));
+    assert_non_null(strstr(stacks, "call_chain=`12;main;g`"));
+}
+
 int
 main(void)
 {
@@ -289,6 +310,7 @@ main(void)
         cmocka_unit_test(what_bpftrace_prints_is_taken_out_of_its_envelopes),
         cmocka_unit_test(a_pattern_cuts_text_and_what_it_misses_is_counted),
         cmocka_unit_test(well_known_text_logs_need_no_pattern),
+        cmocka_unit_test(a_log_is_not_taken_for_a_format_that_it_resembles),
         cmocka_unit_test(a_custom_parser_gathers_an_event_from_several_lines),
         cmocka_unit_test(the_public_logs_find_their_parser),
     };

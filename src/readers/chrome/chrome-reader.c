@@ -24,7 +24,9 @@ typedef struct {
 static gboolean
 is_entry(const WeftJson *value)
 {
-    return value != NULL && strlen(weft_json_get_text(weft_json_get(value, "ph"))) == 1 &&
+    const char *phase = value != NULL ? weft_json_get_text(weft_json_get(value, "ph")) : "";
+
+    return strlen(phase) == 1 && !g_ascii_isdigit(*phase) &&
            (weft_json_get(value, "ts") != NULL || weft_json_get(value, "pid") != NULL);
 }
 

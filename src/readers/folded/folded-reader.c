@@ -34,10 +34,31 @@ is_passed_over(WeftSlice line)
     return line.length == 0 || (line.start[0] == '#' && memchr(line.start, WEFT_SAMPLE_SEPARATOR, line.length) == NULL);
 }
 
+/* As "12.5 …", "10:00:01 …" and "[2024-03-01 …" do. */
+static gboolean
+starts_with_time(const char *line)
+{
+    const char *digits = line + strspn(line, "[ ");
+    const char *end = digits + strspn(digits, G_CSET_DIGITS);
+
+    return end > digits && *end != '\0' && strchr(".,:/-", *end) != NULL && g_ascii_isdigit(end[1]);
+}
+
+static guint
+count_separators(WeftSlice line)
+{
+    guint count = 0;
+
+    for (gsize i = 0; i < line.length; i++)
+        count += line.start[i] == WEFT_SAMPLE_SEPARATOR;
+    return count;
+}
+
 static WeftRating
 rate(const WeftFileHead *head)
 {
-    guint n_lines = 0, n_stacks = 0, n_deep = 0;
+    guint n_lines = 0, n_stacks = 0, n_deep = 0, n_timed = 0;
+    guint n_in_header = 0; /* separators in a first line that is no stack, while every row has as many */
     Stack stack;
 
     for (const char *at = head->text, *end; *at != '\0'; at = end + (*end != '\0')) {
@@ -50,11 +71,21 @@ rate(const WeftFileHead *head)
         n_lines++;
         if (parse(line, &stack) || (*end == '\0' && !head->is_whole && *at != '{' && *at != '[')) {
             n_stacks++;
-            n_deep += memchr(line.start, WEFT_SAMPLE_SEPARATOR, line.length) != NULL;
+            n_deep += count_separators(line) > 0;
+            if (*end != '\0' && count_separators(line) != n_in_header)
+                n_in_header = 0;
+            n_timed += starts_with_time(line.start) != FALSE;
+        } else if (n_lines == 1) {
+            n_in_header = count_separators(line);
         }
     }
+
+    gboolean may_be_log = n_in_header > 0 || 2 * n_timed > n_stacks;
+
     if (n_deep > 0 && 2 * n_stacks >= n_lines && 4 * n_deep >= n_stacks)
-        return WEFT_RATING_POSSIBLE;
+        return may_be_log ? WEFT_RATING_GENERIC : WEFT_RATING_POSSIBLE;
+    if (may_be_log)
+        return WEFT_RATING_NO;
     return n_stacks > 0 && n_stacks == n_lines && (head->is_whole || n_lines > 1) ? WEFT_RATING_GENERIC
                                                                                   : WEFT_RATING_NO;
 }

@@ -14,6 +14,8 @@ typedef enum {
     HAS_ZIPKIN_TRACE = 1 << 4,
     HAS_ZIPKIN_ID = 1 << 5,
     HAS_ZIPKIN_DETAIL = 1 << 6,
+    HAS_DURATION = 1 << 7,
+    HAS_OTHER_THAN_ZIPKIN = 1 << 8,
 } Clue;
 
 static const struct {
@@ -33,8 +35,13 @@ static const struct {
     {"localEndpoint", HAS_ZIPKIN_DETAIL},
     {"annotations", HAS_ZIPKIN_DETAIL},
     {"binaryAnnotations", HAS_ZIPKIN_DETAIL},
-    {"duration", HAS_ZIPKIN_DETAIL},
+    {"duration", HAS_DURATION},
 };
+
+/* Those of a span that has no endpoint and no annotations, and those of lists. */
+static const char *const plain_zipkin_keys[] = {"",       "spans",     "traceId",  "id",   "parentId",       "name",
+                                                "kind",   "timestamp", "duration", "tags", "remoteEndpoint", "debug",
+                                                "shared", NULL};
 
 /* Only goes where spans can lie, so the arguments of some other format's events give no clue. */
 static guint
@@ -50,6 +57,7 @@ gather_clues(WeftJsonStream *stream, guint depth)
 
         for (guint i = 0; i < G_N_ELEMENTS(clues); i++)
             found |= g_str_equal(key, clues[i].key) ? clues[i].clue : 0;
+        found |= g_strv_contains(plain_zipkin_keys, key) ? 0 : HAS_OTHER_THAN_ZIPKIN;
         if (leads_on && depth < MAX_DEPTH &&
             (weft_json_stream_enter(stream, WEFT_JSON_ARRAY) || weft_json_stream_enter(stream, WEFT_JSON_OBJECT)))
             found |= gather_clues(stream, depth + 1);
@@ -57,13 +65,19 @@ gather_clues(WeftJsonStream *stream, guint depth)
     return found;
 }
 
-static gboolean
-has_clues(const WeftFileHead *head, guint wanted)
+static guint
+find_clues(const WeftFileHead *head)
 {
     g_autoptr(WeftJsonStream) stream = weft_json_stream_new(NULL);
 
     weft_json_stream_set_text(stream, head->text, strlen(head->text));
-    return (gather_clues(stream, 0) & wanted) == wanted;
+    return gather_clues(stream, 0);
+}
+
+static gboolean
+has_clues(const WeftFileHead *head, guint wanted)
+{
+    return (find_clues(head) & wanted) == wanted;
 }
 
 static WeftRating
@@ -72,10 +86,15 @@ rate_jaeger(const WeftFileHead *head)
     return has_clues(head, HAS_JAEGER_ID | HAS_JAEGER_NAME) ? WEFT_RATING_CERTAIN : WEFT_RATING_NO;
 }
 
+/* A program's log may well have a trace id, an id and a duration, but it has more. */
 static WeftRating
 rate_zipkin(const WeftFileHead *head)
 {
-    return has_clues(head, HAS_ZIPKIN_TRACE | HAS_ZIPKIN_ID | HAS_ZIPKIN_DETAIL) ? WEFT_RATING_CERTAIN : WEFT_RATING_NO;
+    guint found = find_clues(head);
+    gboolean has_ids = (found & HAS_ZIPKIN_TRACE) != 0 && (found & HAS_ZIPKIN_ID) != 0;
+    gboolean is_plain_span = (found & (HAS_DURATION | HAS_OTHER_THAN_ZIPKIN)) == HAS_DURATION;
+
+    return has_ids && (is_plain_span || (found & HAS_ZIPKIN_DETAIL) != 0) ? WEFT_RATING_CERTAIN : WEFT_RATING_NO;
 }
 
 /* The collector writes logs, metrics and spans to one file, and the first spans may lie far beyond the head. */
