@@ -17,6 +17,12 @@ weft_slice_of(const char *text)
 
 #define WEFT_SLICE_OF_LITERAL(literal) ((WeftSlice){"" literal, sizeof(literal) - 1})
 
+static inline gboolean
+weft_slice_is(WeftSlice self, const char *word)
+{
+    return self.length == strlen(word) && memcmp(self.start, word, strlen(word)) == 0;
+}
+
 /* Without the spaces and control characters at its ends. */
 static inline WeftSlice
 weft_slice_trim(WeftSlice self)

@@ -134,6 +134,15 @@ weft_ctf_dup_identifier(const char *name)
                       G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
 }
 
+/* Babeltrace writes "id" as "_id", and cannot read that back after a field whose own name is "_id". */
+static gboolean
+names_clash(gconstpointer earlier, gconstpointer name)
+{
+    const char *text = earlier;
+
+    return g_str_equal(text, name) || (*text == '_' && g_str_equal(text + 1, name));
+}
+
 /* An identifier that @taken does not have, and then owns. */
 static const char *
 take_name(GPtrArray *taken, const char *name, const char *suffix)
@@ -142,7 +151,7 @@ take_name(GPtrArray *taken, const char *name, const char *suffix)
     g_autofree char *stem = weft_ctf_dup_identifier(wanted);
     char *unique = g_strdup(stem);
 
-    for (guint number = 2; g_ptr_array_find_with_equal_func(taken, unique, g_str_equal, NULL); number++) {
+    for (guint number = 2; g_ptr_array_find_with_equal_func(taken, unique, names_clash, NULL); number++) {
         g_free(unique);
         unique = g_strdup_printf("%s_%u", stem, number);
     }

@@ -109,6 +109,25 @@ WEFT_TEST(nothing_is_replaced_unasked_and_no_trace_at_all)
     expect_output(run("cat x.db work/notes && $WEFT events --count x.ctf"), "mine\nmine\n10\n");
 }
 
+WEFT_TEST(babeltrace_opens_fields_that_differ_by_an_underscore)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_file("log", "time,_id,id,x,_x\n1.5,1,2,3,4\n2.5,1,2,3,4\n");
+    expect_output(run("$WEFT export log -o x.ctf && babeltrace2 x.ctf | grep -o '{.*' | uniq"),
+                  "{ _id = 1, id_2 = 2, x = 3, _x = 4 }\n");
+}
+
+WEFT_TEST(json_lines_of_several_hosts_say_that_they_are_read_as_one)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_ticks("run/a", (WeftTickTrace){"web", NULL, TRUE, 0, 1000, 10, 5});
+    write_ticks("run/b", (WeftTickTrace){"db", NULL, TRUE, 0, 1000, 10, 5});
+    expect_output(run("$WEFT export run/a -o one.jsonl && $WEFT events --count one.jsonl"), "5\n");
+    expect_complaint(run("$WEFT export run -o two.jsonl && $WEFT info two.jsonl"), 0, "several hosts");
+}
+
 int
 main(void)
 {
@@ -119,6 +138,8 @@ main(void)
         cmocka_unit_test(a_database_opens_as_the_traces_that_went_into_it),
         cmocka_unit_test(text_stays_text_in_every_format),
         cmocka_unit_test(nothing_is_replaced_unasked_and_no_trace_at_all),
+        cmocka_unit_test(babeltrace_opens_fields_that_differ_by_an_underscore),
+        cmocka_unit_test(json_lines_of_several_hosts_say_that_they_are_read_as_one),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

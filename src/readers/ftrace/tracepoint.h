@@ -26,12 +26,6 @@ typedef struct {
     guint n_fields;
 } WeftTracepoint;
 
-static inline gboolean
-weft_slice_is(WeftSlice self, const char *word)
-{
-    return self.length == strlen(word) && memcmp(self.start, word, strlen(word)) == 0;
-}
-
 static inline WeftTracepointField
 weft_tracepoint_field_of_text(WeftSlice name, WeftSlice text)
 {

@@ -36,6 +36,9 @@ typedef struct {
     guint64 n_events;
     guint64 n_lost;
     guint n_losses;
+
+    char *first_host; /* of an export */
+    gboolean mixes_hosts;
 } Import;
 
 static void
@@ -47,6 +50,7 @@ import_clear(Import *self)
     g_hash_table_unref(self->own_times);
     g_string_free(self->date_and_time, TRUE);
     g_free(self->record);
+    g_free(self->first_host);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Import, import_clear)
@@ -176,6 +180,21 @@ add_loss(Import *self, gint64 time_ns)
     self->n_losses++;
 }
 
+/* Weft's export has the host third, and the fields last. */
+static void
+watch_host(Import *self)
+{
+    const WeftLogRecord *record = self->record;
+    const WeftCell *host = &record->cells[2];
+
+    if (record->n_cells <= 3 || !is_called(host, WEFT_SLICE_OF_LITERAL("host")) ||
+        !is_called(&record->cells[record->n_cells - 1], WEFT_SLICE_OF_LITERAL("fields")))
+        return;
+    if (self->first_host == NULL)
+        self->first_host = g_strndup(host->text.start, host->text.length);
+    self->mixes_hosts |= !weft_slice_is(host->text, self->first_host);
+}
+
 static void
 import_record(Import *self)
 {
@@ -194,6 +213,7 @@ import_record(Import *self)
         cpu = WEFT_NO_CPU;
         cells[WEFT_ROLE_CPU] = NULL;
     }
+    watch_host(self);
     add_context(self, values, cells);
     for (WeftRole role = 0; role < WEFT_N_ROLES; role++) {
         if (cells[role] != NULL)
@@ -251,6 +271,11 @@ weft_log_import(const char *path, WeftLogScanner *scanner, const WeftLogColumns 
     if (self.n_lost > 0)
         add_loss(&self, self.last_ns);
     weft_line_reader_report(self.lines);
+    if (self.mixes_hosts)
+        weft_event_sink_warn(
+            sink,
+            _("%s: it has events of several hosts, which are read as one; an export as ctf or sqlite keeps them apart"),
+            path);
     if (columns->names[WEFT_ROLE_TIME] == NULL)
         weft_event_sink_set_untimed(sink);
     weft_event_sink_edit_clock(sink)->kind = self.last_ns >= YEAR_1990_NS ? WEFT_CLOCK_KIND_WALL : columns->clock;
