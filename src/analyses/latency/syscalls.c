@@ -184,7 +184,7 @@ handle_exit(WeftReplay *replay, const WeftReplayEvent *event)
         return;
 
     if (G_UNLIKELY(thread->is_in_call && event->subject != thread->name) && is_other_call(replay, thread, event))
-        give_up_call(replay, &thread->base, event->time_ns);
+        give_up_call(replay, &thread->files.base, event->time_ns);
 
     gboolean has_entry = thread->is_in_call;
 
