@@ -66,6 +66,24 @@ def repeat_perf_run(has_samples: bool, out: Path) -> int:
         return n_copies * sum(repeat_ftrace.STAMP.search(line) is not None for line in lines)
 
 
+def simulate_pages(n_events: int, out: Path) -> int:
+    """ftrace's text: 50 processes take turns, and each turn allocates 66 pages and frees 33."""
+    with (out / "trace.txt").open("w") as file:
+        file.write("# tracer: nop\n")
+        for index in range(n_events):
+            turn, step = divmod(index, 100)
+            pid, next_pid = 100 + turn % 50, 100 + (turn + 1) % 50
+            if step == 99:
+                event = (
+                    f"sched_switch: prev_comm=p prev_pid={pid} prev_prio=120 prev_state=R ==> "
+                    f"next_comm=p next_pid={next_pid} next_prio=120"
+                )
+            else:
+                event = f"mm_page_{'free' if step % 3 == 2 else 'alloc'}: page={index + 1:016x} pfn=0x{index:x} order=0"
+            file.write(f" p-{pid} [000] .... {1 + index / 1e6:.6f}: {event}\n")
+    return n_events
+
+
 class Shelf:
     def __init__(self, folder: Path, corpus: Path | None) -> None:
         self._folder = folder
@@ -86,6 +104,8 @@ class Shelf:
             "1m-jobs": partial(self._repeat_named, "rt-periodic", 2500),
             "1m-spans": partial(simulate_spans, 1_000_000),
             "10m-steps": partial(simulate_cluster, 480_000),
+            "pages-1m": partial(simulate_pages, 1_000_000),
+            "pages-4m": partial(simulate_pages, 4_000_000),
             "250-traces": self._multiply,
             "trace-dat": partial(repeat_ftrace_run, "trace.dat", repeat_ftrace.repeat_dat),
             "trace-dat-zstd": self._compress_dat,
@@ -96,8 +116,6 @@ class Shelf:
         if corpus is not None:
             self._makers["busy"] = partial(unpack, corpus / "recorded/busy.tar.zst", "busy/busy/kernel")
             self._makers["16-cores-rt"] = partial(unpack, corpus / "public/ctf.tar.zst", "ctf/lttng-ref/16-cores-rt")
-            self._makers["pages-small"] = partial(self._repeat_named, "16-cores-rt", 8)
-            self._makers["pages-large"] = partial(self._repeat_named, "16-cores-rt", 32)
             self._makers["many-threads"] = partial(
                 unpack, corpus / "public/ctf.tar.zst", "ctf/tracecompass/many-threads"
             )

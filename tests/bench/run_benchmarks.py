@@ -44,7 +44,7 @@ PEER = ("babeltrace2", "-o", "dummy")
 PEER_PATIENCE_S = 30
 FILE_TABLES = {
     **dict.fromkeys(("files", "file-usage", "page-fault-rates"), ("disks-10m", "disks-40m")),
-    "page-allocations": ("pages-small", "pages-large"),
+    "page-allocations": ("pages-1m", "pages-4m"),
 }
 LATENCY_PEERS = {
     "syscalls-stats": "lttng-syscallstats",
@@ -329,14 +329,11 @@ class Bench:
 
     def files(self) -> Iterator[Row]:
         for table, names in FILE_TABLES.items():
-            if names[0] not in self._shelf.list_names():
-                yield f"`{table}`", "skipped: needs `WEFT_TEST_CORPUS`", "", ""
-                continue
             small, large = map(self._shelf.get, names)
             seconds = self._best(functools.partial(self._time_after_kernel, large, table))
             peaks = [self._measure_after_kernel(trace, table) for trace in (small, large)]
             own = f"**{large.n_events / seconds / 1e6:.0f} M** events a second, in {peaks[1]:.0f} MiB"
-            beside = f"a quarter of the trace {peaks[0]:.0f} MiB; babeltrace2 {describe_rate(self._time_peer(large), large)}"
+            beside = f"a quarter of the trace {peaks[0]:.0f} MiB; from cold {describe_time(self._time_cold(large, ('table', table)))}"
             yield f"`{table}`, `{large.name}`", own, beside, "10 M"
 
     def filters(self) -> Iterator[Row]:
