@@ -150,6 +150,9 @@ WEFT_TEST(frames_keep_their_names_and_odd_lines_are_reported)
                   "a.so (deleted)\n");
     write_file("t", "  a 1 3.0:            4005b1 main\n");
     expect_output(run("$WEFT table flame-graph t" FOLDED), "main 1\n");
+    write_file("t", "a 1 [0] 3.0: sched:sched_switch: prev_comm=a prev_pid=1 prev_prio=9 prev_state=S ==> next_comm=b "
+                    "next_pid=2");
+    expect_complaint(run("$WEFT info t"), 0, "t: line 1: not understood");
 }
 
 WEFT_TEST(tracepoints_get_their_fields_and_losses_their_range)

@@ -349,6 +349,8 @@ WEFT_TEST(lines_that_are_not_understood_are_reported_by_number)
 {
     expect_text("# tracer: nop\n" ON_CPU_0 "1.0: e: n=1\nwhat\374\n\n" ON_CPU_0 "2.0: e: n=2\n" ON_CPU_0 "3.",
                 ", context.*", "1000000000@0 e n=1\n2000000000@0 e n=2\n! t: lines 3, 6: not understood\n");
+    expect_text(ON_CPU_0 "1.0: sched_switch: prev_comm=a prev_pid=1", ", context.*",
+                "1000000000@0 sched_switch prev_comm=\"a\", prev_pid=1\n! t: line 1: not understood\n");
 }
 
 WEFT_TEST(columns_may_be_kept_by_no_break_spaces)

@@ -275,7 +275,7 @@ weft_text_events_write_body(WeftTextEvents *self, WeftFtraceLine *line)
     gboolean is_named = end > body + 1 && end[-1] == ':';
     WeftSlice name = {body, (gsize)(end - body - is_named)};
     const char *text = weft_scan_blanks(end);
-    WeftTracepoint event;
+    WeftTracepoint event = {0};
 
     end_stack(self);
     if (weft_scan_literal(body, "<stack trace") != NULL || weft_slice_is(name, "kernel_stack"))
@@ -288,12 +288,12 @@ weft_text_events_write_body(WeftTextEvents *self, WeftFtraceLine *line)
     else if (is_named && is_marker_function(name))
         weft_text_events_write_message(self, line, name, weft_slice_of(text));
     else if (is_named)
-        write_event(self, weft_tracepoint_parser_parse(self->parser, name, text), line);
+        write_event(self, event = weft_tracepoint_parser_parse(self->parser, name, text), line);
     else if (end > body && (*text == '\0' || strstr(end, " <-") != NULL))
         write_event(self, weft_tracepoint_parser_parse(self->parser, WEFT_SLICE_OF_LITERAL("function"), body), line);
     else
         return FALSE;
-    return TRUE;
+    return !weft_tracepoint_is_partial_switch(&event);
 }
 
 void

@@ -13,7 +13,7 @@ void weft_text_events_free(WeftTextEvents *self);
 /* At most once. */
 void weft_text_events_set_machine(WeftTextEvents *self, const char *machine);
 
-/* The body has no blanks at its ends. FALSE if it is no event's. */
+/* The body has no blanks at its ends. FALSE if it is no event's, or only a part of a switch, which is kept. */
 gboolean weft_text_events_write_body(WeftTextEvents *self, WeftFtraceLine *line);
 
 /* As if @text had been written to `trace_marker` by @function. */

@@ -10,6 +10,19 @@ weft_tracepoint_find(const WeftTracepoint *self, const char *name)
     return NULL;
 }
 
+gboolean
+weft_tracepoint_is_partial_switch(const WeftTracepoint *self)
+{
+    enum {
+        N_SWITCH_FIELDS = 7
+    };
+
+    if (self->n_fields == 0 || self->n_fields >= N_SWITCH_FIELDS || !weft_slice_is(self->name, "sched_switch"))
+        return FALSE;
+    return weft_tracepoint_find(self, "next_pid") == NULL ||
+           (weft_tracepoint_find(self, "prev_prio") != NULL && weft_tracepoint_find(self, "next_prio") == NULL);
+}
+
 static void
 add_field(const WeftTracepointField *field, WeftLooseEvent *event)
 {

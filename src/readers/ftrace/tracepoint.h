@@ -42,5 +42,8 @@ weft_tracepoint_field_get_text(const WeftTracepointField *self)
 /* NULL if there is none. */
 const WeftTracepointField *weft_tracepoint_find(const WeftTracepoint *self, const char *name);
 
+/* Whether it is a context switch with only some of its fields, as from a line that was cut. */
+gboolean weft_tracepoint_is_partial_switch(const WeftTracepoint *self);
+
 /* Adds the fields to the current scope of @event. */
 void weft_tracepoint_add_to(const WeftTracepoint *self, WeftLooseEvent *event);

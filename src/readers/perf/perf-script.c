@@ -118,12 +118,14 @@ take_trailing_frame(Script *self, char *text, char *end)
 }
 
 static void
-add_tracepoint(Script *self, WeftSlice name, char *text, char *end)
+add_tracepoint(Script *self, guint64 line, WeftSlice name, char *text, char *end)
 {
     *take_trailing_frame(self, text, end) = '\0';
 
     WeftTracepoint event = weft_tracepoint_parser_parse(self->parser, name, weft_scan_blanks(text));
 
+    if (weft_tracepoint_is_partial_switch(&event))
+        weft_line_reader_reject(self->lines, line, NULL);
     if (self->syscalls == NULL && *self->header.machine != '\0')
         self->syscalls = weft_raw_syscalls_new(self->header.machine);
     if (self->syscalls != NULL)
@@ -210,7 +212,7 @@ begin_event(Script *self, WeftPerfLine *line, const WeftLine *source)
     pending->name.size = 0;
     weft_byte_buffer_append(&pending->name, name.start, name.length);
     if (tracepoint.length > 0)
-        add_tracepoint(self, tracepoint, body, end);
+        add_tracepoint(self, source->number, tracepoint, body, end);
     else if (body < end && weft_scan_literal(name.start, "PERF_RECORD_") != NULL)
         weft_loose_event_add_text(self->out, WEFT_SLICE_OF_LITERAL("text"), weft_slice_trim_between(body, end));
     else if (body < end)
