@@ -234,6 +234,19 @@ WEFT_TEST(waits_on_a_futex_name_who_woke_them)
     expect_output(run("$WEFT table waits t --from 107" ONLY("kind,object,total_ns,tid")), "futex,0x1000,4,2 ");
 }
 
+WEFT_TEST(a_wait_that_ftrace_records_twice_counts_once)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_file("t.txt", "# tracer: nop\n"
+                        " a-7 [000] ..... 1.000001: sys_enter: NR 202 (1000, 80, 2, 0, 0, 0)\n"
+                        " a-7 [000] ..... 1.000001: sys_futex(uaddr: 1000, op: 80, val: 2, utime: 0)\n"
+                        " a-7 [000] ..... 1.000005: sys_exit: NR 202 = 0\n"
+                        " a-7 [000] ..... 1.000005: sys_futex -> 0x0\n");
+    expect_output(run("$WEFT table lock-waits t.txt --set machine=x86_64" ONLY("name,duration_ns,mutex,incomplete")),
+                  "0x1000,4000,true,false ");
+}
+
 WEFT_TEST(the_halves_of_a_zipkin_call_are_two_spans_on_one_clock)
 {
     g_autoptr(WeftScratch) scratch = enter_scratch();
@@ -343,6 +356,7 @@ main(int argc, char **argv)
         cmocka_unit_test(a_thread_id_that_is_not_the_kernels_binds_nothing),
         cmocka_unit_test(tracepoints_give_the_times_and_threads_even_in_a_container),
         cmocka_unit_test(waits_on_a_futex_name_who_woke_them),
+        cmocka_unit_test(a_wait_that_ftrace_records_twice_counts_once),
         cmocka_unit_test(the_halves_of_a_zipkin_call_are_two_spans_on_one_clock),
         cmocka_unit_test(a_span_that_only_follows_is_off_the_path),
         cmocka_unit_test(a_bad_line_or_span_costs_only_itself),

@@ -3,6 +3,7 @@
 #include "kernel-names.h"
 #include "links-writer.h"
 #include "replay/replay.h"
+#include "syscall-twins.h"
 
 #include <glib/gi18n.h>
 
@@ -32,6 +33,7 @@ static const char *const operations[] = {
 
 typedef struct {
     WeftReplayThread base;
+    WeftCallEdge edge;
     gboolean is_waiting;
     gint64 start_ns;
     guint32 address;
@@ -93,6 +95,12 @@ give_up_wait(WeftReplay *replay, WeftReplayThread *base, gint64 end_ns)
                  WEFT_ARG_ABSENT);
 }
 
+static gboolean
+is_twin(Thread *thread, const WeftReplayEvent *event)
+{
+    return weft_call_edge_is_twin(&thread->edge, event->meaning, weft_replay_event_get(event, WEFT_ARG_RAW_NUMBER));
+}
+
 static void
 handle_entry(WeftReplay *replay, const WeftReplayEvent *event)
 {
@@ -104,7 +112,13 @@ handle_entry(WeftReplay *replay, const WeftReplayEvent *event)
 
     if (thread == NULL)
         return;
-    give_up_wait(replay, &thread->base, event->time_ns);
+
+    /* Of two entries for one call, the one that tells the operation counts. */
+    if (!is_twin(thread, event))
+        give_up_wait(replay, &thread->base, event->time_ns);
+    else if (flags == WEFT_ARG_ABSENT)
+        return;
+    thread->is_waiting = FALSE;
     if (address == WEFT_ARG_ABSENT || command >= G_N_ELEMENTS(operations) || operations[command] == NULL)
         return;
     g_snprintf(text, sizeof text, "0x%" G_GINT64_MODIFIER "x", (guint64)address);
@@ -126,7 +140,7 @@ handle_exit(WeftReplay *replay, const WeftReplayEvent *event)
     gint64 result = weft_replay_event_get(event, WEFT_ARG_RESULT);
 
     /* A 32-bit program's error may have been recorded without its sign. */
-    if (thread != NULL && thread->is_waiting)
+    if (thread != NULL && !is_twin(thread, event) && thread->is_waiting)
         end_wait(replay, thread, event->time_ns, result != WEFT_ARG_ABSENT ? (gint32)result : 0);
 }
 
