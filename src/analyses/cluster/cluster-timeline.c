@@ -1,4 +1,4 @@
-/* The clients and each node, with a lane for each request that they have at one time. */
+/* Each node and the clients, with a lane for each request that they have at one time. */
 #include "cluster-findings.h"
 #include "cluster-outputs.h"
 #include "disks/disk-results.h"
@@ -241,10 +241,10 @@ add_nodes(ClusterTimeline *self)
 
     self->node_rows = g_new(guint, cluster->n_nodes);
     self->node_rows[WEFT_CLIENTS] = WEFT_NO_ROW;
-    if (cluster->nodes[WEFT_CLIENTS].n_lanes > 0)
-        add_node(self, WEFT_CLIENTS, "");
     for (guint i = 0; i < order->len; i++)
         add_node(self, g_array_index(order, guint32, i), get_note(&figures[g_array_index(order, guint32, i)]));
+    if (cluster->nodes[WEFT_CLIENTS].n_lanes > 0)
+        add_node(self, WEFT_CLIENTS, "");
 }
 
 WeftTimeline *

@@ -3,6 +3,7 @@
 #include "cluster-dialog.h"
 #include "cluster/cluster-outputs.h"
 #include "drawer.h"
+#include "workspace/arrangement.h"
 #include "workspace/saved-settings.h"
 
 #include <glib/gi18n.h>
@@ -40,9 +41,14 @@ weft_cluster_actions_apply(GtkWidget *workbench, GHashTable *settings)
     show(self);
 }
 
+/* The nodes need the room of the views of single machines. */
 static void
-on_show(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer self)
+on_show(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer data)
 {
+    const Actions *self = data;
+
+    weft_arrangement_fold(weft_viewpoint_get_document(self->viewpoint), "resources", TRUE);
+    weft_arrangement_fold(weft_viewpoint_get_document(self->viewpoint), "control-flow", TRUE);
     show(self);
 }
 
