@@ -184,8 +184,9 @@ WEFT_TEST(a_request_is_followed_through_three_hosts_to_the_disk_and_back)
     const char *post = "--set host=client --set tid=178 --set reference=client --from 1798185990013557253 "
                        "--to 1798185990689889253 --format csv";
 
-    expect_output(run("$WEFT table critical-path-summary '%s' %s --limit 1 | tail -n 1 | cut -d, -f1-5 | cut -c-24", path, post),
-                  "db,168,postgres,disk,315\n");
+    expect_output(
+        run("$WEFT table critical-path-summary '%s' %s --limit 1 | tail -n 1 | cut -d, -f1-5 | cut -c-24", path, post),
+        "db,168,postgres,disk,315\n");
     expect_output(run("$WEFT table critical-path '%s' %s | tail -n +2 | cut -d, -f3 | uniq | tr '\\n' ' ' | "
                       "grep -cE '^client (web client )*web db (web db )*web (client web )*client $'",
                       path, post),
