@@ -7,7 +7,7 @@ WEFT_TEST(bad_usage_is_status_2_with_a_hint_and_before_any_import)
     static const char *const cases[][2] = {
         {"tabel threads $TOUR", "did you mean “table”?"},
         {"table thread $TOUR", "did you mean “threads”?"},
-        {"table $TOUR", "which table? Choose from: threads"},
+        {"table $TOUR", "which table? Choose from: processes, threads"},
         {"table control-flow $TOUR", "“weft render”"},
         {"table threads", "which trace?"},
         {"events $TOUR --form +1s", "did you mean --from?"},

@@ -5,6 +5,8 @@
 
 #include <glib/gi18n.h>
 
+#define MAX_LISTED 16
+
 gboolean
 weft_usage_fail(GError **error, const char *format, ...)
 {
@@ -16,6 +18,22 @@ weft_usage_fail(GError **error, const char *format, ...)
     return FALSE;
 }
 
+/* Only the tables and the views are so many. */
+static char *
+list_names(const char *const *names)
+{
+    if (g_strv_length((char **)names) <= MAX_LISTED)
+        return g_strjoinv(", ", (char **)names);
+
+    const char *first[MAX_LISTED + 1] = {NULL};
+
+    memcpy(first, names, MAX_LISTED * sizeof *first);
+
+    g_autofree char *start = g_strjoinv(", ", (char **)first);
+
+    return g_strdup_printf(_("%s, or another that “weft list TRACE” shows"), start);
+}
+
 gboolean
 weft_usage_choose(const char *what, const char *typed, const char *const *names, guint *index, GError **error)
 {
@@ -24,7 +42,7 @@ weft_usage_choose(const char *what, const char *typed, const char *const *names,
             return TRUE;
     }
 
-    g_autofree char *list = g_strjoinv(", ", (char **)names);
+    g_autofree char *list = list_names(names);
 
     /* A path in its place is the trace, which comes next. */
     if (typed == NULL || strchr(typed, '/') != NULL)
