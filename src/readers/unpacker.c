@@ -54,31 +54,37 @@ weft_unpacker_get_warnings(const WeftUnpacker *self)
 }
 
 /* A quarter of the disk's room is left for the store, and for everybody else. */
-static guint64
-measure_room(const WeftUnpacker *self, const char *folder)
+guint64
+weft_unpacking_measure_room(guint64 limit, const char *folder)
 {
     struct statvfs disk;
-    guint64 room = weft_cache_get_limit(self->cache) - self->size;
 
-    return statvfs(folder, &disk) == 0 && disk.f_blocks > 0 ? MIN(room, disk.f_bavail / 4 * 3 * disk.f_frsize) : room;
+    return statvfs(folder, &disk) == 0 && disk.f_blocks > 0 ? MIN(limit, disk.f_bavail / 4 * 3 * disk.f_frsize) : limit;
+}
+
+gboolean
+weft_unpacking_fail_for_room(const char *path, guint64 room, GError **error)
+{
+    g_autofree char *size = g_format_size_full(room, G_FORMAT_SIZE_IEC_UNITS);
+
+    return weft_reader_fail(error,
+                            _("%s unpacks to more than the %s that the cache has room for; raise WEFT_CACHE_LIMIT, "
+                              "set WEFT_CACHE_DIR to another disk, or unpack it yourself"),
+                            path, size);
 }
 
 static gboolean
 fill(WeftUnpacker *self, WeftCacheTree *tree, const char *path, const char *twin, GError **error)
 {
-    WeftExtraction job = {path, twin, measure_room(self, weft_cache_tree_get_path(tree)), self->options};
+    guint64 room =
+        weft_unpacking_measure_room(weft_cache_get_limit(self->cache) - self->size, weft_cache_tree_get_path(tree));
+    WeftExtraction job = {path, twin, room, self->options};
     g_autoptr(GError) cause = NULL;
     gboolean is_done = weft_archive_extract(&job, &cause);
     g_autofree char *warning = job.warning;
 
-    if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_NO_SPACE)) {
-        g_autofree char *room = g_format_size_full(job.max_size, G_FORMAT_SIZE_IEC_UNITS);
-
-        return weft_reader_fail(error,
-                                _("%s unpacks to more than the %s that the cache has room for; raise WEFT_CACHE_LIMIT, "
-                                  "set WEFT_CACHE_DIR to another disk, or unpack it yourself"),
-                                path, room);
-    }
+    if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_NO_SPACE))
+        return weft_unpacking_fail_for_room(path, room, error);
     if (!is_done) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return FALSE;

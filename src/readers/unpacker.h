@@ -16,4 +16,9 @@ void weft_unpacker_warn(WeftUnpacker *self, const char *warning);
 /* Of strings: what could not be unpacked. */
 const GPtrArray *weft_unpacker_get_warnings(const WeftUnpacker *self);
 
+/* Also for readers that inflate a file themselves: how many bytes, up to @limit, it may become if they go to @folder.
+ */
+guint64 weft_unpacking_measure_room(guint64 limit, const char *folder);
+gboolean weft_unpacking_fail_for_room(const char *path, guint64 room, GError **error);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftUnpacker, weft_unpacker_free)

@@ -6,8 +6,8 @@
 static gboolean
 import(const guint8 *data, gsize size, const WeftReadOptions *options, WeftBlockWriter *out, GError **error)
 {
-    WeftTextInput *input =
-        weft_systrace_open_compressed("trace", data, size) ?: weft_text_input_new_for_bytes("trace", data, size);
+    WeftTextInput *input = weft_systrace_open_compressed("trace", data, size, 1 << 20)
+                               ?: weft_text_input_new_for_bytes("trace", data, size);
 
     return weft_ftrace_text_import(input, "x86_64", options, out, error);
 }

@@ -405,6 +405,24 @@ WEFT_TEST(text_is_found_inside_pages_and_compressed)
     assert_string_equal(text, expected);
 }
 
+WEFT_TEST(compressed_text_cannot_fill_the_cache)
+{
+    g_autoptr(GString) lines = g_string_new(NULL);
+    guint8 packed[16384] = "TRACE:\n";
+    gsize start = strlen((char *)packed);
+    uLongf size = sizeof packed - start;
+
+    while (lines->len < 1000000)
+        g_string_append(lines, ON_CPU_0 "1.0: e: n=1\n");
+    assert_int_equal(compress(packed + start, &size, (const Bytef *)lines->str, lines->len), Z_OK);
+    g_setenv("WEFT_CACHE_LIMIT", "64K", TRUE);
+
+    g_autofree char *text = dup_text_of_bytes(packed, start + size);
+
+    g_unsetenv("WEFT_CACHE_LIMIT");
+    assert_true(g_str_has_prefix(text, "t unpacks to more than the 64.0"));
+}
+
 WEFT_TEST(a_closing_marker_with_no_time_does_not_stretch_the_trace)
 {
     expect_text(ON_CPU_0 "500.0: e: n=1\ndummy-0000 [000] 0.0: 0: trace_event_clock_sync: parent_ts=0.0\n", " .*",
@@ -511,6 +529,7 @@ main(void)
         cmocka_unit_test(a_stack_trace_is_one_event),
         cmocka_unit_test(calls_belong_to_the_task_that_the_next_switch_names),
         cmocka_unit_test(text_is_found_inside_pages_and_compressed),
+        cmocka_unit_test(compressed_text_cannot_fill_the_cache),
         cmocka_unit_test(a_closing_marker_with_no_time_does_not_stretch_the_trace),
         cmocka_unit_test(public_samples_have_their_expected_facts),
     };

@@ -1,6 +1,7 @@
 #include "systrace.h"
 
 #include "scanning.h"
+#include "unpacker.h"
 
 #include <zlib.h>
 
@@ -14,6 +15,8 @@ typedef struct {
     char *path;
     z_stream stream;
     const guint8 *start, *next, *end;
+    guint64 room;
+    guint64 n_inflated;
     gboolean has_returns; /* the terminal of `adb shell` put one before each line feed */
     gboolean has_ended;
 } Inflater;
@@ -108,6 +111,13 @@ inflate_some(WeftTextDecoder *decoder, guint8 *buffer, gsize size, GError **erro
 {
     Inflater *self = (Inflater *)decoder;
 
+    if (!self->has_ended && self->n_inflated > self->room) {
+        g_autoptr(GError) cause = NULL;
+
+        weft_unpacking_fail_for_room(self->path, self->room, &cause);
+        g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_NO_SPACE, cause->message);
+        self->has_ended = TRUE;
+    }
     self->stream.next_out = buffer;
     self->stream.avail_out = (uInt)MIN(size, MAX_PIECE);
     while (!self->has_ended && self->stream.next_out == buffer) {
@@ -121,6 +131,7 @@ inflate_some(WeftTextDecoder *decoder, guint8 *buffer, gsize size, GError **erro
             weft_reader_fail(error, _("%s: byte %s: the compressed text is damaged or cut short"), self->path,
                              WEFT_DIGITS((guint64)(self->next - self->start) - self->stream.avail_in));
     }
+    self->n_inflated += (gsize)(self->stream.next_out - buffer);
     return (gsize)(self->stream.next_out - buffer);
 }
 
@@ -135,7 +146,7 @@ inflater_free(WeftTextDecoder *decoder)
 }
 
 WeftTextInput *
-weft_systrace_open_compressed(const char *path, const guint8 *bytes, gsize size)
+weft_systrace_open_compressed(const char *path, const guint8 *bytes, gsize size, guint64 room)
 {
     const guint8 *title = size > 0 ? memmem(bytes, MIN(size, MAX_PREAMBLE), "TRACE:", strlen("TRACE:")) : NULL;
     const guint8 *at = title != NULL ? title + strlen("TRACE:") : bytes;
@@ -151,7 +162,7 @@ weft_systrace_open_compressed(const char *path, const guint8 *bytes, gsize size)
 
     Inflater *self = g_new(Inflater, 1);
 
-    *self = (Inflater){{inflate_some, inflater_free}, g_strdup(path), {0}, bytes, at, end, has_returns};
+    *self = (Inflater){{inflate_some, inflater_free}, g_strdup(path), {0}, bytes, at, end, room, 0, has_returns};
     inflateInit(&self->stream);
     return weft_text_input_new_for_decoder(path, &self->base);
 }

@@ -20,5 +20,6 @@ gboolean weft_systrace_is_page(const WeftFileHead *head);
 /* Takes each line of a text in turn. FALSE for those that are not ftrace's; the others lose their escapes. */
 gboolean weft_systrace_unwrap(WeftPageState *state, WeftLine *line);
 
-/* The text that `atrace -z` compressed into @bytes, which must outlive it; or NULL if they are something else. */
-WeftTextInput *weft_systrace_open_compressed(const char *path, const guint8 *bytes, gsize size);
+/* The text that `atrace -z` compressed into @bytes, which must outlive it; or NULL if they are something else. Past
+ * @room bytes it ends with G_IO_ERROR_NO_SPACE. */
+WeftTextInput *weft_systrace_open_compressed(const char *path, const guint8 *bytes, gsize size, guint64 room);

@@ -4,6 +4,7 @@
 #include "input-file.h"
 #include "log-settings.h"
 #include "systrace.h"
+#include "unpacker.h"
 
 #define N_RATED_LINES 64
 
@@ -27,6 +28,8 @@ weft_ftrace_text_import(WeftTextInput *input, const char *machine, const WeftRea
         }
     }
     weft_ftrace_text_finish(text);
+    if (g_error_matches(weft_text_input_get_error(input), G_IO_ERROR, G_IO_ERROR_NO_SPACE))
+        return weft_reader_fail(error, "%s", weft_text_input_get_error(input)->message);
     weft_line_reader_report(lines);
     if (weft_event_sink_get_n_events(sink) == 0)
         weft_event_sink_warn(sink, _("%s: it has no events; were any enabled, and was tracing on?"), path);
@@ -37,11 +40,17 @@ static gboolean
 read_source(const WeftSource *source, const WeftReadOptions *options, G_GNUC_UNUSED const char *note,
             WeftBlockWriter *out, GError **error)
 {
-    g_autoptr(WeftInputFile) file = weft_input_file_open(source->files[0], error);
-    WeftTextInput *input = file != NULL ? weft_systrace_open_compressed(source->path, file->data, file->size) : NULL;
+    g_autoptr(WeftCache) cache = weft_cache_new(error);
+    g_autoptr(WeftInputFile) file = cache != NULL ? weft_input_file_open(source->files[0], error) : NULL;
+
+    if (file == NULL)
+        return FALSE;
+
+    guint64 room = weft_unpacking_measure_room(weft_cache_get_limit(cache), options->spill_folder ?: g_get_tmp_dir());
+    WeftTextInput *input = weft_systrace_open_compressed(source->path, file->data, file->size, room);
     const char *machine = weft_log_settings_get((const char *const *)source->settings, WEFT_LOG_MACHINE);
 
-    if (file != NULL && input == NULL)
+    if (input == NULL)
         input = weft_text_input_open(source->files[0], error);
     return input != NULL && weft_ftrace_text_import(input, machine, options, out, error);
 }
@@ -73,7 +82,7 @@ rate(const WeftFileHead *head)
 {
     if (weft_systrace_is_page(head))
         return WEFT_RATING_CERTAIN;
-    return rate_lines(weft_systrace_open_compressed(head->path, head->bytes, head->size)
+    return rate_lines(weft_systrace_open_compressed(head->path, head->bytes, head->size, G_MAXUINT64)
                           ?: weft_text_input_new_for_bytes(head->path, (const guint8 *)head->text, strlen(head->text)));
 }
 
