@@ -77,6 +77,19 @@ WEFT_TEST(the_kernel_s_events_in_a_chrome_trace_feed_the_kernel_analysis)
     expect_output(run("$WEFT table flame-graph t.json --set weight=on-cpu" FOLDED), "work 1000000000 ");
 }
 
+WEFT_TEST(commas_in_names_do_not_make_stacks_a_table)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_file("stacks", "add(int, int) 3\nstd::array<int, 4>::at 2\nLayout, paint 5\nmain 1\n");
+    expect_output(run("$WEFT table flame-graph stacks" FOLDED),
+                  "Layout, paint 5 add(int, int) 3 main 1 std::array<int, 4>::at 2 ");
+    write_file("rows", "open,1700000000,took 3\nread,1700000001,took 2\n");
+    write_file("titled", "event,note\nopen,took 3\nread,took 2\n");
+    expect_output(run("$WEFT info rows --format json | grep -c '\"csv\"'"), "1\n");
+    expect_complaint(run("$WEFT info titled"), 1, "no column seems to hold the time");
+}
+
 WEFT_TEST(samples_add_up_by_their_weights)
 {
     g_autoptr(WeftScratch) scratch = enter_scratch();
@@ -108,6 +121,7 @@ main(void)
         cmocka_unit_test(async_slices_flows_and_counters_are_shown_under_their_names),
         cmocka_unit_test(entries_that_are_not_understood_are_told_by_their_place_and_the_rest_is_read),
         cmocka_unit_test(the_kernel_s_events_in_a_chrome_trace_feed_the_kernel_analysis),
+        cmocka_unit_test(commas_in_names_do_not_make_stacks_a_table),
         cmocka_unit_test(samples_add_up_by_their_weights),
         cmocka_unit_test(uftrace_s_calls_equal_its_own_report),
     };

@@ -54,6 +54,43 @@ count_separators(WeftSlice line)
     return count;
 }
 
+/* Whether some cell would start with a digit if @line were a row. What is in brackets belongs to a function's name. */
+static gboolean
+has_number_cell(WeftSlice line)
+{
+    gboolean starts_cell = TRUE;
+    int depth = 0;
+
+    for (const char *at = line.start; at < line.start + line.length; at++) {
+        if (starts_cell && g_ascii_isdigit(*at))
+            return TRUE;
+        depth += (strchr("(<[{", *at) != NULL) - (depth > 0 && strchr(")>]}", *at) != NULL);
+        starts_cell = (depth == 0 && strchr(",;|\t", *at) != NULL) || (starts_cell && strchr(" \"-", *at) != NULL);
+    }
+    return FALSE;
+}
+
+gboolean
+weft_folded_is_no_table(const WeftFileHead *head)
+{
+    guint n_stacks = 0, n_rows = 0;
+    Stack stack;
+
+    for (const char *at = head->text, *end; *at != '\0'; at = end + (*end != '\0')) {
+        end = strchrnul(at, '\n');
+
+        WeftSlice line = weft_slice_trim_between(at, end);
+
+        if (is_passed_over(line) || (*end == '\0' && !head->is_whole))
+            continue;
+        if (!parse(line, &stack))
+            return FALSE;
+        n_stacks++;
+        n_rows += starts_with_time(line.start) || has_number_cell(line);
+    }
+    return 2 * n_rows < n_stacks;
+}
+
 static WeftRating
 rate(const WeftFileHead *head)
 {

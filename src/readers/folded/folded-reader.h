@@ -6,5 +6,8 @@
 
 extern const WeftReader weft_folded_reader;
 
+/* Whether every line is a stack, and the commas that would make them a table seem to be in the functions' names. */
+gboolean weft_folded_is_no_table(const WeftFileHead *head);
+
 /* Takes @input. */
 gboolean weft_folded_import(WeftTextInput *input, const WeftReadOptions *options, WeftBlockWriter *out, GError **error);

@@ -3,6 +3,7 @@
 #include "csv-scanner.h"
 #include "custom-scanner.h"
 #include "file-sources.h"
+#include "folded/folded-reader.h"
 #include "json-scanner.h"
 #include "log-import.h"
 #include "log-settings.h"
@@ -74,10 +75,10 @@ tell_syntax(const WeftFileHead *head, const char *const *settings)
 
     g_autoptr(WeftLogScanner) pairs = weft_pair_scanner_new(head->text);
 
-    return pairs != NULL                                ? SYNTAX_PAIRS
-           : weft_log_pattern_guess(head->text) != NULL ? SYNTAX_PATTERN
-           : is_table(head->text)                       ? SYNTAX_CSV
-                                                        : SYNTAX_NONE;
+    return pairs != NULL                                            ? SYNTAX_PAIRS
+           : weft_log_pattern_guess(head->text) != NULL             ? SYNTAX_PATTERN
+           : is_table(head->text) && !weft_folded_is_no_table(head) ? SYNTAX_CSV
+                                                                    : SYNTAX_NONE;
 }
 
 /* The user's, and the parser that lies near a log for which there is no other way to read it. */
