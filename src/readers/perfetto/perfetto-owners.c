@@ -14,6 +14,7 @@ struct WeftPerfettoOwners {
     GHashTable *threads;       /* by tid */
     GHashTable *process_names; /* by pid */
     GHashTable *introduced;
+    gint64 last_introduced;
 };
 
 #define KEY(id) GSIZE_TO_POINTER((gsize)(id))
@@ -21,9 +22,12 @@ struct WeftPerfettoOwners {
 WeftPerfettoOwners *
 weft_perfetto_owners_new(void)
 {
-    WeftPerfettoOwners self = {
-        g_string_chunk_new(4096), g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
-        g_hash_table_new_full(NULL, NULL, NULL, g_free), g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
+    WeftPerfettoOwners self = {g_string_chunk_new(4096),
+                               g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
+                               g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                               g_hash_table_new(NULL, NULL),
+                               g_hash_table_new(NULL, NULL),
+                               G_MININT64};
 
     return g_memdup2(&self, sizeof self);
 }
@@ -255,6 +259,10 @@ weft_perfetto_owners_get_thread_name(const WeftPerfettoOwners *self, gint64 tid)
 void
 weft_perfetto_owners_introduce(WeftPerfettoOwners *self, gint64 pid, WeftSliceWriter *writer)
 {
+    if (pid == self->last_introduced)
+        return;
+    self->last_introduced = pid;
+
     const char *name =
         g_hash_table_add(self->introduced, KEY(pid)) ? g_hash_table_lookup(self->process_names, KEY(pid)) : NULL;
 

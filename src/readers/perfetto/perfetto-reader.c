@@ -43,13 +43,15 @@ enum {
 
 typedef struct {
     WeftProtoField data; /* whichever kind it has */
-    WeftProtoField time;
-    WeftProtoField clock;
-    WeftProtoField defaults;
-    WeftProtoField interned;
+    WeftProto defaults;  /* at NULL if it has none */
+    WeftProto interned;
+    guint64 time;
+    guint64 clock;
     guint64 sequence;
     guint64 flags;
     guint64 machine;
+    gboolean has_time;
+    gboolean has_clock;
     gboolean follows_loss;
 } Packet;
 
@@ -59,6 +61,7 @@ typedef struct {
     char *machine;
     guint64 machine_id; /* that of the first packet */
     GHashTable *sequences;
+    guint64 sequence_id; /* of the last packet */
     const WeftPerfettoSequence *ftrace_sequence;
     WeftPerfettoFtrace *ftrace;
     WeftPerfettoTrackEvents *track_events;
@@ -81,34 +84,35 @@ describe(const WeftFileHead *head, WeftSource *source)
     source->is_kernel = memmem(head->bytes, head->size, "linux.ftrace", strlen("linux.ftrace")) != NULL;
 }
 
-static Packet
-parse_packet(WeftProto bytes)
+static void
+parse_packet(WeftProto bytes, Packet *packet)
 {
-    Packet packet = {0};
-
+    *packet = (Packet){0};
     for (WeftProtoField field; weft_proto_next(&bytes, &field);) {
-        if (field.number == PACKET_TIME)
-            packet.time = field;
-        else if (field.number == PACKET_SEQUENCE)
-            packet.sequence = (guint32)field.value;
-        else if (field.number == PACKET_FLAGS)
-            packet.flags |= field.value;
-        else if (field.number == PACKET_INTERNED)
-            packet.interned = field;
-        else if (field.number == PACKET_CLOCK)
-            packet.clock = field;
-        else if (field.number == PACKET_DEFAULTS)
-            packet.defaults = field;
-        else if (field.number == PACKET_CLEARED)
-            packet.flags |= field.value != 0 ? SEQUENCE_CLEARED : 0;
-        else if (field.number == PACKET_DROPPED)
-            packet.follows_loss = field.value != 0;
-        else if (field.number == PACKET_MACHINE)
-            packet.machine = field.value;
-        else if (field.type == WEFT_WIRE_BYTES)
-            packet.data = field;
+        if (field.number == PACKET_TIME) {
+            packet->time = field.value;
+            packet->has_time = TRUE;
+        } else if (field.number == PACKET_SEQUENCE) {
+            packet->sequence = (guint32)field.value;
+        } else if (field.number == PACKET_FLAGS) {
+            packet->flags |= field.value;
+        } else if (field.number == PACKET_INTERNED) {
+            packet->interned = field.bytes;
+        } else if (field.number == PACKET_CLOCK) {
+            packet->clock = field.value;
+            packet->has_clock = TRUE;
+        } else if (field.number == PACKET_DEFAULTS) {
+            packet->defaults = field.bytes;
+        } else if (field.number == PACKET_CLEARED) {
+            packet->flags |= field.value != 0 ? SEQUENCE_CLEARED : 0;
+        } else if (field.number == PACKET_DROPPED) {
+            packet->follows_loss = field.value != 0;
+        } else if (field.number == PACKET_MACHINE) {
+            packet->machine = field.value;
+        } else if (field.type == WEFT_WIRE_BYTES) {
+            packet->data = field;
+        }
     }
-    return packet;
 }
 
 static char *
@@ -175,16 +179,17 @@ survey(Reading *self)
 {
     g_auto(WeftPlaceTally) untold = {0};
     g_autoptr(WeftPerfettoPackets) packets = weft_perfetto_packets_new(self->file, &untold);
+    double share_of_byte = SURVEY_SHARE / (double)self->file->size;
     gboolean follows_damage, is_first = TRUE;
 
     for (WeftProto bytes; weft_perfetto_packets_next(packets, &bytes, &follows_damage); is_first = FALSE) {
-        Packet packet = parse_packet(bytes);
+        Packet packet;
 
+        parse_packet(bytes, &packet);
         self->machine_id = is_first ? packet.machine : self->machine_id;
         if (packet.machine == self->machine_id)
             survey_packet(self, packet.data);
-        weft_event_sink_report_progress(self->import.sink,
-                                        SURVEY_SHARE * (double)untold.offset / (double)self->file->size);
+        weft_event_sink_report_progress(self->import.sink, share_of_byte * (double)untold.offset);
     }
     weft_perfetto_clocks_settle(self->import.clocks, weft_event_sink_edit_clock(self->import.sink));
 }
@@ -300,12 +305,15 @@ write_data(Reading *self, const WeftProtoField *data)
 static gboolean
 follow_sequence(Reading *self, const Packet *packet)
 {
-    WeftPerfettoSequence *sequence = g_hash_table_lookup(self->sequences, GSIZE_TO_POINTER(packet->sequence));
+    WeftPerfettoSequence *sequence = self->import.sequence;
 
+    if (sequence == NULL || packet->sequence != self->sequence_id)
+        sequence = g_hash_table_lookup(self->sequences, GSIZE_TO_POINTER(packet->sequence));
     if (sequence == NULL)
         g_hash_table_insert(self->sequences, GSIZE_TO_POINTER(packet->sequence),
                             sequence = weft_perfetto_sequence_new());
     self->import.sequence = sequence;
+    self->sequence_id = packet->sequence;
 
     /* The first packet of every sequence says so too. */
     if (packet->follows_loss && sequence->has_begun) {
@@ -319,9 +327,10 @@ follow_sequence(Reading *self, const Packet *packet)
         weft_perfetto_sequence_restart(sequence);
     if ((packet->flags & SEQUENCE_NEEDED) != 0 && !sequence->is_whole)
         return FALSE;
-    if (packet->defaults.number != 0)
-        weft_perfetto_sequence_set_defaults(sequence, packet->defaults.bytes);
-    weft_perfetto_sequence_intern(sequence, packet->interned.bytes);
+    if (packet->defaults.at != NULL)
+        weft_perfetto_sequence_set_defaults(sequence, packet->defaults);
+    if (packet->interned.at != NULL)
+        weft_perfetto_sequence_intern(sequence, packet->interned);
     return TRUE;
 }
 
@@ -342,11 +351,10 @@ write_packet(Reading *self, const Packet *packet)
     }
 
     /* A snapshot defines the clock that its own time may be on. */
-    import->has_time = packet->time.number != 0 && packet->data.number != PACKET_SNAPSHOT;
+    import->has_time = packet->has_time && packet->data.number != PACKET_SNAPSHOT;
     if (import->has_time)
         import->time_ns = weft_perfetto_import_convert(
-            import, packet->clock.number != 0 ? packet->clock.value : import->sequence->default_clock,
-            packet->time.value);
+            import, packet->has_clock ? packet->clock : import->sequence->default_clock, packet->time);
     write_data(self, &packet->data);
 }
 
@@ -354,18 +362,20 @@ static void
 write_packets(Reading *self)
 {
     g_autoptr(WeftPerfettoPackets) packets = weft_perfetto_packets_new(self->file, &self->import.tally);
+    double share_of_byte = (1 - SURVEY_SHARE) / (double)self->file->size;
     gboolean follows_damage;
 
     self->ftrace = weft_perfetto_ftrace_new(&self->import, self->machine);
     self->track_events = weft_perfetto_track_events_new(&self->import);
     for (WeftProto bytes; weft_perfetto_packets_next(packets, &bytes, &follows_damage);) {
-        Packet packet = parse_packet(bytes);
-        double fraction = (double)self->import.tally.offset / (double)self->file->size;
+        Packet packet;
 
+        parse_packet(bytes, &packet);
         if (follows_damage)
             weft_perfetto_ftrace_note_gap(self->ftrace);
         write_packet(self, &packet);
-        weft_event_sink_report_progress(self->import.sink, SURVEY_SHARE + (1 - SURVEY_SHARE) * fraction);
+        weft_event_sink_report_progress(self->import.sink,
+                                        SURVEY_SHARE + share_of_byte * (double)self->import.tally.offset);
     }
     weft_perfetto_ftrace_finish(self->ftrace);
     weft_perfetto_ftrace_free(self->ftrace);

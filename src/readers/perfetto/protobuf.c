@@ -1,19 +1,6 @@
 #include "protobuf.h"
 
 gboolean
-weft_proto_take_fixed(WeftProto *self, gsize size, guint64 *value)
-{
-    guint64 stored = 0;
-
-    if (weft_proto_get_size(*self) < size)
-        return FALSE;
-    memcpy(&stored, self->at, size);
-    *value = GUINT64_FROM_LE(stored);
-    self->at += size;
-    return TRUE;
-}
-
-gboolean
 weft_proto_find(WeftProto *self, guint32 number, WeftProtoField *field)
 {
     while (weft_proto_next(self, field)) {

@@ -41,6 +41,10 @@ weft_proto_take_varint(WeftProto *self, guint64 *value)
 {
     guint64 sum = 0;
 
+    if (G_LIKELY(self->at != self->end && *self->at < 0x80)) {
+        *value = *self->at++;
+        return TRUE;
+    }
     for (guint shift = 0; self->at != self->end && shift < 64; shift += 7) {
         guint8 byte = *self->at++;
 
@@ -53,10 +57,22 @@ weft_proto_take_varint(WeftProto *self, guint64 *value)
     return FALSE;
 }
 
-gboolean weft_proto_take_fixed(WeftProto *self, gsize size, guint64 *value);
-
-/* FALSE at the end, and at what is no whole field, which is then left in @self. */
 static inline gboolean
+weft_proto_take_fixed(WeftProto *self, gsize size, guint64 *value)
+{
+    guint64 stored = 0;
+
+    if (weft_proto_get_size(*self) < size)
+        return FALSE;
+    memcpy(&stored, self->at, size);
+    *value = GUINT64_FROM_LE(stored);
+    self->at += size;
+    return TRUE;
+}
+
+/* FALSE at the end, and at what is no whole field, which is then left in @self. As a call it would stall on
+ * what the last call stored. */
+G_ALWAYS_INLINE static inline gboolean
 weft_proto_next(WeftProto *self, WeftProtoField *field)
 {
     WeftProto rest = *self;
