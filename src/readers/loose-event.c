@@ -6,12 +6,14 @@
 #include "units.h"
 #include "value-list.h"
 
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 /* Bounds on all classes together. */
 #define MAX_CLASSES 16384
 #define MAX_FIELDS (1u << 19)
 
+#define N_RECENT 256
 #define MAX_NAME_LENGTH 250
 #define MAX_DEPTH 32
 #define MAX_EXACT_DIGITS 15
@@ -35,6 +37,7 @@ typedef struct {
     WeftEventClass class;
     const WeftField **leaves; /* all but the structures, in the order of adding */
     guint n_leaves;
+    WeftSlice shape;
 } Class;
 
 #define MAX_LABELLED 8
@@ -47,7 +50,8 @@ typedef struct {
 struct WeftLooseEvent {
     WeftEventSink *sink;
     const char *path;
-    GHashTable *classes; /* from a shape to its Class */
+    GHashTable *classes;           /* from a shape to its Class */
+    const Class *recent[N_RECENT]; /* by the hash of the shape */
     gsize n_fields;
     const Class *other; /* for events that find no room, once there is one */
 
@@ -362,7 +366,7 @@ make_field(Maker *maker, const Token *token, WeftField *field)
 }
 
 /* The class of the shape so far, which ends with @name. */
-static const Class *
+static Class *
 make_class(WeftLooseEvent *self, WeftSlice name)
 {
     WeftArena *arena = weft_event_sink_get_arena(self->sink);
@@ -478,7 +482,7 @@ make_other(WeftLooseEvent *self, WeftSlice name)
 }
 
 /* The addresses of labels follow the tokens, seven bits a byte. */
-static void
+static WeftSlice
 terminate_shape(WeftLooseEvent *self)
 {
     guint8 *at = weft_byte_buffer_reserve(&self->shape, 2 * sizeof(guintptr) * MAX_LABELLED + 1);
@@ -488,6 +492,23 @@ terminate_shape(WeftLooseEvent *self)
             *at++ = (guint8)(address | 0x80);
     }
     *at = '\0';
+    return (WeftSlice){(const char *)self->shape.bytes, (gsize)(at - self->shape.bytes)};
+}
+
+/* NULL if there is no room for it. */
+static const Class *
+ensure_class(WeftLooseEvent *self, WeftSlice shape, WeftSlice name)
+{
+    Class *class = g_hash_table_lookup(self->classes, shape.start);
+
+    if (class == NULL && g_hash_table_size(self->classes) < MAX_CLASSES && self->n_fields < MAX_FIELDS) {
+        char *copy = weft_arena_strdup(weft_event_sink_get_arena(self->sink), shape.start);
+
+        class = make_class(self, name);
+        class->shape = (WeftSlice){copy, shape.length};
+        g_hash_table_insert(self->classes, copy, class);
+    }
+    return class;
 }
 
 void
@@ -497,16 +518,13 @@ weft_loose_event_write(WeftLooseEvent *self, WeftSlice name, gint64 time_ns, int
         weft_loose_event_close(self);
     self->scope = WEFT_SCOPE_PAYLOAD;
     add_token(self, CLOSE, 10, name);
-    terminate_shape(self);
 
-    const char *shape = (const char *)self->shape.bytes;
-    const Class *class = g_hash_table_lookup(self->classes, shape);
+    WeftSlice shape = terminate_shape(self);
+    const Class **recent = &self->recent[XXH3_64bits(shape.start, shape.length) % N_RECENT];
 
-    if (class == NULL && g_hash_table_size(self->classes) < MAX_CLASSES && self->n_fields < MAX_FIELDS) {
-        class = make_class(self, name);
-        g_hash_table_insert(self->classes, weft_arena_strdup(weft_event_sink_get_arena(self->sink), shape),
-                            (gpointer) class);
-    }
-    put_event(self, class != NULL ? class : make_other(self, name), time_ns, cpu);
+    if (*recent == NULL || (*recent)->shape.length != shape.length ||
+        memcmp((*recent)->shape.start, shape.start, shape.length) != 0)
+        *recent = ensure_class(self, shape, name);
+    put_event(self, *recent != NULL ? *recent : make_other(self, name), time_ns, cpu);
     weft_loose_event_discard(self);
 }
