@@ -179,15 +179,14 @@ measure_overlap(WeftRange a, WeftRange b)
 
 /* What the straggler, and in a chain its own, did while the request waited. */
 static void
-add_straggler(const WeftClusterWriter *self, const WeftReplication *request, const WeftBranch *branch,
-              WeftDatum *values)
+add_straggler(const WeftClusterWriter *self, const WeftBranch *branches, const WeftBranch *branch, WeftDatum *values)
 {
     WeftRange wait = branch->visit.wait;
     gint64 network_ns = 0, queue_ns = 0, disk_ns = 0;
 
-    values[GAP] = weft_datum_long(request->branches[branch->straggler].visit.gap_ns);
-    while (branch->straggler != WEFT_NO_BRANCH && &request->branches[branch->straggler] != branch) {
-        branch = &request->branches[branch->straggler];
+    values[GAP] = weft_datum_long(branches[branch->straggler].visit.gap_ns);
+    while (branch->straggler != WEFT_NO_BRANCH && &branches[branch->straggler] != branch) {
+        branch = &branches[branch->straggler];
 
         const WeftVisit *copy = &branch->visit;
         WeftRange whole = weft_range_intersect(wait, weft_visit_get_range(copy));
@@ -206,7 +205,7 @@ add_straggler(const WeftClusterWriter *self, const WeftReplication *request, con
 }
 
 static void
-write_segment(WeftClusterWriter *self, const WeftReplication *request, const WeftBranch *branch)
+write_segment(WeftClusterWriter *self, const WeftBranch *branches, const WeftBranch *branch)
 {
     const WeftVisit *visit = &branch->visit;
     gboolean is_answered = weft_visit_is_answered(visit);
@@ -230,7 +229,7 @@ write_segment(WeftClusterWriter *self, const WeftReplication *request, const Wef
     if (is_answered)
         values[MOSTLY] = weft_datum_string(self->part_names[largest]);
     if (branch->straggler != WEFT_NO_BRANCH)
-        add_straggler(self, request, branch, values);
+        add_straggler(self, branches, branch, values);
     weft_segments_writer_add(self->segments, weft_visit_get_range(visit),
                              visit->operation != 0 ? visit->operation : self->unnamed);
     for (guint i = 0; i < N_FIELDS; i++)
@@ -239,12 +238,12 @@ write_segment(WeftClusterWriter *self, const WeftReplication *request, const Wef
 }
 
 void
-weft_cluster_writer_add(WeftClusterWriter *self, WeftReplication *request)
+weft_cluster_writer_add(WeftClusterWriter *self, WeftBranch *branches, guint n_branches)
 {
     if (self->lanes->len < self->nodes->len)
         g_array_set_size(self->lanes, self->nodes->len);
-    for (guint i = 0; i < request->n_branches; i++) {
-        WeftVisit *visit = &request->branches[i].visit;
+    for (guint i = 0; i < n_branches; i++) {
+        WeftVisit *visit = &branches[i].visit;
 
         visit->lane = visit->caller_lane = WEFT_NO_LANE;
         if ((visit->flags & WEFT_VISIT_IS_SEEN) != 0)
@@ -254,14 +253,14 @@ weft_cluster_writer_add(WeftClusterWriter *self, WeftReplication *request)
         if (visit->device != 0)
             get_node(self, visit->node)->device = visit->device;
     }
-    for (WeftBranch *branch = request->branches; branch < request->branches + request->n_branches; branch++) {
+    for (WeftBranch *branch = branches; branch < branches + n_branches; branch++) {
         if (branch->parent != WEFT_NO_BRANCH)
-            branch->visit.caller_lane = request->branches[branch->parent].visit.lane;
+            branch->visit.caller_lane = branches[branch->parent].visit.lane;
         else
-            write_segment(self, request, branch);
+            write_segment(self, branches, branch);
         weft_results_writer_append(self->out, WEFT_CLUSTER_VISITS, &branch->visit, sizeof branch->visit);
     }
-    self->n_visits += request->n_branches;
+    self->n_visits += n_branches;
 }
 
 static void

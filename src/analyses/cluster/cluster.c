@@ -2,14 +2,13 @@
 
 #include "answers.h"
 #include "cache.h"
-#include "cluster-writer.h"
 #include "node-kernels.h"
+#include "step-queue.h"
 #include "synchronization.h"
 #include "units.h"
+#include "visit-queue.h"
 
 #include <glib/gi18n.h>
-
-#define STEPS_BETWEEN_FLUSHES 16384
 
 /* These are read twice: first only to learn which node each peer is. */
 #define STEPS_TO_LEARN_FROM 100000
@@ -26,10 +25,11 @@ typedef struct {
     const WeftClusterScheme *scheme;
     GCancellable *cancellable;
     WeftResultsWriter *out;
+    WeftStringPool *words; /* of the steps, the roster and the kernels */
     WeftRoster *roster;
     WeftReplication *request;
     WeftNodeKernels *kernels;
-    WeftClusterWriter *writer;
+    WeftVisitQueue *queue;
     GPtrArray *warnings;
     WeftRange extent;
 } Pass;
@@ -69,14 +69,13 @@ write_request(WeftRequestSink *sink, const WeftStep *steps, guint n_steps)
             weft_roster_note_debt(self->roster, visit->node, visit->stay.end_ns);
         weft_node_kernels_measure(self->kernels, branch);
     }
-    weft_cluster_writer_add(self->writer, self->request);
+    weft_visit_queue_add(self->queue, self->request);
 }
 
 static void
 learn(Pass *self)
 {
-    g_autoptr(WeftStepReader) reader =
-        weft_step_reader_new(self->experiment, self->scheme, weft_results_writer_get_strings(self->out));
+    g_autoptr(WeftStepReader) reader = weft_step_reader_new(self->experiment, self->scheme, self->words);
     g_autoptr(WeftOpenRequests) open = weft_open_requests_new(self->scheme, &self->sink);
     WeftStep step;
 
@@ -98,24 +97,32 @@ warn_of_count(Pass *self, const char *text, guint64 count)
         g_ptr_array_add(self->warnings, g_strconcat(text, " ", number, NULL));
 }
 
+static void
+follow_batch(Pass *self, WeftOpenRequests *open, WeftStep *steps, guint count)
+{
+    for (WeftStep *step = steps; step < steps + count; step++) {
+        step->node = weft_roster_enrol(self->roster, step);
+        weft_roster_watch(self->roster, step);
+        if (step->kind != WEFT_STEP_PEER_DOWN)
+            weft_open_requests_add(open, step);
+    }
+}
+
 static gboolean
 follow(Pass *self, GError **error)
 {
-    g_autoptr(WeftStepReader) reader =
-        weft_step_reader_new(self->experiment, self->scheme, weft_results_writer_get_strings(self->out));
+    g_autoptr(WeftStepQueue) queue = weft_step_queue_new(self->experiment, self->scheme, self->words);
     g_autoptr(WeftOpenRequests) open = weft_open_requests_new(self->scheme, &self->sink);
-    WeftStep step;
+    gboolean is_first = TRUE;
+    guint count;
 
     self->sink.take = write_request;
-    for (guint64 count = 0; weft_step_reader_next(reader, &step); count++) {
-        if (count % STEPS_BETWEEN_FLUSHES == 0 && (g_cancellable_set_error_if_cancelled(self->cancellable, error) ||
-                                                   !weft_results_writer_flush(self->out, error)))
+    for (WeftStep *steps; (steps = weft_step_queue_next(queue, &count)) != NULL; is_first = FALSE) {
+        if (g_cancellable_set_error_if_cancelled(self->cancellable, error) ||
+            !weft_visit_queue_send(self->queue, error))
             return FALSE;
-        self->extent = (WeftRange){count == 0 ? step.time_ns : self->extent.start_ns, step.time_ns + 1};
-        step.node = weft_roster_enrol(self->roster, &step);
-        weft_roster_watch(self->roster, &step);
-        if (step.kind != WEFT_STEP_PEER_DOWN)
-            weft_open_requests_add(open, &step);
+        self->extent = (WeftRange){is_first ? steps[0].time_ns : self->extent.start_ns, steps[count - 1].time_ns + 1};
+        follow_batch(self, open, steps, count);
     }
     warn_of_count(self, _("Requests that were cut short, because too many were open or one id had too many steps:"),
                   weft_open_requests_finish(open));
@@ -149,6 +156,11 @@ warn_of_clocks(Pass *self, const GArray *nodes)
 static WeftResults *
 finish(Pass *self, GError **error)
 {
+    WeftClusterWriter *writer = weft_visit_queue_finish(self->queue, error);
+
+    if (writer == NULL)
+        return NULL;
+
     GArray *nodes = weft_roster_get_nodes(self->roster);
     g_autoptr(GArray) silences = weft_roster_dup_silences(self->roster);
     g_autoptr(GArray) texts = g_array_new(FALSE, FALSE, sizeof(WeftWord));
@@ -161,20 +173,20 @@ finish(Pass *self, GError **error)
         weft_node_kernels_judge(self->kernels, &g_array_index(nodes, WeftNodeRecord, silence->node),
                                 self->scheme->silence_ns, silence);
     }
-    if (weft_string_pool_get_count(weft_results_writer_get_strings(self->out)) >= WEFT_MAX_WORDS)
+    if (weft_string_pool_get_count(self->words) >= WEFT_MAX_WORDS)
         g_ptr_array_add(self->warnings, g_strdup(_("The fields for the operation, the peer and the node have too many "
                                                    "values; the later ones were not read")));
     warn_of_clocks(self, nodes);
     weft_node_kernels_add_warnings(self->kernels, nodes, self->warnings);
     warn_of_count(self, _("Requests that are in the tables but not in the timeline, whose rows were full:"),
-                  weft_cluster_writer_finish(self->writer, silences, self->extent));
+                  weft_cluster_writer_finish(writer, silences, self->extent));
     for (guint i = 0; i < self->warnings->len; i++) {
         const char *text = self->warnings->pdata[i];
         WeftWord word = weft_string_pool_add(weft_results_writer_get_strings(self->out), text, strlen(text));
 
         g_array_append_val(texts, word);
     }
-    weft_results_writer_set_array(self->out, RECORDS_NODES, nodes);
+    weft_results_writer_set_array(self->out, RECORDS_NODES, weft_visit_queue_get_nodes(self->queue));
     weft_results_writer_set_array(self->out, RECORDS_SILENCES, silences);
     weft_results_writer_set_array(self->out, RECORDS_WARNINGS, texts);
     return weft_results_writer_finish(self->out, error);
@@ -193,12 +205,13 @@ work_out(const WeftExperiment *experiment, const WeftClusterScheme *scheme, GCan
 
     g_autoptr(WeftBlockWriter) file = weft_block_writer_new(draft->fd, draft->folder);
     g_autoptr(WeftResultsWriter) out = weft_results_writer_new(file, &schema);
-    g_autoptr(WeftRoster) roster = weft_roster_new(weft_results_writer_get_strings(out), scheme->silence_ns);
-    g_autoptr(WeftNodeKernels) kernels = weft_node_kernels_new(experiment, weft_results_writer_get_strings(out));
-    g_autoptr(WeftClusterWriter) writer = weft_cluster_writer_new(out, weft_roster_get_nodes(roster));
+    g_autoptr(WeftStringPool) words = weft_string_pool_new();
+    g_autoptr(WeftRoster) roster = weft_roster_new(words, scheme->silence_ns);
+    g_autoptr(WeftNodeKernels) kernels = weft_node_kernels_new(experiment, words);
+    g_autoptr(WeftVisitQueue) queue = weft_visit_queue_new(out, words, weft_roster_get_nodes(roster));
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     g_autofree WeftReplication *request = g_new(WeftReplication, 1);
-    Pass pass = {{NULL}, experiment, scheme, cancellable, out, roster, request, kernels, writer, warnings};
+    Pass pass = {{NULL}, experiment, scheme, cancellable, out, words, roster, request, kernels, queue, warnings};
 
     request->scheme = scheme;
     request->roster = roster;

@@ -2,8 +2,11 @@
 
 #include "units.h"
 
-#define BUCKET_BITS 15
-#define MAX_OPEN (1 << BUCKET_BITS)
+#define MAX_BUCKET_BITS 15
+#define MAX_OPEN (1 << MAX_BUCKET_BITS)
+
+/* Buckets come into use as requests pile up, so that the usual few stay in the processor's cache. */
+#define MIN_BUCKET_BITS 9
 #define MAX_AGE_NS (60 * WEFT_NS_PER_S)
 
 typedef struct Request Request;
@@ -25,7 +28,8 @@ struct WeftOpenRequests {
     GQueue spare;
     gint64 next_sweep_ns;
     guint64 n_cut_off;
-    Request *buckets[1 << BUCKET_BITS];
+    guint bucket_bits;
+    Request *buckets[1 << MAX_BUCKET_BITS];
 };
 
 WeftOpenRequests *
@@ -35,6 +39,7 @@ weft_open_requests_new(const WeftClusterScheme *scheme, WeftRequestSink *sink)
 
     self->expects_acks = weft_cluster_scheme_has(scheme, WEFT_STEP_ACKED);
     self->sink = sink;
+    self->bucket_bits = MIN_BUCKET_BITS;
     self->next_sweep_ns = G_MININT64;
     return self;
 }
@@ -60,7 +65,7 @@ weft_open_requests_free(WeftOpenRequests *self)
 static Request **
 find(WeftOpenRequests *self, guint64 key)
 {
-    Request **place = &self->buckets[key * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) >> (64 - BUCKET_BITS)];
+    Request **place = &self->buckets[key * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) >> (64 - self->bucket_bits)];
 
     while (*place != NULL && (*place)->key != key)
         place = &(*place)->next_in_bucket;
@@ -110,6 +115,18 @@ make_room(WeftOpenRequests *self, gint64 now_ns)
     self->next_sweep_ns = now_ns + MAX_AGE_NS;
 }
 
+static void
+double_buckets(WeftOpenRequests *self)
+{
+    memset(self->buckets, 0, sizeof(Request *) << self->bucket_bits++);
+    for (GList *link = self->open.head; link != NULL; link = link->next) {
+        Request *request = (Request *)link;
+
+        request->next_in_bucket = NULL;
+        *find(self, request->key) = request;
+    }
+}
+
 static Request *
 open_request(WeftOpenRequests *self, guint64 key)
 {
@@ -125,6 +142,8 @@ weft_open_requests_add(WeftOpenRequests *self, const WeftStep *step)
 {
     if (step->time_ns >= self->next_sweep_ns || self->open.length == MAX_OPEN)
         make_room(self, step->time_ns);
+    if (G_UNLIKELY(4 * self->open.length > 1u << self->bucket_bits) && self->bucket_bits < MAX_BUCKET_BITS)
+        double_buckets(self);
 
     Request **place = find(self, step->key);
     Request *request = *place != NULL ? *place : (*place = open_request(self, step->key));

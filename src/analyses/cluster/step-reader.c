@@ -20,6 +20,8 @@ typedef struct {
 typedef struct {
     const WeftStepClass *class; /* NULL if they mark no step */
     guint n_seen;
+    guint n_rules;
+    const WeftStepRule *rules;
     WeftColumn id[WEFT_MAX_ID_PARTS];
     Source sources[WEFT_N_STEP_FIELDS];
 } Group;
@@ -47,6 +49,17 @@ struct WeftStepReader {
     guint n_left;
 };
 
+void
+weft_words_translate_new(GArray *translations, const WeftStringPool *from, WeftStringPool *to)
+{
+    while (translations->len < weft_string_pool_get_count(from)) {
+        const char *text = weft_string_pool_get(from, translations->len);
+        WeftWord word = weft_string_pool_add(to, text, strlen(text));
+
+        g_array_append_val(translations, word);
+    }
+}
+
 static const char *
 spell(const WeftField *field, const WeftChunk *chunk, guint64 value, char room[NUMBER_SIZE])
 {
@@ -65,15 +78,18 @@ spell(const WeftField *field, const WeftChunk *chunk, guint64 value, char room[N
     return room;
 }
 
-static WeftWord
-intern(WeftStepReader *self, const char *text)
+G_NO_INLINE static WeftWord
+intern(WeftStepReader *self, const WeftField *field, const WeftChunk *chunk, guint64 value)
 {
+    char room[NUMBER_SIZE];
+    const char *text = spell(field, chunk, value, room);
+
     return weft_string_pool_get_count(self->words) < WEFT_MAX_WORDS
                ? weft_string_pool_add(self->words, text, strlen(text))
                : 0;
 }
 
-static WeftWord
+static inline WeftWord
 get_word(WeftStepReader *self, const Cursor *cursor, WeftStepField field, guint row)
 {
     Source *source = &cursor->group->sources[field];
@@ -85,10 +101,8 @@ get_word(WeftStepReader *self, const Cursor *cursor, WeftStepField field, guint 
     guint slot = value % N_RECENT;
 
     if (G_UNLIKELY(source->recent[slot].word == 0 || source->recent[slot].value != value)) {
-        char room[NUMBER_SIZE];
-
         source->recent[slot].value = value;
-        source->recent[slot].word = intern(self, spell(source->field, cursor->chunk, value, room));
+        source->recent[slot].word = intern(self, source->field, cursor->chunk, value);
     }
     return source->recent[slot].word;
 }
@@ -96,6 +110,8 @@ get_word(WeftStepReader *self, const Cursor *cursor, WeftStepField field, guint 
 static void
 bind_group(Group *group, const WeftChunk *chunk, const WeftGroup *events)
 {
+    group->rules = &g_array_index(group->class->rules, WeftStepRule, 0);
+    group->n_rules = group->class->rules->len;
     for (guint i = 0; group->class->id[i] != NULL; i++)
         group->id[i] = weft_chunk_get_column(chunk, events, group->class->id[i]->column);
     for (WeftStepField i = 0; i < WEFT_N_STEP_FIELDS; i++) {
@@ -107,7 +123,7 @@ bind_group(Group *group, const WeftChunk *chunk, const WeftGroup *events)
 }
 
 /* Goes to the next that has steps. */
-static gboolean
+G_NO_INLINE static gboolean
 enter_chunk(const WeftStepReader *self, Cursor *cursor)
 {
     const WeftStore *store = cursor->trace->store;
@@ -132,7 +148,7 @@ enter_chunk(const WeftStepReader *self, Cursor *cursor)
     return cursor->groups != NULL;
 }
 
-static gboolean
+static inline gboolean
 advance(const WeftStepReader *self, Cursor *cursor)
 {
     do {
@@ -146,13 +162,14 @@ advance(const WeftStepReader *self, Cursor *cursor)
     return TRUE;
 }
 
+/* Of two at one time, the first trace. It has no branch to mispredict. */
 static gboolean
 precedes(const Cursor *a, const Cursor *b)
 {
-    return a->time_ns != b->time_ns ? a->time_ns < b->time_ns : a < b;
+    return a->time_ns < b->time_ns + (a < b);
 }
 
-static void
+static inline void
 sink(WeftStepReader *self, guint place)
 {
     Cursor *cursor = self->heap[place];
@@ -260,16 +277,15 @@ weft_step_reader_next(WeftStepReader *self, WeftStep *step)
 {
     while (self->n_left > 0) {
         Cursor *cursor = self->heap[0];
-        const GArray *rules = cursor->group->class->rules;
-        const WeftStepRule *rule = &g_array_index(rules, WeftStepRule, cursor->next_rule++);
+        const Group *group = cursor->group;
+        const WeftStepRule *rule = &group->rules[cursor->next_rule++];
         gboolean is_step = obeys(cursor, rule);
 
         if (is_step)
             read_step(self, cursor, rule->kind, step);
-        while (is_step && cursor->next_rule < rules->len &&
-               g_array_index(rules, WeftStepRule, cursor->next_rule).kind == rule->kind)
+        while (is_step && cursor->next_rule < group->n_rules && group->rules[cursor->next_rule].kind == rule->kind)
             cursor->next_rule++;
-        if (cursor->next_rule == rules->len) {
+        if (cursor->next_rule == group->n_rules) {
             if (!advance(self, cursor))
                 self->heap[0] = self->heap[--self->n_left];
             sink(self, 0);

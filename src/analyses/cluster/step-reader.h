@@ -9,6 +9,9 @@ typedef guint32 WeftWord;
 /* Further values of fields read as none: a field that differs in every event names no node or operation. */
 #define WEFT_MAX_WORDS 65536
 
+/* @translations, of WeftWord, has the number in @to for each word of @from. This adds those that @from has gained. */
+void weft_words_translate_new(GArray *translations, const WeftStringPool *from, WeftStringPool *to);
+
 typedef struct {
     gint64 time_ns;
     guint64 key;   /* the request's id if those are plain, and else a hash of it */
