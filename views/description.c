@@ -71,16 +71,25 @@ add_segment_fields(WeftDescription *self, const WeftSegmentSet *set, WeftSegment
         g_autofree char *name = weft_text_dup_printable(weft_segments_get_field_name(place.part->segments, i));
         g_autoptr(GString) value = g_string_new(NULL);
         WeftDatum datum = weft_segment_field_get(&field, place.index);
+        const WeftTableColumn *column = weft_segment_set_describe(set, name);
+        WeftColumnKind kind = column != NULL && datum.kind != WEFT_DATUM_NULL ? column->kind : WEFT_COLUMN_ID;
 
+        if (kind == WEFT_COLUMN_TIME || (kind == WEFT_COLUMN_FLAG && datum.integer == 0))
+            continue;
+        if (kind == WEFT_COLUMN_DURATION || kind == WEFT_COLUMN_FLAG) {
+            add(self, _(column->title),
+                kind == WEFT_COLUMN_FLAG ? g_strdup(_("yes")) : weft_format_duration(datum.integer));
+            continue;
+        }
         if (datum.kind != WEFT_DATUM_NULL && weft_segment_set_spells(set, name))
             set->speller->append(set->speller, (guint)(place.part - (const WeftSegmentPart *)set->parts->data),
                                  datum.integer, value);
-        else if (weft_segment_set_describe(set, name) == NULL || !g_str_equal(name, WEFT_INCOMPLETE))
+        else
             weft_datum_append(datum, place.part->strings, value);
         if (value->len > MAX_VALUE_BYTES)
             g_string_append(g_string_truncate(value, MAX_VALUE_BYTES), "…");
         if (value->len > 0)
-            add(self, name, weft_text_dup_printable(value->str));
+            add(self, column != NULL ? _(column->title) : name, weft_text_dup_printable(value->str));
     }
 }
 
@@ -347,6 +356,10 @@ weft_describe_selection(const WeftViewModel *model, const WeftScene *scene)
         }
         add_ends(self, model, model->selection);
         add_event_count(self, scene->experiment, model->selection);
+    } else if (row != NULL && weft_view_model_is_at_span(model)) {
+        self = weft_describe_row(scene->views[subject->view].timeline, row, model->span);
+        add_circumstances(self, model, scene, model->span);
+        add_ends(self, model, model->span);
     } else if (row != NULL) {
         self = weft_describe_row(scene->views[subject->view].timeline, row, model->extent);
         add_circumstances(self, model, scene, model->extent);

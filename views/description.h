@@ -30,6 +30,15 @@ WeftDescription *weft_describe_plot_hit(const WeftViewModel *model, const WeftPl
 /* The subject or else the selection; NULL with neither. */
 WeftDescription *weft_describe_selection(const WeftViewModel *model, const WeftScene *scene);
 
+/* Whether the subject is a row, and the cursor is where a table or a plot has just put it. */
+static inline gboolean
+weft_view_model_is_at_span(const WeftViewModel *self)
+{
+    return self->subject.kind == WEFT_SUBJECT_ROW && self->has_selection && !weft_range_is_empty(self->span) &&
+           self->selection.start_ns == self->span.start_ns &&
+           (self->selection.end_ns == self->span.start_ns || self->selection.end_ns == self->span.end_ns);
+}
+
 /* A row's name and note. */
 char *weft_row_dup_label(const WeftRow *self);
 

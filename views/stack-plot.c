@@ -248,6 +248,12 @@ choose_lines(StackPlot *self, const WeftDistribution *stack, const WeftSortItem 
                         ? count
                         : (guint)MAX(height * NAMED_PERCENT / 100 / NAMED_HEIGHT, 1);
 
+    /* Those that missed are what it is looked at for. */
+    while (self->deadline_ns > 0 && self->n_named < count &&
+           (int)(self->n_named + 1) * NAMED_HEIGHT + THIN_HEIGHT <= height &&
+           (gint64)ranked[count - 1 - self->n_named].key > self->deadline_ns)
+        self->n_named++;
+
     guint n_others = count - self->n_named;
     guint n_thin = MIN(n_others, (guint)MAX(height - (int)self->n_named * NAMED_HEIGHT, 0) / THIN_HEIGHT);
 

@@ -19,8 +19,7 @@ show_jobs(void)
     open_sample("rt-periodic/rt-periodic");
     send_input("key j");
     wait_until(leads_with("periodic-tasks", "Thread", "fast:0"));
-    click_cell("periodic-tasks", 0, "Period");
-    send_input("key Return");
+    send_input("key Down Return");
     wait_until(gist_says("1 missed the deadline of 5 ms"));
 }
 
@@ -56,6 +55,8 @@ WEFT_TEST(the_worst_job_is_found_and_compared)
 
     click_at(find_widget(NULL, "jobs-comparison"), 300, 28);
     assert_string_equal(get_focused_tid(), "214");
+    wait_until(details_say("inversion"));
+    assert_true(details_say("7.027 ms"));
     assert_in_range(weft_range_length(get_model()->span), 8 * WEFT_NS_PER_MS, 8100 * WEFT_NS_PER_US);
 
     click_on(find_widget(NULL, "task.priorities"));
@@ -102,6 +103,17 @@ WEFT_TEST(a_drag_in_the_heat_map_picks_calls_for_every_facet)
     wait_for_load();
     drag(find_widget(NULL, "syscalls-heatmap"), 1, 240, 400, 40);
     assert_non_null(strstr(weft_viewpoint_get_filter_text(get_viewpoint()), "start >= "));
+}
+
+WEFT_TEST(a_call_shows_its_arguments_and_how_its_time_was_spent)
+{
+    open_sample("startup/startup");
+    run_command("system calls");
+    type_filter("name == clock_nanosleep && dur > 2s", "Return");
+    wait_until(leads_with("syscalls", "Duration", "2.500 s"));
+    click_cell("syscalls", 0, "Name");
+    wait_until(details_say("which_clock"));
+    assert_true(details_say("Blocked"));
 }
 
 WEFT_TEST(statistics_are_regrouped_by_a_click)
@@ -181,6 +193,7 @@ main(int argc, char **argv)
         WINDOW_TEST(a_job_is_set_beside_a_typical_one_and_the_model_is_kept),
         WINDOW_TEST(a_job_starts_and_ends_at_chosen_events),
         WINDOW_TEST(a_drag_in_the_heat_map_picks_calls_for_every_facet),
+        WINDOW_TEST(a_call_shows_its_arguments_and_how_its_time_was_spent),
         WINDOW_TEST(statistics_are_regrouped_by_a_click),
         WINDOW_TEST(a_disk_leads_to_its_queues_and_a_request_to_its_thread),
         WINDOW_TEST(a_wait_for_a_disk_leads_to_its_queues),

@@ -3,6 +3,7 @@
 #include "fact-list.h"
 #include "inquiry.h"
 #include "navigation.h"
+#include "occurrence.h"
 #include "path-actions.h"
 
 struct _WeftDetails {
@@ -44,8 +45,10 @@ refresh(gpointer data)
     gtk_widget_set_visible(self->hint, description == NULL);
     gtk_widget_set_visible(self->contents, description != NULL);
     offer_questions(self);
-    if (description != NULL)
+    if (description != NULL) {
+        weft_viewpoint_tell_occurrence(self->viewpoint, description);
         weft_fact_list_take(self->facts, description);
+    }
     return G_SOURCE_REMOVE;
 }
 

@@ -75,6 +75,7 @@ window_lib = static_library(
   'navigation/stepper.c',
   'navigation/time-prompt.c',
   'notice.c',
+  'occurrence.c',
   'overview.c',
   'path-actions.c',
   'plot-view.c',

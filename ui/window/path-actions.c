@@ -136,7 +136,12 @@ ask(Actions *self, const char *facet)
     }
     keep_settings(self, settings);
     show_section(self);
-    weft_viewpoint_edit(self->viewpoint)->shows_drawer = TRUE;
+
+    /* A filter that found the wait would hide all of what ended it. */
+    WeftViewState *state = weft_viewpoint_edit(self->viewpoint);
+
+    state->shows_drawer = TRUE;
+    state->hides_unmatched = FALSE;
     weft_viewpoint_commit(self->viewpoint);
     weft_drawer_present(WEFT_DRAWER(self->drawer),
                         weft_viewpoint_find_verdict(self->viewpoint, WEFT_OUTPUT_TABLE, facet)->output, FALSE);

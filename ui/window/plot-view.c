@@ -11,6 +11,7 @@
 #include "job.h"
 #include "leads.h"
 #include "navigation.h"
+#include "occurrence.h"
 #include "plot.h"
 #include "ruler-painter.h"
 #include "table-row.h"
@@ -281,6 +282,10 @@ go_to_hit(WeftPlotView *self, const WeftPlotHit *hit, gboolean selects_all)
     }
     if (weft_lead_find_timeline_row(lead, scene, &view, &row))
         weft_go_to_row(model, scene, view, row);
+    weft_viewpoint_take_occurrence(
+        self->viewpoint, lead.range,
+        weft_describe_plot_hit(&self->answer.model, self->answer.plot,
+                               &(WeftPlotHit){.heap = {1, hit->heap.longest, hit->heap.longest_ns}}));
     weft_go_to_span(model, lead.range, selects_all);
     weft_viewpoint_commit(self->viewpoint);
 }

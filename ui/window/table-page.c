@@ -9,6 +9,7 @@
 #include "job.h"
 #include "leads.h"
 #include "navigation.h"
+#include "occurrence.h"
 #include "prose.h"
 #include "row-list.h"
 #include "segments/segment-outputs.h"
@@ -473,6 +474,26 @@ on_hovered(WeftTablePage *self, guint64 row)
     weft_viewpoint_commit(self->viewpoint);
 }
 
+/* Of a row that is one segment: its own columns, which follow the name. NULL for a row of another kind. */
+static WeftDescription *
+describe_segment(WeftTablePage *self, guint row)
+{
+    WeftDescription *description = NULL;
+
+    for (guint i = 1; i < self->shown->len; i++) {
+        const WeftTableColumn *column = get_column(self, g_array_index(self->shown, guint, i));
+        const WeftTableColumn *before = get_column(self, g_array_index(self->shown, guint, i - 1));
+        WeftTableCell cell = weft_table_get_cell(self->table, row, g_array_index(self->shown, guint, i));
+
+        if (description == NULL && g_str_equal(before->name, "duration_ns") && g_str_equal(column->name, "name"))
+            description = weft_description_new(format_cell(self, column->kind, cell), g_strdup(""));
+        else if (description != NULL && !cell.is_null && (column->kind != WEFT_COLUMN_FLAG || cell.integer != 0))
+            weft_facts_add(description->facts,
+                           (WeftFact){g_intern_string(_(column->title)), format_cell(self, column->kind, cell)});
+    }
+    return description;
+}
+
 /* To the thread or the CPU that the cells name, if they do; and to the span that the row leads to, if it does. */
 static void
 go_by_cells(WeftTablePage *self, guint table_row, gboolean selects_all)
@@ -486,6 +507,10 @@ go_by_cells(WeftTablePage *self, guint table_row, gboolean selects_all)
         self->table, table_row, scene,
         has_span ? (WeftRange){lead.range.start_ns, lead.range.start_ns + 1} : self->range, &view, &row);
 
+    WeftDescription *description = has_span ? describe_segment(self, table_row) : NULL;
+
+    if (description != NULL)
+        weft_viewpoint_take_occurrence(self->viewpoint, lead.range, description);
     if (has_row)
         weft_go_to_row(model, scene, view, row);
     if (has_span)

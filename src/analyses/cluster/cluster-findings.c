@@ -86,7 +86,7 @@ describe_flaw(const WeftCluster *cluster, guint32 node, const WeftNodeFigures *f
     GString *text = g_string_new(NULL);
 
     /* Translators: the second is a phrase such as "its median commit". */
-    add_sentence(text, _("%s is slow: %s takes %s, against %s on its peers."),
+    add_sentence(text, _("%s is slow: %s takes %s, against %s on a typical peer."),
                  weft_cluster_get_node_name(cluster, node), _(subjects[figures->flaw]),
                  spell_duration(texts, figures->medians_ns[figures->flaw]),
                  spell_duration(texts, figures->usual_ns[figures->flaw]));

@@ -72,6 +72,9 @@ describe_whole(const WeftPathQuestion *question, const WeftPathTally *tally)
 
     g_autofree char *own = format_part(own_ns, tally->total_ns);
 
+    if (question->request != NULL)
+        return g_strdup_printf(_("%s took %s. Its spans, on whichever service, ran for %s."), question->subject, total,
+                               own);
     return g_strdup_printf(_("Of these %s, %s itself ran for %s."), total, question->subject, own);
 }
 

@@ -37,7 +37,7 @@ present(const Actions *self, WeftOutputKind kind, const char *id)
 {
     weft_viewpoint_edit(self->viewpoint)->shows_drawer = TRUE;
     weft_viewpoint_commit(self->viewpoint);
-    weft_drawer_present(self->drawer, get_output(self, kind, id), FALSE);
+    weft_drawer_present(self->drawer, get_output(self, kind, id), g_str_equal(id, WEFT_PERIODIC_TASKS_ID));
 }
 
 static void
