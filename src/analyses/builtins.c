@@ -13,6 +13,7 @@
 #include "jvm/jvm-analysis.h"
 #include "kernel/kernel-analysis.h"
 #include "latency/latency.h"
+#include "machines/machine-outputs.h"
 #include "mpi/mpi-analysis.h"
 #include "network/clock-outputs.h"
 #include "network/network-outputs.h"
@@ -43,6 +44,7 @@ static const WeftAnalysis *const analyses[] = {
     &weft_lock_wait_analysis,
     &weft_packet_analysis,
     &weft_clock_analysis,
+    &weft_vcpu_analysis,
     &weft_syscall_analysis,
     &weft_sched_latency_analysis,
     &weft_irq_analysis,
@@ -60,6 +62,7 @@ static const WeftAnalysis *const analyses[] = {
 
 static const WeftOutput *const outputs[] = {
     &weft_resources_output,
+    &weft_vcpu_timeline_output,
     &weft_control_flow_output,
     &weft_spans_output,
     &weft_critical_path_output,
@@ -85,6 +88,9 @@ static const WeftOutput *const outputs[] = {
     &weft_call_sites_output,
     &weft_waits_output,
     &weft_lock_table_output,
+    &weft_machines_output,
+    &weft_vcpu_table_output,
+    &weft_vm_exits_output,
     &weft_clock_sync_output,
 };
 

@@ -11,6 +11,13 @@ typedef struct {
     gint64 received_ns;
 } WeftMessageTimes;
 
+/* What carried them. Where several did, the last of those in this order. */
+typedef enum {
+    WEFT_CARRIER_PACKETS,
+    WEFT_CARRIER_ACTIVITY, /* a guest's CPU falls silent before an exit, and resumes after an entry */
+    WEFT_CARRIER_HYPERCALLS,
+} WeftCarrier;
+
 typedef struct {
     guint sender;
     guint receiver;
@@ -20,6 +27,7 @@ typedef struct {
     /* Of those: the lower convex hull, which are the quickest. Linear clocks that suit them suit all. */
     GArray *hull;
     gboolean has_outliers; /* that @hull now leaves out */
+    WeftCarrier carrier;
 } WeftChannel;
 
 /* With a function that clears them. */

@@ -103,7 +103,8 @@ measure_from(Graph *self, guint origin)
     return total;
 }
 
-/* Of the hosts that are joined to @member, the one nearest to the others; of equals, the first by name. */
+/* Of the hosts that are joined to @member, the one nearest to the others; of equals, the first by name. A guest only
+ * if all are. */
 static guint
 find_centre(Graph *self, guint member)
 {
@@ -112,9 +113,13 @@ find_centre(Graph *self, guint member)
     guint centre = member;
 
     for (guint i = member + 1; i < self->n_hosts; i++) {
-        double total = isfinite(reach[i]) ? measure_from(self, i) : INFINITY;
+        if (!isfinite(reach[i]) || self->hosts[i].is_guest > self->hosts[centre].is_guest)
+            continue;
 
-        if (total < least || (total == least && strcmp(self->hosts[i].name, self->hosts[centre].name) < 0)) {
+        double total = measure_from(self, i);
+
+        if (self->hosts[i].is_guest < self->hosts[centre].is_guest || total < least ||
+            (total == least && strcmp(self->hosts[i].name, self->hosts[centre].name) < 0)) {
             least = total;
             centre = i;
         }

@@ -9,7 +9,8 @@
 typedef struct {
     /* Given. */
     const char *name;
-    WeftRange range; /* of its events, on its own clock */
+    WeftRange range;   /* of its events, on its own clock */
+    gboolean is_guest; /* of another, which is then a better reference */
 
     guint reference;    /* whose clock it is on; hosts that no messages join have different ones */
     guint neighbour;    /* through which; itself if it is a reference */

@@ -11,6 +11,7 @@ typedef struct {
     guint32 hull_length;
     guint16 sender;
     guint16 receiver;
+    guint64 carrier;
 } ChannelRecord;
 
 struct WeftMessagesWriter {
@@ -48,7 +49,8 @@ weft_messages_writer_edit_party(WeftMessagesWriter *self, guint16 host)
 }
 
 void
-weft_messages_writer_add(WeftMessagesWriter *self, guint16 sender, guint16 receiver, WeftMessageTimes message)
+weft_messages_writer_add(WeftMessagesWriter *self, guint16 sender, guint16 receiver, WeftMessageTimes message,
+                         WeftCarrier carrier)
 {
     gpointer key = GUINT_TO_POINTER((guint)sender << 16 | receiver);
     guint number = GPOINTER_TO_UINT(g_hash_table_lookup(self->numbers, key));
@@ -61,6 +63,7 @@ weft_messages_writer_add(WeftMessagesWriter *self, guint16 sender, guint16 recei
     WeftChannel *channel = &g_array_index(self->channels, WeftChannel, number - 1);
 
     weft_hull_add(channel->hull, message);
+    channel->carrier = MAX(channel->carrier, carrier);
     channel->n_inversions += message.received_ns < message.sent_ns;
     weft_results_writer_append(self->out, number - 1, &message, sizeof message);
 }
@@ -74,7 +77,7 @@ weft_messages_writer_finish(WeftMessagesWriter *self)
     for (guint i = 0; i < self->channels->len; i++) {
         const WeftChannel *channel = &g_array_index(self->channels, WeftChannel, i);
         ChannelRecord record = {channel->n_inversions, channel->hull->len, (guint16)channel->sender,
-                                (guint16)channel->receiver};
+                                (guint16)channel->receiver, channel->carrier};
 
         g_array_append_val(records, record);
         g_array_append_vals(hulls, channel->hull->data, channel->hull->len);
@@ -109,6 +112,7 @@ weft_messages_dup_channels(const WeftResults *results, const guint *hosts)
             weft_results_get_list(results, i, sizeof *hull),
             records[i].n_inversions,
             g_array_append_vals(weft_hull_new(), hull, records[i].hull_length),
+            .carrier = (WeftCarrier)records[i].carrier,
         };
 
         g_array_append_val(channels, channel);

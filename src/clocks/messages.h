@@ -2,12 +2,14 @@
 #pragma once
 
 #include "channel.h"
+#include "guest-tie.h"
 
 typedef struct {
-    guint64 n_ambiguous; /* things that it received, which several sends could explain */
-    guint64 n_unmatched; /* that it sent or received, of which no other trace tells */
-    guint32 host_id;     /* in the results' strings */
-    guint32 padding;
+    guint64 n_ambiguous;  /* things that it received, which several sends could explain */
+    guint64 n_unmatched;  /* that it sent or received, of which no other trace tells */
+    guint32 host_id;      /* in the results' strings */
+    guint32 is_corrected; /* the user has said what its tie is */
+    WeftGuestTie tie;
 } WeftParty;
 
 typedef struct WeftMessagesWriter WeftMessagesWriter;
@@ -19,7 +21,8 @@ void weft_messages_writer_free(WeftMessagesWriter *self);
 WeftParty *weft_messages_writer_edit_party(WeftMessagesWriter *self, guint16 host);
 
 /* In order of sending. */
-void weft_messages_writer_add(WeftMessagesWriter *self, guint16 sender, guint16 receiver, WeftMessageTimes message);
+void weft_messages_writer_add(WeftMessagesWriter *self, guint16 sender, guint16 receiver, WeftMessageTimes message,
+                              WeftCarrier carrier);
 void weft_messages_writer_finish(WeftMessagesWriter *self);
 
 /* None in a preview. */

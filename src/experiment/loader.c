@@ -3,6 +3,7 @@
 #include "cache-tree.h"
 #include "errors.h"
 #include "experiment-private.h"
+#include "guest-setting.h"
 #include "retiming.h"
 #include "schedule.h"
 #include "settings.h"
@@ -265,9 +266,17 @@ compare_clocks(Loader *self, const WeftAnalysis *source, gboolean applies, GErro
     }
     if (!find_reference(self->request, recorded, &reference, error))
         return FALSE;
-    if (weft_experiment_get_n_hosts(recorded) > 1)
-        self->synchronization = weft_synchronization_new(recorded, source, applies, reference);
-    return TRUE;
+    if (weft_experiment_get_n_hosts(recorded) < 2)
+        return TRUE;
+
+    const char *typed =
+        self->request->settings != NULL ? g_hash_table_lookup(self->request->settings, WEFT_GUESTS_KEY) : NULL;
+
+    self->synchronization = weft_synchronization_new(recorded, source, applies, reference,
+                                                     typed != NULL ? typed : self->request->sync.guests);
+
+    /* Only what was typed is complained of: a workspace may name hosts that it no longer has. */
+    return weft_guest_setting_apply(typed, recorded, self->synchronization->parties, error);
 }
 
 static gboolean

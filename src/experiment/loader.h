@@ -20,6 +20,7 @@ typedef enum {
 typedef struct {
     WeftSyncMode mode;
     const char *reference; /* the name of the host whose clock that is; it is passed over if there is none. Or NULL. */
+    const char *guests;    /* see guest-setting.h; or NULL */
 } WeftSyncChoice;
 
 typedef struct {

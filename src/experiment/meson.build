@@ -10,6 +10,7 @@ experiment_lib = static_library(
   'event-subset.c',
   'experiment.c',
   'feeder.c',
+  'guest-setting.c',
   'import-child.c',
   'import-message.c',
   'importer.c',

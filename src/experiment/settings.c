@@ -1,6 +1,7 @@
 #include "settings.h"
 
 #include "errors.h"
+#include "guest-setting.h"
 #include "log-settings.h"
 #include "output-settings.h"
 
@@ -12,6 +13,7 @@ static const WeftParameter reader = {"reader", NULL, (const char *const[]){"ctf"
 static const WeftParameter threads = {"threads", NULL, NULL};
 static const WeftParameter sync_mode = {"sync", NULL, (const char *const[]){"auto", "on", "off", NULL}};
 static const WeftParameter reference = {"reference", NULL, NULL};
+static const WeftParameter guests = {WEFT_GUESTS_KEY, NULL, NULL};
 static const WeftParameter of_logs[] = {
     {WEFT_LOG_TIME_COLUMN},
     {WEFT_LOG_NAME_COLUMN},
@@ -39,6 +41,7 @@ list_parameters(const WeftAnalysis *const *analyses, const WeftOutput *const *ou
     g_ptr_array_add(parameters, (gpointer)&threads);
     g_ptr_array_add(parameters, (gpointer)&sync_mode);
     g_ptr_array_add(parameters, (gpointer)&reference);
+    g_ptr_array_add(parameters, (gpointer)&guests);
     for (gsize i = 0; i < G_N_ELEMENTS(of_logs); i++)
         g_ptr_array_add(parameters, (gpointer)&of_logs[i]);
     for (; analyses != NULL && *analyses != NULL; analyses++) {

@@ -1,5 +1,7 @@
 #include "synchronization.h"
 
+#include "guest-setting.h"
+
 #include <glib/gi18n.h>
 
 static gboolean
@@ -33,8 +35,10 @@ weft_trace_follows_host(const WeftExperiment *experiment, const WeftTrace *trace
 static void
 describe_hosts(WeftSynchronization *self)
 {
-    for (guint i = 0; i < self->n_hosts; i++)
+    for (guint i = 0; i < self->n_hosts; i++) {
         self->clocks[i].name = weft_experiment_get_host(self->recorded, i)->name;
+        self->clocks[i].is_guest = self->parties[i].tie.kind != WEFT_TIE_NONE;
+    }
     for (guint i = 0; i < weft_experiment_get_n_traces(self->recorded); i++) {
         const WeftTrace *trace = weft_experiment_get_trace(self->recorded, i);
         WeftRange *range = &self->clocks[trace->host].range, own = weft_trace_get_range(trace);
@@ -58,13 +62,37 @@ read_channels(WeftSynchronization *self, const WeftResults *results)
 
         if (!weft_experiment_find_host(self->recorded, id, &hosts[i]))
             return weft_channels_new();
+    }
+    for (guint i = 0; i < n_parties; i++) {
         self->parties[hosts[i]] = parties[i];
+        self->parties[hosts[i]].tie.parent = hosts[parties[i].tie.parent];
     }
     return weft_messages_dup_channels(results, hosts);
 }
 
+static gboolean
+is_guest_of(const WeftSynchronization *self, guint guest, guint parent)
+{
+    return self->parties[guest].tie.kind != WEFT_TIE_NONE && self->parties[guest].tie.parent == parent;
+}
+
+/* Activity says something of two clocks only if one host does run the other. */
+static void
+correct_guests(WeftSynchronization *self, const char *guests)
+{
+    weft_guest_setting_apply(guests, self->recorded, self->parties, NULL);
+    for (guint i = self->channels->len; i-- > 0;) {
+        const WeftChannel *channel = &g_array_index(self->channels, WeftChannel, i);
+
+        if (channel->carrier == WEFT_CARRIER_ACTIVITY && !is_guest_of(self, channel->sender, channel->receiver) &&
+            !is_guest_of(self, channel->receiver, channel->sender))
+            g_array_remove_index(self->channels, i);
+    }
+}
+
 WeftSynchronization *
-weft_synchronization_new(WeftExperiment *recorded, const WeftAnalysis *source, gboolean applies, guint reference)
+weft_synchronization_new(WeftExperiment *recorded, const WeftAnalysis *source, gboolean applies, guint reference,
+                         const char *guests)
 {
     WeftSynchronization *self = g_atomic_rc_box_new(WeftSynchronization);
     const WeftResults *results = weft_experiment_get_results(recorded, source, 0);
@@ -73,6 +101,7 @@ weft_synchronization_new(WeftExperiment *recorded, const WeftAnalysis *source, g
     *self = (WeftSynchronization){applies, n_hosts, g_new0(WeftHostClock, n_hosts), g_new0(WeftParty, n_hosts),
                                   .recorded = weft_experiment_ref(recorded)};
     self->channels = results != NULL ? read_channels(self, results) : weft_channels_new();
+    correct_guests(self, guests);
     describe_hosts(self);
     if (applies)
         weft_clock_plan_solve(self->clocks, n_hosts, self->channels, reference);
@@ -104,6 +133,22 @@ void
 weft_synchronization_unref(WeftSynchronization *self)
 {
     g_atomic_rc_box_release_full(self, synchronization_clear);
+}
+
+WeftCarrier
+weft_synchronization_get_carrier(const WeftSynchronization *self, guint host)
+{
+    WeftCarrier carrier = WEFT_CARRIER_PACKETS;
+    guint neighbour = self->clocks[host].neighbour;
+
+    for (guint i = 0; i < self->channels->len; i++) {
+        const WeftChannel *channel = &g_array_index(self->channels, WeftChannel, i);
+        guint other = channel->sender == host ? channel->receiver : channel->sender;
+
+        if ((channel->sender == host || channel->receiver == host) && (neighbour == host || neighbour == other))
+            carrier = MAX(carrier, channel->carrier);
+    }
+    return carrier;
 }
 
 WeftMatchTotals
@@ -140,6 +185,8 @@ dup_inversions_note(const WeftHostClock *clock)
 static const char *
 explain_solitude(const WeftParty *party)
 {
+    if (party->tie.kind != WEFT_TIE_NONE)
+        return _("no hypercalls, packets or pauses line it up with its host, so it keeps its own clock");
     if (party->n_ambiguous > 0)
         return _("every packet that it shares with another host was sent more than once, so it keeps its own clock");
     if (party->n_unmatched > 0)
@@ -157,6 +204,11 @@ weft_synchronization_dup_note(const WeftSynchronization *self, guint host)
         return g_strdup(explain_solitude(&self->parties[host]));
     if (!self->is_applied || clock->reference == host)
         return NULL;
+    if (clock->fit.kind != WEFT_FIT_EXACT && weft_synchronization_get_carrier(self, host) != WEFT_CARRIER_PACKETS)
+        return g_strdup_printf(clock->n_inversions > 0 ? _("no steady clock puts all that it shares with %s in order; "
+                                                           "it may have been paused, or its clock stepped")
+                                                       : _("it shares too little with %s to tell the drift"),
+                               neighbour);
     if (clock->n_inversions > 0)
         return dup_inversions_note(clock);
     if (clock->fit.kind == WEFT_FIT_ONE_SIDED)

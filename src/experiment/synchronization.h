@@ -18,6 +18,9 @@ typedef struct {
 /* NULL with one host, or if the analysis that finds messages was not run. */
 const WeftSynchronization *weft_experiment_get_synchronization(const WeftExperiment *self);
 
+/* What joins @host to its neighbour, or else to any other. */
+WeftCarrier weft_synchronization_get_carrier(const WeftSynchronization *self, guint host);
+
 /* Of all hosts together. */
 typedef struct {
     guint64 n_matches;
@@ -32,9 +35,10 @@ char *weft_synchronization_dup_note(const WeftSynchronization *self, guint host)
 
 /* The rest is for the loader. */
 
-/* From the results that @source has in @recorded. @reference is a host, or WEFT_ANY_HOST. */
+/* From the results that @source has in @recorded. @reference is a host, or WEFT_ANY_HOST. For @guests, which
+ * may be NULL, see guest-setting.h. */
 WeftSynchronization *weft_synchronization_new(WeftExperiment *recorded, const WeftAnalysis *source, gboolean applies,
-                                              guint reference);
+                                              guint reference, const char *guests);
 WeftSynchronization *weft_synchronization_ref(WeftSynchronization *self);
 void weft_synchronization_unref(WeftSynchronization *self);
 

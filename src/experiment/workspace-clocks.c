@@ -5,10 +5,12 @@ weft_workspace_get_sync(const WeftWorkspace *self)
 {
     const WeftNode *clocks = weft_node_get(self->root, "clocks");
     const char *reference = weft_node_get_text(clocks, "reference", NULL);
+    const char *guests = weft_node_get_text(clocks, "guests", NULL);
 
     if (reference == NULL && weft_node_get(clocks, "synchronized") == NULL)
-        return (WeftSyncChoice){WEFT_SYNC_AUTO};
-    return (WeftSyncChoice){weft_node_get_flag(clocks, "synchronized", TRUE) ? WEFT_SYNC_ON : WEFT_SYNC_OFF, reference};
+        return (WeftSyncChoice){WEFT_SYNC_AUTO, NULL, guests};
+    return (WeftSyncChoice){weft_node_get_flag(clocks, "synchronized", TRUE) ? WEFT_SYNC_ON : WEFT_SYNC_OFF, reference,
+                            guests};
 }
 
 void
@@ -19,6 +21,8 @@ weft_workspace_set_sync(WeftWorkspace *self, WeftSyncChoice choice)
     weft_node_set_flag(clocks, "synchronized", choice.mode != WEFT_SYNC_OFF);
     if (choice.reference != NULL)
         weft_node_set_text(clocks, "reference", choice.reference);
+    if (choice.guests != NULL)
+        weft_node_set_text(clocks, "guests", choice.guests);
 }
 
 /* The one that has @id; or with NULL, the only one that has traces in @range. */

@@ -4,10 +4,10 @@
 #include "loader.h"
 #include "workspace.h"
 
-/* WEFT_SYNC_AUTO until the user has chosen. The reference is borrowed. */
+/* WEFT_SYNC_AUTO until the user has chosen. The texts are borrowed. */
 WeftSyncChoice weft_workspace_get_sync(const WeftWorkspace *self);
 
-/* Without a reference in @choice, the one that was chosen earlier stays. */
+/* Without a reference or guests in @choice, those that were chosen earlier stay. */
 void weft_workspace_set_sync(WeftWorkspace *self, WeftSyncChoice choice);
 
 /* @after has hosts of @before on other clocks. The place goes along with the host of the selected row or thread. What

@@ -87,6 +87,7 @@ weft_workspace_option_dup_traces(const WeftInvocation *invocation, const char *c
     *log_settings = weft_workspace_dup_log_settings(workspace);
     *sync = weft_workspace_get_sync(workspace);
     sync->reference = g_intern_string(sync->reference);
+    sync->guests = g_intern_string(sync->guests);
     *adjustments = weft_workspace_dup_adjustments(workspace);
     for (const char *const *pair = weft_invocation_get_all(invocation, WEFT_OPTION_SHIFT);
          pair != NULL && *pair != NULL; pair++) {

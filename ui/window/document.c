@@ -225,7 +225,7 @@ run_load(WeftJob *job)
         .paths = (const char *const *)traces,
         .adjustments = adjustments,
         .log_settings = log_settings,
-        .sync = {sync.mode == WEFT_SYNC_ON ? WEFT_SYNC_ON : WEFT_SYNC_OFF, sync.reference},
+        .sync = {sync.mode == WEFT_SYNC_ON ? WEFT_SYNC_ON : WEFT_SYNC_OFF, sync.reference, sync.guests},
         .analyses = (const WeftAnalysis *const *)analyses->pdata,
         .catalog = load->shelf->catalog,
         .on_progress = post_progress,

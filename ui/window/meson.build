@@ -33,6 +33,7 @@ window_lib = static_library(
   'chooser.c',
   'clocks/clock-offer.c',
   'clocks/event-pairing.c',
+  'clocks/guest-choice.c',
   'cluster/cluster-actions.c',
   'cluster/cluster-dialog.c',
   'commands.c',

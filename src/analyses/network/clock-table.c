@@ -44,6 +44,12 @@ static const char *const fits[] = {
     [WEFT_FIT_ONE_SIDED] = "one-sided",
 };
 
+static const char *const methods[] = {
+    [WEFT_CARRIER_PACKETS] = "packets",
+    [WEFT_CARRIER_ACTIVITY] = "activity",
+    [WEFT_CARRIER_HYPERCALLS] = "hypercalls",
+};
+
 static void
 describe(const WeftSynchronization *synchronization, guint host, WeftTableCell *cells)
 {
@@ -61,7 +67,8 @@ describe(const WeftSynchronization *synchronization, guint host, WeftTableCell *
         clock->accuracy_ns != WEFT_NO_ACCURACY ? weft_table_integer(clock->accuracy_ns) : weft_table_null();
     cells[MATCHES].integer = (gint64)clock->n_matches;
     cells[INVERSIONS].integer = (gint64)clock->n_inversions;
-    cells[METHOD].text = clock->kind != WEFT_FIT_NONE ? "packets" : "none";
+    cells[METHOD].text =
+        clock->kind != WEFT_FIT_NONE ? methods[weft_synchronization_get_carrier(synchronization, host)] : "none";
     cells[FIT] = weft_table_text(clock->kind != WEFT_FIT_NONE ? fits[clock->kind] : NULL);
     if (clock->neighbour != clock->reference)
         cells[THROUGH] = weft_table_text(synchronization->clocks[clock->neighbour].name);
@@ -96,7 +103,7 @@ build_table(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment, 
 const WeftOutput weft_clock_sync_output = {
     .id = "clock-sync",
     .title = N_("Clocks"),
-    .description = N_("The offset and drift of each host's clock, from the packets that hosts exchanged"),
+    .description = N_("The offset and drift of each host's clock, from the packets or hypercalls that hosts exchanged"),
     .kind = WEFT_OUTPUT_TABLE,
     .is_on_request = TRUE,
     .helpers = WEFT_ANALYSES(&weft_clock_analysis),

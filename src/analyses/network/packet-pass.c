@@ -110,18 +110,27 @@ weft_packet_pass_free(WeftPass *pass)
     g_free(self);
 }
 
+guint16
+weft_packet_pass_number_host(WeftPacketPass *self, const char *host_id)
+{
+    guint32 id = weft_string_pool_add(weft_results_writer_get_strings(self->out), host_id, strlen(host_id));
+    guint16 host = 0;
+
+    while (host < self->host_ids->len && g_array_index(self->host_ids, guint32, host) != id)
+        host++;
+    if (host == self->host_ids->len)
+        g_array_append_val(self->host_ids, id);
+    return host;
+}
+
 void
 weft_packet_pass_begin_trace(WeftPass *pass, const WeftFedTrace *fed)
 {
     WeftPacketPass *self = (WeftPacketPass *)pass;
-    guint32 id = weft_string_pool_add(weft_results_writer_get_strings(self->out), fed->host_id, strlen(fed->host_id));
     WeftRange range = weft_store_get_range(fed->store);
     Trace *trace = g_new0(Trace, 1);
 
-    while (trace->host < self->host_ids->len && g_array_index(self->host_ids, guint32, trace->host) != id)
-        trace->host++;
-    if (trace->host == self->host_ids->len)
-        g_array_append_val(self->host_ids, id);
+    trace->host = weft_packet_pass_number_host(self, fed->host_id);
     trace->range = (WeftRange){range.start_ns + fed->shift_ns, range.end_ns + fed->shift_ns};
     for (guint i = 0; i < self->traces->len; i++) {
         const Trace *other = self->traces->pdata[i];
@@ -262,6 +271,8 @@ weft_packet_pass_digest(WeftPass *pass, gboolean *is_done, GError **error)
     if (!is_matched)
         return TRUE;
     give_up_looping(self);
+    if (self->class->end_matching != NULL)
+        self->class->end_matching(self);
     g_clear_pointer(&self->matcher, weft_tcp_matcher_free);
     return weft_external_sort_finish(self->sort, error);
 }

@@ -15,6 +15,9 @@ typedef struct {
 
     /* and this gets that back in order. */
     void (*write_record)(WeftPacketPass *self, const WeftSortRecord *record);
+
+    /* After the last match, while the sort still takes more. May be NULL. */
+    void (*end_matching)(WeftPacketPass *self);
 } WeftPacketPassClass;
 
 /* The first member of an analysis's own structure. */
@@ -35,6 +38,9 @@ struct WeftPacketPass {
 
 /* @size is that of the whole structure, the rest of which is zeroed. */
 WeftPacketPass *weft_packet_pass_new(const WeftPacketPassClass *class, gsize size, const WeftPassSetup *setup);
+
+/* Its index in the pass's host ids, to which it is added if it is new. */
+guint16 weft_packet_pass_number_host(WeftPacketPass *self, const char *host_id);
 
 /* For a WeftAnalysis. */
 void weft_packet_pass_free(WeftPass *pass);

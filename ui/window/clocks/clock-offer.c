@@ -32,18 +32,37 @@ offer_packets(WeftMatchTotals totals)
 }
 
 static WeftClockOffer
+offer_messages(const WeftSynchronization *synchronization)
+{
+    guint n_guests = 0;
+
+    for (guint i = 0; i < synchronization->n_hosts; i++)
+        n_guests += synchronization->clocks[i].is_guest && synchronization->clocks[i].n_matches > 0;
+    if (n_guests == 0)
+        return offer_packets(weft_synchronization_sum_up(synchronization));
+    return (WeftClockOffer){
+        g_strdup_printf(ngettext("%u guest is on its own clock. Put it on its host’s to see who really ran.",
+                                 "%u guests are on their own clocks. Put them on their host’s to see who really ran.",
+                                 n_guests),
+                        n_guests),
+        _("Synchronize"), SYNCHRONIZE};
+}
+
+static WeftClockOffer
 offer_events(const WeftExperiment *experiment)
 {
     guint n_named = 0;
+    gboolean has_clues = FALSE;
 
     for (guint i = 0; i < weft_experiment_get_n_hosts(experiment); i++)
         n_named += *weft_experiment_get_host(experiment, i)->name != '\0';
     for (guint i = 0; i < weft_experiment_get_n_traces(experiment); i++) {
         if (n_named < 2 || weft_experiment_get_trace(experiment, i)->user_shift_ns != 0)
             return (WeftClockOffer){0};
+        has_clues |= weft_clock_analysis_has_clues(weft_experiment_get_trace(experiment, i)->store);
     }
     return (WeftClockOffer){
-        g_strdup(weft_analysis_check(&weft_clock_analysis, experiment, NULL)
+        g_strdup(has_clues
                      ? _("Each host is on its own clock, and no packet is in the traces of two of them.")
                      : _("Each host is on its own clock, and the traces have no TCP packets to compare those by.")),
         _("Align on Two Events…"), ALIGN_EVENTS};
@@ -60,7 +79,7 @@ weft_clock_offer_make(WeftDocument *document)
     if (weft_document_get_ready_time(document) != G_MAXINT64)
         return (WeftClockOffer){0};
     if (has_matches && mode != WEFT_SYNC_OFF && !synchronization->is_applied)
-        return offer_packets(weft_synchronization_sum_up(synchronization));
+        return offer_messages(synchronization);
 
     char *of_strays = weft_experiment_dup_stray_warning(experiment);
 

@@ -322,6 +322,8 @@ add_clocks(WeftRecipe *self, GPtrArray *words)
     WeftSyncChoice choice =
         weft_workspace_get_sync(weft_keeper_get_workspace(weft_document_get_keeper(get_document(self))));
 
+    if (choice.guests != NULL && *choice.guests != '\0')
+        add_pair(words, "--set", g_strconcat("guests=", choice.guests, NULL));
     if (weft_experiment_get_n_hosts(experiment) < 2 || (synchronization != NULL && synchronization->channels->len == 0))
         return;
     for (guint i = 0; choice.mode == WEFT_SYNC_ON && i < weft_experiment_get_n_hosts(experiment); i++) {

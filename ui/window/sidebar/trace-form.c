@@ -1,6 +1,7 @@
 #include "trace-form.h"
 
 #include "adjustment.h"
+#include "clocks/guest-choice.h"
 #include "synchronization.h"
 #include "text.h"
 #include "units.h"
@@ -22,6 +23,8 @@ struct _WeftTraceForm {
     GtkWidget *clocks;
     GtkWidget *adopt;
     GtkWidget *release;
+    GtkWidget *guest;
+    GtkBox *guest_choices;
     GtkWidget *remove;
     GtkWidget *log;
 };
@@ -166,6 +169,8 @@ show_clock(WeftTraceForm *self)
     gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self->shift)), !is_placed);
     if (is_placed)
         gtk_widget_hide(self->nudges);
+    gtk_widget_set_visible(self->guest, stands_for_host(self, experiment) &&
+                                            weft_guest_choice_fill(self->guest_choices, experiment, host));
 }
 
 static void
@@ -227,6 +232,8 @@ weft_trace_form_class_init(WeftTraceFormClass *class)
     gtk_widget_class_bind_template_child(widget_class, WeftTraceForm, clocks);
     gtk_widget_class_bind_template_child(widget_class, WeftTraceForm, adopt);
     gtk_widget_class_bind_template_child(widget_class, WeftTraceForm, release);
+    gtk_widget_class_bind_template_child(widget_class, WeftTraceForm, guest);
+    gtk_widget_class_bind_template_child(widget_class, WeftTraceForm, guest_choices);
     gtk_widget_class_bind_template_child(widget_class, WeftTraceForm, remove);
     gtk_widget_class_bind_template_child(widget_class, WeftTraceForm, log);
     gtk_widget_class_bind_template_callback(widget_class, on_log);

@@ -2,6 +2,7 @@
 
 #include "alignment.h"
 #include "chooser.h"
+#include "guest-setting.h"
 #include "kept-symbols.h"
 #include "log-dialog.h"
 #include "network/clock-outputs.h"
@@ -247,6 +248,22 @@ on_synchronize(GSimpleAction *action, GVariant *reference, gpointer data)
                                          reference != NULL ? g_variant_get_string(reference, NULL) : NULL});
 }
 
+/* A guest is of use only on its host's clock. */
+static void
+on_set_guest(G_GNUC_UNUSED GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+    WeftWorkspace *plan = dup_plan(data);
+    const char *guest, *choice;
+
+    g_variant_get(parameter, "(&s&s)", &guest, &choice);
+
+    WeftSyncChoice old = weft_workspace_get_sync(plan);
+    g_autofree char *guests = weft_guest_setting_dup_with(old.guests, guest, choice);
+
+    weft_workspace_set_sync(plan, (WeftSyncChoice){old.mode, NULL, guests});
+    take_plan(data, plan);
+}
+
 static void
 on_relocate(G_GNUC_UNUSED GSimpleAction *action, GVariant *parameter, gpointer data)
 {
@@ -378,7 +395,7 @@ weft_workspace_actions_new(WeftWindow *window, WeftDocument *document)
         {"align-starts", on_align_starts}, {"add-log", on_add_log},
         {"edit-log", on_edit_log, "aay"},  {"set-log", on_set_log, "(ayaay)"},
         {"synchronize", on_synchronize},   {"synchronize-to", on_synchronize, "s"},
-        {"unsynchronize", on_synchronize},
+        {"unsynchronize", on_synchronize}, {"set-guest", on_set_guest, "(ss)"},
     };
     GSimpleActionGroup *group = g_simple_action_group_new();
     Actions *self = g_new(Actions, 1);
