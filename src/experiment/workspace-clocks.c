@@ -18,7 +18,8 @@ weft_workspace_set_sync(WeftWorkspace *self, WeftSyncChoice choice)
 {
     WeftNode *clocks = weft_node_ensure(self->root, "clocks", WEFT_JSON_OBJECT);
 
-    weft_node_set_flag(clocks, "synchronized", choice.mode != WEFT_SYNC_OFF);
+    if (choice.mode != WEFT_SYNC_AUTO)
+        weft_node_set_flag(clocks, "synchronized", choice.mode != WEFT_SYNC_OFF);
     if (choice.reference != NULL)
         weft_node_set_text(clocks, "reference", choice.reference);
     if (choice.guests != NULL)

@@ -44,6 +44,15 @@ foreach name : [
 endforeach
 
 test(
+  'machines',
+  executable('test-machines', 'test-machines.c', link_with: running_lib, dependencies: [analyses_dep, support_dep]),
+  env: test_env,
+  depends: [weft, sample],
+  suite: 'cli',
+  timeout: 180,
+)
+
+test(
   'tutorial',
   find_program('follow-tutorial.sh'),
   args: [weft, meson.project_source_root() / 'docs/xml-tutorial.md'],

@@ -212,6 +212,23 @@ WEFT_TEST(which_node_of_the_cluster_is_slow_and_which_failed)
     wait_until(find_label(NULL, "there is no “arrived”") != NULL);
 }
 
+WEFT_TEST(guests_are_found_and_can_be_corrected)
+{
+    open_sample("virtual-machines-stock");
+    assert_non_null(find_label(NULL, "2 guests are on their own clocks"));
+    accept_offer();
+    wait_until(has_cell("clock-sync", 1, "Method", "hypercalls"));
+    assert_int_equal(find_row("virtual-cpus", "vm2"), 3);
+
+    send_input("key F9");
+    click_on(find_label(find_widget(NULL, "sidebar"), "Synchronized by -"));
+    wait_until(find_label(NULL, "Process 216 of host") != NULL);
+    gtk_widget_activate(gtk_widget_get_parent(find_label(NULL, "Process 216 of host")));
+    wait_until(get_clocks()->parties[1].is_corrected);
+    wait_for_load();
+    assert_int_equal(find_row("virtual-cpus", "vm1"), 3);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -222,6 +239,7 @@ main(int argc, char **argv)
         WINDOW_TEST(a_dismissed_offer_is_not_made_again),
         WINDOW_TEST(without_shared_packets_two_events_align_the_hosts),
         WINDOW_TEST(which_node_of_the_cluster_is_slow_and_which_failed),
+        WINDOW_TEST(guests_are_found_and_can_be_corrected),
     };
 
     if (argc > 1)

@@ -248,7 +248,6 @@ on_synchronize(GSimpleAction *action, GVariant *reference, gpointer data)
                                          reference != NULL ? g_variant_get_string(reference, NULL) : NULL});
 }
 
-/* A guest is of use only on its host's clock. */
 static void
 on_set_guest(G_GNUC_UNUSED GSimpleAction *action, GVariant *parameter, gpointer data)
 {
