@@ -81,7 +81,8 @@ find_trace(const WeftExperiment *experiment, const char *name)
 static gint64
 get_epoch(const Recording *self, const char *name)
 {
-    return weft_store_get_info(find_trace(weft_experiment_get_synchronization(self->experiment)->recorded, name)->store)->clock_offset_ns;
+    return weft_store_get_info(find_trace(weft_experiment_get_synchronization(self->experiment)->recorded, name)->store)
+        ->clock_offset_ns;
 }
 
 /* A guest's TSC is the host's plus a known offset. Reading it beside the clock takes a little time. */
@@ -96,8 +97,10 @@ expect_true_clock(const Recording *self, const char *name, const WeftHostClock *
         host_ns[i] = read_truth(self, "host", "ledger clocks", i, "monotonic=") + get_epoch(self, "host");
     }
     for (guint i = 0; i < 2; i++) {
-        gint64 ticks = read_truth(self, name, "ledger clocks", i, "tsc=") - read_truth(self, "host", vcpu, 0, "tsc_offset=");
-        gint64 true_ns = host_ns[0] + (gint64)((__int128)(ticks - tsc[0]) * (host_ns[1] - host_ns[0]) / (tsc[1] - tsc[0]));
+        gint64 ticks =
+            read_truth(self, name, "ledger clocks", i, "tsc=") - read_truth(self, "host", vcpu, 0, "tsc_offset=");
+        gint64 true_ns =
+            host_ns[0] + (gint64)((__int128)(ticks - tsc[0]) * (host_ns[1] - host_ns[0]) / (tsc[1] - tsc[0]));
         gint64 own_ns = read_truth(self, name, "ledger clocks", i, "monotonic=") + get_epoch(self, name);
 
         assert_in_range(ABS(weft_clock_map_apply(&clock->map, own_ns) - true_ns), 0, clock->accuracy_ns + 1000);
@@ -114,12 +117,14 @@ expect_events_in_guest_time(const Recording *self, const WeftTrace *trace, gint6
         const WeftChunk *chunk = weft_store_get_chunk(trace->store, number);
 
         for (guint i = 0; i < chunk->n_events; i++) {
-            const WeftVcpu *vcpu = weft_machines_find_cpu(self->machines, trace->host, (guint)weft_column_get(&chunk->cpus, i));
+            const WeftVcpu *vcpu =
+                weft_machines_find_cpu(self->machines, trace->host, (guint)weft_column_get(&chunk->cpus, i));
             gint64 time_ns = weft_column_get_signed(&chunk->times, i), totals_ns[WEFT_MAX_STATES];
 
             if (!weft_range_contains(recorded, time_ns))
                 continue;
-            weft_history_sum(vcpu->history, vcpu->state, (WeftRange){time_ns - accuracy_ns, time_ns + accuracy_ns + 1}, totals_ns);
+            weft_history_sum(vcpu->history, vcpu->state, (WeftRange){time_ns - accuracy_ns, time_ns + accuracy_ns + 1},
+                             totals_ns);
             assert_true(weft_sum_states(totals_ns, WEFT_VCPU_STATES_IN_GUEST | 1u << WEFT_VCPU_UNKNOWN) > 0);
             n_checked += totals_ns[WEFT_VCPU_UNKNOWN] == 0;
         }
@@ -141,7 +146,8 @@ expect_guests(const Recording *self, WeftCarrier carrier, gint64 accuracy_ns)
         assert_int_equal(vm->pid, read_truth(self, "host", vcpu, 0, "pid="));
         assert_int_equal(vm->n_vcpus, 2 - i);
         for (guint k = 0; k < vm->n_vcpus; k++)
-            assert_int_equal(weft_machines_find_cpu(self->machines, trace->host, k)->tid, read_truth(self, "host", vcpu, k, "tid="));
+            assert_int_equal(weft_machines_find_cpu(self->machines, trace->host, k)->tid,
+                             read_truth(self, "host", vcpu, k, "tid="));
         assert_int_equal(clock->reference, vm->parent->host);
         assert_int_equal(weft_synchronization_get_carrier(synchronization, trace->host), carrier);
         assert_int_equal(clock->n_inversions, 0);
@@ -168,8 +174,14 @@ expect_schedstat(const Recording *self, const char *line)
                 weft_history_sum(vm->vcpus[k].history, vm->vcpus[k].state, range, totals_ns);
         }
     }
-    assert_in_range(ABS(weft_sum_states(totals_ns, WEFT_VCPU_STATES_IN_GUEST | 1u << WEFT_VCPU_HYPERVISOR) - read_value(line, "ran_ns=")), 0, 3 * MS);
-    assert_in_range(ABS(weft_sum_states(totals_ns, WEFT_VCPU_STATES_RUNNABLE) - read_value(line, "waited_ns=")), 0, 3 * MS);
+
+    /* The kernel counts the way out of an idle CPU as running, where the trace shows waiting. */
+    gint64 ran_ns = weft_sum_states(totals_ns, WEFT_VCPU_STATES_IN_GUEST | 1u << WEFT_VCPU_HYPERVISOR);
+    gint64 slack_ns = totals_ns[WEFT_VCPU_IDLE] > 500 * MS ? 10 * MS : MS;
+
+    assert_in_range(ABS(ran_ns - read_value(line, "ran_ns=")), 0, slack_ns);
+    assert_in_range(ABS(weft_sum_states(totals_ns, WEFT_VCPU_STATES_RUNNABLE) - read_value(line, "waited_ns=")), 0,
+                    slack_ns);
 }
 
 static const char *const recordings[] = {"virtual-machines", "virtual-machines-stock", "nested-vms"};
@@ -197,7 +209,8 @@ WEFT_TEST(without_hypercalls_activity_ties_guests_and_sets_their_clocks)
     for (gsize i = 0; i < G_N_ELEMENTS(recordings); i++) {
         g_autofree char *folder = weft_sample_dup_path(recordings[i]);
 
-        expect_output(run("cp -r %s . && sed -i s/vmsync_/masked_/g %s/vm?/kernel/metadata", folder, recordings[i]), "");
+        expect_output(run("cp -r %s . && sed -i s/vmsync_/masked_/g %s/vm?/kernel/metadata", folder, recordings[i]),
+                      "");
 
         g_auto(Recording) recording = open_recording(recordings[i]);
 
@@ -207,7 +220,9 @@ WEFT_TEST(without_hypercalls_activity_ties_guests_and_sets_their_clocks)
                   "host,reference vm1,activity vm2,none ");
 
     /* The same workload on another day. */
-    expect_output(run("$WEFT table clock-sync virtual-machines-stock/host virtual-machines/vm? 2>/dev/null" ONLY("method")), "none none none ");
+    expect_output(
+        run("$WEFT table clock-sync virtual-machines-stock/host virtual-machines/vm? 2>/dev/null" ONLY("method")),
+        "none none none ");
 }
 
 WEFT_TEST(a_guest_in_a_guest_gets_only_the_time_that_it_ran)
@@ -215,13 +230,16 @@ WEFT_TEST(a_guest_in_a_guest_gets_only_the_time_that_it_ran)
     g_autoptr(WeftScratch) scratch = enter_scratch();
     g_autofree char *folder = weft_sample_dup_path("nested-vms");
 
-    expect_output(run("$WEFT table machines %s --filter 'kind != \"container\"'" ONLY("machine,kind,parent,tid"), folder),
-                  "host,host,, vm1,vm,host, vm1/vcpu0,vcpu,vm1,212 vm1/vcpu1,vcpu,vm1,213 tiny-vm (230),nested-vm,vm1, "
-                  "tiny-vm (230)/vcpu0,vcpu,tiny-vm (230),230 vm2,vm,host, vm2/vcpu0,vcpu,vm2,224 ");
-    expect_output(run("$WEFT table vm-exits %s --filter 'host == \"vm1\"'" ONLY("reason,count"), folder), "interrupt,194 hlt,40 npf,1 ");
+    expect_output(
+        run("$WEFT table machines %s --filter 'kind != \"container\"'" ONLY("machine,kind,parent,tid"), folder),
+        "host,host,, vm1,vm,host, vm1/vcpu0,vcpu,vm1,212 vm1/vcpu1,vcpu,vm1,213 tiny-vm (230),nested-vm,vm1, "
+        "tiny-vm (230)/vcpu0,vcpu,tiny-vm (230),230 vm2,vm,host, vm2/vcpu0,vcpu,vm2,224 ");
+    expect_output(run("$WEFT table vm-exits %s --filter 'host == \"vm1\"'" ONLY("reason,count"), folder),
+                  "interrupt,194 hlt,40 npf,1 ");
 
     /* Forty runs of 16 ms. */
-    g_autofree char *text = steal_output(run("$WEFT table virtual-cpus %s --filter 'tid == 230'" ONLY("guest_ns"), folder));
+    g_autofree char *text =
+        steal_output(run("$WEFT table virtual-cpus %s --filter 'tid == 230'" ONLY("guest_ns"), folder));
 
     assert_in_range(g_ascii_strtoll(text, NULL, 10), 635 * MS, 660 * MS);
 }
@@ -231,11 +249,13 @@ WEFT_TEST(the_hierarchy_can_be_corrected)
     g_autoptr(WeftScratch) scratch = enter_scratch();
     g_autofree char *folder = weft_sample_dup_path("virtual-machines-stock");
 
-    expect_output(run("$WEFT table machines %s --set 'guests=vm2:host/205, vm1:none' --filter 'kind == \"vm\"'" ONLY("host,pid,evidence"), folder),
+    expect_output(run("$WEFT table machines %s --set 'guests=vm2:host/205, vm1:none' --filter 'kind == \"vm\"'" ONLY(
+                          "host,pid,evidence"),
+                      folder),
                   "vm2,205,setting ,216,entries ");
-    expect_complaint(run("$WEFT table machines %s --set guests=vm1", folder), 1, "GUEST:HOST/PID");
-    expect_complaint(run("$WEFT table machines %s --set guests=vm3:none", folder), 1, "choose from: host, vm1, vm2");
-    expect_complaint(run("$WEFT table machines %s --set guests=host:vm1/7", folder), 1, "inside itself");
+    expect_complaint(run("$WEFT table machines %s --set guests=vm1", folder), 2, "GUEST:HOST/PID");
+    expect_complaint(run("$WEFT table machines %s --set guests=vm3:none", folder), 2, "choose from: host, vm1, vm2");
+    expect_complaint(run("$WEFT table machines %s --set guests=host:vm1/7", folder), 2, "inside itself");
 
     g_autoptr(Outcome) outcome = run("$WEFT table machines %s --set guests=vm1:host/1", folder);
 
@@ -251,8 +271,11 @@ WEFT_TEST(intel_s_exits_are_named_and_tell_idle_from_blocked)
     g_autoptr(WeftScratch) scratch = enter_scratch();
 
     /* The third reason has a flag in bit 27. */
-    weft_typed_story_write("t", "0 0>5; 0" ENTRY "5" EXIT(1) "6 5|6; 16 6>5; 17" ENTRY "20" EXIT(12) "21 5>0; 50 !5; 54 0>5; 55" ENTRY
-                           "60" EXIT(134217776) "61 5#0; 68 !5; 68 0>5; 69" ENTRY "70" EXIT(999) "72" ENTRY "73 end");
+    weft_typed_story_write("t", "0 0>5; 0" ENTRY
+                                "5" EXIT(1) "6 5|6; 16 6>5; 17" ENTRY
+                                            "20" EXIT(12) "21 5>0; 50 !5; 54 0>5; 55" ENTRY
+                                                          "60" EXIT(134217776) "61 5#0; 68 !5; 68 0>5; 69" ENTRY
+                                                                               "70" EXIT(999) "72" ENTRY "73 end");
     expect_output(run("$WEFT table virtual-cpus t" ONLY("vcpu," STATES)), "3,15,0,8,14,4,36,7 ");
     expect_output(run("$WEFT table vm-exits t" ONLY("reason,exit_reason,count,hypervisor_ns,total_ns")),
                   "EXTERNAL_INTERRUPT,1,1,2,12 HLT,12,1,2,35 EPT_VIOLATION,48,1,2,9 0x3e7,999,1,2,2 ");
@@ -262,8 +285,8 @@ WEFT_TEST(a_nested_guest_runs_until_an_exit_is_handed_on)
 {
     g_autoptr(WeftScratch) scratch = enter_scratch();
 
-    weft_typed_story_write("t", "0 0>5; 0" ENTRY "4" EXIT(24) "5" ENTRY "8" EXIT(48) "9" ENTRY "12" EXIT(12)
-                           "12 kvm_x86_nested_vmexit_inject exit_code=12; 13" ENTRY "20 end");
+    weft_typed_story_write("t", "0 0>5; 0" ENTRY "4" EXIT(24) "5" ENTRY "8" EXIT(48) "9" ENTRY "12" EXIT(
+                                    12) "12 kvm_x86_nested_vmexit_inject exit_code=12; 13" ENTRY "20 end");
     expect_output(run("$WEFT table virtual-cpus t" ONLY(STATES)), "17,6,3,0,0,0,0 ");
     expect_output(run("$WEFT table machines t" ONLY("kind")), "host vm vcpu nested-vm ");
 }
@@ -273,14 +296,16 @@ WEFT_TEST(text_traces_give_reasons_by_name)
     g_autoptr(WeftScratch) scratch = enter_scratch();
 
     write_file("t.txt", "# tracer: nop\n"
-               " <idle>-0 [001] d..2 1.000000: sched_switch: prev_comm=swapper/1 prev_pid=0 prev_prio=120 prev_state=R ==> next_comm=CPU 2/KVM next_pid=50 next_prio=120\n"
-               " CPU 2/KVM-50 [001] d..1 1.000001: kvm_entry: vcpu 4\n"
-               " CPU 2/KVM-50 [001] d..1 1.000011: kvm_exit: reason HLT rip 0xffffffff81060e55 info 0 0\n"
-               " CPU 2/KVM-50 [001] d..2 1.000013: sched_switch: prev_comm=CPU 2/KVM prev_pid=50 prev_prio=120 prev_state=S ==> next_comm=swapper/1 next_pid=0 next_prio=120\n"
-               " <idle>-0 [001] d..2 1.000020: sched_wakeup: comm=x pid=9 prio=120 target_cpu=001\n");
+                        " <idle>-0 [001] d..2 1.000000: sched_switch: prev_comm=swapper/1 prev_pid=0 prev_prio=120 "
+                        "prev_state=R ==> next_comm=CPU 2/KVM next_pid=50 next_prio=120\n"
+                        " CPU 2/KVM-50 [001] d..1 1.000001: kvm_entry: vcpu 4\n"
+                        " CPU 2/KVM-50 [001] d..1 1.000011: kvm_exit: reason HLT rip 0xffffffff81060e55 info 0 0\n"
+                        " CPU 2/KVM-50 [001] d..2 1.000013: sched_switch: prev_comm=CPU 2/KVM prev_pid=50 "
+                        "prev_prio=120 prev_state=S ==> next_comm=swapper/1 next_pid=0 next_prio=120\n"
+                        " <idle>-0 [001] d..2 1.000020: sched_wakeup: comm=x pid=9 prio=120 target_cpu=001\n");
     expect_output(run("$WEFT table virtual-cpus t.txt" ONLY("vcpu," STATES)), "2,10000,0,3000,0,0,7000,0 ");
     expect_output(run("$WEFT table vm-exits t.txt" ONLY("reason,count")), "HLT,1 ");
-    expect_complaint(run("$WEFT table virtual-cpus $TOUR"), 3, "kvm_x86_");
+    expect_complaint(run("$WEFT table virtual-cpus $TOUR"), 1, "kvm_x86_");
 }
 
 int

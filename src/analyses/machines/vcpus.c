@@ -44,6 +44,7 @@ typedef struct {
     WeftVcpuRecord record;
     gint64 written_ns;         /* its states reach this far */
     WeftInterval thread_state; /* as last asked for */
+    gint64 queued_ns;          /* when its thread was last put in a CPU's queue */
     gboolean is_in_guest;
     gboolean is_nested; /* its entries go to a guest of the guest */
 
@@ -55,6 +56,7 @@ typedef struct {
 typedef struct {
     WeftReplayThread base;
     Vcpu *vcpu;
+    gint64 queued_ns;
 } Thread;
 
 typedef struct {
@@ -81,6 +83,12 @@ follow_thread(const Pass *self, Vcpu *vcpu)
              !weft_history_get_at(kernel->history, kernel->threads[vcpu->record.thread].folder + WEFT_THREAD_STATE,
                                   vcpu->written_ns, interval))
         *interval = (WeftInterval){{vcpu->written_ns, G_MAXINT64}, WEFT_STATE_NONE};
+
+    /* A wake-up may take a while to reach the thread's CPU. Until then no one keeps it waiting, as the kernel counts.
+     */
+    if (weft_state_of(interval->value) == WEFT_THREAD_WAITING && vcpu->queued_ns > vcpu->written_ns &&
+        vcpu->queued_ns <= interval->range.end_ns)
+        *interval = (WeftInterval){{vcpu->written_ns, vcpu->queued_ns}, WEFT_THREAD_BLOCKED};
     return weft_state_of(interval->value);
 }
 
@@ -167,6 +175,7 @@ catch_up(WeftReplay *replay, const WeftReplayEvent *event)
         gint64 pid = weft_replay_event_get(event, WEFT_ARG_RECORDER_PID);
 
         thread->vcpu = add_vcpu(self, thread->base.number, thread->base.tid, event->time_ns);
+        thread->vcpu->queued_ns = thread->queued_ns;
         thread->vcpu->is_in_guest = event->meaning == WEFT_KERNEL_GUEST_EXIT;
         if (pid > 0 && pid <= G_MAXINT32)
             thread->vcpu->record.pid = (gint32)pid;
@@ -273,6 +282,21 @@ handle_exit(WeftReplay *replay, const WeftReplayEvent *event)
     vcpu->hypervisor_ns = 0;
     vcpu->is_in_guest = FALSE;
     vcpu->is_nested = vcpu->reason.kind == WEFT_EXIT_NESTED_ENTRY || (vcpu->is_nested && self->tells_nested_exits);
+}
+
+static void
+handle_wakeup(WeftReplay *replay, const WeftReplayEvent *event)
+{
+    Thread *thread =
+        (Thread *)weft_replay_get_thread(replay, weft_replay_event_get(event, WEFT_ARG_TID), event->time_ns);
+
+    if (thread == NULL)
+        return;
+    thread->queued_ns = event->time_ns;
+    if (thread->vcpu != NULL) {
+        thread->vcpu->queued_ns = event->time_ns;
+        write_until((Pass *)replay, thread->vcpu, event->time_ns);
+    }
 }
 
 static void
@@ -390,6 +414,7 @@ clear(WeftReplay *replay)
 static const WeftReplayRule rules[] = {
     {handle_entry, WEFT_KERNEL_GUEST_ENTRY, .is_needed = TRUE, .fields = {"vcpu_id"}},
     {handle_exit, WEFT_KERNEL_GUEST_EXIT, .is_needed = TRUE, .fields = {"vcpu_id", "exit_reason", "isa", "reason"}},
+    {handle_wakeup, WEFT_KERNEL_WAKEUP},
     {handle_nested, WEFT_KERNEL_OTHER, handed_on},
     {handle_nested, WEFT_KERNEL_OTHER,
      NAMES("kvm_nested_vmrun", "kvm_x86_nested_vmrun", "kvm_nested_vmenter", "kvm_x86_nested_vmenter",
@@ -403,7 +428,7 @@ static const WeftReplayClass class = {rules, G_N_ELEMENTS(rules), sizeof(Pass), 
 
 const WeftAnalysis weft_vcpu_analysis = {
     .id = "virtual-cpus",
-    .version = 1,
+    .version = 2,
     .needs = &weft_kernel_analysis,
     .schema = &schema,
     .replay = &class,
