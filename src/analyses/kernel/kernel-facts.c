@@ -59,15 +59,32 @@ get_integer(const WeftKernelResults *kernel, WeftThreadNumber thread, WeftThread
     return TRUE;
 }
 
+static void
+add_container(GArray *facts, const WeftContainers *containers, WeftMemberRecord member)
+{
+    guint32 inode = containers->records[member.container].inode;
+
+    add_text(facts, _("Container"), weft_text_dup_printable(weft_containers_get_name(containers, member.container)));
+    if (member.vtid != WEFT_UNKNOWN_ID)
+        add_text(facts, _("TID inside"), g_strdup_printf("%d", member.vtid));
+    if (member.vpid != WEFT_UNKNOWN_ID && member.vpid != member.vtid)
+        add_text(facts, _("PID inside"), g_strdup_printf("%d", member.vpid));
+    if (inode != 0)
+        add_text(facts, _("PID namespace"), g_strdup_printf("%u", inode));
+}
+
 void
 weft_kernel_facts_add_identity(GArray *facts, const WeftKernelResults *kernel, WeftThreadNumber thread, gint64 time_ns)
 {
     WeftThreadNumber leader = kernel->threads[thread].leader;
+    WeftMemberRecord member = weft_containers_get_member(&kernel->containers, thread);
     int priority = 0;
 
     add_text(facts, _("Thread"), weft_kernel_results_describe_thread(kernel, thread, time_ns));
     if (leader != WEFT_NOBODY)
         add_text(facts, _("Process"), weft_kernel_results_describe_thread(kernel, leader, time_ns));
+    if (member.container != WEFT_NO_CONTAINER)
+        add_container(facts, &kernel->containers, member);
     if (get_integer(kernel, thread, WEFT_THREAD_PRIORITY, time_ns, &priority))
         add_text(facts, _("Priority"), describe_priority(priority));
 }

@@ -6,7 +6,7 @@
 /* The system call or interrupt in a thread's or a CPU's state, if it has one. */
 void weft_kernel_facts_add_activity(GArray *facts, const WeftKernelResults *kernel, guint64 value);
 
-/* Its name, process and priority at @time_ns. */
+/* Its name, process, container and priority at @time_ns. */
 void weft_kernel_facts_add_identity(GArray *facts, const WeftKernelResults *kernel, WeftThreadNumber thread,
                                     gint64 time_ns);
 

@@ -1,5 +1,6 @@
 #include "kernel-pass.h"
 
+#include "containers/namespace-events.h"
 #include "excerpt-keys.h"
 #include "handlers.h"
 #include "switch-lookahead.h"
@@ -11,6 +12,7 @@ typedef struct {
     WeftPass base;
     WeftResultsWriter *out;
     WeftKernelModel model;
+    WeftNamespaces *namespaces;
     WeftStateEncoding forced_encoding; /* WEFT_N_ENCODINGS for none */
     gboolean has_begun;
 
@@ -27,6 +29,7 @@ typedef struct {
 
     /* Of the current chunk. */
     GArray *events; /* of WeftKernelEvent, by group */
+    GArray *clues;  /* of WeftNamespaceEvent, likewise */
     GArray *interned;
     WeftStringMap strings;
     guint16 picked[WEFT_CHUNK_MAX_EVENTS];
@@ -42,6 +45,8 @@ weft_kernel_pass_new(const WeftPassSetup *setup)
     self->out = setup->out;
     self->classes = g_array_new(FALSE, FALSE, sizeof(WeftKernelClass));
     self->events = g_array_new(FALSE, FALSE, sizeof(WeftKernelEvent));
+    self->clues = g_array_new(FALSE, FALSE, sizeof(WeftNamespaceEvent));
+    self->namespaces = weft_namespaces_new(&self->model);
     self->interned = g_array_new(FALSE, TRUE, sizeof(guint32));
     while (self->forced_encoding < WEFT_N_ENCODINGS &&
            !g_str_equal(encoding_names[self->forced_encoding], setup->arguments[0]))
@@ -59,6 +64,8 @@ weft_kernel_pass_free(WeftPass *pass)
     g_clear_pointer(&self->lookahead, weft_lookahead_free);
     g_array_unref(self->classes);
     g_array_unref(self->events);
+    g_array_unref(self->clues);
+    weft_namespaces_free(self->namespaces);
     g_array_unref(self->interned);
     g_free(self);
 }
@@ -233,12 +240,15 @@ bind_chunk(KernelPass *self, const WeftChunk *chunk)
     g_array_set_size(g_array_set_size(self->interned, 0), chunk->strings.count + 1);
     self->strings = (WeftStringMap){&chunk->strings, (guint32 *)self->interned->data};
     g_array_set_size(self->events, chunk->n_groups);
+    g_array_set_size(self->clues, chunk->n_groups);
     for (guint i = 0; i < chunk->n_groups; i++) {
         const WeftGroup *group = &chunk->group_list[i];
         WeftKernelEvent *event = &g_array_index(self->events, WeftKernelEvent, i);
+        const WeftKernelClass *class = &g_array_index(self->classes, WeftKernelClass, group->class_index);
 
-        weft_kernel_event_bind(event, &self->model, &g_array_index(self->classes, WeftKernelClass, group->class_index),
-                               chunk, group);
+        weft_kernel_event_bind(event, &self->model, class, chunk, group);
+        weft_namespace_event_bind(&g_array_index(self->clues, WeftNamespaceEvent, i),
+                                  weft_store_get_class(self->model.store, group->class_index), class, chunk, group);
         event->strings = &self->strings;
         if ((self->unpaired_entries >> event->meaning & 1) != 0)
             event->handler = NULL;
@@ -285,7 +295,8 @@ pick_events(KernelPass *self, const WeftChunk *chunk)
     guint count = 0;
 
     for (guint i = 0; i < chunk->n_groups; i++)
-        is_picked[i] = picks_all || g_array_index(self->events, WeftKernelEvent, i).handler != NULL;
+        is_picked[i] = picks_all || g_array_index(self->events, WeftKernelEvent, i).handler != NULL ||
+                       g_array_index(self->clues, WeftNamespaceEvent, i).is_telling;
     for (guint i = 0, end = chunk->n_events; i < end; i++) {
         self->picked[count] = (guint16)i;
         count += is_picked[weft_column_get(&groups, i)];
@@ -306,12 +317,14 @@ weft_kernel_pass_feed(WeftPass *pass, const WeftFedTrace *trace, guint chunk, G_
     bind_chunk(self, weft_store_get_chunk(store, chunk));
 
     WeftKernelEvent *events = (WeftKernelEvent *)self->events->data;
+    const WeftNamespaceEvent *clues = (const WeftNamespaceEvent *)self->clues->data;
     gint64 boundary_ns = find_boundary(self);
     guint n_picked = pick_events(self, &columns);
 
     for (const guint16 *picked = self->picked; picked < self->picked + n_picked; picked++) {
         guint i = *picked;
-        WeftKernelEvent *event = &events[weft_column_get(&columns.groups, i)];
+        guint64 group = weft_column_get(&columns.groups, i);
+        WeftKernelEvent *event = &events[group];
         gint64 time_ns = weft_column_get_signed(&columns.times, i);
         guint64 number = weft_chunk_get_cpu_or_zero(&columns, i);
         WeftCpu *cpu = number < WEFT_MAX_CPUS ? model->cpus[number] : NULL;
@@ -323,6 +336,8 @@ weft_kernel_pass_feed(WeftPass *pass, const WeftFedTrace *trace, guint chunk, G_
             cpu = find_out_thread(self, number, event, i);
         if (event->handler != NULL && cpu != NULL)
             event->handler(model, cpu, event);
+        if (G_UNLIKELY(clues[group].is_telling) && cpu != NULL)
+            weft_namespace_event_tell(&clues[group], event->row, cpu, self->namespaces);
         event->row++;
     }
     return TRUE;
@@ -354,6 +369,7 @@ weft_kernel_pass_publish(WeftPass *pass)
     KernelPass *self = (KernelPass *)pass;
 
     weft_model_write_records(&self->model, self->out);
+    weft_namespaces_write_records(self->namespaces, self->out);
 }
 
 void

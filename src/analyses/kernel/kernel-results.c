@@ -10,6 +10,7 @@ weft_kernel_results_of(const WeftResults *results)
         .history = weft_results_get_history(results),
         .links = weft_results_get_links(results),
         .strings = weft_results_get_strings(results),
+        .containers = weft_containers_of(results),
     };
     gsize size = 0;
 

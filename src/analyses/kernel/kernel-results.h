@@ -1,6 +1,7 @@
 /* kernel-results.h: reads what the kernel analysis wrote. */
 #pragma once
 
+#include "containers/containers.h"
 #include "experiment.h"
 #include "kernel-schema.h"
 #include "links.h"
@@ -19,6 +20,7 @@ typedef struct {
     const WeftLaneRecord *lanes;
     guint n_lanes;
     const WeftKernelReport *report;
+    WeftContainers containers;
 } WeftKernelResults;
 
 WeftKernelResults weft_kernel_results_of(const WeftResults *results);

@@ -110,6 +110,10 @@ typedef enum {
     WEFT_RECORDS_CPUS,    /* in order of number */
     WEFT_RECORDS_LANES,   /* by CPU, kind and number */
     WEFT_RECORDS_REPORT,  /* just one */
+
+    /* See containers.h. Both are empty on a host without any. */
+    WEFT_RECORDS_CONTAINERS,
+    WEFT_RECORDS_MEMBERS,
 } WeftKernelRecords;
 
 typedef struct {
