@@ -172,7 +172,7 @@ apply_filter(WeftSheet *sheet, WeftScene *scene, const WeftRenderRequest *reques
         if (view->distribution != NULL && view->distribution->set == NULL)
             continue;
         if (view->distribution != NULL &&
-            !weft_distribution_filter(view->distribution, request->filter, &misfit, error))
+            !weft_distribution_filter(view->distribution, scene->experiment, request->filter, &misfit, error))
             return FALSE;
         if (view->flames != NULL) {
             weft_flame_graph_unref(view->flames);

@@ -1,5 +1,7 @@
 #include "row-list.h"
 
+#include "containers/containers.h"
+
 #include <string.h>
 
 struct WeftRowList {
@@ -78,7 +80,10 @@ weft_rows_search(const WeftTimeline *timeline, const char *text)
 
         if (row->thread == WEFT_NO_THREAD)
             continue;
-        if (g_str_equal(row->name, needle) || g_str_equal(row->note, needle))
+
+        g_autofree char *id = weft_note_dup_host_id(row->note);
+
+        if (g_str_equal(row->name, needle) || g_str_equal(id, needle))
             g_array_append_val(exact, i);
         else if (strcasestr(row->name, needle) != NULL)
             g_array_append_val(partial, i);

@@ -1,5 +1,6 @@
 #include "row-numbers.h"
 
+#include "containers/containers.h"
 #include "errors.h"
 #include "row-list.h"
 
@@ -55,7 +56,8 @@ char *
 weft_rows_dup_thread_name(const WeftTimeline *timeline, guint row)
 {
     const WeftRow *about = weft_timeline_get_row(timeline, row);
-    const char *name = *about->note != '\0' ? about->note : about->name;
+    g_autofree char *id = weft_note_dup_host_id(about->note);
+    const char *name = *id != '\0' ? id : about->name;
     g_autoptr(GArray) found = weft_rows_search(timeline, name);
 
     for (guint i = 0; found->len > 1 && i < found->len; i++) {

@@ -1,6 +1,7 @@
 #include "builtins.h"
 
 #include "cluster/cluster-outputs.h"
+#include "containers/container-outputs.h"
 #include "counters/counter-analysis.h"
 #include "critical-path/path-outputs.h"
 #include "disks/disk-analysis.h"
@@ -71,6 +72,9 @@ static const WeftOutput *const outputs[] = {
     &weft_processes_output,
     &weft_threads_output,
     &weft_cpus_output,
+    &weft_containers_view_output,
+    &weft_container_usage_output,
+    &weft_containers_table_output,
     &weft_event_counts_output,
     &weft_cpu_frequency_output,
     &weft_cycles_output,

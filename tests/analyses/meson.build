@@ -7,6 +7,7 @@ foreach name : [
   'lifetimes',
   'losses',
   'modes',
+  'namespaces',
   'oracle',
   'paths',
   'patterns',

@@ -89,7 +89,7 @@ filter(WeftSegmentSet *set, G_GNUC_UNUSED guint unused)
     g_autoptr(WeftDistribution) picked = weft_distribution_new(WEFT_DISTRIBUTION_HISTOGRAM, weft_segment_set_ref(set));
     g_auto(WeftMisfit) misfit = {0};
 
-    if (!weft_distribution_filter(picked, filter, &misfit, NULL) || misfit.error != NULL)
+    if (!weft_distribution_filter(picked, NULL, filter, &misfit, NULL) || misfit.error != NULL)
         g_error("the filter does not fit");
     weft_table_free(weft_segment_set_list(picked->set, weft_segment_range_open(whole, whole), (WeftTableColumn){0}));
 }

@@ -6,6 +6,7 @@ foreach name : [
   'caching',
   'cluster',
   'commands',
+  'containers',
   'critical-path',
   'disks',
   'drawing',

@@ -201,7 +201,7 @@ WEFT_TEST(segments_are_scanned_whatever_their_fields_hold)
 
     weft_segment_set_add(set, results, "");
 
-    g_autoptr(WeftSegmentSource) source = weft_segment_source_new(set, 0);
+    g_autoptr(WeftSegmentSource) source = weft_segment_source_new(set, 0, NULL);
     g_autoptr(WeftFilter) filter = weft_filter_new(
         "ret < 0 && dur > 1 || ret == re* && name == read || !ret present && end > +1us", (WeftRange){0}, NULL, NULL);
     g_autoptr(WeftFilterPlan) plan = weft_filter_plan_new(filter, weft_segment_source_get_schema(source));

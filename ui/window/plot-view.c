@@ -89,7 +89,8 @@ run_build(WeftJob *job)
     g_autoptr(WeftDistribution) distribution =
         build->output->build_distribution(build->output, build->answer.experiment);
 
-    if (!weft_distribution_filter(distribution, build->answer.filter, &build->answer.misfit, &build->answer.error))
+    if (!weft_distribution_filter(distribution, build->answer.experiment, build->answer.filter, &build->answer.misfit,
+                                  &build->answer.error))
         return;
     build->answer.has_ruler = weft_distribution_has_time(distribution);
 

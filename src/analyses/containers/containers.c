@@ -2,6 +2,8 @@
 
 #include "kernel/kernel-analysis.h"
 
+#define INWARDS " → "
+
 WeftContainers
 weft_containers_of(const WeftResults *results)
 {
@@ -51,5 +53,13 @@ weft_containers_describe_ids(const WeftContainers *self, WeftThreadNumber thread
 {
     gint32 vtid = weft_containers_get_member(self, thread).vtid;
 
-    return vtid != WEFT_UNKNOWN_ID ? g_strdup_printf("%d → %d", tid, vtid) : g_strdup_printf("%d", tid);
+    return vtid != WEFT_UNKNOWN_ID ? g_strdup_printf("%d" INWARDS "%d", tid, vtid) : g_strdup_printf("%d", tid);
+}
+
+char *
+weft_note_dup_host_id(const char *note)
+{
+    gsize length = strspn(note, "0123456789");
+
+    return length > 0 && g_str_has_prefix(note + length, INWARDS) ? g_strndup(note, length) : g_strdup(note);
 }

@@ -9,6 +9,11 @@ typedef guint32 WeftContainerNumber;
 
 #define WEFT_NO_CONTAINER 0u /* the host's own namespace */
 
+/* The kernel's PROC_PID_INIT_INO. It gives out higher numbers to all others. */
+#define WEFT_HOST_PID_NAMESPACE 0xEFFFFFFCu
+
+#define WEFT_CONTAINER_KEY "container" /* in filters and tables */
+
 typedef struct {
     guint32 inode;              /* 0 if the trace does not tell */
     guint32 level;              /* 1 directly on the host */
@@ -79,3 +84,6 @@ weft_containers_name_home(const WeftContainers *self, WeftThreadNumber thread)
 
 /* For the note of a row: "286", or for a thread that has another id in its container "286 → 10". */
 char *weft_containers_describe_ids(const WeftContainers *self, WeftThreadNumber thread, gint32 tid);
+
+/* The first id in such a note, by which a row is named and saved. Any other note stays whole. */
+char *weft_note_dup_host_id(const char *note);

@@ -4,9 +4,6 @@
 #include "containers.h"
 #include "kernel/kernel-model.h"
 
-/* The kernel's PROC_PID_INIT_INO. It gives out higher numbers to all others. */
-#define WEFT_HOST_PID_NAMESPACE 0xEFFFFFFCu
-
 /* The kernel's MAX_PID_NS_LEVEL. */
 #define WEFT_MAX_NAMESPACE_LEVEL 32
 

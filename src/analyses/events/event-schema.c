@@ -11,6 +11,7 @@ static const struct {
     [WEFT_RECORDER_TID] = {"tid", "TID", {"tid", "vtid"}},
     [WEFT_RECORDER_PID] = {"pid", "PID", {"pid", "vpid"}},
     [WEFT_RECORDER_COMM] = {"comm", NULL, {"procname", "comm"}},
+    [WEFT_RECORDER_CONTAINER] = {WEFT_CONTAINER_KEY},
 };
 
 gboolean
@@ -139,13 +140,14 @@ describe_class(WeftArena *arena, const WeftTrace *trace, const WeftEventClass *c
 
 /* @scheduled has a bit for each fact to take from the scheduler. */
 static const WeftFilterField *
-describe_common(WeftArena *arena, guint scheduled, const char *const *thread_names)
+describe_common(WeftArena *arena, guint scheduled, const char *const *thread_names, const char *const *container_names)
 {
     static const WeftFilterGuard has_cpu = {WEFT_EVENT_COLUMN_CPU, {0, G_MAXINT64}};
     static const WeftFilterGuard is_known[WEFT_N_RECORDER_FACTS] = {
         {WEFT_RECORDER_TID, {0, WEFT_RECORDER_UNKNOWN - 1}},
         {WEFT_RECORDER_PID, {0, WEFT_RECORDER_UNKNOWN - 1}},
         {WEFT_RECORDER_COMM, {0, WEFT_RECORDER_UNKNOWN - 1}},
+        {WEFT_RECORDER_CONTAINER, {0, WEFT_RECORDER_UNKNOWN - 1}},
     };
     g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(WeftFilterField));
 
@@ -155,9 +157,9 @@ describe_common(WeftArena *arena, guint scheduled, const char *const *thread_nam
     for (WeftRecorderFact fact = 0; fact < WEFT_N_RECORDER_FACTS; fact++) {
         WeftFilterField field = {NULL, WEFT_FILTER_SIGNED, fact, .guard = &is_known[fact], .is_computed = TRUE};
 
-        if (fact == WEFT_RECORDER_COMM) {
+        if (fact >= WEFT_RECORDER_COMM) {
             field.kind = WEFT_FILTER_TEXT;
-            field.examples = thread_names;
+            field.examples = fact == WEFT_RECORDER_COMM ? thread_names : container_names;
         }
         if ((scheduled & 1u << fact) != 0)
             add_alias(members, field, facts[fact].name, facts[fact].title);
@@ -193,7 +195,9 @@ describe_trace(WeftEventSchema *self, guint index, WeftFilterField *shapes)
 
         own->recorder = (WeftRecorderSource){kernel, names, trace->shift_ns, is_switch};
     }
-    own->schema = (WeftFilterSchema){describe_common(self->arena, scheduled, NULL), shapes, n_classes};
+    if (kernel != NULL && kernel->containers.end == 0)
+        scheduled &= ~(1u << WEFT_RECORDER_CONTAINER);
+    own->schema = (WeftFilterSchema){describe_common(self->arena, scheduled, NULL, NULL), shapes, n_classes};
     return scheduled;
 }
 
@@ -215,6 +219,14 @@ list_thread_names(WeftEventSchema *self)
     g_autofree gpointer *list = g_hash_table_get_keys_as_array(names, &count);
 
     return weft_arena_copy(self->arena, list, (count + 1) * sizeof *list);
+}
+
+static const char *const *
+list_container_names(WeftEventSchema *self)
+{
+    g_autoptr(GPtrArray) names = weft_kernel_results_dup_container_names(self->kernels);
+
+    return weft_arena_copy(self->arena, names->pdata, (names->len + 1) * sizeof *names->pdata);
 }
 
 WeftEventSchema *
@@ -239,8 +251,8 @@ weft_event_schema_new(WeftExperiment *experiment)
 
     for (guint i = 0, first = 0; i < n_traces; first += self->traces[i++].schema.n_shapes)
         scheduled |= describe_trace(self, i, shapes + first);
-    self->whole =
-        (WeftFilterSchema){describe_common(self->arena, scheduled, list_thread_names(self)), shapes, n_shapes};
+    self->whole = (WeftFilterSchema){
+        describe_common(self->arena, scheduled, list_thread_names(self), list_container_names(self)), shapes, n_shapes};
     return self;
 }
 

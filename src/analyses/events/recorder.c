@@ -95,10 +95,15 @@ read_fact(Filling *self, const Lane *lane, gint64 time_ns, gint64 *end_ns)
     guint state = weft_state_of(lane->occupancy.value);
     guint64 thread = weft_detail_of(lane->occupancy.value);
 
-    if (state == WEFT_OCCUPANT_IDLE)
+    if (state == WEFT_OCCUPANT_IDLE && self->fact != WEFT_RECORDER_CONTAINER)
         return self->fact == WEFT_RECORDER_COMM ? self->source->names->idle[lane->record] : 0;
     if (state != WEFT_OCCUPANT_THREAD || thread >= kernel->end_thread)
         return WEFT_RECORDER_UNKNOWN;
+    if (self->fact == WEFT_RECORDER_CONTAINER) {
+        WeftContainerNumber home = weft_containers_get_member(&kernel->containers, (WeftThreadNumber)thread).container;
+
+        return home != WEFT_NO_CONTAINER ? kernel->containers.records[home].name : WEFT_RECORDER_UNKNOWN;
+    }
     if (self->fact != WEFT_RECORDER_COMM)
         return (guint32)(self->fact == WEFT_RECORDER_TID ? kernel->threads[thread].tid : kernel->threads[thread].pid);
 

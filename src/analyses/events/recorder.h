@@ -6,7 +6,8 @@
 typedef enum {
     WEFT_RECORDER_TID,
     WEFT_RECORDER_PID,
-    WEFT_RECORDER_COMM, /* a number in weft_recorder_names_get() */
+    WEFT_RECORDER_COMM,      /* a number in weft_recorder_names_get() */
+    WEFT_RECORDER_CONTAINER, /* likewise; unknown outside containers */
     WEFT_N_RECORDER_FACTS,
 } WeftRecorderFact;
 

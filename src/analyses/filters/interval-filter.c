@@ -21,6 +21,10 @@ typedef enum {
     TID,
     PID,
     COMM,
+    CONTAINER,
+    VTID,
+    VPID,
+    PID_NS,
     CPU,
     SYSCALL,
     IRQ,
@@ -29,7 +33,7 @@ typedef enum {
 } Field;
 
 #define BIT(field) (1u << (field))
-#define IDENTITY (BIT(TID) | BIT(PID) | BIT(COMM))
+#define IDENTITY (BIT(TID) | BIT(PID) | BIT(COMM) | BIT(CONTAINER) | BIT(VTID) | BIT(VPID) | BIT(PID_NS))
 #define SEARCHED (BIT(ROW) | BIT(STATE) | BIT(NAME) | BIT(TID) | BIT(COMM))
 
 static const WeftFilterField all_fields[N_FIELDS] = {
@@ -42,6 +46,10 @@ static const WeftFilterField all_fields[N_FIELDS] = {
     [TID] = {"tid", WEFT_FILTER_SIGNED},
     [PID] = {"pid", WEFT_FILTER_SIGNED},
     [COMM] = {"comm", WEFT_FILTER_TEXT},
+    [CONTAINER] = {WEFT_CONTAINER_KEY, WEFT_FILTER_TEXT, .is_unsearched = TRUE},
+    [VTID] = {"vtid", WEFT_FILTER_SIGNED, .is_unsearched = TRUE},
+    [VPID] = {"vpid", WEFT_FILTER_SIGNED, .is_unsearched = TRUE},
+    [PID_NS] = {"pid_ns", WEFT_FILTER_SIGNED, .is_unsearched = TRUE},
     [CPU] = {"cpu", WEFT_FILTER_SIGNED},
     [SYSCALL] = {"syscall", WEFT_FILTER_TEXT},
     [IRQ] = {"irq", WEFT_FILTER_SIGNED},
@@ -80,7 +88,8 @@ struct WeftIntervalFilter {
     gint64 thresholds_ns[MAX_THRESHOLDS];
     guint n_thresholds;
 
-    GPtrArray *states; /* their ids, for completion */
+    GPtrArray *states;     /* their ids, for completion */
+    GPtrArray *containers; /* their names, likewise */
     WeftFilterField fields[N_FIELDS];
     WeftFilterField root;
     WeftFilterSchema schema;
@@ -134,6 +143,18 @@ list_states(WeftIntervalFilter *self)
     self->fields[STATE].examples = (const char *const *)self->states->pdata;
 }
 
+/* Takes the names that are about containers out of the schema where there is none. */
+static void
+offer_containers(WeftIntervalFilter *self)
+{
+    self->containers = weft_kernel_results_dup_container_names(self->kernels);
+    self->fields[CONTAINER].examples = (const char *const *)self->containers->pdata;
+    if (self->containers->len > 0 || self->root.n_children < CPU)
+        return;
+    memmove(&self->fields[CONTAINER], &self->fields[CPU], (N_FIELDS - CPU) * sizeof *self->fields);
+    self->root.n_children -= CPU - CONTAINER;
+}
+
 /* Between two of them, all durations are alike to the filter. */
 static void
 find_thresholds(WeftIntervalFilter *self)
@@ -163,6 +184,7 @@ weft_interval_filter_new(WeftFilter *filter, const WeftTimeline *timeline, const
     self->root =
         (WeftFilterField){.kind = WEFT_FILTER_STRUCT, .children = self->fields, .n_children = count_fields(self)};
     self->schema.common = &self->root;
+    offer_containers(self);
     return self;
 }
 
@@ -172,6 +194,7 @@ weft_interval_filter_free(WeftIntervalFilter *self)
     weft_filter_matcher_free(self->matcher);
     g_array_unref(self->kernels);
     g_ptr_array_unref(self->states);
+    g_ptr_array_unref(self->containers);
     g_free(self);
 }
 
@@ -278,6 +301,20 @@ add_text(Values *values, Field field, const char *text)
         values->items[values->count++] = (WeftFilterValue){all_fields[field].name, WEFT_FILTER_TEXT, .text = text};
 }
 
+static void
+add_container(Values *values, const WeftContainers *containers, WeftThreadNumber thread)
+{
+    WeftMemberRecord member = weft_containers_get_member(containers, thread);
+
+    if (member.container == WEFT_NO_CONTAINER)
+        return;
+    add_text(values, CONTAINER, weft_containers_get_name(containers, member.container));
+    add_number(values, VTID, member.vtid);
+    add_number(values, VPID, member.vpid);
+    if (containers->records[member.container].inode != 0)
+        add_number(values, PID_NS, containers->records[member.container].inode);
+}
+
 /* Outside its own row, an interrupt is known only by its name. */
 static const WeftLaneRecord *
 find_lane(const WeftKernelResults *kernel, guint64 value)
@@ -334,6 +371,7 @@ judge(WeftIntervalFilter *self, const Circumstances *about, WeftInterval interva
         add_number(&values, TID, self->kernel->threads[about->thread].tid);
         add_number(&values, PID, self->kernel->threads[about->thread].pid);
         add_text(&values, COMM, weft_strings_get(self->kernel->strings, about->comm));
+        add_container(&values, &self->kernel->containers, about->thread);
     }
     if (self->is_of_kernel)
         add_activity(self, interval.value, &values);

@@ -20,10 +20,10 @@ set_bit(guint64 *bits, guint64 index, guint64 bit)
 
 /* Parts may differ in their fields, so it is enough for one to have the names. */
 static gboolean
-fits_segments(const WeftSegmentSet *set, const WeftFilter *filter, WeftMisfit *misfit)
+fits_segments(const WeftSegmentSet *set, const WeftExperiment *experiment, const WeftFilter *filter, WeftMisfit *misfit)
 {
     for (guint i = 0; i < set->parts->len; i++) {
-        g_autoptr(WeftSegmentSource) source = weft_segment_source_new(set, i);
+        g_autoptr(WeftSegmentSource) source = weft_segment_source_new(set, i, experiment);
 
         weft_misfit_clear(misfit);
         if (weft_filter_check(filter, weft_segment_source_get_schema(source), &misfit->place, &misfit->error))
@@ -33,10 +33,11 @@ fits_segments(const WeftSegmentSet *set, const WeftFilter *filter, WeftMisfit *m
 }
 
 static gboolean
-pick_in_part(const WeftSegmentSet *set, guint index, WeftFilter *filter, guint64 *picked, GError **error)
+pick_in_part(const WeftSegmentSet *set, guint index, const WeftExperiment *experiment, WeftFilter *filter,
+             guint64 *picked, GError **error)
 {
     const WeftSegmentPart *part = &g_array_index(set->parts, WeftSegmentPart, index);
-    g_autoptr(WeftSegmentSource) source = weft_segment_source_new(set, index);
+    g_autoptr(WeftSegmentSource) source = weft_segment_source_new(set, index, experiment);
     g_autoptr(WeftFilterPlan) plan = weft_filter_plan_new(filter, weft_segment_source_get_schema(source));
     g_autoptr(WeftFilterScanner) scanner = weft_filter_scanner_new(filter);
 
@@ -53,24 +54,25 @@ pick_in_part(const WeftSegmentSet *set, guint index, WeftFilter *filter, guint64
 }
 
 static WeftSegmentSet *
-pick_segments(const WeftSegmentSet *set, WeftFilter *filter, GError **error)
+pick_segments(const WeftSegmentSet *set, const WeftExperiment *experiment, WeftFilter *filter, GError **error)
 {
     g_autofree guint64 *picked = g_new0(guint64, set->n_rows / 64 + 1);
 
     for (guint i = 0; i < set->parts->len; i++) {
-        if (!pick_in_part(set, i, filter, picked, error))
+        if (!pick_in_part(set, i, experiment, filter, picked, error))
             return NULL;
     }
     return weft_segment_set_pick(set, g_steal_pointer(&picked));
 }
 
 gboolean
-weft_distribution_filter(WeftDistribution *self, WeftFilter *filter, WeftMisfit *misfit, GError **error)
+weft_distribution_filter(WeftDistribution *self, const WeftExperiment *experiment, WeftFilter *filter,
+                         WeftMisfit *misfit, GError **error)
 {
-    if (filter == NULL || self->set == NULL || !fits_segments(self->set, filter, misfit))
+    if (filter == NULL || self->set == NULL || !fits_segments(self->set, experiment, filter, misfit))
         return TRUE;
 
-    WeftSegmentSet *narrowed = pick_segments(self->set, filter, error);
+    WeftSegmentSet *narrowed = pick_segments(self->set, experiment, filter, error);
 
     if (narrowed == NULL)
         return FALSE;
@@ -146,8 +148,8 @@ weft_output_filter_table(const WeftOutput *output, WeftExperiment *experiment, W
     if (weft_output_tabulates_segments(output)) {
         g_autoptr(WeftSegmentSet) all = weft_output_dup_segments(output, experiment);
 
-        if (fits_segments(all, filter, misfit)) {
-            g_autoptr(WeftSegmentSet) set = pick_segments(all, filter, error);
+        if (fits_segments(all, experiment, filter, misfit)) {
+            g_autoptr(WeftSegmentSet) set = pick_segments(all, experiment, filter, error);
 
             return set != NULL ? weft_output_tabulate_segments(output, experiment, set, range) : NULL;
         }

@@ -22,8 +22,9 @@ WeftTable *weft_output_filter_table(const WeftOutput *output, WeftExperiment *ex
 WeftFlameGraph *weft_output_filter_flames(const WeftOutput *output, WeftExperiment *experiment, WeftRange range,
                                           WeftFilter *filter, WeftMisfit *misfit);
 
-/* Narrows @self in place. */
-gboolean weft_distribution_filter(WeftDistribution *self, WeftFilter *filter, WeftMisfit *misfit, GError **error);
+/* Narrows @self in place. @experiment, which it is of, may be NULL. */
+gboolean weft_distribution_filter(WeftDistribution *self, const WeftExperiment *experiment, WeftFilter *filter,
+                                  WeftMisfit *misfit, GError **error);
 
 static inline void
 weft_misfit_clear(WeftMisfit *self)

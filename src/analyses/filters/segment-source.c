@@ -1,6 +1,7 @@
 #include "segment-source.h"
 
 #include "arena.h"
+#include "containers/tenancy.h"
 
 /* Then, for each field, its kinds and its values. */
 enum {
@@ -8,6 +9,7 @@ enum {
     END,
     DURATION,
     NAME,
+    CONTAINER,
     N_FIXED
 };
 
@@ -18,7 +20,9 @@ struct WeftSegmentSource {
     WeftArena *arena;
     WeftFilterField root;
     WeftFilterSchema schema;
-    GArray *ends; /* of guint64; empty until a scan needs them */
+    GArray *ends;         /* of guint64; empty until a scan needs them */
+    WeftTenancy *tenancy; /* or NULL */
+    GArray *containers;   /* of guint32: their names; likewise */
 };
 
 /* A field may hold any kind of datum, so it shows as one field for each. */
@@ -30,6 +34,13 @@ static const struct {
     {WEFT_FILTER_DOUBLE, {WEFT_DATUM_DOUBLE, WEFT_DATUM_DOUBLE}},
     {WEFT_FILTER_TEXT, {WEFT_DATUM_STRING, WEFT_DATUM_STRING}},
 };
+
+static const WeftFilterField container_field = {WEFT_CONTAINER_KEY,
+                                                WEFT_FILTER_TEXT,
+                                                CONTAINER,
+                                                .guard = &(const WeftFilterGuard){CONTAINER, {1, G_MAXUINT32}},
+                                                .is_unsearched = TRUE,
+                                                .is_computed = TRUE};
 
 static WeftColumn
 get_ends(WeftSegmentSource *self)
@@ -44,6 +55,25 @@ get_ends(WeftSegmentSource *self)
 }
 
 static WeftFilterColumn
+get_containers(WeftSegmentSource *self)
+{
+    const WeftContainers *containers = weft_tenancy_get_containers(self->tenancy);
+    static const WeftStrings none = {0};
+
+    if (self->containers->len == 0) {
+        guint32 *values =
+            (guint32 *)g_array_set_size(self->containers, self->slice->n_rows + WEFT_COLUMN_SLACK / sizeof *values)
+                ->data;
+
+        weft_tenancy_fill(self->tenancy, self->slice, values);
+        for (guint i = 0; i < self->slice->n_rows; i++)
+            values[i] = values[i] != WEFT_NO_CONTAINER ? GUINT32_TO_LE(containers->records[values[i]].name) : 0;
+    }
+    return (WeftFilterColumn){weft_column_at((const guint8 *)self->containers->data, 0, G_MAXUINT32),
+                              containers->strings != NULL ? containers->strings : &none};
+}
+
+static WeftFilterColumn
 get_column(WeftFilterBatch *batch, G_GNUC_UNUSED guint part, guint column)
 {
     WeftSegmentSource *self = (WeftSegmentSource *)batch;
@@ -54,6 +84,8 @@ get_column(WeftFilterBatch *batch, G_GNUC_UNUSED guint part, guint column)
 
         return (WeftFilterColumn){(column - N_FIXED) % 2 == 0 ? field.kinds : field.values, self->strings};
     }
+    if (column == CONTAINER)
+        return get_containers(self);
     if (column == END)
         return (WeftFilterColumn){get_ends(self)};
     return (WeftFilterColumn){column == START  ? slice->starts
@@ -74,17 +106,19 @@ get_integer_kind(const WeftTableColumn *described)
 }
 
 WeftSegmentSource *
-weft_segment_source_new(const WeftSegmentSet *set, guint part)
+weft_segment_source_new(const WeftSegmentSet *set, guint part, const WeftExperiment *experiment)
 {
     const WeftResults *results = g_array_index(set->parts, WeftSegmentPart, part).results;
     WeftSegmentSource *self = g_new0(WeftSegmentSource, 1);
     const WeftSegments *segments = weft_results_get_segments(results);
     guint n_fields = weft_segments_get_n_fields(segments);
-    guint count = N_FIXED;
+    guint count = CONTAINER;
 
     self->strings = weft_results_get_strings(results);
     self->arena = weft_arena_new();
     self->ends = g_array_new(FALSE, FALSE, sizeof(guint64));
+    self->containers = g_array_new(FALSE, TRUE, sizeof(guint32));
+    self->tenancy = weft_tenancy_new_for_part(experiment, &g_array_index(set->parts, WeftSegmentPart, part));
 
     WeftFilterField *fields =
         weft_arena_new0(self->arena, WeftFilterField, N_FIXED + G_N_ELEMENTS(readings) * n_fields);
@@ -93,6 +127,8 @@ weft_segment_source_new(const WeftSegmentSet *set, guint part)
     fields[END] = (WeftFilterField){"end_ns", WEFT_FILTER_TIME, END, .is_unsearched = TRUE, .is_computed = TRUE};
     fields[DURATION] = (WeftFilterField){"duration_ns", WEFT_FILTER_SIGNED, DURATION};
     fields[NAME] = (WeftFilterField){"name", WEFT_FILTER_TEXT, NAME};
+    if (self->tenancy != NULL)
+        fields[count++] = container_field;
     for (guint i = 0; i < n_fields; i++) {
         const char *name = weft_segments_get_field_name(segments, i);
         const WeftTableColumn *described = weft_segment_set_describe(set, name);
@@ -118,6 +154,8 @@ void
 weft_segment_source_free(WeftSegmentSource *self)
 {
     g_array_unref(self->ends);
+    g_array_unref(self->containers);
+    g_clear_pointer(&self->tenancy, weft_tenancy_free);
     weft_arena_free(self->arena);
     g_free(self);
 }
@@ -134,5 +172,6 @@ weft_segment_source_load(WeftSegmentSource *self, const WeftSegmentSlice *slice)
     self->batch = (WeftFilterBatch){slice->n_rows, .get_column = get_column};
     self->slice = slice;
     g_array_set_size(self->ends, 0);
+    g_array_set_size(self->containers, 0);
     return &self->batch;
 }

@@ -124,16 +124,9 @@ add_rows(WeftTimeline *timeline, const WeftKernelResults *kernel, guint heading)
     rows[WEFT_NOBODY] = heading;
     for (guint i = 0; i < entries->len; i++) {
         WeftTreeEntry entry = g_array_index(entries, WeftTreeEntry, i);
-        const WeftThreadRecord *record = &kernel->threads[entry.thread];
-        WeftRow row = weft_kernel_row_make(kernel, record->folder + WEFT_THREAD_STATE, rows[entry.parent]);
-        char tid[16];
 
-        g_snprintf(tid, sizeof tid, "%d", record->tid);
-        row.name = record->name != 0 ? weft_strings_get(kernel->strings, record->name) : _("(unnamed)");
-        row.note = tid;
-        row.starts_collapsed = is_brief_script(kernel, entries, i);
-        row.thread = weft_thread_id_make(kernel, entry.thread);
-        rows[entry.thread] = weft_timeline_add_row(timeline, row);
+        rows[entry.thread] = weft_kernel_timeline_add_thread(timeline, kernel, entry.thread, rows[entry.parent],
+                                                             is_brief_script(kernel, entries, i));
     }
 }
 

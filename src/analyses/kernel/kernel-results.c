@@ -52,6 +52,30 @@ weft_kernel_results_find(const GArray *list, guint host)
     return NULL;
 }
 
+gboolean
+weft_kernel_results_have_containers(const GArray *list)
+{
+    for (guint i = 0; i < list->len; i++) {
+        if (g_array_index(list, WeftKernelResults, i).containers.end > 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+GPtrArray *
+weft_kernel_results_dup_container_names(const GArray *list)
+{
+    GPtrArray *names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+
+    for (guint i = 0; i < list->len; i++) {
+        const WeftContainers *containers = &g_array_index(list, WeftKernelResults, i).containers;
+
+        for (WeftContainerNumber number = 1; number < containers->end; number++)
+            g_ptr_array_add(names, (char *)weft_containers_get_name(containers, number));
+    }
+    return names;
+}
+
 const WeftKernelResults *
 weft_kernel_results_find_thread(const GArray *list, WeftThreadId thread)
 {

@@ -31,6 +31,12 @@ GArray *weft_kernel_results_list(const WeftExperiment *experiment);
 /* The element of such a list for @host, or NULL. */
 const WeftKernelResults *weft_kernel_results_find(const GArray *list, guint host);
 
+/* Whether any host in such a list has one. */
+gboolean weft_kernel_results_have_containers(const GArray *list);
+
+/* The names of all those, borrowed and NULL-terminated. */
+GPtrArray *weft_kernel_results_dup_container_names(const GArray *list);
+
 static inline WeftThreadId
 weft_thread_id_make(const WeftKernelResults *kernel, WeftThreadNumber number)
 {

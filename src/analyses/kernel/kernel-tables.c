@@ -8,6 +8,10 @@
 #define RUNNING_COLUMN 5
 #define PROCESS_RUNNING_COLUMN 4
 
+/* How many of the last columns are only there if some host has containers. */
+#define N_THREAD_CONTAINER_COLUMNS 4
+#define N_PROCESS_CONTAINER_COLUMNS 3
+
 static const WeftTableColumn thread_columns[] = {
     {"host", N_("Host"), WEFT_COLUMN_TEXT},
     {"tid", N_("TID"), WEFT_COLUMN_ID},
@@ -23,6 +27,10 @@ static const WeftTableColumn thread_columns[] = {
     {"blocked_ns", N_("Blocked"), WEFT_COLUMN_DURATION},
     {"unknown_ns", N_("Unknown"), WEFT_COLUMN_DURATION},
     {"switches", N_("Switches"), WEFT_COLUMN_COUNT},
+    {WEFT_CONTAINER_KEY, N_("Container"), WEFT_COLUMN_TEXT},
+    {"vtid", N_("TID Inside"), WEFT_COLUMN_ID},
+    {"vpid", N_("PID Inside"), WEFT_COLUMN_ID},
+    {"pid_ns", N_("PID Namespace"), WEFT_COLUMN_ID},
 };
 
 static const WeftTableColumn process_columns[] = {
@@ -35,6 +43,9 @@ static const WeftTableColumn process_columns[] = {
     {"unknown_ns", N_("Unknown"), WEFT_COLUMN_DURATION},
     {"threads", N_("Threads"), WEFT_COLUMN_COUNT},
     {"migrations", N_("Migrations"), WEFT_COLUMN_COUNT},
+    {WEFT_CONTAINER_KEY, N_("Container"), WEFT_COLUMN_TEXT},
+    {"vpid", N_("PID Inside"), WEFT_COLUMN_ID},
+    {"pid_ns", N_("PID Namespace"), WEFT_COLUMN_ID},
 };
 
 static const WeftTableColumn cpu_columns[] = {
@@ -65,6 +76,14 @@ make_time_cell(const gint64 *totals_ns, guint states)
     return weft_table_integer(weft_sum_states(totals_ns, states));
 }
 
+static WeftTableCell
+make_namespace_cell(const WeftKernelResults *kernel, WeftMemberRecord member)
+{
+    guint32 inode = member.container != WEFT_NO_CONTAINER ? kernel->containers.records[member.container].inode : 0;
+
+    return inode != 0 ? weft_table_integer(inode) : weft_table_null();
+}
+
 static WeftLead
 make_lead(const WeftKernelResults *kernel, WeftAttribute attribute)
 {
@@ -87,6 +106,7 @@ add_thread(WeftTable *table, const char *host, const WeftKernelResults *kernel, 
 {
     const WeftThreadRecord *record = &kernel->threads[thread];
     WeftRange counted = weft_history_get_extent(kernel->history, record->folder + WEFT_THREAD_SWITCHES);
+    WeftMemberRecord member = weft_containers_get_member(&kernel->containers, thread);
     gint64 totals_ns[WEFT_MAX_STATES];
 
     if (!weft_range_overlaps(counted, range))
@@ -109,6 +129,10 @@ add_thread(WeftTable *table, const char *host, const WeftKernelResults *kernel, 
         make_time_cell(totals_ns, WEFT_STATES_UNCERTAIN),
         weft_table_integer(count_switches_before(kernel, thread, counted, range.end_ns) -
                            count_switches_before(kernel, thread, counted, range.start_ns)),
+        make_name_cell(weft_containers_get_name(&kernel->containers, member.container)),
+        make_id_cell(member.vtid),
+        make_id_cell(member.vpid),
+        make_namespace_cell(kernel, member),
     };
 
     G_STATIC_ASSERT(G_N_ELEMENTS(cells) == G_N_ELEMENTS(thread_columns));
@@ -119,8 +143,9 @@ add_thread(WeftTable *table, const char *host, const WeftKernelResults *kernel, 
 static WeftTable *
 build_threads(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
 {
-    WeftTable *table = weft_table_new(thread_columns, G_N_ELEMENTS(thread_columns));
     g_autoptr(GArray) hosts = weft_kernel_results_list(experiment);
+    guint n_spared = weft_kernel_results_have_containers(hosts) ? 0 : N_THREAD_CONTAINER_COLUMNS;
+    WeftTable *table = weft_table_new(thread_columns, G_N_ELEMENTS(thread_columns) - n_spared);
 
     for (guint i = 0; i < hosts->len; i++) {
         const WeftKernelResults *kernel = &g_array_index(hosts, WeftKernelResults, i);
@@ -176,6 +201,7 @@ add_processes(WeftTable *table, const char *host, const WeftKernelResults *kerne
 
     for (WeftThreadNumber leader = 1; leader < kernel->end_thread; leader++) {
         const Process *process = &processes[leader];
+        WeftMemberRecord member = weft_containers_get_member(&kernel->containers, leader);
 
         if (process->n_threads == 0)
             continue;
@@ -190,6 +216,9 @@ add_processes(WeftTable *table, const char *host, const WeftKernelResults *kerne
             weft_table_integer(process->unknown_ns),
             weft_table_integer(process->n_threads),
             weft_table_integer(process->n_migrations),
+            make_name_cell(weft_containers_get_name(&kernel->containers, member.container)),
+            make_id_cell(member.vpid),
+            make_namespace_cell(kernel, member),
         };
 
         G_STATIC_ASSERT(G_N_ELEMENTS(cells) == G_N_ELEMENTS(process_columns));
@@ -201,8 +230,9 @@ add_processes(WeftTable *table, const char *host, const WeftKernelResults *kerne
 static WeftTable *
 build_processes(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
 {
-    WeftTable *table = weft_table_new(process_columns, G_N_ELEMENTS(process_columns));
     g_autoptr(GArray) hosts = weft_kernel_results_list(experiment);
+    guint n_spared = weft_kernel_results_have_containers(hosts) ? 0 : N_PROCESS_CONTAINER_COLUMNS;
+    WeftTable *table = weft_table_new(process_columns, G_N_ELEMENTS(process_columns) - n_spared);
 
     range = cut_to_states(experiment, range);
     for (guint i = 0; i < hosts->len; i++) {

@@ -1,5 +1,7 @@
 #include "kernel-timeline.h"
 
+#include <glib/gi18n.h>
+
 WeftRow
 weft_kernel_row_make(const WeftKernelResults *kernel, WeftAttribute attribute, guint parent)
 {
@@ -10,6 +12,21 @@ weft_kernel_row_make(const WeftKernelResults *kernel, WeftAttribute attribute, g
         .history = attribute != WEFT_ATTRIBUTE_ROOT ? kernel->history : NULL,
         .attribute = attribute,
     };
+}
+
+guint
+weft_kernel_timeline_add_thread(WeftTimeline *timeline, const WeftKernelResults *kernel, WeftThreadNumber thread,
+                                guint parent, gboolean starts_collapsed)
+{
+    const WeftThreadRecord *record = &kernel->threads[thread];
+    WeftRow row = weft_kernel_row_make(kernel, record->folder + WEFT_THREAD_STATE, parent);
+    g_autofree char *ids = weft_containers_describe_ids(&kernel->containers, thread, record->tid);
+
+    row.name = record->name != 0 ? weft_strings_get(kernel->strings, record->name) : _("(unnamed)");
+    row.note = ids;
+    row.starts_collapsed = starts_collapsed;
+    row.thread = weft_thread_id_make(kernel, thread);
+    return weft_timeline_add_row(timeline, row);
 }
 
 guint

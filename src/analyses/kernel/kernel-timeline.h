@@ -24,6 +24,10 @@ WeftTimeline *weft_kernel_timeline_new(const WeftTimelineClass *class, WeftExper
 /* A row of @attribute, keyed by it. */
 WeftRow weft_kernel_row_make(const WeftKernelResults *kernel, WeftAttribute attribute, guint parent);
 
+/* Adds the row of @thread's states, and returns its index. */
+guint weft_kernel_timeline_add_thread(WeftTimeline *timeline, const WeftKernelResults *kernel, WeftThreadNumber thread,
+                                      guint parent, gboolean starts_collapsed);
+
 /* The row of any timeline that shows @attribute, or WEFT_NO_ROW. It looks at every row. */
 guint weft_kernel_row_find(const WeftTimeline *timeline, const WeftKernelResults *kernel, WeftAttribute attribute);
 

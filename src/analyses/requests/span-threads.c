@@ -26,23 +26,47 @@ weft_span_placer_free(WeftSpanPlacer *self)
     g_free(self);
 }
 
+static gboolean
+is_running(const WeftKernelResults *kernel, WeftThreadNumber number, gint64 time_ns, gint64 slack_ns)
+{
+    WeftIntervalIter iter;
+
+    weft_interval_iter_init(&iter, kernel->history, kernel->threads[number].folder + WEFT_THREAD_STATE,
+                            (WeftRange){time_ns - slack_ns, time_ns + slack_ns + 1});
+    for (WeftInterval state; weft_interval_iter_next(&iter, &state);) {
+        if (((WEFT_STATES_ON_CPU | 1u << WEFT_STATE_LOST) >> weft_state_of(state.value) & 1) != 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The running thread of a container that has both ids of @record there, unless several have. */
+static WeftThreadNumber
+find_tenant(const WeftKernelResults *kernel, const WeftSpanRecord *record, gint64 time_ns)
+{
+    WeftThreadNumber found = WEFT_NOBODY;
+
+    for (WeftThreadNumber number = 1; number < kernel->containers.end_member && record->tid > 0; number++) {
+        const WeftMemberRecord *member = &kernel->containers.members[number];
+
+        if (member->vtid != record->tid || member->vpid != record->pid ||
+            !is_running(kernel, number, time_ns, CLOCK_SLACK_NS))
+            continue;
+        if (found != WEFT_NOBODY)
+            return WEFT_NOBODY;
+        found = number;
+    }
+    return found;
+}
+
 /* Whoever begins a span is on a CPU. That tells a tid from the numbers that Java or Python give their threads. */
 static WeftThreadNumber
 find_running(const WeftSpanPlacer *self, const WeftKernelResults *kernel, gint32 tid, gint64 time_ns, gint64 slack_ns)
 {
     WeftThreadNumber number =
         weft_thread_id_get_number(weft_thread_index_find(self->threads, kernel->host, tid, time_ns + slack_ns));
-    WeftIntervalIter iter;
 
-    if (number == WEFT_NOBODY)
-        return WEFT_NOBODY;
-    weft_interval_iter_init(&iter, kernel->history, kernel->threads[number].folder + WEFT_THREAD_STATE,
-                            (WeftRange){time_ns - slack_ns, time_ns + slack_ns + 1});
-    for (WeftInterval state; weft_interval_iter_next(&iter, &state);) {
-        if (((WEFT_STATES_ON_CPU | 1u << WEFT_STATE_LOST) >> weft_state_of(state.value) & 1) != 0)
-            return number;
-    }
-    return WEFT_NOBODY;
+    return number != WEFT_NOBODY && is_running(kernel, number, time_ns, slack_ns) ? number : WEFT_NOBODY;
 }
 
 /* In a container a vtid is not the kernel's tid, so the CPU comes first. A thread may have left that as it recorded. */
@@ -53,7 +77,8 @@ find_marker(const WeftSpanPlacer *self, const WeftKernelResults *kernel, const W
     WeftThreadNumber occupant =
         mark->cpu >= 0 ? weft_kernel_results_get_occupant(kernel, (guint)mark->cpu, time_ns) : WEFT_NOBODY;
 
-    if (occupant != WEFT_NOBODY && kernel->threads[occupant].tid == mark->tid)
+    if (occupant != WEFT_NOBODY && (kernel->threads[occupant].tid == mark->tid ||
+                                    weft_containers_get_member(&kernel->containers, occupant).vtid == mark->tid))
         return occupant;
 
     WeftThreadNumber namesake =
@@ -107,16 +132,17 @@ try_host(const WeftSpanPlacer *self, WeftSpan *span, guint index, gboolean needs
     const WeftSpanRecord *record = span->record;
     const WeftKernelResults *kernel = weft_kernel_results_find(self->kernels, index);
     WeftRange range = get_range_on(self, span, index);
-    WeftThreadNumber number = kernel != NULL && record->tid != WEFT_SPAN_NO_NUMBER
-                                  ? find_running(self, kernel, record->tid, range.start_ns, CLOCK_SLACK_NS)
-                                  : WEFT_NOBODY;
 
-    if (number == WEFT_NOBODY)
+    if (kernel == NULL || record->tid == WEFT_SPAN_NO_NUMBER)
         return FALSE;
 
+    WeftThreadNumber number = find_running(self, kernel, record->tid, range.start_ns, CLOCK_SLACK_NS);
     gint32 pid = kernel->threads[number].pid;
 
-    if (record->pid != WEFT_SPAN_NO_NUMBER && pid != WEFT_UNKNOWN_ID ? pid != record->pid : needs_pid)
+    if (number == WEFT_NOBODY ||
+        (record->pid != WEFT_SPAN_NO_NUMBER && pid != WEFT_UNKNOWN_ID ? pid != record->pid : needs_pid))
+        number = find_tenant(kernel, record, range.start_ns);
+    if (number == WEFT_NOBODY)
         return FALSE;
     span->host = index;
     span->range = range;

@@ -1,5 +1,7 @@
 #include "segment-outputs.h"
 
+#include "containers/container-groups.h"
+#include "containers/containers.h"
 #include "errors.h"
 #include "histogram.h"
 #include "output-settings.h"
@@ -57,8 +59,13 @@ weft_output_dup_groupings(const WeftOutput *output, WeftExperiment *experiment)
         return NULL;
 
     g_autoptr(WeftSegmentSet) set = weft_output_dup_segments(output, experiment);
+    g_auto(GStrv) own = weft_segment_groups_dup_choices(set, get_part_column(output).name);
+    g_autoptr(GStrvBuilder) choices = g_strv_builder_new();
 
-    return weft_segment_groups_dup_choices(set, get_part_column(output).name);
+    g_strv_builder_addv(choices, (const char **)own);
+    if (weft_segment_set_has_tenants(set, experiment))
+        g_strv_builder_add(choices, WEFT_CONTAINER_KEY);
+    return g_strv_builder_end(choices);
 }
 
 static gboolean
@@ -95,6 +102,25 @@ weft_output_tabulates_segments(const WeftOutput *output)
     return output->kind == WEFT_OUTPUT_TABLE && output->build_table == build_table;
 }
 
+/* It has no rows if there is no memory for the containers. */
+static WeftTable *
+summarize(const WeftOutput *output, const WeftExperiment *experiment, const WeftSegmentSet *set, WeftRange range)
+{
+    const char *by = get_grouping(output);
+
+    if (!g_str_equal(by, WEFT_CONTAINER_KEY) || !weft_segment_set_has_tenants(set, experiment))
+        return weft_segment_set_summarize(set, range, get_part_column(output), by);
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(WeftSegmentSet) copy = weft_segment_set_dup_with_containers(set, experiment, &error);
+
+    if (copy == NULL) {
+        g_warning("%s", error->message);
+        copy = weft_segment_set_new();
+    }
+    return weft_segment_set_summarize(copy, range, get_part_column(output), by);
+}
+
 WeftTable *
 weft_output_tabulate_segments(const WeftOutput *output, const WeftExperiment *experiment, WeftSegmentSet *set,
                               WeftRange range)
@@ -103,7 +129,7 @@ weft_output_tabulate_segments(const WeftOutput *output, const WeftExperiment *ex
     if (g_str_equal(output->id, output->family))
         return weft_segment_set_list(set, range, get_part_column(output));
     if (output->check_settings == check_grouping)
-        return weft_segment_set_summarize(set, range, get_part_column(output), get_grouping(output));
+        return summarize(output, experiment, set, range);
 
     g_autoptr(WeftSegmentSet) complete = weft_segment_set_dup_complete(set);
     g_autoptr(WeftHistogram) histogram = weft_histogram_new(complete, range);

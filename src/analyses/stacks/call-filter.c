@@ -4,14 +4,18 @@ enum {
     TID,
     PID,
     COMM,
+    CONTAINER,
     FUNCTION,
     NAME,
     N_FIELDS,
 };
 
 static const WeftFilterField fields[N_FIELDS] = {
-    [TID] = {"tid", WEFT_FILTER_SIGNED}, [PID] = {"pid", WEFT_FILTER_SIGNED},
-    [COMM] = {"comm", WEFT_FILTER_TEXT}, [FUNCTION] = {"function", WEFT_FILTER_TEXT},
+    [TID] = {"tid", WEFT_FILTER_SIGNED},
+    [PID] = {"pid", WEFT_FILTER_SIGNED},
+    [COMM] = {"comm", WEFT_FILTER_TEXT},
+    [CONTAINER] = {WEFT_CONTAINER_KEY, WEFT_FILTER_TEXT, .is_unsearched = TRUE},
+    [FUNCTION] = {"function", WEFT_FILTER_TEXT},
     [NAME] = {"name", WEFT_FILTER_TEXT},
 };
 
@@ -28,8 +32,12 @@ weft_call_filter_get_schema(gboolean has_frames)
 static WeftStackOwner
 get_owner(WeftCallingThread thread)
 {
-    return (WeftStackOwner){thread.record->tid, thread.record->process,
-                            weft_strings_get(thread.part->stacks.strings, thread.record->name)};
+    const WeftKernelResults *kernel = thread.part->kernel;
+
+    return (WeftStackOwner){
+        thread.record->tid, (gint32)thread.record->process,
+        weft_strings_get(thread.part->stacks.strings, thread.record->name),
+        kernel != NULL ? weft_containers_name_home(&kernel->containers, thread.record->kernel_thread) : NULL};
 }
 
 /* Returns how many @values it has set. */
@@ -44,6 +52,8 @@ describe_owner(WeftStackOwner owner, WeftFilterValue *values)
         values[count++] = (WeftFilterValue){fields[PID].name, WEFT_FILTER_SIGNED, .integer = owner.pid};
     if (*owner.name != '\0')
         values[count++] = (WeftFilterValue){fields[COMM].name, WEFT_FILTER_TEXT, .text = owner.name};
+    if (owner.container != NULL && *owner.container != '\0')
+        values[count++] = (WeftFilterValue){fields[CONTAINER].name, WEFT_FILTER_TEXT, .text = owner.container};
     return count;
 }
 

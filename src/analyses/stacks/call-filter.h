@@ -1,5 +1,5 @@
-/* call-filter.h: a filter over call stacks. A stack has the tid, pid and comm of its thread, and the name of each of
- * its frames both as `function` and as `name`. One thread at a time. */
+/* call-filter.h: a filter over call stacks. A stack has the tid, pid, comm and container of its thread, and the name of
+ * each of its frames both as `function` and as `name`. One thread at a time. */
 #pragma once
 
 #include "call-walk.h"
@@ -14,6 +14,7 @@ WeftTruth weft_call_filter_foresee(WeftFilterMatcher *matcher, WeftCallingThread
 typedef struct {
     gint64 tid, pid; /* negative if unknown */
     const char *name;
+    const char *container; /* may be NULL */
 } WeftStackOwner;
 
 /* Of a stack with @depth frames of these names, in any order. */

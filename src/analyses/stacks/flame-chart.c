@@ -2,6 +2,7 @@
 #include "frame-facts.h"
 #include "kernel/kernel-analysis.h"
 #include "kernel/kernel-facts.h"
+#include "kernel/placement.h"
 #include "stack-analysis.h"
 #include "stack-set.h"
 
@@ -93,13 +94,34 @@ make_row(const WeftStackPart *part, guint64 key, const char *name, guint parent)
     return (WeftRow){weft_stack_part_make_row_key(part, key), name, .parent = parent, .host = part->host};
 }
 
-static guint
-add_heading(WeftTimeline *timeline, WeftRow row, gint32 id, const char *noun)
+static const WeftContainers *
+get_containers(const WeftStackPart *part)
 {
-    g_autofree char *note = g_strdup_printf("%d", id);
+    static const WeftContainers none = {0};
 
+    return part->kernel != NULL ? &part->kernel->containers : &none;
+}
+
+/* A program records the pid that it has inside its container, and without pid_ns shares that with others. */
+static char *
+describe_process_ids(const WeftStackPart *part, const WeftStackThreadRecord *threads, guint count)
+{
+    gint32 pid = (gint32)threads->process;
+
+    if (weft_containers_get_member(get_containers(part), threads->kernel_thread).vpid == pid && pid > 0) {
+        WeftThreadNumber leader = weft_kernel_get_leader(part->kernel, threads->kernel_thread);
+
+        if (leader == weft_kernel_get_leader(part->kernel, threads[count - 1].kernel_thread))
+            return weft_containers_describe_ids(get_containers(part), leader, part->kernel->threads[leader].tid);
+    }
+    return pid >= 0 ? g_strdup_printf("%d", pid) : g_strdup("");
+}
+
+static guint
+add_heading(WeftTimeline *timeline, WeftRow row, const char *ids, const char *noun)
+{
     row.name = *row.name != '\0' ? row.name : noun;
-    row.note = id >= 0 ? note : "";
+    row.note = ids;
     return weft_timeline_add_row(timeline, row);
 }
 
@@ -152,10 +174,11 @@ add_group(FlameChart *self, const WeftStackPart *part, const WeftStackThreadReco
     gboolean is_track = (lanes->roles & WEFT_STACK_OF_TRACK) != 0;
     gboolean is_one_row = is_track && n_lanes == 1 && lanes->n_levels == 1;
     WeftRow heading = make_row(part, lanes->group, name, parent);
+    g_autofree char *ids = weft_containers_describe_ids(get_containers(part), lanes->kernel_thread, lanes->tid);
 
     heading.starts_collapsed = is_track && n_lanes > MANY_LANES;
     if (!is_one_row)
-        parent = add_heading(&self->base, heading, lanes->tid, _("Thread"));
+        parent = add_heading(&self->base, heading, lanes->tid >= 0 ? ids : "", _("Thread"));
     for (guint i = 0; i < n_lanes; i++)
         add_levels(self, part, &lanes[i], parent, is_one_row ? name : NULL);
     add_strip(&self->base, part, lanes, parent);
@@ -185,12 +208,13 @@ add_process(FlameChart *self, const WeftStackPart *part, const WeftStackThreadRe
 {
     gboolean has_threads = (threads->roles & WEFT_STACK_OF_TRACK) == 0;
     guint32 name = threads->process_name != 0 || !has_threads ? threads->process_name : threads->name;
+    g_autofree char *ids = describe_process_ids(part, threads, count);
 
     if (threads->process != WEFT_UNKNOWN_ID)
         parent = add_heading(
             &self->base,
-            make_row(part, KEY_OF_PROCESS | threads->folder, weft_strings_get(part->stacks.strings, name), parent),
-            (gint32)threads->process, _("Process"));
+            make_row(part, KEY_OF_PROCESS | threads->folder, weft_strings_get(part->stacks.strings, name), parent), ids,
+            _("Process"));
     for (guint first = 0, end = 1; first < count; first = end++) {
         while (end < count && threads[end].group == threads[first].group)
             end++;

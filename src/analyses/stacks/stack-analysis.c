@@ -210,7 +210,7 @@ add_warnings(G_GNUC_UNUSED const WeftAnalysis *self, const WeftResults *results,
 
 const WeftAnalysis weft_stack_analysis = {
     .id = "call-stack",
-    .version = 4,
+    .version = 5,
     .scope = WEFT_PER_TRACE,
     .needs = &weft_kernel_analysis,
     .schema = &weft_stack_schema,

@@ -51,6 +51,7 @@ typedef struct {
     GHashTable *latest_threads; /* by id */
     WeftStackThread *last_thread;
     GHashTable *processes;
+    GHashTable *namespaces; /* by vtid: the inode that it last proved to be in, where events do not say */
 
     WeftAddressMap *map;
     GPtrArray *functions;

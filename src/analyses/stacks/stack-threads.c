@@ -25,12 +25,14 @@ weft_stack_threads_init(WeftStackPass *self)
     self->threads = g_ptr_array_new_with_free_func(thread_free);
     self->latest_threads = g_hash_table_new(g_int64_hash, g_int64_equal);
     self->processes = g_hash_table_new_full(g_int64_hash, g_int64_equal, process_free, NULL);
+    self->namespaces = g_hash_table_new(NULL, NULL);
 }
 
 void
 weft_stack_threads_clear(WeftStackPass *self)
 {
     g_hash_table_unref(self->processes);
+    g_hash_table_unref(self->namespaces);
     g_hash_table_unref(self->latest_threads);
     g_ptr_array_unref(self->threads);
 }
@@ -48,6 +50,19 @@ get_life(const WeftStackPass *self, WeftThreadNumber thread)
     return weft_history_get_extent(self->kernel.history, self->kernel.threads[thread].folder + WEFT_THREAD_STATE);
 }
 
+/* The thread of a container that has the origin's vtid, if there is one. */
+static WeftThreadNumber
+find_tenant(const WeftStackPass *self, const WeftOrigin *origin, WeftThreadNumber occupant)
+{
+    const WeftContainers *containers = &self->kernel.containers;
+    guint32 inode = (guint32)((guint64)origin->thread >> 32);
+    gint32 vtid = (gint32)origin->thread;
+
+    if (inode == 0 && weft_containers_get_member(containers, occupant).vtid == vtid)
+        return occupant;
+    return inode != 0 ? weft_containers_find_thread(containers, inode, vtid, origin->time_ns) : WEFT_NOBODY;
+}
+
 /* A vtid is not the kernel's tid in a container, and a CPU tells nothing where the kernel trace has a gap. */
 static WeftThreadNumber
 find_kernel_thread(const WeftStackPass *self, const WeftOrigin *origin)
@@ -55,7 +70,15 @@ find_kernel_thread(const WeftStackPass *self, const WeftOrigin *origin)
     WeftThreadNumber occupant = find_occupant(self, origin);
     gint32 vtid = (gint32)origin->thread;
 
-    if (origin->thread == WEFT_UNKNOWN_ID || (occupant != WEFT_NOBODY && self->kernel.threads[occupant].tid == vtid))
+    if (origin->thread == WEFT_UNKNOWN_ID)
+        return occupant;
+
+    WeftThreadNumber tenant = find_tenant(self, origin, occupant);
+
+    if (tenant != WEFT_NOBODY)
+        return tenant;
+    if ((guint64)origin->thread >> 32 > WEFT_HOST_PID_NAMESPACE ||
+        (occupant != WEFT_NOBODY && self->kernel.threads[occupant].tid == vtid))
         return occupant;
     for (WeftThreadNumber thread = 1; thread < self->kernel.end_thread; thread++) {
         if (self->kernel.threads[thread].tid == vtid && origin->time_ns < get_life(self, thread).end_ns &&
@@ -63,6 +86,8 @@ find_kernel_thread(const WeftStackPass *self, const WeftOrigin *origin)
              g_str_equal(weft_kernel_results_get_name_at(&self->kernel, thread, origin->time_ns), origin->name)))
             return thread;
     }
+    if (occupant == WEFT_NOBODY && origin->thread == vtid)
+        return weft_containers_find_thread(&self->kernel.containers, 0, vtid, origin->time_ns);
     return occupant;
 }
 
@@ -250,9 +275,33 @@ adopt_thread(WeftStackPass *self, WeftStackThread *thread, const WeftOrigin *ori
     g_ptr_array_add(thread->process->threads, thread);
 }
 
+/* Threads of two containers may have one vtid. Without the context pid_ns, whoever has the CPU tells them apart. */
+static gint64
+find_inner_id(const WeftStackPass *self, const WeftOrigin *origin)
+{
+    const WeftContainers *containers = &self->kernel.containers;
+    WeftThreadNumber occupant = find_occupant(self, origin);
+    WeftMemberRecord member = weft_containers_get_member(containers, occupant);
+    gpointer vtid = GINT_TO_POINTER(origin->thread);
+
+    if (member.vtid == origin->thread)
+        g_hash_table_insert(self->namespaces, vtid, GUINT_TO_POINTER(containers->records[member.container].inode));
+    else if (occupant != WEFT_NOBODY && self->kernel.threads[occupant].tid == origin->thread)
+        g_hash_table_remove(self->namespaces, vtid);
+    return (gint64)((guint64)GPOINTER_TO_UINT(g_hash_table_lookup(self->namespaces, vtid)) << 32) | origin->thread;
+}
+
 WeftStackThread *
 weft_stack_threads_find(WeftStackPass *self, const WeftOrigin *origin)
 {
+    WeftOrigin placed;
+
+    if (G_UNLIKELY(self->kernel.containers.end > 0) && origin->thread > 0 && origin->thread <= G_MAXINT32) {
+        placed = *origin;
+        placed.thread = find_inner_id(self, origin);
+        origin = &placed;
+    }
+
     WeftStackThread *thread = self->last_thread;
     gint64 id = origin->thread;
 

@@ -1,5 +1,6 @@
 #include "row-reference.h"
 
+#include "containers/containers.h"
 #include "row-choices.h"
 
 static const char *
@@ -27,8 +28,8 @@ dup_parent_name(const WeftScene *scene, const WeftTimeline *timeline, const Weft
     while (row->parent != WEFT_NO_ROW && !is_host_heading(scene, weft_timeline_get_row(timeline, row->parent))) {
         row = weft_timeline_get_row(timeline, row->parent);
 
-        g_autofree char *name =
-            g_strconcat(row->name, *row->note != '\0' ? " " : "", row->note, path->len > 0 ? "/" : "", NULL);
+        g_autofree char *note = weft_note_dup_host_id(row->note);
+        g_autofree char *name = g_strconcat(row->name, *note != '\0' ? " " : "", note, path->len > 0 ? "/" : "", NULL);
 
         g_string_prepend(path, name);
         if (*row->note != '\0')
@@ -42,13 +43,14 @@ weft_row_reference_new(const WeftScene *scene, guint view, guint row)
 {
     const WeftRow *about = weft_scene_get_row(scene, view, row);
     g_autofree char *parent = dup_parent_name(scene, scene->views[view].timeline, about);
+    g_autofree char *note = weft_note_dup_host_id(about->note);
     WeftNode *self = weft_node_new(WEFT_JSON_OBJECT);
 
     weft_node_set_text(self, "view", scene->views[view].output->id);
     weft_node_set_text(self, "host", get_host_id(scene, about));
     weft_node_set_text(self, "parent", parent);
     weft_node_set_text(self, "name", about->name);
-    weft_node_set_text(self, "note", about->note);
+    weft_node_set_text(self, "note", note);
     return self;
 }
 
@@ -74,8 +76,9 @@ weft_row_reference_find(const WeftNode *self, const WeftScene *scene, gint64 tim
 
     for (guint i = 0; timeline != NULL && i < timeline->rows->len; i++) {
         const WeftRow *one = weft_timeline_get_row(timeline, i);
+        g_autofree char *own_note = weft_note_dup_host_id(one->note);
 
-        if (!is_called(one->name, name) || !is_called(one->note, note) ||
+        if (!is_called(one->name, name) || !is_called(own_note, note) ||
             !is_called(get_host_id(scene, one), weft_node_get_text(self, "host", "")))
             continue;
 
