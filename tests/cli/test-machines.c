@@ -244,6 +244,15 @@ WEFT_TEST(a_guest_in_a_guest_gets_only_the_time_that_it_ran)
     assert_in_range(g_ascii_strtoll(text, NULL, 10), 635 * MS, 660 * MS);
 }
 
+WEFT_TEST(containers_lie_in_their_machines)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+    g_autofree char *folder = weft_sample_dup_path("virtual-machines");
+
+    expect_output(run("$WEFT table machines %s --filter 'kind == \"container\"'" ONLY("parent,depth,id,pid"), folder),
+                  "vm1,2,4026532184,202 vm1,2,4026532185,246 vm2,2,4026532165,196 ");
+}
+
 WEFT_TEST(the_hierarchy_can_be_corrected)
 {
     g_autoptr(WeftScratch) scratch = enter_scratch();
@@ -291,6 +300,59 @@ WEFT_TEST(a_nested_guest_runs_until_an_exit_is_handed_on)
     expect_output(run("$WEFT table machines t" ONLY("kind")), "host vm vcpu nested-vm ");
 }
 
+/* A vCPU that is away for irregular spells, and a guest whose clock is 7 s ahead. Each then records the events given.
+ */
+static void
+write_host_and_guest(const char *of_host, const char *of_guest)
+{
+    g_autoptr(GString) host = g_string_new("0" WEFT_TYPED_SWITCH(0, 5));
+    g_autoptr(GString) guest = g_string_new("7000000000" WEFT_TYPED_SWITCH(0, 9));
+    gint64 time_ns = 0;
+
+    for (gint64 i = 1; i < 40; i++) {
+        g_string_append_printf(host, "%" G_GINT64_FORMAT " kvm_x86_entry vcpu_id=0; %" G_GINT64_FORMAT EXIT(1), time_ns,
+                               time_ns + 9000);
+        g_string_append_printf(guest, "%" G_GINT64_FORMAT " tick;", 7000 * MS + time_ns + 4000);
+        time_ns += (1 + i * i * i % 23) * MS;
+    }
+    weft_typed_trace_write("run/metal", WEFT_TYPED_KERNEL " hostname=metal", g_string_append(host, of_host)->str);
+    weft_typed_trace_write("run/guest", WEFT_TYPED_KERNEL " hostname=guest", g_string_append(guest, of_guest)->str);
+}
+
+#define SEGMENT(way, seq) " inet_sock_local_" #way " seq=" #seq " ack_seq=1 check=0 window=9 flags=16;"
+
+WEFT_TEST(packets_go_before_activity)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_host_and_guest("900000000" SEGMENT(out, 1) "900100000" SEGMENT(in, 2),
+                         "7900040000" SEGMENT(in, 1) "7900060000" SEGMENT(out, 2));
+    expect_output(run("$WEFT table clock-sync run" ONLY("host,reference,method,offset_ns,matches")),
+                  "guest,metal,packets,-7000000000,2 metal,metal,reference,0,0 ");
+    expect_output(run("$WEFT table machines run" ONLY("machine,evidence")), "metal, guest,activity guest/vcpu0, ");
+}
+
+#define CALL(name, count, uid) " vmsync_" #name " cnt=" #count " vm_uid=" #uid ";"
+
+WEFT_TEST(a_traced_guest_in_a_guest_is_set_through_it)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    weft_typed_trace_write("run/a", WEFT_TYPED_KERNEL " hostname=a",
+                           "9100" CALL(gh_guest, 0, 2) "9130" CALL(hg_guest, 1, 2));
+    weft_typed_trace_write("run/b", WEFT_TYPED_KERNEL " hostname=b",
+                           "1000" WEFT_TYPED_SWITCH(0, 7) "1010" CALL(gh_guest, 0, 1) "1040" CALL(
+                               hg_guest, 1, 1) "1090" ENTRY
+                                               "1110" EXIT(18) "1115 kvm_x86_hypercall nr=101 a0=0 a1=2; 1120" ENTRY);
+    weft_typed_trace_write("run/c", WEFT_TYPED_KERNEL " hostname=c",
+                           "0" WEFT_TYPED_SWITCH(0, 5) "5" ENTRY "15" EXIT(18) "20" CALL(gh_host, 0, 1) "30" CALL(
+                               hg_host, 1, 1) "35" ENTRY "200 end");
+    expect_output(run("$WEFT table clock-sync run" ONLY("host,reference,through,offset_ns,method")),
+                  "a,c,b,-9000,hypercalls b,c,,-1000,hypercalls c,c,,0,reference ");
+    expect_output(run("$WEFT table machines run" ONLY("machine,kind,tid")),
+                  "c,host, b,vm, b/vcpu3,vcpu,5 a,nested-vm, a/vcpu3,vcpu,7 ");
+}
+
 WEFT_TEST(text_traces_give_reasons_by_name)
 {
     g_autoptr(WeftScratch) scratch = enter_scratch();
@@ -318,6 +380,9 @@ main(void)
         cmocka_unit_test(the_hierarchy_can_be_corrected),
         cmocka_unit_test(intel_s_exits_are_named_and_tell_idle_from_blocked),
         cmocka_unit_test(a_nested_guest_runs_until_an_exit_is_handed_on),
+        cmocka_unit_test(containers_lie_in_their_machines),
+        cmocka_unit_test(packets_go_before_activity),
+        cmocka_unit_test(a_traced_guest_in_a_guest_is_set_through_it),
         cmocka_unit_test(text_traces_give_reasons_by_name),
     };
 

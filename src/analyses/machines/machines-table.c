@@ -1,4 +1,5 @@
-/* A row for each machine, followed by its vCPUs and its guests. */
+/* A row for each machine, followed by its vCPUs, its containers and its guests. */
+#include "containers/containers.h"
 #include "kernel/kernel-results.h"
 #include "machine-outputs.h"
 #include "synchronization.h"
@@ -62,8 +63,31 @@ add_vcpu(WeftTable *table, const WeftVcpu *vcpu)
     weft_table_set_lead(table, (WeftLead){WEFT_LEAD_ROW, weft_vcpu_get_row_key(vcpu)});
 }
 
+/* Those directly in @outer, each followed by its own. */
 static void
-add_machine(WeftTable *table, const WeftMachine *machine, gboolean has_guests)
+add_containers(WeftTable *table, const WeftMachine *machine, const WeftContainers *containers,
+               WeftContainerNumber outer, guint depth)
+{
+    for (WeftContainerNumber number = outer + 1; number < containers->end; number++) {
+        const WeftContainerRecord *record = &containers->records[number];
+        WeftTableCell cells[N_COLUMNS];
+
+        if (record->parent != outer)
+            continue;
+        begin_row(cells, weft_containers_get_name(containers, number), "container", machine);
+        if (outer != WEFT_NO_CONTAINER)
+            cells[PARENT] = weft_table_text(weft_containers_get_name(containers, outer));
+        cells[DEPTH] = weft_table_integer(depth);
+        cells[HOST] = weft_table_text(machine->name);
+        cells[ID] = record->inode != 0 ? weft_table_integer(record->inode) : weft_table_null();
+        cells[PID] = make_id(record->init != WEFT_NOBODY ? containers->threads[record->init].tid : WEFT_UNKNOWN_ID);
+        weft_table_append(table, cells);
+        add_containers(table, machine, containers, number, depth + 1);
+    }
+}
+
+static void
+add_machine(WeftTable *table, const WeftExperiment *experiment, const WeftMachine *machine, gboolean has_guests)
 {
     WeftTableCell cells[N_COLUMNS];
     gboolean has_nested = FALSE;
@@ -81,6 +105,11 @@ add_machine(WeftTable *table, const WeftMachine *machine, gboolean has_guests)
     for (guint i = 0; i < machine->n_vcpus; i++) {
         add_vcpu(table, &machine->vcpus[i]);
         has_nested |= machine->vcpus[i].has_nested;
+    }
+    if (machine->host != WEFT_NOT_TRACED) {
+        WeftContainers containers = weft_containers_find(experiment, machine->host);
+
+        add_containers(table, machine, &containers, WEFT_NO_CONTAINER, machine->depth + 1);
     }
 
     /* The outer host sees that there is a guest in the guest, but not how many. */
@@ -103,7 +132,7 @@ build_table(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment, 
     for (guint i = 0; i < count; i++) {
         const WeftMachine *machine = weft_machines_get(machines, i);
 
-        add_machine(table, machine, i + 1 < count && weft_machines_get(machines, i + 1)->parent == machine);
+        add_machine(table, experiment, machine, i + 1 < count && weft_machines_get(machines, i + 1)->parent == machine);
     }
     return table;
 }
