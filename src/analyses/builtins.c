@@ -10,6 +10,7 @@
 #include "explorer/state-explorer.h"
 #include "faults/faults.h"
 #include "files/files.h"
+#include "guests/guest-outputs.h"
 #include "heap/heap-analysis.h"
 #include "jvm/jvm-analysis.h"
 #include "kernel/kernel-analysis.h"
@@ -134,6 +135,7 @@ weft_builtins_new_catalog(void)
     weft_disk_outputs_add(catalog);
     weft_file_outputs_add(catalog);
     weft_fault_outputs_add(catalog);
+    weft_guest_outputs_add(catalog);
     weft_state_explorer_add(catalog, &weft_kernel_analysis, _("Kernel"));
     return catalog;
 }

@@ -16,6 +16,7 @@ foreach name : [
   'flames',
   'ftrace',
   'heap',
+  'host-only',
   'jobs',
   'jvm',
   'latency',

@@ -111,6 +111,18 @@ WEFT_TEST(without_a_thread_it_says_what_to_do)
     assert_non_null(find_label(NULL, "Typing dims the rest"));
 }
 
+WEFT_TEST(a_process_that_was_inferred_in_a_guest_has_a_path_too)
+{
+    open_sample("nested-vms/host");
+    run_command("guest processes view");
+    wait_until(weft_viewpoint_find_timeline(get_viewpoint(), "guest-processes") != NULL);
+    click_row("guest-processes", "0x7f56000/0x0", WEFT_NS_PER_S);
+    send_input("key c");
+    wait_until(find_widget(NULL, "guest-path-summary") != NULL &&
+               weft_viewpoint_find_timeline(get_viewpoint(), "guest-path") != NULL);
+    assert_int_not_equal(find_row("guest-path", "0x7f56000"), WEFT_NO_ROW);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -120,6 +132,7 @@ main(int argc, char **argv)
         WINDOW_TEST(a_wait_is_explained_in_linked_sentences),
         WINDOW_TEST(the_path_lies_over_the_control_flow_and_is_kept),
         WINDOW_TEST(without_a_thread_it_says_what_to_do),
+        WINDOW_TEST(a_process_that_was_inferred_in_a_guest_has_a_path_too),
     };
 
     if (argc > 1)

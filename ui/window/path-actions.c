@@ -3,6 +3,7 @@
 #include "critical-path/path-outputs.h"
 #include "critical-path/path-question.h"
 #include "drawer.h"
+#include "guests/guest-outputs.h"
 #include "kernel/kernel-analysis.h"
 #include "requests/request-outputs.h"
 #include "waits/wait-outputs.h"
@@ -52,12 +53,27 @@ dup_span_settings(WeftViewpoint *viewpoint)
                                                 weft_scene_get_row(scene, model->subject.view, model->subject.row));
 }
 
+/* NULL unless the subject is a process that was inferred in a guest. */
+static GHashTable *
+dup_guest_settings(WeftViewpoint *viewpoint, WeftRange range)
+{
+    const WeftViewModel *model = weft_viewpoint_get_model(viewpoint);
+    const WeftScene *scene = weft_viewpoint_get_scene(viewpoint);
+
+    if (!weft_view_model_has_row(model))
+        return NULL;
+    return weft_guest_timeline_dup_path_settings(scene->views[model->subject.view].timeline,
+                                                 weft_scene_get_row(scene, model->subject.view, model->subject.row),
+                                                 range);
+}
+
 gboolean
 weft_path_actions_are_apt(WeftViewpoint *viewpoint)
 {
     g_autoptr(GHashTable) of_span = dup_span_settings(viewpoint);
+    g_autoptr(GHashTable) of_guest = dup_guest_settings(viewpoint, (WeftRange){0});
 
-    if (of_span != NULL)
+    if (of_span != NULL || of_guest != NULL)
         return TRUE;
     return weft_viewpoint_get_model(viewpoint)->focus != WEFT_NO_THREAD &&
            weft_analysis_count_results(&weft_kernel_analysis, weft_viewpoint_get_scene(viewpoint)->experiment) > 0;
@@ -116,8 +132,40 @@ keep_settings(const Actions *self, GHashTable *settings)
 }
 
 static void
+present_table(const Actions *self, const char *id)
+{
+    /* A filter that found the wait would hide all of what ended it. */
+    WeftViewState *state = weft_viewpoint_edit(self->viewpoint);
+
+    state->shows_drawer = TRUE;
+    state->hides_unmatched = FALSE;
+    weft_viewpoint_commit(self->viewpoint);
+    weft_drawer_present(WEFT_DRAWER(self->drawer),
+                        weft_viewpoint_find_verdict(self->viewpoint, WEFT_OUTPUT_TABLE, id)->output, FALSE);
+}
+
+static gboolean
+ask_of_guest(const Actions *self)
+{
+    g_autoptr(GHashTable) settings = dup_guest_settings(self->viewpoint, get_asked_range(self->viewpoint));
+
+    if (settings == NULL)
+        return FALSE;
+    if (weft_keeper_set_settings(weft_document_get_keeper(get_document(self)), WEFT_GUEST_PATH_ID, settings))
+        weft_document_update(get_document(self));
+    weft_document_choose(get_document(self),
+                         weft_viewpoint_find_verdict(self->viewpoint, WEFT_OUTPUT_TIMELINE, WEFT_GUEST_PATH_ID)->output,
+                         TRUE);
+    present_table(self, WEFT_GUEST_PATH_SUMMARY_ID);
+    return TRUE;
+}
+
+static void
 ask(Actions *self, const char *facet)
 {
+    if (ask_of_guest(self))
+        return;
+
     g_autoptr(GHashTable) settings = dup_span_settings(self->viewpoint);
 
     if (settings == NULL)
@@ -136,15 +184,7 @@ ask(Actions *self, const char *facet)
     }
     keep_settings(self, settings);
     show_section(self);
-
-    /* A filter that found the wait would hide all of what ended it. */
-    WeftViewState *state = weft_viewpoint_edit(self->viewpoint);
-
-    state->shows_drawer = TRUE;
-    state->hides_unmatched = FALSE;
-    weft_viewpoint_commit(self->viewpoint);
-    weft_drawer_present(WEFT_DRAWER(self->drawer),
-                        weft_viewpoint_find_verdict(self->viewpoint, WEFT_OUTPUT_TABLE, facet)->output, FALSE);
+    present_table(self, facet);
 }
 
 static void
