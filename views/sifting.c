@@ -23,13 +23,16 @@ report(double fraction, gpointer user_data)
         progress->whole->on_progress((progress->stage + fraction) / progress->n_stages, progress->whole->user_data);
 }
 
-/* A thread goes by its last name. */
+/* A thread goes by its last name. A lone word does not search its container's. */
 static GArray *
 find_threads(WeftFilter *filter, const WeftExperiment *experiment)
 {
-    static const WeftTableColumn columns[] = {
-        {"tid", "", WEFT_COLUMN_ID}, {"pid", "", WEFT_COLUMN_ID}, {"comm", "", WEFT_COLUMN_TEXT}};
-    g_autoptr(WeftRowFilter) rows = weft_row_filter_new(filter, columns, G_N_ELEMENTS(columns));
+    static const WeftTableColumn columns[] = {{"tid", "", WEFT_COLUMN_ID},
+                                              {"pid", "", WEFT_COLUMN_ID},
+                                              {"comm", "", WEFT_COLUMN_TEXT},
+                                              {WEFT_CONTAINER_KEY, "", WEFT_COLUMN_TEXT}};
+    guint n_columns = G_N_ELEMENTS(columns) - !weft_filter_mentions(filter, WEFT_CONTAINER_KEY);
+    g_autoptr(WeftRowFilter) rows = weft_row_filter_new(filter, columns, n_columns);
     g_autoptr(GArray) kernels = weft_kernel_results_list(experiment);
     GArray *threads = g_array_new(FALSE, FALSE, sizeof(WeftThreadId));
 
@@ -40,9 +43,11 @@ find_threads(WeftFilter *filter, const WeftExperiment *experiment)
 
         for (WeftThreadNumber number = 1; number < kernel->end_thread; number++) {
             const WeftThreadRecord *record = &kernel->threads[number];
+            const char *container = weft_containers_name_home(&kernel->containers, number);
             WeftTableCell cells[] = {weft_table_integer(record->tid),
                                      {.is_null = record->pid == WEFT_UNKNOWN_ID, .integer = record->pid},
-                                     weft_table_text(weft_strings_get(kernel->strings, record->name))};
+                                     weft_table_text(weft_strings_get(kernel->strings, record->name)),
+                                     weft_table_text(*container != '\0' ? container : NULL)};
 
             if (weft_row_filter_accepts(rows, cells))
                 g_array_append_vals(threads, &(WeftThreadId){weft_thread_id_make(kernel, number)}, 1);

@@ -130,12 +130,7 @@ WEFT_TEST(a_span_with_inner_ids_finds_the_thread_that_ran)
 
 WEFT_TEST(the_idle_containers_of_guests_come_from_their_statedumps)
 {
-    char *found = weft_corpus_dup_path("recorded/nested-vms");
-
-    if (found == NULL)
-        skip();
-
-    g_autofree char *path = found;
+    g_autofree char *path = weft_sample_dup_path("nested-vms");
     g_autoptr(WeftScratch) scratch = enter_scratch();
 
     expect_output(run("$WEFT table containers '%s/vm1' '%s/vm2' --filter 'level > 0' 2>/dev/null" ONLY(

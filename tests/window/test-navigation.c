@@ -236,6 +236,28 @@ WEFT_TEST(rows_are_sorted_hidden_and_folded_and_come_back_when_sought)
     assert_non_null(find_widget(NULL, "cpu-frequency"));
 }
 
+WEFT_TEST(threads_are_grouped_and_filtered_by_container)
+{
+    open_sample("containers/containers");
+    run_command("containers view");
+    wait_until(weft_viewpoint_find_timeline(get_viewpoint(), "containers") != NULL);
+    wait_for_load();
+    assert_int_equal(find_row("containers", "275 → 1"), find_row("containers", "bash-275") + 1);
+
+    click_row("containers", "286 → 10", 400 * WEFT_NS_PER_MS);
+    wait_until(details_say("bash-275") && details_say("4026532227"));
+
+    run_command("containers table");
+    wait_for_load();
+    type_filter("container == \"beta*\"", "Return");
+    wait_until(find_widget(find_widget(NULL, "WeftDrawer"), "containers") != NULL);
+
+    GtkWidget *page = find_widget(find_widget(NULL, "WeftDrawer"), "containers");
+
+    wait_until(g_str_equal(get_cell(weft_grid_get_frame(WEFT_GRID(find_widget(page, "WeftGrid"))), 0, "Container"),
+                           "beta-294"));
+}
+
 int
 main(int argc, char **argv)
 {
@@ -246,6 +268,7 @@ main(int argc, char **argv)
         WINDOW_TEST(a_glitch_is_gone_to_by_the_clock_and_its_interrupts_stepped_through),
         WINDOW_TEST(cells_become_a_filter_that_is_kept_and_events_sort_by_any_column),
         WINDOW_TEST(rows_are_sorted_hidden_and_folded_and_come_back_when_sought),
+        WINDOW_TEST(threads_are_grouped_and_filtered_by_container),
     };
 
     if (argc > 1)

@@ -60,7 +60,7 @@ add_series(const WeftChart *chart, const WeftPixelGrid *grid, G_GNUC_UNUSED cons
         const Curve *curve = &g_array_index(self->curves, Curve, i);
         WeftSeries *series = weft_series_add(all_series, grid, name_curve(self, curve));
 
-        series->colour_key = i;
+        series->is_total = TRUE;
         for (guint k = 0; k < curve->threads->len; k++) {
             WeftThreadNumber thread = g_array_index(curve->threads, WeftThreadNumber, k);
 

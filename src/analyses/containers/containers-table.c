@@ -204,6 +204,7 @@ const WeftOutput weft_containers_table_output = {
     .title = N_("Containers"),
     .description = N_("Each container's time on CPUs, and its traffic with files and disks"),
     .kind = WEFT_OUTPUT_TABLE,
+    .is_on_request = TRUE,
     .analyses = WEFT_ANALYSES(&weft_kernel_analysis),
     .helpers = WEFT_ANALYSES(&weft_file_operation_analysis, &weft_disk_analysis),
     .has_events = weft_store_tells_of_containers,

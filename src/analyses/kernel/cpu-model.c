@@ -162,7 +162,7 @@ weft_cpu_begin_loss(WeftCpu *self, WeftKernelModel *model, WeftRange range)
 static void
 lower_lane(G_GNUC_UNUSED gpointer key, gpointer lane, gpointer model)
 {
-    ((WeftLane *)lane)->is_raised = FALSE;
+    ((WeftInterruptLane *)lane)->is_raised = FALSE;
     weft_lane_show(lane, model);
 }
 
@@ -190,12 +190,12 @@ weft_cpu_set_power(WeftCpu *self, WeftKernelModel *model, WeftPowerKind kind, We
     self->power[kind] = value;
 }
 
-static WeftLane *
+static WeftInterruptLane *
 add_lane(WeftCpu *self, WeftKernelModel *model, WeftLaneRecord record)
 {
     static const char *const folder_names[WEFT_N_LANE_KINDS] = {"irqs", "vectors", "softirqs"};
     WeftAttribute *folder = &self->lane_folders[record.kind];
-    WeftLane *lane = g_new0(WeftLane, 1);
+    WeftInterruptLane *lane = g_new0(WeftInterruptLane, 1);
     g_autofree char *name = record.number != WEFT_UNKNOWN_ID
                                 ? g_strdup_printf("%d", record.number)
                                 : g_strdup(weft_string_pool_get(model->strings, record.name));
@@ -208,12 +208,12 @@ add_lane(WeftCpu *self, WeftKernelModel *model, WeftLaneRecord record)
     return lane;
 }
 
-WeftLane *
+WeftInterruptLane *
 weft_cpu_ensure_lane(WeftCpu *self, WeftKernelModel *model, WeftLaneKind kind, gint64 number, guint32 name)
 {
     gboolean has_number = number >= 0 && number <= G_MAXINT32;
     gpointer key = GSIZE_TO_POINTER(((gsize)(has_number ? number : name) * 2 + !has_number) * WEFT_N_LANE_KINDS + kind);
-    WeftLane *lane = g_hash_table_lookup(self->lanes, key);
+    WeftInterruptLane *lane = g_hash_table_lookup(self->lanes, key);
 
     if (lane == NULL) {
         lane =
@@ -225,7 +225,7 @@ weft_cpu_ensure_lane(WeftCpu *self, WeftKernelModel *model, WeftLaneKind kind, g
 }
 
 void
-weft_lane_show(const WeftLane *self, WeftKernelModel *model)
+weft_lane_show(const WeftInterruptLane *self, WeftKernelModel *model)
 {
     guint64 value = self->is_raised ? WEFT_LANE_RAISED : WEFT_STATE_NONE;
 
@@ -251,7 +251,7 @@ void
 weft_cpu_pop_frames(WeftCpu *self, WeftKernelModel *model, guint depth)
 {
     while (self->n_frames > depth) {
-        WeftLane *lane = self->frames[--self->n_frames].lane;
+        WeftInterruptLane *lane = self->frames[--self->n_frames].lane;
 
         if (lane != NULL) {
             lane->is_active = FALSE;
@@ -265,7 +265,7 @@ close_lane(G_GNUC_UNUSED gpointer key, gpointer lane, gpointer data)
 {
     WeftKernelModel *model = data;
 
-    weft_history_writer_close(model->history, ((WeftLane *)lane)->record.attribute, model->now_ns);
+    weft_history_writer_close(model->history, ((WeftInterruptLane *)lane)->record.attribute, model->now_ns);
 }
 
 void

@@ -2,11 +2,11 @@
 
 #include "kernel-names.h"
 
-static WeftLane *
+static WeftInterruptLane *
 ensure_softirq_lane(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEvent *event)
 {
     gint64 number = weft_kernel_event_get(event, WEFT_ARG_NUMBER);
-    WeftLane *lane = weft_cpu_ensure_lane(cpu, model, WEFT_LANE_SOFTIRQ, number, 0);
+    WeftInterruptLane *lane = weft_cpu_ensure_lane(cpu, model, WEFT_LANE_SOFTIRQ, number, 0);
 
     if (G_UNLIKELY(lane->record.name == 0) && weft_softirq_get_name(number) != NULL)
         lane->record.name = weft_model_intern(model, weft_softirq_get_name(number));
@@ -17,7 +17,8 @@ static WeftFrame
 make_hard_frame(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEvent *event, WeftLaneKind kind)
 {
     guint32 name = event->subject != 0 ? event->subject : weft_kernel_event_intern(event, model, WEFT_ARG_NAME);
-    WeftLane *lane = weft_cpu_ensure_lane(cpu, model, kind, weft_kernel_event_get(event, WEFT_ARG_NUMBER), name);
+    WeftInterruptLane *lane =
+        weft_cpu_ensure_lane(cpu, model, kind, weft_kernel_event_get(event, WEFT_ARG_NUMBER), name);
 
     if (G_UNLIKELY(lane->record.name == 0))
         lane->record.name = name;
@@ -39,7 +40,7 @@ make_frame(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEvent *event)
         return make_hard_frame(model, cpu, event, WEFT_LANE_VECTOR);
     case WEFT_KERNEL_SOFTIRQ_ENTRY:
     case WEFT_KERNEL_SOFTIRQ_EXIT: {
-        WeftLane *lane = ensure_softirq_lane(model, cpu, event);
+        WeftInterruptLane *lane = ensure_softirq_lane(model, cpu, event);
 
         return (WeftFrame){WEFT_CAUSE_SOFTIRQ, lane, lane->record.name,
                            weft_state_value(WEFT_STATE_SOFTIRQ, lane->record.name)};
@@ -104,7 +105,7 @@ weft_handle_interrupt_exit(WeftKernelModel *model, WeftCpu *cpu, const WeftKerne
 void
 weft_handle_softirq_raise(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEvent *event)
 {
-    WeftLane *lane = ensure_softirq_lane(model, cpu, event);
+    WeftInterruptLane *lane = ensure_softirq_lane(model, cpu, event);
 
     lane->is_raised = TRUE;
     weft_lane_show(lane, model);

@@ -63,7 +63,7 @@ weft_model_finish(WeftKernelModel *self)
 static void
 add_lane_record(G_GNUC_UNUSED gpointer key, gpointer lane, gpointer records)
 {
-    g_array_append_val((GArray *)records, ((const WeftLane *)lane)->record);
+    g_array_append_val((GArray *)records, ((const WeftInterruptLane *)lane)->record);
 }
 
 static int

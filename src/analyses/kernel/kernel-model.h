@@ -24,12 +24,12 @@ typedef struct {
     guint32 running_name;
     gboolean is_active;
     gboolean is_raised;
-} WeftLane;
+} WeftInterruptLane;
 
 /* Something that a CPU does on top of its thread. */
 typedef struct {
     WeftWakeCause cause;
-    WeftLane *lane; /* NULL for a timer's callback or a packet's reception */
+    WeftInterruptLane *lane; /* NULL for a timer's callback or a packet's reception */
     guint32 name;
     guint64 shown;                  /* what the CPU and its thread show meanwhile; 0 if the thread itself is at work */
     gboolean has_completed_request; /* of a disk */
@@ -249,8 +249,9 @@ void weft_cpu_end_loss(WeftCpu *self, WeftKernelModel *model);
 
 void weft_cpu_set_power(WeftCpu *self, WeftKernelModel *model, WeftPowerKind kind, WeftDatum value);
 
-WeftLane *weft_cpu_ensure_lane(WeftCpu *self, WeftKernelModel *model, WeftLaneKind kind, gint64 number, guint32 name);
-void weft_lane_show(const WeftLane *self, WeftKernelModel *model);
+WeftInterruptLane *weft_cpu_ensure_lane(WeftCpu *self, WeftKernelModel *model, WeftLaneKind kind, gint64 number,
+                                        guint32 name);
+void weft_lane_show(const WeftInterruptLane *self, WeftKernelModel *model);
 
 /* Neither shows the CPU. Popping leaves @depth frames. */
 void weft_cpu_push_frame(WeftCpu *self, WeftKernelModel *model, WeftFrame frame);
