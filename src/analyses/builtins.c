@@ -11,6 +11,7 @@
 #include "faults/faults.h"
 #include "files/files.h"
 #include "guests/guest-outputs.h"
+#include "fused/fused-outputs.h"
 #include "heap/heap-analysis.h"
 #include "jvm/jvm-analysis.h"
 #include "kernel/kernel-analysis.h"
@@ -63,6 +64,7 @@ static const WeftAnalysis *const analyses[] = {
 };
 
 static const WeftOutput *const outputs[] = {
+    &weft_fused_output,
     &weft_resources_output,
     &weft_vcpu_timeline_output,
     &weft_control_flow_output,
@@ -96,6 +98,8 @@ static const WeftOutput *const outputs[] = {
     &weft_machines_output,
     &weft_vcpu_table_output,
     &weft_vm_exits_output,
+    &weft_vm_preemption_output,
+    &weft_fused_table_output,
     &weft_clock_sync_output,
 };
 

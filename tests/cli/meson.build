@@ -15,6 +15,7 @@ foreach name : [
   'filtering',
   'flames',
   'ftrace',
+  'fused',
   'heap',
   'host-only',
   'jobs',

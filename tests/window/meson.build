@@ -25,6 +25,7 @@ foreach name : [
   'critical-path',
   'export',
   'flames',
+  'fused',
   'investigations',
   'latency',
   'navigation',

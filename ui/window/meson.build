@@ -94,6 +94,7 @@ window_lib = static_library(
   'shortcuts.c',
   'sidebar/bookmark-list.c',
   'sidebar/group.c',
+  'sidebar/machine-list.c',
   'sidebar/sidebar.c',
   'sidebar/trace-form.c',
   'sidebar/trace-list.c',

@@ -2,6 +2,7 @@
 
 #include "disks/disk-analysis.h"
 #include "kernel/kernel-analysis.h"
+#include "machines/machines.h"
 #include "network/packets.h"
 #include "path-disks.h"
 
@@ -32,7 +33,7 @@ add_warnings(const WeftOutput *self, WeftExperiment *experiment, GPtrArray *warn
 }
 
 static const WeftAnalysis *const analyses[] = {&weft_kernel_analysis, &weft_span_analysis, NULL};
-static const WeftAnalysis *const helpers[] = {&weft_packet_analysis, &weft_disk_analysis, NULL};
+static const WeftAnalysis *const helpers[] = {&weft_packet_analysis, &weft_disk_analysis, WEFT_MACHINE_ANALYSES, NULL};
 
 #define OF_PATH                                                                                                        \
     .is_on_request = TRUE, .analyses = analyses, .helpers = helpers, .family = WEFT_PATH_ID,                           \
@@ -53,7 +54,7 @@ static const WeftOutput tables[] = {
      WEFT_OUTPUT_TABLE, .build_table = weft_path_build_summary, .facet = N_("By Thread"), OF_PATH},
     {WEFT_PATH_SPANS_ID, N_("Critical Path by Span"), N_("Where the time of a request went, largest first"),
      WEFT_OUTPUT_TABLE, .is_on_request = TRUE, .analyses = WEFT_ANALYSES(&weft_span_analysis),
-     .helpers = WEFT_ANALYSES(&weft_kernel_analysis, &weft_packet_analysis), .build_table = weft_path_build_spans,
+     .helpers = WEFT_ANALYSES(WEFT_MACHINE_ANALYSES, &weft_packet_analysis), .build_table = weft_path_build_spans,
      .family = WEFT_PATH_ID, .facet = N_("By Span"), .parameters = weft_request_path_parameters,
      .prompt = N_("Select a request or a span, and press C"), .check_settings = check_settings, .get_range = get_range,
      .add_warnings = add_warnings},

@@ -12,6 +12,12 @@
         "handler", N_("Handler"), WEFT_COLUMN_TEXT                                                                     \
     }
 
+/* Last, and only among virtual machines. */
+#define BY_HOST_COLUMN                                                                                                 \
+    {                                                                                                                  \
+        "by_host", N_("Taken on"), WEFT_COLUMN_TEXT                                                                    \
+    }
+
 static const WeftTableColumn step_columns[] = {
     {"start_ns", N_("Start"), WEFT_COLUMN_TIME},
     {"end_ns", N_("End"), WEFT_COLUMN_TIME},
@@ -28,6 +34,7 @@ static const WeftTableColumn step_columns[] = {
 
 /* The last of those, which only the path of a request has. */
 #define N_SPAN_COLUMNS 3
+#define FIRST_SPAN_COLUMN (G_N_ELEMENTS(step_columns) - N_SPAN_COLUMNS)
 
 static const WeftTableColumn summary_columns[] = {
     {"host", N_("Host"), WEFT_COLUMN_TEXT},
@@ -39,6 +46,7 @@ static const WeftTableColumn summary_columns[] = {
     {"count", N_("Steps"), WEFT_COLUMN_COUNT},
     {"max_ns", N_("Longest"), WEFT_COLUMN_DURATION},
     DETAIL_COLUMNS,
+    BY_HOST_COLUMN,
 };
 
 /* The columns of the summary that are left where threads are not told apart. */
@@ -51,11 +59,18 @@ make_text(const char *text)
     return weft_table_text(*text != '\0' ? text : NULL);
 }
 
+static WeftThreadCells
+name_holder(const WeftPathInquiry *inquiry, const WeftPathStep *step)
+{
+    WeftThreadId holder = step->state != WEFT_PATH_NETWORK ? step->other : WEFT_NO_THREAD;
+
+    return weft_path_inquiry_name_thread(inquiry, holder, step->range.end_ns - 1);
+}
+
 static void
 fill_details(WeftTableCell cells[N_DETAILS], const WeftPathInquiry *inquiry, const WeftPathStep *step)
 {
-    WeftThreadId holder = step->state != WEFT_PATH_NETWORK ? step->other : WEFT_NO_THREAD;
-    WeftThreadCells by = weft_path_inquiry_name_thread(inquiry, holder, step->range.end_ns - 1);
+    WeftThreadCells by = name_holder(inquiry, step);
 
     cells[0] = make_text(step->call);
     cells[1] = by.tid;
@@ -69,7 +84,9 @@ typedef struct {
     WeftPathInquiry *inquiry;
     GArray *steps;
     guint32 filled_row;
-    WeftTableCell cells[G_N_ELEMENTS(step_columns)];
+    WeftTableColumn columns[G_N_ELEMENTS(step_columns) + 1];
+    guint n_columns;
+    WeftTableCell cells[G_N_ELEMENTS(step_columns) + 1];
 } Steps;
 
 static void
@@ -102,6 +119,8 @@ fill_row(Steps *self, guint32 row)
     fill_details(self->cells + G_N_ELEMENTS(cells), self->inquiry, step);
     if (self->inquiry->question->request != NULL)
         fill_spans(self->cells + G_N_ELEMENTS(cells) + N_DETAILS, self->inquiry->question->request, step);
+    if (weft_path_walk_has_vms(self->inquiry->walk))
+        self->cells[self->n_columns - 1] = name_holder(self->inquiry, step).host;
     self->filled_row = row;
 }
 
@@ -145,9 +164,11 @@ weft_path_build_steps(const WeftOutput *output, WeftExperiment *experiment, Weft
         g_array_append_val(rows, self->steps->len);
         g_array_append_val(self->steps, step);
     }
-    return weft_table_new_for_source(
-        step_columns, G_N_ELEMENTS(step_columns) - (self->inquiry->question->request != NULL ? 0 : N_SPAN_COLUMNS),
-        &self->base, rows);
+    memcpy(self->columns, step_columns, sizeof step_columns);
+    self->n_columns = FIRST_SPAN_COLUMN + (self->inquiry->question->request != NULL ? N_SPAN_COLUMNS : 0);
+    if (weft_path_walk_has_vms(self->inquiry->walk))
+        self->columns[self->n_columns++] = (WeftTableColumn)BY_HOST_COLUMN;
+    return weft_table_new_for_source(self->columns, self->n_columns, &self->base, rows);
 }
 
 static WeftTable *
@@ -156,8 +177,10 @@ build_parts(const WeftOutput *output, WeftExperiment *experiment, WeftRange rang
     g_autoptr(WeftPathInquiry) inquiry = weft_path_inquiry_new(output, experiment, range);
     g_auto(WeftPathTally) tally = weft_path_tally_take(inquiry, is_by_thread);
     guint first = is_by_thread ? 0 : FIRST_STATE_COLUMN;
-    WeftTable *table =
-        weft_table_new(summary_columns + first, is_by_thread ? G_N_ELEMENTS(summary_columns) : N_STATE_COLUMNS);
+    guint last = G_N_ELEMENTS(summary_columns) - 1;
+    WeftTable *table = weft_table_new(summary_columns + first, !is_by_thread                           ? N_STATE_COLUMNS
+                                                               : weft_path_walk_has_vms(inquiry->walk) ? last + 1
+                                                                                                       : last);
 
     for (guint i = 0; i < tally.parts->len; i++) {
         const WeftPathPart *part = &g_array_index(tally.parts, WeftPathPart, i);
@@ -174,7 +197,8 @@ build_parts(const WeftOutput *output, WeftExperiment *experiment, WeftRange rang
             weft_table_integer(weft_range_length(part->longest.range)),
         };
 
-        fill_details(cells + G_N_ELEMENTS(cells) - N_DETAILS, inquiry, &part->typical);
+        fill_details(cells + last - N_DETAILS, inquiry, &part->typical);
+        cells[last] = name_holder(inquiry, &part->typical).host;
         weft_table_append(table, cells + first);
         weft_table_set_lead(table, weft_path_step_get_lead(&part->longest));
     }

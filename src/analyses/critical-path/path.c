@@ -1,5 +1,6 @@
 #include "path.h"
 
+#include "fused/layers.h"
 #include "wait-cause.h"
 
 #include <glib/gi18n.h>
@@ -24,6 +25,7 @@ typedef enum {
     TASK_FOLLOW,  /* a thread through its states */
     TASK_EXPLAIN, /* a wait, by its cause */
     TASK_QUEUE,   /* a wait for a CPU, by who had it */
+    TASK_RUN,     /* time on a CPU, by what the machines around and inside it did */
 } TaskKind;
 
 /* What is left to do for the range of @step, whose other members are those that its steps share. */
@@ -36,10 +38,13 @@ typedef struct {
     /* While following: that of the last wait, which also serves those that were repeated until then. */
     WeftWaitCause cause;
     WeftIntervalIter states;
+
+    WeftRange late_start; /* while explaining: the interrupt had come, but its vCPU had no CPU */
 } Task;
 
 struct WeftPathWalk {
     WeftCauseSources sources;
+    WeftLayers *layers;
     GArray *tasks;     /* a stack of Task */
     WeftPathStep held; /* until it is known to grow no more; empty for none */
 };
@@ -51,6 +56,7 @@ weft_path_walk_new(const WeftExperiment *experiment)
 
     self->sources.hosts = weft_kernel_results_list(experiment);
     self->sources.packets = weft_packets_new(experiment);
+    self->layers = weft_layers_new(experiment);
     self->tasks = g_array_new(FALSE, FALSE, sizeof(Task));
     return self;
 }
@@ -60,6 +66,7 @@ weft_path_walk_free(WeftPathWalk *self)
 {
     g_array_unref(self->sources.hosts);
     weft_packets_free(self->sources.packets);
+    weft_layers_free(self->layers);
     g_array_unref(self->tasks);
     g_free(self);
 }
@@ -68,6 +75,12 @@ const GArray *
 weft_path_walk_get_hosts(const WeftPathWalk *self)
 {
     return self->sources.hosts;
+}
+
+gboolean
+weft_path_walk_has_vms(const WeftPathWalk *self)
+{
+    return self->layers->has_vms;
 }
 
 static Task
@@ -125,6 +138,10 @@ descend(WeftPathWalk *self, const Task *from, WeftPathStep *step, WeftWaitCause 
     if (cause.state == WEFT_PATH_RUNNING) {
         task = make_following(cause.thread, step->range);
         task.step.is_under_futex = step->is_under_futex;
+    } else if (self->layers->has_vms && step->thread != WEFT_NO_THREAD) {
+        task.late_start = weft_layers_find_late_start(
+            self->layers, weft_kernel_results_find_thread(self->sources.hosts, step->thread),
+            weft_thread_id_get_number(step->thread), cause.time_ns);
     }
     task.limit_ns = cause.time_ns;
     task.n_ties = n_ties;
@@ -168,6 +185,10 @@ follow_state(WeftPathWalk *self, Task *task, const WeftKernelResults *kernel, We
                                                task->limit_ns);
         descend(self, task, &step, task->cause);
     }
+    if (self->layers->has_vms && (WEFT_STATES_ON_CPU >> state & 1) != 0) {
+        g_array_append_vals(self->tasks, &(Task){TASK_RUN, step, task->limit_ns, task->n_ties}, 1);
+        step.range.end_ns = step.range.start_ns;
+    }
     return step;
 }
 
@@ -192,6 +213,46 @@ follow(WeftPathWalk *self, Task *task)
     return follow_state(self, task, kernel, interval);
 }
 
+/* A thread in a guest may only seem to run, and that of a vCPU runs another. */
+static WeftPathStep
+run(WeftPathWalk *self, Task *task)
+{
+    const WeftKernelResults *kernel = weft_kernel_results_find_thread(self->sources.hosts, task->step.thread);
+    WeftFate fate = weft_layers_find_fate(self->layers, kernel, weft_thread_id_get_number(task->step.thread),
+                                          task->step.range.start_ns);
+    WeftThreadId runner = weft_runner_get_thread(&fate.runner);
+    WeftPathStep step = take_until(task, fate.runner.end_ns);
+
+    if (weft_fate_is_theft(&fate)) {
+        step.state = fate.kind == WEFT_FATE_PREEMPTED ? WEFT_PATH_PREEMPTED : WEFT_PATH_WAITING;
+        step.other = runner;
+        step.handler = "";
+    } else if (fate.kind == WEFT_FATE_HYPERVISOR) {
+        step.state = WEFT_PATH_INTERRUPTED;
+        step.handler = "hypervisor";
+    } else if (fate.kind == WEFT_FATE_ASLEEP) {
+        step.state = WEFT_PATH_UNKNOWN;
+        descend(self, task, &step, (WeftWaitCause){WEFT_PATH_RUNNING, task->limit_ns, runner});
+    } else if (step.state == WEFT_PATH_RUNNING && runner != WEFT_NO_THREAD &&
+               weft_machines_get_for_host(self->layers->machines, fate.runner.kernel->host)->depth >
+                   weft_machines_get_for_host(self->layers->machines, kernel->host)->depth) {
+        step.thread = runner;
+    }
+    return step;
+}
+
+static WeftPathStep
+await_vcpu(WeftPathWalk *self, Task *task)
+{
+    WeftPathStep step = take_until(task, task->late_start.end_ns);
+
+    step.state = WEFT_PATH_WAITING;
+    step.call = "";
+    g_array_append_vals(self->tasks, &(Task){TASK_QUEUE, step}, 1);
+    step.range.end_ns = step.range.start_ns;
+    return step;
+}
+
 static WeftPathStep
 explain(WeftPathWalk *self, Task *task)
 {
@@ -199,7 +260,15 @@ explain(WeftPathWalk *self, Task *task)
     gboolean is_linked = sending.kernel != NULL && sending.time_ns <= task->limit_ns;
     WeftWaitCause sender = is_linked ? weft_wait_cause_of_sending(&self->sources, sending) : (WeftWaitCause){0};
     gboolean is_unsent = is_linked && task->step.range.start_ns < sending.time_ns;
-    WeftPathStep step = take_until(task, is_unsent ? sending.time_ns : G_MAXINT64);
+    gint64 now_ns = task->step.range.start_ns;
+
+    if (!is_unsent && weft_range_contains(task->late_start, now_ns))
+        return await_vcpu(self, task);
+
+    gboolean is_late = !weft_range_is_empty(task->late_start) && now_ns < task->late_start.start_ns;
+    WeftPathStep step = take_until(task, is_unsent ? sending.time_ns
+                                         : is_late ? task->late_start.start_ns
+                                                   : G_MAXINT64);
 
     if (is_unsent) {
         descend(self, task, &step, sender);
@@ -220,6 +289,14 @@ queue(const WeftPathWalk *self, Task *task)
     WeftInterval queued;
     WeftInterval occupant;
 
+    if (self->layers->has_vms) {
+        WeftRunner rival =
+            weft_layers_find_rival(self->layers, kernel, weft_thread_id_get_number(task->step.thread), now_ns);
+        WeftPathStep step = take_until(task, rival.end_ns);
+
+        step.other = weft_runner_get_thread(&rival);
+        return step;
+    }
     if (!weft_history_get_at(kernel->history, folder + WEFT_THREAD_CPU, now_ns, &queued))
         return take_until(task, G_MAXINT64);
 
@@ -248,6 +325,7 @@ advance(WeftPathWalk *self)
 
     WeftPathStep step = task.kind == TASK_FOLLOW    ? follow(self, &task)
                         : task.kind == TASK_EXPLAIN ? explain(self, &task)
+                        : task.kind == TASK_RUN     ? run(self, &task)
                                                     : queue(self, &task);
 
     g_array_index(self->tasks, Task, top) = task;

@@ -41,6 +41,9 @@ void weft_path_walk_free(WeftPathWalk *self);
 /* Of WeftKernelResults. */
 const GArray *weft_path_walk_get_hosts(const WeftPathWalk *self);
 
+/* Whether some of them run in others. */
+gboolean weft_path_walk_has_vms(const WeftPathWalk *self);
+
 /* Forgets the path that it was on. */
 void weft_path_walk_start(WeftPathWalk *self, WeftThreadId thread, WeftRange range);
 

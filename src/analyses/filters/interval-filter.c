@@ -1,6 +1,8 @@
 #include "interval-filter.h"
 
 #include "filter-matcher.h"
+#include "fused/fused-filter.h"
+#include "fused/stolen-time.h"
 #include "interval-batch.h"
 #include "kernel/kernel-results.h"
 
@@ -82,6 +84,7 @@ typedef struct {
 struct WeftIntervalFilter {
     WeftFilterMatcher *matcher;
     const WeftTimeline *timeline;
+    WeftFusedFilter *fused; /* in that view it does all the work; else NULL */
     GArray *kernels;
     guint wanted; /* a bit for each field that the filter reads */
     guint timed;  /* those of them that no Circumstances settle */
@@ -185,12 +188,17 @@ weft_interval_filter_new(WeftFilter *filter, const WeftTimeline *timeline, const
         (WeftFilterField){.kind = WEFT_FILTER_STRUCT, .children = self->fields, .n_children = count_fields(self)};
     self->schema.common = &self->root;
     offer_containers(self);
+    if (weft_timeline_as_fused(timeline) != NULL) {
+        self->fused = weft_fused_filter_new(filter, self->matcher, weft_timeline_as_fused(timeline));
+        self->schema = weft_fused_filter_schema;
+    }
     return self;
 }
 
 void
 weft_interval_filter_free(WeftIntervalFilter *self)
 {
+    g_clear_pointer(&self->fused, weft_fused_filter_free);
     weft_filter_matcher_free(self->matcher);
     g_array_unref(self->kernels);
     g_ptr_array_unref(self->states);
@@ -211,7 +219,8 @@ enter_row(WeftIntervalFilter *self, const WeftRow *row)
 
     self->row = row;
     self->kernel = kernel;
-    self->is_of_kernel = kernel != NULL && row->history == kernel->history && row->style == WEFT_ROW_STATES;
+    self->is_of_kernel = kernel != NULL && (row->history == kernel->history || weft_row_has_stolen_time(row)) &&
+                         row->style == WEFT_ROW_STATES;
     self->cpu = NULL;
     self->lane = NULL;
     memset(self->forecasts, NOT_FORESEEN, sizeof self->forecasts);
@@ -337,7 +346,7 @@ add_activity(const WeftIntervalFilter *self, guint64 value, Values *values)
     if (lane == NULL && (self->cpu == NULL || self->row->attribute != self->cpu->occupant)) {
         if (state == WEFT_STATE_IRQ || state == WEFT_STATE_SOFTIRQ)
             lane = (values->wanted & (BIT(IRQ) | BIT(SOFTIRQ))) != 0 ? find_lane(self->kernel, value) : NULL;
-        else if (state != WEFT_STATE_LOST)
+        else if (state != WEFT_STATE_LOST && state != WEFT_THREAD_STOLEN)
             add_text(values, SYSCALL, weft_strings_get(self->kernel->strings, weft_detail_of(value)));
     }
     if (lane != NULL)
@@ -442,7 +451,7 @@ weft_interval_filter_may_accept(WeftIntervalFilter *self, const WeftRow *row)
 {
     gint64 totals_ns[WEFT_MAX_STATES];
 
-    if (weft_history_get_type(row->history, row->attribute)->summary == WEFT_SUMMARY_NONE)
+    if (self->fused != NULL || weft_history_get_type(row->history, row->attribute)->summary == WEFT_SUMMARY_NONE)
         return TRUE;
     enter_row(self, row);
     weft_history_sum(row->history, row->attribute, weft_history_get_extent(row->history, row->attribute), totals_ns);
@@ -481,6 +490,8 @@ weft_interval_filter_pick(WeftIntervalFilter *self, const WeftRow *row, const We
 {
     guint32 picked = 0;
 
+    if (self->fused != NULL)
+        return weft_fused_filter_pick(self->fused, row, intervals, n_intervals);
     if (row != self->row)
         enter_row(self, row);
     for (guint i = 0; i < n_intervals; i++) {

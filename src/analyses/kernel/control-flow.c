@@ -1,6 +1,8 @@
+#include "fused/stolen-time.h"
 #include "kernel-analysis.h"
 #include "kernel-facts.h"
 #include "kernel-timeline.h"
+#include "machines/machines.h"
 #include "network/packet-arrows.h"
 #include "process-tree.h"
 
@@ -23,6 +25,10 @@ get_caption(const WeftTimeline *timeline, const WeftRow *row, WeftInterval inter
     const WeftKernelResults *kernel = weft_kernel_timeline_get_host(timeline, row);
     guint64 name = weft_state_of(interval.value) == WEFT_STATE_LOST ? 0 : weft_detail_of(interval.value);
 
+    if (weft_state_of(interval.value) == WEFT_THREAD_STOLEN)
+        return (WeftCaption){
+            weft_stolen_time_get_caption(((const WeftKernelTimeline *)timeline)->stolen, interval.value),
+            .thread = row->thread};
     return (WeftCaption){.text = weft_strings_get(kernel->strings, name), .thread = row->thread};
 }
 
@@ -32,6 +38,11 @@ add_facts(const WeftTimeline *timeline, const WeftRow *row, WeftInterval interva
     const WeftKernelResults *kernel = weft_kernel_timeline_get_host(timeline, row);
     WeftThreadNumber thread = weft_thread_id_get_number(row->thread);
 
+    if (weft_state_of(interval.value) == WEFT_THREAD_STOLEN) {
+        weft_stolen_time_add_facts(((const WeftKernelTimeline *)timeline)->stolen, row->thread, interval.range, facts);
+        weft_kernel_facts_add_identity(facts, kernel, thread, interval.range.start_ns);
+        return;
+    }
     weft_kernel_facts_add_activity(facts, kernel, interval.value);
     weft_kernel_facts_add_scheduling(facts, kernel, thread, interval);
     weft_kernel_facts_add_identity(facts, kernel, thread, interval.range.start_ns);
@@ -134,6 +145,7 @@ static void
 clear(WeftTimeline *timeline)
 {
     g_clear_pointer(&((WeftKernelTimeline *)timeline)->packets, weft_packets_free);
+    g_clear_pointer(&((WeftKernelTimeline *)timeline)->stolen, weft_stolen_time_free);
     weft_kernel_timeline_clear(timeline);
 }
 
@@ -151,9 +163,11 @@ build_timeline(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experimen
     static const WeftAttributeType *const legend[] = {&weft_kernel_types[WEFT_TYPE_THREAD_STATE], NULL};
     WeftTimeline *timeline = weft_kernel_timeline_new(&weft_control_flow_class, experiment, add_rows);
 
-    if (weft_experiment_get_n_hosts(experiment) > 1)
-        ((WeftKernelTimeline *)timeline)->packets = weft_packets_new(experiment);
     timeline->legend = legend;
+    if (weft_experiment_get_n_hosts(experiment) > 1) {
+        ((WeftKernelTimeline *)timeline)->packets = weft_packets_new(experiment);
+        ((WeftKernelTimeline *)timeline)->stolen = weft_stolen_time_mark(timeline, experiment);
+    }
     timeline->can_hide_idle_rows = TRUE;
     return timeline;
 }
@@ -164,6 +178,6 @@ const WeftOutput weft_control_flow_output = {
     .description = N_("What each thread was doing, in the tree of processes"),
     .kind = WEFT_OUTPUT_TIMELINE,
     .analyses = WEFT_ANALYSES(&weft_kernel_analysis),
-    .helpers = WEFT_ANALYSES(&weft_packets_between_hosts),
+    .helpers = WEFT_ANALYSES(&weft_packets_between_hosts, WEFT_MACHINE_ANALYSES),
     .build_timeline = build_timeline,
 };

@@ -8,7 +8,8 @@ typedef struct {
     WeftExperiment *experiment;
     GArray *hosts;    /* of WeftKernelResults */
     GPtrArray *ranks; /* in a timeline that colours by process: for each of those, the ranks of its threads */
-    struct WeftPackets *packets; /* in one that draws those between hosts; else NULL */
+    struct WeftPackets *packets;   /* in one that draws those between hosts; else NULL */
+    struct WeftStolenTime *stolen; /* in one that marks that of guests' threads; else NULL */
 } WeftKernelTimeline;
 
 /* Adds one host's rows under @parent. */

@@ -1,6 +1,6 @@
 /* Requests and spans as segments. They are worked out once an experiment, since they need all its hosts at once. */
 #include "answers.h"
-#include "kernel/kernel-analysis.h"
+#include "machines/machines.h"
 #include "network/packets.h"
 #include "request-outputs.h"
 #include "request-path.h"
@@ -307,7 +307,7 @@ const WeftOutput weft_requests_output = {
     .title = N_("Requests"),
     .description = N_("Each request, with where the time of its critical path went"),
     .analyses = WEFT_ANALYSES(&weft_span_analysis),
-    .helpers = WEFT_ANALYSES(&weft_kernel_analysis, &weft_packet_analysis),
+    .helpers = WEFT_ANALYSES(WEFT_MACHINE_ANALYSES, &weft_packet_analysis),
     .dup_segments = dup_requests,
     .add_warnings = add_warnings,
 };

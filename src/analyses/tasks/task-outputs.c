@@ -1,7 +1,7 @@
 #include "task-outputs.h"
 
-#include "kernel/kernel-analysis.h"
 #include "latency/latency.h"
+#include "machines/machines.h"
 #include "network/packets.h"
 #include "segments/segment-outputs.h"
 #include "task.h"
@@ -112,7 +112,7 @@ build_summary(const WeftOutput *self, WeftExperiment *experiment, WeftRange rang
 }
 
 static const WeftAnalysis *const kernel[] = {&weft_kernel_analysis, NULL};
-static const WeftAnalysis *const helpers[] = {&weft_kernel_analysis, &weft_timer_latency_analysis,
+static const WeftAnalysis *const helpers[] = {WEFT_MACHINE_ANALYSES, &weft_timer_latency_analysis,
                                               &weft_packet_analysis, NULL};
 
 #define OF_TASK                                                                                                        \

@@ -3,6 +3,7 @@
 #include "adjustment.h"
 #include "bookmark-list.h"
 #include "chooser.h"
+#include "machine-list.h"
 #include "trace-list.h"
 #include "view-list.h"
 
@@ -59,6 +60,7 @@ weft_sidebar_new(WeftViewpoint *viewpoint)
     gtk_widget_add_css_class(sidebar, "side-panel");
     gtk_accessible_update_property(GTK_ACCESSIBLE(sidebar), GTK_ACCESSIBLE_PROPERTY_LABEL, _("Sidebar"), -1);
     gtk_viewport_set_scroll_to_focus(GTK_VIEWPORT(gtk_widget_get_parent(GTK_WIDGET(box))), TRUE);
+    gtk_box_append(box, weft_machine_list_new(viewpoint));
     gtk_box_append(box, weft_trace_list_new(viewpoint));
     gtk_box_append(box, weft_bookmark_list_new(viewpoint));
     gtk_box_append(box, weft_view_list_new(document));
