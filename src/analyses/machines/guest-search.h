@@ -24,8 +24,8 @@ WeftGuestSearch *weft_guest_search_new(void);
 void weft_guest_search_free(WeftGuestSearch *self);
 
 /* As for a pass over all traces. Hosts are numbered as the caller likes. */
-void weft_guest_search_begin_trace(WeftGuestSearch *self, const WeftFedTrace *trace, guint16 host);
-void weft_guest_search_feed(WeftGuestSearch *self, const WeftFedTrace *trace, guint chunk, guint first, guint end);
+void weft_guest_search_begin_trace(WeftGuestSearch *self, const WeftFedTrace *fed, guint16 host);
+void weft_guest_search_feed(WeftGuestSearch *self, const WeftFedTrace *fed, guint index, guint first, guint end);
 
 /* Fills in @ties, which has a zeroed element a host. Returns an array of WeftGuestMessage. */
 GArray *weft_guest_search_finish(WeftGuestSearch *self, WeftGuestTie *ties);
