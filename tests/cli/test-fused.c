@@ -24,7 +24,8 @@ read_ms(Outcome *outcome)
     return g_ascii_strtod(text, NULL) / MS;
 }
 
-/* Thread 9 of the guest seems to run throughout. Its vCPU, thread 50, is preempted by 7, and later waits for 8. */
+/* While thread 9 of the guest seems to run, its vCPU, thread 50, is preempted by 7 and then waits for 8. Later 9
+ * sleeps, and the interrupt that wakes it is held up by 7. */
 WEFT_TEST(a_vcpu_that_is_preempted_or_blocked_gives_the_figures_worked_out_by_hand)
 {
     g_autoptr(WeftScratch) scratch = enter_scratch();
@@ -36,9 +37,14 @@ WEFT_TEST(a_vcpu_that_is_preempted_or_blocked_gives_the_figures_worked_out_by_ha
         "100000" EXIT(96) "101000" PREEMPTION(50, 7) "111000" WEFT_TYPED_SWITCH(7, 50) "112000" ENTRY
         "120000" EXIT(123) "121000" WEFT_TYPED_SWITCH(50, 8) "130000 sched_waking comm=t50 tid=50 prio=20 target_cpu=0;"
         "132000" WEFT_TYPED_SWITCH(8, 50) "133000" ENTRY
+        "151000" EXIT(120) "152000" WEFT_TYPED_SWITCH(50, 7) "160000 sched_waking comm=t50 tid=50 prio=20 target_cpu=0;"
+        "180000" WEFT_TYPED_SWITCH(7, 50) "181000" ENTRY
         "203000" EXIT(129) "204000" SYNC(gh_host, 2) "205000" SYNC(hg_host, 3) "206000" ENTRY "210000" EXIT(96));
     weft_typed_trace_write("guest", WEFT_TYPED_KERNEL " hostname=guest",
         "1500" WEFT_TYPED_SWITCH(1, 9) "2000" SYNC(gh_guest, 0) "7000" SYNC(hg_guest, 1)
+        "150000" WEFT_TYPED_SWITCH(9, 0) "182000 irq_handler_entry irq=5 name=key;"
+        "183000 sched_waking comm=t9 tid=9 prio=20 target_cpu=0; 184000 irq_handler_exit irq=5 ret=1;"
+        "185000" PREEMPTION(0, 9)
         "202000" SYNC(gh_guest, 2) "207000" SYNC(hg_guest, 3));
     /* clang-format on */
 
@@ -53,7 +59,10 @@ WEFT_TEST(a_vcpu_that_is_preempted_or_blocked_gives_the_figures_worked_out_by_ha
     expect_output(run("$WEFT table critical-path host guest --set tid=50 --from 111000 --to 121000 2>/dev/null" ONLY(
                       "host,tid,duration_ns")),
                   "host,50,1000 guest,9,8000 host,50,1000 ");
-    expect_output(run("$WEFT table vm-preemption host" ONLY("tid,by_tid,stolen_ns")), "50,7,10000 50,8,2000 ");
+    expect_output(run("$WEFT table critical-path host guest --set tid=9 --from 151000 --to 182000 2>/dev/null" ONLY(
+                      "state,duration_ns,by_tid")),
+                  "interrupt,9000, waiting,20000,7 interrupt,2000, ");
+    expect_output(run("$WEFT table vm-preemption host" ONLY("tid,by_tid,stolen_ns")), "50,7,30000 50,8,2000 ");
 }
 
 /* Against the gaps that clock-watch saw in its own clock. The hypervisor's work for a rival is part of those, and a hog

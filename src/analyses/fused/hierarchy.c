@@ -102,8 +102,9 @@ add_container(Builder *self, WeftContainerNumber container, guint depth)
 {
     const char *name = weft_containers_get_name(&self->containers, container);
     g_autofree char *on_machine = make_test("machine", self->machine->name);
+    const char *outer = weft_containers_get_name(&self->containers, self->containers.records[container].parent);
     g_autofree char *within = make_test("container", name);
-    WeftBranch branch = {depth, g_strdup_printf(_("Container %s"), name),
+    WeftBranch branch = {depth, g_strdup_printf(_("Container %s"), name + strlen(outer) + (*outer != '\0')),
                          g_strconcat(on_machine, " && ", within, NULL)};
 
     for (guint i = 0; i < self->tenants->list->len; i++) {
@@ -117,25 +118,15 @@ add_container(Builder *self, WeftContainerNumber container, guint depth)
     self->n_containers++;
 }
 
-/* Depth first. */
 static void
-add_containers(Builder *self, guint depth)
+add_containers(Builder *self, WeftContainerNumber outer, guint depth)
 {
-    g_autoptr(GArray) pending = g_array_new(FALSE, TRUE, sizeof(WeftContainerNumber));
-
-    for (g_array_set_size(pending, 1); pending->len > 0 && self->n_containers < MAX_CONTAINERS;) {
-        WeftContainerNumber container = g_array_index(pending, WeftContainerNumber, pending->len - 1);
-        guint level = 0;
-
-        g_array_set_size(pending, pending->len - 1);
-        for (WeftContainerNumber outer = container; outer != WEFT_NO_CONTAINER; level++)
-            outer = self->containers.records[outer].parent;
-        if (container != WEFT_NO_CONTAINER)
-            add_container(self, container, depth + level - 1);
-        for (WeftContainerNumber inner = MAX(self->containers.end, 1) - 1; inner > container; inner--) {
-            if (self->containers.records[inner].parent == container)
-                g_array_append_val(pending, inner);
-        }
+    for (WeftContainerNumber inner = outer + 1; inner < self->containers.end && self->n_containers < MAX_CONTAINERS;
+         inner++) {
+        if (self->containers.records[inner].parent != outer)
+            continue;
+        add_container(self, inner, depth);
+        add_containers(self, inner, depth + 1);
     }
 }
 
@@ -178,7 +169,7 @@ add_machine(Builder *self)
         total_ns += is_own_thread(self, tenant) ? tenant->total_ns : 0;
     }
     g_array_index(self->branches, WeftBranch, place).total_ns = total_ns;
-    add_containers(self, machine->depth + 1);
+    add_containers(self, WEFT_NO_CONTAINER, machine->depth + 1);
     add_processes(self, WEFT_NO_CONTAINER, machine->depth + 1);
 }
 
