@@ -2,7 +2,8 @@
  * to either end of the trace: drift widens them, and each absence narrows them. A wrong start soon leaves none. */
 #include "pauses.h"
 
-#define N_ANCHORS 16
+#define N_ANCHORS 128
+#define ANCHOR_STRIDE 49 /* visits them all, and spreads the first few, in case the steps run out */
 #define MAX_STEPS 4000000
 #define NS_PER_DRIFTED_NS 1000
 #define SNUG_NS 200000
@@ -107,37 +108,43 @@ walk(Search *self, Trial *trial, guint anchor, Offsets offsets, int step)
     return TRUE;
 }
 
-static gboolean
-has_pause(const GArray *pauses, WeftPause pause)
+static int
+compare_pauses(gconstpointer a, gconstpointer b)
 {
-    for (guint i = 0; pauses != NULL && i < pauses->len; i++) {
-        if (memcmp(&g_array_index(pauses, WeftPause, i), &pause, sizeof pause) == 0)
-            return TRUE;
-    }
-    return FALSE;
+    gint64 first_ns = ((const WeftPause *)a)->absence.start_ns, second_ns = ((const WeftPause *)b)->absence.start_ns;
+
+    return (first_ns > second_ns) - (first_ns < second_ns);
+}
+
+static gboolean
+has_pause(GArray *pauses, WeftPause pause)
+{
+    guint index;
+
+    return pauses != NULL && g_array_binary_search(pauses, &pause, compare_pauses, &index) &&
+           g_array_index(pauses, WeftPause, index).silence.start_ns == pause.silence.start_ns;
 }
 
 static void
 try_anchor(Search *self, guint anchor, WeftPauseMatch *best)
 {
-    for (guint i = 0; i < self->silences->len && self->n_steps < MAX_STEPS; i++) {
+    for (guint i = 0; i < self->silences->len && self->n_steps < MAX_STEPS; i++, self->n_steps++) {
         WeftPause pause = {get(self->absences, anchor), get(self->silences, i)};
         Offsets offsets = get_offsets(pause);
 
-        if (!is_snug(pause) || offsets.least_ns > offsets.most_ns)
+        if (!is_snug(pause) || offsets.least_ns > offsets.most_ns || has_pause(best->pauses, pause))
             continue;
 
         g_autoptr(GArray) pauses = g_array_append_val(g_array_new(FALSE, FALSE, sizeof pause), pause);
         Trial trial = {pauses, 1};
 
-        self->n_steps++;
-        if (!walk(self, &trial, anchor, offsets, 1) || !walk(self, &trial, anchor, offsets, -1) ||
-            has_pause(best->pauses, pause))
+        if (!walk(self, &trial, anchor, offsets, 1) || !walk(self, &trial, anchor, offsets, -1))
             continue;
         best->rival = MAX(best->rival, MIN(best->score, trial.n_snug));
         if (trial.n_snug > best->score) {
             weft_pause_match_clear(best);
             best->score = trial.n_snug;
+            g_array_sort(pauses, compare_pauses);
             best->pauses = g_steal_pointer(&pauses);
         }
     }
@@ -162,8 +169,8 @@ weft_pauses_match(const GArray *absences, const GArray *silences, WeftRange reco
     Search search = {absences, silences, recorded};
     WeftPauseMatch best = {0};
 
-    for (guint i = 0; absences->len >= MIN_SCORE && i < N_ANCHORS; i++)
-        try_anchor(&search, find_anchor(absences, i), &best);
+    for (guint i = 0; absences->len >= MIN_SCORE && i < N_ANCHORS && search.n_steps < MAX_STEPS; i++)
+        try_anchor(&search, find_anchor(absences, i * ANCHOR_STRIDE % N_ANCHORS), &best);
     best.score = best.score >= MIN_SCORE ? best.score : 0;
     return best;
 }

@@ -164,7 +164,7 @@ finish(WeftPass *pass)
 
 const WeftAnalysis weft_clock_analysis = {
     .id = "clock-sync",
-    .version = 2,
+    .version = 3,
     .scope = WEFT_PER_EXPERIMENT,
     .is_for_several_hosts = TRUE,
     .finds_messages = TRUE,
