@@ -42,6 +42,7 @@ WEFT_TEST(ticks_in_the_hierarchy_highlight_and_follow_the_filter)
 
     /* By its own clock, clock-watch saw 17 gaps beside the host's hog and 18 beside that of VM 2. */
     weft_viewpoint_set_filter(get_viewpoint(), "tid == 223 && state == stolen && dur > 500us && name contains -hog");
+    send_input("key shift"); /* The filter bar pushes the sidebar down at the next frame. */
     assert_int_equal(count_highlighted("control-flow"), 17 + 18);
 
     click_on(find_widget(NULL, OF_WATCH));
