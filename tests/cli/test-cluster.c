@@ -81,6 +81,7 @@ WEFT_TEST(a_node_that_was_not_traced_is_known_by_its_peers)
 
     expect_output(run("$WEFT table storage-nodes store/store1 store/store2" ONLY("node,status")),
                   "peer 3,failed store1,ok store2,slow ");
+    expect_output(run("$WEFT table storage-findings store/store3" ONLY("finding")), "unknown ");
 }
 
 static GString *

@@ -148,6 +148,16 @@ add_amplification(WeftTable *table, const WeftCluster *cluster, const WeftNodeFi
                                     keep(texts, weft_format_quantity(stored, "B")), written / stored));
 }
 
+static gboolean
+can_compare(const WeftCluster *cluster, const WeftNodeFigures *figures)
+{
+    for (guint32 node = WEFT_CLIENTS + 1; node < cluster->n_nodes; node++) {
+        if (figures[node].usual_ns[WEFT_MEASURE_TOTAL] != WEFT_NO_FIGURE)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void
 add_findings(WeftTable *table, const WeftCluster *cluster, WeftRange range)
 {
@@ -171,7 +181,11 @@ add_findings(WeftTable *table, const WeftCluster *cluster, WeftRange range)
                         weft_cluster_types[WEFT_CLUSTER_TYPE_HEALTH].states[silence->state].id, lead,
                         weft_cluster_describe_silence(cluster, silence));
     }
-    if (weft_table_get_n_rows(table) == 0)
+    if (weft_table_get_n_rows(table) == 0 && !can_compare(cluster, figures))
+        add_finding(
+            table, NULL, "unknown", (WeftLead){0},
+            g_strdup(_("Too few nodes have requests here to compare them. Open the traces of the others too.")));
+    else if (weft_table_get_n_rows(table) == 0)
         add_finding(table, NULL, "ok", (WeftLead){0},
                     g_strdup(_("No node is slow beside its peers, and none went silent.")));
     add_amplification(table, cluster, figures);

@@ -155,6 +155,8 @@ weft_node_kernels_measure(const WeftNodeKernels *self, WeftBranch *branch)
 void
 weft_node_kernels_add_warnings(const WeftNodeKernels *self, const GArray *nodes, GPtrArray *warnings)
 {
+    g_autoptr(GString) names = g_string_new(NULL);
+
     for (guint i = 0; i < nodes->len; i++) {
         const WeftNodeRecord *node = &g_array_index(nodes, WeftNodeRecord, i);
 
@@ -162,10 +164,12 @@ weft_node_kernels_add_warnings(const WeftNodeKernels *self, const GArray *nodes,
             (weft_kernel_results_find(self->kernels, get_host(self, node->trace)) != NULL &&
              g_array_index(self->disks, WeftDiskResults, get_host(self, node->trace)).n_requests > 0))
             continue;
+        g_string_append_printf(names, "%s%s", names->len > 0 ? ", " : "",
+                               weft_string_pool_get(self->words, node->name));
+    }
+    if (names->len > 0)
         g_ptr_array_add(warnings,
                         g_strdup_printf(_("Nothing tells of the scheduler or the disks of %s. Record them with: lttng "
                                           "enable-event --kernel 'sched_*,block_*,net_*,signal_generate'"),
-                                        weft_string_pool_get(self->words, node->name)));
-        return;
-    }
+                                        names->str));
 }

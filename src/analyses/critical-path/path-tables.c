@@ -46,6 +46,7 @@ static const WeftTableColumn summary_columns[] = {
     {"count", N_("Steps"), WEFT_COLUMN_COUNT},
     {"max_ns", N_("Longest"), WEFT_COLUMN_DURATION},
     DETAIL_COLUMNS,
+    {"detail_ns", N_("These account for"), WEFT_COLUMN_DURATION},
     BY_HOST_COLUMN,
 };
 
@@ -197,7 +198,8 @@ build_parts(const WeftOutput *output, WeftExperiment *experiment, WeftRange rang
             weft_table_integer(weft_range_length(part->longest.range)),
         };
 
-        fill_details(cells + last - N_DETAILS, inquiry, &part->typical);
+        fill_details(cells + last - 1 - N_DETAILS, inquiry, &part->typical);
+        cells[last - 1] = weft_table_integer(part->typical_ns);
         cells[last] = name_holder(inquiry, &part->typical).host;
         weft_table_append(table, cells + first);
         weft_table_set_lead(table, weft_path_step_get_lead(&part->longest));
