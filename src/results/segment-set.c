@@ -104,9 +104,11 @@ weft_segment_set_dup_complete(WeftSegmentSet *self)
     while (weft_segment_iter_enter_slice(&iter)) {
         WeftColumn marks = weft_segment_set_get_marks(self, iter.place);
 
-        if (marks.max != 0 && picked == NULL)
+        if (marks.max == 0)
+            continue;
+        if (picked == NULL)
             picked = memset(g_malloc(size), 0xff, size);
-        for (; marks.max != 0 && iter.place.index < iter.place.slice->n_rows; iter.place.index++) {
+        for (; iter.place.index < iter.place.slice->n_rows; iter.place.index++) {
             guint32 row = weft_segment_place_get_row(iter.place);
 
             picked[row / 64] ^= (guint64)(weft_column_get(&marks, iter.place.index) != 0) << row % 64;

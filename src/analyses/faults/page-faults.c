@@ -271,7 +271,7 @@ handle_submission(WeftReplay *replay, const WeftReplayEvent *event)
         return;
 
     Fault *fault = &thread->fault;
-    WeftSubmission submission = weft_submission_read(replay, event);
+    WeftBlockSubmission submission = weft_submission_read(replay, event);
 
     /* A stacked device passes the same read on to the one beneath it. */
     if (submission.read_bytes == 0 || (fault->first_read_ns != NO_READ && submission.device != fault->device))

@@ -37,12 +37,12 @@ get_kind(WeftReplay *replay, const WeftReplayEvent *event, guint64 n_sectors)
                                    &(WeftKernelDialect){0});
 }
 
-WeftSubmission
+WeftBlockSubmission
 weft_submission_read(WeftReplay *replay, const WeftReplayEvent *event)
 {
     gint64 n_sectors = CLAMP(weft_replay_event_get_field(event, N_SECTORS), 0, G_MAXUINT32);
 
-    return (WeftSubmission){
+    return (WeftBlockSubmission){
         weft_replay_event_get_field(event, DEVICE),
         get_kind(replay, event, (guint64)n_sectors).operation == WEFT_BLOCK_READ ? n_sectors * SECTOR_SIZE : 0};
 }

@@ -19,9 +19,9 @@ extern const char *const weft_submission_names[WEFT_N_SUBMISSION_STAGES][2];
 typedef struct {
     gint64 device;
     gint64 read_bytes; /* 0 for all but reads */
-} WeftSubmission;
+} WeftBlockSubmission;
 
 /* The names of the one rule to go by in the present trace, so that nothing counts twice; NULL if it has none. */
 const char *const *weft_submissions_choose(const WeftReplay *replay);
 
-WeftSubmission weft_submission_read(WeftReplay *replay, const WeftReplayEvent *event);
+WeftBlockSubmission weft_submission_read(WeftReplay *replay, const WeftReplayEvent *event);

@@ -186,7 +186,7 @@ weft_output_settings_call_thread(GHashTable *settings, const WeftExperiment *exp
     for (WeftThreadNumber other = WEFT_NOBODY + 1; other < kernel->end_thread; other++)
         n_namesakes += has_id(kernel, other, name) ||
                        weft_thread_name_is(weft_strings_get(kernel->strings, kernel->threads[other].name), name);
-    if (n_namesakes == 1 && g_ascii_isgraph(*name) && g_ascii_isgraph(name[strlen(name) - 1]) && g_str_is_ascii(name)) {
+    if (n_namesakes == 1 && g_ascii_isgraph(*name) && !g_str_has_suffix(name, " ") && g_str_is_ascii(name)) {
         g_hash_table_remove(settings, WEFT_TID_KEY);
         weft_output_settings_take(settings, WEFT_THREAD_KEY, g_strdup(name));
     }

@@ -19,7 +19,7 @@ typedef struct WeftPartyFinder WeftPartyFinder;
 /* For the events of one host. @kernel, which may be NULL, must outlive it. */
 WeftPartyFinder *weft_party_finder_new(const WeftKernelResults *kernel);
 void weft_party_finder_free(WeftPartyFinder *self);
-WeftParties weft_party_finder_find(WeftPartyFinder *self, const WeftListedEvent *event);
+WeftParties weft_party_finder_find(WeftPartyFinder *self, const WeftListedEvent *listed);
 
 /* An interrupt's events concern no thread, whichever it interrupted. */
 static inline gboolean
