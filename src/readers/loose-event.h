@@ -23,13 +23,13 @@ weft_slice_is(WeftSlice self, const char *word)
     return self.length == strlen(word) && memcmp(self.start, word, strlen(word)) == 0;
 }
 
-/* Without the spaces and control characters at its ends. */
+/* Without the spaces and control characters at its ends. A leading escape stays: it belongs to what follows. */
 static inline WeftSlice
 weft_slice_trim(WeftSlice self)
 {
     while (self.length > 0 && (guchar)self.start[self.length - 1] <= ' ')
         self.length--;
-    for (; self.length > 0 && (guchar)*self.start <= ' '; self.length--)
+    for (; self.length > 0 && (guchar)*self.start <= ' ' && *self.start != '\x1b'; self.length--)
         self.start++;
     return self;
 }

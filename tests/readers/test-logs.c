@@ -131,6 +131,7 @@ WEFT_TEST(a_table_reads_the_same_however_it_was_saved)
            "over\n");
     expect("Run,,Who\nt_ns,a,TID\n1,`4,096`,7.0\n2,0.5,\n", NO_SETTINGS,
            "1 event a=4096, context.tid=7\n2 event a=0.5\n! log: line 1: above the table, and passed over\n");
+    expect("t_ns,op\n1, \x1b[32ma\n2,b\n", NO_SETTINGS, "1 \x1b[32ma\n2 b\n");
     expect("1.5,x\n2.5,y\n", SETTINGS("name-column=column2"), "1500000000 x\n2500000000 y\n");
     expect("Date,Time,op\n2024-03-01,07:00:00,a\n2024-03-02,07:00:00,b\n", NO_SETTINGS,
            "1709294400000000000 a\n1709380800000000000 b\n");
