@@ -12,10 +12,10 @@
 typedef enum {
     UNBORN,
     RUNNING,
-    PREEMPTED,
+    SET_ASIDE,
     WOKEN,
     BLOCKED,
-    DEAD
+    GONE
 } Run;
 
 /* What the simulator knows of a thread during one tick. */
@@ -76,7 +76,7 @@ switch_to(Machine *self, int cpu, Run leaving, int next)
 
     add_event(self, cpu, "sched_switch prev_tid=%d prev_state=%d next_tid=%d", prev,
               leaving == BLOCKED ? 1
-              : leaving == DEAD  ? 16
+              : leaving == GONE  ? 16
                                  : 0,
               next);
     *get_now(self, prev) = (Moment){leaving, WEFT_PATH_UNKNOWN};
@@ -128,7 +128,7 @@ act(Machine *self)
     int cpu = g_rand_int_range(self->random, 0, N_CPUS);
     int dice = g_rand_int_range(self->random, 0, 100);
     int sleeper = pick_thread(self, BLOCKED, BLOCKED);
-    int next = pick_thread(self, PREEMPTED, WOKEN);
+    int next = pick_thread(self, SET_ASIDE, WOKEN);
 
     if (dice < 35 && sleeper != IDLE) {
         wake(self, cpu, sleeper);
@@ -136,7 +136,7 @@ act(Machine *self)
         add_event(self, cpu, "sched_process_fork parent_tid=%d child_tid=%d", self->current[cpu], ++self->n_threads);
         end_stretch(self, self->n_threads, WEFT_PATH_RUNNING, self->current[cpu]);
     } else if (self->current[cpu] != IDLE || next != IDLE) {
-        switch_to(self, cpu, self->current[cpu] == IDLE || dice < 55 ? PREEMPTED : dice < 99 ? BLOCKED : DEAD, next);
+        switch_to(self, cpu, self->current[cpu] == IDLE || dice < 55 ? SET_ASIDE : dice < 99 ? BLOCKED : GONE, next);
     }
 }
 
@@ -149,7 +149,7 @@ simulate(guint32 seed)
     self->random = g_rand_new_with_seed(seed);
     self->events = g_string_new(NULL);
     for (int cpu = 0; cpu < N_CPUS; cpu++)
-        switch_to(self, cpu, PREEMPTED, ++self->n_threads);
+        switch_to(self, cpu, SET_ASIDE, ++self->n_threads);
     for (self->tick = 1; self->tick < N_TICKS; self->tick++) {
         memcpy(self->moments[self->tick], self->moments[self->tick - 1], sizeof self->moments[0]);
         act(self);
@@ -172,9 +172,9 @@ find_owner(const Machine *self, int tick, int *tid)
 {
     static const WeftPathState states[] = {
         [RUNNING] = WEFT_PATH_RUNNING,
-        [PREEMPTED] = WEFT_PATH_PREEMPTED,
+        [SET_ASIDE] = WEFT_PATH_PREEMPTED,
         [WOKEN] = WEFT_PATH_WAITING,
-        [DEAD] = WEFT_PATH_UNKNOWN,
+        [GONE] = WEFT_PATH_UNKNOWN,
     };
     const Moment *moment = &self->moments[tick][*tid];
 
