@@ -2,6 +2,7 @@ support_lib = static_library(
   'weft-test-support',
   'cache-scratch.c',
   'hand-trace.c',
+  'lttng-daemon.c',
   'oracle.c',
   'samples.c',
   'scratch.c',
