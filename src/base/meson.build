@@ -25,6 +25,7 @@ base_lib = static_library(
   'programs.c',
   'progress-report.c',
   'radix-sort.c',
+  'shell-word.c',
   'string-pool.c',
   'text.c',
   'time-text.c',

@@ -2,6 +2,7 @@
 
 #include "contribution.h"
 #include "errors.h"
+#include "event-needs.h"
 #include "experiment-private.h"
 
 #include <glib/gi18n.h>
@@ -24,8 +25,7 @@ weft_analysis_check(const WeftAnalysis *self, const WeftExperiment *experiment, 
         if (weft_experiment_can_feed(experiment, ((const WeftContribution *)contributions->pdata[i])->from))
             return TRUE;
     }
-    g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_UNAVAILABLE, _(self->missing));
-    return FALSE;
+    return weft_event_needs_fail(&self->events, self->id, _(self->missing), error);
 }
 
 guint

@@ -15,6 +15,16 @@ typedef struct {
     const char *const *choices; /* NULL-terminated; the first is the default */
 } WeftParameter;
 
+/* What to record for an analysis, in current LTTng's names. Each is NULL, or a list with commas in which "*" is any
+ * text. `weft record` enables these, and whatever tells the user how to record is made from them. */
+typedef struct {
+    const char *kernel; /* tracepoints; with these or @syscalls go those of the analysis that it needs */
+    const char *syscalls;
+    const char *user;     /* user-space tracepoints */
+    const char *contexts; /* of those, beside the thread and process that they always have */
+    const char *preload;  /* the libraries that emit them */
+} WeftEventNeeds;
+
 /* What one run covers, which is called a part of the experiment. */
 typedef enum {
     WEFT_PER_HOST, /* its traces one after another; of traces that overlap, the one that the analysis rates best */
@@ -83,7 +93,8 @@ struct WeftAnalysis {
     const WeftReplayClass *replay;     /* see replay.h; or NULL */
     const WeftParameter *parameters;
     guint n_parameters;
-    const char *missing; /* which events it needs and how to record them; not yet translated */
+    const char *missing; /* what it needs, in words; not yet translated */
+    WeftEventNeeds events;
 
     /* How much of use @store holds; 0 if the analysis cannot run on it. Only a new class may raise it from 0. */
     guint64 (*rate)(const WeftAnalysis *self, const WeftStore *store);

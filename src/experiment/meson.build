@@ -7,6 +7,7 @@ experiment_lib = static_library(
   'answers.c',
   'catalog.c',
   'event-list.c',
+  'event-needs.c',
   'event-subset.c',
   'experiment.c',
   'feeder.c',

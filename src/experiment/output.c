@@ -1,8 +1,21 @@
 #include "output.h"
 
+#include "catalog.h"
 #include "errors.h"
+#include "event-needs.h"
 
 #include <glib/gi18n.h>
+
+/* Outputs that lack the same thing say so in the same words, and are then listed together. */
+static const char *
+find_spokesman(const WeftOutput *self, const WeftExperiment *experiment)
+{
+    const WeftOutput *const *output = weft_catalog_get_outputs(weft_experiment_get_catalog(experiment));
+
+    while (*output != NULL && g_strcmp0((*output)->missing, self->missing) != 0)
+        output++;
+    return *output != NULL ? (*output)->id : self->id;
+}
 
 static gboolean
 check_events(const WeftOutput *self, const WeftExperiment *experiment, GError **error)
@@ -11,8 +24,7 @@ check_events(const WeftOutput *self, const WeftExperiment *experiment, GError **
         if (self->has_events(weft_experiment_get_trace(experiment, i)->store))
             return TRUE;
     }
-    g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_UNAVAILABLE, _(self->missing));
-    return FALSE;
+    return weft_event_needs_fail(&self->events, find_spokesman(self, experiment), _(self->missing), error);
 }
 
 gboolean

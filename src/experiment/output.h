@@ -32,9 +32,10 @@ struct WeftOutput {
     const WeftAnalysis *const *analyses;
     const WeftAnalysis *const *helpers;
 
-    /* If set, some trace must also pass this. @missing then says which events to record; not yet translated. */
+    /* If set, some trace must also pass this. @missing then says what is needed; not yet translated. */
     gboolean (*has_events)(const WeftStore *store);
     const char *missing;
+    WeftEventNeeds events; /* beyond those of its first analysis */
 
     union {
         WeftTimeline *(*build_timeline)(const WeftOutput *self, WeftExperiment *experiment);

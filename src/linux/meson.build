@@ -1,6 +1,7 @@
 linux_lib = static_library(
   'weft-linux',
   'block-flags.c',
+  'ftrace-spelling.c',
   'kernel-class.c',
   'kernel-dialect.c',
   'kernel-names.c',

@@ -2,6 +2,7 @@
 
 #include "compile/program.h"
 #include "errors.h"
+#include "xml-needs.h"
 
 #include <glib/gi18n.h>
 
@@ -177,6 +178,7 @@ weft_hosted_analysis_new(WeftCatalog *catalog, const char *id, const WeftXmlAnal
                 .scope = xml->is_experiment_wide ? WEFT_PER_EXPERIMENT : WEFT_PER_TRACE,
                 .schema = &weft_xml_schema,
                 .missing = describe_needs(catalog, xml),
+                .events = weft_xml_find_event_needs(xml, catalog),
                 .rate = rate,
                 .pass_new = pass_new,
                 .pass_free = pass_free,

@@ -56,6 +56,7 @@ xml_lib = static_library(
   'xml-choices.c',
   'xml-diagnostic.c',
   'xml-file.c',
+  'xml-needs.c',
   'xml-registry.c',
   dependencies: [analyses_dep, libxml_dep, math_dep],
 )

@@ -70,8 +70,8 @@ WEFT_TEST(without_kernel_traces_it_says_what_to_record_and_still_names_both)
 
     assert_string_equal(outcome->out, "ok slow failed ");
     expect_part(outcome->err, "clocks are not synchronized");
-    expect_part(outcome->err, "lttng enable-event --kernel");
-    expect_complaint(run("$WEFT table storage-nodes store/store1/kernel"), 1, "lttng enable-event --userspace");
+    expect_part(outcome->err, "weft record --profile storage-cluster");
+    expect_complaint(run("$WEFT table storage-nodes store/store1/kernel"), 1, "weft record --profile storage-cluster");
     expect_complaint(run("$WEFT table storage-nodes store --set quorum=most"), 2, "quorum cannot be “most”");
 }
 

@@ -1,5 +1,6 @@
 #include "commands.h"
 
+#include "event-needs.h"
 #include "query.h"
 #include "text.h"
 
@@ -101,11 +102,14 @@ dup_reasons(const WeftExperiment *experiment)
     }
     for (guint i = 0; i < lacks->len; i++) {
         const Lack *lack = &g_array_index(lacks, Lack, i);
+        g_autofree char *gist = weft_event_needs_dup_gist(lack->reason);
 
         g_string_append_printf(text, "%s  ", i == 0 ? _("\nNot on offer:\n") : "");
         for (guint k = 0; k < lack->ids->len; k++)
             append_name(g_string_append(text, k > 0 ? ", " : ""), experiment, lack->ids->pdata[k], lack->reason);
-        weft_text_append_printable(g_string_append(text, "\n    "), lack->reason);
+        weft_text_append_printable(g_string_append(text, "\n    "), gist);
+        if (lack->reason[strlen(gist)] != '\0')
+            weft_text_append_printable(g_string_append(text, "\n   "), lack->reason + strlen(gist));
         g_string_append_c(text, '\n');
     }
     return g_string_free(text, FALSE);

@@ -5,6 +5,7 @@
 #include "kernel/kernel-analysis.h"
 #include "network/packets.h"
 #include "segments/segment-outputs.h"
+#include "shared-events.h"
 
 #include <glib/gi18n.h>
 
@@ -38,7 +39,8 @@ static const WeftAnalysis *const helpers[] = {&weft_kernel_analysis, &weft_disk_
 
 #define OF_CLUSTER                                                                                                     \
     .is_on_request = TRUE, .helpers = helpers, .family = WEFT_CLUSTER_ID, .parameters = weft_cluster_parameters,       \
-    .check_settings = check_settings, .add_warnings = add_warnings
+    .check_settings = check_settings, .add_warnings = add_warnings,                                                    \
+    .events = {.kernel = "signal_generate," WEFT_DISK_EVENTS "," WEFT_PACKET_EVENTS, .user = "*"}
 
 static const WeftOutput requests = {WEFT_CLUSTER_ID, N_("Storage Cluster"),
                                     N_("Each request’s time in the network, in a queue, on disk and with replicas"),

@@ -228,7 +228,7 @@ check_needs(const Reading *self, GError **error)
     g_set_error(error, WEFT_ERROR, WEFT_ERROR_UNAVAILABLE,
                 _("It needs the events with which the daemons receive and answer a request, and there is no “%s” with "
                   "a field “%s”. Name yours in the settings received, replied and id-field, and record them on every "
-                  "node with: lttng enable-event --userspace 'PROVIDER:*'"),
+                  "node with: weft record --profile storage-cluster"),
                 self->texts[lacking], self->texts[ID]);
     return FALSE;
 }

@@ -169,7 +169,7 @@ weft_node_kernels_add_warnings(const WeftNodeKernels *self, const GArray *nodes,
     }
     if (names->len > 0)
         g_ptr_array_add(warnings,
-                        g_strdup_printf(_("Nothing tells of the scheduler or the disks of %s. Record them with: lttng "
-                                          "enable-event --kernel 'sched_*,block_*,net_*,signal_generate'"),
+                        g_strdup_printf(_("Nothing tells of the scheduler or the disks of %s. Record them with: "
+                                          "weft record --profile storage-cluster"),
                                         names->str));
 }

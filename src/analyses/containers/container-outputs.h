@@ -8,9 +8,9 @@ extern const WeftOutput weft_containers_view_output;
 extern const WeftOutput weft_container_usage_output;
 extern const WeftOutput weft_containers_table_output;
 
-#define WEFT_CONTAINERS_MISSING                                                                                        \
-    N_("It needs events that tell of PID namespaces. Record them with: lttng enable-event --kernel "                   \
-       "'sched_*,lttng_statedump_process_*'")
+#define WEFT_CONTAINERS_NEEDS                                                                                          \
+    .has_events = weft_store_tells_of_containers, .missing = N_("It needs events that tell of PID namespaces."),       \
+    .events = {.kernel = "sched_process_fork,lttng_statedump_process_*", .syscalls = "sethostname"}
 
 /* Whether it has events that tell of PID namespaces, be it only of the host's. */
 gboolean weft_store_tells_of_containers(const WeftStore *store);

@@ -120,8 +120,7 @@ const WeftOutput weft_containers_view_output = {
     .kind = WEFT_OUTPUT_TIMELINE,
     .is_on_request = TRUE,
     .analyses = WEFT_ANALYSES(&weft_kernel_analysis),
-    .has_events = weft_store_tells_of_containers,
-    .missing = WEFT_CONTAINERS_MISSING,
+    WEFT_CONTAINERS_NEEDS,
     .check_settings = weft_container_view_check,
     .build_timeline = build_timeline,
 };

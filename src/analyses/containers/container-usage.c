@@ -139,8 +139,7 @@ const WeftOutput weft_container_usage_output = {
     .kind = WEFT_OUTPUT_CHART,
     .is_on_request = TRUE,
     .analyses = WEFT_ANALYSES(&weft_kernel_analysis),
-    .has_events = weft_store_tells_of_containers,
-    .missing = WEFT_CONTAINERS_MISSING,
+    WEFT_CONTAINERS_NEEDS,
     .check_settings = weft_container_view_check,
     .build_chart = build_chart,
 };

@@ -207,7 +207,6 @@ const WeftOutput weft_containers_table_output = {
     .is_on_request = TRUE,
     .analyses = WEFT_ANALYSES(&weft_kernel_analysis),
     .helpers = WEFT_ANALYSES(&weft_file_operation_analysis, &weft_disk_analysis),
-    .has_events = weft_store_tells_of_containers,
-    .missing = WEFT_CONTAINERS_MISSING,
+    WEFT_CONTAINERS_NEEDS,
     .build_table = build_table,
 };

@@ -65,7 +65,7 @@ static const WeftOutput tables[] = {
     {"critical-path-ahead", N_("Disk Requests Ahead"),
      N_("The requests that a disk served before those that a path waited for"), WEFT_OUTPUT_TABLE,
      .build_table = weft_path_build_ahead, .facet = N_("Disk Ahead"), .has_events = weft_path_can_name_requests,
-     .missing = WEFT_DISKS_MISSING, OF_PATH},
+     WEFT_DISKS_NEEDS, OF_PATH},
 };
 
 void

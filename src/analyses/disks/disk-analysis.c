@@ -244,7 +244,7 @@ const WeftAnalysis weft_disk_analysis = {
     .schema = &schema,
     .segments = &weft_disk_request_layout,
     .replay = &class,
-    .missing = WEFT_DISKS_MISSING,
+    WEFT_DISKS_NEEDS,
     .rate = weft_replay_rate,
     .pass_new = weft_replay_new,
     .pass_free = weft_replay_free,

@@ -5,6 +5,7 @@
 
 #include "analysis.h"
 #include "block-flags.h"
+#include "shared-events.h"
 
 #define WEFT_SECTOR_SIZE 512
 
@@ -67,9 +68,9 @@ typedef struct {
 
 #define WEFT_DISK_RECORDS 1
 
-#define WEFT_DISKS_MISSING                                                                                             \
-    N_("It needs block_rq_issue and block_rq_complete, and for queues and owners the other events of the "             \
-       "block layer. Record them with: lttng enable-event --kernel "                                                   \
-       "'block_rq_*,block_bio_*,block_getrq,block_split,lttng_statedump_block_device'")
+#define WEFT_DISKS_NEEDS                                                                                               \
+    .missing = N_("It needs block_rq_issue and block_rq_complete, and for queues and owners the other events of the "  \
+                  "block layer."),                                                                                     \
+    .events = {.kernel = WEFT_DISK_EVENTS}
 
 extern const WeftAnalysis weft_disk_analysis;

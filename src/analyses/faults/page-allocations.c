@@ -151,7 +151,7 @@ static const WeftReplayClass class = {rules, G_N_ELEMENTS(rules),   sizeof(Pass)
 const WeftAnalysis weft_page_allocation_analysis = {
     .id = "page-allocations",
     .version = 1,
-    .missing = N_("It needs the kernel's allocations of pages. Record them with: lttng enable-event --kernel "
-                  "kmem_mm_page_alloc,kmem_mm_page_free,sched_switch"),
+    .missing = N_("It needs the kernel's allocations of pages."),
+    .events = {.kernel = "kmem_mm_page_alloc,kmem_mm_page_free"},
     WEFT_REPLAY_ANALYSIS(&class),
 };

@@ -4,6 +4,7 @@
 #include "files/submissions.h"
 #include "replay/replay-origin.h"
 #include "segment-tables.h"
+#include "shared-events.h"
 
 #include <glib/gi18n.h>
 
@@ -317,10 +318,10 @@ add_warnings(G_GNUC_UNUSED const WeftAnalysis *analysis, const WeftResults *resu
     static const char *const sentences[] = {
         N_("Without switches, major faults cannot be told from minor ones. Record sched_switch, or perf's major-faults "
            "and minor-faults."),
-        N_("Without system calls, a call's wait just after a minor fault makes it look major. Record them with: lttng "
-           "enable-event --kernel --syscall --all"),
-        N_("Without block events, what faults read from storage is not known. Record them with: lttng enable-event "
-           "--kernel 'block_*'"),
+        N_("Without system calls, a call's wait just after a minor fault makes it look major. Record them with: "
+           "weft record --profile page-faults"),
+        N_("Without block events, what faults read from storage is not known. Record them with: "
+           "weft record --profile page-faults"),
         NULL};
 
     weft_replay_warn_of_lacks(results, sentences, warnings);
@@ -394,9 +395,9 @@ const WeftAnalysis weft_page_fault_analysis = {
     .id = "page-faults",
     .version = 1,
     .segments = &layout,
-    .missing = N_("It needs page faults, and to tell their kinds switches, system calls and block events. Record them "
-                  "with: lttng enable-event --kernel 'x86_exceptions_page_fault_*,sched_*,block_*'; lttng enable-event "
-                  "--kernel --syscall --all. Or with: perf record -c 1 -e page-faults,major-faults,minor-faults"),
+    .missing = N_("It needs page faults, and to tell their kinds switches, system calls and block events. Where they "
+                  "are not x86's, use: perf record -c 1 -e page-faults,major-faults,minor-faults."),
+    .events = {.kernel = "x86_exceptions_page_fault_*," WEFT_DISK_EVENTS, .syscalls = "*"},
     .add_warnings = add_warnings,
     WEFT_REPLAY_ANALYSIS(&class),
 };

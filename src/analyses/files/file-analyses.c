@@ -1,11 +1,12 @@
 /* Turns what happens to files into segments. */
 #include "file-replay.h"
+#include "shared-events.h"
 
 #include <glib/gi18n.h>
 
-#define MISSING                                                                                                        \
-    N_("It needs system calls, and to name files that are already open the statedump. Record them with: lttng "        \
-       "enable-event --kernel --syscall --all; lttng enable-event --kernel 'lttng_statedump_*,sched_*,block_*'")
+#define NEEDS                                                                                                          \
+    .missing = N_("It needs system calls, and to name files that are already open the statedump."),                    \
+    .events = {.kernel = "lttng_statedump_file_descriptor," WEFT_DISK_EVENTS, .syscalls = "*"}
 
 static const WeftTableColumn operation_fields[WEFT_N_OPERATION_FIELDS] = {
     [WEFT_OPERATION_FIELD_KIND] = {"kind"},       [WEFT_OPERATION_FIELD_TYPE] = {"type"},
@@ -135,7 +136,7 @@ add_warnings(G_GNUC_UNUSED const WeftAnalysis *analysis, const WeftResults *resu
         N_("The trace has no close calls, so a descriptor may have passed to another file unseen. Record all system "
            "calls, by name."),
         N_("Files that were already open go by their descriptors, as all do in ftrace and perf. Record their paths "
-           "with: lttng enable-event --kernel 'lttng_statedump_*'"),
+           "with: weft record --profile files --tracer lttng"),
         NULL};
 
     weft_replay_warn_of_lacks(results, sentences, warnings);
@@ -158,7 +159,7 @@ const WeftAnalysis weft_file_operation_analysis = {
     .id = "files",
     .version = 3,
     .segments = &operation_layout,
-    .missing = MISSING,
+    NEEDS,
     .add_warnings = add_warnings,
     WEFT_REPLAY_ANALYSIS(&operation_class),
 };
@@ -167,6 +168,6 @@ const WeftAnalysis weft_file_session_analysis = {
     .id = "file-sessions",
     .version = 3,
     .segments = &session_layout,
-    .missing = MISSING,
+    NEEDS,
     WEFT_REPLAY_ANALYSIS(&session_class),
 };

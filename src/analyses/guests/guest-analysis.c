@@ -325,8 +325,9 @@ const WeftAnalysis weft_guest_analysis = {
     .replay = &class,
     .parameters = parameters,
     .n_parameters = G_N_ELEMENTS(parameters),
-    .missing = N_("It needs a KVM host's switches and its entries to guests. Record them with: lttng enable-event "
-                  "--kernel 'sched_*,kvm_*'"),
+    .missing = N_("It needs a KVM host's switches and its entries to guests."),
+    .events = {.kernel = "kvm_x86_entry,kvm_x86_exit,kvm_x86_inj_virq,kvm_x86_apic_accept_irq,kvm_x86_apic_ipi,"
+                         "kvm_x86_nested_*,vcpu_enter_guest,addons_vcpu_enter_guest,block_rq_complete"},
     .rate = weft_replay_rate,
     .pass_new = pass_new,
     .pass_free = weft_replay_free,

@@ -3,6 +3,7 @@
 #include "heap-model.h"
 #include "history-writer.h"
 #include "kernel/kernel-analysis.h"
+#include "shared-events.h"
 #include "stacks/stack-pass.h"
 
 #include <glib/gi18n.h>
@@ -261,8 +262,10 @@ const WeftAnalysis weft_heap_analysis = {
     .scope = WEFT_PER_TRACE,
     .needs = &weft_kernel_analysis,
     .schema = &schema,
-    .missing = N_("It needs the calls of malloc and free. Preload liblttng-ust-libc-wrapper.so, and record them with: "
-                  "lttng enable-event --userspace 'lttng_ust_*'"),
+    .missing = N_("It needs the calls of malloc and free."),
+    .events = {.user = "lttng_ust_libc:*," WEFT_BINARY_EVENTS,
+               .contexts = "ip,pid_ns",
+               .preload = "liblttng-ust-libc-wrapper.so.1," WEFT_BINARY_LIBRARIES},
     .rate = rate,
     .pass_new = pass_new,
     .pass_free = pass_free,

@@ -98,8 +98,10 @@ const WeftAnalysis weft_kernel_analysis = {
     .schema = &weft_kernel_schema,
     .parameters = parameters,
     .n_parameters = G_N_ELEMENTS(parameters),
-    .missing = N_("It needs the kernel event sched_switch. Record it with: lttng enable-event --kernel 'sched_*', "
-                  "or with: trace-cmd record -e sched"),
+    .missing = N_("It needs the kernel event sched_switch."),
+    .events = {.kernel = "sched_switch,sched_waking,sched_wakeup*,sched_migrate_task,sched_pi_setprio,sched_process_*,"
+                         "irq_handler_*,irq_softirq_*,x86_irq_vectors_*,timer_hrtimer_expire_*,"
+                         "lttng_statedump_process_state"},
     .rate = rate,
     .pass_new = weft_kernel_pass_new,
     .pass_free = weft_kernel_pass_free,

@@ -227,8 +227,8 @@ const WeftAnalysis weft_irq_analysis = {
     .id = "irqs",
     .version = 1,
     .segments = &hard_layout,
-    .missing = N_("It needs the entries and exits of IRQs. Record them with: lttng enable-event --kernel "
-                  "'irq_handler_*,x86_irq_vectors_*'"),
+    .missing = N_("It needs the entries and exits of IRQs."),
+    .events = {.kernel = "irq_handler_*,x86_irq_vectors_*"},
     WEFT_REPLAY_ANALYSIS(&hard_class),
 };
 
@@ -236,8 +236,8 @@ const WeftAnalysis weft_softirq_analysis = {
     .id = "softirqs",
     .version = 1,
     .segments = &soft_layout,
-    .missing =
-        N_("It needs the entries and exits of softirqs. Record them with: lttng enable-event --kernel 'irq_softirq_*'"),
+    .missing = N_("It needs the entries and exits of softirqs."),
+    .events = {.kernel = "irq_softirq_*"},
     WEFT_REPLAY_ANALYSIS(&soft_class),
 };
 

@@ -189,7 +189,8 @@ const WeftAnalysis weft_sched_latency_analysis = {
     .id = "sched-latency",
     .version = 2,
     .segments = &layout,
-    .missing = N_("It needs switches and wake-ups. Record them with: lttng enable-event --kernel 'sched_*'"),
+    .missing = N_("It needs switches and wake-ups."),
+    .events = {.kernel = "sched_switch,sched_waking,sched_wakeup*"},
     WEFT_REPLAY_ANALYSIS(&class),
 };
 

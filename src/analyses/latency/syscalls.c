@@ -238,8 +238,8 @@ const WeftAnalysis weft_syscall_analysis = {
     .id = "syscalls",
     .version = 2,
     .segments = &layout,
-    .missing = N_("It needs the entries and exits of system calls. Record them with: lttng enable-event --kernel "
-                  "--syscall --all"),
+    .missing = N_("It needs the entries and exits of system calls."),
+    .events = {.syscalls = "*"},
     WEFT_REPLAY_ANALYSIS(&class),
 };
 

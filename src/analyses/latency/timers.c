@@ -253,8 +253,8 @@ const WeftAnalysis weft_timer_latency_analysis = {
     .id = "timer-latency",
     .version = 2,
     .segments = &layout,
-    .missing = N_("It needs the starts and expiries of timers. Record them with: lttng enable-event --kernel "
-                  "'timer_hrtimer_*,sched_*'"),
+    .missing = N_("It needs the starts and expiries of timers."),
+    .events = {.kernel = "timer_hrtimer_start,timer_hrtimer_cancel,timer_hrtimer_expire_*"},
     WEFT_REPLAY_ANALYSIS(&class),
 };
 
@@ -262,8 +262,8 @@ const WeftAnalysis weft_sleep_analysis = {
     .id = "sleeps",
     .version = 2,
     .segments = &sleep_layout,
-    .missing = N_("It needs calls of nanosleep or clock_nanosleep. Record them with: lttng enable-event --kernel "
-                  "--syscall nanosleep,clock_nanosleep"),
+    .missing = N_("It needs calls of nanosleep or clock_nanosleep."),
+    .events = {.kernel = "timer_hrtimer_start", .syscalls = "nanosleep,clock_nanosleep"},
     WEFT_REPLAY_ANALYSIS(&sleep_class),
 };
 

@@ -432,8 +432,8 @@ const WeftAnalysis weft_vcpu_analysis = {
     .needs = &weft_kernel_analysis,
     .schema = &schema,
     .replay = &class,
-    .missing = N_("It needs the entries to guests and the exits from them. Record them on the host with: "
-                  "lttng enable-event --kernel 'kvm_x86_*,sched_*,lttng_statedump_*'"),
+    .missing = N_("It needs the entries to guests and the exits from them, from the host."),
+    .events = {.kernel = "kvm_x86_entry,kvm_x86_exit,kvm_x86_hypercall,kvm_x86_nested_*,vmsync_*"},
     .rate = weft_replay_rate,
     .pass_new = weft_replay_new,
     .pass_free = weft_replay_free,

@@ -301,8 +301,8 @@ const WeftAnalysis weft_mpi_analysis = {
     .version = 1,
     .scope = WEFT_PER_EXPERIMENT,
     .schema = &schema,
-    .missing = N_("It needs tracepoints mpi:wait_begin and mpi:wait_end, with a rank, around each collective. "
-                  "Record them with: lttng enable-event --userspace 'mpi:*'"),
+    .missing = N_("It needs tracepoints mpi:wait_begin and mpi:wait_end, with a rank, around each collective."),
+    .events = {.user = "mpi:*"},
     .rate = rate,
     .pass_new = pass_new,
     .pass_free = pass_free,

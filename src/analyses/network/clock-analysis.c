@@ -169,7 +169,7 @@ const WeftAnalysis weft_clock_analysis = {
     .is_for_several_hosts = TRUE,
     .finds_messages = TRUE,
     .schema = &schema,
-    .missing = WEFT_CLOCK_CLUES_MISSING,
+    WEFT_CLOCK_NEEDS,
     .rate = rate,
     .pass_new = pass_new,
     .pass_free = pass_free,

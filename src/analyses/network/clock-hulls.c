@@ -150,7 +150,7 @@ const WeftOutput weft_clock_hulls_output = {
     .is_on_request = TRUE,
     .analyses = WEFT_ANALYSES(&weft_clock_analysis),
     .has_events = weft_clock_analysis_has_clues,
-    .missing = WEFT_CLOCK_CLUES_MISSING,
+    WEFT_CLOCK_NEEDS,
     .build_distribution = build_distribution,
     .family = "clock-sync",
     .facet = N_("Hulls"),

@@ -2,6 +2,7 @@
 #include "packet-pass.h"
 #include "packets.h"
 #include "record-list.h"
+#include "shared-events.h"
 
 #include <glib/gi18n.h>
 
@@ -108,8 +109,8 @@ const WeftAnalysis weft_packet_analysis = {
     .version = 1,
     .scope = WEFT_PER_EXPERIMENT,
     .schema = &schema,
-    .missing = N_("It needs network packets. Record them with: "
-                  "lttng enable-event --kernel net_dev_queue,net_if_receive_skb"),
+    .missing = N_("It needs network packets."),
+    .events = {.kernel = WEFT_PACKET_EVENTS ",net_if_*_entry,net_if_*_exit,net_napi_gro_*"},
     .rate = rate,
     .pass_new = pass_new,
     .pass_free = pass_free,

@@ -238,9 +238,8 @@ const WeftAnalysis weft_power_analysis = {
     .schema = &schema,
     .parameters = parameters,
     .n_parameters = G_N_ELEMENTS(parameters),
-    .missing = N_("It needs changes of frequency. Record them with: "
-                  "lttng enable-event --kernel power_cpu_frequency,sched_switch, "
-                  "or with: trace-cmd record -e cpu_frequency -e sched_switch"),
+    .missing = N_("It needs changes of frequency."),
+    .events = {.kernel = "power_cpu_frequency"},
     .rate = rate,
     .pass_new = pass_new,
     .pass_free = pass_free,

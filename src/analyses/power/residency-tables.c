@@ -181,8 +181,7 @@ const WeftOutput weft_idle_states_output = {
     .is_on_request = TRUE,
     .analyses = WEFT_ANALYSES(&weft_kernel_analysis),
     .has_events = weft_power_has_idle_events,
-    .missing = N_("It needs the CPUs' idle states. Record them with: "
-                  "lttng enable-event --kernel power_cpu_idle,sched_switch, "
-                  "or with: trace-cmd record -e cpu_idle -e sched_switch"),
+    .missing = N_("It needs the CPUs' idle states."),
+    .events = {.kernel = "power_cpu_idle"},
     .build_table = build_idle_states,
 };

@@ -347,7 +347,8 @@ const WeftAnalysis weft_span_analysis = {
     .scope = WEFT_PER_TRACE,
     .schema = &(const WeftSchema){0},
     .missing = N_("It needs spans: a file of Jaeger, Zipkin or OTLP JSON, or user-space events such as span:begin and "
-                  "span:end with the fields trace_id and span_id"),
+                  "span:end with the fields trace_id and span_id."),
+    .events = {.user = "*"},
     .rate = rate,
     .pass_new = pass_new,
     .pass_free = pass_free,

@@ -211,6 +211,7 @@ share_question(WeftCatalog *catalog, WeftOutput *output, const WeftOutput *like)
     output->helpers = like->helpers;
     output->has_events = like->has_events;
     output->missing = like->missing;
+    output->events = like->events;
     output->prompt = like->prompt;
     output->add_warnings = like->add_warnings;
     output->parameters = is_grouped ? add_grouping(catalog, like->parameters) : like->parameters;

@@ -109,8 +109,8 @@ const WeftAnalysis weft_site_analysis = {
     .version = 1,
     .scope = WEFT_PER_TRACE,
     .schema = &weft_stack_schema,
-    .missing = N_("It needs a program's own events with their addresses. Record them with: lttng add-context "
-                  "--userspace --type=ip --type=vpid"),
+    .missing = N_("It needs a program's own events with their addresses."),
+    .events = {.user = "*", .contexts = "ip"},
     .rate = rate,
     .pass_new = pass_new,
     .pass_free = pass_free,

@@ -377,8 +377,8 @@ check_calls(const WeftOutput *output, WeftExperiment *experiment, GError **error
         has_weight |= g_array_index(scope->set->parts, WeftStackPart, i).kernel != NULL;
     if (!has_weight)
         g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_UNAVAILABLE,
-                            _("Time on or off a CPU needs a kernel trace of the same run. Record it with: lttng "
-                              "enable-event --kernel 'sched_*'"));
+                            _("Time on or off a CPU needs a kernel trace of the same run. Record it with: "
+                              "weft record --profile calls,scheduling"));
     return has_weight;
 }
 

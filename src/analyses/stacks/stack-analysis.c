@@ -2,6 +2,7 @@
 
 #include "errors.h"
 #include "kernel/kernel-analysis.h"
+#include "shared-events.h"
 #include "slice-pass.h"
 #include "stack-results.h"
 
@@ -214,8 +215,10 @@ const WeftAnalysis weft_stack_analysis = {
     .scope = WEFT_PER_TRACE,
     .needs = &weft_kernel_analysis,
     .schema = &weft_stack_schema,
-    .missing = N_("It needs function entries and exits. Build with -finstrument-functions, preload "
-                  "liblttng-ust-cyg-profile.so, and record them with: lttng enable-event --userspace 'lttng_ust_*'"),
+    .missing = N_("It needs function entries and exits: build with -finstrument-functions."),
+    .events = {.user = "lttng_ust_cyg_profile*,python:*," WEFT_BINARY_EVENTS,
+               .contexts = "pid_ns",
+               .preload = "liblttng-ust-cyg-profile.so.1," WEFT_BINARY_LIBRARIES},
     .rate = rate,
     .pass_new = pass_new,
     .pass_free = pass_free,

@@ -117,7 +117,8 @@ static const WeftAnalysis *const helpers[] = {WEFT_MACHINE_ANALYSES, &weft_timer
 
 #define OF_TASK                                                                                                        \
     .is_on_request = TRUE, .helpers = helpers, .family = WEFT_JOBS_ID, .parameters = weft_task_parameters,             \
-    .prompt = N_("Select a thread and press J, or define a task"), .add_warnings = add_warnings
+    .prompt = N_("Select a thread and press J, or define a task"), .add_warnings = add_warnings,                       \
+    .events = {.kernel = "timer_hrtimer_start,timer_hrtimer_cancel,x86_exceptions_page_fault_*", .syscalls = "*"}
 
 /* Jobs between two of a program's own events need no analysis at all. */
 static const WeftOutput jobs = {WEFT_JOBS_ID,

@@ -224,8 +224,8 @@ work_out(const WeftTaskModel *model, GError **error)
     Writing writing = {model, weft_jobs_measure(jobs), jobs, judge, scratch->out, lanes, holders, label};
 
     if (model->kernel == NULL && writing.figures.n_missed > 0)
-        g_ptr_array_add(warnings, g_strdup(_("Causes need the scheduler's events. Record them with: lttng enable-event "
-                                             "--kernel 'sched_*,timer_hrtimer_*'")));
+        g_ptr_array_add(warnings, g_strdup(_("Causes need the scheduler's events. Record them with: "
+                                             "weft record --profile real-time")));
     return write_jobs(&writing, jobs, warnings, error);
 }
 

@@ -160,8 +160,8 @@ const WeftAnalysis weft_lock_wait_analysis = {
     .id = "lock-waits",
     .version = 1,
     .segments = &layout,
-    .missing = N_("It needs the entries and exits of the system call futex. Record them with: lttng enable-event "
-                  "--kernel --syscall futex"),
+    .missing = N_("It needs the entries and exits of the system call futex."),
+    .events = {.syscalls = "futex"},
     WEFT_REPLAY_ANALYSIS(&class),
 };
 

@@ -204,7 +204,7 @@ const WeftOutput weft_waits_output = {
     .analyses = WEFT_ANALYSES(&weft_lock_wait_analysis, &weft_kernel_analysis),
     .helpers = WEFT_ANALYSES(&weft_disk_analysis),
     .has_events = has_threads,
-    .missing = N_("It needs context switches and wake-ups. Record them with: lttng enable-event --kernel "
-                  "sched_switch,sched_waking"),
+    .missing = N_("It needs context switches and wake-ups."),
+    .events = {.kernel = "sched_switch,sched_waking", .syscalls = "*"},
     .build_table = build_table,
 };

@@ -5,6 +5,7 @@
 #include "output-settings.h"
 #include "row-list.h"
 #include "row-numbers.h"
+#include "shell-word.h"
 #include "synchronization.h"
 #include "text.h"
 #include "time-format.h"
@@ -413,31 +414,6 @@ weft_recipe_dup_file_name(const WeftRecipe *self, WeftExportFormat format)
                        NULL);
 }
 
-/* What is not printable is spelled out, since the line passes through a clipboard and a terminal. */
-static void
-append_quoted(GString *line, const char *word)
-{
-    if (*word != '\0' && word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=.,/:@%")] == '\0') {
-        g_string_append(line, word);
-        return;
-    }
-    g_string_append_c(line, '\'');
-    while (*word != '\0') {
-        gunichar c = g_utf8_get_char_validated(word, -1);
-        gboolean is_plain = c == '\n' || (g_unichar_validate(c) && g_unichar_isprint(c));
-        const char *next = is_plain ? g_utf8_next_char(word) : word + 1;
-
-        if (c == '\'')
-            g_string_append(line, "'\\''");
-        else if (is_plain)
-            g_string_append_len(line, word, next - word);
-        else
-            g_string_append_printf(line, "'\"$(printf '\\%03o')\"'", (guchar)*word);
-        word = next;
-    }
-    g_string_append_c(line, '\'');
-}
-
 char *
 weft_recipe_dup_line(const WeftRecipe *self, const WeftExportStyle *style)
 {
@@ -449,6 +425,6 @@ weft_recipe_dup_line(const WeftRecipe *self, const WeftExportStyle *style)
     else
         add_pair(words, "-o", weft_recipe_dup_file_name(self, style->format));
     for (guint i = 0; i < words->len; i++)
-        append_quoted(g_string_append_c(line, ' '), words->pdata[i]);
+        weft_shell_word_append(g_string_append_c(line, ' '), words->pdata[i]);
     return g_string_free(line, FALSE);
 }
