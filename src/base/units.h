@@ -7,6 +7,9 @@
 #define WEFT_NS_PER_MS G_GINT64_CONSTANT(1000000)
 #define WEFT_NS_PER_S G_GINT64_CONSTANT(1000000000)
 
+/* A clock that reads less than twenty years counts from boot, or was never set. */
+#define WEFT_EARLIEST_WALL_CLOCK_NS (G_GINT64_CONSTANT(20) * 365 * 86400 * WEFT_NS_PER_S)
+
 /* In the largest unit that fits, rounded to three decimals: "740 ns", "12.400 ms", "2.503 s". */
 char *weft_format_duration(gint64 duration_ns);
 

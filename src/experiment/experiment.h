@@ -6,9 +6,6 @@
 #include "store.h"
 #include "units.h"
 
-/* A clock that reads less than twenty years counts from boot, or was never set. */
-#define WEFT_EARLIEST_WALL_CLOCK_NS (G_GINT64_CONSTANT(20) * 365 * 86400 * WEFT_NS_PER_S)
-
 typedef struct WeftAnalysis WeftAnalysis;
 typedef struct WeftCatalog WeftCatalog;
 typedef struct WeftExperiment WeftExperiment;

@@ -5,13 +5,11 @@
 #include "json-problems.h"
 #include "json-value.h"
 #include "line-reader.h"
+#include "units.h"
 
 #define MAX_RATED_ENTRIES 20
 #define RELEASE_STEP (4u << 20)
 #define MAX_CLOCK_GAP_NS 100000
-
-/* A clock that reads more than twenty years counts from the epoch. */
-#define EARLIEST_WALL_CLOCK_NS (G_GINT64_CONSTANT(20) * 365 * 86400 * 1000000000)
 
 typedef struct {
     const WeftInputFile *file;
@@ -119,7 +117,7 @@ read_base_time(Import *self)
         return;
     if (weft_event_sink_get_n_events(self->sink) == 0)
         weft_chrome_entries_set_base(self->entries, base_ns);
-    else if (base_ns >= EARLIEST_WALL_CLOCK_NS)
+    else if (base_ns >= WEFT_EARLIEST_WALL_CLOCK_NS)
         weft_trace_clock_relate(weft_event_sink_edit_clock(self->sink), 0, WEFT_CLOCK_KIND_WALL, base_ns);
 }
 
@@ -228,7 +226,7 @@ weft_chrome_import(const WeftInputFile *file, const WeftReadOptions *options, We
     Import import = {file, sink, stream, entries, weft_json_problems_make(file->path, stream, sink)};
 
     read_all(&import);
-    if (weft_chrome_entries_finish(entries) >= EARLIEST_WALL_CLOCK_NS)
+    if (weft_chrome_entries_finish(entries) >= WEFT_EARLIEST_WALL_CLOCK_NS)
         weft_event_sink_edit_clock(sink)->kind = WEFT_CLOCK_KIND_WALL;
     return weft_json_problems_finish(&import.problems, error) && weft_event_sink_finish(sink, "chrome-json", error);
 }

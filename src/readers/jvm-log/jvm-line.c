@@ -2,10 +2,6 @@
 
 #include "units.h"
 
-#define NS_PER_MS G_GINT64_CONSTANT(1000000)
-
-/* No JVM is up for twenty years, so more milliseconds count from the epoch. */
-#define MAX_UPTIME_MS (G_GINT64_CONSTANT(20) * 365 * 86400 * 1000)
 #define JULIAN_DAY_OF_EPOCH 719163
 
 static gboolean
@@ -66,8 +62,9 @@ add_number(WeftJvmLine *self, WeftJvmText text)
         self->ids[self->ids[0] != WEFT_JVM_ABSENT] = value;
     else if (weft_jvm_text_is(rest, "ns"))
         *(self->nanos == WEFT_JVM_ABSENT ? &self->nanos : &self->uptime_ns) = value;
-    else if (weft_jvm_text_is(rest, "ms") && value <= WEFT_MAX_TIME_NS / NS_PER_MS)
-        *(value > MAX_UPTIME_MS ? &self->wall_ns : &self->uptime_ns) = value * NS_PER_MS;
+    else if (weft_jvm_text_is(rest, "ms") && value <= WEFT_MAX_TIME_NS / WEFT_NS_PER_MS)
+        *(value * WEFT_NS_PER_MS >= WEFT_EARLIEST_WALL_CLOCK_NS ? &self->wall_ns : &self->uptime_ns) =
+            value * WEFT_NS_PER_MS;
     else if (parse_date(text, &value))
         self->wall_ns = value;
     else if (weft_jvm_text_take_decimal(&text, WEFT_NS_PER_S, &value) && weft_jvm_text_is(text, "s"))

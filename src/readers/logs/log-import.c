@@ -10,7 +10,6 @@
 
 #define MAX_TIME_FORMATS 64
 #define MAX_LOSSES 100000
-#define YEAR_1990_NS (G_GINT64_CONSTANT(631152000) * WEFT_NS_PER_S)
 
 typedef struct {
     WeftSlice name; /* empty if no column has the role */
@@ -278,7 +277,8 @@ weft_log_import(const char *path, WeftLogScanner *scanner, const WeftLogColumns 
             path);
     if (columns->names[WEFT_ROLE_TIME] == NULL)
         weft_event_sink_set_untimed(sink);
-    weft_event_sink_edit_clock(sink)->kind = self.last_ns >= YEAR_1990_NS ? WEFT_CLOCK_KIND_WALL : columns->clock;
+    weft_event_sink_edit_clock(sink)->kind =
+        self.last_ns >= WEFT_EARLIEST_WALL_CLOCK_NS ? WEFT_CLOCK_KIND_WALL : columns->clock;
     if (self.n_events > 0)
         return TRUE;
 

@@ -6,8 +6,6 @@
 #include "reader.h"
 #include "units.h"
 
-#define EARLIEST_DATE_NS (G_GINT64_CONSTANT(20) * 365 * 86400 * WEFT_NS_PER_S)
-
 /* "key=value" after "key=value", each terminated. */
 typedef GString Tags;
 
@@ -235,7 +233,7 @@ write_span(WeftSpanWriter *self, const Span *span)
     put_text(self, WEFT_SPAN_NAME, entry->name);
     weft_loose_event_write(self->event, weft_slice_of(WEFT_SPAN_END), entry->start_ns + entry->duration_ns,
                            WEFT_NO_CPU);
-    self->has_dates |= entry->start_ns >= EARLIEST_DATE_NS;
+    self->has_dates |= entry->start_ns >= WEFT_EARLIEST_WALL_CLOCK_NS;
 }
 
 static void
