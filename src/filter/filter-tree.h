@@ -1,4 +1,4 @@
-/* filter-tree.h: what a parsed filter is made of. Private to this layer. */
+/* filter-tree.h: what a parsed filter is made of. Only for this layer and for translating a filter. */
 #pragma once
 
 #include "arena.h"

@@ -35,6 +35,10 @@
 #define DRAWING                                                                                                        \
     (READING | WEFT_OPTION_BIT(OUTPUT) | WEFT_OPTION_BIT(SIZE) | WEFT_OPTION_BIT(THEME) | WEFT_OPTION_BIT(THREAD) |    \
      WEFT_OPTION_BIT(ALL_ROWS) | NAMING)
+#define RECORDING                                                                                                      \
+    (WEFT_OPTION_BIT(PROFILE) | WEFT_OPTION_BIT(TRACER) | WEFT_OPTION_BIT(DURATION) | WEFT_OPTION_BIT(BUFFER) |        \
+     WEFT_OPTION_BIT(PKEXEC) | WEFT_OPTION_BIT(DRY_RUN) | WEFT_OPTION_BIT(FILTER) | WEFT_OPTION_BIT(OUTPUT) |          \
+     WEFT_OPTION_BIT(XML))
 
 typedef struct {
     const char *name;
@@ -63,6 +67,8 @@ static const Command commands[] = {
     {"export", "TRACE... -o PATH", N_("Events as ctf, chrome-json, jsonl or sqlite"),
      "--sample --from +1s --to +1.2s --format ctf -o excerpt",
      READING | PRINTING | NAMING | WEFT_OPTION_BIT(FILTER) | WEFT_OPTION_BIT(FORCE), weft_command_export},
+    {"record", "-o FOLDER [-- COMMAND...]", N_("A new trace, by LTTng or trace-cmd"),
+     "--profile io -o build-trace -- make", RECORDING, weft_command_record},
     {"check", "FILE.xml...", N_("What is wrong with XML analyses"), "mine.xml --trace ~/lttng-traces/run",
      OPENING | WEFT_OPTION_BIT(TRACE) | WEFT_OPTION_BIT(SET) | WEFT_OPTION_BIT(OUTPUT), weft_command_check},
     {"bookmarks", "NAME.weft", N_("A workspace's bookmarks and notes"), "run.weft --format csv",
@@ -72,8 +78,20 @@ static const Command commands[] = {
 
 static const Command window = {.options = OPENING | NAMING, .run = weft_command_window};
 
+static const char *
+describe_option(const Command *command, WeftOption option)
+{
+    if (command->run == weft_command_export && option == WEFT_OPTION_FORMAT)
+        return _("ctf, chrome-json, jsonl or sqlite; else told by the suffix of -o");
+    if (command->run == weft_command_record && option == WEFT_OPTION_FILTER)
+        return _("record only events that match, as far as the tracer can; repeatable");
+    if (command->run == weft_command_record && option == WEFT_OPTION_OUTPUT)
+        return _("the folder for the trace, which is new or empty");
+    return _(weft_option_get_info(option)->description);
+}
+
 static void
-append_options(GString *help, guint64 options, gboolean is_export)
+append_options(GString *help, const Command *command, guint64 options)
 {
     g_string_append(help, _("\nOptions:\n"));
     for (WeftOption option = 0; option < WEFT_N_OPTIONS; option++) {
@@ -83,10 +101,7 @@ append_options(GString *help, guint64 options, gboolean is_export)
                         info->name, " ", info->value_name, NULL);
 
         if ((options >> option & 1) != 0)
-            g_string_append_printf(help, "  %-19s %s\n", form,
-                                   is_export && option == WEFT_OPTION_FORMAT
-                                       ? _("ctf, chrome-json, jsonl or sqlite; else told by the suffix of -o")
-                                       : _(info->description));
+            g_string_append_printf(help, "  %-19s %s\n", form, describe_option(command, option));
     }
     if ((options & WEFT_OPTION_BIT(FROM)) != 0)
         g_string_append(help,
@@ -101,9 +116,15 @@ print_help(const Command *command, GError **error)
     g_autoptr(GString) help = g_string_new(NULL);
 
     if (command != &window) {
-        g_string_printf(help, _("Usage: weft %s %s [OPTION...]\n\n%s.\n"), command->name, command->operands,
-                        _(command->summary));
-        append_options(help, command->options | WEFT_OPTION_BIT(HELP), command->run == weft_command_export);
+        if (command->run == weft_command_record)
+            g_string_printf(help, _("Usage: weft %s [OPTION...] %s\n\n%s.\n"), command->name, command->operands,
+                            _(command->summary));
+        else
+            g_string_printf(help, _("Usage: weft %s %s [OPTION...]\n\n%s.\n"), command->name, command->operands,
+                            _(command->summary));
+        append_options(help, command, command->options | WEFT_OPTION_BIT(HELP));
+        if (command->run == weft_command_record)
+            weft_command_record_append_profiles(help);
         g_string_append_printf(help, _("\nExample:\n  weft %s %s\n"), command->name, command->example);
         return weft_output_write(NULL, help->str, error);
     }
@@ -113,7 +134,7 @@ print_help(const Command *command, GError **error)
         g_string_append_printf(help, "  weft %-6s %-*s %s\n", commands[i].name,
                                38 - MAX((int)strlen(commands[i].name), 6), commands[i].operands,
                                _(commands[i].summary));
-    append_options(help, LISTING | ALWAYS, FALSE);
+    append_options(help, command, LISTING | ALWAYS);
     g_string_append(help, _("\n“weft COMMAND --help” shows all of a command's options.\n"));
     return weft_output_write(NULL, help->str, error);
 }

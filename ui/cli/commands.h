@@ -16,9 +16,13 @@ gboolean weft_command_assert(WeftInvocation *invocation, GError **error);
 gboolean weft_command_states(WeftInvocation *invocation, GError **error);
 gboolean weft_command_render(WeftInvocation *invocation, GError **error);
 gboolean weft_command_export(WeftInvocation *invocation, GError **error);
+gboolean weft_command_record(WeftInvocation *invocation, GError **error);
 gboolean weft_command_check(WeftInvocation *invocation, GError **error);
 gboolean weft_command_bookmarks(WeftInvocation *invocation, GError **error);
 gboolean weft_command_cache(WeftInvocation *invocation, GError **error);
+
+/* For its help. */
+void weft_command_record_append_profiles(GString *help);
 
 /* Without a subcommand. Returns only if it fails. */
 gboolean weft_command_window(WeftInvocation *invocation, GError **error);

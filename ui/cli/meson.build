@@ -9,6 +9,7 @@ cli_lib = static_library(
   'command-export.c',
   'command-info.c',
   'command-list.c',
+  'command-record.c',
   'command-render.c',
   'command-states.c',
   'command-table.c',
@@ -27,6 +28,6 @@ cli_lib = static_library(
   'symbol-options.c',
   'usage.c',
   'workspace-option.c',
-  dependencies: [views_dep, writers_dep],
+  dependencies: [record_dep, views_dep, writers_dep],
 )
-cli_dep = declare_dependency(link_with: cli_lib, include_directories: '.', dependencies: [views_dep, writers_dep])
+cli_dep = declare_dependency(link_with: cli_lib, include_directories: '.', dependencies: [record_dep, views_dep, writers_dep])

@@ -1,4 +1,5 @@
 window_deps = [
+  record_dep,
   views_dep,
   dependency('gtk4', version: '>= 4.8', include_type: 'system'),
   dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),

@@ -1,5 +1,6 @@
 #include "site-analysis.h"
 
+#include "shared-events.h"
 #include "site-results.h"
 #include "stacks/stack-pass.h"
 
@@ -110,7 +111,7 @@ const WeftAnalysis weft_site_analysis = {
     .scope = WEFT_PER_TRACE,
     .schema = &weft_stack_schema,
     .missing = N_("It needs a program's own events with their addresses."),
-    .events = {.user = "*", .contexts = "ip"},
+    .events = {.user = "*," WEFT_BINARY_EVENTS, .contexts = "ip"},
     .rate = rate,
     .pass_new = pass_new,
     .pass_free = pass_free,
