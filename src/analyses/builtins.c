@@ -1,5 +1,6 @@
 #include "builtins.h"
 
+#include "behaviour/behaviour-outputs.h"
 #include "cluster/cluster-outputs.h"
 #include "containers/container-outputs.h"
 #include "counters/counter-analysis.h"
@@ -31,6 +32,7 @@
 #include "tasks/task-outputs.h"
 #include "waits/lock-waits.h"
 #include "waits/wait-outputs.h"
+#include "what-if/what-if.h"
 
 #include <glib/gi18n.h>
 
@@ -140,6 +142,8 @@ weft_builtins_new_catalog(void)
     weft_file_outputs_add(catalog);
     weft_fault_outputs_add(catalog);
     weft_guest_outputs_add(catalog);
+    weft_behaviour_outputs_add(catalog);
+    weft_what_if_outputs_add(catalog);
     weft_state_explorer_add(catalog, &weft_kernel_analysis, _("Kernel"));
     return catalog;
 }

@@ -28,3 +28,9 @@ weft_syscall_dup_name(const char *machine, gint64 number)
     free(found);
     return name;
 }
+
+gboolean
+weft_syscall_exists(const char *name)
+{
+    return seccomp_syscall_resolve_name(name) != __NR_SCMP_ERROR;
+}

@@ -8,3 +8,6 @@
 
 /* @machine is as `uname -m` prints it. NULL if it is NULL or unknown, or has no such call. */
 char *weft_syscall_dup_name(const char *machine, gint64 number);
+
+/* On any architecture. */
+gboolean weft_syscall_exists(const char *name);

@@ -69,6 +69,8 @@ static const Command commands[] = {
      READING | PRINTING | NAMING | WEFT_OPTION_BIT(FILTER) | WEFT_OPTION_BIT(FORCE), weft_command_export},
     {"record", "-o FOLDER [-- COMMAND...]", N_("A new trace, by LTTng or trace-cmd"),
      "--profile io -o build-trace -- make", RECORDING, weft_command_record},
+    {"baseline", "TRACE... -o FILE", N_("Learn what programs normally do"), "--sample -o tour.baseline",
+     READING | WEFT_OPTION_BIT(OUTPUT), weft_command_baseline},
     {"check", "FILE.xml...", N_("What is wrong with XML analyses"), "mine.xml --trace ~/lttng-traces/run",
      OPENING | WEFT_OPTION_BIT(TRACE) | WEFT_OPTION_BIT(SET) | WEFT_OPTION_BIT(OUTPUT), weft_command_check},
     {"bookmarks", "NAME.weft", N_("A workspace's bookmarks and notes"), "run.weft --format csv",

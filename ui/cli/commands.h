@@ -17,6 +17,7 @@ gboolean weft_command_states(WeftInvocation *invocation, GError **error);
 gboolean weft_command_render(WeftInvocation *invocation, GError **error);
 gboolean weft_command_export(WeftInvocation *invocation, GError **error);
 gboolean weft_command_record(WeftInvocation *invocation, GError **error);
+gboolean weft_command_baseline(WeftInvocation *invocation, GError **error);
 gboolean weft_command_check(WeftInvocation *invocation, GError **error);
 gboolean weft_command_bookmarks(WeftInvocation *invocation, GError **error);
 gboolean weft_command_cache(WeftInvocation *invocation, GError **error);

@@ -2,6 +2,7 @@ cli_lib = static_library(
   'weft-cli',
   'cli.c',
   'command-assert.c',
+  'command-baseline.c',
   'command-bookmarks.c',
   'command-cache.c',
   'command-check.c',

@@ -53,18 +53,6 @@ typedef struct {
     guint32 error_names[MAX_ERROR + 1]; /* 0 until they are needed */
 } Pass;
 
-static guint32
-name_call(WeftReplay *replay, const WeftReplayEvent *event)
-{
-    gint64 number = weft_replay_event_get(event, WEFT_ARG_NUMBER);
-    char name[32];
-
-    if (G_LIKELY(event->subject != 0))
-        return event->subject;
-    g_snprintf(name, sizeof name, number >= 0 && number <= G_MAXUINT16 ? "syscall_%d" : "unknown", (int)number);
-    return weft_replay_intern(replay, name);
-}
-
 static WeftDatum
 name_error(Pass *self, gint64 result)
 {
@@ -123,7 +111,7 @@ static void
 handle_entry(WeftReplay *replay, const WeftReplayEvent *event)
 {
     Thread *thread = (Thread *)weft_replay_get_recorder(replay, event);
-    guint32 name = name_call(replay, event);
+    guint32 name = weft_replay_name_call(replay, event);
 
     if (thread == NULL)
         return;
@@ -189,7 +177,7 @@ handle_exit(WeftReplay *replay, const WeftReplayEvent *event)
     gboolean has_entry = thread->is_in_call;
 
     if (G_UNLIKELY(!has_entry)) {
-        guint32 name = name_call(replay, event);
+        guint32 name = weft_replay_name_call(replay, event);
         gboolean is_foreign = returns_for_another(replay, thread, name, result);
 
         begin_call(replay, thread, thread->has_called ? thread->last_ns : weft_replay_get_trace_start(replay),

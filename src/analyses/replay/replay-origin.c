@@ -19,6 +19,18 @@ weft_replay_find_process(WeftReplay *self, WeftReplayThread *thread, const WeftR
                                weft_replay_intern(self, weft_strings_get(self->kernel.strings, leader->name))};
 }
 
+guint32
+weft_replay_name_call(WeftReplay *self, const WeftReplayEvent *event)
+{
+    gint64 number = weft_replay_event_get(event, WEFT_ARG_NUMBER);
+    char name[32];
+
+    if (G_LIKELY(event->subject != 0))
+        return event->subject;
+    g_snprintf(name, sizeof name, number >= 0 && number <= G_MAXUINT16 ? "syscall_%d" : "unknown", (int)number);
+    return weft_replay_intern(self, name);
+}
+
 gboolean
 weft_replay_has_class(const WeftReplay *self, const char *const *names)
 {

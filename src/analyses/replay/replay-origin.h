@@ -11,6 +11,9 @@ typedef struct {
 /* @event is one that @thread recorded, or NULL. */
 WeftReplayProcess weft_replay_find_process(WeftReplay *self, WeftReplayThread *thread, const WeftReplayEvent *event);
 
+/* Of an entry or an exit, interned. One that only has a number is "syscall_42". */
+guint32 weft_replay_name_call(WeftReplay *self, const WeftReplayEvent *event);
+
 /* Whatever its subsystem and perf's modifiers: "kmem:mm_page_alloc" is "mm_page_alloc", and "faults:u" is "faults". */
 gboolean weft_event_class_is_among(const WeftEventClass *class, const char *const *names);
 
