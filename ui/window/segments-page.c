@@ -1,14 +1,18 @@
 #include "segments-page.h"
 
+#include "baseline-chooser.h"
+#include "behaviour/behaviour-outputs.h"
 #include "catalog.h"
 #include "cluster/cluster-actions.h"
 #include "cluster/cluster-outputs.h"
 #include "leads.h"
 #include "plot-view.h"
+#include "settings-bar.h"
 #include "table-page.h"
 #include "tasks/task-bar.h"
 #include "tasks/task-outputs.h"
 #include "text.h"
+#include "what-if/what-if.h"
 
 #include <glib/gi18n.h>
 
@@ -97,16 +101,33 @@ weft_segments_page_init(WeftSegmentsPage *self)
     g_signal_connect_swapped(self->facets, "notify::visible-child", G_CALLBACK(update_subject), self);
 }
 
+/* For over the facets; NULL for a family that has no settings. */
+static GtkWidget *
+new_bar(WeftViewpoint *viewpoint, const WeftOutput *table)
+{
+    static const char *const with_entries[] = {WEFT_NGRAMS_ID, WEFT_ANOMALIES_ID, WEFT_WHAT_IF_ID, NULL};
+
+    if (g_str_equal(table->id, WEFT_JOBS_ID))
+        return weft_task_bar_new(viewpoint);
+    if (g_str_equal(table->id, WEFT_CLUSTER_ID))
+        return weft_cluster_bar_new();
+
+    GtkWidget *bar = g_strv_contains(with_entries, table->id) ? weft_settings_bar_new(viewpoint, table) : NULL;
+
+    if (g_str_equal(table->id, WEFT_ANOMALIES_ID))
+        gtk_box_prepend(GTK_BOX(bar), weft_baseline_chooser_new(viewpoint));
+    return bar;
+}
+
 GtkWidget *
 weft_segments_page_new(WeftViewpoint *viewpoint, const WeftOutput *table)
 {
     WeftSegmentsPage *self = g_object_new(WEFT_TYPE_SEGMENTS_PAGE, NULL);
     const WeftCatalog *catalog = weft_experiment_get_catalog(weft_viewpoint_get_scene(viewpoint)->experiment);
+    GtkWidget *bar = new_bar(viewpoint, table);
 
-    if (g_str_equal(table->id, WEFT_JOBS_ID))
-        gtk_box_prepend(GTK_BOX(gtk_widget_get_parent(GTK_WIDGET(self->facets))), weft_task_bar_new(viewpoint));
-    else if (g_str_equal(table->id, WEFT_CLUSTER_ID))
-        gtk_box_prepend(GTK_BOX(gtk_widget_get_parent(GTK_WIDGET(self->facets))), weft_cluster_bar_new());
+    if (bar != NULL)
+        gtk_box_prepend(GTK_BOX(gtk_widget_get_parent(GTK_WIDGET(self->facets))), bar);
     for (const WeftOutput *const *each = weft_catalog_get_outputs(catalog); *each != NULL; each++) {
         const WeftOutput *output = *each;
 
