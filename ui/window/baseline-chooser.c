@@ -4,6 +4,7 @@
 #include "behaviour/behaviour-outputs.h"
 #include "chooser.h"
 #include "job.h"
+#include "output-settings.h"
 #include "text.h"
 #include "toolkit.h"
 #include "user-file.h"
