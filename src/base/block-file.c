@@ -13,9 +13,14 @@
 /* Opening must not cost more with size, so in a larger file than this only the seal vouches for the contents. */
 #define MAX_VERIFIED_BYTES (G_GINT64_CONSTANT(32) << 20)
 
+/* A file that grows is mapped this far past its end, so that a live trace does not use up the process's mappings. */
+#define MIN_SPARE_BYTES (G_GUINT64_CONSTANT(256) << 10)
+#define SPARE_DIVISOR 64
+
 typedef struct {
     guint8 *address;
     gsize length;
+    guint64 start; /* in the file */
 } Mapping;
 
 struct WeftBlockFile {
@@ -102,13 +107,19 @@ list_blocks(WeftBlockFile *self, const guint8 *at, guint64 size, gboolean verifi
 }
 
 static gboolean
-map_up_to(WeftBlockFile *self, int fd, guint64 size, gboolean verifies, GError **error)
+map_up_to(WeftBlockFile *self, int fd, guint64 size, guint64 spare, gboolean verifies, GError **error)
 {
     if (size <= self->size)
         return TRUE;
 
+    const Mapping *last = self->mappings->len > 0 ? self->mappings->pdata[self->mappings->len - 1] : NULL;
+
+    if (last != NULL && size <= last->start + last->length)
+        return list_blocks(self, last->address + (self->size - last->start), size, verifies, error);
+
     guint64 start = self->size - self->size % (guint64)sysconf(_SC_PAGESIZE);
-    Mapping mapping = {mmap(NULL, size - start, PROT_READ, MAP_SHARED, fd, (off_t)start), size - start};
+    gsize length = size + spare - start;
+    Mapping mapping = {mmap(NULL, length, PROT_READ, MAP_SHARED, fd, (off_t)start), length, start};
 
     if (mapping.address == MAP_FAILED)
         return weft_error_set_from_errno(error, errno, _("mapping a cache entry"));
@@ -126,7 +137,7 @@ weft_block_file_open(int fd, GError **error)
         weft_error_set_from_errno(error, errno, _("reading a cache entry"));
         return NULL;
     }
-    if (!map_up_to(self, fd, (guint64)status.st_size, status.st_size <= MAX_VERIFIED_BYTES, error))
+    if (!map_up_to(self, fd, (guint64)status.st_size, 0, status.st_size <= MAX_VERIFIED_BYTES, error))
         return NULL;
     if (!self->is_sealed || self->stamp_s != status.st_mtim.tv_sec) {
         fail_as_damaged(error, self->size);
@@ -139,8 +150,9 @@ WeftBlockFile *
 weft_block_file_extend(const WeftBlockFile *earlier, int fd, guint64 size, GError **error)
 {
     g_autoptr(WeftBlockFile) self = block_file_new(earlier);
+    guint64 spare = earlier != NULL ? MAX(size / SPARE_DIVISOR, MIN_SPARE_BYTES) : 0;
 
-    return map_up_to(self, fd, size, FALSE, error) ? g_steal_pointer(&self) : NULL;
+    return map_up_to(self, fd, size, spare, FALSE, error) ? g_steal_pointer(&self) : NULL;
 }
 
 WeftBlockFile *

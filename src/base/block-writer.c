@@ -1,11 +1,13 @@
 #include "block-writer.h"
 
 #include "block-format.h"
+#include "block-takeover.h"
 #include "errors.h"
 
 #include <errno.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
+#include <unistd.h>
 #include <xxhash.h>
 
 struct WeftBlockWriter {
@@ -22,6 +24,18 @@ weft_block_writer_new(int fd, const char *path)
 
     self->fd = fd;
     self->path = g_strdup(path);
+    return self;
+}
+
+WeftBlockWriter *
+weft_block_writer_take_over(int fd, const char *path, guint64 size)
+{
+    if (ftruncate(fd, (off_t)size) != 0)
+        return NULL;
+
+    WeftBlockWriter *self = weft_block_writer_new(fd, path);
+
+    self->size = size;
     return self;
 }
 

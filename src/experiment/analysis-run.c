@@ -216,6 +216,8 @@ finish(WeftAnalysisRun *self, GError **error)
         return FALSE;
     for (guint i = 0; i < self->choice.chosen->len; i++)
         is_whole &= weft_trace_choice_get(&self->choice, i)->input->trouble == NULL;
+    for (guint i = 0; i < self->choice.neighbours->len; i++)
+        is_whole &= !((const WeftInput *)self->choice.neighbours->pdata[i])->is_partial;
     if (is_whole)
         weft_cache_keep(self->cache, self->attempt.draft, &self->key);
     take_results(self, results);
@@ -276,6 +278,30 @@ weft_analysis_run_preview(WeftAnalysisRun *self)
 
     if (results != NULL)
         take_results(self, results);
+}
+
+static gboolean
+has_own_results(const WeftAnalysisRun *self)
+{
+    return self->results != NULL && (self->attempt.pass != NULL || self->is_finished);
+}
+
+void
+weft_analysis_run_adopt(WeftAnalysisRun *self, WeftAnalysisRun *leader)
+{
+    weft_analysis_run_preview(leader);
+    if (!has_own_results(leader))
+        return;
+    take_results(self, weft_results_ref(leader->results));
+    self->is_finished = TRUE;
+}
+
+void
+weft_analysis_run_borrow(WeftAnalysisRun *self, WeftAnalysisRun *lender)
+{
+    if (has_own_results(self))
+        return;
+    take_results(self, lender->results != NULL ? weft_results_ref(lender->results) : NULL);
 }
 
 const WeftTraceChoice *

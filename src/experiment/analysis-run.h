@@ -34,6 +34,11 @@ gboolean weft_analysis_run_step(WeftAnalysisRun *self, GError **error);
 /* Brings the results up to what has been read. */
 void weft_analysis_run_preview(WeftAnalysisRun *self);
 
+/* These pass results between the same runs of two schedules. The first takes what @leader has so far as its final
+ * results, if it has any. The second shows those of @lender for as long as it has not begun itself. */
+void weft_analysis_run_adopt(WeftAnalysisRun *self, WeftAnalysisRun *leader);
+void weft_analysis_run_borrow(WeftAnalysisRun *self, WeftAnalysisRun *lender);
+
 const WeftTraceChoice *weft_analysis_run_get_choice(const WeftAnalysisRun *self);
 
 /* The final results, else the last preview, else NULL. */

@@ -47,8 +47,9 @@ weft_feeder_is_ready(const WeftFeeder *self, const WeftTraceChoice *choice)
     guint trace = self != NULL ? MIN(self->n_ended, self->n_traces - 1) : 0;
     const WeftInput *input = weft_trace_choice_get(choice, trace)->input;
     guint chunk = self != NULL ? self->places[trace].chunk : 0;
+    guint lag = input->session != NULL ? 0 : LAG_CHUNKS;
 
-    return input->store != NULL && (input->is_settled || chunk + LAG_CHUNKS < weft_store_get_n_chunks(input->store));
+    return input->store != NULL && (input->is_settled || chunk + lag < weft_store_get_n_chunks(input->store));
 }
 
 static WeftFedTrace

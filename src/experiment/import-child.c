@@ -4,6 +4,7 @@
 #include "config.h"
 #include "errors.h"
 #include "import-message.h"
+#include "live-child.h"
 #include "programs.h"
 #include "unpacker.h"
 
@@ -17,19 +18,6 @@ gboolean
 weft_import_child_is_asked_for(int argc, char **argv)
 {
     return argc == 2 && g_str_equal(argv[1], WEFT_IMPORT_ARGUMENT);
-}
-
-static void
-reply(WeftMessageKind kind, GVariant *body)
-{
-    if (!weft_message_send(WEFT_IMPORT_FD, kind, body, -1))
-        _exit(EXIT_FAILURE);
-}
-
-static void
-reply_failed(const char *message, gboolean is_draft_at_fault)
-{
-    reply(WEFT_MESSAGE_FAILED, g_variant_new(WEFT_FAILED_FORMAT, message, is_draft_at_fault));
 }
 
 static GVariant *
@@ -65,7 +53,8 @@ describe_sources(const GPtrArray *sources, const char *reader_name)
 static void
 report_progress(double fraction, gpointer writer)
 {
-    reply(WEFT_MESSAGE_PROGRESS, g_variant_new(WEFT_PROGRESS_FORMAT, weft_block_writer_get_size(writer), fraction));
+    weft_message_reply(WEFT_MESSAGE_PROGRESS,
+                       g_variant_new(WEFT_PROGRESS_FORMAT, weft_block_writer_get_size(writer), fraction));
 }
 
 static void
@@ -81,7 +70,7 @@ serve_read(const WeftMessage *request, const GPtrArray *sources, WeftReadOptions
 
     /* After a crash the loader starts another child, which searches afresh. */
     if (source == NULL || source->error != NULL || !g_str_equal(source->path, path)) {
-        reply_failed(_("the folder changed while it was being read"), FALSE);
+        weft_message_reply_failed(_("the folder changed while it was being read"), FALSE);
         return;
     }
 
@@ -92,15 +81,15 @@ serve_read(const WeftMessage *request, const GPtrArray *sources, WeftReadOptions
     options.user_data = writer;
     options.spill_folder = folder;
     if (weft_source_read(source, &options, writer, &error) && weft_block_writer_seal(writer, &error))
-        reply(WEFT_MESSAGE_DONE, g_variant_new(WEFT_DONE_FORMAT, weft_block_writer_get_size(writer)));
+        weft_message_reply(WEFT_MESSAGE_DONE, g_variant_new(WEFT_DONE_FORMAT, weft_block_writer_get_size(writer)));
     else
-        reply_failed(error->message, weft_block_writer_has_failed(writer));
+        weft_message_reply_failed(error->message, weft_block_writer_has_failed(writer));
 }
 
 static void
 report_unpacking(double fraction, G_GNUC_UNUSED gpointer data)
 {
-    reply(WEFT_MESSAGE_PROGRESS, g_variant_new(WEFT_PROGRESS_FORMAT, (guint64)0, fraction));
+    weft_message_reply(WEFT_MESSAGE_PROGRESS, g_variant_new(WEFT_PROGRESS_FORMAT, (guint64)0, fraction));
 }
 
 static GPtrArray *
@@ -118,25 +107,32 @@ find_sources(const char *const *paths, GVariant *all_settings, WeftUnpacker *unp
     const GPtrArray *warnings = weft_unpacker_get_warnings(unpacker);
 
     for (guint i = 0; i < warnings->len; i++)
-        reply(WEFT_MESSAGE_WARNING, g_variant_new_bytestring(warnings->pdata[i]));
+        weft_message_reply(WEFT_MESSAGE_WARNING, g_variant_new_bytestring(warnings->pdata[i]));
     return sources;
+}
+
+static gboolean
+check_version(const WeftMessage *first)
+{
+    g_autofree char *version = NULL;
+
+    g_variant_get_child(first->body, 0, "^ay", &version);
+    if (g_str_equal(version, WEFT_VERSION))
+        return TRUE;
+    weft_message_reply_failed(_("another version of Weft has been installed; start it again"), FALSE);
+    return FALSE;
 }
 
 static void
 serve(const WeftMessage *find)
 {
-    g_autofree char *version = NULL;
     g_autofree char *reader_name = NULL;
     g_auto(GStrv) paths = NULL;
     g_autoptr(GVariant) settings = NULL;
     WeftReadOptions options = {.on_progress = report_unpacking};
 
-    g_variant_get(find->body, WEFT_FIND_FORMAT, &version, &paths, &reader_name, &options.n_threads, &settings);
+    g_variant_get(find->body, WEFT_FIND_FORMAT, NULL, &paths, &reader_name, &options.n_threads, &settings);
     options.reader_name = *reader_name != '\0' ? reader_name : NULL;
-    if (!g_str_equal(version, WEFT_VERSION)) {
-        reply_failed(_("another version of Weft has been installed; start it again"), FALSE);
-        return;
-    }
 
     g_autoptr(GError) error = NULL;
     g_autoptr(WeftCache) cache = weft_cache_new(&error);
@@ -145,10 +141,10 @@ serve(const WeftMessage *find)
         cache != NULL ? find_sources((const char *const *)paths, settings, unpacker, &error) : NULL;
 
     if (sources == NULL) {
-        reply_failed(error->message, FALSE);
+        weft_message_reply_failed(error->message, FALSE);
         return;
     }
-    reply(WEFT_MESSAGE_FOUND, describe_sources(sources, reader_name));
+    weft_message_reply(WEFT_MESSAGE_FOUND, describe_sources(sources, reader_name));
     for (;;) {
         g_autoptr(WeftMessage) request = weft_message_receive(WEFT_IMPORT_FD);
 
@@ -178,10 +174,11 @@ weft_import_child_run(void)
     signal(SIGXFSZ, SIG_IGN);
     allow_many_descriptors();
 
-    g_autoptr(WeftMessage) find = weft_message_receive(WEFT_IMPORT_FD);
+    g_autoptr(WeftMessage) first = weft_message_receive(WEFT_IMPORT_FD);
 
-    if (find == NULL || find->kind != WEFT_MESSAGE_FIND)
+    if (first == NULL || (first->kind != WEFT_MESSAGE_FIND && first->kind != WEFT_MESSAGE_FOLLOW))
         return EXIT_FAILURE;
-    serve(find);
+    if (check_version(first))
+        (first->kind == WEFT_MESSAGE_FIND ? serve : weft_live_child_serve)(first);
     return EXIT_SUCCESS;
 }

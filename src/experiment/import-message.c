@@ -17,10 +17,17 @@ typedef union {
 } Control;
 
 static const char *const body_types[WEFT_N_MESSAGES] = {
-    [WEFT_MESSAGE_FIND] = "(ayaayayuaaay)", [WEFT_MESSAGE_FOUND] = WEFT_FOUND_TYPE,
-    [WEFT_MESSAGE_READ] = "(uayay)",        [WEFT_MESSAGE_PROGRESS] = WEFT_PROGRESS_FORMAT,
-    [WEFT_MESSAGE_DONE] = WEFT_DONE_FORMAT, [WEFT_MESSAGE_FAILED] = "(ayb)",
+    [WEFT_MESSAGE_FIND] = "(ayaayayuaaay)",
+    [WEFT_MESSAGE_FOUND] = WEFT_FOUND_TYPE,
+    [WEFT_MESSAGE_READ] = "(uayay)",
+    [WEFT_MESSAGE_PROGRESS] = WEFT_PROGRESS_FORMAT,
+    [WEFT_MESSAGE_DONE] = WEFT_DONE_FORMAT,
+    [WEFT_MESSAGE_FAILED] = "(ayb)",
     [WEFT_MESSAGE_WARNING] = "ay",
+    [WEFT_MESSAGE_FOLLOW] = "(ayayay)",
+    [WEFT_MESSAGE_BEGUN] = "()",
+    [WEFT_MESSAGE_GROWN] = WEFT_GROWN_FORMAT,
+    [WEFT_MESSAGE_STOP] = "()",
 };
 
 gboolean
@@ -51,6 +58,19 @@ weft_message_send(int socket, WeftMessageKind kind, GVariant *body, int fd)
         parcel.msg_controllen = 0;
     }
     return TRUE;
+}
+
+void
+weft_message_reply(WeftMessageKind kind, GVariant *body)
+{
+    if (!weft_message_send(WEFT_IMPORT_FD, kind, body, -1))
+        _exit(EXIT_FAILURE);
+}
+
+void
+weft_message_reply_failed(const char *reason, gboolean is_draft_at_fault)
+{
+    weft_message_reply(WEFT_MESSAGE_FAILED, g_variant_new(WEFT_FAILED_FORMAT, reason, is_draft_at_fault));
 }
 
 static gboolean

@@ -1,6 +1,9 @@
 /* import-message.h: what the loader and the import child say to each other, over a stream socket.
  *
- * The loader sends FIND once, and then READ for one trace at a time. Text travels as bytes: paths need not be UTF-8. */
+ * The loader sends FIND once, and then READ for one trace at a time. Text travels as bytes: paths need not be UTF-8.
+ *
+ * For a live session it sends FOLLOW instead, and answers each BEGUN with a READ. PROGRESS then only tells that the
+ * relay daemon still answers. */
 #pragma once
 
 #include <gio/gio.h>
@@ -16,6 +19,10 @@ typedef enum {
     WEFT_MESSAGE_DONE,     /* the size of the sealed draft */
     WEFT_MESSAGE_FAILED,   /* why, and whether it was the draft that could not be written */
     WEFT_MESSAGE_WARNING,  /* of an archive. Like PROGRESS in unpacking, it may come before FOUND. */
+    WEFT_MESSAGE_FOLLOW,   /* Weft's version, the relay daemon's URL and the session's */
+    WEFT_MESSAGE_BEGUN,    /* another trace of the session needs a draft */
+    WEFT_MESSAGE_GROWN,    /* a trace's number, the size of the whole blocks in its draft, and whether it is over */
+    WEFT_MESSAGE_STOP,     /* the child is to end every trace, and reply DONE */
     WEFT_N_MESSAGES,
 } WeftMessageKind;
 
@@ -27,6 +34,8 @@ typedef enum {
 #define WEFT_PROGRESS_FORMAT "(td)"
 #define WEFT_DONE_FORMAT "t"
 #define WEFT_FAILED_FORMAT "(^ayb)"
+#define WEFT_FOLLOW_FORMAT "(^ay^ay^ay)"
+#define WEFT_GROWN_FORMAT "(utb)"
 
 typedef struct {
     WeftMessageKind kind;
@@ -36,6 +45,10 @@ typedef struct {
 
 /* Takes @body if it is floating; @fd, unless it is -1, is lent. FALSE if the other end has gone. */
 gboolean weft_message_send(int socket, WeftMessageKind kind, GVariant *body, int fd);
+
+/* From the child, which ends at once if the loader has gone. */
+void weft_message_reply(WeftMessageKind kind, GVariant *body);
+void weft_message_reply_failed(const char *reason, gboolean is_draft_at_fault);
 
 /* Blocks. NULL if the other end has gone, or talks nonsense. */
 WeftMessage *weft_message_receive(int socket);

@@ -112,7 +112,8 @@ weft_importer_receive(WeftImporter *self, GError **error)
     WeftMessage *message = weft_message_receive(self->socket);
 
     if (message != NULL) {
-        self->is_at_work = message->kind == WEFT_MESSAGE_PROGRESS || message->kind == WEFT_MESSAGE_WARNING;
+        self->is_at_work = message->kind != WEFT_MESSAGE_FOUND && message->kind != WEFT_MESSAGE_DONE &&
+                           message->kind != WEFT_MESSAGE_FAILED;
         return message;
     }
 

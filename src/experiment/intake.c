@@ -6,6 +6,8 @@
 #include "config.h"
 #include "errors.h"
 #include "importer.h"
+#include "live-address.h"
+#include "live-session.h"
 #include "settings.h"
 #include "trace-names.h"
 #include "twins.h"
@@ -41,6 +43,7 @@ struct WeftIntake {
     GPtrArray *warnings;
     double head_start;
     gboolean has_realigned;
+    guint n_live_changes;   /* how many traces of live sessions had begun, plus how many had ended */
     WeftImporter *importer; /* NULL after a crash, and at the end */
     Import import;          /* its input is NULL at the end */
 };
@@ -100,18 +103,23 @@ static void
 send_find(WeftIntake *self)
 {
     const WeftLoadRequest *request = self->request;
+    g_autoptr(GPtrArray) files = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     GVariantBuilder all_settings;
 
     g_variant_builder_init(&all_settings, G_VARIANT_TYPE("aaay"));
     for (guint i = 0; self->paths[i] != NULL; i++) {
+        if (weft_path_is_live(self->paths[i]))
+            continue;
+
         g_auto(GStrv) settings = weft_settings_dup_for_log(
             request->settings, request->log_settings != NULL ? request->log_settings->pdata[i] : NULL);
 
         g_variant_builder_add(&all_settings, "^aay", settings);
+        g_ptr_array_add(files, self->real_paths[i]);
     }
     weft_importer_send(
         self->importer, WEFT_MESSAGE_FIND,
-        g_variant_new(WEFT_FIND_FORMAT, WEFT_VERSION, self->real_paths, weft_settings_get_reader(request->settings),
+        g_variant_new(WEFT_FIND_FORMAT, WEFT_VERSION, files->pdata, weft_settings_get_reader(request->settings),
                       weft_settings_get_n_threads(request->settings), g_variant_builder_end(&all_settings)),
         -1);
 }
@@ -205,13 +213,17 @@ compare_kernel_first(gconstpointer a, gconstpointer b)
     return (*(WeftInput *const *)b)->is_kernel - (*(WeftInput *const *)a)->is_kernel;
 }
 
-static void
-list_inputs(WeftIntake *self, GVariant *found)
+static gboolean
+list_files(WeftIntake *self, GError **error)
 {
-    guint n_inputs = (guint)g_variant_n_children(found);
-    g_autofree const char **real_paths = g_new0(const char *, n_inputs + 1);
+    gboolean has_files = FALSE;
 
-    for (guint i = 0; i < n_inputs; i++) {
+    for (guint i = 0; self->paths[i] != NULL; i++)
+        has_files |= !weft_path_is_live(self->paths[i]);
+
+    g_autoptr(GVariant) found = has_files ? start_importer(self, error) : NULL;
+
+    for (guint i = 0; found != NULL && i < g_variant_n_children(found); i++) {
         WeftInput *input = g_new0(WeftInput, 1);
         g_autofree char *trouble = NULL;
         g_autofree char *key = NULL;
@@ -225,13 +237,117 @@ list_inputs(WeftIntake *self, GVariant *found)
         input->path = dup_given_path(self, input->real_path);
         if (*trouble != '\0')
             settle_in_trouble(self, input, trouble);
-        real_paths[i] = input->real_path;
         g_ptr_array_add(self->inputs, input);
     }
+    return found != NULL || !has_files;
+}
+
+/* Takes @path. */
+static void
+add_live_input(WeftIntake *self, WeftLiveSession *session, const WeftLiveArrivals *arrivals, guint index, char *path)
+{
+    WeftStore *store = arrivals->stores->pdata[index];
+    const WeftTraceInfo *info = weft_store_get_info(store);
+    WeftInput *input = g_new(WeftInput, 1);
+
+    *input = (WeftInput){
+        .path = path,
+        .real_path = g_strdup(path),
+        .disk_path = g_strdup(path),
+        .host_id = g_strdup(*info->clock_id != '\0' ? info->clock_id : info->host_name),
+        .is_kernel = g_strcmp0(weft_store_get_environment(store, "domain"), "kernel") == 0,
+        .source = index,
+        .size = weft_store_get_n_events(store),
+        .is_settled = arrivals->is_over || weft_store_is_complete(store),
+        .was_cached = TRUE,
+        .own_store = weft_store_ref(store),
+        .own_key = weft_live_session_get_key(session, index),
+        .clock = weft_trace_clock_of_store(store),
+        .session = session,
+        .is_partial = !weft_store_is_complete(store),
+    };
+    if (input->is_partial)
+        weft_cache_key_add_text(&input->own_key, "partial");
+    g_ptr_array_add(self->inputs, input);
+}
+
+/* NULL for a file, and for a session that was named before. */
+static WeftLiveSession *
+get_session(const WeftIntake *self, guint path)
+{
+    for (guint i = 0; i < path; i++) {
+        if (g_str_equal(self->paths[i], self->paths[path]))
+            return NULL;
+    }
+    return weft_path_is_live(self->paths[path]) ? weft_live_set_find(self->request->live, self->paths[path]) : NULL;
+}
+
+static guint
+count_changes(const WeftLiveArrivals *arrivals)
+{
+    guint count = arrivals->stores->len + (arrivals->is_over ? 1 : 0);
+
+    for (guint i = 0; i < arrivals->stores->len; i++)
+        count += weft_store_is_complete(arrivals->stores->pdata[i]) ? 1 : 0;
+    return count;
+}
+
+static gboolean
+has_buffers_by_process(const GPtrArray *stores)
+{
+    return stores->len > 0 && weft_store_get_environment(stores->pdata[stores->len - 1], "vpid") != NULL;
+}
+
+/* A session that could not be reached fails the load, as a missing file does. */
+static gboolean
+list_live(WeftIntake *self, GError **error)
+{
+    const char *failure = NULL;
+
+    for (guint i = 0; self->paths[i] != NULL && failure == NULL; i++) {
+        WeftLiveSession *session = get_session(self, i);
+        WeftLiveStatus status = {0};
+
+        if (session == NULL)
+            continue;
+
+        g_auto(WeftLiveArrivals) arrivals = weft_live_session_dup_arrivals(session);
+
+        self->n_live_changes += count_changes(&arrivals);
+        for (guint k = 0; k < arrivals.stores->len; k++) {
+            char *path = weft_live_session_dup_trace_path(session, arrivals.stores, k);
+
+            if (path != NULL)
+                add_live_input(self, session, &arrivals, k, path);
+        }
+        weft_live_session_add_status(session, &status);
+        if (arrivals.trouble != NULL)
+            g_ptr_array_add(self->warnings, g_strdup(arrivals.trouble));
+        if (has_buffers_by_process(arrivals.stores))
+            g_ptr_array_add(self->warnings,
+                            g_strdup_printf(_("%s: with buffers by process, LTTng does not send a viewer all that a "
+                                              "process records as it starts and ends; --buffers-uid does"),
+                                            self->paths[i]));
+        failure = status.has_failed ? arrivals.trouble : NULL;
+    }
+    if (failure == NULL && self->inputs->len == 0 && self->warnings->len > 0)
+        failure = self->warnings->pdata[0];
+    if (failure != NULL)
+        g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, failure);
+    return failure == NULL;
+}
+
+static void
+name_inputs(WeftIntake *self)
+{
+    g_autofree const char **real_paths = g_new0(const char *, self->inputs->len + 1);
+
+    for (guint i = 0; i < self->inputs->len; i++)
+        real_paths[i] = ((const WeftInput *)self->inputs->pdata[i])->real_path;
 
     g_autofree char **names = weft_trace_names_new(real_paths);
 
-    for (guint i = 0; i < n_inputs; i++)
+    for (guint i = 0; i < self->inputs->len; i++)
         ((WeftInput *)self->inputs->pdata[i])->name = names[i];
     g_ptr_array_sort(self->inputs, compare_kernel_first);
 }
@@ -327,7 +443,7 @@ start_next_import(WeftIntake *self, GError **error)
     for (guint i = 0; i < self->inputs->len; i++) {
         WeftInput *input = self->inputs->pdata[i];
 
-        if (!input->is_settled)
+        if (!input->is_settled && input->session == NULL)
             return start_import(self, input, input->own_key, error);
     }
     import_clear(&self->import);
@@ -350,19 +466,16 @@ weft_intake_new(const WeftLoadRequest *request, WeftCache *cache, GCancellable *
     /* One trace has one entry in the cache, by whatever path it is reached. The child reports a missing path. */
     self->real_paths = g_new0(char *, g_strv_length((char **)paths) + 1);
     for (guint i = 0; paths[i] != NULL; i++) {
-        char *real_path = realpath(paths[i], NULL);
+        char *real_path = weft_path_is_live(paths[i]) ? g_strdup(paths[i]) : realpath(paths[i], NULL);
 
         self->real_paths[i] = real_path != NULL  ? real_path
                               : errno == ENOTDIR ? g_canonicalize_filename(paths[i], NULL)
                                                  : g_strdup(paths[i]);
     }
     self->title = weft_trace_names_dup_title((const char *const *)self->real_paths);
-
-    g_autoptr(GVariant) found = start_importer(self, error);
-
-    if (found == NULL)
+    if (!list_files(self, error) || !list_live(self, error))
         return NULL;
-    list_inputs(self, found);
+    name_inputs(self);
     if (!weft_adjustments_apply(request->adjustments, self->inputs, error))
         return NULL;
     for (guint i = 0; i < self->inputs->len; i++) {
@@ -370,7 +483,8 @@ weft_intake_new(const WeftLoadRequest *request, WeftCache *cache, GCancellable *
 
         if (g_cancellable_set_error_if_cancelled(cancellable, error))
             return NULL;
-        if (!input->is_settled && !take_from_cache(self, input, error))
+        if (input->session != NULL ? !present(input, error)
+                                   : !input->is_settled && !take_from_cache(self, input, error))
             return NULL;
     }
     return start_next_import(self, error) ? g_steal_pointer(&self) : NULL;
@@ -407,6 +521,32 @@ weft_intake_has_realigned(WeftIntake *self)
 
     self->has_realigned = FALSE;
     return has_realigned;
+}
+
+WeftLiveNews
+weft_intake_catch_up(WeftIntake *self)
+{
+    WeftLiveNews news = WEFT_LIVE_NOTHING_NEW;
+    guint n_changes = 0;
+
+    for (guint i = 0; self->paths[i] != NULL; i++) {
+        WeftLiveSession *session = get_session(self, i);
+
+        if (session == NULL)
+            continue;
+
+        g_auto(WeftLiveArrivals) arrivals = weft_live_session_dup_arrivals(session);
+
+        n_changes += count_changes(&arrivals);
+        for (guint k = 0; k < self->inputs->len; k++) {
+            WeftInput *input = self->inputs->pdata[k];
+            WeftStore *store = input->session == session ? arrivals.stores->pdata[input->source] : NULL;
+
+            if (store != NULL && store != input->own_store && offer_store(input, store, NULL))
+                news = WEFT_LIVE_GROWN;
+        }
+    }
+    return n_changes != self->n_live_changes ? WEFT_LIVE_OTHER_TRACES : news;
 }
 
 gboolean

@@ -28,6 +28,9 @@ typedef struct {
     WeftCacheKey own_key;
     WeftTraceClock clock;
     gint64 clock_shift_ns; /* onto the clock of the others; @store's times include it */
+
+    WeftLiveSession *session; /* that it comes from, as its store number @source; or NULL */
+    gboolean is_partial;      /* it is of a live session, and @key does not tell how much of it @store has */
 } WeftInput;
 
 /* @inputs is of WeftInput. */
@@ -54,6 +57,16 @@ double weft_intake_get_head_start(const WeftIntake *self);
 /* Whether, since the last call, the arrival of a trace has moved another onto its clock. */
 gboolean weft_intake_has_realigned(WeftIntake *self);
 
+/* Gives the inputs of live sessions what has arrived since. */
+typedef enum {
+    WEFT_LIVE_NOTHING_NEW,
+    WEFT_LIVE_GROWN,
+    WEFT_LIVE_OTHER_TRACES, /* one has begun or ended, which takes a new intake */
+} WeftLiveNews;
+
+WeftLiveNews weft_intake_catch_up(WeftIntake *self);
+
+/* Whether all files are in. */
 gboolean weft_intake_is_done(const WeftIntake *self);
 
 /* Takes in what the child has written, waiting up to @timeout_ms for it. Sets @changed to the input that it was

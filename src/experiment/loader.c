@@ -4,6 +4,7 @@
 #include "errors.h"
 #include "experiment-private.h"
 #include "guest-setting.h"
+#include "live-follower.h"
 #include "retiming.h"
 #include "schedule.h"
 #include "settings.h"
@@ -356,14 +357,26 @@ weft_experiment_load(const WeftLoadRequest *request, GCancellable *cancellable, 
 {
     g_return_val_if_fail(request->paths != NULL && request->paths[0] != NULL, NULL);
 
-    g_auto(Loader) self = {.request = request};
+    g_autoptr(WeftLiveSet) live =
+        request->live != NULL ? weft_live_set_ref(request->live) : weft_live_set_new(NULL, NULL);
+    WeftLoadRequest own = *request;
+    g_auto(Loader) self = {.request = &own};
 
     if (!weft_settings_check(request->settings, request->analyses, NULL, error))
         return NULL;
     self.cache = weft_cache_new(error);
     if (self.cache == NULL)
         return NULL;
-    self.intake = weft_intake_new(request, self.cache, cancellable, error);
+    own.live = live;
+    weft_live_set_join(live, request->paths);
+    if (weft_live_set_get_status(live).is_running) {
+        if (!weft_live_follow(&own, self.cache, cancellable, error))
+            return NULL;
+
+        /* Analyses now run once more, without a guess. Previews of that would go back in time. */
+        own.wants_previews = FALSE;
+    }
+    self.intake = weft_intake_new(&own, self.cache, cancellable, error);
     if (self.intake == NULL || !settle_hosts(&self, cancellable, error) || !load(&self, cancellable, error))
         return NULL;
 

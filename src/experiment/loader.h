@@ -2,6 +2,7 @@
 #pragma once
 
 #include "catalog.h"
+#include "live-set.h"
 
 typedef struct {
     double fraction;     /* of all the work, from 0 to 1 */
@@ -40,8 +41,12 @@ typedef struct {
     WeftSyncChoice sync;       /* unless @settings say otherwise */
 
     const GPtrArray *log_settings; /* for each path a GStrv as in log-settings.h, or NULL; @settings go before them */
+
+    WeftLiveSet *live; /* with NULL, the load has one of its own */
 } WeftLoadRequest;
 
 /* Blocks until all is loaded. Fails if nothing could be read; other trouble is among the warnings. Cancelling ends
- * the child and fails with G_IO_ERROR_CANCELLED; previews stay valid. */
+ * the child and fails with G_IO_ERROR_CANCELLED; previews stay valid.
+ *
+ * A live session among the paths is followed, with previews, until it is over; cancelling leaves it running. */
 WeftExperiment *weft_experiment_load(const WeftLoadRequest *request, GCancellable *cancellable, GError **error);

@@ -282,6 +282,18 @@ weft_schedule_add_results(const WeftSchedule *self, WeftExperiment *experiment)
 }
 
 void
+weft_schedule_pair_runs(WeftSchedule *self, WeftSchedule *other,
+                        void (*func)(WeftAnalysisRun *own, WeftAnalysisRun *others))
+{
+    for (guint i = 0; i < self->teams->len; i++) {
+        const Team *team = self->teams->pdata[i], *like = other->teams->pdata[i];
+
+        for (guint j = 0; j < team->runs->len; j++)
+            func(team->runs->pdata[j], like->runs->pdata[j]);
+    }
+}
+
+void
 weft_schedule_add_progress(const WeftSchedule *self, double *done, double *total)
 {
     for (guint i = 0; i < self->teams->len; i++) {

@@ -1,6 +1,7 @@
 /* schedule.h: all the runs that a load needs, and whose turn it is. */
 #pragma once
 
+#include "analysis-run.h"
 #include "intake.h"
 #include "loader.h"
 
@@ -20,6 +21,10 @@ gboolean weft_schedule_step(WeftSchedule *self, GError **error);
 
 /* Gives @experiment the results so far, with their warnings and failures. */
 void weft_schedule_add_results(const WeftSchedule *self, WeftExperiment *experiment);
+
+/* Calls @func with each run and its like in @other, which was made for the same analyses and traces. */
+void weft_schedule_pair_runs(WeftSchedule *self, WeftSchedule *other,
+                             void (*func)(WeftAnalysisRun *own, WeftAnalysisRun *others));
 
 /* Adds the work that is done and the work that there is, in bytes of trace. */
 void weft_schedule_add_progress(const WeftSchedule *self, double *done, double *total);

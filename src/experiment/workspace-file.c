@@ -1,6 +1,7 @@
 #include "workspace-file.h"
 
 #include "errors.h"
+#include "live-address.h"
 #include "user-file.h"
 #include "workspace-format.h"
 
@@ -17,7 +18,7 @@ weft_path_is_workspace(const char *path)
 {
     const char *dot = strrchr(path, '.');
 
-    return dot != NULL && g_ascii_strcasecmp(dot, WEFT_WORKSPACE_SUFFIX) == 0;
+    return dot != NULL && !weft_path_is_live(path) && g_ascii_strcasecmp(dot, WEFT_WORKSPACE_SUFFIX) == 0;
 }
 
 WeftWorkspace *

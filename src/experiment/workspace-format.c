@@ -2,6 +2,7 @@
 
 #include "config.h"
 #include "errors.h"
+#include "live-address.h"
 #include "log-settings.h"
 #include "paths.h"
 
@@ -208,7 +209,7 @@ read_path(const Parser *self, WeftNode *node, Type type)
         take_text(node, plain);
     }
     if (type == TYPE_PATH)
-        take_text(node, g_canonicalize_filename(node->text, self->folder));
+        take_text(node, weft_path_dup_absolute(node->text, self->folder));
     return TRUE;
 }
 
@@ -342,7 +343,7 @@ dup_relative(const char *path, const char *folder)
 static void
 write_paths(WeftNode *node, const Member *member, const char *folder)
 {
-    if (member->type == TYPE_PATH) {
+    if (member->type == TYPE_PATH && !weft_path_is_live(node->text)) {
         g_autofree char *absolute = g_canonicalize_filename(node->text, NULL);
 
         take_text(node, folder != NULL ? dup_relative(absolute, folder) : g_steal_pointer(&absolute));

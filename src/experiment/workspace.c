@@ -1,6 +1,7 @@
 #include "workspace.h"
 
 #include "adjustment.h"
+#include "live-address.h"
 
 WeftWorkspace *
 weft_workspace_new(void)
@@ -302,8 +303,10 @@ const char *
 weft_workspace_find_missing(const WeftWorkspace *self)
 {
     for (guint i = 0; i < weft_node_count(get_traces(self)); i++) {
-        if (!g_file_test(get_path(weft_node_at(get_traces(self), i)), G_FILE_TEST_EXISTS))
-            return get_path(weft_node_at(get_traces(self), i));
+        const char *path = get_path(weft_node_at(get_traces(self), i));
+
+        if (!weft_path_is_live(path) && !g_file_test(path, G_FILE_TEST_EXISTS))
+            return path;
     }
     return NULL;
 }

@@ -56,6 +56,15 @@ test(
 )
 
 test(
+  'live',
+  executable('test-live', 'test-live.c', link_with: running_lib, dependencies: [experiment_dep, support_dep]),
+  env: test_env,
+  depends: [weft, sample],
+  suite: 'cli',
+  timeout: 180,
+)
+
+test(
   'tutorial',
   find_program('follow-tutorial.sh'),
   args: [weft, meson.project_source_root() / 'docs/xml-tutorial.md'],

@@ -2,6 +2,7 @@ support_lib = static_library(
   'weft-test-support',
   'cache-scratch.c',
   'hand-trace.c',
+  'live-relay.c',
   'lttng-daemon.c',
   'oracle.c',
   'samples.c',

@@ -28,6 +28,7 @@ foreach name : [
   'fused',
   'investigations',
   'latency',
+  'live',
   'navigation',
   'requests',
   'strays',

@@ -2,6 +2,7 @@
 
 #include "config.h"
 #include "errors.h"
+#include "live-address.h"
 #include "programs.h"
 #include "symbol-options.h"
 
@@ -26,7 +27,7 @@ static gboolean
 fail_without_window(const WeftInvocation *invocation, GError **error)
 {
     for (guint i = 0; i < invocation->operands->len; i++) {
-        if (access(invocation->operands->pdata[i], F_OK) != 0)
+        if (!weft_path_is_live(invocation->operands->pdata[i]) && access(invocation->operands->pdata[i], F_OK) != 0)
             return weft_error_set_from_errno(error, errno, invocation->operands->pdata[i]);
     }
     g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,

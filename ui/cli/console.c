@@ -84,6 +84,13 @@ can_draw(void)
     return isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
+void
+weft_console_show_status(const char *text)
+{
+    if (can_draw() && tcgetpgrp(STDERR_FILENO) == getpgrp())
+        fprintf(stderr, "\r%s" ERASE_TO_END, text);
+}
+
 static void
 report(const WeftProgress *progress, G_GNUC_UNUSED WeftExperiment *preview, G_GNUC_UNUSED gpointer user_data)
 {

@@ -7,6 +7,9 @@
 void weft_console_warn(const char *message);
 void weft_console_fail(const char *message);
 
+/* Replaces the last such line, on a terminal only. "" erases it. */
+void weft_console_show_status(const char *text);
+
 /* One line that is redrawn in place, on a terminal only, once a load has taken long enough to notice. */
 typedef struct {
     gint64 due_us;

@@ -115,6 +115,7 @@ weft_invocation_new(const char *const *arguments, GError **error)
     gboolean takes_options = TRUE;
 
     self->operands = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    self->live = weft_live_set_new(NULL, NULL);
     for (const char *const *at = arguments; *at != NULL; at++) {
         if (!takes_options || (*at)[0] != '-' || (*at)[1] == '\0')
             g_ptr_array_add(self->operands, (char *)*at);
@@ -132,6 +133,7 @@ weft_invocation_free(WeftInvocation *self)
     for (WeftOption option = 0; option < WEFT_N_OPTIONS; option++)
         g_clear_pointer(&self->values[option], g_ptr_array_unref);
     g_clear_pointer(&self->catalog, weft_catalog_unref);
+    weft_live_set_unref(self->live);
     g_ptr_array_unref(self->operands);
     g_free(self);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "catalog.h"
+#include "live-set.h"
 
 typedef enum {
     WEFT_OPTION_COUNT,
@@ -66,6 +67,7 @@ typedef struct {
     GPtrArray *operands;
     GPtrArray *values[WEFT_N_OPTIONS]; /* NULL for an option that was not given */
     WeftCatalog *catalog;              /* what is on offer, once the command is known */
+    WeftLiveSet *live;                 /* the live sessions that its loads have received */
 } WeftInvocation;
 
 WeftInvocation *weft_invocation_new(const char *const *arguments, GError **error);

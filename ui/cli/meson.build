@@ -20,6 +20,7 @@ cli_lib = static_library(
   'filter-option.c',
   'folded-output.c',
   'invocation.c',
+  'live-wait.c',
   'offerings.c',
   'output-file.c',
   'output-stream.c',

@@ -7,6 +7,7 @@
 #include "events/event-counts.h"
 #include "events/event-schema.h"
 #include "kernel/kernel-analysis.h"
+#include "live-wait.h"
 #include "output-settings.h"
 #include "programs.h"
 #include "settings.h"
@@ -235,11 +236,17 @@ weft_query_load(const WeftInvocation *invocation, const WeftAnalysis *const *ana
     if (traces == NULL)
         return NULL;
 
-    WeftLoadRequest request = {
-        (const char *const *)traces,  analyses,    settings, invocation->catalog, .adjustments = adjustments,
-        .log_settings = log_settings, .sync = sync};
+    WeftLoadRequest request = {(const char *const *)traces,
+                               analyses,
+                               settings,
+                               invocation->catalog,
+                               .adjustments = adjustments,
+                               .log_settings = log_settings,
+                               .sync = sync,
+                               .live = invocation->live};
     WeftProgressLine line = {0};
 
+    weft_live_wait(request.live, request.paths);
     weft_progress_line_attach(&line, &request);
 
     WeftExperiment *experiment =

@@ -58,6 +58,12 @@ static const WeftCommand commands[] = {
     {N_("Back"), "view.back", "<Alt>Left|Back", ON_TIME | NESTED},
     {N_("Forward"), "view.forward", "<Alt>Right|Forward", ON_TIME | NESTED},
 
+    {N_("Live Session")},
+    {N_("Open Live Session…"), "win.open-live"},
+    {N_("Follow the End"), "live.follow", "End"},
+    {N_("Pause or Resume"), "live.pause", "Pause|<Shift>p"},
+    {N_("Stop the Live Session"), "live.stop"},
+
     {N_("Critical Path")},
     {N_("Show the Critical Path"), "path.show", "c", ON_TIME | ON_NAME | ON_TABLE},
     {N_("Explain This Wait"), "path.explain", "<Shift>c", ON_TIME | ON_TABLE},

@@ -25,6 +25,7 @@ typedef struct {
     WeftWorkspace *workspace; /* a copy; NULL until @paths have been opened */
     GCancellable *cancellable;
     gboolean wants_previews;
+    WeftLiveSet *live;
     Mailbox mailbox;
 
     WeftShelf *shelf;
@@ -39,6 +40,7 @@ struct _WeftDocument {
     GStrv paths;
     WeftLibrary *library;
     WeftKeeper *keeper;
+    WeftLiveSet *live;
     WeftNode *traces; /* these two are the workspace's, unless this document is yet to take another's place */
     WeftNode *clocks;
     GStrv lost_files;
@@ -231,6 +233,7 @@ run_load(WeftJob *job)
         .on_progress = post_progress,
         .user_data = load,
         .wants_previews = load->wants_previews,
+        .live = load->live,
     };
     g_autoptr(WeftExperiment) experiment = weft_experiment_load(&request, load->cancellable, &load->error);
 
@@ -249,12 +252,19 @@ let_go_of_load(WeftDocument *self)
     self->load = NULL;
 }
 
+/* What has arrived of a live session stays, whatever becomes of a load, so another can always start. */
+static gboolean
+has_live(WeftDocument *self)
+{
+    return weft_live_set_get_status(self->live).n_sessions > 0;
+}
+
 static void
 finish_load(WeftJob *job, GObject *owner)
 {
     Load *load = (Load *)job;
     g_autoptr(WeftDocument) self = g_object_ref(WEFT_DOCUMENT(owner));
-    gboolean is_overtaken = self->owes_load && !load->wants_previews;
+    gboolean is_overtaken = self->owes_load && (!load->wants_previews || has_live(self));
 
     receive_opening(self, &load->mailbox);
     let_go_of_load(self);
@@ -265,7 +275,7 @@ finish_load(WeftJob *job, GObject *owner)
         self->error = g_steal_pointer(&load->error);
     if (load->edition != NULL)
         take_edition(self, g_steal_pointer(&load->edition), G_MAXINT64);
-    if (self->owes_load && self->ready_ns == G_MAXINT64)
+    if (self->owes_load && (self->ready_ns == G_MAXINT64 || has_live(self)))
         start_load(self);
     g_signal_emit(self, progress_signal, 0);
 }
@@ -277,6 +287,7 @@ clear_load(WeftJob *job)
 
     g_strfreev(load->paths);
     weft_shelver_unref(load->shelver);
+    weft_free_in_background(load->live, (GDestroyNotify)weft_live_set_unref);
     weft_free_in_background(load->namer, (GDestroyNotify)weft_namer_free);
     g_clear_pointer(&load->workspace, weft_workspace_free);
     g_clear_pointer(&load->mailbox.opening, weft_opening_free);
@@ -291,7 +302,8 @@ clear_load(WeftJob *job)
     g_clear_error(&load->error);
 }
 
-/* Only the first load has previews: later ones leave the last result up until they are done. */
+/* Only the first load, and one of a live session, has previews: later ones leave the last result up until they are
+ * done. */
 static void
 start_load(WeftDocument *self)
 {
@@ -305,7 +317,8 @@ start_load(WeftDocument *self)
                    weft_namer_new(weft_library_get_symbols(self->library)),
                    self->keeper != NULL ? weft_workspace_copy(weft_keeper_get_workspace(self->keeper)) : NULL,
                    g_cancellable_new(),
-                   .wants_previews = self->edition == NULL,
+                   .wants_previews = self->edition == NULL || weft_live_set_get_status(self->live).is_running,
+                   .live = weft_live_set_ref(self->live),
                    .outputs = g_ptr_array_new_null_terminated(1, NULL, TRUE)};
     if (load->workspace != NULL) {
         weft_node_put(load->workspace->root, "traces", weft_node_copy(self->traces));
@@ -326,9 +339,9 @@ void
 weft_document_update(WeftDocument *self)
 {
     self->owes_load = TRUE;
-    if (weft_document_is_updating(self)) {
+    if (weft_document_is_updating(self) || (self->load != NULL && has_live(self))) {
         g_cancellable_cancel(self->load->cancellable);
-    } else if (self->load == NULL && self->ready_ns == G_MAXINT64) {
+    } else if (self->load == NULL && (self->ready_ns == G_MAXINT64 || has_live(self))) {
         start_load(self);
         g_signal_emit(self, progress_signal, 0);
     }
@@ -391,6 +404,7 @@ weft_document_finalize(GObject *object)
     g_strfreev(self->paths);
     g_object_unref(self->library);
     g_clear_object(&self->keeper);
+    weft_free_in_background(self->live, (GDestroyNotify)weft_live_set_unref);
     g_clear_pointer(&self->traces, weft_node_free);
     g_clear_pointer(&self->clocks, weft_node_free);
     g_strfreev(self->lost_files);
@@ -437,6 +451,7 @@ weft_document_new(const char *const *paths, WeftLibrary *library)
 {
     WeftDocument *self = document_new(paths, library);
 
+    self->live = weft_live_set_new(NULL, NULL);
     start_load(self);
     return self;
 }
@@ -448,6 +463,7 @@ weft_document_new_after(WeftDocument *earlier, const WeftWorkspace *plan)
     WeftDocument *self =
         document_new((const char *const *)(plan->path != NULL ? earlier->paths : traces), earlier->library);
 
+    self->live = weft_live_set_new(earlier->live, (const char *const *)traces);
     adopt(self, earlier->keeper, plan, earlier->lost_files);
     start_load(self);
     return self;
@@ -459,6 +475,12 @@ weft_document_cancel(WeftDocument *self)
     self->owes_load = FALSE;
     if (self->load != NULL)
         g_cancellable_cancel(self->load->cancellable);
+}
+
+WeftLiveSet *
+weft_document_get_live(WeftDocument *self)
+{
+    return self->live;
 }
 
 const char *const *

@@ -26,6 +26,9 @@ void weft_document_update(WeftDocument *self);
 /* What has been read stays. */
 void weft_document_cancel(WeftDocument *self);
 
+/* Its live sessions, if any. They go on through every load, and into the documents that come after it. */
+WeftLiveSet *weft_document_get_live(WeftDocument *self);
+
 /* What opens it again: its workspace's file, or else its traces. */
 const char *const *weft_document_get_paths(WeftDocument *self);
 

@@ -222,14 +222,25 @@ follow_selection(WeftEventsPage *self, gboolean keeps_still)
     self->followed_row = position;
 }
 
+static gboolean
+follows_live_end(WeftEventsPage *self)
+{
+    const WeftViewModel *model = weft_viewpoint_get_model(self->viewpoint);
+
+    return weft_live_set_get_status(weft_document_get_live(weft_viewpoint_get_document(self->viewpoint))).n_sessions >
+               0 &&
+           !model->has_selection && self->listing->order == NULL && !self->listing->is_reversed;
+}
+
 static void
 take_listing(WeftEventsPage *self, WeftEventListing *listing, const char *note)
 {
     weft_free_in_background(self->listing, (GDestroyNotify)weft_event_listing_free);
     self->listing = listing;
     weft_footnote_set(self->footnote, note);
-    weft_grid_set_rows(self->grid, weft_event_listing_get_length(listing),
-                       listing->subset != NULL ? _("No event matches the filter") : _("There are no events"));
+    (follows_live_end(self) ? weft_grid_add_rows : weft_grid_set_rows)(
+        self->grid, weft_event_listing_get_length(listing),
+        listing->subset != NULL ? _("No event matches the filter") : _("There are no events"));
     follow_selection(self, TRUE);
 }
 

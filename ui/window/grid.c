@@ -445,6 +445,18 @@ weft_grid_set_rows(WeftGrid *self, guint64 n_rows, const char *placeholder)
 }
 
 void
+weft_grid_add_rows(WeftGrid *self, guint64 n_rows, const char *placeholder)
+{
+    GtkAdjustment *rows = get_adjustment(self, GTK_ORIENTATION_VERTICAL);
+    gboolean shows_last =
+        gtk_adjustment_get_value(rows) + gtk_adjustment_get_page_size(rows) + 1 >= (double)self->n_rows;
+
+    weft_grid_set_rows(self, n_rows, placeholder);
+    if (shows_last)
+        gtk_adjustment_set_value(rows, gtk_adjustment_get_upper(rows));
+}
+
+void
 weft_grid_refresh(WeftGrid *self)
 {
     weft_easel_invalidate(self->easel);

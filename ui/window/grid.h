@@ -22,6 +22,9 @@ void weft_grid_set_order(WeftGrid *self, int column, gboolean is_descending);
 /* Forgets the cells. With no rows it shows @placeholder. */
 void weft_grid_set_rows(WeftGrid *self, guint64 n_rows, const char *placeholder);
 
+/* Likewise, for rows that are added at the end: if the last was in sight, the new last is. */
+void weft_grid_add_rows(WeftGrid *self, guint64 n_rows, const char *placeholder);
+
 /* Asks for the cells again. */
 void weft_grid_refresh(WeftGrid *self);
 

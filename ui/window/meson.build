@@ -65,6 +65,8 @@ window_lib = static_library(
   'job.c',
   'leads.c',
   'library.c',
+  'live/live-bar.c',
+  'live/live-dialog.c',
   'marks.c',
   'navigation/cell-menu.c',
   'navigation/command-palette.c',

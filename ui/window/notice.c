@@ -51,14 +51,23 @@ offer_as_log(WeftNotice *self, const WeftWorkspace *workspace, const char *messa
     }
 }
 
+static char *
+dup_progress_text(WeftDocument *document)
+{
+    WeftLiveStatus live = weft_live_set_get_status(weft_document_get_live(document));
+
+    if (!live.is_running)
+        return weft_progress_dup_text(weft_document_get_progress(document));
+    return g_strdup(live.is_connecting ? _("Connecting…") : _("Connected, and waiting for the first event"));
+}
+
 static void
 on_progress(WeftNotice *self, WeftDocument *document)
 {
     const GError *error = weft_document_get_error(document);
     const char *missing = weft_document_get_missing(document);
     WeftKeeper *keeper = weft_document_get_keeper(document);
-    g_autofree char *text = error != NULL ? weft_text_dup_printable(error->message)
-                                          : weft_progress_dup_text(weft_document_get_progress(document));
+    g_autofree char *text = error != NULL ? weft_text_dup_printable(error->message) : dup_progress_text(document);
     g_autofree char *markup = g_markup_escape_text(text, -1);
 
     adw_status_page_set_icon_name(self->page, error != NULL ? "dialog-warning-symbolic" : NULL);
@@ -67,6 +76,8 @@ on_progress(WeftNotice *self, WeftDocument *document)
                                                            : _("Could Not Open the Workspace"));
     adw_status_page_set_description(self->page, markup);
     gtk_progress_bar_set_fraction(self->progress, weft_document_get_progress(document)->fraction);
+    gtk_widget_set_visible(GTK_WIDGET(self->progress),
+                           !weft_live_set_get_status(weft_document_get_live(document)).is_running);
     gtk_widget_set_visible(self->loading, error == NULL);
     gtk_widget_set_visible(self->failed, error != NULL && missing == NULL);
     gtk_widget_set_visible(self->moved, missing != NULL);

@@ -1,5 +1,7 @@
 #include "recents.h"
 
+#include "live-address.h"
+
 #include <gio/gio.h>
 
 #define MAX_RECENTS 8
@@ -28,9 +30,10 @@ parse_line(const char *line)
     g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
 
     for (GStrv uri = uris; *uri != NULL; uri++) {
-        g_autofree char *path = g_filename_from_uri(*uri, NULL, NULL);
+        gboolean is_live = weft_path_is_live(*uri);
+        g_autofree char *path = is_live ? g_uri_unescape_string(*uri, NULL) : g_filename_from_uri(*uri, NULL, NULL);
 
-        if (path == NULL || !g_file_test(path, G_FILE_TEST_EXISTS))
+        if (path == NULL || (!is_live && !g_file_test(path, G_FILE_TEST_EXISTS)))
             return NULL;
         g_strv_builder_add(paths, path);
     }
@@ -63,7 +66,8 @@ weft_recents_add(const char *const *paths)
 
     for (; *paths != NULL; paths++) {
         g_autofree char *absolute = g_canonicalize_filename(*paths, NULL);
-        g_autofree char *uri = g_filename_to_uri(absolute, NULL, NULL);
+        g_autofree char *uri = weft_path_is_live(*paths) ? g_uri_escape_string(*paths, ":/", FALSE)
+                                                         : g_filename_to_uri(absolute, NULL, NULL);
 
         g_string_append_printf(text, "%s%s", text->len > 0 ? " " : "", uri);
     }

@@ -42,7 +42,8 @@ on_progress(WeftStatusBar *self)
                                 ? weft_progress_dup_text(progress)
                                 : g_strdup_printf(_("Running analyses: %d%%"), (int)(progress->fraction * 100));
 
-    gtk_widget_set_visible(self->loading, weft_document_is_loading(document) || weft_document_is_updating(document));
+    gtk_widget_set_visible(self->loading, (weft_document_is_loading(document) || weft_document_is_updating(document)) &&
+                                              !weft_live_set_get_status(weft_document_get_live(document)).is_running);
     gtk_label_set_text(self->estimate, text);
     gtk_progress_bar_set_fraction(self->progress, weft_document_get_progress(document)->fraction);
 }

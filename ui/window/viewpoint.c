@@ -87,8 +87,14 @@ on_sifted(WeftViewpoint *self)
 static void
 on_scene_changed(WeftViewpoint *self, const WeftScene *old_scene)
 {
-    weft_go_to_scene(&self->state.model, old_scene, weft_viewpoint_get_scene(self));
-    weft_view_model_set_extent(&self->state.model, weft_document_get_extent(self->document));
+    WeftViewModel *model = &self->state.model;
+    gboolean follows_end = model->visible.end_ns == model->extent.end_ns &&
+                           weft_live_set_get_status(weft_document_get_live(self->document)).n_sessions > 0;
+
+    weft_go_to_scene(model, old_scene, weft_viewpoint_get_scene(self));
+    weft_view_model_set_extent(model, weft_document_get_extent(self->document));
+    if (follows_end)
+        weft_view_model_reveal(model, model->extent.end_ns);
     start_filter(self, weft_viewpoint_get_filter_text(self));
     g_signal_emit(self, changed_signal, 0, ALL_CHANGES);
 }

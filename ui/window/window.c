@@ -5,6 +5,7 @@
 #include "commands.h"
 #include "finder.h"
 #include "job.h"
+#include "live/live-dialog.h"
 #include "navigation/command-palette.h"
 #include "notice.h"
 #include "programs.h"
@@ -244,7 +245,13 @@ find_window(GtkApplication *application, const char *const *paths)
     for (const GList *window = gtk_application_get_windows(application); window != NULL; window = window->next) {
         WeftWindow *other = WEFT_IS_WINDOW(window->data) ? window->data : NULL;
 
-        if (other != NULL && other->viewpoint != NULL && g_strv_equal(weft_document_get_paths(other->document), paths))
+        if (other == NULL || other->viewpoint == NULL || !g_strv_equal(weft_document_get_paths(other->document), paths))
+            continue;
+
+        WeftLiveStatus live = weft_live_set_get_status(weft_document_get_live(other->document));
+
+        /* To open a live session that was left is to visit it anew. */
+        if (live.n_sessions == 0 || live.is_running)
             return other;
     }
     return NULL;
@@ -315,13 +322,15 @@ on_open_sample(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED 
         weft_complain(GTK_WINDOW(widget), _("Could Not Open the Sample"), error->message);
 }
 
-/* A workspace that cannot be saved would be lost by reading it again. */
+/* A workspace that cannot be saved would be lost by reading it again, and so would what a live session has sent. */
 static void
 on_reload(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
 {
     WeftWindow *self = WEFT_WINDOW(widget);
     WeftKeeper *keeper = weft_document_get_keeper(self->document);
-    g_autoptr(WeftDocument) next = keeper != NULL && weft_keeper_get_trouble(keeper) != NULL
+    WeftLiveStatus live = weft_live_set_get_status(weft_document_get_live(self->document));
+    gboolean has_arrivals = !live.has_failed && (live.is_running || live.n_events > 0);
+    g_autoptr(WeftDocument) next = keeper != NULL && (weft_keeper_get_trouble(keeper) != NULL || has_arrivals)
                                        ? weft_document_new_after(self->document, weft_keeper_get_workspace(keeper))
                                        : NULL;
 
@@ -334,8 +343,12 @@ on_reload(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVari
 static void
 on_cancel(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
 {
-    if (WEFT_WINDOW(widget)->document != NULL)
-        weft_document_cancel(WEFT_WINDOW(widget)->document);
+    WeftDocument *document = WEFT_WINDOW(widget)->document;
+
+    if (document != NULL && weft_live_set_get_status(weft_document_get_live(document)).is_running)
+        weft_live_set_stop(weft_document_get_live(document));
+    else if (document != NULL)
+        weft_document_cancel(document);
 }
 
 static void
@@ -362,6 +375,12 @@ static void
 on_palette(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
 {
     weft_command_palette_show(widget, WEFT_WINDOW(widget)->viewpoint);
+}
+
+static void
+on_open_live(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
+{
+    weft_live_dialog_present(GTK_WINDOW(widget));
 }
 
 static void
@@ -432,6 +451,7 @@ weft_window_class_init(WeftWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, WeftWindow, sidebar_toggle);
     gtk_widget_class_bind_template_child(widget_class, WeftWindow, paned);
     gtk_widget_class_bind_template_callback(widget_class, focus_page);
+    gtk_widget_class_install_action(widget_class, "win.open-live", NULL, on_open_live);
     gtk_widget_class_install_action(widget_class, "win.palette", NULL, on_palette);
     gtk_widget_class_install_action(widget_class, "win.open-paths", "aay", on_open_paths);
     gtk_widget_class_install_action(widget_class, "win.edit-analysis", "(ayuu)", on_authoring);

@@ -9,6 +9,7 @@
 #include "export/export-actions.h"
 #include "held-keys.h"
 #include "inquiry.h"
+#include "live/live-bar.h"
 #include "navigation/filter-bar.h"
 #include "navigation/time-prompt.h"
 #include "path-actions.h"
@@ -355,6 +356,8 @@ weft_workbench_new(WeftViewpoint *viewpoint)
     weft_drawer_height_attach(self->paned, viewpoint);
     weft_time_area_lend_actions(WEFT_TIME_AREA(self->time_area), viewpoint, GTK_WIDGET(self));
     gtk_box_append(GTK_BOX(self), weft_status_bar_new(viewpoint));
+    gtk_box_append(GTK_BOX(gtk_widget_get_last_child(GTK_WIDGET(self))),
+                   weft_live_bar_new(viewpoint, GTK_WIDGET(self)));
     gtk_box_insert_child_after(GTK_BOX(self), weft_symbol_banner_new(weft_viewpoint_get_document(viewpoint)),
                                self->banner);
     weft_held_keys_attach(GTK_WIDGET(self), viewpoint);

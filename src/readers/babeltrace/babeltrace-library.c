@@ -22,16 +22,23 @@ weft_babeltrace_find_plugin(const WeftBabeltrace *self, const char *name)
     return plugin;
 }
 
-gboolean
-weft_babeltrace_fail(const WeftBabeltrace *self, const char *path, GError **error)
+char *
+weft_babeltrace_dup_cause(const WeftBabeltrace *self)
 {
     const bt_error *failure = self->current_thread_take_error();
     gboolean has_cause = failure != NULL && self->error_get_cause_count(failure) > 0;
+    char *cause = g_strdup(has_cause ? self->error_cause_get_message(self->error_borrow_cause_by_index(failure, 0))
+                                     : _("its plugins \"ctf\" and \"utils\" are not installed"));
 
-    weft_reader_fail(error, _("%s: Babeltrace cannot read this: %s"), path,
-                     has_cause ? self->error_cause_get_message(self->error_borrow_cause_by_index(failure, 0))
-                               : _("its plugins \"ctf\" and \"utils\" are not installed"));
     if (failure != NULL)
         self->error_release(failure);
-    return FALSE;
+    return cause;
+}
+
+gboolean
+weft_babeltrace_fail(const WeftBabeltrace *self, const char *path, GError **error)
+{
+    g_autofree char *cause = weft_babeltrace_dup_cause(self);
+
+    return weft_reader_fail(error, _("%s: Babeltrace cannot read this: %s"), path, cause);
 }

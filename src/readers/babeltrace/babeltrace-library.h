@@ -152,6 +152,7 @@
     F(message_put_ref)                                                                                                 \
     F(message_stream_beginning_borrow_stream_const)                                                                    \
     F(message_stream_beginning_create)                                                                                 \
+    F(message_stream_end_borrow_stream_const)                                                                          \
     F(message_stream_end_create)                                                                                       \
     F(packet_borrow_context_field)                                                                                     \
     F(packet_borrow_context_field_const)                                                                               \
@@ -163,6 +164,9 @@
     F(plugin_borrow_source_component_class_by_name_const)                                                              \
     F(plugin_find)                                                                                                     \
     F(plugin_put_ref)                                                                                                  \
+    F(query_executor_create)                                                                                           \
+    F(query_executor_put_ref)                                                                                          \
+    F(query_executor_query)                                                                                            \
     F(self_component_get_data)                                                                                         \
     F(self_component_set_data)                                                                                         \
     F(self_component_source_add_output_port)                                                                           \
@@ -193,12 +197,17 @@
     F(trace_class_put_ref)                                                                                             \
     F(trace_create)                                                                                                    \
     F(trace_get_environment_entry_count)                                                                               \
+    F(trace_get_ref)                                                                                                   \
     F(trace_put_ref)                                                                                                   \
     F(trace_set_environment_entry_integer)                                                                             \
     F(trace_set_environment_entry_string)                                                                              \
     F(value_array_append_string_element)                                                                               \
+    F(value_array_borrow_element_by_index_const)                                                                       \
+    F(value_array_get_length)                                                                                          \
     F(value_get_type)                                                                                                  \
     F(value_integer_signed_get)                                                                                        \
+    F(value_integer_unsigned_get)                                                                                      \
+    F(value_map_borrow_entry_value_const)                                                                              \
     F(value_map_create)                                                                                                \
     F(value_map_insert_bool_entry)                                                                                     \
     F(value_map_insert_empty_array_entry)                                                                              \
@@ -221,3 +230,6 @@ const bt_plugin *weft_babeltrace_find_plugin(const WeftBabeltrace *self, const c
 
 /* Turns the library's latest error into "@path: cause". Returns FALSE. */
 gboolean weft_babeltrace_fail(const WeftBabeltrace *self, const char *path, GError **error);
+
+/* The first cause of the library's latest error, which is then cleared. */
+char *weft_babeltrace_dup_cause(const WeftBabeltrace *self);

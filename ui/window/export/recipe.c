@@ -285,6 +285,14 @@ add_filter_and_times(WeftRecipe *self)
 }
 
 /* Not the workspace's file, which goes on changing. */
+static char *
+dup_trace_path(const WeftRecipe *self, const char *path)
+{
+    char *visit = weft_live_set_dup_visit_path(weft_document_get_live(get_document(self)), path);
+
+    return visit != NULL ? visit : g_canonicalize_filename(path, NULL);
+}
+
 static void
 add_traces(WeftRecipe *self, GPtrArray *words)
 {
@@ -302,15 +310,15 @@ add_traces(WeftRecipe *self, GPtrArray *words)
     for (guint i = 0; i < adjustments->len; i++)
         leaves_out |= g_array_index(adjustments, WeftAdjustment, i).is_left_out;
     for (char **path = paths; !leaves_out && *path != NULL; path++)
-        g_ptr_array_add(words, g_canonicalize_filename(*path, NULL));
+        g_ptr_array_add(words, dup_trace_path(self, *path));
     for (guint i = 0; i < weft_experiment_get_n_traces(experiment); i++) {
         const WeftTrace *trace = weft_experiment_get_trace(experiment, i);
+        g_autofree char *path = dup_trace_path(self, trace->path);
 
         if (leaves_out)
-            g_ptr_array_add(words, g_strdup(trace->path));
+            g_ptr_array_add(words, g_strdup(path));
         if (trace->user_shift_ns != 0)
-            add_pair(words, "--shift",
-                     g_strdup_printf("%s=%+" G_GINT64_FORMAT "ns", trace->path, trace->user_shift_ns));
+            add_pair(words, "--shift", g_strdup_printf("%s=%+" G_GINT64_FORMAT "ns", path, trace->user_shift_ns));
     }
 }
 
@@ -358,7 +366,9 @@ weft_recipe_finish(WeftRecipe *self)
     if (self->kind == WEFT_RECIPE_SECTION)
         add_viewpoint(self);
     add_filter_and_times(self);
-    if (!is_whole(self))
+    if (weft_live_set_get_status(weft_document_get_live(get_document(self))).is_running)
+        self->caveat = _("Stop the live session first: only then can its events be exported.");
+    else if (!is_whole(self))
         self->caveat = _("The window has only read part of the trace; the export reads it all.");
     g_ptr_array_extend_and_steal(words, self->words);
     self->words = g_steal_pointer(&words);

@@ -247,12 +247,17 @@ weft_place_attach(WeftViewpoint *viewpoint)
     WeftViewState *state = weft_viewpoint_edit(viewpoint);
     Place *self = g_new(Place, 1);
 
-    *self = (Place){.owes_place = get_saved_place(viewpoint) != NULL};
+    /* A live session has moved on since. */
+    *self = (Place){
+        .owes_place =
+            get_saved_place(viewpoint) != NULL &&
+            !weft_live_set_get_status(weft_document_get_live(weft_viewpoint_get_document(viewpoint))).is_running};
     g_object_set_data_full(G_OBJECT(viewpoint), DATA_KEY, self, g_free);
     read_options(layout, state);
     read_time_format(layout, &state->model, weft_viewpoint_get_scene(viewpoint)->experiment);
     self->hid_unmatched = state->hides_unmatched;
-    read_ranges(get_saved_place(viewpoint), &state->model);
+    if (self->owes_place)
+        read_ranges(get_saved_place(viewpoint), &state->model);
     commit_quietly(viewpoint);
     weft_viewpoint_set_filter(viewpoint, weft_node_get_text(layout, "filter", ""));
     weft_kept_rows_attach(viewpoint);

@@ -1,0 +1,115 @@
+/* Commands on a live session, with a real relay daemon. */
+#include "live-address.h"
+#include "live-relay.h"
+#include "running.h"
+
+#include <signal.h>
+
+#define XML "--xml \"$WEFT_TEST_DATA/live-count.xml\""
+
+static GSubprocess *
+start_viewer(const WeftLiveRelay *relay, const char *words)
+{
+    GSubprocess *viewer = start("exec $WEFT %s %s", words, relay->url);
+
+    weft_live_relay_await_viewer(relay);
+    return viewer;
+}
+
+static char *
+dup_visit(const Outcome *outcome)
+{
+    const char *visit = strstr(outcome->err, "net://");
+
+    assert_non_null(visit);
+    return g_strndup(visit, strcspn(visit, "\n"));
+}
+
+/* The relay daemon also writes the session to disk, where Weft's own decoder reads it. */
+WEFT_TEST(a_session_gives_the_same_events_as_its_files)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+    g_autoptr(WeftLiveRelay) relay = weft_live_relay_new("uid");
+
+    if (relay == NULL)
+        skip();
+    expect_complaint(run("$WEFT info %s", relay->relay), 1, relay->url);
+
+    GSubprocess *viewer = start_viewer(relay, "events --format csv");
+
+    expect_complaint(run("$WEFT info %s", relay->url), 1, "another viewer is following this session");
+    weft_live_relay_say(relay, 3000);
+    weft_live_relay_tell(relay, "destroy");
+
+    g_autoptr(Outcome) outcome = finish(viewer);
+    g_autofree char *visit = dup_visit(outcome);
+
+    assert_int_equal(outcome->status, 0);
+    expect_part(outcome->out, "\"\"msg\"\":\"\"2999\"\"");
+    expect_output(run("$WEFT events --format csv '%s'/lttng-traces", relay->daemon->home), outcome->out);
+    expect_output(run("$WEFT states said '%s' " XML " --format csv | tail -n 1 | cut -d, -f4", visit), "2999\n");
+    expect_complaint(run("$WEFT cache clear >/dev/null; $WEFT info '%s'", visit), 1, "the cache does not have this");
+}
+
+WEFT_TEST(an_interrupt_gives_what_has_arrived_and_frees_the_session)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+    g_autoptr(WeftLiveRelay) relay = weft_live_relay_new("uid");
+
+    if (relay == NULL)
+        skip();
+
+    GSubprocess *viewer = start_viewer(relay, "events --count");
+
+    weft_live_relay_say(relay, 25);
+    weft_live_relay_tell(relay, "stop");
+    g_subprocess_send_signal(viewer, SIGINT);
+
+    g_autoptr(Outcome) outcome = finish(viewer);
+
+    assert_int_equal(outcome->status, 0);
+    assert_string_equal(outcome->out, "25\n");
+
+    viewer = start_viewer(relay, "info");
+    weft_live_relay_kill(relay);
+    expect_complaint(finish(viewer), 1, relay->url);
+    expect_complaint(run("$WEFT info %s", relay->url), 1, "lttng-relayd cannot be reached there");
+}
+
+/* None of these gets as far as a connection. */
+WEFT_TEST(an_address_is_taken_apart_or_refused)
+{
+    static const char *const good[][5] = {
+        {"net://a.b:12/host/t/s", "net://a.b:12", "net://a.b:12/host/t/s"},
+        {"net4://a/host/t/my s#1//", "net4://a", "net4://a/host/t/my s#1"},
+        {"net://a/", "net://a", "net://a"},
+        {"net://a/host/t/s#0123456789ab/kernel", "net://a", "net://a/host/t/s", "0123456789ab", "kernel"},
+    };
+    static const char *const bad[] = {
+        "net://",      "net:///host/t/s",      "net://a:/host/t/s", "net://a:65536/host/t/s",
+        "net://a:1:2", "net6://[::1]/host/t/s"};
+    WeftLiveAddress address;
+
+    for (gsize i = 0; i < G_N_ELEMENTS(good); i++) {
+        assert_true(weft_live_address_parse(&address, good[i][0], NULL));
+        assert_string_equal(address.relay, good[i][1]);
+        assert_string_equal(address.url, good[i][2]);
+        assert_int_equal(g_strcmp0(address.visit, good[i][3]), 0);
+        assert_int_equal(g_strcmp0(address.trace, good[i][4]), 0);
+        weft_live_address_clear(&address);
+    }
+    for (gsize i = 0; i < G_N_ELEMENTS(bad); i++)
+        assert_false(weft_live_address_parse(&address, bad[i], NULL));
+}
+
+int
+main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_session_gives_the_same_events_as_its_files),
+        cmocka_unit_test(an_interrupt_gives_what_has_arrived_and_frees_the_session),
+        cmocka_unit_test(an_address_is_taken_apart_or_refused),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
