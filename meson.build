@@ -61,7 +61,18 @@ subdir('po')
 
 # Declared here so that it lands at the top of the build folder. It is of no use without the importer.
 weft = executable('weft', 'ui/main.c', dependencies: cli_dep, link_depends: importer, install: true)
-alias_target('programs', [weft, sample] + translations + window_programs)
+
+man_pages = []
+if meson.can_run_host_binaries()
+  man_pages += custom_target(
+    output: 'weft.1',
+    command: [weft, '__man-page'],
+    capture: true,
+    install: true,
+    install_dir: get_option('mandir') / 'man1',
+  )
+endif
+alias_target('programs', [weft, sample] + man_pages + translations + window_programs)
 
 cmocka_dep = dependency('cmocka', required: get_option('tests'), include_type: 'system')
 if cmocka_dep.found()

@@ -17,8 +17,20 @@ install_data(
   install_dir: get_option('datadir') / 'weft' / 'python',
 )
 
+foreach shell : [
+  ['bash', 'bash-completion/completions', 'weft'],
+  ['zsh', 'zsh/site-functions', '_weft'],
+  ['fish', 'fish/vendor_completions.d', 'weft.fish'],
+]
+  install_data('completion/weft.' + shell[0], rename: shell[2], install_dir: get_option('datadir') / shell[1])
+endforeach
+
 if get_option('gui').allowed()
-  foreach file : [['desktop', 'desktop', 'applications'], ['metainfo.xml', 'xml', 'metainfo']]
+  foreach file : [
+    ['desktop', 'desktop', 'applications'],
+    ['metainfo.xml', 'xml', 'metainfo'],
+    ['mime.xml', 'xml', 'mime/packages'],
+  ]
     import('i18n').merge_file(
       input: '@0@.@1@.in'.format(app_id, file[0]),
       output: '@0@.@1@'.format(app_id, file[0]),
@@ -29,4 +41,5 @@ if get_option('gui').allowed()
     )
   endforeach
   install_data(app_id + '.svg', install_dir: get_option('datadir') / 'icons/hicolor/scalable/apps')
+  meson.add_install_script('update-desktop.sh', get_option('datadir'))
 endif

@@ -1,11 +1,14 @@
 #include "cli.h"
 
 #include "builtins.h"
+#include "command-list.h"
 #include "commands.h"
+#include "completion.h"
 #include "config.h"
 #include "console.h"
 #include "errors.h"
 #include "filter-option.h"
+#include "man-page.h"
 #include "offerings.h"
 #include "output-stream.h"
 #include "usage.h"
@@ -40,16 +43,7 @@
      WEFT_OPTION_BIT(PKEXEC) | WEFT_OPTION_BIT(DRY_RUN) | WEFT_OPTION_BIT(FILTER) | WEFT_OPTION_BIT(OUTPUT) |          \
      WEFT_OPTION_BIT(XML))
 
-typedef struct {
-    const char *name;
-    const char *operands;
-    const char *summary; /* not yet translated */
-    const char *example;
-    guint64 options;
-    gboolean (*run)(WeftInvocation *invocation, GError **error);
-} Command;
-
-static const Command commands[] = {
+static const WeftSubcommand commands[] = {
     {"info", "TRACE...", N_("Hosts, range, event count and losses"), "--sample", LISTING, weft_command_info},
     {"list", "TRACE...", N_("The views and tables on offer"), "--sample", LISTING, weft_command_list},
     {"events", "TRACE...", N_("Events in time order"), "--sample --from +1.5s --limit 20",
@@ -78,22 +72,35 @@ static const Command commands[] = {
     {"cache", "info|clear", N_("Show or empty the cache"), "info", PRINTING, weft_command_cache},
 };
 
-static const Command window = {.options = OPENING | NAMING, .run = weft_command_window};
+static const WeftSubcommand window = {.options = OPENING | NAMING, .run = weft_command_window};
 
-static const char *
-describe_option(const Command *command, WeftOption option)
+const WeftSubcommand *
+weft_subcommands_get(guint *count)
+{
+    *count = G_N_ELEMENTS(commands);
+    return commands;
+}
+
+const WeftSubcommand *
+weft_subcommands_get_window(void)
+{
+    return &window;
+}
+
+const char *
+weft_subcommand_describe_option(const WeftSubcommand *command, WeftOption option)
 {
     if (command->run == weft_command_export && option == WEFT_OPTION_FORMAT)
-        return _("ctf, chrome-json, jsonl or sqlite; else told by the suffix of -o");
+        return N_("ctf, chrome-json, jsonl or sqlite; else told by the suffix of -o");
     if (command->run == weft_command_record && option == WEFT_OPTION_FILTER)
-        return _("record only events that match, as far as the tracer can; repeatable");
+        return N_("record only events that match, as far as the tracer can; repeatable");
     if (command->run == weft_command_record && option == WEFT_OPTION_OUTPUT)
-        return _("the folder for the trace, which is new or empty");
-    return _(weft_option_get_info(option)->description);
+        return N_("the folder for the trace, which is new or empty");
+    return weft_option_get_info(option)->description;
 }
 
 static void
-append_options(GString *help, const Command *command, guint64 options)
+append_options(GString *help, const WeftSubcommand *command, guint64 options)
 {
     g_string_append(help, _("\nOptions:\n"));
     for (WeftOption option = 0; option < WEFT_N_OPTIONS; option++) {
@@ -103,7 +110,7 @@ append_options(GString *help, const Command *command, guint64 options)
                         info->name, " ", info->value_name, NULL);
 
         if ((options >> option & 1) != 0)
-            g_string_append_printf(help, "  %-19s %s\n", form, describe_option(command, option));
+            g_string_append_printf(help, "  %-19s %s\n", form, _(weft_subcommand_describe_option(command, option)));
     }
     if ((options & WEFT_OPTION_BIT(FROM)) != 0)
         g_string_append(help,
@@ -113,7 +120,7 @@ append_options(GString *help, const Command *command, guint64 options)
 }
 
 static gboolean
-print_help(const Command *command, GError **error)
+print_help(const WeftSubcommand *command, GError **error)
 {
     g_autoptr(GString) help = g_string_new(NULL);
 
@@ -142,7 +149,7 @@ print_help(const Command *command, GError **error)
 }
 
 /* Takes the command's name from the operands. A bare word that is no file is taken for a mistyped command. */
-static const Command *
+static const WeftSubcommand *
 choose_command(WeftInvocation *invocation, GError **error)
 {
     const char *first = invocation->operands->len > 0 ? invocation->operands->pdata[0] : NULL;
@@ -160,7 +167,7 @@ choose_command(WeftInvocation *invocation, GError **error)
 }
 
 static gboolean
-check_options(const Command *command, const WeftInvocation *invocation, GError **error)
+check_options(const WeftSubcommand *command, const WeftInvocation *invocation, GError **error)
 {
     for (WeftOption option = 0; option < WEFT_N_OPTIONS; option++) {
         const char *name = weft_option_get_info(option)->name;
@@ -177,7 +184,7 @@ check_options(const Command *command, const WeftInvocation *invocation, GError *
 
 /* Commands that show nothing of XML files do not take the time to read them, but one that is given is still checked. */
 static gboolean
-gather_offerings(const Command *command, WeftInvocation *invocation, GError **error)
+gather_offerings(const WeftSubcommand *command, WeftInvocation *invocation, GError **error)
 {
     gboolean shows_xml =
         command->run != weft_command_info && command->run != weft_command_events && command->run != weft_command_export;
@@ -195,9 +202,14 @@ gather_offerings(const Command *command, WeftInvocation *invocation, GError **er
 static gboolean
 run(const char *const *arguments, GError **error)
 {
+    if (g_strcmp0(arguments[0], "__complete") == 0)
+        return weft_completion_print(arguments + 1, error);
+    if (g_strcmp0(arguments[0], "__man-page") == 0)
+        return weft_man_page_print(error);
+
     gboolean wants_help = g_strcmp0(arguments[0], "help") == 0;
     g_autoptr(WeftInvocation) invocation = weft_invocation_new(arguments + wants_help, error);
-    const Command *command = invocation != NULL ? choose_command(invocation, error) : NULL;
+    const WeftSubcommand *command = invocation != NULL ? choose_command(invocation, error) : NULL;
 
     if (command == NULL)
         return FALSE;
