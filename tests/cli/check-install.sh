@@ -38,7 +38,7 @@ done <<EOF
 weft bookm>bookmarks
 weft table --limit 3 futex-waits-s>futex-waits-stats
 weft render resources,control-f>resources,control-flow
-weft render --xml $PWD/tests/data/live-count.xml sai>said
+weft states --xml $PWD/tests/data/live-count.xml sai>said
 weft render --format=s>svg
 weft events --format j>json
 weft events --cou>--count
