@@ -11,6 +11,7 @@
 #include "explorer/state-explorer.h"
 #include "faults/faults.h"
 #include "files/files.h"
+#include "findings/findings.h"
 #include "fused/fused-outputs.h"
 #include "guests/guest-outputs.h"
 #include "heap/heap-analysis.h"
@@ -74,6 +75,7 @@ static const WeftOutput *const outputs[] = {
     &weft_critical_path_output,
     &weft_lock_timeline_output,
     &weft_cpu_usage_output,
+    &weft_findings_output,
     &weft_processes_output,
     &weft_threads_output,
     &weft_cpus_output,

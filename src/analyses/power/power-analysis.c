@@ -135,8 +135,8 @@ feed(WeftPass *pass, G_GNUC_UNUSED const WeftFedTrace *trace, G_GNUC_UNUSED guin
     return FALSE;
 }
 
-static gint64
-find_top_khz(const WeftKernelResults *kernel, const WeftCpuRecord *cpu)
+gint64
+weft_power_find_top_khz(const WeftKernelResults *kernel, const WeftCpuRecord *cpu)
 {
     gint64 top_khz = 0;
 
@@ -210,7 +210,7 @@ finish(WeftPass *pass)
     gint64 given_khz = self->model.top_khz;
 
     for (guint i = 0; i < kernel.n_cpus; i++) {
-        gint64 top_khz = given_khz > 0 ? given_khz : find_top_khz(&kernel, &kernel.cpus[i]);
+        gint64 top_khz = given_khz > 0 ? given_khz : weft_power_find_top_khz(&kernel, &kernel.cpus[i]);
 
         add_ramp_ups(self, &kernel, &kernel.cpus[i], top_khz);
         self->model.top_khz = MAX(self->model.top_khz, top_khz);

@@ -28,6 +28,9 @@ typedef struct {
 WeftPowerSpell weft_power_get_spell(const WeftKernelResults *kernel, const WeftCpuRecord *cpu, WeftPowerKind kind,
                                     gint64 time_ns);
 
+/* The highest frequency that @cpu had, or 0. */
+gint64 weft_power_find_top_khz(const WeftKernelResults *kernel, const WeftCpuRecord *cpu);
+
 gboolean weft_power_has_idle_events(const WeftStore *store);
 
 extern const WeftOutput weft_cpu_frequency_output;

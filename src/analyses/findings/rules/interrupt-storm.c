@@ -1,0 +1,102 @@
+/* An interrupt that comes thousands of times a second, and takes a good part of a CPU. */
+#include "findings/rules.h"
+#include "findings/survey.h"
+
+#include <glib/gi18n.h>
+
+#define WINDOW_NS (20 * WEFT_NS_PER_MS)
+#define MIN_A_WINDOW 40
+#define MIN_SHARE 0.1
+#define MIN_COST_NS (10 * WEFT_NS_PER_MS)
+
+typedef struct {
+    WeftRange range;
+    guint64 count;
+    gint64 busy_ns;
+} Spell;
+
+typedef struct {
+    Spell window, storm, worst;
+    gint64 busy_ns; /* in all storms */
+} Watch;
+
+static void
+close_window(Watch *self)
+{
+    const Spell *window = &self->window;
+
+    if (window->count < MIN_A_WINDOW || (double)window->busy_ns < MIN_SHARE * WINDOW_NS)
+        return;
+    if (self->storm.count == 0 || window->range.start_ns - self->storm.range.end_ns > WINDOW_NS)
+        self->storm = (Spell){window->range};
+    self->storm.range.end_ns = window->range.end_ns;
+    self->storm.count += window->count;
+    self->storm.busy_ns += window->busy_ns;
+    self->busy_ns += window->busy_ns;
+    if (self->storm.busy_ns > self->worst.busy_ns)
+        self->worst = self->storm;
+}
+
+static Watch
+watch_lane(const WeftSurveyedHost *host, const WeftLaneRecord *lane)
+{
+    WeftIntervalIter iter;
+    Watch self = {0};
+
+    weft_interval_iter_init(&iter, host->kernel->history, lane->attribute, host->range);
+    for (WeftInterval run; weft_interval_iter_next(&iter, &run);) {
+        if (weft_state_of(run.value) != WEFT_LANE_ACTIVE)
+            continue;
+        if (self.window.count == 0 || run.range.start_ns - self.window.range.start_ns >= WINDOW_NS) {
+            close_window(&self);
+            self.window = (Spell){run.range};
+        }
+        self.window.range.end_ns = run.range.end_ns;
+        self.window.count++;
+        self.window.busy_ns += weft_range_length(run.range);
+    }
+    close_window(&self);
+    return self;
+}
+
+static void
+look_at_host(WeftSurvey *survey, const WeftSurveyedHost *host)
+{
+    const WeftKernelResults *kernel = host->kernel;
+
+    for (const WeftLaneRecord *lane = kernel->lanes; lane < kernel->lanes + kernel->n_lanes; lane++) {
+        Watch watch = watch_lane(host, lane);
+        gint64 length_ns = weft_range_length(watch.worst.range);
+
+        if (watch.busy_ns < MIN_COST_NS)
+            continue;
+
+        const char *name = weft_strings_get(kernel->strings, lane->name);
+        g_autofree char *cpu = g_strdup_printf("CPU %u", lane->cpu);
+
+        weft_survey_add(
+            survey,
+            (WeftFinding){
+                .cost_ns = watch.busy_ns,
+                .range = watch.worst.range,
+                .advice =
+                    lane->kind == WEFT_LANE_VECTOR
+                        ? _("Find who asks for them: very short timers, or wake-ups and TLB flushes from other CPUs.")
+                        : _("Have the device coalesce its interrupts, or steer them to a CPU that can spare the time."),
+                .context = weft_range_widen(watch.worst.range, 0.25),
+                .filter = g_strdup_printf("cpu == %u", lane->cpu),
+                .host = g_strdup(weft_experiment_get_host(survey->experiment, kernel->host)->name),
+            },
+            _("%s ran %s times a second for %s, and took %s of %s."),
+            lane->kind == WEFT_LANE_SOFTIRQ ? weft_survey_say(survey, _("The softirq %s"), name)
+            : lane->kind == WEFT_LANE_IRQ   ? weft_survey_say(survey, _("IRQ %d (%s)"), lane->number, name)
+                                            : weft_survey_say(survey, _("The interrupt %s"), name),
+            weft_survey_say_count(survey, (guint64)((double)watch.worst.count * WEFT_NS_PER_S / (double)length_ns)),
+            weft_survey_say_time(survey, length_ns), weft_survey_say_share(survey, watch.worst.busy_ns, length_ns),
+            weft_survey_say_on_host(survey, cpu, kernel));
+    }
+}
+
+const WeftRule weft_interrupt_storm_rule = {
+    "interrupt-storm", N_("Interrupt storm"), "resources", "cpus", .look_at_host = look_at_host,
+};

@@ -1,0 +1,85 @@
+/* Ranks that wait in collectives for one that has more work. */
+#include "findings/rules.h"
+#include "findings/survey.h"
+#include "mpi/mpi-analysis.h"
+
+#include <glib/gi18n.h>
+
+/* Of the ranks' time. */
+#define MIN_SHARE 0.05
+
+/* Absent cells count as 0. */
+static gint64
+get(const WeftTable *table, guint row, const char *name)
+{
+    guint n_columns, column = 0;
+    const WeftTableColumn *columns = weft_table_get_columns(table, &n_columns);
+
+    while (!g_str_equal(columns[column].name, name))
+        column++;
+
+    WeftTableCell cell = weft_table_get_cell(table, row, column);
+
+    return cell.is_null ? 0 : cell.integer;
+}
+
+static guint
+find_largest(const WeftTable *table, const char *name)
+{
+    guint largest = 0;
+
+    for (guint row = 1; row < weft_table_get_n_rows(table); row++)
+        largest = get(table, row, name) > get(table, largest, name) ? row : largest;
+    return largest;
+}
+
+static gint64
+sum(const WeftTable *table, const char *name)
+{
+    gint64 total = 0;
+
+    for (guint row = 0; row < weft_table_get_n_rows(table); row++)
+        total += get(table, row, name);
+    return total;
+}
+
+static void
+look(WeftSurvey *survey)
+{
+    if (weft_analysis_count_results(&weft_mpi_analysis, survey->experiment) == 0)
+        return;
+
+    g_autoptr(WeftTable) steps =
+        weft_mpi_imbalance_output.build_table(&weft_mpi_imbalance_output, survey->experiment, survey->range);
+    g_autoptr(WeftTable) ranks =
+        weft_mpi_ranks_output.build_table(&weft_mpi_ranks_output, survey->experiment, survey->range);
+    gint64 lost_ns = sum(steps, "lost_ns"), all_ns = sum(ranks, "compute_ns") + sum(ranks, "wait_ns");
+
+    if (lost_ns < WEFT_NOTABLE_NS || (double)lost_ns < MIN_SHARE * (double)all_ns)
+        return;
+
+    guint slowest = find_largest(ranks, "caused_ns"), last = weft_table_get_n_rows(steps) - 1;
+    WeftRange range = {get(steps, 0, "start_ns"), get(steps, last, "start_ns") + get(steps, last, "duration_ns")};
+    guint worst = find_largest(steps, "lost_ns");
+    WeftRange step = {get(steps, worst, "start_ns"), get(steps, worst, "start_ns") + get(steps, worst, "duration_ns")};
+
+    weft_survey_add(
+        survey,
+        (WeftFinding){
+            .cost_ns = lost_ns,
+            .range = range,
+            .advice = _("Share the work out more evenly, or overlap the collective with work."),
+            .context = weft_range_intersect(weft_range_widen(step, 20), range),
+            .tid = (gint32)get(ranks, slowest, "tid"),
+        },
+        _("MPI ranks waited %s, %s of their time, for the slowest; rank %s came last in %s of %s steps, and even "
+          "shares would save %s."),
+        weft_survey_say_time(survey, lost_ns), weft_survey_say_share(survey, lost_ns, all_ns),
+        weft_survey_say(survey, "%" G_GINT64_FORMAT, get(ranks, slowest, "rank")),
+        weft_survey_say_count(survey, (guint64)get(ranks, slowest, "times_slowest")),
+        weft_survey_say_count(survey, last + 1), weft_survey_say_time(survey, sum(steps, "saving_ns")));
+}
+
+const WeftRule weft_mpi_imbalance_rule = {
+    "mpi-imbalance", N_("MPI imbalance"), "mpi-imbalance", "mpi-ranks", "caused_ns", .look = look,
+};

@@ -1,0 +1,132 @@
+/* A real-time thread that waits for another, which a less urgent third keeps from its CPU. */
+#include "findings/rules.h"
+#include "findings/survey.h"
+#include "kernel-names.h"
+#include "tasks/jobs.h"
+
+#include <glib/gi18n.h>
+
+#define MIN_INVERSION_NS (500 * WEFT_NS_PER_US)
+
+/* The holder of a lock does little. A longer path is that of a thread that merely has nothing to do. */
+#define MAX_STEPS 256
+
+typedef struct {
+    WeftRange wait;
+    gint64 total_ns;
+    WeftPathStep longest;
+} Inversion;
+
+/* In a trace with neither calls nor interrupts, whoever an interrupt hit seems to have ended the wait. */
+static gboolean
+may_be_for_lock(const WeftSuspect *suspect, WeftInterval wait)
+{
+    static const char *const calls[] = {"futex", "futex_time64", "flock", "fcntl", "semop", "semtimedop", NULL};
+    const char *call = weft_suspect_get_call(suspect, wait);
+
+    return weft_state_of(wait.value) == WEFT_THREAD_UNINTERRUPTIBLE ||
+           (weft_state_of(wait.value) == WEFT_THREAD_BLOCKED &&
+            (*call == '\0' ? !suspect->is_of_kernel && suspect->host->kernel->report->has_interrupts
+                           : g_strv_contains(calls, call)));
+}
+
+static Inversion
+measure(const WeftSurvey *survey, const WeftSuspect *suspect, WeftRange wait, gint64 priority)
+{
+    Inversion self = {wait};
+    guint n_steps = 0;
+
+    weft_path_walk_start(survey->walk, suspect->id, wait);
+    for (WeftPathStep step; n_steps++ < MAX_STEPS && weft_path_walk_next(survey->walk, &step);) {
+        const WeftSuspect *rival = weft_survey_get_thread(survey, step.other);
+
+        if ((step.state != WEFT_PATH_PREEMPTED && step.state != WEFT_PATH_WAITING) || step.thread == suspect->id ||
+            rival == NULL || rival->host != suspect->host ||
+            weft_suspect_get_priority(rival, step.range.start_ns) <= priority)
+            continue;
+        self.total_ns += weft_range_length(step.range);
+        if (weft_range_length(step.range) > weft_range_length(self.longest.range))
+            self.longest = step;
+    }
+    return self;
+}
+
+/* How much the later jobs of a periodic thread started late, because the one with @inversion ran into them. */
+static gint64
+sum_late_starts(const GArray *jobs, guint *next, const Inversion *inversion)
+{
+    gint64 late_ns = 0;
+
+    while (*next < jobs->len && g_array_index(jobs, WeftTaskJob, *next).range.start_ns < inversion->wait.end_ns)
+        (*next)++;
+    for (; *next < jobs->len; (*next)++) {
+        const WeftTaskJob *job = &g_array_index(jobs, WeftTaskJob, *next);
+
+        if (job->previous_end_ns <= job->release_ns)
+            break;
+        late_ns += MIN(job->previous_end_ns - job->release_ns, inversion->total_ns);
+    }
+    return late_ns;
+}
+
+static void
+report(WeftSurvey *survey, const WeftSuspect *suspect, const Inversion *worst, const WeftOccurrences *all,
+       gint64 late_ns)
+{
+    const char *times = all->count == 1 ? ""
+                                        : weft_survey_say(survey, _(", in the worst of %s inversions"),
+                                                          weft_survey_say_count(survey, all->count));
+    const char *sequel = late_ns == 0 ? ""
+                                      : weft_survey_say(survey, _("; the jobs that followed started %s late"),
+                                                        weft_survey_say_time(survey, late_ns));
+
+    weft_survey_add(
+        survey,
+        (WeftFinding){
+            .cost_ns = all->total_ns + late_ns,
+            .range = worst->wait,
+            .thread = suspect->id,
+            .advice = _("Let the lock lend its waiter’s priority (PTHREAD_PRIO_INHERIT), or share no lock with "
+                        "less urgent threads."),
+            .parties = {worst->longest.other, worst->longest.thread},
+            .context = weft_range_widen(worst->wait, 0.25),
+        },
+        /* Translators: the last two are clauses that start with a comma or a semicolon, or are empty. */
+        _("The real-time thread %s waited %s for %s, which the less urgent %s kept off its CPU for %s%s%s."),
+        weft_survey_say_thread(survey, suspect->id), weft_survey_say_time(survey, weft_range_length(worst->wait)),
+        weft_survey_say_thread(survey, worst->longest.thread), weft_survey_say_thread(survey, worst->longest.other),
+        weft_survey_say_time(survey, worst->total_ns), times, sequel);
+}
+
+static void
+look_at_thread(WeftSurvey *survey, const WeftSuspect *suspect)
+{
+    const GArray *waits = weft_survey_get_waits(survey);
+    WeftOccurrences all = {0};
+    Inversion worst = {0};
+    gint64 late_ns = 0;
+    guint next_job = 0;
+
+    for (guint i = 0; i < waits->len; i++) {
+        WeftInterval wait = g_array_index(waits, WeftInterval, i);
+
+        if (weft_range_length(wait.range) < MIN_INVERSION_NS || !may_be_for_lock(suspect, wait))
+            continue;
+
+        gint64 priority = weft_suspect_get_priority(suspect, wait.range.start_ns);
+        Inversion one =
+            priority < WEFT_FIRST_NORMAL_PRIORITY ? measure(survey, suspect, wait.range, priority) : (Inversion){0};
+
+        if (one.total_ns < MAX(MIN_INVERSION_NS, weft_range_length(wait.range) / 3))
+            continue;
+        late_ns += sum_late_starts(weft_survey_get_jobs(survey, suspect), &next_job, &one);
+        if (weft_occurrences_add(&all, (WeftRange){0, one.total_ns}))
+            worst = one;
+    }
+    if (all.count > 0)
+        report(survey, suspect, &worst, &all, late_ns);
+}
+
+const WeftRule weft_priority_inversion_rule = {
+    "priority-inversion", N_("Priority inversion"), "critical-path", "critical-path", .look_at_thread = look_at_thread,
+};
