@@ -115,15 +115,34 @@ paint_axis(const StackPlot *self, WeftCanvas *canvas, const WeftStrip *strip)
     }
 }
 
+/* Returns what is left of @box. */
+static WeftBox
+paint_queueing(WeftCanvas *canvas, WeftBox box, const WeftLane *lane)
+{
+    WeftBox queued = {box.x, box.y, (int)((double)lane->queued_ns / (double)weft_range_length(lane->range) * box.width),
+                      box.height};
+    g_autofree char *length = weft_format_duration(lane->queued_ns);
+    g_autofree char *text = g_strdup_printf(_("the job before  %s"), length);
+
+    weft_canvas_fill(canvas, queued, canvas->palette->border);
+    if (box.height > THIN_HEIGHT && weft_fonts_measure(canvas->fonts, WEFT_FONT_SMALL, text) < queued.width)
+        weft_canvas_draw_text(canvas, queued, (WeftTextStyle){WEFT_FONT_SMALL, canvas->palette->text, 0.5}, text);
+    return (WeftBox){box.x + queued.width, box.y, MAX(box.width - queued.width, 1), box.height};
+}
+
 static void
 paint_band(const StackPlot *self, WeftCanvas *canvas, WeftBox box, const WeftLane *lane)
 {
-    if (lane->attribute == WEFT_ATTRIBUTE_ROOT || weft_range_is_empty(lane->range)) {
+    WeftRange own = {lane->range.start_ns + lane->queued_ns, lane->range.end_ns};
+
+    if (lane->queued_ns > 0)
+        box = paint_queueing(canvas, box, lane);
+    if (lane->attribute == WEFT_ATTRIBUTE_ROOT || weft_range_is_empty(own)) {
         weft_canvas_fill(canvas, box, canvas->palette->accent);
         return;
     }
 
-    g_autoptr(WeftPixelGrid) grid = weft_pixel_grid_new(lane->range, (guint)(box.width * canvas->scale));
+    g_autoptr(WeftPixelGrid) grid = weft_pixel_grid_new(own, (guint)(box.width * canvas->scale));
 
     weft_paint_band(canvas, box, self->states, &(WeftRow){.history = self->history, .attribute = lane->attribute}, grid,
                     WEFT_NO_THREAD);

@@ -20,6 +20,7 @@ typedef struct {
     WeftRange range;
     WeftAttribute attribute; /* the root where no states are known */
     guint32 label;           /* in the strings of the segment's results */
+    gint64 queued_ns;        /* at its start, while the states are still those of the segment before */
 } WeftLane;
 
 typedef struct {

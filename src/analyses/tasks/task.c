@@ -153,7 +153,8 @@ write_job(Writing *self, const WeftTaskJob *job, guint number)
     WeftSegmentsWriter *segments = weft_results_writer_get_segments(self->out);
     gboolean has_missed = weft_task_job_has_missed(job);
     gboolean is_whole = job->wholeness == WEFT_JOB_IS_WHOLE;
-    WeftLane lane = {weft_task_job_get_response(job)};
+    WeftLane lane = {weft_task_job_get_response(job),
+                     .queued_ns = weft_task_job_get_own_part(job).start_ns - job->release_ns};
     WeftDatum values[N_FIELDS] = {
         [JOB] = weft_datum_long(number),
         [TID] = job->tid != 0 ? weft_datum_int(job->tid) : weft_datum_null(),
