@@ -1,5 +1,6 @@
 #include "flame-painter.h"
 
+#include "flame-difference.h"
 #include "fonts.h"
 #include "text.h"
 #include "units.h"
@@ -12,6 +13,7 @@
 #define PADDING 4
 #define FADING 176 /* of what does not match, out of 256 */
 #define ANCESTOR_FADING 128
+#define FULL_TINT 216 /* of a frame that one side lacks */
 
 static int
 get_x(const WeftFlameLayout *self, gint64 offset)
@@ -45,9 +47,26 @@ is_narrow(const WeftFlameLayout *self, guint32 frame)
     return (double)self->graph->frames[frame].total * self->box.width < (double)self->graph->frames[self->zoom].total;
 }
 
+/* Its width says how much there is of a frame, so the depth of its colour only says what part of that has changed. */
 static WeftColour
-get_colour(const WeftPalette *palette, const WeftFlameLabel *label)
+get_colour_of_change(const WeftPalette *palette, const WeftFlameGraph *graph, guint32 frame)
 {
+    gint64 difference = weft_flame_difference_get(graph, frame);
+    gint64 larger = graph->halves[frame][difference > 0 ? WEFT_AFTER : WEFT_BEFORE].total;
+
+    if (difference == 0)
+        return palette->border;
+    return weft_colour_mix(palette->border, difference > 0 ? palette->loss : palette->accent,
+                           (guint)(FULL_TINT * sqrt(fabs((double)difference) / (double)larger)));
+}
+
+static WeftColour
+get_colour(const WeftPalette *palette, const WeftFlameGraph *graph, guint32 frame)
+{
+    const WeftFlameLabel *label = weft_flame_graph_get_label(graph, frame);
+
+    if (graph->halves != NULL)
+        return get_colour_of_change(palette, graph, frame);
     if (label->kind == WEFT_FLAME_FUNCTION)
         return weft_palette_get_holder(palette, g_str_hash(label->name));
     return label->kind == WEFT_FLAME_KERNEL ? palette->looks[label->look] : palette->border;
@@ -66,12 +85,24 @@ paint_box(WeftCanvas *canvas, WeftBox box, WeftColour colour)
 static WeftColour
 get_frame_colour(const WeftPalette *palette, const WeftFlameLayout *layout, guint32 frame)
 {
-    WeftColour colour = get_colour(palette, weft_flame_graph_get_label(layout->graph, frame));
+    WeftColour colour = get_colour(palette, layout->graph, frame);
 
     if (layout->matches != NULL)
         return weft_flame_matches_has(layout->matches, frame) ? palette->series[2]
                                                               : weft_colour_mix(colour, palette->background, FADING);
     return frame < layout->zoom ? weft_colour_mix(colour, palette->background, ANCESTOR_FADING) : colour;
+}
+
+static char *
+dup_figures(const WeftFlameGraph *graph, guint32 frame)
+{
+    if (graph->halves != NULL)
+        return weft_flame_difference_describe(graph, frame);
+
+    g_autofree char *weight = weft_flame_graph_format_weight(graph, graph->frames[frame].total);
+    g_autofree char *share = weft_format_share(weft_flame_graph_get_share(graph, graph->frames[frame].total));
+
+    return g_strconcat(weight, "  ", share, NULL);
 }
 
 static void
@@ -87,9 +118,7 @@ paint_caption(WeftCanvas *canvas, const WeftFlameLayout *layout, guint32 frame)
     if (room.width - used < MIN_WIDTH_FOR_FIGURES)
         return;
 
-    g_autofree char *weight = weft_flame_graph_format_weight(graph, graph->frames[frame].total);
-    g_autofree char *share = weft_format_share(weft_flame_graph_get_share(graph, graph->frames[frame].total));
-    g_autofree char *figures = g_strconcat(weight, "  ", share, NULL);
+    g_autofree char *figures = dup_figures(graph, frame);
 
     used += 2 * PADDING;
     style.colour = weft_colour_mix(colour, style.colour, 200);
@@ -212,8 +241,39 @@ format_part(const WeftFlameGraph *graph, gint64 weight)
     return g_strdup_printf("%s (%s)", amount, share);
 }
 
-WeftDescription *
-weft_describe_flame_frame(const WeftFlameGraph *graph, guint32 frame)
+/* Takes both. */
+static char *
+join_sides(char *before, char *after)
+{
+    char *both = g_strconcat(before, " → ", after, NULL);
+
+    g_free(before);
+    g_free(after);
+    return both;
+}
+
+static WeftDescription *
+describe_change(const WeftFlameGraph *graph, guint32 frame)
+{
+    const WeftFlameHalf *before = &graph->halves[frame][WEFT_BEFORE], *after = &graph->halves[frame][WEFT_AFTER];
+    const WeftFlameLabel *label = weft_flame_graph_get_label(graph, frame);
+    WeftDescription *self =
+        weft_description_new(weft_text_dup_printable(label->name), weft_flame_difference_describe(graph, frame));
+
+    weft_facts_add(self->facts, (WeftFact){_("Before"), weft_flame_graph_format_weight(graph, before->total)});
+    weft_facts_add(self->facts, (WeftFact){_("After"), weft_flame_graph_format_weight(graph, after->total)});
+    if (!graph->is_bottom_up && label->kind != WEFT_FLAME_GROUP)
+        weft_facts_add(self->facts,
+                       (WeftFact){_("Self"), join_sides(weft_flame_graph_format_weight(graph, before->own),
+                                                        weft_flame_graph_format_weight(graph, after->own))});
+    if (graph->frames[frame].n_calls > 0)
+        weft_facts_add(self->facts, (WeftFact){_("Calls"), join_sides(weft_format_count((guint64)before->n_calls),
+                                                                      weft_format_count((guint64)after->n_calls))});
+    return self;
+}
+
+static WeftDescription *
+describe_weight(const WeftFlameGraph *graph, guint32 frame)
 {
     const WeftFlameFrame *about = &graph->frames[frame];
     const WeftFlameLabel *label = weft_flame_graph_get_label(graph, frame);
@@ -227,6 +287,15 @@ weft_describe_flame_frame(const WeftFlameGraph *graph, guint32 frame)
         weft_facts_add(self->facts,
                        (WeftFact){_("Per call"), weft_flame_graph_format_weight(graph, about->total / about->n_calls)});
     }
+    return self;
+}
+
+WeftDescription *
+weft_describe_flame_frame(const WeftFlameGraph *graph, guint32 frame)
+{
+    const WeftFlameLabel *label = weft_flame_graph_get_label(graph, frame);
+    WeftDescription *self = graph->halves != NULL ? describe_change(graph, frame) : describe_weight(graph, frame);
+
     if (label->place != NULL)
         weft_facts_add(self->facts, (WeftFact){_("In"), weft_text_dup_printable(label->place)});
     if (label->kind == WEFT_FLAME_KERNEL)
@@ -234,4 +303,10 @@ weft_describe_flame_frame(const WeftFlameGraph *graph, guint32 frame)
     if (label->kind == WEFT_FLAME_REST)
         weft_facts_add(self->facts, (WeftFact){_("Left out"), g_strdup(_("too many paths; choose a shorter range"))});
     return self;
+}
+
+const char *
+weft_flame_graph_get_legend(const WeftFlameGraph *graph)
+{
+    return graph->halves != NULL ? _("Red grew, blue shrank; widths add both runs") : NULL;
 }

@@ -28,4 +28,7 @@ guint32 weft_flame_layout_hit(const WeftFlameLayout *self, double x, double y);
 /* How many levels have something to draw. */
 guint32 weft_flame_layout_count_levels(const WeftFlameLayout *self);
 
+/* How to read the colours and widths of a difference; NULL for any other graph. */
+const char *weft_flame_graph_get_legend(const WeftFlameGraph *graph);
+
 WeftDescription *weft_describe_flame_frame(const WeftFlameGraph *graph, guint32 frame);

@@ -59,6 +59,7 @@ weft_view_dup_caption(const WeftView *view)
         else if (*value != '\0')
             append_part(caption, pair);
     }
+    append_part(caption, view->flames != NULL ? weft_flame_graph_get_legend(view->flames) : NULL);
     append_part(caption, outcome);
     append_part(caption, view->flames != NULL ? view->flames->caveat : NULL);
     return g_string_free(caption, FALSE);

@@ -316,6 +316,12 @@ place_children(WeftFlameBuilder *self, Branch *branches, guint32 parent, GArray 
 WeftFlameGraph *
 weft_flame_builder_finish(WeftFlameBuilder *self)
 {
+    return weft_flame_builder_finish_placing(self, NULL);
+}
+
+WeftFlameGraph *
+weft_flame_builder_finish_placing(WeftFlameBuilder *self, guint32 *frames_by_path)
+{
     g_autofree Branch *branches = grow_branches(self);
     g_autoptr(GArray) siblings = g_array_new(FALSE, FALSE, sizeof(Sibling));
     WeftFlameGraph *graph = self->graph;
@@ -328,6 +334,8 @@ weft_flame_builder_finish(WeftFlameBuilder *self)
     for (guint32 i = 0; i < self->paths->len; i++) {
         if (branches[i].first_child != WEFT_FLAME_ROOT)
             place_children(self, branches, i, siblings);
+        if (frames_by_path != NULL)
+            frames_by_path[i] = branches[i].frame;
     }
     self->graph = NULL;
     weft_flame_builder_free(self);

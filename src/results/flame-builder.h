@@ -26,4 +26,7 @@ void weft_flame_builder_invert(WeftFlameBuilder *self, GCancellable *cancellable
 /* Takes @self. Paths with no weight are left out. */
 WeftFlameGraph *weft_flame_builder_finish(WeftFlameBuilder *self);
 
+/* Likewise, and gives the frame that each path has become. */
+WeftFlameGraph *weft_flame_builder_finish_placing(WeftFlameBuilder *self, guint32 *frames_by_path);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftFlameBuilder, weft_flame_builder_free)

@@ -9,6 +9,9 @@ graph_clear(gpointer data)
 
     if (self->source != NULL)
         self->source->free(self->source);
+    g_clear_pointer(&self->sides[WEFT_BEFORE], weft_flame_graph_unref);
+    g_clear_pointer(&self->sides[WEFT_AFTER], weft_flame_graph_unref);
+    g_free(self->halves);
     g_free(self->caveat);
     g_free(self->frames);
     g_array_unref(self->labels);

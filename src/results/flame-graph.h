@@ -2,6 +2,7 @@
 #pragma once
 
 #include "attribute.h"
+#include "side.h"
 #include "table.h"
 
 #include <gio/gio.h>
@@ -42,6 +43,14 @@ typedef struct {
     gint64 n_calls; /* 0 where the source does not count them */
 } WeftFlameFrame;
 
+/* What one side of a difference has of a frame. All is 0 if it lacks it. */
+typedef struct {
+    gint64 total;
+    gint64 own;
+    gint64 n_calls;
+    guint32 frame; /* in that side's graph; the heaviest, if several have the same names */
+} WeftFlameHalf;
+
 typedef enum {
     WEFT_CALL_LONGEST,
     WEFT_CALL_SHORTEST,
@@ -78,6 +87,10 @@ struct WeftFlameGraph {
     /* Its maker may set these before it is shared. They are freed with it. */
     char *caveat; /* what the weight leaves out, or NULL */
     WeftFlameSource *source;
+
+    /* NULL unless it is a difference; see flame-difference.h. */
+    WeftFlameGraph *sides[WEFT_N_SIDES];
+    WeftFlameHalf (*halves)[WEFT_N_SIDES]; /* by frame */
 };
 
 WeftFlameGraph *weft_flame_graph_ref(WeftFlameGraph *self);

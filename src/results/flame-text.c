@@ -138,7 +138,10 @@ weft_folded_stacks_next(WeftFoldedStacks *self, GString *out)
             self->matched_end = MAX(self->matched_end, frame->end);
         if (frame->own > 0 && self->frame < self->matched_end) {
             g_string_append_len(out, self->speller.text->str, (gssize)self->speller.text->len);
-            g_string_append_printf(out, " %" G_GINT64_FORMAT "\n", frame->own);
+            if (graph->halves != NULL)
+                g_string_append_printf(out, " %" G_GINT64_FORMAT, graph->halves[self->frame][WEFT_BEFORE].own);
+            g_string_append_printf(out, " %" G_GINT64_FORMAT "\n",
+                                   graph->halves != NULL ? graph->halves[self->frame][WEFT_AFTER].own : frame->own);
             return TRUE;
         }
     }

@@ -13,7 +13,8 @@ typedef struct WeftFoldedStacks WeftFoldedStacks;
 WeftFoldedStacks *weft_folded_stacks_new(const WeftFlameGraph *graph, const WeftFlameMatches *matches);
 void weft_folded_stacks_free(WeftFoldedStacks *self);
 
-/* Appends a line such as "main;parse 1200\n". FALSE if there are no more. */
+/* Appends a line such as "main;parse 1200\n"; of a difference, with the weight before and that after, as
+ * difffolded.pl writes them. FALSE if there are no more. */
 gboolean weft_folded_stacks_next(WeftFoldedStacks *self, GString *out);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftFoldedStacks, weft_folded_stacks_free)

@@ -1,7 +1,9 @@
 #include "table.h"
 
 #include "radix-sort.h"
+#include "units.h"
 
+#include <math.h>
 #include <string.h>
 
 #define N_RECENT_TEXTS 1021
@@ -241,4 +243,16 @@ guint
 weft_table_get_n_rows(const WeftTable *self)
 {
     return self->order->len;
+}
+
+char *
+weft_table_format_difference(WeftColumnKind kind, WeftTableCell cell)
+{
+    double number = weft_column_kind_is_real(kind) ? cell.real : (double)cell.integer;
+    g_autofree char *size = kind == WEFT_COLUMN_SHARE      ? g_strdup_printf("%.1f%%", 100 * fabs(number))
+                            : kind == WEFT_COLUMN_REAL     ? g_strdup_printf("%.6g", fabs(number))
+                            : kind == WEFT_COLUMN_DURATION ? weft_format_duration(ABS(cell.integer))
+                                                           : weft_format_count((guint64)ABS(cell.integer));
+
+    return number == 0 ? g_strdup("0") : g_strconcat(number > 0 ? "+" : "-", size, NULL);
 }

@@ -25,6 +25,7 @@ typedef struct {
     const char *title; /* for people; not yet translated */
     WeftColumnKind kind;
     gboolean is_for_programs; /* people see the same in another column */
+    gboolean is_difference;   /* people see it with its sign */
 } WeftTableColumn;
 
 typedef struct {
@@ -96,6 +97,9 @@ WeftTableCell weft_table_get_cell(const WeftTable *self, guint row, guint column
 
 /* Borrowed until the next call. */
 const WeftTableCell *weft_table_get_row(const WeftTable *self, guint row);
+
+/* For an amount that is not absent: "+1.200 ms", "-3", "0". */
+char *weft_table_format_difference(WeftColumnKind kind, WeftTableCell cell);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftTable, weft_table_free)
 

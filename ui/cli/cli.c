@@ -50,6 +50,11 @@ static const WeftSubcommand commands[] = {
      FILTERING | NAMING | WEFT_OPTION_BIT(COUNT), weft_command_events},
     {"table", "NAME TRACE...", N_("A table, exact for any range"), "threads --sample --sort -running_ns --limit 10",
      FILTERING | NAMING, weft_command_table},
+    {"compare", "TABLE BEFORE [AFTER]", N_("A table or flame graph of two traces or ranges"),
+     "threads --sample --before +0s..+1s --after +1s..+2s",
+     FILTERING | NAMING | WEFT_OPTION_BIT(BEFORE) | WEFT_OPTION_BIT(AFTER) | WEFT_OPTION_BIT(SIZE) |
+         WEFT_OPTION_BIT(THEME) | WEFT_OPTION_BIT(SCALE),
+     weft_command_compare},
     {"assert", "TABLE TRACE... --that EXPR", N_("Fail unless every row of a table matches"),
      "sched-latency --sample --that 'duration < 10ms'", FILTERING | NAMING | WEFT_OPTION_BIT(THAT),
      weft_command_assert},

@@ -80,6 +80,14 @@ weft_filter_option_check(const WeftFilter *filter, const WeftFilterSchema *schem
     return check(WEFT_OPTION_FILTER, filter, schema, error);
 }
 
+gboolean
+weft_filter_option_check_fit(const WeftFilter *filter, const WeftMisfit *misfit, GError **error)
+{
+    if (misfit->error != NULL)
+        fail_at(WEFT_OPTION_FILTER, weft_filter_get_text(filter), misfit->place, misfit->error, error);
+    return misfit->error == NULL;
+}
+
 WeftTable *
 weft_filter_option_build_table(WeftFilter *filter, const WeftOutput *output, WeftExperiment *experiment,
                                WeftRange range, GError **error)
@@ -89,11 +97,7 @@ weft_filter_option_build_table(WeftFilter *filter, const WeftOutput *output, Wef
     g_autoptr(WeftTable) table =
         weft_output_filter_table(output, experiment, range, *text != '\0' ? filter : NULL, &misfit, NULL, error);
 
-    if (table != NULL && misfit.error != NULL) {
-        fail_at(WEFT_OPTION_FILTER, text, misfit.place, misfit.error, error);
-        return NULL;
-    }
-    return g_steal_pointer(&table);
+    return table != NULL && weft_filter_option_check_fit(filter, &misfit, error) ? g_steal_pointer(&table) : NULL;
 }
 
 WeftRowFilter *

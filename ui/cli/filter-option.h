@@ -20,6 +20,9 @@ WeftFilter *weft_filter_option_read_as(const WeftInvocation *invocation, WeftOpt
 /* Also warns of what is allowed but probably not meant. */
 gboolean weft_filter_option_check(const WeftFilter *filter, const WeftFilterSchema *schema, GError **error);
 
+/* Fails if @misfit says that @filter was left out. */
+gboolean weft_filter_option_check_fit(const WeftFilter *filter, const WeftMisfit *misfit, GError **error);
+
 /* As weft_output_filter_table(), but a name that the table lacks is a mistake. */
 WeftTable *weft_filter_option_build_table(WeftFilter *filter, const WeftOutput *output, WeftExperiment *experiment,
                                           WeftRange range, GError **error);

@@ -33,6 +33,8 @@ static const WeftOptionInfo options[WEFT_N_OPTIONS] = {
     [WEFT_OPTION_DRY_RUN] = {"--dry-run", NULL, NULL, N_("print the tracer's commands, and run nothing")},
     [WEFT_OPTION_FROM] = {"--from", NULL, "TIME", N_("start here, not at the first event")},
     [WEFT_OPTION_TO] = {"--to", NULL, "TIME", N_("stop just before here, not after the last event")},
+    [WEFT_OPTION_BEFORE] = {"--before", NULL, "FROM..TO", N_("the range of the first side, as +0s..+1s")},
+    [WEFT_OPTION_AFTER] = {"--after", NULL, "FROM..TO", N_("the range of the second; either end may be left out")},
     [WEFT_OPTION_FILTER] = {"--filter", NULL, "EXPR", N_("only rows that match, as 'tid == 42'; repeatable")},
     [WEFT_OPTION_THAT] = {"--that", NULL, "EXPR", N_("what every row must match, as 'duration < 1ms'; repeatable")},
     [WEFT_OPTION_SORT] = {"--sort", NULL, "COLUMN", N_("sort rising; -COLUMN or COLUMN:desc sorts falling")},
@@ -84,6 +86,14 @@ find_option(const char *argument, WeftOption *option, const char **value, GError
     return weft_usage_fail(error, _("there is no option %s; see “weft --help”"), typed);
 }
 
+void
+weft_invocation_add(WeftInvocation *self, WeftOption option, const char *value)
+{
+    if (self->values[option] == NULL)
+        self->values[option] = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_ptr_array_add(self->values[option], (char *)value);
+}
+
 /* Moves @at past the option's value, if that is an argument of its own. */
 static gboolean
 add_option(WeftInvocation *self, const char *const **at, GError **error)
@@ -102,9 +112,7 @@ add_option(WeftInvocation *self, const char *const **at, GError **error)
         value = info->value_name != NULL ? *++*at : "";
     if (value == NULL)
         return weft_usage_fail(error, _("%s needs a value: %s"), info->name, info->value_name);
-    if (self->values[option] == NULL)
-        self->values[option] = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-    g_ptr_array_add(self->values[option], (char *)value);
+    weft_invocation_add(self, option, value);
     return TRUE;
 }
 

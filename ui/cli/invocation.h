@@ -30,6 +30,8 @@ typedef enum {
     WEFT_OPTION_DRY_RUN,
     WEFT_OPTION_FROM,
     WEFT_OPTION_TO,
+    WEFT_OPTION_BEFORE,
+    WEFT_OPTION_AFTER,
     WEFT_OPTION_FILTER,
     WEFT_OPTION_THAT,
     WEFT_OPTION_SORT,
@@ -68,10 +70,13 @@ typedef struct {
     GPtrArray *values[WEFT_N_OPTIONS]; /* NULL for an option that was not given */
     WeftCatalog *catalog;              /* what is on offer, once the command is known */
     WeftLiveSet *live;                 /* the live sessions that its loads have received */
+    const char *topic;                 /* what its warnings begin with, if it is one of several; or NULL */
 } WeftInvocation;
 
 WeftInvocation *weft_invocation_new(const char *const *arguments, GError **error);
 void weft_invocation_free(WeftInvocation *self);
+
+void weft_invocation_add(WeftInvocation *self, WeftOption option, const char *value);
 
 /* The last value of @option ("" if it takes none), or NULL if it was not given. */
 const char *weft_invocation_get(const WeftInvocation *self, WeftOption option);

@@ -137,6 +137,14 @@ read_range(const WeftInvocation *invocation, WeftRange whole, WeftRange *range, 
     return TRUE;
 }
 
+static void
+warn(const WeftInvocation *invocation, const char *message)
+{
+    g_autofree char *whole = g_strconcat(invocation->topic != NULL ? invocation->topic : "", message, NULL);
+
+    weft_console_warn(whole);
+}
+
 static gboolean
 choose_range(WeftQuery *self, const WeftInvocation *invocation, GError **error)
 {
@@ -159,7 +167,7 @@ choose_range(WeftQuery *self, const WeftInvocation *invocation, GError **error)
         g_autofree char *message =
             g_strdup_printf(_("the events run from %s to %s, outside the time asked for"), first, last);
 
-        weft_console_warn(message);
+        warn(invocation, message);
     }
     return TRUE;
 }
@@ -330,7 +338,7 @@ follow_settings(WeftQuery *self, const WeftInvocation *invocation, const WeftOut
             output->add_warnings(output, self->experiment, warnings);
     }
     for (guint i = 0; i < warnings->len; i++)
-        weft_console_warn(warnings->pdata[i]);
+        warn(invocation, warnings->pdata[i]);
     return TRUE;
 }
 

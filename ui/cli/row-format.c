@@ -59,7 +59,7 @@ weft_row_format_new(WeftFormat format, const WeftRowShape *shape, WeftTimeStyle 
         guint32 bit = i < 32 ? 1u << i : 0;
         Shown shown = {&shape->columns[i], i, (shape->verbatim & bit) != 0, count_columns(_(shape->columns[i].title))};
 
-        if ((hidden & bit) == 0) {
+        if ((hidden & bit) == 0 && (format != WEFT_FORMAT_TEXT || !shape->columns[i].is_for_programs)) {
             self->shown[self->n_shown++] = shown;
             self->title_width = MAX(self->title_width, shown.width);
         }
@@ -112,6 +112,10 @@ get_text_for_people(WeftRowFormat *self, const Shown *shown, const WeftTableCell
     if (cell->is_null)
         return "-";
     g_string_truncate(self->cell, 0);
+    if (shown->column->is_difference) {
+        append_taken(self->cell, weft_table_format_difference(shown->column->kind, *cell));
+        return self->cell->str;
+    }
     switch (shown->column->kind) {
     case WEFT_COLUMN_TEXT:
         return get_printable(self, shown, cell->text);

@@ -5,6 +5,7 @@
 #include "machines/machines.h"
 #include "network/packets.h"
 #include "path-disks.h"
+#include "stacks/stack-analysis.h"
 
 #include <glib/gi18n.h>
 
@@ -35,8 +36,9 @@ add_warnings(const WeftOutput *self, WeftExperiment *experiment, GPtrArray *warn
 static const WeftAnalysis *const analyses[] = {&weft_kernel_analysis, &weft_span_analysis, NULL};
 static const WeftAnalysis *const helpers[] = {&weft_packet_analysis, &weft_disk_analysis, WEFT_MACHINE_ANALYSES, NULL};
 
-#define OF_PATH                                                                                                        \
-    .is_on_request = TRUE, .analyses = analyses, .helpers = helpers, .family = WEFT_PATH_ID,                           \
+#define OF_PATH OF_PATH_WITH(helpers)
+#define OF_PATH_WITH(its_helpers)                                                                                      \
+    .is_on_request = TRUE, .analyses = analyses, .helpers = (its_helpers), .family = WEFT_PATH_ID,                     \
     .parameters = weft_path_parameters, .prompt = N_("Select a thread, a wait or a range of its time, and press C"),   \
     .check_settings = check_settings, .get_range = get_range, .add_warnings = add_warnings
 
@@ -60,6 +62,11 @@ static const WeftOutput tables[] = {
      .add_warnings = add_warnings},
     {"critical-path-states", N_("Critical Path by State"), N_("The time of a critical path in each state"),
      WEFT_OUTPUT_TABLE, .build_table = weft_path_build_states, .facet = N_("By State"), OF_PATH},
+    {WEFT_PATH_COSTS_ID, N_("Critical Path by Cost"),
+     N_("The time of a critical path by reason for waiting, system call and function"), WEFT_OUTPUT_TABLE,
+     .build_table = weft_path_build_costs, .facet = N_("By Cost"),
+     OF_PATH_WITH(
+         WEFT_ANALYSES(&weft_stack_analysis, &weft_packet_analysis, &weft_disk_analysis, WEFT_MACHINE_ANALYSES))},
     {WEFT_PATH_ID, N_("Critical Path"), N_("Each step of the chain of work that a thread was waiting for"),
      WEFT_OUTPUT_TABLE, .build_table = weft_path_build_steps, .facet = N_("Steps"), OF_PATH},
     {"critical-path-ahead", N_("Disk Requests Ahead"),

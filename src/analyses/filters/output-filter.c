@@ -81,8 +81,9 @@ weft_distribution_filter(WeftDistribution *self, const WeftExperiment *experimen
     return TRUE;
 }
 
-static gboolean
-keep_rows(WeftTable *table, WeftFilter *filter, WeftMisfit *misfit, GCancellable *cancellable, GError **error)
+gboolean
+weft_table_keep_matches(WeftTable *table, WeftFilter *filter, WeftMisfit *misfit, GCancellable *cancellable,
+                        GError **error)
 {
     guint n_columns, n_rows = weft_table_get_n_rows(table);
     const WeftTableColumn *columns = weft_table_get_columns(table, &n_columns);
@@ -163,5 +164,5 @@ weft_output_filter_table(const WeftOutput *output, WeftExperiment *experiment, W
 
     g_autoptr(WeftTable) table = output->build_table(output, experiment, range);
 
-    return keep_rows(table, filter, misfit, cancellable, error) ? g_steal_pointer(&table) : NULL;
+    return weft_table_keep_matches(table, filter, misfit, cancellable, error) ? g_steal_pointer(&table) : NULL;
 }

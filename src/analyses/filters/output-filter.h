@@ -18,6 +18,10 @@ typedef struct {
 WeftTable *weft_output_filter_table(const WeftOutput *output, WeftExperiment *experiment, WeftRange range,
                                     WeftFilter *filter, WeftMisfit *misfit, GCancellable *cancellable, GError **error);
 
+/* Picks the rows of @table by their cells. It fails likewise. */
+gboolean weft_table_keep_matches(WeftTable *table, WeftFilter *filter, WeftMisfit *misfit, GCancellable *cancellable,
+                                 GError **error);
+
 /* Of the stacks that match, as call-filter.h has them. @filter may be NULL. */
 WeftFlameGraph *weft_output_filter_flames(const WeftOutput *output, WeftExperiment *experiment, WeftRange range,
                                           WeftFilter *filter, WeftMisfit *misfit);

@@ -3,6 +3,7 @@
 #include "errors.h"
 #include "kernel-class.h"
 #include "kernel/kernel-analysis.h"
+#include "kernel/placement.h"
 #include "segments-writer.h"
 
 #include <glib/gi18n.h>
@@ -53,6 +54,29 @@ has_meaning(const WeftStore *store, WeftKernelMeaning meaning)
             return TRUE;
     }
     return FALSE;
+}
+
+gboolean
+weft_power_has_frequencies(const WeftKernelResults *kernel)
+{
+    for (guint i = 0; i < kernel->n_cpus; i++) {
+        if (kernel->cpus[i].power[WEFT_POWER_FREQUENCY] != WEFT_ATTRIBUTE_ROOT)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+WeftPowerSpell
+weft_power_get_thread_spell(const WeftKernelResults *kernel, WeftThreadNumber thread, WeftRange range)
+{
+    WeftStay stay = weft_kernel_get_stay(kernel, thread, range);
+
+    if (stay.cpu == NULL)
+        return (WeftPowerSpell){stay.range, WEFT_POWER_UNSET};
+
+    WeftPowerSpell spell = weft_power_get_spell(kernel, stay.cpu, WEFT_POWER_FREQUENCY, range.start_ns);
+
+    return (WeftPowerSpell){weft_range_intersect(spell.range, stay.range), spell.number};
 }
 
 gboolean

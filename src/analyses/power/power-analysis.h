@@ -31,6 +31,10 @@ WeftPowerSpell weft_power_get_spell(const WeftKernelResults *kernel, const WeftC
 /* The highest frequency that @cpu had, or 0. */
 gint64 weft_power_find_top_khz(const WeftKernelResults *kernel, const WeftCpuRecord *cpu);
 
+/* From the start of @range, for as long as @thread stays on one CPU and that at one frequency. */
+WeftPowerSpell weft_power_get_thread_spell(const WeftKernelResults *kernel, WeftThreadNumber thread, WeftRange range);
+
+gboolean weft_power_has_frequencies(const WeftKernelResults *kernel);
 gboolean weft_power_has_idle_events(const WeftStore *store);
 
 extern const WeftOutput weft_cpu_frequency_output;

@@ -8,16 +8,6 @@
 
 #define MAX_SPELLS 4096
 
-static gboolean
-has_frequencies(const WeftKernelResults *kernel)
-{
-    for (guint i = 0; i < kernel->n_cpus; i++) {
-        if (kernel->cpus[i].power[WEFT_POWER_FREQUENCY] != WEFT_ATTRIBUTE_ROOT)
-            return TRUE;
-    }
-    return FALSE;
-}
-
 static gint64
 measure_running(const WeftKernelResults *kernel, WeftThreadNumber thread, WeftRange range)
 {
@@ -25,20 +15,6 @@ measure_running(const WeftKernelResults *kernel, WeftThreadNumber thread, WeftRa
 
     weft_history_sum(kernel->history, kernel->threads[thread].folder + WEFT_THREAD_STATE, range, totals_ns);
     return weft_sum_states(totals_ns, WEFT_STATES_ON_CPU);
-}
-
-/* Of one frequency and one CPU, from the start of @range. */
-static WeftPowerSpell
-get_spell(const WeftKernelResults *kernel, WeftThreadNumber thread, WeftRange range)
-{
-    WeftStay stay = weft_kernel_get_stay(kernel, thread, range);
-
-    if (stay.cpu == NULL)
-        return (WeftPowerSpell){stay.range, WEFT_POWER_UNSET};
-
-    WeftPowerSpell spell = weft_power_get_spell(kernel, stay.cpu, WEFT_POWER_FREQUENCY, range.start_ns);
-
-    return (WeftPowerSpell){weft_range_intersect(spell.range, stay.range), spell.number};
 }
 
 static char *
@@ -57,11 +33,11 @@ describe_mean(double khz_ns, gint64 known_ns, gint64 running_ns)
 void
 weft_speed_facts_add_frequency(GArray *facts, const WeftKernelResults *kernel, WeftThreadNumber thread, WeftRange range)
 {
-    gint64 running_ns = has_frequencies(kernel) ? measure_running(kernel, thread, range) : 0, known_ns = 0;
+    gint64 running_ns = weft_power_has_frequencies(kernel) ? measure_running(kernel, thread, range) : 0, known_ns = 0;
     double khz_ns = 0;
 
     for (guint i = 0; i < MAX_SPELLS && running_ns > 0 && !weft_range_is_empty(range); i++) {
-        WeftPowerSpell spell = get_spell(kernel, thread, range);
+        WeftPowerSpell spell = weft_power_get_thread_spell(kernel, thread, range);
         gint64 part_ns = spell.number != WEFT_POWER_UNSET ? measure_running(kernel, thread, spell.range) : 0;
 
         known_ns += part_ns;

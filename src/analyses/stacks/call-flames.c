@@ -6,21 +6,25 @@
 #include "flame-builder.h"
 #include "flame-text.h"
 #include "kernel/kernel-analysis.h"
+#include "power/power-analysis.h"
 #include "samples/sample-analysis.h"
 #include "stack-analysis.h"
 #include "units.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 typedef enum {
     WALL,
     ON_CPU,
     OFF_CPU,
+    CYCLES,
 } Weight;
 
 static const WeftOutputParameter weight_parameter = {
-    {"weight", N_("Which time to count"), (const char *const[]){"wall", "on-cpu", "off-cpu", NULL}},
-    (const char *const[]){N_("Wall Time"), N_("On CPU"), N_("Off CPU")},
+    {"weight", N_("Which time to count, or cycles"),
+     (const char *const[]){"wall", "on-cpu", "off-cpu", "cycles", NULL}},
+    (const char *const[]){N_("Wall Time"), N_("On CPU"), N_("Off CPU"), N_("Cycles")},
     .is_for = &weft_stack_analysis,
 };
 
@@ -90,6 +94,7 @@ typedef struct {
     gint64 unknown_ns;          /* neither on nor off a CPU, as far as is known */
     WeftFilterMatcher *matcher; /* or NULL */
     GArray *verdicts;           /* of Verdict, by path */
+    gboolean has_counter;       /* the thread in hand is weighed by cycles that it counted itself */
 } Sum;
 
 static guint32
@@ -145,10 +150,13 @@ static inline void
 add_call(Sum *self, guint32 path, const WeftCall *call)
 {
     const WeftCallTimes *own = &call->own;
-    gint64 weight_ns = self->weight == WALL ? own->wall_ns : self->weight == ON_CPU ? own->cpu_ns : own->off_cpu_ns;
+    gint64 weight = self->weight == WALL ? own->wall_ns : self->weight == ON_CPU ? own->cpu_ns : own->off_cpu_ns;
+    gint64 unknown_ns = self->has_counter ? 0 : own->wall_ns - own->cpu_ns - own->off_cpu_ns + call->uncounted_ns;
 
-    weft_flame_builder_add(self->builder, path, weight_ns, weft_call_counts(call, self->setup.range));
-    self->unknown_ns += MIN(own->wall_ns - own->cpu_ns - own->off_cpu_ns, G_MAXINT64 - self->unknown_ns);
+    if (G_UNLIKELY(self->weight == CYCLES))
+        weight = llround(MIN(call->cycles, (double)WEFT_MAX_TIME_NS));
+    weft_flame_builder_add(self->builder, path, weight, weft_call_counts(call, self->setup.range));
+    self->unknown_ns += MIN(unknown_ns, G_MAXINT64 - self->unknown_ns);
 }
 
 static gboolean
@@ -177,6 +185,9 @@ add_thread(Sum *self, guint index)
     const WeftCall *call = NULL;
     guint depth = 0;
 
+    self->has_counter =
+        self->weight == CYCLES &&
+        g_array_index(self->scope->threads, WeftCallingThread, index).record->cycles != WEFT_ATTRIBUTE_ROOT;
     paths[0] = self->is_by_thread ? add_group(self, index) : WEFT_FLAME_ROOT;
     for (WeftWalkStep step; (step = weft_call_walk_next(walk, &call)) != WEFT_WALK_END;) {
         if (step == WEFT_WALK_LEAVE) {
@@ -307,8 +318,10 @@ dup_caveat(const Sum *sum)
 
     if (sum->matcher != NULL && !weft_filter_matcher_check(sum->matcher, &error))
         return g_strdup(error->message);
-    return sum->weight != WALL && sum->unknown_ns > 0 ? g_strdup_printf(_("%s of unknown state left out"), unknown)
-                                                      : NULL;
+    if (sum->weight == WALL || sum->unknown_ns == 0)
+        return NULL;
+    return g_strdup_printf(
+        sum->weight == CYCLES ? _("%s of unknown frequency left out") : _("%s of unknown state left out"), unknown);
 }
 
 static WeftFlameGraph *
@@ -319,11 +332,12 @@ add_up_calls(const WeftOutput *output, WeftExperiment *experiment, WeftRange ran
     g_autoptr(GHashTable) kernel_labels = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(WeftFilterMatcher) matcher = output->filter != NULL ? weft_filter_matcher_new(output->filter) : NULL;
     g_autoptr(GArray) verdicts = g_array_new(FALSE, TRUE, sizeof(Verdict));
+    Weight weight = weft_output_get_choice(output, &weight_parameter);
     Sum sum = {scope,
-               {range, TRUE, output->cancellable},
-               weft_output_get_choice(output, &weight_parameter),
+               {range, TRUE, output->cancellable, weight == CYCLES},
+               weight,
                weft_output_get_choice(output, &group_parameter) != 0,
-               weft_flame_builder_new(WEFT_FLAME_DURATION, WEFT_MAX_FLAME_PATHS),
+               weft_flame_builder_new(weight == CYCLES ? WEFT_FLAME_COUNT : WEFT_FLAME_DURATION, WEFT_MAX_FLAME_PATHS),
                function_labels,
                kernel_labels,
                .matcher = matcher,
@@ -366,6 +380,23 @@ build_table(const WeftOutput *output, WeftExperiment *experiment, WeftRange rang
 }
 
 static gboolean
+check_cycles(const WeftCallScope *scope, GError **error)
+{
+    for (guint i = 0; i < scope->threads->len; i++) {
+        WeftCallingThread thread = g_array_index(scope->threads, WeftCallingThread, i);
+
+        if (thread.record->cycles != WEFT_ATTRIBUTE_ROOT ||
+            (thread.part->kernel != NULL && weft_power_has_frequencies(thread.part->kernel)))
+            return TRUE;
+    }
+    g_set_error_literal(
+        error, WEFT_ERROR, WEFT_ERROR_UNAVAILABLE,
+        _("Cycles need the CPUs’ frequencies, from a kernel trace of the same run. Record it with: weft "
+          "record --profile calls,cycles"));
+    return FALSE;
+}
+
+static gboolean
 check_calls(const WeftOutput *output, WeftExperiment *experiment, GError **error)
 {
     g_autoptr(WeftCallScope) scope = weft_call_scope_new(output, experiment);
@@ -373,6 +404,8 @@ check_calls(const WeftOutput *output, WeftExperiment *experiment, GError **error
 
     if (!weft_call_scope_check(scope, output, error))
         return FALSE;
+    if (weft_output_get_choice(output, &weight_parameter) == CYCLES)
+        return check_cycles(scope, error);
     for (guint i = 0; i < scope->set->parts->len; i++)
         has_weight |= g_array_index(scope->set->parts, WeftStackPart, i).kernel != NULL;
     if (!has_weight)
@@ -392,10 +425,12 @@ check_settings(const WeftOutput *output, WeftExperiment *experiment, GError **er
         return FALSE;
     if (event == NULL)
         return check_calls(output, experiment, error);
-    if (weft_output_get_choice(output, &weight_parameter) == WALL)
+    if (weft_output_get_choice(output, &weight_parameter) == WALL ||
+        (weft_output_get_choice(output, &weight_parameter) == CYCLES && strstr(event, "cycles") != NULL))
         return weft_samples_check(output, experiment, error);
     g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_UNAVAILABLE,
-                        _("Samples have weights of their own. Time on or off a CPU is only known for calls."));
+                        _("Samples have weights of their own. Time on or off a CPU is only known for calls, and cycles "
+                          "for calls or samples of cycles."));
     return FALSE;
 }
 

@@ -1,11 +1,13 @@
 #include "call-walk.h"
 
 #include "interval-batch.h"
+#include "power/power-analysis.h"
 
 #define STATES_OF_OWN_CODE                                                                                             \
     (1u << WEFT_STATE_NONE | WEFT_STATES_UNCERTAIN | 1u << WEFT_STATE_USER | 1u << WEFT_STATE_RUNNING)
 #define STATES_OFF_CPU ((1u << WEFT_N_THREAD_STATES) - (1u << WEFT_THREAD_PREEMPTED))
 
+#define KHZ_NS_PER_CYCLE 1e6
 #define BATCH_SIZE 32
 #define MAX_KERNEL_DEPTH 2
 
@@ -34,6 +36,8 @@ struct WeftCallWalk {
     guint64 system_call; /* as a state's value: the one that the next of the states is in, or 0 */
     gint64 now_ns;
     WeftCallTimes elapsed;
+    WeftThreadNumber clocked; /* the thread whose frequencies count; nobody unless they do */
+    WeftPowerSpell spell;
     guint16 n_steps; /* wraps round */
 };
 
@@ -133,6 +137,9 @@ weft_call_walk_new(WeftCallingThread thread, WeftWalkSetup setup)
         start_states(self, thread.part->kernel->history, state);
     else
         refill(&self->states);
+    if (setup.counts_cycles && thread.record->cycles == WEFT_ATTRIBUTE_ROOT && state != WEFT_ATTRIBUTE_ROOT)
+        self->clocked = thread.record->kernel_thread;
+    self->spell.range.end_ns = G_MININT64;
     return self;
 }
 
@@ -158,13 +165,34 @@ add_state(WeftCallTimes *times, guint64 value, gint64 length_ns)
     times->system_ns += is_among(value, STATES_OF_OWN_CODE) ? 0 : length_ns;
 }
 
+/* For @rest, in which the thread is on a CPU. */
+static void
+weigh_by_frequency(WeftCallWalk *self, WeftCall *call, WeftRange rest)
+{
+    for (; !weft_range_is_empty(rest); rest.start_ns = self->spell.range.end_ns) {
+        if (self->spell.range.end_ns <= rest.start_ns)
+            self->spell = weft_power_get_thread_spell(self->thread.part->kernel, self->clocked,
+                                                      (WeftRange){rest.start_ns, self->setup.range.end_ns});
+
+        gint64 length_ns = weft_range_length(weft_range_intersect(rest, self->spell.range));
+
+        if (self->spell.number == WEFT_POWER_UNSET)
+            call->uncounted_ns += length_ns;
+        else
+            call->cycles += (double)self->spell.number * (double)length_ns / KHZ_NS_PER_CYCLE;
+    }
+}
+
 /* Gives the time up to @time_ns to the innermost call. */
 static inline void
 advance(WeftCallWalk *self, gint64 time_ns)
 {
-    WeftCallTimes *own = &self->levels[self->depth - 1].call.own;
+    WeftCall *call = &self->levels[self->depth - 1].call;
+    WeftCallTimes *own = &call->own;
     WeftRange step = {self->now_ns, time_ns};
 
+    if (G_UNLIKELY(self->setup.counts_cycles) && self->thread.record->cycles != WEFT_ATTRIBUTE_ROOT)
+        call->cycles += (double)weft_stack_results_count_cycles(&self->thread.part->stacks, self->thread.record, step);
     self->now_ns = time_ns;
     own->wall_ns += time_ns - step.start_ns;
     self->elapsed.wall_ns += time_ns - step.start_ns;
@@ -174,6 +202,8 @@ advance(WeftCallWalk *self, gint64 time_ns)
 
         add_state(own, state->value, length_ns);
         add_state(&self->elapsed, state->value, length_ns);
+        if (G_UNLIKELY(self->clocked != WEFT_NOBODY) && is_among(state->value, WEFT_STATES_ON_CPU))
+            weigh_by_frequency(self, call, weft_range_intersect(state->range, step));
         if (state->range.end_ns > time_ns)
             break;
         shift_state(self);
@@ -189,6 +219,8 @@ push(WeftCallWalk *self, const WeftFunction *function, WeftRange range, guint fl
     level->call.range = range;
     level->call.flags = flags;
     level->call.own = (WeftCallTimes){0};
+    level->call.cycles = 0;
+    level->call.uncounted_ns = 0;
     level->at_entry = self->elapsed;
     return level;
 }

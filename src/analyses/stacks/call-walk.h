@@ -33,6 +33,10 @@ struct WeftCall {
     /* Within the walk's range; set when it is left. */
     WeftCallTimes total;
     WeftCallTimes own; /* less its callees' */
+
+    /* Its own, if the walk counts them; and the time on a CPU for which it could not. */
+    double cycles;
+    gint64 uncounted_ns;
 };
 
 typedef enum {
@@ -45,6 +49,7 @@ typedef struct {
     WeftRange range;
     gboolean enters_kernel;    /* a system call is then a callee, and so is a wait or an interrupt, in it or not */
     GCancellable *cancellable; /* ends the walk early; or NULL */
+    gboolean counts_cycles;    /* by the thread's own counter, or else by the frequencies of its CPUs */
 } WeftWalkSetup;
 
 typedef struct WeftCallWalk WeftCallWalk;

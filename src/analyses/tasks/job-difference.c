@@ -1,17 +1,15 @@
 /* The critical paths of a job and of a typical one, summed by thread and state. The differences add up to that of their
  * responses. */
 #include "critical-path/path.h"
+#include "table-difference.h"
 #include "task-outputs.h"
 #include "task.h"
 #include "time-text.h"
 
 #include <glib/gi18n.h>
 
-enum {
-    SLOW,
-    TYPICAL,
-    N_SIDES
-};
+#define TYPICAL WEFT_BEFORE
+#define SLOW WEFT_AFTER
 
 enum {
     COLUMN_NAME,
@@ -25,36 +23,21 @@ enum {
     N_COLUMNS
 };
 
-/* Keyed by names, since the two may be of different threads of the task. */
-typedef struct {
-    const char *name;
-    const char *state;
-    const char *detail; /* who had the CPU, the interrupt, or the call */
-    gint64 totals_ns[N_SIDES];
-    WeftLead longest; /* in the slow job, if it has any */
-} Part;
-
-static Part *
-ensure_part(GArray *parts, Part wanted)
-{
-    for (guint i = 0; i < parts->len; i++) {
-        Part *part = &g_array_index(parts, Part, i);
-
-        if (g_str_equal(part->name, wanted.name) && g_str_equal(part->state, wanted.state) &&
-            g_str_equal(part->detail, wanted.detail))
-            return part;
-    }
-    return &g_array_index(g_array_append_val(parts, wanted), Part, parts->len - 1);
-}
+/* Of either job. Threads go by name, since the two may be of different threads of the task. */
+static const WeftTableColumn step_columns[] = {
+    {"name", N_("Thread"), WEFT_COLUMN_TEXT},
+    {"state", N_("State"), WEFT_COLUMN_TEXT},
+    {"detail", N_("By or in"), WEFT_COLUMN_TEXT}, /* who had the CPU, the interrupt, or the call */
+    {"duration_ns", N_("Duration"), WEFT_COLUMN_DURATION},
+};
 
 static void
-add_stretch(Part *part, guint side, WeftLead lead)
+add_step(WeftTable *steps, const char *name, const char *state, const char *detail, WeftLead lead)
 {
-    if (part->totals_ns[side] == 0 ? part->longest.kind == WEFT_LEAD_NONE
-                                   : (side == SLOW || part->totals_ns[SLOW] == 0) &&
-                                         weft_range_length(lead.range) > weft_range_length(part->longest.range))
-        part->longest = lead;
-    part->totals_ns[side] += weft_range_length(lead.range);
+    weft_table_append(steps, (WeftTableCell[]){weft_table_text(name), weft_table_text(state),
+                                               weft_table_text(*detail != '\0' ? detail : NULL),
+                                               weft_table_integer(weft_range_length(lead.range))});
+    weft_table_set_lead(steps, lead);
 }
 
 static const char *
@@ -78,26 +61,25 @@ make_lead(const WeftTaskModel *model, WeftThreadId thread, WeftRange range)
     return lead;
 }
 
-static void
-add_job(GArray *parts, const WeftTaskModel *model, const WeftTaskJob *job, guint side)
+static WeftTable *
+list_steps(const WeftTaskModel *model, const WeftTaskJob *job)
 {
+    WeftTable *steps = weft_table_new(step_columns, G_N_ELEMENTS(step_columns));
     g_autoptr(WeftPathWalk) walk = weft_path_walk_new(model->experiment);
     WeftThreadId thread = weft_thread_id_make(model->kernel, job->thread);
     WeftRange own = weft_task_job_get_own_part(job);
 
     if (own.start_ns > job->release_ns)
-        add_stretch(ensure_part(parts, (Part){job->name, "overrun", ""}), side,
-                    make_lead(model, thread, (WeftRange){job->release_ns, own.start_ns}));
+        add_step(steps, job->name, "overrun", "", make_lead(model, thread, (WeftRange){job->release_ns, own.start_ns}));
     weft_path_walk_start(walk, thread, own);
     for (WeftPathStep step; weft_path_walk_next(walk, &step);) {
         const char *other = get_name(model, step.other, step.range.start_ns);
-        Part wanted = {get_name(model, step.thread, step.range.start_ns), weft_path_states[step.state].id,
-                       *other != '\0'          ? other
-                       : *step.handler != '\0' ? step.handler
-                                               : step.call};
+        const char *detail = *other != '\0' ? other : *step.handler != '\0' ? step.handler : step.call;
 
-        add_stretch(ensure_part(parts, wanted), side, make_lead(model, step.thread, step.range));
+        add_step(steps, get_name(model, step.thread, step.range.start_ns), weft_path_states[step.state].id, detail,
+                 make_lead(model, step.thread, step.range));
     }
+    return steps;
 }
 
 /* NULL if the setting names none and @range holds no whole job. */
@@ -146,14 +128,14 @@ weft_task_check_difference(const WeftOutput *output, WeftExperiment *experiment,
 }
 
 static WeftTable *
-make_table(const guint numbers[N_SIDES])
+make_table(const guint numbers[WEFT_N_SIDES])
 {
     g_autofree char *slow = g_strdup_printf(_("Job %u"), numbers[SLOW]);
     g_autofree char *typical = g_strdup_printf(_("Typical Job %u"), numbers[TYPICAL]);
     const WeftTableColumn columns[N_COLUMNS] = {
-        {"name", N_("Thread"), WEFT_COLUMN_TEXT},
-        {"state", N_("State"), WEFT_COLUMN_TEXT},
-        {"detail", N_("By or in"), WEFT_COLUMN_TEXT},
+        step_columns[COLUMN_NAME],
+        step_columns[COLUMN_STATE],
+        step_columns[COLUMN_DETAIL],
         {"difference_ns", N_("Difference"), WEFT_COLUMN_DURATION},
         {"job_ns", slow, WEFT_COLUMN_DURATION},
         {"typical_ns", typical, WEFT_COLUMN_DURATION},
@@ -171,29 +153,30 @@ weft_task_build_difference(const WeftOutput *output, WeftExperiment *experiment,
     const WeftTaskJob *slow = task != NULL ? choose_job(output, task, range, NULL) : NULL;
 
     if (slow == NULL || task->figures->n_whole == 0 || task->model->kernel == NULL)
-        return make_table((const guint[N_SIDES]){0});
+        return make_table((const guint[WEFT_N_SIDES]){0});
 
-    const guint numbers[N_SIDES] = {(guint)(slow - task->jobs), slow->typical};
-    g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(Part));
+    const guint numbers[WEFT_N_SIDES] = {[SLOW] = (guint)(slow - task->jobs), [TYPICAL] = slow->typical};
+    g_autoptr(WeftTable) usual = list_steps(task->model, &task->jobs[slow->typical]);
+    g_autoptr(WeftTable) own = list_steps(task->model, slow);
+    g_autoptr(WeftTableDifference) difference = weft_table_difference_new(usual, own, (WeftDifferenceRules){0}, NULL);
     WeftTable *table = make_table(numbers);
 
-    for (guint side = 0; side < N_SIDES; side++)
-        add_job(parts, task->model, &task->jobs[numbers[side]], side);
-    for (guint i = 0; i < parts->len; i++) {
-        const Part *part = &g_array_index(parts, Part, i);
+    for (guint row = 0; row < weft_table_get_n_rows(difference->table); row++) {
+        const WeftTableCell *keys = weft_table_get_row(difference->table, row), *times = keys + difference->n_keys;
         const WeftTableCell cells[N_COLUMNS] = {
-            weft_table_text(part->name),
-            weft_table_text(part->state),
-            weft_table_text(*part->detail != '\0' ? part->detail : NULL),
-            weft_table_integer(part->totals_ns[SLOW] - part->totals_ns[TYPICAL]),
-            weft_table_integer(part->totals_ns[SLOW]),
-            weft_table_integer(part->totals_ns[TYPICAL]),
+            keys[COLUMN_NAME],
+            keys[COLUMN_STATE],
+            keys[COLUMN_DETAIL],
+            times[WEFT_N_SIDES],
+            times[SLOW],
+            times[TYPICAL],
             weft_table_integer(numbers[SLOW]),
             weft_table_integer(numbers[TYPICAL]),
         };
 
         weft_table_append(table, cells);
-        weft_table_set_lead(table, part->longest);
+        weft_table_set_lead(table,
+                            weft_table_difference_get_lead(difference, row, times[SLOW].integer > 0 ? SLOW : TYPICAL));
     }
     weft_table_sort(table, COLUMN_DIFFERENCE, TRUE);
     return table;
