@@ -111,12 +111,14 @@ weft_handle_softirq_raise(WeftKernelModel *model, WeftCpu *cpu, const WeftKernel
     weft_lane_show(lane, model);
 }
 
-/* Many drivers complete requests in their own IRQ, which nothing else marks as a disk's. */
+/* Many drivers complete requests in their own IRQ, and a few in a timer, which nothing else marks as a disk's. */
 void
 weft_handle_request_done(G_GNUC_UNUSED WeftKernelModel *model, WeftCpu *cpu, G_GNUC_UNUSED const WeftKernelEvent *event)
 {
-    if (cpu->n_frames > 0 && cpu->frames[cpu->n_frames - 1].lane != NULL)
-        cpu->frames[cpu->n_frames - 1].has_completed_request = TRUE;
+    WeftFrame *top = cpu->n_frames > 0 ? &cpu->frames[cpu->n_frames - 1] : NULL;
+
+    if (top != NULL && (top->lane != NULL || top->cause == WEFT_CAUSE_TIMER))
+        top->has_completed_request = TRUE;
 }
 
 void
