@@ -28,6 +28,7 @@
 #include "samples/sample-analysis.h"
 #include "segments/segment-outputs.h"
 #include "sites/site-analysis.h"
+#include "sql/sql-timeline.h"
 #include "stacks/call-outputs.h"
 #include "stacks/stack-analysis.h"
 #include "tasks/task-outputs.h"
@@ -146,6 +147,7 @@ weft_builtins_new_catalog(void)
     weft_guest_outputs_add(catalog);
     weft_behaviour_outputs_add(catalog);
     weft_what_if_outputs_add(catalog);
+    weft_catalog_add_output(catalog, &weft_sql_timeline_output);
     weft_state_explorer_add(catalog, &weft_kernel_analysis, _("Kernel"));
     return catalog;
 }

@@ -151,9 +151,8 @@ append_children(const WeftValue *self, GString *out, gsize limit, const char *pr
     return TRUE;
 }
 
-/* An option that has no name, such as the value of an optional field, stands for its variant. */
-static WeftValue
-unwrap(WeftValue value)
+WeftValue
+weft_value_unwrap(WeftValue value)
 {
     while (value.field->kind == WEFT_FIELD_VARIANT && weft_value_get_n_children(&value) == 1) {
         WeftValue option = weft_value_get_child(&value, 0);
@@ -168,7 +167,7 @@ unwrap(WeftValue value)
 static gboolean
 append_text(const WeftValue *value, GString *out, gsize limit)
 {
-    const WeftValue unwrapped = unwrap(*value);
+    const WeftValue unwrapped = weft_value_unwrap(*value);
     const WeftValue *self = &unwrapped;
     gboolean is_array = self->field->kind == WEFT_FIELD_ARRAY;
 
@@ -267,8 +266,6 @@ weft_json_append_string(GString *out, const char *text)
     g_string_append_c(out, '"');
 }
 
-static void append_json(const WeftValue *value, GString *out);
-
 static void
 append_json_children(const WeftValue *self, GString *out, const char *prefix, gboolean is_first)
 {
@@ -285,14 +282,14 @@ append_json_children(const WeftValue *self, GString *out, const char *prefix, gb
             append_json_characters(out, child.field->name);
             g_string_append(out, "\":");
         }
-        append_json(&child, out);
+        weft_value_append_json(&child, out);
     }
 }
 
-static void
-append_json(const WeftValue *value, GString *out)
+void
+weft_value_append_json(const WeftValue *value, GString *out)
 {
-    const WeftValue unwrapped = unwrap(*value);
+    const WeftValue unwrapped = weft_value_unwrap(*value);
     const WeftValue *self = &unwrapped;
     gboolean is_array = self->field->kind == WEFT_FIELD_ARRAY;
 

@@ -16,6 +16,10 @@ void weft_event_append_text(const WeftEvent *self, GString *out, gsize max_bytes
  * or its option's value where that has no name, or null. What JSON has no number for is the string "NaN", "Infinity" or
  * "-Infinity". */
 void weft_event_append_json(const WeftEvent *self, GString *out);
+void weft_value_append_json(const WeftValue *value, GString *out);
+
+/* An option that has no name, such as the value of an optional field, stands for its variant. */
+WeftValue weft_value_unwrap(WeftValue value);
 
 void weft_json_append_integer(GString *out, gint64 number);
 

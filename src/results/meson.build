@@ -24,6 +24,7 @@ results_lib = static_library(
   'pixel-grid.c',
   'results-writer.c',
   'results.c',
+  'row-spool.c',
   'run-packer.c',
   'scatter.c',
   'scratch-results.c',

@@ -30,6 +30,7 @@ foreach name : [
   'shipped',
   'sites',
   'slices',
+  'sql',
   'stacks',
   'trouble',
   'workspaces',

@@ -49,7 +49,9 @@ static const WeftSubcommand commands[] = {
     {"events", "TRACE...", N_("Events in time order"), "--sample --from +1.5s --limit 20",
      FILTERING | NAMING | WEFT_OPTION_BIT(COUNT), weft_command_events},
     {"table", "NAME TRACE...", N_("A table, exact for any range"), "threads --sample --sort -running_ns --limit 10",
-     FILTERING | NAMING, weft_command_table},
+     FILTERING | NAMING | WEFT_OPTION_BIT(EACH), weft_command_table},
+    {"sql", "QUERY TRACE...", N_("Query events, states and tables in SQL"), "'SELECT * FROM tables' --sample",
+     LISTING | NAMING | WEFT_OPTION_BIT(EACH), weft_command_sql},
     {"compare", "TABLE BEFORE [AFTER]", N_("A table or flame graph of two traces or ranges"),
      "threads --sample --before +0s..+1s --after +1s..+2s",
      FILTERING | NAMING | WEFT_OPTION_BIT(BEFORE) | WEFT_OPTION_BIT(AFTER) | WEFT_OPTION_BIT(SIZE) |

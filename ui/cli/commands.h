@@ -13,6 +13,7 @@ gboolean weft_command_list(WeftInvocation *invocation, GError **error);
 gboolean weft_command_events(WeftInvocation *invocation, GError **error);
 gboolean weft_command_table(WeftInvocation *invocation, GError **error);
 gboolean weft_command_compare(WeftInvocation *invocation, GError **error);
+gboolean weft_command_sql(WeftInvocation *invocation, GError **error);
 gboolean weft_command_assert(WeftInvocation *invocation, GError **error);
 gboolean weft_command_states(WeftInvocation *invocation, GError **error);
 gboolean weft_command_render(WeftInvocation *invocation, GError **error);

@@ -7,6 +7,7 @@
 
 static const WeftOptionInfo options[WEFT_N_OPTIONS] = {
     [WEFT_OPTION_COUNT] = {"--count", NULL, NULL, N_("print only how many events there are")},
+    [WEFT_OPTION_EACH] = {"--each", NULL, NULL, N_("take each TRACE by itself, and name it in a column")},
     [WEFT_OPTION_PATH] = {"--path", NULL, "GLOB", N_("only attributes that match, as 'threads/*/state'; repeatable")},
     [WEFT_OPTION_AT] = {"--at", NULL, "TIME", N_("only the intervals that cover TIME")},
     [WEFT_OPTION_WHY] = {"--why", NULL, NULL, N_("with --at: also the event and the XML line that set each")},
@@ -125,7 +126,8 @@ weft_invocation_new(const char *const *arguments, GError **error)
     self->operands = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     self->live = weft_live_set_new(NULL, NULL);
     for (const char *const *at = arguments; *at != NULL; at++) {
-        if (!takes_options || (*at)[0] != '-' || (*at)[1] == '\0')
+        /* A query may start with a comment. */
+        if (!takes_options || (*at)[0] != '-' || (*at)[1] == '\0' || g_str_has_prefix(*at, "-- "))
             g_ptr_array_add(self->operands, (char *)*at);
         else if (g_str_equal(*at, "--"))
             takes_options = FALSE;
@@ -164,4 +166,12 @@ const char *
 weft_invocation_shift(WeftInvocation *self)
 {
     return self->operands->len > 0 ? g_ptr_array_steal_index(self->operands, 0) : NULL;
+}
+
+char *
+weft_invocation_dup_message(const WeftInvocation *self, const char *message)
+{
+    gboolean lacks_topic = self->topic != NULL && !g_str_has_prefix(message, self->topic);
+
+    return g_strconcat(lacks_topic ? self->topic : "", message, NULL);
 }

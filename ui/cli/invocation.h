@@ -6,6 +6,7 @@
 
 typedef enum {
     WEFT_OPTION_COUNT,
+    WEFT_OPTION_EACH,
     WEFT_OPTION_PATH,
     WEFT_OPTION_AT,
     WEFT_OPTION_WHY,
@@ -86,5 +87,8 @@ const char *const *weft_invocation_get_all(const WeftInvocation *self, WeftOptio
 
 /* Removes and returns the first operand; NULL if there is none. */
 const char *weft_invocation_shift(WeftInvocation *self);
+
+/* @message, beginning with its topic. */
+char *weft_invocation_dup_message(const WeftInvocation *self, const char *message);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftInvocation, weft_invocation_free)

@@ -7,9 +7,6 @@
 
 #include <glib/gi18n.h>
 
-/* How many rows of text are seen before the widths of the columns are chosen. */
-#define MEASURED_ROWS 20000
-
 /* Sorting is done in memory. With a limit, the rows that are out of the running are dropped now and then. */
 #define MAX_SORTED_ROWS 4000000
 #define MIN_ROWS_TO_PRUNE 65536
@@ -173,7 +170,7 @@ weft_printer_add(WeftPrinter *self, const WeftTableCell *cells)
     guint n_held = weft_table_get_n_rows(self->held);
 
     if (!self->is_sorted)
-        return (self->is_text && n_held < MIN(MEASURED_ROWS, self->limit)) || print_held(self);
+        return (self->is_text && n_held < MIN(WEFT_PRINTER_MEASURED_ROWS, self->limit)) || print_held(self);
     if (n_held >= MIN_ROWS_TO_PRUNE && n_held / 2 >= self->limit)
         prune_held(self);
     self->has_overflowed = weft_table_get_n_rows(self->held) > MAX_SORTED_ROWS;
@@ -194,4 +191,29 @@ weft_printer_finish(WeftPrinter *self, const char *footer, GError **error)
     if (self->is_text && footer != NULL)
         g_string_append(self->stream->buffer, footer);
     return weft_output_stream_close(self->stream, error);
+}
+
+gboolean
+weft_print_table(const WeftPrintOptions *options, WeftTable *table, const WeftExperiment *experiment,
+                 WeftTimeStyle time_style, GError **error)
+{
+    WeftRowShape shape = {0};
+
+    shape.columns = weft_table_get_columns(table, &shape.n_columns);
+    for (guint i = 0; i < MIN(shape.n_columns, 32); i++)
+        shape.for_programs |=
+            (guint32)(experiment != NULL ? !weft_experiment_shows_column(experiment, &shape.columns[i])
+                                         : shape.columns[i].is_for_programs)
+            << i;
+
+    g_autoptr(WeftPrinter) printer = weft_printer_new(options, &shape, time_style, error);
+
+    if (printer == NULL)
+        return FALSE;
+    weft_printer_presort(printer, table);
+    for (guint i = 0; i < weft_table_get_n_rows(table); i++) {
+        if (!weft_printer_add(printer, weft_table_get_row(table, i)))
+            break;
+    }
+    return weft_printer_finish(printer, NULL, error);
 }

@@ -11,14 +11,15 @@
 #include "output-settings.h"
 #include "programs.h"
 #include "settings.h"
+#include "sql/sql-timeline.h"
 #include "symbol-options.h"
 #include "usage.h"
 #include "workspace-option.h"
 
 #include <glib/gi18n.h>
 
-static GHashTable *
-read_all_settings(const WeftInvocation *invocation, GError **error)
+GHashTable *
+weft_query_read_settings(const WeftInvocation *invocation, GError **error)
 {
     g_autoptr(GHashTable) settings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
@@ -42,7 +43,7 @@ read_all_settings(const WeftInvocation *invocation, GError **error)
 static GHashTable *
 read_settings(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, GError **error)
 {
-    g_autoptr(GHashTable) settings = read_all_settings(invocation, error);
+    g_autoptr(GHashTable) settings = weft_query_read_settings(invocation, error);
     GHashTableIter iter;
     gpointer key;
 
@@ -70,7 +71,7 @@ weft_query_apply_settings(const WeftInvocation *invocation, const WeftOutput *ou
     if (output == NULL || output->parameters == NULL)
         return output;
 
-    g_autoptr(GHashTable) settings = read_all_settings(invocation, error);
+    g_autoptr(GHashTable) settings = weft_query_read_settings(invocation, error);
     const char *const *threads = weft_invocation_get_all(invocation, WEFT_OPTION_THREAD);
 
     if (settings == NULL)
@@ -84,6 +85,14 @@ weft_query_apply_settings(const WeftInvocation *invocation, const WeftOutput *ou
     output = weft_catalog_keep(invocation->catalog, weft_output_new_with(output, settings, NULL),
                                (GDestroyNotify)weft_output_free);
     return weft_output_check_needs(output, error) ? output : NULL;
+}
+
+void
+weft_query_warn(const WeftInvocation *invocation, const char *message)
+{
+    g_autofree char *whole = weft_invocation_dup_message(invocation, message);
+
+    weft_console_warn(whole);
 }
 
 /* Far before the trace, yet small enough to be an offset into it. */
@@ -137,14 +146,6 @@ read_range(const WeftInvocation *invocation, WeftRange whole, WeftRange *range, 
     return TRUE;
 }
 
-static void
-warn(const WeftInvocation *invocation, const char *message)
-{
-    g_autofree char *whole = g_strconcat(invocation->topic != NULL ? invocation->topic : "", message, NULL);
-
-    weft_console_warn(whole);
-}
-
 static gboolean
 choose_range(WeftQuery *self, const WeftInvocation *invocation, GError **error)
 {
@@ -167,7 +168,7 @@ choose_range(WeftQuery *self, const WeftInvocation *invocation, GError **error)
         g_autofree char *message =
             g_strdup_printf(_("the events run from %s to %s, outside the time asked for"), first, last);
 
-        warn(invocation, message);
+        weft_query_warn(invocation, message);
     }
     return TRUE;
 }
@@ -201,7 +202,7 @@ align_starts(WeftLoadRequest request, GArray *adjustments, GError **error)
 }
 
 static void
-print_warnings(const WeftExperiment *experiment)
+print_warnings(const WeftInvocation *invocation, const WeftExperiment *experiment)
 {
     g_autofree char *of_strays = weft_experiment_dup_stray_warning(experiment);
 
@@ -210,7 +211,7 @@ print_warnings(const WeftExperiment *experiment)
                                      ? g_strdup_printf(_("%s; --align-starts makes them start together"), *warning)
                                      : NULL;
 
-        weft_console_warn(offer != NULL ? offer : *warning);
+        weft_query_warn(invocation, offer != NULL ? offer : *warning);
     }
 }
 
@@ -278,7 +279,7 @@ weft_query_new_lenient(const WeftInvocation *invocation, const WeftAnalysis *con
     self->experiment = weft_query_load(invocation, analyses, error);
     if (self->experiment == NULL)
         return NULL;
-    print_warnings(self->experiment);
+    print_warnings(invocation, self->experiment);
     self->filter = weft_filter_option_read(invocation, weft_experiment_get_range(self->experiment), error);
     return self->filter != NULL && choose_range(self, invocation, error) ? g_steal_pointer(&self) : NULL;
 }
@@ -338,7 +339,7 @@ follow_settings(WeftQuery *self, const WeftInvocation *invocation, const WeftOut
             output->add_warnings(output, self->experiment, warnings);
     }
     for (guint i = 0; i < warnings->len; i++)
-        warn(invocation, warnings->pdata[i]);
+        weft_query_warn(invocation, warnings->pdata[i]);
     return TRUE;
 }
 
@@ -350,8 +351,10 @@ weft_query_new_for_outputs(const WeftInvocation *invocation, const WeftOutput *c
 
     if (places == NULL)
         return NULL;
-    for (const WeftOutput *const *output = outputs; *output != NULL; output++)
+    for (const WeftOutput *const *output = outputs; *output != NULL; output++) {
         weft_output_add_analyses(*output, analyses);
+        weft_sql_timeline_add_analyses(*output, (*output)->settings, invocation->catalog, analyses);
+    }
     if (*outputs != NULL && !g_ptr_array_find(analyses, &weft_kernel_analysis, NULL) &&
         wants_recorders(invocation, *outputs))
         g_ptr_array_add(analyses, (gpointer)&weft_kernel_analysis);
@@ -388,22 +391,7 @@ weft_query_get_time_style(const WeftQuery *self)
 gboolean
 weft_query_print_table(const WeftQuery *self, WeftTable *table, GError **error)
 {
-    WeftRowShape shape = {0};
-
-    shape.columns = weft_table_get_columns(table, &shape.n_columns);
-    for (guint i = 0; i < MIN(shape.n_columns, 32); i++)
-        shape.for_programs |= (guint32)!weft_experiment_shows_column(self->experiment, &shape.columns[i]) << i;
-
-    g_autoptr(WeftPrinter) printer = weft_printer_new(&self->print, &shape, weft_query_get_time_style(self), error);
-
-    if (printer == NULL)
-        return FALSE;
-    weft_printer_presort(printer, table);
-    for (guint i = 0; i < weft_table_get_n_rows(table); i++) {
-        if (!weft_printer_add(printer, weft_table_get_row(table, i)))
-            break;
-    }
-    return weft_printer_finish(printer, NULL, error);
+    return weft_print_table(&self->print, table, self->experiment, weft_query_get_time_style(self), error);
 }
 
 const WeftOutput *

@@ -27,6 +27,11 @@ void weft_query_free(WeftQuery *self);
 /* Just the loading. */
 WeftExperiment *weft_query_load(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, GError **error);
 
+/* Every --set, checked: from key to value. */
+GHashTable *weft_query_read_settings(const WeftInvocation *invocation, GError **error);
+
+void weft_query_warn(const WeftInvocation *invocation, const char *message);
+
 WeftTimeStyle weft_query_get_time_style(const WeftQuery *self);
 
 /* It may sort @table. */

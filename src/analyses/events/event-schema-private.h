@@ -1,4 +1,4 @@
-/* event-schema-private.h: what an event schema shares with its batches. */
+/* event-schema-private.h: what an event schema shares with its batches, and with SQL's table of events. */
 #pragma once
 
 #include "arena.h"
@@ -25,3 +25,6 @@ struct WeftEventSchema {
     WeftTraceSchema *traces;
     WeftFilterSchema whole;
 };
+
+/* The context in which events of @class tell @fact themselves, or NULL. */
+const WeftField *weft_event_class_find_recorder(const WeftEventClass *class, WeftRecorderFact fact);

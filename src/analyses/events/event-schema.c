@@ -99,8 +99,8 @@ make_struct(WeftArena *arena, const GArray *members)
     };
 }
 
-static const WeftField *
-find_context(const WeftEventClass *class, WeftRecorderFact fact)
+const WeftField *
+weft_event_class_find_recorder(const WeftEventClass *class, WeftRecorderFact fact)
 {
     const WeftField *field = NULL;
 
@@ -128,7 +128,7 @@ describe_class(WeftArena *arena, const WeftTrace *trace, const WeftEventClass *c
         }
     }
     for (WeftRecorderFact fact = 0; fact < WEFT_N_RECORDER_FACTS; fact++) {
-        const WeftField *context = find_context(class, fact);
+        const WeftField *context = weft_event_class_find_recorder(class, fact);
 
         if (context != NULL) {
             add_alias(members, convert_field(arena, context), facts[fact].name, facts[fact].title);
