@@ -31,6 +31,7 @@ foreach name : [
   'live',
   'navigation',
   'requests',
+  'sql',
   'strays',
   'symbols',
   'window',

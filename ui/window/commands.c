@@ -116,6 +116,8 @@ static const WeftCommand commands[] = {
     {N_("Copy Row"), "grid.copy", "<Control>c", ELSEWHERE | ON_TABLE},
     {N_("Scroll Sideways"), NULL, "<Control>Left|<Control>Right", ELSEWHERE},
     {N_("Tables Follow the Selection"), "view.tables-follow-selection"},
+    {N_("Query in SQL"), "workbench.show-sql", "<Control>l"},
+    {N_("Run the Query"), NULL, "<Control>Return", ELSEWHERE},
 
     {N_("Export")},
     {N_("Export…"), "export.save", "<Control><Shift>e", ON_TIME | ON_NAME | ON_TABLE | NESTED},

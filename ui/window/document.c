@@ -2,10 +2,12 @@
 
 #include "job.h"
 #include "network/clock-outputs.h"
+#include "sql/sql-timeline.h"
 #include "workspace-clocks.h"
 #include "workspace-file.h"
 #include "workspace-logs.h"
 #include "workspace/opening.h"
+#include "workspace/saved-settings.h"
 
 /* What the loading thread leaves for the main thread, which takes only the latest. */
 typedef struct {
@@ -26,6 +28,7 @@ typedef struct {
     GCancellable *cancellable;
     gboolean wants_previews;
     WeftLiveSet *live;
+    GPtrArray *wanted; /* a copy */
     Mailbox mailbox;
 
     WeftShelf *shelf;
@@ -49,6 +52,7 @@ struct _WeftDocument {
     Load *load;         /* while there is one */
     gboolean owes_load; /* after that one */
     gboolean has_seen_shelf;
+    GPtrArray *wanted; /* the interned ids of analyses to run, whatever shows */
 
     WeftEdition *edition;
     gint64 ready_ns;
@@ -197,6 +201,24 @@ find_traces(Load *load)
 }
 
 static void
+add_unshown_analyses(const Load *load, GPtrArray *analyses)
+{
+    const WeftCatalog *catalog = load->shelf->catalog;
+    const WeftOutput *timeline = &weft_sql_timeline_output;
+    g_autoptr(GHashTable) settings =
+        weft_layout_dup_settings(weft_node_get(load->workspace->root, "layout"), timeline->family);
+
+    if (is_chosen(load->workspace, timeline, FALSE))
+        weft_sql_timeline_add_analyses(timeline, settings, catalog, analyses);
+    for (guint i = 0; i < load->wanted->len; i++) {
+        const WeftAnalysis *analysis = weft_catalog_find_analysis(catalog, load->wanted->pdata[i]);
+
+        if (analysis != NULL && !g_ptr_array_find(analyses, analysis, NULL))
+            g_ptr_array_add(analyses, (gpointer)analysis);
+    }
+}
+
+static void
 run_load(WeftJob *job)
 {
     Load *load = (Load *)job;
@@ -222,6 +244,7 @@ run_load(WeftJob *job)
     WeftSyncChoice sync = weft_workspace_get_sync(load->workspace);
 
     weft_output_add_analyses(&weft_clock_sync_output, analyses);
+    add_unshown_analyses(load, analyses);
 
     WeftLoadRequest request = {
         .paths = (const char *const *)traces,
@@ -296,6 +319,7 @@ clear_load(WeftJob *job)
     g_mutex_clear(&load->mailbox.lock);
     g_source_unref(load->mailbox.bell);
     g_ptr_array_unref(load->outputs);
+    g_ptr_array_unref(load->wanted);
     g_clear_pointer(&load->shelf, weft_shelf_unref);
     weft_free_in_background(load->mailbox.edition, (GDestroyNotify)weft_edition_free);
     weft_free_in_background(load->edition, (GDestroyNotify)weft_edition_free);
@@ -319,6 +343,7 @@ start_load(WeftDocument *self)
                    g_cancellable_new(),
                    .wants_previews = self->edition == NULL || weft_live_set_get_status(self->live).is_running,
                    .live = weft_live_set_ref(self->live),
+                   .wanted = g_ptr_array_copy(self->wanted, NULL, NULL),
                    .outputs = g_ptr_array_new_null_terminated(1, NULL, TRUE)};
     if (load->workspace != NULL) {
         weft_node_put(load->workspace->root, "traces", weft_node_copy(self->traces));
@@ -345,6 +370,26 @@ weft_document_update(WeftDocument *self)
         start_load(self);
         g_signal_emit(self, progress_signal, 0);
     }
+}
+
+void
+weft_document_want(WeftDocument *self, const GPtrArray *analyses)
+{
+    const WeftExperiment *experiment = self->edition->scene->experiment;
+    gboolean is_lacking = FALSE;
+
+    for (guint i = 0; i < analyses->len; i++) {
+        const WeftAnalysis *analysis = analyses->pdata[i];
+        const char *id = g_intern_string(analysis->id);
+
+        if (g_ptr_array_find(self->wanted, id, NULL))
+            continue;
+        g_ptr_array_add(self->wanted, (char *)id);
+        is_lacking |=
+            weft_analysis_count_results(analysis, experiment) == 0 && weft_analysis_check(analysis, experiment, NULL);
+    }
+    if (is_lacking)
+        weft_document_update(self);
 }
 
 /* A load that began before the library had its first shelf has got that same one. */
@@ -408,6 +453,7 @@ weft_document_finalize(GObject *object)
     g_clear_pointer(&self->traces, weft_node_free);
     g_clear_pointer(&self->clocks, weft_node_free);
     g_strfreev(self->lost_files);
+    g_ptr_array_unref(self->wanted);
     g_free(self->missing);
     weft_free_in_background(self->edition, (GDestroyNotify)weft_edition_free);
     g_clear_error(&self->error);
@@ -429,6 +475,7 @@ weft_document_class_init(WeftDocumentClass *class)
 static void
 weft_document_init(WeftDocument *self)
 {
+    self->wanted = g_ptr_array_new();
     self->jobs = weft_job_queue_new(G_OBJECT(self));
 }
 

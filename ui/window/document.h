@@ -23,6 +23,9 @@ WeftDocument *weft_document_new_after(WeftDocument *earlier, const WeftWorkspace
 /* Loads again, keeping the scene until there is a new one. It does nothing if reading the traces stopped early. */
 void weft_document_update(WeftDocument *self);
 
+/* Runs @analyses from now on, whatever shows, and loads again if that is news. There is a scene. */
+void weft_document_want(WeftDocument *self, const GPtrArray *analyses);
+
 /* What has been read stays. */
 void weft_document_cancel(WeftDocument *self);
 

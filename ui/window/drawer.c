@@ -5,6 +5,7 @@
 #include "events-page.h"
 #include "flames/flame-page.h"
 #include "segments-page.h"
+#include "sql/sql-page.h"
 #include "summary-page.h"
 #include "table-page.h"
 #include "text.h"
@@ -50,7 +51,8 @@ update_scope(WeftDrawer *self)
     g_autofree char *label = g_strdup_printf(_("Only the selected %s"), duration);
 
     gtk_check_button_set_label(self->scope, label);
-    gtk_widget_set_visible(GTK_WIDGET(self->scope), ADW_IS_BIN(page) && weft_view_model_has_range(model));
+    gtk_widget_set_visible(GTK_WIDGET(self->scope),
+                           (ADW_IS_BIN(page) || WEFT_IS_SQL_PAGE(page)) && weft_view_model_has_range(model));
 }
 
 static void
@@ -352,6 +354,7 @@ weft_drawer_new(WeftViewpoint *viewpoint)
     self->viewpoint = g_object_ref(viewpoint);
     self->summary = weft_summary_page_new(viewpoint);
     gtk_stack_add_titled(self->pages, weft_events_page_new(viewpoint), "events", _("Events"));
+    gtk_stack_add_titled(self->pages, weft_sql_page_new(viewpoint), "sql", "SQL");
     gtk_stack_add_titled(self->pages, self->summary, "summary", _("Summary"));
     gtk_widget_set_size_request(details, DETAILS_WIDTH, -1);
     gtk_paned_set_end_child(self->paned, details);
@@ -367,4 +370,6 @@ void
 weft_drawer_show_page(WeftDrawer *self, const char *name)
 {
     gtk_stack_set_visible_child_name(self->pages, name);
+    if (WEFT_IS_SQL_PAGE(gtk_stack_get_visible_child(self->pages)))
+        gtk_widget_grab_focus(gtk_stack_get_visible_child(self->pages));
 }

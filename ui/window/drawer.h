@@ -10,7 +10,7 @@ G_DECLARE_FINAL_TYPE(WeftDrawer, weft_drawer, WEFT, DRAWER, GtkBox)
 
 GtkWidget *weft_drawer_new(WeftViewpoint *viewpoint);
 
-/* "events" or "summary". */
+/* "events", "summary", or "sql", which also takes the focus. */
 void weft_drawer_show_page(WeftDrawer *self, const char *name);
 
 /* Brings a page, or a facet of one, to the front, as soon as it has loaded. */

@@ -108,8 +108,8 @@ get_column(WeftTablePage *self, guint column)
     return &weft_table_get_columns(self->table, &n_columns)[column];
 }
 
-static char *
-format_cell(WeftTablePage *self, WeftColumnKind kind, WeftTableCell cell)
+char *
+weft_viewpoint_format_cell(WeftViewpoint *self, WeftColumnKind kind, WeftTableCell cell)
 {
     if (cell.is_null)
         return g_strdup("");
@@ -121,7 +121,7 @@ format_cell(WeftTablePage *self, WeftColumnKind kind, WeftTableCell cell)
     case WEFT_COLUMN_DURATION:
         return cell.integer != 0 ? weft_format_duration(cell.integer) : g_strdup("0");
     case WEFT_COLUMN_TIME:
-        return weft_view_model_format_time(weft_viewpoint_get_model(self->viewpoint), cell.integer, 1);
+        return weft_view_model_format_time(weft_viewpoint_get_model(self), cell.integer, 1);
     case WEFT_COLUMN_REAL:
         return g_strdup_printf("%.6g", cell.real);
     case WEFT_COLUMN_SHARE:
@@ -140,8 +140,8 @@ on_fetch(WeftTablePage *self, guint64 first, guint n_rows, GPtrArray *cells)
         for (guint i = 0; i < self->shown->len; i++) {
             guint column = g_array_index(self->shown, guint, i);
 
-            g_ptr_array_add(
-                cells, format_cell(self, get_column(self, column)->kind, weft_table_get_row(self->table, row)[column]));
+            g_ptr_array_add(cells, weft_viewpoint_format_cell(self->viewpoint, get_column(self, column)->kind,
+                                                              weft_table_get_row(self->table, row)[column]));
         }
     }
 }
@@ -486,10 +486,12 @@ describe_segment(WeftTablePage *self, guint row)
         WeftTableCell cell = weft_table_get_cell(self->table, row, g_array_index(self->shown, guint, i));
 
         if (description == NULL && g_str_equal(before->name, "duration_ns") && g_str_equal(column->name, "name"))
-            description = weft_description_new(format_cell(self, column->kind, cell), g_strdup(""));
+            description =
+                weft_description_new(weft_viewpoint_format_cell(self->viewpoint, column->kind, cell), g_strdup(""));
         else if (description != NULL && !cell.is_null && (column->kind != WEFT_COLUMN_FLAG || cell.integer != 0))
             weft_facts_add(description->facts,
-                           (WeftFact){g_intern_string(_(column->title)), format_cell(self, column->kind, cell)});
+                           (WeftFact){g_intern_string(_(column->title)),
+                                      weft_viewpoint_format_cell(self->viewpoint, column->kind, cell)});
     }
     return description;
 }

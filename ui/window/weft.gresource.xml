@@ -17,6 +17,7 @@
     <file>notice.ui</file>
     <file>section.ui</file>
     <file>sidebar/trace-form.ui</file>
+    <file>sql/sql-page.ui</file>
     <file>status-bar.ui</file>
     <file>symbol-banner.ui</file>
     <file>symbol-dialog.ui</file>

@@ -253,6 +253,12 @@ on_show_summary(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED
 }
 
 static void
+on_show_console(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
+{
+    weft_drawer_show_page(open_drawer(WEFT_WORKBENCH(widget)), "sql");
+}
+
+static void
 on_run_again(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
 {
     weft_document_update(weft_viewpoint_get_document(WEFT_WORKBENCH(widget)->viewpoint));
@@ -328,6 +334,7 @@ weft_workbench_class_init(WeftWorkbenchClass *class)
     gtk_widget_class_install_action(widget_class, "workbench.grow-drawer", "i", on_grow_drawer);
     gtk_widget_class_install_action(widget_class, "workbench.show-output", "(us)", on_show_output);
     gtk_widget_class_install_action(widget_class, "workbench.show-summary", NULL, on_show_summary);
+    gtk_widget_class_install_action(widget_class, "workbench.show-sql", NULL, on_show_console);
     gtk_widget_class_install_action(widget_class, "workbench.focus-timeline", NULL, on_focus_timeline);
     gtk_widget_class_install_action(widget_class, "workbench.go-to-time", NULL, on_ask_for_time);
     gtk_widget_class_install_action(widget_class, "workbench.why", NULL, on_why);

@@ -76,6 +76,7 @@ void
 weft_recipe_free(WeftRecipe *self)
 {
     g_free(self->title);
+    g_free(self->query);
     g_free(self->trace_name);
     g_ptr_array_unref(self->ids);
     g_ptr_array_unref(self->files);
@@ -212,7 +213,7 @@ add_xml_files(const WeftRecipe *self, GPtrArray *words)
     const WeftShelf *shelf = weft_document_get_edition(get_document(self))->shelf;
     guint n_before = words->len;
 
-    for (guint i = 0; self->files->len > 0 && i < shelf->sources->len; i++) {
+    for (guint i = 0; (self->files->len > 0 || self->query != NULL) && i < shelf->sources->len; i++) {
         const WeftXmlSource *source = &g_array_index(shelf->sources, WeftXmlSource, i);
 
         if (source->origin == WEFT_XML_GIVEN && source->is_enabled &&
@@ -353,15 +354,18 @@ weft_recipe_finish(WeftRecipe *self)
         return FALSE;
     g_ptr_array_add(words, g_strdup(is_picture(self)                  ? "render"
                                     : self->kind == WEFT_RECIPE_TRACE ? "export"
+                                    : self->query != NULL             ? "sql"
                                     : self->ids->len > 0              ? "table"
                                                                       : "events"));
     if (self->ids->len > 0)
         g_ptr_array_add(words, g_strjoinv(",", (char **)self->ids->pdata));
+    if (self->query != NULL)
+        g_ptr_array_add(words, g_strdup(self->query));
     add_traces(self, words);
     add_clocks(self, words);
     add_xml_files(self, words);
     add_range(self, words);
-    if (self->ids->len > 0 || self->kind == WEFT_RECIPE_TRACE)
+    if (self->ids->len > 0 || self->query != NULL || self->kind == WEFT_RECIPE_TRACE)
         add_symbols(self, words);
     if (self->kind == WEFT_RECIPE_SECTION)
         add_viewpoint(self);
@@ -413,6 +417,7 @@ char *
 weft_recipe_dup_file_name(const WeftRecipe *self, WeftExportFormat format)
 {
     const char *what = self->kind == WEFT_RECIPE_TRACE ? "excerpt"
+                       : self->query != NULL           ? "sql"
                        : self->ids->len == 0           ? "events"
                        : self->ids->len == 1           ? self->ids->pdata[0]
                                                        : "views";

@@ -42,6 +42,7 @@ typedef struct {
 typedef struct {
     WeftRecipeKind kind;
     char *title;          /* printable */
+    char *query;          /* in SQL, for a table that is its rows; or NULL */
     WeftRange range;      /* the visible one, unless the view sets another */
     guint64 n_rows;       /* of a table */
     gboolean is_filtered; /* if there is a filter, it applies */
