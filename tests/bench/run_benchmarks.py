@@ -38,6 +38,17 @@ CALL_QUESTIONS = {  # by the keys of calls.c: title, target
     "functions": ("the table `functions`", "1 s"),
     "histogram": ("the histogram of the most called function", "1 s"),
 }
+SQL_QUESTIONS = {  # a plus before a column keeps its constraint from the table; @ marks where
+    "1 ms of events": "SELECT count(*) FROM events WHERE @time_ns BETWEEN instant('+1s') AND instant('+1.001s')",
+    "the events of one name": "SELECT count(*) FROM events WHERE @name = 'sched_process_fork'",
+    "one attribute's states": "SELECT count(*) FROM states WHERE @path = 'cpus/0/thread'",
+    "every state at one instant": "SELECT count(*) FROM states WHERE @start_ns <= instant('+1s') "
+    "AND @end_ns > instant('+1s')",
+}
+SQL_BESIDE_DATABASE = {
+    "a sum of a field by another": "SELECT next_comm, sum(prev_prio) FROM sched_switch GROUP BY 1",
+    "all events by CPU": "SELECT cpu, count(*) FROM events GROUP BY 1",
+}
 MIB = 1 << 20
 SECOND_NS = 1_000_000_000
 PEER = ("babeltrace2", "-o", "dummy")
@@ -273,6 +284,27 @@ class Bench:
                 beside = f"`{peer}` {describe_time(seconds)}, one run: **{seconds / own:.0f}×**"
             yield f"`{table}` from cold, `{trace.name}`", describe_time(own), beside, "30×"
 
+    def _compare_answers(self, own: list[str], other: list[str], other_name: str) -> tuple[str, str]:
+        """The other is the slower by far, and gets one run."""
+        peer = measuring.run(other)
+        if measuring.run(own).output.split() != peer.output.replace('"', "").split():
+            sys.exit(f"{own} and {other} disagree")
+        seconds = self._best(lambda: measuring.run(own).seconds)
+        return describe_time(seconds), f"{other_name} {describe_time(peer.seconds)}: **{peer.seconds / seconds:.1f}×**"
+
+    def sql(self) -> Iterator[Row]:
+        trace = self._get("-100m")
+        self._fill_cache(trace)
+        for title, query in SQL_QUESTIONS.items():
+            own, plain = (self._weft(trace, "sql", query.replace("@", sign), "--format=csv") for sign in ("", "+"))
+            yield f"SQL, {title}, start-up included", *self._compare_answers(own, plain, "not pushed down"), ""
+        trace, database = self._get(""), self._scratch / "events.db"
+        self._fill_cache(trace)
+        measuring.run(self._weft(trace, "export", "--force", "-o", str(database)))
+        for title, query in SQL_BESIDE_DATABASE.items():
+            own, peer = self._weft(trace, "sql", query, "--format=csv"), ["sqlite3", "-csv", "-header", str(database)]
+            yield f"SQL, {title}, `{trace.name}`", *self._compare_answers(own, [*peer, query], "sqlite3 on an export"), ""
+
     def cluster(self) -> Iterator[Row]:
         trace = self._shelf.get("10m-steps")
         table = self._weft(trace, "table", "storage-nodes", "--format=json")
@@ -488,6 +520,7 @@ def list_rows() -> dict[str, Callable[[Bench], Iterator[Row]]]:
         "files": Bench.files,
         "requests": Bench.requests,
         "filters": Bench.filters,
+        "sql": Bench.sql,
         "logs": Bench.logs,
         "memory": Bench.memory,
         "unmatched": Bench.unmatched,
