@@ -30,4 +30,5 @@ subdir('clocks')
 if get_option('gui').allowed()
   subdir('window')
 endif
+subdir('manual')
 subdir('bench')
