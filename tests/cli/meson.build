@@ -21,6 +21,7 @@ foreach name : [
   'jobs',
   'jvm',
   'latency',
+  'models',
   'mpi',
   'perf',
   'power',

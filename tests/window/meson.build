@@ -29,6 +29,7 @@ foreach name : [
   'investigations',
   'latency',
   'live',
+  'models',
   'navigation',
   'requests',
   'sql',

@@ -145,6 +145,10 @@ count_window(const WeftCallWindow *window, gpointer data)
     WeftProfiles *self = counting->profiles;
     WeftProfile *profile = weft_profiles_ensure(self, counting->pool != NULL ? counting->pool : window->program);
 
+    if (weft_range_is_empty(profile->range))
+        profile->range = window->range;
+    profile->range = (WeftRange){MIN(profile->range.start_ns, window->range.start_ns),
+                                 MAX(profile->range.end_ns, window->range.end_ns)};
     profile->n_calls += window->n_calls;
     for (guint i = window->n_earlier_grams; i < window->grams->len; i++) {
         WeftGram gram = g_array_index(window->grams, WeftGram, i);
@@ -156,9 +160,10 @@ count_window(const WeftCallWindow *window, gpointer data)
         }
         if (entry == NULL) {
             entry = weft_gram_counts_add(profile->grams, gram, 0);
-            entry->first = profile->n_grams;
+            entry->first_ns = G_MAXINT64;
             self->n_distinct++;
         }
+        entry->first_ns = MIN(entry->first_ns, window->range.start_ns);
         entry->count++;
         profile->n_grams++;
     }
@@ -177,9 +182,8 @@ weft_profiles_count(WeftProfiles *self, const WeftCallQuestion *question, const 
     weft_call_windows_visit(question, count_window, &(Counting){self, pool});
 }
 
-/* How the windows of a program's last third fare against its first two. */
+/* How the windows of the last third of a program's time fare against its first two. */
 typedef struct {
-    guint64 n_grams;
     guint64 n_windows;
     guint64 by_percent[101]; /* of new n-grams, rounded up */
 } Trial;
@@ -195,20 +199,17 @@ try_window(const WeftCallWindow *window, gpointer data)
     const Learning *learning = data;
     WeftProfile *profile = weft_profiles_ensure(learning->profiles, window->program);
     Trial *trial = g_hash_table_lookup(learning->trials, profile);
-    guint64 n_taught = profile->n_grams * 2 / 3;
+    gint64 held_out_ns = profile->range.end_ns - weft_range_length(profile->range) / 3;
     guint n_new = 0, length = window->grams->len;
 
-    if (profile->n_grams < MIN_GRAMS_FOR_THRESHOLD || length == 0)
+    if (profile->n_grams < MIN_GRAMS_FOR_THRESHOLD || length == 0 || window->range.start_ns < held_out_ns)
         return TRUE;
     if (trial == NULL)
         g_hash_table_insert(learning->trials, profile, trial = g_new0(Trial, 1));
-    trial->n_grams += length - window->n_earlier_grams;
-    if (trial->n_grams <= n_taught)
-        return TRUE;
     for (guint i = 0; i < length; i++) {
         const WeftGramCount *entry = weft_gram_counts_find(profile->grams, g_array_index(window->grams, WeftGram, i));
 
-        n_new += entry == NULL || entry->first >= n_taught;
+        n_new += entry == NULL || entry->first_ns >= held_out_ns;
     }
     trial->by_percent[(100 * n_new + length - 1) / length]++;
     trial->n_windows++;

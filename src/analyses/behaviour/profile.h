@@ -6,11 +6,12 @@
 typedef struct {
     WeftGram gram;
     guint64 count;
-    guint64 first; /* how many of the program's n-grams came before its first */
+    gint64 first_ns; /* when the first window with it began */
 } WeftGramCount;
 
 typedef struct {
     char *program;
+    WeftRange range; /* of its calls */
     guint64 n_calls;
     guint64 n_grams;
     GHashTable *grams; /* a set of WeftGramCount */

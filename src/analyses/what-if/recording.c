@@ -73,7 +73,7 @@ describe_cpus(WeftRecording *self, const WeftKernelResults *kernel, const GArray
     return cores;
 }
 
-/* Returns the work in @range, which is none if it is @interrupted. */
+/* Returns the work in @range, which is none if it @is_interrupted. */
 static double
 weigh(Meter *self, guint index, WeftRange range, gboolean is_interrupted)
 {

@@ -138,8 +138,12 @@ find_ready_time(Run *self, guint32 index, const WeftBurst *burst)
     case WEFT_AWAITS_TICK:
         thread->due_ns = add_times(burst->awaits == WEFT_AWAITS_TICK ? thread->due_ns : self->now_ns, burst->delay_ns);
         return thread->due_ns;
+    case WEFT_AWAITS_INSTANT:
+        if (thread->burst == weft_workload_get_worker(self->workload, index)->first_burst + 1)
+            thread->due_ns = burst->delay_ns;
+        return burst->delay_ns;
     default:
-        return add_times(burst->awaits == WEFT_AWAITS_INSTANT ? 0 : self->now_ns, burst->delay_ns);
+        return add_times(self->now_ns, burst->delay_ns);
     }
 }
 

@@ -52,7 +52,7 @@ ratio_cell(double number, double divisor, double precision)
     return divisor > 0 ? weft_table_real(round(number / divisor * precision) / precision) : weft_table_null();
 }
 
-/* Enough for the longer of two scenarios. Returns how many. */
+/* Enough for the longest scenario up to @last. Returns how many. */
 static guint
 choose_windows(const WeftWhatIf *self, WeftScenario last, gint64 *window_ns)
 {

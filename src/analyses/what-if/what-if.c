@@ -11,7 +11,7 @@
 #define DEFAULT_SLICE "4ms"
 #define MIN_SLICE_NS (100 * WEFT_NS_PER_US)
 
-static const WeftOutputParameter cores_parameter = {{"cores", N_("Cores")}, .placeholder = "2@2GHz:1.8+4@1GHz"};
+static const WeftOutputParameter cores_parameter = {{"cores", N_("Cores")}, .placeholder = "2@2GHz+4@1GHz…"};
 static const WeftOutputParameter frequency_parameter = {{"frequency", N_("Frequency")}, .placeholder = "100%"};
 static const WeftOutputParameter program_parameter = {{"program", N_("Program")}};
 static const WeftOutputParameter recorded_parameter = {{"recorded", N_("Recorded on")}};
@@ -151,7 +151,7 @@ weft_what_if_add_warnings(const WeftOutput *output, WeftExperiment *experiment, 
               _("Where events were lost, threads are taken to have waited."));
 }
 
-/* What is not said of a core is as the workload had it on average. */
+/* A core without a frequency of its own is as the workload had it on average. */
 static GArray *
 complete_cores(const Settings *settings, const WeftRecording *recording)
 {
@@ -163,8 +163,8 @@ complete_cores(const Settings *settings, const WeftRecording *recording)
         const WeftCore *like = is_new ? &recording->mean : core;
         const WeftCore *clock = is_new && core->khz + core->share > 0 ? core : &settings->frequency;
 
+        core->factor = core->factor > 0 ? core->factor : core->khz > 0 ? 1 : like->factor;
         core->khz = clock->khz > 0 ? clock->khz : like->khz * (clock->share > 0 ? clock->share : 1);
-        core->factor = core->factor > 0 ? core->factor : like->factor;
         core->top = is_new || clock->khz > 0 ? core->khz * core->factor : core->top;
     }
     return cores;

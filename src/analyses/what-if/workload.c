@@ -13,6 +13,7 @@
 #define MAX_DYING_NS WEFT_NS_PER_MS
 
 #define MIN_TICKS 4
+#define MAX_MISSED_TICKS 3
 
 /* The order of a thread's marks at one instant. */
 typedef enum {
@@ -126,15 +127,23 @@ add_wait(Cutter *self, guint32 worker, WeftInterval wait, gboolean is_first)
                      cause.time_ns, g_str_has_prefix(call, "futex")};
 
         g_array_append_val(self->wakes, wake);
-    } else if (is_first || (cause.state == WEFT_PATH_INTERRUPT && is_asleep)) {
-        add_mark(self, worker, start_ns, BLOCKING, WEFT_AWAITS_INSTANT, end_ns, NONE);
-    } else if (cause.state == WEFT_PATH_TIMER || g_str_has_suffix(call, "nanosleep")) {
-        Sleep sleep = {add_mark(self, worker, start_ns, BLOCKING, WEFT_AWAITS_SLEEP, end_ns - start_ns, NONE), end_ns};
-
-        g_array_append_val(self->sleeps, sleep);
-    } else {
-        add_mark(self, worker, start_ns, BLOCKING, WEFT_AWAITS_DELAY, end_ns - start_ns, NONE);
+        return;
     }
+
+    WeftAwaited awaits = WEFT_AWAITS_DELAY;
+
+    if (is_first || (cause.state == WEFT_PATH_INTERRUPT && is_asleep))
+        awaits = WEFT_AWAITS_INSTANT;
+    else if (cause.state == WEFT_PATH_TIMER || g_str_has_suffix(call, "nanosleep"))
+        awaits = WEFT_AWAITS_SLEEP;
+
+    Sleep sleep = {add_mark(self, worker, start_ns, BLOCKING, awaits,
+                            awaits == WEFT_AWAITS_INSTANT ? end_ns : end_ns - start_ns, NONE),
+                   end_ns};
+
+    /* A first wait may be the end of a sleep from before the range. */
+    if (awaits == WEFT_AWAITS_SLEEP || is_first)
+        g_array_append_val(self->sleeps, sleep);
 }
 
 static int
@@ -179,7 +188,8 @@ find_ticks(Cutter *self)
         gint64 gap_ns = sleeps[i].end_ns - sleeps[i - 1].end_ns;
 
         /* After an overrun some beats have passed with no sleep. */
-        if (MIN(gap_ns % period_ns, period_ns - gap_ns % period_ns) <= period_ns / 10) {
+        if (gap_ns / period_ns <= MAX_MISSED_TICKS &&
+            MIN(gap_ns % period_ns, period_ns - gap_ns % period_ns) <= period_ns / 10) {
             get_mark(self, sleeps[i].mark)->awaits = WEFT_AWAITS_TICK;
             get_mark(self, sleeps[i].mark)->delay_ns = gap_ns;
         }

@@ -11,7 +11,7 @@ typedef enum {
     WEFT_AWAITS_BURST,   /* another thread's to end, and then its delay */
     WEFT_AWAITS_DELAY,   /* a disk, the network, or a thread that is not part of the application */
     WEFT_AWAITS_SLEEP,   /* likewise a timer */
-    WEFT_AWAITS_TICK,    /* its delay after the thread's last sleep or tick was due */
+    WEFT_AWAITS_TICK,    /* its delay after the thread's last sleep or tick was due, or else its start */
     WEFT_AWAITS_INSTANT, /* its delay after the start */
 } WeftAwaited;
 
