@@ -191,7 +191,7 @@ WEFT_TEST(the_recorded_jobs_are_flagged_as_the_manual_says)
 #define expect_prediction(settings, ms)                                                                                \
     expect_output(run("$WEFT table what-if t %s --filter 'scenario == predicted'" CUT("4"), settings), #ms MS "\n")
 
-#define BIG_AND_LITTLE "--set recorded=1@1GHz+1@2GHz:2 "
+#define BIG_AND_LITTLE "--set recorded=1@1GHz+1@2GHz:2 2>warnings "
 
 WEFT_TEST(work_is_carried_between_big_and_little_cores)
 {
@@ -204,6 +204,7 @@ WEFT_TEST(work_is_carried_between_big_and_little_cores)
     /* Energy is 8 / 8 + 2 as recorded, and 16 / 8 on little cores. The big core idles while the little one works. */
     expect_output(run("$WEFT table what-if t " BIG_AND_LITTLE "--set cores=2@1GHz --limit 3" CUT("2,4,6,13")),
                   "recorded,10000000,1,8000000\nreplayed,4000000,1.333,0\npredicted,16000000,0.667,0\n");
+    expect_output(run("grep -c 'misses its run time' warnings"), "1\n");
     expect_complaint(run("$WEFT table what-if t --set cores=2@1GHz"), 0, "1 GHz is assumed");
     expect_complaint(run("$WEFT table what-if t --set cores=2@1.5"), 2, "cores cannot be");
     expect_complaint(run("$WEFT table what-if t --set program=t1,t9"), 2, "no program called “t9”");

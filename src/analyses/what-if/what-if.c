@@ -122,6 +122,16 @@ warn_once(GPtrArray *warnings, gboolean applies, const char *sentence)
         g_ptr_array_add(warnings, g_strdup(sentence));
 }
 
+static gboolean
+replay_strays(const WeftOutput *output, const WeftExperiment *experiment, const WeftKernelResults *kernel)
+{
+    g_autoptr(WeftWhatIf) self =
+        weft_what_if_new(output, experiment, kernel, weft_experiment_get_range(experiment), WEFT_SCENARIO_REPLAYED);
+    gint64 recorded_ns = self != NULL ? self->outcomes[WEFT_SCENARIO_RECORDED]->run_time_ns : 0;
+
+    return self != NULL && ABS(self->outcomes[WEFT_SCENARIO_REPLAYED]->run_time_ns - recorded_ns) > recorded_ns / 10;
+}
+
 void
 weft_what_if_add_warnings(const WeftOutput *output, WeftExperiment *experiment, GPtrArray *warnings)
 {
@@ -144,6 +154,9 @@ weft_what_if_add_warnings(const WeftOutput *output, WeftExperiment *experiment, 
                   _("The trace tells no frequency, so 1 GHz is assumed. Set the real one, as in recorded=4@2.4GHz."));
         warn_once(warnings, !kernel->report->has_wake_ups,
                   _("The trace has no wake-ups, so every wait keeps its length, whatever it was for."));
+        warn_once(warnings, replay_strays(output, experiment, kernel),
+                  _("Replaying the whole trace on its own machine misses its run time by over a tenth, so doubt the "
+                    "rest. CPU quotas, pinned threads and other programs are not replayed."));
         warn_once(warnings, application.others_ns > application.running_ns / 4,
                   _("Other programs also kept the CPUs busy, and are not replayed. Set program=* to include them."));
     }
