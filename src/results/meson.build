@@ -21,6 +21,7 @@ results_lib = static_library(
   'links-writer.c',
   'links.c',
   'number-track.c',
+  'percentiles.c',
   'pixel-grid.c',
   'results-writer.c',
   'results.c',

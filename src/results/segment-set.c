@@ -85,13 +85,18 @@ weft_segment_set_pick(const WeftSegmentSet *self, guint64 *picked)
     return narrowed;
 }
 
-WeftColumn
+static WeftColumn
+get_flags(const WeftSegmentSet *self, WeftSegmentPlace place, const char *field, gboolean otherwise)
+{
+    if (weft_segment_set_describe(self, field) == NULL)
+        return weft_column_constant((guint64)otherwise);
+    return weft_segment_slice_get_field(place.slice, weft_segments_find_field(place.part->segments, field)).values;
+}
+
+WeftSegmentMarks
 weft_segment_set_get_marks(const WeftSegmentSet *self, WeftSegmentPlace place)
 {
-    if (weft_segment_set_describe(self, WEFT_INCOMPLETE) == NULL)
-        return weft_column_constant(0);
-    return weft_segment_slice_get_field(place.slice, weft_segments_find_field(place.part->segments, WEFT_INCOMPLETE))
-        .values;
+    return (WeftSegmentMarks){get_flags(self, place, WEFT_INCOMPLETE, FALSE), get_flags(self, place, WEFT_TIMED, TRUE)};
 }
 
 WeftSegmentSet *
@@ -102,16 +107,16 @@ weft_segment_set_dup_complete(WeftSegmentSet *self)
     guint64 *picked = NULL;
 
     while (weft_segment_iter_enter_slice(&iter)) {
-        WeftColumn marks = weft_segment_set_get_marks(self, iter.place);
+        WeftSegmentMarks marks = weft_segment_set_get_marks(self, iter.place);
 
-        if (marks.max == 0)
+        if (marks.incomplete.max == 0 && marks.timed.min != 0)
             continue;
         if (picked == NULL)
             picked = memset(g_malloc(size), 0xff, size);
         for (; iter.place.index < iter.place.slice->n_rows; iter.place.index++) {
             guint32 row = weft_segment_place_get_row(iter.place);
 
-            picked[row / 64] ^= (guint64)(weft_column_get(&marks, iter.place.index) != 0) << row % 64;
+            picked[row / 64] ^= (guint64)weft_segment_marks_leave_out(&marks, iter.place.index) << row % 64;
         }
     }
     return picked != NULL ? weft_segment_set_pick(self, picked) : weft_segment_set_ref(self);

@@ -7,6 +7,9 @@
 /* The flag of a segment that overlaps lost events or an edge of the trace. */
 #define WEFT_INCOMPLETE "incomplete"
 
+/* Where segments have this flag, those without it are only known to have begun, and have no end or duration. */
+#define WEFT_TIMED "timed"
+
 typedef struct {
     WeftResults *results;
     const WeftSegments *segments;
@@ -50,7 +53,7 @@ gboolean weft_segment_set_spells(const WeftSegmentSet *self, const char *field);
  */
 WeftSegmentSet *weft_segment_set_pick(const WeftSegmentSet *self, guint64 *picked);
 
-/* Likewise without those that are incomplete. */
+/* Likewise without those that are incomplete or not timed. */
 WeftSegmentSet *weft_segment_set_dup_complete(WeftSegmentSet *self);
 
 /* What a drag in a plot encloses. */
@@ -73,8 +76,20 @@ WeftRange weft_segment_set_get_span(const WeftSegmentSet *self, guint32 row);
 /* To that span, and to the thread in its field "tid". */
 WeftLead weft_segment_set_get_lead(const WeftSegmentSet *self, guint32 row);
 
-/* For the slice of @place: other than 0 for each segment that is incomplete. */
-WeftColumn weft_segment_set_get_marks(const WeftSegmentSet *self, WeftSegmentPlace place);
+/* Those two flags, for one slice. */
+typedef struct {
+    WeftColumn incomplete;
+    WeftColumn timed;
+} WeftSegmentMarks;
+
+WeftSegmentMarks weft_segment_set_get_marks(const WeftSegmentSet *self, WeftSegmentPlace place);
+
+/* Whether a segment's duration is not known, so that it stays out of statistics and plots. */
+static inline gboolean
+weft_segment_marks_leave_out(const WeftSegmentMarks *self, gsize index)
+{
+    return weft_column_get(&self->incomplete, index) != 0 || weft_column_get(&self->timed, index) == 0;
+}
 
 static inline guint32
 weft_segment_place_get_row(WeftSegmentPlace self)

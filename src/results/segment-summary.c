@@ -1,4 +1,4 @@
-#include "radix-sort.h"
+#include "percentiles.h"
 #include "segment-groups.h"
 #include "segment-tables.h"
 
@@ -14,12 +14,13 @@ static const WeftTableColumn amounts[N_AMOUNTS] = {
     {"max_ns", N_("Maximum"), WEFT_COLUMN_DURATION},
 };
 
+static const guint percents[] = {50, 99};
+
 typedef struct {
     guint64 count;
     guint64 n_incomplete;
-    guint64 n_passed; /* of its durations, on the way up through all */
     __extension__ unsigned __int128 total_ns;
-    gint64 min_ns, p50_ns, p99_ns, max_ns;
+    gint64 min_ns, max_ns;
     guint32 longest; /* its row */
 } Group;
 
@@ -27,6 +28,7 @@ typedef struct {
     const WeftSegmentSet *set;
     WeftSegmentGroups *keys;
     GArray *groups;
+    WeftPercentiles *percentiles;
 
     /* Which columns there are, beside the name and the amounts. */
     gboolean has_part;
@@ -43,54 +45,40 @@ ensure_group(Summary *self, guint32 number)
     return &g_array_index(self->groups, Group, number);
 }
 
-/* Returns how many @items it filled, each with a duration and its group. */
-static gsize
-gather(Summary *self, WeftRange range, WeftSortItem *items)
+static inline void
+count_segment(Group *group, const WeftSegmentIter *iter)
+{
+    gint64 duration_ns = weft_range_length(iter->span);
+
+    if (group->count == 0 || duration_ns > group->max_ns) {
+        group->max_ns = duration_ns;
+        group->longest = weft_segment_place_get_row(iter->place);
+    }
+    group->min_ns = group->count++ == 0 ? duration_ns : MIN(group->min_ns, duration_ns);
+    group->total_ns += (guint64)duration_ns;
+}
+
+static void
+make_pass(Summary *self, WeftRange range, gboolean is_first)
 {
     WeftSegmentIter iter = weft_segment_iter_make(self->set, range);
     const WeftSegmentSlice *slice = NULL;
-    WeftColumn marks = weft_column_constant(0);
-    gsize count = 0;
+    WeftSegmentMarks marks = {weft_column_constant(0), weft_column_constant(0)};
 
     while (weft_segment_iter_next(&iter)) {
-        WeftSortItem item = {(guint64)weft_range_length(iter.span), weft_segment_groups_find(self->keys, iter.place)};
-        Group *group = ensure_group(self, item.tag);
+        guint32 number = weft_segment_groups_find(self->keys, iter.place);
 
         if (G_UNLIKELY(iter.place.slice != slice)) {
             slice = iter.place.slice;
             marks = weft_segment_set_get_marks(self->set, iter.place);
         }
-        if (G_UNLIKELY(weft_column_get(&marks, iter.place.index) != 0)) {
-            group->n_incomplete++;
+        if (G_UNLIKELY(weft_segment_marks_leave_out(&marks, iter.place.index))) {
+            ensure_group(self, number)->n_incomplete += (guint)is_first;
             continue;
         }
-        if (group->count++ == 0 || (gint64)item.key > group->max_ns) {
-            group->max_ns = (gint64)item.key;
-            group->longest = weft_segment_place_get_row(iter.place);
-        }
-        group->total_ns += item.key;
-        items[count++] = item;
-    }
-    return count;
-}
-
-static void
-measure(Summary *self, WeftRange range)
-{
-    g_autofree WeftSortItem *items = weft_sort_items_new(self->set->n_rows);
-    gsize count = gather(self, range, items);
-
-    weft_radix_sort(items, count);
-    for (const WeftSortItem *item = items; item < items + count; item++) {
-        Group *group = &g_array_index(self->groups, Group, item->tag);
-        guint64 rank = ++group->n_passed;
-
-        if (rank == 1)
-            group->min_ns = (gint64)item->key;
-        if (rank == (group->count + 1) / 2)
-            group->p50_ns = (gint64)item->key;
-        if (rank == (group->count * 99 + 99) / 100)
-            group->p99_ns = (gint64)item->key;
+        if (is_first)
+            count_segment(ensure_group(self, number), &iter);
+        weft_percentiles_add(self->percentiles, number, weft_range_length(iter.span));
     }
 }
 
@@ -134,9 +122,12 @@ add_group(const Summary *self, WeftTable *table, guint32 number)
     const Group *group = &g_array_index(self->groups, Group, number);
     WeftSegmentGroup key = weft_segment_groups_get(self->keys, number);
     const gint64 values[N_AMOUNTS] = {
-        (gint64)group->count, (gint64)MIN(group->total_ns, G_MAXINT64),
-        group->min_ns,        (gint64)((group->total_ns + group->count / 2) / group->count),
-        group->p50_ns,        group->p99_ns,
+        (gint64)group->count,
+        (gint64)MIN(group->total_ns, G_MAXINT64),
+        group->min_ns,
+        (gint64)((group->total_ns + group->count / 2) / MAX(group->count, 1)),
+        group->count > 0 ? weft_percentiles_get(self->percentiles, number, 0) : 0,
+        group->count > 0 ? weft_percentiles_get(self->percentiles, number, 1) : 0,
         group->max_ns,
     };
     WeftTableCell cells[MAX_COLUMNS];
@@ -149,10 +140,11 @@ add_group(const Summary *self, WeftTable *table, guint32 number)
             self->has_integers && key.text != NULL ? weft_table_integer(key.value.integer) : weft_table_text(key.text);
     cells[count++] = weft_table_text(key.text);
     for (guint i = 0; i < N_AMOUNTS; i++)
-        cells[count++] = weft_table_integer(values[i]);
+        cells[count++] = i == 0 || group->count > 0 ? weft_table_integer(values[i]) : weft_table_null();
     cells[count] = weft_table_integer((gint64)group->n_incomplete);
     weft_table_append(table, cells);
-    weft_table_set_lead(table, weft_segment_set_get_lead(self->set, group->longest));
+    if (group->count > 0)
+        weft_table_set_lead(table, weft_segment_set_get_lead(self->set, group->longest));
 }
 
 WeftTable *
@@ -160,14 +152,20 @@ weft_segment_set_summarize(const WeftSegmentSet *set, WeftRange range, WeftTable
 {
     g_autoptr(WeftSegmentGroups) keys = weft_segment_groups_new(set, by);
     g_autoptr(GArray) groups = g_array_new(FALSE, TRUE, sizeof(Group));
-    Summary self = {set, keys, groups};
+    g_autoptr(WeftPercentiles) percentiles = weft_percentiles_new(percents, G_N_ELEMENTS(percents));
+    Summary self = {set, keys, groups, percentiles};
 
-    measure(&self, range);
+    /* What is never timed, as minor faults are, would else seem not to have happened. */
+    gboolean lists_all = weft_segment_set_describe(set, WEFT_TIMED) != NULL;
+
+    make_pass(&self, range, TRUE);
+    while (weft_percentiles_end_pass(percentiles))
+        make_pass(&self, range, FALSE);
 
     WeftTable *table = make_table(&self, part_column, by);
 
     for (guint32 i = 0; i < groups->len; i++) {
-        if (g_array_index(groups, Group, i).count > 0)
+        if (g_array_index(groups, Group, i).count > 0 || lists_all)
             add_group(&self, table, i);
     }
     weft_table_sort(table, (guint)(self.has_part + self.has_value + 2), TRUE);

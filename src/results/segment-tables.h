@@ -4,9 +4,6 @@
 #include "segment-set.h"
 #include "table.h"
 
-/* Where segments have this flag, those without it are only known to have begun, and list no end or duration. */
-#define WEFT_TIMED "timed"
-
 /* A row each, in order of start, read from @set as it is asked for. With several parts, @part_column comes first. */
 WeftTable *weft_segment_set_list(WeftSegmentSet *set, WeftRange range, WeftTableColumn part_column);
 

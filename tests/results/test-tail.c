@@ -1,3 +1,4 @@
+#include "percentiles.h"
 #include "tail.h"
 #include "testing.h"
 
@@ -85,6 +86,40 @@ WEFT_TEST(figures_equal_those_of_the_sorted_values)
     expect_as_sorted(4, 1e6, 30000, FALSE);
 }
 
+/* Group i has 3^i values, and every other one is full of ties. */
+WEFT_TEST(percentiles_of_groups_equal_those_of_the_sorted_values)
+{
+    static const guint percents[] = {1, 50, 99, 100};
+    g_autoptr(WeftPercentiles) percentiles = weft_percentiles_new(percents, G_N_ELEMENTS(percents));
+    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_autoptr(GRand) dice = g_rand_new_with_seed(1);
+
+    for (guint count = 1; count < 60000; count *= 3) {
+        GArray *values = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(gint64)), count);
+
+        for (guint i = 0; i < count; i++)
+            g_array_index(values, gint64, i) = (gint64)g_rand_int_range(dice, 0, groups->len % 2 ? 3 : G_MAXINT32)
+                                               << g_rand_int_range(dice, 0, 33);
+        g_ptr_array_add(groups, values);
+    }
+    do {
+        for (guint group = 0; group < groups->len; group++) {
+            const GArray *values = groups->pdata[group];
+
+            for (guint i = 0; i < values->len; i++)
+                weft_percentiles_add(percentiles, 2 * group, g_array_index(values, gint64, i));
+        }
+    } while (weft_percentiles_end_pass(percentiles));
+    for (guint group = 0; group < groups->len; group++) {
+        GArray *values = groups->pdata[group];
+
+        g_array_sort(values, compare);
+        for (guint i = 0; i < G_N_ELEMENTS(percents); i++)
+            assert_int_equal(weft_percentiles_get(percentiles, 2 * group, i),
+                             g_array_index(values, gint64, (values->len * percents[i] + 99) / 100 - 1));
+    }
+}
+
 int
 main(void)
 {
@@ -92,6 +127,7 @@ main(void)
         cmocka_unit_test(five_doublings_give_an_index_but_no_verdict),
         cmocka_unit_test(ties_leave_the_index_undefined),
         cmocka_unit_test(figures_equal_those_of_the_sorted_values),
+        cmocka_unit_test(percentiles_of_groups_equal_those_of_the_sorted_values),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

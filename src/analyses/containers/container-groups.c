@@ -57,7 +57,7 @@ copy_slice(const WeftSegmentSet *set, WeftSegmentPlace place, const WeftTenancy 
     g_autofree WeftContainerNumber *homes = g_new(WeftContainerNumber, place.slice->n_rows);
     WeftSegmentField tids =
         weft_segment_slice_get_field(place.slice, weft_segments_find_field(place.part->segments, "tid"));
-    WeftColumn marks = weft_segment_set_get_marks(set, place);
+    WeftSegmentMarks marks = weft_segment_set_get_marks(set, place);
 
     weft_tenancy_fill(tenancy, place.slice, homes);
     for (; place.index < place.slice->n_rows; place.index++) {
@@ -68,7 +68,7 @@ copy_slice(const WeftSegmentSet *set, WeftSegmentPlace place, const WeftTenancy 
         weft_segments_writer_add(out, weft_segment_slice_get_range(place.slice, place.index), 0);
         weft_segments_writer_set(out, CONTAINER, weft_datum_string(names[homes[place.index]]));
         weft_segments_writer_set(out, TID, tid.kind != WEFT_DATUM_STRING ? tid : weft_datum_null());
-        weft_segments_writer_set(out, INCOMPLETE, weft_datum_int(weft_column_get(&marks, place.index) != 0));
+        weft_segments_writer_set(out, INCOMPLETE, weft_datum_int(weft_segment_marks_leave_out(&marks, place.index)));
     }
 }
 

@@ -1,7 +1,7 @@
 /* A row a device, of the requests that end in a range. */
 #include "disk-outputs.h"
 #include "disk-results.h"
-#include "radix-sort.h"
+#include "percentiles.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -65,7 +65,7 @@ typedef struct {
     gint64 n_sequential, n_errors, n_incomplete;
 
     /* Of those that are not incomplete. */
-    guint64 n_timed, n_passed;
+    guint64 n_timed;
     double queue_ns, service_ns;
     gint64 percentiles_ns[G_N_ELEMENTS(percents)];
     WeftRange slowest;
@@ -75,8 +75,7 @@ typedef struct {
     const WeftDiskResults *results;
     Tally *tallies;   /* one a disk */
     guint16 *indices; /* by string: the disk of that name */
-    WeftSortItem *latencies;
-    gsize n_latencies;
+    WeftPercentiles *latencies;
 } Census;
 
 static WeftBlockOperation
@@ -89,10 +88,11 @@ find_operation(const char *name)
     return operation;
 }
 
+#define GET(field) weft_segment_field_get(&fields[WEFT_REQUEST_##field], index)
+
 static void
 count_request(Census *self, const WeftSegmentField *fields, gsize index, WeftRange range)
 {
-#define GET(field) weft_segment_field_get(&fields[WEFT_REQUEST_##field], index)
     guint disk = self->indices[GET(DEVICE).integer];
     Tally *tally = &self->tallies[disk];
     WeftBlockOperation operation =
@@ -111,12 +111,18 @@ count_request(Census *self, const WeftSegmentField *fields, gsize index, WeftRan
     tally->service_ns += (double)GET(SERVICE_NS).integer;
     if (tally->n_timed++ == 0 || weft_range_length(range) > weft_range_length(tally->slowest))
         tally->slowest = range;
-    self->latencies[self->n_latencies++] = (WeftSortItem){(guint64)weft_range_length(range), disk};
-#undef GET
+    weft_percentiles_add(self->latencies, disk, weft_range_length(range));
 }
 
 static void
-count_rows(Census *self, guint64 row, guint64 end)
+recount_request(Census *self, const WeftSegmentField *fields, gsize index, WeftRange range)
+{
+    if (GET(ERROR).kind != WEFT_DATUM_NULL && GET(INCOMPLETE).integer == 0)
+        weft_percentiles_add(self->latencies, self->indices[GET(DEVICE).integer], weft_range_length(range));
+}
+
+static void
+count_rows(Census *self, guint64 row, guint64 end, void (*count)(Census *, const WeftSegmentField *, gsize, WeftRange))
 {
     while (row < end) {
         const WeftSegmentSlice *slice = weft_segments_find_slice(self->results->segments, row);
@@ -125,8 +131,7 @@ count_rows(Census *self, guint64 row, guint64 end)
         for (guint i = 0; i < WEFT_N_REQUEST_FIELDS; i++)
             fields[i] = weft_segment_slice_get_field(slice, i);
         for (; row < MIN(end, slice->first_row + slice->n_rows); row++)
-            count_request(self, fields, row - slice->first_row,
-                          weft_segment_slice_get_range(slice, row - slice->first_row));
+            count(self, fields, row - slice->first_row, weft_segment_slice_get_range(slice, row - slice->first_row));
     }
 }
 
@@ -137,21 +142,17 @@ take_census(const WeftDiskResults *results, WeftRange range)
     guint64 first = weft_disk_results_count_before(results, range.start_ns);
     guint64 end = MAX(weft_disk_results_count_before(results, range.end_ns), first);
     g_autofree guint16 *indices = g_new0(guint16, results->strings->count + 1);
-    g_autofree WeftSortItem *latencies = weft_sort_items_new(end - first);
+    g_autoptr(WeftPercentiles) latencies = weft_percentiles_new(percents, G_N_ELEMENTS(percents));
     Census census = {results, g_new0(Tally, results->n_disks), indices, latencies};
 
     for (guint i = 0; i < results->n_disks; i++)
         indices[results->disks[i].name] = (guint16)i;
-    count_rows(&census, first, end);
-    weft_radix_sort(latencies, census.n_latencies);
-    for (const WeftSortItem *item = latencies; item < latencies + census.n_latencies; item++) {
-        Tally *tally = &census.tallies[item->tag];
-
-        tally->n_passed++;
-        for (gsize i = 0; i < G_N_ELEMENTS(percents); i++) {
-            if (tally->n_passed == (tally->n_timed * percents[i] + 99) / 100)
-                tally->percentiles_ns[i] = (gint64)item->key;
-        }
+    count_rows(&census, first, end, count_request);
+    while (weft_percentiles_end_pass(latencies))
+        count_rows(&census, first, end, recount_request);
+    for (guint disk = 0; disk < results->n_disks; disk++) {
+        for (guint i = 0; i < G_N_ELEMENTS(percents) && census.tallies[disk].n_timed > 0; i++)
+            census.tallies[disk].percentiles_ns[i] = weft_percentiles_get(latencies, disk, i);
     }
     return census.tallies;
 }

@@ -127,6 +127,11 @@ weft_segment_source_new(const WeftSegmentSet *set, guint part, const WeftExperim
     fields[END] = (WeftFilterField){"end_ns", WEFT_FILTER_TIME, END, .is_unsearched = TRUE, .is_computed = TRUE};
     fields[DURATION] = (WeftFilterField){"duration_ns", WEFT_FILTER_SIGNED, DURATION};
     fields[NAME] = (WeftFilterField){"name", WEFT_FILTER_TEXT, NAME};
+    if (weft_segment_set_describe(set, WEFT_TIMED) != NULL) {
+        WeftFilterGuard is_timed = {N_FIXED + 2 * weft_segments_find_field(segments, WEFT_TIMED) + 1, {TRUE, TRUE}};
+
+        fields[END].guard = fields[DURATION].guard = weft_arena_copy(self->arena, &is_timed, sizeof is_timed);
+    }
     if (self->tenancy != NULL)
         fields[count++] = container_field;
     for (guint i = 0; i < n_fields; i++) {
