@@ -52,6 +52,37 @@ weft_analysis_get_part_host(const WeftAnalysis *self, const WeftExperiment *expe
     return self->scope == WEFT_PER_HOST ? part : weft_experiment_get_trace(experiment, part)->host;
 }
 
+static int
+compare_starts(gconstpointer one, gconstpointer other)
+{
+    gint64 a = ((const WeftRange *)one)->start_ns, b = ((const WeftRange *)other)->start_ns;
+
+    return (a > b) - (a < b);
+}
+
+gint64
+weft_analysis_measure_cover(const WeftAnalysis *self, const WeftExperiment *experiment, guint host, WeftRange range)
+{
+    g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(WeftRange));
+    gint64 total_ns = 0;
+
+    for (guint i = 0; i < weft_experiment_get_n_traces(experiment); i++) {
+        const WeftTrace *trace = weft_experiment_get_trace(experiment, i);
+        WeftRange own = weft_trace_get_range(trace);
+
+        if (trace->host == host && weft_range_overlaps(own, range) && self->rate(self, trace->store) > 0)
+            g_array_append_val(ranges, own);
+    }
+    g_array_sort(ranges, compare_starts);
+    for (guint i = 0; i < ranges->len; i++) {
+        WeftRange own = g_array_index(ranges, WeftRange, i);
+
+        total_ns += weft_range_length(weft_range_intersect(own, range));
+        range.start_ns = CLAMP(own.end_ns, range.start_ns, range.end_ns);
+    }
+    return MAX(total_ns, 1);
+}
+
 guint
 weft_analysis_count_results(const WeftAnalysis *self, const WeftExperiment *experiment)
 {

@@ -86,7 +86,7 @@ struct WeftAnalysis {
     const char *fingerprint; /* likewise, for an analysis that is read from a file; or NULL */
     WeftAnalysisScope scope;
     const WeftAnalysis *needs;     /* one of host scope to run first, where it can; or NULL */
-    gboolean is_for_several_hosts; /* with one it is not run, nor is what it needs */
+    gboolean is_for_several_hosts; /* with one it is not run */
     gboolean finds_messages;       /* between hosts, from which their clocks are set; see messages.h */
     const WeftSchema *schema;
     const WeftSegmentLayout *segments; /* see segment-outputs.h; or NULL */
@@ -147,6 +147,10 @@ const char *weft_analysis_get_part_name(const WeftAnalysis *self, const WeftExpe
 
 /* The host of a part; of the first trace, where the experiment is the one part. */
 guint weft_analysis_get_part_host(const WeftAnalysis *self, const WeftExperiment *experiment, guint part);
+
+/* How much of @range the traces of @host cover that @self can read: what its rates and shares are of. At least 1. */
+gint64 weft_analysis_measure_cover(const WeftAnalysis *self, const WeftExperiment *experiment, guint host,
+                                   WeftRange range);
 
 /* How many parts have results. */
 guint weft_analysis_count_results(const WeftAnalysis *self, const WeftExperiment *experiment);

@@ -45,6 +45,7 @@ typedef struct {
     WeftRange range;
     WeftTenancy *tenancy;
     Sum *sums; /* by container */
+    gint64 traced_ns;
     gboolean has_files, has_disks;
 } Tally;
 
@@ -146,7 +147,7 @@ add_row(const Tally *self, WeftTable *table, WeftContainerNumber number)
         weft_table_integer(record->level),
         make_cell(record->init != WEFT_NOBODY, (guint64)kernel->threads[record->init].tid),
         weft_table_integer(sum->n_threads),
-        weft_table_real((double)sum->running_ns / (double)MAX(weft_range_length(self->range), 1)),
+        weft_table_real((double)sum->running_ns / (double)self->traced_ns),
         weft_table_integer(sum->running_ns),
         weft_table_integer(sum->total_running_ns),
         weft_table_integer(sum->runnable_ns),
@@ -176,6 +177,8 @@ add_host(Tally *self, WeftTable *table)
     g_autofree Sum *sums = g_new0(Sum, end);
     g_autoptr(WeftTenancy) tenancy = weft_tenancy_new(self->kernel);
 
+    self->traced_ns =
+        weft_analysis_measure_cover(&weft_kernel_analysis, self->experiment, self->kernel->host, self->range);
     self->sums = sums;
     self->tenancy = tenancy;
     add_threads(self);

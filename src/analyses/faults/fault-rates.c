@@ -74,14 +74,27 @@ compare_rows(gconstpointer a, gconstpointer b)
     return (first->count < second->count) - (first->count > second->count);
 }
 
+/* For each host that has results: how many seconds of @range were traced. */
+static double *
+measure_parts(const WeftExperiment *experiment, WeftRange range)
+{
+    const WeftAnalysis *analysis = &weft_page_fault_analysis;
+    double *seconds = g_new0(double, weft_experiment_get_n_hosts(experiment) + 1);
+
+    for (guint host = 0, part = 0; host < weft_experiment_get_n_hosts(experiment); host++) {
+        if (weft_experiment_get_results(experiment, analysis, host) != NULL)
+            seconds[part++] = (double)weft_analysis_measure_cover(analysis, experiment, host, range) / WEFT_NS_PER_S;
+    }
+    return seconds;
+}
+
 static WeftTable *
 build_table(const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
 {
     WeftTable *table = weft_table_new(columns, G_N_ELEMENTS(columns));
     g_autoptr(WeftSegmentSet) set = weft_output_dup_segments(output, experiment);
     g_autoptr(WeftRowGroups) groups = weft_row_groups_new(sizeof(Row));
-    gint64 length_ns = weft_range_length(weft_range_intersect(range, weft_experiment_get_range(experiment)));
-    double seconds = (double)MAX(length_ns, 1) / WEFT_NS_PER_S;
+    g_autofree double *seconds_by_part = measure_parts(experiment, range);
 
     for (WeftFieldWalk walk = weft_field_walk_make(set, range, output->cancellable); weft_field_walk_next(&walk);)
         add_fault(groups, &walk);
@@ -89,6 +102,7 @@ build_table(const WeftOutput *output, WeftExperiment *experiment, WeftRange rang
     for (guint i = 0; i < groups->list->len; i++) {
         const Row *row = groups->list->pdata[i];
         WeftGroupKey key = row->base.key;
+        double seconds = seconds_by_part[key.part - &g_array_index(set->parts, WeftSegmentPart, 0)];
         const WeftTableCell cells[] = {
             weft_table_text(key.part->name),
             weft_table_integer(key.pid),

@@ -195,8 +195,10 @@ sum_processes(const WeftKernelResults *kernel, WeftRange range)
 }
 
 static void
-add_processes(WeftTable *table, const char *host, const WeftKernelResults *kernel, WeftRange range)
+add_processes(WeftTable *table, const WeftExperiment *experiment, const WeftKernelResults *kernel, WeftRange range)
 {
+    const char *host = weft_experiment_get_host(experiment, kernel->host)->name;
+    gint64 traced_ns = weft_analysis_measure_cover(&weft_kernel_analysis, experiment, kernel->host, range);
     g_autofree Process *processes = sum_processes(kernel, range);
 
     for (WeftThreadNumber leader = 1; leader < kernel->end_thread; leader++) {
@@ -210,7 +212,7 @@ add_processes(WeftTable *table, const char *host, const WeftKernelResults *kerne
             make_name_cell(host),
             weft_table_integer(kernel->threads[leader].tid),
             make_name_cell(weft_kernel_results_get_name_at(kernel, leader, range.end_ns - 1)),
-            weft_table_real((double)process->running_ns / (double)weft_range_length(range)),
+            weft_table_real((double)process->running_ns / (double)traced_ns),
             weft_table_integer(process->running_ns),
             weft_table_integer(process->runnable_ns),
             weft_table_integer(process->unknown_ns),
@@ -235,11 +237,8 @@ build_processes(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experime
     WeftTable *table = weft_table_new(process_columns, G_N_ELEMENTS(process_columns) - n_spared);
 
     range = cut_to_states(experiment, range);
-    for (guint i = 0; i < hosts->len; i++) {
-        const WeftKernelResults *kernel = &g_array_index(hosts, WeftKernelResults, i);
-
-        add_processes(table, weft_experiment_get_host(experiment, kernel->host)->name, kernel, range);
-    }
+    for (guint i = 0; i < hosts->len; i++)
+        add_processes(table, experiment, &g_array_index(hosts, WeftKernelResults, i), range);
     weft_table_sort(table, PROCESS_RUNNING_COLUMN, TRUE);
     return table;
 }
