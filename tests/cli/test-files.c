@@ -34,9 +34,9 @@ WEFT_TEST(bytes_and_faults_equal_the_ground_truth)
                       path),
                   "258 1 0\n");
     expect_output(run("$WEFT table page-faults-stats '%s' --filter 'kind == major || (access == write && "
-                      "address >= 0x7f713747d000 && address < 0x7f7137865000)'" COLUMNS("1,2"),
+                      "address >= 0x7f713747d000 && address < 0x7f7137865000)'" COLUMNS("1,2,9"),
                       path),
-                  "major,100\nminor,1000\n");
+                  "major,100,0\nminor,0,1000\n");
     expect_output(run("$WEFT table page-fault-rates '%s' --limit 1" COLUMNS("2,5,7,12,13"), path),
                   "188,100,0,409600,0\n");
     expect_output(run("$WEFT render file-usage-tails,file-usage-hill '%s' -o a.svg && test -s a.svg", path), "");
@@ -133,6 +133,11 @@ WEFT_TEST(a_major_fault_is_split_and_a_minor_one_has_no_duration)
                   "1200,,minor,8192,0x2000,write,,,,,,,false\n1300,,minor,8192,0x2000,execute,,,,,8192,2,false\n"
                   "1320,80,major,8192,0x2000,read,10,0,70,0,0,0,true\n");
     expect_output(run("$WEFT table page-fault-rates t" COLUMNS("4-7,10,13")), "4,2,2,0,150,31\n");
+    expect_output(run("$WEFT table page-faults-stats t" COLUMNS("1-9")),
+                  "major,1,150,150,150,150,150,150,1\nminor,0,,,,,,,2\n");
+    expect_output(run("$WEFT table page-faults-stats t --set by=tid" COLUMNS("3,5,6,10")), "1,150,150,3\n");
+    expect_output(run("$WEFT table page-faults-histogram t" COLUMNS("3")), "1\n");
+    expect_output(run("$WEFT table page-faults t --filter 'duration < 100ns'" COLUMNS("1")), "1320\n");
 }
 
 WEFT_TEST(perf_and_ftrace_tell_of_faults_in_their_own_ways)
@@ -160,6 +165,42 @@ WEFT_TEST(perf_and_ftrace_tell_of_faults_in_their_own_ways)
     expect_output(run("$WEFT table page-faults ftrace.txt" COLUMNS("3,8,10,11,15,19")),
                   "90000,major,0x7f0000001000,read,60000,3\n");
     expect_output(run("$WEFT table page-allocations ftrace.txt" COLUMNS("2-4")), "5,a,4\n");
+}
+
+/* The figures are the disk's own counters and the program's own counts. */
+WEFT_TEST(recordings_of_ftrace_and_perf_equal_the_ground_truth)
+{
+    static const char *const names[] = {"disk-io-others/ftrace/tracefs.txt", "disk-io-others/perf/script.txt"};
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *path = weft_sample_dup_path(names[i]);
+
+        expect_output(run("$WEFT table disks '%s'" COLUMNS("2-6,19"), path), "254:16,54,37,1507328,1601536,8\n");
+        expect_output(run("$WEFT table files '%s' --filter 'path contains scratch || path == \"fd 9\"'" TRAFFIC, path),
+                      "/scratch/large.dat,3,34,4,524288,262144\n/scratch/mapped.dat,2,0,20,0,81920\n"
+                      "/scratch/medium.dat,2,3,5,25000,25000\n/scratch/missing,0,0,0,0,0\n"
+                      "/scratch/small.txt,1,0,10,0,1000\nfd 9,0,0,1,0,777\n");
+        expect_output(
+            run("$WEFT table page-faults '%s' --filter 'address >= 0x7f77f0914000 && address < 0x7f77f0978000'" COLUMNS(
+                    "8") " | sort | uniq -c | tr -s ' '",
+                path),
+            " 20 major\n 100 minor\n");
+    }
+}
+
+WEFT_TEST(a_probe_names_the_file_of_its_call)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_file("t.txt", "# tracer: nop\n"
+                        " a-5 [000] .... 1.000010: vfs_getname: (do_filp_open+0x0/0x160) pathname=\"/stray\"\n"
+                        " a-5 [000] .... 1.000020: sys_openat(dfd: ffffff9c, filename: 7f00, flags: 0, mode: 0)\n"
+                        " a-5 [000] .... 1.000030: vfs_getname: (do_filp_open+0x0/0x160) pathname=\"/a b=c\" n=1\n"
+                        " a-5 [000] .... 1.000040: vfs_getname: (do_filp_open+0x0/0x160) pathname=\"/later\"\n"
+                        " a-5 [000] .... 1.000050: sys_openat -> 0x3\n");
+    expect_output(run("$WEFT table files t.txt" COLUMNS("2,6")), "/a b=c,1\n");
+    expect_output(run("$WEFT table syscalls t.txt --filter 'file == \"/a b=c\"'" COLUMNS("4")), "openat\n");
 }
 
 WEFT_TEST(pages_are_charged_to_the_running_process)
@@ -203,6 +244,8 @@ main(void)
         cmocka_unit_test(usage_has_sizes_gaps_lifetimes_and_patterns),
         cmocka_unit_test(a_major_fault_is_split_and_a_minor_one_has_no_duration),
         cmocka_unit_test(perf_and_ftrace_tell_of_faults_in_their_own_ways),
+        cmocka_unit_test(recordings_of_ftrace_and_perf_equal_the_ground_truth),
+        cmocka_unit_test(a_probe_names_the_file_of_its_call),
         cmocka_unit_test(pages_are_charged_to_the_running_process),
         cmocka_unit_test(each_says_which_events_it_lacks),
     };

@@ -135,8 +135,8 @@ add_warnings(G_GNUC_UNUSED const WeftAnalysis *analysis, const WeftResults *resu
     static const char *const sentences[] = {
         N_("The trace has no close calls, so a descriptor may have passed to another file unseen. Record all system "
            "calls, by name."),
-        N_("Files that were already open go by their descriptors, as all do in ftrace and perf. Record their paths "
-           "with: weft record --profile files --tracer lttng"),
+        N_("Files that were already open go by their descriptors, as all do in ftrace and perf without a probe "
+           "vfs_getname. Record their paths with: weft record --profile files --tracer lttng"),
         NULL};
 
     weft_replay_warn_of_lacks(results, sentences, warnings);
@@ -157,7 +157,7 @@ static const WeftSegmentLayout session_layout = {session_fields, WEFT_N_SESSION_
 
 const WeftAnalysis weft_file_operation_analysis = {
     .id = "files",
-    .version = 3,
+    .version = 4,
     .segments = &operation_layout,
     NEEDS,
     .add_warnings = add_warnings,
@@ -166,7 +166,7 @@ const WeftAnalysis weft_file_operation_analysis = {
 
 const WeftAnalysis weft_file_session_analysis = {
     .id = "file-sessions",
-    .version = 3,
+    .version = 4,
     .segments = &session_layout,
     NEEDS,
     WEFT_REPLAY_ANALYSIS(&session_class),

@@ -21,6 +21,8 @@ enum {
     FROM_HERE
 };
 
+const char *const weft_path_probe_names[] = {"vfs_getname", "vfs_getname_1", NULL};
+
 /* A call as it returns. */
 typedef struct {
     WeftFileReplay *replay;
@@ -141,6 +143,23 @@ find_path(WeftFileReplay *self, const WeftFileThread *thread)
     return resolve(self,
                    number == WEFT_ARG_ABSENT || (gint32)number == WORKING_FOLDER ? thread->descriptors->folder : own,
                    (guint32)path);
+}
+
+/* Only a call's first is its own: an exec goes on to open the interpreter. */
+void
+weft_file_replay_handle_path(WeftReplay *replay, const WeftReplayEvent *event)
+{
+    WeftFileThread *thread = (WeftFileThread *)weft_replay_get_recorder(replay, event);
+
+    if (thread == NULL || thread->call.arguments.call == NULL || thread->descriptors == NULL || event->text_fields == 0)
+        return;
+
+    gint64 *path = &thread->call.arguments.roles[WEFT_ROLE_PATH];
+
+    if (*path == WEFT_PATH_NOT_RECORDED || *path == 0) {
+        *path = weft_replay_intern_text(replay, event, &event->fields[0]);
+        thread->call.path = find_path((WeftFileReplay *)replay, thread);
+    }
 }
 
 void

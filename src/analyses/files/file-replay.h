@@ -74,6 +74,8 @@ struct WeftFileReplay {
         {weft_file_replay_handle_dumped_thread, WEFT_KERNEL_DUMP_THREAD, .fields = {"file_table_address"}},            \
         {weft_file_replay_handle_dumped_file, WEFT_KERNEL_OTHER, weft_dumped_file_names,                               \
          .fields = {WEFT_DUMPED_FILE_FIELDS}},                                                                         \
+        {weft_file_replay_handle_path, WEFT_KERNEL_OTHER, weft_path_probe_names, .is_aside = TRUE,                     \
+         .fields = {"pathname"}},                                                                                      \
         WEFT_SUBMISSION_RULES(weft_file_replay_handle_submission)
 
 void weft_file_replay_enter(WeftFileReplay *self, WeftFileThread *thread, const WeftReplayEvent *event);
@@ -85,6 +87,10 @@ void weft_file_replay_clear(WeftReplay *replay);
 void weft_file_replay_begin_chunk(WeftReplay *replay, WeftRange range);
 void weft_file_replay_end_thread(WeftReplay *replay, WeftReplayThread *base, gint64 end_ns);
 void weft_file_replay_handle_submission(WeftReplay *replay, const WeftReplayEvent *event);
+void weft_file_replay_handle_path(WeftReplay *replay, const WeftReplayEvent *event);
+
+/* Of the probes that record a call's path, named as `perf trace` has them. */
+extern const char *const weft_path_probe_names[];
 
 /* file-owners.c: who has which table, and what was in it when the trace began. */
 

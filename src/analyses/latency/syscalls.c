@@ -186,6 +186,10 @@ handle_exit(WeftReplay *replay, const WeftReplayEvent *event)
         thread->last_ns = is_foreign ? event->time_ns : thread->last_ns;
     }
 
+    /* A probe may have told the path since the entry. */
+    if (thread->files.call.arguments.call != NULL && thread->files.call.path != 0)
+        thread->fields[FILE_NAME] = weft_datum_string(thread->files.call.path);
+
     WeftDiskVerdict verdict = weft_file_replay_leave((WeftFileReplay *)replay, &thread->files, event);
 
     if (verdict != WEFT_DISK_UNKNOWN)
@@ -224,7 +228,7 @@ static const WeftSegmentLayout layout = {fields, N_FIELDS, weft_call_arguments_n
 
 const WeftAnalysis weft_syscall_analysis = {
     .id = "syscalls",
-    .version = 2,
+    .version = 3,
     .segments = &layout,
     .missing = N_("It needs the entries and exits of system calls."),
     .events = {.syscalls = "*"},

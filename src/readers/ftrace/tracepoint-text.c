@@ -135,15 +135,36 @@ trim(const char *start, const char *end)
     return (WeftSlice){start, (gsize)(end - start)};
 }
 
+/* A probe prints a string in quotes, and escapes nothing. Returns what follows it, or NULL if @at starts none. */
+static const char *
+scan_quoted(const char *at, WeftSlice *text)
+{
+    for (const char *end = at; *at == '"' && *end != '\0';) {
+        WeftSlice whole = trim(at, end = find_key(end));
+
+        if (whole.length > 1 && ends_with(whole, "\"")) {
+            *text = (WeftSlice){at + 1, whole.length - 2};
+            return end;
+        }
+    }
+    return NULL;
+}
+
 static void
 add_assignments(WeftTracepoint *event, const char *at)
 {
     while (*at != '\0') {
-        WeftSlice name;
+        WeftSlice name, quoted;
         gboolean has_room = event->n_fields < WEFT_FORM_MAX_FIELDS - 1;
         const char *value = has_room ? weft_form_scan_key(at, &name) : NULL;
-        const char *end = has_room ? find_key(value != NULL ? value : at) : at + strlen(at);
+        const char *end = value != NULL ? scan_quoted(value, &quoted) : NULL;
 
+        if (end != NULL) {
+            event->fields[event->n_fields++] = weft_tracepoint_field_of_text(name, quoted);
+            at = end;
+            continue;
+        }
+        end = has_room ? find_key(value != NULL ? value : at) : at + strlen(at);
         event->fields[event->n_fields++] =
             value != NULL ? guess_field(name, trim(value, end))
                           : weft_tracepoint_field_of_text(WEFT_SLICE_OF_LITERAL("text"), trim(at, end));
