@@ -179,6 +179,7 @@ analyses_lib = static_library(
   'latency/timers.c',
   'machines/exit-reasons.c',
   'machines/exits-table.c',
+  'machines/guest-doubts.c',
   'machines/guest-search.c',
   'machines/hypercalls.c',
   'machines/machines-table.c',

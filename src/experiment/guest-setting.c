@@ -53,6 +53,13 @@ apply_one(const char *item, const WeftExperiment *experiment, WeftParty *parties
                     sides[0]);
         return FALSE;
     }
+    for (guint other = 0; slash != NULL && other < weft_experiment_get_n_hosts(experiment); other++) {
+        if (other != guest && memcmp(&parties[other].tie, &tie, sizeof tie) == 0) {
+            g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_USAGE, _("guests: %s and %s cannot be the same process"),
+                        weft_experiment_get_host(experiment, other)->name, sides[0]);
+            return FALSE;
+        }
+    }
     parties[guest].tie = tie;
     parties[guest].is_corrected = TRUE;
     return TRUE;

@@ -252,11 +252,30 @@ find_reference(const WeftLoadRequest *request, const WeftExperiment *experiment,
     return FALSE;
 }
 
+static const char *
+get_typed_guests(const WeftLoadRequest *request)
+{
+    return request->settings != NULL ? g_hash_table_lookup(request->settings, WEFT_GUESTS_KEY) : NULL;
+}
+
+/* Only what was typed is complained of: a workspace may name hosts that it no longer has. */
+static gboolean
+check_guests(const Loader *self, const WeftExperiment *experiment, GError **error)
+{
+    guint n_hosts = weft_experiment_get_n_hosts(experiment);
+    g_autofree WeftParty *parties = g_new0(WeftParty, n_hosts);
+
+    for (guint host = 0; self->synchronization != NULL && host < n_hosts; host++)
+        parties[host].tie = self->synchronization->found_ties[host];
+    return weft_guest_setting_apply(get_typed_guests(self->request), experiment, parties, error);
+}
+
 /* From the results of @source in the present schedule. */
 static gboolean
 compare_clocks(Loader *self, const WeftAnalysis *source, gboolean applies, GError **error)
 {
     g_autoptr(WeftExperiment) recorded = gather_traces(self);
+    const char *typed = get_typed_guests(self->request);
     guint reference;
 
     weft_schedule_add_results(self->schedule, recorded);
@@ -267,17 +286,10 @@ compare_clocks(Loader *self, const WeftAnalysis *source, gboolean applies, GErro
     }
     if (!find_reference(self->request, recorded, &reference, error))
         return FALSE;
-    if (weft_experiment_get_n_hosts(recorded) < 2)
-        return TRUE;
-
-    const char *typed =
-        self->request->settings != NULL ? g_hash_table_lookup(self->request->settings, WEFT_GUESTS_KEY) : NULL;
-
-    self->synchronization = weft_synchronization_new(recorded, source, applies, reference,
-                                                     typed != NULL ? typed : self->request->sync.guests);
-
-    /* Only what was typed is complained of: a workspace may name hosts that it no longer has. */
-    return weft_guest_setting_apply(typed, recorded, self->synchronization->parties, error);
+    if (weft_experiment_get_n_hosts(recorded) > 1)
+        self->synchronization = weft_synchronization_new(recorded, source, applies, reference,
+                                                         typed != NULL ? typed : self->request->sync.guests);
+    return TRUE;
 }
 
 static gboolean
@@ -288,20 +300,33 @@ run_analyses(Loader *self, const WeftAnalysis *const *analyses, GCancellable *ca
     return run(self, cancellable, error);
 }
 
+/* NULL-terminated. */
+static GPtrArray *
+list_analyses(const Loader *self)
+{
+    GPtrArray *analyses = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    gboolean has_several_hosts = weft_inputs_have_several_hosts(weft_intake_get_inputs(self->intake));
+
+    for (const WeftAnalysis *const *each = self->request->analyses; each != NULL && *each != NULL; each++)
+        g_ptr_array_add(analyses, (gpointer)*each);
+    for (const WeftOutput *const *each = self->request->outputs; each != NULL && *each != NULL; each++) {
+        if (has_several_hosts && (*each)->helper_between_hosts != NULL)
+            g_ptr_array_add(analyses, (gpointer)(*each)->helper_between_hosts);
+    }
+    return analyses;
+}
+
 /* Results are on the experiment's clock, so clocks are set before any other analysis runs. */
 static gboolean
 load_synchronized(Loader *self, const WeftAnalysis *source, GCancellable *cancellable, GError **error)
 {
-    g_autoptr(GPtrArray) others = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_autoptr(GPtrArray) others = list_analyses(self);
 
     self->is_matching = TRUE;
     if (!run_analyses(self, WEFT_ANALYSES(source), cancellable, error) || !compare_clocks(self, source, TRUE, error))
         return FALSE;
     self->is_matching = FALSE;
-    for (const WeftAnalysis *const *each = self->request->analyses; each != NULL && *each != NULL; each++) {
-        if (*each != source)
-            g_ptr_array_add(others, (gpointer)*each);
-    }
+    g_ptr_array_remove(others, (gpointer)source);
     return (self->synchronization == NULL ||
             weft_inputs_retime(weft_intake_get_inputs(self->intake), self->synchronization, self->cache, cancellable,
                                error)) &&
@@ -328,13 +353,11 @@ load(Loader *self, GCancellable *cancellable, GError **error)
 
     if (source != NULL && wants_sync(request, inputs))
         return load_synchronized(self, source, cancellable, error);
-    if (!run_analyses(self, request->analyses, cancellable, error))
-        return FALSE;
-    for (const WeftAnalysis *const *each = request->analyses; each != NULL && *each != NULL; each++) {
-        if (*each == source)
-            return compare_clocks(self, source, FALSE, error);
-    }
-    return TRUE;
+
+    g_autoptr(GPtrArray) analyses = list_analyses(self);
+
+    return run_analyses(self, (const WeftAnalysis *const *)analyses->pdata, cancellable, error) &&
+           (!g_ptr_array_find(analyses, source, NULL) || compare_clocks(self, source, FALSE, error));
 }
 
 static void
@@ -386,6 +409,8 @@ weft_experiment_load(const WeftLoadRequest *request, GCancellable *cancellable, 
         fail_as_unreadable(weft_intake_get_inputs(self.intake), error);
         return NULL;
     }
+    if (!check_guests(&self, experiment, error))
+        return NULL;
     add_results(&self, experiment);
     return g_steal_pointer(&experiment);
 }

@@ -43,6 +43,8 @@ typedef struct {
     const GPtrArray *log_settings; /* for each path a GStrv as in log-settings.h, or NULL; @settings go before them */
 
     WeftLiveSet *live; /* with NULL, the load has one of its own */
+
+    const WeftOutput *const *outputs; /* that @analyses are for, whose helpers between hosts are run too; or NULL */
 } WeftLoadRequest;
 
 /* Blocks until all is loaded. Fails if nothing could be read; other trouble is among the warnings. Cancelling ends

@@ -31,6 +31,7 @@ struct WeftOutput {
      * also reads @helpers where they can. */
     const WeftAnalysis *const *analyses;
     const WeftAnalysis *const *helpers;
+    const WeftAnalysis *helper_between_hosts; /* one more, which is not worth running for a single host; or NULL */
 
     /* If set, some trace must also pass this. @missing then says what is needed; not yet translated. */
     gboolean (*has_events)(const WeftStore *store);
@@ -71,7 +72,7 @@ struct WeftOutput {
 /* Whether it is on offer. If not, @error says why, as for weft_analysis_check(). */
 gboolean weft_output_check(const WeftOutput *self, const WeftExperiment *experiment, GError **error);
 
-/* Adds those that it reads to @analyses, unless they are there. */
+/* Adds those that it reads to @analyses, unless they are there. The loader sees to its helper between hosts. */
 void weft_output_add_analyses(const WeftOutput *self, GPtrArray *analyses);
 
 /* With one host, people are spared a column that is the same all the way down. */

@@ -80,6 +80,8 @@ is_guest_of(const WeftSynchronization *self, guint guest, guint parent)
 static void
 correct_guests(WeftSynchronization *self, const char *guests)
 {
+    for (guint i = 0; i < self->n_hosts; i++)
+        self->found_ties[i] = self->parties[i].tie;
     weft_guest_setting_apply(guests, self->recorded, self->parties, NULL);
     for (guint i = self->channels->len; i-- > 0;) {
         const WeftChannel *channel = &g_array_index(self->channels, WeftChannel, i);
@@ -98,7 +100,11 @@ weft_synchronization_new(WeftExperiment *recorded, const WeftAnalysis *source, g
     const WeftResults *results = weft_experiment_get_results(recorded, source, 0);
     guint n_hosts = weft_experiment_get_n_hosts(recorded);
 
-    *self = (WeftSynchronization){applies, n_hosts, g_new0(WeftHostClock, n_hosts), g_new0(WeftParty, n_hosts),
+    *self = (WeftSynchronization){applies,
+                                  n_hosts,
+                                  g_new0(WeftHostClock, n_hosts),
+                                  g_new0(WeftParty, n_hosts),
+                                  g_new(WeftGuestTie, n_hosts),
                                   .recorded = weft_experiment_ref(recorded)};
     self->channels = results != NULL ? read_channels(self, results) : weft_channels_new();
     correct_guests(self, guests);
@@ -119,6 +125,7 @@ synchronization_clear(gpointer data)
         weft_clock_fit_clear(&self->clocks[i].fit);
     g_free(self->clocks);
     g_free(self->parties);
+    g_free(self->found_ties);
     g_array_unref(self->channels);
     weft_experiment_unref(self->recorded);
 }

@@ -9,8 +9,9 @@
 typedef struct {
     gboolean is_applied; /* if not, every host is on its own clock, and only the counts say anything */
     guint n_hosts;
-    WeftHostClock *clocks; /* these two have an element a host */
+    WeftHostClock *clocks; /* these three have an element a host */
     WeftParty *parties;
+    WeftGuestTie *found_ties; /* before the user's corrections */
     GArray *channels;         /* of WeftChannel */
     WeftExperiment *recorded; /* with every host on its own clock */
 } WeftSynchronization;

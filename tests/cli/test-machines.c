@@ -258,17 +258,44 @@ WEFT_TEST(the_hierarchy_can_be_corrected)
     g_autoptr(WeftScratch) scratch = enter_scratch();
     g_autofree char *folder = weft_sample_dup_path("virtual-machines-stock");
 
-    expect_output(run("$WEFT table machines %s --set 'guests=vm2:host/205, vm1:none' --filter 'kind == \"vm\"'" ONLY(
-                          "host,pid,evidence"),
-                      folder),
-                  "vm2,205,setting ,216,entries ");
+    expect_output(
+        run("$WEFT table machines %s --set 'guests=vm2:host/205, vm1:none' --filter 'kind == \"vm\"' 2>/dev/null" ONLY(
+                "host,pid,evidence"),
+            folder),
+        "vm2,205,setting ,216,entries ");
     expect_complaint(run("$WEFT table machines %s --set guests=vm1", folder), 2, "GUEST:HOST/PID");
     expect_complaint(run("$WEFT table machines %s --set guests=vm3:none", folder), 2, "choose from: host, vm1, vm2");
     expect_complaint(run("$WEFT table machines %s --set guests=host:vm1/7", folder), 2, "inside itself");
 
-    g_autoptr(Outcome) outcome = run("$WEFT table machines %s --set guests=vm1:host/1", folder);
+    expect_complaint(run("$WEFT table machines %s --set guests=vm1:host/205,vm2:host/205", folder), 2, "same process");
+    expect_complaint(run("$WEFT table machines %s/host --set guests=vm1:none", folder), 2, "choose from: host");
+    expect_complaint(run("$WEFT table threads %s --set sync=off --set guests=vm1", folder), 2, "GUEST:HOST/PID");
 
-    expect_part(outcome->err, "shows no vCPU of it");
+    g_autoptr(Outcome) no_vm = run("$WEFT table vm-preemption %s --set guests=vm1:host/1", folder);
+    g_autoptr(Outcome) swapped = run("$WEFT render fused,control-flow %s --set guests=vm1:host/216 -o a.png", folder);
+    g_autoptr(Outcome) right = run("$WEFT table machines %s --set guests=vm1:host/205", folder);
+
+    expect_part(no_vm->err, "shows no vCPU of it; its VMs are: 205, 216");
+    expect_part(swapped->err, "the traces show that vm1 is process 205 of host");
+    assert_string_equal(right->err, "");
+}
+
+/* The folder also has a trace of the host's boot, which is long before the others and has no switches. */
+WEFT_TEST(shares_are_of_the_time_in_which_a_host_was_traced)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+    g_autofree char *folder = weft_sample_dup_path("virtual-machines");
+
+    /* host-hog ran for 1.333 s of the 8.573 s of the host's trace, and the whole host for 6.956 s. */
+    expect_output(
+        run("$WEFT table processes %s --filter 'name == host-hog && cpu_share > 0.155 && cpu_share < 0.156'" ONLY(
+                "pid"),
+            folder),
+        "290 ");
+    expect_output(
+        run("$WEFT table containers %s --filter 'cpu_share > 0.811 && cpu_share < 0.812' 2>/dev/null" ONLY("host"),
+            folder),
+        "host ");
 }
 
 #define ENTRY " kvm_x86_entry vcpu_id=3;"
@@ -378,6 +405,7 @@ main(void)
         cmocka_unit_test(without_hypercalls_activity_ties_guests_and_sets_their_clocks),
         cmocka_unit_test(a_guest_in_a_guest_gets_only_the_time_that_it_ran),
         cmocka_unit_test(the_hierarchy_can_be_corrected),
+        cmocka_unit_test(shares_are_of_the_time_in_which_a_host_was_traced),
         cmocka_unit_test(intel_s_exits_are_named_and_tell_idle_from_blocked),
         cmocka_unit_test(a_nested_guest_runs_until_an_exit_is_handed_on),
         cmocka_unit_test(containers_lie_in_their_machines),

@@ -215,8 +215,9 @@ print_warnings(const WeftInvocation *invocation, const WeftExperiment *experimen
     }
 }
 
-WeftExperiment *
-weft_query_load(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, GError **error)
+static WeftExperiment *
+load(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, const WeftOutput *const *outputs,
+     GError **error)
 {
     g_autoptr(GHashTable) settings = read_settings(invocation, analyses, error);
     g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(1, NULL, TRUE);
@@ -252,7 +253,8 @@ weft_query_load(const WeftInvocation *invocation, const WeftAnalysis *const *ana
                                .adjustments = adjustments,
                                .log_settings = log_settings,
                                .sync = sync,
-                               .live = invocation->live};
+                               .live = invocation->live,
+                               .outputs = outputs};
     WeftProgressLine line = {0};
 
     weft_live_wait(request.live, request.paths);
@@ -267,8 +269,15 @@ weft_query_load(const WeftInvocation *invocation, const WeftAnalysis *const *ana
     return experiment;
 }
 
-WeftQuery *
-weft_query_new_lenient(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, GError **error)
+WeftExperiment *
+weft_query_load(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, GError **error)
+{
+    return load(invocation, analyses, NULL, error);
+}
+
+static WeftQuery *
+query_new(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, const WeftOutput *const *outputs,
+          GError **error)
 {
     g_autoptr(WeftQuery) self = g_new0(WeftQuery, 1);
     g_autoptr(WeftFilter) early = weft_filter_option_read(invocation, (WeftRange){0}, error);
@@ -276,12 +285,18 @@ weft_query_new_lenient(const WeftInvocation *invocation, const WeftAnalysis *con
     if (early == NULL || !weft_print_options_init(&self->print, invocation, error) ||
         !read_range(invocation, (WeftRange){0}, &self->range, error))
         return NULL;
-    self->experiment = weft_query_load(invocation, analyses, error);
+    self->experiment = load(invocation, analyses, outputs, error);
     if (self->experiment == NULL)
         return NULL;
     print_warnings(invocation, self->experiment);
     self->filter = weft_filter_option_read(invocation, weft_experiment_get_range(self->experiment), error);
     return self->filter != NULL && choose_range(self, invocation, error) ? g_steal_pointer(&self) : NULL;
+}
+
+WeftQuery *
+weft_query_new_lenient(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, GError **error)
+{
+    return query_new(invocation, analyses, NULL, error);
 }
 
 /* Takes @cause. */
@@ -338,8 +353,12 @@ follow_settings(WeftQuery *self, const WeftInvocation *invocation, const WeftOut
         if (output->add_warnings != NULL)
             output->add_warnings(output, self->experiment, warnings);
     }
-    for (guint i = 0; i < warnings->len; i++)
-        weft_query_warn(invocation, warnings->pdata[i]);
+    for (guint i = 0; i < warnings->len; i++) {
+        guint first;
+
+        if (g_ptr_array_find_with_equal_func(warnings, warnings->pdata[i], g_str_equal, &first) && first == i)
+            weft_query_warn(invocation, warnings->pdata[i]);
+    }
     return TRUE;
 }
 
@@ -359,7 +378,7 @@ weft_query_new_for_outputs(const WeftInvocation *invocation, const WeftOutput *c
         wants_recorders(invocation, *outputs))
         g_ptr_array_add(analyses, (gpointer)&weft_kernel_analysis);
 
-    g_autoptr(WeftQuery) self = weft_query_new_lenient(invocation, (const WeftAnalysis *const *)analyses->pdata, error);
+    g_autoptr(WeftQuery) self = query_new(invocation, (const WeftAnalysis *const *)analyses->pdata, outputs, error);
 
     for (const WeftOutput *const *output = outputs; self != NULL && *output != NULL; output++) {
         GError *cause = NULL;

@@ -252,6 +252,7 @@ run_load(WeftJob *job)
         .log_settings = log_settings,
         .sync = {sync.mode == WEFT_SYNC_ON ? WEFT_SYNC_ON : WEFT_SYNC_OFF, sync.reference, sync.guests},
         .analyses = (const WeftAnalysis *const *)analyses->pdata,
+        .outputs = (const WeftOutput *const *)load->outputs->pdata,
         .catalog = load->shelf->catalog,
         .on_progress = post_progress,
         .user_data = load,

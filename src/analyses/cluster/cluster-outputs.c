@@ -34,8 +34,7 @@ dup_segments(const WeftOutput *self, WeftExperiment *experiment)
     return weft_cluster_dup_segments(cluster, self->kind != WEFT_OUTPUT_TABLE || g_str_equal(self->id, self->family));
 }
 
-static const WeftAnalysis *const helpers[] = {&weft_kernel_analysis, &weft_disk_analysis, &weft_packets_between_hosts,
-                                              NULL};
+static const WeftAnalysis *const helpers[] = {&weft_kernel_analysis, &weft_disk_analysis, &weft_packet_analysis, NULL};
 
 #define OF_CLUSTER                                                                                                     \
     .is_on_request = TRUE, .helpers = helpers, .family = WEFT_CLUSTER_ID, .parameters = weft_cluster_parameters,       \

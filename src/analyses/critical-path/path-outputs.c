@@ -31,6 +31,7 @@ add_warnings(const WeftOutput *self, WeftExperiment *experiment, GPtrArray *warn
     g_autoptr(WeftPathInquiry) inquiry = weft_path_inquiry_new(self, experiment, (WeftRange){0});
 
     weft_path_inquiry_add_warnings(inquiry, warnings);
+    weft_machines_doubt_setting(self, experiment, warnings);
 }
 
 static const WeftAnalysis *const analyses[] = {&weft_kernel_analysis, &weft_span_analysis, NULL};

@@ -233,10 +233,11 @@ weft_layers_find_late_start(const WeftLayers *self, const WeftKernelResults *ker
 }
 
 void
-weft_layers_add_warnings(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment, GPtrArray *warnings)
+weft_layers_add_warnings(const WeftOutput *output, WeftExperiment *experiment, GPtrArray *warnings)
 {
     g_autoptr(WeftMachines) machines = weft_machines_new(experiment);
 
+    weft_machines_doubt_setting(output, experiment, warnings);
     for (guint i = 0; i < weft_machines_get_count(machines); i++) {
         const WeftMachine *vm = weft_machines_get(machines, i);
 

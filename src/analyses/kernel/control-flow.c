@@ -178,6 +178,8 @@ const WeftOutput weft_control_flow_output = {
     .description = N_("What each thread was doing, in the tree of processes"),
     .kind = WEFT_OUTPUT_TIMELINE,
     .analyses = WEFT_ANALYSES(&weft_kernel_analysis),
-    .helpers = WEFT_ANALYSES(&weft_packets_between_hosts, WEFT_MACHINE_ANALYSES),
+    .helpers = WEFT_ANALYSES(WEFT_MACHINE_ANALYSES),
+    .helper_between_hosts = &weft_packet_analysis,
     .build_timeline = build_timeline,
+    .add_warnings = weft_machines_doubt_setting,
 };

@@ -149,11 +149,15 @@ is_loner(const WeftExperiment *experiment, const WeftMachine *machine)
 }
 
 void
-weft_machines_add_warnings(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment, GPtrArray *warnings)
+weft_machines_add_warnings(const WeftOutput *output, WeftExperiment *experiment, GPtrArray *warnings)
 {
     g_autoptr(WeftMachines) machines = weft_machines_new(experiment);
     const WeftMachine *loner = NULL, *vacant = NULL;
+    guint n_before = warnings->len;
 
+    weft_machines_doubt_setting(output, experiment, warnings);
+    if (warnings->len > n_before)
+        return;
     for (guint i = 0; i < weft_machines_get_count(machines); i++) {
         const WeftMachine *machine = weft_machines_get(machines, i);
 

@@ -144,6 +144,20 @@ find_guest(const WeftMachines *self, const WeftExperiment *experiment, guint par
     return guest;
 }
 
+static guint
+find_found_guest(const WeftExperiment *experiment, guint parent, const Process *process)
+{
+    const WeftSynchronization *synchronization = weft_experiment_get_synchronization(experiment);
+
+    for (guint host = 0; synchronization != NULL && host < synchronization->n_hosts; host++) {
+        const WeftGuestTie *tie = &synchronization->found_ties[host];
+
+        if (tie->kind != WEFT_TIE_NONE && tie->parent == parent && is_tied_to(tie, process))
+            return host;
+    }
+    return WEFT_NOT_TRACED;
+}
+
 static char *
 name_process(const WeftExperiment *experiment, guint host, const Process *process)
 {
@@ -179,12 +193,16 @@ add_machine(WeftMachines *self, const WeftExperiment *experiment, guint host, co
 {
     WeftMachine *machine = g_new0(WeftMachine, 1);
 
-    *machine = (WeftMachine){
-        .host = host, .parent = parent, .depth = parent != NULL ? parent->depth + 1 : 0, .pid = WEFT_UNKNOWN_ID};
+    *machine = (WeftMachine){.host = host,
+                             .parent = parent,
+                             .depth = parent != NULL ? parent->depth + 1 : 0,
+                             .pid = WEFT_UNKNOWN_ID,
+                             .found_host = WEFT_NOT_TRACED};
     g_ptr_array_add(self->machines, machine);
-    if (process != NULL) {
+    if (parent != NULL && process != NULL) {
         g_array_sort(process->vcpus, compare_numbers);
         machine->pid = process->pid;
+        machine->found_host = find_found_guest(experiment, parent->host, process);
         machine->n_vcpus = process->vcpus->len;
         machine->vcpus = g_memdup2(process->vcpus->data, machine->n_vcpus * sizeof(WeftVcpu));
         for (guint i = 0; i < machine->n_vcpus; i++)

@@ -35,6 +35,7 @@ struct WeftMachine {
     guint depth;               /* 0 without a parent, 1 for a VM, 2 for a VM in a VM */
     gint32 pid;                /* of its process in its parent, or WEFT_UNKNOWN_ID */
     const char *evidence;      /* what ties its trace to that process: "hypercalls", "setting", ...; or NULL */
+    guint found_host;          /* the one that the traces take it for, whatever the user said; or WEFT_NOT_TRACED */
     WeftVcpu *vcpus;           /* in order of number; none without a parent */
     guint n_vcpus;
     gboolean is_synchronized; /* its trace is on the clock of its parent's; if not, their times cannot be compared */
@@ -64,5 +65,8 @@ WeftVcpuState weft_vcpu_get_state(const WeftVcpu *self, gint64 time_ns, WeftInte
 
 /* The last exit as of a @value of its state, by the kernel's name for it: "hlt", "EPT_VIOLATION". Or "". */
 const char *weft_vcpu_get_exit_reason(const WeftVcpu *self, guint64 value);
+
+/* For a WeftOutput: tells where the traces speak against what the user said of who is whose guest. */
+void weft_machines_doubt_setting(const WeftOutput *output, WeftExperiment *experiment, GPtrArray *warnings);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftMachines, weft_machines_free)

@@ -119,17 +119,3 @@ const WeftAnalysis weft_packet_analysis = {
     .digest = weft_packet_pass_digest,
     .finish = finish,
 };
-
-static guint64
-rate_nothing(G_GNUC_UNUSED const WeftAnalysis *self, G_GNUC_UNUSED const WeftStore *store)
-{
-    return 0;
-}
-
-const WeftAnalysis weft_packets_between_hosts = {
-    .id = "packets-between-hosts",
-    .scope = WEFT_PER_EXPERIMENT,
-    .is_for_several_hosts = TRUE,
-    .needs = &weft_packet_analysis,
-    .rate = rate_nothing,
-};

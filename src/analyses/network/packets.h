@@ -6,9 +6,6 @@
 
 extern const WeftAnalysis weft_packet_analysis;
 
-/* As a helper, it has the former run only where there are several hosts. It has no results of its own. */
-extern const WeftAnalysis weft_packets_between_hosts;
-
 typedef struct {
     guint host;
     guint cpu;
