@@ -228,8 +228,8 @@ WEFT_TEST(each_says_which_events_it_lacks)
     g_autoptr(Outcome) faults = run("$WEFT table page-faults u");
 
     expect_part(files->err, "no close calls");
-    expect_part(files->err, "lttng_statedump_*");
-    expect_part(faults->err, "'block_*'");
+    expect_part(files->err, "--profile files");
+    expect_part(faults->err, "Without block events");
 }
 
 int

@@ -72,7 +72,7 @@ dup_command(const WeftPerfFile *file, const char *path, const char *binaries)
     if (file->has_branch_trace)
         g_strv_builder_add_many(words, "--itrace=cre", "--fields=+pid,+flags,+addr,+ipc", NULL);
     else
-        g_strv_builder_add(words, "--fields=+pid");
+        g_strv_builder_add(words, file->has_fault_addresses ? "--fields=+pid,+addr" : "--fields=+pid");
     if (kernel != NULL)
         g_strv_builder_add(words, kernel);
     return g_strv_builder_end(words);

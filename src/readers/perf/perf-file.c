@@ -3,10 +3,16 @@
 
 #define MAGIC_SIZE 8
 #define PIPE_HEADER_SIZE 16
+#define ATTRIBUTE_SIZE_PLACE 16
+#define ATTRIBUTES_PLACE 24
 #define DATA_SECTION_PLACE 40
 #define FEATURE_BITS_PLACE 72
 #define SECTION_SIZE 16
 #define RECORD_HEADER_SIZE 8
+
+#define SAMPLE_TYPE_PLACE 24
+#define SAMPLE_ADDRESS 0x8
+#define SAMPLE_CALL_CHAIN 0x20
 
 #define BUILD_ID_PLACE 12
 #define BUILD_ID_SIZE 20
@@ -114,9 +120,26 @@ read_feature(WeftPerfFile *self, guint64 feature, Bytes bytes)
         self->host_name = dup_text(bytes, sizeof(guint32));
     else if (feature == FEATURE_RELEASE && self->release == NULL)
         self->release = dup_text(bytes, sizeof(guint32));
-    else if (feature == FEATURE_EVENT_NAMES)
+    else if (feature == FEATURE_EVENT_NAMES) {
         self->has_branch_trace =
             has_text(bytes, "intel_pt/") || has_text(bytes, "intel_bts/") || has_text(bytes, "cs_etm/");
+        self->has_fault_addresses &= has_text(bytes, "faults");
+    }
+}
+
+/* perf refuses to print addresses unless every event has them. */
+static gboolean
+has_bare_addresses(Bytes file)
+{
+    guint64 size = get_number(file, ATTRIBUTE_SIZE_PLACE, 8);
+    Bytes rest = get_part(file, get_number(file, ATTRIBUTES_PLACE, 8), get_number(file, ATTRIBUTES_PLACE + 8, 8));
+
+    do {
+        if ((get_number(rest, SAMPLE_TYPE_PLACE, 8) & (SAMPLE_ADDRESS | SAMPLE_CALL_CHAIN)) != SAMPLE_ADDRESS)
+            return FALSE;
+        rest = get_part(rest, size, G_MAXUINT64);
+    } while (rest.size > 0 && size > 0);
+    return TRUE;
 }
 
 /* After the data, a section for each feature's bit tells where that feature is. */
@@ -127,6 +150,7 @@ read_features(WeftPerfFile *self, Bytes file)
     guint64 place = get_number(file, DATA_SECTION_PLACE, 8) + data_size;
     guint64 bits = get_number(file, FEATURE_BITS_PLACE, 8);
 
+    self->has_fault_addresses = has_bare_addresses(file);
     self->is_cut = data_size == 0 || place > file.size;
     for (; bits != 0 && !self->is_cut; bits &= bits - 1, place += SECTION_SIZE)
         read_feature(self, (guint)__builtin_ctzll(bits),

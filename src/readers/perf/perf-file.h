@@ -14,8 +14,9 @@ typedef struct {
     GPtrArray *binaries; /* of WeftPerfBinary */
     gboolean has_tracepoints;
     gboolean has_branch_trace;
-    gboolean is_in_folder; /* as `perf record --threads` writes it */
-    gboolean is_cut;       /* perf was killed, or the file is not whole */
+    gboolean has_fault_addresses; /* and no call chains, beside which an address would read as a frame */
+    gboolean is_in_folder;        /* as `perf record --threads` writes it */
+    gboolean is_cut;              /* perf was killed, or the file is not whole */
 } WeftPerfFile;
 
 gboolean weft_perf_file_has_magic(const guint8 *bytes, gsize size);

@@ -134,11 +134,12 @@ add_tracepoint(Script *self, guint64 line, WeftSlice name, char *text, char *end
     self->has_tracepoints = TRUE;
 }
 
-/* Whatever other columns it has stay text. */
+/* Whatever other columns it has stay text. That of a fault starts with the address that it is for. */
 static void
-add_sample(Script *self, const char *text, const char *end)
+add_sample(Script *self, WeftSlice name, const char *text, const char *end)
 {
     WeftPerfFrame frame;
+    guint64 address;
     WeftSlice found = weft_perf_frame_find(&frame, text, end);
     WeftSlice before = weft_slice_trim_between(text, found.length > 0 ? found.start : end);
     WeftSlice after = weft_slice_trim_between(found.length > 0 ? found.start + found.length : end, end);
@@ -147,6 +148,9 @@ add_sample(Script *self, const char *text, const char *end)
         weft_loose_event_add_unsigned(self->out, WEFT_SLICE_OF_LITERAL("ip"), frame.address, 16);
         weft_perf_chain_add(&self->chain, &frame);
     }
+    if (before.length > 1 && memmem(name.start, name.length, "faults", strlen("faults")) != NULL &&
+        weft_scan_hexadecimal(before.start, &address) == weft_scan_word(before.start))
+        weft_loose_event_add_unsigned(self->out, WEFT_SLICE_OF_LITERAL("address"), address, 16);
     if (before.length > 0 && !weft_slice_is(before, "0"))
         weft_loose_event_add_text(self->out, WEFT_SLICE_OF_LITERAL("text"), before);
     if (after.length > 0)
@@ -216,7 +220,7 @@ begin_event(Script *self, WeftPerfLine *line, const WeftLine *source)
     else if (body < end && weft_scan_literal(name.start, "PERF_RECORD_") != NULL)
         weft_loose_event_add_text(self->out, WEFT_SLICE_OF_LITERAL("text"), weft_slice_trim_between(body, end));
     else if (body < end)
-        add_sample(self, body, end);
+        add_sample(self, name, body, end);
     add_contexts(self, line);
     *pending = (Pending){source->number,
                          line->event.length == 0 && (!line->has_time || body < end),

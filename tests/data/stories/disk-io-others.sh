@@ -50,4 +50,4 @@ cat $T/trace >tracefs.txt
 trace-cmd extract -o /tmp/trace.dat
 trace-cmd convert --file-version 6 --compression none -i /tmp/trace.dat -o trace.dat
 cd "$OUT/perf"
-perf script --ns --header -F +pid >script.txt
+perf script --ns --header -F +pid,+addr >script.txt
