@@ -56,7 +56,7 @@ PEER_PATIENCE_S = 30
 FILE_TABLES = {
     **dict.fromkeys(("files", "file-usage", "page-fault-rates"), ("disks-10m", "disks-40m")),
     "page-allocations": ("pages-1m", "pages-4m"),
-    **dict.fromkeys(("syscall-ngrams", "what-if"), ("disks-10m", "disks-40m")),
+    **dict.fromkeys(("syscall-ngrams", "what-if-windows"), ("disks-10m", "disks-40m")),
 }
 LATENCY_PEERS = {
     "syscalls-stats": "lttng-syscallstats",
