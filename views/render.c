@@ -143,6 +143,24 @@ choose_rows(WeftSheet *sheet, const WeftScene *scene, const char *const *choices
     return TRUE;
 }
 
+static void
+keep_to_cast(WeftSheet *sheet, const WeftScene *scene, const WeftRenderRequest *request)
+{
+    const WeftView *view = weft_scene_find_view(scene, weft_control_flow_output.id);
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(guint));
+
+    for (guint i = 0; view != NULL && i < request->n_cast; i++) {
+        guint row = weft_timeline_find_thread(view->timeline, request->cast[i]), earlier = 0;
+
+        while (request->cast[earlier] != request->cast[i])
+            earlier++;
+        if (row != WEFT_NO_ROW && earlier == i)
+            g_array_append_val(rows, row);
+    }
+    if (rows->len > 0)
+        weft_sheet_choose_rows(sheet, (guint)(view - scene->views), rows);
+}
+
 static gboolean
 filters_chart(const WeftSifting *sifting, const WeftChart *chart)
 {
@@ -226,6 +244,10 @@ encode(WeftSheet *sheet, const WeftRenderRequest *request, Format format, GByteA
     g_autoptr(WeftFonts) fonts = weft_fonts_new(NULL, scale);
     int width = (int)request->width_px;
     int height = weft_sheet_arrange(sheet, fonts, width, (int)request->height_px);
+
+    if (request->max_height_px > 0 && height > (int)request->max_height_px)
+        height = weft_sheet_arrange(sheet, fonts, width, (int)request->max_height_px);
+
     g_autoptr(cairo_surface_t) surface = create_surface(format, width * scale, height * scale, out);
 
     if (cairo_surface_status(surface) != CAIRO_STATUS_SUCCESS)
@@ -241,14 +263,14 @@ encode(WeftSheet *sheet, const WeftRenderRequest *request, Format format, GByteA
     return cairo_surface_status(surface);
 }
 
-gboolean
-weft_render_to_file(WeftExperiment *experiment, const WeftRenderRequest *request, const char *path, GPtrArray *warnings,
-                    GError **error)
+GBytes *
+weft_render(WeftExperiment *experiment, const WeftRenderRequest *request, const char *path, GPtrArray *warnings,
+            GError **error)
 {
     Format format;
 
     if (!check_request(request, path, &format, error))
-        return FALSE;
+        return NULL;
 
     g_autoptr(WeftScene) scene = weft_scene_new_over(experiment, request->views, request->range);
     WeftViewModel model;
@@ -256,7 +278,7 @@ weft_render_to_file(WeftExperiment *experiment, const WeftRenderRequest *request
     for (guint i = 0; i < scene->n_views; i++) {
         if (scene->views[i].error != NULL) {
             g_propagate_error(error, g_error_copy(scene->views[i].error));
-            return FALSE;
+            return NULL;
         }
     }
 
@@ -266,15 +288,17 @@ weft_render_to_file(WeftExperiment *experiment, const WeftRenderRequest *request
         model.visible = weft_range_intersect(request->range, model.extent);
     else if (weft_experiment_get_n_events(experiment) > 0) {
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("the range to draw lies outside the trace"));
-        return FALSE;
+        return NULL;
     }
     if (!choose_threads(&model, scene, request->threads, TRUE, warnings, error) ||
         !choose_threads(&model, scene, request->kept_threads, FALSE, warnings, error))
-        return FALSE;
+        return NULL;
     if (!weft_time_format_is_of_day(request->time_format) || weft_experiment_has_wall_clock(experiment))
         model.time_format = request->time_format;
     else
         g_ptr_array_add(warnings, g_strdup(_("the trace's clock does not tell the time of day")));
+    if (request->n_cast > 0)
+        model.focus = request->cast[0];
     if (request->has_mark)
         weft_view_model_select(&model, request->mark.start_ns, request->mark.end_ns);
 
@@ -282,20 +306,30 @@ weft_render_to_file(WeftExperiment *experiment, const WeftRenderRequest *request
 
     weft_sheet_set_style(sheet, request->name_width_px > 0 ? (int)request->name_width_px : WEFT_NAME_WIDTH,
                          request->toggled_arrows ^ (WEFT_ARROW_WAKE_UP | WEFT_ARROW_FORK));
+    keep_to_cast(sheet, scene, request);
     if ((request->filter != NULL && !apply_filter(sheet, scene, request, warnings, error)) ||
         !choose_rows(sheet, scene, request->rows, error))
-        return FALSE;
+        return NULL;
 
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     cairo_status_t status = encode(sheet, request, format, bytes);
-    g_autoptr(GFile) file = g_file_new_for_path(path);
 
     if (status != CAIRO_STATUS_SUCCESS) {
         g_set_error(error, G_IO_ERROR, G_IO_ERROR_FAILED, "%s: %s", path, cairo_status_to_string(status));
-        return FALSE;
+        return NULL;
     }
     warn_of_blank_views(scene, warnings);
     weft_sheet_add_warnings(sheet, warnings);
-    return g_file_replace_contents(file, (const char *)bytes->data, bytes->len, NULL, FALSE, G_FILE_CREATE_NONE, NULL,
-                                   NULL, error);
+    return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
+}
+
+gboolean
+weft_render_to_file(WeftExperiment *experiment, const WeftRenderRequest *request, const char *path, GPtrArray *warnings,
+                    GError **error)
+{
+    g_autoptr(GBytes) bytes = weft_render(experiment, request, path, warnings, error);
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+
+    return bytes != NULL && g_file_replace_contents(file, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), NULL,
+                                                    FALSE, G_FILE_CREATE_NONE, NULL, NULL, error);
 }

@@ -29,10 +29,19 @@ typedef struct {
     gboolean hides_unmatched; /* rather than dimming it */
     WeftTimeFormat time_format;
     gboolean has_mark;
-    WeftRange mark; /* drawn as a selection */
+    WeftRange mark;      /* drawn as a selection */
+    guint max_height_px; /* without a height */
+
+    /* The only threads that Control Flow shows. The first takes the focus; WEFT_NO_THREAD is passed over. */
+    const WeftThreadId *cast;
+    guint n_cast;
 } WeftRenderRequest;
 
 /* The end of @path (.png, .svg or .pdf) chooses the format. Notes for the user, such as rows that did not fit, are
  * added to @warnings as newly allocated sentences. */
 gboolean weft_render_to_file(WeftExperiment *experiment, const WeftRenderRequest *request, const char *path,
                              GPtrArray *warnings, GError **error);
+
+/* What that would write. */
+GBytes *weft_render(WeftExperiment *experiment, const WeftRenderRequest *request, const char *path, GPtrArray *warnings,
+                    GError **error);

@@ -4,6 +4,10 @@
 #include "filters/row-filter.h"
 #include "following.h"
 #include "kernel/kernel-results.h"
+#include "text.h"
+#include "units.h"
+
+#include <glib/gi18n.h>
 
 /* Absent if it has no such column. */
 static WeftTableCell
@@ -128,4 +132,27 @@ weft_table_find_timeline_row(const WeftTable *self, guint row, const WeftScene *
     return weft_lead_find_timeline_row(weft_table_get_lead(self, row), scene, view, timeline_row) ||
            find_row(scene, host, get_named_cell(self, row, "tid", WEFT_COLUMN_ID),
                     get_named_cell(self, row, "cpu", WEFT_COLUMN_ID), range, view, timeline_row);
+}
+
+char *
+weft_table_cell_format(WeftColumnKind kind, WeftTableCell cell)
+{
+    if (cell.is_null)
+        return g_strdup("");
+    switch (kind) {
+    case WEFT_COLUMN_TEXT:
+        return weft_text_dup_printable(cell.text);
+    case WEFT_COLUMN_COUNT:
+        return weft_format_count((guint64)cell.integer);
+    case WEFT_COLUMN_DURATION:
+        return cell.integer != 0 ? weft_format_duration(cell.integer) : g_strdup("0");
+    case WEFT_COLUMN_REAL:
+        return g_strdup_printf("%.6g", cell.real);
+    case WEFT_COLUMN_SHARE:
+        return weft_format_share(cell.real);
+    case WEFT_COLUMN_FLAG:
+        return g_strdup(cell.integer != 0 ? _("yes") : _("no"));
+    default:
+        return g_strdup_printf("%" G_GINT64_FORMAT, cell.integer);
+    }
 }

@@ -3,6 +3,9 @@
 
 #include "scene.h"
 
+/* Printable, and "" if it is absent. A time is left as its number: how that is told is the caller's choice. */
+char *weft_table_cell_format(WeftColumnKind kind, WeftTableCell cell);
+
 /* Adds filters that pick out rows like this one by its cell in @column: one for a name, two bounds for an amount. */
 void weft_table_add_tests(const WeftTable *self, guint row, guint column, GPtrArray *tests);
 

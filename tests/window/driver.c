@@ -99,7 +99,19 @@ start_application(G_GNUC_UNUSED void **state)
     g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, "gtk-cursor-blink", FALSE, NULL);
     g_timeout_add_full(G_PRIORITY_LOW, POLL_MS, do_nothing, NULL, NULL);
     driver.application = weft_application_new((const char *[]){NULL});
-    return g_application_register(G_APPLICATION(driver.application), NULL, NULL) ? 0 : -1;
+    if (!g_application_register(G_APPLICATION(driver.application), NULL, NULL))
+        return -1;
+
+    /* They would take the drawer from tests of other things, and load every trace twice. */
+    look_for_findings(FALSE);
+    return 0;
+}
+
+void
+look_for_findings(gboolean is_wanted)
+{
+    g_action_group_change_action_state(G_ACTION_GROUP(driver.application), "findings-on-opening",
+                                       g_variant_new_boolean(is_wanted));
 }
 
 int

@@ -24,6 +24,9 @@ int close_window(void **state);
 
 #define WINDOW_TEST(name) cmocka_unit_test_prestate_setup_teardown(name, open_window, close_window, (char *)#name)
 
+/* Whether they are looked for when a trace opens. At the start they are not. */
+void look_for_findings(gboolean is_wanted);
+
 /* Replaces the window by one that was started with @arguments. */
 void restart_with(const char *const *arguments);
 

@@ -65,6 +65,8 @@ static const WeftSubcommand commands[] = {
      FILTERING | WEFT_OPTION_BIT(PATH) | WEFT_OPTION_BIT(AT) | WEFT_OPTION_BIT(WHY), weft_command_states},
     {"render", "VIEW[,VIEW...] TRACE... -o FILE", N_("Views as a PNG, SVG or PDF picture"),
      "resources,control-flow --sample -o tour.png", DRAWING | STYLING, weft_command_render},
+    {"report", "TRACE... -o FILE", N_("Findings and their evidence as one HTML page"), "--sample -o report.html",
+     READING | NAMING | WEFT_OPTION_BIT(OUTPUT), weft_command_report},
     {"export", "TRACE... -o PATH", N_("Events as ctf, chrome-json, jsonl or sqlite"),
      "--sample --from +1s --to +1.2s --format ctf -o excerpt",
      READING | PRINTING | NAMING | WEFT_OPTION_BIT(FILTER) | WEFT_OPTION_BIT(FORCE), weft_command_export},

@@ -17,6 +17,7 @@ gboolean weft_command_sql(WeftInvocation *invocation, GError **error);
 gboolean weft_command_assert(WeftInvocation *invocation, GError **error);
 gboolean weft_command_states(WeftInvocation *invocation, GError **error);
 gboolean weft_command_render(WeftInvocation *invocation, GError **error);
+gboolean weft_command_report(WeftInvocation *invocation, GError **error);
 gboolean weft_command_export(WeftInvocation *invocation, GError **error);
 gboolean weft_command_record(WeftInvocation *invocation, GError **error);
 gboolean weft_command_baseline(WeftInvocation *invocation, GError **error);

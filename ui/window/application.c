@@ -63,6 +63,7 @@ weft_application_startup(GApplication *application)
 {
     static const GActionEntry actions[] = {
         {"style", NULL, "s", "'system'", on_style},
+        {"findings-on-opening", NULL, NULL, "true"},
         {"about", on_about},
         {"new-window", on_new_window},
         {"quit", on_quit},

@@ -180,6 +180,8 @@ static const WeftCommand commands[] = {
     {N_("Focus the Next View"), "keys.next-view(1)", "F6", ELSEWHERE},
     {N_("Focus the Previous View"), "keys.next-view(-1)", "<Shift>F6", ELSEWHERE},
     {N_("Tall Drawer"), "view.tall-drawer", "<Shift>q"},
+    {N_("Show Findings"), "workbench.show-findings", "i"},
+    {N_("Look for Findings on Opening"), "app.findings-on-opening"},
     {N_("Show Summary"), "workbench.show-summary"},
     {N_("Light Style"), "app.style::light"},
     {N_("Dark Style"), "app.style::dark"},

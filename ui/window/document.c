@@ -27,6 +27,7 @@ typedef struct {
     WeftWorkspace *workspace; /* a copy; NULL until @paths have been opened */
     GCancellable *cancellable;
     gboolean wants_previews;
+    const char *suggested;
     WeftLiveSet *live;
     GPtrArray *wanted; /* a copy */
     Mailbox mailbox;
@@ -52,7 +53,8 @@ struct _WeftDocument {
     Load *load;         /* while there is one */
     gboolean owes_load; /* after that one */
     gboolean has_seen_shelf;
-    GPtrArray *wanted; /* the interned ids of analyses to run, whatever shows */
+    GPtrArray *wanted;     /* the interned ids of analyses to run, whatever shows */
+    const char *suggested; /* the id of that output, interned; or NULL */
 
     WeftEdition *edition;
     gint64 ready_ns;
@@ -234,7 +236,8 @@ run_load(WeftJob *job)
     load->shelf = weft_shelver_dup_shelf(load->shelver);
     for (const WeftOutput *const *output = weft_catalog_get_outputs(load->shelf->catalog); *output != NULL; output++) {
         if ((weft_output_is_section(*output) || weft_output_is_page(*output)) &&
-            (!(*output)->is_on_request || is_chosen(load->workspace, *output, FALSE))) {
+            (!(*output)->is_on_request ||
+             is_chosen(load->workspace, *output, g_strcmp0((*output)->id, load->suggested) == 0))) {
             g_ptr_array_add(load->outputs, (gpointer)*output);
             weft_output_add_analyses(*output, analyses);
         }
@@ -343,6 +346,7 @@ start_load(WeftDocument *self)
                    self->keeper != NULL ? weft_workspace_copy(weft_keeper_get_workspace(self->keeper)) : NULL,
                    g_cancellable_new(),
                    .wants_previews = self->edition == NULL || weft_live_set_get_status(self->live).is_running,
+                   .suggested = self->suggested,
                    .live = weft_live_set_ref(self->live),
                    .wanted = g_ptr_array_copy(self->wanted, NULL, NULL),
                    .outputs = g_ptr_array_new_null_terminated(1, NULL, TRUE)};
@@ -420,12 +424,26 @@ weft_document_choose(WeftDocument *self, const WeftOutput *output, gboolean is_s
     g_signal_emit(self, choices_changed_signal, 0, output);
 }
 
+void
+weft_document_suggest(WeftDocument *self, const WeftOutput *output)
+{
+    const WeftVerdict *verdict = weft_edition_find(self->edition, output->kind, output->id);
+
+    self->suggested = g_intern_string(output->id);
+    if (verdict->is_loaded || !weft_document_shows(self, verdict))
+        return;
+    if (self->load != NULL)
+        self->owes_load = TRUE;
+    else
+        weft_document_update(self);
+}
+
 gboolean
 weft_document_shows(WeftDocument *self, const WeftVerdict *verdict)
 {
     const WeftOutput *output = verdict->output;
 
-    if (is_chosen(weft_keeper_get_workspace(self->keeper), output, FALSE))
+    if (is_chosen(weft_keeper_get_workspace(self->keeper), output, g_strcmp0(output->id, self->suggested) == 0))
         return TRUE;
     if (!is_chosen(weft_keeper_get_workspace(self->keeper), output, !output->is_on_request))
         return FALSE;

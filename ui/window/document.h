@@ -49,6 +49,10 @@ WeftLibrary *weft_document_get_library(WeftDocument *self);
 /* Shows or hides an output, whatever its default. The workspace keeps that by its id. */
 void weft_document_choose(WeftDocument *self, const WeftOutput *output, gboolean is_shown);
 
+/* Shows an output that is on request, unless the user has hidden it. The workspace does not keep that, and its
+ * analyses wait until the traces have been read. There is one such output at most. */
+void weft_document_suggest(WeftDocument *self, const WeftOutput *output);
+
 /* Whether the output has a section or a page, or will once it has run. */
 gboolean weft_document_shows(WeftDocument *self, const WeftVerdict *verdict);
 

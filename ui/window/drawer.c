@@ -3,6 +3,8 @@
 #include "catalog.h"
 #include "details.h"
 #include "events-page.h"
+#include "findings/findings-page.h"
+#include "findings/findings.h"
 #include "flames/flame-page.h"
 #include "segments-page.h"
 #include "sql/sql-page.h"
@@ -38,6 +40,12 @@ struct _WeftDrawer {
 
 G_DEFINE_FINAL_TYPE(WeftDrawer, weft_drawer, GTK_TYPE_BOX)
 
+static gboolean
+is_findings(GtkWidget *page)
+{
+    return g_strcmp0(g_object_get_data(G_OBJECT(page), ID_KEY), WEFT_FINDINGS_ID) == 0;
+}
+
 static void
 update_scope(WeftDrawer *self)
 {
@@ -52,7 +60,8 @@ update_scope(WeftDrawer *self)
 
     gtk_check_button_set_label(self->scope, label);
     gtk_widget_set_visible(GTK_WIDGET(self->scope),
-                           (ADW_IS_BIN(page) || WEFT_IS_SQL_PAGE(page)) && weft_view_model_has_range(model));
+                           ((ADW_IS_BIN(page) && !is_findings(page)) || WEFT_IS_SQL_PAGE(page)) &&
+                               weft_view_model_has_range(model));
 }
 
 static void
@@ -113,6 +122,18 @@ find_owed_page(WeftDrawer *self, GtkWidget *first_analysed)
     return weft_scene_get_thread_view(weft_viewpoint_get_scene(self->viewpoint)) == NULL ? first_analysed : NULL;
 }
 
+/* They come to the front unless the user has chosen a page, or is at work in the drawer. */
+static void
+on_found(WeftDrawer *self, GtkWidget *findings)
+{
+    if (self->viewpoint == NULL || gtk_widget_get_focus_child(GTK_WIDGET(self)) != NULL ||
+        weft_node_get_text(weft_keeper_get_layout(get_keeper(self)), "page", NULL) != NULL)
+        return;
+    self->is_arranging = TRUE;
+    gtk_stack_set_visible_child(self->pages, gtk_widget_get_parent(findings));
+    self->is_arranging = FALSE;
+}
+
 static void
 fill_page(WeftDrawer *self, AdwBin *page)
 {
@@ -125,6 +146,11 @@ fill_page(WeftDrawer *self, AdwBin *page)
 
     const WeftOutput *output = verdict->output;
 
+    if (is_findings(GTK_WIDGET(page))) {
+        adw_bin_set_child(page, weft_findings_page_new(self->viewpoint));
+        g_signal_connect_object(adw_bin_get_child(page), "found", G_CALLBACK(on_found), self, G_CONNECT_SWAPPED);
+        return;
+    }
     adw_bin_set_child(page, output->kind == WEFT_OUTPUT_FLAME_GRAPH ? weft_flame_page_new(self->viewpoint, output)
                             : output->family != NULL                ? weft_segments_page_new(self->viewpoint, output)
                                                                     : weft_table_page_new(self->viewpoint, output));
@@ -225,7 +251,8 @@ update_tables(WeftDrawer *self)
     for (guint i = 0; i < verdicts->len; i++) {
         const WeftVerdict *verdict = &g_array_index(verdicts, WeftVerdict, i);
 
-        if (!weft_output_is_page(verdict->output) || !verdict->is_loaded || !weft_document_shows(document, verdict))
+        if (!weft_output_is_page(verdict->output) || !weft_document_shows(document, verdict) ||
+            (!verdict->is_loaded && !g_str_equal(verdict->output->id, WEFT_FINDINGS_ID)))
             continue;
 
         GtkWidget *page = keep_table(self, verdict->output);
@@ -345,6 +372,23 @@ weft_drawer_init(WeftDrawer *self)
     gtk_menu_button_set_create_popup_func(self->more, list_pages, self, NULL);
 }
 
+/* Their tab is there from the start, and the first. */
+static void
+suggest_findings(WeftDrawer *self)
+{
+    g_autoptr(GVariant) is_wanted =
+        g_action_group_get_action_state(G_ACTION_GROUP(g_application_get_default()), "findings-on-opening");
+
+    if (!g_variant_get_boolean(is_wanted))
+        return;
+
+    GtkWidget *page = keep_table(self, &weft_findings_output);
+
+    weft_document_suggest(weft_viewpoint_get_document(self->viewpoint), &weft_findings_output);
+    g_ptr_array_add(self->tables, page);
+    fill_page(self, ADW_BIN(page));
+}
+
 GtkWidget *
 weft_drawer_new(WeftViewpoint *viewpoint)
 {
@@ -353,7 +397,9 @@ weft_drawer_new(WeftViewpoint *viewpoint)
 
     self->viewpoint = g_object_ref(viewpoint);
     self->summary = weft_summary_page_new(viewpoint);
+    suggest_findings(self);
     gtk_stack_add_titled(self->pages, weft_events_page_new(viewpoint), "events", _("Events"));
+    gtk_stack_set_visible_child_name(self->pages, "events");
     gtk_stack_add_titled(self->pages, weft_sql_page_new(viewpoint), "sql", "SQL");
     gtk_stack_add_titled(self->pages, self->summary, "summary", _("Summary"));
     gtk_widget_set_size_request(details, DETAILS_WIDTH, -1);

@@ -54,6 +54,8 @@ window_lib = static_library(
   'export/recipe.c',
   'fact-list.c',
   'finder.c',
+  'findings/evidence.c',
+  'findings/findings-page.c',
   'footnote.c',
   'flames/flame-page.c',
   'flames/flame-view.c',

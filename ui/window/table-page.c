@@ -111,26 +111,9 @@ get_column(WeftTablePage *self, guint column)
 char *
 weft_viewpoint_format_cell(WeftViewpoint *self, WeftColumnKind kind, WeftTableCell cell)
 {
-    if (cell.is_null)
-        return g_strdup("");
-    switch (kind) {
-    case WEFT_COLUMN_TEXT:
-        return weft_text_dup_printable(cell.text);
-    case WEFT_COLUMN_COUNT:
-        return weft_format_count((guint64)cell.integer);
-    case WEFT_COLUMN_DURATION:
-        return cell.integer != 0 ? weft_format_duration(cell.integer) : g_strdup("0");
-    case WEFT_COLUMN_TIME:
+    if (kind == WEFT_COLUMN_TIME && !cell.is_null)
         return weft_view_model_format_time(weft_viewpoint_get_model(self), cell.integer, 1);
-    case WEFT_COLUMN_REAL:
-        return g_strdup_printf("%.6g", cell.real);
-    case WEFT_COLUMN_SHARE:
-        return weft_format_share(cell.real);
-    case WEFT_COLUMN_FLAG:
-        return g_strdup(cell.integer != 0 ? _("yes") : _("no"));
-    default:
-        return g_strdup_printf("%" G_GINT64_FORMAT, cell.integer);
-    }
+    return weft_table_cell_format(kind, cell);
 }
 
 static void

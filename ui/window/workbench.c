@@ -7,6 +7,7 @@
 #include "commands.h"
 #include "drawer.h"
 #include "export/export-actions.h"
+#include "findings/findings.h"
 #include "held-keys.h"
 #include "inquiry.h"
 #include "live/live-bar.h"
@@ -259,6 +260,12 @@ on_show_console(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED
 }
 
 static void
+on_show_findings(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
+{
+    weft_drawer_present(open_drawer(WEFT_WORKBENCH(widget)), &weft_findings_output, TRUE);
+}
+
+static void
 on_run_again(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
 {
     weft_document_update(weft_viewpoint_get_document(WEFT_WORKBENCH(widget)->viewpoint));
@@ -333,6 +340,7 @@ weft_workbench_class_init(WeftWorkbenchClass *class)
     gtk_widget_class_bind_template_callback(widget_class, on_dismiss);
     gtk_widget_class_install_action(widget_class, "workbench.grow-drawer", "i", on_grow_drawer);
     gtk_widget_class_install_action(widget_class, "workbench.show-output", "(us)", on_show_output);
+    gtk_widget_class_install_action(widget_class, "workbench.show-findings", NULL, on_show_findings);
     gtk_widget_class_install_action(widget_class, "workbench.show-summary", NULL, on_show_summary);
     gtk_widget_class_install_action(widget_class, "workbench.show-sql", NULL, on_show_console);
     gtk_widget_class_install_action(widget_class, "workbench.focus-timeline", NULL, on_focus_timeline);

@@ -32,65 +32,84 @@ find_idle_cpu(const WeftKernelResults *kernel, WeftRange wait, gint64 *idle_ns)
     return idlest;
 }
 
+/* The waits behind one other thread. */
+typedef struct {
+    WeftThreadNumber rival;
+    gint64 cost_ns, worst_ns;
+    WeftRange worst;
+    guint cpu, idle_cpu; /* in that */
+} Queueing;
+
+static void
+add_wait(GHashTable *by_rival, const WeftSuspect *suspect, WeftRange wait)
+{
+    const WeftKernelResults *kernel = suspect->host->kernel;
+    gint64 middle_ns = wait.start_ns + weft_range_length(wait) / 2, idle_ns, cpu;
+    const WeftCpuRecord *idle = find_idle_cpu(kernel, wait, &idle_ns);
+
+    if (idle == NULL || !weft_kernel_results_get_near(kernel, suspect->number, WEFT_THREAD_CPU, middle_ns, &cpu))
+        return;
+
+    WeftThreadNumber rival = weft_kernel_results_get_occupant(kernel, (guint)cpu, middle_ns);
+    Queueing *self = g_hash_table_lookup(by_rival, GUINT_TO_POINTER(rival));
+
+    if (rival == WEFT_NOBODY || suspect->host->threads[rival].is_vcpu)
+        return;
+    if (self == NULL)
+        g_hash_table_insert(by_rival, GUINT_TO_POINTER(rival), self = g_new0(Queueing, 1));
+    if (idle_ns > self->worst_ns)
+        *self = (Queueing){rival, self->cost_ns, idle_ns, wait, (guint)cpu, idle->number};
+    self->cost_ns += idle_ns;
+}
+
 /* Where a virtual CPU has a part in it, stolen time tells the story. A real-time thread is moved at once if it may be.
  */
 static void
 look_at_thread(WeftSurvey *survey, const WeftSuspect *suspect)
 {
-    const WeftKernelResults *kernel = suspect->host->kernel;
-    const GArray *waits = weft_survey_get_waits(survey);
-    WeftRange worst = {0};
-    WeftThreadNumber rival = WEFT_NOBODY;
-    gint64 cost_ns = 0, worst_ns = 0, own_cpu = 0, idle_cpu = 0;
-
     if (weft_suspect_sum(suspect, WEFT_STATES_RUNNABLE) < WEFT_NOTABLE_NS || suspect->is_of_kernel ||
         suspect->is_vcpu || weft_suspect_is_real_time(suspect))
         return;
+
+    const GArray *waits = weft_survey_get_waits(survey);
+    g_autoptr(GHashTable) by_rival = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    GHashTableIter iter;
+    Queueing most = {0}, *one;
+    gint64 cost_ns = 0;
+
     for (guint i = 0; i < waits->len; i++) {
-        WeftInterval state = g_array_index(waits, WeftInterval, i);
-        WeftRange wait = weft_range_intersect(state.range, suspect->life);
-        gint64 middle_ns = wait.start_ns + weft_range_length(wait) / 2, idle_ns, cpu;
+        WeftInterval wait = g_array_index(waits, WeftInterval, i);
 
-        if (!weft_interval_is_in(state, WEFT_STATES_RUNNABLE) || weft_range_length(wait) < MIN_WAIT_NS)
-            continue;
-
-        const WeftCpuRecord *idle = find_idle_cpu(kernel, wait, &idle_ns);
-
-        if (idle == NULL || !weft_kernel_results_get_near(kernel, suspect->number, WEFT_THREAD_CPU, middle_ns, &cpu))
-            continue;
-
-        WeftThreadNumber occupant = weft_kernel_results_get_occupant(kernel, (guint)cpu, middle_ns);
-
-        if (occupant == WEFT_NOBODY || suspect->host->threads[occupant].is_vcpu)
-            continue;
-        cost_ns += idle_ns;
-        if (idle_ns > worst_ns) {
-            worst = wait;
-            worst_ns = idle_ns;
-            rival = occupant;
-            own_cpu = cpu;
-            idle_cpu = idle->number;
-        }
+        wait.range = weft_range_intersect(wait.range, suspect->life);
+        if (weft_interval_is_in(wait, WEFT_STATES_RUNNABLE) && weft_range_length(wait.range) >= MIN_WAIT_NS)
+            add_wait(by_rival, suspect, wait.range);
     }
-    if (!weft_surveyed_host_is_notable(suspect->host, cost_ns, worst_ns) ||
+    for (g_hash_table_iter_init(&iter, by_rival); g_hash_table_iter_next(&iter, NULL, (gpointer *)&one);) {
+        cost_ns += one->cost_ns;
+        most = one->cost_ns > most.cost_ns ? *one : most;
+    }
+    if (!weft_surveyed_host_is_notable(suspect->host, cost_ns, most.worst_ns) ||
         (double)cost_ns < MIN_SHARE * (double)weft_suspect_sum(suspect, WEFT_STATES_ON_CPU | WEFT_STATES_RUNNABLE))
         return;
+
+    const WeftSuspect *rival = &suspect->host->threads[most.rival];
+
     weft_survey_add(
         survey,
         (WeftFinding){
             .cost_ns = cost_ns,
-            .range = worst,
+            .range = most.worst,
             .thread = suspect->id,
             .advice =
                 _("See whether affinity, a cpuset or isolcpus keeps it from the idle CPU, and pin the two apart."),
-            .parties = {weft_thread_id_make(kernel, rival)},
-            .context = weft_range_widen(worst, 2),
-            .filter = g_strdup_printf("tid == %d || tid == %d", suspect->record->tid, kernel->threads[rival].tid),
+            .parties = {rival->id},
+            .context = weft_range_widen(most.worst, 2),
+            .filter = g_strdup_printf("tid == %d || tid == %d", suspect->record->tid, rival->record->tid),
         },
-        _("%s waited %s for a CPU while another was idle; at worst %s behind %s, for CPU %u, with CPU %u idle."),
+        _("%s waited %s for a CPU while another was idle; %s of that behind %s (at worst on CPU %u, with CPU %u "
+          "idle)."),
         weft_survey_say_thread(survey, suspect->id), weft_survey_say_time(survey, cost_ns),
-        weft_survey_say_time(survey, worst_ns), weft_survey_say_thread(survey, weft_thread_id_make(kernel, rival)),
-        (guint)own_cpu, (guint)idle_cpu);
+        weft_survey_say_time(survey, most.cost_ns), weft_survey_say_thread(survey, rival->id), most.cpu, most.idle_cpu);
 }
 
 const WeftRule weft_idle_cpu_wait_rule = {

@@ -9,23 +9,49 @@
 /* Of the time that its waiters ran. A single wait that is notable by itself counts regardless. */
 #define MIN_SHARE 0.05
 
+/* A futex does not tell who has the lock, and whoever wakes a waiter may only have had it last. So this is the thread
+ * of its process that has the longest stretch of the wait's critical path; or NULL. */
+static const WeftSuspect *
+find_holder(const WeftSurvey *survey, const WeftSuspect *waiter, WeftRange wait)
+{
+    const WeftSuspect *holder = NULL, *last = NULL;
+    WeftOccurrences stretches = {0};
+
+    weft_path_walk_start(survey->walk, waiter->id, wait);
+    for (WeftPathStep step; weft_path_walk_next(survey->walk, &step);) {
+        const WeftSuspect *other = weft_survey_get_thread(survey, step.thread);
+
+        if (other == NULL || other == waiter || weft_suspect_get_process(other) != weft_suspect_get_process(waiter))
+            continue;
+        wait = (WeftRange){other == last ? wait.start_ns : step.range.start_ns, step.range.end_ns};
+        last = other;
+        if (weft_occurrences_add(&stretches, wait))
+            holder = other;
+    }
+    return holder;
+}
+
 static void
 look_at_futex(WeftSurvey *survey, const WeftSurveyedHost *host, const WeftFutex *futex)
 {
     const WeftLockWait *worst = &futex->longest;
     const WeftSuspect *waiter = weft_surveyed_host_find(host, worst->tid, worst->range.start_ns);
-    const WeftSuspect *waker = weft_surveyed_host_find(host, worst->waker_tid, worst->range.end_ns);
     gint64 running_ns = 0;
 
     if (waiter == NULL || waiter->is_of_tracer)
         return;
+
+    const WeftSuspect *holder = find_holder(survey, waiter, worst->range);
+
+    if (holder == NULL)
+        holder = weft_surveyed_host_find(host, worst->waker_tid, worst->range.end_ns);
 
     WeftFinding finding = {
         .cost_ns = futex->total_ns,
         .range = worst->range,
         .thread = waiter->id,
         .advice = _("Do less while holding the lock, or split it so that the threads need different ones."),
-        .parties = {waker != NULL ? waker->id : WEFT_NO_THREAD},
+        .parties = {holder != NULL ? holder->id : WEFT_NO_THREAD},
         .context = weft_range_widen(worst->range, 1),
     };
 
@@ -41,9 +67,9 @@ look_at_futex(WeftSurvey *survey, const WeftSurveyedHost *host, const WeftFutex 
         return;
     finding.filter = g_strdup_printf("pid == %d && mutex", worst->pid);
     weft_survey_add(survey, finding,
-                    ngettext("%1$s waited %2$s for the mutex at %3$s, until %4$s let it go.",
-                             "Threads waited %6$s in all, %5$s times, for the mutex at %3$s; at worst %1$s waited "
-                             "%2$s, until %4$s let it go.",
+                    ngettext("%1$s waited %2$s for the mutex at %3$s, which %4$s held.",
+                             "Threads waited %6$s in all, %5$s times, for the mutex at %3$s; at worst %1$s waited %2$s "
+                             "while %4$s held it.",
                              futex->n_waits),
                     weft_survey_say_thread(survey, waiter->id),
                     weft_survey_say_time(survey, weft_range_length(worst->range)), worst->address,

@@ -91,9 +91,6 @@ sort_out(WeftSurvey *survey, const WeftSuspect *suspect, const GArray *jobs, Out
 
         WeftJobBlame blame = weft_job_judge_blame(judge, job, typical);
 
-        /* Without system calls, any wait passes for a lock's. */
-        if (blame.cause == WEFT_JOB_LOCK && suspect->totals_ns[WEFT_STATE_SYSCALL] == 0)
-            blame.cause = WEFT_JOB_IO;
         if (blame.cause == WEFT_JOB_WORK && !is_overworked(suspect, job, typical))
             continue;
         before = blame.cause == WEFT_JOB_OVERRUN ? before : blame;
@@ -144,24 +141,28 @@ static void
 report(WeftSurvey *survey, const WeftSuspect *suspect, const GArray *jobs, const Outliers *group)
 {
     const WeftTaskJob *worst = group->worst;
-    const WeftJobBlame *blame = &group->blame;
+    WeftJobBlame blame = group->blame;
+
+    /* Without system calls, any wait passes for a lock's. */
+    if (blame.cause == WEFT_JOB_LOCK && suspect->totals_ns[WEFT_STATE_SYSCALL] == 0)
+        blame.cause = WEFT_JOB_IO;
 
     weft_survey_add(survey,
                     (WeftFinding){
                         .cost_ns = group->excess_ns,
                         .range = weft_task_job_get_response(worst),
                         .thread = suspect->id,
-                        .advice = _(advice[blame->cause]),
-                        .parties = {blame->culprit, blame->holder},
+                        .advice = _(advice[blame.cause]),
+                        .parties = {blame.culprit, blame.holder},
                         .context = weft_range_widen(weft_task_job_get_response(worst), 1),
-                        .filter = g_strdup("outlier"),
+                        .filter = g_strdup_printf("cause == \"%s\"", weft_job_cause_ids[group->blame.cause]),
                     },
                     _("%s, which runs every %s, took up to %s instead of %s in %s of its %s jobs: %s."),
                     weft_survey_say_thread(survey, suspect->id), weft_survey_say_time(survey, worst->period_ns),
                     weft_survey_say_time(survey, get_response(worst)),
                     weft_survey_say_time(survey, get_response(&g_array_index(jobs, WeftTaskJob, worst->typical))),
                     weft_survey_say_count(survey, group->count), weft_survey_say_count(survey, jobs->len),
-                    say_reason(survey, blame));
+                    say_reason(survey, &blame));
 }
 
 static void

@@ -7,10 +7,12 @@
 #define MIN_TRIPS 50
 #define N_SAMPLES 32
 #define MIN_SHARE 0.25
+#define MIN_COST_NS (10 * WEFT_NS_PER_MS)
 
 /* Trips that are further apart than this belong to different conversations. */
 #define MAX_PAUSE_NS (50 * WEFT_NS_PER_MS)
 
+#define MESSAGING (1u << WEFT_STATE_SYSCALL | 1u << WEFT_STATE_SOFTIRQ)
 #define WORKING (1u << WEFT_STATE_USER | 1u << WEFT_STATE_RUNNING)
 
 typedef struct {
@@ -83,7 +85,7 @@ tally_trips(const WeftSurvey *survey, const WeftSuspect *suspect, const WeftSusp
 {
     const GArray *waits = weft_survey_get_waits(survey);
     gint64 woken_ns = suspect->life.start_ns;
-    Tally self = {0};
+    Tally self = {.talk = {G_MININT64, G_MININT64}};
 
     for (guint i = 0; i < waits->len; i++) {
         WeftInterval wait = g_array_index(waits, WeftInterval, i);
@@ -92,6 +94,8 @@ tally_trips(const WeftSurvey *survey, const WeftSuspect *suspect, const WeftSusp
                                  ? measure_overhead(survey, suspect, partner, woken_ns, wait.range)
                                  : -1;
 
+        if (overhead_ns >= 0 && self.talk.end_ns >= woken_ns)
+            overhead_ns += weft_suspect_sum_in(suspect, MESSAGING, (WeftRange){woken_ns, wait.range.start_ns});
         if (weft_interval_is_in(wait, WEFT_STATES_BLOCKED))
             woken_ns = wait.range.end_ns;
         if (overhead_ns < 0 || overhead_ns > MAX_PAUSE_NS)
@@ -127,7 +131,7 @@ look_at_thread(WeftSurvey *survey, const WeftSuspect *suspect)
     Tally tally = tally_trips(survey, suspect, partner);
     WeftRange longest = tally.talks.longest;
 
-    if (tally.n_trips < MIN_TRIPS || tally.overhead_ns < WEFT_NOTABLE_NS ||
+    if (tally.n_trips < MIN_TRIPS || tally.overhead_ns < MIN_COST_NS ||
         (double)tally.overhead_ns < MIN_SHARE * (double)tally.talks.total_ns)
         return;
 

@@ -114,7 +114,7 @@ look_at_host(WeftSurvey *survey, const WeftSurveyedHost *host)
             .thread =
                 weft_thread_id_make(kernel, weft_kernel_results_get_occupant(kernel, worst->cpu->number, middle_ns)),
             .advice =
-                _("Try the performance governor, a higher minimum frequency, or uclamp for the threads that matter."),
+                _("Use the performance governor, a higher minimum frequency, or uclamp for the threads that matter."),
             .context = weft_range_widen(worst->range, 2),
             .filter = g_strdup_printf("cpu == %u", worst->cpu->number),
         },
