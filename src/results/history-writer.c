@@ -15,6 +15,9 @@
 #define GROWTH_DIVISOR 32
 #define MAX_GROWN_INTERVALS (1u << 19)
 
+/* There are more logs than the processor follows by itself. */
+#define CHANGES_FETCHED_AHEAD 8
+
 typedef struct {
     gint64 start_ns; /* of the open interval; once closed, the end of the last */
 
@@ -115,6 +118,7 @@ log_open_interval(WeftHistoryWriter *self, WeftAttribute attribute, Track *track
 {
     if (G_UNLIKELY(track->n_logged == track->log_capacity))
         grow_log(self, attribute, track);
+    __builtin_prefetch(&track->log[MIN(track->n_logged + CHANGES_FETCHED_AHEAD, track->log_capacity)], 1);
     track->log[track->n_logged++] = (WeftChange){track->start_ns, track->value};
     track->start_ns = end_ns;
     self->n_logged++;

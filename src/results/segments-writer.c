@@ -3,6 +3,11 @@
 #include "column.h"
 #include "results-format.h"
 
+/* Large arrays all start at the same place in a page, where a row's cells would evict each other from the processor's
+ * cache. So each column starts a cache line further into its array than the one before. */
+#define CELLS_A_LINE 8
+#define LINES_A_PAGE 64
+
 struct WeftSegmentsWriter {
     WeftStringPool *strings;
     GArray *field_names; /* of guint32 */
@@ -12,17 +17,23 @@ struct WeftSegmentsWriter {
     GByteArray *slice;
 };
 
+static gsize
+get_margin(guint index)
+{
+    return (gsize)(index % LINES_A_PAGE) * CELLS_A_LINE;
+}
+
 static gint64 *
 get_column(const WeftSegmentsWriter *self, guint index)
 {
-    return self->columns->pdata[index];
+    return (gint64 *)self->columns->pdata[index] + get_margin(index);
 }
 
 static void
 add_columns(WeftSegmentsWriter *self, guint count)
 {
     for (guint i = 0; i < count; i++)
-        g_ptr_array_add(self->columns, g_new0(gint64, self->capacity));
+        g_ptr_array_add(self->columns, g_new0(gint64, get_margin(self->columns->len) + self->capacity));
 }
 
 WeftSegmentsWriter *
@@ -66,7 +77,7 @@ grow(WeftSegmentsWriter *self)
 {
     self->capacity = MAX(self->capacity * 2, 256);
     for (guint i = 0; i < self->columns->len; i++) {
-        self->columns->pdata[i] = g_renew(gint64, get_column(self, i), self->capacity);
+        self->columns->pdata[i] = g_renew(gint64, self->columns->pdata[i], get_margin(i) + self->capacity);
         memset(get_column(self, i) + self->n_rows, 0, (self->capacity - self->n_rows) * sizeof(gint64));
     }
 }

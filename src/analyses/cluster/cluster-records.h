@@ -47,13 +47,6 @@ typedef struct {
     gint64 gap_ns;  /* of a straggler: after the copy before */
     gint64 size;
 
-    /* Of its commit, or else of its time after the queue. */
-    gint64 running_ns, preempted_ns;
-    gint64 disk_wait_ns, disk_service_ns, disk_bytes;
-    guint32 n_disk_requests;
-    WeftWord device;
-    gint64 wire_ns;
-
     WeftWord operation;
     gint32 tid;
     guint32 node;
@@ -61,8 +54,17 @@ typedef struct {
     guint16 flags;
     guint8 lane;
     guint8 caller_lane;
-    guint32 padding;
+    guint32 costs; /* one more than their number, or 0 */
 } WeftVisit;
+
+/* What kernel traces tell of a visit's commit, or else of its time after the queue. Its flags say which are known. */
+typedef struct {
+    gint64 running_ns, preempted_ns;
+    gint64 disk_wait_ns, disk_service_ns, disk_bytes;
+    guint32 n_disk_requests;
+    WeftWord device;
+    gint64 wire_ns;
+} WeftVisitCosts;
 
 typedef enum {
     WEFT_PART_NETWORK,

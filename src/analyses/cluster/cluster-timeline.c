@@ -112,8 +112,8 @@ add_facts(const WeftTimeline *timeline, const WeftRow *row, WeftInterval interva
     for (WeftLatencyPart part = 0; part < WEFT_N_PARTS; part++)
         add_duration(facts, _(titles[part]), parts_ns[part]);
     add_duration(facts, _("Straggled by"), visit->gap_ns);
-    add_duration(facts, _("Preempted"), visit->preempted_ns);
-    add_duration(facts, _("Disk Service"), visit->disk_service_ns);
+    add_duration(facts, _("Preempted"), weft_cluster_get_costs(self->cluster, visit).preempted_ns);
+    add_duration(facts, _("Disk Service"), weft_cluster_get_costs(self->cluster, visit).disk_service_ns);
 }
 
 static guint

@@ -48,6 +48,7 @@ struct WeftClusterWriter {
     GArray *lanes; /* one a node */
     guint64 n_visits;
     guint64 n_undrawn;
+    guint32 n_costs;
     WeftWord part_names[WEFT_N_PARTS];
     WeftWord done;
     WeftWord unnamed;
@@ -237,6 +238,15 @@ write_segment(WeftClusterWriter *self, const WeftBranch *branches, const WeftBra
     weft_results_writer_append(self->out, WEFT_CLUSTER_ROW_KEYS, &row_key, sizeof row_key);
 }
 
+static void
+write_costs(WeftClusterWriter *self, WeftBranch *branch)
+{
+    weft_results_writer_append(self->out, WEFT_CLUSTER_COSTS, &branch->costs, sizeof branch->costs);
+    branch->visit.costs = ++self->n_costs;
+    if (branch->costs.device != 0)
+        get_node(self, branch->visit.node)->device = branch->costs.device;
+}
+
 void
 weft_cluster_writer_add(WeftClusterWriter *self, WeftBranch *branches, guint n_branches)
 {
@@ -250,8 +260,8 @@ weft_cluster_writer_add(WeftClusterWriter *self, WeftBranch *branches, guint n_b
             draw_stay(self, visit, self->n_visits + i + 1);
         if ((visit->flags & WEFT_VISIT_IS_COPY) == 0 && visit->sent_ns != WEFT_NO_MOMENT)
             draw_call(self, visit, self->n_visits + i + 1);
-        if (visit->device != 0)
-            get_node(self, visit->node)->device = visit->device;
+        if ((visit->flags & (WEFT_VISIT_HAS_STATES | WEFT_VISIT_HAS_DISK | WEFT_VISIT_HAS_WIRE)) != 0)
+            write_costs(self, &branches[i]);
     }
     for (WeftBranch *branch = branches; branch < branches + n_branches; branch++) {
         if (branch->parent != WEFT_NO_BRANCH)

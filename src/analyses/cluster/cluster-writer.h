@@ -6,10 +6,12 @@
 
 #define WEFT_CLUSTER_ID_FIELD "request"
 
-/* The first has the WeftVisit. The second has a guint64 for each segment: the key of its row. */
+/* The first has the WeftVisit. The second has a guint64 for each segment: the key of its row. The third
+ * has the WeftVisitCosts. */
 enum {
     WEFT_CLUSTER_VISITS,
-    WEFT_CLUSTER_ROW_KEYS
+    WEFT_CLUSTER_ROW_KEYS,
+    WEFT_CLUSTER_COSTS
 };
 
 /* The fields of a segment. */

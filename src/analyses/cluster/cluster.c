@@ -13,6 +13,8 @@
 /* These are read twice: first only to learn which node each peer is. */
 #define STEPS_TO_LEARN_FROM 100000
 
+#define STEPS_FETCHED_AHEAD 16
+
 enum {
     RECORDS_NODES,
     RECORDS_SILENCES,
@@ -80,7 +82,7 @@ learn(Pass *self)
     WeftStep step;
 
     self->sink.take = learn_request;
-    for (guint count = 0; count < STEPS_TO_LEARN_FROM && weft_step_reader_next(reader, &step); count++) {
+    for (guint count = 0; count < STEPS_TO_LEARN_FROM && weft_step_reader_read(reader, &step, 1) > 0; count++) {
         step.node = weft_roster_enrol(self->roster, &step);
         if (step.kind != WEFT_STEP_PEER_DOWN)
             weft_open_requests_add(open, &step);
@@ -101,7 +103,8 @@ static void
 follow_batch(Pass *self, WeftOpenRequests *open, WeftStep *steps, guint count)
 {
     for (WeftStep *step = steps; step < steps + count; step++) {
-        step->node = weft_roster_enrol(self->roster, step);
+        /* Another core has written them. */
+        __builtin_prefetch(step + MIN(steps + count - step, STEPS_FETCHED_AHEAD));
         weft_roster_watch(self->roster, step);
         if (step->kind != WEFT_STEP_PEER_DOWN)
             weft_open_requests_add(open, step);
@@ -238,7 +241,8 @@ weft_cluster_new(const WeftOutput *output, WeftExperiment *experiment, GError **
     WeftCluster *self = g_atomic_rc_box_new(WeftCluster);
 
     *self = (WeftCluster){weft_experiment_ref(experiment), g_steal_pointer(&scheme), results,
-                          weft_results_get_list(results, WEFT_CLUSTER_VISITS, sizeof(WeftVisit))};
+                          weft_results_get_list(results, WEFT_CLUSTER_VISITS, sizeof(WeftVisit)),
+                          weft_results_get_list(results, WEFT_CLUSTER_COSTS, sizeof(WeftVisitCosts))};
     self->nodes = (const WeftNodeRecord *)weft_results_get_records(results, RECORDS_NODES, &size);
     self->n_nodes = (guint)(size / sizeof *self->nodes);
     self->silences = (const WeftSilence *)weft_results_get_records(results, RECORDS_SILENCES, &size);

@@ -9,6 +9,7 @@ typedef struct {
     WeftClusterScheme *scheme;
     WeftResults *results;
     WeftRecordList visits; /* those of one request lie together */
+    WeftRecordList costs;
     const WeftNodeRecord *nodes;
     guint n_nodes; /* with the record of the clients */
     const WeftSilence *silences;
@@ -45,6 +46,14 @@ static inline const WeftVisit *
 weft_cluster_get_visit(const WeftCluster *self, guint64 index)
 {
     return weft_record_list_get(&self->visits, index);
+}
+
+/* Zeros where no kernel trace tells of it. */
+static inline WeftVisitCosts
+weft_cluster_get_costs(const WeftCluster *self, const WeftVisit *visit)
+{
+    return visit->costs > 0 ? *(const WeftVisitCosts *)weft_record_list_get(&self->costs, visit->costs - 1)
+                            : (WeftVisitCosts){0};
 }
 
 /* Of guint32: its nodes, without the clients, in the order of their names. */

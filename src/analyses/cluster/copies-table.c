@@ -69,10 +69,11 @@ get_id_cell(const Copies *self, const WeftVisit *visit)
 }
 
 static WeftTableCell
-get_kernel_cell(const WeftVisit *visit, guint column)
+get_kernel_cell(const WeftCluster *cluster, const WeftVisit *visit, guint column)
 {
-    const gint64 values[] = {visit->wire_ns,         visit->running_ns,      visit->preempted_ns, visit->disk_wait_ns,
-                             visit->disk_service_ns, visit->n_disk_requests, visit->disk_bytes};
+    WeftVisitCosts costs = weft_cluster_get_costs(cluster, visit);
+    const gint64 values[] = {costs.wire_ns,         costs.running_ns,      costs.preempted_ns, costs.disk_wait_ns,
+                             costs.disk_service_ns, costs.n_disk_requests, costs.disk_bytes};
     guint need = column == WIRE       ? WEFT_VISIT_HAS_WIRE
                  : column < DISK_WAIT ? WEFT_VISIT_HAS_STATES
                                       : WEFT_VISIT_HAS_DISK;
@@ -107,7 +108,7 @@ get_cell(WeftTableSource *source, guint32 row, guint column)
         return visit->tid > 0 ? weft_table_integer(visit->tid) : weft_table_null();
     default:
         if (column >= WIRE)
-            return get_kernel_cell(visit, column);
+            return get_kernel_cell(self->cluster, visit, column);
         weft_visit_split(visit, parts_ns);
         return weft_table_integer(parts_ns[column - PARTS]);
     }

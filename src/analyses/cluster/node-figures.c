@@ -59,7 +59,7 @@ find_percentile(const Spread *self, guint percent)
 }
 
 static void
-add_visit(WeftNodeFigures *self, Spreads *spreads, const WeftVisit *visit)
+add_visit(WeftNodeFigures *self, Spreads *spreads, const WeftCluster *cluster, const WeftVisit *visit)
 {
     gboolean is_copy = (visit->flags & WEFT_VISIT_IS_COPY) != 0;
     gboolean has_committed = (visit->flags & WEFT_VISIT_HAS_COMMITTED) != 0;
@@ -87,7 +87,7 @@ add_visit(WeftNodeFigures *self, Spreads *spreads, const WeftVisit *visit)
         return;
     add_duration(spreads, WEFT_MEASURE_DISK, parts_ns[WEFT_PART_DISK], visit);
     self->commit_ns += MIN(parts_ns[WEFT_PART_DISK], G_MAXINT64 - self->commit_ns);
-    self->preempted_ns += MIN(visit->preempted_ns, G_MAXINT64 - self->preempted_ns);
+    self->preempted_ns += MIN(weft_cluster_get_costs(cluster, visit).preempted_ns, G_MAXINT64 - self->preempted_ns);
 }
 
 static void
@@ -185,7 +185,7 @@ weft_cluster_measure_nodes(const WeftCluster *cluster, WeftRange range)
         const WeftVisit *visit = weft_cluster_get_visit(cluster, i);
 
         if (visit->node != WEFT_CLIENTS && weft_segment_overlaps(weft_visit_get_range(visit), range))
-            add_visit(&figures[visit->node], &spreads[visit->node], visit);
+            add_visit(&figures[visit->node], &spreads[visit->node], cluster, visit);
     }
     for (guint node = WEFT_CLIENTS + 1; node < cluster->n_nodes; node++) {
         figures[node].written_bytes = WEFT_NO_FIGURE;

@@ -62,8 +62,9 @@ weft_node_kernels_find_thread(const WeftNodeKernels *self, const WeftWitness *wi
 }
 
 static void
-add_disk_requests(const WeftNodeKernels *self, guint host, WeftRange range, WeftVisit *visit)
+add_disk_requests(const WeftNodeKernels *self, guint host, WeftRange range, WeftBranch *branch)
 {
+    WeftVisit *visit = &branch->visit;
     const WeftDiskResults *disks = &g_array_index(self->disks, WeftDiskResults, host);
     guint64 first = weft_disk_results_count_before(disks, range.start_ns);
     const char *device = NULL;
@@ -77,13 +78,13 @@ add_disk_requests(const WeftNodeKernels *self, guint host, WeftRange range, Weft
         if (request.tid != visit->tid || request.range.start_ns < range.start_ns)
             continue;
         device = request.device;
-        visit->n_disk_requests++;
-        visit->disk_bytes += request.n_bytes;
-        visit->disk_wait_ns += request.issue_ns - request.range.start_ns;
-        visit->disk_service_ns += request.range.end_ns - request.issue_ns;
+        branch->costs.n_disk_requests++;
+        branch->costs.disk_bytes += request.n_bytes;
+        branch->costs.disk_wait_ns += request.issue_ns - request.range.start_ns;
+        branch->costs.disk_service_ns += request.range.end_ns - request.issue_ns;
     }
     if (device != NULL)
-        visit->device = weft_string_pool_add(self->words, device, strlen(device));
+        branch->costs.device = weft_string_pool_add(self->words, device, strlen(device));
 }
 
 /* The flight of the message that left @from and reached @to within @range: the largest packet that did, since the
@@ -110,8 +111,10 @@ find_flight(const WeftNodeKernels *self, guint from, guint to, WeftRange range)
 }
 
 static void
-add_flights(const WeftNodeKernels *self, guint caller, guint host, WeftVisit *visit)
+add_flights(const WeftNodeKernels *self, guint caller, guint host, WeftBranch *branch)
 {
+    WeftVisit *visit = &branch->visit;
+
     if (visit->sent_ns == WEFT_NO_MOMENT || visit->answered_ns == WEFT_NO_MOMENT || caller == host ||
         (visit->flags & (WEFT_VISIT_HAS_REPLIED | WEFT_VISIT_HAS_FAILED)) != WEFT_VISIT_HAS_REPLIED)
         return;
@@ -121,7 +124,7 @@ add_flights(const WeftNodeKernels *self, guint caller, guint host, WeftVisit *vi
         there_ns >= 0 ? find_flight(self, host, caller, (WeftRange){visit->stay.end_ns, visit->answered_ns}) : -1;
 
     if (back_ns >= 0) {
-        visit->wire_ns = there_ns + back_ns;
+        branch->costs.wire_ns = there_ns + back_ns;
         visit->flags |= WEFT_VISIT_HAS_WIRE;
     }
 }
@@ -141,15 +144,15 @@ weft_node_kernels_measure(const WeftNodeKernels *self, WeftBranch *branch)
         weft_range_is_empty(visit->commit) ? (WeftRange){visit->dequeued_ns, visit->stay.end_ns} : visit->commit;
     gint64 totals_ns[WEFT_MAX_STATES];
 
-    add_flights(self, get_host(self, branch->caller_trace), get_host(self, branch->worker.trace), visit);
+    add_flights(self, get_host(self, branch->caller_trace), get_host(self, branch->worker.trace), branch);
     if (kernel == NULL)
         return;
     weft_history_sum(kernel->history, kernel->threads[thread].folder + WEFT_THREAD_STATE, range, totals_ns);
     visit->flags |= WEFT_VISIT_HAS_STATES;
     visit->tid = kernel->threads[thread].tid;
-    visit->running_ns = weft_sum_states(totals_ns, WEFT_STATES_ON_CPU);
-    visit->preempted_ns = weft_sum_states(totals_ns, WEFT_STATES_RUNNABLE);
-    add_disk_requests(self, kernel->host, range, visit);
+    branch->costs.running_ns = weft_sum_states(totals_ns, WEFT_STATES_ON_CPU);
+    branch->costs.preempted_ns = weft_sum_states(totals_ns, WEFT_STATES_RUNNABLE);
+    add_disk_requests(self, kernel->host, range, branch);
 }
 
 void

@@ -27,6 +27,7 @@ add_branch(WeftReplication *self, const WeftStep *step, guint32 node, guint16 fl
     *branch = (WeftBranch){
         {self->scheme->has_plain_ids ? step->key : step->place, WEFT_NO_MOMENT, WEFT_NO_MOMENT, now, now.start_ns, now,
          now, .size = self->scheme->size, .operation = step->operation, .node = node, .flags = flags},
+        {0},
         WEFT_NO_BRANCH,
         WEFT_NO_BRANCH,
         .last_forward_ns = now.start_ns,

@@ -8,6 +8,7 @@
 
 typedef struct {
     WeftVisit visit;
+    WeftVisitCosts costs;
     guint parent;    /* or WEFT_NO_BRANCH */
     guint straggler; /* among its children, or itself; or WEFT_NO_BRANCH */
     WeftWitness worker;

@@ -89,14 +89,12 @@ get_meaning(const WeftRoster *self, WeftWord word)
 guint32
 weft_roster_enrol(WeftRoster *self, const WeftStep *step)
 {
-    if (step->kind < WEFT_STEP_RECEIVED)
-        return WEFT_CLIENTS;
-
+    gboolean is_daemon = step->kind >= WEFT_STEP_RECEIVED;
     Meaning *meaning = get_meaning(self, step->recorder);
 
-    if (meaning->named == WEFT_CLIENTS)
+    if (G_UNLIKELY(meaning->named == WEFT_CLIENTS) && is_daemon)
         meaning->named = add_node(self, step->recorder, step->trace);
-    return meaning->named;
+    return meaning->named & -(guint32)is_daemon;
 }
 
 void
@@ -147,23 +145,30 @@ weft_roster_has_alias(const WeftRoster *self, guint32 node)
     return weft_roster_resolve(self, get_watch(self, node)->alias) == node;
 }
 
-static WeftSilence *
+static inline WeftSilence *
 miss(WeftRoster *self, guint32 node, gint64 time_ns)
 {
     Watch *watch = get_watch(self, node);
 
-    if (!watch->is_missed)
-        watch->silence = (WeftSilence){watch->silence.last, {time_ns}, WEFT_NO_MOMENT, .node = node};
+    /* Its other members are only set in the copies that are judged. */
+    if (!watch->is_missed) {
+        WeftSilence *silence = &watch->silence;
+
+        silence->range.start_ns = time_ns;
+        silence->reported_ns = WEFT_NO_MOMENT;
+        silence->n_addressed = silence->reporter = silence->is_over = silence->has_refused = 0;
+        silence->node = node;
+    }
     watch->is_missed = TRUE;
     return &watch->silence;
 }
 
-static void
+static inline void
 hear(WeftRoster *self, guint32 node, const WeftStep *step)
 {
     Watch *watch = get_watch(self, node);
 
-    if (watch->is_missed && step->time_ns - watch->silence.range.start_ns > self->silence_ns &&
+    if (G_UNLIKELY(watch->is_missed & (step->time_ns - watch->silence.range.start_ns > self->silence_ns)) &&
         self->silences->len < MAX_SILENCES && node != WEFT_CLIENTS) {
         watch->silence.range.end_ns = step->time_ns;
         watch->silence.is_over = TRUE;
@@ -201,15 +206,18 @@ watch_peer(WeftRoster *self, guint32 peer, const WeftStep *step)
 }
 
 void
-weft_roster_watch(WeftRoster *self, const WeftStep *step)
+weft_roster_watch(WeftRoster *self, WeftStep *step)
 {
+    step->node = weft_roster_enrol(self, step);
     self->now_ns = step->time_ns;
     if (step->kind != WEFT_STEP_PEER_DOWN)
         self->last_work_ns = step->time_ns;
-    if (step->node != WEFT_CLIENTS)
-        hear(self, step->node, step);
-    if (step->peer != 0)
-        watch_peer(self, weft_roster_ensure(self, step->peer), step);
+    hear(self, step->node, step);
+    if (step->peer != 0) {
+        guint32 peer = weft_roster_resolve(self, step->peer);
+
+        watch_peer(self, G_LIKELY(peer != WEFT_CLIENTS) ? peer : weft_roster_ensure(self, step->peer), step);
+    }
 }
 
 void

@@ -27,8 +27,8 @@ guint32 weft_roster_ensure(WeftRoster *self, WeftWord peer);
 /* Whether some peer is known to mean @node. */
 gboolean weft_roster_has_alias(const WeftRoster *self, guint32 node);
 
-/* Takes each enrolled step, in order of time. */
-void weft_roster_watch(WeftRoster *self, const WeftStep *step);
+/* Takes each step, in order of time, and sets its node. */
+void weft_roster_watch(WeftRoster *self, WeftStep *step);
 
 /* @node took up something that it never answered, and last worked on it at @time_ns. */
 void weft_roster_note_debt(WeftRoster *self, guint32 node, gint64 time_ns);

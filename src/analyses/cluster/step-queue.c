@@ -12,6 +12,7 @@ struct WeftStepQueue {
     WeftStringPool *words;
     GArray *translations; /* of WeftWord: for each of @own_words, its number among @words */
     Batch *given;
+    guint n_same; /* so many of the first words have the same number in both */
 
     /* While there is a @helper, the rest of these are its alone. */
     GThread *helper;
@@ -24,11 +25,8 @@ static gpointer
 read_batch(gpointer data)
 {
     const WeftStepQueue *self = data;
-    guint count = 0;
 
-    while (count < STEPS_A_BATCH && weft_step_reader_next(self->reader, &self->coming->steps[count]))
-        count++;
-    self->coming->count = count;
+    self->coming->count = weft_step_reader_read(self->reader, self->coming->steps, STEPS_A_BATCH);
     return NULL;
 }
 
@@ -46,6 +44,9 @@ weft_step_queue_new(const WeftExperiment *experiment, const WeftClusterScheme *s
 
     *self = (WeftStepQueue){words, g_array_new(FALSE, FALSE, sizeof(WeftWord)), g_new(Batch, 1),
                             .own_words = weft_string_pool_new(), .coming = g_new(Batch, 1)};
+    for (WeftWord word = 0; word < weft_string_pool_get_count(words); word++)
+        weft_string_pool_add(self->own_words, weft_string_pool_get(words, word),
+                             strlen(weft_string_pool_get(words, word)));
     self->reader = weft_step_reader_new(experiment, scheme, self->own_words);
     return self;
 }
@@ -62,6 +63,23 @@ weft_step_queue_free(WeftStepQueue *self)
     g_free(self);
 }
 
+/* The reader starts with the words that are known, so as a rule there is nothing to do. */
+static void
+translate(WeftStepQueue *self, Batch *batch)
+{
+    const WeftWord *translations = &g_array_index(self->translations, WeftWord, 0);
+
+    while (self->n_same < self->translations->len && translations[self->n_same] == self->n_same)
+        self->n_same++;
+    if (self->n_same == self->translations->len)
+        return;
+    for (WeftStep *step = batch->steps; step < batch->steps + batch->count; step++) {
+        step->operation = translations[step->operation];
+        step->peer = translations[step->peer];
+        step->recorder = translations[step->recorder];
+    }
+}
+
 WeftStep *
 weft_step_queue_next(WeftStepQueue *self, guint *count)
 {
@@ -75,14 +93,7 @@ weft_step_queue_next(WeftStepQueue *self, guint *count)
     self->given = batch;
     if (batch->count == STEPS_A_BATCH)
         self->helper = g_thread_try_new("steps", read_batch, self, NULL);
-
-    const WeftWord *translations = &g_array_index(self->translations, WeftWord, 0);
-
-    for (WeftStep *step = batch->steps; step < batch->steps + batch->count; step++) {
-        step->operation = translations[step->operation];
-        step->peer = translations[step->peer];
-        step->recorder = translations[step->recorder];
-    }
+    translate(self, batch);
     *count = batch->count;
     return batch->count > 0 ? batch->steps : NULL;
 }

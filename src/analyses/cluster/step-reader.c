@@ -6,6 +6,10 @@
 #define TRACE_SHIFT 44
 #define N_RECENT 16
 #define NUMBER_SIZE 24
+#define CACHE_LINE 64
+
+/* Of one trace. Read together, their loads from many columns overlap, where a merge would wait for each. */
+#define STEPS_AHEAD 128
 
 typedef struct {
     const WeftField *field; /* or NULL */
@@ -26,9 +30,8 @@ typedef struct {
     Source sources[WEFT_N_STEP_FIELDS];
 } Group;
 
-/* It stands at an event that may mark steps. */
+/* It stands at an event that may mark steps, and holds those of the events before until they are merged. */
 typedef struct {
-    gint64 time_ns;
     const WeftTrace *trace;
     guint32 number;
     WeftWord recorder;
@@ -37,16 +40,23 @@ typedef struct {
     Group *groups;
     guint next_index;
     Group *group;
-    guint next_rule;
+    WeftStep *steps; /* with room for STEPS_AHEAD and those of one more event; NULL if the trace has none */
+    const WeftStep *next;
+    const WeftStep *end;
 } Cursor;
+
+/* A cursor's next step. The earlier goes first, and of two at one time the first trace. */
+typedef struct {
+    gint64 time_ns;
+    gint64 cursor;
+} Turn;
 
 struct WeftStepReader {
     const WeftClusterScheme *scheme;
     WeftStringPool *words;
     Cursor *cursors;
     guint n_cursors;
-    Cursor **heap; /* of those that have not ended, the earliest first */
-    guint n_left;
+    Turn *tournament; /* first the earliest of the cursors' next steps, then the loser of each match */
 };
 
 void
@@ -89,8 +99,9 @@ intern(WeftStepReader *self, const WeftField *field, const WeftChunk *chunk, gui
                : 0;
 }
 
+/* 0 unless it @is_wanted. That changes from step to step, so it is no branch. */
 static inline WeftWord
-get_word(WeftStepReader *self, const Cursor *cursor, WeftStepField field, guint row)
+get_word(WeftStepReader *self, const Cursor *cursor, WeftStepField field, guint row, gboolean is_wanted)
 {
     Source *source = &cursor->group->sources[field];
 
@@ -100,11 +111,11 @@ get_word(WeftStepReader *self, const Cursor *cursor, WeftStepField field, guint 
     guint64 value = weft_column_get(&source->column, row);
     guint slot = value % N_RECENT;
 
-    if (G_UNLIKELY(source->recent[slot].word == 0 || source->recent[slot].value != value)) {
+    if (G_UNLIKELY(((source->recent[slot].word == 0) | (source->recent[slot].value != value)) & is_wanted)) {
         source->recent[slot].value = value;
         source->recent[slot].word = intern(self, source->field, cursor->chunk, value);
     }
-    return source->recent[slot].word;
+    return source->recent[slot].word & -(WeftWord)is_wanted;
 }
 
 static void
@@ -157,61 +168,7 @@ advance(const WeftStepReader *self, Cursor *cursor)
         cursor->group = &cursor->groups[weft_column_get(&cursor->chunk->groups, cursor->next_index++)];
     } while (cursor->group->class == NULL);
     cursor->group->n_seen++;
-    cursor->next_rule = 0;
-    cursor->time_ns = weft_column_get_signed(&cursor->chunk->times, cursor->next_index - 1) + cursor->trace->shift_ns;
     return TRUE;
-}
-
-/* Of two at one time, the first trace. It has no branch to mispredict. */
-static gboolean
-precedes(const Cursor *a, const Cursor *b)
-{
-    return a->time_ns < b->time_ns + (a < b);
-}
-
-static inline void
-sink(WeftStepReader *self, guint place)
-{
-    Cursor *cursor = self->heap[place];
-
-    for (guint child; (child = 2 * place + 1) < self->n_left; place = child) {
-        child += child + 1 < self->n_left && precedes(self->heap[child + 1], self->heap[child]);
-        if (!precedes(self->heap[child], cursor))
-            break;
-        self->heap[place] = self->heap[child];
-    }
-    self->heap[place] = cursor;
-}
-
-WeftStepReader *
-weft_step_reader_new(const WeftExperiment *experiment, const WeftClusterScheme *scheme, WeftStringPool *words)
-{
-    guint count = weft_experiment_get_n_traces(experiment);
-    WeftStepReader *self = g_new(WeftStepReader, 1);
-
-    *self = (WeftStepReader){scheme, words, g_new(Cursor, count), count, g_new(Cursor *, count)};
-    for (guint i = 0; i < count; i++) {
-        const WeftTrace *trace = weft_experiment_get_trace(experiment, i);
-        const char *host = weft_experiment_get_host(experiment, trace->host)->name;
-        const char *name = *host != '\0' ? host : trace->name;
-
-        self->cursors[i] = (Cursor){0, trace, i, weft_string_pool_add(words, name, strlen(name))};
-        if (advance(self, &self->cursors[i]))
-            self->heap[self->n_left++] = &self->cursors[i];
-    }
-    for (guint i = self->n_left; i-- > 0;)
-        sink(self, i);
-    return self;
-}
-
-void
-weft_step_reader_free(WeftStepReader *self)
-{
-    for (guint i = 0; i < self->n_cursors; i++)
-        g_free(self->cursors[i].groups);
-    g_free(self->cursors);
-    g_free(self->heap);
-    g_free(self);
 }
 
 static gboolean
@@ -245,7 +202,7 @@ hash_id(const Cursor *cursor, guint row)
     return weft_row_key_mix(hashes, WEFT_MAX_ID_PARTS);
 }
 
-static void
+static inline void
 read_step(WeftStepReader *self, const Cursor *cursor, WeftStepKind kind, WeftStep *step)
 {
     static const guint with_peer = 1 << WEFT_STEP_CLIENT_SENT | 1 << WEFT_STEP_CLIENT_DONE |
@@ -253,17 +210,17 @@ read_step(WeftStepReader *self, const Cursor *cursor, WeftStepKind kind, WeftSte
                                    1 << WEFT_STEP_PEER_DOWN;
     const Group *group = cursor->group;
     guint row = group->n_seen - 1, index = cursor->next_index - 1;
-    WeftWord node = kind >= WEFT_STEP_RECEIVED ? get_word(self, cursor, WEFT_STEP_NODE, row) : 0;
+    WeftWord node = get_word(self, cursor, WEFT_STEP_NODE, row, kind >= WEFT_STEP_RECEIVED);
 
     *step = (WeftStep){
-        .time_ns = cursor->time_ns,
+        .time_ns = weft_column_get_signed(&cursor->chunk->times, index) + cursor->trace->shift_ns,
         .key = group->class->id[0] == NULL   ? 0
                : self->scheme->has_plain_ids ? weft_column_get(&group->id[0], row)
                                              : hash_id(cursor, row),
         .place = (guint64)cursor->number << TRACE_SHIFT | (cursor->chunk->first_event + index),
         .size = weft_column_get_signed(&group->sources[WEFT_STEP_SIZE].column, row),
-        .operation = get_word(self, cursor, WEFT_STEP_OPERATION, row),
-        .peer = (with_peer >> kind & 1) != 0 ? get_word(self, cursor, WEFT_STEP_PEER, row) : 0,
+        .operation = get_word(self, cursor, WEFT_STEP_OPERATION, row, TRUE),
+        .peer = get_word(self, cursor, WEFT_STEP_PEER, row, (with_peer >> kind & 1) != 0),
         .recorder = node != 0 ? node : cursor->recorder,
         .tid = (gint32)weft_column_get(&group->sources[WEFT_STEP_TID].column, row),
         .cpu = (gint32)weft_column_get_signed(&cursor->chunk->cpus, index),
@@ -272,28 +229,115 @@ read_step(WeftStepReader *self, const Cursor *cursor, WeftStepKind kind, WeftSte
     };
 }
 
-gboolean
-weft_step_reader_next(WeftStepReader *self, WeftStep *step)
+/* There are more columns in use than the processor follows by itself. */
+static void
+prefetch(const WeftColumn *column, gsize row)
 {
-    while (self->n_left > 0) {
-        Cursor *cursor = self->heap[0];
-        const Group *group = cursor->group;
-        const WeftStepRule *rule = &group->rules[cursor->next_rule++];
-        gboolean is_step = obeys(cursor, rule);
+    __builtin_prefetch((const void *)((guintptr)column->data + row * column->width + CACHE_LINE));
+}
 
-        if (is_step)
-            read_step(self, cursor, rule->kind, step);
-        while (is_step && cursor->next_rule < group->n_rules && group->rules[cursor->next_rule].kind == rule->kind)
-            cursor->next_rule++;
-        if (cursor->next_rule == group->n_rules) {
-            if (!advance(self, cursor))
-                self->heap[0] = self->heap[--self->n_left];
-            sink(self, 0);
+/* An event marks each kind of step at most once, and its rules are in order of kind. */
+static void
+read_ahead(WeftStepReader *self, Cursor *cursor)
+{
+    WeftStep *step = cursor->steps;
+
+    while (step < cursor->steps + STEPS_AHEAD && advance(self, cursor)) {
+        const WeftStepRule *rule = cursor->group->rules, *end = rule + cursor->group->n_rules;
+
+        prefetch(&cursor->group->id[0], cursor->group->n_seen);
+        prefetch(&cursor->group->sources[WEFT_STEP_PEER].column, cursor->group->n_seen);
+        for (const WeftStep *first = step; rule < end; rule++) {
+            if ((step == first || step[-1].kind != rule->kind) && obeys(cursor, rule))
+                read_step(self, cursor, rule->kind, step++);
         }
-        if (is_step)
-            return TRUE;
     }
-    return FALSE;
+    cursor->next = cursor->steps;
+    cursor->end = step;
+}
+
+static inline Turn
+get_turn(const Cursor *cursor)
+{
+    return (Turn){cursor->next != cursor->end ? cursor->next->time_ns : G_MAXINT64 - 1, cursor->number};
+}
+
+/* Returns the winner, and leaves the loser in @other. Which is which cannot be predicted, so this has no branch. */
+static inline Turn
+compete(Turn one, Turn *other)
+{
+    gint64 swaps = -(gint64)(other->time_ns < one.time_ns + (other->cursor < one.cursor));
+    Turn change = {(one.time_ns ^ other->time_ns) & swaps, (one.cursor ^ other->cursor) & swaps};
+
+    *other = (Turn){other->time_ns ^ change.time_ns, other->cursor ^ change.cursor};
+    return (Turn){one.time_ns ^ change.time_ns, one.cursor ^ change.cursor};
+}
+
+/* Match m is between the winners of 2m and 2m + 1, and the cursors come after the matches. Returns the winner. */
+static Turn
+play(WeftStepReader *self, guint match)
+{
+    if (match >= self->n_cursors)
+        return get_turn(&self->cursors[match - self->n_cursors]);
+    self->tournament[match] = play(self, 2 * match);
+    return compete(play(self, 2 * match + 1), &self->tournament[match]);
+}
+
+WeftStepReader *
+weft_step_reader_new(const WeftExperiment *experiment, const WeftClusterScheme *scheme, WeftStringPool *words)
+{
+    guint count = weft_experiment_get_n_traces(experiment);
+    WeftStepReader *self = g_new(WeftStepReader, 1);
+
+    *self = (WeftStepReader){scheme, words, g_new(Cursor, count), count, g_new(Turn, count)};
+    for (guint i = 0; i < count; i++) {
+        const WeftTrace *trace = weft_experiment_get_trace(experiment, i);
+        const char *host = weft_experiment_get_host(experiment, trace->host)->name;
+        const char *name = *host != '\0' ? host : trace->name;
+        Cursor *cursor = &self->cursors[i];
+
+        *cursor = (Cursor){trace, i, weft_string_pool_add(words, name, strlen(name))};
+        if (enter_chunk(self, cursor)) {
+            cursor->steps = g_new(WeftStep, STEPS_AHEAD + WEFT_N_STEP_KINDS);
+            read_ahead(self, cursor);
+        }
+    }
+    self->tournament[0] = play(self, 1);
+    return self;
+}
+
+void
+weft_step_reader_free(WeftStepReader *self)
+{
+    for (guint i = 0; i < self->n_cursors; i++) {
+        g_free(self->cursors[i].groups);
+        g_free(self->cursors[i].steps);
+    }
+    g_free(self->cursors);
+    g_free(self->tournament);
+    g_free(self);
+}
+
+guint
+weft_step_reader_read(WeftStepReader *self, WeftStep *steps, guint room)
+{
+    Turn *tournament = self->tournament, winner = tournament[0];
+    guint count = 0;
+
+    while (count < room) {
+        Cursor *cursor = &self->cursors[winner.cursor];
+
+        if (cursor->next == cursor->end)
+            break;
+        steps[count++] = *cursor->next++;
+        if (G_UNLIKELY(cursor->next == cursor->end))
+            read_ahead(self, cursor);
+        winner = get_turn(cursor);
+        for (guint match = (self->n_cursors + cursor->number) / 2; match > 0; match /= 2)
+            winner = compete(winner, &tournament[match]);
+    }
+    tournament[0] = winner;
+    return count;
 }
 
 void

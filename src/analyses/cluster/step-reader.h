@@ -33,7 +33,9 @@ typedef struct WeftStepReader WeftStepReader;
 WeftStepReader *weft_step_reader_new(const WeftExperiment *experiment, const WeftClusterScheme *scheme,
                                      WeftStringPool *words);
 void weft_step_reader_free(WeftStepReader *self);
-gboolean weft_step_reader_next(WeftStepReader *self, WeftStep *step);
+
+/* Returns how many it has put in @steps: fewer than there is @room for only at the end. */
+guint weft_step_reader_read(WeftStepReader *self, WeftStep *steps, guint room);
 
 /* The id that the event of a step has, with "." between its parts. Not yet printable; see text.h. */
 void weft_step_append_id(const WeftExperiment *experiment, const WeftClusterScheme *scheme, guint64 place,

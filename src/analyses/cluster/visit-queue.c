@@ -110,7 +110,7 @@ write_batch(gpointer data)
 
         for (WeftBranch *branch = branches; branch < branches + count; branch++) {
             branch->visit.operation = translate(self, branch->visit.operation);
-            branch->visit.device = translate(self, branch->visit.device);
+            branch->costs.device = translate(self, branch->costs.device);
         }
         weft_cluster_writer_add(self->writer, branches, count);
         first += count;
