@@ -120,6 +120,27 @@ WEFT_TEST(a_nested_guest_has_the_time_that_it_really_ran)
         "vm2,vm2-hog vm1,vm1-hog host,host-hog ");
 }
 
+/* The job computes for three phases of 400 ms. Each hog has half of one, and some 7 ms of that before the job wakes. */
+WEFT_TEST(a_container_in_a_vm_in_a_vm_is_seen_through_both)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+    g_autofree char *sample = weft_sample_dup_path("nested-container");
+
+    expect_output(
+        run("$WEFT table machines %s --filter 'host == vm2 && pid != 195'" ONLY("machine,kind,parent,depth"), sample),
+        "vm2,nested-vm,vm1,2 boxed-job-222,container,vm2,3 ");
+    expect_output(
+        run("$WEFT table fused %s --filter 'name == boxed-job'" ONLY("cpu,machine,vcpu,container,tid"), sample),
+        "1,vm2,vm2/0,boxed-job-222,222 ");
+    expect_output(
+        run("$WEFT table vm-preemption %s --filter 'name == boxed-job && hidden > 188ms && hidden < 198ms'" ONLY(
+                "by_host,by_name"),
+            sample),
+        "host,host-hog vm1,vm1-hog ");
+    expect_output(run("$WEFT table clock-sync %s --filter 'drift_ppm > 44.5 && drift_ppm < 45.5'" ONLY("host"), sample),
+                  "vm2 ");
+}
+
 int
 main(void)
 {
@@ -128,6 +149,7 @@ main(void)
         cmocka_unit_test(gaps_are_charged_to_the_hogs_of_each_machine),
         cmocka_unit_test(the_path_of_a_pipeline_leads_to_the_hog_on_the_host),
         cmocka_unit_test(a_nested_guest_has_the_time_that_it_really_ran),
+        cmocka_unit_test(a_container_in_a_vm_in_a_vm_is_seen_through_both),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
