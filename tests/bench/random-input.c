@@ -42,7 +42,7 @@ typedef struct {
 
 static int seed = 1, seconds = 60, stack_ms;
 static gboolean is_verbose;
-static int n_warnings, n_press_warnings; /* atomic */
+static int n_warnings; /* atomic */
 
 static const char *
 get_message(const GLogField *fields, gsize n_fields)
@@ -60,11 +60,7 @@ count_warning(GLogLevelFlags level, const GLogField *fields, gsize n_fields, gpo
     if ((level & (G_LOG_LEVEL_ERROR | G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING)) == 0)
         return g_log_writer_default(level, fields, n_fields, data);
 
-    /* GTK 4.8 miscounts presses when a popover opens or closes while a button is down, and says so for each ancestor.
-     */
-    gboolean is_about_presses = g_str_has_prefix(get_message(fields, n_fields), "Broken accounting of active state");
-
-    g_atomic_int_inc(is_about_presses ? &n_press_warnings : &n_warnings);
+    g_atomic_int_inc(&n_warnings);
     if (gettid() == getpid()) {
         g_autofree char *inputs = weft_census_dup_inputs();
         g_autofree char *ancestry = weft_census_dup_ancestry(get_message(fields, n_fields));
@@ -269,12 +265,12 @@ report(const Player *self)
     g_autofree char *cause = g_strescape(stalls.cause, NULL);
 
     g_print("{\"seed\": %d, \"steps\": %u, \"rounds\": %u, \"opened\": %u, \"dropped_mid_load\": %u, \"warnings\": %d, "
-            "\"press_warnings\": %d, \"strays\": %u, "
+            "\"strays\": %u, "
             "\"heap_growth_kib\": %" G_GINT64_FORMAT ", \"file_growth\": %" G_GINT64_FORMAT ", \"stall_ms\": %.0f, "
             "\"stall_cpu_ms\": %.0f, \"stalls_over_50_cpu_ms\": %u, \"stall_after\": \"%s\"}\n",
             seed, self->n_steps, self->heaps_kib->len, self->n_opened, self->n_dropped_mid_load,
-            g_atomic_int_get(&n_warnings), g_atomic_int_get(&n_press_warnings), self->n_strays, growth_kib,
-            n_more_files, stalls.wall_ms, stalls.cpu_ms, stalls.n_long, cause);
+            g_atomic_int_get(&n_warnings), self->n_strays, growth_kib, n_more_files, stalls.wall_ms, stalls.cpu_ms,
+            stalls.n_long, cause);
     return g_atomic_int_get(&n_warnings) == 0 && self->n_strays == 0 && growth_kib <= MAX_GROWTH_KIB &&
            n_more_files <= 0;
 }

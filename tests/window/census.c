@@ -96,11 +96,12 @@ weft_census_dup_ancestry(const char *message)
     return g_string_free(text, FALSE);
 }
 
-/* What is inside a stray is not counted apart. GTK keeps its one tooltip for good, and GtkSourceView 5.6 every view. */
+/* What is inside a stray is not counted apart. GTK keeps its one tooltip for good, and the text of an entry that
+ * an empty clipboard was pasted into. GtkSourceView 5.6 keeps every view. */
 static gboolean
 is_stray(GObject *object)
 {
-    static const char *const immortals[] = {"GtkTooltipWindow", "GtkSourceView", NULL};
+    static const char *const immortals[] = {"GtkTooltipWindow", "GtkText", "GtkSourceView", NULL};
     g_autoptr(GList) windows = gtk_window_list_toplevels();
 
     return !GTK_IS_WIDGET(object) ||

@@ -6,6 +6,7 @@
 #include "findings/findings-page.h"
 #include "findings/findings.h"
 #include "flames/flame-page.h"
+#include "scrap.h"
 #include "segments-page.h"
 #include "sql/sql-page.h"
 #include "summary-page.h"
@@ -210,7 +211,7 @@ keep_table(WeftDrawer *self, const WeftOutput *output)
     GtkWidget *page = gtk_stack_get_child_by_name(self->pages, name);
 
     if (page == NULL) {
-        page = adw_bin_new();
+        page = weft_scrap_mark_part(adw_bin_new());
         g_object_set_data(G_OBJECT(page), KIND_KEY, GUINT_TO_POINTER(output->kind));
         g_object_set_data_full(G_OBJECT(page), ID_KEY, g_strdup(output->id), g_free);
 

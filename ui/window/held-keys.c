@@ -31,6 +31,12 @@ find_key(guint code)
     return 0;
 }
 
+gboolean
+weft_held_keys_use(guint code, GdkModifierType modifiers)
+{
+    return find_key(code) != 0 && (modifiers & (GDK_CONTROL_MASK | GDK_ALT_MASK | GDK_SUPER_MASK)) == 0;
+}
+
 static void
 move(HeldKeys *self, guint held, double seconds)
 {
@@ -68,7 +74,7 @@ on_pressed(HeldKeys *self, G_GNUC_UNUSED guint value, guint code, GdkModifierTyp
 {
     guint key = find_key(code);
 
-    if (key == 0 || (modifiers & (GDK_CONTROL_MASK | GDK_ALT_MASK | GDK_SUPER_MASK)) != 0)
+    if (!weft_held_keys_use(code, modifiers))
         return FALSE;
     if (self->held == 0) {
         move(self, key, TAP_SECONDS);

@@ -7,3 +7,6 @@
 #include <gtk/gtk.h>
 
 void weft_held_keys_attach(GtkWidget *widget, WeftViewpoint *viewpoint);
+
+/* Whether the key with this @code is one of them. */
+gboolean weft_held_keys_use(guint code, GdkModifierType modifiers);

@@ -1,6 +1,7 @@
 #include "section-stack.h"
 
 #include "easel.h"
+#include "scrap.h"
 #include "workspace/arrangement.h"
 
 #define MIN_BODY_HEIGHT 42
@@ -281,7 +282,7 @@ take_slot(WeftSectionStack *self, const WeftOutput *output)
     Slot *slot = find_slot(self, output);
 
     return (Slot){slot != NULL ? g_steal_pointer(&slot->section)
-                               : WEFT_SECTION(weft_section_new(self->viewpoint, output))};
+                               : WEFT_SECTION(weft_scrap_mark_part(weft_section_new(self->viewpoint, output)))};
 }
 
 /* Most views of the catalog are never shown, and get no section. */

@@ -115,7 +115,10 @@ weft_summary_page_init(WeftSummaryPage *self)
     gtk_text_buffer_create_tag(self->buffer, "heading", "weight", PANGO_WEIGHT_BOLD, "pixels-above-lines", 10, NULL);
     gtk_text_buffer_create_tag(self->buffer, "title", "foreground", "#80848c", NULL);
     gtk_text_buffer_create_tag(self->buffer, "warning", "foreground", "#c77700", "weight", PANGO_WEIGHT_BOLD, NULL);
-    gtk_box_append(GTK_BOX(self), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", view, "hexpand", TRUE, NULL));
+
+    /* A scrollbar that fades while the text's menu is open makes GTK 4.8 lose the text's allocation. */
+    gtk_box_append(GTK_BOX(self), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", view, "hexpand", TRUE,
+                                               "overlay-scrolling", FALSE, NULL));
     g_signal_connect_after(self, "map", G_CALLBACK(refresh), NULL);
 }
 

@@ -1,6 +1,15 @@
 #include "toolkit.h"
 
+#include "press-guard.h"
+
+#include <malloc.h>
+
 #define LEAST_WRAPPED_CHARS 14
+#define MAX_FRAME_BYTES (32 << 20)
+
+/* GTK's own methods, which those below stand in for. */
+static GtkLayoutManagerClass plain_box_layout;
+static GtkWidgetClass plain_label, plain_text_view;
 
 /* GTK moves the focus out of a hidden widget only after the next frame, and holds that widget until then. If another
  * one around the focus is hidden or removed meanwhile, it never lets go of the first, nor so of the trace behind it. */
@@ -58,15 +67,85 @@ refuse_emoji(G_GNUC_UNUSED GSignalInvocationHint *hint, G_GNUC_UNUSED guint n_va
     return TRUE;
 }
 
+static gboolean
+guard_presses(G_GNUC_UNUSED GSignalInvocationHint *hint, G_GNUC_UNUSED guint n_values, const GValue *values,
+              G_GNUC_UNUSED gpointer data)
+{
+    if (GTK_IS_WINDOW(g_value_get_object(values)))
+        weft_press_guard_attach(g_value_get_object(values));
+    return TRUE;
+}
+
+/* No width here depends on a height, yet GTK searches for the least that fits one, and wraps every text anew at each
+ * step. The search fails for a column that is as short as can be, since a row heeds baselines only at a given width. */
+static int
+drop_height(GtkOrientation orientation, int for_size)
+{
+    return orientation == GTK_ORIENTATION_HORIZONTAL ? -1 : for_size;
+}
+
+static void
+measure_box(GtkLayoutManager *layout, GtkWidget *box, GtkOrientation orientation, int for_size, int *minimum,
+            int *natural, int *minimum_baseline, int *natural_baseline)
+{
+    plain_box_layout.measure(layout, box, orientation, drop_height(orientation, for_size), minimum, natural,
+                             minimum_baseline, natural_baseline);
+}
+
+static void
+measure_label(GtkWidget *label, GtkOrientation orientation, int for_size, int *minimum, int *natural,
+              int *minimum_baseline, int *natural_baseline)
+{
+    plain_label.measure(label, orientation, drop_height(orientation, for_size), minimum, natural, minimum_baseline,
+                        natural_baseline);
+}
+
+/* Otherwise it lays out its lines while it is painted, and asks for a new size when that can no longer be given. */
+static void
+restyle_text_view(GtkWidget *view, GtkCssStyleChange *change)
+{
+    plain_text_view.css_changed(view, change);
+    gtk_widget_queue_allocate(view);
+}
+
+/* GTK makes these widgets for itself too, so a subclass would not do. The classes are kept for good. */
+static void
+replace_methods(void)
+{
+    GtkLayoutManagerClass *box_layout = g_type_class_ref(GTK_TYPE_BOX_LAYOUT);
+    GtkWidgetClass *label = g_type_class_ref(GTK_TYPE_LABEL), *text_view = g_type_class_ref(GTK_TYPE_TEXT_VIEW);
+
+    plain_box_layout = *box_layout;
+    plain_label = *label;
+    plain_text_view = *text_view;
+    box_layout->measure = measure_box;
+    label->measure = measure_label;
+    text_view->css_changed = restyle_text_view;
+}
+
+/* The software renderer allocates an image of the window for each frame. In fresh pages that can take as long as
+ * painting it. */
+static void
+keep_freed_frames(void)
+{
+#ifdef M_MMAP_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, MAX_FRAME_BYTES);
+    mallopt(M_TRIM_THRESHOLD, 2 * MAX_FRAME_BYTES);
+#endif
+}
+
 void
 weft_toolkit_mend(void)
 {
-    g_autoptr(GTypeClass) class = g_type_class_ref(GTK_TYPE_WIDGET);
-
+    if (plain_label.measure != NULL)
+        return;
+    replace_methods();
+    keep_freed_frames();
     g_signal_add_emission_hook(g_signal_lookup("unmap", GTK_TYPE_WIDGET), 0, give_up_focus, NULL, NULL);
     g_signal_add_emission_hook(g_signal_lookup("unmap", GTK_TYPE_WIDGET), 0, close_popover, NULL, NULL);
     g_signal_add_emission_hook(g_signal_lookup("unmap", GTK_TYPE_WIDGET), 0, end_gestures, NULL, NULL);
     g_signal_add_emission_hook(g_signal_lookup("map", GTK_TYPE_WIDGET), 0, refuse_emoji, NULL, NULL);
+    g_signal_add_emission_hook(g_signal_lookup("map", GTK_TYPE_WIDGET), 0, guard_presses, NULL, NULL);
 }
 
 void

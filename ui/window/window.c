@@ -10,6 +10,7 @@
 #include "notice.h"
 #include "programs.h"
 #include "recents.h"
+#include "scrap.h"
 #include "screen-size.h"
 #include "shortcuts.h"
 #include "symbol-dialog.h"
@@ -104,6 +105,8 @@ show_page(WeftWindow *self, GtkWidget *page)
 
     gtk_window_set_focus(GTK_WINDOW(self), NULL);
     gtk_widget_insert_action_group(widget, "view", G_ACTION_GROUP(actions));
+    if (WEFT_IS_WORKBENCH(adw_bin_get_child(self->page)))
+        weft_scrap_hold(adw_bin_get_child(self->page));
     adw_bin_set_child(self->page, page);
     weft_finder_set_viewpoint(self->finder, self->viewpoint);
     gtk_widget_set_visible(self->tools, self->viewpoint != NULL);

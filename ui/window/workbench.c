@@ -15,6 +15,7 @@
 #include "navigation/time-prompt.h"
 #include "path-actions.h"
 #include "remark.h"
+#include "scrap.h"
 #include "sidebar/sidebar.h"
 #include "status-bar.h"
 #include "symbol-banner.h"
@@ -364,7 +365,7 @@ weft_workbench_new(WeftViewpoint *viewpoint)
 
     self->viewpoint = g_object_ref(viewpoint);
     self->time_area = weft_time_area_new(viewpoint);
-    self->drawer = weft_drawer_new(viewpoint);
+    self->drawer = weft_scrap_mark_part(weft_drawer_new(viewpoint));
     gtk_paned_set_start_child(self->paned, self->time_area);
     gtk_paned_set_end_child(self->paned, self->drawer);
     gtk_box_insert_child_after(GTK_BOX(self), weft_filter_bar_new(viewpoint, GTK_WIDGET(self)), self->banner);
@@ -389,7 +390,7 @@ weft_workbench_new(WeftViewpoint *viewpoint)
                             G_CALLBACK(update_banner), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(weft_document_get_keeper(weft_viewpoint_get_document(viewpoint)), "changed",
                             G_CALLBACK(update_banner), self, G_CONNECT_SWAPPED);
-    gtk_box_prepend(self->columns, weft_sidebar_new(viewpoint));
+    gtk_box_prepend(self->columns, weft_scrap_mark_part(weft_sidebar_new(viewpoint)));
     self->inquiry = weft_inquiry_new(viewpoint);
     g_signal_connect_object(self->remark, "cancelled", G_CALLBACK(weft_inquiry_cancel), self->inquiry,
                             G_CONNECT_SWAPPED);

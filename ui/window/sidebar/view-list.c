@@ -8,11 +8,19 @@
 
 #define MAX_LINES 6
 
+typedef enum {
+    GROUP_VIEWS,
+    GROUP_TABLES,
+    GROUP_UNAVAILABLE,
+    N_GROUPS,
+} Group;
+
 struct _WeftViewList {
     GtkBox parent;
     WeftDocument *document;
-    GtkBox *views, *tables, *unavailable;
-    char *contents; /* changes when the list must be made anew, which would cost it the focus */
+    GtkBox *groups[N_GROUPS];
+    char *contents[N_GROUPS]; /* each changes when its group must be made anew, which would cost it the focus */
+    guint tick;
 };
 
 G_DEFINE_FINAL_TYPE(WeftViewList, weft_view_list, GTK_TYPE_BOX)
@@ -77,99 +85,99 @@ add_unavailable(WeftViewList *self, GHashTable *titles, const WeftVerdict *verdi
     weft_widget_set_tooltip(box, reason);
     gtk_box_append(GTK_BOX(box), GTK_WIDGET(names));
     gtk_box_append(GTK_BOX(box), weft_group_paragraph_new(line, "detail", MAX_LINES));
-    gtk_box_append(self->unavailable, box);
+    gtk_box_append(self->groups[GROUP_UNAVAILABLE], box);
 }
 
-/* NULL for an output that is part of another's page. */
-static GtkBox *
+/* N_GROUPS for an output that is part of another's page. */
+static Group
 choose_group(WeftViewList *self, const WeftVerdict *verdict)
 {
     gboolean is_section = weft_output_is_section(verdict->output);
 
     if (!is_section && !weft_output_is_page(verdict->output))
-        return NULL;
+        return N_GROUPS;
     if (verdict->state == WEFT_OUTPUT_IS_UNAVAILABLE && !weft_document_shows(self->document, verdict))
-        return self->unavailable;
-    return is_section ? self->views : self->tables;
+        return GROUP_UNAVAILABLE;
+    return is_section ? GROUP_VIEWS : GROUP_TABLES;
 }
 
 static char *
-dup_contents(WeftViewList *self, const GArray *verdicts)
+dup_contents(WeftViewList *self, Group group, const GArray *verdicts)
 {
     GString *contents = g_string_new(NULL);
 
     for (guint i = 0; i < verdicts->len; i++) {
         const WeftVerdict *verdict = &g_array_index(verdicts, WeftVerdict, i);
 
-        g_string_append_printf(contents, "%d %s %s %s\n", verdict->output->kind, verdict->output->id,
-                               verdict->output->title,
-                               choose_group(self, verdict) == self->unavailable ? verdict->reason : "");
+        if (choose_group(self, verdict) == group)
+            g_string_append_printf(contents, "%d %s %s %s\n", verdict->output->kind, verdict->output->id,
+                                   verdict->output->title, group == GROUP_UNAVAILABLE ? verdict->reason : "");
     }
     return g_string_free(contents, FALSE);
 }
 
-static void
-fill(WeftViewList *self, const GArray *verdicts)
+/* Returns whether the group had to be made anew. */
+static gboolean
+refill(WeftViewList *self, Group group)
 {
+    const GArray *verdicts = weft_document_get_edition(self->document)->verdicts;
     g_autoptr(GHashTable) titles = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree char *old_contents = self->contents[group];
 
-    weft_group_clear(self->views);
-    weft_group_clear(self->tables);
-    weft_group_clear(self->unavailable);
+    self->contents[group] = dup_contents(self, group, verdicts);
+    if (g_strcmp0(self->contents[group], old_contents) == 0)
+        return FALSE;
+    weft_group_clear(self->groups[group]);
     for (guint i = 0; i < verdicts->len; i++) {
         const WeftVerdict *verdict = &g_array_index(verdicts, WeftVerdict, i);
-        GtkBox *group = choose_group(self, verdict);
 
-        if (group == self->unavailable)
+        if (choose_group(self, verdict) == group && group == GROUP_UNAVAILABLE)
             add_unavailable(self, titles, verdict);
-        else if (group != NULL)
-            gtk_box_append(group, make_switch(self, verdict->output));
+        else if (choose_group(self, verdict) == group)
+            gtk_box_append(self->groups[group], make_switch(self, verdict->output));
     }
+    gtk_widget_set_visible(weft_group_get_whole(self->groups[group]), *self->contents[group] != '\0');
+    return TRUE;
+}
+
+static void
+set_switches(WeftViewList *self, Group group)
+{
+    for (GtkWidget *item = gtk_widget_get_first_child(GTK_WIDGET(self->groups[group])); GTK_IS_CHECK_BUTTON(item);
+         item = gtk_widget_get_next_sibling(item))
+        gtk_check_button_set_active(GTK_CHECK_BUTTON(item),
+                                    weft_document_shows(self->document, find_verdict(self, item)));
+}
+
+/* The labels are so many that a frame makes one group at most, and the first frame none. */
+static gboolean
+on_tick(GtkWidget *widget, G_GNUC_UNUSED GdkFrameClock *clock, G_GNUC_UNUSED gpointer data)
+{
+    WeftViewList *self = WEFT_VIEW_LIST(widget);
+    gboolean is_shown = gtk_widget_get_mapped(widget), is_busy = is_shown && gtk_widget_get_width(widget) == 0;
+
+    for (Group group = 0; is_shown && !is_busy && group < N_GROUPS; group++) {
+        is_busy = refill(self, group);
+        set_switches(self, group);
+    }
+    if (!is_busy)
+        self->tick = 0;
+    return is_busy;
 }
 
 static void
 update(WeftViewList *self)
 {
-    const GArray *verdicts = weft_document_get_edition(self->document)->verdicts;
-    GtkBox *groups[] = {self->views, self->tables, self->unavailable};
-
-    if (!gtk_widget_get_mapped(GTK_WIDGET(self)) || gtk_widget_get_width(GTK_WIDGET(self)) == 0)
-        return;
-
-    g_autofree char *old_contents = self->contents;
-
-    self->contents = dup_contents(self, verdicts);
-    if (g_strcmp0(self->contents, old_contents) != 0)
-        fill(self, verdicts);
-    for (gsize i = 0; i < G_N_ELEMENTS(groups); i++) {
-        GtkWidget *item = gtk_widget_get_first_child(GTK_WIDGET(groups[i]));
-
-        gtk_widget_set_visible(weft_group_get_whole(groups[i]), item != NULL);
-        for (; GTK_IS_CHECK_BUTTON(item); item = gtk_widget_get_next_sibling(item))
-            gtk_check_button_set_active(GTK_CHECK_BUTTON(item),
-                                        weft_document_shows(self->document, find_verdict(self, item)));
-    }
-}
-
-static gboolean
-update_once_placed(GtkWidget *widget, G_GNUC_UNUSED GdkFrameClock *clock, G_GNUC_UNUSED gpointer data)
-{
-    update(WEFT_VIEW_LIST(widget));
-    return gtk_widget_get_mapped(widget) && gtk_widget_get_width(widget) == 0;
-}
-
-/* Its many labels are left out of the first frame, which has enough to lay out. */
-static void
-on_map(GtkWidget *widget)
-{
-    gtk_widget_add_tick_callback(widget, update_once_placed, NULL, NULL);
+    if (self->tick == 0 && gtk_widget_get_mapped(GTK_WIDGET(self)))
+        self->tick = gtk_widget_add_tick_callback(GTK_WIDGET(self), on_tick, NULL, NULL);
 }
 
 static void
 weft_view_list_finalize(GObject *object)
 {
     g_object_unref(WEFT_VIEW_LIST(object)->document);
-    g_free(WEFT_VIEW_LIST(object)->contents);
+    for (Group group = 0; group < N_GROUPS; group++)
+        g_free(WEFT_VIEW_LIST(object)->contents[group]);
     G_OBJECT_CLASS(weft_view_list_parent_class)->finalize(object);
 }
 
@@ -182,10 +190,10 @@ weft_view_list_class_init(WeftViewListClass *class)
 static void
 weft_view_list_init(WeftViewList *self)
 {
-    self->views = weft_group_add(GTK_BOX(self), _("Views"), TRUE);
-    self->tables = weft_group_add(GTK_BOX(self), _("Tables"), TRUE);
-    self->unavailable = weft_group_add(GTK_BOX(self), _("Not for This Trace"), TRUE);
-    g_signal_connect_after(self, "map", G_CALLBACK(on_map), NULL);
+    self->groups[GROUP_VIEWS] = weft_group_add(GTK_BOX(self), _("Views"), TRUE);
+    self->groups[GROUP_TABLES] = weft_group_add(GTK_BOX(self), _("Tables"), TRUE);
+    self->groups[GROUP_UNAVAILABLE] = weft_group_add(GTK_BOX(self), _("Not for This Trace"), TRUE);
+    g_signal_connect_after(self, "map", G_CALLBACK(update), NULL);
 }
 
 GtkWidget *

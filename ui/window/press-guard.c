@@ -1,0 +1,73 @@
+#include "press-guard.h"
+
+#include "held-keys.h"
+
+#define ANY_BUTTON (GDK_BUTTON1_MASK | GDK_BUTTON2_MASK | GDK_BUTTON3_MASK)
+#define GUARD_KEY "weft-press-guard"
+
+static gboolean
+ignore_key(GtkEventController *keys, G_GNUC_UNUSED guint value, guint code, GdkModifierType modifiers)
+{
+    return (modifiers & ANY_BUTTON) != 0 && !weft_held_keys_use(code, modifiers) &&
+           !gdk_key_event_is_modifier(gtk_event_controller_get_current_event(keys));
+}
+
+/* The text with a menu of GTK's own at that place, or NULL. */
+static GtkWidget *
+find_text(GtkEventController *click, double x, double y)
+{
+    GtkWidget *widget = gtk_widget_pick(gtk_event_controller_get_widget(click), x, y, GTK_PICK_DEFAULT);
+
+    if (widget != NULL && GTK_IS_TEXT(gtk_widget_get_parent(widget)))
+        widget = gtk_widget_get_parent(widget); /* of its placeholder */
+    if (GTK_IS_LABEL(widget))
+        return gtk_label_get_selectable(GTK_LABEL(widget)) || gtk_label_get_current_uri(GTK_LABEL(widget)) != NULL
+                   ? widget
+                   : NULL;
+    return GTK_IS_TEXT(widget) || GTK_IS_TEXT_VIEW(widget) ? widget : NULL;
+}
+
+static void
+on_pressed(GtkEventController *click, G_GNUC_UNUSED int n_presses, double x, double y)
+{
+    gtk_gesture_set_state(GTK_GESTURE(click),
+                          find_text(click, x, y) != NULL ? GTK_EVENT_SEQUENCE_CLAIMED : GTK_EVENT_SEQUENCE_DENIED);
+}
+
+static void
+on_released(GtkEventController *click, G_GNUC_UNUSED int n_presses, double x, double y)
+{
+    GtkWidget *text = find_text(click, x, y);
+
+    if (text == NULL || !gtk_widget_translate_coordinates(gtk_event_controller_get_widget(click), text, x, y, &x, &y))
+        return;
+    if (GTK_IS_TEXT(text))
+        gtk_text_grab_focus_without_selecting(GTK_TEXT(text));
+    else if (GTK_IS_TEXT_VIEW(text))
+        gtk_widget_grab_focus(text);
+    gtk_widget_activate_action(text, "menu.popup", NULL);
+    for (GtkWidget *child = gtk_widget_get_first_child(text); child != NULL;
+         child = gtk_widget_get_next_sibling(child)) {
+        if (GTK_IS_POPOVER_MENU(child))
+            gtk_popover_set_pointing_to(GTK_POPOVER(child), &(GdkRectangle){(int)x, (int)y, 1, 1});
+    }
+}
+
+void
+weft_press_guard_attach(GtkWindow *window)
+{
+    if (g_object_get_data(G_OBJECT(window), GUARD_KEY) != NULL)
+        return;
+
+    GtkEventController *keys = gtk_event_controller_key_new(), *click = GTK_EVENT_CONTROLLER(gtk_gesture_click_new());
+
+    g_object_set_data(G_OBJECT(window), GUARD_KEY, keys);
+    gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE);
+    gtk_event_controller_set_propagation_phase(click, GTK_PHASE_CAPTURE);
+    gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(click), GDK_BUTTON_SECONDARY);
+    g_signal_connect(keys, "key-pressed", G_CALLBACK(ignore_key), NULL);
+    g_signal_connect(click, "pressed", G_CALLBACK(on_pressed), NULL);
+    g_signal_connect(click, "released", G_CALLBACK(on_released), NULL);
+    gtk_widget_add_controller(GTK_WIDGET(window), keys);
+    gtk_widget_add_controller(GTK_WIDGET(window), click);
+}
