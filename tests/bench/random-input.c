@@ -147,8 +147,10 @@ take_step(Player *self)
     g_autoptr(WeftGesture) gesture =
         weft_gesture_new_random(self->random, gtk_widget_get_width(window), gtk_widget_get_height(window));
 
-    if (++self->n_steps % STEPS_PER_DIALOG == 0)
+    if (++self->n_steps % STEPS_PER_DIALOG == 0) {
         close_dialogs(self);
+        run_for_a_step();
+    }
     if (gesture->action != NULL) {
         note(self, gesture->action);
         weft_widget_run_action(gtk_root_get_focus(GTK_ROOT(window)) ?: window, gesture->action);

@@ -263,14 +263,19 @@ add_section(GMenu *menu, const WeftCommand *heading, WeftCommandFlags wanted)
     return command;
 }
 
+/* Each is made once, since GTK 4.8's popovers never let go of all of a model. */
 GMenu *
-weft_commands_dup_menu(WeftCommandFlags menu)
+weft_commands_get_menu(WeftCommandFlags menu)
 {
-    GMenu *model = g_menu_new();
+    static GMenu *models[sizeof menu * CHAR_BIT];
+    GMenu **model = &models[g_bit_storage(menu) - 1];
 
-    for (const WeftCommand *heading = commands; heading->title != NULL;)
-        heading = add_section(model, heading, menu);
-    return model;
+    if (*model == NULL) {
+        *model = g_menu_new();
+        for (const WeftCommand *heading = commands; heading->title != NULL;)
+            heading = add_section(*model, heading, menu);
+    }
+    return *model;
 }
 
 static gboolean

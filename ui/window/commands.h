@@ -44,7 +44,8 @@ char *weft_key_dup_label(const char *key);
 /* @place is WEFT_KEYS_ANYWHERE for the window, and 0 for the workbench. */
 void weft_commands_bind(GtkWidgetClass *class, WeftCommandFlags place);
 
-GMenu *weft_commands_dup_menu(WeftCommandFlags menu);
+/* @menu is one flag. */
+GMenu *weft_commands_get_menu(WeftCommandFlags menu);
 
 /* Activates a detailed action from @widget or, if it has none such, from any widget that shows in its window. */
 gboolean weft_widget_run_action(GtkWidget *widget, const char *action);

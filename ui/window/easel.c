@@ -28,15 +28,15 @@ create_fonts(GtkWidget *widget, int scale)
 }
 
 WeftFonts *
-weft_easel_get_fonts(WeftEasel *self)
+weft_widget_get_fonts(GtkWidget *widget)
 {
-    GObject *display = G_OBJECT(gtk_widget_get_display(GTK_WIDGET(self)));
-    int scale = gtk_widget_get_scale_factor(GTK_WIDGET(self));
+    GObject *display = G_OBJECT(gtk_widget_get_display(widget));
+    int scale = gtk_widget_get_scale_factor(widget);
     char key[32];
 
     g_snprintf(key, sizeof key, "weft-fonts-%d", scale);
     if (g_object_get_data(display, key) == NULL)
-        g_object_set_data_full(display, key, create_fonts(GTK_WIDGET(self), scale), (GDestroyNotify)weft_fonts_free);
+        g_object_set_data_full(display, key, create_fonts(widget, scale), (GDestroyNotify)weft_fonts_free);
     return g_object_get_data(display, key);
 }
 
@@ -75,7 +75,8 @@ paint_picture(WeftEasel *self, int width, int height)
     int scale = gtk_widget_get_scale_factor(GTK_WIDGET(self));
     graphene_rect_t bounds = GRAPHENE_RECT_INIT(0, 0, (float)width, (float)height);
     g_autoptr(cairo_surface_t) surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, width * scale, height * scale);
-    WeftCanvas *canvas = weft_canvas_new(surface, width, height, weft_theme_get_palette(), weft_easel_get_fonts(self));
+    WeftCanvas *canvas =
+        weft_canvas_new(surface, width, height, weft_theme_get_palette(), weft_widget_get_fonts(GTK_WIDGET(self)));
 
     g_signal_emit(self, paint_signal, 0, canvas);
     weft_canvas_free(canvas);

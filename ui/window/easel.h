@@ -14,7 +14,9 @@ G_DECLARE_FINAL_TYPE(WeftEasel, weft_easel, WEFT, EASEL, GtkWidget)
 /* Calls @paint (owner, canvas). */
 WeftEasel *weft_easel_new(GCallback paint, gpointer owner);
 void weft_easel_invalidate(WeftEasel *self);
-WeftFonts *weft_easel_get_fonts(WeftEasel *self);
+
+/* Those that easels near @widget paint with. */
+WeftFonts *weft_widget_get_fonts(GtkWidget *widget);
 
 const WeftPalette *weft_theme_get_palette(void);
 GdkRGBA weft_colour_to_rgba(WeftColour colour, float alpha);

@@ -128,6 +128,7 @@ window_lib = static_library(
   'toolkit.c',
   'view-actions.c',
   'viewpoint.c',
+  'warm-up.c',
   'welcome.c',
   'window.c',
   'workbench.c',

@@ -9,6 +9,16 @@ weft_scrap_mark_part(GtkWidget *widget)
     return widget;
 }
 
+/* After a turn of the wheel past its end, it would spring back even with no window to do so in. */
+static void
+stop_timer(GtkScrolledWindow *scroller)
+{
+    GSource *timer = g_main_context_find_source_by_user_data(NULL, scroller);
+
+    if (timer != NULL)
+        g_source_set_ready_time(timer, -1);
+}
+
 static void
 hold_parts(GQueue *held, GtkWidget *widget)
 {
@@ -16,6 +26,8 @@ hold_parts(GQueue *held, GtkWidget *widget)
          child = gtk_widget_get_next_sibling(child)) {
         if (g_object_get_data(G_OBJECT(child), PART_KEY) != NULL)
             g_queue_push_tail(held, g_object_ref(child));
+        if (GTK_IS_SCROLLED_WINDOW(child))
+            stop_timer(GTK_SCROLLED_WINDOW(child));
         hold_parts(held, child);
     }
 }

@@ -180,7 +180,7 @@ static void
 pop_up_menu(TimeInput *self, double x, double y)
 {
     WeftCommandFlags kind = self->class->menu != 0 ? self->class->menu : WEFT_MENU_TIME;
-    g_autoptr(GMenu) menu = weft_commands_dup_menu(
+    GMenu *menu = weft_commands_get_menu(
         x < get_strip(self).name_width && self->class->scroll_rows != NULL ? WEFT_MENU_NAME : kind);
 
     weft_widget_pop_up_menu(self->owner, menu, x, y);

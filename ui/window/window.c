@@ -16,6 +16,7 @@
 #include "symbol-dialog.h"
 #include "text.h"
 #include "view-actions.h"
+#include "warm-up.h"
 #include "welcome.h"
 #include "workbench.h"
 #include "workspace/place.h"
@@ -493,6 +494,7 @@ weft_window_new(GtkApplication *application, WeftLibrary *library)
 {
     WeftWindow *self = g_object_new(WEFT_TYPE_WINDOW, "application", application, NULL);
 
+    weft_warm_up(GTK_WIDGET(self));
     self->library = g_object_ref(library);
     self->studio = weft_studio_new(self->paned, library);
     return self;

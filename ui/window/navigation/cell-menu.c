@@ -44,7 +44,7 @@ add_tests(GMenu *section, const GPtrArray *tests, gboolean leaves_out)
 GMenu *
 weft_cell_menu_new(const WeftGridFrame *frame, const GPtrArray *tests)
 {
-    GMenu *menu = weft_commands_dup_menu(WEFT_MENU_TABLE);
+    GMenu *menu = g_menu_new();
     g_autoptr(GMenu) filters = g_menu_new();
     g_autoptr(GMenu) columns = g_menu_new();
 
@@ -53,6 +53,7 @@ weft_cell_menu_new(const WeftGridFrame *frame, const GPtrArray *tests)
     for (guint i = 0; i < frame->n_columns; i++)
         add_item(columns, frame->columns[i].title, "grid.sort", g_variant_new_int32((int)i));
     g_menu_append_submenu(filters, _("Sort By"), G_MENU_MODEL(columns));
-    g_menu_prepend_section(menu, NULL, G_MENU_MODEL(filters));
+    g_menu_append_section(menu, NULL, G_MENU_MODEL(filters));
+    g_menu_append_section(menu, NULL, G_MENU_MODEL(weft_commands_get_menu(WEFT_MENU_TABLE)));
     return menu;
 }

@@ -192,7 +192,7 @@ weft_view_list_init(WeftViewList *self)
 {
     self->groups[GROUP_VIEWS] = weft_group_add(GTK_BOX(self), _("Views"), TRUE);
     self->groups[GROUP_TABLES] = weft_group_add(GTK_BOX(self), _("Tables"), TRUE);
-    self->groups[GROUP_UNAVAILABLE] = weft_group_add(GTK_BOX(self), _("Not for This Trace"), TRUE);
+    self->groups[GROUP_UNAVAILABLE] = weft_group_add(GTK_BOX(self), _("Not for This Trace"), FALSE);
     g_signal_connect_after(self, "map", G_CALLBACK(update), NULL);
 }
 

@@ -63,7 +63,8 @@ static WeftNode *
 pick(WeftBookmarkLane *self, double x)
 {
     WeftStrip strip = get_strip(self);
-    g_autoptr(GArray) flags = weft_bookmarks_dup_flags(get_bookmarks(self), &strip, weft_easel_get_fonts(self->easel));
+    g_autoptr(GArray) flags =
+        weft_bookmarks_dup_flags(get_bookmarks(self), &strip, weft_widget_get_fonts(GTK_WIDGET(self->easel)));
 
     for (guint i = flags->len; i-- > 0;) {
         WeftBox flag = g_array_index(flags, WeftBox, i);
