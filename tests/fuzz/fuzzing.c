@@ -4,7 +4,6 @@
 #include "event-text.h"
 #include "file-sources.h"
 
-#include <sys/mman.h>
 #include <unistd.h>
 
 gsize
@@ -56,16 +55,20 @@ check_store(const WeftStore *store)
     }
 }
 
-void
-weft_fuzz_import(WeftFuzzImport import, const guint8 *data, gsize size)
+static WeftBlockWriter *
+open_store(int *fd)
 {
-    int fd = memfd_create("store", MFD_CLOEXEC);
-    g_autoptr(WeftBlockWriter) out = weft_block_writer_new(fd, "store");
-    g_autoptr(GError) error = NULL;
-    gboolean is_read = import(data, size, &(WeftReadOptions){.n_threads = 1}, out, &error);
+    *fd = weft_scratch_open_file();
+    return weft_block_writer_new(*fd, "store");
+}
 
-    g_assert(is_read == (error == NULL));
+/* Takes @fd. */
+static void
+check_outcome(gboolean is_read, const GError *cause, const WeftBlockWriter *out, int fd)
+{
+    g_assert(is_read == (cause == NULL));
     if (is_read) {
+        g_autoptr(GError) error = NULL;
         g_autoptr(WeftBlockFile) file = weft_block_file_extend(NULL, fd, weft_block_writer_get_size(out), &error);
         g_autoptr(WeftStore) store = file != NULL ? weft_store_new(file, NULL, &error) : NULL;
 
@@ -73,6 +76,54 @@ weft_fuzz_import(WeftFuzzImport import, const guint8 *data, gsize size)
         check_store(store);
     }
     close(fd);
+}
+
+void
+weft_fuzz_import(WeftFuzzImport import, const guint8 *data, gsize size)
+{
+    int fd;
+    g_autoptr(WeftBlockWriter) out = open_store(&fd);
+    g_autoptr(GError) error = NULL;
+    gboolean is_read = import(data, size, &(WeftReadOptions){.n_threads = 1}, out, &error);
+
+    check_outcome(is_read, error, out, fd);
+}
+
+WeftScratch *
+weft_fuzz_write_files(const char *const *names, const guint8 *data, gsize size)
+{
+    WeftScratch *folder = weft_scratch_new();
+
+    for (gsize offset = 0; *names != NULL; names++) {
+        gsize length = weft_fuzz_measure_part(data + offset, size - offset);
+        g_autofree char *path = g_build_filename(folder, *names, NULL);
+
+        g_file_set_contents_full(path, (const char *)data + offset, (gssize)length, G_FILE_SET_CONTENTS_NONE, 0600,
+                                 NULL);
+        offset = MIN(offset + length + strlen(WEFT_FUZZ_MARK), size);
+    }
+    return folder;
+}
+
+void
+weft_fuzz_files(const WeftReader *reader, const char *const *names, const guint8 *data, gsize size)
+{
+    g_autoptr(WeftScratch) folder = weft_fuzz_write_files(names, data, size);
+    g_autoptr(GPtrArray) sources = weft_sources_find((const char *[]){folder, NULL}, NULL);
+
+    for (guint i = 0; sources != NULL && i < sources->len; i++) {
+        const WeftSource *source = sources->pdata[i];
+        int fd;
+
+        if (source->reader != reader || source->error != NULL)
+            continue;
+
+        g_autoptr(WeftBlockWriter) out = open_store(&fd);
+        g_autoptr(GError) error = NULL;
+        gboolean is_read = weft_source_read(source, &(WeftReadOptions){.n_threads = 1}, out, &error);
+
+        check_outcome(is_read, error, out, fd);
+    }
 }
 
 void

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ctf-metadata.h"
+#include "scratch.h"
 #include "source.h"
 
 #include <stdint.h>
@@ -23,6 +24,12 @@ typedef gboolean (*WeftFuzzImport)(const guint8 *data, gsize size, const WeftRea
 
 /* Either @import says why it fails, or every value can be read back from the store that it wrote. */
 void weft_fuzz_import(WeftFuzzImport import, const guint8 *data, gsize size);
+
+/* Writes the parts of an input, with a mark between them, to the files @names (NULL-terminated) of a new folder. */
+WeftScratch *weft_fuzz_write_files(const char *const *names, const guint8 *data, gsize size);
+
+/* Searches that folder as Weft would, and imports as above each trace there that is @reader's. */
+void weft_fuzz_files(const WeftReader *reader, const char *const *names, const guint8 *data, gsize size);
 
 /* Has @reader say whether the input is in its format. */
 void weft_fuzz_rate(const WeftReader *reader, const guint8 *data, gsize size);
