@@ -1,6 +1,9 @@
 #include "file-sources.h"
 
-#include "line-reader.h"
+#include "logs/log-scanner.h"
+
+#include <errno.h>
+#include <unistd.h>
 
 static char *
 dup_text(const guint8 *bytes, gsize size)
@@ -8,6 +11,7 @@ dup_text(const guint8 *bytes, gsize size)
     g_autoptr(WeftLineReader) lines = weft_line_reader_new(weft_text_input_new_for_bytes("", bytes, size), NULL);
     GString *text = g_string_sized_new(size);
 
+    weft_line_reader_set_tidying(lines, WEFT_TIDY_NOTHING);
     for (WeftLine line; weft_line_reader_next(lines, &line);) {
         g_string_append_len(text, line.text, (gssize)line.length);
         if (!line.is_unended)
@@ -60,6 +64,42 @@ weft_file_head_choose(const WeftFileHead *self, const WeftReader *const *readers
         }
     }
     return best;
+}
+
+/* 0 if it is not text. */
+static guint
+count_separators(WeftSlice line)
+{
+    guint count = 0;
+
+    for (const char *at = line.start; at < line.start + line.length; at++) {
+        if ((guchar)*at < ' ' && *at != '\t')
+            return 0;
+        count += strchr(",;|\t", *at) != NULL;
+    }
+    return count;
+}
+
+const char *
+weft_file_explain_refusal(const char *path)
+{
+    g_autoptr(WeftFileHead) head = weft_file_head_read(path, NULL);
+
+    if (head == NULL)
+        return access(path, R_OK) != 0 ? g_strerror(errno) : _("the file is empty");
+
+    WeftSlice text = weft_slice_trim(weft_slice_of(head->text));
+    WeftSlice first = {text.start, MIN(strcspn(text.start, "\n"), text.length)};
+    guint n_separators = count_separators(first);
+
+    if (text.length == 0)
+        return head->is_whole ? _("the file is empty") : NULL;
+    if (n_separators >= WEFT_LOG_MAX_CELLS || (n_separators > 0 && first.length > WEFT_HEAD_SIZE / 4))
+        return _("it is not a trace, and too wide for a table, which has at most 4,096 columns and two rows in its "
+                 "first 64 KiB");
+    return n_separators > 0 && first.length == text.length && head->is_whole
+               ? _("it has only one line, such as a table's header with no rows under it")
+               : NULL;
 }
 
 WeftSource *

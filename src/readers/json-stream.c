@@ -4,7 +4,7 @@
 
 #define RELEASE_STEP (4u << 20)
 #define MAX_PARTS (1u << 22)
-#define MAX_TEXT_SIZE (1u << 30)
+#define MAX_TEXT_SIZE (1u << 28)
 #define SLACK ((gsize)16)
 #define RECORD_SEPARATOR '\x1e'
 #define EVERY_BYTE(byte) (G_GUINT64_CONSTANT(0x0101010101010101) * (byte))
@@ -38,10 +38,10 @@ struct WeftJsonStream {
     guint64 line;
 };
 
-static const char too_many_parts[] = N_("a value has too many parts");
-static const char too_much_text[] = N_("a value has too much text");
+static const char too_many_parts[] = N_("a value has more than 4 million parts");
+static const char too_much_text[] = N_("a value has more than 256 MiB of text");
 static const char cut_short[] = N_("the JSON ends in the middle of a value");
-static const char too_deep[] = N_("values are nested too deep");
+static const char too_deep[] = N_("values are nested more than 256 deep");
 
 WeftJsonStream *
 weft_json_stream_new(const WeftInputFile *file)
@@ -74,12 +74,14 @@ weft_json_stream_set_text(WeftJsonStream *self, const char *text, gsize length)
     self->start = self->counted = self->line_start = text;
     self->end = text + length;
     self->line = 1;
-    weft_json_stream_seek(self, length >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
+    weft_json_stream_seek(self, 0);
 }
 
 void
 weft_json_stream_seek(WeftJsonStream *self, gsize offset)
 {
+    if (offset == 0 && self->end - self->start >= 3 && memcmp(self->start, "\xef\xbb\xbf", 3) == 0)
+        offset = 3;
     self->at = self->released = self->recovered = self->start + MIN(offset, (gsize)(self->end - self->start));
     self->depth = 0;
     self->is_at_first = TRUE;
@@ -131,6 +133,8 @@ peek(const WeftJsonStream *self, const char *at)
 void
 weft_json_stream_skip_comments(WeftJsonStream *self)
 {
+    if (self->is_at_value || self->problem != NULL)
+        return;
     for (const char *at; at = skip_space(self, self->at), at < self->end && (*at == '/' || *at == '#' || *at == '`');)
         self->at = memchr(at, '\n', (gsize)(self->end - at)) ?: self->end;
 }
@@ -198,14 +202,17 @@ read_code(const char *at, const char *end)
     return code != 0 ? code : 0xfffd;
 }
 
-/* Never writes more than it reads. An escape that JSON does not have stays as it is. Returns the length. */
+/* Never writes more than it reads. An escape that JSON does not have stays as it is. NULs at the end only pad the text,
+ * and are dropped. Returns the length. */
 static gsize
 unescape(const char *at, const char *end, char *out)
 {
     static const char letters[] = "\"\\/bfnrt";
-    char *start = out;
+    char *start = out, *padding = NULL;
 
     while (at < end) {
+        padding = *at == '\\' && end - at >= 6 && memcmp(at, "\\u0000", 6) == 0 ? padding ?: out : NULL;
+
         const char *letter = *at == '\\' && end - at > 1 ? memchr(letters, at[1], sizeof letters - 1) : NULL;
         gunichar code = *at == '\\' ? read_code(at, end) : 0;
 
@@ -224,7 +231,7 @@ unescape(const char *at, const char *end, char *out)
             *out++ = *at++;
         }
     }
-    return (gsize)(out - start);
+    return (gsize)((padding ?: out) - start);
 }
 
 /* NULL if there is no room. */

@@ -29,7 +29,7 @@ void weft_json_stream_set_text(WeftJsonStream *self, const char *text, gsize len
 /* Starts again at @offset, as if that were the top. */
 void weft_json_stream_seek(WeftJsonStream *self, gsize offset);
 
-/* At the start, passes lines that are comments or open a Markdown fence. */
+/* Before a value at the top, passes lines that are comments or a Markdown fence. */
 void weft_json_stream_skip_comments(WeftJsonStream *self);
 
 /* Moves to the next value of the array or object that was last entered, or of the top. A value that was neither read

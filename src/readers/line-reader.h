@@ -17,6 +17,16 @@ typedef struct {
     gboolean is_unended; /* the last, and maybe cut short */
 } WeftLine;
 
+/* What lines gain on their way through a terminal or a web page, and can be rid of. */
+typedef enum {
+    WEFT_TIDY_NOTHING,
+    WEFT_TIDY_LAYOUT,  /* no-break spaces that stand for spaces, and the colours of a line that starts with one */
+    WEFT_TIDY_COLOURS, /* those, and colours anywhere */
+} WeftTidying;
+
+/* Changes @text, which is terminated, and returns its new length. */
+gsize weft_line_tidy(char *text, WeftTidying tidying);
+
 typedef struct WeftLineReader WeftLineReader;
 
 /* Takes @input. Progress is reported to @sink, and at the end so is the tally; with NULL neither is. */
@@ -24,7 +34,11 @@ WeftLineReader *weft_line_reader_new(WeftTextInput *input, WeftEventSink *sink);
 WeftLineReader *weft_line_reader_open(const char *path, WeftEventSink *sink, GError **error);
 void weft_line_reader_free(WeftLineReader *self);
 
-/* Blank lines too. A line ends with LF, CRLF or CR, or with the NULs that a crash or a truncation leaves. */
+/* WEFT_TIDY_LAYOUT until this is called. */
+void weft_line_reader_set_tidying(WeftLineReader *self, WeftTidying tidying);
+
+/* Blank lines too. A line ends with LF, CRLF or CR, or with the NULs that a crash or a truncation leaves. NULs that
+ * pad a value, up to a separator or a quote, are dropped. */
 gboolean weft_line_reader_next(WeftLineReader *self, WeftLine *line);
 
 /* Counts the line @number under @cause, which must outlive the reader; NULL is "not understood". */

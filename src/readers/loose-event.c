@@ -62,6 +62,8 @@ struct WeftLooseEvent {
     guint depth;
     Labelled labelled[MAX_LABELLED];
     guint n_labelled;
+    gboolean has_cut_name;
+    gboolean has_cut_text;
 };
 
 static guint
@@ -96,10 +98,29 @@ weft_loose_event_set_scope(WeftLooseEvent *self, WeftScope scope)
     self->scope = scope;
 }
 
+G_NO_INLINE static gsize
+cut_name(WeftLooseEvent *self)
+{
+    if (!self->has_cut_name)
+        weft_event_sink_warn(self->sink, _("%s: names of events and fields are cut after %d bytes"), self->path,
+                             MAX_NAME_LENGTH);
+    self->has_cut_name = TRUE;
+    return MAX_NAME_LENGTH;
+}
+
+G_NO_INLINE static gsize
+cut_text(WeftLooseEvent *self)
+{
+    if (!self->has_cut_text)
+        weft_event_sink_warn(self->sink, _("%s: values longer than 1 MiB are cut there"), self->path);
+    self->has_cut_text = TRUE;
+    return WEFT_SINK_MAX_TEXT_LENGTH;
+}
+
 static inline void
 add_token(WeftLooseEvent *self, guint kind, guint base, WeftSlice name)
 {
-    gsize length = MIN(name.length, MAX_NAME_LENGTH);
+    gsize length = G_LIKELY(name.length <= MAX_NAME_LENGTH) ? name.length : cut_name(self);
     guint8 *at = weft_byte_buffer_reserve(&self->shape, sizeof(Token) + length);
 
     *(Token *)at = (Token){(guint8)(kind + 1), (guint8)(self->scope + 1), (guint8)base, (guint8)(length + 1)};
@@ -118,6 +139,8 @@ add_number(WeftLooseEvent *self, guint kind, guint base, WeftSlice name, guint64
 static inline void
 add_text_value(WeftLooseEvent *self, WeftSlice text)
 {
+    if (G_UNLIKELY(text.length > WEFT_SINK_MAX_TEXT_LENGTH))
+        text.length = cut_text(self);
     weft_value_list_add(&self->values, text.length);
     weft_byte_buffer_append(&self->texts, text.start, text.length);
 }
@@ -224,7 +247,9 @@ add_decimal(WeftLooseEvent *self, WeftSlice name, WeftSlice text)
     /* Zeros in front, as in a file's mode, would be lost. */
     if (at == first || (*first == '0' && at > first + 1) || (is_negative && digits > (guint64)G_MAXINT64 + 1))
         return FALSE;
-    if (at == end) {
+
+    /* A real could not hold all of 1700000000123456789.0. */
+    if (at == end || (end - first > MAX_EXACT_DIGITS && end - at == 2 && at[0] == '.' && at[1] == '0')) {
         add_number(self, is_negative || digits <= G_MAXINT64 ? WEFT_FIELD_SIGNED : WEFT_FIELD_UNSIGNED, 10, name,
                    is_negative ? -digits : digits);
         return TRUE;

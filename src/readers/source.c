@@ -299,6 +299,11 @@ check_path(const GArray *searches, guint origin, GHashTable *used, GError **erro
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return weft_reader_fail(error, _("%s: this is a pipe or a device; save what it gives to a file, and open that"),
                                 path);
+
+    const char *cause = weft_file_explain_refusal(path);
+
+    if (cause != NULL)
+        return weft_reader_fail(error, "%s: %s", path, cause);
     return weft_reader_fail(error,
                             _("%s: this file is not a trace, or part of one, in a format that Weft reads; a text log "
                               "needs a pattern or a parser to be set"),
@@ -437,14 +442,19 @@ search_archives(GArray *searches, guint index, GHashTable *used, WeftUnpacker *u
     g_autoptr(GPtrArray) files = list_loose_files(&outer);
     gboolean takes_all = !has_trace(&outer, used);
 
-    for (guint i = 0; outer.depth < MAX_ARCHIVE_DEPTH && i < files->len; i++) {
+    for (guint i = 0; i < files->len; i++) {
         const char *path = files->pdata[i];
 
         if (has_identity(used, path) || !weft_path_is_archive(path) || !(takes_all || is_compressed_trace(path)))
             continue;
 
         g_autoptr(GError) error = NULL;
-        g_autofree char *twin = weft_unpacker_dup_plain_path(unpacker, path, &error);
+
+        if (outer.depth == MAX_ARCHIVE_DEPTH)
+            weft_reader_fail(&error, _("%s is inside %d other archives, and is opened only if it is named"), path,
+                             MAX_ARCHIVE_DEPTH);
+
+        g_autofree char *twin = error == NULL ? weft_unpacker_dup_plain_path(unpacker, path, &error) : NULL;
 
         /* The twin has its folder to itself, and searching that does not name it. */
         if (twin == NULL ||

@@ -142,12 +142,16 @@ weft_unpacker_dup_plain_path(WeftUnpacker *self, const char *path, GError **erro
 {
     g_autofree char *plain = g_strdup(path);
 
-    for (guint depth = 0; depth < MAX_NESTING; depth++) {
+    for (guint depth = 0;; depth++) {
         g_autofree char *whole = g_canonicalize_filename(plain, NULL);
         g_autofree char *outer = dup_outer_file(whole);
 
         if (!weft_path_is_archive(outer))
             break;
+        if (depth == MAX_NESTING) {
+            weft_reader_fail(error, _("%s: archives are nested more than %d deep"), path, MAX_NESTING);
+            return NULL;
+        }
 
         g_autofree char *twin = dup_twin(self, outer, error);
 

@@ -25,6 +25,8 @@ WEFT_TEST(lines_end_in_every_way)
     EXPECT_LINES("", "");
     EXPECT_LINES("one\n\ntwo\r\nthree\rfour", "1:one 2: 3:two 4:three 5:four… ");
     EXPECT_LINES("\xef\xbb\xbfone\n\xef\xbb\xbftwo\r", "1:one 2:two ");
+    EXPECT_LINES("a\0\0,b\0;\"c\0\"\0\nd\n", "1:a,b;\"c\" 1: 2:d ");
+    EXPECT_LINES("\x1b[32ma\x1b[0m\nb\x1b[0m\nc\u00a0d\ne f\u00a0g\n", "1:a 2:b\x1b[0m 3:c d 4:e f\u00a0g ");
     EXPECT_LINES("\0\0\0\0one\0\0two\n\0", "1:one 1:two ");
     EXPECT_LINES("\xff\xfe\xe9\0\r\0\n\0\x3d\xd8\x00\xde\x3d\xd8", "1:é 2:😀\ufffd… ");
     EXPECT_LINES("\0o\0k\0\n", "1:ok ");

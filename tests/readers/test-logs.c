@@ -295,6 +295,116 @@ WEFT_TEST(a_log_is_not_taken_for_a_format_that_it_resembles)
     assert_non_null(strstr(stacks, "call_chain=`12;main;g`"));
 }
 
+WEFT_TEST(a_time_may_be_typed_with_a_unit_or_in_wide_digits_or_as_a_spreadsheets_day)
+{
+    expect_times("time", "1.25 s", "1500ms", "", "1250000000 1500000000");
+    expect_times("time_ms", "2", "3 µs", "", "3000 2000000");
+    expect_times("time", "5 ms", "7 ms", "", "5000000 7000000");
+    expect_times("time", "１．２５", "2", "", "1250000000 2000000000");
+    expect_times("time", "２０２４-03-01T12:00:00Z", "2024-03-01T12:00:01Z", "",
+                 "1709294400000000000 1709294401000000000");
+    expect_times("time", "1.5", "2 apples", "", "1500000000 ! log: line 2: the time is not understood");
+
+    /* 2024-03-14 10:00:01 and 12:00 in New York; then half a day of uptime. */
+    expect_times("time", "45365.4166782407", "45365.5", "", "1710424801000000000 1710432000000000000");
+    expect_times("time", "45365.416678", "45365.5", "", "45365416678000 45365500000000");
+    expect_times("time", "45365.416678240006", "45365.517893411", "", "45365416678240 45365517893411");
+}
+
+WEFT_TEST(a_column_of_numbers_takes_them_in_any_spelling)
+{
+    expect(
+        "t_ns,n,took_ms,note,ok\n1,5,12.5 ms,(1),TRUE\n2,(1),2 s,(2),False\n3,2-,１２,7 days,true\n4,−3,4 kg,0-,true\n",
+        NO_SETTINGS,
+        "1 event n=5, took_ms=12.5, note=`(1)`, ok=`true`\n2 event n=-1, took_ms=2000, note=`(2)`, ok=`false`\n"
+        "3 event n=-2, took_ms=12, note=`7 days`, ok=`true`\n4 event n=-3, took_ms=`4 kg`, note=`0-`, ok=`true`\n");
+    expect("{`t_ns`: 1, `event`: ` go `, `n`: `4096`, `in`: {`x`: ` 0.5`}, `id`: `12`, `v`: `1.10`, `mode`: `0644`}\n"
+           "{`t_ns`: 2, `event`: `go\\u0000`, `n`: `-1`, `id`: `1f`, `big`: 1700000000123456789.0}\n",
+           NO_SETTINGS,
+           "1 go n=4096, in={x=0.5}, id=`12`, v=`1.10`, mode=`0644`\n2 go n=-1, id=`1f`, big=1700000000123456789\n");
+}
+
+WEFT_TEST(a_text_log_may_have_come_through_a_terminal_or_a_web_page)
+{
+    expect("\x1b[90m00:00:01\x1b[0m \x1b[1;32mINFO\x1b[0m up\n00:00:02\u00a0WARN\u00a0slow\n00:00:03 INFO a\u00a0b\n",
+           NO_SETTINGS,
+           "1000000000 INFO message=`up`\n2000000000 WARN message=`slow`\n3000000000 INFO message=`a\u00a0b`\n");
+    expect("1.5 \x1b[31mfail\n", SETTINGS("pattern=(?<time>\\S+) \\e\\[(?<colour>\\d+)m(?<name>.*)"),
+           "1500000000 fail colour=31\n");
+}
+
+WEFT_TEST(a_file_with_no_events_says_so)
+{
+    expect("", NO_SETTINGS, "log: the file is empty");
+    expect("\xef\xbb\xbf\r\n", NO_SETTINGS, "log: the file is empty");
+    expect("time,event\n", NO_SETTINGS, "log: it has only one line, such as a table's header with no rows under it");
+}
+
+WEFT_TEST(later_releases_of_tracee_call_an_argument_by_its_type)
+{
+    expect("{`timestamp`: `1970-01-01T00:00:01Z`, `name`: `open`, `data`: [{`name`: `path`, `str`: `7`}, "
+           "{`name`: `inode`, `u_int64`: `7`}, {`name`: `argv`, `str_array`: {`value`: [`a`]}}]}\n",
+           NO_SETTINGS, "1000000000 open data={path=`7`, inode=7, argv=[`a`]}\n");
+}
+
+static void
+expect_format(const char *text, const char *first_event)
+{
+    g_autofree char *outcome = dup_outcome(text, NO_SETTINGS, NULL);
+
+    assert_non_null(strstr(outcome, first_event));
+    assert_null(strstr(outcome, "! "));
+}
+
+WEFT_TEST(json_traces_are_not_taken_for_logs_for_their_size_or_their_wrapping)
+{
+    g_autofree char *filler = g_strnfill(100000, 'x');
+    g_autofree char *list = g_strdup_printf("[{`args`: {`a`: `%s`}, `name`: `f`, `ph`: `B`, `ts`: 1}]", filler);
+
+    expect_format(list, "1000 slice:begin");
+    list[strlen(list) - 1] = '\n';
+    expect_format(list + 1, "1000 slice:begin");
+    expect_format("// saved by hand\n[{`traceId`: `a`, `id`: `b`, `timestamp`: 1, `duration`: 2}]\n// end\n",
+                  "1000 span:begin");
+    expect_format("{`traceEvents`: [{`ph`: `P`, `ts`: 1, `sf`: 7.0}], `stackFrames`: {`7`: {`name`: `f`}}}",
+                  "call_chain=`f`");
+}
+
+/* The story is tests/data/stories/bpftrace.sh. */
+WEFT_TEST(bpftraces_own_output_has_the_five_writes_that_dd_made)
+{
+    static const char *const files[][2] = {
+        {"pairs.json", "115814563417 tracepoint:syscalls:sys_enter_write comm=\"dd\", count=100, context.tid=140"},
+        {"tuples.json", "707131769954 event column2=\"dd\", column3=170, column4=100"},
+        {"columns.json", "277474450163 event COMM=\"dd\", BYTES=100, context.tid=150"},
+        {"columns.text", "480375008625 event COMM=\"dd\", BYTES=100, context.tid=160"},
+    };
+
+    for (guint i = 0; i < G_N_ELEMENTS(files); i++) {
+        g_autofree char *path = g_build_filename(g_getenv("WEFT_TEST_DATA"), "bpftrace", files[i][0], NULL);
+        g_autoptr(WeftStore) store = read_log(path, NO_SETTINGS, NULL);
+        g_autofree char *text = weft_dup_store_text(store);
+
+        assert_int_equal(weft_store_get_n_events(store), 5);
+        assert_memory_equal(text, files[i][1], strlen(files[i][1]));
+    }
+}
+
+WEFT_TEST(aligned_columns_may_have_spaces_gaps_and_cells_that_are_too_wide)
+{
+    expect("Tracing opens... Hit Ctrl-C to end.\n"
+           "TIME(ms) NAME          FD PATH\n"
+           "1        Web Content    3 /a b\n"
+           "2        sh               /c\n"
+           "TIME(ms) NAME          FD PATH\n"
+           "3000000000 a-very-long-name 12 /d e\n"
+           "^C\n",
+           NO_SETTINGS,
+           "1000000 Web Content FD=3, PATH=`/a b`\n2000000 sh PATH=`/c`\n3000000000000000 a-very-long-name FD=12, "
+           "PATH=`/d e`\n"
+           "! log: line 7: the number of cells is not that of the columns\n");
+}
+
 int
 main(void)
 {
@@ -313,6 +423,14 @@ main(void)
         cmocka_unit_test(well_known_text_logs_need_no_pattern),
         cmocka_unit_test(a_log_is_not_taken_for_a_format_that_it_resembles),
         cmocka_unit_test(a_custom_parser_gathers_an_event_from_several_lines),
+        cmocka_unit_test(a_time_may_be_typed_with_a_unit_or_in_wide_digits_or_as_a_spreadsheets_day),
+        cmocka_unit_test(a_column_of_numbers_takes_them_in_any_spelling),
+        cmocka_unit_test(a_text_log_may_have_come_through_a_terminal_or_a_web_page),
+        cmocka_unit_test(a_file_with_no_events_says_so),
+        cmocka_unit_test(later_releases_of_tracee_call_an_argument_by_its_type),
+        cmocka_unit_test(json_traces_are_not_taken_for_logs_for_their_size_or_their_wrapping),
+        cmocka_unit_test(bpftraces_own_output_has_the_five_writes_that_dd_made),
+        cmocka_unit_test(aligned_columns_may_have_spaces_gaps_and_cells_that_are_too_wide),
         cmocka_unit_test(the_public_logs_find_their_parser),
     };
 

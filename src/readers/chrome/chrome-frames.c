@@ -60,6 +60,16 @@ read_frames(WeftChromeFrames *self)
     }
 }
 
+/* Some writers have only reals, and make 7.0 of the id that is the key "7". */
+static const Frame *
+find_frame(const WeftChromeFrames *self, const char *id)
+{
+    const Frame *frame = g_hash_table_lookup(self->frames, id);
+    g_autofree char *whole = frame == NULL && g_str_has_suffix(id, ".0") ? g_strndup(id, strlen(id) - 2) : NULL;
+
+    return whole != NULL ? g_hash_table_lookup(self->frames, whole) : frame;
+}
+
 void
 weft_chrome_frames_append_chain(WeftChromeFrames *self, const char *id, GString *chain)
 {
@@ -68,8 +78,7 @@ weft_chrome_frames_append_chain(WeftChromeFrames *self, const char *id, GString 
 
     if (self->frames == NULL)
         read_frames(self);
-    for (const Frame *frame; depth < MAX_DEPTH && (frame = g_hash_table_lookup(self->frames, id)) != NULL;
-         id = frame->parent)
+    for (const Frame *frame; depth < MAX_DEPTH && (frame = find_frame(self, id)) != NULL; id = frame->parent)
         names[depth++] = frame->name;
     for (guint i = depth; i-- > 0;)
         weft_call_chain_append(chain, i + 1 == depth, names[i]);

@@ -19,31 +19,65 @@ typedef struct {
     WeftJsonProblems problems;
 } Import;
 
-static gboolean
-is_entry(const WeftJson *value)
-{
-    const char *phase = value != NULL ? weft_json_get_text(weft_json_get(value, "ph")) : "";
+/* Any of these can be so long that the head ends before the events begin. */
+static const char *const companions[] = {"stackFrames", "systemTraceEvents", "displayTimeUnit", "otherData",
+                                         "metadata",    "deviceProperties",  "samples",         NULL};
 
-    return strlen(phase) == 1 && !g_ascii_isdigit(*phase) &&
-           (weft_json_get(value, "ts") != NULL || weft_json_get(value, "pid") != NULL);
+typedef enum {
+    NO_ENTRY,
+    ENTRY,
+    CUT_ENTRY, /* the text ends in what may be an entry's name or arguments */
+} Glance;
+
+/* Passes the value that @stream is at. It keeps none of it, so that its size does not matter. */
+static Glance
+glance(WeftJsonStream *stream, gboolean is_at_top)
+{
+    gboolean has_phase = FALSE, has_place = FALSE, may_be_long = FALSE;
+
+    if (!weft_json_stream_enter(stream, WEFT_JSON_OBJECT))
+        return NO_ENTRY;
+    while (weft_json_stream_next(stream)) {
+        const char *key = weft_json_stream_get_key(stream);
+        const char *phase = g_str_equal(key, "ph") ? weft_json_get_text(weft_json_stream_read(stream)) : "";
+
+        if (is_at_top && (g_str_equal(key, "traceEvents") || g_strv_contains(companions, key)))
+            return NO_ENTRY;
+        has_phase |= strlen(phase) == 1 && !g_ascii_isdigit(*phase);
+        has_place |= g_str_equal(key, "ts") || g_str_equal(key, "pid");
+        may_be_long |= g_str_equal(key, "args") || g_str_equal(key, "name") || g_str_equal(key, "stack");
+    }
+    if (has_phase && has_place)
+        return ENTRY;
+    return may_be_long && weft_json_stream_is_cut_short(stream) ? CUT_ENTRY : NO_ENTRY;
 }
 
-static WeftRating
-rate_array(WeftJsonStream *stream)
+static gboolean
+move_to_start(WeftJsonStream *stream)
 {
-    for (guint i = 0; i < MAX_RATED_ENTRIES && weft_json_stream_next(stream); i++) {
-        if (is_entry(weft_json_stream_read(stream)))
-            return WEFT_RATING_CERTAIN;
-    }
-    return WEFT_RATING_NO;
+    weft_json_stream_seek(stream, 0);
+    weft_json_stream_skip_comments(stream);
+    return weft_json_stream_next(stream);
+}
+
+/* In an array, or with no brackets around them, as some programs write entries. */
+static Glance
+look_for_entry(WeftJsonStream *stream)
+{
+    Glance found = NO_ENTRY;
+
+    if (!move_to_start(stream))
+        return NO_ENTRY;
+    if (!weft_json_stream_enter(stream, WEFT_JSON_ARRAY))
+        return glance(stream, TRUE);
+    for (guint i = 0; found == NO_ENTRY && i < MAX_RATED_ENTRIES && weft_json_stream_next(stream); i++)
+        found = glance(stream, FALSE);
+    return found;
 }
 
 static WeftRating
 rate_object(WeftJsonStream *stream)
 {
-    /* Any of these can be so long that the head ends before the events begin. */
-    static const char *const companions[] = {"stackFrames", "systemTraceEvents", "displayTimeUnit", "otherData",
-                                             "metadata",    "deviceProperties",  "samples",         NULL};
     gboolean has_companion = FALSE;
 
     while (weft_json_stream_next(stream)) {
@@ -54,15 +88,13 @@ rate_object(WeftJsonStream *stream)
     return has_companion && weft_json_stream_is_cut_short(stream) ? WEFT_RATING_POSSIBLE : WEFT_RATING_NO;
 }
 
-/* Some programs write entries one after another, with no brackets around them. */
 static gboolean
-has_bare_entries(const char *text, gsize length)
+has_entry_beyond_head(const char *path)
 {
-    g_autoptr(WeftJsonStream) stream = weft_json_stream_new(NULL);
+    g_autoptr(WeftInputFile) file = weft_json_file_open(path, NULL, NULL);
+    g_autoptr(WeftJsonStream) stream = weft_json_stream_new(file);
 
-    weft_json_stream_set_text(stream, text, MIN(length, WEFT_HEAD_SIZE));
-    weft_json_stream_skip_comments(stream);
-    return weft_json_stream_next(stream) && is_entry(weft_json_stream_read(stream));
+    return look_for_entry(stream) == ENTRY;
 }
 
 static WeftRating
@@ -71,14 +103,13 @@ rate(const WeftFileHead *head)
     g_autoptr(WeftJsonStream) stream = weft_json_stream_new(NULL);
 
     weft_json_stream_set_text(stream, head->text, strlen(head->text));
-    weft_json_stream_skip_comments(stream);
-    if (!weft_json_stream_next(stream))
-        return WEFT_RATING_NO;
-    if (weft_json_stream_enter(stream, WEFT_JSON_ARRAY))
-        return rate_array(stream);
-    if (has_bare_entries(head->text, strlen(head->text)))
+
+    Glance found = look_for_entry(stream);
+
+    if (found == ENTRY || (found == CUT_ENTRY && !head->is_whole && has_entry_beyond_head(head->path)))
         return WEFT_RATING_CERTAIN;
-    return weft_json_stream_enter(stream, WEFT_JSON_OBJECT) ? rate_object(stream) : WEFT_RATING_NO;
+    return move_to_start(stream) && weft_json_stream_enter(stream, WEFT_JSON_OBJECT) ? rate_object(stream)
+                                                                                     : WEFT_RATING_NO;
 }
 
 /* Tells of the stream's problem, if it has one. Returns whether there is more to read after it. */
@@ -196,8 +227,11 @@ read_members(Import *self)
 static void
 read_all(Import *self)
 {
+    gboolean has_bare_entries = move_to_start(self->stream) && glance(self->stream, TRUE) == ENTRY;
+
+    weft_json_stream_seek(self->stream, 0);
     weft_json_stream_skip_comments(self->stream);
-    if (has_bare_entries((const char *)self->file->data, self->file->size)) {
+    if (has_bare_entries) {
         read_entries(self, weft_chrome_entries_write);
         return;
     }
@@ -211,6 +245,7 @@ read_all(Import *self)
         else
             weft_json_problems_tell(&self->problems, weft_json_stream_get_offset(self->stream),
                                     _("this is not a list of events"));
+        weft_json_stream_skip_comments(self->stream);
     }
     if (weft_json_stream_get_problem(self->stream) != NULL)
         weft_json_problems_tell(&self->problems, weft_json_stream_get_offset(self->stream),

@@ -146,8 +146,10 @@ weft_folded_import(WeftTextInput *input, const WeftReadOptions *options, WeftBlo
             weft_line_reader_reject(lines, line.number, _("not a stack and its weight"));
             continue;
         }
-        if (stack.chain.length > WEFT_SINK_MAX_TEXT_LENGTH)
+        if (stack.chain.length > WEFT_SINK_MAX_TEXT_LENGTH) {
             weft_line_reader_reject(lines, line.number, _("the stack is too long, and its end is left out"));
+            stack.chain.length = WEFT_SINK_MAX_TEXT_LENGTH;
+        }
         weft_loose_event_set_scope(event, WEFT_SCOPE_CONTEXT);
         weft_loose_event_add_text(event, weft_slice_of(WEFT_SAMPLE_CHAIN), stack.chain);
         weft_loose_event_add_signed(event, weft_slice_of(WEFT_SAMPLE_WEIGHT), stack.weight);

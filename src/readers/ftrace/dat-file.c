@@ -8,10 +8,14 @@
 
 #define MAX_CPUS 8192
 #define MAX_STREAMS 65536
+#define MAX_INSTANCES 4096
 #define MAX_OPTION_SECTIONS 4096
-#define MAX_UNPACKED_SIZE (256u << 20) /* of all sections together */
+#define MAX_FORMATS 65536 /* an event's type has 16 bits */
+#define MAX_LISTED_LINES (2u << 20)
+#define MAX_UNPACKED_SIZE (128u << 20) /* of all that is decompressed or copied, together */
 #define MIN_PAGE_SIZE 64
 #define MAX_PAGE_SIZE (16u << 20)
+#define MAX_CLOCK_LENGTH 64
 #define TITLE_SIZE 10
 
 /* In version 7 a section has the number of the option that points to it. */
@@ -119,10 +123,33 @@ take_title(Bytes *self, const char title[TITLE_SIZE])
     return is_there && is_sound(self);
 }
 
+/* Returns @size, or 0 if there is no room for it. */
+static gsize
+spend(const Bytes *self, gsize size)
+{
+    self->parser->n_unpacked += size;
+    if (self->parser->n_unpacked > MAX_UNPACKED_SIZE)
+        fail(self, _("the file's header is larger than 128 MiB"));
+    return is_sound(self) ? size : 0;
+}
+
 static const char *
 copy_text(const Bytes *self)
 {
-    return weft_arena_strndup(self->parser->file->arena, self->rest.start, self->rest.length);
+    return weft_arena_strndup(self->parser->file->arena, self->rest.start, spend(self, self->rest.length));
+}
+
+/* Each line of it will cost an entry in a table. */
+static WeftSlice
+check_list(Bytes list)
+{
+    const char *at = list.rest.start, *end = at + list.rest.length;
+
+    for (guint n_lines = 0; is_sound(&list) && (at = memchr(at, '\n', (gsize)(end - at))) != NULL; at++) {
+        if (++n_lines > MAX_LISTED_LINES)
+            fail(&list, _("a list of symbols, strings or threads has more than 2 million lines"));
+    }
+    return list.rest;
 }
 
 gboolean
@@ -142,10 +169,7 @@ take_packed(Bytes *self)
     guint64 size = take_number(self, 4);
     Bytes part = take(self, packed_size);
 
-    self->parser->n_unpacked += size;
-    if (self->parser->n_unpacked > MAX_UNPACKED_SIZE)
-        fail(&part, _("the file's header is too large"));
-    size = is_sound(self) ? size : 0;
+    size = spend(&part, size);
 
     guint8 *out = weft_arena_alloc(self->parser->file->arena, size + 1);
 
@@ -201,7 +225,8 @@ read_system(Bytes *self, const char *system)
     for (guint64 count = take_number(self, 4); count > 0 && is_sound(self); count--) {
         WeftDatFormat format = {system, take_counted(self, 8).rest};
 
-        g_array_append_val(self->parser->file->formats, format);
+        if (g_array_append_val(self->parser->file->formats, format)->len > MAX_FORMATS)
+            fail(self, _("there are more than 65,536 kinds of event"));
     }
 }
 
@@ -215,20 +240,24 @@ read_part(Bytes *self, Option id)
     else if (id == OPTION_FTRACE_FORMATS)
         read_system(self, "ftrace");
     else if (id == OPTION_KALLSYMS)
-        file->kallsyms = take_counted(self, 4).rest;
+        file->kallsyms = check_list(take_counted(self, 4));
     else if (id == OPTION_PRINTK_FORMATS)
-        file->printk_formats = take_counted(self, 4).rest;
+        file->printk_formats = check_list(take_counted(self, 4));
     else if (id == OPTION_COMMAND_LINES)
-        file->command_lines = take_counted(self, 8).rest;
+        file->command_lines = check_list(take_counted(self, 8));
     for (guint64 count = id == OPTION_EVENT_FORMATS ? take_number(self, 4) : 0; count > 0 && is_sound(self); count--)
         read_system(self, take_string(self));
 }
 
 static guint
-add_instance(WeftDatFile *file, const char *name)
+add_instance(const Bytes *self, const char *name)
 {
+    WeftDatFile *file = self->parser->file;
+
     if (*name == '\0')
         return 0;
+    if (file->instances->len == MAX_INSTANCES)
+        fail(self, _("there are more than 4,096 instances"));
     g_ptr_array_add(file->instances, (char *)name);
     return file->instances->len - 1;
 }
@@ -256,7 +285,7 @@ set_clock(WeftDatFile *file, const char *text)
 {
     const char *name = strchr(text, '[') != NULL ? strchr(text, '[') + 1 : text;
 
-    file->clock = weft_arena_strndup(file->arena, name, strcspn(name, "]\n"));
+    file->clock = weft_arena_strndup(file->arena, name, MIN(strcspn(name, "]\n"), MAX_CLOCK_LENGTH));
 }
 
 static void
@@ -275,7 +304,7 @@ read_buffer(Bytes *self)
 {
     WeftDatFile *file = self->parser->file;
     Bytes data = seek(self->parser, take_number(self, 8));
-    WeftDatStream stream = {add_instance(file, take_string(self))};
+    WeftDatStream stream = {add_instance(self, take_string(self))};
     guint64 size = 0;
 
     if (file->version == 6) {
@@ -353,7 +382,7 @@ read_option(Bytes *self, guint64 id)
     } else if (id == OPTION_UNAME) {
         file->uname = copy_text(self);
     } else if (id == OPTION_CPU_COUNT && self->rest.length > 4) {
-        file->tgids = self->rest; /* gpuvis's trace-cmd took this number first */
+        file->tgids = check_list(*self); /* gpuvis's trace-cmd took this number first */
     } else if (id == OPTION_TSC_TO_NS) {
         file->multiplier = (guint32)take_number(self, 4);
         file->shift = take_number(self, 4) & 63;
@@ -421,6 +450,7 @@ read_version_7(Bytes *self)
     for (guint64 offset = take_number(self, 8); offset != 0 && is_sound(self);) {
         Bytes options = open_section(self->parser, offset, OPTION_DONE);
 
+        spend(&options, options.rest.length);
         if (++n_sections > MAX_OPTION_SECTIONS)
             fail(&options, _("the sections of options never end"));
         read_options(&options);

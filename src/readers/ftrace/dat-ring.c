@@ -11,8 +11,11 @@
 #define HAS_LOSS_COUNT (1u << 30)
 #define ABSOLUTE_MASK ((G_GUINT64_CONSTANT(1) << 59) - 1)
 
-/* trace-cmd's chunks are ten pages. Plain pages are taken this many at a time, and then given back. */
+/* trace-cmd's chunks are ten pages, and one of every stream is held at a time. */
 #define MAX_CHUNK_SIZE (64u << 20)
+#define MAX_HELD_SIZE (512u << 20)
+
+/* Plain pages are taken this many at a time, and then given back. */
 #define PAGES_AT_A_TIME 256
 
 /* Smaller types are the length of a record, in words. */
@@ -95,11 +98,15 @@ static gboolean
 load_chunk(WeftDatRing *self)
 {
     WeftSlice packed;
-    gsize size = 0;
+    gsize size = 0, max_size = MIN(MAX_CHUNK_SIZE, MAX_HELD_SIZE / self->file->streams->len);
 
     while (self->n_chunks > 0 && take_chunk(self, &packed, &size)) {
-        self->chunk = g_realloc(self->chunk, MIN(size, MAX_CHUNK_SIZE) + WEFT_INPUT_SLACK);
-        if (size <= MAX_CHUNK_SIZE && weft_dat_file_unpack(self->file, packed, self->chunk, size)) {
+        if (size > max_size) {
+            note_damage(self, _("a compressed chunk is larger than its CPU's share of memory"), NULL);
+            continue;
+        }
+        self->chunk = g_realloc(self->chunk, size + WEFT_INPUT_SLACK);
+        if (weft_dat_file_unpack(self->file, packed, self->chunk, size)) {
             self->pages = self->chunk;
             self->pages_end = self->chunk + size;
             return TRUE;

@@ -1,5 +1,7 @@
 #include "column-survey.h"
 
+#include "log-time.h"
+
 #define MAX_RECORDS 1000
 #define MAX_COLUMNS 256
 #define MAX_DEPTH 4
@@ -16,34 +18,16 @@ column_free(gpointer data)
     g_free(column);
 }
 
-static const char *
-find_unit(const char *word)
-{
-    static const char *const spellings[][8] = {
-        {"s", "sec", "secs", "seconds"},
-        {"ms", "msec", "msecs", "millis", "milliseconds"},
-        {"us", "µs", "μs", "usec", "usecs", "micros", "microseconds"},
-        {"ns", "nsec", "nsecs", "nano", "nanos", "nanoseconds"},
-    };
-
-    for (gsize i = 0; i < G_N_ELEMENTS(spellings); i++) {
-        if (g_strv_contains(spellings[i], word))
-            return spellings[i][0];
-    }
-    return NULL;
-}
-
 static gboolean
 is_in_word(char character)
 {
     return g_ascii_isalnum(character) || (guchar)character >= 0x80;
 }
 
-static WeftSurveyedColumn *
-column_new(const char *name)
+/* Returns where its last word starts. */
+static gsize
+append_words(GString *stem, const char *name)
 {
-    WeftSurveyedColumn *self = g_new(WeftSurveyedColumn, 1);
-    GString *stem = g_string_new(NULL);
     gsize last_word = 0;
 
     for (const char *at = name; *at != '\0'; at++) {
@@ -53,13 +37,31 @@ column_new(const char *name)
             last_word = stem->len;
         g_string_append_c(stem, g_ascii_tolower(*at));
     }
+    return last_word;
+}
 
-    const char *unit = find_unit(stem->str + last_word);
+char *
+weft_column_name_dup_last_word(const char *name)
+{
+    GString *stem = g_string_new(NULL);
+    gsize last_word = append_words(stem, name);
+
+    return g_string_free(g_string_erase(stem, 0, (gssize)last_word), FALSE);
+}
+
+static WeftSurveyedColumn *
+column_new(const char *name, gsize prefix_length)
+{
+    WeftSurveyedColumn *self = g_new(WeftSurveyedColumn, 1);
+    GString *stem = g_string_new(NULL);
+    gsize last_word = append_words(stem, name);
+    const char *unit = weft_log_time_find_unit(stem->str + last_word);
+    char *copy = g_strdup(name);
 
     if (unit != NULL && last_word > 0)
         g_string_truncate(stem, last_word);
-    *self =
-        (WeftSurveyedColumn){g_strdup(name), g_string_free(stem, FALSE), unit, g_ptr_array_new_with_free_func(g_free)};
+    *self = (WeftSurveyedColumn){copy, copy + prefix_length, g_string_free(stem, FALSE), unit,
+                                 g_ptr_array_new_with_free_func(g_free)};
     return self;
 }
 
@@ -81,10 +83,11 @@ add_cell(WeftColumnSurvey *self, GHashTable *by_name, const char *prefix, const 
     if (cell->text.length == 0 || (column == NULL && self->columns->len == MAX_COLUMNS))
         return;
     if (column == NULL) {
-        column = column_new(name);
+        column = column_new(name, strlen(prefix));
         g_ptr_array_add(self->columns, column);
         g_hash_table_insert(by_name, column->name, column);
     }
+    column->has_quotes |= cell->kind == WEFT_CELL_JSON && cell->json->kind == WEFT_JSON_STRING;
     if (column->values->len < MAX_RECORDS)
         g_ptr_array_add(column->values, g_strndup(cell->text.start, MIN(cell->text.length, MAX_TEXT_LENGTH)));
 }
@@ -97,6 +100,7 @@ weft_column_survey_new(WeftLogScanner *scanner, WeftLineReader *lines)
     g_autofree WeftLogRecord *record = g_new(WeftLogRecord, 1);
 
     *self = (WeftColumnSurvey){g_ptr_array_new_with_free_func(column_free)};
+    weft_line_reader_set_tidying(lines, scanner->tidying);
     for (; self->n_records < MAX_RECORDS && weft_log_scanner_next(scanner, lines, record); self->n_records++) {
         self->has_own_formats |= record->time_format != NULL;
         for (guint i = 0; i < record->n_cells; i++)

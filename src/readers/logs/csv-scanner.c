@@ -7,7 +7,7 @@
 #define MAX_SURVEYED_LINES 200
 
 /* A quote that is still open after this many lines was a mistake. */
-#define MAX_LINES_A_ROW 200
+#define MAX_LINES_A_ROW 2000
 
 typedef struct {
     WeftLogScanner base;

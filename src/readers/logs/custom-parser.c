@@ -177,6 +177,8 @@ load(Loader *self, const char *path, GError **error)
         return FALSE;
     for (gsize size; text->len < MAX_FILE_SIZE && (size = weft_text_input_read(input, piece, sizeof piece)) > 0;)
         g_string_append_len(text, piece, (gssize)size);
+    if (text->len >= MAX_FILE_SIZE)
+        return weft_reader_fail(error, _("%s: a custom parser must be smaller than 4 MiB"), path);
 
     g_autofree char *valid = g_utf8_make_valid(text->str, (gssize)text->len);
 

@@ -1,5 +1,6 @@
 #include "json-scanner.h"
 
+#include "aligned-columns.h"
 #include "json-stream.h"
 #include "json-value.h"
 #include "reader.h"
@@ -21,6 +22,7 @@ typedef struct {
     gboolean is_bpftrace;
     WeftLinePattern *pattern;
     WeftJsonStream *printed;
+    WeftAlignedColumns *columns; /* once a header has been printed */
     char tuple_names[N_TUPLE_NAMES][sizeof "column99"];
 } Json;
 
@@ -50,11 +52,16 @@ read_object(WeftJsonStream *stream, const char *text, gsize length)
     return *text == '{' && weft_json_stream_next(stream) ? weft_json_stream_read(stream) : NULL;
 }
 
+/* Whether it is understood. A title or a header is, and adds nothing. */
 static gboolean
 add_printed(Json *self, const char *text, WeftLogRecord *record)
 {
+    WeftSlice line = {text, strcspn(text, "\n")};
+
+    if (weft_line_says_nothing(text + strspn(text, "\n")))
+        return TRUE;
     if (self->pattern != NULL) {
-        if (!weft_line_pattern_match(self->pattern, (WeftSlice){text, strcspn(text, "\n")}))
+        if (!weft_line_pattern_match(self->pattern, line))
             return FALSE;
         weft_line_pattern_add_named(self->pattern, record);
         return TRUE;
@@ -64,7 +71,10 @@ add_printed(Json *self, const char *text, WeftLogRecord *record)
 
     if (object != NULL)
         add_members(record, object);
-    return object != NULL || weft_log_record_add_pairs(record, (char *)text);
+    if (object != NULL || weft_log_record_add_pairs(record, (char *)text))
+        return TRUE;
+    self->columns = self->columns != NULL ? self->columns : weft_aligned_columns_new(line);
+    return self->columns != NULL && weft_aligned_columns_cut(self->columns, line, record);
 }
 
 static gboolean
@@ -83,7 +93,7 @@ open_envelope(Json *self, const WeftJson *envelope, WeftLineReader *lines, WeftL
         return FALSE;
     }
     if (is_printed && data->kind == WEFT_JSON_STRING && add_printed(self, data->text, record))
-        return TRUE;
+        return record->n_cells > 0;
     if (is_printed && data->kind == WEFT_JSON_OBJECT)
         add_members(record, data);
     if (is_printed && data->kind == WEFT_JSON_ARRAY) {
@@ -95,7 +105,7 @@ open_envelope(Json *self, const WeftJson *envelope, WeftLineReader *lines, WeftL
     if (record->n_cells == 0)
         weft_line_reader_reject(lines, record->line,
                                 !is_printed             ? _("a summary or a message of bpftrace, not an event")
-                                : self->pattern != NULL ? _("the pattern does not match")
+                                : self->pattern != NULL ? weft_line_pattern_explain_miss(self->pattern)
                                                         : _("printed text that is not key=value pairs; set a pattern"));
     return record->n_cells > 0;
 }
@@ -199,6 +209,7 @@ json_free(WeftLogScanner *scanner)
     Json *self = (Json *)scanner;
 
     g_clear_pointer(&self->pattern, weft_line_pattern_free);
+    g_clear_pointer(&self->columns, weft_aligned_columns_free);
     weft_json_stream_free(self->printed);
     weft_json_stream_free(self->stream);
     g_string_free(self->joined, TRUE);

@@ -6,6 +6,11 @@
 #include <pcre2.h>
 
 #define MAX_STEPS 1000000
+
+/* So that a pattern which runs away on every line still gets through a large log. */
+#define MAX_SLOW_LINES 100
+#define MAX_STEPS_AFTER_THOSE 10000
+
 #define MAX_MEMORY_KIB 65536
 
 struct WeftLinePattern {
@@ -17,6 +22,8 @@ struct WeftLinePattern {
     WeftSlice *names; /* of each group; empty for none */
     const char *line;
     guint n_matched;
+    gboolean has_given_up;
+    guint64 n_slow_lines;
     gboolean is_machine_code;
 };
 
@@ -96,7 +103,17 @@ weft_line_pattern_match(WeftLinePattern *self, WeftSlice line)
         status = pcre2_match(self->code, text, line.length, 0, PCRE2_NO_JIT, self->data, self->limits);
     self->line = line.start;
     self->n_matched = (guint)MAX(status, 0);
+    self->has_given_up = status < PCRE2_ERROR_NOMATCH;
+    if (G_UNLIKELY(self->has_given_up) && ++self->n_slow_lines == MAX_SLOW_LINES)
+        pcre2_set_match_limit(self->limits, MAX_STEPS_AFTER_THOSE);
     return status > 0;
+}
+
+const char *
+weft_line_pattern_explain_miss(const WeftLinePattern *self)
+{
+    return self->has_given_up ? _("the pattern takes too many steps; look for a repetition inside another")
+                              : _("the pattern does not match");
 }
 
 WeftSlice

@@ -1,6 +1,6 @@
 #include "log-columns.h"
 
-#include "column-survey.h"
+#include "json-value.h"
 #include "log-settings.h"
 #include "log-time.h"
 #include "reader.h"
@@ -10,13 +10,18 @@
 #define YEAR_2001_NS (G_GINT64_CONSTANT(1000000000) * WEFT_NS_PER_S)
 #define YEAR_2040_NS (G_GINT64_CONSTANT(2209000000) * WEFT_NS_PER_S)
 
+/* The same years as a spreadsheet counts them. */
+#define DAY_2001 36892
+#define DAY_2040 51136
+
 #define TIME_OF_DAY "%T"
 #define MAX_CPUS 4096
 
 /* The stems of each role's usual names, best first. */
 static const char *const usual_stems[WEFT_N_ROLES] = {
-    [WEFT_ROLE_TIME] = "timestamp time ts nsecs datetime realtimetimestamp evtrawtime evttime eventtime timeunix t "
-                       "elapsed uptime monotonic start starttime date when ns us ms millis micros seconds",
+    [WEFT_ROLE_TIME] =
+        "timestamp time ts nsecs datetime realtimetimestamp evtrawtime evttime eventtime timeunix t "
+        "elapsed uptime monotonic start starttime begin begintime date when ns us ms millis micros seconds",
     [WEFT_ROLE_DATE] = "date day",
     [WEFT_ROLE_NAME] =
         "eventname event eventtype evt ev rule name probe type kind fn func function op operation action "
@@ -24,7 +29,7 @@ static const char *const usual_stems[WEFT_N_ROLES] = {
     [WEFT_ROLE_THREAD] = "hostthreadid tid threadid threadtid workloadprocessthreadhosttid contexttid vtid lwp thread "
                          "threadname task",
     [WEFT_ROLE_PROCESS] = "hostprocessid pid processid procpid workloadprocesshostpid tgid vpid",
-    [WEFT_ROLE_COMMAND] = "comm procname processname workloadprocessthreadname threadname",
+    [WEFT_ROLE_COMMAND] = "comm pcomm procname processname workloadprocessthreadname threadname",
     [WEFT_ROLE_CPU] = "cpu cpuid processorid evtcpu",
 };
 
@@ -101,10 +106,38 @@ static gboolean
 has_fractions(const GPtrArray *values)
 {
     for (guint i = 0; i < values->len; i++) {
-        if (strpbrk(values->pdata[i], ".,") != NULL)
+        if (strpbrk(values->pdata[i], ".,") != NULL || strstr(values->pdata[i], "\uff0e") != NULL)
             return TRUE;
     }
     return FALSE;
+}
+
+static gboolean
+has_units(const GPtrArray *values)
+{
+    WeftTypedNumber number;
+
+    return weft_typed_number_read(weft_slice_of(values->pdata[0]), &number) && *number.unit != '\0';
+}
+
+/* A spreadsheet saves a date that has lost its format as 45365.4166782407. That could be half a day of uptime, but no
+ * clock has ten decimals, or makes whole milliseconds of every value when it is taken as days. */
+static gboolean
+are_days(const WeftSurveyedColumn *column)
+{
+    const gint64 day = G_GINT64_CONSTANT(100000000000);
+    gboolean is_telling = g_str_has_prefix(column->stem, "date");
+
+    for (guint i = 0; i < column->values->len; i++) {
+        const char *text = column->values->pdata[i];
+        gint64 days = 0;
+
+        if (!weft_json_to_scaled(&(WeftJson){.text = text}, 11, &days) || days < DAY_2001 * day ||
+            days >= DAY_2040 * day || (days % day * 864 / 1000 + 10) % 1000 > 20)
+            return FALSE;
+        is_telling |= strlen(text) >= strlen("45365.4166782407");
+    }
+    return is_telling;
 }
 
 static Fit
@@ -115,6 +148,8 @@ fit_numbers(const WeftSurveyedColumn *column, const char *habit)
 
     if (column->unit != NULL || (habit != NULL && is_whole))
         return try_format(column->values, column->unit != NULL ? column->unit : habit);
+    if (are_days(column))
+        return try_format(column->values, WEFT_LOG_TIME_DAYS);
     for (gsize i = 0; i < G_N_ELEMENTS(units); i++) {
         Fit fit = try_format(column->values, units[i]);
 
@@ -124,7 +159,7 @@ fit_numbers(const WeftSurveyedColumn *column, const char *habit)
 
     Fit fit = try_format(column->values, is_whole ? "ns" : "s");
 
-    fit.is_doubtful = is_whole;
+    fit.is_doubtful = is_whole && !has_units(column->values);
     return fit;
 }
 
@@ -337,6 +372,7 @@ weft_log_columns_new(WeftLogScanner *scanner, WeftLineReader *lines, const char 
         g_string_append_printf(all, "%s%s", i > 0 ? ", " : "", ((WeftSurveyedColumn *)survey->columns->pdata[i])->name);
     self->all = g_string_free(all, FALSE);
     self->doubts = g_ptr_array_new_with_free_func(g_free);
+    self->typed = weft_typed_columns_new(survey);
     if (survey->n_records == 0)
         return g_steal_pointer(&self);
     if (!choose_time(&guesser, error))
@@ -355,6 +391,7 @@ weft_log_columns_free(WeftLogColumns *self)
         g_free(self->names[role]);
     g_free(self->time_format);
     g_free(self->all);
+    weft_typed_columns_free(self->typed);
     g_ptr_array_unref(self->doubts);
     g_free(self);
 }

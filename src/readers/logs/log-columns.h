@@ -1,7 +1,7 @@
 /* log-columns.h: which columns of a log say when, what and who: as the settings have it, or else as guessed. */
 #pragma once
 
-#include "log-scanner.h"
+#include "typed-values.h"
 
 typedef enum {
     WEFT_ROLE_TIME,
@@ -19,7 +19,8 @@ typedef struct {
     char *time_format;         /* NULL if there is no time, or each record has its own format */
     WeftClockKind clock;       /* unless the times are dates */
     char *all;                 /* the names of all columns, with ", " between them */
-    GPtrArray *doubts;         /* sentences for the user */
+    WeftTypedColumns *typed;
+    GPtrArray *doubts; /* sentences for the user */
 } WeftLogColumns;
 
 /* Goes by the first records. @settings are as in log-settings.h. */

@@ -6,7 +6,8 @@
 #define MAX_ELEMENTS 256
 #define CONTEXT_PREFIX "context."
 
-static void add_json(WeftLooseEvent *event, WeftSlice name, const WeftJson *value, guint depth);
+static void add_json(WeftLooseEvent *event, WeftSlice name, const WeftJson *value, const WeftTypedColumns *typed,
+                     guint depth);
 
 static void
 add_as_text(WeftLooseEvent *event, WeftSlice name, const WeftJson *value)
@@ -17,14 +18,31 @@ add_as_text(WeftLooseEvent *event, WeftSlice name, const WeftJson *value)
     weft_loose_event_add_text(event, name, (WeftSlice){text->str, text->len});
 }
 
-/* Tracee lists an event's arguments as objects with a name and a value. */
-static gboolean
-is_named_value(const WeftJson *item)
+/* Tracee lists an event's arguments as objects with a name and a value, which later releases call by its type. Returns
+ * that value, or NULL. */
+static const WeftJson *
+find_named_value(const WeftJson *item)
 {
     const WeftJson *name = weft_json_get(item, "name");
 
-    return name != NULL && name->kind == WEFT_JSON_STRING && item->n_children <= 3 &&
-           weft_json_get(item, "value") != NULL;
+    if (name == NULL || name->kind != WEFT_JSON_STRING || item->n_children > 3)
+        return NULL;
+    if (weft_json_get(item, "value") != NULL || item->n_children != 2 || name != item->first)
+        return weft_json_get(item, "value");
+    return weft_json_get(name->next, "value") ?: name->next;
+}
+
+static void
+add_named_value(WeftLooseEvent *event, const WeftJson *item, guint depth)
+{
+    WeftSlice name = weft_slice_of(weft_json_get(item, "name")->text);
+    const WeftJson *value = find_named_value(item);
+
+    /* Protobuf's JSON has these in quotes. */
+    if (value->kind == WEFT_JSON_STRING && g_str_has_suffix(value->key, "int64"))
+        weft_loose_event_add_guessed(event, name, weft_slice_of(value->text));
+    else
+        add_json(event, name, value, NULL, depth);
 }
 
 static gboolean
@@ -40,7 +58,7 @@ add_list(WeftLooseEvent *event, WeftSlice name, const WeftJson *list, guint dept
         else if (item->kind == WEFT_JSON_NUMBER)
             n_numbers += g_ascii_string_to_unsigned(item->text, 10, 0, G_MAXUINT64, &numbers[n_numbers], NULL) != FALSE;
         else
-            n_named += is_named_value(item) != FALSE;
+            n_named += find_named_value(item) != NULL;
     }
     if (n_texts == list->n_children) {
         weft_loose_event_add_texts(event, name, texts, n_texts);
@@ -49,27 +67,28 @@ add_list(WeftLooseEvent *event, WeftSlice name, const WeftJson *list, guint dept
     } else if (n_named == list->n_children) {
         weft_loose_event_open(event, name);
         for (const WeftJson *item = list->first; item != NULL; item = item->next)
-            add_json(event, weft_slice_of(weft_json_get(item, "name")->text), weft_json_get(item, "value"), depth + 1);
+            add_named_value(event, item, depth + 1);
         weft_loose_event_close(event);
     }
     return MAX(n_texts, MAX(n_numbers, n_named)) == list->n_children;
 }
 
 static void
-add_json(WeftLooseEvent *event, WeftSlice name, const WeftJson *value, guint depth)
+add_json(WeftLooseEvent *event, WeftSlice name, const WeftJson *value, const WeftTypedColumns *typed, guint depth)
 {
     gboolean is_small = depth < MAX_DEPTH && value->n_children <= MAX_ELEMENTS;
 
     if (value->kind == WEFT_JSON_NUMBER) {
         weft_loose_event_add_guessed(event, name, weft_slice_of(value->text));
     } else if (value->kind == WEFT_JSON_STRING) {
-        weft_loose_event_add_text(event, name, weft_slice_of(value->text));
+        if (!weft_typed_columns_add(typed, event, name, weft_slice_of(value->text), TRUE))
+            weft_loose_event_add_text(event, name, weft_slice_of(value->text));
     } else if (value->kind == WEFT_JSON_BOOLEAN) {
         weft_loose_event_add_boolean(event, name, *value->text == 't');
     } else if (value->kind == WEFT_JSON_OBJECT && is_small) {
         weft_loose_event_open(event, name);
         for (const WeftJson *member = value->first; member != NULL; member = member->next)
-            add_json(event, weft_slice_of(member->key), member, depth + 1);
+            add_json(event, weft_slice_of(member->key), member, typed, depth + 1);
         weft_loose_event_close(event);
     } else if (value->kind != WEFT_JSON_NULL && !(is_small && add_list(event, name, value, depth))) {
         add_as_text(event, name, value);
@@ -83,16 +102,19 @@ weft_loose_event_add_exported(WeftLooseEvent *event, const WeftJson *fields)
         gboolean is_context = strncmp(member->key, CONTEXT_PREFIX, strlen(CONTEXT_PREFIX)) == 0;
 
         weft_loose_event_set_scope(event, is_context ? WEFT_SCOPE_CONTEXT : WEFT_SCOPE_PAYLOAD);
-        add_json(event, weft_slice_of(member->key + (is_context ? strlen(CONTEXT_PREFIX) : 0)), member, 1);
+        add_json(event, weft_slice_of(member->key + (is_context ? strlen(CONTEXT_PREFIX) : 0)), member, NULL, 1);
     }
     weft_loose_event_set_scope(event, WEFT_SCOPE_PAYLOAD);
 }
 
 void
-weft_loose_event_add_cell(WeftLooseEvent *self, const WeftCell *cell)
+weft_loose_event_add_cell(WeftLooseEvent *self, const WeftCell *cell, const WeftTypedColumns *typed)
 {
     WeftJsonKind kind = cell->kind == WEFT_CELL_JSON ? cell->json->kind : WEFT_JSON_NULL;
 
+    if ((cell->kind == WEFT_CELL_UNTYPED || kind == WEFT_JSON_STRING) &&
+        weft_typed_columns_add(typed, self, cell->name, cell->text, kind == WEFT_JSON_STRING))
+        return;
     if (cell->kind == WEFT_CELL_UNTYPED || kind == WEFT_JSON_NUMBER)
         weft_loose_event_add_guessed(self, cell->name, cell->text);
     else if (cell->kind == WEFT_CELL_TEXT || kind == WEFT_JSON_STRING)
@@ -100,5 +122,5 @@ weft_loose_event_add_cell(WeftLooseEvent *self, const WeftCell *cell)
     else if (kind == WEFT_JSON_OBJECT && g_strcmp0(cell->json->key, "fields") == 0)
         weft_loose_event_add_exported(self, cell->json);
     else
-        add_json(self, cell->name, cell->json, 0);
+        add_json(self, cell->name, cell->json, typed, 0);
 }

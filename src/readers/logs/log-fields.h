@@ -1,9 +1,9 @@
 /* log-fields.h: cells as the fields of an event. */
 #pragma once
 
-#include "log-scanner.h"
+#include "typed-values.h"
 
-void weft_loose_event_add_cell(WeftLooseEvent *self, const WeftCell *cell);
+void weft_loose_event_add_cell(WeftLooseEvent *self, const WeftCell *cell, const WeftTypedColumns *typed);
 
 /* The object @fields, as Weft itself exports an event's. */
 void weft_loose_event_add_exported(WeftLooseEvent *event, const WeftJson *fields);

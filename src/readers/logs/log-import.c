@@ -23,6 +23,7 @@ typedef struct {
     WeftLooseEvent *event;
     WeftLogRecord *record;
     Finder finders[WEFT_N_ROLES];
+    const WeftTypedColumns *typed;
     WeftSlice default_name;
     gboolean is_thread_tid; /* by name, so that its field would only repeat the context */
     gboolean is_process_pid;
@@ -132,7 +133,7 @@ read_time(Import *self, WeftSlice date, WeftSlice time, gint64 *time_ns)
         g_string_printf(self->date_and_time, "%.*s %.*s", (int)date.length, date.start, (int)time.length, time.start);
         time = (WeftSlice){self->date_and_time->str, self->date_and_time->len};
     }
-    if (times != NULL && weft_log_time_parse(times, weft_slice_trim(time), time_ns))
+    if (times != NULL && weft_log_time_parse(times, time, time_ns))
         return TRUE;
     weft_line_reader_reject(self->lines, self->record->line,
                             time.length == 0 ? _("the time is missing") : _("the time is not understood"));
@@ -145,6 +146,12 @@ read_id(WeftSlice text, gint64 *id)
 {
     if (text.length > 2 && text.start[text.length - 2] == '.' && text.start[text.length - 1] == '0')
         text.length -= 2;
+    if (G_UNLIKELY(text.length > 0 && (guchar)*text.start >= 0x80)) {
+        WeftTypedNumber number;
+
+        return weft_typed_number_read(text, &number) && *number.unit == '\0' &&
+               g_ascii_string_to_signed(number.digits, 10, 0, G_MAXINT64, id, NULL);
+    }
     return weft_digits_read(text.start, text.length, (guint64 *)id) && *id >= 0;
 }
 
@@ -203,7 +210,7 @@ import_record(Import *self)
     gint64 time_ns, cpu = WEFT_NO_CPU;
 
     for (WeftRole role = 0; role < WEFT_N_ROLES; role++)
-        values[role] = find_value(self, role, &cells[role]);
+        values[role] = weft_slice_trim(find_value(self, role, &cells[role]));
     if (!read_time(self, values[WEFT_ROLE_DATE], values[WEFT_ROLE_TIME], &time_ns))
         return;
     if (G_UNLIKELY(self->n_lost > 0) && self->n_losses < MAX_LOSSES)
@@ -212,6 +219,8 @@ import_record(Import *self)
         cpu = WEFT_NO_CPU;
         cells[WEFT_ROLE_CPU] = NULL;
     }
+    if (G_UNLIKELY(record->is_cut))
+        weft_line_reader_reject(self->lines, record->line, _("it has more than 4,096 values; the rest are left out"));
     watch_host(self);
     add_context(self, values, cells);
     for (WeftRole role = 0; role < WEFT_N_ROLES; role++) {
@@ -220,7 +229,7 @@ import_record(Import *self)
     }
     for (const WeftCell *cell = record->cells; cell < record->cells + record->n_cells; cell++) {
         if (cell->name.start != NULL)
-            weft_loose_event_add_cell(self->event, cell);
+            weft_loose_event_add_cell(self->event, cell, self->typed);
     }
     weft_loose_event_write(self->event, values[WEFT_ROLE_NAME].length > 0 ? values[WEFT_ROLE_NAME] : self->default_name,
                            time_ns, (int)cpu);
@@ -236,6 +245,7 @@ take_columns(Import *self, const WeftLogColumns *columns)
 
         self->finders[role] = (Finder){weft_slice_of(name), strchr(name, '.') != NULL};
     }
+    self->typed = columns->typed;
     self->is_thread_tid = g_ascii_strcasecmp(self->finders[WEFT_ROLE_THREAD].name.start, "tid") == 0;
     self->is_process_pid = g_ascii_strcasecmp(self->finders[WEFT_ROLE_PROCESS].name.start, "pid") == 0;
     if (columns->time_format != NULL)
@@ -260,6 +270,7 @@ weft_log_import(const char *path, WeftLogScanner *scanner, const WeftLogColumns 
 
     if (self.lines == NULL)
         return FALSE;
+    weft_line_reader_set_tidying(self.lines, scanner->tidying);
     take_columns(&self, columns);
     for (gboolean has_record = TRUE; has_record;) {
         has_record = weft_log_scanner_next(scanner, self.lines, self.record);

@@ -1,5 +1,6 @@
 #include "log-reader.h"
 
+#include "aligned-columns.h"
 #include "csv-scanner.h"
 #include "custom-scanner.h"
 #include "file-sources.h"
@@ -21,6 +22,7 @@ typedef enum {
     SYNTAX_JSON,
     SYNTAX_BPFTRACE,
     SYNTAX_CSV,
+    SYNTAX_ALIGNED,
     SYNTAX_PAIRS,
     SYNTAX_PATTERN,
     SYNTAX_CUSTOM,
@@ -36,17 +38,11 @@ is_text(const WeftFileHead *head)
     return n_odd <= length / 100 && 4 * length >= MIN(head->size, 256);
 }
 
+/* Also for a pattern that is wrong, so that reading says why. */
 static gboolean
 matches_somewhere(const char *pattern, const char *text)
 {
-    g_autoptr(WeftLinePattern) compiled = weft_line_pattern_new(pattern, FALSE, NULL);
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-
-    for (char **line = lines; compiled != NULL && *line != NULL; line++) {
-        if (weft_line_pattern_match(compiled, weft_slice_of(*line)))
-            return TRUE;
-    }
-    return compiled == NULL;
+    return weft_log_pattern_measure_fit(pattern, text) != 0;
 }
 
 static gboolean
@@ -74,7 +70,10 @@ tell_syntax(const WeftFileHead *head, const char *const *settings)
         return SYNTAX_CUSTOM;
 
     g_autoptr(WeftLogScanner) pairs = weft_pair_scanner_new(head->text);
+    g_autoptr(WeftLogScanner) aligned = weft_aligned_scanner_new(head->text);
 
+    if (aligned != NULL && pairs == NULL)
+        return SYNTAX_ALIGNED;
     return pairs != NULL                                            ? SYNTAX_PAIRS
            : weft_log_pattern_guess(head->text) != NULL             ? SYNTAX_PATTERN
            : is_table(head->text) && !weft_folded_is_no_table(head) ? SYNTAX_CSV
@@ -149,6 +148,8 @@ scanner_new(Syntax syntax, const WeftFileHead *head, GError **error)
                                      error);
     case SYNTAX_CSV:
         return weft_csv_scanner_new(head->text);
+    case SYNTAX_ALIGNED:
+        return weft_aligned_scanner_new(head->text);
     case SYNTAX_PAIRS:
         return weft_pair_scanner_new(head->text);
     case SYNTAX_PATTERN:

@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     WeftCell cells[WEFT_LOG_MAX_CELLS];
     guint n_cells;
+    gboolean is_cut; /* it had more */
     guint64 line;
     guint64 n_lost;          /* events that the tracer says it lost before this one */
     const char *time_format; /* if the record has its own */
@@ -44,6 +45,7 @@ struct WeftLogScanner {
     const char *number_unit; /* of times that are whole numbers, if the tracer has a habit; or NULL */
     const char *time_column; /* where nothing is to be guessed; else NULL */
     const char *name_column;
+    WeftTidying tidying;
 };
 
 static inline void
@@ -57,24 +59,27 @@ weft_log_record_add(WeftLogRecord *self, WeftCell cell)
 {
     if (self->n_cells < WEFT_LOG_MAX_CELLS)
         self->cells[self->n_cells++] = cell;
+    else
+        self->is_cut = TRUE;
 }
 
 static inline gboolean
 weft_log_scanner_next(WeftLogScanner *self, WeftLineReader *lines, WeftLogRecord *record)
 {
     record->n_cells = 0;
+    record->is_cut = FALSE;
     record->n_lost = 0;
     record->time_format = NULL;
     return self->next(self, lines, record);
 }
 
-/* A blank line, or the one that bpftrace starts with. */
+/* A blank line, or one that bpftrace and its tools start with. */
 static inline gboolean
 weft_line_says_nothing(const char *text)
 {
     while (*text == ' ' || *text == '\t')
         text++;
-    return *text == '\0' ||
+    return *text == '\0' || (*text == 'T' && g_str_has_prefix(text, "Tracing ") && strstr(text, "Ctrl-C") != NULL) ||
            (*text == 'A' && (g_str_has_prefix(text, "Attaching ") || g_str_has_prefix(text, "Attached ")) &&
             strstr(text, " probe") != NULL && strlen(text) < 32);
 }

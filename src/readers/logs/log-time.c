@@ -3,6 +3,7 @@
 #include "digits.h"
 #include "json-value.h"
 #include "reader.h"
+#include "typed-values.h"
 #include "units.h"
 
 #include <time.h>
@@ -10,6 +11,9 @@
 #define S_PER_DAY 86400
 #define FRACTION_DELIMITERS " .,-_:;/'\""
 #define NO_UNIT (-1)
+#define IN_DAYS (-2)
+#define SPREADSHEET_DAY_OF_EPOCH 25569
+#define MAX_SPREADSHEET_DAY 73050 /* the end of 2099 */
 
 typedef struct {
     int year; /* 0 if not given, as are the next two */
@@ -51,19 +55,29 @@ struct WeftLogTime {
     Reading at_seconds;
 };
 
-static int
-find_power(const char *unit)
-{
-    static const struct {
-        const char *name;
-        int power;
-    } units[] = {{"s", 9}, {"ms", 6}, {"us", 3}, {"µs", 3}, {"ns", 0}, {"Tn", 0}};
+static const char *const unit_spellings[][8] = {
+    {"ns", "nsec", "nsecs", "nano", "nanos", "nanoseconds"},
+    {"us", "µs", "μs", "usec", "usecs", "micros", "microseconds"},
+    {"ms", "msec", "msecs", "millis", "milliseconds"},
+    {"s", "sec", "secs", "seconds"},
+};
 
-    for (gsize i = 0; i < G_N_ELEMENTS(units); i++) {
-        if (g_str_equal(unit, units[i].name))
-            return units[i].power;
+int
+weft_log_time_find_power(const char *word)
+{
+    for (int i = 0; i < (int)G_N_ELEMENTS(unit_spellings); i++) {
+        if (g_strv_contains(unit_spellings[i], word))
+            return 3 * i;
     }
     return NO_UNIT;
+}
+
+const char *
+weft_log_time_find_unit(const char *word)
+{
+    int power = weft_log_time_find_power(word);
+
+    return power != NO_UNIT ? unit_spellings[power / 3][0] : NULL;
 }
 
 /* A fraction takes its own delimiter, and may be absent. */
@@ -125,7 +139,9 @@ WeftLogTime *
 weft_log_time_new(const char *format, gint64 saved_s, GError **error)
 {
     g_autoptr(GString) steps = g_string_new(NULL);
-    int power = find_power(format);
+    int power = g_str_equal(format, WEFT_LOG_TIME_DAYS)
+                    ? IN_DAYS
+                    : weft_log_time_find_power(g_str_equal(format, "Tn") ? "ns" : format);
 
     if (power == NO_UNIT && !(strchr(format, '%') != NULL ? translate_percents : translate_letters)(format, steps)) {
         weft_reader_fail(error, _("“%s” is not a time format; give a unit (s, ms, us, ns) or a format such as %s"),
@@ -168,6 +184,18 @@ parse_number(WeftSlice text, int power, gint64 *time_ns)
         copy[i] = text.start[i] == ',' ? '.' : text.start[i];
     copy[text.length] = '\0';
     return weft_json_to_scaled(&(WeftJson){.text = copy}, power, time_ns) && ABS(*time_ns) < WEFT_MAX_TIME_NS;
+}
+
+/* A unit of its own goes before that of the column. */
+static gboolean
+parse_typed_number(WeftSlice text, int power, gint64 *time_ns)
+{
+    WeftTypedNumber number;
+
+    if (!weft_typed_number_read(text, &number) || *text.start == '(' || text.start[text.length - 1] == '-')
+        return FALSE;
+    power = *number.unit != '\0' ? weft_log_time_find_power(number.unit) : power;
+    return power != NO_UNIT && parse_number(weft_slice_of(number.digits), power, time_ns);
 }
 
 static inline gboolean
@@ -427,12 +455,26 @@ pass_midnights(const WeftLogTime *self, gint64 of_day_s)
     return of_day_s + MAX(self->last_s - of_day_s + S_PER_DAY / 2, 0) / S_PER_DAY * S_PER_DAY;
 }
 
-gboolean
-weft_log_time_parse(WeftLogTime *self, WeftSlice text, gint64 *time_ns)
+/* A spreadsheet's digits are too few for less than a millisecond. */
+static gboolean
+parse_days(WeftLogTime *self, WeftSlice text, gint64 *time_ns)
 {
-    if (self->power != NO_UNIT)
-        return parse_number(text, self->power, time_ns);
+    const gint64 day = G_GINT64_CONSTANT(1000000000000);
+    gint64 days;
 
+    if (!parse_number(text, 12, &days) || days < 0 || days / day > MAX_SPREADSHEET_DAY)
+        return FALSE;
+
+    gint64 time_ms = (days % day / 10 * S_PER_DAY + day / 20000) / (day / 10000);
+
+    self->last_s = leave_local_zone(self, (days / day - SPREADSHEET_DAY_OF_EPOCH) * S_PER_DAY + time_ms / 1000);
+    *time_ns = self->last_s * WEFT_NS_PER_S + time_ms % 1000 * WEFT_NS_PER_MS;
+    return TRUE;
+}
+
+static gboolean
+parse_date(WeftLogTime *self, WeftSlice text, gint64 *time_ns)
+{
     Reading reading = {text.start, text.start + text.length, .epoch_s = -1, .digit_ns = WEFT_NS_PER_S / 10};
 
     if (!read_all(self, &reading))
@@ -455,4 +497,20 @@ weft_log_time_parse(WeftLogTime *self, WeftSlice text, gint64 *time_ns)
     self->last_s = time_s;
     *time_ns = time_s * WEFT_NS_PER_S + reading.fraction_ns;
     return TRUE;
+}
+
+gboolean
+weft_log_time_parse(WeftLogTime *self, WeftSlice text, gint64 *time_ns)
+{
+    if (self->power == IN_DAYS)
+        return parse_days(self, text, time_ns);
+    if (self->power != NO_UNIT)
+        return parse_number(text, self->power, time_ns) || parse_typed_number(text, self->power, time_ns);
+    if (G_LIKELY(parse_date(self, text, time_ns)))
+        return TRUE;
+
+    char buffer[80];
+    const char *folded = weft_typed_text_fold(text, buffer, sizeof buffer);
+
+    return folded != NULL && !weft_slice_is(text, folded) && parse_date(self, weft_slice_of(folded), time_ns);
 }

@@ -38,7 +38,7 @@ next_line(WeftLogScanner *scanner, WeftLineReader *lines, WeftLogRecord *record)
             weft_line_pattern_add_named(pattern, record);
             return TRUE;
         }
-        weft_line_reader_reject(lines, line.number, pattern != NULL ? _("the pattern does not match") : NULL);
+        weft_line_reader_reject(lines, line.number, pattern != NULL ? weft_line_pattern_explain_miss(pattern) : NULL);
     }
     return FALSE;
 }
@@ -51,11 +51,11 @@ text_free(WeftLogScanner *scanner)
 }
 
 static WeftLogScanner *
-text_new(const char *format, WeftLinePattern *pattern)
+text_new(const char *format, WeftLinePattern *pattern, WeftTidying tidying)
 {
     Text *self = g_new(Text, 1);
 
-    *self = (Text){{next_line, text_free, format}, pattern};
+    *self = (Text){{next_line, text_free, format, .tidying = tidying}, pattern};
     return &self->base;
 }
 
@@ -71,27 +71,38 @@ weft_log_pattern_new(const char *pattern, GError **error)
     return g_steal_pointer(&compiled);
 }
 
+/* A pattern that names the escape character expects the colours. */
+static WeftTidying
+choose_tidying(const char *pattern)
+{
+    return g_regex_match_simple("\\\\(e|x\\{?1[bB]|033)|\\e", pattern, G_REGEX_RAW, 0) ? WEFT_TIDY_NOTHING
+                                                                                       : WEFT_TIDY_COLOURS;
+}
+
 WeftLogScanner *
 weft_pattern_scanner_new(const char *pattern, GError **error)
 {
     WeftLinePattern *compiled = weft_log_pattern_new(pattern, error);
 
-    return compiled != NULL ? text_new("text-log", compiled) : NULL;
+    return compiled != NULL ? text_new("text-log", compiled, choose_tidying(pattern)) : NULL;
 }
 
-/* The share of the lines of @head that match. Those that are indented go on from the line before, and do not count. */
-static double
-measure_fit(const char *head, const char *pattern)
+double
+weft_log_pattern_measure_fit(const char *pattern, const char *head)
 {
     g_autoptr(WeftLinePattern) compiled = weft_line_pattern_new(pattern, FALSE, NULL);
     g_auto(GStrv) lines = g_strsplit(head, "\n", -1);
+    WeftTidying tidying = choose_tidying(pattern);
     guint n_lines = 0, n_matches = 0;
 
+    if (compiled == NULL)
+        return -1;
     for (char **line = lines; *line != NULL; line++) {
-        if (!weft_line_says_nothing(*line) && !g_ascii_isspace(**line) && **line != '#') {
-            n_lines++;
-            n_matches += weft_line_pattern_match(compiled, weft_slice_of(*line)) != FALSE;
-        }
+        WeftSlice text = {*line, weft_line_tidy(*line, tidying)};
+        gboolean is_match = weft_line_pattern_match(compiled, text) != FALSE;
+
+        n_matches += is_match != FALSE;
+        n_lines += is_match || (!weft_line_says_nothing(*line) && !g_ascii_isspace(**line) && **line != '#');
     }
     return (double)n_matches / MAX(n_lines, 1);
 }
@@ -103,7 +114,7 @@ weft_log_pattern_guess(const char *head)
     double to_beat = 0.49;
 
     for (gsize i = 0; i < G_N_ELEMENTS(known_patterns); i++) {
-        double fit = measure_fit(head, known_patterns[i]);
+        double fit = weft_log_pattern_measure_fit(known_patterns[i], head);
 
         if (fit > to_beat) {
             best = known_patterns[i];
@@ -116,7 +127,9 @@ weft_log_pattern_guess(const char *head)
 WeftLogScanner *
 weft_pair_scanner_new(const char *head)
 {
-    return measure_fit(head, "^[\\w@.-]+=.*[ \\t,][\\w@.-]+=") > 0.5 ? text_new("key-value", NULL) : NULL;
+    return weft_log_pattern_measure_fit("^[\\w@.-]+=.*[ \\t,][\\w@.-]+=", head) > 0.5
+               ? text_new("key-value", NULL, WEFT_TIDY_COLOURS)
+               : NULL;
 }
 
 /* The equals sign after the key at @at, or NULL if there is no key. */

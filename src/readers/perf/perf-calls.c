@@ -4,8 +4,8 @@
 #include "perf-chain.h"
 #include "slice-vocabulary.h"
 
-/* Deeper calls are only counted. */
-#define MAX_DEPTH 1024
+/* Deeper calls are only counted. It is more than the analysis of stacks takes, which warns of them. */
+#define MAX_DEPTH 4100
 
 /* Both are interned, so that they can be compared as pointers. */
 typedef struct {

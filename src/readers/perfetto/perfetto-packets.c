@@ -144,6 +144,8 @@ inflate_packets(WeftPerfettoPackets *self, const WeftProtoField *field)
     /* Only the checksum at the end tells that the bytes before it are right. */
     if (is_whole)
         self->inflated_rest = (WeftProto){self->inflated.bytes, self->inflated.bytes + self->inflated.size};
+    else if (self->inflated.size >= MAX_INFLATED_SIZE)
+        weft_place_tally_add(self->tally, _("compressed packets inflate to more than 256 MiB, and are left out"));
     else
         weft_place_tally_add(self->tally, _("compressed packets are damaged, and are left out"));
     return is_whole;

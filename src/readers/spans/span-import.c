@@ -145,10 +145,12 @@ read_all(Import *self)
     gsize offset = 0;
 
     do {
+        weft_json_stream_skip_comments(self->stream);
         for (offset = weft_json_stream_get_offset(self->stream); weft_json_stream_next(self->stream);) {
             offset = weft_json_stream_get_offset(self->stream);
             walk(self, 0);
             weft_span_writer_end_batch(self->base.writer);
+            weft_json_stream_skip_comments(self->stream);
         }
     } while (get_over_problem(self, offset));
     if (weft_json_stream_get_problem(self->stream) == NULL && weft_json_stream_is_cut_short(self->stream))

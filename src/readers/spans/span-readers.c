@@ -71,6 +71,7 @@ find_clues(const WeftFileHead *head)
     g_autoptr(WeftJsonStream) stream = weft_json_stream_new(NULL);
 
     weft_json_stream_set_text(stream, head->text, strlen(head->text));
+    weft_json_stream_skip_comments(stream);
     return gather_clues(stream, 0);
 }
 

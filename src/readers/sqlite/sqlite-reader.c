@@ -9,7 +9,7 @@
 #define VERSION_PLACE 60
 #define APPLICATION_ID_PLACE 68
 #define TRACE_SETTING "trace="
-#define MAX_TRACES 4096
+#define MAX_TRACES 65536
 
 typedef struct {
     WeftSqlite sql;
@@ -131,9 +131,12 @@ split(WeftSource *whole, GPtrArray *sources)
     guint first = sources->len;
 
     open_database(&database, whole->path);
+    ask(&database, "SELECT 1 FROM traces LIMIT 1 OFFSET " G_STRINGIFY(MAX_TRACES), NULL);
+    if (next_row(&database))
+        weft_reader_fail(&database.error, _("%s: it has more than 65,536 traces"), whole->path);
     ask(&database,
         "SELECT name, host_id, EXISTS (SELECT 1 FROM environment WHERE trace = name AND key = 'domain' AND "
-        "value = 'kernel') FROM traces LIMIT " G_STRINGIFY(MAX_TRACES),
+        "value = 'kernel') FROM traces",
         NULL);
     while (whole->error == NULL && next_row(&database)) {
         WeftSource *source = g_new(WeftSource, 1);
