@@ -13,7 +13,7 @@
 #define PADDING 4
 #define FADING 176 /* of what does not match, out of 256 */
 #define ANCESTOR_FADING 128
-#define FULL_TINT 216 /* of a frame that one side lacks */
+#define FULL_TINT 150 /* of a frame that one side lacks */
 
 static int
 get_x(const WeftFlameLayout *self, gint64 offset)

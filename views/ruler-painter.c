@@ -49,7 +49,9 @@ weft_ticks_choose(const WeftViewModel *model, int width)
         ticks.unit_ns *= 1000;
     if (ticks.step_ns >= WEFT_NS_PER_MS && (start_ns + length_ns > WEFT_NS_PER_S || ticks.is_of_day))
         ticks.unit_ns = WEFT_NS_PER_S;
-    if (ticks.unit_ns < WEFT_NS_PER_S)
+
+    /* Just before the zero, labels are better negative than counted from an earlier base. */
+    if (ticks.unit_ns < WEFT_NS_PER_S && ABS(ticks.first_ns) >= ticks.unit_ns * 1000)
         ticks.base_ns = round_down(ticks.first_ns, ticks.unit_ns * 1000);
     return ticks;
 }
@@ -107,7 +109,7 @@ dup_corner_text(const WeftTicks *ticks, const WeftViewModel *model, const WeftEx
     if (!weft_experiment_has_wall_clock(experiment) || model->time_format != WEFT_TIMES_RELATIVE)
         return g_strdup("");
 
-    char *start = weft_format_time(model->extent.start_ns, WEFT_TIME_DATE_AND_TIME);
+    char *start = weft_format_time(weft_view_model_get_zero(model), WEFT_TIME_DATE_AND_TIME);
 
     /* There is room for microseconds. */
     start[strlen(start) - strlen("789")] = '\0';

@@ -5,6 +5,7 @@
 #include "following.h"
 #include "kernel/kernel-results.h"
 #include "text.h"
+#include "time-format.h"
 #include "units.h"
 
 #include <glib/gi18n.h>
@@ -155,4 +156,14 @@ weft_table_cell_format(WeftColumnKind kind, WeftTableCell cell)
     default:
         return g_strdup_printf("%" G_GINT64_FORMAT, cell.integer);
     }
+}
+
+char *
+weft_table_format_cell(const WeftTableColumn *column, WeftTableCell cell, const WeftViewModel *model)
+{
+    if (!cell.is_null && column->is_difference)
+        return weft_table_format_difference(column->kind, cell);
+    if (!cell.is_null && column->kind == WEFT_COLUMN_TIME)
+        return weft_view_model_format_time(model, cell.integer, 1);
+    return weft_table_cell_format(column->kind, cell);
 }

@@ -2,9 +2,13 @@
 #pragma once
 
 #include "scene.h"
+#include "view-model.h"
 
 /* Printable, and "" if it is absent. A time is left as its number: how that is told is the caller's choice. */
 char *weft_table_cell_format(WeftColumnKind kind, WeftTableCell cell);
+
+/* Likewise as a grid shows it: a time as @model tells it, and a difference with its sign. */
+char *weft_table_format_cell(const WeftTableColumn *column, WeftTableCell cell, const WeftViewModel *model);
 
 /* Adds filters that pick out rows like this one by its cell in @column: one for a name, two bounds for an amount. */
 void weft_table_add_tests(const WeftTable *self, guint row, guint column, GPtrArray *tests);

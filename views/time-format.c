@@ -43,7 +43,7 @@ weft_view_model_get_origin(const WeftViewModel *self)
 {
     if (weft_time_format_is_of_day(self->time_format))
         return self->visible.start_ns - get_time_of_day(self, self->visible.start_ns);
-    return self->time_format == WEFT_TIMES_ABSOLUTE ? 0 : self->extent.start_ns;
+    return self->time_format == WEFT_TIMES_ABSOLUTE ? 0 : weft_view_model_get_zero(self);
 }
 
 void
@@ -124,7 +124,7 @@ weft_view_model_parse_time(const WeftViewModel *self, const char *text, gint64 *
     for (gsize i = 0; i < G_N_ELEMENTS(affixes); i++) {
         g_autofree char *whole = g_strconcat(affixes[i][0], compact, affixes[i][1], NULL);
 
-        if (!weft_time_parse(whole, self->extent, time_ns, NULL))
+        if (!weft_time_parse(whole, (WeftRange){weft_view_model_get_zero(self), self->extent.end_ns}, time_ns, NULL))
             continue;
         if (*time_ns >= self->extent.start_ns && *time_ns <= self->extent.end_ns)
             return TRUE;

@@ -44,7 +44,16 @@ typedef struct {
     guint n_chosen;
 
     WeftTimeFormat time_format;
+    gboolean has_origin; /* relative times then count from it, as they do while two runs share an axis */
+    gint64 origin_ns;
 } WeftViewModel;
+
+/* Of relative times. */
+static inline gint64
+weft_view_model_get_zero(const WeftViewModel *self)
+{
+    return self->has_origin ? self->origin_ns : self->extent.start_ns;
+}
 
 void weft_view_model_init(WeftViewModel *self, WeftRange extent);
 

@@ -6,6 +6,7 @@ foreach name : [
   'caching',
   'cluster',
   'commands',
+  'compare',
   'containers',
   'critical-path',
   'disks',

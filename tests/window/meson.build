@@ -22,6 +22,7 @@ foreach name : [
   'access',
   'authoring',
   'clocks',
+  'compare',
   'critical-path',
   'export',
   'flames',

@@ -75,7 +75,8 @@ point_at_cell(const char *page, int position, const char *column)
 
     for (const WeftGridColumn *at = grid->columns; !g_str_equal(at->title, column); at++)
         x += at->width;
-    point_at(find_widget(NULL, page), x, WEFT_GRID_HEADER_HEIGHT + (position + 0.5) * WEFT_GRID_ROW_HEIGHT);
+    point_at(find_widget(find_widget(NULL, page), "WeftGrid"), x,
+             WEFT_GRID_HEADER_HEIGHT + (position + 0.5) * WEFT_GRID_ROW_HEIGHT);
 }
 
 void

@@ -55,7 +55,7 @@ static const WeftSubcommand commands[] = {
     {"compare", "TABLE BEFORE [AFTER]", N_("A table or flame graph of two traces or ranges"),
      "threads --sample --before +0s..+1s --after +1s..+2s",
      FILTERING | NAMING | WEFT_OPTION_BIT(BEFORE) | WEFT_OPTION_BIT(AFTER) | WEFT_OPTION_BIT(SIZE) |
-         WEFT_OPTION_BIT(THEME) | WEFT_OPTION_BIT(SCALE),
+         WEFT_OPTION_BIT(THEME) | WEFT_OPTION_BIT(SCALE) | WEFT_OPTION_BIT(TRACE),
      weft_command_compare},
     {"assert", "TABLE TRACE... --that EXPR", N_("Fail unless every row of a table matches"),
      "sched-latency --sample --that 'duration < 10ms'", FILTERING | NAMING | WEFT_OPTION_BIT(THAT),
@@ -101,6 +101,10 @@ weft_subcommand_describe_option(const WeftSubcommand *command, WeftOption option
 {
     if (command->run == weft_command_export && option == WEFT_OPTION_FORMAT)
         return N_("ctf, chrome-json, jsonl or sqlite; else told by the suffix of -o");
+    if (command->run == weft_command_compare && option == WEFT_OPTION_TRACE)
+        return N_("one more trace for a side, as after:TRACE; repeatable");
+    if (command->run == weft_command_compare && option == WEFT_OPTION_SET)
+        return N_("a setting, such as measure=count; before:tid=42 is for one side; repeatable");
     if (command->run == weft_command_record && option == WEFT_OPTION_FILTER)
         return N_("record only events that match, as far as the tracer can; repeatable");
     if (command->run == weft_command_record && option == WEFT_OPTION_OUTPUT)

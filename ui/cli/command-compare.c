@@ -54,8 +54,8 @@ take_for_side(const char *value, WeftSide side)
 static void
 copy_options(Sides *self, const WeftInvocation *whole, WeftSide side)
 {
-    static const guint64 sided =
-        WEFT_OPTION_BIT(SET) | WEFT_OPTION_BIT(SHIFT) | WEFT_OPTION_BIT(SYMBOLS) | WEFT_OPTION_BIT(SYSROOT);
+    static const guint64 sided = WEFT_OPTION_BIT(SET) | WEFT_OPTION_BIT(SHIFT) | WEFT_OPTION_BIT(SYMBOLS) |
+                                 WEFT_OPTION_BIT(SYSROOT) | WEFT_OPTION_BIT(TRACE);
 
     for (WeftOption option = 0; option < WEFT_N_OPTIONS; option++) {
         for (const char *const *each = weft_invocation_get_all(whole, option); each != NULL && *each != NULL; each++) {
@@ -63,6 +63,8 @@ copy_options(Sides *self, const WeftInvocation *whole, WeftSide side)
 
             if (option == WEFT_OPTION_SET && g_str_has_prefix(*each, MEASURE_PREFIX))
                 self->measure = *each + strlen(MEASURE_PREFIX);
+            else if (value != NULL && option == WEFT_OPTION_TRACE)
+                g_ptr_array_add(self->invocations[side]->operands, (char *)value);
             else if (value != NULL && option != WEFT_OPTION_SAMPLE)
                 weft_invocation_add(self->invocations[side], option, value);
         }
@@ -93,8 +95,8 @@ split(Sides *self, const WeftInvocation *whole, GError **error)
     guint n_traces = whole->operands->len + (whole->values[WEFT_OPTION_SAMPLE] != NULL);
 
     if (n_traces == 0 || n_traces > WEFT_N_SIDES)
-        return weft_usage_fail(error, _("compare needs two traces, or one and two ranges; several traces make one side "
-                                        "if they are in a folder or a workspace"));
+        return weft_usage_fail(
+            error, _("compare needs two traces, or one and two ranges; --trace after:TRACE adds one to a side"));
     for (WeftSide side = 0; side < WEFT_N_SIDES; side++) {
         WeftInvocation *own = self->invocations[side] = weft_invocation_new((const char *[]){NULL}, NULL);
         guint trace = MIN(side, n_traces - 1);
@@ -102,7 +104,7 @@ split(Sides *self, const WeftInvocation *whole, GError **error)
         own->catalog = weft_catalog_ref(whole->catalog);
         copy_options(self, whole, side);
         if (trace < whole->operands->len)
-            g_ptr_array_add(own->operands, whole->operands->pdata[trace]);
+            g_ptr_array_insert(own->operands, 0, whole->operands->pdata[trace]);
         else
             weft_invocation_add(own, WEFT_OPTION_SAMPLE, "");
         if (!copy_range(own, range_options[side], error))

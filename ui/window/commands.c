@@ -69,6 +69,12 @@ static const WeftCommand commands[] = {
     {N_("Explain This Wait"), "path.explain", "<Shift>c", ON_TIME | ON_TABLE},
     {N_("Lay the Path over Control Flow"), "path.overlay", "l"},
 
+    {N_("Compare")},
+    {N_("Compare With…"), "compare.with", "<Control>d"},
+    {N_("Compare With Another Range"), "compare.range", NULL, ON_RULER},
+    {N_("Align on Selection"), "compare.align", "b"},
+    {N_("Stop Comparing"), "compare.stop"},
+
     {N_("Jobs")},
     {N_("Find Periodic Tasks"), "task.periodic"},
     {N_("Show the Thread’s Jobs"), "task.jobs", "j", ON_NAME | ON_TABLE | NESTED},

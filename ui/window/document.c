@@ -55,6 +55,7 @@ struct _WeftDocument {
     gboolean has_seen_shelf;
     GPtrArray *wanted;     /* the interned ids of analyses to run, whatever shows */
     const char *suggested; /* the id of that output, interned; or NULL */
+    gboolean shares_room;
 
     WeftEdition *edition;
     gint64 ready_ns;
@@ -377,24 +378,27 @@ weft_document_update(WeftDocument *self)
     }
 }
 
-void
+gboolean
 weft_document_want(WeftDocument *self, const GPtrArray *analyses)
 {
     const WeftExperiment *experiment = self->edition->scene->experiment;
-    gboolean is_lacking = FALSE;
+    gboolean is_lacking = FALSE, needs_load = FALSE;
 
     for (guint i = 0; i < analyses->len; i++) {
         const WeftAnalysis *analysis = analyses->pdata[i];
         const char *id = g_intern_string(analysis->id);
+        gboolean is_due =
+            weft_analysis_count_results(analysis, experiment) == 0 && weft_analysis_check(analysis, experiment, NULL);
 
+        is_lacking |= is_due;
         if (g_ptr_array_find(self->wanted, id, NULL))
             continue;
         g_ptr_array_add(self->wanted, (char *)id);
-        is_lacking |=
-            weft_analysis_count_results(analysis, experiment) == 0 && weft_analysis_check(analysis, experiment, NULL);
+        needs_load |= is_due;
     }
-    if (is_lacking)
+    if (needs_load)
         weft_document_update(self);
+    return !is_lacking || (self->load == NULL && (!self->owes_load || self->ready_ns != G_MAXINT64));
 }
 
 /* A load that began before the library had its first shelf has got that same one. */
@@ -438,6 +442,28 @@ weft_document_suggest(WeftDocument *self, const WeftOutput *output)
         weft_document_update(self);
 }
 
+/* That of the threads, else the first that works; or NULL. */
+static const WeftOutput *
+find_main_view(WeftDocument *self)
+{
+    const WeftScene *scene = self->edition->scene;
+    const WeftView *threads = weft_scene_get_thread_view(scene);
+
+    for (const WeftView *view = scene->views; threads == NULL && view < scene->views + scene->n_views; view++) {
+        if (view->error == NULL)
+            return view->output;
+    }
+    return threads != NULL ? threads->output : NULL;
+}
+
+void
+weft_document_share_room(WeftDocument *self, gboolean shares_room)
+{
+    self->shares_room = shares_room;
+    if (find_main_view(self) != NULL)
+        g_signal_emit(self, choices_changed_signal, 0, find_main_view(self));
+}
+
 gboolean
 weft_document_shows(WeftDocument *self, const WeftVerdict *verdict)
 {
@@ -447,6 +473,8 @@ weft_document_shows(WeftDocument *self, const WeftVerdict *verdict)
         return TRUE;
     if (!is_chosen(weft_keeper_get_workspace(self->keeper), output, !output->is_on_request))
         return FALSE;
+    if (self->shares_room && weft_output_is_section(output) && find_main_view(self) != NULL)
+        return g_str_equal(output->id, find_main_view(self)->id);
     if (verdict->state != WEFT_OUTPUT_IS_UNAVAILABLE || weft_library_has_in_hand(self->library, verdict->file))
         return TRUE;
 

@@ -23,8 +23,9 @@ WeftDocument *weft_document_new_after(WeftDocument *earlier, const WeftWorkspace
 /* Loads again, keeping the scene until there is a new one. It does nothing if reading the traces stopped early. */
 void weft_document_update(WeftDocument *self);
 
-/* Runs @analyses from now on, whatever shows, and loads again if that is news. There is a scene. */
-void weft_document_want(WeftDocument *self, const GPtrArray *analyses);
+/* Runs @analyses from now on, whatever shows, and loads again if that is news. There is a scene. Returns FALSE
+ * if their results are yet to come. */
+gboolean weft_document_want(WeftDocument *self, const GPtrArray *analyses);
 
 /* What has been read stays. */
 void weft_document_cancel(WeftDocument *self);
@@ -52,6 +53,9 @@ void weft_document_choose(WeftDocument *self, const WeftOutput *output, gboolean
 /* Shows an output that is on request, unless the user has hidden it. The workspace does not keep that, and its
  * analyses wait until the traces have been read. There is one such output at most. */
 void weft_document_suggest(WeftDocument *self, const WeftOutput *output);
+
+/* While it shares the window with another, its first views are only that of the threads. It must have a scene. */
+void weft_document_share_room(WeftDocument *self, gboolean shares_room);
 
 /* Whether the output has a section or a page, or will once it has run. */
 gboolean weft_document_shows(WeftDocument *self, const WeftVerdict *verdict);

@@ -32,6 +32,7 @@ struct _WeftDrawer {
     GtkAdjustment *tab_scroll;
     GtkMenuButton *more;
     GtkWidget *summary;
+    GtkStack *details; /* its own, and while runs are compared those of the other */
     GPtrArray *tables; /* the pages between the events and the summary: bins, empty until they first show */
     gboolean is_arranging;
     const char *asked_page, *asked_facet; /* interned: what was asked for, until it has loaded; or NULL */
@@ -394,7 +395,6 @@ GtkWidget *
 weft_drawer_new(WeftViewpoint *viewpoint)
 {
     WeftDrawer *self = g_object_new(WEFT_TYPE_DRAWER, NULL);
-    GtkWidget *details = weft_details_new(viewpoint);
 
     self->viewpoint = g_object_ref(viewpoint);
     self->summary = weft_summary_page_new(viewpoint);
@@ -403,8 +403,9 @@ weft_drawer_new(WeftViewpoint *viewpoint)
     gtk_stack_set_visible_child_name(self->pages, "events");
     gtk_stack_add_titled(self->pages, weft_sql_page_new(viewpoint), "sql", "SQL");
     gtk_stack_add_titled(self->pages, self->summary, "summary", _("Summary"));
-    gtk_widget_set_size_request(details, DETAILS_WIDTH, -1);
-    gtk_paned_set_end_child(self->paned, details);
+    self->details = g_object_new(GTK_TYPE_STACK, "width-request", DETAILS_WIDTH, NULL);
+    gtk_stack_add_named(self->details, weft_details_new(viewpoint), "own");
+    gtk_paned_set_end_child(self->paned, GTK_WIDGET(self->details));
     g_signal_connect_object(weft_viewpoint_get_document(viewpoint), "choices-changed", G_CALLBACK(on_choice), self,
                             G_CONNECT_SWAPPED);
     self->owes_page = TRUE;
@@ -419,4 +420,38 @@ weft_drawer_show_page(WeftDrawer *self, const char *name)
     gtk_stack_set_visible_child_name(self->pages, name);
     if (WEFT_IS_SQL_PAGE(gtk_stack_get_visible_child(self->pages)))
         gtk_widget_grab_focus(gtk_stack_get_visible_child(self->pages));
+}
+
+void
+weft_drawer_add_page(WeftDrawer *self, GtkWidget *page, const char *name, const char *title)
+{
+    self->is_arranging = TRUE;
+    gtk_stack_add_titled(self->pages, page, name, title);
+    move_summary_last(self);
+    self->is_arranging = FALSE;
+}
+
+void
+weft_drawer_remove_page(WeftDrawer *self, const char *name)
+{
+    GtkWidget *page = gtk_stack_get_child_by_name(self->pages, name);
+
+    if (page == gtk_stack_get_visible_child(self->pages))
+        gtk_stack_set_visible_child_name(self->pages, "events");
+    gtk_stack_remove(self->pages, page);
+}
+
+void
+weft_drawer_set_other_details(WeftDrawer *self, GtkWidget *details)
+{
+    if (details != NULL)
+        gtk_stack_add_named(self->details, details, "other");
+    else
+        gtk_stack_remove(self->details, gtk_stack_get_child_by_name(self->details, "other"));
+}
+
+void
+weft_drawer_show_other_details(WeftDrawer *self, gboolean shows_other)
+{
+    gtk_stack_set_visible_child_name(self->details, shows_other ? "other" : "own");
 }

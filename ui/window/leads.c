@@ -1,8 +1,12 @@
 #include "leads.h"
 
+#include "critical-path/path-outputs.h"
 #include "disks/disk-results.h"
+#include "event-search.h"
+#include "following.h"
 #include "navigation.h"
 #include "row-list.h"
+#include "table-row.h"
 #include "workspace/arrangement.h"
 #include "workspace/saved-settings.h"
 
@@ -14,6 +18,18 @@ typedef struct {
     WeftLead lead;
     gulong handler;
 } Destination;
+
+/* For the next event of a name after @from_ns, starting over at the end of @range. */
+typedef struct {
+    WeftJob base;
+    WeftViewpoint *viewpoint; /* only for the main thread */
+    WeftExperiment *experiment;
+    char *name;
+    WeftRange range;
+    gint64 from_ns;
+    gboolean is_found;
+    guint64 row;
+} Search;
 
 /* Keys only mean something within a family that has a timeline, or else within one analysis. */
 static const char *
@@ -43,7 +59,7 @@ go_to_row(WeftViewModel *model, const WeftScene *scene, const char *source_id, W
 
         if (row == WEFT_NO_ROW)
             continue;
-        if (weft_view_model_has_range(model))
+        if (weft_view_model_has_range(model) || lead.kind == WEFT_LEAD_ROW)
             weft_go_to_row(model, scene, view, row);
         else
             weft_go_to_interval(model, scene, view, row, lead.range.start_ns);
@@ -112,6 +128,95 @@ weft_viewpoint_go_to_span(WeftViewpoint *self, const WeftOutput *output, WeftLea
         g_object_set_data_full(G_OBJECT(self), DESTINATION_KEY, g_memdup2(&destination, sizeof destination), g_free);
     }
     weft_viewpoint_commit(self);
+}
+
+/* The thread comes before the timeline of the lead's own analysis, which may not show. */
+void
+weft_viewpoint_follow_lead(WeftViewpoint *self, const WeftOutput *output, WeftLead lead)
+{
+    const WeftScene *scene = weft_viewpoint_get_scene(self);
+    gboolean is_of_path = g_strcmp0(output->family, WEFT_PATH_ID) == 0 && !weft_is_disk_row_key(lead.key);
+    WeftRowPlace place;
+    gboolean has_thread =
+        lead.kind == WEFT_LEAD_RANGE && weft_lead_find_timeline_row(lead, scene, &place.view, &place.row);
+
+    if (lead.kind == WEFT_LEAD_RANGE && !has_thread && !is_of_path) {
+        weft_viewpoint_go_to_span(self, output, lead, FALSE);
+        return;
+    }
+
+    WeftViewModel *model = &weft_viewpoint_edit(self)->model, before = *model;
+
+    if (lead.kind == WEFT_LEAD_ROW) {
+        model->has_selection = FALSE;
+        if (go_to_row(model, scene, get_source_id(self, output), lead))
+            weft_go_to_fit(model, scene);
+    } else {
+        if (has_thread)
+            weft_go_to_interval(model, scene, place.view, place.row, lead.range.start_ns);
+        else
+            weft_go_to_thread(model, scene, lead.key, lead.range.start_ns);
+        model->span = lead.range;
+        weft_view_model_fit(model, lead.range);
+    }
+
+    /* Tables would change with a selected range. */
+    if (weft_view_model_has_range(&before))
+        weft_view_model_select(model, before.selection.start_ns, before.selection.end_ns);
+    weft_viewpoint_commit(self);
+}
+
+static void
+run_search(WeftJob *job)
+{
+    Search *search = (Search *)job;
+    WeftRange rest = {MAX(search->from_ns, search->range.start_ns), search->range.end_ns};
+
+    search->is_found = weft_find_event_named(search->experiment, search->name, rest, &search->row) ||
+                       weft_find_event_named(search->experiment, search->name, search->range, &search->row);
+}
+
+static void
+finish_search(WeftJob *job, G_GNUC_UNUSED GObject *owner)
+{
+    Search *search = (Search *)job;
+    WeftViewpoint *self = search->viewpoint;
+    const WeftScene *scene = weft_viewpoint_get_scene(self);
+
+    if (!search->is_found || search->experiment != scene->experiment)
+        return;
+
+    WeftViewModel *model = &weft_viewpoint_edit(self)->model;
+
+    weft_go_to_event(model, scene, search->row);
+    weft_viewpoint_commit(self);
+}
+
+static void
+clear_search(WeftJob *job)
+{
+    Search *search = (Search *)job;
+
+    weft_experiment_unref(search->experiment);
+    g_object_unref(search->viewpoint);
+    g_free(search->name);
+}
+
+void
+weft_viewpoint_go_to_event_named(WeftViewpoint *self, WeftJobQueue *queue, const char *name, WeftRange range)
+{
+    static const WeftJobClass class = {run_search, finish_search, clear_search};
+    const WeftViewModel *model = weft_viewpoint_get_model(self);
+    gboolean is_on_event = model->subject.kind == WEFT_SUBJECT_EVENT;
+    Search *search = g_new(Search, 1);
+
+    *search = (Search){{&class},
+                       g_object_ref(self),
+                       weft_experiment_ref(weft_viewpoint_get_scene(self)->experiment),
+                       g_strdup(name),
+                       range,
+                       is_on_event ? model->selection.start_ns + 1 : range.start_ns};
+    weft_job_queue_take(queue, &search->base);
 }
 
 void

@@ -2,11 +2,18 @@
 #pragma once
 
 #include "export/recipe.h"
+#include "job.h"
 #include "output-settings.h"
 #include "viewpoint.h"
 
 /* As weft_go_to_span(), for a WEFT_LEAD_RANGE of @output. The timeline that has its row is shown and unfolded. */
 void weft_viewpoint_go_to_span(WeftViewpoint *self, const WeftOutput *output, WeftLead lead, gboolean selects_all);
+
+/* Fits a WEFT_LEAD_RANGE or a WEFT_LEAD_ROW of @output, on its thread where it has one. A selected range stays. */
+void weft_viewpoint_follow_lead(WeftViewpoint *self, const WeftOutput *output, WeftLead lead);
+
+/* To the next event of that name, going round in @range, once a job on @queue has found it. */
+void weft_viewpoint_go_to_event_named(WeftViewpoint *self, WeftJobQueue *queue, const char *name, WeftRange range);
 
 /* @id is as in a WeftLead. */
 void weft_viewpoint_choose_function(WeftViewpoint *self, const char *id);

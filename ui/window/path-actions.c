@@ -96,10 +96,8 @@ weft_path_actions_have_wait(WeftViewpoint *viewpoint)
            look == WEFT_LOOK_SLEEPING;
 }
 
-/* The selected range, segment, wait or call. Empty for the thread's life, since a moment of running raises no question.
- */
-static WeftRange
-get_asked_range(WeftViewpoint *viewpoint)
+WeftRange
+weft_path_actions_get_range(WeftViewpoint *viewpoint)
 {
     const WeftViewModel *model = weft_viewpoint_get_model(viewpoint);
     const WeftRow *row = get_interval_row(viewpoint);
@@ -134,6 +132,9 @@ keep_settings(const Actions *self, GHashTable *settings)
 static void
 present_table(const Actions *self, const char *id)
 {
+    if (self->drawer == NULL)
+        return;
+
     /* A filter that found the wait would hide all of what ended it. */
     WeftViewState *state = weft_viewpoint_edit(self->viewpoint);
 
@@ -147,7 +148,7 @@ present_table(const Actions *self, const char *id)
 static gboolean
 ask_of_guest(const Actions *self)
 {
-    g_autoptr(GHashTable) settings = dup_guest_settings(self->viewpoint, get_asked_range(self->viewpoint));
+    g_autoptr(GHashTable) settings = dup_guest_settings(self->viewpoint, weft_path_actions_get_range(self->viewpoint));
 
     if (settings == NULL)
         return FALSE;
@@ -169,9 +170,9 @@ ask(Actions *self, const char *facet)
     g_autoptr(GHashTable) settings = dup_span_settings(self->viewpoint);
 
     if (settings == NULL)
-        settings =
-            weft_path_settings_new(weft_viewpoint_get_scene(self->viewpoint)->experiment,
-                                   weft_viewpoint_get_model(self->viewpoint)->focus, get_asked_range(self->viewpoint));
+        settings = weft_path_settings_new(weft_viewpoint_get_scene(self->viewpoint)->experiment,
+                                          weft_viewpoint_get_model(self->viewpoint)->focus,
+                                          weft_path_actions_get_range(self->viewpoint));
     else if (g_str_equal(facet, WEFT_PATH_SUMMARY_ID))
         facet = WEFT_PATH_SPANS_ID;
     if (settings == NULL) {
@@ -185,6 +186,20 @@ ask(Actions *self, const char *facet)
     keep_settings(self, settings);
     show_section(self);
     present_table(self, facet);
+}
+
+void
+weft_viewpoint_show_path(WeftViewpoint *viewpoint, WeftThreadId thread, WeftRange range)
+{
+    WeftDocument *document = weft_viewpoint_get_document(viewpoint);
+    g_autoptr(GHashTable) settings =
+        weft_path_settings_new(weft_viewpoint_get_scene(viewpoint)->experiment, thread, range);
+
+    if (settings == NULL)
+        return;
+    if (weft_keeper_set_settings(weft_document_get_keeper(document), WEFT_PATH_ID, settings))
+        weft_document_update(document);
+    show_section(&(Actions){viewpoint});
 }
 
 static void

@@ -1,6 +1,5 @@
 #include "table-page.h"
 
-#include "event-search.h"
 #include "export/exportable.h"
 #include "following.h"
 #include "footnote.h"
@@ -15,9 +14,6 @@
 #include "segments/segment-outputs.h"
 #include "table-row.h"
 #include "tasks/task-outputs.h"
-#include "text.h"
-#include "time-format.h"
-#include "units.h"
 
 #include <glib/gi18n.h>
 
@@ -71,17 +67,6 @@ typedef struct {
     GError *error;
 } Build;
 
-/* For the next event of a name after @from_ns, starting over at the end of @range. */
-typedef struct {
-    WeftJob base;
-    WeftExperiment *experiment;
-    char *name;
-    WeftRange range;
-    gint64 from_ns;
-    gboolean is_found;
-    guint64 row;
-} Search;
-
 G_DEFINE_FINAL_TYPE(WeftTablePage, weft_table_page, GTK_TYPE_BOX)
 
 static void
@@ -108,12 +93,10 @@ get_column(WeftTablePage *self, guint column)
     return &weft_table_get_columns(self->table, &n_columns)[column];
 }
 
-char *
-weft_viewpoint_format_cell(WeftViewpoint *self, WeftColumnKind kind, WeftTableCell cell)
+static char *
+format_cell(WeftTablePage *self, const WeftTableColumn *column, WeftTableCell cell)
 {
-    if (kind == WEFT_COLUMN_TIME && !cell.is_null)
-        return weft_view_model_format_time(weft_viewpoint_get_model(self), cell.integer, 1);
-    return weft_table_cell_format(kind, cell);
+    return weft_table_format_cell(column, cell, weft_viewpoint_get_model(self->viewpoint));
 }
 
 static void
@@ -123,8 +106,8 @@ on_fetch(WeftTablePage *self, guint64 first, guint n_rows, GPtrArray *cells)
         for (guint i = 0; i < self->shown->len; i++) {
             guint column = g_array_index(self->shown, guint, i);
 
-            g_ptr_array_add(cells, weft_viewpoint_format_cell(self->viewpoint, get_column(self, column)->kind,
-                                                              weft_table_get_row(self->table, row)[column]));
+            g_ptr_array_add(cells,
+                            format_cell(self, get_column(self, column), weft_table_get_row(self->table, row)[column]));
         }
     }
 }
@@ -366,54 +349,9 @@ on_sort(WeftTablePage *self, int position)
 }
 
 static void
-run_search(WeftJob *job)
-{
-    Search *search = (Search *)job;
-    WeftRange rest = {MAX(search->from_ns, search->range.start_ns), search->range.end_ns};
-
-    search->is_found = weft_find_event_named(search->experiment, search->name, rest, &search->row) ||
-                       weft_find_event_named(search->experiment, search->name, search->range, &search->row);
-}
-
-static void
-finish_search(WeftJob *job, GObject *owner)
-{
-    WeftTablePage *self = WEFT_TABLE_PAGE(owner);
-    const WeftScene *scene = weft_viewpoint_get_scene(self->viewpoint);
-    Search *search = (Search *)job;
-
-    if (!search->is_found || search->experiment != scene->experiment)
-        return;
-
-    WeftViewModel *model = &weft_viewpoint_edit(self->viewpoint)->model;
-
-    weft_go_to_event(model, scene, search->row);
-    weft_viewpoint_commit(self->viewpoint);
-}
-
-static void
-clear_search(WeftJob *job)
-{
-    Search *search = (Search *)job;
-
-    weft_experiment_unref(search->experiment);
-    g_free(search->name);
-}
-
-static void
 go_to_events(WeftTablePage *self, const char *name)
 {
-    static const WeftJobClass class = {run_search, finish_search, clear_search};
-    const WeftViewModel *model = weft_viewpoint_get_model(self->viewpoint);
-    gboolean is_on_event = model->subject.kind == WEFT_SUBJECT_EVENT;
-    Search *search = g_new(Search, 1);
-
-    *search = (Search){{&class},
-                       weft_experiment_ref(weft_viewpoint_get_scene(self->viewpoint)->experiment),
-                       g_strdup(name),
-                       self->range,
-                       is_on_event ? model->selection.start_ns + 1 : self->range.start_ns};
-    weft_job_queue_take(self->searches, &search->base);
+    weft_viewpoint_go_to_event_named(self->viewpoint, self->searches, name, self->range);
 }
 
 static gboolean
@@ -469,12 +407,10 @@ describe_segment(WeftTablePage *self, guint row)
         WeftTableCell cell = weft_table_get_cell(self->table, row, g_array_index(self->shown, guint, i));
 
         if (description == NULL && g_str_equal(before->name, "duration_ns") && g_str_equal(column->name, "name"))
-            description =
-                weft_description_new(weft_viewpoint_format_cell(self->viewpoint, column->kind, cell), g_strdup(""));
+            description = weft_description_new(format_cell(self, column, cell), g_strdup(""));
         else if (description != NULL && !cell.is_null && (column->kind != WEFT_COLUMN_FLAG || cell.integer != 0))
             weft_facts_add(description->facts,
-                           (WeftFact){g_intern_string(_(column->title)),
-                                      weft_viewpoint_format_cell(self->viewpoint, column->kind, cell)});
+                           (WeftFact){g_intern_string(_(column->title)), format_cell(self, column, cell)});
     }
     return description;
 }

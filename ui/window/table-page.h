@@ -12,6 +12,3 @@ GtkWidget *weft_table_page_new(WeftViewpoint *viewpoint, const WeftOutput *outpu
 
 /* What it shows now, or NULL. */
 const WeftTable *weft_table_page_get_table(WeftTablePage *self);
-
-/* Printable. */
-char *weft_viewpoint_format_cell(WeftViewpoint *self, WeftColumnKind kind, WeftTableCell cell);

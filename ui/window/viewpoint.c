@@ -39,8 +39,10 @@ compare_models(const WeftViewModel *a, const WeftViewModel *b)
         changes |= WEFT_CHANGE_SUBJECT;
     if (a->focus != b->focus || a->n_chosen != b->n_chosen || memcmp(a->chosen, b->chosen, sizeof a->chosen) != 0)
         changes |= WEFT_CHANGE_THREADS;
-    if (a->time_format != b->time_format)
+    if (a->time_format != b->time_format || weft_view_model_get_zero(a) != weft_view_model_get_zero(b))
         changes |= WEFT_CHANGE_TIME_FORMAT;
+    if (!weft_range_equal(a->extent, b->extent))
+        changes |= WEFT_CHANGE_OPTIONS;
     return changes;
 }
 
@@ -92,7 +94,10 @@ on_scene_changed(WeftViewpoint *self, const WeftScene *old_scene)
                            weft_live_set_get_status(weft_document_get_live(self->document)).n_sessions > 0;
 
     weft_go_to_scene(model, old_scene, weft_viewpoint_get_scene(self));
-    weft_view_model_set_extent(model, weft_document_get_extent(self->document));
+
+    /* An axis that is shared is laid out by whoever shares it. */
+    if (!model->has_origin)
+        weft_view_model_set_extent(model, weft_document_get_extent(self->document));
     if (follows_end)
         weft_view_model_reveal(model, model->extent.end_ns);
     start_filter(self, weft_viewpoint_get_filter_text(self));
@@ -284,10 +289,12 @@ weft_viewpoint_remark(WeftViewpoint *self, const char *text)
 WeftStrip
 weft_viewpoint_get_strip(WeftViewpoint *self, int width, int height)
 {
-    return (WeftStrip){{0, 0, width, height},
-                       MIN(self->state.name_width, width / 2),
-                       &self->state.model,
-                       weft_document_get_ready_time(self->document)};
+    gint64 ready_ns = weft_document_get_ready_time(self->document);
+
+    /* What a shared axis has beyond the trace is shaded, as what is yet to be read is. */
+    if (self->state.model.has_origin)
+        ready_ns = MIN(ready_ns, weft_document_get_extent(self->document).end_ns);
+    return (WeftStrip){{0, 0, width, height}, MIN(self->state.name_width, width / 2), &self->state.model, ready_ns};
 }
 
 void

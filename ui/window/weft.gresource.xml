@@ -7,6 +7,8 @@
     <file>authoring/templates/segments.xml</file>
     <file>authoring/templates/stack.xml</file>
     <file>authoring/templates/timeline.xml</file>
+    <file>compare/compare-page.ui</file>
+    <file>compare/run-pane.ui</file>
     <file>details.ui</file>
     <file>drawer.ui</file>
     <file>export/excerpt-dialog.ui</file>

@@ -114,6 +114,7 @@ show_page(WeftWindow *self, GtkWidget *page)
     gtk_widget_set_visible(GTK_WIDGET(self->finder), self->viewpoint != NULL);
     gtk_widget_set_visible(self->sidebar_toggle, self->viewpoint != NULL);
     gtk_widget_action_set_enabled(widget, "win.find", self->viewpoint != NULL);
+    gtk_widget_action_set_enabled(widget, "win.compare", self->viewpoint != NULL);
     gtk_widget_action_set_enabled(widget, "win.reload", self->document != NULL);
     gtk_widget_action_set_enabled(widget, "win.close-trace", self->document != NULL);
     focus_page(self);
@@ -137,6 +138,12 @@ update_name(WeftWindow *self)
     remember(self);
 }
 
+static void
+on_turned(WeftFinder *finder, WeftRunPair *pair)
+{
+    weft_finder_set_viewpoint(finder, weft_run_pair_get_current(pair));
+}
+
 static gboolean
 show_workbench(gpointer data)
 {
@@ -145,6 +152,8 @@ show_workbench(gpointer data)
 
     g_clear_handle_id(&self->show_source, g_source_remove);
     show_page(self, workbench);
+    g_signal_connect_object(weft_workbench_get_pair(WEFT_WORKBENCH(workbench)), "turned", G_CALLBACK(on_turned),
+                            self->finder, G_CONNECT_SWAPPED);
     weft_place_finish_restoring(self->viewpoint);
     update_name(self);
     return G_SOURCE_REMOVE;
@@ -376,6 +385,12 @@ on_find(GtkWidget *widget, const char *name, G_GNUC_UNUSED GVariant *parameter)
 }
 
 static void
+on_compare(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
+{
+    gtk_widget_activate_action(adw_bin_get_child(WEFT_WINDOW(widget)->page), "compare.with", NULL);
+}
+
+static void
 on_palette(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
 {
     weft_command_palette_show(widget, WEFT_WINDOW(widget)->viewpoint);
@@ -456,6 +471,7 @@ weft_window_class_init(WeftWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, WeftWindow, paned);
     gtk_widget_class_bind_template_callback(widget_class, focus_page);
     gtk_widget_class_install_action(widget_class, "win.open-live", NULL, on_open_live);
+    gtk_widget_class_install_action(widget_class, "win.compare", NULL, on_compare);
     gtk_widget_class_install_action(widget_class, "win.palette", NULL, on_palette);
     gtk_widget_class_install_action(widget_class, "win.open-paths", "aay", on_open_paths);
     gtk_widget_class_install_action(widget_class, "win.edit-analysis", "(ayuu)", on_authoring);

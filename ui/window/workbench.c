@@ -5,6 +5,7 @@
 #include "clocks/event-pairing.h"
 #include "cluster/cluster-actions.h"
 #include "commands.h"
+#include "compare/compare-actions.h"
 #include "drawer.h"
 #include "export/export-actions.h"
 #include "findings/findings.h"
@@ -34,6 +35,7 @@
 struct _WeftWorkbench {
     GtkBox parent;
     WeftViewpoint *viewpoint;
+    WeftRunPair *pair;
     GtkWidget *time_area;
     GtkWidget *drawer;
     WeftRemark *remark;
@@ -48,6 +50,7 @@ struct _WeftWorkbench {
     GtkOverlay *overlay;
     GtkBox *columns;
     GtkPaned *paned;
+    GtkPaned *runs;
 };
 
 G_DEFINE_FINAL_TYPE(WeftWorkbench, weft_workbench, GTK_TYPE_BOX)
@@ -240,12 +243,15 @@ on_show_output(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *targ
 
     g_variant_get(target, "(u&s)", &kind, &id);
 
-    const WeftVerdict *verdict = weft_viewpoint_find_verdict(self->viewpoint, kind, id);
+    for (WeftSide side = 0; side < WEFT_N_SIDES; side++) {
+        WeftViewpoint *viewpoint = weft_run_pair_get_viewpoint(self->pair, side);
+        const WeftVerdict *verdict = viewpoint != NULL ? weft_viewpoint_find_verdict(viewpoint, kind, id) : NULL;
 
-    if (verdict != NULL && weft_output_is_section(verdict->output))
-        weft_arrangement_reveal(weft_viewpoint_get_document(self->viewpoint), verdict);
-    else if (verdict != NULL)
-        weft_drawer_present(open_drawer(self), verdict->output, TRUE);
+        if (verdict != NULL && weft_output_is_section(verdict->output))
+            weft_arrangement_reveal(weft_viewpoint_get_document(viewpoint), verdict);
+        else if (verdict != NULL && side == WEFT_BEFORE)
+            weft_drawer_present(open_drawer(self), verdict->output, TRUE);
+    }
 }
 
 static void
@@ -275,13 +281,24 @@ on_run_again(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GV
 static void
 on_why(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
 {
-    weft_inquiry_start(WEFT_WORKBENCH(widget)->inquiry);
+    WeftWorkbench *self = WEFT_WORKBENCH(widget);
+
+    if (weft_run_pair_get_current(self->pair) == self->viewpoint)
+        weft_inquiry_start(self->inquiry);
+    else
+        weft_viewpoint_remark(self->viewpoint, _("That can only be asked of the upper run"));
 }
 
 static void
 on_ask_for_time(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
 {
-    weft_time_prompt_show(widget, WEFT_WORKBENCH(widget)->viewpoint);
+    WeftWorkbench *self = WEFT_WORKBENCH(widget);
+    WeftViewpoint *current = weft_run_pair_get_current(self->pair);
+
+    /* The answer goes to the run that has the focus. */
+    if (current != self->viewpoint)
+        gtk_widget_grab_focus(widget);
+    weft_time_prompt_show(widget, current);
 }
 
 static void
@@ -304,7 +321,11 @@ on_inquiry_ended(WeftWorkbench *self, const WeftCause *cause)
 static gboolean
 weft_workbench_grab_focus(GtkWidget *widget)
 {
-    return gtk_widget_grab_focus(WEFT_WORKBENCH(widget)->time_area);
+    WeftWorkbench *self = WEFT_WORKBENCH(widget);
+
+    return gtk_widget_grab_focus(weft_run_pair_get_current(self->pair) == self->viewpoint
+                                     ? self->time_area
+                                     : gtk_paned_get_end_child(self->runs));
 }
 
 static void
@@ -319,6 +340,7 @@ weft_workbench_finalize(GObject *object)
     WeftWorkbench *self = WEFT_WORKBENCH(object);
 
     g_object_unref(self->inquiry);
+    g_object_unref(self->pair);
     g_free(self->dismissed_text);
     g_object_unref(self->viewpoint);
     G_OBJECT_CLASS(weft_workbench_parent_class)->finalize(object);
@@ -337,6 +359,7 @@ weft_workbench_class_init(WeftWorkbenchClass *class)
     gtk_widget_class_bind_template_child(widget_class, WeftWorkbench, banner_button);
     gtk_widget_class_bind_template_child(widget_class, WeftWorkbench, overlay);
     gtk_widget_class_bind_template_child(widget_class, WeftWorkbench, paned);
+    gtk_widget_class_bind_template_child(widget_class, WeftWorkbench, runs);
     gtk_widget_class_bind_template_child(widget_class, WeftWorkbench, columns);
     gtk_widget_class_bind_template_callback(widget_class, on_dismiss);
     gtk_widget_class_install_action(widget_class, "workbench.grow-drawer", "i", on_grow_drawer);
@@ -366,7 +389,8 @@ weft_workbench_new(WeftViewpoint *viewpoint)
     self->viewpoint = g_object_ref(viewpoint);
     self->time_area = weft_time_area_new(viewpoint);
     self->drawer = weft_scrap_mark_part(weft_drawer_new(viewpoint));
-    gtk_paned_set_start_child(self->paned, self->time_area);
+    self->pair = weft_run_pair_new(viewpoint);
+    gtk_paned_set_start_child(self->runs, self->time_area);
     gtk_paned_set_end_child(self->paned, self->drawer);
     gtk_box_insert_child_after(GTK_BOX(self), weft_filter_bar_new(viewpoint, GTK_WIDGET(self)), self->banner);
     weft_drawer_height_attach(self->paned, viewpoint);
@@ -381,6 +405,7 @@ weft_workbench_new(WeftViewpoint *viewpoint)
     weft_path_actions_attach(GTK_WIDGET(self), viewpoint, self->drawer);
     weft_task_actions_attach(GTK_WIDGET(self), viewpoint, self->drawer);
     weft_cluster_actions_attach(GTK_WIDGET(self), viewpoint, self->drawer);
+    weft_compare_actions_attach(GTK_WIDGET(self), self->pair, self->runs, WEFT_DRAWER(self->drawer));
     weft_export_actions_attach(GTK_BOX(self), viewpoint);
     self->remark = weft_remark_new(self->overlay);
     g_signal_connect_object(viewpoint, "remark", G_CALLBACK(weft_remark_say), self->remark, G_CONNECT_SWAPPED);
@@ -398,4 +423,10 @@ weft_workbench_new(WeftViewpoint *viewpoint)
     g_signal_connect_object(self->inquiry, "ended", G_CALLBACK(on_inquiry_ended), self, G_CONNECT_SWAPPED);
     weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
     return GTK_WIDGET(self);
+}
+
+WeftRunPair *
+weft_workbench_get_pair(WeftWorkbench *self)
+{
+    return self->pair;
 }

@@ -1,7 +1,7 @@
 /* workbench.h: all the views of one document, and the keys that move them. */
 #pragma once
 
-#include "viewpoint.h"
+#include "compare/run-pair.h"
 
 #include <gtk/gtk.h>
 
@@ -9,3 +9,5 @@
 G_DECLARE_FINAL_TYPE(WeftWorkbench, weft_workbench, WEFT, WORKBENCH, GtkBox)
 
 GtkWidget *weft_workbench_new(WeftViewpoint *viewpoint);
+
+WeftRunPair *weft_workbench_get_pair(WeftWorkbench *self);

@@ -153,8 +153,6 @@ add_caller(Tally *self, WeftCallingThread caller)
 static void
 append_cost(WeftTable *table, const WeftPathInquiry *inquiry, const Cost *cost)
 {
-    WeftThreadCells thread = weft_path_inquiry_name_thread(inquiry, cost->longest.thread, cost->longest.range.start_ns);
-    WeftLead lead = weft_path_step_get_lead(&cost->longest);
     const WeftTableCell cells[G_N_ELEMENTS(columns)] = {
         weft_table_text(kind_ids[cost->kind]),
         weft_table_text(*cost->name != '\0' ? cost->name : NULL),
@@ -164,10 +162,8 @@ append_cost(WeftTable *table, const WeftPathInquiry *inquiry, const Cost *cost)
         weft_table_integer(cost->max_ns),
     };
 
-    lead.tid = thread.tid.is_null ? 0 : (gint32)thread.tid.integer;
-    lead.part = thread.host.is_null ? NULL : thread.host.text;
     weft_table_append(table, cells);
-    weft_table_set_lead(table, lead);
+    weft_table_set_lead(table, weft_path_step_get_lead(&cost->longest));
 }
 
 WeftTable *

@@ -106,7 +106,7 @@ describe_waker(const WeftKernelResults *kernel, const WeftLink *link)
     case WEFT_CAUSE_NETWORK:
         return g_strdup_printf(_("a packet on CPU %u"), link->cpu);
     case WEFT_CAUSE_DISK:
-        return g_strdup_printf(_("a disk, through %s on CPU %u"), name, link->cpu);
+        return g_strdup_printf(_("a disk, through %s on CPU %u"), *name != '\0' ? name : _("a timer"), link->cpu);
     case WEFT_CAUSE_UNRECORDED_HANDLER:
         return g_strdup_printf(_("an interrupt on CPU %u"), link->cpu);
     case WEFT_CAUSE_IDLE:

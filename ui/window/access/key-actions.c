@@ -104,8 +104,8 @@ bind_view_keys(GtkWidget *workbench)
     gtk_widget_add_controller(workbench, keys);
 }
 
-void
-weft_key_actions_attach(GtkWidget *workbench, WeftViewpoint *viewpoint)
+static void
+add_actions(GtkWidget *workbench, WeftViewpoint *viewpoint, gboolean is_part)
 {
     static const GActionEntry entries[] = {
         {"move", on_move, "i"},
@@ -118,7 +118,19 @@ weft_key_actions_attach(GtkWidget *workbench, WeftViewpoint *viewpoint)
 
     *self = (Keys){workbench, g_object_ref(viewpoint), G_MININT64};
     g_object_set_data_full(G_OBJECT(workbench), "weft-key-actions", self, keys_free);
-    g_action_map_add_action_entries(G_ACTION_MAP(actions), entries, G_N_ELEMENTS(entries), self);
+    g_action_map_add_action_entries(G_ACTION_MAP(actions), entries, (int)G_N_ELEMENTS(entries) - is_part, self);
     gtk_widget_insert_action_group(workbench, "keys", G_ACTION_GROUP(actions));
+}
+
+void
+weft_key_actions_attach(GtkWidget *workbench, WeftViewpoint *viewpoint)
+{
+    add_actions(workbench, viewpoint, FALSE);
     bind_view_keys(workbench);
+}
+
+void
+weft_key_actions_attach_to_part(GtkWidget *part, WeftViewpoint *viewpoint)
+{
+    add_actions(part, viewpoint, TRUE);
 }

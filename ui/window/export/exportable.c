@@ -1,6 +1,7 @@
 #include "exportable.h"
 
 #define KEY "weft-exportable"
+#define VIEWPOINT_KEY "weft-exported-viewpoint"
 
 typedef struct {
     WeftRecipeKind kind;
@@ -25,6 +26,22 @@ weft_widget_find_exportable(GtkWidget *widget)
     while (widget != NULL && get_exportable(widget) == NULL)
         widget = gtk_widget_get_parent(widget);
     return widget;
+}
+
+void
+weft_widget_export_from(GtkWidget *widget, WeftViewpoint *viewpoint)
+{
+    g_object_set_data(G_OBJECT(widget), VIEWPOINT_KEY, viewpoint);
+}
+
+static WeftViewpoint *
+find_viewpoint(GtkWidget *widget, WeftViewpoint *fallback)
+{
+    for (; widget != NULL; widget = gtk_widget_get_parent(widget)) {
+        if (g_object_get_data(G_OBJECT(widget), VIEWPOINT_KEY) != NULL)
+            return g_object_get_data(G_OBJECT(widget), VIEWPOINT_KEY);
+    }
+    return fallback;
 }
 
 static void
@@ -55,14 +72,16 @@ weft_widget_dup_recipes(GtkWidget *root, WeftViewpoint *viewpoint, GtkWidget *wi
 
     collect(root, found);
     for (guint i = 0; i < found->len; i++) {
-        if (get_exportable(found->pdata[i])->kind == WEFT_RECIPE_SECTION)
+        if (get_exportable(found->pdata[i])->kind == WEFT_RECIPE_SECTION &&
+            find_viewpoint(found->pdata[i], viewpoint) == viewpoint)
             fill_recipe(found->pdata[i], all);
     }
     if (all->ids->len > 1 && weft_recipe_finish(all))
         g_ptr_array_add(recipes, g_steal_pointer(&all));
     *current = 0;
     for (guint i = 0; i < found->len; i++) {
-        g_autoptr(WeftRecipe) recipe = weft_recipe_new(viewpoint, get_exportable(found->pdata[i])->kind);
+        g_autoptr(WeftRecipe) recipe =
+            weft_recipe_new(find_viewpoint(found->pdata[i], viewpoint), get_exportable(found->pdata[i])->kind);
 
         fill_recipe(found->pdata[i], recipe);
         if (!weft_recipe_finish(recipe))

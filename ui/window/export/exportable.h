@@ -10,6 +10,9 @@ typedef void (*WeftRecipeFunc)(GtkWidget *widget, WeftRecipe *recipe);
 
 void weft_widget_make_exportable(GtkWidget *widget, WeftRecipeKind kind, WeftRecipeFunc fill);
 
+/* The views in @widget are of @viewpoint, which outlives them, and not of the window's own. */
+void weft_widget_export_from(GtkWidget *widget, WeftViewpoint *viewpoint);
+
 /* @widget or the nearest exportable one around it; or NULL. */
 GtkWidget *weft_widget_find_exportable(GtkWidget *widget);
 

@@ -2,6 +2,7 @@
 
 #include "adjustment.h"
 #include "catalog.h"
+#include "comparison/comparison.h"
 #include "output-settings.h"
 #include "row-list.h"
 #include "row-numbers.h"
@@ -179,7 +180,7 @@ weft_recipe_add_timeline(WeftRecipe *self, const char *id, const WeftTimelineFra
 static char *
 dup_time(const WeftRecipe *self, gint64 time_ns)
 {
-    gint64 offset_ns = time_ns - weft_viewpoint_get_model(self->viewpoint)->extent.start_ns;
+    gint64 offset_ns = time_ns - weft_document_get_extent(get_document(self)).start_ns;
 
     if (!is_whole(self) || offset_ns < 0)
         return g_strdup_printf("%" G_GINT64_FORMAT, time_ns);
@@ -281,7 +282,7 @@ add_filter_and_times(WeftRecipe *self)
         if (self->kind == WEFT_RECIPE_SECTION && state->hides_unmatched)
             g_ptr_array_add(self->words, g_strdup("--only-matches"));
     }
-    if (is_picture(self) && state->model.time_format != WEFT_TIMES_RELATIVE)
+    if (is_picture(self) && self->other == NULL && state->model.time_format != WEFT_TIMES_RELATIVE)
         weft_recipe_add_option(self, "--times", "%s", weft_time_format_names[state->model.time_format]);
 }
 
@@ -345,13 +346,46 @@ add_clocks(WeftRecipe *self, GPtrArray *words)
     add_pair(words, "--set", g_strdup(choice.mode == WEFT_SYNC_ON ? "sync=on" : "sync=off"));
 }
 
-gboolean
-weft_recipe_finish(WeftRecipe *self)
+/* All that says how to read a side's traces is marked as its own. The first trace is the operand. */
+static void
+add_side(WeftRecipe run, WeftSide side, GPtrArray *operands, GPtrArray *options)
 {
-    g_autoptr(GPtrArray) words = new_words();
+    g_autoptr(GPtrArray) own = new_words();
+    g_autofree char *from = dup_time(&run, run.range.start_ns);
+    g_autofree char *to = dup_time(&run, run.range.end_ns);
+    g_autofree char *name = g_strconcat("--", weft_side_ids[side], NULL);
+    guint n_operands = operands->len;
 
-    if (self->title == NULL)
-        return FALSE;
+    add_traces(&run, own);
+    add_clocks(&run, own);
+    add_symbols(&run, own);
+    for (char **word = (char **)own->pdata; *word != NULL; word++) {
+        const char *option = g_str_has_prefix(*word, "--") ? *word++ : "--trace";
+
+        if (g_str_equal(option, "--trace") && operands->len == n_operands)
+            g_ptr_array_add(operands, g_strdup(*word));
+        else
+            add_pair(options, option, g_strconcat(weft_side_ids[side], ":", *word, NULL));
+    }
+    add_pair(options, name, g_strconcat(from, "..", to, NULL));
+}
+
+static void
+add_comparison(WeftRecipe *self, GPtrArray *words)
+{
+    GPtrArray *options = new_words();
+
+    g_ptr_array_add(words, g_strdup("compare"));
+    add_copies(words, self->ids);
+    add_side(*self, WEFT_BEFORE, words, options);
+    add_side((WeftRecipe){.viewpoint = self->other, .range = self->other_range}, WEFT_AFTER, words, options);
+    g_ptr_array_extend_and_steal(words, options);
+    add_xml_files(self, words);
+}
+
+static void
+add_command(WeftRecipe *self, GPtrArray *words)
+{
     g_ptr_array_add(words, g_strdup(is_picture(self)                  ? "render"
                                     : self->kind == WEFT_RECIPE_TRACE ? "export"
                                     : self->query != NULL             ? "sql"
@@ -369,6 +403,19 @@ weft_recipe_finish(WeftRecipe *self)
         add_symbols(self, words);
     if (self->kind == WEFT_RECIPE_SECTION)
         add_viewpoint(self);
+}
+
+gboolean
+weft_recipe_finish(WeftRecipe *self)
+{
+    g_autoptr(GPtrArray) words = new_words();
+
+    if (self->title == NULL)
+        return FALSE;
+    if (self->other != NULL)
+        add_comparison(self, words);
+    else
+        add_command(self, words);
     add_filter_and_times(self);
     if (weft_live_set_get_status(weft_document_get_live(get_document(self))).is_running)
         self->caveat = _("Stop the live session first: only then can its events be exported.");
@@ -377,7 +424,7 @@ weft_recipe_finish(WeftRecipe *self)
     g_ptr_array_extend_and_steal(words, self->words);
     self->words = g_steal_pointer(&words);
     self->trace_name = g_strdup(weft_experiment_get_name(weft_viewpoint_get_scene(self->viewpoint)->experiment));
-    self->viewpoint = NULL;
+    self->viewpoint = self->other = NULL;
     return TRUE;
 }
 

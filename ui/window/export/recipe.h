@@ -49,6 +49,9 @@ typedef struct {
     guint width;          /* that the view has on the screen */
     const char *caveat;   /* where the command falls short of the view; translated, or NULL */
 
+    WeftViewpoint *other; /* that the view is compared with, over this range; or NULL */
+    WeftRange other_range;
+
     WeftViewpoint *viewpoint;
     char *trace_name;
     GPtrArray *ids;   /* of its outputs; none for the events */

@@ -1,6 +1,7 @@
 #include "flame-page.h"
 
 #include "commands.h"
+#include "compare/run-question.h"
 #include "export/exportable.h"
 #include "flame-view.h"
 #include "folded-saver.h"
@@ -18,7 +19,8 @@
 struct _WeftFlamePage {
     GtkBox parent;
     WeftViewpoint *viewpoint;
-    const char *id; /* interned; the output itself goes with its catalog */
+    WeftRunPair *pair; /* whose difference it shows, or NULL; the viewpoint is then its first */
+    const char *id;    /* interned; the output itself goes with its catalog */
     WeftFlameView *view;
     WeftJobQueue *builds, *jumps;
     GCancellable *building, *jumping; /* of the latest of each, until it ends */
@@ -47,7 +49,8 @@ typedef struct {
     WeftRange range;
     guint question;
     char *search;
-    WeftFilter *filter; /* or NULL */
+    WeftFilter *filter;    /* or NULL */
+    WeftRunQuestion *both; /* likewise */
     WeftFlameGraph *graph;
     WeftFlameMatches *matches;
     gboolean is_new; /* the graph, that is */
@@ -58,6 +61,7 @@ typedef struct {
 typedef struct {
     WeftJob base;
     WeftFlameGraph *graph;
+    WeftSide side; /* that the graph is of */
     WeftCallSearch search;
     WeftLead call;
 } Jump;
@@ -107,7 +111,10 @@ run_build(WeftJob *job)
     Build *build = (Build *)job;
 
     build->is_new = build->graph == NULL;
-    if (build->is_new && weft_output_check_settings(build->output, build->experiment, &build->error))
+    if (build->is_new && build->both != NULL && weft_run_question_check(build->both, &build->error))
+        build->graph = weft_compare_flames(build->both->runs, &build->misfit, &build->error);
+    if (build->is_new && build->both == NULL &&
+        weft_output_check_settings(build->output, build->experiment, &build->error))
         build->graph =
             weft_output_filter_flames(build->output, build->experiment, build->range, build->filter, &build->misfit);
     if (build->graph != NULL)
@@ -122,7 +129,8 @@ update_note(WeftFlamePage *self, const Build *build)
     g_autofree char *outcome =
         build->matches != NULL ? weft_flame_matches_describe(build->matches, build->graph) : NULL;
     const char *caveat = build->graph != NULL ? build->graph->caveat : NULL;
-    const char *first = regex != NULL ? outcome : error->message;
+    const char *legend = build->graph != NULL ? weft_flame_graph_get_legend(build->graph) : NULL;
+    const char *first = regex == NULL ? error->message : outcome != NULL ? outcome : legend;
     g_autofree char *text = g_strjoin("  ·  ", first != NULL ? first : caveat, first != NULL ? caveat : NULL, NULL);
 
     gtk_label_set_text(self->note, text);
@@ -130,11 +138,12 @@ update_note(WeftFlamePage *self, const Build *build)
     (regex != NULL ? gtk_widget_remove_css_class : gtk_widget_add_css_class)(GTK_WIDGET(self->search), "error");
 }
 
-/* The drawer starts out a few rows high. Once is enough: after that its height is the user's. */
+/* The drawer starts out a few rows high. Once is enough: after that its height is the user's. Two runs have no
+ * room to spare. */
 static void
 ask_for_room(WeftFlamePage *self)
 {
-    if (self->has_asked_for_room || weft_flame_view_get_graph(self->view) == NULL ||
+    if (self->has_asked_for_room || self->pair != NULL || weft_flame_view_get_graph(self->view) == NULL ||
         !gtk_widget_get_mapped(GTK_WIDGET(self)))
         return;
     self->has_asked_for_room = TRUE;
@@ -178,6 +187,7 @@ clear_build(WeftJob *job)
     weft_free_in_background(build->graph, (GDestroyNotify)weft_flame_graph_unref);
     g_free(build->matches);
     g_free(build->search);
+    g_clear_pointer(&build->both, weft_run_question_free);
     g_clear_pointer(&build->filter, weft_filter_unref);
     weft_misfit_clear(&build->misfit);
     g_clear_error(&build->error);
@@ -218,6 +228,12 @@ ask(WeftFlamePage *self)
 
     g_autoptr(GHashTable) settings = dup_settings(self, output);
     WeftFilter *filter = weft_viewpoint_get_filter(self->viewpoint);
+    WeftRunQuestion *both =
+        self->pair != NULL ? weft_run_question_new(self->pair, output, settings, self->building) : NULL;
+
+    if (self->pair != NULL && both == NULL)
+        return;
+
     Build *build = g_new(Build, 1);
 
     *build = (Build){{&class},
@@ -227,6 +243,7 @@ ask(WeftFlamePage *self)
                      self->n_questions,
                      g_strdup(gtk_editable_get_text(self->search)),
                      filter != NULL ? weft_filter_ref(filter) : NULL,
+                     both,
                      graph != NULL ? weft_flame_graph_ref(graph) : NULL};
     weft_job_queue_take(self->builds, &build->base);
     update_progress(self);
@@ -300,6 +317,13 @@ on_change(WeftFlamePage *self, guint changes)
 }
 
 static void
+on_asked(WeftFlamePage *self, gboolean is_another_question)
+{
+    update_choices(self);
+    (is_another_question ? on_question_changed : ask_anew)(self);
+}
+
+static void
 on_map(WeftFlamePage *self)
 {
     if (self->is_stale)
@@ -354,6 +378,27 @@ on_find(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVarian
     gtk_widget_grab_focus(GTK_WIDGET(WEFT_FLAME_PAGE(widget)->search));
 }
 
+static WeftViewpoint *
+get_viewpoint(WeftFlamePage *self, WeftSide side)
+{
+    return self->pair != NULL ? weft_run_pair_get_viewpoint(self->pair, side) : self->viewpoint;
+}
+
+/* The graph whose calls the current frame stands for: in a difference, of the first side that has it. */
+static Jump
+locate_current(WeftFlamePage *self)
+{
+    WeftFlameGraph *graph = weft_flame_view_get_graph(self->view);
+    guint32 frame = weft_flame_view_get_current(self->view);
+
+    if (graph->halves == NULL)
+        return (Jump){.graph = graph, .search.frame = frame};
+
+    WeftSide side = graph->halves[frame][WEFT_BEFORE].total > 0 ? WEFT_BEFORE : WEFT_AFTER;
+
+    return (Jump){.graph = graph->sides[side], side, .search.frame = graph->halves[frame][side].frame};
+}
+
 static void
 run_jump(WeftJob *job)
 {
@@ -373,8 +418,10 @@ finish_jump(WeftJob *job, GObject *owner)
     g_clear_object(&self->jumping);
     update_progress(self);
     self->last_call = jump->call;
+    if (self->pair != NULL)
+        weft_run_pair_turn_to(self->pair, jump->side);
     if (jump->call.kind != WEFT_LEAD_NONE && get_output(self) != NULL)
-        weft_viewpoint_go_to_span(self->viewpoint, get_output(self), jump->call, FALSE);
+        weft_viewpoint_go_to_span(get_viewpoint(self, jump->side), get_output(self), jump->call, FALSE);
 }
 
 static void
@@ -388,9 +435,9 @@ clear_jump(WeftJob *job)
 
 /* Steps go on from the last jump, unless the user has since pointed elsewhere. */
 static WeftLead
-get_starting_point(WeftFlamePage *self)
+get_starting_point(WeftFlamePage *self, WeftSide side)
 {
-    const WeftViewModel *model = weft_viewpoint_get_model(self->viewpoint);
+    const WeftViewModel *model = weft_viewpoint_get_model(get_viewpoint(self, side));
     gboolean has_instant = model->has_selection && !weft_view_model_has_range(model);
 
     if (has_instant ? model->selection.start_ns == self->last_call.range.start_ns
@@ -404,14 +451,15 @@ on_go(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *parameter)
 {
     static const WeftJobClass class = {run_jump, finish_jump, clear_jump};
     WeftFlamePage *self = WEFT_FLAME_PAGE(widget);
-    Jump *jump = g_new(Jump, 1);
+    Jump place = locate_current(self), *jump = g_new(Jump, 1);
 
     cancel(&self->jumping);
     self->jumping = g_cancellable_new();
     *jump = (Jump){{&class},
-                   weft_flame_graph_ref(weft_flame_view_get_graph(self->view)),
-                   {weft_flame_view_get_current(self->view), (WeftCallChoice)g_variant_get_int32(parameter),
-                    get_starting_point(self), g_object_ref(self->jumping)}};
+                   weft_flame_graph_ref(place.graph),
+                   place.side,
+                   {place.search.frame, (WeftCallChoice)g_variant_get_int32(parameter),
+                    get_starting_point(self, place.side), g_object_ref(self->jumping)}};
     weft_job_queue_take(self->jumps, &jump->base);
     update_progress(self);
 }
@@ -429,7 +477,7 @@ static void
 on_moved(WeftFlamePage *self)
 {
     const WeftFlameLabel *label = get_label(self);
-    gboolean has_calls = label != NULL && weft_flame_view_get_graph(self->view)->source != NULL &&
+    gboolean has_calls = label != NULL && locate_current(self).graph->source != NULL &&
                          (label->kind == WEFT_FLAME_FUNCTION || label->kind == WEFT_FLAME_KERNEL);
 
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "flames.go", has_calls);
@@ -490,6 +538,19 @@ on_menu(WeftFlamePage *self, int x, int y)
 }
 
 static void
+add_question(WeftFlamePage *self, GHashTable *settings, WeftRecipe *recipe)
+{
+    weft_recipe_add_output(recipe, FALSE, self->id);
+    recipe->range = self->range;
+    for (const WeftOutputParameter *const *each = get_output(self)->parameters; each != NULL && *each != NULL; each++) {
+        const char *value = g_hash_table_lookup(settings, (*each)->base.key);
+
+        if (value != NULL)
+            weft_recipe_add_option(recipe, "--set", "%s=%s", (*each)->base.key, value);
+    }
+}
+
+static void
 fill_recipe(GtkWidget *widget, WeftRecipe *recipe)
 {
     WeftFlamePage *self = WEFT_FLAME_PAGE(widget);
@@ -499,16 +560,14 @@ fill_recipe(GtkWidget *widget, WeftRecipe *recipe)
         return;
 
     g_autoptr(GHashTable) settings = dup_settings(self, get_output(self));
+    g_autoptr(WeftRunQuestion) both =
+        self->pair != NULL ? weft_run_question_new(self->pair, get_output(self), settings, NULL) : NULL;
 
-    weft_recipe_add_output(recipe, FALSE, self->id);
-    recipe->range = self->range;
+    if (both != NULL)
+        weft_run_question_fill_recipe(both, self->pair, recipe);
+    else
+        add_question(self, settings, recipe);
     recipe->is_filtered = self->is_filtered;
-    for (const WeftOutputParameter *const *each = get_output(self)->parameters; each != NULL && *each != NULL; each++) {
-        const char *value = g_hash_table_lookup(settings, (*each)->base.key);
-
-        if (value != NULL)
-            weft_recipe_add_option(recipe, "--set", "%s=%s", (*each)->base.key, value);
-    }
     if (weft_flame_view_get_layout(self->view).matches != NULL)
         weft_recipe_add_option(recipe, "--set", "%s=%s", weft_search_parameter.base.key, search);
     if (weft_flame_view_get_layout(self->view).zoom != WEFT_FLAME_ROOT)
@@ -527,6 +586,7 @@ weft_flame_page_dispose(GObject *object)
     g_clear_pointer(&self->jumps, weft_job_queue_free);
     G_OBJECT_CLASS(weft_flame_page_parent_class)->dispose(object);
     g_clear_object(&self->viewpoint);
+    g_clear_object(&self->pair);
 }
 
 static gboolean
@@ -598,10 +658,10 @@ add_choice(WeftFlamePage *self, const WeftOutputParameter *parameter)
     g_signal_connect_swapped(list, "notify::selected", G_CALLBACK(on_question_changed), self);
 }
 
-GtkWidget *
-weft_flame_page_new(WeftViewpoint *viewpoint, const WeftOutput *output)
+static WeftFlamePage *
+page_new(WeftViewpoint *viewpoint, const WeftOutput *output, const char *name)
 {
-    WeftFlamePage *self = g_object_new(WEFT_TYPE_FLAME_PAGE, "name", output->id, NULL);
+    WeftFlamePage *self = g_object_new(WEFT_TYPE_FLAME_PAGE, "name", name, NULL);
 
     self->viewpoint = g_object_ref(viewpoint);
     self->id = g_intern_string(output->id);
@@ -609,6 +669,25 @@ weft_flame_page_new(WeftViewpoint *viewpoint, const WeftOutput *output)
         if ((*each)->titles != NULL || (*each)->dup_offers != NULL)
             add_choice(self, *each);
     }
+    return self;
+}
+
+GtkWidget *
+weft_flame_page_new(WeftViewpoint *viewpoint, const WeftOutput *output)
+{
+    WeftFlamePage *self = page_new(viewpoint, output, output->id);
+
     weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
+    return GTK_WIDGET(self);
+}
+
+GtkWidget *
+weft_flame_page_new_for_pair(WeftRunPair *pair, const WeftOutput *output)
+{
+    WeftFlamePage *self = page_new(weft_run_pair_get_viewpoint(pair, WEFT_BEFORE), output, "compare-flames");
+
+    self->pair = g_object_ref(pair);
+    g_signal_connect_object(pair, "asked", G_CALLBACK(on_asked), self, G_CONNECT_SWAPPED);
+    on_asked(self, FALSE);
     return GTK_WIDGET(self);
 }

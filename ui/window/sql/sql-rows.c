@@ -4,7 +4,6 @@
 #include "job.h"
 #include "navigation.h"
 #include "sql/sql-timeline.h"
-#include "table-page.h"
 #include "table-row.h"
 
 #include <glib/gi18n.h>
@@ -25,8 +24,8 @@ on_fetch(WeftSqlRows *self, guint64 first, guint n_rows, GPtrArray *cells)
 {
     for (guint row = (guint)first; row < first + n_rows; row++) {
         for (guint i = 0; i < self->n_columns; i++)
-            g_ptr_array_add(cells, weft_viewpoint_format_cell(self->viewpoint, self->columns[i].kind,
-                                                              weft_table_get_cell(self->table, row, i)));
+            g_ptr_array_add(cells, weft_table_format_cell(&self->columns[i], weft_table_get_cell(self->table, row, i),
+                                                          weft_viewpoint_get_model(self->viewpoint)));
     }
 }
 

@@ -15,6 +15,7 @@ struct _WeftKeeper {
     WeftWorkspace *workspace;
     WeftWorkspace *saved; /* as it was last read or written; only the job that runs may touch it */
     gboolean may_replace; /* the file of a new name */
+    gboolean spares_layout;
     char *trouble;
     WeftJobQueue *jobs;
     guint save_source;
@@ -26,6 +27,7 @@ typedef struct {
     WeftWorkspace *workspace;
     gboolean may_replace;
     gboolean is_forced; /* to learn whether the trouble is over */
+    gboolean spares_layout;
     gboolean has_run;
     GError *error;
 } Saving;
@@ -90,6 +92,8 @@ run_saving(WeftJob *job)
     Saving *saving = (Saving *)job;
     WeftKeeper *self = saving->keeper;
 
+    if (saving->spares_layout)
+        weft_node_put(saving->workspace->root, "layout", weft_node_copy(weft_node_get(self->saved->root, "layout")));
     if (save(saving, self->saved, &saving->error)) {
         weft_workspace_free(self->saved);
         self->saved = weft_workspace_copy(saving->workspace);
@@ -142,8 +146,8 @@ weft_keeper_flush(WeftKeeper *self)
 
     Saving *saving = g_new(Saving, 1);
 
-    *saving = (Saving){
-        {&class}, g_object_ref(self), weft_workspace_copy(self->workspace), self->may_replace, self->trouble != NULL};
+    *saving = (Saving){{&class},          g_object_ref(self),    weft_workspace_copy(self->workspace),
+                       self->may_replace, self->trouble != NULL, self->spares_layout};
     count_savings(1);
     weft_job_queue_take(self->jobs, &saving->base);
 }
@@ -190,6 +194,13 @@ WeftNode *
 weft_keeper_edit_layout(WeftKeeper *self)
 {
     return weft_node_ensure(weft_keeper_edit(self)->root, "layout", WEFT_JSON_OBJECT);
+}
+
+void
+weft_keeper_set_layout_aside(WeftKeeper *self)
+{
+    self->spares_layout = TRUE;
+    weft_node_put(self->workspace->root, "layout", NULL);
 }
 
 static const char *

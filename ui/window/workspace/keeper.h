@@ -27,6 +27,9 @@ WeftNode *weft_keeper_edit_layout(WeftKeeper *self);
 const WeftNode *weft_layout_get_output(const WeftNode *layout, WeftOutputKind kind, const char *id);
 WeftNode *weft_keeper_edit_output(WeftKeeper *self, WeftOutputKind kind, const char *id);
 
+/* From now on it has a blank layout, which is not saved. The one in its file stays. */
+void weft_keeper_set_layout_aside(WeftKeeper *self);
+
 /* From now on it is kept at @path, which is replaced. If that lacks the suffix it gets it, but then replaces nothing.
  */
 void weft_keeper_save_as(WeftKeeper *self, const char *path);
