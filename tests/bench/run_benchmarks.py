@@ -272,6 +272,21 @@ class Bench:
             "100 ms",
         )
 
+    def compare(self) -> Iterator[Row]:
+        trace = self._get("-100m")
+        self._fill_cache(trace)
+        for table in ("threads", "syscalls-stats"):
+            command = self._weft(trace, "compare", table, "--format=csv", "--before=..")
+            alone = self._weft(trace, "table", table, "--format=csv")
+            measuring.run(alone)
+            own, peer = (self._best(lambda: measuring.run(each).seconds) for each in (command, alone))
+            yield (
+                f"`compare {table}`, a trace with itself",
+                f"**{describe_time(own)}**",
+                f"`table {table}` {describe_time(peer)}: **{own / peer:.1f}×** the time",
+                "2×",
+            )
+
     def latency(self) -> Iterator[Row]:
         if "16-cores-rt" not in self._shelf.list_names():
             yield "Latencies beside lttng-analyses", "skipped: needs `WEFT_TEST_CORPUS`", "", ""
@@ -514,6 +529,7 @@ def list_rows() -> dict[str, Callable[[Bench], Iterator[Row]]]:
         "second-open": Bench.second_open,
         "range": Bench.any_range,
         "critical-path": Bench.critical_path,
+        "compare": Bench.compare,
         "latency": Bench.latency,
         "jobs": Bench.jobs,
         "cluster": Bench.cluster,

@@ -84,6 +84,15 @@ WEFT_TEST(sql)
     wait_until(weft_viewpoint_find_timeline(get_viewpoint(), "sql") != NULL);
 }
 
+WEFT_TEST(compare)
+{
+    open_sample("two-runs/cold");
+    find_thread("indexer");
+    answer_prompt("ctrl+d", "warm");
+    send_input("key b");
+    wait_until(find_label(NULL, "Critical Path by Cost") != NULL);
+}
+
 /* It comes last, since the file that it saves stays in use. */
 WEFT_TEST(editor)
 {
@@ -101,9 +110,9 @@ int
 main(int argc, char **argv)
 {
     const struct CMUnitTest scenes[] = {
-        SCENE(window, "window"), SCENE(filter, "filter"),           SCENE(critical_path, "critical-path"),
-        SCENE(jobs, "jobs"),     SCENE(flame_graph, "flame-graph"), SCENE(sql, "sql"),
-        SCENE(editor, "editor"),
+        SCENE(window, "window"),   SCENE(filter, "filter"),           SCENE(critical_path, "critical-path"),
+        SCENE(jobs, "jobs"),       SCENE(flame_graph, "flame-graph"), SCENE(sql, "sql"),
+        SCENE(compare, "compare"), SCENE(editor, "editor"),
     };
 
     if (argc > 1)
