@@ -427,12 +427,13 @@ put_buffer(WeftDatWriter *self, GByteArray *out, const char *name, const Stream 
 {
     GByteArray *option = start_pointer(self, out->len);
     gsize start = begin_section(self, out, OPTION_BUFFER, self->layout.compression != NULL);
+    guint n_cpus = streams[0].pages->len + streams[1].pages->len > 0 ? N_CPUS : 0;
 
     put_string(option, name);
     put_string(option, "local");
     put_number(self, option, PAGE_SIZE, 4);
-    put_number(self, option, N_CPUS, 4);
-    for (guint cpu = 0; cpu < N_CPUS; cpu++) {
+    put_number(self, option, n_cpus, 4);
+    for (guint cpu = 0; cpu < n_cpus; cpu++) {
         put_number(self, option, cpu, 4);
         put_stream(self, out, streams[cpu].pages, option, option->len);
     }

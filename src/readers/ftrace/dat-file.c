@@ -42,7 +42,8 @@ typedef struct {
     WeftDatFile *file;
     gsize n_unpacked;
     gboolean has_clock_option;
-    GError *error; /* the first; after it, all that is read is empty or zero */
+    const char *buffer_clock; /* of the last buffer with data, or NULL */
+    GError *error;            /* the first; after it, all that is read is empty or zero */
 } Parser;
 
 /* What is left of the file, an option or a section. */
@@ -304,7 +305,8 @@ read_buffer(Bytes *self)
 {
     WeftDatFile *file = self->parser->file;
     Bytes data = seek(self->parser, take_number(self, 8));
-    WeftDatStream stream = {add_instance(self, take_string(self))};
+    const char *name = take_string(self);
+    WeftDatStream stream = {add_instance(self, name)};
     guint64 size = 0;
 
     if (file->version == 6) {
@@ -320,8 +322,13 @@ read_buffer(Bytes *self)
     guint64 count = take_number(self, 4);
 
     if (count > 0 && *clock != '\0') {
-        file->mixes_clocks |= file->streams->len > 0 && !g_str_equal(clock, file->clock);
-        set_clock(file, clock);
+        file->mixes_clocks |= self->parser->buffer_clock != NULL && !g_str_equal(clock, self->parser->buffer_clock);
+        self->parser->buffer_clock = weft_arena_strdup(file->arena, clock);
+
+        /* trace-cmd gives every buffer the top instance's clock, even if it did not record that instance. The option
+         * has that of the first one that it did. */
+        if (*name == '\0' || *file->clock == '\0' || g_str_equal(clock, "tsc2nsec"))
+            set_clock(file, clock);
     }
     for (; count > 0 && is_sound(self); count--) {
         stream.cpu = (guint)take_number(self, 4);
