@@ -4,6 +4,7 @@ support_lib = static_library(
   'hand-trace.c',
   'live-relay.c',
   'lttng-daemon.c',
+  'mock-tracers.c',
   'oracle.c',
   'samples.c',
   'scratch.c',

@@ -32,6 +32,7 @@ foreach name : [
   'live',
   'models',
   'navigation',
+  'record',
   'requests',
   'sql',
   'strays',

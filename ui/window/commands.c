@@ -161,6 +161,7 @@ static const WeftCommand commands[] = {
     {N_("Open Folder…"), "win.open", "<Control>o", ANYWHERE},
     {N_("Open Workspace or File…"), "win.open-file"},
     {N_("Open Sample"), "win.open-sample"},
+    {N_("Record a Trace…"), "win.record"},
     {N_("Add a Folder of Traces…"), "workspace.add::folder"},
     {N_("Add Trace Files…"), "workspace.add::file"},
     {N_("Align the Starts of Traces"), "workspace.align-starts"},

@@ -3,8 +3,10 @@
 #include "chart-view.h"
 #include "critical-path/path-outputs.h"
 #include "easel.h"
+#include "event-needs.h"
 #include "fused/fused-outputs.h"
 #include "legend-painter.h"
+#include "record/record-offer.h"
 #include "row-scroller.h"
 #include "stacks/stack-analysis.h"
 #include "text.h"
@@ -37,6 +39,7 @@ struct _WeftSection {
     GtkWidget *overlay_toggle;
     GtkWidget *hierarchy_toggle;
     GtkButton *idle_toggle;
+    GtkBox *offer;
     GtkWidget *edit;
     GtkButton *maximize;
     GtkWidget *excuse;
@@ -126,10 +129,11 @@ has_body(const WeftVerdict *verdict)
 static void
 update_texts(WeftSection *self, const WeftVerdict *verdict)
 {
+    g_autofree char *gist = verdict->reason != NULL ? weft_event_needs_dup_gist(verdict->reason) : NULL;
     const char *states[] = {
         [WEFT_OUTPUT_IS_EMPTY] = _("This view is empty"),
         [WEFT_OUTPUT_GAVE_UP] = _("Its analysis gave up"),
-        [WEFT_OUTPUT_IS_UNAVAILABLE] = has_body(verdict) ? _("It cannot run on this trace") : verdict->reason,
+        [WEFT_OUTPUT_IS_UNAVAILABLE] = has_body(verdict) ? _("It cannot run on this trace") : gist,
     };
     gboolean is_waiting = verdict->state == WEFT_OUTPUT_IS_UNAVAILABLE && weft_document_is_loading(get_document(self));
     g_autofree char *title = weft_text_dup_printable(_(verdict->output->title));
@@ -139,7 +143,9 @@ update_texts(WeftSection *self, const WeftVerdict *verdict)
     gtk_label_set_text(self->title, title);
     weft_widget_set_tooltip(GTK_WIDGET(self->fold), about);
     gtk_label_set_text(self->note, is_waiting ? _("Waiting for its events…") : note);
-    gtk_label_set_text(self->reason, verdict->reason != NULL && !is_waiting ? verdict->reason : "");
+    gtk_label_set_text(self->reason, verdict->reason != NULL && !is_waiting ? gist : "");
+    weft_record_offer_fill(self->offer,
+                           verdict->state == WEFT_OUTPUT_IS_UNAVAILABLE && !is_waiting ? verdict->output : NULL);
 }
 
 static void
@@ -338,6 +344,7 @@ weft_section_class_init(WeftSectionClass *class)
     gtk_widget_class_bind_template_child(widget_class, WeftSection, overlay_toggle);
     gtk_widget_class_bind_template_child(widget_class, WeftSection, hierarchy_toggle);
     gtk_widget_class_bind_template_child(widget_class, WeftSection, idle_toggle);
+    gtk_widget_class_bind_template_child(widget_class, WeftSection, offer);
     gtk_widget_class_bind_template_child(widget_class, WeftSection, edit);
     gtk_widget_class_bind_template_child(widget_class, WeftSection, maximize);
     gtk_widget_class_bind_template_child(widget_class, WeftSection, excuse);

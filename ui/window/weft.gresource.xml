@@ -17,6 +17,7 @@
     <file>navigation/filter-bar.ui</file>
     <file>flames/flame-page.ui</file>
     <file>notice.ui</file>
+    <file>record/record-dialog.ui</file>
     <file>section.ui</file>
     <file>sidebar/trace-form.ui</file>
     <file>sql/sql-page.ui</file>

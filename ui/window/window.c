@@ -1,6 +1,7 @@
 #include "window.h"
 
 #include "authoring/studio.h"
+#include "builtins.h"
 #include "chooser.h"
 #include "commands.h"
 #include "finder.h"
@@ -10,6 +11,7 @@
 #include "notice.h"
 #include "programs.h"
 #include "recents.h"
+#include "record/record-dialog.h"
 #include "scrap.h"
 #include "screen-size.h"
 #include "shortcuts.h"
@@ -417,6 +419,24 @@ on_symbols(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVar
 }
 
 static void
+on_record(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+    WeftViewpoint *viewpoint = WEFT_WINDOW(widget)->viewpoint;
+    g_autoptr(WeftCatalog) catalog =
+        viewpoint != NULL
+            ? weft_catalog_ref(weft_experiment_get_catalog(weft_viewpoint_get_scene(viewpoint)->experiment))
+            : weft_builtins_new_catalog();
+    const char *id = parameter != NULL ? g_variant_get_string(parameter, NULL) : "";
+    const WeftOutput *view = weft_catalog_find_view(catalog, id);
+
+    if (!g_str_equal(name, "win.copy-recording"))
+        weft_record_dialog_present(GTK_WINDOW(widget), catalog,
+                                   view != NULL ? view : weft_catalog_find_table(catalog, id));
+    else if (viewpoint != NULL && weft_record_copy_commands(widget, catalog, id))
+        weft_viewpoint_remark(viewpoint, _("The commands are copied. Put your program in the place of COMMAND."));
+}
+
+static void
 on_authoring(GtkWidget *widget, const char *name, GVariant *parameter)
 {
     weft_studio_activate(WEFT_WINDOW(widget)->studio, name, parameter);
@@ -474,6 +494,9 @@ weft_window_class_init(WeftWindowClass *class)
     gtk_widget_class_install_action(widget_class, "win.compare", NULL, on_compare);
     gtk_widget_class_install_action(widget_class, "win.palette", NULL, on_palette);
     gtk_widget_class_install_action(widget_class, "win.open-paths", "aay", on_open_paths);
+    gtk_widget_class_install_action(widget_class, "win.record", NULL, on_record);
+    gtk_widget_class_install_action(widget_class, "win.record-for", "s", on_record);
+    gtk_widget_class_install_action(widget_class, "win.copy-recording", "s", on_record);
     gtk_widget_class_install_action(widget_class, "win.edit-analysis", "(ayuu)", on_authoring);
     gtk_widget_class_install_action(widget_class, "win.show-analysis", "(ayuu)", on_authoring);
     gtk_widget_class_install_action(widget_class, "win.new-analysis", "s", on_authoring);

@@ -1,6 +1,8 @@
 #include "view-list.h"
 
+#include "event-needs.h"
 #include "group.h"
+#include "record/record-offer.h"
 #include "text.h"
 #include "toolkit.h"
 
@@ -75,9 +77,11 @@ add_unavailable(WeftViewList *self, GHashTable *titles, const WeftVerdict *verdi
     }
 
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+    GtkBox *offer = g_object_new(GTK_TYPE_BOX, "css-classes", (const char *[]){"offer", NULL}, NULL);
+    g_autofree char *gist = weft_event_needs_dup_gist(reason);
     g_autofree char *file = verdict->file != NULL ? g_path_get_basename(verdict->file) : NULL;
     g_autofree char *line = g_strdup_printf("%s%s%.*s", file != NULL ? file : "", file != NULL ? " – " : "",
-                                            (int)strcspn(reason, "\n"), reason);
+                                            (int)strcspn(gist, "\n"), gist);
 
     names = GTK_LABEL(weft_group_paragraph_new(title, NULL, MAX_LINES));
     g_hash_table_insert(titles, (char *)reason, names);
@@ -85,6 +89,8 @@ add_unavailable(WeftViewList *self, GHashTable *titles, const WeftVerdict *verdi
     weft_widget_set_tooltip(box, reason);
     gtk_box_append(GTK_BOX(box), GTK_WIDGET(names));
     gtk_box_append(GTK_BOX(box), weft_group_paragraph_new(line, "detail", MAX_LINES));
+    weft_record_offer_fill(offer, verdict->output);
+    gtk_box_append(GTK_BOX(box), GTK_WIDGET(offer));
     gtk_box_append(self->groups[GROUP_UNAVAILABLE], box);
 }
 
