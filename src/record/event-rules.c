@@ -131,6 +131,25 @@ picks_names(const WeftTerm *term)
     return weft_term_is_of_name(term) && (term->test->kind == WEFT_TEST_NOT_EQUAL) == term->is_negated;
 }
 
+/* What "HEAD*" has in common with "*TAIL" or "*TAIL*": the two joined by a star, or by whatever text they share. */
+static gboolean
+add_meeting(GArray *out, const WeftEventRule *rule, const char *name)
+{
+    gsize n_head = strcspn(rule->pattern, "*"), n_tail = strcspn(name + 1, "*");
+    const char *tail = name + 1;
+
+    if (!g_str_equal(rule->pattern + n_head, "*") || *name != '*' || strlen(tail + n_tail) > 1)
+        return FALSE;
+    for (gsize n_shared = 0; n_shared <= MIN(n_head, n_tail); n_shared++) {
+        g_autofree char *joined =
+            g_strdup_printf("%.*s%s%s", (int)n_head, rule->pattern, n_shared == 0 ? "*" : "", tail + n_shared);
+
+        if (strncmp(rule->pattern + n_head - n_shared, tail, n_shared) == 0)
+            add_rule(out, joined, "", rule->excluded);
+    }
+    return TRUE;
+}
+
 static void
 keep_names(const Translation *self, const WeftTerm *term, const WeftEventRule *rule, const GPtrArray *names,
            GArray *out)
@@ -142,9 +161,9 @@ keep_names(const Translation *self, const WeftTerm *term, const WeftEventRule *r
             add_rule(out, rule->pattern, "", rule->excluded);
         } else if (weft_pattern_covers(rule->pattern, name)) {
             add_rule(out, name, "", rule->excluded);
-        } else if (may_overlap(name, rule->pattern)) {
+        } else if (may_overlap(name, rule->pattern) && !add_meeting(out, rule, name)) {
             add_rule(out, rule->pattern, "", rule->excluded);
-            add_note(self, term, _("it takes only names, and patterns that begin as the names do"));
+            add_note(self, term, _("it takes only names, and simple patterns with *"));
         }
     }
 }
@@ -178,7 +197,7 @@ narrow(const Translation *self, const WeftTerm *term, GArray *rules)
     g_autoptr(GPtrArray) names = dup_typed_names(term);
 
     if (names == NULL) {
-        add_note(self, term, _("it takes only names, and patterns that begin as the names do"));
+        add_note(self, term, _("it takes only names, and simple patterns with *"));
         return rules;
     }
 

@@ -102,22 +102,24 @@ warn_of_losses(const WeftExperiment *experiment, const WeftRecordPlan *plan)
     g_autofree char *loss = n_lost > 0
                                 ? g_strdup_printf(ngettext("%s event was lost", "%s events were lost", n_lost), count)
                                 : g_strdup(_("events were lost"));
-    g_autofree char *message =
-        g_strdup_printf(_("%s. Record less, with --filter or another profile, or give --buffer %uMiB"), loss,
-                        (guint)(CLAMP(plan->buffer_bytes * 4, 4 << 20, WEFT_MAX_BUFFER_BYTES) >> 20));
+    g_autofree char *message = g_strdup_printf(
+        _("%s. Record less, with a filter or another profile, or enlarge the buffers (--buffer %uMiB)."), loss,
+        (guint)(CLAMP(plan->buffer_bytes * 4, 4 << 20, WEFT_MAX_BUFFER_BYTES) >> 20));
 
     if (has_losses)
         weft_console_warn(message);
 }
 
-/* Each lack is told once, by the first output that has it. */
+/* Each lack is told once, by the first output that has it. Those that a filter may explain share one warning. */
 static void
-warn_of_lacks(const WeftExperiment *experiment, const GPtrArray *outputs)
+warn_of_lacks(const WeftExperiment *experiment, const WeftRecordRequest *request)
 {
     g_autoptr(GPtrArray) told = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GString) ids = g_string_new(NULL);
+    gboolean is_filtered = *weft_filter_get_text(request->filter) != '\0';
 
-    for (guint i = 0; i < outputs->len; i++) {
-        const WeftOutput *output = outputs->pdata[i];
+    for (guint i = 0; i < request->events->outputs->len; i++) {
+        const WeftOutput *output = request->events->outputs->pdata[i];
         g_autoptr(GError) lack = NULL;
         guint n_told = told->len;
 
@@ -128,18 +130,37 @@ warn_of_lacks(const WeftExperiment *experiment, const GPtrArray *outputs)
         g_autofree char *message = g_strdup_printf(_("no events came for %s. %s"), output->id, gist);
 
         weft_strings_add_once(told, gist);
-        if (told->len > n_told)
+        if (told->len > n_told && is_filtered)
+            g_string_append_printf(ids, "%s%s", ids->len > 0 ? ", " : "", output->id);
+        else if (told->len > n_told)
             weft_console_warn(message);
     }
+
+    g_autofree char *message = g_strdup_printf(_("with this filter, no events came for: %s"), ids->str);
+
+    if (ids->len > 0)
+        weft_console_warn(message);
 }
 
 /* Reading the trace tells what no tracer does, and leaves it in the cache for the window. */
 static gboolean
 review(WeftInvocation *invocation, const WeftRecordRequest *request, const WeftRecordPlan *plan, GError **error)
 {
-    g_autoptr(GDir) folder = g_dir_open(request->folder, 0, NULL);
+    g_autofree char *of_user_space = g_build_filename(request->folder, "ust", NULL);
+    g_autoptr(GError) cause = NULL;
 
-    if (folder != NULL && g_dir_read_name(folder) == NULL) {
+    /* LTTng makes it even if no program comes. */
+    rmdir(of_user_space);
+
+    g_autoptr(GDir) folder = g_dir_open(request->folder, 0, &cause);
+
+    /* It may be where only root can go, which Weft no longer is. */
+    if (folder == NULL) {
+        g_prefix_error(&cause, _("the trace is recorded, but was not checked: "));
+        weft_console_warn(cause->message);
+        return TRUE;
+    }
+    if (g_dir_read_name(folder) == NULL) {
         g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT,
                             _("nothing was recorded, since no program with LTTng’s tracepoints ran. One that is "
                               "linked statically, or is setuid, cannot be given any."));
@@ -155,7 +176,7 @@ review(WeftInvocation *invocation, const WeftRecordRequest *request, const WeftR
         return FALSE;
     }
     warn_of_losses(experiment, plan);
-    warn_of_lacks(experiment, request->events->outputs);
+    warn_of_lacks(experiment, request);
 
     guint64 n_events = weft_experiment_get_n_events(experiment);
     g_autofree char *count = weft_format_count(n_events);
@@ -198,6 +219,8 @@ weft_command_record(WeftInvocation *invocation, GError **error)
     request.filter = filter;
     if (invocation->values[WEFT_OPTION_DRY_RUN] != NULL)
         return print_plan(&request, error);
+    if (invoker != NULL && request.command[0] != NULL && isatty(STDERR_FILENO))
+        g_printerr(_("weft: only the tracer is root; the command runs as %s\n"), invoker->name);
 
     WeftRecordOptions options = {invoker, invocation->values[WEFT_OPTION_PKEXEC] != NULL, weft_console_warn, announce};
     g_autoptr(WeftRecordPlan) plan = weft_record(&request, &options, error);
