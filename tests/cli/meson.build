@@ -68,6 +68,15 @@ test(
 )
 
 test(
+  'record',
+  executable('test-record', 'test-record.c', link_with: running_lib, dependencies: [record_dep, support_dep]),
+  env: test_env,
+  depends: [weft, sample],
+  suite: 'cli',
+  timeout: 180,
+)
+
+test(
   'tutorial',
   find_program('follow-tutorial.sh'),
   args: [weft, meson.project_source_root() / 'docs/xml-tutorial.md'],
