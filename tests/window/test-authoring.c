@@ -303,6 +303,8 @@ WEFT_TEST(a_view_on_request_runs_only_once_it_is_chosen)
     assert_null(find_widget(NULL, "cpu-usage"));
 
     click_on(find_label(NULL, "Sidebar"));
+    wait_until(find_label(NULL, "Not for This Trace") != NULL);
+    gtk_widget_activate(gtk_widget_get_ancestor(find_label(NULL, "Not for This Trace"), GTK_TYPE_EXPANDER));
     wait_until(says("WeftViewList", "the trace has no event"));
     gtk_widget_activate(gtk_widget_get_parent(find_label(NULL, "Kernel: All States")));
     gtk_widget_activate(gtk_widget_get_parent(find_label(find_widget(NULL, "WeftViewList"), "CPU Usage")));

@@ -7,6 +7,7 @@ close_trace_and_expect_no_strays(void)
 {
     gtk_widget_activate_action(GTK_WIDGET(get_window()), "win.close-trace", NULL);
     wait_for_load();
+    wait_until(!g_main_context_pending(NULL));
     assert_int_equal(weft_census_report_strays(), 0);
 }
 
@@ -46,6 +47,34 @@ WEFT_TEST(a_view_that_goes_in_mid_drag_is_freed_and_zooms_nowhere)
     close_trace_and_expect_no_strays();
 }
 
+WEFT_TEST(no_popover_opens_under_a_pressed_button)
+{
+    open_sample("tour/tour");
+    point_at(find_widget(NULL, "resources"), 400, 10);
+    send_input("mousedown 1 mousemove_relative 100 300 key ctrl+g mouseup 1");
+    assert_null(find_widget(NULL, "WeftPrompt"));
+
+    point_at(find_widget(find_widget(NULL, "WeftFinder"), "GtkText"), 20, 5);
+    send_input("mousedown 3");
+    assert_null(find_widget(NULL, "GtkPopoverMenu"));
+    send_input("mouseup 3");
+    assert_non_null(find_widget(NULL, "GtkPopoverMenu"));
+}
+
+WEFT_TEST(the_filter_bar_fits_over_a_tall_drawer)
+{
+    open_sample("tour/tour");
+    send_input("key shift+q slash");
+
+    GtkWidget *workbench = find_widget(NULL, "WeftWorkbench");
+    int height, width, width_when_shortest;
+
+    gtk_widget_measure(workbench, GTK_ORIENTATION_VERTICAL, -1, &height, NULL, NULL, NULL);
+    gtk_widget_measure(workbench, GTK_ORIENTATION_HORIZONTAL, -1, &width, NULL, NULL, NULL);
+    gtk_widget_measure(workbench, GTK_ORIENTATION_HORIZONTAL, height, &width_when_shortest, NULL, NULL, NULL);
+    assert_int_equal(width_when_shortest, width);
+}
+
 WEFT_TEST(an_entry_builds_no_chooser_of_emoji)
 {
     open_sample("tour/tour");
@@ -60,6 +89,8 @@ main(int argc, char **argv)
         WINDOW_TEST(a_section_that_is_hidden_while_it_has_the_focus_is_freed),
         WINDOW_TEST(popovers_that_are_open_go_with_their_trace),
         WINDOW_TEST(a_view_that_goes_in_mid_drag_is_freed_and_zooms_nowhere),
+        WINDOW_TEST(no_popover_opens_under_a_pressed_button),
+        WINDOW_TEST(the_filter_bar_fits_over_a_tall_drawer),
         WINDOW_TEST(an_entry_builds_no_chooser_of_emoji),
     };
 

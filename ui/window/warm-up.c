@@ -16,6 +16,18 @@ shape_letters(GtkWidget *window)
     return G_SOURCE_REMOVE;
 }
 
+/* By painting it: GTK 4.8's own preloading, on a thread, races with its cache of icons. */
+static void
+load_icon(GtkWidget *window, const char *name, int size)
+{
+    GtkIconTheme *theme = gtk_icon_theme_get_for_display(gtk_widget_get_display(window));
+    g_autoptr(GtkIconPaintable) icon = gtk_icon_theme_lookup_icon(
+        theme, name, NULL, size, gtk_widget_get_scale_factor(window), gtk_widget_get_direction(window), 0);
+    g_autoptr(GtkSnapshot) snapshot = gtk_snapshot_new();
+
+    gdk_paintable_snapshot(GDK_PAINTABLE(icon), snapshot, size, size);
+}
+
 static gboolean
 load_icons(GtkWidget *window)
 {
@@ -23,22 +35,20 @@ load_icons(GtkWidget *window)
                                         "go-home-symbolic",  "system-search-symbolic",   "view-more-symbolic",
                                         "pan-down-symbolic", "view-fullscreen-symbolic", "window-close-symbolic",
                                         "pan-end-symbolic",  "document-edit-symbolic"};
-    GtkIconTheme *theme = gtk_icon_theme_get_for_display(gtk_widget_get_display(window));
 
     for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
-        for (int size = SMALL_ICON_SIZE; size <= ICON_SIZE; size += ICON_SIZE - SMALL_ICON_SIZE)
-            g_object_unref(gtk_icon_theme_lookup_icon(theme, names[i], NULL, size, gtk_widget_get_scale_factor(window),
-                                                      gtk_widget_get_direction(window), GTK_ICON_LOOKUP_PRELOAD));
+        load_icon(window, names[i], ICON_SIZE);
+        load_icon(window, names[i], SMALL_ICON_SIZE);
     }
     return G_SOURCE_REMOVE;
 }
 
 static void
-run_when_idle(GtkWidget *window, gboolean (*step)(GtkWidget *window), int priority)
+run_when_idle(GtkWidget *window, gboolean (*step)(GtkWidget *window))
 {
     g_autoptr(GSource) source = g_idle_source_new();
 
-    g_source_set_priority(source, priority);
+    g_source_set_priority(source, G_PRIORITY_LOW);
     g_source_set_closure(source, g_cclosure_new_object(G_CALLBACK(step), G_OBJECT(window)));
     g_source_attach(source, NULL);
 }
@@ -46,6 +56,6 @@ run_when_idle(GtkWidget *window, gboolean (*step)(GtkWidget *window), int priori
 void
 weft_warm_up(GtkWidget *window)
 {
-    run_when_idle(window, load_icons, G_PRIORITY_DEFAULT_IDLE);
-    run_when_idle(window, shape_letters, G_PRIORITY_LOW);
+    run_when_idle(window, load_icons);
+    run_when_idle(window, shape_letters);
 }
