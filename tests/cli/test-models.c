@@ -98,7 +98,7 @@ WEFT_TEST(only_names_that_are_like_many_known_ones_are_excused)
     g_autoptr(WeftScratch) scratch = enter_scratch();
     g_autoptr(GString) usual = g_string_new("open:/log/1.txt open:/proc/7/stat creat:/var/db execve:/bin/python2 ");
 
-    for (char letter = 'g'; letter < 'g' + 8; letter++)
+    for (int letter = 'g'; letter < 'g' + 8; letter++)
         g_string_append_printf(usual, "open:/www/%c.html open:/etc/%c ", letter, letter);
     learn(usual->str);
     write_log("odd.json", "open:/log/22.txt open:/proc/9/stat open:/var/db open:/www/z.html open:/www/z.key "

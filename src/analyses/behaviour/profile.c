@@ -6,7 +6,7 @@
 #define MAX_DISTINCT_GRAMS (1 << 22)
 
 /* With fewer, the last third fills no window. */
-#define MIN_GRAMS_FOR_THRESHOLD (3 * WEFT_WINDOW_GRAMS)
+#define MIN_GRAMS_FOR_THRESHOLD ((guint64)3 * WEFT_WINDOW_GRAMS)
 
 static guint
 hash_gram(gconstpointer key)

@@ -6,6 +6,7 @@
 
 #define NONE G_MAXUINT32
 #define NOT_YET (-1)
+#define MAX_TURN_NS 1e18
 
 /* Slices are made longer where there would be more than this, beyond a few a burst. */
 #define MAX_SLICES 1e6
@@ -104,7 +105,7 @@ static void
 begin_turn(Run *self, guint32 index)
 {
     Thread *thread = &self->threads[index];
-    double length_ns = MIN(MAX(thread->work, 0) / self->speeds[thread->core], (double)(WEFT_MAX_TIME_NS / 2));
+    double length_ns = MIN(MAX(thread->work, 0) / self->speeds[thread->core], MAX_TURN_NS);
     gint64 end_ns = add_times(self->now_ns, llround(length_ns));
 
     thread->since_ns = self->now_ns;
@@ -293,15 +294,15 @@ weft_simulation_run(const WeftSimulation *self, const guint32 *placement, WeftOu
     double slice_ns = (double)self->slice_ns * MAX(1, count_slices(self) / get_max_slices(self));
     g_autofree double *speeds = g_new(double, n_cores);
     g_autofree gboolean *is_busy = g_new0(gboolean, n_cores);
-    g_autofree Thread *threads = g_new(Thread, n_threads);
-    g_autofree gint64 *done_ns = g_new(gint64, n_bursts);
-    g_autofree guint32 *awaiters = g_new(guint32, n_bursts);
+    g_autofree Thread *threads = g_new0(Thread, n_threads);
+    g_autofree gint64 *done_ns = g_new0(gint64, n_bursts);
+    g_autofree guint32 *awaiters = g_new0(guint32, n_bursts);
     g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(Entry));
     g_autoptr(GPtrArray) queues = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     Run run = {self->workload,
                placement,
                outcome,
-               (gint64)MIN(slice_ns, (double)(WEFT_MAX_TIME_NS / 2)),
+               (gint64)MIN(slice_ns, MAX_TURN_NS),
                .n_cores = n_cores,
                speeds,
                is_busy,
@@ -312,6 +313,7 @@ weft_simulation_run(const WeftSimulation *self, const guint32 *placement, WeftOu
                events,
                queues};
 
+    g_assert(n_cores > 0);
     for (guint i = 0; i < n_cores; i++) {
         speeds[i] = weft_core_get_speed(&g_array_index(self->cores, WeftCore, i)) * (1 - self->interrupt_share);
         if (i == 0 || placement != NULL)

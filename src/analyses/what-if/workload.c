@@ -358,7 +358,7 @@ weft_workload_new(const WeftExperiment *experiment, const WeftKernelResults *ker
                          g_array_new(FALSE, FALSE, sizeof(gint64)), range.end_ns};
     g_autoptr(GArray) hosts = weft_kernel_results_list(experiment);
     g_autoptr(WeftPackets) packets = weft_packets_new(experiment);
-    g_autofree guint32 *workers = g_new(guint32, kernel->end_thread), *last_marks = g_new(guint32, threads->len);
+    g_autofree guint32 *workers = g_new(guint32, kernel->end_thread), *last_marks = g_new0(guint32, threads->len);
     g_autoptr(GArray) marks = g_array_new(FALSE, FALSE, sizeof(Mark));
     g_autoptr(GArray) wakes = g_array_new(FALSE, FALSE, sizeof(Wake));
     g_autoptr(GArray) sleeps = g_array_new(FALSE, FALSE, sizeof(Sleep));
