@@ -212,10 +212,10 @@ handle_event(Run *self, guint32 index)
 static guint32
 choose_core(const Run *self, const Thread *thread)
 {
-    guint32 best = NONE;
+    guint32 best = 0;
 
     for (guint32 core = 0; core < self->n_cores; core++) {
-        if (!self->is_busy[core] && (best == NONE || self->speeds[core] > self->speeds[best] ||
+        if (!self->is_busy[core] && (self->is_busy[best] || self->speeds[core] > self->speeds[best] ||
                                      (self->speeds[core] == self->speeds[best] && core == thread->last_core)))
             best = core;
     }
@@ -292,7 +292,7 @@ weft_simulation_run(const WeftSimulation *self, const guint32 *placement, WeftOu
 {
     guint n_cores = self->cores->len, n_threads = self->workload->workers->len, n_bursts = self->workload->bursts->len;
     double slice_ns = (double)self->slice_ns * MAX(1, count_slices(self) / get_max_slices(self));
-    g_autofree double *speeds = g_new(double, n_cores);
+    g_autofree double *speeds = g_new0(double, n_cores);
     g_autofree gboolean *is_busy = g_new0(gboolean, n_cores);
     g_autofree Thread *threads = g_new0(Thread, n_threads);
     g_autofree gint64 *done_ns = g_new0(gint64, n_bursts);
@@ -313,7 +313,6 @@ weft_simulation_run(const WeftSimulation *self, const guint32 *placement, WeftOu
                events,
                queues};
 
-    g_assert(n_cores > 0);
     for (guint i = 0; i < n_cores; i++) {
         speeds[i] = weft_core_get_speed(&g_array_index(self->cores, WeftCore, i)) * (1 - self->interrupt_share);
         if (i == 0 || placement != NULL)
