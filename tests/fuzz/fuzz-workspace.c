@@ -16,5 +16,6 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autoptr(WeftNode) again = weft_workspace_parse(text, strlen(text), "a.weft", "/work", &error);
 
     g_assert_no_error(error);
+    g_assert_nonnull(again);
     return 0;
 }
