@@ -8,6 +8,7 @@ bench_programs += executable(
 )
 bench_programs += executable('calls', 'calls.c', dependencies: views_dep)
 bench_programs += executable('filters', 'filters.c', dependencies: plain_filter_dep)
+bench_programs += executable('live', 'live.c', dependencies: [support_dep, xml_dep])
 bench_programs += executable('segments', 'segments.c', dependencies: views_dep)
 bench_programs += executable('unmatched', 'unmatched.c', dependencies: support_dep)
 if get_option('gui').allowed()

@@ -490,6 +490,14 @@ class Bench:
                 "flat",
             )
 
+    def live(self) -> Iterator[Row]:
+        analysis = Path(__file__).parent.parent / "data/live-count.xml"
+        figures = json.loads(measuring.run([str(self._build / "tests/bench/live"), str(analysis)]).output)
+        for key, when in ("first_us", "at first"), ("later_us", f"after {figures['events']:,} events"):
+            delays = sorted(delay / 1e6 for delay in figures[key])
+            own = f"median **{describe_time(delays[len(delays) // 2])}**, worst {describe_time(delays[-1])}"
+            yield f"From a live event to its XML view, {when}", own, "LTTng's live timer 50 ms", "1 s"
+
     def cache(self) -> Iterator[Row]:
         trace = self._get("-100m")
         size, whole = self._measure_cache(trace), trace.measure_size()
@@ -541,6 +549,7 @@ def list_rows() -> dict[str, Callable[[Bench], Iterator[Row]]]:
         "logs": Bench.logs,
         "memory": Bench.memory,
         "unmatched": Bench.unmatched,
+        "live": Bench.live,
         "cache": Bench.cache,
         "frames": Bench.frames,
         "dimming": Bench.dimming,
