@@ -86,6 +86,15 @@ WEFT_TEST(a_session_is_followed_paused_and_kept_when_the_connection_is_lost)
     gtk_widget_activate_action(GTK_WIDGET(get_window()), "win.reload", NULL);
     wait_for_load();
     assert_int_equal(count_shown(), 110);
+
+    /* Exports are made by a command, which must find the same events. */
+    gtk_widget_activate_action(GTK_WIDGET(get_window()), "export.copy-all", NULL);
+
+    g_autoptr(GdkTexture) picture = NULL;
+
+    wait_until(find_label(NULL, "Copied") != NULL);
+    picture = paste_picture();
+    assert_non_null(picture);
 }
 
 int

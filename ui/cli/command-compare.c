@@ -102,6 +102,8 @@ split(Sides *self, const WeftInvocation *whole, GError **error)
         guint trace = MIN(side, n_traces - 1);
 
         own->catalog = weft_catalog_ref(whole->catalog);
+        weft_live_set_unref(own->live);
+        own->live = weft_live_set_ref(whole->live);
         copy_options(self, whole, side);
         if (trace < whole->operands->len)
             g_ptr_array_insert(own->operands, 0, whole->operands->pdata[trace]);

@@ -50,6 +50,7 @@ weft_live_wait(WeftLiveSet *live, const char *const *paths)
         has_new |= weft_path_is_live(*path) && weft_live_set_find(live, *path) == NULL;
     if (!has_new)
         return;
+    has_had_enough = FALSE;
 
     void (*on_interrupt)(int) = signal(SIGINT, on_signal);
     void (*on_terminate)(int) = signal(SIGTERM, on_signal);

@@ -119,7 +119,11 @@ find_owed_page(WeftDrawer *self, GtkWidget *first_analysed)
 
     if (name != NULL)
         return gtk_stack_get_child_by_name(self->pages, name);
-    if (weft_document_is_loading(weft_viewpoint_get_document(self->viewpoint)))
+
+    WeftDocument *document = weft_viewpoint_get_document(self->viewpoint);
+
+    /* The end of a live session is no time to take away the page that was being watched. */
+    if (weft_document_is_loading(document) || weft_live_set_get_status(weft_document_get_live(document)).n_sessions > 0)
         return NULL;
     return weft_scene_get_thread_view(weft_viewpoint_get_scene(self->viewpoint)) == NULL ? first_analysed : NULL;
 }

@@ -39,10 +39,26 @@ on_unmap(Exporter *self)
     g_signal_handlers_disconnect_by_data(g_steal_pointer(&self->root), self);
 }
 
+/* An export is the work of another process, which finds a live session's events only once they are in the cache. */
+static gboolean
+refuses_as_live(const Exporter *self)
+{
+    gboolean is_live =
+        weft_live_set_get_status(weft_document_get_live(weft_viewpoint_get_document(self->viewpoint))).is_running;
+
+    if (is_live)
+        weft_viewpoint_remark(self->viewpoint, _("To export, first stop the live session; its events stay"));
+    return is_live;
+}
+
 static void
 on_action(GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer data)
 {
     Exporter *self = data;
+
+    if (refuses_as_live(self))
+        return;
+
     const char *name = g_action_get_name(G_ACTION(action));
     guint current;
     g_autoptr(GPtrArray) recipes =
@@ -70,7 +86,8 @@ on_save_trace(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *param
 {
     const Exporter *self = data;
 
-    weft_excerpt_dialog_present(self->dispatch, self->viewpoint);
+    if (!refuses_as_live(self))
+        weft_excerpt_dialog_present(self->dispatch, self->viewpoint);
 }
 
 static void

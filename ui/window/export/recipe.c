@@ -417,9 +417,7 @@ weft_recipe_finish(WeftRecipe *self)
     else
         add_command(self, words);
     add_filter_and_times(self);
-    if (weft_live_set_get_status(weft_document_get_live(get_document(self))).is_running)
-        self->caveat = _("Stop the live session first: only then can its events be exported.");
-    else if (!is_whole(self))
+    if (!is_whole(self))
         self->caveat = _("The window has only read part of the trace; the export reads it all.");
     g_ptr_array_extend_and_steal(words, self->words);
     self->words = g_steal_pointer(&words);
