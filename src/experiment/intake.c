@@ -323,6 +323,8 @@ list_live(WeftIntake *self, GError **error)
         weft_live_session_add_status(session, &status);
         if (arrivals.trouble != NULL)
             g_ptr_array_add(self->warnings, g_strdup(arrivals.trouble));
+        if (arrivals.gap != NULL)
+            g_ptr_array_add(self->warnings, g_strdup(arrivals.gap));
         if (has_buffers_by_process(arrivals.stores))
             g_ptr_array_add(self->warnings,
                             g_strdup_printf(_("%s: with buffers by process, LTTng does not send a viewer all that a "

@@ -12,6 +12,10 @@
 #define MAX_SILENCE_S 15
 #define MAX_SILENCE_AFTER_STOP_S 1
 
+/* Babeltrace 2.0 gives up, or aborts, on what a sound session may send, such as a sign of life that overtakes its
+ * metadata. So a connection that breaks is made again, this many times. */
+#define MAX_RECONNECTIONS 5
+
 #define UNLISTED G_MAXUINT
 
 typedef struct {
@@ -29,7 +33,11 @@ struct WeftLiveReceiver {
     WeftImporter *importer;
     GArray *traces;
     GPtrArray *stores;
+    guint first_trace; /* of the present child */
     guint n_silent_steps;
+    guint n_reconnections;
+    GError *breach; /* of the last connection, until another is made */
+    char *gap;
     gboolean has_attached;
     gboolean is_stopping;
 };
@@ -68,6 +76,8 @@ void
 weft_live_receiver_free(WeftLiveReceiver *self)
 {
     g_clear_pointer(&self->importer, weft_importer_free);
+    g_clear_error(&self->breach);
+    g_free(self->gap);
     g_array_unref(self->traces);
     g_ptr_array_unref(self->stores);
     g_free(self);
@@ -139,6 +149,7 @@ note_growth(WeftLiveReceiver *self, GVariant *body, GError **error)
     gboolean is_over;
 
     g_variant_get(body, WEFT_GROWN_FORMAT, &number, &size, &is_over);
+    number += self->first_trace;
 
     Trace *trace = number < self->traces->len ? &g_array_index(self->traces, Trace, number) : NULL;
 
@@ -164,6 +175,9 @@ take_message(WeftLiveReceiver *self, GError **error)
         g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, reason);
         return FALSE;
     }
+    if (self->breach != NULL && self->gap == NULL)
+        self->gap = g_strdup(self->breach->message);
+    g_clear_error(&self->breach);
     self->has_attached = TRUE;
     self->n_silent_steps = 0;
     if (message->kind == WEFT_MESSAGE_BEGUN)
@@ -181,26 +195,50 @@ bear_silence(WeftLiveReceiver *self, GError **error)
     return FALSE;
 }
 
+static gboolean
+start_child(WeftLiveReceiver *self, GError **error)
+{
+    self->importer = weft_importer_new(error);
+    if (self->importer == NULL)
+        return FALSE;
+    self->first_trace = self->traces->len;
+    weft_importer_send(self->importer, WEFT_MESSAGE_FOLLOW,
+                       g_variant_new(WEFT_FOLLOW_FORMAT, WEFT_VERSION, self->address->relay, self->address->url), -1);
+    return TRUE;
+}
+
 gboolean
 weft_live_receiver_step(WeftLiveReceiver *self, gboolean must_stop, GError **error)
 {
-    if (self->importer == NULL) {
-        self->importer = weft_importer_new(error);
-        if (self->importer == NULL)
-            return FALSE;
-        weft_importer_send(self->importer, WEFT_MESSAGE_FOLLOW,
-                           g_variant_new(WEFT_FOLLOW_FORMAT, WEFT_VERSION, self->address->relay, self->address->url),
-                           -1);
-    }
+    g_autoptr(GError) cause = NULL;
+
+    if (self->importer == NULL && !start_child(self, error))
+        return FALSE;
     if (must_stop && !self->is_stopping)
         weft_importer_send(self->importer, WEFT_MESSAGE_STOP, g_variant_new("()"), -1);
     self->is_stopping |= must_stop;
-    if (weft_importer_wait(self->importer, STEP_MS, NULL) ? take_message(self, error) : bear_silence(self, error))
+
+    gboolean is_silent = !weft_importer_wait(self->importer, STEP_MS, NULL);
+
+    if (is_silent ? bear_silence(self, &cause) : take_message(self, &cause))
         return TRUE;
     g_clear_pointer(&self->importer, weft_importer_free);
-    for (guint i = 0; i < self->traces->len; i++)
+    for (guint i = self->first_trace; i < self->traces->len; i++)
         end_trace(self, &g_array_index(self->traces, Trace, i));
+    if (cause != NULL && self->has_attached && self->breach == NULL && !is_silent && !self->is_stopping &&
+        self->n_reconnections++ < MAX_RECONNECTIONS) {
+        self->breach = g_steal_pointer(&cause);
+        return TRUE;
+    }
+    if (self->breach != NULL || cause != NULL)
+        g_propagate_error(error, g_error_copy(self->breach != NULL ? self->breach : cause));
     return FALSE;
+}
+
+const char *
+weft_live_receiver_get_gap(const WeftLiveReceiver *self)
+{
+    return self->gap;
 }
 
 gboolean

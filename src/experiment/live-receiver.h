@@ -19,6 +19,9 @@ gboolean weft_live_receiver_step(WeftLiveReceiver *self, gboolean must_stop, GEr
 
 gboolean weft_live_receiver_has_attached(const WeftLiveReceiver *self);
 
+/* Why a connection first broke that could be made again, or NULL. What came after that is in other stores. */
+const char *weft_live_receiver_get_gap(const WeftLiveReceiver *self);
+
 /* Of WeftStore: the traces that have events. The list never changes; a step that brings news makes another. */
 GPtrArray *weft_live_receiver_get_stores(const WeftLiveReceiver *self);
 

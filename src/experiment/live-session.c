@@ -5,8 +5,13 @@
 
 #include <glib/gi18n.h>
 
-/* The entry of a visit itself has two blocks: how many traces it had, and its trouble or "". */
-#define N_RECORD_BLOCKS 2
+/* The entry of a visit itself has these blocks. A text that it lacks is empty. */
+enum {
+    RECORD_N_TRACES,
+    RECORD_TROUBLE,
+    RECORD_GAP,
+    N_RECORD_BLOCKS
+};
 
 struct WeftLiveSession {
     char *path;
@@ -23,6 +28,7 @@ struct WeftLiveSession {
     gboolean has_attached;
     gboolean is_over;
     char *trouble;
+    char *gap;
 };
 
 /* The window and the command line must agree on it, and no other build may read these stores. */
@@ -49,6 +55,15 @@ publish(WeftLiveSession *self, GPtrArray *stores, gboolean has_attached)
     self->has_attached = has_attached;
 }
 
+/* Takes @gap. */
+static void
+set_gap(WeftLiveSession *self, char *gap)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+
+    self->gap = gap;
+}
+
 /* Takes @trouble. */
 static void
 end(WeftLiveSession *self, char *trouble)
@@ -60,6 +75,19 @@ end(WeftLiveSession *self, char *trouble)
     g_clear_pointer(&self->paused_stores, g_ptr_array_unref);
 }
 
+static gboolean
+append_text(WeftBlockWriter *out, const char *text)
+{
+    return weft_block_writer_append(out, 0, (const guint8 *)(text != NULL ? text : ""), text != NULL ? strlen(text) : 0,
+                                    NULL);
+}
+
+static char *
+dup_text(const WeftBlock *block)
+{
+    return block->size > 0 ? g_strndup((const char *)block->data, block->size) : NULL;
+}
+
 static void
 keep_record(const WeftLiveSession *self, WeftCache *cache, const char *trouble)
 {
@@ -67,8 +95,7 @@ keep_record(const WeftLiveSession *self, WeftCache *cache, const char *trouble)
     g_autoptr(WeftBlockWriter) out = draft != NULL ? weft_block_writer_new(draft->fd, draft->folder) : NULL;
 
     if (out != NULL && weft_block_writer_append(out, 0, (const guint8 *)&self->stores->len, sizeof(guint), NULL) &&
-        weft_block_writer_append(out, 0, (const guint8 *)trouble, strlen(trouble), NULL) &&
-        weft_block_writer_seal(out, NULL))
+        append_text(out, trouble) && append_text(out, self->gap) && weft_block_writer_seal(out, NULL))
         weft_cache_keep(cache, draft, &self->key);
 }
 
@@ -81,7 +108,7 @@ recall(WeftLiveSession *self, WeftCache *cache)
     guint n_stores = 0;
 
     if (record != NULL && weft_block_file_get_count(record) == N_RECORD_BLOCKS)
-        memcpy(&n_stores, weft_block_file_get(record, 0)->data, sizeof n_stores);
+        memcpy(&n_stores, weft_block_file_get(record, RECORD_N_TRACES)->data, sizeof n_stores);
     for (guint i = 0; i < n_stores && stores->len == i; i++) {
         WeftCacheKey key = weft_live_make_key(&self->key, i);
         g_autoptr(WeftBlockFile) file = weft_cache_find(cache, &key);
@@ -94,11 +121,9 @@ recall(WeftLiveSession *self, WeftCache *cache)
         return g_strdup_printf(_("%s: the cache does not have this; what a live session has sent is there once it has "
                                  "been stopped, and until the room is needed"),
                                self->path);
-
-    const WeftBlock *trouble = weft_block_file_get(record, 1);
-
+    set_gap(self, dup_text(weft_block_file_get(record, RECORD_GAP)));
     publish(self, stores, TRUE);
-    return trouble->size > 0 ? g_strndup((const char *)trouble->data, trouble->size) : NULL;
+    return dup_text(weft_block_file_get(record, RECORD_TROUBLE));
 }
 
 /* Likewise. */
@@ -112,6 +137,10 @@ receive(WeftLiveSession *self, WeftCache *cache)
         if (g_atomic_int_get(&self->is_abandoned))
             return NULL;
         goes_on = weft_live_receiver_step(receiver, g_atomic_int_get(&self->must_stop), &error);
+        if (self->gap == NULL && weft_live_receiver_get_gap(receiver) != NULL)
+            set_gap(self, g_strdup_printf(
+                              _("%s: the connection broke (%s) and was made again; the events in between are missing"),
+                              self->path, weft_live_receiver_get_gap(receiver)));
         publish(self, weft_live_receiver_get_stores(receiver), weft_live_receiver_has_attached(receiver));
     }
     if (self->stores->len == 0)
@@ -121,7 +150,7 @@ receive(WeftLiveSession *self, WeftCache *cache)
                                                     self->path, error->message)
                                   : NULL;
 
-    keep_record(self, cache, trouble != NULL ? trouble : "");
+    keep_record(self, cache, trouble);
     return trouble;
 }
 
@@ -176,6 +205,7 @@ session_clear(gpointer data)
     g_mutex_clear(&self->lock);
     g_ptr_array_unref(self->stores);
     g_free(self->trouble);
+    g_free(self->gap);
 }
 
 void
@@ -235,7 +265,7 @@ weft_live_session_dup_arrivals(WeftLiveSession *self)
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
 
     return (WeftLiveArrivals){g_ptr_array_ref(self->paused_stores != NULL ? self->paused_stores : self->stores),
-                              self->is_over, self->trouble};
+                              self->is_over, self->trouble, self->gap};
 }
 
 void

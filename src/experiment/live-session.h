@@ -31,6 +31,7 @@ typedef struct {
     GPtrArray *stores; /* each has events; one that is complete grows no more. Later ones are only added at the end. */
     gboolean is_over;
     const char *trouble; /* why it is over before its time, or has no stores; or NULL. The session owns it. */
+    const char *gap;     /* likewise, a warning that some of it is missing */
 } WeftLiveArrivals;
 
 WeftLiveArrivals weft_live_session_dup_arrivals(WeftLiveSession *self);

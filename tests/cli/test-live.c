@@ -1,9 +1,11 @@
 /* Commands on a live session, with a real relay daemon. */
 #include "live-address.h"
 #include "live-relay.h"
+#include "loader.h"
 #include "running.h"
 
 #include <signal.h>
+#include <unistd.h>
 
 #define XML "--xml \"$WEFT_TEST_DATA/live-count.xml\""
 
@@ -76,6 +78,57 @@ WEFT_TEST(an_interrupt_gives_what_has_arrived_and_frees_the_session)
     expect_complaint(run("$WEFT info %s", relay->url), 1, "lttng-relayd cannot be reached there");
 }
 
+/* The one child of this process that runs the importer. */
+static int
+find_importer(void)
+{
+    g_autofree char *pid =
+        steal_output(run("grep -sl '(weft-import) . %d ' /proc/[0-9]*/stat | cut -d/ -f3", getpid()));
+
+    return (int)g_ascii_strtoll(pid, NULL, 10);
+}
+
+static void
+say_until_heard(WeftLiveRelay *relay, WeftLiveSet *live)
+{
+    guint64 n_events = weft_live_set_get_status(live).n_events;
+
+    weft_live_relay_await_viewer(relay);
+    while (weft_live_set_get_status(live).n_events == n_events) {
+        assert_true(weft_live_set_get_status(live).is_running);
+        weft_live_relay_say(relay, 1);
+    }
+}
+
+WEFT_TEST(after_a_crash_of_the_import_child_the_session_goes_on_with_a_warning)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+    g_autoptr(WeftLiveRelay) relay = weft_live_relay_new("uid");
+
+    if (relay == NULL)
+        skip();
+
+    g_autoptr(WeftLiveSet) live = weft_live_set_new(NULL, NULL);
+    const char *const paths[] = {relay->url, NULL};
+
+    weft_live_set_join(live, paths);
+    say_until_heard(relay, live);
+
+    int importer = find_importer();
+
+    assert_true(importer > 1);
+    kill(importer, SIGKILL);
+    while (kill(importer, 0) == 0)
+        g_usleep(G_TIME_SPAN_MILLISECOND);
+    say_until_heard(relay, live);
+    weft_live_set_stop(live);
+
+    g_autoptr(WeftExperiment) experiment = weft_experiment_load(&(WeftLoadRequest){paths, .live = live}, NULL, NULL);
+
+    assert_int_equal(weft_experiment_get_n_traces(experiment), 2);
+    expect_part(weft_experiment_get_warnings(experiment)[0], "the events in between are missing");
+}
+
 /* None of these gets as far as a connection. */
 WEFT_TEST(an_address_is_taken_apart_or_refused)
 {
@@ -108,6 +161,7 @@ main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_session_gives_the_same_events_as_its_files),
         cmocka_unit_test(an_interrupt_gives_what_has_arrived_and_frees_the_session),
+        cmocka_unit_test(after_a_crash_of_the_import_child_the_session_goes_on_with_a_warning),
         cmocka_unit_test(an_address_is_taken_apart_or_refused),
     };
 

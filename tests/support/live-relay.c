@@ -84,6 +84,9 @@ weft_live_relay_new(const char *buffers)
     weft_live_relay_tell(self, channel);
     weft_live_relay_tell(self, "enable-event --userspace --channel all 'lttng_ust_tracef:*'");
     weft_live_relay_tell(self, "start");
+
+    /* The first process makes the buffers. Babeltrace 2.0.4 may abort if it watches that. */
+    weft_live_relay_say(self, 0);
     return self;
 }
 
