@@ -33,8 +33,10 @@ WEFT_TEST(a_session_gives_the_same_events_as_its_files)
     g_autoptr(WeftScratch) scratch = enter_scratch();
     g_autoptr(WeftLiveRelay) relay = weft_live_relay_new("uid");
 
-    if (relay == NULL)
+    if (relay == NULL) {
         skip();
+        return;
+    }
     expect_complaint(run("$WEFT info %s", relay->relay), 1, relay->url);
 
     GSubprocess *viewer = start_viewer(relay, "events --format csv");
@@ -58,8 +60,10 @@ WEFT_TEST(an_interrupt_gives_what_has_arrived_and_frees_the_session)
     g_autoptr(WeftScratch) scratch = enter_scratch();
     g_autoptr(WeftLiveRelay) relay = weft_live_relay_new("uid");
 
-    if (relay == NULL)
+    if (relay == NULL) {
         skip();
+        return;
+    }
 
     GSubprocess *viewer = start_viewer(relay, "events --count");
 
@@ -105,8 +109,10 @@ WEFT_TEST(after_a_crash_of_the_import_child_the_session_goes_on_with_a_warning)
     g_autoptr(WeftScratch) scratch = enter_scratch();
     g_autoptr(WeftLiveRelay) relay = weft_live_relay_new("uid");
 
-    if (relay == NULL)
+    if (relay == NULL) {
         skip();
+        return;
+    }
 
     g_autoptr(WeftLiveSet) live = weft_live_set_new(NULL, NULL);
     const char *const paths[] = {relay->url, NULL};

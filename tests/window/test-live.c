@@ -45,8 +45,10 @@ WEFT_TEST(a_session_is_followed_paused_and_kept_when_the_connection_is_lost)
     g_autoptr(WeftLiveRelay) relay = weft_live_relay_new("uid");
     g_autofree char *xml = g_build_filename(g_getenv("WEFT_TEST_DATA"), "live-count.xml", NULL);
 
-    if (relay == NULL)
+    if (relay == NULL) {
         skip();
+        return;
+    }
     weft_window_open(get_window(), (const char *[]){relay->url, NULL});
     wait_until(find_label(NULL, "waiting for the first event") != NULL);
     say_and_see(relay, 100);

@@ -136,8 +136,9 @@ flush_all(Reception *self, gint64 now_us)
 
         if (flush(self, trace)) {
             self->listener->on_growth(trace->number, FALSE, self->user_data);
-            self->next_flush_us = now_us + MIN(MIN_FLUSH_INTERVAL_US + (gint64)self->n_flushes++ * FLUSH_SLOWING_US,
-                                               MAX_FLUSH_INTERVAL_US);
+            self->n_flushes++;
+            self->next_flush_us =
+                now_us + MIN(MIN_FLUSH_INTERVAL_US + (gint64)self->n_flushes * FLUSH_SLOWING_US, MAX_FLUSH_INTERVAL_US);
         }
     }
 }
