@@ -137,6 +137,11 @@ WEFT_TEST(a_container_in_a_vm_in_a_vm_is_seen_through_both)
                 "by_host,by_name"),
             sample),
         "host,host-hog vm1,vm1-hog ");
+    expect_output(
+        run("for each in 'vm == vm1' 'vcpu == \"vm1/0\"'; do $WEFT render fused %s --filter \"$each\" -o a.png "
+            "&& cksum <a.png; done | uniq -c | awk '{ print $1 }'",
+            sample),
+        "2\n");
     expect_output(run("$WEFT table clock-sync %s --filter 'drift_ppm > 44.5 && drift_ppm < 45.5'" ONLY("host"), sample),
                   "vm2 ");
 }

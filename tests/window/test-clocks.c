@@ -221,6 +221,7 @@ WEFT_TEST(guests_are_found_and_can_be_corrected)
     assert_int_equal(find_row("virtual-cpus", "vm2"), 3);
 
     send_input("key F9");
+    assert_non_null(find_label(find_widget(NULL, "sidebar"), "runs in host"));
     click_on(find_label(find_widget(NULL, "sidebar"), "Synchronized by -"));
     wait_until(find_label(NULL, "Process 216 of host") != NULL);
     gtk_widget_activate(gtk_widget_get_parent(find_label(NULL, "Process 216 of host")));

@@ -74,6 +74,13 @@ size_bodies(WeftSectionStack *self, int limit)
     return sum;
 }
 
+static gboolean
+is_unsized_chart(const Slot *slot)
+{
+    return slot->body_height > 0 && slot->chosen_height == 0 &&
+           weft_section_get_claim(slot->section) == WEFT_CLAIM_CHART;
+}
+
 /* What a short list of rows would leave blank is better spent on a chart. */
 static void
 pass_on_blank_room(WeftSectionStack *self, Slot *greediest, int height)
@@ -84,11 +91,30 @@ pass_on_blank_room(WeftSectionStack *self, Slot *greediest, int height)
     if (weft_section_get_claim(greediest->section) != WEFT_CLAIM_ROWS || greediest->chosen_height > 0 || blank <= 0)
         return;
     for (Slot *slot = self->slots; slot < self->slots + self->n_slots; slot++) {
-        if (slot->body_height > 0 && slot->chosen_height == 0 &&
-            weft_section_get_claim(slot->section) == WEFT_CLAIM_CHART) {
+        if (is_unsized_chart(slot)) {
             slot->body_height += blank;
             greediest->body_height -= blank;
             return;
+        }
+    }
+}
+
+/* Where there are only charts to give it to, none has a better claim to the room than another. */
+static void
+level_charts(WeftSectionStack *self, const Slot *greediest)
+{
+    int total = 0, count = 0;
+
+    if (weft_section_get_claim(greediest->section) != WEFT_CLAIM_CHART || greediest->chosen_height > 0)
+        return;
+    for (const Slot *slot = self->slots; slot < self->slots + self->n_slots; slot++) {
+        total += is_unsized_chart(slot) ? slot->body_height : 0;
+        count += is_unsized_chart(slot);
+    }
+    for (Slot *slot = self->slots; slot < self->slots + self->n_slots && count > 0; slot++) {
+        if (is_unsized_chart(slot)) {
+            slot->body_height = total / count--;
+            total -= slot->body_height;
         }
     }
 }
@@ -126,6 +152,7 @@ share_height(WeftSectionStack *self, int height)
     if (greediest != NULL) {
         greediest->body_height = MAX(room, 0);
         pass_on_blank_room(self, greediest, height);
+        level_charts(self, greediest);
     }
 }
 

@@ -97,16 +97,14 @@ add_tenant(GArray *values, GPtrArray *texts, const WeftTenants *tenants, const W
 {
     const WeftThreadRecord *thread = weft_tenant_get_thread(tenant);
     WeftContainers containers = tenant->runner.kernel->containers;
-    const WeftVcpu *vcpus[] = {tenant->vcpu, weft_machines_find_cpu(tenants->layers->machines,
-                                                                    tenant->runner.kernel->host, tenant->runner.cpu)};
+    const WeftVcpu *vcpus[WEFT_MAX_TENANT_VCPUS + 1];
 
     add_text(values, MACHINE, tenant->machine->name);
     for (const WeftMachine *vm = tenant->vcpu != NULL ? tenant->vcpu->vm : tenant->machine; vm->parent != NULL;
          vm = vm->parent)
         add_text(values, VM, vm->name);
-    for (guint i = 0; i < G_N_ELEMENTS(vcpus); i++) {
-        if (vcpus[i] == NULL)
-            continue;
+    weft_tenant_list_vcpus(tenant, tenants, vcpus);
+    for (guint i = 0; vcpus[i] != NULL; i++) {
         g_ptr_array_add(texts, weft_vcpu_dup_name(vcpus[i]));
         add_text(values, VCPU, texts->pdata[texts->len - 1]);
     }

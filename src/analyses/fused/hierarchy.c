@@ -104,8 +104,8 @@ add_container(Builder *self, WeftContainerNumber container, guint depth)
     g_autofree char *on_machine = make_test("machine", self->machine->name);
     const char *outer = weft_containers_get_name(&self->containers, self->containers.records[container].parent);
     g_autofree char *within = make_test("container", name);
-    WeftBranch branch = {depth, g_strdup_printf(_("Container %s"), name + strlen(outer) + (*outer != '\0')),
-                         g_strconcat(on_machine, " && ", within, NULL)};
+    WeftBranch branch = {depth, g_strdup(name + strlen(outer) + (*outer != '\0')),
+                         g_strconcat(on_machine, " && ", within, NULL), .is_container = TRUE};
 
     for (guint i = 0; i < self->tenants->list->len; i++) {
         const WeftTenant *tenant = weft_tenants_get(self->tenants, i);
@@ -137,10 +137,11 @@ sum_vcpu(const WeftTenants *tenants, const WeftVcpu *vcpu)
 
     for (guint i = 0; i < tenants->list->len; i++) {
         const WeftTenant *tenant = weft_tenants_get(tenants, i);
+        const WeftVcpu *vcpus[WEFT_MAX_TENANT_VCPUS + 1];
 
-        if (tenant->vcpu == vcpu ||
-            weft_machines_find_cpu(tenants->layers->machines, tenant->runner.kernel->host, tenant->runner.cpu) == vcpu)
-            total_ns += tenant->total_ns;
+        weft_tenant_list_vcpus(tenant, tenants, vcpus);
+        for (guint k = 0; vcpus[k] != NULL; k++)
+            total_ns += vcpus[k] == vcpu ? tenant->total_ns : 0;
     }
     return total_ns;
 }

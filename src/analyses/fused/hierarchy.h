@@ -9,6 +9,7 @@ typedef struct {
     char *test;
     gint64 total_ns;
     gboolean is_machine;
+    gboolean is_container;
     gboolean is_minor; /* a process that is not among the busiest of its siblings */
 } WeftBranch;
 

@@ -27,7 +27,7 @@ are_same(gconstpointer one, gconstpointer other)
     const WeftTenant *a = one, *b = other;
 
     return a->runner.kind == b->runner.kind && a->runner.kernel == b->runner.kernel && a->runner.cpu == b->runner.cpu &&
-           a->runner.thread == b->runner.thread && a->comm == b->comm;
+           a->runner.thread == b->runner.thread && a->comm == b->comm && a->outer_vcpu == b->outer_vcpu;
 }
 
 WeftTenants *
@@ -77,6 +77,9 @@ weft_tenants_take_turn(WeftTenants *self, const WeftKernelResults *kernel, guint
 
     if (found.runner.thread != WEFT_NOBODY)
         found.comm = weft_kernel_results_get_name_at(found.runner.kernel, found.runner.thread, turn.end_ns - 1);
+    if (weft_machines_get_for_host(self->layers->machines, found.runner.kernel->host)->depth > 1)
+        found.outer_vcpu = weft_machines_find_thread(self->layers->machines, kernel->host,
+                                                     weft_kernel_results_get_occupant(kernel, cpu, turn.start_ns));
 
     guint place = GPOINTER_TO_UINT(g_hash_table_lookup(self->places, &found));
     guint index = (place != 0 ? place : add_tenant(self, found)) - 1;
@@ -96,6 +99,22 @@ weft_tenant_get_process(const WeftTenant *self)
 
     return weft_thread_id_make(self->runner.kernel,
                                thread != NULL && thread->leader != WEFT_NOBODY ? thread->leader : self->runner.thread);
+}
+
+void
+weft_tenant_list_vcpus(const WeftTenant *self, const WeftTenants *tenants,
+                       const WeftVcpu *vcpus[WEFT_MAX_TENANT_VCPUS + 1])
+{
+    const WeftVcpu *under =
+        weft_machines_find_cpu(tenants->layers->machines, self->runner.kernel->host, self->runner.cpu);
+
+    if (self->vcpu != NULL)
+        *vcpus++ = self->vcpu;
+    if (under != NULL && under != self->vcpu)
+        *vcpus++ = under;
+    if (self->outer_vcpu != NULL)
+        *vcpus++ = self->outer_vcpu;
+    *vcpus = NULL;
 }
 
 char *

@@ -17,6 +17,7 @@ typedef struct {
     const char *comm;              /* of its thread, or "" */
     const WeftMachine *machine;    /* whose code runs */
     const WeftVcpu *vcpu;          /* the innermost that it runs on or works for, or NULL */
+    const WeftVcpu *outer_vcpu;    /* for one in a nested VM: that of the outermost VM around it; else NULL */
     WeftContainerNumber container; /* of its thread, on the runner's host */
 
     gint64 total_ns;
@@ -51,6 +52,11 @@ weft_tenant_get_thread(const WeftTenant *self)
 
 /* The first thread of its process, or WEFT_NO_THREAD. */
 WeftThreadId weft_tenant_get_process(const WeftTenant *self);
+
+/* The vCPUs that it runs on or works for, from the inside out, and then NULL. */
+#define WEFT_MAX_TENANT_VCPUS 3
+void weft_tenant_list_vcpus(const WeftTenant *self, const WeftTenants *tenants,
+                            const WeftVcpu *vcpus[WEFT_MAX_TENANT_VCPUS + 1]);
 
 /* As filters name it: "vm1/0". */
 char *weft_vcpu_dup_name(const WeftVcpu *self);

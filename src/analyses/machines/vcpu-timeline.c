@@ -82,10 +82,18 @@ clear(WeftTimeline *timeline)
     weft_experiment_unref(self->experiment);
 }
 
+static guint
+count_hypervisors(const VcpuTimeline *self)
+{
+    return weft_analysis_count_results(&weft_vcpu_analysis, self->experiment);
+}
+
 static void
 add_vm(VcpuTimeline *self, const WeftMachine *vm)
 {
-    g_autofree char *place = *vm->parent->name != '\0' ? g_strdup_printf(_("on %s"), vm->parent->name) : g_strdup("");
+    /* The name of one without a trace is long, and only its end tells it from the next. */
+    gboolean shows_place = *vm->parent->name != '\0' && (vm->host != WEFT_NOT_TRACED || count_hypervisors(self) > 1);
+    g_autofree char *place = shows_place ? g_strdup_printf(_("on %s"), vm->parent->name) : g_strdup("");
     guint64 key = weft_row_key_mix((const guint64[]){weft_vcpu_get_row_key(vm->vcpus)}, 1);
     guint heading = weft_timeline_add_row(
         &self->base, (WeftRow){key, vm->name, place, .parent = WEFT_NO_ROW, .host = vm->parent->host});

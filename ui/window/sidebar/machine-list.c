@@ -9,6 +9,7 @@
 #include <glib/gi18n.h>
 
 #define INDENT 12
+#define CHECK_WIDTH 22
 #define TEST_KEY "weft-test"
 #define BRANCH_KEY "weft-branch"
 #define EITHER " || "
@@ -78,9 +79,12 @@ make_choice(WeftMachineList *self, const WeftBranch *branch)
     g_autofree char *time = weft_format_duration(branch->total_ns);
     g_autofree char *share = weft_format_share((double)branch->total_ns / (double)MAX(self->total_ns, 1));
     GtkWidget *line = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
-    GtkWidget *label = weft_group_line_new(branch->label, branch->is_machine ? "machine" : NULL);
+    GtkWidget *label = weft_group_line_new(branch->label, branch->is_machine     ? "machine"
+                                                          : branch->is_container ? "container"
+                                                                                 : NULL);
     const char *name = gtk_label_get_text(GTK_LABEL(label));
-    g_autofree char *tooltip = g_strdup_printf(_("%s really ran for %s"), name, time);
+    g_autofree char *tooltip = g_strdup_printf(
+        branch->is_container ? _("The container %s really ran for %s") : _("%s really ran for %s"), name, time);
     GtkWidget *choice = g_object_new(GTK_TYPE_CHECK_BUTTON, "name", branch->test, "child", line, "focus-on-click",
                                      FALSE, "tooltip-text", tooltip, "margin-start", (int)branch->depth * INDENT, NULL);
 
@@ -124,9 +128,9 @@ make_more(WeftMachineList *self, WeftBranch *first)
 {
     guint count = count_minor(self, first);
     g_autofree char *text = g_strdup_printf(ngettext("%u more process", "%u more processes", count), count);
-    GtkWidget *button =
-        g_object_new(GTK_TYPE_BUTTON, "child", weft_group_line_new(text, "detail"), "focus-on-click", FALSE,
-                     "margin-start", (int)first->depth * INDENT, "css-classes", (const char *[]){"flat", NULL}, NULL);
+    GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "child", weft_group_line_new(text, "detail"), "focus-on-click",
+                                     FALSE, "margin-start", (int)first->depth * INDENT + CHECK_WIDTH, "css-classes",
+                                     (const char *[]){"flat", NULL}, NULL);
 
     g_object_set_data(G_OBJECT(button), BRANCH_KEY, first);
     g_signal_connect_swapped(button, "clicked", G_CALLBACK(on_more), self);
@@ -218,6 +222,8 @@ weft_machine_list_init(WeftMachineList *self)
     self->branches = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 0));
     self->buttons = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
     self->offer = add_button(GTK_WIDGET(self->group), _("Show Physical CPUs"), NULL);
+    gtk_widget_set_halign(self->offer, GTK_ALIGN_START);
+    gtk_widget_add_css_class(self->offer, "offer");
     gtk_widget_set_name(self->offer, "show-fused");
     g_signal_connect_swapped(self->offer, "clicked", G_CALLBACK(on_offer), self);
     add_button(self->buttons, _("Keep…"), "filter.list");

@@ -63,6 +63,25 @@ dup_detail(const WeftExperiment *experiment, const WeftTrace *trace, gboolean is
     return is_whole ? g_strdup_printf(ngettext("%s event", "%s events", n_events), count) : g_strdup("…");
 }
 
+/* A guest's says whose it is, which is also where to look for correcting that. */
+static GtkWidget *
+make_host_label(const WeftExperiment *experiment, guint host)
+{
+    const WeftSynchronization *synchronization = weft_experiment_get_synchronization(experiment);
+    GtkWidget *name = weft_group_line_new(weft_experiment_get_host(experiment, host)->name, NULL);
+
+    if (synchronization == NULL || synchronization->parties[host].tie.kind == WEFT_TIE_NONE)
+        return name;
+
+    const WeftHost *parent = weft_experiment_get_host(experiment, synchronization->parties[host].tie.parent);
+    g_autofree char *place = g_strdup_printf(_("runs in %s"), parent->name);
+    GtkWidget *line = g_object_new(GTK_TYPE_BOX, "spacing", 6, "homogeneous", TRUE, NULL);
+
+    gtk_box_append(GTK_BOX(line), name);
+    gtk_box_append(GTK_BOX(line), weft_group_line_new(place, "detail"));
+    return line;
+}
+
 static void
 add_host(WeftTraceList *self, const WeftExperiment *experiment, guint host)
 {
@@ -70,7 +89,7 @@ add_host(WeftTraceList *self, const WeftExperiment *experiment, guint host)
     guint limit = MAX(MAX_ITEMS / weft_experiment_get_n_hosts(experiment), 3), count = 0;
 
     if (*name != '\0' && self->n_traces > 1)
-        add_item(self, weft_group_line_new(name, NULL), "host", host);
+        add_item(self, make_host_label(experiment, host), "host", host);
     for (guint i = 0; i < self->n_traces; i++) {
         const WeftTrace *trace = weft_experiment_get_trace(experiment, i);
 
