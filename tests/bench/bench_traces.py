@@ -87,6 +87,7 @@ def simulate_pages(n_events: int, out: Path) -> int:
 class Shelf:
     def __init__(self, folder: Path, corpus: Path | None) -> None:
         self._folder = folder
+        self.corpus = corpus
         self.seed_name = "busy" if corpus is not None else "tour"
         self._makers: dict[str, Callable[[Path], int]] = {
             "tour": partial(unpack, SOURCE_ROOT / "data/samples/tour.tar.zst", "tour/tour/kernel"),

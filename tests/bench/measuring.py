@@ -4,6 +4,7 @@ import math
 import os
 import platform
 import re
+import resource
 import subprocess
 import sys
 import tempfile
@@ -16,6 +17,14 @@ BUFFER_SIZE = 1 << 20
 
 class Outcome(NamedTuple):
     seconds: float
+    output: str
+
+
+class Cost(NamedTuple):
+    """Of a command and its children together."""
+
+    cpu_s: float
+    peak_bytes: int  # of anonymous memory, looked at every 2 ms at first, and in the end ten times a second
     output: str
 
 
@@ -72,18 +81,29 @@ def sum_anonymous_memory(pid: int) -> int:
     return sum(int(size) << 10 for size in sizes) + sum(sum_anonymous_memory(int(child)) for child in children.split())
 
 
-def measure_anonymous_memory(command: list[str]) -> int:
-    """The most that the command and its children held together, looked at every 2 ms."""
+def measure_cpu_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def measure_cost(command: list[str]) -> Cost:
     if not Path("/proc/thread-self/children").exists():
         sys.exit("measuring memory needs a kernel with CONFIG_PROC_CHILDREN")
-    peak = 0
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            peak = max(peak, sum_anonymous_memory(process.pid))
-            time.sleep(0.002)
-    if process.returncode != 0:
-        sys.exit(f"{' '.join(command)} failed")
-    return peak
+    peak, before_s, start = 0, measure_cpu_of_children(), time.perf_counter()
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        with subprocess.Popen(command, stdout=output, stderr=errors) as process:
+            while process.poll() is None:
+                peak = max(peak, sum_anonymous_memory(process.pid))
+                time.sleep(min(max((time.perf_counter() - start) / 200, 0.002), 0.1))
+        output.seek(0)
+        errors.seek(0)
+        if process.returncode != 0:
+            sys.exit(f"{' '.join(command)} failed:\n{errors.read()}")
+        return Cost(measure_cpu_of_children() - before_s, peak, output.read())
+
+
+def measure_anonymous_memory(command: list[str]) -> int:
+    return measure_cost(command).peak_bytes
 
 
 def describe_machine() -> str:

@@ -1,12 +1,15 @@
-"""Makes large inputs from a recorded LTTng kernel trace, keeping its metadata and the layout of every event."""
+"""Makes large inputs from a recorded LTTng trace, keeping its metadata and the layout of every event."""
 
 import re
 import shutil
 import uuid
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from lttng_layout import EXTENDED_HEADER, EXTENDED_ID, PACKET_MAGIC, PACKET_START, WRAP_NS, Packet, StreamFile
+
+Variation = Callable[[bytearray, int], bytes]  # of a packet's events for the copy with that number, in as many bytes
 
 
 class Recorded(NamedTuple):
@@ -39,24 +42,41 @@ def read_stream(path: Path) -> list[Recorded]:
     return packets
 
 
-def repeat(seed: Path, folder: Path, n_copies: int) -> None:
-    """Plays @seed again and again. Copies lie a whole number of wraps apart, so short timestamps stay as they are."""
-    if b"event.header := struct event_header_large" not in (seed / "metadata").read_bytes():
-        raise ValueError(f"{seed}: only traces with LTTng's large event headers can be repeated")
-    streams = {path.name: read_stream(path) for path in sorted(seed.glob("channel*"))}
-    begin_ns = min(packets[0].packet.begin_ns for packets in streams.values())
-    end_ns = max(packets[-1].packet.end_ns for packets in streams.values())
-    period_ns = ((end_ns - begin_ns) // WRAP_NS + 1) * WRAP_NS
+def read_streams(seed: Path) -> dict[str, list[Recorded]]:
+    if b"event.header := struct event_header_compact" in (seed / "metadata").read_bytes():
+        raise ValueError(f"{seed}: traces with LTTng's compact event headers cannot be repeated")
+    return {path.name: read_stream(path) for path in sorted(seed.glob("channel*"))}
 
-    for name, packets in streams.items():
-        with StreamFile(folder / name) as stream:
-            for shift_ns in range(0, n_copies * period_ns, period_ns):
-                for packet, body, full_times in packets:
-                    for offset, event_id, time_ns in full_times:
-                        EXTENDED_HEADER.pack_into(body, offset, EXTENDED_ID, event_id, time_ns + shift_ns)
-                    shifted = packet._replace(begin_ns=packet.begin_ns + shift_ns, end_ns=packet.end_ns + shift_ns)
-                    stream.write(shifted, body)
-    shutil.copyfile(seed / "metadata", folder / "metadata")
+
+def measure_length(streams: dict[str, list[Recorded]]) -> int:
+    begin_ns = min(packets[0].packet.begin_ns for packets in streams.values())
+    return max(packets[-1].packet.end_ns for packets in streams.values()) - begin_ns
+
+
+def write_copies(path: Path, packets: list[Recorded], shifts_ns: range, vary: Variation | None) -> None:
+    with StreamFile(path) as stream:
+        for copy, shift_ns in enumerate(shifts_ns):
+            for packet, body, full_times in packets:
+                for offset, event_id, time_ns in full_times:
+                    EXTENDED_HEADER.pack_into(body, offset, EXTENDED_ID, event_id, time_ns + shift_ns)
+                shifted = packet._replace(begin_ns=packet.begin_ns + shift_ns, end_ns=packet.end_ns + shift_ns)
+                stream.write(shifted, body if vary is None else vary(body, copy))
+
+
+def repeat_together(folders: dict[Path, Path], n_copies: int, vary: Variation | None = None) -> None:
+    """Plays each seed again and again into its folder, all in step. Copies lie a whole number of wraps apart, so short
+    timestamps stay as they are."""
+    seeds = {seed: read_streams(seed) for seed in folders}
+    period_ns = (max(map(measure_length, seeds.values())) // WRAP_NS + 1) * WRAP_NS
+
+    for seed, streams in seeds.items():
+        for name, packets in streams.items():
+            write_copies(folders[seed] / name, packets, range(0, n_copies * period_ns, period_ns), vary)
+        shutil.copyfile(seed / "metadata", folders[seed] / "metadata")
+
+
+def repeat(seed: Path, folder: Path, n_copies: int) -> None:
+    repeat_together({seed: folder}, n_copies)
 
 
 def multiply(seed: Path, folder: Path, n_hosts: int) -> None:

@@ -12,6 +12,7 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import growth
 import measuring
 import simulate_logs
 import slice_files
@@ -71,6 +72,15 @@ def describe_time(seconds: float) -> str:
 
 def describe_rate(seconds: float, trace: Trace) -> str:
     return f"{describe_time(seconds)}, {seconds * 1e9 / trace.n_events:.0f} ns an event"
+
+
+def describe_growth(measured: growth.Growth) -> Row:
+    small, large = measured.costs
+    ratio = large.cpu_s / small.cpu_s * 10 * measured.n_events[0] / measured.n_events[1]
+    command = "import" if measured.command == growth.IMPORT else f"`{' '.join(measured.command.split()[:2])}`"
+    own = f"{describe_time(small.cpu_s)} → {describe_time(large.cpu_s)}: **{ratio:.1f}×**"
+    memory = f"{small.peak_bytes / MIB:.0f} → {large.peak_bytes / MIB:.0f} MiB"
+    return f"`{measured.subject}`, {command}", own, memory, "10×"
 
 
 class Bench:
@@ -156,6 +166,14 @@ class Bench:
         growth = ratio * 10 * small.n_events / large.n_events
         beside = f"`{small.name}` {describe_rate(self._time_cold(small, ANALYSE), small)}"
         yield "10× the events", f"**{growth:.1f}×** the time", beside, "at most 11×"
+
+    def growth(self) -> Iterator[Row]:
+        weft, subjects = self._build / "weft", growth.list_subjects(self._shelf)
+        self._cached = None
+        for name in growth.list_unmeasured(weft, subjects):
+            yield f"The analysis `{name}`", "not measured: growth.py has no command for it", "", ""
+        for name, subject in subjects.items():
+            yield from map(describe_growth, growth.measure(weft, name, subject, self._scratch))
 
     def _ask(self, program: str, trace: Trace, *options: str) -> dict[str, float]:
         """Runs one of the benchmarks that are written in C."""
@@ -361,7 +379,7 @@ class Bench:
             seconds = measuring.run(command).seconds
             self._empty_cache(trace)
             self._fill_cache(trace)
-            peak = measuring.measure_anonymous_memory([*command, "--to=+1s"])
+            peak = measuring.measure_anonymous_memory(command)
             beside = f"{peak / MIB:.0f} MiB; from cold {describe_time(self._time_cold(trace, ('table', 'disks')))}"
             yield f"`disks` after the kernel analysis, `{name}`", describe_rate(seconds, trace), beside, "100 ns"
 
@@ -533,6 +551,7 @@ def list_rows() -> dict[str, Callable[[Bench], Iterator[Row]]]:
         "analysis": Bench.analysis,
         "limit": Bench.limit,
         "scaling": Bench.scaling,
+        "growth": Bench.growth,
         "first-timeline": Bench.first_timeline,
         "second-open": Bench.second_open,
         "range": Bench.any_range,
