@@ -14,6 +14,7 @@ foreach name : [
   'exporting',
   'files',
   'filtering',
+  'findings',
   'flames',
   'ftrace',
   'fused',

@@ -25,6 +25,7 @@ foreach name : [
   'compare',
   'critical-path',
   'export',
+  'findings',
   'flames',
   'fused',
   'investigations',

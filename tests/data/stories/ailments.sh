@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # One session for each ailment that the other recordings lack, and two of programs that only look ill.
 # The workload is ailments.py.
 # record: -c 2 -i 0,sleep=off

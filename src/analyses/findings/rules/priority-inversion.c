@@ -17,7 +17,6 @@ typedef struct {
     WeftPathStep longest;
 } Inversion;
 
-/* In a trace with neither calls nor interrupts, whoever an interrupt hit seems to have ended the wait. */
 static gboolean
 may_be_for_lock(const WeftSuspect *suspect, WeftInterval wait)
 {
@@ -26,23 +25,32 @@ may_be_for_lock(const WeftSuspect *suspect, WeftInterval wait)
 
     return weft_state_of(wait.value) == WEFT_THREAD_UNINTERRUPTIBLE ||
            (weft_state_of(wait.value) == WEFT_THREAD_BLOCKED &&
-            (*call == '\0' ? !suspect->is_of_kernel && suspect->host->kernel->report->has_interrupts
-                           : g_strv_contains(calls, call)));
+            (*call == '\0' ? !suspect->is_of_kernel : g_strv_contains(calls, call)));
+}
+
+/* Where interrupts were not recorded, whoever one of them hit seems to have ended a wait for a device. */
+static gboolean
+may_be_holder(const WeftSuspect *suspect, WeftInterval wait, const WeftSuspect *other)
+{
+    return other != suspect && other != NULL &&
+           (suspect->host->kernel->report->has_interrupts ||
+            weft_suspect_get_process(other) == weft_suspect_get_process(suspect) ||
+            (weft_state_of(wait.value) == WEFT_THREAD_BLOCKED && *weft_suspect_get_call(suspect, wait) != '\0'));
 }
 
 static Inversion
-measure(const WeftSurvey *survey, const WeftSuspect *suspect, WeftRange wait, gint64 priority)
+measure(const WeftSurvey *survey, const WeftSuspect *suspect, WeftInterval wait, gint64 priority)
 {
-    Inversion self = {wait};
+    Inversion self = {wait.range};
     guint n_steps = 0;
 
-    weft_path_walk_start(survey->walk, suspect->id, wait);
+    weft_path_walk_start(survey->walk, suspect->id, wait.range);
     for (WeftPathStep step; n_steps++ < MAX_STEPS && weft_path_walk_next(survey->walk, &step);) {
         const WeftSuspect *rival = weft_survey_get_thread(survey, step.other);
 
-        if ((step.state != WEFT_PATH_PREEMPTED && step.state != WEFT_PATH_WAITING) || step.thread == suspect->id ||
-            rival == NULL || rival->host != suspect->host ||
-            weft_suspect_get_priority(rival, step.range.start_ns) <= priority)
+        if ((step.state != WEFT_PATH_PREEMPTED && step.state != WEFT_PATH_WAITING) ||
+            !may_be_holder(suspect, wait, weft_survey_get_thread(survey, step.thread)) || rival == NULL ||
+            rival->host != suspect->host || weft_suspect_get_priority(rival, step.range.start_ns) <= priority)
             continue;
         self.total_ns += weft_range_length(step.range);
         if (weft_range_length(step.range) > weft_range_length(self.longest.range))
@@ -115,7 +123,7 @@ look_at_thread(WeftSurvey *survey, const WeftSuspect *suspect)
 
         gint64 priority = weft_suspect_get_priority(suspect, wait.range.start_ns);
         Inversion one =
-            priority < WEFT_FIRST_NORMAL_PRIORITY ? measure(survey, suspect, wait.range, priority) : (Inversion){0};
+            priority < WEFT_FIRST_NORMAL_PRIORITY ? measure(survey, suspect, wait, priority) : (Inversion){0};
 
         if (one.total_ns < MAX(MIN_INVERSION_NS, weft_range_length(wait.range) / 3))
             continue;
