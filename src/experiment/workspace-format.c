@@ -282,11 +282,13 @@ parse(Parser *self, gsize length)
 {
     g_autoptr(GError) cause = NULL;
     const char *end;
-    gsize place;
+    gsize place, n_blanks = 0;
 
     if (!g_utf8_validate_len(self->text, length, &end))
         return fail(self, (gsize)(end - self->text), _("this is not UTF-8 text, as a workspace must be"));
-    if (strspn(self->text, " \t\r\n\x1e") == length)
+    while (n_blanks < length && strchr(" \t\r\n\x1e", self->text[n_blanks]) != NULL)
+        n_blanks++;
+    if (n_blanks == length)
         return fail(self, 0, _("the file is empty"));
     if (!weft_json_read_sequence(self->text, length, take_root, self, &place, &cause))
         return fail(self, place, "%s", cause->message);

@@ -148,7 +148,7 @@ ask(Round *self, const WeftOutput *plain)
         return;
 
     WeftRange range = output->get_range != NULL ? output->get_range(output, self->experiment) : self->range;
-    WeftRenderRequest request = {(const WeftOutput *[]){output, NULL}, range, 400, 200};
+    WeftRenderRequest request = {(const WeftOutput *[]){output, NULL}, range, 300, 100};
 
     if (output->add_warnings != NULL)
         output->add_warnings(output, self->experiment, warnings);
