@@ -66,13 +66,14 @@ WEFT_TEST(events_equal_those_of_an_exported_database)
         "(SELECT sum(next_tid * prev_state + length(next_comm)) FROM sched_switch), "
         "(SELECT sum(context_vtid) FROM lttng_ust_cyg_profile_func_entry), "
         "(SELECT sum(a.time_ns - b.time_ns) FROM sched_switch a JOIN sched_waking b ON a.next_tid = b.tid "
-        "AND a.time_ns BETWEEN b.time_ns AND b.time_ns + 50000 WHERE b.cpu = 1)";
+        "AND a.time_ns BETWEEN b.time_ns AND b.time_ns + 50000)";
     g_autoptr(WeftScratch) scratch = enter_scratch();
-    g_autofree char *rows = ask(query, "$TOUR");
+    g_autofree char *rows = ask(query, "$TOUR --from +0.9s --to +1.1s");
 
     assert_null(strstr(rows, ",,"));
     write_file("query.sql", query);
-    expect_output(run("$WEFT export $TOUR -o all.db && sqlite3 -separator , all.db <query.sql"), rows);
+    expect_output(run("$WEFT export $TOUR --from +0.9s --to +1.1s -o all.db && sqlite3 -separator , all.db <query.sql"),
+                  rows);
 }
 
 WEFT_TEST(who_recorded_an_event_is_as_filters_have_it)

@@ -20,14 +20,13 @@ read_standard_input(GError **error)
 {
     g_autofree char *bytes = g_malloc(MAX_QUERY_BYTES + 1);
     gsize size = fread(bytes, 1, MAX_QUERY_BYTES + 1, stdin);
-    gboolean is_wide = size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
 
     if (ferror(stdin))
         weft_error_set_from_errno(error, errno, _("standard input"));
-    else if (size > MAX_QUERY_BYTES || (!is_wide && memchr(bytes, '\0', size) != NULL))
-        weft_usage_fail(error, _("a query is text of up to 1 MiB"));
+    else if (size > MAX_QUERY_BYTES || memchr(bytes, '\0', size) != NULL)
+        weft_usage_fail(error, _("a query is UTF-8 text of up to 1 MiB"));
     else
-        return is_wide ? g_convert(bytes, (gssize)size, "UTF-8", "UTF-16", NULL, NULL, error) : g_strndup(bytes, size);
+        return g_strndup(bytes, size);
     return NULL;
 }
 

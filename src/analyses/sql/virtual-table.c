@@ -281,6 +281,8 @@ add_name_test(WeftSqlWish *wish, int op, sqlite3_value *value)
             }
             g_ptr_array_add(wish->names, g_strdup(get_text(member)));
         }
+    } else if (op != OPERATOR_IN && sqlite3_value_type(value) == SQLITE_NULL) {
+        wish->starts.end_ns = wish->starts.start_ns;
     } else if (op == OPERATOR_IN || get_text(value) == NULL) {
         return;
     } else if (op != SQLITE_INDEX_CONSTRAINT_EQ) {
