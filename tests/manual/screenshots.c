@@ -5,6 +5,13 @@
 #include <adwaita.h>
 
 static void
+open_without_sidebar(const char *sample)
+{
+    open_sample(sample);
+    send_input("key F9");
+}
+
+static void
 find_thread(const char *name)
 {
     send_input("key ctrl+f");
@@ -40,7 +47,7 @@ WEFT_TEST(window)
 
 WEFT_TEST(filter)
 {
-    open_sample("rt-periodic/rt-periodic");
+    open_without_sidebar("rt-periodic/rt-periodic");
     find_thread("214");
     send_input("key p");
     type_filter("tid == 214 && state == preempted && dur > 2ms", "Escape");
@@ -49,15 +56,23 @@ WEFT_TEST(filter)
 
 WEFT_TEST(critical_path)
 {
-    open_sample("startup/startup");
-    find_thread("240");
+    open_without_sidebar("tour/tour");
+    find_thread("350");
     send_input("key f c");
     wait_until(find_widget(NULL, "critical-path-summary") != NULL);
 }
 
+WEFT_TEST(findings)
+{
+    open_without_sidebar("startup/startup");
+    send_input("key i");
+    wait_until(find_label(NULL, "Fixed sleep") != NULL);
+    click_on(find_label(NULL, "Fixed sleep"));
+}
+
 WEFT_TEST(jobs)
 {
-    open_sample("rt-periodic/rt-periodic");
+    open_without_sidebar("rt-periodic/rt-periodic");
     find_thread("214");
     send_input("key j");
     wait_until(find_label(NULL, "missed the deadline") != NULL);
@@ -65,14 +80,14 @@ WEFT_TEST(jobs)
 
 WEFT_TEST(flame_graph)
 {
-    open_sample("tour/tour");
+    open_without_sidebar("tour/tour");
     run_command("flame graph");
     wait_until(find_widget(NULL, "WeftFlameView") != NULL);
 }
 
 WEFT_TEST(sql)
 {
-    open_sample("tour/tour");
+    open_without_sidebar("tour/tour");
     show_range("0.9..1.7");
     send_input("key ctrl+l");
     weft_sql_editor_set_text(GTK_TEXT_VIEW(find_widget(NULL, "sql-editor")),
@@ -97,14 +112,14 @@ WEFT_TEST(compare)
 WEFT_TEST(editor)
 {
     adw_style_manager_set_color_scheme(adw_style_manager_get_default(), ADW_COLOR_SCHEME_FORCE_DARK);
-    open_sample("tour/tour");
+    open_without_sidebar("tour/tour");
     gtk_widget_activate_action(GTK_WIDGET(get_window()), "win.new-analysis", "s", "timeline");
     send_input("key ctrl+s");
     wait_until(find_label(NULL, " times") != NULL);
 }
 
 #define SCENE(function, name)                                                                                          \
-    cmocka_unit_test_prestate_setup_teardown(function, open_window, finish_scene, (char *)name)
+    cmocka_unit_test_prestate_setup_teardown(function, open_window, finish_scene, (char *)(name))
 
 int
 main(int argc, char **argv)
@@ -112,7 +127,7 @@ main(int argc, char **argv)
     const struct CMUnitTest scenes[] = {
         SCENE(window, "window"),   SCENE(filter, "filter"),           SCENE(critical_path, "critical-path"),
         SCENE(jobs, "jobs"),       SCENE(flame_graph, "flame-graph"), SCENE(sql, "sql"),
-        SCENE(compare, "compare"), SCENE(editor, "editor"),
+        SCENE(compare, "compare"), SCENE(findings, "findings"),       SCENE(editor, "editor"),
     };
 
     if (argc > 1)

@@ -53,15 +53,23 @@ variant_free(gpointer data)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Variant, variant_free)
 
+char *
+weft_output_dup_setting_keys(const WeftOutput *output)
+{
+    GString *keys = g_string_new(NULL);
+
+    for (const WeftOutputParameter *const *each = output->parameters; each != NULL && *each != NULL; each++)
+        g_string_append_printf(keys, "%s%s", keys->len > 0 ? ", " : "", (*each)->base.key);
+    return g_string_free(keys, keys->len == 0);
+}
+
 static gboolean
 fail_as_no_setting(const WeftOutput *output, const char *argument, GError **error)
 {
-    g_autoptr(GString) keys = g_string_new(NULL);
+    g_autofree char *keys = weft_output_dup_setting_keys(output);
 
-    for (const WeftOutputParameter *const *each = output->parameters; *each != NULL; each++)
-        g_string_append_printf(keys, "%s%s", keys->len > 0 ? ", " : "", (*each)->base.key);
     g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_USAGE, _("“%s” is not KEY=VALUE with a setting of %s: %s"), argument,
-                output->id, keys->str);
+                output->id, keys);
     return FALSE;
 }
 
@@ -130,8 +138,7 @@ variant_new(const WeftSqlTable *table, const char *const *arguments, GError **er
         weft_output_new_with(table->source.output, settings, request->cancellable);
 
     if (!weft_output_check(output, request->experiment, error) || !fill_settings(output, request, arguments, error) ||
-        !check_needs(output, error) ||
-        (output->analyses != NULL && !weft_sql_check_has_run(request->experiment, output->analyses, error)) ||
+        !check_needs(output, error) || !weft_sql_check_has_run(request->experiment, output->analyses, error) ||
         !weft_output_check_settings(output, request->experiment, error))
         return NULL;
     self->table = output->build_table(output, request->experiment, choose_range(output, request));

@@ -2,7 +2,6 @@
 
 #include "events/event-counts.h"
 #include "kernel/kernel-analysis.h"
-#include "output-settings.h"
 #include "sql-words.h"
 
 #include <glib/gi18n.h>
@@ -120,11 +119,9 @@ add_row(WeftTable *table, const char *name, const char *kind, const char *settin
 static void
 add_output_row(WeftTable *table, const WeftOutput *output)
 {
-    g_autoptr(GString) keys = g_string_new(NULL);
+    g_autofree char *keys = weft_output_dup_setting_keys(output);
 
-    for (const WeftOutputParameter *const *each = output->parameters; each != NULL && *each != NULL; each++)
-        g_string_append_printf(keys, "%s%s", keys->len > 0 ? " " : "", (*each)->base.key);
-    add_row(table, output->id, "table", keys->len > 0 ? keys->str : NULL, _(output->description));
+    add_row(table, output->id, "table", keys, _(output->description));
 }
 
 static WeftTable *

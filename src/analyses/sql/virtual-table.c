@@ -39,10 +39,12 @@ weft_sql_type_get_kind(const char *type, WeftColumnKind *kind)
 gboolean
 weft_sql_check_has_run(const WeftExperiment *experiment, const WeftAnalysis *const *analyses, GError **error)
 {
-    for (const WeftAnalysis *const *each = analyses; *each != NULL; each++) {
-        if (weft_analysis_count_results(*each, experiment) > 0)
-            return TRUE;
-    }
+    gboolean has_run = analyses == NULL || analyses[0] == NULL;
+
+    for (guint i = 0; !has_run && analyses[i] != NULL; i++)
+        has_run = weft_analysis_count_results(analyses[i], experiment) > 0;
+    if (has_run)
+        return TRUE;
     g_set_error(error, WEFT_ERROR, WEFT_ERROR_UNAVAILABLE, _("The analysis %s has not run."), analyses[0]->id);
     return FALSE;
 }

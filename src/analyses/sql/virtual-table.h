@@ -104,8 +104,11 @@ void weft_sql_table_add_column(WeftSqlTable *self, WeftSqlColumn column);
 /* The kind of a column that was declared as @type, which may be NULL. FALSE if that does not tell. */
 gboolean weft_sql_type_get_kind(const char *type, WeftColumnKind *kind);
 
-/* Fails if none of @analyses, which is NULL-terminated, has been run. */
+/* Fails if there are @analyses, as a WeftOutput has them, and none has been run. */
 gboolean weft_sql_check_has_run(const WeftExperiment *experiment, const WeftAnalysis *const *analyses, GError **error);
+
+/* With commas between; NULL if it takes none. */
+char *weft_output_dup_setting_keys(const WeftOutput *output);
 
 extern const WeftSqlTableClass weft_events_table_class;
 extern const WeftSqlTableClass weft_states_table_class;
