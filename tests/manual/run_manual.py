@@ -106,7 +106,7 @@ def find_sample(value: str, unpacked: Path) -> Path:
 
 
 def stage(path: Path, samples: configparser.ConfigParser, scratch: Path) -> Path:
-    folder = Path(shutil.copytree(HERE / "files", scratch / "pages" / path.stem))
+    folder = Path(shutil.copytree(HERE / "files", scratch / "pages" / path.name))
     (folder / "trace.pftrace").write_bytes(make_perfetto())
     for name, value in samples[path.stem if path.stem in samples else "DEFAULT"].items():
         (folder / name).parent.mkdir(exist_ok=True)
