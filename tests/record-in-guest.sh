@@ -48,6 +48,7 @@ ran() {
 
 count() { "$build/weft" events "$1" --count --filter "$2" 2>/dev/null || :; }
 rows() { "$build/weft" table "$2" "$1" --format csv "${@:3}" 2>/dev/null | tail -n +2 | wc -l || :; }
+n_seeks='2[01][0-9]{3}' # 20,000 of the ticker's, and those with which LTTng's library reads its binaries
 some='[1-9][0-9]*'
 fine='weft: recorded [^:]*: weft [^:]*'
 
@@ -68,7 +69,7 @@ for tracer in lttng trace-cmd; do
     t=memory-$tracer && ran $t 0 "$fine" && has $t page-faults page-allocations
     t=network-$tracer && ran $t 0 "$fine" && has $t network
     t=power-$tracer && ran $t 0 "$fine" && has $t cpu-frequency cycles idle-states &&
-        expect $t "the number of changes" "$(count $t 'name == "*cpu_frequency" && state == 2000000')" 1
+        expect $t "the number of changes" "$(count $t 'name == "*cpu_frequency" && cpu_id == 0 && state == 2000000')" 1
     t=containers-$tracer && ran $t 0 "$fine" && has $t containers
     t=virtual-machines-$tracer && ran $t 0 "$fine" && has $t virtual-cpus vm-exits guest-processes
     t=typed-$tracer && ran $t 0 '.*' && has $t threads
@@ -83,7 +84,7 @@ for tracer in lttng trace-cmd; do
         "$(count $t 'prev_comm == ticker')"
     t=lossy-$tracer && ran $t 0 ".*events were lost.*$fine" && {
         lost=$(grep -o '[0-9,]* events were lost' $t.err | tr -dc 0-9)
-        expect $t "the sum of lost and recorded calls" $((lost + $(count $t 'name == "*_lseek"'))) '2000[0-9]'
+        expect $t "the sum of lost and recorded calls" $((lost + $(count $t 'name == "*_lseek"'))) "$n_seeks"
     }
     for signal in INT TERM HUP KILL; do
         t=$signal-$tracer && ran $t 0 '.*' && has $t threads

@@ -131,16 +131,18 @@ picks_names(const WeftTerm *term)
     return weft_term_is_of_name(term) && (term->test->kind == WEFT_TEST_NOT_EQUAL) == term->is_negated;
 }
 
-/* What "HEAD*" has in common with "*TAIL" or "*TAIL*": the two joined by a star, or by whatever text they share. */
+/* What "HEAD*" has in common with "*TAIL" or "*TAIL*", which may begin as HEAD does: HEAD and TAIL joined by a star, or
+ * by whatever text they share. Both have a star. */
 static gboolean
 add_meeting(GArray *out, const WeftEventRule *rule, const char *name)
 {
-    gsize n_head = strcspn(rule->pattern, "*"), n_tail = strcspn(name + 1, "*");
-    const char *tail = name + 1;
+    gsize n_head = strcspn(rule->pattern, "*"), n_lead = strcspn(name, "*");
+    const char *tail = name + n_lead + 1;
+    gsize n_tail = strcspn(tail, "*");
 
-    if (!g_str_equal(rule->pattern + n_head, "*") || *name != '*' || strlen(tail + n_tail) > 1)
+    if (!g_str_equal(rule->pattern + n_head, "*") || n_lead > n_head || strlen(tail + n_tail) > 1)
         return FALSE;
-    for (gsize n_shared = 0; n_shared <= MIN(n_head, n_tail); n_shared++) {
+    for (gsize n_shared = 0; n_shared <= MIN(n_head - n_lead, n_tail); n_shared++) {
         g_autofree char *joined =
             g_strdup_printf("%.*s%s%s", (int)n_head, rule->pattern, n_shared == 0 ? "*" : "", tail + n_shared);
 

@@ -54,6 +54,43 @@ dup_plan(const char *profile, WeftTracer tracer, const char *filter_text)
     return g_string_free(text, FALSE);
 }
 
+static gboolean
+enables(const GPtrArray *patterns, const char *name)
+{
+    return g_ptr_array_find_with_equal_func((GPtrArray *)patterns, name, (GEqualFunc)weft_pattern_covers, NULL);
+}
+
+/* The traces are from tests/record-in-guest.sh. Each is still one that its profile would record, so what it offers, the
+ * profile does. */
+WEFT_TEST(each_profile_records_what_its_views_need)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+    g_autoptr(WeftCatalog) catalog = weft_builtins_new_catalog();
+
+    for (const WeftProfile *profile = weft_profiles; profile->name != NULL; profile++) {
+        g_autoptr(WeftEventSet) events = weft_event_set_new(catalog, (const char *[]){profile->name, NULL}, NULL);
+        g_autofree char *sample = g_strconcat("profiles/", profile->name, NULL);
+        g_autofree char *path = weft_sample_dup_path(sample);
+        g_autoptr(WeftExperiment) experiment =
+            weft_experiment_load(&(WeftLoadRequest){(const char *[]){path, NULL}, .catalog = catalog}, NULL, NULL);
+        const WeftStore *store = weft_experiment_get_trace(experiment, 0)->store;
+
+        for (const char *const *id = profile->outputs; *id != NULL; id++)
+            assert_true(weft_catalog_find_view(catalog, *id) != NULL || weft_catalog_find_table(catalog, *id) != NULL);
+        for (guint i = 0; i < events->outputs->len; i++) {
+            if (!weft_output_check(events->outputs->pdata[i], experiment, NULL))
+                fail_msg("%s lacks %s", profile->name, ((const WeftOutput *)events->outputs->pdata[i])->id);
+        }
+        for (guint i = 0; i < weft_store_get_n_classes(store); i++) {
+            const char *name = weft_store_get_class(store, i)->name;
+
+            if (!enables(events->kernel, name) && !enables(events->user, name) && !g_str_has_prefix(name, "compat_") &&
+                !g_str_has_prefix(name, "cut_"))
+                fail_msg("%s no longer records %s", profile->name, name);
+        }
+    }
+}
+
 WEFT_TEST(a_dry_run_prints_the_commands_and_runs_none)
 {
     g_autoptr(WeftScratch) scratch = enter_with_mocks("ftrace-run/lttng");
@@ -103,6 +140,7 @@ WEFT_TEST(a_filter_becomes_the_tracers_own_as_far_as_it_can)
          "--syscall --all\n", "too many alternatives"},
         {"tracepoints", WEFT_TRACER_LTTNG, "name == 'app:*' && name != app:noise && pid == 3",
          "'app:*' --exclude=app:noise --filter='$ctx.vpid == 3'"},
+        {"system", WEFT_TRACER_LTTNG, "name == 'syscall_*_lseek'", " --syscall '*_lseek,lseek'\n"},
         {"heap", WEFT_TRACER_LTTNG, "name == '*:free'", " 'lttng_ust_libc:*:free,lttng_ust_libc:free,lttng_ust_stat"},
         {"system", WEFT_TRACER_TRACE_CMD, "name == sched_switch && prev_tid == 4",
          "trace.dat -e sched:sched_switch -f 'prev_pid == 4' -e task:"},
@@ -246,8 +284,10 @@ WEFT_TEST(lttng_records_user_space_and_applies_the_filter_as_weft_does)
                                  "name contains realloc && size > 100k && !(comm != \"sh*\")";
     WeftLttngDaemon *daemon = weft_lttng_daemon_new();
 
-    if (daemon == NULL)
+    if (daemon == NULL) {
         skip();
+        return;
+    }
     copy_programs(daemon);
 
     g_autofree char *weft =
@@ -273,6 +313,7 @@ int
 main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_profile_records_what_its_views_need),
         cmocka_unit_test(a_dry_run_prints_the_commands_and_runs_none),
         cmocka_unit_test(a_filter_becomes_the_tracers_own_as_far_as_it_can),
         cmocka_unit_test(what_cannot_be_recorded_is_refused_before_a_tracer_runs),

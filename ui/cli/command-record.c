@@ -219,7 +219,7 @@ weft_command_record(WeftInvocation *invocation, GError **error)
     request.filter = filter;
     if (invocation->values[WEFT_OPTION_DRY_RUN] != NULL)
         return print_plan(&request, error);
-    if (invoker != NULL && request.command[0] != NULL && isatty(STDERR_FILENO))
+    if (invoker != NULL && invocation->operands->len > 0 && isatty(STDERR_FILENO))
         g_printerr(_("weft: only the tracer is root; the command runs as %s\n"), invoker->name);
 
     WeftRecordOptions options = {invoker, invocation->values[WEFT_OPTION_PKEXEC] != NULL, weft_console_warn, announce};

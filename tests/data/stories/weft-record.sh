@@ -113,7 +113,8 @@ losses() {
     for pid in $(pgrep lttng-consumerd); do taskset -a -p -c 1 "$pid" >/dev/null; done
     for tracer in $TRACERS; do
         local as=(taskset -c 1)
-        take "lossy-$tracer" --tracer "$tracer" --buffer 32KiB --filter 'name == "syscall_*_lseek" && comm == ticker' -- \
+        take "lossy-$tracer" --tracer "$tracer" --buffer 32KiB \
+            --filter 'name in (syscall_entry_lseek, syscall_exit_lseek) && comm == ticker' -- \
             chrt -f 10 ticker lossy 2 5000 0 50
     done
 }
@@ -123,7 +124,7 @@ interrupt() {
     weft record --tracer "$1" --buffer 1MiB --profile scheduling -o "$OUT/$2-$1" -- sh -c ': >/tmp/begun; exec sleep 600' &
     until [ -e /tmp/begun ]; do sleep 0.05; done
     kill -s "$2" $!
-    wait $! || for _ in {1..300}; do pgrep -r D,R,S -f 'trap clean' >/dev/null && sleep 0.1; done
+    wait $! || while pgrep -r D,R,S -f 'trap clean' >/dev/null; do sleep 0.2; done
     ! pgrep -r D,R,S -fx 'sleep 600'
 }
 
