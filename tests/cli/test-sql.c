@@ -148,8 +148,9 @@ WEFT_TEST(values_keep_their_types_and_text_stays_text)
     expect_output(run("$WEFT sql 'SELECT count, \"it\"\"s\", 0.5 AS count FROM a_____' log.jsonl --format json"),
                   "[\n{\"count\":7,\"it\\\"s\":\"[1,2]\",\"count_2\":0.5},\n"
                   "{\"count\":\"=1\\u001b\",\"it\\\"s\":null,\"count_2\":0.5}\n]\n");
-    expect_output(run("printf '\\357\\273\\277-- why\\r\\nSELECT count FROM events;\\r\\n' | $WEFT sql - log.jsonl"),
-                  "count\n7\n=1\\x1b\n");
+    expect_output(
+        run("printf '\\357\\273\\277-- why\\r\\nSELECT count\\302\\240FROM events;\\r\\n' | $WEFT sql - log.jsonl"),
+        "count\n7\n=1\\x1b\n");
     expect_rows("-- an alias is no field\nSELECT count(*) AS count FROM events GROUP BY name HAVING count = 2",
                 "log.jsonl", "2\n");
 

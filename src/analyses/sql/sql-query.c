@@ -90,18 +90,20 @@ open_database(WeftSqlQuery *self, GError **error)
     return TRUE;
 }
 
-/* For SQLite, with underscores for the dashes in bare names. The words change to match. */
+/* With each word in its place, spaces between, and underscores for the dashes in bare names. The words change to
+ * match. */
 static char *
-dup_without_dashes(const char *text, const GArray *words)
+dup_for_sqlite(const char *text, const GArray *words)
 {
-    char *copy = g_strdup(text);
+    char *copy = g_strnfill(strlen(text), ' ');
 
     for (guint i = 0; i < words->len; i++) {
         const WeftWord *word = weft_words_get(words, i);
         gsize length = word->place.end - word->place.start;
+        gboolean is_bare = word->kind == WEFT_WORD_NAME && strlen(word->text) == length;
 
-        if (word->kind == WEFT_WORD_NAME && strlen(word->text) == length)
-            memcpy(copy + word->place.start, g_strdelimit(word->text, "-", '_'), length);
+        memcpy(copy + word->place.start, is_bare ? g_strdelimit(word->text, "-", '_') : text + word->place.start,
+               length);
     }
     return copy;
 }
@@ -146,7 +148,7 @@ static gboolean
 prepare(WeftSqlQuery *self, WeftFilterSpan *place, GError **error)
 {
     const GArray *words = self->context.words;
-    g_autofree char *text = dup_without_dashes(self->context.request.text, words);
+    g_autofree char *text = dup_for_sqlite(self->context.request.text, words);
 
     if (!check_outline(words, place, error) || !open_database(self, error))
         return FALSE;

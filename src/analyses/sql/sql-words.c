@@ -1,23 +1,30 @@
 #include "sql-words.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define BYTE_ORDER_MARK 0xfeff
+
+/* SQLite would take the no-break space of a pasted query for part of a name. */
+static gboolean
+is_blank(const char *at)
+{
+    gunichar c = g_utf8_get_char_validated(at, -1);
+
+    return c == BYTE_ORDER_MARK || (g_unichar_validate(c) && g_unichar_isspace(c));
+}
 
 static gboolean
-is_in_name(char c)
+is_in_name(const char *at)
 {
-    return g_ascii_isalnum(c) || c == '_' || (guchar)c >= 0x80;
+    return g_ascii_isalnum(*at) || *at == '_' || ((guchar)*at >= 0x80 && !is_blank(at));
 }
 
 static const char *
 skip_blanks(const char *at)
 {
     for (;;) {
-        if (g_ascii_isspace(*at)) {
-            at++;
-        } else if (g_str_has_prefix(at, BYTE_ORDER_MARK)) {
-            at += strlen(BYTE_ORDER_MARK);
+        if (is_blank(at)) {
+            at = g_utf8_next_char(at);
         } else if (at[0] == '-' && at[1] == '-') {
-            at += strcspn(at, "\n");
+            at += strcspn(at, "\r\n");
         } else if (at[0] == '/' && at[1] == '*') {
             const char *end = strstr(at + 2, "*/");
 
@@ -67,11 +74,11 @@ weft_words_split(const char *text)
         if (strchr("'\"`[", *at) != NULL) {
             word.kind = *at == '\'' ? WEFT_WORD_STRING : WEFT_WORD_NAME;
             at = read_quoted(at, letters);
-        } else if (is_in_name(*at)) {
+        } else if (is_in_name(at)) {
             gboolean takes_dashes =
                 follows_from(words, words->len) && !weft_words_has(words, words->len - 2, "distinct");
 
-            while (is_in_name(*at) || (takes_dashes && *at == '-' && is_in_name(at[1])))
+            while (is_in_name(at) || (takes_dashes && *at == '-' && is_in_name(at + 1)))
                 g_string_append_c(letters, *at++);
         } else {
             word.kind = WEFT_WORD_SIGN;
