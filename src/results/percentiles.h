@@ -1,7 +1,7 @@
 /* percentiles.h: exact percentiles of groups of values, by nearest rank, without keeping the values.
  *
- * Add all values, end the pass, and start again for as long as that asks: once more for small groups, and three times
- * for millions of durations up to seconds. A group takes at most 8 KiB a percentile. */
+ * Add all values, end the pass, and start again for as long as that asks: never for groups of up to a thousand, and
+ * once or twice for millions. A group takes at most 8 KiB a percentile. */
 #pragma once
 
 #include <glib.h>
