@@ -39,6 +39,13 @@ gio_dep = dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system')
 math_dep = cc.find_library('m')
 xxhash_dep = dependency('libxxhash', include_type: 'system')
 
+if get_option('b_sanitize') == 'thread'
+  subdir('tests/races')
+endif
+
+# Under the sanitizers, optimizing takes twice as long to compile. That pays only for the code that reads traces.
+unoptimized_dep = declare_dependency(compile_args: get_option('b_sanitize') != 'none' ? ['-O0'] : [])
+
 # One static library a layer. Each sees only the headers of the layers that it declares.
 subdir('src/base')
 subdir('src/events')
@@ -76,5 +83,6 @@ alias_target('programs', [weft, sample] + man_pages + translations + window_prog
 
 cmocka_dep = dependency('cmocka', required: get_option('tests'), include_type: 'system')
 if cmocka_dep.found()
+  cmocka_dep = declare_dependency(dependencies: [cmocka_dep, unoptimized_dep])
   subdir('tests')
 endif

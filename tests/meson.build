@@ -1,8 +1,11 @@
 test_env = environment({
+  # With the default quarantine, a fifth of the time goes to clearing fresh pages. A fatal warning is a trap.
+  'ASAN_OPTIONS': 'quarantine_size_mb=32:handle_sigtrap=1',
   'G_DEBUG': 'fatal-warnings,gc-friendly',
   'G_SLICE': 'always-malloc',
   'LC_ALL': 'C.UTF-8',
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(meson.current_source_dir() / 'leaks.supp'),
+  'TSAN_OPTIONS': 'halt_on_error=1:suppressions="@0@"'.format(meson.current_source_dir() / 'races' / 'libraries.supp'),
   'TZ': 'UTC',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
   'WEFT_TEST_DATA': meson.current_source_dir() / 'data',

@@ -13,19 +13,19 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
-CONFIG = Path(__file__).resolve().parents[1] / ".clang-tidy"
-MAX_BATCH_FILES = 12
+ROOT = Path(__file__).resolve().parents[1]
+CONFIG = ROOT / ".clang-tidy"
+MAX_BATCH_FILES = 32
 
 # By default the analyzer tries 225,000 steps in each function that has a loop, which takes seconds.
 ANALYZER_FLAGS = ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=20000")
 
 # What a file may define for itself alone, as .clang-format lays it out.
 OWN_NAME = re.compile(
-    r"""^(?: \#define\ (\w+)
-           | (\w+)\([^)]*\)?,?$                                 # a function
+    r"""^(?: (\w+)\([^)]*\)?,?$                                 # a function
            | (?:WEFT_TEST|G_DEFINE_\w+)\((\w+)
            | (?:static|typedef)\ [^=(\n]*?(\w+)(?:\[.*\])?(?:\ =|;)
            | (?:struct|union|enum)\ (\w+)\ \{
@@ -34,6 +34,11 @@ OWN_NAME = re.compile(
          )""",
     re.MULTILINE | re.VERBOSE,
 )
+OWN_MACRO = re.compile(r"^#define (\w+)", re.MULTILINE)
+MACRO = re.compile(r"^#define (?:.*\\\n)*.*", re.MULTILINE)
+STATIC_NAME = re.compile(r"^static [^=(;]*?(\w+)(?:\(|\[| =|;)", re.MULTILINE)
+ENTRY_POINTS = {"main", "LLVMFuzzerTestOneInput", "LLVMFuzzerInitialize"}
+INCLUDE = re.compile(r"^#include (\S+)", re.MULTILINE)
 MEMBER_NAME = re.compile(r"(?:\.|->)(\w+)")
 ERROR_PLACE = re.compile(r"^(.+):\d+:\d+: error: ", re.MULTILINE)
 
@@ -41,15 +46,20 @@ Flags = tuple[str, ...]
 
 
 @dataclass
-class Batch:
+class Source:
+    path: Path
     flags: Flags | None  # None for a file that this build leaves out
-    files: list[Path] = field(default_factory=list)
-    names: set[str] = field(default_factory=set)
-    renamed: dict[Path, set[str]] = field(default_factory=dict)
+    includes: list[str]
+    macros: set[str]
+    renamed: set[str]  # its own functions and variables
+    names: set[str]  # what else it defines, which no other file of its batch may
+
+
+Batch = list[Source]
 
 
 def read_flags(build: Path) -> dict[Path, Flags]:
-    """Only those that decide what the source means, so that a folder's test programs all have the same."""
+    """Only those that decide what the source means."""
     flags = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         words = shlex.split(entry["command"])
@@ -58,27 +68,40 @@ def read_flags(build: Path) -> dict[Path, Flags]:
     return flags
 
 
-def make_batches(files: list[Path], flags: dict[Path, Flags]) -> list[Batch]:
-    """Files go together if they have the same flags and no name in common.
+def find_macro_members() -> set[str]:
+    macros = (macro for header in ROOT.glob("src/**/*.h") for macro in MACRO.findall(header.read_text()))
+    return {name for macro in macros for name in MEMBER_NAME.findall(macro)}
 
-    Many have a main() or the same signal handlers. A macro can rename those, unless it would also hit a member.
-    """
-    texts = {file: file.read_text() for file in files}
-    members = {name for text in texts.values() for name in MEMBER_NAME.findall(text)}
+
+def read_source(path: Path, flags: Flags | None, macro_members: set[str]) -> Source:
+    """A macro can rename a function or a variable, unless it would also hit a member or miss a pasted name."""
+    text = path.read_text()
+    names = {"".join(groups) for groups in OWN_NAME.findall(text)}
+    names = {name for name in names if not name.startswith(("G_DEFINE_", "WEFT_TEST"))}
+    renamed = (set(STATIC_NAME.findall(text)) | ENTRY_POINTS) & names
+    renamed = {name for name in renamed if not name.startswith("weft_")} - set(MEMBER_NAME.findall(text)) - macro_members
+    headers = INCLUDE.findall(re.split(r"^#(?:if|define)", text, maxsplit=1, flags=re.MULTILINE)[0])
+    includes = [f'"{own}"' if (own := path.parent / header[1:-1]).exists() else header for header in headers]
+    return Source(path, flags, includes, set(OWN_MACRO.findall(text)), renamed, names - renamed)
+
+
+def get_family(source: Source) -> tuple[str, ...]:
+    """Files go with those of their own layer, and tests with tests, since each has helpers of the same names."""
+    parts = source.path.relative_to(ROOT).parts
+    return parts[:1] if parts[0] == "views" else parts[:2]
+
+
+def make_batches(sources: list[Source]) -> list[Batch]:
     batches: list[Batch] = []
-    for file, text in texts.items():
-        own_flags = flags.get(file)
-        names = {"".join(groups) for groups in OWN_NAME.findall(text)}
-        renamed = {name for name in names if name == "main" or (name.startswith("on_") and name not in members)}
-        names = {name for name in names - renamed if not name.startswith(("G_DEFINE_", "WEFT_TEST"))}
-        alike = (each for each in batches if own_flags and each.flags == own_flags)
-        batch = next((each for each in alike if len(each.files) < MAX_BATCH_FILES and not names & each.names), None)
-        if batch is None:
-            batches.append(batch := Batch(own_flags))
-        batch.files.append(file)
-        batch.names |= names
-        batch.renamed[file] = renamed
-    return sorted(batches, key=lambda batch: -sum(file.stat().st_size for file in batch.files))
+    for source in sources:
+        for batch in batches if source.flags else ():
+            if (batch[0].flags and len(batch) < MAX_BATCH_FILES and get_family(batch[0]) == get_family(source)
+                    and not any(source.names & other.names for other in batch)):
+                batch.append(source)
+                break
+        else:
+            batches.append([source])
+    return sorted(batches, key=lambda batch: -sum(source.path.stat().st_size for source in batch))
 
 
 def check_file(file: Path, flags: Flags | None, build: Path) -> str:
@@ -92,26 +115,33 @@ def check_file(file: Path, flags: Flags | None, build: Path) -> str:
 def check_together(batch: Batch, build: Path) -> str:
     # The analyzer looks into included sources only if the main file has this in its name.
     with tempfile.NamedTemporaryFile("w", prefix="UnifiedSource", suffix=".c") as unit:
-        for number, file in enumerate(batch.files):
-            unit.writelines(f"#define {name} {name}_{number}\n" for name in batch.renamed[file])
-            unit.write(f'#include "{file}" /* NOLINT(bugprone-suspicious-include) */\n')
-            unit.writelines(f"#undef {name}\n" for name in batch.renamed[file])
+        # Every header comes before any renaming.
+        includes = dict.fromkeys(line for source in batch for line in source.includes)
+        unit.writelines(f"#include {line} /* NOLINT */\n" for line in includes)
+        for number, source in enumerate(batch):
+            unit.writelines(f"#define {name} {name}_{number}\n" for name in source.renamed)
+            unit.write(f'#include "{source.path}" /* NOLINT(bugprone-suspicious-include) */\n')
+            unit.writelines(f"#undef {name}\n" for name in source.renamed | source.macros)
         unit.flush()
-        return check_file(Path(unit.name), batch.flags, build)
+        flags = dict.fromkeys(flag for source in batch for flag in source.flags or ())
+        return check_file(Path(unit.name), tuple(flags), build)
 
 
 def check_batch(batch: Batch, build: Path) -> str:
-    suspects = batch.files
-    if len(batch.files) > 1:
-        joint = check_together(batch, build)
-        if not joint:
-            return ""
-        places = {Path(place) for place in ERROR_PLACE.findall(joint)}
-        if "[clang-diagnostic-error]" in joint:
-            print(f"note: a batch does not compile, so its files go alone: {joint.splitlines()[0]}", file=sys.stderr)
-        elif places and places <= set(batch.files):
-            suspects = sorted(places)
-    return "".join(check_file(file, batch.flags, build) for file in suspects)
+    if len(batch) == 1:
+        return check_file(batch[0].path, batch[0].flags, build)
+    joint = check_together(batch, build)
+    if not joint:
+        return ""
+    places = {Path(place) for place in ERROR_PLACE.findall(joint)}
+    suspects = [source for source in batch if source.path in places]
+    if "[clang-diagnostic-error]" not in joint and len(suspects) == len(places) > 0:
+        return "".join(check_batch([source], build) for source in suspects)
+
+    # A unit that does not compile is not analyzed.
+    print(f"note: a batch is split: {joint.splitlines()[0]}", file=sys.stderr)
+    half = len(batch) // 2
+    return check_batch(batch[:half], build) + check_batch(batch[half:], build)
 
 
 def main() -> int:
@@ -120,7 +150,9 @@ def main() -> int:
     parser.add_argument("files", nargs="+", type=Path)
     options = parser.parse_args()
 
-    batches = make_batches([file.resolve() for file in options.files], read_flags(options.build))
+    flags = read_flags(options.build)
+    members = find_macro_members()
+    batches = make_batches([read_source(file.resolve(), flags.get(file.resolve()), members) for file in options.files])
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         complaints = "".join(pool.map(lambda batch: check_batch(batch, options.build), batches))
     print(f"{complaints}clang-tidy: {len(options.files)} files in {len(batches)} batches")

@@ -53,6 +53,7 @@ foreach name : [
     env: test_env,
     depends: [weft, sample, stalling_importer],
     suite: 'window',
+    priority: 1, # the longest go first, so that no core idles at the end
     timeout: 600,
   )
 endforeach

@@ -1,6 +1,7 @@
 window_deps = [
   record_dep,
   views_dep,
+  unoptimized_dep,
   dependency('gtk4', version: '>= 4.8', include_type: 'system'),
   dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
   dependency('gtksourceview-5', version: '>= 5.6', include_type: 'system'),
