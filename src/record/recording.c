@@ -10,6 +10,7 @@
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -58,11 +59,25 @@ check_command(const Recording *self, GError **error)
     return !has_command(self) || path != NULL;
 }
 
+/* With the folders above it, which root must not keep either: the next recording there may be the user's own. */
+static gboolean
+make_folders(const char *path, const WeftInvoker *owner) /* NOLINT(misc-no-recursion) */
+{
+    g_autofree char *parent = g_path_get_dirname(path);
+
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        return TRUE;
+    if (!make_folders(parent, owner))
+        return FALSE;
+    if (mkdir(path, 0777) != 0)
+        return errno == EEXIST;
+    return owner == NULL || lchown(path, owner->uid, owner->gid) == 0;
+}
+
 static gboolean
 make_folder(const Recording *self, gboolean *is_new, GError **error)
 {
     const char *folder = self->request.folder;
-    const WeftInvoker *invoker = self->options->invoker;
     g_autoptr(GDir) old = g_dir_open(folder, 0, NULL);
 
     *is_new = old == NULL;
@@ -72,8 +87,7 @@ make_folder(const Recording *self, gboolean *is_new, GError **error)
     }
     if (*is_new && g_file_test(folder, G_FILE_TEST_EXISTS))
         return weft_error_set_from_errno(error, g_file_test(folder, G_FILE_TEST_IS_DIR) ? EACCES : ENOTDIR, folder);
-    if (g_mkdir_with_parents(folder, 0777) != 0 || access(folder, W_OK) != 0 ||
-        (*is_new && invoker != NULL && lchown(folder, invoker->uid, invoker->gid) != 0))
+    if (!make_folders(folder, self->options->invoker) || access(folder, W_OK) != 0)
         return weft_error_set_from_errno(error, errno, folder);
     return TRUE;
 }

@@ -18,17 +18,13 @@
 #define APART " 3>&- 4<&-"
 #define HOLD "sh -c 'echo >&3; read line <&4; exit 0'"
 
-/* `lttng create` makes its session the current one, which the user may have had a use for. */
-static char *
-dup_current_session(const char *home)
-{
-    g_autofree char *path = g_build_filename(home, ".lttngrc", NULL);
-    g_autofree char *text = NULL;
+/* `lttng create` makes its session the current one, which the user may have had a use for. Only the shell can read
+ * root's. */
+#define NOTE_CURRENT "IFS== read -r key current 2>/dev/null <\"${LTTNG_HOME:-$HOME}/.lttngrc\"\n"
+#define RESTORE_CURRENT "[ \"$key\" != session ] || lttng set-session \"$current\" >/dev/null 2>&1\n"
 
-    if (!g_file_get_contents(path, &text, NULL, NULL) || !g_str_has_prefix(text, "session="))
-        return NULL;
-    return g_strndup(text + strlen("session="), strcspn(text, "\n") - strlen("session="));
-}
+/* All that the tracers write in the folder. */
+#define TRACE_FILES "kernel ust trace.dat"
 
 static void
 append_step(GString *script, const char *command, const char *rest)
@@ -41,35 +37,32 @@ append_step(GString *script, const char *command, const char *rest)
 }
 
 static void
-append_cleaning(GString *script, const WeftRecordPlan *plan, const WeftRecordRequest *request, const char *owner,
-                const char *home)
+append_cleaning(GString *script, const WeftRecordPlan *plan, const WeftRecordRequest *request, const char *owner)
 {
-    g_autofree char *current = plan->teardown != NULL ? dup_current_session(home) : NULL;
-
     g_string_append(script, "clean() {\nstatus=$?\ntrap '' HUP INT TERM\n[ $status = 0 ] || echo '" END_MARK "'\n");
-    if (plan->teardown != NULL)
+    if (plan->teardown != NULL) {
         append_step(script, plan->teardown, " || status=1");
-    if (current != NULL) {
-        weft_shell_word_append(g_string_append(script, "lttng set-session "), current);
-        g_string_append(script, " >/dev/null 2>&1\n");
+        g_string_append(script, RESTORE_CURRENT);
     }
     if (plan->wrapper != NULL)
         g_string_append_printf(script, "[ -z \"$has_instance\" ] || trace-cmd reset -B %s -d >/dev/null 2>&1\n",
                                request->session);
     if (owner != NULL) {
         weft_shell_word_append(g_string_append(script, "chown -hR "), owner);
-        weft_shell_word_append(g_string_append_c(script, ' '), request->folder);
-        g_string_append(script, "/* 2>/dev/null\n");
+        g_string_append(script, " " TRACE_FILES " 2>/dev/null\n");
     }
     g_string_append(script, "exit $status\n}\n");
 }
 
 static char *
-dup_script(const WeftRecordPlan *plan, const WeftRecordRequest *request, const char *owner, const char *home)
+dup_script(const WeftRecordPlan *plan, const WeftRecordRequest *request, const char *owner)
 {
-    GString *script = g_string_new("exec 3>&1 4<&0 >&2 </dev/null\nexport LC_ALL=C\nhas_instance=\n");
+    GString *script = g_string_new("exec 3>&1 4<&0 >&2 </dev/null\nexport LC_ALL=C\nhas_instance= key=\n" NOTE_CURRENT);
 
-    append_cleaning(script, plan, request, owner, home);
+    /* The recorded command may make the folder's path lead elsewhere, and root must not give that away. */
+    weft_shell_word_append(g_string_append(script, "cd -P "), request->folder);
+    g_string_append(script, " || exit\n");
+    append_cleaning(script, plan, request, owner);
     g_string_append(script, "trap clean EXIT\ntrap 'exit 1' HUP INT TERM\n");
     for (guint i = 0; i < plan->setup->len; i++)
         append_step(script, plan->setup->pdata[i], APART " || exit");
@@ -106,9 +99,8 @@ weft_tracer_shell_new(const WeftRecordPlan *plan, const WeftRecordRequest *reque
     g_autoptr(WeftTracerShell) self = g_new(WeftTracerShell, 1);
     const struct passwd *root = rights.owner != NULL ? getpwuid(0) : NULL;
     const char *home = root != NULL ? root->pw_dir : g_get_home_dir();
-    const char *lttng_home = g_getenv("LTTNG_HOME");
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "HOME", home, TRUE);
-    g_autofree char *script = dup_script(plan, request, rights.owner, lttng_home != NULL ? lttng_home : home);
+    g_autofree char *script = dup_script(plan, request, rights.owner);
     const char *words[] = {"pkexec", "/bin/sh", "-c", script, NULL};
 
     /* A pipe would end the commands, once Weft is no longer there to read it. */

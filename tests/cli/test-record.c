@@ -265,6 +265,18 @@ WEFT_TEST(only_the_tracer_is_root)
     expect_output(run("stat -c %%u calls t t/kernel/metadata"), "0\n65534\n65534\n");
 }
 
+WEFT_TEST(root_gives_away_the_trace_and_its_new_folders_and_nothing_else)
+{
+    if (geteuid() != 0)
+        skip();
+
+    g_autoptr(WeftScratch) scratch = enter_with_mocks("ftrace-run/lttng");
+    g_autoptr(Outcome) outcome = run("chmod 755 .; mkdir -p other/kernel; SUDO_UID=65534 " RECORD
+                                     "-o new/t -- /bin/sh -c '/bin/mv new/t new/moved; /bin/ln -s ../other new/t'");
+
+    expect_output(run("stat -c %%u new new/moved/kernel/metadata other/kernel"), "65534\n65534\n0\n");
+}
+
 /* The daemon's user may not be let into the build folder. */
 static void
 copy_programs(const WeftLttngDaemon *daemon)
@@ -321,6 +333,7 @@ main(int argc, char **argv)
         cmocka_unit_test(a_step_that_fails_is_explained_and_undone),
         cmocka_unit_test(losses_lacks_and_the_commands_failure_are_reported),
         cmocka_unit_test(only_the_tracer_is_root),
+        cmocka_unit_test(root_gives_away_the_trace_and_its_new_folders_and_nothing_else),
         cmocka_unit_test(lttng_records_user_space_and_applies_the_filter_as_weft_does),
     };
 
