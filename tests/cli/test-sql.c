@@ -84,6 +84,8 @@ WEFT_TEST(who_recorded_an_event_is_as_filters_have_it)
 
     assert_true(atoi(rows) > 1000);
     expect_output(run("$WEFT events $TOUR --count --filter 'comm == worker-1 && pid == 350 || ret < 0'"), rows);
+    weft_typed_story_write("t", "100 0>1; 110 1>2; 150 2>1; 200 1>0");
+    expect_rows("SELECT e.next_tid AS tid FROM sched_switch e WHERE e.tid = 1", "t", "2\n0\n");
 }
 
 /* A plus before a column keeps SQLite from handing its constraint to the table. */

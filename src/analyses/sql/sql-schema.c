@@ -101,8 +101,12 @@ weft_sql_add_analyses(const char *text, const WeftCatalog *catalog, GPtrArray *a
         if (weft_words_get(words, i)->kind == WEFT_WORD_STRING)
             add_analysis(analyses, weft_catalog_find_analysis(catalog, weft_words_get(words, i)->text));
     }
-    for (gsize i = 0; i < G_N_ELEMENTS(recorders); i++)
-        wants_kernel |= weft_words_use_column(words, recorders[i]);
+
+    /* An alias does not hide the column of that name, which without the analysis would be NULL. */
+    for (guint i = 0; i < words->len; i++) {
+        for (gsize k = 0; k < G_N_ELEMENTS(recorders); k++)
+            wants_kernel |= weft_words_has(words, i, recorders[k]) && !weft_words_has(words, i - 1, "as");
+    }
     if (wants_kernel)
         add_analysis(analyses, &weft_kernel_analysis);
 }
