@@ -22,7 +22,10 @@ judge_amount(const WeftTableColumn *column)
         return WEFT_ROLE_KEY;
     if (has_word(column, WORDS("min")))
         return WEFT_ROLE_LEAST;
-    if (has_word(column, WORDS("max", "longest")))
+
+    /* A level is the same thing seen again, and does not add up. */
+    if (has_word(column, WORDS("max", "longest")) ||
+        g_strv_contains(WORDS("heap_before_bytes", "heap_after_bytes", "workers"), column->name))
         return WEFT_ROLE_MOST;
     if (has_word(column, WORDS("mean", "p50", "p90", "p99", "period", "deadline", "jitter", "accuracy", "offset")))
         return WEFT_ROLE_ALONE;

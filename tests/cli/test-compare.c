@@ -102,6 +102,17 @@ WEFT_TEST(threads_go_by_name_and_one_that_a_side_lacks_reads_0)
                   "t7,1000,0,-1000,-1,1 t8,200,300,100,0.5,1 ");
 }
 
+WEFT_TEST(levels_do_not_add_up)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_file("gc.log", "[0.001s][info][gc] Using G1\n"
+                         "[1.000s][info][gc] GC(0) Pause Young (Normal) (G1 Evacuation Pause) 8M->2M(64M) 1.000ms\n"
+                         "[2.000s][info][gc] GC(1) Pause Young (Normal) (G1 Evacuation Pause) 4M->1M(64M) 2.000ms\n");
+    expect_output(run("$WEFT compare jvm-pauses gc.log gc.log" ONLY("after_duration_ns,after_heap_before_bytes")),
+                  "3000000,8388608 ");
+}
+
 WEFT_TEST(a_slip_in_what_to_compare_is_named)
 {
     g_autoptr(WeftScratch) scratch = enter_example();
@@ -121,6 +132,7 @@ main(void)
         cmocka_unit_test(functions_differ_as_the_program_measured_them),
         cmocka_unit_test(the_same_time_at_another_frequency_is_other_cycles),
         cmocka_unit_test(threads_go_by_name_and_one_that_a_side_lacks_reads_0),
+        cmocka_unit_test(levels_do_not_add_up),
         cmocka_unit_test(a_slip_in_what_to_compare_is_named),
     };
 
