@@ -33,6 +33,7 @@ WEFT_TEST(a_baseline_is_learned_from_one_trace_and_chosen_for_another)
     wait_until(find_label(NULL, "No baseline") != NULL);
     pass_path("baseline.learn-into", path);
     wait_until(find_label(NULL, "Differences from batch.baseline") != NULL);
+    wait_until(find_label(NULL, "Calls whose file or peer was not recorded") != NULL);
     wait_for_load();
 
     open_sample("startup/order-each");

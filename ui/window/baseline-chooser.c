@@ -28,6 +28,7 @@ typedef struct {
     WeftOutput *output;
     WeftRange range;
     char *path;
+    GPtrArray *warnings; /* NULL-terminated */
     GError *error;
 } Lesson;
 
@@ -83,9 +84,8 @@ static void
 run_lesson(WeftJob *job)
 {
     Lesson *lesson = (Lesson *)job;
-    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *text =
-        weft_output_learn_baseline(lesson->output, lesson->experiment, lesson->range, warnings, &lesson->error);
+        weft_output_learn_baseline(lesson->output, lesson->experiment, lesson->range, lesson->warnings, &lesson->error);
     g_autoptr(WeftUserFile) file = text != NULL ? weft_user_file_lock(lesson->path, FALSE, &lesson->error) : NULL;
 
     if (file != NULL)
@@ -100,11 +100,16 @@ finish_lesson(WeftJob *job, GObject *owner)
 
     g_clear_object(&self->learning);
     show_state(self);
-    if (lesson->error == NULL)
+    if (lesson->error == NULL) {
+        g_autofree char *warnings = g_strjoinv(" ", (GStrv)lesson->warnings->pdata);
+
         use(self, lesson->path);
-    else if (!g_error_matches(lesson->error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+        if (*warnings != '\0')
+            weft_viewpoint_remark(self->viewpoint, warnings);
+    } else if (!g_error_matches(lesson->error, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
         weft_complain(GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self))), _("No Baseline Was Learned"),
                       lesson->error->message);
+    }
 }
 
 static void
@@ -113,7 +118,8 @@ clear_lesson(WeftJob *job)
     Lesson *lesson = (Lesson *)job;
 
     weft_output_free(lesson->output);
-    weft_experiment_unref(lesson->experiment);
+    weft_free_in_background(lesson->experiment, (GDestroyNotify)weft_experiment_unref);
+    g_ptr_array_unref(lesson->warnings);
     g_free(lesson->path);
     g_clear_error(&lesson->error);
 }
@@ -136,7 +142,8 @@ on_learn_into(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *param
                        weft_experiment_ref(weft_viewpoint_get_scene(self->viewpoint)->experiment),
                        weft_output_new_with(&weft_ngrams_output, settings, self->learning),
                        weft_viewpoint_get_table_range(self->viewpoint),
-                       g_strdup(paths[0])};
+                       g_strdup(paths[0]),
+                       g_ptr_array_new_null_terminated(1, g_free, TRUE)};
     weft_job_queue_take(self->jobs, &lesson->base);
     show_state(self);
 }
