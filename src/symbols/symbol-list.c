@@ -3,12 +3,8 @@
 #include "errors.h"
 #include "regular-file.h"
 
-#include <errno.h>
 #include <glib/gi18n.h>
-#include <unistd.h>
 
-#define BLOCK_SIZE (64u << 10)
-#define MAX_FILE_SIZE (1u << 30)
 #define MAX_TITLE_LINES 20
 #define KERNEL_START G_GUINT64_CONSTANT(0xff00000000000000)
 
@@ -22,39 +18,6 @@ typedef struct {
     gboolean has_code;
     gboolean has_address;
 } Parser;
-
-static gboolean
-is_utf16(const GString *text)
-{
-    return g_str_has_prefix(text->str, "\xff\xfe") || g_str_has_prefix(text->str, "\xfe\xff");
-}
-
-/* Files in /proc have no size, so this reads to the end; but it stops early in what is not text. */
-static char *
-read_text(const char *path, GError **error)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_autofree char *block = g_malloc(BLOCK_SIZE);
-    int fd = weft_regular_file_open(path);
-    gssize n_read = -1;
-
-    while (fd >= 0 && (n_read = TEMP_FAILURE_RETRY(read(fd, block, BLOCK_SIZE))) > 0) {
-        g_string_append_len(text, block, n_read);
-        if (text->len > MAX_FILE_SIZE || (!is_utf16(text) && memchr(block, '\0', (gsize)n_read) != NULL))
-            break;
-    }
-    if (n_read < 0 || text->len > MAX_FILE_SIZE)
-        weft_error_set_from_errno(error, n_read < 0 ? errno : EFBIG, path);
-    if (fd >= 0)
-        close(fd);
-    if (n_read < 0 || text->len > MAX_FILE_SIZE)
-        return NULL;
-
-    char *converted =
-        is_utf16(text) ? g_convert(text->str, (gssize)text->len, "UTF-8", "UTF-16", NULL, NULL, NULL) : NULL;
-
-    return converted != NULL ? converted : g_string_free(g_steal_pointer(&text), FALSE);
-}
 
 /* Takes a hexadecimal number and the blanks that must follow it. */
 static gboolean
@@ -186,7 +149,7 @@ check(const Parser *self, const char *path, guint bad_line, GError **error)
 WeftSymbolList *
 weft_symbol_list_read(const char *path, GError **error)
 {
-    g_autofree char *text = read_text(path, error);
+    g_autofree char *text = weft_regular_file_read_text(path, error);
 
     return text != NULL ? weft_symbol_list_parse(path, text, error) : NULL;
 }

@@ -165,6 +165,10 @@ WEFT_TEST(a_baseline_is_read_as_people_save_it_and_refused_when_damaged)
     for (gsize i = 0; i < G_N_ELEMENTS(damages); i++)
         expect_complaint(run("sed '%s' b >c; $WEFT table anomalies usual.json --set baseline=c", damages[i][0]), 1,
                          damages[i][1]);
+
+    /* A trace that is named by mistake is not read to its end. */
+    expect_complaint(run("truncate -s 1T big; $WEFT table anomalies usual.json --set baseline=big"), 1,
+                     "big:1: it is not a baseline");
 }
 
 /* Prints, for each kind of job in the story's own list, how many there are and how many each score flags. */

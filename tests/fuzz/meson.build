@@ -1,6 +1,7 @@
 ctf_seeds = files('seeds/ctf-1.8', 'seeds/ctf-2')
 fuzz_seeds = {
   'archive': files('seeds/archive-tar-gz', 'seeds/archive-tar', 'seeds/archive-zip', 'seeds/archive-zstd'),
+  'baseline': files('../data/version-1.baseline'),
   'filter': files('seeds/filter'),
   'jvm-log': files('seeds/jvm-log'),
   'sqlite': files('seeds/sqlite'),
@@ -20,7 +21,7 @@ fuzz_seeds = {
   'perf': files('seeds/perf-script', 'seeds/perf-branches', 'seeds/perf-data'),
   'ftrace-text': files('seeds/ftrace-events', 'seeds/ftrace-graph', 'seeds/ftrace-page'),
 }
-fuzz_deps = {'filter': filter_dep, 'symbols': symbols_dep, 'workspace': experiment_dep, 'xml': xml_dep}
+fuzz_deps = {'baseline': analyses_dep, 'filter': filter_dep, 'symbols': symbols_dep, 'workspace': experiment_dep, 'xml': xml_dep}
 fuzzing_lib = static_library(
   'fuzzing',
   'fuzzing.c',

@@ -4,9 +4,7 @@
 #include "errors.h"
 #include "regular-file.h"
 
-#include <errno.h>
 #include <glib/gi18n.h>
-#include <unistd.h>
 
 #define MAGIC "weft-baseline"
 #define VERSION 1
@@ -156,40 +154,14 @@ read_line(Reading *self, char *word, GError **error)
     return TRUE;
 }
 
-/* As UTF-8, without a byte-order mark. */
-static char *
-dup_contents(const char *path, GError **error)
-{
-    int fd = weft_regular_file_open(path);
-    g_autofree char *bytes = NULL;
-    gsize size = 0;
-
-    if (fd < 0 && errno != EINVAL) {
-        weft_error_set_from_errno(error, errno, path);
-        return NULL;
-    }
-    if (fd >= 0 && (close(fd) != 0 || !g_file_get_contents(path, &bytes, &size, error)))
-        return NULL;
-    if (size >= 2 && (g_str_has_prefix(bytes, "\xff\xfe") || g_str_has_prefix(bytes, "\xfe\xff"))) {
-        g_autofree char *wide = g_steal_pointer(&bytes);
-
-        bytes = g_convert(wide, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL);
-    }
-    if (bytes != NULL && strlen(bytes) == size)
-        return g_strdup(bytes + (g_str_has_prefix(bytes, "\xef\xbb\xbf") ? 3 : 0));
-    g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, "%s: %s", path,
-                _("it is not a baseline; make one with “weft baseline”"));
-    return NULL;
-}
-
 WeftProfiles *
-weft_baseline_read(const char *path, GError **error)
+weft_baseline_parse(const char *name, char *text, GError **error)
 {
-    g_autofree char *text = dup_contents(path, error);
     Reading reading = {0};
-    gboolean is_sound = text != NULL;
+    gboolean is_sound = TRUE;
     guint number = 0;
 
+    text += g_str_has_prefix(text, "\ufeff") ? strlen("\ufeff") : 0;
     for (char *line = text, *next; is_sound && *line != '\0'; line = next) {
         char *end = line + strcspn(line, "\r\n");
 
@@ -203,8 +175,16 @@ weft_baseline_read(const char *path, GError **error)
                                                    : _("it is not a baseline; make one with “weft baseline”"));
     if (is_sound)
         return reading.baseline;
-    if (text != NULL)
-        g_prefix_error(error, "%s:%u: ", path, MAX(number, 1));
+    g_prefix_error(error, "%s:%u: ", name, MAX(number, 1));
     g_clear_pointer(&reading.baseline, weft_profiles_free);
     return NULL;
+}
+
+WeftProfiles *
+weft_baseline_read(const char *path, GError **error)
+{
+    gboolean is_special = g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    g_autofree char *text = is_special ? g_strdup("") : weft_regular_file_read_text(path, error);
+
+    return text != NULL ? weft_baseline_parse(path, text, error) : NULL;
 }

@@ -8,4 +8,6 @@
 /* The same baseline gives the same text. */
 char *weft_baseline_dup_text(const WeftProfiles *baseline);
 
+/* Changes @text. Errors begin with @name. */
+WeftProfiles *weft_baseline_parse(const char *name, char *text, GError **error);
 WeftProfiles *weft_baseline_read(const char *path, GError **error);
