@@ -144,13 +144,14 @@ WEFT_TEST(every_layout_of_a_trace_dat_gives_the_same_events)
 }
 
 /* trace-cmd names the top instance's clock in every buffer. */
-WEFT_TEST(an_instance_that_was_recorded_alone_has_its_own_clock)
+WEFT_TEST(an_instance_that_was_recorded_alone_has_its_own_clock_and_totals)
 {
     g_autoptr(WeftScratch) folder = weft_scratch_new();
     g_autofree char *path = g_build_filename(folder, "t", NULL);
     g_autoptr(WeftDatWriter) file = start_file((WeftDatLayout){7, FALSE, 8});
 
     weft_dat_writer_add_option(file, 4, "local [mono] boot\n");
+    weft_dat_writer_add_option(file, 2, "CPU: 1\nentries: 0\noverrun: 18304\ncommit overrun: 7\n");
     weft_dat_writer_record(file, 2, 10, 9, "softirq_entry", "2");
 
     g_autoptr(GByteArray) bytes = finish_file(file);
@@ -160,6 +161,7 @@ WEFT_TEST(an_instance_that_was_recorded_alone_has_its_own_clock)
     g_autoptr(WeftStore) store = weft_read_trace(path);
 
     assert_string_equal(weft_store_get_environment(store, "trace_clock"), "mono");
+    assert_string_equal(weft_store_get_environment(store, "overrun"), "18304");
 }
 
 static WeftLoss
@@ -535,7 +537,7 @@ main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_layout_of_a_trace_dat_gives_the_same_events),
-        cmocka_unit_test(an_instance_that_was_recorded_alone_has_its_own_clock),
+        cmocka_unit_test(an_instance_that_was_recorded_alone_has_its_own_clock_and_totals),
         cmocka_unit_test(a_loss_lies_between_the_neighbouring_events_of_its_cpu),
         cmocka_unit_test(chunks_that_another_thread_writes_have_the_same_events),
         cmocka_unit_test(an_event_in_two_instances_counts_once),

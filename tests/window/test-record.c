@@ -64,6 +64,8 @@ WEFT_TEST(a_view_that_lacks_its_events_offers_their_commands)
 {
     open_sample("programs/report");
     gtk_widget_activate_action(GTK_WIDGET(get_window()), "view.sidebar", NULL);
+    wait_until(find_label(NULL, "Not for This Trace") != NULL);
+    gtk_widget_activate(gtk_widget_get_ancestor(find_label(NULL, "Not for This Trace"), GTK_TYPE_EXPANDER));
     wait_until(find_label(NULL, "It needs network packets.") != NULL);
 
     GtkWidget *item = gtk_widget_get_parent(find_label(NULL, "It needs network packets."));
@@ -81,7 +83,7 @@ WEFT_TEST(a_view_that_lacks_its_events_offers_their_commands)
 }
 
 int
-main(void)
+main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         WINDOW_TEST(the_dialog_explains_a_failure_and_then_records_until_stopped),
@@ -89,5 +91,7 @@ main(void)
     };
 
     g_unsetenv("SUDO_UID");
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
     return cmocka_run_group_tests(tests, start_application, stop_application);
 }

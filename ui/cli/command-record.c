@@ -90,12 +90,18 @@ warn_of_losses(const WeftExperiment *experiment, const WeftRecordPlan *plan)
     gboolean has_losses = FALSE;
 
     for (guint i = 0; i < weft_experiment_get_n_traces(experiment); i++) {
+        const WeftStore *store = weft_experiment_get_trace(experiment, i)->store;
+        const char *overrun = weft_store_get_environment(store, "overrun");
         guint n_losses;
-        const WeftLoss *losses = weft_store_get_losses(weft_experiment_get_trace(experiment, i)->store, &n_losses);
+        const WeftLoss *losses = weft_store_get_losses(store, &n_losses);
+        guint64 n_counted = 0;
 
         for (guint k = 0; k < n_losses; k++)
-            n_lost += losses[k].n_events;
-        has_losses |= n_losses > 0;
+            n_counted += losses[k].n_events;
+
+        /* ftrace counts only some of its losses where they happen, but all in its totals. */
+        n_lost += MAX(n_counted, overrun != NULL ? g_ascii_strtoull(overrun, NULL, 10) : 0);
+        has_losses |= n_losses > 0 || n_lost > 0;
     }
 
     g_autofree char *count = weft_format_count(n_lost);

@@ -368,14 +368,24 @@ read_offset(const Bytes *self, gint64 unit_ns)
     return count * unit_ns;
 }
 
+static guint64
+find_statistic(const char *text, const char *label)
+{
+    const char *line = strstr(text, label);
+
+    return line != NULL ? g_ascii_strtoull(line + strlen(label), NULL, 10) : 0;
+}
+
 static void
 read_option(Bytes *self, guint64 id)
 {
     WeftDatFile *file = self->parser->file;
-    const char *dropped = id == OPTION_CPU_STATISTICS ? strstr(copy_text(self), "dropped events:") : NULL;
 
-    if (dropped != NULL) {
-        file->n_dropped += g_ascii_strtoull(strchr(dropped, ':') + 1, NULL, 10);
+    if (id == OPTION_CPU_STATISTICS) {
+        const char *text = copy_text(self);
+
+        file->n_dropped += find_statistic(text, "dropped events:");
+        file->n_overrun += find_statistic(text, "\noverrun:");
     } else if (id == OPTION_DATE) {
         file->date_ns = read_offset(self, 1000);
     } else if (id == OPTION_OFFSET) {

@@ -52,6 +52,7 @@ typedef struct {
     const char *clock; /* the name of the top instance's */
     gboolean mixes_clocks;
     guint64 n_dropped; /* for lack of room, where the kernel was told not to overwrite */
+    guint64 n_overrun; /* overwritten before they were read; a page that is full has no room to count its own */
 
     /* A time is its count times this, shifted right, plus the offset. */
     guint32 multiplier;

@@ -155,11 +155,13 @@ start_store(Import *self, const char *const *uname, WeftBlockWriter *out, GError
     WeftTraceClock clock = describe_clock(self);
     WeftTraceInfo info = {file->version == 6 ? "trace-dat-6" : "trace-dat-7", uname != NULL ? uname[UNAME_HOST] : "",
                           .has_clock = TRUE, .n_cpus = file->n_cpus, .expected = self->range};
-    const char *environment[11] = {"tracer_name", "ftrace", "domain", "kernel", "trace_clock", file->clock};
+    g_autofree char *overrun = g_strdup_printf("%" G_GUINT64_FORMAT, file->n_overrun);
+    const char *environment[13] = {"tracer_name", "ftrace",    "domain",  "kernel",
+                                   "trace_clock", file->clock, "overrun", overrun};
     WeftLoss dropped = {.n_events = file->n_dropped, .cpu = WEFT_NO_CPU};
 
     if (uname != NULL)
-        memcpy(environment + 6,
+        memcpy(environment + 8,
                (const char *[]){"kernel_release", uname[UNAME_RELEASE], "machine", uname[UNAME_MACHINE]},
                4 * sizeof *environment);
     self->store = weft_trace_clock_start_store(&clock, out, &info, environment, error);
