@@ -393,6 +393,14 @@ class Bench:
         self._fill_cache(trace)
         return measuring.measure_anonymous_memory(self._weft(trace, "table", table)) / MIB
 
+    def findings(self) -> Iterator[Row]:
+        for name in ("busy", "busy-100m", "100k-threads", "256-cpus"):
+            trace = self._shelf.get(name)
+            seconds = self._best(functools.partial(self._time_after_kernel, trace, "findings"))
+            importing = self._time_cold(trace, IMPORT)
+            beside = f"the import {describe_time(importing)}: **{seconds / importing:.2f}×**"
+            yield f"`findings` after the kernel analysis, `{name}`", describe_rate(seconds, trace), beside, "1× at most"
+
     def files(self) -> Iterator[Row]:
         for table, names in FILE_TABLES.items():
             small, large = map(self._shelf.get, names)
@@ -562,6 +570,7 @@ def list_rows() -> dict[str, Callable[[Bench], Iterator[Row]]]:
         "cluster": Bench.cluster,
         "disks": Bench.disks,
         "files": Bench.files,
+        "findings": Bench.findings,
         "requests": Bench.requests,
         "filters": Bench.filters,
         "sql": Bench.sql,
