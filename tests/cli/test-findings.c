@@ -46,10 +46,10 @@ WEFT_TEST(each_ailment_costs_what_its_program_measured)
 
     expect_part(polling, "(216) burned 59.9 ms, 45.0% of its CPU time, on 1,785 calls such as recvfrom");
     expect_part(chatty, "(225) and ailments.py (226) made 497 round trips in 32.93 ms");
-    expect_part(storm, "local_timer ran 38,651 times a second for 100.1 ms, and took 13.9% of CPU 1");
+    expect_part(storm, "local_timer ran 40,250 times a second for 100 ms, and took 14.5% of CPU 1");
 
     /* 356 woke the waiter, but 355 held the mutex for long. */
-    expect_part(tour, "worker-0 (354) waited 75.29 ms while worker-1 (355) held it");
+    expect_part(tour, "worker-0 (354) waited 75.29 ms, mostly for worker-1 (355)");
     expect_findings("ailments/nap", "", "fixed-sleep 242 400\n");
     expect_findings("disk-io/disk-io", "", "slow-sync 188 48\nmajor-faults 188 10\n");
     expect_findings("containers/containers/kernel", "", "cpu-throttling 303 1799\n");
@@ -119,9 +119,9 @@ WEFT_TEST(a_report_has_a_picture_and_a_table_for_each_finding)
 
     expect_output(
         run("$WEFT report \"$TOUR\"/kernel -o - | sed -n '/<section/,/<.section/p' | "
-            "grep -o -e 'class=\"[a-z-]*\">$' -e 'src=\"data:image/png;base64,iVBOR' -e '<caption>[^<:]*' | cut -c-50"),
+            "grep -o -e 'class=\"[a-z-]*\">$' -e 'src=\"data:image/png;base64,iVBOR' -e '<caption>[^<:]*'"),
         "class=\"lock-contention\">\nsrc=\"data:image/png;base64,iVBOR\n<caption>Lock Contention, where pid == 350 "
-        "&amp;&a\n"
+        "\n"
         "class=\"slow-ramp-up\">\nsrc=\"data:image/png;base64,iVBOR\n<caption>Frequencies, where cpu == 1\n"
         "class=\"fixed-sleep\">\nsrc=\"data:image/png;base64,iVBOR\n<caption>Critical Path by Thread\n");
 }

@@ -1,5 +1,6 @@
 #include "survey.h"
 
+#include "filter-text.h"
 #include "kernel-names.h"
 #include "kernel/thread-choice.h"
 #include "tasks/jobs.h"
@@ -43,6 +44,13 @@ weft_survey_add(WeftSurvey *self, WeftFinding finding, const char *format, ...)
         finding.tid = kernel->threads[weft_thread_id_get_number(finding.thread)].tid;
         g_free(finding.host);
         finding.host = g_strdup(weft_experiment_get_host(self->experiment, kernel->host)->name);
+    }
+    if (finding.filter != NULL && finding.host != NULL && self->sources.hosts->len > 1) {
+        g_autofree char *filter = finding.filter;
+        g_autoptr(GString) test = g_string_new("host == ");
+
+        weft_filter_append_quoted(test, finding.host);
+        finding.filter = weft_filter_dup_narrowed(filter, test->str);
     }
     g_array_append_val(self->findings, finding);
 }

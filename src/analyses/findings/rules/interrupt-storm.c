@@ -24,10 +24,13 @@ static void
 close_window(Watch *self)
 {
     const Spell *window = &self->window;
+    gboolean goes_on = self->storm.count > 0 && window->range.start_ns - self->storm.range.end_ns <= WINDOW_NS;
 
-    if (window->count < MIN_A_WINDOW || (double)window->busy_ns < MIN_SHARE * WINDOW_NS)
+    /* A storm may end early in its last window. */
+    if (window->count < MIN_A_WINDOW ||
+        (double)window->busy_ns < MIN_SHARE * (double)(goes_on ? weft_range_length(window->range) : WINDOW_NS))
         return;
-    if (self->storm.count == 0 || window->range.start_ns - self->storm.range.end_ns > WINDOW_NS)
+    if (!goes_on)
         self->storm = (Spell){window->range};
     self->storm.range.end_ns = window->range.end_ns;
     self->storm.count += window->count;
@@ -47,7 +50,8 @@ watch_lane(const WeftSurveyedHost *host, const WeftLaneRecord *lane)
     for (WeftInterval run; weft_interval_iter_next(&iter, &run);) {
         if (weft_state_of(run.value) != WEFT_LANE_ACTIVE)
             continue;
-        if (self.window.count == 0 || run.range.start_ns - self.window.range.start_ns >= WINDOW_NS) {
+        if (self.window.count == 0 || run.range.start_ns - self.window.range.start_ns >= WINDOW_NS ||
+            (self.window.count == 1 && run.range.start_ns - self.window.range.end_ns > WINDOW_NS / MIN_A_WINDOW)) {
             close_window(&self);
             self.window = (Spell){run.range};
         }

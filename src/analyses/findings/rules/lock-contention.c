@@ -65,11 +65,11 @@ look_at_futex(WeftSurvey *survey, const WeftSurveyedHost *host, const WeftFutex 
     }
     if ((double)futex->total_ns < MIN_SHARE * (double)running_ns && weft_range_length(worst->range) < WEFT_NOTABLE_NS)
         return;
-    finding.filter = g_strdup_printf("pid == %d && mutex", worst->pid);
+    finding.filter = g_strdup_printf("pid == %d", worst->pid);
     weft_survey_add(survey, finding,
-                    ngettext("%1$s waited %2$s for the mutex at %3$s, which %4$s held.",
-                             "Threads waited %6$s in all, %5$s times, for the mutex at %3$s; at worst %1$s waited %2$s "
-                             "while %4$s held it.",
+                    ngettext("%1$s waited %2$s for the mutex at %3$s, mostly for %4$s.",
+                             "Threads waited %6$s in all, %5$s times, for the mutex at %3$s; at worst %1$s waited "
+                             "%2$s, mostly for %4$s.",
                              futex->n_waits),
                     weft_survey_say_thread(survey, waiter->id),
                     weft_survey_say_time(survey, weft_range_length(worst->range)), worst->address,

@@ -9,10 +9,20 @@
 #define MIN_SHARE 0.05
 
 static const char *
+say_vcpu(WeftSurvey *survey, const WeftVcpu *vcpu)
+{
+    return weft_survey_say(survey, _("vCPU %u of %s"), vcpu->number, vcpu->vm->name);
+}
+
+static const char *
 say_thief(WeftSurvey *survey, const WeftThief *thief)
 {
+    const WeftRunner *runner = &thief->runner;
+    const WeftVcpu *vcpu = weft_machines_find_thread(survey->layers->machines, runner->kernel->host, runner->thread);
+
     return weft_survey_say(survey, _("%s by %s"), weft_survey_say_time(survey, thief->total_ns),
-                           weft_survey_say_thread(survey, weft_runner_get_thread(&thief->runner)));
+                           vcpu != NULL ? say_vcpu(survey, vcpu)
+                                        : weft_survey_say_thread(survey, weft_runner_get_thread(runner)));
 }
 
 static void
@@ -46,9 +56,8 @@ look_at_thread(WeftSurvey *survey, const WeftSuspect *suspect)
                         .parties = {weft_runner_get_thread(&thieves[0].runner)},
                         .context = weft_range_widen(thieves[0].longest, 10),
                     },
-                    _("vCPU %u of %s had %s stolen, %s of the time that it wanted to run: %s."), vcpu->number,
-                    weft_survey_say(survey, "%s", vcpu->vm->name), weft_survey_say_time(survey, stolen_ns),
-                    weft_survey_say_share(survey, stolen_ns, wanted_ns),
+                    _("%s had %s stolen, %s of the time that it wanted to run: %s."), say_vcpu(survey, vcpu),
+                    weft_survey_say_time(survey, stolen_ns), weft_survey_say_share(survey, stolen_ns, wanted_ns),
                     has_second ? weft_survey_say(survey, _("%s and %s"), say_thief(survey, &thieves[0]),
                                                  say_thief(survey, &thieves[1]))
                                : say_thief(survey, &thieves[0]));
