@@ -120,8 +120,7 @@ WEFT_TEST(a_report_has_a_picture_and_a_table_for_each_finding)
     expect_output(
         run("$WEFT report \"$TOUR\"/kernel -o - | sed -n '/<section/,/<.section/p' | "
             "grep -o -e 'class=\"[a-z-]*\">$' -e 'src=\"data:image/png;base64,iVBOR' -e '<caption>[^<:]*'"),
-        "class=\"lock-contention\">\nsrc=\"data:image/png;base64,iVBOR\n<caption>Lock Contention, where pid == 350 "
-        "\n"
+        "class=\"lock-contention\">\nsrc=\"data:image/png;base64,iVBOR\n<caption>Lock Contention, where pid == 350\n"
         "class=\"slow-ramp-up\">\nsrc=\"data:image/png;base64,iVBOR\n<caption>Frequencies, where cpu == 1\n"
         "class=\"fixed-sleep\">\nsrc=\"data:image/png;base64,iVBOR\n<caption>Critical Path by Thread\n");
 }

@@ -354,14 +354,14 @@ meet_host(WeftSurveyedHost *host, const WeftKernelResults *kernel, const WeftSur
 static void
 look_at_thread(WeftSurvey *self, const WeftRule *const *rules, const WeftSuspect *suspect)
 {
+    WeftInterval batch[WEFT_SURVEY_BATCH];
     WeftIntervalIter iter;
 
     g_array_set_size(self->waits, 0);
     weft_suspect_walk(suspect, suspect->life, &iter);
-    for (WeftInterval state; weft_interval_iter_next(&iter, &state);) {
-        if (weft_interval_is_in(state, WEFT_STATES_RUNNABLE | WEFT_STATES_BLOCKED))
-            g_array_append_val(self->waits, state);
-    }
+    for (guint count; (count = weft_interval_iter_read(&iter, WEFT_STATES_RUNNABLE | WEFT_STATES_BLOCKED, batch,
+                                                       G_N_ELEMENTS(batch))) > 0;)
+        g_array_append_vals(self->waits, batch, count);
     for (; *rules != NULL; rules++) {
         self->rule = *rules;
         if (self->rule->look_at_thread != NULL)

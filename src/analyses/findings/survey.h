@@ -4,12 +4,16 @@
 #include "critical-path/wait-cause.h"
 #include "findings.h"
 #include "fused/layers.h"
+#include "interval-batch.h"
 #include "tasks/event-parties.h"
 #include "tasks/pace.h"
 #include "units.h"
 
 /* Less than this is never worth a reader's time, unless a thread has a deadline. */
 #define WEFT_NOTABLE_NS (20 * WEFT_NS_PER_MS)
+
+/* For weft_interval_iter_read(). */
+#define WEFT_SURVEY_BATCH 256
 
 struct WeftSurvey {
     WeftExperiment *experiment;

@@ -12,6 +12,8 @@
 /* The states do not hold results, so those of every so many calls are read from the events, up to a limit. */
 #define CHECK_EVERY 16
 #define N_CHECKS 3
+#define MAX_TRUSTED 64
+#define ALWAYS_CHECKED_CALLS 2000
 
 #define TRY_AGAIN (-11)
 #define TIMED_OUT (-110)
@@ -35,7 +37,14 @@ typedef struct {
 typedef struct {
     WeftSurvey *survey;
     const WeftSuspect *suspect;
-    GByteArray *kinds; /* by the number of a call's name: one more than its CallKind, or 0 */
+    GArray *kinds; /* a byte by the number of a call's name: one more than its CallKind, or 0 */
+
+    Streak streak;
+    WeftInterval last;             /* of the call that it is in; else its value is 0 */
+    gint64 calling_ns, working_ns; /* since the last call of the streak */
+    guint n_fruitful, n_trusted;
+
+    /* Of the streaks that were in vain. */
     WeftOccurrences streaks;
     guint64 n_calls;
     gint64 running_ns;
@@ -59,16 +68,16 @@ classify(const char *call)
                                            : CALL_OTHER;
 }
 
-static CallKind
+static inline CallKind
 get_kind(Watch *self, WeftInterval state)
 {
     guint name = (guint)weft_detail_of(state.value);
 
-    while (self->kinds->len <= name)
-        g_byte_array_append(self->kinds, &(guint8){0}, 1);
+    if (G_UNLIKELY(self->kinds->len <= name))
+        g_array_set_size(self->kinds, name + 1);
     if (self->kinds->data[name] == 0)
-        self->kinds->data[name] = (guint8)(classify(weft_suspect_get_call(self->suspect, state)) + 1);
-    return self->kinds->data[name] - 1;
+        self->kinds->data[name] = (char)(classify(weft_suspect_get_call(self->suspect, state)) + 1);
+    return (CallKind)(self->kinds->data[name] - 1);
 }
 
 /* Of the call that is under way in @state. */
@@ -83,14 +92,33 @@ is_in_vain(Watch *self, WeftInterval state)
                                               : (gint32)result == TRY_AGAIN || (gint32)result == TIMED_OUT;
 }
 
-static void
-end_streak(Watch *self, Streak *streak)
+/* Reading events is slow, and a thread that streams data has many streaks. So each that proves fruitful makes the
+ * next few, if they are short, pass for that too. */
+static gboolean
+check_streak(Watch *self)
 {
-    gboolean is_polling = streak->n_calls >= MIN_CALLS && streak->working_ns / (gint64)streak->n_calls <= MAX_GAP_NS;
+    if (self->n_trusted > 0 && self->streak.n_calls < ALWAYS_CHECKED_CALLS) {
+        self->n_trusted--;
+        return FALSE;
+    }
+    for (guint i = 0; i < N_CHECKS; i++) {
+        if (!is_in_vain(self, self->streak.checks[i])) {
+            self->n_trusted = MIN(self->n_fruitful, MAX_TRUSTED);
+            self->n_fruitful++;
+            return FALSE;
+        }
+    }
+    self->n_trusted = self->n_fruitful = 0;
+    return TRUE;
+}
 
-    for (guint i = 0; i < N_CHECKS && is_polling; i++)
-        is_polling = is_in_vain(self, streak->checks[i]);
-    if (is_polling) {
+static void
+end_streak(Watch *self)
+{
+    Streak *streak = &self->streak;
+
+    if (streak->n_calls >= MIN_CALLS && streak->working_ns / (gint64)streak->n_calls <= MAX_GAP_NS &&
+        check_streak(self)) {
         self->n_calls += streak->n_calls;
         self->running_ns += streak->running_ns;
         if (weft_occurrences_add(&self->streaks, streak->range))
@@ -115,36 +143,41 @@ add_call(Streak *self, WeftInterval last, gint64 calling_ns, gint64 working_ns)
 }
 
 static void
+add_state(Watch *self, WeftInterval state)
+{
+    guint mode = weft_state_of(state.value);
+
+    if (mode == WEFT_STATE_SYSCALL) {
+        self->last = state;
+        self->calling_ns += weft_range_length(state.range);
+    } else if (mode == WEFT_STATE_USER) {
+        CallKind kind = self->last.value != 0 ? get_kind(self, self->last) : CALL_CLOCK;
+
+        if (kind == CALL_OTHER)
+            end_streak(self);
+        else if (kind != CALL_CLOCK)
+            add_call(&self->streak, self->last, self->calling_ns, self->working_ns);
+        if (kind != CALL_CLOCK)
+            self->calling_ns = self->working_ns = 0;
+        self->last.value = 0;
+        self->working_ns += weft_range_length(state.range);
+    } else {
+        end_streak(self);
+    }
+}
+
+static void
 watch(Watch *self)
 {
+    WeftInterval batch[WEFT_SURVEY_BATCH];
     WeftIntervalIter iter;
-    WeftInterval call = {0};
-    Streak streak = {0};
-    gint64 calling_ns = 0, working_ns = 0;
 
     weft_suspect_walk(self->suspect, self->suspect->life, &iter);
-    for (WeftInterval state; weft_interval_iter_next(&iter, &state);) {
-        guint mode = weft_state_of(state.value);
-
-        if (mode == WEFT_STATE_SYSCALL) {
-            call = state;
-            calling_ns += weft_range_length(state.range);
-        } else if (mode == WEFT_STATE_USER) {
-            CallKind kind = call.value != 0 ? get_kind(self, call) : CALL_CLOCK;
-
-            if (kind == CALL_OTHER)
-                end_streak(self, &streak);
-            else if (kind != CALL_CLOCK)
-                add_call(&streak, call, calling_ns, working_ns);
-            if (kind != CALL_CLOCK)
-                calling_ns = working_ns = 0;
-            call.value = 0;
-            working_ns += weft_range_length(state.range);
-        } else if (!weft_interval_is_in(state, WEFT_STATES_HELD_UP)) {
-            end_streak(self, &streak);
-        }
+    for (guint count; (count = weft_interval_iter_read(&iter, ~WEFT_STATES_HELD_UP, batch, G_N_ELEMENTS(batch))) > 0;) {
+        for (guint i = 0; i < count; i++)
+            add_state(self, batch[i]);
     }
-    end_streak(self, &streak);
+    end_streak(self);
 }
 
 static void
@@ -155,7 +188,7 @@ look_at_thread(WeftSurvey *survey, const WeftSuspect *suspect)
     if (running_ns < WEFT_NOTABLE_NS || suspect->totals_ns[WEFT_STATE_SYSCALL] == 0)
         return;
 
-    g_autoptr(GByteArray) kinds = g_byte_array_new();
+    g_autoptr(GArray) kinds = g_array_new(FALSE, TRUE, 1);
     Watch self = {survey, suspect, kinds};
 
     watch(&self);
