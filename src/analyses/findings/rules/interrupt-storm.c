@@ -40,24 +40,34 @@ close_window(Watch *self)
         self->worst = self->storm;
 }
 
+/* A lone run, such as a tick, does not start the window of a storm that follows it. */
+static void
+add_run(Watch *self, WeftRange run)
+{
+    Spell *window = &self->window;
+
+    if (window->count == 0 || run.start_ns - window->range.start_ns >= WINDOW_NS ||
+        (window->count == 1 && run.start_ns - window->range.end_ns > WINDOW_NS / MIN_A_WINDOW)) {
+        close_window(self);
+        *window = (Spell){run};
+    }
+    window->range.end_ns = run.end_ns;
+    window->count++;
+    window->busy_ns += weft_range_length(run);
+}
+
 static Watch
 watch_lane(const WeftSurveyedHost *host, const WeftLaneRecord *lane)
 {
+    WeftInterval batch[WEFT_SURVEY_BATCH];
     WeftIntervalIter iter;
     Watch self = {0};
 
     weft_interval_iter_init(&iter, host->kernel->history, lane->attribute, host->range);
-    for (WeftInterval run; weft_interval_iter_next(&iter, &run);) {
-        if (weft_state_of(run.value) != WEFT_LANE_ACTIVE)
-            continue;
-        if (self.window.count == 0 || run.range.start_ns - self.window.range.start_ns >= WINDOW_NS ||
-            (self.window.count == 1 && run.range.start_ns - self.window.range.end_ns > WINDOW_NS / MIN_A_WINDOW)) {
-            close_window(&self);
-            self.window = (Spell){run.range};
-        }
-        self.window.range.end_ns = run.range.end_ns;
-        self.window.count++;
-        self.window.busy_ns += weft_range_length(run.range);
+    for (guint count;
+         (count = weft_interval_iter_read(&iter, 1u << WEFT_LANE_ACTIVE, batch, G_N_ELEMENTS(batch))) > 0;) {
+        for (guint i = 0; i < count; i++)
+            add_run(&self, batch[i].range);
     }
     close_window(&self);
     return self;

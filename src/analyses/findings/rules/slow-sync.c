@@ -13,13 +13,28 @@ typedef struct {
     const char *call;
 } Syncs;
 
+static const char *const sync_calls[] = {"fsync", "fdatasync", "sync", "syncfs", "msync", "sync_file_range", NULL};
+
+/* Few threads do, and this is far quicker than following all their calls. */
+static gboolean
+blocks_in_sync(const WeftSuspect *suspect)
+{
+    WeftIntervalIter iter;
+
+    weft_suspect_walk(suspect, suspect->life, &iter);
+    for (WeftInterval wait; weft_interval_iter_read(&iter, 1u << WEFT_THREAD_UNINTERRUPTIBLE, &wait, 1) > 0;) {
+        if (g_strv_contains(sync_calls, weft_suspect_get_call(suspect, wait)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void
 add_call(Syncs *self, const WeftSuspect *suspect, guint32 name, WeftRange range)
 {
-    static const char *const calls[] = {"fsync", "fdatasync", "sync", "syncfs", "msync", "sync_file_range", NULL};
     const char *call = weft_strings_get(suspect->host->kernel->strings, name);
 
-    if (g_strv_contains(calls, call) &&
+    if (g_strv_contains(sync_calls, call) &&
         weft_occurrences_add(&self->calls, weft_range_intersect(range, suspect->life))) {
         self->caller = suspect;
         self->call = call;
@@ -82,7 +97,7 @@ look_at_host(WeftSurvey *survey, const WeftSurveyedHost *host)
 
     for (const WeftSuspect *thread = host->threads + 1; thread < host->threads + end; thread++) {
         if (!thread->is_of_tracer && !thread->is_of_kernel &&
-            thread->totals_ns[WEFT_THREAD_UNINTERRUPTIBLE] >= WEFT_NS_PER_MS)
+            thread->totals_ns[WEFT_THREAD_UNINTERRUPTIBLE] >= WEFT_NS_PER_MS && blocks_in_sync(thread))
             add_thread(&by_process[weft_suspect_get_process(thread)->number], thread);
     }
     for (WeftThreadNumber number = WEFT_NOBODY + 1; number < end; number++) {
