@@ -18,7 +18,7 @@ has_word(const WeftTableColumn *column, const char *const *wanted)
 static WeftColumnRole
 judge_amount(const WeftTableColumn *column)
 {
-    if (g_strv_contains(WORDS("from_ns", "to_ns", "window_ns", "bin_ns", "frequency_khz"), column->name))
+    if (g_strv_contains(WORDS("to_ns", "bin_ns", "frequency_khz"), column->name))
         return WEFT_ROLE_KEY;
     if (has_word(column, WORDS("min")))
         return WEFT_ROLE_LEAST;
@@ -59,7 +59,9 @@ weft_columns_dup_roles(const WeftTableColumn *columns, guint n_columns)
     gboolean is_past_keys = FALSE, has_key = FALSE;
 
     for (guint i = 0; i < n_columns; i++) {
-        roles[i] = judge(&columns[i]);
+        /* A table that starts with a duration goes by it, as a histogram does. */
+        roles[i] =
+            i == 0 && columns[i].kind == WEFT_COLUMN_DURATION && n_columns > 1 ? WEFT_ROLE_KEY : judge(&columns[i]);
         is_past_keys |= weft_role_is_amount(roles[i]);
 
         /* A frame of a flame graph is known by its whole path, which comes last because it is long. */

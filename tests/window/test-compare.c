@@ -114,12 +114,23 @@ WEFT_TEST(two_ranges_are_compared_until_that_is_stopped)
     wait_until(find_label(find_widget(NULL, "after"), "/no/such/trace") != NULL);
 }
 
+WEFT_TEST(a_closed_table_is_found_by_its_description_and_in_the_drawer_s_menu)
+{
+    open_sample("two-runs/warm");
+    run_command("own interrupt");
+    wait_until(find_widget(NULL, "irqs") != NULL);
+    click_on(find_widget(find_widget(NULL, "WeftDrawer"), "GtkMenuButton"));
+    wait_until(find_label(NULL, "More Tables") != NULL);
+    send_input("key Escape");
+}
+
 int
 main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         WINDOW_TEST(why_was_the_second_run_ten_times_faster),
         WINDOW_TEST(two_ranges_are_compared_until_that_is_stopped),
+        WINDOW_TEST(a_closed_table_is_found_by_its_description_and_in_the_drawer_s_menu),
     };
 
     if (argc > 1)

@@ -181,20 +181,64 @@ on_show_page(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *parame
 }
 
 static void
+add_item(GMenu *menu, const char *title, const char *action)
+{
+    g_autoptr(GString) label = g_string_new(title);
+
+    g_string_replace(label, "_", "__", 0);
+    g_menu_append(menu, label->str, action);
+}
+
+static int
+compare_titles(gconstpointer a, gconstpointer b)
+{
+    return g_utf8_collate(_((*(const WeftOutput *const *)a)->title), _((*(const WeftOutput *const *)b)->title));
+}
+
+/* On a small screen the sidebar is closed, and nothing else would tell of them. */
+static GMenuModel *
+list_closed_pages(WeftDrawer *self)
+{
+    WeftDocument *document = weft_viewpoint_get_document(self->viewpoint);
+    const GArray *verdicts = weft_document_get_edition(document)->verdicts;
+    g_autoptr(GPtrArray) outputs = g_ptr_array_new();
+    GMenu *menu = g_menu_new();
+
+    for (guint i = 0; i < verdicts->len; i++) {
+        const WeftVerdict *verdict = &g_array_index(verdicts, WeftVerdict, i);
+
+        if (weft_output_is_page(verdict->output) && verdict->state != WEFT_OUTPUT_IS_UNAVAILABLE &&
+            !weft_document_shows(document, verdict))
+            g_ptr_array_add(outputs, (gpointer)verdict->output);
+    }
+    g_ptr_array_sort(outputs, compare_titles);
+    for (guint i = 0; i < outputs->len; i++) {
+        const WeftOutput *output = outputs->pdata[i];
+        g_autofree char *title = weft_text_dup_printable(_(output->title));
+        g_autoptr(GVariant) target = g_variant_ref_sink(g_variant_new("(us)", output->kind, output->id));
+        g_autofree char *action = g_action_print_detailed_name("workbench.show-output", target);
+
+        add_item(menu, title, action);
+    }
+    return G_MENU_MODEL(menu);
+}
+
+static void
 list_pages(GtkMenuButton *button, gpointer data)
 {
     g_autoptr(GMenu) menu = g_menu_new();
+    g_autoptr(GMenuModel) closed = list_closed_pages(data);
     g_autoptr(GtkSelectionModel) pages = gtk_stack_get_pages(WEFT_DRAWER(data)->pages);
 
     for (guint i = 0; i < g_list_model_get_n_items(G_LIST_MODEL(pages)); i++) {
         g_autoptr(GObject) item = g_list_model_get_item(G_LIST_MODEL(pages), i);
         GtkStackPage *page = GTK_STACK_PAGE(item);
-        g_autoptr(GString) label = g_string_new(gtk_stack_page_get_title(page));
         g_autofree char *action = g_strconcat("drawer.show-page::", gtk_stack_page_get_name(page), NULL);
 
-        g_string_replace(label, "_", "__", 0);
-        g_menu_append(menu, label->str, action);
+        add_item(menu, gtk_stack_page_get_title(page), action);
     }
+    if (g_menu_model_get_n_items(closed) > 0)
+        g_menu_append_submenu(menu, _("More Tables"), closed);
     gtk_menu_button_set_menu_model(button, G_MENU_MODEL(menu));
 }
 

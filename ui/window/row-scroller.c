@@ -277,6 +277,22 @@ on_settled(gpointer data)
         start_survey(self);
 }
 
+/* The first of the rows that the focused thread has together, as in a call stack; or @row if that is what was chosen.
+ */
+static guint
+find_first_of_thread(WeftRowScroller *self, guint row)
+{
+    const WeftViewModel *model = weft_viewpoint_get_model(self->viewpoint);
+    const WeftTimeline *timeline = weft_row_list_get_timeline(self->rows);
+
+    if (weft_view_model_has_row(model) && model->subject.view == weft_viewpoint_locate_view(self->viewpoint, self->id))
+        return row;
+    while (row > 0 && weft_timeline_get_row(timeline, row - 1)->thread == model->focus &&
+           weft_row_list_shows(self->rows, row - 1))
+        row--;
+    return row;
+}
+
 static void
 reveal_current(WeftRowScroller *self)
 {
@@ -297,10 +313,13 @@ reveal_current(WeftRowScroller *self)
     if (!weft_row_list_shows(self->rows, row))
         return;
 
-    double top = get_top(self, row), offset = gtk_adjustment_get_value(self->adjustment);
+    guint first = find_first_of_thread(self, row);
+    double top = get_top(self, first), offset = gtk_adjustment_get_value(self->adjustment);
 
-    /* A near row is nudged in, and a far one brought to the middle. */
-    if (top < offset - self->row_height || top > offset + self->height)
+    /* A stack shows from its heading down. Else a near row is nudged in, and a far one brought to the middle. */
+    if (first != row)
+        gtk_adjustment_clamp_page(self->adjustment, top - self->row_height, get_top(self, row) + self->row_height);
+    else if (top < offset - self->row_height || top > offset + self->height)
         scroll_to(self, floor((top - self->height / 2.0) / self->row_height + 1) * self->row_height);
     else
         gtk_adjustment_clamp_page(self->adjustment, top, top + self->row_height);
@@ -496,11 +515,24 @@ has_one_heading(WeftRowScroller *self)
            weft_timeline_get_row(timeline, 0)->n_descendants + 1 == timeline->rows->len;
 }
 
+static gboolean
+is_current_in_sight(WeftRowScroller *self)
+{
+    guint row = self->rows != NULL ? weft_row_scroller_get_current(self) : WEFT_NO_ROW;
+    double y = row != WEFT_NO_ROW && weft_row_list_shows(self->rows, row)
+                   ? get_top(self, row) - gtk_adjustment_get_value(self->adjustment)
+                   : -1;
+
+    return y >= 0 && y < self->height;
+}
+
 void
 weft_row_scroller_set_height(WeftRowScroller *self, int height)
 {
     double n_above = gtk_adjustment_get_value(self->adjustment) / self->row_height;
 
+    /* A view that makes room for another keeps the row that the user is at. */
+    self->owes_reveal |= height < self->height && is_current_in_sight(self);
     if (self->height == 0 && !self->is_of_pins && has_one_heading(self))
         n_above = MAX(n_above, 1);
     self->height = height;

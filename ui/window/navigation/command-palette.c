@@ -11,6 +11,7 @@ typedef enum {
     FIT_START,   /* of the title */
     FIT_TITLE,   /* each typed word starts one of its words */
     FIT_HEADING, /* or one of its heading's */
+    FIT_ABOUT,   /* or of what a view or a table says about itself */
     FIT_NONE,
 } Fit;
 
@@ -36,9 +37,13 @@ measure_fit(const char *typed, const char *title, const char *heading)
 }
 
 static void
-offer(Listing *listing, const char *title, const char *heading, const char *key, const char *action)
+offer(Listing *listing, const char *title, const char *heading, const char *about, const char *key, const char *action)
 {
-    if (measure_fit(listing->typed, title, heading) != listing->fit)
+    Fit fit = measure_fit(listing->typed, title, heading);
+
+    if (fit == FIT_NONE && about != NULL && g_str_match_string(listing->typed, about, TRUE))
+        fit = FIT_ABOUT;
+    if (fit != listing->fit)
         return;
     weft_prompt_add_choice(listing->prompt, title, heading, key, action);
     listing->count++;
@@ -61,7 +66,7 @@ offer_commands(Listing *listing, gboolean has_trace)
         if (weft_command_is_heading(command))
             heading = _(command->title);
         else if (command->action != NULL && (has_trace || !needs_trace(command->action)))
-            offer(listing, _(command->title), heading, key, command->action);
+            offer(listing, _(command->title), heading, NULL, key, command->action);
     }
 }
 
@@ -80,10 +85,13 @@ offer_outputs(Listing *listing, WeftDocument *document)
             continue;
 
         g_autofree char *title = weft_text_dup_printable(_(output->title));
+        g_autofree char *about =
+            g_strconcat(output->id, " ", output->description != NULL ? _(output->description) : "", NULL);
         g_autoptr(GVariant) target = g_variant_ref_sink(g_variant_new("(us)", output->kind, output->id));
         g_autofree char *action = g_action_print_detailed_name("workbench.show-output", target);
 
-        offer(listing, title, output->kind == WEFT_OUTPUT_TABLE ? _("Show Table") : _("Show View"), NULL, action);
+        offer(listing, title, output->kind == WEFT_OUTPUT_TABLE ? _("Show Table") : _("Show View"), about, NULL,
+              action);
     }
 }
 
