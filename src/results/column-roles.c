@@ -59,9 +59,11 @@ weft_columns_dup_roles(const WeftTableColumn *columns, guint n_columns)
     gboolean is_past_keys = FALSE, has_key = FALSE;
 
     for (guint i = 0; i < n_columns; i++) {
-        /* A table that starts with a duration goes by it, as a histogram does. */
-        roles[i] =
-            i == 0 && columns[i].kind == WEFT_COLUMN_DURATION && n_columns > 1 ? WEFT_ROLE_KEY : judge(&columns[i]);
+        /* A table may go by a duration, as a histogram does, or by the time since its start. */
+        gboolean is_axis = !has_key && columns[i].kind == WEFT_COLUMN_DURATION &&
+                           (i == 0 ? n_columns > 1 : g_str_equal(columns[i].name, "offset_ns"));
+
+        roles[i] = is_axis ? WEFT_ROLE_KEY : judge(&columns[i]);
         is_past_keys |= weft_role_is_amount(roles[i]);
 
         /* A frame of a flame graph is known by its whole path, which comes last because it is long. */

@@ -94,9 +94,11 @@ split(Sides *self, const WeftInvocation *whole, GError **error)
 {
     guint n_traces = whole->operands->len + (whole->values[WEFT_OPTION_SAMPLE] != NULL);
 
-    if (n_traces == 0 || n_traces > WEFT_N_SIDES)
-        return weft_usage_fail(
-            error, _("compare needs two traces, or one and two ranges; --trace after:TRACE adds one to a side"));
+    if (n_traces == 0 || n_traces > WEFT_N_SIDES) {
+        weft_usage_fail(error,
+                        _("compare needs two traces, or one and two ranges; --trace after:TRACE adds one to a side"));
+        return FALSE;
+    }
     for (WeftSide side = 0; side < WEFT_N_SIDES; side++) {
         WeftInvocation *own = self->invocations[side] = weft_invocation_new((const char *[]){NULL}, NULL);
         guint trace = MIN(side, n_traces - 1);
