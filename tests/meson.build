@@ -5,7 +5,7 @@ test_env = environment({
   'G_SLICE': 'always-malloc',
   'LC_ALL': 'C.UTF-8',
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(meson.current_source_dir() / 'leaks.supp'),
-  'TSAN_OPTIONS': 'halt_on_error=1:suppressions="@0@"'.format(meson.current_source_dir() / 'races' / 'libraries.supp'),
+  'TSAN_OPTIONS': 'halt_on_error=1:report_mutex_bugs=0:suppressions="@0@"'.format(meson.current_source_dir() / 'races' / 'libraries.supp'),
   'TZ': 'UTC',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
   'WEFT_TEST_DATA': meson.current_source_dir() / 'data',

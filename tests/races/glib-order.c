@@ -2,6 +2,7 @@
  * see in a library that was built without it. The linker sends Weft's calls here; see meson.build. */
 #include <gio/gio.h>
 #include <sanitizer/tsan_interface.h>
+#include <unistd.h>
 
 #define WORK_KEY "weft-work"
 
@@ -48,6 +49,12 @@ WRAP(void, g_once_init_leave, (gsize * place, gsize result))
 {
     __tsan_release(place);
     real_g_once_init_leave(place, result);
+}
+
+/* It must see a descriptor closed, or it takes the next owner of the number for a second one. */
+WRAP(gboolean, g_close, (int fd, G_GNUC_UNUSED GError **error))
+{
+    return close(fd) == 0;
 }
 
 static void

@@ -1,5 +1,6 @@
 wrapped = [
   'g_atomic_rc_box_release_full',
+  'g_close',
   'g_cond_wait',
   'g_mutex_lock',
   'g_mutex_unlock',
