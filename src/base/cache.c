@@ -261,7 +261,7 @@ get_place_folder(const WeftCache *self, guint place)
 }
 
 static gboolean
-open_draft(WeftDraft *draft, GError **error)
+open_draft(WeftCacheDraft *draft, GError **error)
 {
     if (draft->place == PLACE_OWN && g_mkdir_with_parents(draft->folder, 0700) != 0)
         return weft_error_set_from_errno(error, errno, draft->folder);
@@ -284,14 +284,14 @@ open_draft(WeftDraft *draft, GError **error)
     return TRUE;
 }
 
-WeftDraft *
+WeftCacheDraft *
 weft_cache_new_draft(WeftCache *self, GError **error)
 {
     for (;;) {
-        g_autoptr(WeftDraft) draft = g_new(WeftDraft, 1);
+        g_autoptr(WeftCacheDraft) draft = g_new(WeftCacheDraft, 1);
         g_autoptr(GError) cause = NULL;
 
-        *draft = (WeftDraft){.fd = -1, .folder = get_place_folder(self, self->place), .place = self->place};
+        *draft = (WeftCacheDraft){.fd = -1, .folder = get_place_folder(self, self->place), .place = self->place};
         if (open_draft(draft, &cause))
             return g_steal_pointer(&draft);
         if (!weft_cache_fall_back(self, draft, cause, error))
@@ -300,7 +300,7 @@ weft_cache_new_draft(WeftCache *self, GError **error)
 }
 
 void
-weft_draft_free(WeftDraft *self)
+weft_draft_free(WeftCacheDraft *self)
 {
     if (self->path != NULL)
         unlink(self->path);
@@ -318,7 +318,7 @@ take_warning(WeftCache *self, char *warning)
 }
 
 gboolean
-weft_cache_fall_back(WeftCache *self, const WeftDraft *draft, const GError *cause, GError **error)
+weft_cache_fall_back(WeftCache *self, const WeftCacheDraft *draft, const GError *cause, GError **error)
 {
     if (self->trouble == NULL)
         self->trouble = g_strdup(cause->message);
@@ -339,7 +339,7 @@ weft_cache_fall_back(WeftCache *self, const WeftDraft *draft, const GError *caus
 }
 
 static gboolean
-name_draft(WeftDraft *draft, const char *path)
+name_draft(WeftCacheDraft *draft, const char *path)
 {
     if (draft->path != NULL) {
         if (rename(draft->path, path) != 0)
@@ -354,7 +354,7 @@ name_draft(WeftDraft *draft, const char *path)
 }
 
 void
-weft_cache_keep(WeftCache *self, WeftDraft *draft, const WeftCacheKey *key)
+weft_cache_keep(WeftCache *self, WeftCacheDraft *draft, const WeftCacheKey *key)
 {
     g_autofree char *path = dup_entry_path(self, key);
     struct stat status;

@@ -26,17 +26,17 @@ typedef struct {
     const char *folder; /* to name in errors */
     guint place;
     char *path; /* only where files cannot be made without a name */
-} WeftDraft;
+} WeftCacheDraft;
 
 /* In a temporary folder if the cache's own cannot be written. @self must outlive it. */
-WeftDraft *weft_cache_new_draft(WeftCache *self, GError **error);
-void weft_draft_free(WeftDraft *self);
+WeftCacheDraft *weft_cache_new_draft(WeftCache *self, GError **error);
+void weft_draft_free(WeftCacheDraft *self);
 
 /* Writing @draft failed for @cause: later drafts go elsewhere. Fails if there is nowhere left. */
-gboolean weft_cache_fall_back(WeftCache *self, const WeftDraft *draft, const GError *cause, GError **error);
+gboolean weft_cache_fall_back(WeftCache *self, const WeftCacheDraft *draft, const GError *cause, GError **error);
 
 /* Makes the sealed @draft the entry for @key, if it can. The least recently used entries make room. */
-void weft_cache_keep(WeftCache *self, WeftDraft *draft, const WeftCacheKey *key);
+void weft_cache_keep(WeftCache *self, WeftCacheDraft *draft, const WeftCacheKey *key);
 
 /* Removes the least recently used entries that are beyond the limit. */
 void weft_cache_trim(WeftCache *self);
@@ -52,4 +52,4 @@ gboolean weft_cache_measure(const WeftCache *self, WeftCacheUsage *usage, GError
 gboolean weft_cache_clear(WeftCache *self, WeftCacheUsage *removed, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftCache, weft_cache_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftDraft, weft_draft_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftCacheDraft, weft_draft_free)

@@ -13,7 +13,7 @@ typedef struct {
 
 /* A pass that is under way. */
 typedef struct {
-    WeftDraft *draft;
+    WeftCacheDraft *draft;
     WeftBlockWriter *file;
     WeftResultsWriter *writer;
     WeftResults *needed;

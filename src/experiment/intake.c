@@ -25,7 +25,7 @@
 typedef struct {
     WeftInput *input;
     WeftCacheKey key;
-    WeftDraft *draft;
+    WeftCacheDraft *draft;
     guint64 written_size;
     guint64 viewed_size;
     WeftBlockFile *file;
@@ -428,7 +428,7 @@ start_import(WeftIntake *self, WeftInput *input, WeftCacheKey key, GError **erro
             return FALSE;
     }
 
-    WeftDraft *draft = weft_cache_new_draft(self->cache, error);
+    WeftCacheDraft *draft = weft_cache_new_draft(self->cache, error);
 
     if (draft == NULL)
         return FALSE;

@@ -19,7 +19,7 @@
 #define UNLISTED G_MAXUINT
 
 typedef struct {
-    WeftDraft *draft; /* NULL once it is over */
+    WeftCacheDraft *draft; /* NULL once it is over */
     guint64 size;
     WeftBlockFile *file;
     WeftStore *store;

@@ -91,7 +91,7 @@ dup_text(const WeftBlock *block)
 static void
 keep_record(const WeftLiveSession *self, WeftCache *cache, const char *trouble)
 {
-    g_autoptr(WeftDraft) draft = weft_cache_new_draft(cache, NULL);
+    g_autoptr(WeftCacheDraft) draft = weft_cache_new_draft(cache, NULL);
     g_autoptr(WeftBlockWriter) out = draft != NULL ? weft_block_writer_new(draft->fd, draft->folder) : NULL;
 
     if (out != NULL && weft_block_writer_append(out, 0, (const guint8 *)&self->stores->len, sizeof(guint), NULL) &&

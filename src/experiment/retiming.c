@@ -7,7 +7,7 @@ write_times(const WeftInput *input, const WeftClockMap *clock, WeftCache *cache,
             GError **error)
 {
     for (;;) {
-        g_autoptr(WeftDraft) draft = weft_cache_new_draft(cache, error);
+        g_autoptr(WeftCacheDraft) draft = weft_cache_new_draft(cache, error);
 
         if (draft == NULL)
             return NULL;

@@ -67,7 +67,7 @@ may_read(const WeftTest *test, const char *name)
 }
 
 static WeftTruth
-judge(WeftFilterMatcher *self, const WeftNode *node, const WeftFilterValue *values, guint n_values,
+judge(WeftFilterMatcher *self, const WeftFilterNode *node, const WeftFilterValue *values, guint n_values,
       const char *const *open)
 {
     WeftTruth decisive = node->kind == WEFT_NODE_OR ? WEFT_TRUTH_YES : WEFT_TRUTH_NO;
@@ -82,7 +82,7 @@ judge(WeftFilterMatcher *self, const WeftNode *node, const WeftFilterValue *valu
             open++;
         return *open != NULL ? WEFT_TRUTH_MAYBE : WEFT_TRUTH_NO;
     }
-    for (const WeftNode *child = node->children; child != NULL; child = child->next) {
+    for (const WeftFilterNode *child = node->children; child != NULL; child = child->next) {
         WeftTruth truth = judge(self, child, values, n_values, open);
 
         if (truth == decisive)

@@ -13,7 +13,7 @@ typedef struct {
     GError **error;
 } Parser;
 
-static WeftNode *parse_sequence(Parser *self);
+static WeftFilterNode *parse_sequence(Parser *self);
 
 static WeftToken
 peek(const Parser *self, const WeftToken *after, gboolean is_in_set)
@@ -188,13 +188,13 @@ parse_check(Parser *self, WeftTest *test)
     return test->kind == WEFT_TEST_PRESENT || parse_operand(self, test);
 }
 
-static WeftNode *
-new_node(Parser *self, WeftNode node)
+static WeftFilterNode *
+new_node(Parser *self, WeftFilterNode node)
 {
     return weft_arena_copy(self->filter->arena, &node, sizeof node);
 }
 
-static WeftNode *
+static WeftFilterNode *
 parse_test(Parser *self)
 {
     WeftTest *test = weft_arena_new0(self->filter->arena, WeftTest, 1);
@@ -218,17 +218,17 @@ parse_test(Parser *self)
     } else if (!parse_operand(self, test)) {
         return NULL;
     }
-    return new_node(self, (WeftNode){WEFT_NODE_TEST, test});
+    return new_node(self, (WeftFilterNode){WEFT_NODE_TEST, test});
 }
 
-static WeftNode *
+static WeftFilterNode *
 parse_group(Parser *self)
 {
     WeftFilterSpan opening = self->token.span;
 
     advance(self, FALSE);
 
-    WeftNode *node = parse_sequence(self);
+    WeftFilterNode *node = parse_sequence(self);
 
     if (node == NULL)
         return NULL;
@@ -250,10 +250,10 @@ is_at_test(const Parser *self)
            (self->token.is_word && is_operator(&after) && (self->token.kind != WEFT_TOKEN_NOT || !after.is_word));
 }
 
-static WeftNode *
+static WeftFilterNode *
 parse_term(Parser *self)
 {
-    WeftNode *node = NULL;
+    WeftFilterNode *node = NULL;
 
     if (is_at_test(self))
         return parse_test(self);
@@ -265,7 +265,7 @@ parse_term(Parser *self)
     } else if (self->token.kind == WEFT_TOKEN_NOT) {
         advance(self, FALSE);
         node = parse_term(self);
-        node = node != NULL ? new_node(self, (WeftNode){WEFT_NODE_NOT, .children = node}) : NULL;
+        node = node != NULL ? new_node(self, (WeftFilterNode){WEFT_NODE_NOT, .children = node}) : NULL;
     } else {
         fail_here(self, _("a name, or a word to search for, is expected here"));
     }
@@ -283,48 +283,48 @@ skip_token(Parser *self, WeftTokenKind kind)
 }
 
 /* @joint is WEFT_TOKEN_END for items that stand side by side. */
-static WeftNode *
-parse_list(Parser *self, WeftNodeKind kind, WeftTokenKind joint, WeftNode *(*parse_item)(Parser *self))
+static WeftFilterNode *
+parse_list(Parser *self, WeftNodeKind kind, WeftTokenKind joint, WeftFilterNode *(*parse_item)(Parser *self))
 {
-    WeftNode *first = parse_item(self);
+    WeftFilterNode *first = parse_item(self);
 
-    for (WeftNode *last = first; last != NULL; last = last->next) {
+    for (WeftFilterNode *last = first; last != NULL; last = last->next) {
         gboolean is_last = self->token.kind == WEFT_TOKEN_END || self->token.kind == WEFT_TOKEN_CLOSE;
 
         if (is_last || (joint != WEFT_TOKEN_END && !skip_token(self, joint)))
-            return last == first ? first : new_node(self, (WeftNode){kind, .children = first});
+            return last == first ? first : new_node(self, (WeftFilterNode){kind, .children = first});
         last->next = parse_item(self);
     }
     return NULL;
 }
 
-static WeftNode *
+static WeftFilterNode *
 parse_all(Parser *self)
 {
     return parse_list(self, WEFT_NODE_AND, WEFT_TOKEN_AND, parse_term);
 }
 
-static WeftNode *
+static WeftFilterNode *
 parse_any(Parser *self)
 {
     return parse_list(self, WEFT_NODE_OR, WEFT_TOKEN_OR, parse_all);
 }
 
-static WeftNode *
+static WeftFilterNode *
 parse_sequence(Parser *self)
 {
     return parse_list(self, WEFT_NODE_AND, WEFT_TOKEN_END, parse_any);
 }
 
-const WeftNode *
+const WeftFilterNode *
 weft_filter_parse(WeftFilter *filter, WeftRange range, WeftFilterSpan *place, GError **error)
 {
     Parser self = {filter, range, weft_token_read(filter->text, 0, FALSE), 0, place, error};
 
     if (self.token.kind == WEFT_TOKEN_END)
-        return new_node(&self, (WeftNode){WEFT_NODE_AND});
+        return new_node(&self, (WeftFilterNode){WEFT_NODE_AND});
 
-    const WeftNode *root = parse_sequence(&self);
+    const WeftFilterNode *root = parse_sequence(&self);
 
     if (root != NULL && self.token.kind != WEFT_TOKEN_END) {
         fail_here(&self, _("this parenthesis closes nothing"));

@@ -10,4 +10,4 @@
 #include "filter-tree.h"
 
 /* Adds to @filter's arena and tests. */
-const WeftNode *weft_filter_parse(WeftFilter *filter, WeftRange range, WeftFilterSpan *place, GError **error);
+const WeftFilterNode *weft_filter_parse(WeftFilter *filter, WeftRange range, WeftFilterSpan *place, GError **error);

@@ -11,7 +11,7 @@ enum {
 
 /* What a test comes to for each kind of number that has no labels. */
 typedef struct {
-    const WeftStep *by_kind[WEFT_FILTER_TEXT];
+    const WeftFilterStep *by_kind[WEFT_FILTER_TEXT];
 } Prototypes;
 
 typedef struct {
@@ -22,11 +22,11 @@ typedef struct {
     GPtrArray *found;       /* its steps so far */
 } Compiler;
 
-static const WeftStep never = {WEFT_STEP_FALSE};
-static const WeftStep always = {WEFT_STEP_TRUE};
+static const WeftFilterStep never = {WEFT_STEP_FALSE};
+static const WeftFilterStep always = {WEFT_STEP_TRUE};
 
-static const WeftStep *
-new_step(Compiler *self, WeftStep step, const WeftStep *const *children, guint n_children)
+static const WeftFilterStep *
+new_step(Compiler *self, WeftFilterStep step, const WeftFilterStep *const *children, guint n_children)
 {
     if (n_children > 0)
         step.children = weft_arena_copy(self->plan->arena, children, n_children * sizeof *children);
@@ -36,28 +36,28 @@ new_step(Compiler *self, WeftStep step, const WeftStep *const *children, guint n
     return weft_arena_copy(self->plan->arena, &step, sizeof step);
 }
 
-static const WeftStep *
-negate(Compiler *self, const WeftStep *step)
+static const WeftFilterStep *
+negate(Compiler *self, const WeftFilterStep *step)
 {
     if (step == &never || step == &always)
         return step == &never ? &always : &never;
-    return step->kind == WEFT_STEP_NOT ? step->children[0] : new_step(self, (WeftStep){WEFT_STEP_NOT}, &step, 1);
+    return step->kind == WEFT_STEP_NOT ? step->children[0] : new_step(self, (WeftFilterStep){WEFT_STEP_NOT}, &step, 1);
 }
 
 static int
 compare_costs(gconstpointer a, gconstpointer b)
 {
-    return (int)(*(const WeftStep *const *)a)->cost - (int)(*(const WeftStep *const *)b)->cost;
+    return (int)(*(const WeftFilterStep *const *)a)->cost - (int)(*(const WeftFilterStep *const *)b)->cost;
 }
 
 /* Constants are folded away, which is how whole classes come to be skipped. */
-static const WeftStep *
-join(Compiler *self, WeftStepKind kind, GPtrArray *steps)
+static const WeftFilterStep *
+join(Compiler *self, WeftFilterStepKind kind, GPtrArray *steps)
 {
-    const WeftStep *neutral = kind == WEFT_STEP_AND ? &always : &never;
+    const WeftFilterStep *neutral = kind == WEFT_STEP_AND ? &always : &never;
 
     for (guint i = steps->len; i > 0; i--) {
-        const WeftStep *step = steps->pdata[i - 1];
+        const WeftFilterStep *step = steps->pdata[i - 1];
 
         if (step == neutral)
             g_ptr_array_remove_index(steps, i - 1);
@@ -67,11 +67,11 @@ join(Compiler *self, WeftStepKind kind, GPtrArray *steps)
     if (steps->len <= 1)
         return steps->len == 0 ? neutral : steps->pdata[0];
     g_ptr_array_sort(steps, compare_costs);
-    return new_step(self, (WeftStep){kind}, (const WeftStep *const *)steps->pdata, steps->len);
+    return new_step(self, (WeftFilterStep){kind}, (const WeftFilterStep *const *)steps->pdata, steps->len);
 }
 
-static const WeftStep *
-join_two(Compiler *self, WeftStepKind kind, const WeftStep *first, const WeftStep *second)
+static const WeftFilterStep *
+join_two(Compiler *self, WeftFilterStepKind kind, const WeftFilterStep *first, const WeftFilterStep *second)
 {
     g_autoptr(GPtrArray) steps = g_ptr_array_new();
 
@@ -80,11 +80,11 @@ join_two(Compiler *self, WeftStepKind kind, const WeftStep *first, const WeftSte
     return join(self, kind, steps);
 }
 
-static const WeftStep *
+static const WeftFilterStep *
 new_prototype(Compiler *self, const WeftFilterField *field)
 {
     g_autoptr(GArray) bounds = g_array_new(FALSE, FALSE, sizeof(WeftFilterBounds));
-    WeftStep step = {self->test->has_mask ? WEFT_STEP_MASKED : WEFT_STEP_BOUNDS, .test = self->test};
+    WeftFilterStep step = {self->test->has_mask ? WEFT_STEP_MASKED : WEFT_STEP_BOUNDS, .test = self->test};
 
     weft_test_list_bounds(self->test, field, self->plan->runner, bounds);
     if (bounds->len == 0)
@@ -94,21 +94,22 @@ new_prototype(Compiler *self, const WeftFilterField *field)
     return new_step(self, step, NULL, 0);
 }
 
-static const WeftStep *
+static const WeftFilterStep *
 compile_bounds(Compiler *self, const WeftFilterField *field)
 {
-    const WeftStep *own = NULL;
-    const WeftStep **shared = field->n_labels == 0 ? &self->prototypes[self->test->index].by_kind[field->kind] : &own;
+    const WeftFilterStep *own = NULL;
+    const WeftFilterStep **shared =
+        field->n_labels == 0 ? &self->prototypes[self->test->index].by_kind[field->kind] : &own;
 
     if (*shared == NULL)
         *shared = new_prototype(self, field);
 
-    WeftStep step = **shared;
+    WeftFilterStep step = **shared;
 
     step.column = field->column;
     step.cost = field->is_computed ? COST_COMPUTED : COST_SCAN;
 
-    const WeftStep *picked = *shared == &never ? &never : new_step(self, step, NULL, 0);
+    const WeftFilterStep *picked = *shared == &never ? &never : new_step(self, step, NULL, 0);
 
     return self->test->kind == WEFT_TEST_NOT_EQUAL ? negate(self, picked) : picked;
 }
@@ -123,7 +124,7 @@ needs_each_value(Compiler *self, const WeftFilterField *field)
     return weft_test_reads_digits(self->test);
 }
 
-static const WeftStep *
+static const WeftFilterStep *
 compile_leaf(Compiler *self, const WeftFilterField *field)
 {
     const WeftTest *test = self->test;
@@ -139,19 +140,20 @@ compile_leaf(Compiler *self, const WeftFilterField *field)
         return compile_bounds(self, field);
 
     guint cost = field->is_computed ? COST_COMPUTED : is_text ? COST_TEXT : COST_EACH;
-    WeftStep step = {is_text ? WEFT_STEP_TEXT : WEFT_STEP_NUMBER, cost, field->column, .test = test, .field = field};
+    WeftFilterStep step = {is_text ? WEFT_STEP_TEXT : WEFT_STEP_NUMBER, cost, field->column, .test = test,
+                           .field = field};
 
     return new_step(self, step, NULL, 0);
 }
 
-static const WeftStep *
-add_guard(Compiler *self, const WeftFilterField *field, const WeftStep *step)
+static const WeftFilterStep *
+add_guard(Compiler *self, const WeftFilterField *field, const WeftFilterStep *step)
 {
     if (field->guard == NULL)
         return step;
 
-    WeftStep guard = {WEFT_STEP_BOUNDS, field->is_computed ? COST_COMPUTED : COST_SCAN, field->guard->column,
-                      .bounds = &field->guard->bounds, .n_bounds = 1};
+    WeftFilterStep guard = {WEFT_STEP_BOUNDS, field->is_computed ? COST_COMPUTED : COST_SCAN, field->guard->column,
+                            .bounds = &field->guard->bounds, .n_bounds = 1};
 
     return join_two(self, WEFT_STEP_AND, step, new_step(self, guard, NULL, 0));
 }
@@ -160,22 +162,22 @@ static void
 compile_route(const WeftRoute *route, gpointer user_data)
 {
     Compiler *self = user_data;
-    const WeftStep *step = compile_leaf(self, weft_route_get_end(route));
+    const WeftFilterStep *step = compile_leaf(self, weft_route_get_end(route));
 
     for (guint i = route->n_hops; i > 0 && step != &never; i--) {
         const WeftHop *hop = &route->hops[i - 1];
 
         if (i < route->n_hops && hop->field->kind != WEFT_FILTER_STRUCT) {
-            WeftStepKind kind = hop->field->kind == WEFT_FILTER_ARRAY ? WEFT_STEP_ELEMENT : WEFT_STEP_OPTION;
+            WeftFilterStepKind kind = hop->field->kind == WEFT_FILTER_ARRAY ? WEFT_STEP_ELEMENT : WEFT_STEP_OPTION;
 
-            step = new_step(self, (WeftStep){kind, COST_EACH, hop->field->column, hop->child}, &step, 1);
+            step = new_step(self, (WeftFilterStep){kind, COST_EACH, hop->field->column, hop->child}, &step, 1);
         }
         step = add_guard(self, hop->field, step);
     }
     g_ptr_array_add(self->found, (gpointer)step);
 }
 
-static const WeftStep *
+static const WeftFilterStep *
 compile_test(Compiler *self, const WeftTest *test, const WeftFilterField *root)
 {
     static const WeftFilterBounds is_set = {1, 1};
@@ -186,7 +188,8 @@ compile_test(Compiler *self, const WeftTest *test, const WeftFilterField *root)
         if (field->name != NULL && weft_test_names_flag(test, field->name, field->kind))
             return add_guard(
                 self, field,
-                new_step(self, (WeftStep){WEFT_STEP_BOUNDS, COST_SCAN, field->column, .bounds = &is_set, .n_bounds = 1},
+                new_step(self,
+                         (WeftFilterStep){WEFT_STEP_BOUNDS, COST_SCAN, field->column, .bounds = &is_set, .n_bounds = 1},
                          NULL, 0));
     }
     self->test = test;
@@ -195,14 +198,14 @@ compile_test(Compiler *self, const WeftTest *test, const WeftFilterField *root)
     return join(self, WEFT_STEP_OR, self->found);
 }
 
-static WeftStepKind
-get_joint(const WeftNode *node)
+static WeftFilterStepKind
+get_joint(const WeftFilterNode *node)
 {
     return node->kind == WEFT_NODE_OR ? WEFT_STEP_OR : WEFT_STEP_AND;
 }
 
-static const WeftStep *
-compile_for_shape(Compiler *self, const WeftNode *node, const WeftFilterField *shape)
+static const WeftFilterStep *
+compile_for_shape(Compiler *self, const WeftFilterNode *node, const WeftFilterField *shape)
 {
     if (node->kind == WEFT_NODE_TEST)
         return compile_test(self, node->test, shape);
@@ -211,17 +214,17 @@ compile_for_shape(Compiler *self, const WeftNode *node, const WeftFilterField *s
 
     g_autoptr(GPtrArray) steps = g_ptr_array_new();
 
-    for (const WeftNode *child = node->children; child != NULL; child = child->next)
+    for (const WeftFilterNode *child = node->children; child != NULL; child = child->next)
         g_ptr_array_add(steps, (gpointer)compile_for_shape(self, child, shape));
     return join(self, get_joint(node), steps);
 }
 
 /* Joins @nodes within each part, so that their rows are put in the batch's order only once. */
-static const WeftStep *
-compile_for_parts(Compiler *self, WeftStepKind joint, const WeftNode *const *nodes, guint n_nodes)
+static const WeftFilterStep *
+compile_for_parts(Compiler *self, WeftFilterStepKind joint, const WeftFilterNode *const *nodes, guint n_nodes)
 {
     guint n_shapes = self->schema->n_shapes;
-    g_autofree const WeftStep **by_shape = g_new(const WeftStep *, MAX(n_shapes, 1));
+    g_autofree const WeftFilterStep **by_shape = g_new(const WeftFilterStep *, MAX(n_shapes, 1));
     g_autoptr(GPtrArray) steps = g_ptr_array_new();
     gboolean is_constant = TRUE;
 
@@ -235,28 +238,28 @@ compile_for_parts(Compiler *self, WeftStepKind joint, const WeftNode *const *nod
         by_shape[i] = join(self, joint, steps);
         is_constant &= by_shape[i] == by_shape[0] && (by_shape[i] == &always || by_shape[i] == &never);
     }
-    return is_constant ? by_shape[0] : new_step(self, (WeftStep){WEFT_STEP_PARTS, COST_TEXT}, by_shape, n_shapes);
+    return is_constant ? by_shape[0] : new_step(self, (WeftFilterStep){WEFT_STEP_PARTS, COST_TEXT}, by_shape, n_shapes);
 }
 
 static gboolean
-reads_common(Compiler *self, const WeftNode *node)
+reads_common(Compiler *self, const WeftFilterNode *node)
 {
     if (node->kind == WEFT_NODE_TEST)
         return compile_test(self, node->test, self->schema->common) != &never;
-    for (const WeftNode *child = node->children; child != NULL; child = child->next) {
+    for (const WeftFilterNode *child = node->children; child != NULL; child = child->next) {
         if (reads_common(self, child))
             return TRUE;
     }
     return FALSE;
 }
 
-static const WeftStep *
-compile(Compiler *self, const WeftNode *node)
+static const WeftFilterStep *
+compile(Compiler *self, const WeftFilterNode *node)
 {
     if (node->kind == WEFT_NODE_NOT)
         return negate(self, compile(self, node->children));
     if (node->kind == WEFT_NODE_TEST) {
-        const WeftStep *common = compile_test(self, node->test, self->schema->common);
+        const WeftFilterStep *common = compile_test(self, node->test, self->schema->common);
 
         return join_two(self, WEFT_STEP_OR, common, compile_for_parts(self, WEFT_STEP_OR, &node, 1));
     }
@@ -264,14 +267,14 @@ compile(Compiler *self, const WeftNode *node)
     g_autoptr(GPtrArray) steps = g_ptr_array_new();
     g_autoptr(GPtrArray) in_parts = g_ptr_array_new();
 
-    for (const WeftNode *child = node->children; child != NULL; child = child->next) {
+    for (const WeftFilterNode *child = node->children; child != NULL; child = child->next) {
         if (reads_common(self, child))
             g_ptr_array_add(steps, (gpointer)compile(self, child));
         else
             g_ptr_array_add(in_parts, (gpointer)child);
     }
-    g_ptr_array_add(steps, (gpointer)compile_for_parts(self, get_joint(node), (const WeftNode *const *)in_parts->pdata,
-                                                       in_parts->len));
+    g_ptr_array_add(steps, (gpointer)compile_for_parts(self, get_joint(node),
+                                                       (const WeftFilterNode *const *)in_parts->pdata, in_parts->len));
     return join(self, get_joint(node), steps);
 }
 

@@ -35,7 +35,7 @@ typedef struct {
     gsize count;
 } Rows;
 
-static Outcome run_step(const WeftStep *step, Rows rows, guint64 *bits);
+static Outcome run_step(const WeftFilterStep *step, Rows rows, guint64 *bits);
 
 static WeftFilterColumn
 get_column(Rows rows, guint column)
@@ -94,7 +94,7 @@ mark(guint64 *bits, gsize row, gboolean is_set)
 }
 
 static Outcome
-run_not(const WeftStep *step, Rows rows, guint64 *bits)
+run_not(const WeftFilterStep *step, Rows rows, guint64 *bits)
 {
     Outcome outcome = run_step(step->children[0], rows, bits);
 
@@ -104,7 +104,7 @@ run_not(const WeftStep *step, Rows rows, guint64 *bits)
 }
 
 static Outcome
-run_joint(const WeftStep *step, Rows rows, guint64 *bits)
+run_joint(const WeftFilterStep *step, Rows rows, guint64 *bits)
 {
     gboolean is_and = step->kind == WEFT_STEP_AND;
     Outcome decisive = is_and ? NONE : ALL;
@@ -127,7 +127,7 @@ run_joint(const WeftStep *step, Rows rows, guint64 *bits)
 
 /* The column is read only for bounds that cut through its own. */
 static Outcome
-scan_bounds(const WeftStep *step, const WeftColumn *column, gsize n_rows, guint64 *bits)
+scan_bounds(const WeftFilterStep *step, const WeftColumn *column, gsize n_rows, guint64 *bits)
 {
     guint64 spread = column->max - column->min;
     gboolean has_marked = FALSE;
@@ -153,7 +153,7 @@ scan_bounds(const WeftStep *step, const WeftColumn *column, gsize n_rows, guint6
 }
 
 static Outcome
-run_masked(const WeftStep *step, Rows rows, guint64 *bits)
+run_masked(const WeftFilterStep *step, Rows rows, guint64 *bits)
 {
     WeftColumn column = get_column(rows, step->column).values;
     guint64 mask = step->test->mask;
@@ -191,7 +191,7 @@ get_verdicts(Memo *memo, const WeftStrings *strings)
 }
 
 static G_GNUC_NO_INLINE guint8
-judge_string(const WeftStep *step, Rows rows, const WeftStrings *strings, guint8 *verdicts, guint64 id)
+judge_string(const WeftFilterStep *step, Rows rows, const WeftStrings *strings, guint8 *verdicts, guint64 id)
 {
     if (verdicts[id] == UNTRIED)
         verdicts[id] = (guint8)weft_test_passes_text(step->test, weft_strings_get(strings, id), rows.scanner->runner);
@@ -199,7 +199,7 @@ judge_string(const WeftStep *step, Rows rows, const WeftStrings *strings, guint8
 }
 
 static Outcome
-run_text(const WeftStep *step, Rows rows, guint64 *bits)
+run_text(const WeftFilterStep *step, Rows rows, guint64 *bits)
 {
     WeftFilterColumn column = get_column(rows, step->column);
     WeftColumn ids = column.values;
@@ -241,7 +241,7 @@ run_text(const WeftStep *step, Rows rows, guint64 *bits)
 
 /* Values recur, so the latest verdicts are kept by a hash of the value. */
 static Outcome
-run_number(const WeftStep *step, Rows rows, guint64 *bits)
+run_number(const WeftFilterStep *step, Rows rows, guint64 *bits)
 {
     WeftColumn column = get_column(rows, step->column).values;
     guint64 cells[256];
@@ -264,7 +264,7 @@ run_number(const WeftStep *step, Rows rows, guint64 *bits)
 
 /* The bits of the step's child over @count other rows; NULL if none is set. */
 static guint64 *
-run_child(const WeftStep *step, Rows rows, gsize count)
+run_child(const WeftFilterStep *step, Rows rows, gsize count)
 {
     g_autofree guint64 *bits = new_bitmap(count);
 
@@ -277,7 +277,7 @@ run_child(const WeftStep *step, Rows rows, gsize count)
 }
 
 static Outcome
-run_element(const WeftStep *step, Rows rows, guint64 *bits)
+run_element(const WeftFilterStep *step, Rows rows, guint64 *bits)
 {
     WeftColumn ends = get_column(rows, step->column).values;
     g_autofree guint64 *elements = run_child(step, rows, weft_column_get(&ends, rows.count - 1));
@@ -298,7 +298,7 @@ run_element(const WeftStep *step, Rows rows, guint64 *bits)
 }
 
 static Outcome
-run_option(const WeftStep *step, Rows rows, guint64 *bits)
+run_option(const WeftFilterStep *step, Rows rows, guint64 *bits)
 {
     WeftColumn choices = get_column(rows, step->column).values;
     WeftColumn places = get_column(rows, step->column + 1).values;
@@ -345,7 +345,7 @@ spread_parts(const Parts *parts, const WeftFilterBatch *batch, guint64 *bits)
 }
 
 static Outcome
-run_parts(const WeftStep *step, Rows rows, guint64 *bits)
+run_parts(const WeftFilterStep *step, Rows rows, guint64 *bits)
 {
     WeftFilterBatch *batch = rows.batch;
 
@@ -377,7 +377,7 @@ run_parts(const WeftStep *step, Rows rows, guint64 *bits)
 }
 
 static Outcome
-run_bounds(const WeftStep *step, Rows rows, guint64 *bits)
+run_bounds(const WeftFilterStep *step, Rows rows, guint64 *bits)
 {
     WeftColumn column = get_column(rows, step->column).values;
 
@@ -385,9 +385,9 @@ run_bounds(const WeftStep *step, Rows rows, guint64 *bits)
 }
 
 static Outcome
-run_step(const WeftStep *step, Rows rows, guint64 *bits)
+run_step(const WeftFilterStep *step, Rows rows, guint64 *bits)
 {
-    static Outcome (*const runners[])(const WeftStep *, Rows, guint64 *) = {
+    static Outcome (*const runners[])(const WeftFilterStep *, Rows, guint64 *) = {
         [WEFT_STEP_NOT] = run_not,       [WEFT_STEP_AND] = run_joint,       [WEFT_STEP_OR] = run_joint,
         [WEFT_STEP_BOUNDS] = run_bounds, [WEFT_STEP_MASKED] = run_masked,   [WEFT_STEP_TEXT] = run_text,
         [WEFT_STEP_NUMBER] = run_number, [WEFT_STEP_ELEMENT] = run_element, [WEFT_STEP_OPTION] = run_option,

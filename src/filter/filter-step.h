@@ -17,12 +17,12 @@ typedef enum {
     WEFT_STEP_ELEMENT, /* the child holds for an element of the array */
     WEFT_STEP_OPTION,  /* the variant has chosen an option, and the child holds for it */
     WEFT_STEP_PARTS,   /* a child for each shape */
-} WeftStepKind;
+} WeftFilterStepKind;
 
-typedef struct WeftStep WeftStep;
+typedef struct WeftFilterStep WeftFilterStep;
 
-struct WeftStep {
-    WeftStepKind kind;
+struct WeftFilterStep {
+    WeftFilterStepKind kind;
     guint cost; /* a rank: cheaper steps go first, and may spare the others */
     guint column;
     guint64 index; /* of the element or option */
@@ -30,7 +30,7 @@ struct WeftStep {
     const WeftFilterField *field;
     const WeftFilterBounds *bounds;
     guint n_bounds;
-    const WeftStep *const *children;
+    const WeftFilterStep *const *children;
     guint n_children;
 };
 
@@ -38,7 +38,7 @@ struct WeftFilterPlan {
     WeftFilter *filter;
     WeftArena *arena;
     WeftRegexRunner *runner; /* that tried the constants and labels */
-    const WeftStep *root;
+    const WeftFilterStep *root;
 };
 
 /* Appends to @bounds the cells of @field that pass @test; for "!=", those that fail. */

@@ -51,19 +51,19 @@ typedef enum {
     WEFT_NODE_OR,
 } WeftNodeKind;
 
-typedef struct WeftNode WeftNode;
+typedef struct WeftFilterNode WeftFilterNode;
 
-struct WeftNode {
+struct WeftFilterNode {
     WeftNodeKind kind;
     const WeftTest *test;
-    WeftNode *children;
-    WeftNode *next; /* among its parent's */
+    WeftFilterNode *children;
+    WeftFilterNode *next; /* among its parent's */
 };
 
 struct WeftFilter {
     WeftArena *arena;
     const char *text;
-    const WeftNode *root;
+    const WeftFilterNode *root;
     GPtrArray *tests; /* of WeftTest */
 };
 

@@ -23,7 +23,7 @@ multiply(const GPtrArray *a, const GPtrArray *b)
 }
 
 static GPtrArray *
-expand(const WeftNode *node, gboolean is_negated)
+expand(const WeftFilterNode *node, gboolean is_negated)
 {
     if (node->kind == WEFT_NODE_TEST)
         return new_clauses(&(WeftTerm){node->test, is_negated}, 1);
@@ -34,7 +34,7 @@ expand(const WeftNode *node, gboolean is_negated)
     g_autoptr(GPtrArray) clauses = new_clauses(NULL, 0);
 
     g_ptr_array_set_size(clauses, needs_all);
-    for (const WeftNode *child = node->children; child != NULL; child = child->next) {
+    for (const WeftFilterNode *child = node->children; child != NULL; child = child->next) {
         g_autoptr(GPtrArray) more = expand(child, is_negated);
 
         if (more == NULL || (needs_all ? clauses->len * more->len : clauses->len + more->len) > WEFT_MAX_CLAUSES)

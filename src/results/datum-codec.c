@@ -23,7 +23,7 @@ typedef enum {
 } Tag;
 
 struct WeftDatumEncoder {
-    GArray *palettes; /* of WeftPalette */
+    GArray *palettes; /* of WeftDatumPalette */
     GArray *words;    /* of guint64 */
     GArray *boxes;    /* of gint64: those not yet flushed */
     guint64 n_flushed_boxes;
@@ -34,7 +34,7 @@ weft_datum_encoder_new(void)
 {
     WeftDatumEncoder *self = g_new0(WeftDatumEncoder, 1);
 
-    self->palettes = g_array_new(FALSE, TRUE, sizeof(WeftPalette));
+    self->palettes = g_array_new(FALSE, TRUE, sizeof(WeftDatumPalette));
     self->words = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(guint64)), 1);
     self->boxes = g_array_new(FALSE, FALSE, sizeof(gint64));
     return self;
@@ -112,7 +112,7 @@ pack(WeftDatumEncoder *self, WeftDatum datum)
 }
 
 static guint
-add_to_palette(WeftDatumEncoder *self, WeftPalette *palette, guint64 packed)
+add_to_palette(WeftDatumEncoder *self, WeftDatumPalette *palette, guint64 packed)
 {
     if (palette->count == 0 || palette->count == SMALL_PALETTE_SIZE) {
         guint32 first = self->words->len;
@@ -135,7 +135,7 @@ weft_datum_encoder_encode(WeftDatumEncoder *self, WeftAttribute attribute, WeftD
         g_array_set_size(self->palettes, attribute + 1);
 
     guint64 packed = pack(self, datum);
-    WeftPalette *palette = &g_array_index(self->palettes, WeftPalette, attribute);
+    WeftDatumPalette *palette = &g_array_index(self->palettes, WeftDatumPalette, attribute);
     const guint64 *words = &g_array_index(self->words, guint64, palette->first);
 
     for (guint i = 0; i < palette->count; i++) {
@@ -179,7 +179,7 @@ weft_datum_encoder_write_tail(WeftDatumEncoder *self, WeftBlockWriter *out, GErr
     return self->palettes->len == 0 ||
            (write_boxes(self, self->boxes->len, out, error) &&
             weft_block_writer_append(out, WEFT_RESULTS_BLOCK_PALETTES, (const guint8 *)self->palettes->data,
-                                     self->palettes->len * sizeof(WeftPalette), error) &&
+                                     self->palettes->len * sizeof(WeftDatumPalette), error) &&
             weft_block_writer_append(out, WEFT_RESULTS_BLOCK_PALETTE_WORDS, (const guint8 *)self->words->data,
                                      self->words->len * sizeof(guint64), error));
 }
@@ -189,8 +189,8 @@ weft_datum_decoder_take_block(WeftDatumDecoder *self, const WeftBlock *block)
 {
     switch (block->kind) {
     case WEFT_RESULTS_BLOCK_PALETTES:
-        self->palettes = (const WeftPalette *)block->data;
-        self->n_palettes = block->size / sizeof(WeftPalette);
+        self->palettes = (const WeftDatumPalette *)block->data;
+        self->n_palettes = block->size / sizeof(WeftDatumPalette);
         return TRUE;
     case WEFT_RESULTS_BLOCK_PALETTE_WORDS:
         self->words = (const guint64 *)block->data;

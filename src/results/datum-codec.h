@@ -26,10 +26,10 @@ gboolean weft_datum_encoder_write_tail(WeftDatumEncoder *self, WeftBlockWriter *
 typedef struct {
     guint32 first; /* in the palettes' words */
     guint32 count;
-} WeftPalette;
+} WeftDatumPalette;
 
 typedef struct {
-    const WeftPalette *palettes; /* by attribute */
+    const WeftDatumPalette *palettes; /* by attribute */
     gsize n_palettes;
     const guint64 *words; /* the origin of wide longs, then the palettes' packed data */
     GPtrArray *boxes;     /* of the blocks' words */

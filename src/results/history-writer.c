@@ -23,7 +23,7 @@ typedef struct {
 
     /* The closed intervals that await a slice, with room for two more changes to end them. An attribute has a log just
      * while it is among the changed. */
-    WeftChange *log;
+    WeftRunChange *log;
     guint32 n_logged;
     guint32 log_capacity;
 
@@ -110,7 +110,7 @@ grow_log(WeftHistoryWriter *self, WeftAttribute attribute, Track *track)
     if (track->log == NULL)
         g_array_append_val(self->changed, attribute);
     track->log_capacity = track->log_capacity * 2 + 1;
-    track->log = g_renew(WeftChange, track->log, (gsize)track->log_capacity + 2);
+    track->log = g_renew(WeftRunChange, track->log, (gsize)track->log_capacity + 2);
 }
 
 static inline void
@@ -119,7 +119,7 @@ log_open_interval(WeftHistoryWriter *self, WeftAttribute attribute, Track *track
     if (G_UNLIKELY(track->n_logged == track->log_capacity))
         grow_log(self, attribute, track);
     __builtin_prefetch(&track->log[MIN(track->n_logged + CHANGES_FETCHED_AHEAD, track->log_capacity)], 1);
-    track->log[track->n_logged++] = (WeftChange){track->start_ns, track->value};
+    track->log[track->n_logged++] = (WeftRunChange){track->start_ns, track->value};
     track->start_ns = end_ns;
     self->n_logged++;
 }
@@ -178,14 +178,14 @@ static void
 pack_attribute(WeftHistoryWriter *self, WeftAttribute attribute, gint64 now_ns, gsize run_offset)
 {
     Track *track = get_track(self, attribute);
-    WeftChange no_log[2];
-    WeftChange *changes = track->log != NULL ? track->log : no_log;
+    WeftRunChange no_log[2];
+    WeftRunChange *changes = track->log != NULL ? track->log : no_log;
     guint32 type = g_array_index(self->entries, WeftAttributeEntry, attribute).type;
     WeftRunInput input = {attribute, weft_schema_get_type(self->schema, type), track->n_logged, changes, NULL};
     WeftRunningTotals totals;
 
     g_assert(input.type != NULL);
-    changes[input.n_intervals] = (WeftChange){track->start_ns, track->value};
+    changes[input.n_intervals] = (WeftRunChange){track->start_ns, track->value};
     if (is_open_before(track, now_ns))
         changes[++input.n_intervals].time_ns = now_ns;
     if (input.type->summary != WEFT_SUMMARY_NONE && (now_ns != G_MININT64 || !track->is_open)) {

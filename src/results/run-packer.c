@@ -50,8 +50,8 @@ put(guint8 *out, guint64 value, guint width)
 }
 
 /* Adds up the intervals from @change on that end by @time_ns, which is before the run's end. Returns the next. */
-static inline const WeftChange *
-add_intervals(const WeftChange *change, gint64 time_ns, gint64 *restrict totals_ns)
+static inline const WeftRunChange *
+add_intervals(const WeftRunChange *change, gint64 time_ns, gint64 *restrict totals_ns)
 {
     for (; change[1].time_ns <= time_ns; change++)
         totals_ns[weft_state_of(change->value)] += change[1].time_ns - change->time_ns;
@@ -63,7 +63,7 @@ write_checkpoints(const WeftRunInput *input, const WeftRun *run, guint32 *firsts
 {
     gsize n_checkpoints = weft_run_count_checkpoints(run);
     gint64 totals_ns[WEFT_MAX_STATES] = {0};
-    const WeftChange *change = input->changes;
+    const WeftRunChange *change = input->changes;
 
     for (gsize i = 0; i < n_checkpoints; i++) {
         gint64 time_ns = weft_checkpoint_time(run->range.start_ns, run->checkpoint_shift, i);
@@ -85,7 +85,7 @@ write_checkpoints(const WeftRunInput *input, const WeftRun *run, guint32 *firsts
 static void
 write_longest(const WeftRunInput *input, gint64 *longest)
 {
-    const WeftChange *change = input->changes;
+    const WeftRunChange *change = input->changes;
 
     for (gsize stretch = 0; stretch < input->n_intervals / WEFT_RUN_STRETCH; stretch++) {
         longest[stretch] = 0;
@@ -99,13 +99,13 @@ write_longest(const WeftRunInput *input, gint64 *longest)
 static guint8 *
 write_intervals(const WeftRunInput *input, const WeftRun *run, guint8 *out, guint bound_width)
 {
-    const WeftChange *end = input->changes + input->n_intervals;
+    const WeftRunChange *end = input->changes + input->n_intervals;
     const gint64 start_ns = run->range.start_ns;
     const guint value_width = run->value_width;
 
-    for (const WeftChange *change = input->changes; change <= end; change++)
+    for (const WeftRunChange *change = input->changes; change <= end; change++)
         out = put(out, (guint64)(change->time_ns - start_ns), bound_width);
-    for (const WeftChange *change = input->changes; change < end; change++)
+    for (const WeftRunChange *change = input->changes; change < end; change++)
         out = put(out, change->value, value_width);
     return out;
 }

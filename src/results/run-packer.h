@@ -12,14 +12,14 @@ typedef struct {
 typedef struct {
     gint64 time_ns;
     guint64 value;
-} WeftChange;
+} WeftRunChange;
 
 typedef struct {
     WeftAttribute attribute;
     const WeftAttributeType *type;
     guint32 n_intervals;
-    const WeftChange *changes; /* one starts each interval, and one more ends the last */
-    WeftRunningTotals *totals; /* brought up to the run's end; NULL with WEFT_SUMMARY_NONE */
+    const WeftRunChange *changes; /* one starts each interval, and one more ends the last */
+    WeftRunningTotals *totals;    /* brought up to the run's end; NULL with WEFT_SUMMARY_NONE */
 } WeftRunInput;
 
 /* Appends the run's data to @slice, and fills in the WeftRun that is @run_offset bytes into it. */

@@ -19,11 +19,11 @@ key_of(const char *text)
     return key;
 }
 
-static WeftDraft *
+static WeftCacheDraft *
 write_draft(WeftCache *cache)
 {
     static const guint8 bytes[ENTRY_SIZE];
-    WeftDraft *draft = weft_cache_new_draft(cache, NULL);
+    WeftCacheDraft *draft = weft_cache_new_draft(cache, NULL);
     g_autoptr(WeftBlockWriter) writer = weft_block_writer_new(draft->fd, draft->folder);
 
     assert_true(weft_block_writer_append(writer, 1, bytes, sizeof bytes, NULL));
@@ -34,7 +34,7 @@ write_draft(WeftCache *cache)
 static void
 add(WeftCache *cache, const char *text)
 {
-    g_autoptr(WeftDraft) draft = write_draft(cache);
+    g_autoptr(WeftCacheDraft) draft = write_draft(cache);
     WeftCacheKey key = key_of(text);
 
     weft_cache_keep(cache, draft, &key);

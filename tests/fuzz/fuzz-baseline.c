@@ -4,7 +4,7 @@
 #include "fuzzing.h"
 
 static void
-judge_acts(const WeftProfiles *baseline, const WeftProfile *known, const WeftProfile *seen)
+judge_acts(const WeftProfiles *baseline, const WeftProgramProfile *known, const WeftProgramProfile *seen)
 {
     WeftHabits *habits = weft_habits_new(baseline, known);
     GHashTableIter iter;

@@ -143,7 +143,7 @@ WEFT_TEST(an_editor_may_drop_separators_or_add_a_byte_order_mark)
     weft_assert_decodes(g_strdelimit(metadata, "\x1e", '\r'), "07", "0 e x=7\n");
 }
 
-WEFT_TEST(damaged_metadata_gets_its_line_column_and_cause)
+WEFT_TEST(damaged_json_metadata_gets_its_line_column_and_cause)
 {
     assert_refused(PREAMBLE "|{'type' 1}",
                    ":2:10: this is not valid JSON: object key and value must be separated by a colon (':')");
@@ -177,7 +177,7 @@ main(void)
         cmocka_unit_test(roles_give_fields_their_meaning_and_names_do_not),
         cmocka_unit_test(the_spellings_of_the_release_candidates_are_read),
         cmocka_unit_test(an_editor_may_drop_separators_or_add_a_byte_order_mark),
-        cmocka_unit_test(damaged_metadata_gets_its_line_column_and_cause),
+        cmocka_unit_test(damaged_json_metadata_gets_its_line_column_and_cause),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

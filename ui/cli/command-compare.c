@@ -21,7 +21,7 @@ typedef enum {
 typedef struct {
     WeftInvocation *invocations[WEFT_N_SIDES];
     WeftQuery *queries[WEFT_N_SIDES];
-    WeftRun runs[WEFT_N_SIDES];
+    WeftComparedRun runs[WEFT_N_SIDES];
     const char *measure;
 } Sides;
 
@@ -149,8 +149,8 @@ load_side(Sides *self, WeftSide side, const WeftOutput *asked, GError **error)
             g_prefix_error_literal(error, own->topic);
         return FALSE;
     }
-    self->runs[side] = (WeftRun){output, query->experiment, query->range,
-                                 *weft_filter_get_text(query->filter) != '\0' ? query->filter : NULL};
+    self->runs[side] = (WeftComparedRun){output, query->experiment, query->range,
+                                         *weft_filter_get_text(query->filter) != '\0' ? query->filter : NULL};
     return TRUE;
 }
 
@@ -180,7 +180,7 @@ get_ready_graph(const WeftOutput *output, G_GNUC_UNUSED WeftExperiment *experime
 static gboolean
 draw_graph(const Sides *self, WeftFlameGraph *graph, WeftRenderRequest request, GError **error)
 {
-    const WeftRun *first = &self->runs[WEFT_BEFORE];
+    const WeftComparedRun *first = &self->runs[WEFT_BEFORE];
     ReadyView view = {*first->output, graph};
     g_autofree char *title = g_strconcat(weft_experiment_get_name(first->experiment), " → ",
                                          weft_experiment_get_name(self->runs[WEFT_AFTER].experiment), NULL);

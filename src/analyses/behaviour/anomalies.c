@@ -7,12 +7,12 @@
 typedef struct {
     WeftAnomalies *anomalies;
     GHashTable *programs; /* by name */
-    GPtrArray *strange;   /* of WeftEvidence, in the present window */
+    GPtrArray *strange;   /* of WeftNewAct, in the present window */
     GPtrArray *listed;    /* of texts */
 } Scoring;
 
 static double
-measure_likeness(const WeftProfile *seen, const WeftProfile *known)
+measure_likeness(const WeftProgramProfile *seen, const WeftProgramProfile *known)
 {
     guint n_shared = 0, n_both = g_hash_table_size(seen->acts) + g_hash_table_size(known->acts);
     WeftGram most;
@@ -26,10 +26,10 @@ measure_likeness(const WeftProfile *seen, const WeftProfile *known)
 }
 
 /* A program under a new name is held to one program's habits. Those of all together would excuse too much. */
-static const WeftProfile *
-find_known(WeftProfiles *baseline, const GPtrArray *candidates, const WeftProfile *seen)
+static const WeftProgramProfile *
+find_known(WeftProfiles *baseline, const GPtrArray *candidates, const WeftProgramProfile *seen)
 {
-    const WeftProfile *known = g_hash_table_lookup(baseline->programs, seen->program);
+    const WeftProgramProfile *known = g_hash_table_lookup(baseline->programs, seen->program);
     double best = 0;
 
     if (known != NULL)
@@ -44,7 +44,7 @@ find_known(WeftProfiles *baseline, const GPtrArray *candidates, const WeftProfil
 }
 
 static WeftScoredProgram *
-program_new(const WeftProfiles *baseline, const WeftProfile *seen, const WeftProfile *known)
+program_new(const WeftProfiles *baseline, const WeftProgramProfile *seen, const WeftProgramProfile *known)
 {
     WeftScoredProgram self = {seen, known, .habits = weft_habits_new(baseline, known),
                               .evidence = g_hash_table_new(g_str_hash, g_str_equal),
@@ -97,18 +97,18 @@ score_grams(const WeftScoredProgram *program, const GArray *grams, WeftScoredWin
 }
 
 /* NULL for an act that is known. */
-static WeftEvidence *
+static WeftNewAct *
 count_act(WeftAnomalies *self, WeftScoredProgram *program, const WeftCallWindow *window, WeftTimedAct act)
 {
     if (g_hash_table_contains(program->known->acts, act.text))
         return NULL;
 
-    WeftEvidence *evidence = g_hash_table_lookup(program->evidence, act.text);
+    WeftNewAct *evidence = g_hash_table_lookup(program->evidence, act.text);
 
     if (evidence == NULL) {
-        evidence = g_new(WeftEvidence, 1);
-        *evidence = (WeftEvidence){act.text, program->seen->program, weft_habits_judge(program->habits, act.text),
-                                   .time_ns = G_MAXINT64};
+        evidence = g_new(WeftNewAct, 1);
+        *evidence = (WeftNewAct){act.text, program->seen->program, weft_habits_judge(program->habits, act.text),
+                                 .time_ns = G_MAXINT64};
         g_hash_table_insert(program->evidence, (gpointer)act.text, evidence);
         g_ptr_array_add(self->evidence, evidence);
     }
@@ -148,7 +148,7 @@ join_acts(WeftAnomalies *self, GPtrArray *acts)
 static int
 compare_strangeness(gconstpointer a, gconstpointer b)
 {
-    return (int)(*(WeftEvidence *const *)b)->strangeness - (int)(*(WeftEvidence *const *)a)->strangeness;
+    return (int)(*(WeftNewAct *const *)b)->strangeness - (int)(*(WeftNewAct *const *)a)->strangeness;
 }
 
 static void
@@ -157,7 +157,7 @@ score_acts(Scoring *self, WeftScoredProgram *program, const WeftCallWindow *wind
     g_ptr_array_set_size(self->strange, 0);
     for (guint i = 0; i < window->acts->len; i++) {
         WeftTimedAct act = g_array_index(window->acts, WeftTimedAct, i);
-        const WeftEvidence *evidence = count_act(self->anomalies, program, window, act);
+        const WeftNewAct *evidence = count_act(self->anomalies, program, window, act);
 
         if (evidence == NULL)
             continue;
@@ -166,7 +166,7 @@ score_acts(Scoring *self, WeftScoredProgram *program, const WeftCallWindow *wind
     }
     g_ptr_array_sort(self->strange, compare_strangeness);
     for (guint i = 0; i < self->strange->len; i++)
-        g_ptr_array_add(self->listed, (gpointer)((const WeftEvidence *)self->strange->pdata[i])->act);
+        g_ptr_array_add(self->listed, (gpointer)((const WeftNewAct *)self->strange->pdata[i])->act);
     scored->evidence = join_acts(self->anomalies, self->listed);
 }
 
@@ -217,7 +217,7 @@ weft_anomalies_new(WeftProfiles *baseline, WeftCallQuestion question)
     g_autoptr(GPtrArray) seen = weft_profiles_list(self->seen);
 
     for (guint i = 0; i < seen->len && !g_cancellable_is_cancelled(question.cancellable); i++) {
-        const WeftProfile *profile = seen->pdata[i];
+        const WeftProgramProfile *profile = seen->pdata[i];
 
         g_ptr_array_add(self->programs, program_new(baseline, profile, find_known(baseline, candidates, profile)));
         g_hash_table_insert(by_name, profile->program, self->programs->pdata[i]);

@@ -14,12 +14,12 @@ typedef struct {
     gint64 time_ns;
     guint host;
     gint32 tid;
-} WeftEvidence;
+} WeftNewAct;
 
 typedef struct {
-    const WeftProfile *seen;
-    const WeftProfile *known; /* its own in the baseline, else the most like it, else an empty one named "" */
-    double distance;          /* or NaN */
+    const WeftProgramProfile *seen;
+    const WeftProgramProfile *known; /* its own in the baseline, else the most like it, else an empty one named "" */
+    double distance;                 /* or NaN */
     WeftGram most_different;
     guint64 n_windows, n_flagged, n_flagged_by_grams;
     double resource_score;
@@ -64,7 +64,7 @@ typedef struct {
     WeftProfiles *seen;
     GPtrArray *programs; /* of WeftScoredProgram, by name */
     GArray *windows;     /* of WeftScoredWindow; a thread's are in order */
-    GPtrArray *evidence; /* of WeftEvidence */
+    GPtrArray *evidence; /* of WeftNewAct */
     GStringChunk *texts;
 } WeftAnomalies;
 

@@ -98,7 +98,7 @@ weft_anomalies_build_evidence(const WeftOutput *output, WeftExperiment *experime
     g_autoptr(WeftAnomalies) anomalies = weft_output_score(output, experiment, range);
 
     for (guint i = 0; i < anomalies->evidence->len; i++) {
-        const WeftEvidence *evidence = anomalies->evidence->pdata[i];
+        const WeftNewAct *evidence = anomalies->evidence->pdata[i];
 
         weft_table_append(table, (WeftTableCell[]){
                                      text_cell(weft_experiment_get_host(experiment, evidence->host)->name),

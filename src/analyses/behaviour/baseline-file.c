@@ -36,7 +36,7 @@ weft_baseline_dup_text(const WeftProfiles *baseline)
 
     g_string_printf(out, MAGIC " %d\nn %u\n", VERSION, baseline->n);
     for (guint i = 0; i < profiles->len; i++) {
-        const WeftProfile *profile = profiles->pdata[i];
+        const WeftProgramProfile *profile = profiles->pdata[i];
         char threshold[G_ASCII_DTOSTR_BUF_SIZE];
         GHashTableIter iter;
         gpointer key;
@@ -60,7 +60,7 @@ weft_baseline_dup_text(const WeftProfiles *baseline)
 typedef struct {
     gboolean has_version;
     WeftProfiles *baseline; /* NULL before the line with n */
-    WeftProfile *profile;
+    WeftProgramProfile *profile;
     gboolean has_ended;
 } Reading;
 

@@ -11,7 +11,7 @@
 
 struct WeftHabits {
     const WeftProfiles *baseline;
-    const WeftProfile *profile;
+    const WeftProgramProfile *profile;
     GHashTable *shapes;   /* a set */
     GHashTable *families; /* to how many acts each has */
 };
@@ -100,7 +100,7 @@ dup_family(const char *act)
 }
 
 WeftHabits *
-weft_habits_new(const WeftProfiles *baseline, const WeftProfile *profile)
+weft_habits_new(const WeftProfiles *baseline, const WeftProgramProfile *profile)
 {
     WeftHabits self = {baseline, profile, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
@@ -130,7 +130,7 @@ weft_habits_free(WeftHabits *self)
 static gboolean
 has_act(G_GNUC_UNUSED gpointer program, gpointer profile, gpointer act)
 {
-    return g_hash_table_contains(((const WeftProfile *)profile)->acts, act);
+    return g_hash_table_contains(((const WeftProgramProfile *)profile)->acts, act);
 }
 
 WeftStrangeness

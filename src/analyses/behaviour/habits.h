@@ -24,6 +24,6 @@ const char *weft_strangeness_get_id(WeftStrangeness self);
 typedef struct WeftHabits WeftHabits;
 
 /* @profile is one of @baseline, or an empty one. Both are borrowed. */
-WeftHabits *weft_habits_new(const WeftProfiles *baseline, const WeftProfile *profile);
+WeftHabits *weft_habits_new(const WeftProfiles *baseline, const WeftProgramProfile *profile);
 void weft_habits_free(WeftHabits *self);
 WeftStrangeness weft_habits_judge(const WeftHabits *self, const char *act);

@@ -48,7 +48,7 @@ weft_gram_counts_add(GHashTable *self, WeftGram gram, guint64 count)
 }
 
 double
-weft_profile_measure_distance(const WeftProfile *self, const WeftProfile *other, WeftGram *most)
+weft_profile_measure_distance(const WeftProgramProfile *self, const WeftProgramProfile *other, WeftGram *most)
 {
     double bits = 0, shared = 0, most_bits = 0;
     GHashTableIter iter;
@@ -76,7 +76,7 @@ weft_profile_measure_distance(const WeftProfile *self, const WeftProfile *other,
 static void
 profile_free(gpointer data)
 {
-    WeftProfile *self = data;
+    WeftProgramProfile *self = data;
 
     g_free(self->program);
     g_hash_table_unref(self->grams);
@@ -100,15 +100,15 @@ weft_profiles_free(WeftProfiles *self)
     g_free(self);
 }
 
-WeftProfile *
+WeftProgramProfile *
 weft_profiles_ensure(WeftProfiles *self, const char *program)
 {
-    WeftProfile *profile = g_hash_table_lookup(self->programs, program);
+    WeftProgramProfile *profile = g_hash_table_lookup(self->programs, program);
 
     if (profile == NULL) {
-        profile = g_new(WeftProfile, 1);
-        *profile = (WeftProfile){g_strdup(program), .grams = weft_gram_counts_new(),
-                                 .acts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+        profile = g_new(WeftProgramProfile, 1);
+        *profile = (WeftProgramProfile){g_strdup(program), .grams = weft_gram_counts_new(),
+                                        .acts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
         g_hash_table_insert(self->programs, profile->program, profile);
     }
     return profile;
@@ -117,7 +117,7 @@ weft_profiles_ensure(WeftProfiles *self, const char *program)
 static int
 compare_programs(gconstpointer a, gconstpointer b)
 {
-    return strcmp((*(WeftProfile *const *)a)->program, (*(WeftProfile *const *)b)->program);
+    return strcmp((*(WeftProgramProfile *const *)a)->program, (*(WeftProgramProfile *const *)b)->program);
 }
 
 GPtrArray *
@@ -143,7 +143,7 @@ count_window(const WeftCallWindow *window, gpointer data)
 {
     const Counting *counting = data;
     WeftProfiles *self = counting->profiles;
-    WeftProfile *profile = weft_profiles_ensure(self, counting->pool != NULL ? counting->pool : window->program);
+    WeftProgramProfile *profile = weft_profiles_ensure(self, counting->pool != NULL ? counting->pool : window->program);
 
     if (weft_range_is_empty(profile->range))
         profile->range = window->range;
@@ -197,7 +197,7 @@ static gboolean
 try_window(const WeftCallWindow *window, gpointer data)
 {
     const Learning *learning = data;
-    WeftProfile *profile = weft_profiles_ensure(learning->profiles, window->program);
+    WeftProgramProfile *profile = weft_profiles_ensure(learning->profiles, window->program);
     Trial *trial = g_hash_table_lookup(learning->trials, profile);
     gint64 held_out_ns = profile->range.end_ns - weft_range_length(profile->range) / 3;
     guint n_new = 0, length = window->grams->len;
@@ -233,7 +233,7 @@ weft_profiles_learn(WeftCallQuestion question)
 
         for (guint64 n_below = trial->by_percent[0]; 100 * n_below < 99 * trial->n_windows;)
             n_below += trial->by_percent[++percent];
-        ((WeftProfile *)profile)->threshold = percent / 100.0;
+        ((WeftProgramProfile *)profile)->threshold = percent / 100.0;
     }
     return self;
 }

@@ -17,7 +17,7 @@ typedef struct {
     GHashTable *grams; /* a set of WeftGramCount */
     GHashTable *acts;  /* a set of texts */
     double threshold;  /* the share of new n-grams in a window that is still usual */
-} WeftProfile;
+} WeftProgramProfile;
 
 /* Sets of WeftGramCount. Finding gives NULL for one that is not there, and adding counts it @count times more. */
 GHashTable *weft_gram_counts_new(void);
@@ -26,21 +26,21 @@ WeftGramCount *weft_gram_counts_add(GHashTable *self, WeftGram gram, guint64 cou
 
 /* The Jensen-Shannon divergence of their n-grams in bits, from 0 to 1; NaN if either has none. @most is the n-gram of
  * @self that adds most to it. */
-double weft_profile_measure_distance(const WeftProfile *self, const WeftProfile *other, WeftGram *most);
+double weft_profile_measure_distance(const WeftProgramProfile *self, const WeftProgramProfile *other, WeftGram *most);
 
 typedef struct {
     guint n;
     WeftStringPool *symbols;
-    GHashTable *programs; /* from a name to its WeftProfile */
+    GHashTable *programs; /* from a name to its WeftProgramProfile */
     guint n_distinct;
     guint64 n_dropped; /* n-grams for which there was no room */
 } WeftProfiles;
 
 WeftProfiles *weft_profiles_new(guint n);
 void weft_profiles_free(WeftProfiles *self);
-WeftProfile *weft_profiles_ensure(WeftProfiles *self, const char *program);
+WeftProgramProfile *weft_profiles_ensure(WeftProfiles *self, const char *program);
 
-/* Of borrowed WeftProfile, by name. */
+/* Of borrowed WeftProgramProfile, by name. */
 GPtrArray *weft_profiles_list(const WeftProfiles *self);
 
 /* Adds what @question finds; with @pool, all to the profile of that name. */

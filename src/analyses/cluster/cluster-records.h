@@ -33,7 +33,7 @@ typedef struct {
     gint32 cpu;
     gint32 tid;
     guint32 padding;
-} WeftWitness;
+} WeftClusterWitness;
 
 /* One message to one node, and what came of it. The ranges lie within @stay, and do not overlap. */
 typedef struct {
@@ -114,10 +114,10 @@ typedef enum {
 
 /* A time in which a node did nothing though others wanted something of it. Times may be WEFT_NO_MOMENT. */
 typedef struct {
-    WeftWitness last;   /* its last step before */
-    WeftRange range;    /* from when it was first missed, to its next step or the last of all */
-    gint64 reported_ns; /* when a peer first found it gone */
-    gint64 failed_ns;   /* the best that is known: the signal, the end of its process, or its last step */
+    WeftClusterWitness last; /* its last step before */
+    WeftRange range;         /* from when it was first missed, to its next step or the last of all */
+    gint64 reported_ns;      /* when a peer first found it gone */
+    gint64 failed_ns;        /* the best that is known: the signal, the end of its process, or its last step */
     gint64 exit_ns;
     guint64 n_addressed;
     guint32 node;

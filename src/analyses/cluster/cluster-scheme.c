@@ -115,7 +115,7 @@ is_called(const WeftEventClass *class, const char *pattern)
 
 /* @choice is "PATTERN" or "PATTERN[FIELD=VALUE]". */
 static void
-add_rule(GArray *rules, const WeftEventClass *class, WeftStepKind kind, char *choice)
+add_rule(GArray *rules, const WeftEventClass *class, WeftClusterStepKind kind, char *choice)
 {
     char *opening = strchr(g_strstrip(choice), '[');
     char *equals = opening != NULL && g_str_has_suffix(choice, "]") ? strchr(opening, '=') : NULL;
@@ -184,7 +184,7 @@ add_class(Reading *self, const WeftStore *store, guint index)
     gboolean has_id = find_fields(class, self->texts[ID], WEFT_MAX_ID_PARTS, out.id);
 
     g_array_set_clear_func(rules, clear_rule);
-    for (WeftStepKind kind = has_id ? 0 : WEFT_STEP_PEER_DOWN; kind < WEFT_N_STEP_KINDS; kind++) {
+    for (WeftClusterStepKind kind = has_id ? 0 : WEFT_STEP_PEER_DOWN; kind < WEFT_N_STEP_KINDS; kind++) {
         g_auto(GStrv) choices = g_strsplit(self->texts[kind], ",", -1);
         guint n_before = rules->len;
 
@@ -221,7 +221,7 @@ read_numbers(Reading *self, GError **error)
 static gboolean
 check_needs(const Reading *self, GError **error)
 {
-    WeftStepKind lacking = self->is_met[WEFT_STEP_RECEIVED] ? WEFT_STEP_REPLIED : WEFT_STEP_RECEIVED;
+    WeftClusterStepKind lacking = self->is_met[WEFT_STEP_RECEIVED] ? WEFT_STEP_REPLIED : WEFT_STEP_RECEIVED;
 
     if (self->is_met[lacking])
         return TRUE;

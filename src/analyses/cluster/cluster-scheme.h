@@ -18,7 +18,7 @@ typedef enum {
     WEFT_STEP_REPLIED,
     WEFT_STEP_PEER_DOWN, /* it is of no request */
     WEFT_N_STEP_KINDS,
-} WeftStepKind;
+} WeftClusterStepKind;
 
 typedef enum {
     WEFT_STEP_OPERATION,
@@ -31,7 +31,7 @@ typedef enum {
 
 /* The events of a class mark a step: all of them, or those whose @field reads as @value. */
 typedef struct {
-    WeftStepKind kind;
+    WeftClusterStepKind kind;
     const WeftField *field;
     char *value;
 } WeftStepRule;
@@ -62,7 +62,7 @@ WeftClusterScheme *weft_cluster_scheme_new(const WeftOutput *output, const WeftE
 void weft_cluster_scheme_free(WeftClusterScheme *self);
 
 static inline gboolean
-weft_cluster_scheme_has(const WeftClusterScheme *self, WeftStepKind kind)
+weft_cluster_scheme_has(const WeftClusterScheme *self, WeftClusterStepKind kind)
 {
     return (self->kinds >> kind & 1) != 0;
 }

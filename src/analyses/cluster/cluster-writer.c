@@ -180,7 +180,8 @@ measure_overlap(WeftRange a, WeftRange b)
 
 /* What the straggler, and in a chain its own, did while the request waited. */
 static void
-add_straggler(const WeftClusterWriter *self, const WeftBranch *branches, const WeftBranch *branch, WeftDatum *values)
+add_straggler(const WeftClusterWriter *self, const WeftReplicaBranch *branches, const WeftReplicaBranch *branch,
+              WeftDatum *values)
 {
     WeftRange wait = branch->visit.wait;
     gint64 network_ns = 0, queue_ns = 0, disk_ns = 0;
@@ -206,7 +207,7 @@ add_straggler(const WeftClusterWriter *self, const WeftBranch *branches, const W
 }
 
 static void
-write_segment(WeftClusterWriter *self, const WeftBranch *branches, const WeftBranch *branch)
+write_segment(WeftClusterWriter *self, const WeftReplicaBranch *branches, const WeftReplicaBranch *branch)
 {
     const WeftVisit *visit = &branch->visit;
     gboolean is_answered = weft_visit_is_answered(visit);
@@ -239,7 +240,7 @@ write_segment(WeftClusterWriter *self, const WeftBranch *branches, const WeftBra
 }
 
 static void
-write_costs(WeftClusterWriter *self, WeftBranch *branch)
+write_costs(WeftClusterWriter *self, WeftReplicaBranch *branch)
 {
     weft_results_writer_append(self->out, WEFT_CLUSTER_COSTS, &branch->costs, sizeof branch->costs);
     branch->visit.costs = ++self->n_costs;
@@ -248,7 +249,7 @@ write_costs(WeftClusterWriter *self, WeftBranch *branch)
 }
 
 void
-weft_cluster_writer_add(WeftClusterWriter *self, WeftBranch *branches, guint n_branches)
+weft_cluster_writer_add(WeftClusterWriter *self, WeftReplicaBranch *branches, guint n_branches)
 {
     if (self->lanes->len < self->nodes->len)
         g_array_set_size(self->lanes, self->nodes->len);
@@ -263,7 +264,7 @@ weft_cluster_writer_add(WeftClusterWriter *self, WeftBranch *branches, guint n_b
         if ((visit->flags & (WEFT_VISIT_HAS_STATES | WEFT_VISIT_HAS_DISK | WEFT_VISIT_HAS_WIRE)) != 0)
             write_costs(self, &branches[i]);
     }
-    for (WeftBranch *branch = branches; branch < branches + n_branches; branch++) {
+    for (WeftReplicaBranch *branch = branches; branch < branches + n_branches; branch++) {
         if (branch->parent != WEFT_NO_BRANCH)
             branch->visit.caller_lane = branches[branch->parent].visit.lane;
         else

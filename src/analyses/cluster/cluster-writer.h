@@ -24,7 +24,7 @@ WeftClusterWriter *weft_cluster_writer_new(WeftResultsWriter *out, GArray *nodes
 void weft_cluster_writer_free(WeftClusterWriter *self);
 
 /* The branches of one request. */
-void weft_cluster_writer_add(WeftClusterWriter *self, WeftBranch *branches, guint n_branches);
+void weft_cluster_writer_add(WeftClusterWriter *self, WeftReplicaBranch *branches, guint n_branches);
 
 /* @extent is that of all steps. Returns how many visits found no free lane. */
 guint64 weft_cluster_writer_finish(WeftClusterWriter *self, const GArray *silences, WeftRange extent);

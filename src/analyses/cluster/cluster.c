@@ -37,13 +37,13 @@ typedef struct {
 } Pass;
 
 static void
-learn_request(WeftRequestSink *sink, const WeftStep *steps, guint n_steps)
+learn_request(WeftRequestSink *sink, const WeftClusterStep *steps, guint n_steps)
 {
     weft_replication_read(((Pass *)sink)->request, steps, n_steps);
 }
 
 static gboolean
-has_lost_steps(const Pass *self, const WeftBranch *branch)
+has_lost_steps(const Pass *self, const WeftReplicaBranch *branch)
 {
     guint64 n_events, n_packets;
 
@@ -55,14 +55,14 @@ has_lost_steps(const Pass *self, const WeftBranch *branch)
 }
 
 static void
-write_request(WeftRequestSink *sink, const WeftStep *steps, guint n_steps)
+write_request(WeftRequestSink *sink, const WeftClusterStep *steps, guint n_steps)
 {
     Pass *self = (Pass *)sink;
 
     weft_replication_read(self->request, steps, n_steps);
     weft_replication_link(self->request);
     for (guint i = 0; i < self->request->n_branches; i++) {
-        WeftBranch *branch = &self->request->branches[i];
+        WeftReplicaBranch *branch = &self->request->branches[i];
         WeftVisit *visit = &branch->visit;
 
         visit->flags |= has_lost_steps(self, branch) ? WEFT_VISIT_IS_CUT : 0;
@@ -79,7 +79,7 @@ learn(Pass *self)
 {
     g_autoptr(WeftStepReader) reader = weft_step_reader_new(self->experiment, self->scheme, self->words);
     g_autoptr(WeftOpenRequests) open = weft_open_requests_new(self->scheme, &self->sink);
-    WeftStep step;
+    WeftClusterStep step;
 
     self->sink.take = learn_request;
     for (guint count = 0; count < STEPS_TO_LEARN_FROM && weft_step_reader_read(reader, &step, 1) > 0; count++) {
@@ -100,9 +100,9 @@ warn_of_count(Pass *self, const char *text, guint64 count)
 }
 
 static void
-follow_batch(Pass *self, WeftOpenRequests *open, WeftStep *steps, guint count)
+follow_batch(Pass *self, WeftOpenRequests *open, WeftClusterStep *steps, guint count)
 {
-    for (WeftStep *step = steps; step < steps + count; step++) {
+    for (WeftClusterStep *step = steps; step < steps + count; step++) {
         /* Another core has written them. */
         __builtin_prefetch(step + MIN(steps + count - step, STEPS_FETCHED_AHEAD));
         weft_roster_watch(self->roster, step);
@@ -120,7 +120,7 @@ follow(Pass *self, GError **error)
     guint count;
 
     self->sink.take = write_request;
-    for (WeftStep *steps; (steps = weft_step_queue_next(queue, &count)) != NULL; is_first = FALSE) {
+    for (WeftClusterStep *steps; (steps = weft_step_queue_next(queue, &count)) != NULL; is_first = FALSE) {
         if (g_cancellable_set_error_if_cancelled(self->cancellable, error) ||
             !weft_visit_queue_send(self->queue, error))
             return FALSE;
@@ -201,7 +201,7 @@ work_out(const WeftExperiment *experiment, const WeftClusterScheme *scheme, GCan
 {
     static const WeftSchema schema = {weft_cluster_types, WEFT_N_CLUSTER_TYPES};
     g_autoptr(WeftCache) cache = weft_cache_new(error);
-    g_autoptr(WeftDraft) draft = cache != NULL ? weft_cache_new_draft(cache, error) : NULL;
+    g_autoptr(WeftCacheDraft) draft = cache != NULL ? weft_cache_new_draft(cache, error) : NULL;
 
     if (draft == NULL)
         return NULL;

@@ -14,7 +14,7 @@ typedef struct {
 } Process;
 
 static gboolean
-find_process(const WeftNodeKernels *self, const WeftWitness *last, Process *process)
+find_process(const WeftNodeKernels *self, const WeftClusterWitness *last, Process *process)
 {
     WeftThreadNumber thread;
     const WeftKernelResults *kernel = weft_node_kernels_find_thread(self, last, &thread);

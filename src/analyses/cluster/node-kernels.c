@@ -46,7 +46,7 @@ get_host(const WeftNodeKernels *self, guint32 trace)
 
 /* In a container a program's own tid is not the kernel's, so the CPU goes first. */
 const WeftKernelResults *
-weft_node_kernels_find_thread(const WeftNodeKernels *self, const WeftWitness *witness, WeftThreadNumber *thread)
+weft_node_kernels_find_thread(const WeftNodeKernels *self, const WeftClusterWitness *witness, WeftThreadNumber *thread)
 {
     const WeftKernelResults *kernel = weft_kernel_results_find(self->kernels, get_host(self, witness->trace));
 
@@ -62,7 +62,7 @@ weft_node_kernels_find_thread(const WeftNodeKernels *self, const WeftWitness *wi
 }
 
 static void
-add_disk_requests(const WeftNodeKernels *self, guint host, WeftRange range, WeftBranch *branch)
+add_disk_requests(const WeftNodeKernels *self, guint host, WeftRange range, WeftReplicaBranch *branch)
 {
     WeftVisit *visit = &branch->visit;
     const WeftDiskResults *disks = &g_array_index(self->disks, WeftDiskResults, host);
@@ -111,7 +111,7 @@ find_flight(const WeftNodeKernels *self, guint from, guint to, WeftRange range)
 }
 
 static void
-add_flights(const WeftNodeKernels *self, guint caller, guint host, WeftBranch *branch)
+add_flights(const WeftNodeKernels *self, guint caller, guint host, WeftReplicaBranch *branch)
 {
     WeftVisit *visit = &branch->visit;
 
@@ -130,7 +130,7 @@ add_flights(const WeftNodeKernels *self, guint caller, guint host, WeftBranch *b
 }
 
 void
-weft_node_kernels_measure(const WeftNodeKernels *self, WeftBranch *branch)
+weft_node_kernels_measure(const WeftNodeKernels *self, WeftReplicaBranch *branch)
 {
     WeftVisit *visit = &branch->visit;
     WeftThreadNumber thread;

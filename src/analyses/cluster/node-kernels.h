@@ -19,13 +19,13 @@ WeftNodeKernels *weft_node_kernels_new(const WeftExperiment *experiment, WeftStr
 void weft_node_kernels_free(WeftNodeKernels *self);
 
 /* Gives the visit of @branch its thread's states, its block requests and its packets. */
-void weft_node_kernels_measure(const WeftNodeKernels *self, WeftBranch *branch);
+void weft_node_kernels_measure(const WeftNodeKernels *self, WeftReplicaBranch *branch);
 
 /* Adds newly allocated sentences on what to record, if the host of one of @nodes lacks it. */
 void weft_node_kernels_add_warnings(const WeftNodeKernels *self, const GArray *nodes, GPtrArray *warnings);
 
 /* The results of the host of @witness, with its @thread; NULL if either is not known. */
-const WeftKernelResults *weft_node_kernels_find_thread(const WeftNodeKernels *self, const WeftWitness *witness,
+const WeftKernelResults *weft_node_kernels_find_thread(const WeftNodeKernels *self, const WeftClusterWitness *witness,
                                                        WeftThreadNumber *thread);
 
 /* node-fate.c */

@@ -18,7 +18,7 @@ struct Request {
     guint16 counts[WEFT_N_STEP_KINDS];
     guint n_steps;
     guint capacity;
-    WeftStep *steps;
+    WeftClusterStep *steps;
 };
 
 struct WeftOpenRequests {
@@ -138,7 +138,7 @@ open_request(WeftOpenRequests *self, guint64 key)
 }
 
 void
-weft_open_requests_add(WeftOpenRequests *self, const WeftStep *step)
+weft_open_requests_add(WeftOpenRequests *self, const WeftClusterStep *step)
 {
     if (step->time_ns >= self->next_sweep_ns || self->open.length == MAX_OPEN)
         make_room(self, step->time_ns);
@@ -150,7 +150,7 @@ weft_open_requests_add(WeftOpenRequests *self, const WeftStep *step)
 
     if (request->n_steps == request->capacity) {
         request->capacity = MAX(2 * request->capacity, 4);
-        request->steps = g_renew(WeftStep, request->steps, request->capacity);
+        request->steps = g_renew(WeftClusterStep, request->steps, request->capacity);
     }
     request->steps[request->n_steps++] = *step;
     request->counts[step->kind]++;

@@ -9,7 +9,7 @@ typedef struct WeftRequestSink WeftRequestSink;
 
 /* The first member of its owner's structure. */
 struct WeftRequestSink {
-    void (*take)(WeftRequestSink *self, const WeftStep *steps, guint n_steps);
+    void (*take)(WeftRequestSink *self, const WeftClusterStep *steps, guint n_steps);
 };
 
 typedef struct WeftOpenRequests WeftOpenRequests;
@@ -20,7 +20,7 @@ WeftOpenRequests *weft_open_requests_new(const WeftClusterScheme *scheme, WeftRe
 void weft_open_requests_free(WeftOpenRequests *self);
 
 /* In order of time. */
-void weft_open_requests_add(WeftOpenRequests *self, const WeftStep *step);
+void weft_open_requests_add(WeftOpenRequests *self, const WeftClusterStep *step);
 
 /* Hands on the rest. Returns how many had to be cut off before, for lack of room. */
 guint64 weft_open_requests_finish(WeftOpenRequests *self);

@@ -1,30 +1,30 @@
 #include "replication.h"
 
 static gboolean
-has(const WeftBranch *branch, WeftStepKind kind)
+has(const WeftReplicaBranch *branch, WeftClusterStepKind kind)
 {
     return (branch->kinds >> kind & 1) != 0;
 }
 
 static gboolean
-forwards(const WeftBranch *branch)
+forwards(const WeftReplicaBranch *branch)
 {
     return has(branch, WEFT_STEP_REPLICA_SENT) || has(branch, WEFT_STEP_ACKED);
 }
 
-static const WeftStep *
-get_first_step(const WeftCall *call)
+static const WeftClusterStep *
+get_first_step(const WeftReplicaCall *call)
 {
     return call->sent != NULL ? call->sent : call->answer;
 }
 
-static WeftBranch *
-add_branch(WeftReplication *self, const WeftStep *step, guint32 node, guint16 flags)
+static WeftReplicaBranch *
+add_branch(WeftReplication *self, const WeftClusterStep *step, guint32 node, guint16 flags)
 {
-    WeftBranch *branch = &self->branches[self->n_branches++];
+    WeftReplicaBranch *branch = &self->branches[self->n_branches++];
     WeftRange now = {step->time_ns, step->time_ns};
 
-    *branch = (WeftBranch){
+    *branch = (WeftReplicaBranch){
         {self->scheme->has_plain_ids ? step->key : step->place, WEFT_NO_MOMENT, WEFT_NO_MOMENT, now, now.start_ns, now,
          now, .size = self->scheme->size, .operation = step->operation, .node = node, .flags = flags},
         {0},
@@ -37,14 +37,14 @@ add_branch(WeftReplication *self, const WeftStep *step, guint32 node, guint16 fl
 
 /* A node may hold a request twice, when it is tried again. A step then goes by its operation, then by its thread, and
  * then to the older. */
-static WeftBranch *
-find_branch(WeftReplication *self, const WeftStep *step)
+static WeftReplicaBranch *
+find_branch(WeftReplication *self, const WeftClusterStep *step)
 {
     gboolean repeats = step->kind == WEFT_STEP_REPLICA_SENT || step->kind == WEFT_STEP_ACKED;
-    WeftBranch *best = NULL;
+    WeftReplicaBranch *best = NULL;
     int best_score = -1;
 
-    for (WeftBranch *each = self->branches; each < self->branches + self->n_branches; each++) {
+    for (WeftReplicaBranch *each = self->branches; each < self->branches + self->n_branches; each++) {
         if (each->visit.node != step->node)
             continue;
 
@@ -60,12 +60,12 @@ find_branch(WeftReplication *self, const WeftStep *step)
 }
 
 /* Of a client's calls it ends the last, since a client that times out may say nothing of the one before. */
-static WeftCall *
-find_open_call(WeftReplication *self, const WeftStep *answer)
+static WeftReplicaCall *
+find_open_call(WeftReplication *self, const WeftClusterStep *answer)
 {
-    WeftCall *found = NULL;
+    WeftReplicaCall *found = NULL;
 
-    for (WeftCall *call = self->calls; call < self->calls + self->n_calls; call++) {
+    for (WeftReplicaCall *call = self->calls; call < self->calls + self->n_calls; call++) {
         if (call->answer != NULL || call->sent->node != answer->node)
             continue;
         if (call->from == WEFT_NO_BRANCH || (found == NULL && (answer->peer == 0 || call->sent->peer == answer->peer)))
@@ -75,10 +75,10 @@ find_open_call(WeftReplication *self, const WeftStep *answer)
 }
 
 static void
-mark(WeftBranch *branch, const WeftStep *step)
+mark(WeftReplicaBranch *branch, const WeftClusterStep *step)
 {
     WeftVisit *visit = &branch->visit;
-    WeftWitness witness = {step->time_ns, step->trace, step->cpu, step->tid};
+    WeftClusterWitness witness = {step->time_ns, step->trace, step->cpu, step->tid};
 
     if (has(branch, WEFT_STEP_REPLIED)) {
         visit->flags |= step->kind == WEFT_STEP_COMMITTED ? WEFT_VISIT_HAS_COMMITTED : 0;
@@ -108,12 +108,12 @@ mark(WeftBranch *branch, const WeftStep *step)
 }
 
 static void
-read_daemon_step(WeftReplication *self, const WeftStep *step)
+read_daemon_step(WeftReplication *self, const WeftClusterStep *step)
 {
-    WeftCall *call = step->kind == WEFT_STEP_ACKED ? find_open_call(self, step) : NULL;
-    WeftBranch *branch = call != NULL                       ? &self->branches[call->from]
-                         : step->kind != WEFT_STEP_RECEIVED ? find_branch(self, step)
-                                                            : NULL;
+    WeftReplicaCall *call = step->kind == WEFT_STEP_ACKED ? find_open_call(self, step) : NULL;
+    WeftReplicaBranch *branch = call != NULL                       ? &self->branches[call->from]
+                                : step->kind != WEFT_STEP_RECEIVED ? find_branch(self, step)
+                                                                   : NULL;
 
     if (branch == NULL)
         branch = add_branch(self, step, step->node,
@@ -122,24 +122,24 @@ read_daemon_step(WeftReplication *self, const WeftStep *step)
     if (call != NULL)
         call->answer = step;
     else if (step->kind == WEFT_STEP_REPLICA_SENT)
-        self->calls[self->n_calls++] = (WeftCall){step, NULL, (guint)(branch - self->branches)};
+        self->calls[self->n_calls++] = (WeftReplicaCall){step, NULL, (guint)(branch - self->branches)};
     else if (step->kind == WEFT_STEP_ACKED)
-        self->calls[self->n_calls++] = (WeftCall){NULL, step, (guint)(branch - self->branches)};
+        self->calls[self->n_calls++] = (WeftReplicaCall){NULL, step, (guint)(branch - self->branches)};
 }
 
 /* A client that was answered at its first try named the node that passed the request on, or the only one to see it. */
 static void
 learn_from_client(const WeftReplication *self)
 {
-    const WeftCall *only = NULL;
+    const WeftReplicaCall *only = NULL;
 
-    for (const WeftCall *call = self->calls; call < self->calls + self->n_calls; call++) {
+    for (const WeftReplicaCall *call = self->calls; call < self->calls + self->n_calls; call++) {
         if (call->from == WEFT_NO_BRANCH && (only != NULL || call->answer == NULL))
             return;
         only = call->from == WEFT_NO_BRANCH ? call : only;
     }
     for (guint i = 0; only != NULL && only->answer->kind == WEFT_STEP_CLIENT_DONE && i < self->n_branches; i++) {
-        const WeftBranch *branch = &self->branches[i];
+        const WeftReplicaBranch *branch = &self->branches[i];
 
         if (forwards(branch) || (self->n_branches == 1 && branch->visit.operation == only->sent->operation)) {
             weft_roster_vote(self->roster, only->sent->peer, branch->visit.node);
@@ -150,19 +150,20 @@ learn_from_client(const WeftReplication *self)
 
 /* If just one replica has replied since the last acknowledgement, then the next is its own. */
 static void
-learn_from_acks(const WeftReplication *self, const WeftStep *steps, guint n_steps)
+learn_from_acks(const WeftReplication *self, const WeftClusterStep *steps, guint n_steps)
 {
     guint n_acks = 0, n_unacked = 0;
     guint32 primary = WEFT_CLIENTS, replier = WEFT_CLIENTS;
 
-    for (const WeftCall *call = self->calls; call < self->calls + self->n_calls; call++) {
+    for (const WeftReplicaCall *call = self->calls; call < self->calls + self->n_calls; call++) {
         if (call->from == WEFT_NO_BRANCH)
             continue;
         if (call->answer == NULL || (n_acks++ > 0 && call->answer->node != primary))
             return;
         primary = call->answer->node;
     }
-    for (const WeftStep *step = steps; n_acks > 0 && n_acks + 1 == self->n_branches && step < steps + n_steps; step++) {
+    for (const WeftClusterStep *step = steps; n_acks > 0 && n_acks + 1 == self->n_branches && step < steps + n_steps;
+         step++) {
         if (step->kind == WEFT_STEP_REPLIED && step->node != primary) {
             replier = n_unacked++ == 0 ? step->node : WEFT_CLIENTS;
         } else if (step->kind == WEFT_STEP_ACKED) {
@@ -175,14 +176,14 @@ learn_from_acks(const WeftReplication *self, const WeftStep *steps, guint n_step
 }
 
 void
-weft_replication_read(WeftReplication *self, const WeftStep *steps, guint n_steps)
+weft_replication_read(WeftReplication *self, const WeftClusterStep *steps, guint n_steps)
 {
     self->n_branches = self->n_calls = 0;
-    for (const WeftStep *step = steps; step < steps + n_steps; step++) {
+    for (const WeftClusterStep *step = steps; step < steps + n_steps; step++) {
         if (step->kind == WEFT_STEP_CLIENT_SENT) {
-            self->calls[self->n_calls++] = (WeftCall){step, NULL, WEFT_NO_BRANCH};
+            self->calls[self->n_calls++] = (WeftReplicaCall){step, NULL, WEFT_NO_BRANCH};
         } else if (step->kind < WEFT_STEP_RECEIVED) {
-            WeftCall *call = find_open_call(self, step);
+            WeftReplicaCall *call = find_open_call(self, step);
 
             if (call != NULL)
                 call->answer = step;
@@ -195,9 +196,9 @@ weft_replication_read(WeftReplication *self, const WeftStep *steps, guint n_step
 }
 
 static gboolean
-may_take(const WeftReplication *self, const WeftCall *call, guint32 addressee, guint index)
+may_take(const WeftReplication *self, const WeftReplicaCall *call, guint32 addressee, guint index)
 {
-    const WeftBranch *branch = &self->branches[index];
+    const WeftReplicaBranch *branch = &self->branches[index];
 
     if (branch->is_called || (addressee != WEFT_CLIENTS ? branch->visit.node != addressee
                                                         : get_first_step(call)->peer != 0 &&
@@ -207,7 +208,7 @@ may_take(const WeftReplication *self, const WeftCall *call, guint32 addressee, g
         if (above == index)
             return FALSE;
     }
-    for (const WeftCall *later = call + 1; call->from == WEFT_NO_BRANCH && later < self->calls + self->n_calls;
+    for (const WeftReplicaCall *later = call + 1; call->from == WEFT_NO_BRANCH && later < self->calls + self->n_calls;
          later++) {
         if (later->from == WEFT_NO_BRANCH)
             return branch->visit.stay.start_ns < later->sent->time_ns;
@@ -217,16 +218,16 @@ may_take(const WeftReplication *self, const WeftCall *call, guint32 addressee, g
 
 /* The nearest in time, but for a client's call one that passes it on goes first. Where the addressee is not known, the
  * answer tells more than the sending: copies are sent together. */
-static WeftBranch *
-find_callee(WeftReplication *self, const WeftCall *call)
+static WeftReplicaBranch *
+find_callee(WeftReplication *self, const WeftReplicaCall *call)
 {
     guint32 addressee = weft_roster_resolve(self->roster, get_first_step(call)->peer);
     gboolean goes_by_answer = call->sent == NULL || (addressee == WEFT_CLIENTS && call->answer != NULL);
-    WeftBranch *best = NULL;
+    WeftReplicaBranch *best = NULL;
     guint64 best_cost = G_MAXUINT64;
 
     for (guint i = 0; i < self->n_branches; i++) {
-        WeftBranch *branch = &self->branches[i];
+        WeftReplicaBranch *branch = &self->branches[i];
 
         if (!may_take(self, call, addressee, i))
             continue;
@@ -244,7 +245,7 @@ find_callee(WeftReplication *self, const WeftCall *call)
 }
 
 static void
-adopt(WeftReplication *self, WeftBranch *branch, guint parent)
+adopt(WeftReplication *self, WeftReplicaBranch *branch, guint parent)
 {
     branch->is_called = TRUE;
     branch->parent = parent;
@@ -255,10 +256,10 @@ adopt(WeftReplication *self, WeftBranch *branch, guint parent)
 }
 
 static void
-place_call(WeftReplication *self, const WeftCall *call)
+place_call(WeftReplication *self, const WeftReplicaCall *call)
 {
-    const WeftStep *first = get_first_step(call);
-    WeftBranch *branch = find_callee(self, call);
+    const WeftClusterStep *first = get_first_step(call);
+    WeftReplicaBranch *branch = find_callee(self, call);
 
     if (branch == NULL)
         branch = add_branch(self, first, weft_roster_ensure(self->roster, first->peer), 0);
@@ -280,10 +281,10 @@ static void
 guess_copies(WeftReplication *self)
 {
     for (guint i = 0; i < self->n_branches; i++) {
-        WeftBranch *branch = &self->branches[i];
+        WeftReplicaBranch *branch = &self->branches[i];
 
         for (guint above = 0; above < i && !branch->is_called; above++) {
-            const WeftBranch *other = &self->branches[above];
+            const WeftReplicaBranch *other = &self->branches[above];
 
             if (other->parent == WEFT_NO_BRANCH && other->visit.node != branch->visit.node &&
                 weft_range_contains(other->visit.stay, branch->visit.stay.start_ns))
@@ -301,7 +302,7 @@ typedef struct {
 static gint64
 get_ack_time(const WeftReplication *self, guint index, guint other)
 {
-    const WeftBranch *branch = &self->branches[other];
+    const WeftReplicaBranch *branch = &self->branches[other];
 
     if (other == index)
         return has(branch, WEFT_STEP_COMMITTED) ? branch->visit.commit.end_ns : WEFT_NO_MOMENT;
@@ -336,7 +337,7 @@ list_acks(const WeftReplication *self, guint index, Ack *acks)
 static void
 find_straggler(WeftReplication *self, guint index)
 {
-    WeftBranch *branch = &self->branches[index];
+    WeftReplicaBranch *branch = &self->branches[index];
     WeftVisit *visit = &branch->visit;
     Ack acks[G_N_ELEMENTS(self->branches)];
     guint n_acks = list_acks(self, index, acks), n_needed = 0;

@@ -11,7 +11,7 @@ typedef struct {
     WeftVisitCosts costs;
     guint parent;    /* or WEFT_NO_BRANCH */
     guint straggler; /* among its children, or itself; or WEFT_NO_BRANCH */
-    WeftWitness worker;
+    WeftClusterWitness worker;
     guint32 caller_trace;
 
     /* For reading the steps. */
@@ -19,14 +19,14 @@ typedef struct {
     gint32 last_tid;
     gint64 last_forward_ns;
     gboolean is_called;
-} WeftBranch;
+} WeftReplicaBranch;
 
 /* A message as its sender saw it. */
 typedef struct {
-    const WeftStep *sent;   /* or NULL */
-    const WeftStep *answer; /* likewise, but not both */
-    guint from;             /* WEFT_NO_BRANCH for a client */
-} WeftCall;
+    const WeftClusterStep *sent;   /* or NULL */
+    const WeftClusterStep *answer; /* likewise, but not both */
+    guint from;                    /* WEFT_NO_BRANCH for a client */
+} WeftReplicaCall;
 
 /* Each step makes at most one branch and one call. */
 typedef struct {
@@ -34,12 +34,12 @@ typedef struct {
     WeftRoster *roster;
     guint n_branches;
     guint n_calls;
-    WeftBranch branches[2 * WEFT_MAX_REQUEST_STEPS];
-    WeftCall calls[WEFT_MAX_REQUEST_STEPS];
+    WeftReplicaBranch branches[2 * WEFT_MAX_REQUEST_STEPS];
+    WeftReplicaCall calls[WEFT_MAX_REQUEST_STEPS];
 } WeftReplication;
 
 /* Forgets the last request, sorts @steps into branches and calls, and tells the roster what they show of its peers. */
-void weft_replication_read(WeftReplication *self, const WeftStep *steps, guint n_steps);
+void weft_replication_read(WeftReplication *self, const WeftClusterStep *steps, guint n_steps);
 
 /* Then, while the steps last: joins the calls to the branches, and finds whom each branch waited for. */
 void weft_replication_link(WeftReplication *self);

@@ -87,7 +87,7 @@ get_meaning(const WeftRoster *self, WeftWord word)
 }
 
 guint32
-weft_roster_enrol(WeftRoster *self, const WeftStep *step)
+weft_roster_enrol(WeftRoster *self, const WeftClusterStep *step)
 {
     gboolean is_daemon = step->kind >= WEFT_STEP_RECEIVED;
     Meaning *meaning = get_meaning(self, step->recorder);
@@ -164,7 +164,7 @@ miss(WeftRoster *self, guint32 node, gint64 time_ns)
 }
 
 static inline void
-hear(WeftRoster *self, guint32 node, const WeftStep *step)
+hear(WeftRoster *self, guint32 node, const WeftClusterStep *step)
 {
     Watch *watch = get_watch(self, node);
 
@@ -175,11 +175,11 @@ hear(WeftRoster *self, guint32 node, const WeftStep *step)
         g_array_append_val(self->silences, watch->silence);
     }
     watch->is_missed = FALSE;
-    watch->silence.last = (WeftWitness){step->time_ns, step->trace, step->cpu, step->tid};
+    watch->silence.last = (WeftClusterWitness){step->time_ns, step->trace, step->cpu, step->tid};
 }
 
 static void
-watch_peer(WeftRoster *self, guint32 peer, const WeftStep *step)
+watch_peer(WeftRoster *self, guint32 peer, const WeftClusterStep *step)
 {
     switch (step->kind) {
     case WEFT_STEP_CLIENT_SENT:
@@ -206,7 +206,7 @@ watch_peer(WeftRoster *self, guint32 peer, const WeftStep *step)
 }
 
 void
-weft_roster_watch(WeftRoster *self, WeftStep *step)
+weft_roster_watch(WeftRoster *self, WeftClusterStep *step)
 {
     step->node = weft_roster_enrol(self, step);
     self->now_ns = step->time_ns;

@@ -13,7 +13,7 @@ void weft_roster_free(WeftRoster *self);
 GArray *weft_roster_get_nodes(const WeftRoster *self);
 
 /* The node that recorded @step, or WEFT_CLIENTS. */
-guint32 weft_roster_enrol(WeftRoster *self, const WeftStep *step);
+guint32 weft_roster_enrol(WeftRoster *self, const WeftClusterStep *step);
 
 /* One request suggests that @peer means @node. The majority wins. */
 void weft_roster_vote(WeftRoster *self, WeftWord peer, guint32 node);
@@ -28,7 +28,7 @@ guint32 weft_roster_ensure(WeftRoster *self, WeftWord peer);
 gboolean weft_roster_has_alias(const WeftRoster *self, guint32 node);
 
 /* Takes each step, in order of time, and sets its node. */
-void weft_roster_watch(WeftRoster *self, WeftStep *step);
+void weft_roster_watch(WeftRoster *self, WeftClusterStep *step);
 
 /* @node took up something that it never answered, and last worked on it at @time_ns. */
 void weft_roster_note_debt(WeftRoster *self, guint32 node, gint64 time_ns);

@@ -5,7 +5,7 @@
 
 typedef struct {
     guint count;
-    WeftStep steps[STEPS_A_BATCH];
+    WeftClusterStep steps[STEPS_A_BATCH];
 } Batch;
 
 struct WeftStepQueue {
@@ -73,14 +73,14 @@ translate(WeftStepQueue *self, Batch *batch)
         self->n_same++;
     if (self->n_same == self->translations->len)
         return;
-    for (WeftStep *step = batch->steps; step < batch->steps + batch->count; step++) {
+    for (WeftClusterStep *step = batch->steps; step < batch->steps + batch->count; step++) {
         step->operation = translations[step->operation];
         step->peer = translations[step->peer];
         step->recorder = translations[step->recorder];
     }
 }
 
-WeftStep *
+WeftClusterStep *
 weft_step_queue_next(WeftStepQueue *self, guint *count)
 {
     Batch *batch = self->coming;

@@ -11,6 +11,6 @@ WeftStepQueue *weft_step_queue_new(const WeftExperiment *experiment, const WeftC
 void weft_step_queue_free(WeftStepQueue *self);
 
 /* The next @count steps, which last until the next call; NULL at the end. */
-WeftStep *weft_step_queue_next(WeftStepQueue *self, guint *count);
+WeftClusterStep *weft_step_queue_next(WeftStepQueue *self, guint *count);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftStepQueue, weft_step_queue_free)

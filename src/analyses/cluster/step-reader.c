@@ -40,9 +40,9 @@ typedef struct {
     Group *groups;
     guint next_index;
     Group *group;
-    WeftStep *steps; /* with room for STEPS_AHEAD and those of one more event; NULL if the trace has none */
-    const WeftStep *next;
-    const WeftStep *end;
+    WeftClusterStep *steps; /* with room for STEPS_AHEAD and those of one more event; NULL if the trace has none */
+    const WeftClusterStep *next;
+    const WeftClusterStep *end;
 } Cursor;
 
 /* A cursor's next step. The earlier goes first, and of two at one time the first trace. */
@@ -203,7 +203,7 @@ hash_id(const Cursor *cursor, guint row)
 }
 
 static inline void
-read_step(WeftStepReader *self, const Cursor *cursor, WeftStepKind kind, WeftStep *step)
+read_step(WeftStepReader *self, const Cursor *cursor, WeftClusterStepKind kind, WeftClusterStep *step)
 {
     static const guint with_peer = 1 << WEFT_STEP_CLIENT_SENT | 1 << WEFT_STEP_CLIENT_DONE |
                                    1 << WEFT_STEP_CLIENT_FAILED | 1 << WEFT_STEP_REPLICA_SENT | 1 << WEFT_STEP_ACKED |
@@ -212,7 +212,7 @@ read_step(WeftStepReader *self, const Cursor *cursor, WeftStepKind kind, WeftSte
     guint row = group->n_seen - 1, index = cursor->next_index - 1;
     WeftWord node = get_word(self, cursor, WEFT_STEP_NODE, row, kind >= WEFT_STEP_RECEIVED);
 
-    *step = (WeftStep){
+    *step = (WeftClusterStep){
         .time_ns = weft_column_get_signed(&cursor->chunk->times, index) + cursor->trace->shift_ns,
         .key = group->class->id[0] == NULL   ? 0
                : self->scheme->has_plain_ids ? weft_column_get(&group->id[0], row)
@@ -240,14 +240,14 @@ prefetch(const WeftColumn *column, gsize row)
 static void
 read_ahead(WeftStepReader *self, Cursor *cursor)
 {
-    WeftStep *step = cursor->steps;
+    WeftClusterStep *step = cursor->steps;
 
     while (step < cursor->steps + STEPS_AHEAD && advance(self, cursor)) {
         const WeftStepRule *rule = cursor->group->rules, *end = rule + cursor->group->n_rules;
 
         prefetch(&cursor->group->id[0], cursor->group->n_seen);
         prefetch(&cursor->group->sources[WEFT_STEP_PEER].column, cursor->group->n_seen);
-        for (const WeftStep *first = step; rule < end; rule++) {
+        for (const WeftClusterStep *first = step; rule < end; rule++) {
             if ((step == first || step[-1].kind != rule->kind) && obeys(cursor, rule))
                 read_step(self, cursor, rule->kind, step++);
         }
@@ -298,7 +298,7 @@ weft_step_reader_new(const WeftExperiment *experiment, const WeftClusterScheme *
 
         *cursor = (Cursor){trace, i, weft_string_pool_add(words, name, strlen(name))};
         if (enter_chunk(self, cursor)) {
-            cursor->steps = g_new(WeftStep, STEPS_AHEAD + WEFT_N_STEP_KINDS);
+            cursor->steps = g_new(WeftClusterStep, STEPS_AHEAD + WEFT_N_STEP_KINDS);
             read_ahead(self, cursor);
         }
     }
@@ -319,7 +319,7 @@ weft_step_reader_free(WeftStepReader *self)
 }
 
 guint
-weft_step_reader_read(WeftStepReader *self, WeftStep *steps, guint room)
+weft_step_reader_read(WeftStepReader *self, WeftClusterStep *steps, guint room)
 {
     Turn *tournament = self->tournament, winner = tournament[0];
     guint count = 0;

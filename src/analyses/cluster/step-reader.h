@@ -24,8 +24,8 @@ typedef struct {
     gint32 cpu;
     guint32 trace;
     guint32 node; /* for the reader's caller to set */
-    WeftStepKind kind;
-} WeftStep;
+    WeftClusterStepKind kind;
+} WeftClusterStep;
 
 typedef struct WeftStepReader WeftStepReader;
 
@@ -35,7 +35,7 @@ WeftStepReader *weft_step_reader_new(const WeftExperiment *experiment, const Wef
 void weft_step_reader_free(WeftStepReader *self);
 
 /* Returns how many it has put in @steps: fewer than there is @room for only at the end. */
-guint weft_step_reader_read(WeftStepReader *self, WeftStep *steps, guint room);
+guint weft_step_reader_read(WeftStepReader *self, WeftClusterStep *steps, guint room);
 
 /* The id that the event of a step has, with "." between its parts. Not yet printable; see text.h. */
 void weft_step_append_id(const WeftExperiment *experiment, const WeftClusterScheme *scheme, guint64 place,

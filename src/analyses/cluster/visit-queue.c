@@ -1,7 +1,7 @@
 #include "visit-queue.h"
 
 typedef struct {
-    GArray *branches; /* of WeftBranch */
+    GArray *branches; /* of WeftReplicaBranch */
     GArray *counts;   /* of guint: how many of those each request has */
 } Batch;
 
@@ -22,7 +22,7 @@ struct WeftVisitQueue {
 static Batch
 make_batch(void)
 {
-    return (Batch){g_array_new(FALSE, FALSE, sizeof(WeftBranch)), g_array_new(FALSE, FALSE, sizeof(guint))};
+    return (Batch){g_array_new(FALSE, FALSE, sizeof(WeftReplicaBranch)), g_array_new(FALSE, FALSE, sizeof(guint))};
 }
 
 static void
@@ -106,9 +106,9 @@ write_batch(gpointer data)
 
     for (guint i = 0, first = 0; i < self->full.counts->len; i++) {
         guint count = g_array_index(self->full.counts, guint, i);
-        WeftBranch *branches = &g_array_index(self->full.branches, WeftBranch, first);
+        WeftReplicaBranch *branches = &g_array_index(self->full.branches, WeftReplicaBranch, first);
 
-        for (WeftBranch *branch = branches; branch < branches + count; branch++) {
+        for (WeftReplicaBranch *branch = branches; branch < branches + count; branch++) {
             branch->visit.operation = translate(self, branch->visit.operation);
             branch->costs.device = translate(self, branch->costs.device);
         }

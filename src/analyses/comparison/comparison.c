@@ -27,7 +27,7 @@ weft_comparison_choose_table(const WeftCatalog *catalog, const WeftOutput *table
 
 /* Set against nothing, a graph has its threads by name. */
 static WeftTable *
-tabulate_flames(const WeftRun *run, WeftFilter *filter, WeftMisfit *misfit)
+tabulate_flames(const WeftComparedRun *run, WeftFilter *filter, WeftMisfit *misfit)
 {
     WeftOutput view = *run->output;
 
@@ -43,7 +43,7 @@ tabulate_flames(const WeftRun *run, WeftFilter *filter, WeftMisfit *misfit)
 }
 
 static WeftTable *
-build_side(const WeftRun *run, WeftFilter *filter, WeftMisfit *misfit, GError **error)
+build_side(const WeftComparedRun *run, WeftFilter *filter, WeftMisfit *misfit, GError **error)
 {
     if (run->output->build_table == weft_flame_table_output.build_table)
         return tabulate_flames(run, filter, misfit);
@@ -52,9 +52,9 @@ build_side(const WeftRun *run, WeftFilter *filter, WeftMisfit *misfit, GError **
 }
 
 WeftTableDifference *
-weft_compare_tables(const WeftRun runs[WEFT_N_SIDES], const char *measure, WeftMisfit *misfit, GError **error)
+weft_compare_tables(const WeftComparedRun runs[WEFT_N_SIDES], const char *measure, WeftMisfit *misfit, GError **error)
 {
-    const WeftRun *first = &runs[WEFT_BEFORE], *second = &runs[WEFT_AFTER];
+    const WeftComparedRun *first = &runs[WEFT_BEFORE], *second = &runs[WEFT_AFTER];
     WeftDifferenceRules rules = {
         measure,
         weft_experiment_get_n_hosts(first->experiment) <= 1 && weft_experiment_get_n_hosts(second->experiment) <= 1,
@@ -85,9 +85,9 @@ weft_compare_tables(const WeftRun runs[WEFT_N_SIDES], const char *measure, WeftM
 }
 
 WeftFlameGraph *
-weft_compare_flames(const WeftRun runs[WEFT_N_SIDES], WeftMisfit *misfit, GError **error)
+weft_compare_flames(const WeftComparedRun runs[WEFT_N_SIDES], WeftMisfit *misfit, GError **error)
 {
-    const WeftRun *first = &runs[WEFT_BEFORE], *second = &runs[WEFT_AFTER];
+    const WeftComparedRun *first = &runs[WEFT_BEFORE], *second = &runs[WEFT_AFTER];
     g_autoptr(WeftFlameGraph) before =
         weft_output_filter_flames(first->output, first->experiment, first->range, first->filter, misfit);
     g_autoptr(WeftFlameGraph) after = weft_output_filter_flames(second->output, second->experiment, second->range,

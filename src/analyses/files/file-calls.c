@@ -13,7 +13,7 @@
 typedef struct {
     gboolean is_bound;
     const WeftFileCall *call; /* NULL where each event has to tell */
-    WeftColumn roles[WEFT_N_ROLES];
+    WeftColumn roles[WEFT_N_FILE_ROLES];
     gboolean has_path_text;
 
     /* An entry's six raw arguments, or the two descriptors that an exit gives. */
@@ -31,7 +31,7 @@ struct WeftCallReader {
     gboolean is_x86;
 };
 
-static const char *const spellings[WEFT_N_ROLES][MAX_SPELLINGS] = {
+static const char *const spellings[WEFT_N_FILE_ROLES][MAX_SPELLINGS] = {
     [WEFT_ROLE_DESCRIPTOR] = {"fd", "dfd", "fildes", "oldfd", "in_fd", "fd_in", "fdin"},
     [WEFT_ROLE_TARGET] = {"newfd", "out_fd", "fd_out", "max_fd"},
     [WEFT_ROLE_PATH] = {"filename", "pathname", "path"},
@@ -214,7 +214,7 @@ get_columns(WeftCallReader *self, const WeftReplayEvent *event)
         return columns;
     columns->is_bound = TRUE;
     columns->call = event->subject != 0 ? find_call(weft_string_pool_get(self->replay->strings, event->subject)) : NULL;
-    for (WeftCallRole role = 0; role < WEFT_N_ROLES; role++) {
+    for (WeftCallRole role = 0; role < WEFT_N_FILE_ROLES; role++) {
         columns->roles[role] = weft_column_constant((guint64)WEFT_ARG_ABSENT);
         if (columns->call != NULL && strchr(columns->call->roles, role_letters[role]) != NULL)
             bind_role(columns, self->replay, event, role);
@@ -256,7 +256,7 @@ weft_call_reader_read_entry(WeftCallReader *self, const WeftReplayEvent *entry, 
                                    : find_numbered(self, columns, weft_replay_event_get(entry, WEFT_ARG_NUMBER));
 
     arguments->call = call;
-    for (WeftCallRole role = 0; role < WEFT_N_ROLES; role++)
+    for (WeftCallRole role = 0; role < WEFT_N_FILE_ROLES; role++)
         arguments->roles[role] = weft_column_get_signed(&columns->roles[role], entry->row);
     for (guint i = 0; columns->has_list && call != &other_call && call->roles[i] != '\0'; i++) {
         const char *letter = strchr(role_letters, call->roles[i]);

@@ -34,7 +34,7 @@ typedef enum {
     WEFT_ROLE_PATH,
     WEFT_ROLE_FLAGS, /* or a command */
     WEFT_ROLE_VALUE, /* an offset, the argument of a command, or a socket's family */
-    WEFT_N_ROLES,
+    WEFT_N_FILE_ROLES,
 } WeftCallRole;
 
 typedef struct {
@@ -50,7 +50,7 @@ typedef struct {
 /* One entry. Arguments that it lacks are WEFT_ARG_ABSENT. The path is interned. */
 typedef struct {
     const WeftFileCall *call;
-    gint64 roles[WEFT_N_ROLES];
+    gint64 roles[WEFT_N_FILE_ROLES];
 } WeftCallArguments;
 
 typedef struct WeftCallReader WeftCallReader;

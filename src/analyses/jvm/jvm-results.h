@@ -9,7 +9,7 @@ typedef enum {
     WEFT_ROLE_GC,
     WEFT_ROLE_COMPILER,
     WEFT_ROLE_VM,
-    WEFT_N_ROLES,
+    WEFT_N_JVM_ROLES,
 } WeftJvmRole;
 
 typedef struct {

@@ -167,8 +167,8 @@ add_lanes(WeftTimeline *timeline, const WeftJvm *jvm, WeftJvmTopic topic, guint 
 static void
 add_role(WeftTimeline *timeline, const WeftJvm *jvm, WeftJvmRole role, guint parent)
 {
-    static const char *const titles[WEFT_N_ROLES] = {N_("Application threads"), N_("GC threads"),
-                                                     N_("Compiler threads"), N_("VM threads")};
+    static const char *const titles[WEFT_N_JVM_ROLES] = {N_("Application threads"), N_("GC threads"),
+                                                         N_("Compiler threads"), N_("VM threads")};
     WeftRow heading = make_row(jvm, KEY_ROLE, role, parent);
     guint group = WEFT_NO_ROW;
 
@@ -214,7 +214,7 @@ add_jvm(WeftTimeline *timeline, const WeftJvm *jvm, guint parent)
 
     for (WeftJvmTopic topic = 0; topic < WEFT_N_TOPICS; topic++)
         add_lanes(timeline, jvm, topic, parent);
-    for (WeftJvmRole role = 0; role < WEFT_N_ROLES; role++)
+    for (WeftJvmRole role = 0; role < WEFT_N_JVM_ROLES; role++)
         add_role(timeline, jvm, role, parent);
     if (jvm->threads->len > 0)
         timeline->legend = legend;

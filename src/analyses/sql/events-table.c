@@ -24,10 +24,10 @@ static const WeftSqlColumn fixed_columns[FIELD] = {
     [WEFT_RECORDER_PID] = {"pid", WEFT_COLUMN_ID},
     [WEFT_RECORDER_COMM] = {"comm", WEFT_COLUMN_TEXT},
     [WEFT_RECORDER_CONTAINER] = {"container", WEFT_COLUMN_TEXT},
-    [TIME] = {"time_ns", WEFT_COLUMN_TIME, WEFT_ROLE_START},
+    [TIME] = {"time_ns", WEFT_COLUMN_TIME, WEFT_SQL_ROLE_START},
     [TRACE] = {"trace", WEFT_COLUMN_TEXT},
     [CPU] = {"cpu", WEFT_COLUMN_ID},
-    [NAME] = {"name", WEFT_COLUMN_TEXT, WEFT_ROLE_NAME},
+    [NAME] = {"name", WEFT_COLUMN_TEXT, WEFT_SQL_ROLE_NAME},
     [FIELDS] = {"fields", WEFT_COLUMN_TEXT},
     [HOST] = {"host", WEFT_COLUMN_TEXT},
 };

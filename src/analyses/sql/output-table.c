@@ -217,10 +217,10 @@ open_table(WeftSqlTable *base, GError **error)
     base->is_in_order = weft_output_tabulates_segments(output) && g_str_equal(output->id, output->family);
     for (guint i = 0; i < self->first->n_columns; i++) {
         const WeftTableColumn *column = get_column(self->first, i);
-        WeftSqlRole role = weft_column_kind_is_real(column->kind) ? WEFT_ROLE_NONE : WEFT_ROLE_KEY;
+        WeftSqlRole role = weft_column_kind_is_real(column->kind) ? WEFT_SQL_ROLE_NONE : WEFT_SQL_ROLE_KEY;
 
         if (base->is_in_order && g_str_equal(column->name, "start_ns")) {
-            role = WEFT_ROLE_START;
+            role = WEFT_SQL_ROLE_START;
             self->start_column = i;
         }
         weft_sql_table_add_column(base, (WeftSqlColumn){column->name, column->kind, role});
@@ -228,7 +228,7 @@ open_table(WeftSqlTable *base, GError **error)
     for (guint i = 0; output->parameters != NULL && i < MAX_ARGUMENTS; i++) {
         g_autofree char *name = g_strdup_printf("setting_%u", i + 1);
 
-        weft_sql_table_add_column(base, (WeftSqlColumn){name, WEFT_COLUMN_TEXT, WEFT_ROLE_ARGUMENT});
+        weft_sql_table_add_column(base, (WeftSqlColumn){name, WEFT_COLUMN_TEXT, WEFT_SQL_ROLE_ARGUMENT});
     }
     return TRUE;
 }

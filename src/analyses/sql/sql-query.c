@@ -98,7 +98,7 @@ dup_for_sqlite(const char *text, const GArray *words)
     char *copy = g_strnfill(strlen(text), ' ');
 
     for (guint i = 0; i < words->len; i++) {
-        const WeftWord *word = weft_words_get(words, i);
+        const WeftSqlWord *word = weft_words_get(words, i);
         gsize length = word->place.end - word->place.start;
         gboolean is_bare = word->kind == WEFT_WORD_NAME && strlen(word->text) == length;
 
@@ -136,7 +136,7 @@ check_outline(const GArray *words, WeftFilterSpan *place, GError **error)
             return refuse_writing(words, place, error);
     }
     for (guint i = 1; i < words->len; i++) {
-        const WeftWord *before = weft_words_get(words, i - 1), *word = weft_words_get(words, i);
+        const WeftSqlWord *before = weft_words_get(words, i - 1), *word = weft_words_get(words, i);
 
         if (before->kind == WEFT_WORD_SIGN && *before->text == ';' && !weft_words_has(words, i, ";"))
             return refuse(_("a query is one statement; WITH gives names to its parts"), word->place, place, error);

@@ -52,7 +52,7 @@ read_quoted(const char *at, GString *out)
 static void
 word_clear(gpointer data)
 {
-    g_free(((WeftWord *)data)->text);
+    g_free(((WeftSqlWord *)data)->text);
 }
 
 static gboolean
@@ -64,11 +64,11 @@ follows_from(const GArray *words, guint index)
 GArray *
 weft_words_split(const char *text)
 {
-    GArray *words = g_array_new(FALSE, FALSE, sizeof(WeftWord));
+    GArray *words = g_array_new(FALSE, FALSE, sizeof(WeftSqlWord));
 
     g_array_set_clear_func(words, word_clear);
     for (const char *at = skip_blanks(text); *at != '\0'; at = skip_blanks(at)) {
-        WeftWord word = {WEFT_WORD_NAME, .place.start = (gsize)(at - text)};
+        WeftSqlWord word = {WEFT_WORD_NAME, .place.start = (gsize)(at - text)};
         GString *letters = g_string_new(NULL);
 
         if (strchr("'\"`[", *at) != NULL) {
@@ -91,18 +91,18 @@ weft_words_split(const char *text)
     return words;
 }
 
-const WeftWord *
+const WeftSqlWord *
 weft_words_get(const GArray *words, guint index)
 {
-    static const WeftWord none = {WEFT_WORD_SIGN, (char *)""};
+    static const WeftSqlWord none = {WEFT_WORD_SIGN, (char *)""};
 
-    return index < words->len ? &g_array_index(words, WeftWord, index) : &none;
+    return index < words->len ? &g_array_index(words, WeftSqlWord, index) : &none;
 }
 
 gboolean
 weft_words_has(const GArray *words, guint index, const char *text)
 {
-    const WeftWord *word = weft_words_get(words, index);
+    const WeftSqlWord *word = weft_words_get(words, index);
 
     return word->kind != WEFT_WORD_STRING && g_ascii_strcasecmp(word->text, text) == 0;
 }
@@ -110,7 +110,7 @@ weft_words_has(const GArray *words, guint index, const char *text)
 gboolean
 weft_words_may_be_table(const GArray *words, guint index)
 {
-    const WeftWord *before = weft_words_get(words, index - 1);
+    const WeftSqlWord *before = weft_words_get(words, index - 1);
 
     return weft_words_get(words, index)->kind != WEFT_WORD_SIGN &&
            (follows_from(words, index) || weft_words_has(words, index - 1, "in") ||

@@ -13,13 +13,13 @@ typedef struct {
     WeftWordKind kind;
     char *text; /* without its quotes */
     WeftFilterSpan place;
-} WeftWord;
+} WeftSqlWord;
 
-/* Of WeftWord. A name after FROM or JOIN may have dashes in it. */
+/* Of WeftSqlWord. A name after FROM or JOIN may have dashes in it. */
 GArray *weft_words_split(const char *text);
 
 /* An empty sign past either end. */
-const WeftWord *weft_words_get(const GArray *words, guint index);
+const WeftSqlWord *weft_words_get(const GArray *words, guint index);
 
 /* Whether the word at @index is that keyword, name or sign. */
 gboolean weft_words_has(const GArray *words, guint index, const char *text);

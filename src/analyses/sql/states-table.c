@@ -20,12 +20,12 @@ enum {
 
 static const WeftSqlColumn columns[N_COLUMNS] = {
     [HOST] = {"host", WEFT_COLUMN_TEXT},
-    [PATH] = {"path", WEFT_COLUMN_TEXT, WEFT_ROLE_NAME},
-    [START] = {"start_ns", WEFT_COLUMN_TIME, WEFT_ROLE_START},
-    [END] = {"end_ns", WEFT_COLUMN_TIME, WEFT_ROLE_END},
+    [PATH] = {"path", WEFT_COLUMN_TEXT, WEFT_SQL_ROLE_NAME},
+    [START] = {"start_ns", WEFT_COLUMN_TIME, WEFT_SQL_ROLE_START},
+    [END] = {"end_ns", WEFT_COLUMN_TIME, WEFT_SQL_ROLE_END},
     [DURATION] = {"duration_ns", WEFT_COLUMN_DURATION},
     [VALUE] = {"value", .is_untyped = TRUE},
-    [ANALYSIS] = {"analysis", WEFT_COLUMN_TEXT, WEFT_ROLE_ARGUMENT},
+    [ANALYSIS] = {"analysis", WEFT_COLUMN_TEXT, WEFT_SQL_ROLE_ARGUMENT},
     [TRACE] = {"trace", WEFT_COLUMN_TEXT, .is_hidden = TRUE},
 };
 

@@ -100,7 +100,7 @@ declare(sqlite3 *database, const WeftSqlTable *self)
         const WeftSqlColumn *column = get_column(self, (int)i);
 
         sqlite3_str_appendf(text, "%s\"%w\" %s%s", i > 0 ? "," : "", column->name,
-                            column->is_hidden || column->role == WEFT_ROLE_ARGUMENT ? "HIDDEN " : "",
+                            column->is_hidden || column->role == WEFT_SQL_ROLE_ARGUMENT ? "HIDDEN " : "",
                             column->is_untyped ? "" : types[column->kind]);
     }
     sqlite3_str_appendall(text, ")");
@@ -152,21 +152,21 @@ guess_share(sqlite3_index_info *plan, int index, WeftSqlRole role, double n_rows
     gboolean is_exact = g_ascii_strcasecmp(sqlite3_vtab_collation(plan, index), "binary") == 0;
 
     switch (role) {
-    case WEFT_ROLE_START:
-    case WEFT_ROLE_END:
+    case WEFT_SQL_ROLE_START:
+    case WEFT_SQL_ROLE_END:
         if (is_equality)
-            return role == WEFT_ROLE_START ? 1 / n_rows : 0.5;
+            return role == WEFT_SQL_ROLE_START ? 1 / n_rows : 0.5;
         return op == SQLITE_INDEX_CONSTRAINT_GT || op == SQLITE_INDEX_CONSTRAINT_GE ||
                        op == SQLITE_INDEX_CONSTRAINT_LT || op == SQLITE_INDEX_CONSTRAINT_LE
-                   ? (role == WEFT_ROLE_START ? 0.02 : 0.5)
+                   ? (role == WEFT_SQL_ROLE_START ? 0.02 : 0.5)
                    : 0;
-    case WEFT_ROLE_NAME:
+    case WEFT_SQL_ROLE_NAME:
         if (op == SQLITE_INDEX_CONSTRAINT_GLOB || op == SQLITE_INDEX_CONSTRAINT_LIKE)
             return 0.2;
         return !is_exact ? 0 : is_equality ? 0.05 : op == SQLITE_INDEX_CONSTRAINT_NE ? 0.95 : 0;
-    case WEFT_ROLE_KEY:
+    case WEFT_SQL_ROLE_KEY:
         return is_exact && is_equality ? 1 / sqrt(n_rows) : 0;
-    case WEFT_ROLE_ARGUMENT:
+    case WEFT_SQL_ROLE_ARGUMENT:
         return is_equality ? 1 : 0;
     default:
         return 0;
@@ -179,7 +179,7 @@ lacks_argument(const WeftSqlTable *self, const sqlite3_index_info *plan)
 {
     for (const Constraint *each = plan->aConstraint; each < plan->aConstraint + plan->nConstraint; each++) {
         if (!each->usable && each->op == SQLITE_INDEX_CONSTRAINT_EQ &&
-            get_column(self, each->iColumn)->role == WEFT_ROLE_ARGUMENT)
+            get_column(self, each->iColumn)->role == WEFT_SQL_ROLE_ARGUMENT)
             return TRUE;
     }
     return FALSE;
@@ -195,7 +195,8 @@ choose_key(const WeftSqlTable *self, sqlite3_index_info *plan)
         const WeftSqlColumn *column = get_column(self, plan->aConstraint[i].iColumn);
         sqlite3_value *constant;
 
-        if (!plan->aConstraint[i].usable || column->role != WEFT_ROLE_KEY || guess_share(plan, i, column->role, 1) == 0)
+        if (!plan->aConstraint[i].usable || column->role != WEFT_SQL_ROLE_KEY ||
+            guess_share(plan, i, column->role, 1) == 0)
             continue;
 
         int rank = g_str_equal(column->name, "host")                         ? 1
@@ -226,15 +227,16 @@ plan_scan(sqlite3_vtab *base, sqlite3_index_info *plan)
         WeftSqlRole role = get_column(self, constraint->iColumn)->role;
         double share = constraint->usable ? guess_share(plan, i, role, n_rows) : 0;
 
-        if (share == 0 || (role == WEFT_ROLE_KEY && i != key))
+        if (share == 0 || (role == WEFT_SQL_ROLE_KEY && i != key))
             continue;
         n_left *= share;
         plan->aConstraintUsage[i].argvIndex = ++n_values;
         g_string_append_printf(steps, "%d:%d ", constraint->iColumn,
-                               role == WEFT_ROLE_NAME && sqlite3_vtab_in(plan, i, TRUE) ? OPERATOR_IN : constraint->op);
+                               role == WEFT_SQL_ROLE_NAME && sqlite3_vtab_in(plan, i, TRUE) ? OPERATOR_IN
+                                                                                            : constraint->op);
     }
     plan->orderByConsumed = self->is_in_order && plan->nOrderBy == 1 && !plan->aOrderBy->desc &&
-                            get_column(self, plan->aOrderBy->iColumn)->role == WEFT_ROLE_START;
+                            get_column(self, plan->aOrderBy->iColumn)->role == WEFT_SQL_ROLE_START;
     plan->estimatedRows = (sqlite3_int64)ceil(n_left);
     plan->estimatedCost = n_left + log2(n_rows) + 1;
     plan->idxStr = sqlite3_mprintf("%s", steps->str);
@@ -314,16 +316,16 @@ static void
 add_constraint(WeftSqlWish *wish, const WeftSqlTable *table, int column, int op, sqlite3_value *value)
 {
     switch (get_column(table, column)->role) {
-    case WEFT_ROLE_START:
+    case WEFT_SQL_ROLE_START:
         narrow(&wish->starts, op, value);
         break;
-    case WEFT_ROLE_END:
+    case WEFT_SQL_ROLE_END:
         narrow(&wish->ends, op, value);
         break;
-    case WEFT_ROLE_NAME:
+    case WEFT_SQL_ROLE_NAME:
         add_name_test(wish, op, value);
         break;
-    case WEFT_ROLE_KEY:
+    case WEFT_SQL_ROLE_KEY:
         wish->key_column = (guint)column;
         wish->key = value;
         break;

@@ -19,12 +19,12 @@ typedef struct {
 
 /* Which constraints on a column a table can use. */
 typedef enum {
-    WEFT_ROLE_NONE,
-    WEFT_ROLE_START,    /* bounds */
-    WEFT_ROLE_END,      /* likewise */
-    WEFT_ROLE_NAME,     /* =, !=, IN, GLOB and LIKE */
-    WEFT_ROLE_KEY,      /* = */
-    WEFT_ROLE_ARGUMENT, /* of the table as a function; it is hidden */
+    WEFT_SQL_ROLE_NONE,
+    WEFT_SQL_ROLE_START,    /* bounds */
+    WEFT_SQL_ROLE_END,      /* likewise */
+    WEFT_SQL_ROLE_NAME,     /* =, !=, IN, GLOB and LIKE */
+    WEFT_SQL_ROLE_KEY,      /* = */
+    WEFT_SQL_ROLE_ARGUMENT, /* of the table as a function; it is hidden */
 } WeftSqlRole;
 
 typedef struct {
@@ -89,7 +89,7 @@ struct WeftSqlTable {
     WeftSqlSource source;
     GArray *columns; /* of WeftSqlColumn */
     double n_rows;
-    gboolean is_in_order; /* of its WEFT_ROLE_START */
+    gboolean is_in_order; /* of its WEFT_SQL_ROLE_START */
 };
 
 /* Makes that word of the query a table of @database. It is opened when SQLite comes to it. */

@@ -71,10 +71,10 @@ compare_tids(gconstpointer a, gconstpointer b, gpointer records)
     return (first > second) - (first < second);
 }
 
-WeftApplication
+WeftModelledThreads
 weft_application_choose(const WeftKernelResults *kernel, const char *programs, WeftRange range)
 {
-    WeftApplication self = {g_array_new(FALSE, FALSE, sizeof(WeftThreadNumber))};
+    WeftModelledThreads self = {g_array_new(FALSE, FALSE, sizeof(WeftThreadNumber))};
     g_autofree gint64 *running_ns = g_new0(gint64, kernel->end_thread);
     g_autofree gboolean *is_chosen = g_new0(gboolean, kernel->end_thread);
 
@@ -100,7 +100,7 @@ weft_application_choose(const WeftKernelResults *kernel, const char *programs, W
 }
 
 void
-weft_application_clear(WeftApplication *self)
+weft_application_clear(WeftModelledThreads *self)
 {
     g_clear_pointer(&self->threads, g_array_unref);
 }

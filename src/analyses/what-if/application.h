@@ -7,11 +7,11 @@ typedef struct {
     GArray *threads; /* of WeftThreadNumber, by tid: those that ran */
     gint64 running_ns;
     gint64 others_ns; /* that the rest ran */
-} WeftApplication;
+} WeftModelledThreads;
 
 /* The processes that @programs lists by name or pid, or all for "*", with what they start. For "" it is the busy
  * families: processes from before the trace with all that they start, which ran a tenth as long as the busiest. */
-WeftApplication weft_application_choose(const WeftKernelResults *kernel, const char *programs, WeftRange range);
-void weft_application_clear(WeftApplication *self);
+WeftModelledThreads weft_application_choose(const WeftKernelResults *kernel, const char *programs, WeftRange range);
+void weft_application_clear(WeftModelledThreads *self);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WeftApplication, weft_application_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WeftModelledThreads, weft_application_clear)

@@ -5,8 +5,8 @@
 WeftOutcome *
 weft_outcome_new(GArray *cores)
 {
-    WeftOutcome self = {g_array_ref(cores), g_array_new(FALSE, FALSE, sizeof(WeftTurn)), 0, g_new0(gint64, cores->len),
-                        g_new0(double, cores->len)};
+    WeftOutcome self = {g_array_ref(cores), g_array_new(FALSE, FALSE, sizeof(WeftCoreTurn)), 0,
+                        g_new0(gint64, cores->len), g_new0(double, cores->len)};
 
     return g_memdup2(&self, sizeof self);
 }
@@ -22,9 +22,9 @@ weft_outcome_free(WeftOutcome *self)
 }
 
 void
-weft_outcome_add_turn(WeftOutcome *self, WeftTurn turn)
+weft_outcome_add_turn(WeftOutcome *self, WeftCoreTurn turn)
 {
-    WeftTurn *last = self->turns->len > 0 ? &g_array_index(self->turns, WeftTurn, self->turns->len - 1) : NULL;
+    WeftCoreTurn *last = self->turns->len > 0 ? &g_array_index(self->turns, WeftCoreTurn, self->turns->len - 1) : NULL;
 
     self->run_time_ns = MAX(self->run_time_ns, turn.range.end_ns);
     self->busy_ns[turn.core] = MIN(self->busy_ns[turn.core] + weft_range_length(turn.range), WEFT_MAX_TIME_NS);
@@ -91,7 +91,7 @@ weft_outcome_measure(const WeftOutcome *self, guint n_workers)
     int n_busy = 0;
 
     for (gsize i = 0; i < self->turns->len; i++) {
-        const WeftTurn *turn = &g_array_index(self->turns, WeftTurn, i);
+        const WeftCoreTurn *turn = &g_array_index(self->turns, WeftCoreTurn, i);
         guint cluster = of_cores[turn->core];
 
         figures.n_migrations += of_workers[turn->worker] != 0 && of_workers[turn->worker] != cluster + 1;
@@ -124,7 +124,7 @@ weft_outcome_dup_windows(const WeftOutcome *self, gint64 window_ns, guint n_wind
     double *windows = g_new0(double, n_windows);
 
     for (guint i = 0; i < self->turns->len; i++) {
-        WeftRange range = g_array_index(self->turns, WeftTurn, i).range;
+        WeftRange range = g_array_index(self->turns, WeftCoreTurn, i).range;
 
         for (gint64 at = range.start_ns / window_ns; at < n_windows && at * window_ns < range.end_ns; at++) {
             WeftRange part = weft_range_intersect(range, (WeftRange){at * window_ns, (at + 1) * window_ns});

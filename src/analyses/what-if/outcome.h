@@ -9,11 +9,11 @@ typedef struct {
     WeftRange range;
     guint32 core;
     guint32 worker;
-} WeftTurn;
+} WeftCoreTurn;
 
 typedef struct {
     GArray *cores; /* of WeftCore */
-    GArray *turns; /* of WeftTurn; each worker's are in order */
+    GArray *turns; /* of WeftCoreTurn; each worker's are in order */
     gint64 run_time_ns;
     gint64 *busy_ns;  /* by core */
     double *energies; /* likewise, in nanoseconds at full power */
@@ -22,7 +22,7 @@ typedef struct {
 /* Counts @cores. */
 WeftOutcome *weft_outcome_new(GArray *cores);
 void weft_outcome_free(WeftOutcome *self);
-void weft_outcome_add_turn(WeftOutcome *self, WeftTurn turn);
+void weft_outcome_add_turn(WeftOutcome *self, WeftCoreTurn turn);
 
 typedef struct {
     double utilization; /* the mean of the cores' */

@@ -197,7 +197,7 @@ handle_event(Run *self, guint32 index)
     if (thread->core != NONE) {
         self->end_ns = self->now_ns;
         if (self->outcome != NULL)
-            weft_outcome_add_turn(self->outcome, (WeftTurn){{thread->since_ns, self->now_ns}, thread->core, index});
+            weft_outcome_add_turn(self->outcome, (WeftCoreTurn){{thread->since_ns, self->now_ns}, thread->core, index});
         if (!thread->ends_burst) {
             thread->work -= (double)(self->now_ns - thread->since_ns) * self->speeds[thread->core];
             get_in_line(self, index);

@@ -66,7 +66,7 @@ static gboolean
 runs_anywhere(const GArray *hosts, const char *program, WeftRange range)
 {
     for (guint i = 0; i < hosts->len; i++) {
-        g_auto(WeftApplication) application =
+        g_auto(WeftModelledThreads) application =
             weft_application_choose(&g_array_index(hosts, WeftKernelResults, i), program, range);
 
         if (application.threads->len > 0)
@@ -142,7 +142,7 @@ weft_what_if_add_warnings(const WeftOutput *output, WeftExperiment *experiment, 
         return;
     for (guint i = 0; i < hosts->len; i++) {
         const WeftKernelResults *kernel = &g_array_index(hosts, WeftKernelResults, i);
-        g_auto(WeftApplication) application =
+        g_auto(WeftModelledThreads) application =
             weft_application_choose(kernel, settings.programs, weft_experiment_get_range(experiment));
         WeftPowerModel power;
 
@@ -209,7 +209,7 @@ weft_what_if_new(const WeftOutput *output, const WeftExperiment *experiment, con
     if (!read_settings(output, &settings, NULL) || weft_range_is_empty(range) || kernel->n_cpus == 0)
         return NULL;
 
-    g_auto(WeftApplication) application = weft_application_choose(kernel, settings.programs, range);
+    g_auto(WeftModelledThreads) application = weft_application_choose(kernel, settings.programs, range);
     g_autoptr(WeftWhatIf) self = g_new0(WeftWhatIf, 1);
 
     self->workload = weft_workload_new(experiment, kernel, application.threads, range, output->cancellable);

@@ -64,7 +64,7 @@ get_mark(const Cutter *self, guint32 id)
 }
 
 static guint32
-add_mark(Cutter *self, guint32 worker, gint64 time_ns, Occasion occasion, WeftAwaited awaits, gint64 delay_ns,
+add_mark(Cutter *self, guint32 worker, gint64 time_ns, Occasion occasion, WeftPrerequisite awaits, gint64 delay_ns,
          guint32 after)
 {
     Mark mark = {time_ns, delay_ns, worker, self->marks->len, after, (guint8)occasion, (guint8)awaits};
@@ -130,7 +130,7 @@ add_wait(Cutter *self, guint32 worker, WeftInterval wait, gboolean is_first)
         return;
     }
 
-    WeftAwaited awaits = WEFT_AWAITS_DELAY;
+    WeftPrerequisite awaits = WEFT_AWAITS_DELAY;
 
     if (is_first || (cause.state == WEFT_PATH_INTERRUPT && is_asleep))
         awaits = WEFT_AWAITS_INSTANT;

@@ -13,7 +13,7 @@ typedef enum {
     WEFT_AWAITS_SLEEP,   /* likewise a timer */
     WEFT_AWAITS_TICK,    /* its delay after the thread's last sleep or tick was due, or else its start */
     WEFT_AWAITS_INSTANT, /* its delay after the start */
-} WeftAwaited;
+} WeftPrerequisite;
 
 typedef struct {
     double work; /* cycles, times the factor of the core that ran them */

@@ -15,7 +15,7 @@ static WeftDatStep
 make_step(const struct tep_format_field *field, gboolean is_syscall)
 {
     gboolean is_char = strstr(field->type, "char") != NULL && strstr(field->type, "unsigned") == NULL;
-    WeftDatStep step = {WEFT_STEP_INTEGER, WEFT_EXTENT_FIXED, (guint)field->offset, (guint)field->size,
+    WeftDatStep step = {WEFT_DAT_STEP_INTEGER, WEFT_EXTENT_FIXED, (guint)field->offset, (guint)field->size,
                         is_integer_size(field->elementsize) ? field->elementsize : 1};
 
     /* A stack's array is declared with eight callers, and has as many as there were. */
@@ -24,9 +24,9 @@ make_step(const struct tep_format_field *field, gboolean is_syscall)
     else if (field->size == 0 || (g_str_equal(field->name, "caller") && g_str_has_suffix(field->event->name, "_stack")))
         step.extent = WEFT_EXTENT_REST;
     if (step.extent != WEFT_EXTENT_FIXED || (field->flags & TEP_FIELD_IS_ARRAY) != 0 || !is_integer_size(step.size))
-        step.kind = is_char && (field->flags & TEP_FIELD_IS_POINTER) == 0 ? WEFT_STEP_TEXT : WEFT_STEP_ARRAY;
+        step.kind = is_char && (field->flags & TEP_FIELD_IS_POINTER) == 0 ? WEFT_DAT_STEP_TEXT : WEFT_DAT_STEP_ARRAY;
     else if (is_char && (field->flags & TEP_FIELD_IS_POINTER) != 0 && !is_syscall)
-        step.kind = WEFT_STEP_CONSTANT_TEXT;
+        step.kind = WEFT_DAT_STEP_CONSTANT_TEXT;
     return step;
 }
 
@@ -41,7 +41,7 @@ heed_conversion(WeftDatPlan *self, int index, const char *conversion)
         field->base = 16;
     if (conversion[0] == 'p' && conversion[1] != '\0' && strchr("sSfFB", conversion[1]) != NULL &&
         !g_str_has_prefix(self->event.name.start, "page_fault")) {
-        self->steps[index].kind = g_ascii_islower(conversion[1]) ? WEFT_STEP_FUNCTION : WEFT_STEP_PLACE;
+        self->steps[index].kind = g_ascii_islower(conversion[1]) ? WEFT_DAT_STEP_FUNCTION : WEFT_DAT_STEP_PLACE;
         *field = (WeftTracepointField){field->name, WEFT_FIELD_STRING};
     }
 }
@@ -57,7 +57,7 @@ heed_print_format(WeftDatPlan *self, const char *text, WeftArena *arena)
         const WeftTracepointField *found = weft_tracepoint_find(&self->event, name);
         int index = found != NULL ? (int)(found - self->event.fields) : -1;
 
-        if (index < 0 || self->steps[index].kind != WEFT_STEP_INTEGER)
+        if (index < 0 || self->steps[index].kind != WEFT_DAT_STEP_INTEGER)
             continue;
 
         WeftTracepointField *field = &self->event.fields[index];
@@ -82,11 +82,11 @@ add_field(WeftDatPlan *self, const struct tep_format_field *source, guint long_s
     if ((source->flags & TEP_FIELD_IS_LONG) != 0 && strstr(source->type, "long long") == NULL &&
         step.extent == WEFT_EXTENT_REST)
         step.element_size = long_size;
-    if (step.kind == WEFT_STEP_ARRAY) {
+    if (step.kind == WEFT_DAT_STEP_ARRAY) {
         field.kind = WEFT_FIELD_ARRAY;
         field.has_signed_elements = is_signed;
         field.base = !is_signed && (source->flags & TEP_FIELD_IS_LONG) != 0 ? 16 : 10;
-    } else if (step.kind == WEFT_STEP_INTEGER) {
+    } else if (step.kind == WEFT_DAT_STEP_INTEGER) {
         field.kind = is_signed ? WEFT_FIELD_SIGNED : WEFT_FIELD_UNSIGNED;
         field.base = (source->flags & TEP_FIELD_IS_POINTER) != 0 ? 16 : 10;
     }
@@ -120,7 +120,7 @@ weft_dat_plan_make(const struct tep_event *format, const char *print_format, gui
 
     /* The function tracers print their records themselves, so some kernels leave their addresses as numbers here. */
     for (guint i = 0; i < self.event.n_fields && g_strcmp0(format->system, "ftrace") == 0; i++) {
-        if (self.steps[i].kind == WEFT_STEP_INTEGER &&
+        if (self.steps[i].kind == WEFT_DAT_STEP_INTEGER &&
             g_strv_contains((const char *[]){"ip", "parent_ip", "func", NULL}, self.event.fields[i].name.start))
             heed_conversion(&self, (int)i, "ps");
     }

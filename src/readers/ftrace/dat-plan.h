@@ -6,13 +6,13 @@
 #include <event-parse.h>
 
 typedef enum {
-    WEFT_STEP_INTEGER,
-    WEFT_STEP_TEXT,
-    WEFT_STEP_ARRAY,
-    WEFT_STEP_FUNCTION,      /* an address, as the name of the function that holds it */
-    WEFT_STEP_PLACE,         /* the same with its offset */
-    WEFT_STEP_CONSTANT_TEXT, /* the address of a string */
-} WeftStepKind;
+    WEFT_DAT_STEP_INTEGER,
+    WEFT_DAT_STEP_TEXT,
+    WEFT_DAT_STEP_ARRAY,
+    WEFT_DAT_STEP_FUNCTION,      /* an address, as the name of the function that holds it */
+    WEFT_DAT_STEP_PLACE,         /* the same with its offset */
+    WEFT_DAT_STEP_CONSTANT_TEXT, /* the address of a string */
+} WeftDatStepKind;
 
 typedef enum {
     WEFT_EXTENT_FIXED,
@@ -22,7 +22,7 @@ typedef enum {
 } WeftExtent;
 
 typedef struct {
-    WeftStepKind kind;
+    WeftDatStepKind kind;
     WeftExtent extent;
     guint offset;
     guint size;

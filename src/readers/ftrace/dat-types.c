@@ -93,14 +93,15 @@ static Manner
 choose_manner(const WeftDatPlan *plan)
 {
     const WeftTracepoint *event = &plan->event;
-    WeftStepKind last = event->n_fields > 0 ? plan->steps[event->n_fields - 1].kind : WEFT_STEP_INTEGER;
+    WeftDatStepKind last = event->n_fields > 0 ? plan->steps[event->n_fields - 1].kind : WEFT_DAT_STEP_INTEGER;
 
-    if (event->n_fields == 2 && last != WEFT_STEP_INTEGER && last != WEFT_STEP_ARRAY &&
+    if (event->n_fields == 2 && last != WEFT_DAT_STEP_INTEGER && last != WEFT_DAT_STEP_ARRAY &&
         (weft_slice_is(event->name, "print") || weft_slice_is(event->name, "bputs")))
         return PRINTED;
-    if (event->n_fields == 3 && weft_slice_is(event->name, "bprint") && plan->steps[1].kind == WEFT_STEP_CONSTANT_TEXT)
+    if (event->n_fields == 3 && weft_slice_is(event->name, "bprint") &&
+        plan->steps[1].kind == WEFT_DAT_STEP_CONSTANT_TEXT)
         return PACKED;
-    if (last == WEFT_STEP_ARRAY &&
+    if (last == WEFT_DAT_STEP_ARRAY &&
         (weft_slice_is(event->name, "kernel_stack") || weft_slice_is(event->name, "user_stack")))
         return STACK;
     return PLAIN;
@@ -130,7 +131,7 @@ make_type(WeftDatTypes *self, guint number)
     type->manner = choose_manner(&type->plan);
     type->is_flat = type->manner == PLAIN;
     for (guint i = 0; i < type->plan.event.n_fields; i++)
-        type->is_flat &= type->plan.steps[i].kind != WEFT_STEP_ARRAY;
+        type->is_flat &= type->plan.steps[i].kind != WEFT_DAT_STEP_ARRAY;
     type->lists = g_new0(WeftValueList, type->plan.event.n_fields);
     type->texts = g_new0(GString *, type->plan.event.n_fields);
     if (type->manner == PACKED)
@@ -169,13 +170,13 @@ find_extent(const WeftDatTypes *self, const WeftDatStep *step, const guint8 *rec
 }
 
 static WeftSlice
-name_address(WeftDatTypes *self, WeftStepKind kind, guint64 address, GString **room)
+name_address(WeftDatTypes *self, WeftDatStepKind kind, guint64 address, GString **room)
 {
     guint64 start = address;
-    const char *name = kind == WEFT_STEP_CONSTANT_TEXT ? weft_dat_names_find_string(self->names, address)
-                                                       : weft_dat_names_find_function(self->names, address, &start);
+    const char *name = kind == WEFT_DAT_STEP_CONSTANT_TEXT ? weft_dat_names_find_string(self->names, address)
+                                                           : weft_dat_names_find_function(self->names, address, &start);
 
-    if (name != NULL && (kind != WEFT_STEP_PLACE || start == address))
+    if (name != NULL && (kind != WEFT_DAT_STEP_PLACE || start == address))
         return weft_slice_of(name);
     *room = *room != NULL ? *room : g_string_new(NULL);
     if (name != NULL)
@@ -192,7 +193,7 @@ decode_bytes(WeftDatTypes *self, Type *type, guint index, const guint8 *record, 
     WeftTracepointField *field = &type->plan.event.fields[index];
     WeftSlice bytes = find_extent(self, step, record, size);
 
-    if (step->kind == WEFT_STEP_ARRAY) {
+    if (step->kind == WEFT_DAT_STEP_ARRAY) {
         field->value = bytes.length / step->element_size;
 
         guint64 *numbers = weft_value_list_reserve(&type->lists[index], field->value);
@@ -203,7 +204,7 @@ decode_bytes(WeftDatTypes *self, Type *type, guint index, const guint8 *record, 
         field->numbers = numbers;
         return;
     }
-    if (step->kind == WEFT_STEP_TEXT)
+    if (step->kind == WEFT_DAT_STEP_TEXT)
         bytes.length = strnlen(bytes.start, bytes.length);
     else
         bytes = name_address(self, step->kind, load_integer(self, record + step->offset, step->size, FALSE),
@@ -218,7 +219,7 @@ decode_field(WeftDatTypes *self, Type *type, guint index, const guint8 *record, 
     const WeftDatStep *step = &type->plan.steps[index];
     WeftTracepointField *field = &type->plan.event.fields[index];
 
-    if (G_LIKELY(step->kind == WEFT_STEP_INTEGER))
+    if (G_LIKELY(step->kind == WEFT_DAT_STEP_INTEGER))
         field->value = load_integer(self, record + step->offset, step->size, field->kind == WEFT_FIELD_SIGNED);
     else
         decode_bytes(self, type, index, record, size);
@@ -249,7 +250,7 @@ make_call_chain(WeftDatTypes *self, Type *type)
         count++;
     g_string_truncate(self->text, 0);
     while (count-- > 0) {
-        WeftSlice name = name_address(self, WEFT_STEP_FUNCTION, callers->numbers[count], &type->texts[index]);
+        WeftSlice name = name_address(self, WEFT_DAT_STEP_FUNCTION, callers->numbers[count], &type->texts[index]);
 
         g_string_append_len(self->text, name.start, (gssize)name.length);
         if (count > 0)

@@ -119,7 +119,7 @@ weft_aligned_columns_cut(const WeftAlignedColumns *self, WeftSlice line, WeftLog
     }
     for (guint i = 0; i < self->n_columns; i++) {
         if (cells[i].length > 0)
-            weft_log_record_add(record, (WeftCell){self->names[i], cells[i]});
+            weft_log_record_add(record, (WeftLogCell){self->names[i], cells[i]});
     }
     return TRUE;
 }

@@ -66,7 +66,7 @@ column_new(const char *name, gsize prefix_length)
 }
 
 static void
-add_cell(WeftColumnSurvey *self, GHashTable *by_name, const char *prefix, const WeftCell *cell, guint depth)
+add_cell(WeftColumnSurvey *self, GHashTable *by_name, const char *prefix, const WeftLogCell *cell, guint depth)
 {
     g_autofree char *name =
         g_strdup_printf("%s%.*s", prefix, (int)MIN(cell->name.length, MAX_TEXT_LENGTH), cell->name.start);
@@ -77,7 +77,7 @@ add_cell(WeftColumnSurvey *self, GHashTable *by_name, const char *prefix, const 
 
         for (const WeftJson *member = cell->json->first; member != NULL; member = member->next)
             add_cell(self, by_name, inner,
-                     &(WeftCell){weft_slice_of(member->key), weft_slice_of(member->text), WEFT_CELL_JSON, member},
+                     &(WeftLogCell){weft_slice_of(member->key), weft_slice_of(member->text), WEFT_CELL_JSON, member},
                      depth + 1);
     }
     if (cell->text.length == 0 || (column == NULL && self->columns->len == MAX_COLUMNS))

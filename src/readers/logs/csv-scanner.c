@@ -169,7 +169,7 @@ fill(Csv *self, WeftLineReader *lines, const WeftLine *line, WeftLogRecord *reco
             continue;
         if (self->separator == ';' || self->numbers.n_grouped > 0)
             self->values[i] = weft_local_numbers_mend(&self->numbers, self->separator == ';', self->values[i]);
-        record->cells[record->n_cells++] = (WeftCell){g_array_index(self->slices, WeftSlice, i), self->values[i]};
+        record->cells[record->n_cells++] = (WeftLogCell){g_array_index(self->slices, WeftSlice, i), self->values[i]};
     }
     record->line = line->number;
     return TRUE;

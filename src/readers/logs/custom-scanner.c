@@ -157,9 +157,9 @@ turn(Custom *self, guint64 line, WeftLogRecord *record)
     g_string_truncate(self->open->time_format, 0);
     for (const Field *field = done->fields; field < done->fields + done->n_fields; field++) {
         if (field->text->len > 0)
-            weft_log_record_add(
-                record,
-                (WeftCell){{field->name->str, field->name->len}, {field->text->str, field->text->len}, WEFT_CELL_TEXT});
+            weft_log_record_add(record, (WeftLogCell){{field->name->str, field->name->len},
+                                                      {field->text->str, field->text->len},
+                                                      WEFT_CELL_TEXT});
     }
     record->line = done->line;
     record->time_format = done->time_format->len > 0 ? done->time_format->str : NULL;

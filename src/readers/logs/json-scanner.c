@@ -30,7 +30,8 @@ static void
 add_value(WeftLogRecord *record, const char *name, const WeftJson *value)
 {
     if (value->kind != WEFT_JSON_NULL)
-        weft_log_record_add(record, (WeftCell){weft_slice_of(name), weft_slice_of(value->text), WEFT_CELL_JSON, value});
+        weft_log_record_add(record,
+                            (WeftLogCell){weft_slice_of(name), weft_slice_of(value->text), WEFT_CELL_JSON, value});
 }
 
 /* Falco's fields have dots in their names, which no path into a structure could reach. */

@@ -133,6 +133,6 @@ weft_line_pattern_add_named(const WeftLinePattern *self, WeftLogRecord *record)
         WeftSlice text = weft_line_pattern_get_group(self, i);
 
         if (self->names[i].length > 0 && text.length > 0)
-            weft_log_record_add(record, (WeftCell){self->names[i], text});
+            weft_log_record_add(record, (WeftLogCell){self->names[i], text});
     }
 }

@@ -108,7 +108,7 @@ weft_loose_event_add_exported(WeftLooseEvent *event, const WeftJson *fields)
 }
 
 void
-weft_loose_event_add_cell(WeftLooseEvent *self, const WeftCell *cell, const WeftTypedColumns *typed)
+weft_loose_event_add_cell(WeftLooseEvent *self, const WeftLogCell *cell, const WeftTypedColumns *typed)
 {
     WeftJsonKind kind = cell->kind == WEFT_CELL_JSON ? cell->json->kind : WEFT_JSON_NULL;
 

@@ -3,7 +3,7 @@
 
 #include "typed-values.h"
 
-void weft_loose_event_add_cell(WeftLooseEvent *self, const WeftCell *cell, const WeftTypedColumns *typed);
+void weft_loose_event_add_cell(WeftLooseEvent *self, const WeftLogCell *cell, const WeftTypedColumns *typed);
 
 /* The object @fields, as Weft itself exports an event's. */
 void weft_loose_event_add_exported(WeftLooseEvent *event, const WeftJson *fields);

@@ -74,17 +74,17 @@ follow_path(const WeftJson *value, WeftSlice name, const char *path)
 }
 
 static inline gboolean
-is_called(const WeftCell *cell, WeftSlice name)
+is_called(const WeftLogCell *cell, WeftSlice name)
 {
     return cell->name.length == name.length && memcmp(cell->name.start, name.start, name.length) == 0;
 }
 
 /* Empty if the record has none. Sets @cell to the one that holds it alone, or NULL. */
 static inline WeftSlice
-find_value(Import *self, WeftRole role, WeftCell **cell)
+find_value(Import *self, WeftRole role, WeftLogCell **cell)
 {
     Finder *finder = &self->finders[role];
-    WeftCell *cells = self->record->cells;
+    WeftLogCell *cells = self->record->cells;
     guint n_cells = self->record->n_cells;
 
     *cell = NULL;
@@ -157,7 +157,7 @@ read_id(WeftSlice text, gint64 *id)
 
 /* Who recorded the event goes where tracers have it. @cells loses those that should stay fields too. */
 static void
-add_context(Import *self, const WeftSlice *values, WeftCell **cells)
+add_context(Import *self, const WeftSlice *values, WeftLogCell **cells)
 {
     gint64 tid = 0, pid = 0;
     gboolean has_tid = read_id(values[WEFT_ROLE_THREAD], &tid), has_pid = read_id(values[WEFT_ROLE_PROCESS], &pid);
@@ -191,7 +191,7 @@ static void
 watch_host(Import *self)
 {
     const WeftLogRecord *record = self->record;
-    const WeftCell *host = &record->cells[2];
+    const WeftLogCell *host = &record->cells[2];
 
     if (record->n_cells <= 3 || !is_called(host, WEFT_SLICE_OF_LITERAL("host")) ||
         !is_called(&record->cells[record->n_cells - 1], WEFT_SLICE_OF_LITERAL("fields")))
@@ -206,7 +206,7 @@ import_record(Import *self)
 {
     const WeftLogRecord *record = self->record;
     WeftSlice values[WEFT_N_ROLES];
-    WeftCell *cells[WEFT_N_ROLES];
+    WeftLogCell *cells[WEFT_N_ROLES];
     gint64 time_ns, cpu = WEFT_NO_CPU;
 
     for (WeftRole role = 0; role < WEFT_N_ROLES; role++)
@@ -227,7 +227,7 @@ import_record(Import *self)
         if (cells[role] != NULL)
             cells[role]->name.start = NULL;
     }
-    for (const WeftCell *cell = record->cells; cell < record->cells + record->n_cells; cell++) {
+    for (const WeftLogCell *cell = record->cells; cell < record->cells + record->n_cells; cell++) {
         if (cell->name.start != NULL)
             weft_loose_event_add_cell(self->event, cell, self->typed);
     }

@@ -19,11 +19,11 @@ typedef struct {
     WeftSlice text;
     WeftCellKind kind;
     const WeftJson *json;
-} WeftCell;
+} WeftLogCell;
 
 /* All of it lasts until the next record. A value that is empty or null has no cell. */
 typedef struct {
-    WeftCell cells[WEFT_LOG_MAX_CELLS];
+    WeftLogCell cells[WEFT_LOG_MAX_CELLS];
     guint n_cells;
     gboolean is_cut; /* it had more */
     guint64 line;
@@ -55,7 +55,7 @@ weft_log_scanner_free(WeftLogScanner *self)
 }
 
 static inline void
-weft_log_record_add(WeftLogRecord *self, WeftCell cell)
+weft_log_record_add(WeftLogRecord *self, WeftLogCell cell)
 {
     if (self->n_cells < WEFT_LOG_MAX_CELLS)
         self->cells[self->n_cells++] = cell;

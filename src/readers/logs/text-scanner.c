@@ -188,7 +188,7 @@ weft_log_record_add_pairs(WeftLogRecord *self, char *text)
     char *at = skip_gap(text);
 
     for (char *equals; (equals = find_equals(at)) != NULL;) {
-        WeftCell cell = {{at, (gsize)(equals - at)}};
+        WeftLogCell cell = {{at, (gsize)(equals - at)}};
         char *next = equals[1] == '"' || equals[1] == '\'' ? take_quoted(equals + 1, &cell.text) : NULL;
 
         cell.kind = next != NULL ? WEFT_CELL_TEXT : WEFT_CELL_UNTYPED;
@@ -198,6 +198,6 @@ weft_log_record_add_pairs(WeftLogRecord *self, char *text)
     }
     if (*at != '\0' && self->n_cells > 0)
         weft_log_record_add(self,
-                            (WeftCell){weft_slice_of("rest"), weft_slice_trim(weft_slice_of(at)), WEFT_CELL_TEXT});
+                            (WeftLogCell){weft_slice_of("rest"), weft_slice_trim(weft_slice_of(at)), WEFT_CELL_TEXT});
     return self->n_cells > 0;
 }

@@ -105,7 +105,7 @@ get_column(WeftComparePage *self, guint column)
 static void
 add_warnings(Answer *self, WeftSide side)
 {
-    const WeftRun *run = &self->question->runs[side];
+    const WeftComparedRun *run = &self->question->runs[side];
     g_autoptr(GPtrArray) own = g_ptr_array_new_with_free_func(g_free);
 
     if (run->output->add_warnings != NULL)
@@ -411,7 +411,7 @@ go(WeftComparePage *self, guint row, WeftSide side)
 {
     WeftLead lead = weft_table_difference_get_lead(self->answer->difference, row, side);
     WeftViewpoint *viewpoint = weft_run_pair_get_viewpoint(self->pair, side);
-    const WeftRun *run = &self->answer->question->runs[side];
+    const WeftComparedRun *run = &self->answer->question->runs[side];
 
     if (lead.kind == WEFT_LEAD_NONE)
         return FALSE;

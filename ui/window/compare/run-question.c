@@ -25,11 +25,11 @@ ask_side(WeftRunQuestion *self, WeftRunPair *pair, WeftSide side, const WeftOutp
     WeftViewpoint *viewpoint = weft_run_pair_get_viewpoint(pair, side);
     const WeftVerdict *verdict = weft_viewpoint_find_verdict(viewpoint, asked->kind, asked->id);
     WeftFilter *filter = weft_viewpoint_get_filter(viewpoint);
-    WeftRun *run = &self->runs[side];
+    WeftComparedRun *run = &self->runs[side];
     gboolean is_of_path = g_strcmp0(asked->family, WEFT_PATH_ID) == 0;
 
-    *run = (WeftRun){NULL, weft_experiment_ref(weft_viewpoint_get_scene(viewpoint)->experiment),
-                     weft_run_pair_get_range(pair, side), filter != NULL ? weft_filter_ref(filter) : NULL};
+    *run = (WeftComparedRun){NULL, weft_experiment_ref(weft_viewpoint_get_scene(viewpoint)->experiment),
+                             weft_run_pair_get_range(pair, side), filter != NULL ? weft_filter_ref(filter) : NULL};
 
     g_autoptr(GHashTable) of_path =
         is_of_path ? weft_path_settings_new(run->experiment, weft_run_pair_get_thread(pair, side), run->range) : NULL;
@@ -82,7 +82,7 @@ weft_run_question_check(const WeftRunQuestion *self, GError **error)
         return FALSE;
     }
     for (WeftSide side = 0; side < WEFT_N_SIDES; side++) {
-        const WeftRun *run = &self->runs[side];
+        const WeftComparedRun *run = &self->runs[side];
         g_autofree char *prefix = weft_side_dup_remark(side, "");
 
         if (run->output == NULL)

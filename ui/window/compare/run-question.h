@@ -6,7 +6,7 @@
 #include "run-pair.h"
 
 typedef struct {
-    WeftRun runs[WEFT_N_SIDES];
+    WeftComparedRun runs[WEFT_N_SIDES];
     WeftOutput *outputs[WEFT_N_SIDES]; /* those of the runs; NULL where a side has none such */
     gboolean lacks_threads;            /* that it is about */
 } WeftRunQuestion;
