@@ -125,7 +125,8 @@ weft_occurrences_add(WeftOccurrences *self, WeftRange range)
 static inline WeftRange
 weft_range_widen(WeftRange self, double factor)
 {
-    gint64 margin_ns = (gint64)MIN((double)weft_range_length(self) * factor, (double)(WEFT_MAX_TIME_NS / 2));
+    const gint64 most_ns = WEFT_MAX_TIME_NS / 2;
+    gint64 margin_ns = (gint64)MIN((double)weft_range_length(self) * factor, (double)most_ns);
 
     return (WeftRange){self.start_ns - margin_ns, self.end_ns + margin_ns};
 }
