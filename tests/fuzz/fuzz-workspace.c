@@ -6,7 +6,8 @@ int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(WeftNode) root = weft_workspace_parse((const char *)data, size, "a.weft", "/work", &error);
+    g_autoptr(GString) bytes = g_string_new_len((const char *)data, (gssize)size);
+    g_autoptr(WeftNode) root = weft_workspace_parse(bytes->str, size, "a.weft", "/work", &error);
 
     g_assert((root == NULL) == (error != NULL));
     if (root == NULL)
