@@ -101,10 +101,12 @@ WEFT_TEST(a_damaged_log_keeps_an_event_a_line)
         g_autofree char *line = g_strdup(lines[g_rand_int_range(random, 0, n_lines)]);
         int length = (int)strlen(line);
         int cut = g_rand_int_range(random, 1, length);
+        int resume = cut + g_rand_int_range(random, 0, 9);
+        char stray = line[g_rand_int_range(random, 0, length + 1)];
 
-        line[g_rand_int_range(random, 1, length)] = line[g_rand_int_range(random, 0, length + 1)];
+        line[g_rand_int_range(random, 1, length)] = stray;
         g_string_append_printf(log, "%.*s%s%s\n", cut, line, i % 4 == 0 ? "9999999999" : "",
-                               line + MIN(length, cut + g_rand_int_range(random, 0, 9)));
+                               line + MIN(length, resume));
     }
     write_file("a.log", log->str);
 
