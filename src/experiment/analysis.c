@@ -25,7 +25,7 @@ weft_analysis_check(const WeftAnalysis *self, const WeftExperiment *experiment, 
         if (weft_experiment_can_feed(experiment, ((const WeftContribution *)contributions->pdata[i])->from))
             return TRUE;
     }
-    return weft_event_needs_fail(&self->events, self->id, _(self->missing), error);
+    return weft_event_needs_fail(&self->events, self->needs, experiment, self->id, _(self->missing), error);
 }
 
 guint

@@ -24,7 +24,8 @@ check_events(const WeftOutput *self, const WeftExperiment *experiment, GError **
         if (self->has_events(weft_experiment_get_trace(experiment, i)->store))
             return TRUE;
     }
-    return weft_event_needs_fail(&self->events, find_spokesman(self, experiment), _(self->missing), error);
+    return weft_event_needs_fail(&self->events, self->analyses != NULL ? self->analyses[0] : NULL, experiment,
+                                 find_spokesman(self, experiment), _(self->missing), error);
 }
 
 gboolean

@@ -34,7 +34,7 @@ add_needs(WeftEventSet *self, const WeftEventNeeds *needs)
     add_list(self->kernel, WEFT_SYSCALL_ENTRY, needs->syscalls);
     add_list(self->kernel, WEFT_SYSCALL_EXIT, needs->syscalls);
     add_list(self->user, "", needs->user);
-    add_list(self->contexts, "", needs->user != NULL ? "vtid,vpid,procname" : NULL);
+    add_list(self->contexts, "", needs->user != NULL ? WEFT_USER_CONTEXTS : NULL);
     add_list(self->contexts, "", needs->contexts);
     add_list(self->preload, "", needs->preload);
 }
