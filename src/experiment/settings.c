@@ -3,6 +3,7 @@
 #include "errors.h"
 #include "guest-setting.h"
 #include "log-settings.h"
+#include "nearest.h"
 #include "output-settings.h"
 
 #include <glib/gi18n.h>
@@ -76,11 +77,20 @@ fail_as_unknown(const char *key, const WeftAnalysis *const *analyses, const Weft
 {
     g_autoptr(GPtrArray) parameters = list_parameters(analyses, outputs);
     g_autoptr(GString) keys = g_string_new(NULL);
+    WeftNearest nearest = {.wanted = key};
 
-    for (guint i = 0; i < parameters->len; i++)
-        g_string_append_printf(keys, "%s%s", i > 0 ? ", " : "", ((const WeftParameter *)parameters->pdata[i])->key);
-    g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_USAGE, _("there is no setting “%s”; choose from: %s"), key,
-                keys->str);
+    for (guint i = 0; i < parameters->len; i++) {
+        const WeftParameter *parameter = parameters->pdata[i];
+
+        g_string_append_printf(keys, "%s%s", i > 0 ? ", " : "", parameter->key);
+        weft_nearest_offer(&nearest, parameter->key);
+    }
+    if (nearest.best != NULL)
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_USAGE, _("there is no setting “%s”; did you mean “%s”?"), key,
+                    nearest.best);
+    else
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_USAGE, _("there is no setting “%s”; choose from: %s"), key,
+                    keys->str);
     return FALSE;
 }
 

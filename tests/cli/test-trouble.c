@@ -7,7 +7,7 @@ WEFT_TEST(bad_usage_is_status_2_with_a_hint_and_before_any_import)
     static const char *const cases[][2] = {
         {"tabel threads $TOUR", "did you mean “table”?"},
         {"table thread $TOUR", "did you mean “threads”?"},
-        {"table $TOUR", "which table? Choose from: processes, threads"},
+        {"table $TOUR", "which table? Choose from: findings, processes, threads"},
         {"table control-flow $TOUR", "“weft render”"},
         {"table threads", "which trace?"},
         {"events $TOUR --form +1s", "did you mean --from?"},
@@ -20,6 +20,9 @@ WEFT_TEST(bad_usage_is_status_2_with_a_hint_and_before_any_import)
         {"states kernel $TOUR --at +1s --to +2s", "--at cannot be used"},
         {"render cpu-usage $TOUR -o a.gif", ".png, .svg or .pdf"},
         {"render cpu-usage $TOUR -o a.png --size 0x0", "--size needs"},
+        {"findings $TOUR", "try “weft table findings TRACE”"},
+        {"table what-if $TOUR --set core=2", "did you mean “cores”?"},
+        {"report $TOUR -o a.pdf", "a report is HTML"},
         {"cache purge", "info, clear"},
     };
 
@@ -28,6 +31,7 @@ WEFT_TEST(bad_usage_is_status_2_with_a_hint_and_before_any_import)
     expect_output(run("ls -A"), "");
     expect_complaint(run("$WEFT table cpus $TOUR --sort bussy_ns"), 2, "did you mean “busy_ns”?");
     expect_complaint(run("$WEFT table cpus $TOUR --from +2s --to +1s"), 2, "--to is earlier");
+    expect_complaint(run("$WEFT compare cpus $TOUR --before +0s..+1s --after +5s..+6s"), 2, "--after has none of");
 }
 
 WEFT_TEST(each_commands_help_has_an_example_that_works)
@@ -107,6 +111,13 @@ WEFT_TEST(an_output_file_is_replaced_whole_or_not_at_all)
                       "head -n1 out/real.csv && wc -l <out/real.csv && ls -A out"),
                   "640\ntime_ns,trace,cpu,name,fields\n48626\nlink.csv\nreal.csv\n");
     expect_output(run("$WEFT events --count $TOUR -o /dev/stdout | cat"), "48625\n");
+
+    write_ticks("ticks", (WeftTickTrace){.n_ticks = 3});
+    write_file("log.csv", "time,name\n1,a\n");
+    expect_complaint(run("$WEFT events log.csv -o ./log.csv"), 2, "would replace what is being read");
+    expect_complaint(run("$WEFT table event-counts ticks -o ticks/metadata"), 2, "would replace what is being read");
+    expect_complaint(run("$WEFT table event-counts --each ticks log.csv -o log.csv"), 2, "would replace what is");
+    expect_output(run("cat log.csv; $WEFT events ticks --count"), "time,name\n1,a\n3\n");
 }
 
 WEFT_TEST(a_stream_that_is_gone_is_named_and_nobody_waits_for_its_cpu)

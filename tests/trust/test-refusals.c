@@ -9,10 +9,12 @@
 #define CAP_MIB "768"
 #define CAP_S "20"
 
-/* AddressSanitizer reserves terabytes, so it has to keep the cap itself. */
+/* The sanitizers reserve terabytes, so they have to keep the cap themselves. */
 #ifdef __SANITIZE_ADDRESS__
 #define CAP_MEMORY                                                                                                     \
     "export ASAN_OPTIONS=quarantine_size_mb=16:hard_rss_limit_mb=" CAP_MIB ":max_allocation_size_mb=" CAP_MIB
+#elif defined __SANITIZE_THREAD__
+#define CAP_MEMORY "export TSAN_OPTIONS=\"$TSAN_OPTIONS:max_allocation_size_mb=" CAP_MIB "\""
 #else
 #define CAP_MEMORY "ulimit -d $((" CAP_MIB " * 1024))"
 #endif

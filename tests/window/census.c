@@ -97,7 +97,7 @@ weft_census_dup_ancestry(const char *message)
 }
 
 /* What is inside a stray is not counted apart. GTK keeps its one tooltip for good, and the text of an entry that
- * an empty clipboard was pasted into. GtkSourceView 5.6 keeps every view. */
+ * an empty clipboard was pasted into. GtkSourceView 5.6 keeps the XML editor's view. */
 static gboolean
 is_stray(GObject *object)
 {
@@ -107,7 +107,7 @@ is_stray(GObject *object)
     return !GTK_IS_WIDGET(object) ||
            (gtk_widget_get_parent(GTK_WIDGET(object)) == NULL &&
             (g_list_find(windows, object) == NULL || !gtk_widget_get_visible(GTK_WIDGET(object))) &&
-            !g_strv_contains(immortals, G_OBJECT_TYPE_NAME(object)));
+            !g_strv_contains(immortals, gtk_widget_get_name(GTK_WIDGET(object))));
 }
 
 guint

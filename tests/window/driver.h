@@ -55,6 +55,7 @@ GtkWidget *find_widget(GtkWidget *root, const char *name);
 
 /* Likewise the first label that has @text in it. */
 GtkWidget *find_label(GtkWidget *root, const char *text);
+gboolean says(const char *widget, const char *text);
 
 /* What the grid of that page last painted, and one of its cells. */
 const WeftGridFrame *get_grid(const char *page);

@@ -172,3 +172,9 @@ find_other_window(void)
     }
     return NULL;
 }
+
+gboolean
+says(const char *widget, const char *text)
+{
+    return find_widget(NULL, widget) != NULL && find_label(find_widget(NULL, widget), text) != NULL;
+}

@@ -3,7 +3,7 @@
 
 /* The check gives the name, where it is not the one expected. */
 static gboolean
-says(GtkWidget *widget, const char *text)
+tells(GtkWidget *widget, const char *text)
 {
     g_autofree char *name =
         gtk_test_accessible_has_property(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_PROPERTY_LABEL)
@@ -39,12 +39,12 @@ WEFT_TEST(a_timeline_tells_its_rows_and_what_is_selected)
 
     assert_ptr_equal(get_focus(), view);
     send_input("key Down Down");
-    wait_until(says(view, ", row 2 of "));
+    wait_until(tells(view, ", row 2 of "));
 
     const WeftRow *row = weft_timeline_get_row(weft_row_list_get_timeline(rows), weft_row_list_get_row(rows, 1));
 
-    assert_true(says(view, row->name) && says(view, "Control Flow"));
-    assert_true(says(get_spoken_row(view, 1), row->name));
+    assert_true(tells(view, row->name) && tells(view, "Control Flow"));
+    assert_true(tells(get_spoken_row(view, 1), row->name));
     gtk_test_accessible_assert_role(get_spoken_row(view, 1), GTK_ACCESSIBLE_ROLE_LIST_ITEM);
     gtk_test_accessible_assert_state(get_spoken_row(view, 1), GTK_ACCESSIBLE_STATE_SELECTED, TRUE);
     gtk_test_accessible_assert_state(get_spoken_row(view, 0), GTK_ACCESSIBLE_STATE_SELECTED, FALSE);
@@ -54,7 +54,7 @@ WEFT_TEST(a_timeline_tells_its_rows_and_what_is_selected)
     g_autofree char *label =
         weft_timeline_dup_label(weft_row_list_get_timeline(rows), row, get_model()->subject.interval);
 
-    wait_until(says(view, label) && says(view, "Start"));
+    wait_until(tells(view, label) && tells(view, "Start"));
 }
 
 WEFT_TEST(keys_reach_every_view_and_each_says_what_it_shows)
@@ -62,14 +62,14 @@ WEFT_TEST(keys_reach_every_view_and_each_says_what_it_shows)
     open_sample("startup/startup");
     send_input("key F6");
     assert_ptr_equal(get_focus(), find_widget(NULL, "cpu-usage"));
-    wait_until(says(get_focus(), "%") && says(get_focus(), "CPU Usage"));
+    wait_until(tells(get_focus(), "%") && tells(get_focus(), "CPU Usage"));
     send_input("key shift+F6 shift+F6");
     assert_ptr_equal(get_focus(), find_widget(NULL, "resources"));
     send_input("key shift+F6 Down Down");
     assert_ptr_equal(get_focus(), find_widget(find_widget(NULL, "events"), "WeftGrid"));
-    wait_until(says(get_focus(), ", row 2 of "));
-    assert_true(says(get_focus(), get_cell(get_grid("events"), 1, "Event")));
-    assert_true(says(get_spoken_row(get_focus(), 2), get_cell(get_grid("events"), 2, "Time")));
+    wait_until(tells(get_focus(), ", row 2 of "));
+    assert_true(tells(get_focus(), get_cell(get_grid("events"), 1, "Event")));
+    assert_true(tells(get_spoken_row(get_focus(), 2), get_cell(get_grid("events"), 2, "Time")));
 }
 
 WEFT_TEST(keys_select_a_range_on_either_side_of_the_cursor)
@@ -100,7 +100,7 @@ WEFT_TEST(keys_resize_a_section_and_its_names)
 static void
 assert_buttons_have_names(GtkWidget *widget)
 {
-    if (GTK_IS_BUTTON(widget) && GTK_IS_IMAGE(gtk_button_get_child(GTK_BUTTON(widget))) && !says(widget, ""))
+    if (GTK_IS_BUTTON(widget) && GTK_IS_IMAGE(gtk_button_get_child(GTK_BUTTON(widget))) && !tells(widget, ""))
         fail_msg("a button in a %s has no name", G_OBJECT_TYPE_NAME(gtk_widget_get_parent(widget)));
     for (GtkWidget *child = gtk_widget_get_first_child(widget); child != NULL;
          child = gtk_widget_get_next_sibling(child)) {

@@ -88,12 +88,6 @@ click_cpu(const char *name, gint64 offset_ns)
     click_at(view, weft_strip_get_x(&strip, get_model()->extent.start_ns + offset_ns), band.y + band.height / 2.0);
 }
 
-static gboolean
-says(const char *widget, const char *text)
-{
-    return find_widget(NULL, widget) != NULL && find_label(find_widget(NULL, widget), text) != NULL;
-}
-
 static WeftDraft *
 get_draft(void)
 {

@@ -33,16 +33,6 @@ sum_times(const WeftTable *table, guint row)
            look_up(table, row, "unknown_ns").integer;
 }
 
-static gboolean
-summary_says(const char *part)
-{
-    GtkTextView *view = GTK_TEXT_VIEW(find_widget(find_widget(NULL, "summary"), "GtkTextView"));
-    g_autofree char *text = NULL;
-
-    g_object_get(gtk_text_view_get_buffer(view), "text", &text, NULL);
-    return strstr(text, part) != NULL;
-}
-
 static void
 find_thread(const char *name)
 {
@@ -103,8 +93,8 @@ WEFT_TEST(can_this_trace_be_trusted)
     open_sample("lossy/discard");
     assert_true(shows_whole_trace());
     click_on(find_label(find_widget(NULL, "banner"), "Show All 2"));
-    assert_true(summary_says("33,579 events, in 5 gaps"));
-    assert_true(summary_says("14,464 events, in 5 gaps"));
+    wait_until(says("summary", "33,579 events, in 5 gaps"));
+    wait_until(says("summary", "14,464 events, in 5 gaps"));
 
     type_filter("state == lost", "Return");
     send_input("key n f");

@@ -43,12 +43,6 @@ find_in_section(const char *view, const char *name)
 }
 
 static gboolean
-says(const char *widget, const char *text)
-{
-    return find_widget(NULL, widget) != NULL && find_label(find_widget(NULL, widget), text) != NULL;
-}
-
-static gboolean
 file_has(const char *path, const char *text)
 {
     g_autofree char *contents = NULL;

@@ -10,6 +10,7 @@
 #include "filter-option.h"
 #include "man-page.h"
 #include "offerings.h"
+#include "output-file.h"
 #include "output-stream.h"
 #include "usage.h"
 #include "workspace-option.h"
@@ -161,6 +162,14 @@ print_help(const WeftSubcommand *command, GError **error)
     return weft_output_write(NULL, help->str, error);
 }
 
+static gboolean
+is_table(const char *name)
+{
+    g_autoptr(WeftCatalog) catalog = weft_builtins_new_catalog();
+
+    return weft_catalog_find_table(catalog, name) != NULL;
+}
+
 /* Takes the command's name from the operands. A bare word that is no file is taken for a mistyped command. */
 static const WeftSubcommand *
 choose_command(WeftInvocation *invocation, GError **error)
@@ -174,6 +183,10 @@ choose_command(WeftInvocation *invocation, GError **error)
     if (first == NULL ||
         (!g_strv_contains(names, first) && (strpbrk(first, "/.") != NULL || g_file_test(first, G_FILE_TEST_EXISTS))))
         return &window;
+    if (!g_strv_contains(names, first) && is_table(first)) {
+        weft_usage_fail(error, _("“%s” is a table; try “weft table %s TRACE”"), first, first);
+        return NULL;
+    }
     if (!weft_usage_choose(_("trace or command"), weft_invocation_shift(invocation), names, &index, error))
         return NULL;
     return &commands[index];
@@ -231,6 +244,11 @@ run(const char *const *arguments, GError **error)
     if (invocation->values[WEFT_OPTION_VERSION] != NULL)
         return weft_output_write(NULL, "weft " WEFT_VERSION "\n", error);
 
+    for (guint i = 0; i < invocation->operands->len; i++) {
+        if (!weft_output_file_check_spares(weft_invocation_get(invocation, WEFT_OPTION_OUTPUT),
+                                           invocation->operands->pdata[i], FALSE, error))
+            return FALSE;
+    }
     return check_options(command, invocation, error) && gather_offerings(command, invocation, error) &&
            command->run(invocation, error);
 }

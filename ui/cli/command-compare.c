@@ -149,6 +149,10 @@ load_side(Sides *self, WeftSide side, const WeftOutput *asked, GError **error)
             g_prefix_error_literal(error, own->topic);
         return FALSE;
     }
+    if (own->values[range_options[side]] != NULL &&
+        weft_range_is_empty(weft_range_intersect(query->range, weft_experiment_get_range(query->experiment))))
+        return weft_usage_fail(error, _("%s has none of the trace's time; offsets are written as in +1s..+2s"),
+                               weft_option_get_info(range_options[side])->name);
     self->runs[side] = (WeftComparedRun){output, query->experiment, query->range,
                                          *weft_filter_get_text(query->filter) != '\0' ? query->filter : NULL};
     return TRUE;

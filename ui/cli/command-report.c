@@ -15,6 +15,9 @@ weft_command_report(WeftInvocation *invocation, GError **error)
 
     if (path == NULL)
         return weft_usage_fail(error, _("report needs -o FILE, such as -o report.html"));
+    if (g_regex_match_simple("\\.(pdf|png|svg|csv|json|md|txt)$", path, G_REGEX_CASELESS, 0))
+        return weft_usage_fail(error, _("a report is HTML, which %s does not say; a browser can print it as PDF"),
+                               path);
 
     g_autoptr(GPtrArray) analyses = weft_report_dup_analyses(invocation->catalog);
     g_autoptr(WeftSymbolPlaces) places = weft_symbol_options_read(invocation, error);

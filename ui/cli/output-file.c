@@ -2,9 +2,11 @@
 
 #include "errors.h"
 #include "nameless-file.h"
+#include "usage.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib/gi18n.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -20,6 +22,27 @@ weft_output_file_check(const char *path, GError **error)
         return weft_error_set_from_errno(error, EISDIR, path);
     return access(path, W_OK) == 0 || (errno == ENOENT && *path != '\0' && access(folder, W_OK) == 0) ||
            weft_error_set_from_errno(error, errno, path);
+}
+
+static gboolean
+are_one_file(const char *a, const char *b)
+{
+    struct stat of_a, of_b;
+
+    return stat(a, &of_a) == 0 && stat(b, &of_b) == 0 && of_a.st_dev == of_b.st_dev && of_a.st_ino == of_b.st_ino;
+}
+
+gboolean
+weft_output_file_check_spares(const char *path, const char *input, gboolean is_trace, GError **error)
+{
+    if (path == NULL || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return TRUE;
+
+    g_autofree char *folder = g_path_get_dirname(path);
+
+    if (are_one_file(path, input) || (is_trace && are_one_file(folder, input)))
+        return weft_usage_fail(error, _("-o %s would replace what is being read; name another file"), path);
+    return TRUE;
 }
 
 /* The regular file that @path leads to, or will. Names for descriptors, such as /dev/stdout, mean the open file. */

@@ -8,6 +8,7 @@
 #include "events/event-schema.h"
 #include "kernel/kernel-analysis.h"
 #include "live-wait.h"
+#include "output-file.h"
 #include "output-settings.h"
 #include "programs.h"
 #include "settings.h"
@@ -215,6 +216,19 @@ print_warnings(const WeftInvocation *invocation, const WeftExperiment *experimen
     }
 }
 
+/* A slip of the hand must not cost a trace. */
+static gboolean
+check_output_spares_input(const WeftInvocation *invocation, const WeftExperiment *experiment, GError **error)
+{
+    const char *path = weft_invocation_get(invocation, WEFT_OPTION_OUTPUT);
+
+    for (guint i = 0; i < weft_experiment_get_n_traces(experiment); i++) {
+        if (!weft_output_file_check_spares(path, weft_experiment_get_trace(experiment, i)->disk_path, TRUE, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 static WeftExperiment *
 load(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, const WeftOutput *const *outputs,
      GError **error)
@@ -260,13 +274,14 @@ load(const WeftInvocation *invocation, const WeftAnalysis *const *analyses, cons
     weft_live_wait(request.live, request.paths);
     weft_progress_line_attach(&line, &request);
 
-    WeftExperiment *experiment =
+    g_autoptr(WeftExperiment) experiment =
         invocation->values[WEFT_OPTION_ALIGN_STARTS] == NULL || align_starts(request, adjustments, error)
             ? weft_experiment_load(&request, NULL, error)
             : NULL;
 
     weft_progress_line_erase(&line);
-    return experiment;
+    return experiment != NULL && check_output_spares_input(invocation, experiment, error) ? g_steal_pointer(&experiment)
+                                                                                          : NULL;
 }
 
 WeftExperiment *

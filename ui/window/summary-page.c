@@ -2,14 +2,18 @@
 
 #include "job.h"
 #include "summary.h"
+#include "toolkit.h"
 
 #define TITLE_WIDTH 110
+#define LINES_PER_FRAME 60
 
 struct _WeftSummaryPage {
     GtkBox parent;
     WeftViewpoint *viewpoint;
     WeftJobQueue *jobs;
-    GtkTextBuffer *buffer;
+    GtkBox *paragraphs; /* a label for each heading and the lines under it */
+    GArray *lines;
+    guint n_shown, tick;
     gboolean is_stale;
 };
 
@@ -30,26 +34,65 @@ run_listing(WeftJob *job)
 }
 
 static void
+append_line(GString *markup, const WeftSummaryLine *line)
+{
+    static const char *const styles[] = {
+        [WEFT_SUMMARY_LINE_HEADING] = "weight='bold'",
+        [WEFT_SUMMARY_LINE_FACT] = "foreground='#80848c'",
+        [WEFT_SUMMARY_LINE_WARNING] = "foreground='#c77700' weight='bold'",
+    };
+    g_autofree char *text = g_markup_printf_escaped("%s</span>\t%s", line->title, line->text);
+
+    g_string_append_printf(markup, "%s<span %s>%s", markup->len > 0 ? "\n" : "", styles[line->kind], text);
+}
+
+static const WeftSummaryLine *
+peek_line(WeftSummaryPage *self)
+{
+    return self->n_shown < self->lines->len ? &g_array_index(self->lines, WeftSummaryLine, self->n_shown) : NULL;
+}
+
+/* Labels, because a text view that wraps changes its size while GTK 4.8 is placing it. */
+static void
+add_paragraph(WeftSummaryPage *self, guint end)
+{
+    g_autoptr(GString) markup = g_string_new(NULL);
+    PangoTabArray *tabs = pango_tab_array_new_with_positions(1, TRUE, PANGO_TAB_LEFT, TITLE_WIDTH);
+
+    do {
+        append_line(markup, peek_line(self));
+        self->n_shown++;
+    } while (self->n_shown < end && peek_line(self)->kind != WEFT_SUMMARY_LINE_HEADING);
+    gtk_box_append(self->paragraphs,
+                   weft_label_wrap(g_object_new(GTK_TYPE_LABEL, "label", markup->str, "use-markup", TRUE, "xalign", 0.0,
+                                                "selectable", TRUE, "tabs", tabs, NULL)));
+    pango_tab_array_free(tabs);
+}
+
+static gboolean
+add_paragraphs(GtkWidget *widget, G_GNUC_UNUSED GdkFrameClock *clock, G_GNUC_UNUSED gpointer data)
+{
+    WeftSummaryPage *self = WEFT_SUMMARY_PAGE(widget);
+
+    for (guint enough = self->n_shown + LINES_PER_FRAME; peek_line(self) != NULL && self->n_shown < enough;)
+        add_paragraph(self, MIN(self->n_shown + LINES_PER_FRAME, self->lines->len));
+    if (peek_line(self) == NULL)
+        self->tick = 0;
+    return self->tick != 0;
+}
+
+static void
 finish_listing(WeftJob *job, GObject *owner)
 {
-    static const char *const tags[] = {
-        [WEFT_SUMMARY_LINE_HEADING] = "heading",
-        [WEFT_SUMMARY_LINE_FACT] = "title",
-        [WEFT_SUMMARY_LINE_WARNING] = "warning",
-    };
-    GtkTextBuffer *buffer = WEFT_SUMMARY_PAGE(owner)->buffer;
-    const GArray *lines = ((Listing *)job)->lines;
-    GtkTextIter end;
+    WeftSummaryPage *self = WEFT_SUMMARY_PAGE(owner);
 
-    gtk_text_buffer_set_text(buffer, "", 0);
-    gtk_text_buffer_get_end_iter(buffer, &end);
-    for (guint i = 0; i < lines->len; i++) {
-        const WeftSummaryLine *line = &g_array_index(lines, WeftSummaryLine, i);
-        g_autofree char *rest = g_strconcat("\t", line->text, i + 1 < lines->len ? "\n" : "", NULL);
-
-        gtk_text_buffer_insert_with_tags_by_name(buffer, &end, line->title, -1, tags[line->kind], NULL);
-        gtk_text_buffer_insert(buffer, &end, rest, -1);
-    }
+    while (gtk_widget_get_first_child(GTK_WIDGET(self->paragraphs)) != NULL)
+        gtk_box_remove(self->paragraphs, gtk_widget_get_first_child(GTK_WIDGET(self->paragraphs)));
+    g_clear_pointer(&self->lines, g_array_unref);
+    self->lines = g_steal_pointer(&((Listing *)job)->lines);
+    self->n_shown = 0;
+    if (self->tick == 0)
+        self->tick = gtk_widget_add_tick_callback(GTK_WIDGET(self), add_paragraphs, NULL, NULL);
 }
 
 static void
@@ -89,6 +132,7 @@ weft_summary_page_finalize(GObject *object)
     WeftSummaryPage *self = WEFT_SUMMARY_PAGE(object);
 
     weft_job_queue_free(self->jobs);
+    g_clear_pointer(&self->lines, g_array_unref);
     g_object_unref(self->viewpoint);
     G_OBJECT_CLASS(weft_summary_page_parent_class)->finalize(object);
 }
@@ -102,23 +146,11 @@ weft_summary_page_class_init(WeftSummaryPageClass *class)
 static void
 weft_summary_page_init(WeftSummaryPage *self)
 {
-    PangoTabArray *tabs = pango_tab_array_new_with_positions(1, TRUE, PANGO_TAB_LEFT, TITLE_WIDTH);
-    GtkTextView *view =
-        g_object_new(GTK_TYPE_TEXT_VIEW, "editable", FALSE, "cursor-visible", FALSE, "wrap-mode", GTK_WRAP_WORD_CHAR,
-                     "tabs", tabs, "indent", -TITLE_WIDTH, "left-margin", WEFT_MARGIN, "right-margin", WEFT_MARGIN,
-                     "top-margin", 6, "bottom-margin", 6, "pixels-below-lines", 2, "accepts-tab", FALSE, NULL);
-
-    pango_tab_array_free(tabs);
     self->jobs = weft_job_queue_new(G_OBJECT(self));
-    self->buffer = gtk_text_view_get_buffer(view);
-    gtk_text_buffer_set_enable_undo(self->buffer, FALSE);
-    gtk_text_buffer_create_tag(self->buffer, "heading", "weight", PANGO_WEIGHT_BOLD, "pixels-above-lines", 10, NULL);
-    gtk_text_buffer_create_tag(self->buffer, "title", "foreground", "#80848c", NULL);
-    gtk_text_buffer_create_tag(self->buffer, "warning", "foreground", "#c77700", "weight", PANGO_WEIGHT_BOLD, NULL);
-
-    /* A scrollbar that fades while the text's menu is open makes GTK 4.8 lose the text's allocation. */
-    gtk_box_append(GTK_BOX(self), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", view, "hexpand", TRUE,
-                                               "overlay-scrolling", FALSE, NULL));
+    self->paragraphs = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 4, "css-classes",
+                                    (const char *[]){"prose", "view", NULL}, NULL);
+    gtk_box_append(GTK_BOX(self), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->paragraphs, "hexpand", TRUE,
+                                               "hscrollbar-policy", GTK_POLICY_NEVER, NULL));
     g_signal_connect_after(self, "map", G_CALLBACK(refresh), NULL);
 }
 

@@ -105,7 +105,7 @@ static void
 restyle_text_view(GtkWidget *view, GtkCssStyleChange *change)
 {
     plain_text_view.css_changed(view, change);
-    gtk_widget_queue_allocate(view);
+    gtk_widget_queue_resize(view);
 }
 
 /* GTK makes these widgets for itself too, so a subclass would not do. The classes are kept for good. */
@@ -146,6 +146,19 @@ weft_toolkit_mend(void)
     g_signal_add_emission_hook(g_signal_lookup("unmap", GTK_TYPE_WIDGET), 0, end_gestures, NULL, NULL);
     g_signal_add_emission_hook(g_signal_lookup("map", GTK_TYPE_WIDGET), 0, refuse_emoji, NULL, NULL);
     g_signal_add_emission_hook(g_signal_lookup("map", GTK_TYPE_WIDGET), 0, guard_presses, NULL, NULL);
+}
+
+static void
+dispose_and_drop(gpointer view)
+{
+    g_object_run_dispose(view);
+    g_object_unref(view);
+}
+
+void
+weft_source_view_end_with(GtkWidget *view, GtkWidget *owner)
+{
+    g_object_set_data_full(G_OBJECT(owner), "weft-source-view", g_object_ref(view), dispose_and_drop);
 }
 
 void

@@ -299,6 +299,7 @@ make_contents(WeftSqlPage *self)
     g_autofree char *text = g_utf8_make_valid(last != NULL ? last : EXAMPLE, -1);
 
     self->editor = weft_sql_editor_new();
+    weft_source_view_end_with(GTK_WIDGET(self->editor), GTK_WIDGET(self));
     self->rows = weft_sql_rows_new(self->viewpoint);
     gtk_text_buffer_set_text(gtk_text_view_get_buffer(self->editor), text, -1);
     gtk_scrolled_window_set_child(self->scroller, GTK_WIDGET(self->editor));
