@@ -47,6 +47,11 @@ typedef struct {
     guint32 *awaiters; /* likewise */
     GArray *events;    /* a thread is in here once at most */
     GPtrArray *queues; /* one, or with a placement one a core */
+
+    /* The queues that got a thread or a free core at this instant, so that a step need not look at them all. */
+    guint32 *stirred;
+    gboolean *is_stirred;
+    guint n_stirred;
 } Run;
 
 static gboolean
@@ -92,12 +97,21 @@ add_times(gint64 time_ns, gint64 delay_ns)
 }
 
 static void
+stir(Run *self, guint32 queue)
+{
+    if (!self->is_stirred[queue])
+        self->stirred[self->n_stirred++] = queue;
+    self->is_stirred[queue] = TRUE;
+}
+
+static void
 leave_core(Run *self, Thread *thread)
 {
     if (thread->core == NONE)
         return;
     self->is_busy[thread->core] = FALSE;
     self->n_free++;
+    stir(self, self->placement != NULL ? thread->core : 0);
     thread->core = NONE;
 }
 
@@ -117,9 +131,11 @@ static void
 get_in_line(Run *self, guint32 index)
 {
     gint64 priority = weft_workload_get_burst(self->workload, self->threads[index].burst)->priority;
+    guint32 queue = self->placement != NULL ? self->placement[index] : 0;
 
     leave_core(self, &self->threads[index]);
-    push(self->queues->pdata[self->placement != NULL ? self->placement[index] : 0],
+    stir(self, queue);
+    push(self->queues->pdata[queue],
          (Entry){{self->slice_ns > 0 ? MIN(priority, WEFT_FIRST_NORMAL_PRIORITY) : priority, self->now_ns}, index});
 }
 
@@ -225,9 +241,11 @@ choose_core(const Run *self, const Thread *thread)
 static void
 hand_out_cores(Run *self)
 {
-    for (guint32 i = 0; i < self->queues->len; i++) {
+    while (self->n_stirred > 0) {
+        guint32 i = self->stirred[--self->n_stirred];
         GArray *queue = self->queues->pdata[i];
 
+        self->is_stirred[i] = FALSE;
         while (queue->len > 0 && (self->placement != NULL ? !self->is_busy[i] : self->n_free > 0)) {
             guint32 index = pop(queue);
             Thread *thread = &self->threads[index];
@@ -283,8 +301,7 @@ get_max_slices(const WeftSimulation *self)
 double
 weft_simulation_get_cost(const WeftSimulation *self)
 {
-    return (self->workload->bursts->len + MIN(count_slices(self), get_max_slices(self))) *
-           (1 + self->cores->len / 32.0);
+    return self->workload->bursts->len + MIN(count_slices(self), get_max_slices(self)) + self->cores->len;
 }
 
 gint64
@@ -294,6 +311,8 @@ weft_simulation_run(const WeftSimulation *self, const guint32 *placement, WeftOu
     double slice_ns = (double)self->slice_ns * MAX(1, count_slices(self) / get_max_slices(self));
     g_autofree double *speeds = g_new0(double, n_cores);
     g_autofree gboolean *is_busy = g_new0(gboolean, n_cores);
+    g_autofree guint32 *stirred = g_new(guint32, n_cores);
+    g_autofree gboolean *is_stirred = g_new0(gboolean, n_cores);
     g_autofree Thread *threads = g_new0(Thread, n_threads);
     g_autofree gint64 *done_ns = g_new0(gint64, n_bursts);
     g_autofree guint32 *awaiters = g_new0(guint32, n_bursts);
@@ -311,7 +330,9 @@ weft_simulation_run(const WeftSimulation *self, const guint32 *placement, WeftOu
                done_ns,
                awaiters,
                events,
-               queues};
+               queues,
+               stirred,
+               is_stirred};
 
     for (guint i = 0; i < n_cores; i++) {
         speeds[i] = weft_core_get_speed(&g_array_index(self->cores, WeftCore, i)) * (1 - self->interrupt_share);
