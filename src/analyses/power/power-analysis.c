@@ -262,7 +262,7 @@ const WeftAnalysis weft_power_analysis = {
     .schema = &schema,
     .parameters = parameters,
     .n_parameters = G_N_ELEMENTS(parameters),
-    .missing = N_("It needs changes of frequency."),
+    .missing = N_("It needs changes of frequency, and switches of threads."),
     .events = {.kernel = "power_cpu_frequency"},
     .rate = rate,
     .pass_new = pass_new,
