@@ -60,8 +60,9 @@ weft_columns_dup_roles(const WeftTableColumn *columns, guint n_columns)
 
     for (guint i = 0; i < n_columns; i++) {
         /* A table may go by a duration, as a histogram does, or by the time since its start. */
-        gboolean is_axis = !has_key && columns[i].kind == WEFT_COLUMN_DURATION &&
-                           (i == 0 ? n_columns > 1 : g_str_equal(columns[i].name, "offset_ns"));
+        gboolean follows_host = i == 1 && weft_column_names_hosts(&columns[0]);
+        gboolean is_axis = columns[i].kind == WEFT_COLUMN_DURATION &&
+                           (i == 0 ? n_columns > 1 : follows_host && g_str_equal(columns[i].name, "offset_ns"));
 
         roles[i] = is_axis ? WEFT_ROLE_KEY : judge(&columns[i]);
         is_past_keys |= weft_role_is_amount(roles[i]);

@@ -297,6 +297,15 @@ measure_error(const char *from, const char *to, int n_cpus, double *run_time_err
     return error;
 }
 
+WEFT_TEST(windows_are_compared_by_their_offsets)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    expect_output(run("$WEFT compare what-if-windows $TOUR $TOUR --sort offset_ns --limit 2 --format csv 2>warnings | "
+                      "cut -d, -f1"),
+                  "offset_ns\n0\n100000000\n");
+}
+
 WEFT_TEST(each_recording_predicts_the_other_as_the_manual_says)
 {
     g_autoptr(WeftScratch) scratch = enter_scratch();
@@ -326,6 +335,7 @@ main(void)
         cmocka_unit_test(a_barrier_waits_for_all_whoever_came_last),
         cmocka_unit_test(a_parent_waits_for_the_children_that_had_died),
         cmocka_unit_test(the_cohort_finds_a_placement_that_the_greedy_one_misses),
+        cmocka_unit_test(windows_are_compared_by_their_offsets),
         cmocka_unit_test(each_recording_predicts_the_other_as_the_manual_says),
     };
 
