@@ -119,6 +119,7 @@ analyses_lib = static_library(
   'findings/rules/slow-ramp-up.c',
   'findings/rules/slow-sync.c',
   'findings/rules/stolen-time.c',
+  'findings/rules/storage-nodes.c',
   'findings/survey.c',
   'fused/fused-filter.c',
   'fused/fused-table.c',

@@ -36,6 +36,21 @@ WEFT_TEST(the_known_story_leads)
     /* Its threads sleep much, but to keep a pace. */
     expect_findings("cpufreq/cpufreq", "", "slow-ramp-up 216 260\n");
     expect_findings("virtual-machines", "", "stolen-time 213 1223\nidle-cpu-wait 224 745\nstolen-time 223 613\n");
+
+    /* Not the sleep of the reaper, which kills store3. */
+    g_autofree char *cluster = dup_summaries("storage-cluster"), *ramp = dup_summaries("cpufreq/cpufreq");
+    g_autofree char *periodic = dup_summaries("rt-periodic/rt-periodic");
+    g_autofree char *machines = weft_sample_dup_path("virtual-machines");
+
+    expect_part(cluster, "22.919 s  store2 is slow");
+    expect_part(cluster, "store3 failed at");
+    assert_null(strstr(cluster, "reaper"));
+    expect_part(ramp, "13 bursts of work lost 260.4 ms");
+    expect_part(ramp, "leaves out 9 bursts");
+    expect_part(periodic, "for 6.012 ms; the jobs that followed started 3.053 ms late, which makes 9.065 ms.");
+    expect_output(
+        run("$WEFT report '%s' -o - | sed -n '/Threads, where/,/<.table/p' | grep -o '^<tr><td[^/]*'", machines),
+        "<tr><td class=\"text\">vm1<\n<tr><td class=\"text\">vm1<\n");
 }
 
 WEFT_TEST(each_ailment_costs_what_its_program_measured)
@@ -53,6 +68,10 @@ WEFT_TEST(each_ailment_costs_what_its_program_measured)
     expect_findings("ailments/nap", "", "fixed-sleep 242 400\n");
     expect_findings("disk-io/disk-io", "", "slow-sync 188 48\nmajor-faults 188 10\n");
     expect_findings("containers/containers/kernel", "", "cpu-throttling 303 1799\n");
+
+    g_autofree char *boxed = dup_summaries("containers/containers/kernel");
+
+    expect_part(boxed, "ticker (303) in the container ");
     expect_findings("lossy/discard", "", "lost-events  550\n");
 }
 

@@ -37,11 +37,24 @@ WEFT_TEST(findings_come_to_the_front_and_each_leads_to_its_evidence)
     wait_until(find_widget(NULL, "jobs") != NULL && g_str_equal(get_cell(get_grid("jobs"), 0, "Name"), "control"));
     assert_string_equal(get_cell(get_grid("jobs"), 1, "Job"), "37");
 
-    /* The filter that the table got goes with it. */
+    /* Only the table is filtered. */
+    assert_non_null(find_label(find_widget(NULL, "jobs"), "Only the rows where cause == "));
+    assert_string_equal(weft_viewpoint_get_filter_text(get_viewpoint()), "");
+    click_on(find_label(find_widget(NULL, "jobs"), "Show All"));
+    wait_until(!g_str_equal(get_cell(get_grid("jobs"), 1, "Job"), "37"));
+
     send_input("key i");
     send_input("key Down Return");
-    assert_string_equal(weft_viewpoint_get_filter_text(get_viewpoint()), "");
     assert_string_equal(get_focused_tid(), "214");
+}
+
+WEFT_TEST(a_long_path_opens_on_the_row_that_holds_most_of_it)
+{
+    open_with_findings("startup/startup");
+    wait_until(find_finding("Fixed sleep") != NULL);
+    click_on(find_finding("Fixed sleep"));
+    wait_until(find_widget(NULL, "critical-path") != NULL && get_rows("critical-path") != NULL);
+    assert_true(locate_row("critical-path", "263") > 0);
 }
 
 WEFT_TEST(a_quiet_trace_stays_on_its_events)
@@ -57,6 +70,7 @@ main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         WINDOW_TEST(findings_come_to_the_front_and_each_leads_to_its_evidence),
+        WINDOW_TEST(a_long_path_opens_on_the_row_that_holds_most_of_it),
         WINDOW_TEST(a_quiet_trace_stays_on_its_events),
     };
 

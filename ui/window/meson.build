@@ -77,6 +77,7 @@ window_lib = static_library(
   'live/live-bar.c',
   'live/live-dialog.c',
   'marks.c',
+  'narrowing.c',
   'navigation/cell-menu.c',
   'navigation/command-palette.c',
   'navigation/filter-bar.c',

@@ -1,5 +1,6 @@
 #include "row-scroller.h"
 
+#include "critical-path/path-timeline.h"
 #include "job.h"
 
 #define SETTLE_MS 180        /* rows stay as they are until the view has been still this long */
@@ -20,7 +21,8 @@ struct _WeftRowScroller {
     double pointer_y;
     guint current; /* in the timeline of @rows */
     gboolean owes_reveal;
-    gboolean owes_top; /* once the rows are sorted, since whoever asks for an order wants to see what leads it */
+    gboolean owes_main; /* the row that holds most of a new critical path */
+    gboolean owes_top;  /* once the rows are sorted, since whoever asks for an order wants to see what leads it */
 
     WeftJobQueue *jobs;
     WeftJobQueue *sorts;
@@ -293,6 +295,46 @@ find_first_of_thread(WeftRowScroller *self, guint row)
     return row;
 }
 
+/* A near row is nudged in, and a far one brought to the middle. */
+static void
+bring_in(WeftRowScroller *self, guint row)
+{
+    double top = get_top(self, row), offset = gtk_adjustment_get_value(self->adjustment);
+
+    if (top < offset - self->row_height || top > offset + self->height)
+        scroll_to(self, floor((top - self->height / 2.0) / self->row_height + 1) * self->row_height);
+    else
+        gtk_adjustment_clamp_page(self->adjustment, top, top + self->row_height);
+}
+
+static guint
+find_main(WeftRowScroller *self)
+{
+    return self->rows != NULL && !self->is_of_pins
+               ? weft_path_timeline_find_main_row(weft_row_list_get_timeline(self->rows))
+               : WEFT_NO_ROW;
+}
+
+/* Tells a new path from one that was only built again. */
+static guint64
+hash_path(WeftRowScroller *self)
+{
+    guint row = find_main(self);
+    const WeftTimeline *timeline = row != WEFT_NO_ROW ? weft_row_list_get_timeline(self->rows) : NULL;
+
+    return timeline != NULL ? weft_timeline_get_row(timeline, row)->key * 31 + timeline->rows->len : 0;
+}
+
+static void
+reveal_main(WeftRowScroller *self)
+{
+    guint row = find_main(self);
+
+    self->owes_main = self->height == 0;
+    if (!self->owes_main && row != WEFT_NO_ROW && weft_row_list_shows(self->rows, row))
+        bring_in(self, row);
+}
+
 static void
 reveal_current(WeftRowScroller *self)
 {
@@ -314,15 +356,13 @@ reveal_current(WeftRowScroller *self)
         return;
 
     guint first = find_first_of_thread(self, row);
-    double top = get_top(self, first), offset = gtk_adjustment_get_value(self->adjustment);
 
-    /* A stack shows from its heading down. Else a near row is nudged in, and a far one brought to the middle. */
+    /* A stack shows from its heading down. */
     if (first != row)
-        gtk_adjustment_clamp_page(self->adjustment, top - self->row_height, get_top(self, row) + self->row_height);
-    else if (top < offset - self->row_height || top > offset + self->height)
-        scroll_to(self, floor((top - self->height / 2.0) / self->row_height + 1) * self->row_height);
+        gtk_adjustment_clamp_page(self->adjustment, get_top(self, first) - self->row_height,
+                                  get_top(self, row) + self->row_height);
     else
-        gtk_adjustment_clamp_page(self->adjustment, top, top + self->row_height);
+        bring_in(self, row);
 }
 
 static void
@@ -330,6 +370,7 @@ change_timeline(WeftRowScroller *self, WeftTimeline *timeline)
 {
     WeftRowOrder order = weft_viewpoint_get_row_choices(self->viewpoint, self->id)->order;
     Anchor anchor = {WEFT_NO_ROW};
+    guint64 old_path = hash_path(self);
 
     if (self->rows == NULL) {
         self->rows = weft_row_list_new(timeline);
@@ -363,6 +404,8 @@ change_timeline(WeftRowScroller *self, WeftTimeline *timeline)
     else if (leaves_rows_out(self))
         start_survey(self);
     show_rows(self, anchor);
+    if (hash_path(self) != old_path)
+        reveal_main(self);
 }
 
 static void
@@ -516,9 +559,8 @@ has_one_heading(WeftRowScroller *self)
 }
 
 static gboolean
-is_current_in_sight(WeftRowScroller *self)
+is_in_sight(WeftRowScroller *self, guint row)
 {
-    guint row = self->rows != NULL ? weft_row_scroller_get_current(self) : WEFT_NO_ROW;
     double y = row != WEFT_NO_ROW && weft_row_list_shows(self->rows, row)
                    ? get_top(self, row) - gtk_adjustment_get_value(self->adjustment)
                    : -1;
@@ -532,7 +574,8 @@ weft_row_scroller_set_height(WeftRowScroller *self, int height)
     double n_above = gtk_adjustment_get_value(self->adjustment) / self->row_height;
 
     /* A view that makes room for another keeps the row that the user is at. */
-    self->owes_reveal |= height < self->height && is_current_in_sight(self);
+    self->owes_reveal |= height < self->height && is_in_sight(self, weft_row_scroller_get_current(self));
+    self->owes_main |= height < self->height && !self->owes_reveal && is_in_sight(self, find_main(self));
     if (self->height == 0 && !self->is_of_pins && has_one_heading(self))
         n_above = MAX(n_above, 1);
     self->height = height;
@@ -540,6 +583,8 @@ weft_row_scroller_set_height(WeftRowScroller *self, int height)
     scroll_to(self, round(n_above * self->row_height));
     if (self->owes_reveal)
         reveal_current(self);
+    if (self->owes_main)
+        reveal_main(self);
 }
 
 void

@@ -7,6 +7,7 @@
 #include "grouping-bar.h"
 #include "job.h"
 #include "leads.h"
+#include "narrowing.h"
 #include "navigation.h"
 #include "occurrence.h"
 #include "prose.h"
@@ -37,6 +38,8 @@ struct _WeftTablePage {
     WeftProse *prose;          /* stands in for the grid while that has rows; or NULL */
     WeftGroupingBar *grouping; /* or NULL */
     GtkLabel *footnote;
+    GtkWidget *narrowing_bar;
+    GtkLabel *narrowing_label;
     WeftJobQueue *builds;
     GCancellable *building; /* shared by the builds for one filter */
     WeftJobQueue *searches;
@@ -190,6 +193,26 @@ follow_function(WeftTablePage *self)
     }
 }
 
+/* The user's own filter goes before it. */
+static WeftFilter *
+get_narrowing(WeftTablePage *self)
+{
+    return weft_viewpoint_get_filter(self->viewpoint) == NULL
+               ? weft_narrowing_get_filter(weft_narrowing_get(self->viewpoint), self->id)
+               : NULL;
+}
+
+static void
+show_narrowing(WeftTablePage *self)
+{
+    const WeftFilter *filter = self->is_filtered ? get_narrowing(self) : NULL;
+    g_autofree char *text =
+        filter != NULL ? g_strdup_printf(_("Only the rows where %s"), weft_filter_get_text(filter)) : NULL;
+
+    weft_footnote_set(self->narrowing_label, text);
+    gtk_widget_set_visible(self->narrowing_bar, text != NULL);
+}
+
 static void
 run_build(WeftJob *job)
 {
@@ -239,6 +262,7 @@ finish_build(WeftJob *job, GObject *owner)
     if (g_cancellable_is_cancelled(build->cancellable))
         return;
     self->is_filtered = build->filter != NULL && build->misfit.error == NULL;
+    show_narrowing(self);
     weft_footnote_set_misfit(self->footnote, build->filter, &build->misfit);
     if (build->warnings != NULL)
         weft_footnote_add_warnings(self->footnote, (const char *const *)build->warnings->pdata);
@@ -286,7 +310,7 @@ refresh(WeftTablePage *self)
     if (!self->is_stale || !gtk_widget_get_mapped(GTK_WIDGET(self)) || get_verdict(self) == NULL)
         return;
 
-    WeftFilter *filter = weft_viewpoint_get_filter(self->viewpoint);
+    WeftFilter *filter = get_narrowing(self) != NULL ? get_narrowing(self) : weft_viewpoint_get_filter(self->viewpoint);
     Build *build = g_new(Build, 1);
 
     *build = (Build){{&class},
@@ -323,7 +347,7 @@ on_change(WeftTablePage *self, guint changes)
 }
 
 static void
-on_regrouped(WeftTablePage *self)
+rebuild(WeftTablePage *self)
 {
     self->is_stale = TRUE;
     refresh(self);
@@ -505,6 +529,8 @@ fill_recipe(GtkWidget *widget, WeftRecipe *recipe)
         weft_recipe_add_function(recipe);
     recipe->range = self->range;
     recipe->is_filtered = self->is_filtered;
+    if (self->is_filtered && get_narrowing(self) != NULL)
+        weft_recipe_add_option(recipe, "--filter", "%s", weft_filter_get_text(get_narrowing(self)));
     recipe->n_rows = weft_table_get_n_rows(self->table);
     if (self->order.column >= 0)
         weft_recipe_add_option(recipe, "--sort", "%s:%s", get_column(self, (guint)self->order.column)->name,
@@ -564,6 +590,22 @@ weft_table_page_init(WeftTablePage *self)
     g_signal_connect_swapped(self->grid, "activated", G_CALLBACK(on_activated), self);
 }
 
+static void
+add_narrowing_bar(WeftTablePage *self)
+{
+    WeftNarrowing *narrowing = weft_narrowing_get(self->viewpoint);
+    GtkWidget *button = gtk_button_new_with_label(_("Show All"));
+
+    self->narrowing_label = g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+    self->narrowing_bar = g_object_new(GTK_TYPE_BOX, "spacing", 8, "visible", FALSE, "css-classes",
+                                       (const char *[]){"footnote", "narrowing", NULL}, NULL);
+    gtk_box_append(GTK_BOX(self->narrowing_bar), GTK_WIDGET(self->narrowing_label));
+    gtk_box_append(GTK_BOX(self->narrowing_bar), button);
+    gtk_box_append(GTK_BOX(self), self->narrowing_bar);
+    g_signal_connect_object(button, "clicked", G_CALLBACK(weft_narrowing_clear), narrowing, G_CONNECT_SWAPPED);
+    g_signal_connect_object(narrowing, "changed", G_CALLBACK(rebuild), self, G_CONNECT_SWAPPED);
+}
+
 GtkWidget *
 weft_table_page_new(WeftViewpoint *viewpoint, const WeftOutput *output)
 {
@@ -575,13 +617,14 @@ weft_table_page_new(WeftViewpoint *viewpoint, const WeftOutput *output)
     if (weft_output_find_parameter(output, WEFT_BY_KEY) != NULL) {
         self->grouping = weft_grouping_bar_new(viewpoint, output->family);
         gtk_box_prepend(GTK_BOX(self), GTK_WIDGET(self->grouping));
-        g_signal_connect_swapped(self->grouping, "changed", G_CALLBACK(on_regrouped), self);
+        g_signal_connect_swapped(self->grouping, "changed", G_CALLBACK(rebuild), self);
     }
     if (output->is_prose) {
         self->prose = g_object_new(WEFT_TYPE_PROSE, "visible", FALSE, NULL);
         gtk_box_prepend(GTK_BOX(self), GTK_WIDGET(self->prose));
         g_signal_connect_swapped(self->prose, "activated", G_CALLBACK(on_chosen), self);
     }
+    add_narrowing_bar(self);
     weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
     return GTK_WIDGET(self);
 }

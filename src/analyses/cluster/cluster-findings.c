@@ -1,7 +1,6 @@
 #include "cluster-findings.h"
 
 #include "cluster-outputs.h"
-#include "node-figures.h"
 #include "time-text.h"
 #include "units.h"
 
@@ -73,8 +72,8 @@ weft_cluster_describe_silence(const WeftCluster *cluster, const WeftSilence *sil
     return g_string_free(text, FALSE);
 }
 
-static char *
-describe_flaw(const WeftCluster *cluster, guint32 node, const WeftNodeFigures *figures)
+char *
+weft_cluster_describe_flaw(const WeftCluster *cluster, guint32 node, const WeftNodeFigures *figures)
 {
     static const char *const subjects[] = {
         [WEFT_MEASURE_DISK] = N_("its median commit"),
@@ -169,7 +168,7 @@ add_findings(WeftTable *table, const WeftCluster *cluster, WeftRange range)
         if (slowest != NULL)
             add_finding(table, weft_cluster_get_node_name(cluster, node), "slow",
                         (WeftLead){WEFT_LEAD_RANGE, weft_visit_get_row_key(slowest), weft_visit_get_range(slowest)},
-                        describe_flaw(cluster, node, &figures[node]));
+                        weft_cluster_describe_flaw(cluster, node, &figures[node]));
     }
     for (guint i = 0; i < cluster->n_silences; i++) {
         const WeftSilence *silence = &cluster->silences[i];

@@ -1,4 +1,6 @@
 /* A row for each thread on the path. The steps are written as a history, so that they draw as any states do. */
+#include "path-timeline.h"
+
 #include "history-writer.h"
 #include "kernel/kernel-facts.h"
 #include "links-writer.h"
@@ -44,6 +46,7 @@ typedef struct {
     guint type;
     WeftAttribute attribute;
     gint64 end_ns; /* of its last step */
+    gint64 total_ns;
     guint row;
 } Member;
 
@@ -117,6 +120,7 @@ write_steps(PathTimeline *self, WeftResultsWriter *out, GError **error)
             history, get_member(self, index)->attribute, step.range.start_ns,
             weft_state_value(get_member(self, index)->type == OF_SPAN ? IN_SPAN : step.state, caption));
         get_member(self, index)->end_ns = step.range.end_ns;
+        get_member(self, index)->total_ns += weft_range_length(step.range);
         last = index;
         if (self->inquiry->n_steps % STEPS_BETWEEN_FLUSHES == 0 && !weft_results_writer_flush(out, error))
             return FALSE;
@@ -284,10 +288,26 @@ clear(WeftTimeline *timeline)
     weft_path_inquiry_free(self->inquiry);
 }
 
+static const WeftTimelineClass class = {clear, add_facts, get_caption, .add_arrows = add_arrows};
+
+guint
+weft_path_timeline_find_main_row(const WeftTimeline *timeline)
+{
+    const PathTimeline *self = (const PathTimeline *)timeline;
+
+    if (timeline->class != &class || timeline->rows->len == 0)
+        return WEFT_NO_ROW;
+
+    const Member *most = get_member(self, 0);
+
+    for (guint i = 1; i < self->members->len; i++)
+        most = get_member(self, i)->total_ns > most->total_ns ? get_member(self, i) : most;
+    return most->row;
+}
+
 WeftTimeline *
 weft_path_build_timeline(const WeftOutput *output, WeftExperiment *experiment)
 {
-    static const WeftTimelineClass class = {clear, add_facts, get_caption, .add_arrows = add_arrows};
     static const WeftAttributeType *const legend[] = {&types[OF_THREAD], NULL};
     static const WeftAttributeType *const legend_with_spans[] = {&types[OF_THREAD], &types[OF_SPAN], NULL};
     PathTimeline *self = (PathTimeline *)weft_timeline_new(&class, sizeof *self);

@@ -1,5 +1,6 @@
 #include "findings.h"
 
+#include "disks/disk-analysis.h"
 #include "faults/faults.h"
 #include "jvm/jvm-analysis.h"
 #include "kernel/thread-choice.h"
@@ -17,25 +18,13 @@
 
 /* Inversions come before outliers, which leave those to them. */
 const WeftRule *const weft_rules[] = {
-    &weft_fixed_sleep_rule,
-    &weft_fork_chain_rule,
-    &weft_busy_polling_rule,
-    &weft_round_trips_rule,
-    &weft_lock_contention_rule,
-    &weft_priority_inversion_rule,
-    &weft_periodic_outliers_rule,
-    &weft_idle_cpu_wait_rule,
-    &weft_cpu_throttling_rule,
-    &weft_cpu_saturation_rule,
-    &weft_slow_ramp_up_rule,
-    &weft_interrupt_storm_rule,
-    &weft_slow_sync_rule,
-    &weft_major_faults_rule,
-    &weft_stolen_time_rule,
-    &weft_gc_pauses_rule,
-    &weft_mpi_imbalance_rule,
-    &weft_lost_events_rule,
-    NULL,
+    &weft_fixed_sleep_rule,       &weft_fork_chain_rule,      &weft_busy_polling_rule,
+    &weft_round_trips_rule,       &weft_lock_contention_rule, &weft_priority_inversion_rule,
+    &weft_periodic_outliers_rule, &weft_idle_cpu_wait_rule,   &weft_cpu_throttling_rule,
+    &weft_cpu_saturation_rule,    &weft_slow_ramp_up_rule,    &weft_interrupt_storm_rule,
+    &weft_slow_sync_rule,         &weft_major_faults_rule,    &weft_stolen_time_rule,
+    &weft_gc_pauses_rule,         &weft_mpi_imbalance_rule,   &weft_slow_node_rule,
+    &weft_node_outage_rule,       &weft_lost_events_rule,     NULL,
 };
 
 static int
@@ -140,8 +129,8 @@ const WeftOutput weft_findings_output = {
     .description = N_("What an expert would notice, ranked by the time that it cost"),
     .kind = WEFT_OUTPUT_TABLE,
     .is_on_request = TRUE,
-    .helpers =
-        WEFT_ANALYSES(WEFT_MACHINE_ANALYSES, &weft_packet_analysis, &weft_timer_latency_analysis,
-                      &weft_lock_wait_analysis, &weft_page_fault_analysis, &weft_jvm_analysis, &weft_mpi_analysis),
+    .helpers = WEFT_ANALYSES(WEFT_MACHINE_ANALYSES, &weft_packet_analysis, &weft_timer_latency_analysis,
+                             &weft_lock_wait_analysis, &weft_page_fault_analysis, &weft_jvm_analysis,
+                             &weft_mpi_analysis, &weft_disk_analysis),
     .build_table = build_table,
 };

@@ -38,10 +38,11 @@ typedef struct {
     WeftThreadId subject;                           /* whose path or jobs the evidence is, if not the thread's */
     WeftRange context;                              /* what the view shows, if more than the range */
     char *filter;                                   /* picks the evidence out of the table */
+    gboolean filter_names_hosts;                    /* else the survey narrows it to the finding's host */
     gint32 tid;                                     /* without a thread */
     char *host;                                     /* likewise; its name */
 
-    char *summary; /* one printable sentence */
+    char *summary; /* printable; one sentence or a few */
 } WeftFinding;
 
 /* NULL-terminated. */

@@ -1,4 +1,4 @@
-/* rules.h: the rules, each in a file of its own under rules/. */
+/* rules.h: the rules, in files under rules/. */
 #pragma once
 
 #include "findings.h"
@@ -15,9 +15,11 @@ extern const WeftRule weft_lock_contention_rule;
 extern const WeftRule weft_lost_events_rule;
 extern const WeftRule weft_major_faults_rule;
 extern const WeftRule weft_mpi_imbalance_rule;
+extern const WeftRule weft_node_outage_rule;
 extern const WeftRule weft_periodic_outliers_rule;
 extern const WeftRule weft_priority_inversion_rule;
 extern const WeftRule weft_round_trips_rule;
+extern const WeftRule weft_slow_node_rule;
 extern const WeftRule weft_slow_ramp_up_rule;
 extern const WeftRule weft_slow_sync_rule;
 extern const WeftRule weft_stolen_time_rule;

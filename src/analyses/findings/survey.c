@@ -24,6 +24,35 @@ finding_clear(gpointer data)
     g_free(self->summary);
 }
 
+/* Takes @filter. */
+static char *
+narrow_to_host(const WeftSurvey *self, char *filter, const char *host)
+{
+    if (self->sources.hosts->len <= 1)
+        return filter;
+
+    g_autofree char *taken = filter;
+    g_autoptr(GString) test = g_string_new("host == ");
+
+    weft_filter_append_quoted(test, host);
+    return weft_filter_dup_narrowed(taken, test->str);
+}
+
+static char *
+dup_thread_filter(const WeftSurvey *self, const WeftSuspect *suspect)
+{
+    return narrow_to_host(self, g_strdup_printf("tid == %d", suspect->record->tid),
+                          weft_experiment_get_host(self->experiment, suspect->host->kernel->host)->name);
+}
+
+char *
+weft_survey_dup_pair_filter(const WeftSurvey *self, const WeftSuspect *one, const WeftSuspect *other)
+{
+    g_autofree char *first = dup_thread_filter(self, one), *second = dup_thread_filter(self, other);
+
+    return g_strdup_printf("%s || %s", first, second);
+}
+
 void
 weft_survey_add(WeftSurvey *self, WeftFinding finding, const char *format, ...)
 {
@@ -45,13 +74,8 @@ weft_survey_add(WeftSurvey *self, WeftFinding finding, const char *format, ...)
         g_free(finding.host);
         finding.host = g_strdup(weft_experiment_get_host(self->experiment, kernel->host)->name);
     }
-    if (finding.filter != NULL && finding.host != NULL && self->sources.hosts->len > 1) {
-        g_autofree char *filter = finding.filter;
-        g_autoptr(GString) test = g_string_new("host == ");
-
-        weft_filter_append_quoted(test, finding.host);
-        finding.filter = weft_filter_dup_narrowed(filter, test->str);
-    }
+    if (finding.filter != NULL && finding.host != NULL && !finding.filter_names_hosts)
+        finding.filter = narrow_to_host(self, finding.filter, finding.host);
     g_array_append_val(self->findings, finding);
 }
 

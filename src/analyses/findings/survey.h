@@ -91,6 +91,9 @@ const WeftSurveyedHost *weft_survey_find_host(const WeftSurvey *self, const char
 /* The thread that had @tid at @time_ns, or NULL. It looks at every thread. */
 const WeftSuspect *weft_surveyed_host_find(const WeftSurveyedHost *self, gint64 tid, gint64 time_ns);
 
+/* A filter for two threads, which names their hosts if there are several. */
+char *weft_survey_dup_pair_filter(const WeftSurvey *self, const WeftSuspect *one, const WeftSuspect *other);
+
 /* Words for a summary. They are printable, and last as long as the survey. */
 const char *weft_survey_say(WeftSurvey *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
 const char *weft_survey_say_time(WeftSurvey *self, gint64 duration_ns);

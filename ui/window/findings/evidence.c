@@ -1,5 +1,6 @@
 #include "evidence.h"
 
+#include "narrowing.h"
 #include "navigation.h"
 #include "workspace/arrangement.h"
 #include "workspace/saved-settings.h"
@@ -33,9 +34,7 @@ take_back(WeftEvidence *self, WeftViewpoint *viewpoint, const char *kept_view)
         weft_document_choose(weft_viewpoint_get_document(viewpoint), opened->output, FALSE);
         self->opened_view = NULL;
     }
-    if (g_strcmp0(self->filter, weft_viewpoint_get_filter_text(viewpoint)) == 0)
-        weft_viewpoint_set_filter(viewpoint, "");
-    self->filter = NULL;
+    weft_narrowing_clear(weft_narrowing_get(viewpoint));
 }
 
 void
@@ -89,10 +88,9 @@ weft_evidence_show_table(WeftEvidence *self, WeftViewpoint *viewpoint, const Wef
     weft_view_model_select(model, finding->range.start_ns, finding->range.start_ns);
     weft_viewpoint_commit(viewpoint);
 
-    /* The user's own filter stays. */
-    if (finding->filter != NULL && *weft_viewpoint_get_filter_text(viewpoint) == '\0') {
-        self->filter = g_intern_string(finding->filter);
-        weft_viewpoint_set_filter(viewpoint, self->filter);
-    }
+    WeftRange whole = weft_experiment_get_range(weft_viewpoint_get_scene(viewpoint)->experiment);
+    g_autoptr(WeftFilter) filter = finding->filter != NULL ? weft_filter_new(finding->filter, whole, NULL, NULL) : NULL;
+
+    weft_narrowing_set(weft_narrowing_get(viewpoint), table->id, filter);
     gtk_widget_activate_action(widget, "workbench.show-output", "(us)", WEFT_OUTPUT_TABLE, table->id);
 }

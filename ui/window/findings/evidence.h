@@ -6,10 +6,9 @@
 
 #include <gtk/gtk.h>
 
-/* What was done for the last finding. It starts as zeros. Texts are interned, or NULL. */
+/* What was done for the last finding. It starts as zeros. */
 typedef struct {
-    const char *opened_view;
-    const char *filter;
+    const char *opened_view; /* interned, or NULL */
 } WeftEvidence;
 
 /* Its timeline, range and thread. */

@@ -76,6 +76,24 @@ dup_unbroken(const char *sentence)
     return g_regex_replace_literal(space, sentence, -1, 0, "\u00a0", 0, NULL);
 }
 
+/* Nor within a name such as kworker/0:1 or host-hog. */
+static void
+keep_words_whole(GtkLabel *label)
+{
+    g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+    const char *text = gtk_label_get_text(label);
+
+    for (gsize start = 0, length; text[start] != '\0'; start += length + strspn(text + start + length, " ")) {
+        PangoAttribute *whole = pango_attr_allow_breaks_new(FALSE);
+
+        length = strcspn(text + start, " ");
+        whole->start_index = (guint)start;
+        whole->end_index = (guint)(start + length);
+        pango_attr_list_insert(attributes, whole);
+    }
+    gtk_label_set_attributes(label, attributes);
+}
+
 /* The bar compares it with the costliest. */
 static GtkWidget *
 make_cost(WeftFindingsPage *self, const WeftFinding *finding)
@@ -86,9 +104,9 @@ make_cost(WeftFindingsPage *self, const WeftFinding *finding)
     g_autofree char *cost = weft_format_quantity((double)finding->cost_ns, "ns");
 
     add_label(box, cost, "cost", 1);
-    gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_PROGRESS_BAR, "inverted", TRUE, "accessible-role",
-                                              GTK_ACCESSIBLE_ROLE_PRESENTATION, "fraction",
-                                              most_ns > 0 ? (double)finding->cost_ns / (double)most_ns : 0.0, NULL));
+    gtk_box_append(GTK_BOX(box),
+                   g_object_new(GTK_TYPE_PROGRESS_BAR, "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, "fraction",
+                                most_ns > 0 ? (double)finding->cost_ns / (double)most_ns : 0.0, NULL));
     gtk_size_group_add_widget(self->costs, box);
     return box;
 }
@@ -103,8 +121,10 @@ make_row(WeftFindingsPage *self, const WeftFinding *finding)
     g_autofree char *sentence = dup_unbroken(finding->summary);
     g_autofree char *summary = g_markup_printf_escaped("<b>%s</b>  %s", _(finding->rule->title), sentence);
     g_autofree char *advice = g_strdup_printf(_("Try: %s"), finding->advice);
+    GtkLabel *label = GTK_LABEL(weft_label_wrap(add_label(words, summary, "summary", 0)));
 
-    gtk_label_set_use_markup(GTK_LABEL(weft_label_wrap(add_label(words, summary, "summary", 0))), TRUE);
+    gtk_label_set_use_markup(label, TRUE);
+    keep_words_whole(label);
     weft_label_wrap(add_label(words, advice, "advice", 0));
     gtk_box_append(GTK_BOX(box), make_cost(self, finding));
     gtk_box_append(GTK_BOX(box), words);

@@ -34,6 +34,12 @@ look_at_thread(WeftSurvey *survey, const WeftSuspect *suspect)
     /* Once could be a switch that went unrecorded. */
     if (all.count < 2)
         return;
+
+    const char *who = weft_survey_say_thread(survey, suspect->id);
+    const char *container = weft_containers_name_home(&kernel->containers, suspect->number);
+
+    if (*container != '\0')
+        who = weft_survey_say(survey, _("%s in the container %s"), who, container);
     weft_survey_add(
         survey,
         (WeftFinding){
@@ -44,9 +50,8 @@ look_at_thread(WeftSurvey *survey, const WeftSuspect *suspect)
             .context = weft_range_widen(all.longest, 3),
             .filter = g_strdup_printf("tid == %d", suspect->record->tid),
         },
-        _("%s was kept off its own idle CPU %s times, for %s in all, as a CPU quota would do."),
-        weft_survey_say_thread(survey, suspect->id), weft_survey_say_count(survey, all.count),
-        weft_survey_say_time(survey, all.total_ns));
+        _("%s was kept off its own idle CPU %s times, for %s in all, as a CPU quota would do."), who,
+        weft_survey_say_count(survey, all.count), weft_survey_say_time(survey, all.total_ns));
 }
 
 const WeftRule weft_cpu_throttling_rule = {

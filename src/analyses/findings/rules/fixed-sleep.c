@@ -45,6 +45,28 @@ is_until_time(const WeftSurvey *survey, const WeftSuspect *suspect, WeftInterval
     return FALSE;
 }
 
+/* A watchdog sleeps to give another its time, and its next call sends that a signal. */
+static gboolean
+ends_in_signal(const WeftSurvey *survey, const WeftSuspect *suspect, WeftInterval wait)
+{
+    static const char *const calls[] = {"kill", "tkill", "tgkill", "pidfd_send_signal", NULL};
+    gboolean has_returned = FALSE;
+    WeftIntervalIter iter;
+    WeftInterval state;
+    gint64 signal;
+
+    weft_suspect_walk(suspect, (WeftRange){wait.range.end_ns, suspect->life.end_ns}, &iter);
+    for (guint i = 0; i < MAX_STATES_IN_CALL && weft_interval_iter_next(&iter, &state); i++) {
+        has_returned |= weft_state_of(state.value) == WEFT_STATE_USER;
+
+        /* Signal 0 only asks whether the other is still there. */
+        if (has_returned && weft_state_of(state.value) == WEFT_STATE_SYSCALL)
+            return g_strv_contains(calls, weft_suspect_get_call(suspect, state)) &&
+                   !(weft_survey_read_field(survey, suspect, state.range.start_ns, "sig", &signal) && signal == 0);
+    }
+    return FALSE;
+}
+
 /* Some languages sleep in a select or a poll, so there the timer tells. Without system calls it could be any timeout.
  */
 static gboolean
@@ -64,7 +86,7 @@ is_sleep(const WeftSurvey *survey, const WeftSuspect *suspect, WeftInterval wait
     WeftPathState cause = weft_survey_find_cause(survey, suspect, wait).state;
 
     return (cause == WEFT_PATH_TIMER || (is_meant && cause != WEFT_PATH_RUNNING)) &&
-           !is_until_time(survey, suspect, wait);
+           !is_until_time(survey, suspect, wait) && !ends_in_signal(survey, suspect, wait);
 }
 
 static void

@@ -183,5 +183,5 @@ look_at_thread(WeftSurvey *survey, const WeftSuspect *suspect)
 }
 
 const WeftRule weft_periodic_outliers_rule = {
-    "periodic-outliers", N_("Late jobs"), "priorities", "jobs", "response_ns", .look_at_thread = look_at_thread,
+    "periodic-outliers", N_("Slow jobs"), "priorities", "jobs", "response_ns", .look_at_thread = look_at_thread,
 };

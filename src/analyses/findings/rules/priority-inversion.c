@@ -82,11 +82,14 @@ report(WeftSurvey *survey, const WeftSuspect *suspect, const Inversion *worst, c
        gint64 late_ns)
 {
     const char *times = all->count == 1 ? ""
-                                        : weft_survey_say(survey, _(", in the worst of %s inversions"),
-                                                          weft_survey_say_count(survey, all->count));
-    const char *sequel = late_ns == 0 ? ""
-                                      : weft_survey_say(survey, _("; the jobs that followed started %s late"),
-                                                        weft_survey_say_time(survey, late_ns));
+                                        : weft_survey_say(survey, _("; %s such inversions took %s in all"),
+                                                          weft_survey_say_count(survey, all->count),
+                                                          weft_survey_say_time(survey, all->total_ns));
+    const char *sequel = late_ns == 0
+                             ? ""
+                             : weft_survey_say(survey, _("; the jobs that followed started %s late, which makes %s"),
+                                               weft_survey_say_time(survey, late_ns),
+                                               weft_survey_say_time(survey, all->total_ns + late_ns));
 
     weft_survey_add(
         survey,
@@ -99,8 +102,9 @@ report(WeftSurvey *survey, const WeftSuspect *suspect, const Inversion *worst, c
             .parties = {worst->longest.other, worst->longest.thread},
             .context = weft_range_widen(worst->wait, 0.25),
         },
-        /* Translators: the last two are clauses that start with a comma or a semicolon, or are empty. */
-        _("The real-time thread %s waited %s for %s, which the less urgent %s kept off its CPU for %s%s%s."),
+        /* Translators: the last two are clauses that start with a semicolon, or are empty. */
+        _("The real-time thread %s waited %s for %s, which lost its CPU to %s, a thread less urgent than the "
+          "waiter, for %s%s%s."),
         weft_survey_say_thread(survey, suspect->id), weft_survey_say_time(survey, weft_range_length(worst->wait)),
         weft_survey_say_thread(survey, worst->longest.thread), weft_survey_say_thread(survey, worst->longest.other),
         weft_survey_say_time(survey, worst->total_ns), times, sequel);

@@ -21,6 +21,7 @@ typedef struct {
     gint64 from_khz, top_khz;
     gint64 lost_ns; /* beside the same cycles at the top frequency */
     gboolean has_risen;
+    gboolean is_cut_short; /* it never got to the top */
 } Climb;
 
 typedef struct {
@@ -29,6 +30,7 @@ typedef struct {
     gint64 busy_ns; /* in all bursts */
     gboolean has_risen;
     Climb worst;
+    guint64 n_cut_short;
 } Tally;
 
 static Climb
@@ -47,6 +49,7 @@ measure_climb(const WeftKernelResults *kernel, const WeftCpuRecord *cpu, gint64 
         spell = weft_power_get_spell(kernel, cpu, WEFT_POWER_FREQUENCY, step.end_ns);
         self.has_risen |= spell.number > self.from_khz;
     }
+    self.is_cut_short = self.lost_ns > 0 && (self.range.end_ns == burst.end_ns || spell.number < top_khz);
     return self;
 }
 
@@ -54,6 +57,7 @@ static void
 add_tally(Tally *self, const Tally *other)
 {
     self->n_climbs += other->n_climbs;
+    self->n_cut_short += other->n_cut_short;
     self->lost_ns += other->lost_ns;
     self->busy_ns += other->busy_ns;
     self->has_risen |= other->has_risen;
@@ -81,7 +85,8 @@ tally_cpu(const WeftSurveyedHost *host, const WeftCpuRecord *cpu)
 
         Climb climb = measure_climb(host->kernel, cpu, top_khz, burst);
 
-        add_tally(&self, &(Tally){climb.lost_ns > 0, climb.lost_ns, weft_range_length(burst), climb.has_risen, climb});
+        add_tally(&self, &(Tally){climb.lost_ns > 0, climb.lost_ns, weft_range_length(burst), climb.has_risen, climb,
+                                  climb.is_cut_short != FALSE});
     }
     return self;
 }
@@ -105,6 +110,14 @@ look_at_host(WeftSurvey *survey, const WeftSurveyedHost *host)
     const Climb *worst = &all.worst;
     gint64 middle_ns = worst->range.start_ns + weft_range_length(worst->range) / 2;
     g_autofree char *cpu = g_strdup_printf("CPU %u", worst->cpu->number);
+    const char *unlisted =
+        all.n_cut_short == 0
+            ? ""
+            : weft_survey_say(survey,
+                              ngettext(" The Ramp-up table leaves out %s burst that never reached the top frequency.",
+                                       " The Ramp-up table leaves out %s bursts that never reached the top frequency.",
+                                       all.n_cut_short),
+                              weft_survey_say_count(survey, all.n_cut_short));
 
     weft_survey_add(
         survey,
@@ -118,14 +131,17 @@ look_at_host(WeftSurvey *survey, const WeftSurveyedHost *host)
             .context = weft_range_widen(worst->range, 2),
             .filter = g_strdup_printf("cpu == %u", worst->cpu->number),
         },
-        ngettext("A burst of work lost %s to a low frequency: %s started at %s, and ran for %s below its %s.",
-                 "Bursts of work lost %s to a low frequency: %s started at %s, and ran for %s below its %s, in the "
-                 "worst of %s.",
-                 all.n_climbs),
+        /* Translators: the sixth is a further sentence, or nothing. */
+        ngettext(
+            "A burst of work lost %1$s to a low frequency: %2$s started at %3$s, and ran for %4$s below its %5$s.%6$s",
+            "%7$s bursts of work lost %1$s to a low frequency; in the worst, %2$s started at %3$s, and ran for %4$s "
+            "below its %5$s.%6$s",
+            all.n_climbs),
         weft_survey_say_time(survey, all.lost_ns), weft_survey_say_on_host(survey, cpu, kernel),
         weft_survey_say_amount(survey, (double)worst->from_khz, "kHz"),
         weft_survey_say_time(survey, weft_range_length(worst->range)),
-        weft_survey_say_amount(survey, (double)worst->top_khz, "kHz"), weft_survey_say_count(survey, all.n_climbs));
+        weft_survey_say_amount(survey, (double)worst->top_khz, "kHz"), unlisted,
+        weft_survey_say_count(survey, all.n_climbs));
 }
 
 const WeftRule weft_slow_ramp_up_rule = {

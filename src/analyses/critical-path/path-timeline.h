@@ -1,0 +1,7 @@
+/* path-timeline.h: what a view asks of the timeline of a critical path. */
+#pragma once
+
+#include "timeline.h"
+
+/* The row that holds most of the path. WEFT_NO_ROW for an empty path, or a timeline of another kind. */
+guint weft_path_timeline_find_main_row(const WeftTimeline *timeline);
