@@ -44,6 +44,7 @@ WEFT_TEST(the_known_story_leads)
 
     expect_part(cluster, "22.919 s  store2 is slow");
     expect_part(cluster, "store3 failed at");
+    expect_part(cluster, "It was out for 7.672 s.");
     assert_null(strstr(cluster, "reaper"));
     expect_part(ramp, "13 bursts of work lost 260.4 ms");
     expect_part(ramp, "leaves out 9 bursts");

@@ -61,7 +61,7 @@ WEFT_TEST(on_a_low_screen_the_path_takes_the_room_of_cpu_usage_until_it_is_close
     assert_int_equal(is_folded("cpu-usage"), weft_screen_get_size().height == SCREEN_HEIGHT);
     assert_false(is_folded("resources"));
 
-    click_row("critical-path", "240", WEFT_NS_PER_S);
+    click_row("critical-path", "263", WEFT_NS_PER_S);
     send_input("key shift+x");
     assert_false(is_folded("cpu-usage"));
 }
@@ -87,7 +87,7 @@ WEFT_TEST(the_path_lies_over_the_control_flow_and_is_kept)
     open_sample("startup/startup");
     assert_non_null(get_overlay());
 
-    click_row("critical-path", "240", WEFT_NS_PER_S);
+    click_row("critical-path", "263", WEFT_NS_PER_S);
     run_command("copy as command");
 
     g_autofree char *command = paste_text();

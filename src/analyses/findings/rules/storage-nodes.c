@@ -92,7 +92,10 @@ look_for_outages(WeftSurvey *survey)
                             .tid = silence->pid,
                             .host = dup_host(cluster, silence->node),
                         },
-                        "%s", weft_survey_say(survey, "%s", text));
+                        "%s",
+                        silence->is_over ? weft_survey_say(survey, "%s", text)
+                                         : weft_survey_say(survey, _("%s It was out for %s."), text,
+                                                           weft_survey_say_time(survey, weft_range_length(outage))));
     }
 }
 
