@@ -1,3 +1,4 @@
+# shellcheck shell=bash disable=SC2016
 # A short disk-io, seen by ftrace and perf together, with the paths of files from a probe.
 # record: -c 2 -i 0
 T=/sys/kernel/tracing
@@ -29,6 +30,7 @@ perf record -q -a -k mono -m 2048 -D -1 --control=fd:7,8 -o "$OUT/perf/perf.data
 perf=$!
 tell_perf() { echo "$1" >&7; read -r <&8; }
 tell_perf ping
+# shellcheck disable=SC2046
 trace-cmd start -C mono -b 8192 $(printf -- '-e %s ' "${events[@]}" "${calls[@]}" exceptions \
 	kmem:mm_page_{alloc,free})
 echo 0 >$T/tracing_on
@@ -45,9 +47,9 @@ echo 0 >$T/tracing_on
 tell_perf stop
 wait $perf
 
-cd "$OUT/ftrace"
+cd "$OUT/ftrace" || exit
 cat $T/trace >tracefs.txt
 trace-cmd extract -o /tmp/trace.dat
 trace-cmd convert --file-version 6 --compression none -i /tmp/trace.dat -o trace.dat
-cd "$OUT/perf"
+cd "$OUT/perf" || exit
 perf script --ns --header -F +pid,+addr >script.txt

@@ -1,3 +1,4 @@
+# shellcheck shell=bash disable=SC1091,SC2016
 # A container in a VM (vm2) in a VM (vm1), all three kernels traced, with a hog on each of the outer two.
 # record: -n host -p max,la57=off,xsave=off -m 2560 -i 1,sleep=off -t 2400
 : "${PLAN:=EBD}" "${PHASE_MS:=400}" "${LEAD_MS:=3000}"
@@ -13,12 +14,12 @@ modprobe -a kvm_amd lttng-tracer
 for ko in svm_virq lttng-probe-kvm-x86 vm_addons; do insmod /opt/bin/$ko.ko; done
 lttng-sessiond --daemonize --kmod-probes=sched,irq,timer,block,statedump,x86-irq-vectors,kvm,kvm-x86
 guest_files
-cp /opt/bin/svm_virq.ko $SHARE/bin/
-cp /tmp/initrd $SHARE/
+cp /opt/bin/svm_virq.ko "$SHARE"/bin/
+cp /tmp/initrd "$SHARE"/
 {
 	declare -f launch
 	echo "export PLAN=$PLAN PHASE_MS=$PHASE_MS"
-} >>$SHARE/cast.sh
+} >>"$SHARE"/cast.sh
 sync
 launch vm1 "$VM1_UID" 1 -m 1024
 hear vm1
@@ -44,7 +45,7 @@ mark tracing
 in_vm1 'mount -t debugfs none /sys/kernel/debug; cat /sys/kernel/debug/kvm/*-*/vcpu0/tsc-offset >/export/offset'
 start_tsc=$(vm-actor tsc "$LEAD_MS")
 tsc1=$((start_tsc + $(tsc_offset vm1 0)))
-tsc2=$((tsc1 + $(<$SHARE/offset)))
+tsc2=$((tsc1 + $(<"$SHARE"/offset)))
 inner="export START_TSC=$tsc2; act ledger 0 ledger $PLAN; WRAP=\"unshare --pid --fork\" act boxed-job 0 hog $PLAN; curtain"
 tell vm1 "echo '$inner' >/tmp/vm2.in; export START_TSC=$tsc1; act vm1-hog 0 hog D; curtain;" \
 	'read -r status </tmp/vm2.out; [ $status = 0 ]'

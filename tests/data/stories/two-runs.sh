@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # One program run twice: `cold` from a disk that takes 5 ms a request at 1.4 GHz, then `warm` from the page cache at 2.6 GHz.
 # It needs indexer.c, built with -O0 -g -finstrument-functions, as /recorder/indexer.
 # record: -c 2 -i 0,sleep=off
