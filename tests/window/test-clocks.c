@@ -217,6 +217,8 @@ WEFT_TEST(guests_are_found_and_can_be_corrected)
     open_sample("virtual-machines-stock");
     assert_non_null(find_label(NULL, "2 guests are on their own clocks"));
     accept_offer();
+    wait_until(find_label(find_widget(NULL, "WeftDrawer"), "Clocks") != NULL);
+    click_on(find_label(find_widget(NULL, "WeftDrawer"), "Clocks"));
     wait_until(has_cell("clock-sync", 1, "Method", "hypercalls"));
     assert_int_equal(find_row("virtual-cpus", "vm2"), 3);
 

@@ -35,7 +35,6 @@ WEFT_TEST(ticks_in_the_hierarchy_highlight_and_follow_the_filter)
     wait_for_load();
     if (!weft_viewpoint_get_state(get_viewpoint())->shows_sidebar)
         send_input("key F9");
-    click_on(find_widget(NULL, "show-fused"));
     wait_until(find_widget(NULL, OF_WATCH) != NULL);
     wait_for_load();
     assert_int_equal(find_row("fused", "CPU 1"), 1);

@@ -2,10 +2,12 @@
 
 #include "alignment.h"
 #include "chooser.h"
+#include "fused/fused-outputs.h"
 #include "guest-setting.h"
 #include "kept-symbols.h"
 #include "log-dialog.h"
 #include "network/clock-outputs.h"
+#include "synchronization.h"
 #include "workspace-clocks.h"
 #include "workspace-file.h"
 #include "workspace-logs.h"
@@ -18,9 +20,10 @@
 typedef struct {
     WeftWindow *window; /* which owns the actions */
     WeftDocument *document;
-    WeftWorkspace *plan; /* these three while the next document loads */
+    WeftWorkspace *plan; /* these four while the next document loads */
     WeftDocument *next;
     gint64 start_us;
+    gboolean seeks_guests;     /* it is to start where they were traced */
     WeftLogDialog *log_dialog; /* weak; it stays until its settings are known to work */
 } Actions;
 
@@ -37,6 +40,40 @@ drop_next(Actions *self)
         g_signal_handlers_disconnect_by_data(self->next, self);
     g_clear_object(&self->next);
     g_clear_pointer(&self->plan, weft_workspace_free);
+    self->seeks_guests = FALSE;
+}
+
+/* When the guests that messages tie to a host were traced; empty if there are none. */
+static WeftRange
+find_time_of_guests(const WeftSynchronization *synchronization)
+{
+    WeftRange all = {G_MAXINT64, G_MININT64};
+
+    for (guint i = 0; synchronization != NULL && i < synchronization->n_hosts; i++) {
+        const WeftHostClock *clock = &synchronization->clocks[i];
+
+        if (clock->is_guest && clock->n_matches > 0) {
+            all.start_ns = MIN(all.start_ns, weft_clock_map_apply(&clock->map, clock->range.start_ns));
+            all.end_ns = MAX(all.end_ns, weft_clock_map_apply(&clock->map, clock->range.end_ns));
+        }
+    }
+    return all;
+}
+
+/* The first scenes may come before the clocks are set. The window follows the saved place until the load is over. */
+static void
+aim_at_guests(WeftDocument *document)
+{
+    const WeftScene *scene = weft_document_get_scene(document);
+    const WeftSynchronization *clocks = scene != NULL ? weft_experiment_get_synchronization(scene->experiment) : NULL;
+    WeftNode *place =
+        weft_node_ensure(weft_keeper_edit(weft_document_get_keeper(document))->root, "place", WEFT_JSON_OBJECT);
+
+    if (clocks == NULL || !clocks->is_applied)
+        return;
+    g_signal_handlers_disconnect_by_func(document, aim_at_guests, NULL);
+    if (!weft_range_is_empty(find_time_of_guests(clocks)))
+        weft_node_set_range(weft_node_ensure(place, "visible", WEFT_JSON_OBJECT), find_time_of_guests(clocks));
 }
 
 /* The workspace changes only now that the plan is known to load. @self goes with the old document. */
@@ -57,6 +94,10 @@ put_next_in_place(Actions *self)
         weft_workspace_follow_shifts(workspace, scene->experiment);
     if (scene != NULL && weft_document_get_scene(next) != NULL)
         weft_workspace_follow_clocks(workspace, scene->experiment, weft_document_get_scene(next)->experiment);
+    if (self->seeks_guests) {
+        g_signal_connect(next, "scene-changed", G_CALLBACK(aim_at_guests), NULL);
+        aim_at_guests(next);
+    }
     drop_next(self);
     if (self->log_dialog != NULL)
         gtk_window_destroy(GTK_WINDOW(self->log_dialog));
@@ -223,19 +264,28 @@ choose_clocks(Actions *self, WeftSyncChoice choice)
     }
 
     WeftWorkspace *plan = dup_plan(self);
+    const WeftSynchronization *clocks =
+        weft_experiment_get_synchronization(weft_viewpoint_get_scene(viewpoint)->experiment);
+    gboolean seeks_guests =
+        choice.mode == WEFT_SYNC_ON && !weft_range_is_empty(find_time_of_guests(clocks)) && !clocks->is_applied;
 
-    /* The next document starts on the page that tells the outcome. */
-    if (choice.mode == WEFT_SYNC_ON) {
+    /* The next document starts on what tells the outcome: for guests who really ran, else the clocks' offsets. */
+    if (choice.mode == WEFT_SYNC_ON)
+        weft_node_set_flag(weft_keeper_edit_output(get_keeper(self), WEFT_OUTPUT_TABLE, weft_clock_sync_output.id),
+                           "shown", TRUE);
+    if (seeks_guests) {
+        weft_node_set_flag(weft_keeper_edit_output(get_keeper(self), WEFT_OUTPUT_TIMELINE, WEFT_FUSED_ID), "shown",
+                           TRUE);
+    } else if (choice.mode == WEFT_SYNC_ON) {
         g_autofree char *page = g_strconcat("family ", weft_clock_sync_output.id, NULL);
 
         weft_viewpoint_edit(viewpoint)->shows_drawer = TRUE;
         weft_viewpoint_commit(viewpoint);
-        weft_node_set_flag(weft_keeper_edit_output(get_keeper(self), WEFT_OUTPUT_TABLE, weft_clock_sync_output.id),
-                           "shown", TRUE);
         weft_node_set_text(weft_keeper_edit_layout(get_keeper(self)), "page", page);
     }
     weft_workspace_set_sync(plan, choice);
     take_plan(self, plan);
+    self->seeks_guests = seeks_guests;
     weft_viewpoint_remark(viewpoint, _("Setting the clocks…"));
 }
 
