@@ -102,6 +102,54 @@ put_shape(WeftCanvas *canvas, WeftBox band_px, WeftLook look, WeftColour colour)
     weft_canvas_put(canvas, box, shape == WEFT_SHAPE_HATCH ? colour | WEFT_HATCHED : colour);
 }
 
+/* The states that are due to a guest share a look, and are often on one screen, so patterns tell them apart. */
+static gboolean
+is_guest_state(const WeftState *state, const char *id)
+{
+    return state->look == WEFT_LOOK_GUEST && g_str_equal(state->id, id);
+}
+
+/* Not for holders. */
+static WeftColour
+get_state_colour(const WeftPalette *palette, const WeftState *state)
+{
+    if (is_guest_state(state, "stolen"))
+        return palette->looks[WEFT_LOOK_PREEMPTED] | WEFT_HATCHED;
+    if (is_guest_state(state, "untraced")) /* paler, since captions cross it */
+        return weft_colour_mix(palette->background, palette->looks[WEFT_LOOK_GUEST], WEFT_OPAQUE / 2) | WEFT_HATCHED;
+    return palette->looks[state->look] | (state->look == WEFT_LOOK_UNKNOWN ? WEFT_HATCHED : 0);
+}
+
+static void
+put_guest(WeftCanvas *canvas, WeftBox box_px, const WeftState *state)
+{
+    WeftColour colour = get_state_colour(canvas->palette, state);
+    int edge = box_px.height / 4;
+
+    if (colour & WEFT_HATCHED) {
+        weft_canvas_put(canvas, box_px, get_tint(canvas, colour & ~WEFT_HATCHED));
+    } else if (is_guest_state(state, "nested") && edge > 0) {
+        WeftColour outer = canvas->palette->looks[WEFT_LOOK_USER];
+
+        weft_canvas_put(canvas, (WeftBox){box_px.x, box_px.y, box_px.width, edge}, outer);
+        weft_canvas_put(canvas, (WeftBox){box_px.x, box_px.y + box_px.height - edge, box_px.width, edge}, outer);
+        box_px.y += edge;
+        box_px.height -= 2 * edge;
+    }
+    weft_canvas_put(canvas, box_px, colour);
+}
+
+void
+weft_paint_state(WeftCanvas *canvas, WeftBox box, const WeftState *state)
+{
+    if (state->look == WEFT_LOOK_GUEST) {
+        put_guest(canvas, weft_box_scale(box, canvas->scale), state);
+        weft_canvas_commit(canvas);
+    } else {
+        weft_paint_look(canvas, box, state->look);
+    }
+}
+
 void
 weft_paint_look(WeftCanvas *canvas, WeftBox box, WeftLook look)
 {
@@ -120,6 +168,12 @@ weft_paint_look(WeftCanvas *canvas, WeftBox box, WeftLook look)
 static WeftColour
 get_colour(Band *band, WeftLook look, WeftInterval interval)
 {
+    if (look == WEFT_LOOK_GUEST) {
+        WeftColour colour = get_state_colour(band->canvas->palette, weft_row_get_state(band->row, interval.value));
+
+        /* What a caption is written on. */
+        return colour & WEFT_HATCHED ? get_tint(band->canvas, colour & ~WEFT_HATCHED) : colour;
+    }
     if (look != WEFT_LOOK_HOLDER || interval.value == 0)
         return band->canvas->palette->looks[look];
     if (interval.value != band->holder) {
@@ -148,9 +202,12 @@ order_layers(Band *band)
                 continue;
 
             int height_px = weft_look_get_height(order[i], band->box_px.height, band->canvas->scale);
-            WeftColour colour =
-                band->canvas->palette->looks[order[i]] | (order[i] == WEFT_LOOK_UNKNOWN ? WEFT_HATCHED : 0);
+            WeftColour colour = get_state_colour(band->canvas->palette, &band->type->states[state]);
 
+            /* A hatch one pixel wide would hide busy time. */
+            if (order[i] == WEFT_LOOK_GUEST && (colour & WEFT_HATCHED) != 0)
+                colour =
+                    weft_colour_mix(band->canvas->palette->background, colour & ~WEFT_HATCHED, WEFT_OPAQUE * 2 / 3);
             band->layers[band->n_layers++] =
                 (Layer){state, order[i], colour, (float)height_px, weft_look_is_quiet(order[i])};
         }
@@ -336,6 +393,8 @@ put_cell(Band *band, const WeftCell *cell, gint64 pixel_ns)
     }
     if (cell->is_mixed)
         put_mixed(band, cell, pixel_ns);
+    else if (look == WEFT_LOOK_GUEST)
+        put_guest(band->canvas, run, weft_row_get_state(band->row, cell->interval.value));
     else
         put_shape(band->canvas, run, look, get_colour(band, look, cell->interval));
     if (look == WEFT_LOOK_HOLDER)

@@ -13,6 +13,7 @@ void weft_paint_band(WeftCanvas *canvas, WeftBox box, const WeftTimeline *timeli
 
 /* One interval's shape, as in a legend. */
 void weft_paint_look(WeftCanvas *canvas, WeftBox box, WeftLook look);
+void weft_paint_state(WeftCanvas *canvas, WeftBox box, const WeftState *state);
 
 /* The height of @look's shape in a band of @band_px. */
 int weft_look_get_height(WeftLook look, int band_px, int scale);

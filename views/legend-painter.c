@@ -11,10 +11,10 @@
 #define ITEM_GAP 13
 
 typedef struct {
-    WeftLook look;
+    const WeftState *state; /* the first of those that look alike; NULL for a key */
     const char *first_label;
     GString *labels;
-    WeftSwatch swatch; /* with WEFT_LOOK_NONE */
+    WeftSwatch swatch; /* of a key */
 } Entry;
 
 struct WeftLegend {
@@ -35,10 +35,10 @@ add_state(WeftLegend *self, guint n_keys, const WeftState *state)
 {
     Entry *entry = self->entries + n_keys;
 
-    while (entry < self->entries + self->n_entries && !look_alike(entry->look, state->look))
+    while (entry < self->entries + self->n_entries && !look_alike(entry->state->look, state->look))
         entry++;
     if (entry == self->entries + self->n_entries)
-        self->entries[self->n_entries++] = (Entry){state->look, _(state->label), g_string_new(_(state->label))};
+        self->entries[self->n_entries++] = (Entry){state, _(state->label), g_string_new(_(state->label))};
     else
         g_string_append_printf(entry->labels, " / %s", _(state->label));
 }
@@ -54,7 +54,7 @@ weft_legend_new(const WeftTimeline *timeline)
         const WeftKey *key = &g_array_index(timeline->keys, WeftKey, i);
         GString *label = g_string_new(key->label);
 
-        self->entries[self->n_entries++] = (Entry){WEFT_LOOK_NONE, label->str, label, key->swatch};
+        self->entries[self->n_entries++] = (Entry){NULL, label->str, label, key->swatch};
     }
     for (WeftLook look = WEFT_LOOK_NONE + 1; look < WEFT_N_LOOKS; look++) {
         for (const WeftAttributeType *const *type = timeline->legend; type != NULL && *type != NULL; type++) {
@@ -121,8 +121,8 @@ weft_paint_legend(WeftCanvas *canvas, WeftBox box, const WeftLegend *legend)
 
         WeftBox swatch = (WeftBox){item.x, item.y + (item.height - SWATCH_SIZE) / 2, SWATCH_SIZE, SWATCH_SIZE};
 
-        if (entry->look != WEFT_LOOK_NONE)
-            weft_paint_look(canvas, swatch, entry->look);
+        if (entry->state != NULL)
+            weft_paint_state(canvas, swatch, entry->state);
         else
             weft_canvas_fill(canvas, swatch, weft_swatch_get_colour(entry->swatch, canvas->palette));
         weft_canvas_draw_text(canvas, (WeftBox){item.x + SWATCH_SIZE + SWATCH_GAP, item.y, item.width, item.height},
