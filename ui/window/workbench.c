@@ -160,12 +160,70 @@ offer_clocks(WeftWorkbench *self, WeftDocument *document)
 }
 
 static void
+add_warnings_of(const WeftAnalysis *analysis, const WeftExperiment *experiment, GPtrArray *warnings)
+{
+    for (guint i = 0; analysis->add_warnings != NULL && i < weft_analysis_count_parts(analysis, experiment); i++) {
+        const WeftResults *results = weft_experiment_get_results(experiment, analysis, i);
+
+        if (results != NULL)
+            analysis->add_warnings(analysis, results, warnings);
+    }
+}
+
+/* Of the analyses that only fill in a few columns of a table that was asked for. They are left to the summary. */
+static GPtrArray *
+dup_side_warnings(const WeftEdition *edition)
+{
+    g_autoptr(GPtrArray) central = g_ptr_array_new();
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
+
+    for (guint i = 0; i < edition->verdicts->len; i++) {
+        const WeftVerdict *verdict = &g_array_index(edition->verdicts, WeftVerdict, i);
+        WeftOutput output = *verdict->output;
+
+        if (!verdict->is_loaded)
+            continue;
+        weft_output_add_analyses(&output, all);
+        if (output.kind == WEFT_OUTPUT_TABLE && output.is_on_request && output.analyses != NULL)
+            output.helpers = NULL;
+        weft_output_add_analyses(&output, central);
+    }
+    for (guint i = 0; i < all->len; i++) {
+        if (!g_ptr_array_find(central, all->pdata[i], NULL))
+            add_warnings_of(all->pdata[i], edition->scene->experiment, warnings);
+    }
+    return warnings;
+}
+
+static gboolean
+is_end_of(gconstpointer end, gconstpointer text)
+{
+    return g_str_has_suffix(text, end);
+}
+
+/* The first that deserves the banner, or NULL. */
+static const char *
+choose_warning(WeftDocument *document, const char *const *warnings)
+{
+    if (*warnings == NULL || weft_document_get_ready_time(document) != G_MAXINT64)
+        return *warnings;
+
+    g_autoptr(GPtrArray) aside = dup_side_warnings(weft_document_get_edition(document));
+
+    while (*warnings != NULL && g_ptr_array_find_with_equal_func(aside, *warnings, is_end_of, NULL))
+        warnings++;
+    return *warnings;
+}
+
+static void
 update_banner(WeftWorkbench *self)
 {
     WeftDocument *document = weft_viewpoint_get_document(self->viewpoint);
     const GError *error = weft_document_is_updating(document) ? NULL : weft_document_get_error(document);
     const char *const *warnings = weft_experiment_get_warnings(weft_document_get_scene(document)->experiment);
     guint n_warnings = g_strv_length((char **)warnings);
+    const char *warning = self->are_warnings_dismissed ? NULL : choose_warning(document, warnings);
 
     if (self->pairing.step != WEFT_PAIRING_IDLE) {
         WeftClockOffer prompt = weft_event_pairing_make_prompt(&self->pairing, self->viewpoint);
@@ -178,11 +236,11 @@ update_banner(WeftWorkbench *self)
     } else if (warn_of_broken_file(self, weft_document_get_library(document)) || warn_of_workspace(self, document) ||
                offer_clocks(self, document)) {
         return;
-    } else if (n_warnings > 0 && !self->are_warnings_dismissed) {
+    } else if (warning != NULL) {
         g_autofree char *text =
             n_warnings > 1 ? g_strdup_printf(_("Show All %u"), n_warnings) : g_strdup(_("Show Summary"));
 
-        show_banner(self, warnings[0], text, "workbench.show-summary", NULL);
+        show_banner(self, warning, text, "workbench.show-summary", NULL);
     } else {
         gtk_widget_hide(self->banner);
     }
