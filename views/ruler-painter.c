@@ -141,11 +141,12 @@ paint_selection(WeftCanvas *canvas, const WeftStrip *strip)
         pill.x = span.x + (span.width - pill.width) / 2;
     else
         pill.x = right + 4 + pill.width <= plot.x + plot.width ? right + 4 : left - 4 - pill.width;
-    weft_canvas_fill(canvas, (WeftBox){span.x, pill.y + PILL_HEIGHT / 2, span.width, 1}, accent);
+
+    /* Above the labels, which stay readable within the selection. */
+    weft_canvas_fill(canvas, (WeftBox){span.x, pill.y, span.width, 1}, accent);
     weft_canvas_fill_rounded(canvas, pill, PILL_HEIGHT / 2.0, accent);
     weft_canvas_draw_text(canvas, pill, (WeftTextStyle){WEFT_FONT_BOLD, weft_colour_get_ink(accent), 0.5}, text);
-    left = MIN(span.x, pill.x);
-    return (WeftBox){left, plot.y, MAX(span.x + span.width, pill.x + pill.width) - left, plot.height};
+    return (WeftBox){pill.x - 2, plot.y, pill.width + 4, plot.height};
 }
 
 void

@@ -79,6 +79,9 @@ WEFT_TEST(a_view_that_lacks_its_events_offers_their_commands)
     g_signal_emit_by_name(find_widget(item, "win.record-for"), "clicked");
     wait_until(find_other_window() != NULL);
     assert_true(dialog_says("net_dev_queue"));
+    fill_in("filter", "pid = = 3");
+    assert_true(dialog_says("Filter, at character 7"));
+    assert_true(gtk_widget_has_css_class(find_in_dialog("filter"), "error"));
     gtk_window_close(GTK_WINDOW(find_other_window()));
 }
 

@@ -62,7 +62,8 @@ weft_settings_bar_init(WeftSettingsBar *self)
 static void
 add_entry(WeftSettingsBar *self, const WeftOutputParameter *parameter, const char *value)
 {
-    const char *example = parameter->placeholder;
+    const char *hint = parameter->placeholder;
+    const char *example = hint != NULL && *hint != '\0' ? _(hint) : hint;
     int n_chars = example != NULL ? MAX((int)strlen(example), MIN_CHARS) : CHARS_OF_NAME;
     GtkWidget *entry =
         g_object_new(GTK_TYPE_ENTRY, "name", parameter->base.key, "text", value != NULL ? value : "",

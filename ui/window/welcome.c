@@ -6,6 +6,8 @@
 
 #include <glib/gi18n.h>
 
+#define SHORT_CHARS 8
+
 struct _WeftWelcome {
     AdwBin parent;
     WeftJobQueue *jobs;
@@ -36,8 +38,11 @@ create_row(GStrv paths)
     g_autofree char *folder = g_path_get_dirname(paths[0]);
     g_autofree char *title = dup_markup(n_more > 0 ? names : name);
     g_autofree char *subtitle = dup_markup(folder);
-    GtkWidget *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "subtitle", subtitle, "title-lines", 1,
-                                  "subtitle-lines", 1, "activatable", TRUE, NULL);
+
+    /* GTK mismeasures a wrapping label that is narrower than its ellipsis, so short ones are not limited. */
+    GtkWidget *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "subtitle", subtitle, "title-lines",
+                                  g_utf8_strlen(title, -1) > SHORT_CHARS, "subtitle-lines",
+                                  g_utf8_strlen(subtitle, -1) > SHORT_CHARS, "activatable", TRUE, NULL);
 
     adw_action_row_add_prefix(ADW_ACTION_ROW(row), gtk_image_new_from_icon_name("document-open-recent-symbolic"));
     gtk_actionable_set_action_target(GTK_ACTIONABLE(row), "^aay", paths);

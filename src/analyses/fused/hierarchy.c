@@ -146,6 +146,19 @@ sum_vcpu(const WeftTenants *tenants, const WeftVcpu *vcpu)
     return total_ns;
 }
 
+/* A guest with no name of its own has that of its process, which is listed too. */
+static char *
+dup_machine_label(const Builder *self)
+{
+    const char *name = self->machine->name;
+
+    for (guint i = 0; i < self->branches->len; i++) {
+        if (g_str_equal(g_array_index(self->branches, WeftBranch, i).label, name))
+            return g_strdup_printf(_("VM %s"), name);
+    }
+    return g_strdup(*name != '\0' ? name : _("Host"));
+}
+
 static void
 add_machine(Builder *self)
 {
@@ -154,7 +167,7 @@ add_machine(Builder *self)
     gint64 total_ns = 0;
 
     add_branch(self,
-               (WeftBranch){machine->depth, g_strdup(*machine->name != '\0' ? machine->name : _("Host")),
+               (WeftBranch){machine->depth, dup_machine_label(self),
                             make_test(machine->parent != NULL ? "vm" : "machine", machine->name), .is_machine = TRUE});
     for (const WeftVcpu *vcpu = machine->vcpus; vcpu != NULL && vcpu < machine->vcpus + machine->n_vcpus; vcpu++) {
         g_autofree char *name = weft_vcpu_dup_name(vcpu);

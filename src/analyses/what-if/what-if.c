@@ -11,7 +11,7 @@
 #define DEFAULT_SLICE "4ms"
 #define MIN_SLICE_NS (100 * WEFT_NS_PER_US)
 
-static const WeftOutputParameter cores_parameter = {{"cores", N_("Cores")}, .placeholder = "2@2GHz+4@1GHz…"};
+static const WeftOutputParameter cores_parameter = {{"cores", N_("Cores")}, .placeholder = N_("as recorded")};
 static const WeftOutputParameter frequency_parameter = {{"frequency", N_("Frequency")}, .placeholder = "100%"};
 static const WeftOutputParameter program_parameter = {{"program", N_("Program")}};
 static const WeftOutputParameter recorded_parameter = {{"recorded", N_("Recorded on")}};

@@ -120,12 +120,31 @@ show_button(WeftRecordDialog *self, GtkWidget *button)
         gtk_widget_grab_focus(button);
 }
 
-static WeftRecordPlan *
-show_plan(WeftRecordDialog *self, GError **error)
+/* Marks the row if its text is wrong, and says so in @error, which shows further down. */
+static WeftFilter *
+read_filter(WeftRecordDialog *self, GError **error)
 {
     const char *typed = gtk_editable_get_text(self->filter);
     g_autofree char *text = *typed == '@' ? weft_kept_filters_dup_text(typed + 1, error) : g_strdup(typed);
-    g_autoptr(WeftFilter) filter = text != NULL ? weft_filter_new(text, (WeftRange){0}, NULL, error) : NULL;
+    WeftFilterSpan place = {0};
+    WeftFilter *filter = text != NULL ? weft_filter_new(text, (WeftRange){0}, &place, error) : NULL;
+
+    if (filter != NULL) {
+        gtk_widget_remove_css_class(GTK_WIDGET(self->filter), "error");
+        return filter;
+    }
+    gtk_widget_add_css_class(GTK_WIDGET(self->filter), "error");
+    if (*typed == '@')
+        g_prefix_error(error, _("Filter: "));
+    else
+        g_prefix_error(error, _("Filter, at character %ld: "), g_utf8_strlen(text, (gssize)place.start) + 1);
+    return NULL;
+}
+
+static WeftRecordPlan *
+show_plan(WeftRecordDialog *self, GError **error)
+{
+    g_autoptr(WeftFilter) filter = read_filter(self, error);
     g_autoptr(WeftEventSet) events =
         filter != NULL ? weft_event_set_new(self->catalog, (const char *[]){get_profile_name(self), NULL}, error)
                        : NULL;
