@@ -115,9 +115,10 @@ get_state_colour(const WeftPalette *palette, const WeftState *state)
 {
     if (is_guest_state(state, "stolen"))
         return palette->looks[WEFT_LOOK_PREEMPTED] | WEFT_HATCHED;
-    if (is_guest_state(state, "untraced")) /* paler, since captions cross it */
+    if (is_guest_state(state, "untraced") && palette == weft_palette_get(FALSE)) /* paler, since captions cross it */
         return weft_colour_mix(palette->background, palette->looks[WEFT_LOOK_GUEST], WEFT_OPAQUE / 2) | WEFT_HATCHED;
-    return palette->looks[state->look] | (state->look == WEFT_LOOK_UNKNOWN ? WEFT_HATCHED : 0);
+    return palette->looks[state->look] |
+           (state->look == WEFT_LOOK_UNKNOWN || is_guest_state(state, "untraced") ? WEFT_HATCHED : 0);
 }
 
 static void
