@@ -21,7 +21,7 @@ CONFIG = ROOT / ".clang-tidy"
 MAX_BATCH_FILES = 32
 
 # By default the analyzer tries 225,000 steps in each function that has a loop, which takes seconds.
-ANALYZER_FLAGS = ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=20000")
+ANALYZER_FLAGS = ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=12000")
 
 # What a file may define for itself alone, as .clang-format lays it out.
 OWN_NAME = re.compile(

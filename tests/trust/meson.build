@@ -10,6 +10,7 @@ test(
   env: test_env,
   depends: weft,
   suite: 'trust',
+  priority: 1,
   timeout: 600,
 )
 
