@@ -19,7 +19,8 @@ guint32 weft_segment_names_look_up(WeftSegmentNames *self, WeftSegmentPlace plac
 static inline guint32
 weft_segment_names_find(WeftSegmentNames *self, WeftSegmentPlace place)
 {
-    guint32 known = place.part == self->part ? self->by_string[weft_column_get(&place.slice->names, place.index)] : 0;
+    gboolean is_same_part = self->by_string != NULL && place.part == self->part;
+    guint32 known = is_same_part ? self->by_string[weft_column_get(&place.slice->names, place.index)] : 0;
 
     return G_LIKELY(known != 0) ? known - 1 : weft_segment_names_look_up(self, place);
 }

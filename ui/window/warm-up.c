@@ -10,8 +10,8 @@ static gboolean
 shape_letters(GtkWidget *window)
 {
     for (WeftFont font = 0; font < WEFT_N_FONTS; font++) {
-        for (char letter = ' '; letter <= 'z'; letter++)
-            weft_fonts_measure(weft_widget_get_fonts(window), font, (char[]){letter, '\0'});
+        for (int letter = ' '; letter <= 'z'; letter++)
+            weft_fonts_measure(weft_widget_get_fonts(window), font, (char[]){(char)letter, '\0'});
     }
     return G_SOURCE_REMOVE;
 }
