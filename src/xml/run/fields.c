@@ -36,6 +36,7 @@ read_label(const WeftField *field, guint64 bits)
 static WeftXmlValue
 read_value(WeftXmlRun *run, const WeftValue *value, guint site)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a binding of this kind has a field. */
     switch (value->field->kind) {
     case WEFT_FIELD_UNSIGNED:
     case WEFT_FIELD_SIGNED:
@@ -66,6 +67,7 @@ read_compound(WeftXmlRun *run, const WeftXmlFieldBinding *binding, guint site)
         if (child == NULL || weft_value_get_n_children(&value) == 0)
             return weft_xml_null();
         value = weft_value_get_child(
+            /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a binding of this kind has a field. */
             &value, value.field->kind == WEFT_FIELD_VARIANT ? 0 : (gsize)(child - value.field->children));
         if (value.field != child)
             return weft_xml_null();
