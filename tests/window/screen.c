@@ -33,12 +33,14 @@ end_with_parent(G_GNUC_UNUSED gpointer data)
     prctl(PR_SET_PDEATHSIG, SIGTERM);
 }
 
-/* The server picks a free number, and prints it once it is ready. */
+/* The server picks a free number, and prints it once it is ready. Keys do not repeat, since on a busy machine a tap can
+ * last long enough. */
 static char *
 start_server(int width, int height)
 {
     g_autofree char *size = g_strdup_printf("%dx%dx24", width, height);
-    const char *command[] = {"Xvfb", "-displayfd", "1", "-screen", "0", size, "-nolisten", "tcp", "-noreset", NULL};
+    const char *command[] = {"Xvfb",      "-displayfd", "1",        "-screen",  "0",     size,
+                             "-nolisten", "tcp",        "-noreset", "-ardelay", "20000", NULL};
     g_autoptr(GError) error = NULL;
     char number[16] = "";
     int fd = -1;
