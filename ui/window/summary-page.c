@@ -1,6 +1,7 @@
 #include "summary-page.h"
 
 #include "job.h"
+#include "sidebar/group.h"
 #include "summary.h"
 #include "toolkit.h"
 
@@ -86,8 +87,7 @@ finish_listing(WeftJob *job, GObject *owner)
 {
     WeftSummaryPage *self = WEFT_SUMMARY_PAGE(owner);
 
-    while (gtk_widget_get_first_child(GTK_WIDGET(self->paragraphs)) != NULL)
-        gtk_box_remove(self->paragraphs, gtk_widget_get_first_child(GTK_WIDGET(self->paragraphs)));
+    weft_group_clear(self->paragraphs);
     g_clear_pointer(&self->lines, g_array_unref);
     self->lines = g_steal_pointer(&((Listing *)job)->lines);
     self->n_shown = 0;
