@@ -82,6 +82,36 @@ WEFT_TEST(an_interrupt_gives_what_has_arrived_and_frees_the_session)
     expect_complaint(run("$WEFT info %s", relay->url), 1, "lttng-relayd cannot be reached there");
 }
 
+WEFT_TEST(each_receives_all_sessions_at_once_and_carries_on_past_one_that_is_not_there)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+    g_autoptr(WeftLiveRelay) first = weft_live_relay_new("uid");
+    g_autoptr(WeftLiveRelay) second = weft_live_relay_new("uid");
+
+    if (first == NULL || second == NULL) {
+        skip();
+        return;
+    }
+
+    GSubprocess *viewer = start("exec $WEFT sql 'SELECT count(*) AS n FROM events' --format csv --each %s-not %s %s",
+                                first->url, first->url, second->url);
+
+    weft_live_relay_await_viewer(first);
+    weft_live_relay_await_viewer(second);
+    weft_live_relay_say(second, 7);
+    weft_live_relay_say(first, 5);
+    weft_live_relay_tell(second, "destroy");
+    weft_live_relay_tell(first, "destroy");
+
+    g_autoptr(Outcome) outcome = finish(viewer);
+    g_autofree char *rows = g_strdup_printf("trace,n\n%s,5\n%s,7\n", first->url, second->url);
+    g_autofree char *visit = dup_visit(outcome);
+
+    assert_string_equal(outcome->out, rows);
+    expect_part(outcome->err, "traces left out: 1 of 3");
+    expect_output(run("$WEFT report '%s' -o report.html && grep -c -m1 '<html' report.html", visit), "1\n");
+}
+
 /* The one child of this process that runs the importer. */
 static int
 find_importer(void)
@@ -167,6 +197,7 @@ main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_session_gives_the_same_events_as_its_files),
         cmocka_unit_test(an_interrupt_gives_what_has_arrived_and_frees_the_session),
+        cmocka_unit_test(each_receives_all_sessions_at_once_and_carries_on_past_one_that_is_not_there),
         cmocka_unit_test(after_a_crash_of_the_import_child_the_session_goes_on_with_a_warning),
         cmocka_unit_test(an_address_is_taken_apart_or_refused),
     };

@@ -2,6 +2,7 @@
 
 #include "console.h"
 #include "errors.h"
+#include "live-wait.h"
 #include "programs.h"
 #include "row-spool.h"
 #include "text.h"
@@ -110,8 +111,13 @@ weft_each_trace_print(const WeftInvocation *invocation, const char *subject, Wef
         g_ptr_array_add(paths, sample);
     if (paths->len == 0)
         return weft_usage_fail(error, _("which trace? Give its folder, or try --sample"));
+
+    g_autoptr(GPtrArray) live_sets = weft_live_wait_apart(paths);
+    WeftInvocation one = *invocation;
+
     for (guint i = 0; i < paths->len; i++) {
-        if (!add_trace(&fleet, *invocation, paths->pdata[i], subject, make, error))
+        one.live = live_sets->pdata[i];
+        if (!add_trace(&fleet, one, paths->pdata[i], subject, make, error))
             return FALSE;
     }
     if (fleet.n_read > 0 && !print_fleet(&fleet, &options, error))
