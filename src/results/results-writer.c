@@ -5,6 +5,7 @@
 #include "links-writer.h"
 #include "record-list.h"
 #include "results-format.h"
+#include "results-preview.h"
 #include "segments-writer.h"
 
 #include <errno.h>
@@ -25,7 +26,7 @@ struct WeftResultsWriter {
     WeftHistoryWriter *history;
     WeftLinksWriter *links;
     WeftSegmentsWriter *segments;
-    GPtrArray *records; /* of GByteArray, by id */
+    GPtrArray *records; /* of GArray, by id */
     GArray *lists;
     WeftBlockFile *mapped; /* as much of @out as the last preview used */
 };
@@ -47,7 +48,7 @@ weft_results_writer_new(WeftBlockWriter *out, const WeftSchema *schema)
     self->history = weft_history_writer_new(schema, self->strings);
     self->links = weft_links_writer_new();
     self->segments = weft_segments_writer_new(self->strings);
-    self->records = g_ptr_array_new_with_free_func((GDestroyNotify)g_byte_array_unref);
+    self->records = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     self->lists = g_array_new(FALSE, FALSE, sizeof(List));
     g_array_set_clear_func(self->lists, list_clear);
     return self;
@@ -93,16 +94,18 @@ weft_results_writer_get_strings(WeftResultsWriter *self)
 void
 weft_results_writer_set_records(WeftResultsWriter *self, guint id, const guint8 *data, gsize size)
 {
-    while (self->records->len <= id)
-        g_ptr_array_add(self->records, g_byte_array_new());
-    g_byte_array_append(g_byte_array_set_size(self->records->pdata[id], 0), data, (guint)size);
+    g_autoptr(GArray) copy = g_array_sized_new(FALSE, FALSE, 1, (guint)size);
+
+    weft_results_writer_set_array(self, id, g_array_append_vals(copy, data, (guint)size));
 }
 
 void
 weft_results_writer_set_array(WeftResultsWriter *self, guint id, GArray *records)
 {
-    weft_results_writer_set_records(self, id, (const guint8 *)records->data,
-                                    (gsize)records->len * g_array_get_element_size(records));
+    while (self->records->len <= id)
+        g_ptr_array_add(self->records, g_array_new(FALSE, FALSE, 1));
+    g_array_unref(self->records->pdata[id]);
+    self->records->pdata[id] = g_array_ref(records);
 }
 
 void
@@ -143,21 +146,27 @@ weft_results_writer_flush(WeftResultsWriter *self, GError **error)
 }
 
 static gboolean
-write_tail(WeftResultsWriter *self, gint64 now_ns, WeftBlockWriter *out, GError **error)
+write_strings(WeftResultsWriter *self, GError **error)
 {
-    gsize strings_size = weft_string_pool_get_packed_size(self->strings);
-    g_autofree guint8 *strings = g_malloc(strings_size);
+    gsize size = weft_string_pool_get_packed_size(self->strings);
+    g_autofree guint8 *strings = g_malloc(size);
 
     weft_string_pool_pack(self->strings, strings);
-    for (guint id = 0; id < self->records->len; id++) {
-        const GByteArray *records = self->records->pdata[id];
+    return weft_block_writer_append(self->out, WEFT_RESULTS_BLOCK_STRINGS, strings, size, error);
+}
 
-        if (!weft_block_writer_append(out, WEFT_RESULTS_BLOCK_RECORDS + id, records->data, records->len, error))
+/* All that is unwritten but the strings, which a preview borrows. */
+static gboolean
+write_tail(WeftResultsWriter *self, gint64 now_ns, WeftBlockWriter *out, GError **error)
+{
+    for (guint id = 0; id < self->records->len; id++) {
+        GArray *records = self->records->pdata[id];
+        gsize size = (gsize)records->len * g_array_get_element_size(records);
+
+        if (!weft_block_writer_append(out, WEFT_RESULTS_BLOCK_RECORDS + id, (const guint8 *)records->data, size, error))
             return FALSE;
     }
-    return write_lists(self, TRUE, out, error) &&
-           weft_block_writer_append(out, WEFT_RESULTS_BLOCK_STRINGS, strings, strings_size, error) &&
-           weft_history_writer_write_tail(self->history, now_ns, out, error) &&
+    return write_lists(self, TRUE, out, error) && weft_history_writer_write_tail(self->history, now_ns, out, error) &&
            weft_links_writer_write_tail(self->links, out, error) &&
            weft_segments_writer_write_tail(self->segments, out, error);
 }
@@ -203,14 +212,14 @@ weft_results_writer_preview(WeftResultsWriter *self, gint64 now_ns, GError **err
 
     if (tail == NULL || !update_mapping(self, error))
         return NULL;
-    return weft_results_new_with_tail(self->mapped, tail, self->schema, error);
+    return weft_results_new_preview(self->mapped, tail, weft_string_pool_lend(self->strings), self->schema, error);
 }
 
 WeftResults *
 weft_results_writer_finish(WeftResultsWriter *self, GError **error)
 {
-    if (!write_tail(self, G_MININT64, self->out, error) || !weft_block_writer_seal(self->out, error) ||
-        !update_mapping(self, error))
+    if (!write_tail(self, G_MININT64, self->out, error) || !write_strings(self, error) ||
+        !weft_block_writer_seal(self->out, error) || !update_mapping(self, error))
         return NULL;
     return weft_results_new(self->mapped, self->schema, error);
 }

@@ -4,13 +4,15 @@
 #include "history-private.h"
 #include "links.h"
 #include "record-list.h"
+#include "results-preview.h"
 #include "segments.h"
 
 #include <glib/gi18n.h>
 
 struct WeftResults {
     WeftBlockFile *file;
-    WeftBlockFile *tail;
+    WeftBlockFile *tail;  /* of a preview, or NULL */
+    WeftStringLoan *loan; /* likewise */
     WeftHistory history;
     WeftLinks *links;
     WeftSegments *segments;
@@ -28,6 +30,7 @@ results_clear(gpointer data)
     g_clear_pointer(&self->links, weft_links_free);
     g_clear_pointer(&self->segments, weft_segments_free);
     g_clear_pointer(&self->tail, weft_block_file_unref);
+    g_clear_pointer(&self->loan, weft_string_loan_free);
     weft_block_file_unref(self->file);
     g_array_unref(self->records);
     g_ptr_array_unref(self->lists);
@@ -76,7 +79,8 @@ sort_out_blocks(WeftResults *self, const WeftBlockFile *file, GArray *history_sl
 }
 
 WeftResults *
-weft_results_new_with_tail(WeftBlockFile *file, WeftBlockFile *tail, const WeftSchema *schema, GError **error)
+weft_results_new_preview(WeftBlockFile *file, WeftBlockFile *tail, WeftStringLoan *strings, const WeftSchema *schema,
+                         GError **error)
 {
     g_autoptr(WeftResults) self = g_atomic_rc_box_new0(WeftResults);
     g_autoptr(GArray) history_slices = g_array_new(FALSE, FALSE, sizeof(WeftBlock));
@@ -91,6 +95,8 @@ weft_results_new_with_tail(WeftBlockFile *file, WeftBlockFile *tail, const WeftS
     sort_out_blocks(self, file, history_slices, link_slices, segment_blocks);
     if (tail != NULL) {
         self->tail = weft_block_file_ref(tail);
+        self->loan = strings;
+        self->strings = strings->strings;
         sort_out_blocks(self, tail, history_slices, link_slices, segment_blocks);
     }
     if (self->history.entries == NULL || self->strings.count == 0) {
@@ -106,7 +112,7 @@ weft_results_new_with_tail(WeftBlockFile *file, WeftBlockFile *tail, const WeftS
 WeftResults *
 weft_results_new(WeftBlockFile *file, const WeftSchema *schema, GError **error)
 {
-    return weft_results_new_with_tail(file, NULL, schema, error);
+    return weft_results_new_preview(file, NULL, NULL, schema, error);
 }
 
 WeftResults *

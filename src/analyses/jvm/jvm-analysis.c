@@ -63,12 +63,19 @@ rate(G_GNUC_UNUSED const WeftAnalysis *self, const WeftStore *store)
     return 0;
 }
 
+static void
+log_clear(gpointer data)
+{
+    g_array_unref(((WeftJvmLog *)data)->marks);
+}
+
 static WeftPass *
 pass_new(const WeftPassSetup *setup)
 {
     Pass *self = g_new(Pass, 1);
 
     *self = (Pass){{setup->analysis}, setup->out, g_array_new(FALSE, FALSE, sizeof(WeftJvmLog))};
+    g_array_set_clear_func(self->logs, log_clear);
     return &self->base;
 }
 
@@ -77,8 +84,6 @@ pass_free(WeftPass *pass)
 {
     Pass *self = (Pass *)pass;
 
-    for (guint i = 0; i < self->logs->len; i++)
-        g_array_unref(g_array_index(self->logs, WeftJvmLog, i).marks);
     g_array_unref(self->logs);
     g_free(self);
 }
@@ -193,6 +198,7 @@ finish(WeftPass *pass)
     g_autoptr(GArray) marks = g_array_new(FALSE, FALSE, sizeof(WeftJvmMark));
 
     weft_jvm_merge_logs(self->logs, jvms, marks);
+    g_array_set_size(self->logs, 0);
     for (guint i = 0; i < jvms->len; i++) {
         g_autofree char *name = g_strdup_printf("%u", i);
         WeftAttribute folder = weft_history_writer_add_folder(history, WEFT_ATTRIBUTE_ROOT, name);
@@ -200,10 +206,8 @@ finish(WeftPass *pass)
         for (WeftJvmTopic topic = 0; topic < WEFT_N_TOPICS; topic++)
             write_topic(history, folder, &g_array_index(jvms, WeftJvmRecord, i), marks, topic);
     }
-    weft_results_writer_set_records(self->out, WEFT_RECORDS_JVMS, (const guint8 *)jvms->data,
-                                    jvms->len * sizeof(WeftJvmRecord));
-    weft_results_writer_set_records(self->out, WEFT_RECORDS_MARKS, (const guint8 *)marks->data,
-                                    marks->len * sizeof(WeftJvmMark));
+    weft_results_writer_set_array(self->out, WEFT_RECORDS_JVMS, jvms);
+    weft_results_writer_set_array(self->out, WEFT_RECORDS_MARKS, marks);
 }
 
 const WeftAnalysis weft_jvm_analysis = {

@@ -153,8 +153,9 @@ has_written(const Jvm *self, const WeftJvmLog *log, gint64 *shift_ns)
     return TRUE;
 }
 
+/* No other log will be looked for among the marks of the last. */
 static void
-take_in(Jvm *self, WeftJvmLog *log, gint64 shift_ns)
+take_in(Jvm *self, WeftJvmLog *log, gint64 shift_ns, gboolean is_last)
 {
     guint first_new = self->marks->len;
 
@@ -165,7 +166,7 @@ take_in(Jvm *self, WeftJvmLog *log, gint64 shift_ns)
         if (find_twin(self, mark, 0) == NULL)
             g_ptr_array_add(self->marks, mark);
     }
-    for (guint i = first_new; i < self->marks->len; i++) {
+    for (guint i = first_new; i < self->marks->len && !is_last; i++) {
         WeftJvmMark *mark = self->marks->pdata[i];
 
         g_hash_table_add(self->known, mark);
@@ -196,7 +197,7 @@ compare_ends(gconstpointer a, gconstpointer b)
 
 /* Logs come in the order of their paths, so of several JVMs that fit, the latest is the nearest. */
 static void
-assign(GPtrArray *found, WeftJvmLog *log)
+assign(GPtrArray *found, WeftJvmLog *log, gboolean is_last)
 {
     gint64 shift_ns = 0;
     guint place = found->len;
@@ -207,7 +208,7 @@ assign(GPtrArray *found, WeftJvmLog *log)
         g_ptr_array_add(found, jvm_new(log));
         place = found->len;
     }
-    take_in(found->pdata[place - 1], log, shift_ns);
+    take_in(found->pdata[place - 1], log, shift_ns, is_last);
 }
 
 void
@@ -217,7 +218,7 @@ weft_jvm_merge_logs(GArray *logs, GArray *jvms, GArray *marks)
 
     g_array_sort(logs, compare_clocks);
     for (guint i = 0; i < logs->len; i++)
-        assign(found, &g_array_index(logs, WeftJvmLog, i));
+        assign(found, &g_array_index(logs, WeftJvmLog, i), i + 1 == logs->len);
     for (guint i = 0; i < found->len; i++) {
         Jvm *jvm = found->pdata[i];
 

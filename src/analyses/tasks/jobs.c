@@ -322,9 +322,10 @@ weft_jobs_find(const WeftTaskModel *model, const WeftReleases *releases, GPtrArr
         doubt_lossy_jobs(model, marks, jobs);
         if (g_hash_table_size(cursors) > 1)
             g_array_sort(jobs, compare_starts);
-        weft_jobs_judge(jobs, model);
     }
     weft_job_marks_clear(&marks[WEFT_JOB_START]);
     weft_job_marks_clear(&marks[WEFT_JOB_END]);
+    if (jobs != NULL)
+        weft_jobs_judge(jobs, model);
     return jobs;
 }
