@@ -102,23 +102,17 @@ put_shape(WeftCanvas *canvas, WeftBox band_px, WeftLook look, WeftColour colour)
     weft_canvas_put(canvas, box, shape == WEFT_SHAPE_HATCH ? colour | WEFT_HATCHED : colour);
 }
 
-/* The states that are due to a guest share a look, and are often on one screen, so patterns tell them apart. */
-static gboolean
-is_guest_state(const WeftState *state, const char *id)
-{
-    return state->look == WEFT_LOOK_GUEST && g_str_equal(state->id, id);
-}
-
 /* Not for holders. */
 static WeftColour
 get_state_colour(const WeftPalette *palette, const WeftState *state)
 {
-    if (is_guest_state(state, "stolen"))
+    if (state->pattern == WEFT_GUEST_PATTERN_STOLEN)
         return palette->looks[WEFT_LOOK_PREEMPTED] | WEFT_HATCHED;
-    if (is_guest_state(state, "untraced") && palette == weft_palette_get(FALSE)) /* paler, since captions cross it */
+    if (state->pattern == WEFT_GUEST_PATTERN_UNTRACED &&
+        palette == weft_palette_get(FALSE)) /* paler, since captions cross it */
         return weft_colour_mix(palette->background, palette->looks[WEFT_LOOK_GUEST], WEFT_OPAQUE / 2) | WEFT_HATCHED;
     return palette->looks[state->look] |
-           (state->look == WEFT_LOOK_UNKNOWN || is_guest_state(state, "untraced") ? WEFT_HATCHED : 0);
+           (state->look == WEFT_LOOK_UNKNOWN || state->pattern == WEFT_GUEST_PATTERN_UNTRACED ? WEFT_HATCHED : 0);
 }
 
 static void
@@ -129,7 +123,7 @@ put_guest(WeftCanvas *canvas, WeftBox box_px, const WeftState *state)
 
     if (colour & WEFT_HATCHED) {
         weft_canvas_put(canvas, box_px, get_tint(canvas, colour & ~WEFT_HATCHED));
-    } else if (is_guest_state(state, "nested") && edge > 0) {
+    } else if (state->pattern == WEFT_GUEST_PATTERN_NESTED && edge > 0) {
         WeftColour outer = canvas->palette->looks[WEFT_LOOK_USER];
 
         weft_canvas_put(canvas, (WeftBox){box_px.x, box_px.y, box_px.width, edge}, outer);

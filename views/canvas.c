@@ -1,6 +1,7 @@
 #include "canvas.h"
 
 #include "fonts.h"
+#include "order.h"
 
 #include <string.h>
 
@@ -165,7 +166,7 @@ compare_patches(gconstpointer a, gconstpointer b)
     const Patch *one = a, *other = b;
 
     if (one->colour != other->colour)
-        return one->colour < other->colour ? -1 : 1;
+        return WEFT_COMPARE(one->colour, other->colour);
     if (one->box.y != other->box.y)
         return one->box.y - other->box.y;
     return one->box.height != other->box.height ? one->box.height - other->box.height : one->box.x - other->box.x;

@@ -4,6 +4,7 @@
 #include "events/event-schema.h"
 #include "filter-text.h"
 #include "kernel/kernel-results.h"
+#include "order.h"
 #include "radix-sort.h"
 
 #define MAX_SORTED_EVENTS 20000000
@@ -39,19 +40,13 @@ look_up(Dictionary *self, const char *text)
     return after - 1;
 }
 
-static int
-compare_texts(gconstpointer a, gconstpointer b)
-{
-    return strverscmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static guint32 *
 rank_texts(Dictionary *self)
 {
     guint32 *ranks = g_new0(guint32, self->texts->len);
     guint32 rank = 0;
 
-    g_ptr_array_sort(self->texts, compare_texts);
+    g_ptr_array_sort(self->texts, weft_compare_names);
     for (guint i = 0; i < self->texts->len; i++) {
         rank += i > 0 && !g_str_equal(self->texts->pdata[i - 1], self->texts->pdata[i]);
         ranks[look_up(self, self->texts->pdata[i])] = rank;
@@ -154,8 +149,7 @@ add_field_test(GPtrArray *tests, const WeftValue *value)
     } else if (field->kind == WEFT_FIELD_FLOAT) {
         test.kind = field->bits == 32 ? WEFT_FILTER_FLOAT : WEFT_FILTER_DOUBLE;
         test.real = weft_value_get_float(value);
-    } else if (field->kind == WEFT_FIELD_SIGNED || field->kind == WEFT_FIELD_UNSIGNED ||
-               field->kind == WEFT_FIELD_BOOLEAN) {
+    } else if (weft_field_is_integer(field) || field->kind == WEFT_FIELD_BOOLEAN) {
         test.kind = field->kind == WEFT_FIELD_SIGNED ? WEFT_FILTER_SIGNED : WEFT_FILTER_UNSIGNED;
         test.integer = (gint64)weft_value_get_integer(value);
     } else {

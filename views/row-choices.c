@@ -1,5 +1,7 @@
 #include "row-choices.h"
 
+#include "order.h"
+
 #include <string.h>
 
 const char *const weft_row_order_names[] = {"tree", "name", "number", "start", "activity", NULL};
@@ -52,7 +54,7 @@ weft_row_choices_equal(const WeftRowChoices *self, const WeftRowChoices *other)
 static int
 compare_keys(gconstpointer a, gconstpointer b)
 {
-    return (*(const guint64 *)a > *(const guint64 *)b) - (*(const guint64 *)a < *(const guint64 *)b);
+    return WEFT_COMPARE(*(const guint64 *)a, *(const guint64 *)b);
 }
 
 void
@@ -165,14 +167,14 @@ compare_rows(gconstpointer a, gconstpointer b, gpointer data)
     double measure_a = sorting->measures[index_a], measure_b = sorting->measures[index_b];
 
     if (row_a->parent != row_b->parent)
-        return row_a->parent < row_b->parent ? -1 : 1;
+        return WEFT_COMPARE(row_a->parent, row_b->parent);
     if (sorting->order == WEFT_ROWS_BY_NAME)
         return compare_names(row_a->name, row_b->name);
     if (sorting->order == WEFT_ROWS_BY_NUMBER)
         return strverscmp(row_a->note, row_b->note);
     if (sorting->order == WEFT_ROWS_BY_START)
-        return (get_start(row_a) > get_start(row_b)) - (get_start(row_a) < get_start(row_b));
-    return (measure_a > measure_b) - (measure_a < measure_b);
+        return WEFT_COMPARE(get_start(row_a), get_start(row_b));
+    return WEFT_COMPARE(measure_a, measure_b);
 }
 
 GArray *

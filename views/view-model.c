@@ -1,5 +1,7 @@
 #include "view-model.h"
 
+#include "order.h"
+
 #include <math.h>
 
 #define FAR_OFF_PX 1e6
@@ -70,7 +72,7 @@ weft_view_model_zoom(WeftViewModel *self, double factor, double anchor)
     gint64 change_ns = scale_length(old_ns, factor - 1);
 
     if (change_ns == 0)
-        change_ns = (factor > 1) - (factor < 1);
+        change_ns = WEFT_COMPARE(factor, 1);
 
     gint64 length_ns = clamp_length(self, old_ns + MIN(change_ns, weft_range_length(self->extent) - old_ns));
 
@@ -83,7 +85,7 @@ weft_view_model_pan(WeftViewModel *self, double fraction)
     gint64 length_ns = weft_range_length(self->visible);
     gint64 step_ns = scale_length(length_ns, fraction);
 
-    place(self, self->visible.start_ns + (step_ns != 0 ? step_ns : (fraction > 0) - (fraction < 0)), length_ns);
+    place(self, self->visible.start_ns + (step_ns != 0 ? step_ns : WEFT_COMPARE(fraction, 0)), length_ns);
 }
 
 void

@@ -3,6 +3,7 @@
 #include "cache-tree.h"
 #include "errors.h"
 #include "nameless-file.h"
+#include "order.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -167,7 +168,7 @@ compare_latest_first(gconstpointer a, gconstpointer b)
     gint64 a_ns = ((const Entry *)a)->used_ns;
     gint64 b_ns = ((const Entry *)b)->used_ns;
 
-    return (a_ns < b_ns) - (a_ns > b_ns);
+    return WEFT_COMPARE(b_ns, a_ns);
 }
 
 void
@@ -300,7 +301,7 @@ weft_cache_new_draft(WeftCache *self, GError **error)
 }
 
 void
-weft_draft_free(WeftCacheDraft *self)
+weft_cache_draft_free(WeftCacheDraft *self)
 {
     if (self->path != NULL)
         unlink(self->path);

@@ -30,7 +30,7 @@ typedef struct {
 
 /* In a temporary folder if the cache's own cannot be written. @self must outlive it. */
 WeftCacheDraft *weft_cache_new_draft(WeftCache *self, GError **error);
-void weft_draft_free(WeftCacheDraft *self);
+void weft_cache_draft_free(WeftCacheDraft *self);
 
 /* Writing @draft failed for @cause: later drafts go elsewhere. Fails if there is nowhere left. */
 gboolean weft_cache_fall_back(WeftCache *self, const WeftCacheDraft *draft, const GError *cause, GError **error);
@@ -52,4 +52,4 @@ gboolean weft_cache_measure(const WeftCache *self, WeftCacheUsage *usage, GError
 gboolean weft_cache_clear(WeftCache *self, WeftCacheUsage *removed, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftCache, weft_cache_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftCacheDraft, weft_draft_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftCacheDraft, weft_cache_draft_free)

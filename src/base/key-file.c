@@ -1,15 +1,14 @@
 #include "key-file.h"
 
 #include "errors.h"
+#include "text-mark.h"
 
 #include <glib/gi18n.h>
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 gboolean
 weft_key_file_load_versioned(GKeyFile *file, char *text, const char *group, int version, GError **error)
 {
-    text = g_strstrip(text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0));
+    text = g_strstrip(text + weft_text_measure_mark(text));
     if (*text == '\0')
         return TRUE;
     if (!g_key_file_load_from_data(file, text, strlen(text), G_KEY_FILE_KEEP_COMMENTS | G_KEY_FILE_KEEP_TRANSLATIONS,

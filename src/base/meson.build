@@ -27,6 +27,7 @@ base_lib = static_library(
   'radix-sort.c',
   'shell-word.c',
   'string-pool.c',
+  'text-mark.c',
   'text.c',
   'time-text.c',
   'units.c',

@@ -47,3 +47,18 @@ weft_range_overlaps(WeftRange a, WeftRange b)
 {
     return !weft_range_is_empty(weft_range_intersect(a, b));
 }
+
+/* The least that covers both. An empty one covers nothing. */
+static inline WeftRange
+weft_range_unite(WeftRange a, WeftRange b)
+{
+    if (weft_range_is_empty(a) || weft_range_is_empty(b))
+        return weft_range_is_empty(b) ? a : b;
+    return (WeftRange){MIN(a.start_ns, b.start_ns), MAX(a.end_ns, b.end_ns)};
+}
+
+static inline WeftRange
+weft_range_shift(WeftRange range, gint64 shift_ns)
+{
+    return (WeftRange){range.start_ns + shift_ns, range.end_ns + shift_ns};
+}

@@ -1,7 +1,7 @@
 /* time-search.h: finds a time among records that are in order of time. */
 #pragma once
 
-#include <glib.h>
+#include "range.h"
 
 /* How many of @count times, which start at @first and lie @stride bytes apart, are before @time_ns. */
 static inline gsize
@@ -18,4 +18,14 @@ weft_times_count_before(const gint64 *first, gsize count, gsize stride, gint64 t
             high = middle;
     }
     return low;
+}
+
+/* How many of @items have ended by @time_ns. Each has a WeftRange at @offset, and their ends never fall. */
+static inline guint
+weft_ranges_count_ended(GArray *items, gsize offset, gint64 time_ns)
+{
+    if (items->len == 0 || time_ns == G_MAXINT64)
+        return items->len;
+    return (guint)weft_times_count_before(&((const WeftRange *)(items->data + offset))->end_ns, items->len,
+                                          g_array_get_element_size(items), time_ns + 1);
 }

@@ -12,6 +12,14 @@ weft_event_class_find_field(const WeftEventClass *self, WeftScope scope, const c
     return NULL;
 }
 
+const WeftField *
+weft_event_class_find_integer(const WeftEventClass *self, WeftScope scope, const char *name)
+{
+    const WeftField *field = weft_event_class_find_field(self, scope, name);
+
+    return weft_field_is_integer(field) ? field : NULL;
+}
+
 static void
 number_columns(WeftField *field, guint *n_columns)
 {

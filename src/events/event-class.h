@@ -56,8 +56,18 @@ typedef struct {
     WeftField scopes[WEFT_N_SCOPES]; /* structures, maybe empty */
 } WeftEventClass;
 
+/* FALSE for NULL. */
+static inline gboolean
+weft_field_is_integer(const WeftField *self)
+{
+    return self != NULL && (self->kind == WEFT_FIELD_SIGNED || self->kind == WEFT_FIELD_UNSIGNED);
+}
+
 /* The field called @name directly in @scope, or NULL. */
 const WeftField *weft_event_class_find_field(const WeftEventClass *self, WeftScope scope, const char *name);
+
+/* Likewise, but NULL unless it is an integer. */
+const WeftField *weft_event_class_find_integer(const WeftEventClass *self, WeftScope scope, const char *name);
 
 /* For whoever made the class: gives every field its column, and sets n_columns. */
 void weft_event_class_number_columns(WeftEventClass *self);

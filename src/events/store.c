@@ -1,6 +1,7 @@
 #include "store.h"
 
 #include "errors.h"
+#include "order.h"
 #include "store-format.h"
 #include "store-records.h"
 
@@ -152,7 +153,7 @@ weft_loss_compare(gconstpointer a, gconstpointer b)
     gint64 a_ns = ((const WeftLoss *)a)->range.start_ns;
     gint64 b_ns = ((const WeftLoss *)b)->range.start_ns;
 
-    return (a_ns > b_ns) - (a_ns < b_ns);
+    return WEFT_COMPARE(a_ns, b_ns);
 }
 
 WeftStore *
@@ -186,7 +187,7 @@ shift_range(WeftRange *range, gint64 shift_ns)
         return TRUE;
     if (range->end_ns > WEFT_MAX_TIME_NS - shift_ns || range->start_ns < -WEFT_MAX_TIME_NS - shift_ns)
         return FALSE;
-    *range = (WeftRange){range->start_ns + shift_ns, range->end_ns + shift_ns};
+    *range = weft_range_shift(*range, shift_ns);
     return TRUE;
 }
 

@@ -1,6 +1,7 @@
 #include "analysis-run.h"
 
 #include "contribution.h"
+#include "experiment-private.h"
 #include "feeder.h"
 #include "settings.h"
 
@@ -76,7 +77,7 @@ end_attempt(WeftAnalysisRun *self)
     g_clear_pointer(&self->attempt.contributed, g_array_unref);
     g_clear_pointer(&self->attempt.writer, weft_results_writer_free);
     g_clear_pointer(&self->attempt.file, weft_block_writer_free);
-    g_clear_pointer(&self->attempt.draft, weft_draft_free);
+    g_clear_pointer(&self->attempt.draft, weft_cache_draft_free);
 }
 
 static void
@@ -355,12 +356,12 @@ weft_analysis_run_add_progress(const WeftAnalysisRun *self, double *done, double
 }
 
 void
-weft_analysis_run_add_warnings(const WeftAnalysisRun *self, const char *prefix, GPtrArray *warnings)
+weft_analysis_run_add_warnings(const WeftAnalysisRun *self, const char *prefix, WeftExperiment *experiment)
 {
     g_autoptr(GPtrArray) own = g_ptr_array_new_with_free_func(g_free);
 
     for (guint i = 0; i < self->choice.overlaps->len; i++)
-        g_ptr_array_add(warnings, g_strdup(self->choice.overlaps->pdata[i]));
+        weft_experiment_take_warning(experiment, NULL, g_strdup(self->choice.overlaps->pdata[i]));
     if (self->is_finished && self->failure == NULL && self->analysis->add_warnings != NULL)
         self->analysis->add_warnings(self->analysis, self->results, own);
     for (guint i = 0; self->is_finished && i < self->contributors->len; i++) {
@@ -371,5 +372,5 @@ weft_analysis_run_add_warnings(const WeftAnalysisRun *self, const char *prefix, 
                                                  self->analysis->id, from->analysis->id, from->failure->message));
     }
     for (guint i = 0; i < own->len; i++)
-        g_ptr_array_add(warnings, g_strconcat(prefix, own->pdata[i], NULL));
+        weft_experiment_take_warning(experiment, self->analysis, g_strconcat(prefix, own->pdata[i], NULL));
 }

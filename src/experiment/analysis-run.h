@@ -54,4 +54,4 @@ gint64 weft_analysis_run_get_reach(const WeftAnalysisRun *self);
 void weft_analysis_run_add_progress(const WeftAnalysisRun *self, double *done, double *total);
 
 /* As newly allocated sentences. Those of the analysis itself start with @prefix. */
-void weft_analysis_run_add_warnings(const WeftAnalysisRun *self, const char *prefix, GPtrArray *warnings);
+void weft_analysis_run_add_warnings(const WeftAnalysisRun *self, const char *prefix, WeftExperiment *experiment);

@@ -4,6 +4,7 @@
 #include "errors.h"
 #include "event-needs.h"
 #include "experiment-private.h"
+#include "order.h"
 
 #include <glib/gi18n.h>
 
@@ -57,7 +58,7 @@ compare_starts(gconstpointer one, gconstpointer other)
 {
     gint64 a = ((const WeftRange *)one)->start_ns, b = ((const WeftRange *)other)->start_ns;
 
-    return (a > b) - (a < b);
+    return WEFT_COMPARE(a, b);
 }
 
 gint64

@@ -64,6 +64,13 @@ weft_catalog_add_output(WeftCatalog *self, const WeftOutput *output)
 }
 
 void
+weft_catalog_add_outputs(WeftCatalog *self, const WeftOutput *outputs, gsize n_outputs)
+{
+    for (gsize i = 0; i < n_outputs; i++)
+        weft_catalog_add_output(self, &outputs[i]);
+}
+
+void
 weft_catalog_add_contribution(WeftCatalog *self, const WeftContribution *contribution)
 {
     g_ptr_array_add(self->contributions, (gpointer)contribution);

@@ -10,6 +10,7 @@ void weft_catalog_unref(WeftCatalog *self);
 /* What is added is borrowed, and its id is new to the catalog. */
 void weft_catalog_add_analysis(WeftCatalog *self, const WeftAnalysis *analysis);
 void weft_catalog_add_output(WeftCatalog *self, const WeftOutput *output);
+void weft_catalog_add_outputs(WeftCatalog *self, const WeftOutput *outputs, gsize n_outputs);
 
 /* Adds a copy of @output, unless one of its kind has its id. */
 void weft_catalog_offer(WeftCatalog *self, const WeftOutput *output);

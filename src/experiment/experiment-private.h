@@ -27,5 +27,7 @@ void weft_experiment_set_synchronization(WeftExperiment *self, WeftSynchronizati
 /* To add newly allocated sentences to. */
 GPtrArray *weft_experiment_edit_warnings(WeftExperiment *self);
 
+void weft_experiment_take_warning(WeftExperiment *self, const WeftAnalysis *source, char *warning);
+
 /* About what the range will be once the traces that it has are whole. */
 WeftRange weft_experiment_get_expected_range(const WeftExperiment *self);

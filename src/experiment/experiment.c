@@ -25,6 +25,7 @@ struct WeftExperiment {
     GArray *results; /* of PartResults */
     GArray *losses;
     GPtrArray *warnings;
+    GHashTable *warning_sources; /* by the address of the warning */
     guint64 n_events;
     WeftRange range;
     WeftSynchronization *synchronization;
@@ -76,6 +77,7 @@ experiment_clear(gpointer data)
     g_array_unref(self->results);
     g_array_unref(self->losses);
     g_ptr_array_unref(self->warnings);
+    g_hash_table_unref(self->warning_sources);
     g_hash_table_unref(self->feedable);
     g_mutex_clear(&self->lock);
     g_clear_pointer(&self->catalog, weft_catalog_unref);
@@ -92,24 +94,10 @@ array_new(guint element_size, GDestroyNotify clear)
     return array;
 }
 
-static WeftRange
-shift_range(WeftRange range, gint64 shift_ns)
-{
-    return (WeftRange){range.start_ns + shift_ns, range.end_ns + shift_ns};
-}
-
-static WeftRange
-unite_ranges(WeftRange a, WeftRange b)
-{
-    if (weft_range_is_empty(a) || weft_range_is_empty(b))
-        return weft_range_is_empty(b) ? a : b;
-    return (WeftRange){MIN(a.start_ns, b.start_ns), MAX(a.end_ns, b.end_ns)};
-}
-
 WeftRange
 weft_trace_get_range(const WeftTrace *self)
 {
-    return shift_range(weft_store_get_range(self->store), self->shift_ns);
+    return weft_range_shift(weft_store_get_range(self->store), self->shift_ns);
 }
 
 guint64
@@ -128,7 +116,7 @@ weft_trace_count_losses(const WeftTrace *self, WeftRange range, guint64 *n_event
 
     *n_events = *n_packets = 0;
     for (guint i = 0; i < n_losses; i++) {
-        WeftRange when = shift_range(losses[i].range, self->shift_ns);
+        WeftRange when = weft_range_shift(losses[i].range, self->shift_ns);
 
         if (MAX(when.end_ns, when.start_ns + 1) <= range.start_ns || when.start_ns >= range.end_ns)
             continue;
@@ -300,11 +288,11 @@ add_trace(WeftExperiment *self, WeftTrace trace)
 
     g_array_append_val(self->traces, trace);
     self->n_events += weft_store_get_n_events(trace.store);
-    self->range = unite_ranges(self->range, get_reach(&trace));
+    self->range = weft_range_unite(self->range, get_reach(&trace));
     for (guint i = 0; i < n_losses; i++) {
         WeftLoss loss = losses[i];
 
-        loss.range = shift_range(loss.range, trace.shift_ns);
+        loss.range = weft_range_shift(loss.range, trace.shift_ns);
         g_array_append_val(self->losses, loss);
     }
     for (const char *const *warning = weft_store_get_warnings(trace.store); *warning != NULL; warning++)
@@ -360,7 +348,7 @@ warn_of_hosts_apart(WeftExperiment *self)
         if (!weft_store_is_complete(trace->store))
             return;
         if (*weft_experiment_get_host(self, trace->host)->name != '\0')
-            ranges[trace->host] = unite_ranges(ranges[trace->host], weft_trace_get_range(trace));
+            ranges[trace->host] = weft_range_unite(ranges[trace->host], weft_trace_get_range(trace));
     }
     for (guint i = 0; i < n_hosts; i++)
         n_timed += !weft_range_is_empty(ranges[i]);
@@ -392,6 +380,7 @@ weft_experiment_new(const char *name, const GPtrArray *inputs, WeftCatalog *cata
     self->feedable = g_hash_table_new(NULL, NULL);
     g_mutex_init(&self->lock);
     self->warnings = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    self->warning_sources = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < inputs->len; i++) {
         const WeftInput *input = inputs->pdata[i];
 
@@ -449,6 +438,13 @@ weft_experiment_edit_warnings(WeftExperiment *self)
     return self->warnings;
 }
 
+void
+weft_experiment_take_warning(WeftExperiment *self, const WeftAnalysis *source, char *warning)
+{
+    g_ptr_array_add(self->warnings, warning);
+    g_hash_table_insert(self->warning_sources, warning, (gpointer)source);
+}
+
 WeftRange
 weft_experiment_get_expected_range(const WeftExperiment *self)
 {
@@ -458,7 +454,8 @@ weft_experiment_get_expected_range(const WeftExperiment *self)
         const WeftTrace *trace = weft_experiment_get_trace(self, i);
 
         if (!weft_store_is_complete(trace->store))
-            range = unite_ranges(range, shift_range(weft_store_get_info(trace->store)->expected, trace->shift_ns));
+            range =
+                weft_range_unite(range, weft_range_shift(weft_store_get_info(trace->store)->expected, trace->shift_ns));
     }
     return range;
 }
@@ -535,6 +532,12 @@ weft_experiment_get_warnings(const WeftExperiment *self)
     static const char *const none[] = {NULL};
 
     return self->warnings->len > 0 ? (const char *const *)self->warnings->pdata : none;
+}
+
+const WeftAnalysis *
+weft_experiment_get_warning_source(const WeftExperiment *self, const char *warning)
+{
+    return g_hash_table_lookup(self->warning_sources, warning);
 }
 
 WeftCatalog *

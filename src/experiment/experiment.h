@@ -62,6 +62,9 @@ const GArray *weft_experiment_get_losses(const WeftExperiment *self);
 /* Everything that the user should know about what was read. NULL-terminated; not yet printable. */
 const char *const *weft_experiment_get_warnings(const WeftExperiment *self);
 
+/* The analysis whose results gave rise to @warning, which is one of those; NULL if it is about the traces. */
+const WeftAnalysis *weft_experiment_get_warning_source(const WeftExperiment *self, const char *warning);
+
 /* The one that it was loaded with, or NULL. */
 WeftCatalog *weft_experiment_get_catalog(const WeftExperiment *self);
 

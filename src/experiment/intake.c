@@ -79,7 +79,7 @@ import_clear(Import *import)
 {
     g_clear_pointer(&import->store, weft_store_unref);
     g_clear_pointer(&import->file, weft_block_file_unref);
-    g_clear_pointer(&import->draft, weft_draft_free);
+    g_clear_pointer(&import->draft, weft_cache_draft_free);
     *import = (Import){0};
 }
 

@@ -58,7 +58,7 @@ trace_clear(gpointer data)
 
     g_clear_pointer(&trace->store, weft_store_unref);
     g_clear_pointer(&trace->file, weft_block_file_unref);
-    g_clear_pointer(&trace->draft, weft_draft_free);
+    g_clear_pointer(&trace->draft, weft_cache_draft_free);
 }
 
 WeftLiveReceiver *

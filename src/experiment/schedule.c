@@ -267,7 +267,7 @@ add_run(const Team *team, WeftAnalysisRun *run, WeftExperiment *experiment)
     weft_analysis_run_preview(run);
     weft_experiment_set_results(experiment, analysis, part, weft_analysis_run_get_results(run),
                                 weft_analysis_run_get_failure(run));
-    weft_analysis_run_add_warnings(run, prefix, weft_experiment_edit_warnings(experiment));
+    weft_analysis_run_add_warnings(run, prefix, experiment);
 }
 
 void

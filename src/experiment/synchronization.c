@@ -44,9 +44,7 @@ describe_hosts(WeftSynchronization *self)
         WeftRange *range = &self->clocks[trace->host].range, own = weft_trace_get_range(trace);
 
         if (weft_trace_follows_host(self->recorded, trace))
-            *range = weft_range_is_empty(*range)
-                         ? own
-                         : (WeftRange){MIN(range->start_ns, own.start_ns), MAX(range->end_ns, own.end_ns)};
+            *range = weft_range_unite(*range, own);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "trace-choice.h"
 
 #include "experiment-private.h"
+#include "order.h"
 
 #include <glib/gi18n.h>
 
@@ -49,7 +50,7 @@ compare_best_first(gconstpointer a, gconstpointer b)
     guint64 a_rating = ((const WeftChosenTrace *)a)->rating;
     guint64 b_rating = ((const WeftChosenTrace *)b)->rating;
 
-    return (a_rating < b_rating) - (a_rating > b_rating);
+    return WEFT_COMPARE(b_rating, a_rating);
 }
 
 static int
@@ -58,7 +59,7 @@ compare_earliest_first(gconstpointer a, gconstpointer b)
     gint64 a_ns = weft_store_get_range(((const WeftChosenTrace *)a)->input->store).start_ns;
     gint64 b_ns = weft_store_get_range(((const WeftChosenTrace *)b)->input->store).start_ns;
 
-    return (a_ns > b_ns) - (a_ns < b_ns);
+    return WEFT_COMPARE(a_ns, b_ns);
 }
 
 static const WeftInput *

@@ -2,6 +2,7 @@
 
 #include "errors.h"
 #include "live-address.h"
+#include "order.h"
 #include "user-file.h"
 #include "workspace-format.h"
 
@@ -90,19 +91,13 @@ weft_workspace_gather(const char *const *paths, GError **error)
     return g_steal_pointer(&self);
 }
 
-static int
-compare_paths(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 char *
 weft_workspace_dup_automatic_path(const WeftWorkspace *self)
 {
     g_auto(GStrv) paths = weft_workspace_dup_traces(self);
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
 
-    qsort(paths, g_strv_length(paths), sizeof *paths, compare_paths);
+    qsort(paths, g_strv_length(paths), sizeof *paths, weft_compare_texts);
     for (char **path = paths; *path != NULL; path++)
         g_checksum_update(checksum, (const guchar *)*path, (gssize)strlen(*path) + 1);
 

@@ -5,6 +5,7 @@
 #include "live-address.h"
 #include "log-settings.h"
 #include "paths.h"
+#include "text-mark.h"
 
 #include <glib/gi18n.h>
 
@@ -303,13 +304,13 @@ parse(Parser *self, gsize length)
 WeftNode *
 weft_workspace_parse(const char *bytes, gsize size, const char *name, const char *folder, GError **error)
 {
-    gboolean is_wide = size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
-    gsize length = 0;
-    g_autofree char *narrow = is_wide ? g_convert(bytes, (gssize)size, "UTF-8", "UTF-16", NULL, &length, NULL) : NULL;
-    gsize mark = size >= 3 && memcmp(bytes, "\ufeff", 3) == 0 ? 3 : 0;
-    Parser self = {name, folder, narrow != NULL ? narrow : bytes + mark, .error = error};
+    g_autoptr(GString) text = g_string_new_len(bytes, (gssize)size);
 
-    if (!parse(&self, narrow != NULL ? length : size - mark)) {
+    weft_text_unmark(text);
+
+    Parser self = {name, folder, text->str, .error = error};
+
+    if (!parse(&self, text->len)) {
         g_clear_pointer(&self.root, weft_node_free);
         return NULL;
     }

@@ -2,6 +2,7 @@
 
 #include "adjustment.h"
 #include "live-address.h"
+#include "order.h"
 
 WeftWorkspace *
 weft_workspace_new(void)
@@ -381,8 +382,8 @@ int
 weft_bookmark_compare_ranges(WeftRange a, WeftRange b)
 {
     if (a.start_ns != b.start_ns)
-        return a.start_ns < b.start_ns ? -1 : 1;
-    return (a.end_ns > b.end_ns) - (a.end_ns < b.end_ns);
+        return WEFT_COMPARE(a.start_ns, b.start_ns);
+    return WEFT_COMPARE(a.end_ns, b.end_ns);
 }
 
 static int

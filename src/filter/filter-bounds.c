@@ -1,5 +1,6 @@
 #include "filter-step.h"
 #include "filter-verdict.h"
+#include "order.h"
 
 #include <math.h>
 
@@ -46,7 +47,7 @@ compare_bounds(gconstpointer a, gconstpointer b)
     guint64 left = ((const WeftFilterBounds *)a)->low;
     guint64 right = ((const WeftFilterBounds *)b)->low;
 
-    return (left > right) - (left < right);
+    return WEFT_COMPARE(left, right);
 }
 
 /* Each costs a pass, so (1, 2, 3) becomes 1..3. */

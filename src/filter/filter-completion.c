@@ -4,6 +4,7 @@
 #include "filter-route.h"
 #include "filter-text.h"
 #include "filter-verdict.h"
+#include "order.h"
 
 typedef enum {
     EXPECTS_NAME,
@@ -87,12 +88,6 @@ add_values(const WeftRoute *route, gpointer user_data)
         g_ptr_array_add(words, (char *)*example);
 }
 
-static int
-compare_words(gconstpointer a, gconstpointer b)
-{
-    return strverscmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static GStrv
 dup_values(const char *text, const WeftToken *name_token, const WeftFilterSchema *schema)
 {
@@ -101,7 +96,7 @@ dup_values(const char *text, const WeftToken *name_token, const WeftFilterSchema
     g_autoptr(GStrvBuilder) values = g_strv_builder_new();
 
     weft_route_find_all(schema, name, TRUE, add_values, words);
-    g_ptr_array_sort(words, compare_words);
+    g_ptr_array_sort(words, weft_compare_names);
     for (guint i = 0; i < words->len; i++) {
         if (i == 0 || !g_str_equal(words->pdata[i], words->pdata[i - 1]))
             g_strv_builder_add(values, words->pdata[i]);

@@ -1,5 +1,6 @@
 #include "filter-number.h"
 
+#include "order.h"
 #include "units.h"
 
 #include <math.h>
@@ -166,8 +167,8 @@ weft_number_compare(const WeftNumber *a, const WeftNumber *b)
     WeftWide twice_b = b->floor + b->ceiling;
 
     if (twice_a != twice_b)
-        return twice_a < twice_b ? -1 : 1;
+        return WEFT_COMPARE(twice_a, twice_b);
     if (a->floor == a->ceiling && ABS(a->floor) < WEFT_WIDE_LIMIT)
         return 0;
-    return (a->below > b->below) - (a->below < b->below);
+    return WEFT_COMPARE(a->below, b->below);
 }

@@ -1,6 +1,7 @@
 #include "filter-route.h"
 
 #include "filter-tree.h"
+#include "order.h"
 
 typedef struct {
     WeftRoute route;
@@ -145,12 +146,6 @@ list_names(const WeftFilterField *parent, GString *path, GHashTable *names)
     }
 }
 
-static int
-compare_names(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 GStrv
 weft_filter_schema_dup_names(const WeftFilterSchema *schema)
 {
@@ -164,6 +159,6 @@ weft_filter_schema_dup_names(const WeftFilterSchema *schema)
 
     GStrv sorted = (GStrv)g_hash_table_get_keys_as_array(names, &count);
 
-    qsort(sorted, count, sizeof *sorted, compare_names);
+    qsort(sorted, count, sizeof *sorted, weft_compare_texts);
     return sorted;
 }

@@ -137,8 +137,7 @@ find_field(const WeftEventClass *class, WeftScope scope, const char *alternative
     for (guint i = 0; names[i] != NULL; i++) {
         const WeftField *field = weft_event_class_find_field(class, scope, names[i]);
 
-        if (field != NULL && (is_text(arg) ? field->kind == WEFT_FIELD_STRING
-                                           : field->kind == WEFT_FIELD_SIGNED || field->kind == WEFT_FIELD_UNSIGNED))
+        if (field != NULL && (is_text(arg) ? field->kind == WEFT_FIELD_STRING : weft_field_is_integer(field)))
             return field;
     }
     return NULL;

@@ -82,6 +82,13 @@ weft_input_file_free(WeftInputFile *self)
 }
 
 void
+weft_input_file_set_path(WeftInputFile *self, const char *path)
+{
+    g_free(self->path);
+    self->path = g_strdup(path);
+}
+
+void
 weft_input_file_prefetch(const WeftInputFile *self, gsize offset)
 {
     if (self->is_mapped && offset < self->size)

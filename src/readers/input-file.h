@@ -17,6 +17,9 @@ WeftInputFile *weft_input_file_open(const char *path, GError **error);
 WeftInputFile *weft_input_file_new_for_bytes(const char *path, const guint8 *bytes, gsize size);
 void weft_input_file_free(WeftInputFile *self);
 
+/* What errors are to call it. */
+void weft_input_file_set_path(WeftInputFile *self, const char *path);
+
 /* Brings in the one page at @offset from the disk. Touching it would read much around it too. */
 void weft_input_file_prefetch(const WeftInputFile *self, gsize offset);
 

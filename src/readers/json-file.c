@@ -49,9 +49,7 @@ weft_json_file_open(const char *path, const char *spill_folder, GError **error)
         unlink(copy);
     if (out != NULL)
         (void)fclose(out);
-    if (converted != NULL) {
-        g_free(converted->path);
-        converted->path = g_strdup(path);
-    }
+    if (converted != NULL)
+        weft_input_file_set_path(converted, path);
     return converted;
 }

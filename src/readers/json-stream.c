@@ -1,6 +1,7 @@
 #include "json-stream.h"
 
 #include "reader.h"
+#include "text-mark.h"
 
 #define RELEASE_STEP (4u << 20)
 #define MAX_PARTS (1u << 22)
@@ -80,7 +81,7 @@ weft_json_stream_set_text(WeftJsonStream *self, const char *text, gsize length)
 void
 weft_json_stream_seek(WeftJsonStream *self, gsize offset)
 {
-    if (offset == 0 && self->end - self->start >= 3 && memcmp(self->start, "\xef\xbb\xbf", 3) == 0)
+    if (offset == 0 && self->end - self->start >= 3 && memcmp(self->start, WEFT_UTF8_MARK, 3) == 0)
         offset = 3;
     self->at = self->released = self->recovered = self->start + MIN(offset, (gsize)(self->end - self->start));
     self->depth = 0;

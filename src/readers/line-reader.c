@@ -1,6 +1,7 @@
 #include "line-reader.h"
 
 #include "reader.h"
+#include "text-mark.h"
 
 /* Small enough to stay in the processor's cache while it is parsed. */
 #define PIECE_SIZE (128u << 10)
@@ -221,7 +222,7 @@ weft_line_reader_next(WeftLineReader *self, WeftLine *line)
         weft_line_reader_reject(self, line->number, _("longer than 16 MiB, and cut there"));
 
     /* Files that were joined with `cat` have a byte order mark each. */
-    if (G_UNLIKELY(text[0] == '\xef') && g_str_has_prefix(text, "\xef\xbb\xbf")) {
+    if (G_UNLIKELY(text[0] == '\xef') && g_str_has_prefix(text, WEFT_UTF8_MARK)) {
         line->text += 3;
         line->length -= 3;
     }

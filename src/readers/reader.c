@@ -35,7 +35,7 @@ weft_reader_report_progress(const WeftReadOptions *options, double fraction)
 }
 
 gsize
-weft_reader_peek(const char *path, void *bytes, gsize size)
+weft_reader_peek(const char *path, gpointer bytes, gsize size)
 {
     int fd = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
 
@@ -46,12 +46,6 @@ weft_reader_peek(const char *path, void *bytes, gsize size)
 
     close(fd);
     return (gsize)MAX(n_read, 0);
-}
-
-int
-weft_reader_compare_names(gconstpointer a, gconstpointer b)
-{
-    return strverscmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 const char *

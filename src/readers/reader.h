@@ -2,6 +2,7 @@
 #pragma once
 
 #include "errors.h"
+#include "order.h"
 #include "source.h"
 
 #include <glib/gi18n.h>
@@ -66,12 +67,7 @@ void weft_reader_report_progress(const WeftReadOptions *options, double fraction
 
 /* Reads the start of a regular file into @bytes. What the file does not have is left as it was. Returns how much
  * it has. */
-gsize weft_reader_peek(const char *path, void *bytes, gsize size);
-
-/* Orders names as people do: "chan_2" before "chan_10". */
-int weft_reader_compare_names(gconstpointer a, gconstpointer b);
-
-#define WEFT_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+gsize weft_reader_peek(const char *path, gpointer bytes, gsize size);
 
 /* A number as text that lasts to the end of the block, since xgettext cannot read G_GUINT64_FORMAT. */
 #define WEFT_DIGITS_SIZE 24

@@ -123,7 +123,7 @@ visit(Search *search, const char *path, GPtrArray *folders, GPtrArray *links)
 
         *folder = (WeftFolder){g_strdup(path), g_ptr_array_new_with_free_func(g_free), search->folders->len == 0};
         list_entries(dir, path, folder->file_names, folders, links);
-        g_ptr_array_sort(folder->file_names, weft_reader_compare_names);
+        g_ptr_array_sort(folder->file_names, weft_compare_names);
         g_ptr_array_add(search->folders, folder);
     }
     closedir(dir);
@@ -141,7 +141,7 @@ visit_tree(Search *search, const char *root)
         g_autoptr(GPtrArray) paths = level;
 
         level = g_ptr_array_new_with_free_func(g_free);
-        g_ptr_array_sort(paths, weft_reader_compare_names);
+        g_ptr_array_sort(paths, weft_compare_names);
         for (guint i = 0; i < paths->len; i++)
             visit(search, paths->pdata[i], level, links);
         if (level->len == 0) {
@@ -342,7 +342,7 @@ compare_sources(gconstpointer a, gconstpointer b)
 
     if (left->is_kernel != right->is_kernel)
         return left->is_kernel ? -1 : 1;
-    return weft_reader_compare_names(&left->path, &right->path);
+    return weft_compare_names(&left->path, &right->path);
 }
 
 /* Takes the path of @search. */

@@ -1,6 +1,7 @@
 #include "text-input.h"
 
 #include "errors.h"
+#include "text-mark.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -132,9 +133,9 @@ decide_encoding(WeftTextInput *self)
 
     hold_some(self, 4);
     self->encoding = PLAIN;
-    if (memcmp(start, "\xef\xbb\xbf", 3) == 0) {
+    if (memcmp(start, WEFT_UTF8_MARK, 3) == 0) {
         drop_held(self, 3);
-    } else if (memcmp(start, "\xff\xfe", 2) == 0 || memcmp(start, "\xfe\xff", 2) == 0) {
+    } else if (weft_text_find_utf16_mark((const char *)start, 2) != NULL) {
         self->encoding = start[0] == 0xff ? UTF16_LITTLE : UTF16_BIG;
         drop_held(self, 2);
     } else if (self->n_held == 4 && (start[0] == 0) != (start[1] == 0) && (start[0] == 0) == (start[2] == 0) &&

@@ -69,10 +69,19 @@ typedef enum {
     WEFT_N_LOOKS,
 } WeftLook;
 
+/* The states that are due to a guest share a look, and are often on one screen, so patterns tell them apart. */
+typedef enum {
+    WEFT_GUEST_PATTERN_PLAIN,
+    WEFT_GUEST_PATTERN_NESTED,
+    WEFT_GUEST_PATTERN_UNTRACED,
+    WEFT_GUEST_PATTERN_STOLEN,
+} WeftGuestPattern;
+
 typedef struct {
     const char *id;    /* for programs */
     const char *label; /* for people; not yet translated */
     WeftLook look;
+    WeftGuestPattern pattern; /* only with WEFT_LOOK_GUEST */
 } WeftState;
 
 /* What is kept beside the intervals, so that a range costs the same however many it holds. */

@@ -1,5 +1,7 @@
 #include "number-track.h"
 
+#include "time-search.h"
+
 #include <math.h>
 
 #define STRETCH_INTERVALS 32
@@ -103,17 +105,9 @@ static const Stretch *
 find_stretch_from(const WeftNumberTrack *self, gint64 time_ns)
 {
     const Stretch *stretches = (const Stretch *)self->stretches->data;
-    guint low = 0;
 
-    for (guint high = self->stretches->len - 1; low < high;) {
-        guint middle = low + (high - low) / 2;
-
-        if (stretches[middle].start_ns < time_ns)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return &stretches[low];
+    return &stretches[weft_times_count_before(&stretches->start_ns, self->stretches->len - 1, sizeof *stretches,
+                                              time_ns)];
 }
 
 static void

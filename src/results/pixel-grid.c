@@ -1,5 +1,7 @@
 #include "pixel-grid.h"
 
+#include "time-search.h"
+
 WeftPixelGrid *
 weft_pixel_grid_new(WeftRange range, guint n_pixels)
 {
@@ -29,15 +31,5 @@ weft_pixel_grid_new(WeftRange range, guint n_pixels)
 guint
 weft_pixel_grid_find_edge(const WeftPixelGrid *self, gint64 time_ns)
 {
-    guint low = 0;
-
-    for (guint high = self->n_pixels + 1; low < high;) {
-        guint middle = low + (high - low) / 2;
-
-        if (self->edges_ns[middle] < time_ns)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return (guint)weft_times_count_before(self->edges_ns, self->n_pixels + 1, sizeof *self->edges_ns, time_ns);
 }

@@ -2,6 +2,7 @@
 
 #include "column-roles.h"
 #include "errors.h"
+#include "order.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -253,7 +254,7 @@ compare_sizes(gconstpointer a, gconstpointer b)
 {
     double first = (*(const Group *const *)a)->size, second = (*(const Group *const *)b)->size;
 
-    return (first < second) - (first > second);
+    return WEFT_COMPARE(second, first);
 }
 
 static void

@@ -1,6 +1,7 @@
 #include "tail.h"
 
 #include "ladder.h"
+#include "order.h"
 
 #include <math.h>
 
@@ -77,7 +78,7 @@ compare_falling(gconstpointer a, gconstpointer b)
 {
     gint64 first = *(const gint64 *)a, second = *(const gint64 *)b;
 
-    return (first < second) - (first > second);
+    return WEFT_COMPARE(second, first);
 }
 
 static void

@@ -165,6 +165,15 @@ weft_row_get_state(const WeftRow *self, guint64 value)
 }
 
 char *
+weft_timeline_dup_value_text(G_GNUC_UNUSED const WeftTimeline *self, const WeftRow *row, WeftInterval interval)
+{
+    GString *text = g_string_new(NULL);
+
+    weft_history_append_value(row->history, row->attribute, interval.value, text);
+    return g_string_free(text, FALSE);
+}
+
+char *
 weft_timeline_dup_label(const WeftTimeline *self, const WeftRow *row, WeftInterval interval)
 {
     if (row->style != WEFT_ROW_STATES) {

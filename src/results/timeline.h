@@ -171,6 +171,9 @@ const WeftRow *weft_timeline_get_overlay_row(const WeftTimeline *self, const Wef
 /* In a row of values, all but null share one state. */
 const WeftState *weft_row_get_state(const WeftRow *self, guint64 value);
 
+/* A class's dup_label, where values are their own labels. */
+char *weft_timeline_dup_value_text(const WeftTimeline *self, const WeftRow *row, WeftInterval interval);
+
 /* Whether the row itself does more than sleep, or be unknown or absent, somewhere in @range. */
 gboolean weft_row_is_active(const WeftRow *self, WeftRange range);
 

@@ -1,6 +1,7 @@
 #include "line-table.h"
 
 #include "binary-search.h"
+#include "order.h"
 
 #include <dwarf.h>
 #include <elfutils/libdwelf.h>
@@ -102,7 +103,7 @@ compare_ranges(gconstpointer a, gconstpointer b)
     Dwarf_Addr left = ((const UnitRange *)a)->start;
     Dwarf_Addr right = ((const UnitRange *)b)->start;
 
-    return (left > right) - (left < right);
+    return WEFT_COMPARE(left, right);
 }
 
 /* Clang writes no .debug_aranges, so the units themselves are asked. Code that the linker dropped starts at 0. */

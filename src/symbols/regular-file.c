@@ -1,6 +1,7 @@
 #include "regular-file.h"
 
 #include "errors.h"
+#include "text-mark.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -30,12 +31,6 @@ weft_regular_file_open(const char *path)
     return -1;
 }
 
-static gboolean
-is_utf16(const GString *text)
-{
-    return g_str_has_prefix(text->str, "\xff\xfe") || g_str_has_prefix(text->str, "\xfe\xff");
-}
-
 /* Files in /proc have no size, so this reads to the end. */
 char *
 weft_regular_file_read_text(const char *path, GError **error)
@@ -47,7 +42,8 @@ weft_regular_file_read_text(const char *path, GError **error)
 
     while (fd >= 0 && (n_read = TEMP_FAILURE_RETRY(read(fd, block, BLOCK_SIZE))) > 0) {
         g_string_append_len(text, block, n_read);
-        if (text->len > MAX_FILE_SIZE || (!is_utf16(text) && memchr(block, '\0', (gsize)n_read) != NULL))
+        if (text->len > MAX_FILE_SIZE ||
+            (weft_text_find_utf16_mark(text->str, text->len) == NULL && memchr(block, '\0', (gsize)n_read) != NULL))
             break;
     }
     if (n_read < 0 || text->len > MAX_FILE_SIZE)
@@ -56,11 +52,8 @@ weft_regular_file_read_text(const char *path, GError **error)
         close(fd);
     if (n_read < 0 || text->len > MAX_FILE_SIZE)
         return NULL;
-
-    char *converted =
-        is_utf16(text) ? g_convert(text->str, (gssize)text->len, "UTF-8", "UTF-16", NULL, NULL, NULL) : NULL;
-
-    return converted != NULL ? converted : g_string_free(g_steal_pointer(&text), FALSE);
+    weft_text_unmark(text);
+    return g_string_free(g_steal_pointer(&text), FALSE);
 }
 
 static void

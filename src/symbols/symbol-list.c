@@ -2,6 +2,7 @@
 
 #include "errors.h"
 #include "regular-file.h"
+#include "text-mark.h"
 
 #include <glib/gi18n.h>
 
@@ -161,7 +162,7 @@ weft_symbol_list_parse(const char *path, char *text, GError **error)
     Parser parser = {self};
 
     *self = (WeftSymbolList){WEFT_SYMBOL_LIST_NM, g_path_get_basename(path), -1, weft_symbol_table_new()};
-    if (!check(&parser, path, parse_lines(&parser, text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0)), error))
+    if (!check(&parser, path, parse_lines(&parser, text + weft_text_measure_mark(text)), error))
         return NULL;
     if (parser.n_untyped > 0) {
         self->kind = WEFT_SYMBOL_LIST_PERF_MAP;

@@ -1,5 +1,7 @@
 #include "symbol-table.h"
 
+#include "order.h"
+
 /* How far back to look for a function that encloses others, as hand-written assembly has. */
 #define MAX_NESTED 8
 
@@ -75,8 +77,8 @@ compare_entries(gconstpointer a, gconstpointer b)
     const WeftTableEntry *right = b;
 
     if (left->address != right->address)
-        return left->address < right->address ? -1 : 1;
-    return (left->rank < right->rank) - (left->rank > right->rank);
+        return WEFT_COMPARE(left->address, right->address);
+    return WEFT_COMPARE(right->rank, left->rank);
 }
 
 void

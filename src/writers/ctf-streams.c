@@ -1,5 +1,7 @@
 #include "ctf-streams.h"
 
+#include "order.h"
+
 #define EVENTS_PER_PACKET 16384
 #define CPU_BITS 16
 #define ROLE_BITS 2
@@ -209,7 +211,7 @@ compare_edges(gconstpointer a, gconstpointer b)
 {
     const Edge *left = a, *right = b;
 
-    return (left->time_ns > right->time_ns) - (left->time_ns < right->time_ns);
+    return WEFT_COMPARE(left->time_ns, right->time_ns);
 }
 
 static void

@@ -17,8 +17,7 @@ weft_excerpt_count_events(const WeftExcerpt *self)
 WeftRange
 weft_excerpt_clip_loss(const WeftExcerpt *self, const WeftTrace *trace, const WeftLoss *loss)
 {
-    return weft_range_intersect(
-        self->range, (WeftRange){loss->range.start_ns + trace->shift_ns, loss->range.end_ns + trace->shift_ns});
+    return weft_range_intersect(self->range, weft_range_shift(loss->range, trace->shift_ns));
 }
 
 gboolean

@@ -1,5 +1,6 @@
 #include "xml-registry.h"
 
+#include "order.h"
 #include "programs.h"
 #include "xml-choices.h"
 
@@ -105,12 +106,6 @@ add_source(Scan *scan, const char *path, WeftXmlOrigin origin)
     g_array_append_val(scan->sources, source);
 }
 
-static int
-compare_names(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* Editors leave hidden files beside the one that is open. */
 static void
 add_folder(Scan *scan, const char *folder, WeftXmlOrigin origin)
@@ -122,7 +117,7 @@ add_folder(Scan *scan, const char *folder, WeftXmlOrigin origin)
         if (*name != '.' && strrchr(name, '.') != NULL && g_ascii_strcasecmp(strrchr(name, '.'), ".xml") == 0)
             g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
     }
-    g_ptr_array_sort(paths, compare_names);
+    g_ptr_array_sort(paths, weft_compare_texts);
     for (guint i = 0; i < paths->len; i++)
         add_source(scan, paths->pdata[i], origin);
 }

@@ -64,7 +64,7 @@ WEFT_TEST(only_a_kept_draft_leaves_anything_and_that_is_private)
     g_autoptr(WeftCache) cache = weft_cache_new(NULL);
     GStatBuf status;
 
-    weft_draft_free(write_draft(cache));
+    weft_cache_draft_free(write_draft(cache));
     add(cache, "a");
     add(cache, "a");
 

@@ -1,6 +1,7 @@
 #include "chooser.h"
 
 #include "text.h"
+#include "widgets.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
@@ -52,17 +53,6 @@ show_chooser(GtkNativeDialog *chooser)
     return G_SOURCE_REMOVE;
 }
 
-/* Without a portal, building it and showing it each take several frames' time. */
-static void
-show_in_next_turn(GtkFileChooserNative *chooser)
-{
-    g_autoptr(GSource) source = g_idle_source_new();
-
-    g_source_set_priority(source, G_PRIORITY_DEFAULT);
-    g_source_set_closure(source, g_cclosure_new_object(G_CALLBACK(show_chooser), G_OBJECT(chooser)));
-    g_source_attach(source, NULL);
-}
-
 void
 weft_chooser_show(GtkWidget *widget, const WeftChoice *choice)
 {
@@ -95,7 +85,9 @@ weft_chooser_show(GtkWidget *widget, const WeftChoice *choice)
     gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(native), TRUE);
     g_signal_connect_object(native, "response", G_CALLBACK(pass_on), widget, G_CONNECT_SWAPPED);
     g_signal_connect_object(native, "response", G_CALLBACK(drop_chooser), window, G_CONNECT_SWAPPED);
-    show_in_next_turn(native);
+
+    /* Without a portal, building it and showing it each take several frames' time. */
+    weft_idle_add_for_object(G_PRIORITY_DEFAULT, G_CALLBACK(show_chooser), G_OBJECT(native));
 }
 
 void

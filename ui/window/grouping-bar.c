@@ -3,6 +3,7 @@
 #include "output-settings.h"
 #include "segments/segment-outputs.h"
 #include "text.h"
+#include "widgets.h"
 #include "workspace/saved-settings.h"
 
 #include <glib/gi18n.h>
@@ -46,8 +47,7 @@ weft_grouping_bar_offer(WeftGroupingBar *self, const char *const *columns)
 
     g_strfreev(self->columns);
     self->columns = g_strdupv((GStrv)columns);
-    while (gtk_widget_get_first_child(self->buttons) != NULL)
-        gtk_box_remove(GTK_BOX(self->buttons), gtk_widget_get_first_child(self->buttons));
+    weft_remove_children(GTK_BOX(self->buttons));
     for (const char *const *column = columns; *column != NULL; column++) {
         g_autofree char *label = weft_text_dup_printable(*column);
         GtkWidget *button = g_object_new(

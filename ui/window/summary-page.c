@@ -4,6 +4,7 @@
 #include "sidebar/group.h"
 #include "summary.h"
 #include "toolkit.h"
+#include "widgets.h"
 
 #define TITLE_WIDTH 110
 #define LINES_PER_FRAME 60
@@ -87,7 +88,7 @@ finish_listing(WeftJob *job, GObject *owner)
 {
     WeftSummaryPage *self = WEFT_SUMMARY_PAGE(owner);
 
-    weft_group_clear(self->paragraphs);
+    weft_remove_children(self->paragraphs);
     g_clear_pointer(&self->lines, g_array_unref);
     self->lines = g_steal_pointer(&((Listing *)job)->lines);
     self->n_shown = 0;

@@ -2,6 +2,7 @@
 
 #include "easel.h"
 #include "fonts.h"
+#include "widgets.h"
 
 #define ICON_SIZE 16
 #define SMALL_ICON_SIZE 12
@@ -43,19 +44,9 @@ load_icons(GtkWidget *window)
     return G_SOURCE_REMOVE;
 }
 
-static void
-run_when_idle(GtkWidget *window, gboolean (*step)(GtkWidget *window))
-{
-    g_autoptr(GSource) source = g_idle_source_new();
-
-    g_source_set_priority(source, G_PRIORITY_LOW);
-    g_source_set_closure(source, g_cclosure_new_object(G_CALLBACK(step), G_OBJECT(window)));
-    g_source_attach(source, NULL);
-}
-
 void
 weft_warm_up(GtkWidget *window)
 {
-    run_when_idle(window, load_icons);
-    run_when_idle(window, shape_letters);
+    weft_idle_add_for_object(G_PRIORITY_LOW, G_CALLBACK(load_icons), G_OBJECT(window));
+    weft_idle_add_for_object(G_PRIORITY_LOW, G_CALLBACK(shape_letters), G_OBJECT(window));
 }

@@ -7,6 +7,7 @@
     <file>authoring/templates/segments.xml</file>
     <file>authoring/templates/stack.xml</file>
     <file>authoring/templates/timeline.xml</file>
+    <file>banner.ui</file>
     <file>compare/compare-page.ui</file>
     <file>compare/run-pane.ui</file>
     <file>details.ui</file>

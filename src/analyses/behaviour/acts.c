@@ -76,7 +76,7 @@ weft_act_spell(WeftVerb verb, const char *resource, gint64 flags, GString *out)
 static gboolean
 is_integer(const WeftValue *value)
 {
-    return value->field->kind == WEFT_FIELD_SIGNED || value->field->kind == WEFT_FIELD_UNSIGNED;
+    return weft_field_is_integer(value->field);
 }
 
 static gboolean

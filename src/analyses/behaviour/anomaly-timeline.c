@@ -2,6 +2,7 @@
 #include "behaviour-outputs.h"
 #include "history-writer.h"
 #include "kernel/thread-choice.h"
+#include "order.h"
 #include "scratch-results.h"
 #include "text.h"
 #include "units.h"
@@ -91,7 +92,7 @@ compare_lanes(gconstpointer one, gconstpointer other)
 
     if (get_state(a) != get_state(b))
         return (int)get_state(b) - (int)get_state(a);
-    return (a->range.start_ns > b->range.start_ns) - (a->range.start_ns < b->range.start_ns);
+    return WEFT_COMPARE(a->range.start_ns, b->range.start_ns);
 }
 
 /* From row keys to the WeftThreadNumber of a tid that only one thread has had, and else to WEFT_NOBODY. */

@@ -2,7 +2,9 @@
 
 #include "acts.h"
 #include "errors.h"
+#include "order.h"
 #include "regular-file.h"
+#include "text-mark.h"
 
 #include <glib/gi18n.h>
 
@@ -12,16 +14,10 @@
 /* Far more than any trace holds, and small enough to add up. */
 #define MAX_COUNT (G_GUINT64_CONSTANT(1) << 40)
 
-static int
-compare_lines(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static void
 append_sorted(GString *out, GPtrArray *lines)
 {
-    g_ptr_array_sort(lines, compare_lines);
+    g_ptr_array_sort(lines, weft_compare_texts);
     for (guint i = 0; i < lines->len; i++)
         g_string_append_printf(out, "%s\n", (const char *)lines->pdata[i]);
     g_ptr_array_set_size(lines, 0);
@@ -161,7 +157,7 @@ weft_baseline_parse(const char *name, char *text, GError **error)
     gboolean is_sound = TRUE;
     guint number = 0;
 
-    text += g_str_has_prefix(text, "\ufeff") ? strlen("\ufeff") : 0;
+    text += weft_text_measure_mark(text);
     for (char *line = text, *next; is_sound && *line != '\0'; line = next) {
         char *end = line + strcspn(line, "\r\n");
 

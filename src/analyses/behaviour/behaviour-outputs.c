@@ -212,6 +212,5 @@ weft_behaviour_outputs_add(WeftCatalog *catalog)
     weft_catalog_add_analysis(catalog, &weft_kernel_call_analysis);
     weft_catalog_add_analysis(catalog, &weft_logged_call_analysis);
     weft_catalog_add_output(catalog, &weft_ngrams_output);
-    for (gsize i = 0; i < G_N_ELEMENTS(outputs); i++)
-        weft_catalog_add_output(catalog, &outputs[i]);
+    weft_catalog_add_outputs(catalog, outputs, G_N_ELEMENTS(outputs));
 }

@@ -61,7 +61,6 @@ static const WeftOutput others[] = {
 void
 weft_cluster_outputs_add(WeftCatalog *catalog)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(others); i++)
-        weft_catalog_add_output(catalog, &others[i]);
+    weft_catalog_add_outputs(catalog, others, G_N_ELEMENTS(others));
     weft_segment_outputs_add(catalog, &requests);
 }

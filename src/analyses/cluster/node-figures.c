@@ -1,6 +1,7 @@
 #include "node-figures.h"
 
 #include "disks/disk-results.h"
+#include "order.h"
 
 /* A node is slow at something if its median is this many times its peers', of at least that many visits. */
 #define SLOW_FACTOR 3
@@ -115,7 +116,7 @@ compare_durations(gconstpointer one, gconstpointer other)
 {
     gint64 a = *(const gint64 *)one, b = *(const gint64 *)other;
 
-    return (a > b) - (a < b);
+    return WEFT_COMPARE(a, b);
 }
 
 static gboolean

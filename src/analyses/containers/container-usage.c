@@ -2,6 +2,7 @@
 #include "container-outputs.h"
 #include "kernel/kernel-analysis.h"
 #include "kernel/thread-choice.h"
+#include "order.h"
 #include "text.h"
 
 #include <glib/gi18n.h>
@@ -108,7 +109,7 @@ compare_curves(gconstpointer one, gconstpointer other)
 {
     const Curve *a = one, *b = other;
 
-    return (a->running_ns < b->running_ns) - (a->running_ns > b->running_ns);
+    return WEFT_COMPARE(b->running_ns, a->running_ns);
 }
 
 static WeftChart *

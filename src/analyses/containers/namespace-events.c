@@ -92,17 +92,11 @@ typedef struct {
     const WeftGroup *group;
 } Source;
 
-static gboolean
-is_integer(const WeftField *field)
-{
-    return field != NULL && (field->kind == WEFT_FIELD_SIGNED || field->kind == WEFT_FIELD_UNSIGNED);
-}
-
 static WeftColumn
 bind_integer(const Source *source, const WeftField *field)
 {
-    return is_integer(field) ? weft_chunk_get_column(source->chunk, source->group, field->column)
-                             : weft_column_constant(0);
+    return weft_field_is_integer(field) ? weft_chunk_get_column(source->chunk, source->group, field->column)
+                                        : weft_column_constant(0);
 }
 
 static const WeftField *
@@ -125,13 +119,13 @@ bind_context(WeftNamespaceEvent *self, const Source *source)
     const WeftField *recorder = is_switch ? source->meaning->fields[WEFT_ARG_TID] : find_context(source, "tid");
     const WeftField *inode = find_context(source, "pid_ns");
 
-    self->has_recorder = is_integer(recorder);
+    self->has_recorder = weft_field_is_integer(recorder);
     self->recorder = bind_integer(source, recorder);
     self->own_inode = bind_integer(source, inode);
     self->own_vtid = bind_integer(source, find_context(source, "vtid"));
     self->own_vpid = bind_integer(source, find_context(source, "vpid"));
-    self->has_context =
-        is_integer(inode) ? self->own_inode.max > WEFT_HOST_PID_NAMESPACE : is_switch && self->own_vtid.max != 0;
+    self->has_context = weft_field_is_integer(inode) ? self->own_inode.max > WEFT_HOST_PID_NAMESPACE
+                                                     : is_switch && self->own_vtid.max != 0;
 }
 
 static void

@@ -1,6 +1,7 @@
 /* The chart and the table of counters. */
 #include "counter-analysis.h"
 #include "errors.h"
+#include "order.h"
 #include "output-settings.h"
 #include "text.h"
 #include "units.h"
@@ -47,7 +48,7 @@ compare_changes(gconstpointer a, gconstpointer b)
 {
     guint64 first = ((const Counter *)a)->record->n_changes, second = ((const Counter *)b)->record->n_changes;
 
-    return (first < second) - (first > second);
+    return WEFT_COMPARE(second, first);
 }
 
 /* Of Counter, the liveliest first. */

@@ -79,6 +79,5 @@ static const WeftOutput tables[] = {
 void
 weft_path_tables_add(WeftCatalog *catalog)
 {
-    for (guint i = 0; i < G_N_ELEMENTS(tables); i++)
-        weft_catalog_add_output(catalog, &tables[i]);
+    weft_catalog_add_outputs(catalog, tables, G_N_ELEMENTS(tables));
 }

@@ -1,5 +1,7 @@
 #include "path-tally.h"
 
+#include "order.h"
+
 /* Kinds are keyed by their typical step. */
 static guint
 hash_part(gconstpointer key)
@@ -57,7 +59,7 @@ compare_totals(gconstpointer one, gconstpointer other)
     gint64 a = ((const WeftPathPart *)one)->total_ns;
     gint64 b = ((const WeftPathPart *)other)->total_ns;
 
-    return (a < b) - (a > b);
+    return WEFT_COMPARE(b, a);
 }
 
 WeftPathTally

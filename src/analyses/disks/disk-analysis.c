@@ -99,7 +99,7 @@ find_next_loss(WeftDiskPass *self, gint64 time_ns)
 
     self->loss = (WeftRange){G_MAXINT64, G_MAXINT64};
     for (guint i = self->first_loss; i < n_losses; i++) {
-        WeftRange range = {losses[i].range.start_ns + shift_ns, losses[i].range.end_ns + shift_ns};
+        WeftRange range = weft_range_shift(losses[i].range, shift_ns);
 
         if (weft_range_is_empty(range) || range.end_ns <= time_ns)
             self->first_loss += i == self->first_loss;

@@ -1,6 +1,7 @@
 /* Two curves for each of the busiest devices: reads and writes, or requests that wait and that are in flight. */
 #include "disk-outputs.h"
 #include "disk-results.h"
+#include "order.h"
 #include "text.h"
 
 #include <glib/gi18n.h>
@@ -132,7 +133,7 @@ compare_curves(gconstpointer one, gconstpointer other)
 {
     const Curve *a = one, *b = other;
 
-    return (a->n_requests < b->n_requests) - (a->n_requests > b->n_requests);
+    return WEFT_COMPARE(b->n_requests, a->n_requests);
 }
 
 static WeftChart *

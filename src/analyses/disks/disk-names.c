@@ -8,8 +8,7 @@ read_group(GHashTable *names, const WeftEventClass *class, const WeftChunk *chun
     const WeftField *number = weft_event_class_find_field(class, WEFT_SCOPE_PAYLOAD, "dev");
     const WeftField *name = weft_event_class_find_field(class, WEFT_SCOPE_PAYLOAD, "diskname");
 
-    if (number == NULL || (number->kind != WEFT_FIELD_UNSIGNED && number->kind != WEFT_FIELD_SIGNED) || name == NULL ||
-        name->kind != WEFT_FIELD_STRING)
+    if (!weft_field_is_integer(number) || name == NULL || name->kind != WEFT_FIELD_STRING)
         return;
 
     WeftColumn numbers = weft_chunk_get_column(chunk, group, number->column);

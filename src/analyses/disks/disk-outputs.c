@@ -43,6 +43,5 @@ void
 weft_disk_outputs_add(WeftCatalog *catalog)
 {
     weft_segment_outputs_add(catalog, &requests);
-    for (gsize i = 0; i < G_N_ELEMENTS(outputs); i++)
-        weft_catalog_add_output(catalog, &outputs[i]);
+    weft_catalog_add_outputs(catalog, outputs, G_N_ELEMENTS(outputs));
 }

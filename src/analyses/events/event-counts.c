@@ -35,10 +35,9 @@ count_all(const WeftTrace *trace, WeftRange range, guint64 *counts)
 {
     WeftRange own = weft_store_get_range(trace->store);
 
-    range = weft_range_intersect(range, (WeftRange){own.start_ns + trace->shift_ns, own.end_ns + trace->shift_ns});
+    range = weft_range_intersect(range, weft_range_shift(own, trace->shift_ns));
     if (!weft_range_is_empty(range))
-        weft_store_count_classes(trace->store,
-                                 (WeftRange){range.start_ns - trace->shift_ns, range.end_ns - trace->shift_ns}, counts);
+        weft_store_count_classes(trace->store, weft_range_shift(range, -trace->shift_ns), counts);
 }
 
 /* @totals has an element for each of @names. */

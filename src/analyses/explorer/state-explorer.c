@@ -18,15 +18,6 @@ explorer_clear(WeftTimeline *timeline)
     weft_experiment_unref(((Explorer *)timeline)->experiment);
 }
 
-static char *
-dup_label(G_GNUC_UNUSED const WeftTimeline *timeline, const WeftRow *row, WeftInterval interval)
-{
-    GString *text = g_string_new(NULL);
-
-    weft_history_append_value(row->history, row->attribute, interval.value, text);
-    return g_string_free(text, FALSE);
-}
-
 static WeftSwatch
 get_swatch(const WeftTimeline *timeline, const WeftRow *row, WeftInterval interval)
 {
@@ -35,7 +26,7 @@ get_swatch(const WeftTimeline *timeline, const WeftRow *row, WeftInterval interv
     if ((kind == WEFT_VALUE_STATE || kind == WEFT_VALUE_DATUM) && interval.value == WEFT_STATE_NONE)
         return (WeftSwatch){0};
 
-    g_autofree char *label = dup_label(timeline, row, interval);
+    g_autofree char *label = weft_timeline_dup_value_text(timeline, row, interval);
 
     return (WeftSwatch){g_str_hash(label), WEFT_OPAQUE, .is_keyed = TRUE};
 }
@@ -46,7 +37,7 @@ add_facts(const WeftTimeline *timeline, const WeftRow *row, WeftInterval interva
     WeftValueKind kind = weft_history_get_type(row->history, row->attribute)->value_kind;
     WeftDatumKind datum_kind = kind == WEFT_VALUE_INTEGER ? WEFT_DATUM_LONG : WEFT_DATUM_STRING;
     g_autoptr(GString) path = g_string_new(NULL);
-    g_autofree char *text = dup_label(timeline, row, interval);
+    g_autofree char *text = weft_timeline_dup_value_text(timeline, row, interval);
 
     if (kind == WEFT_VALUE_DATUM)
         datum_kind = weft_history_get_datum(row->history, row->attribute, interval.value).kind;
@@ -58,7 +49,7 @@ static const WeftTimelineClass explorer_class = {
     .clear = explorer_clear,
     .add_facts = add_facts,
     .get_swatch = get_swatch,
-    .dup_label = dup_label,
+    .dup_label = weft_timeline_dup_value_text,
 };
 
 static gboolean

@@ -1,5 +1,6 @@
 /* Adds up faults by process. */
 #include "faults.h"
+#include "order.h"
 #include "segments/field-walk.h"
 #include "units.h"
 
@@ -71,7 +72,7 @@ compare_rows(gconstpointer a, gconstpointer b)
 {
     const Row *first = *(const Row *const *)a, *second = *(const Row *const *)b;
 
-    return (first->count < second->count) - (first->count > second->count);
+    return WEFT_COMPARE(second->count, first->count);
 }
 
 /* For each host that has results: how many seconds of @range were traced. */

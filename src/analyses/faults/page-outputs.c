@@ -1,5 +1,6 @@
 /* The chart and the table of the pages that the kernel allocated for each process. */
 #include "faults.h"
+#include "order.h"
 #include "text.h"
 
 #include <glib/gi18n.h>
@@ -31,7 +32,7 @@ compare_allocated(gconstpointer a, gconstpointer b)
 {
     gint64 first = ((const Process *)a)->record->n_allocated, second = ((const Process *)b)->record->n_allocated;
 
-    return (first < second) - (first > second);
+    return WEFT_COMPARE(second, first);
 }
 
 static void

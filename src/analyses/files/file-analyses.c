@@ -1,5 +1,6 @@
 /* Turns what happens to files into segments. */
 #include "file-replay.h"
+#include "order.h"
 #include "shared-events.h"
 
 #include <glib/gi18n.h>
@@ -114,9 +115,9 @@ weft_late_name_compare(gconstpointer a, gconstpointer b)
     const WeftLateName *first = a, *second = b;
 
     if (first->pid != second->pid)
-        return first->pid < second->pid ? -1 : 1;
+        return WEFT_COMPARE(first->pid, second->pid);
     if (first->unnamed != second->unnamed)
-        return first->unnamed < second->unnamed ? -1 : 1;
+        return WEFT_COMPARE(first->unnamed, second->unnamed);
     return (first->range.start_ns >= second->range.end_ns) - (second->range.start_ns >= first->range.end_ns);
 }
 

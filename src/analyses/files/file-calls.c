@@ -165,12 +165,6 @@ find_call(const char *name)
     return &other_call;
 }
 
-static gboolean
-is_integer(const WeftField *field)
-{
-    return field->kind == WEFT_FIELD_SIGNED || field->kind == WEFT_FIELD_UNSIGNED;
-}
-
 static void
 bind_role(Columns *columns, const WeftReplay *replay, const WeftReplayEvent *event, WeftCallRole role)
 {
@@ -178,7 +172,8 @@ bind_role(Columns *columns, const WeftReplay *replay, const WeftReplayEvent *eve
         const WeftField *field =
             weft_event_class_find_field(weft_replay_get_class(replay, event), WEFT_SCOPE_PAYLOAD, *name);
 
-        if (field != NULL && (is_integer(field) || (role == WEFT_ROLE_PATH && field->kind == WEFT_FIELD_STRING))) {
+        if (field != NULL &&
+            (weft_field_is_integer(field) || (role == WEFT_ROLE_PATH && field->kind == WEFT_FIELD_STRING))) {
             columns->roles[role] = weft_replay_bind(replay, event, field);
             columns->has_path_text |= field->kind == WEFT_FIELD_STRING;
             return;
@@ -194,7 +189,7 @@ bind_list(Columns *columns, const WeftCallReader *self, const WeftReplayEvent *e
     gboolean is_entry = event->meaning == WEFT_KERNEL_SYSCALL_ENTRY;
 
     for (const WeftField *field = payload->children; field < payload->children + payload->n_children; field++) {
-        if (field->kind != WEFT_FIELD_ARRAY || !is_integer(field->children) ||
+        if (field->kind != WEFT_FIELD_ARRAY || !weft_field_is_integer(field->children) ||
             g_str_equal(field->name, "args") != is_entry)
             continue;
         columns->has_list = TRUE;

@@ -63,7 +63,6 @@ static const WeftOutput session_family = {"file-sessions", N_("File Sessions"),
 void
 weft_file_outputs_add(WeftCatalog *catalog)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(outputs); i++)
-        weft_catalog_add_output(catalog, &outputs[i]);
+    weft_catalog_add_outputs(catalog, outputs, G_N_ELEMENTS(outputs));
     weft_segment_outputs_add(catalog, &session_family);
 }

@@ -1,5 +1,6 @@
 /* Adds up operations by file, by process, or by both. */
 #include "file-outputs.h"
+#include "order.h"
 
 #include <glib/gi18n.h>
 
@@ -99,7 +100,7 @@ count_bytes(gconstpointer element)
 static int
 compare_bytes(gconstpointer a, gconstpointer b)
 {
-    return (count_bytes(a) < count_bytes(b)) - (count_bytes(a) > count_bytes(b));
+    return WEFT_COMPARE(count_bytes(b), count_bytes(a));
 }
 
 static void

@@ -1,5 +1,6 @@
 /* The shapes of usage: what sessions do, and how opens crowd together. */
 #include "file-outputs.h"
+#include "order.h"
 #include "units.h"
 
 #include <glib/gi18n.h>
@@ -17,7 +18,7 @@ compare_counts(gconstpointer a, gconstpointer b)
     guint32 first = (*(const WeftRowGroup *const *)a)->heap.count,
             second = (*(const WeftRowGroup *const *)b)->heap.count;
 
-    return (first < second) - (first > second);
+    return WEFT_COMPARE(second, first);
 }
 
 WeftTable *

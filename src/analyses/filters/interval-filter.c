@@ -4,6 +4,7 @@
 #include "fused/fused-filter.h"
 #include "fused/stolen-time.h"
 #include "interval-batch.h"
+#include "interval-fields.h"
 #include "kernel/kernel-results.h"
 
 #define N_VERDICTS 509
@@ -39,12 +40,7 @@ typedef enum {
 #define SEARCHED (BIT(ROW) | BIT(STATE) | BIT(NAME) | BIT(TID) | BIT(COMM))
 
 static const WeftFilterField all_fields[N_FIELDS] = {
-    [START] = {"start_ns", WEFT_FILTER_TIME},
-    [END] = {"end_ns", WEFT_FILTER_TIME},
-    [DURATION] = {"duration_ns", WEFT_FILTER_SIGNED, .is_duration = TRUE},
-    [ROW] = {"row", WEFT_FILTER_TEXT},
-    [STATE] = {"state", WEFT_FILTER_TEXT},
-    [NAME] = {"name", WEFT_FILTER_TEXT},
+    [START] = WEFT_INTERVAL_FIELDS, /* up to NAME */
     [TID] = {"tid", WEFT_FILTER_SIGNED},
     [PID] = {"pid", WEFT_FILTER_SIGNED},
     [COMM] = {"comm", WEFT_FILTER_TEXT},

@@ -1,5 +1,7 @@
 #include "fused-filter.h"
 
+#include "filters/interval-fields.h"
+
 typedef enum {
     START,
     END,
@@ -21,12 +23,7 @@ typedef enum {
 } Field;
 
 static const WeftFilterField fields[N_FIELDS] = {
-    [START] = {"start_ns", WEFT_FILTER_TIME},
-    [END] = {"end_ns", WEFT_FILTER_TIME},
-    [DURATION] = {"duration_ns", WEFT_FILTER_SIGNED, .is_duration = TRUE},
-    [ROW] = {"row", WEFT_FILTER_TEXT},
-    [STATE] = {"state", WEFT_FILTER_TEXT},
-    [NAME] = {"name", WEFT_FILTER_TEXT},
+    [START] = WEFT_INTERVAL_FIELDS, /* up to NAME */
     [CPU] = {"cpu", WEFT_FILTER_SIGNED},
     [TID] = {"tid", WEFT_FILTER_SIGNED},
     [PID] = {"pid", WEFT_FILTER_SIGNED},

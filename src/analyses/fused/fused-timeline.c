@@ -3,6 +3,7 @@
 #include "fused-outputs.h"
 #include "history-writer.h"
 #include "kernel/kernel-facts.h"
+#include "order.h"
 #include "scratch-results.h"
 #include "text.h"
 
@@ -126,7 +127,7 @@ compare_totals(gconstpointer one, gconstpointer other)
     gint64 a = (*(WeftTenant *const *)one)->total_ns;
     gint64 b = (*(WeftTenant *const *)other)->total_ns;
 
-    return (a < b) - (a > b);
+    return WEFT_COMPARE(b, a);
 }
 
 /* Processes get their colours by rank, so that the busiest never share one. */

@@ -1,6 +1,7 @@
 #include "hierarchy.h"
 
 #include "filter-text.h"
+#include "order.h"
 
 #include <glib/gi18n.h>
 
@@ -51,7 +52,7 @@ compare_totals(gconstpointer one, gconstpointer other)
     gint64 a = ((const Process *)one)->total_ns;
     gint64 b = ((const Process *)other)->total_ns;
 
-    return (a < b) - (a > b);
+    return WEFT_COMPARE(b, a);
 }
 
 static GArray *

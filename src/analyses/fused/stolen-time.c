@@ -26,7 +26,8 @@ weft_stolen_time_get_type(void)
 
     if (g_once_init_enter(&is_filled)) {
         memcpy(states, weft_kernel_types[WEFT_TYPE_THREAD_STATE].states, WEFT_N_THREAD_STATES * sizeof *states);
-        states[WEFT_THREAD_STOLEN] = (WeftState){"stolen", N_("Only seemed to run"), WEFT_LOOK_GUEST};
+        states[WEFT_THREAD_STOLEN] =
+            (WeftState){"stolen", N_("Only seemed to run"), WEFT_LOOK_GUEST, WEFT_GUEST_PATTERN_STOLEN};
         g_once_init_leave(&is_filled, TRUE);
     }
     return &type;

@@ -8,7 +8,7 @@ const WeftState weft_fused_states[WEFT_N_FUSED_STATES] = {
     [WEFT_RUNNER_IDLE] = {"idle", N_("Idle"), WEFT_LOOK_SLEEPING},
     [WEFT_RUNNER_THREAD] = {"thread", N_("Thread"), WEFT_LOOK_HOLDER},
     [WEFT_RUNNER_HYPERVISOR] = {"hypervisor", N_("Hypervisor"), WEFT_LOOK_KERNEL},
-    [WEFT_RUNNER_UNTRACED] = {"untraced", N_("Untraced guest"), WEFT_LOOK_GUEST},
+    [WEFT_RUNNER_UNTRACED] = {"untraced", N_("Untraced guest"), WEFT_LOOK_GUEST, WEFT_GUEST_PATTERN_UNTRACED},
     [WEFT_FUSED_GUEST_IDLE] = {"guest-idle", N_("Idle guest"), WEFT_LOOK_WAITING},
 };
 

@@ -1,5 +1,7 @@
 #include "thieves.h"
 
+#include "order.h"
+
 typedef struct {
     GArray *thieves;
     GHashTable *places; /* in those, from 1 */
@@ -69,7 +71,7 @@ compare_totals(gconstpointer one, gconstpointer other)
     gint64 a = ((const WeftThief *)one)->total_ns;
     gint64 b = ((const WeftThief *)other)->total_ns;
 
-    return (a < b) - (a > b);
+    return WEFT_COMPARE(b, a);
 }
 
 GArray *

@@ -59,6 +59,5 @@ void
 weft_guest_outputs_add(WeftCatalog *catalog)
 {
     weft_catalog_add_analysis(catalog, &weft_guest_analysis);
-    for (gsize i = 0; i < G_N_ELEMENTS(outputs); i++)
-        weft_catalog_add_output(catalog, &outputs[i]);
+    weft_catalog_add_outputs(catalog, outputs, G_N_ELEMENTS(outputs));
 }

@@ -1,5 +1,6 @@
 #include "guest-outputs.h"
 #include "guest-path.h"
+#include "order.h"
 
 #include <glib/gi18n.h>
 
@@ -182,7 +183,7 @@ compare_starts(gconstpointer a, gconstpointer b)
     gint64 first_ns = ((const WeftGuestStep *)a)->range.start_ns,
            second_ns = ((const WeftGuestStep *)b)->range.start_ns;
 
-    return (first_ns > second_ns) - (first_ns < second_ns);
+    return WEFT_COMPARE(first_ns, second_ns);
 }
 
 WeftTable *

@@ -3,6 +3,7 @@
 #include "guest-path.h"
 #include "history-writer.h"
 #include "scratch-results.h"
+#include "time-search.h"
 
 #include <glib/gi18n.h>
 
@@ -78,17 +79,9 @@ get_step(const GuestTimeline *self, guint index)
 static guint
 find_step(const GuestTimeline *self, gint64 time_ns)
 {
-    guint low = 0;
+    guint n_ended = weft_ranges_count_ended(self->steps, offsetof(WeftGuestStep, range), time_ns);
 
-    for (guint high = self->steps->len - 1; low < high;) {
-        guint middle = low + (high - low) / 2;
-
-        if (get_step(self, middle)->range.end_ns <= time_ns)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return MIN(n_ended, self->steps->len - 1);
 }
 
 /* All the moves of a path within a pixel make one arrow. */

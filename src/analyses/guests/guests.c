@@ -1,5 +1,7 @@
 #include "guests.h"
 
+#include "order.h"
+
 static void
 read_host(WeftGuests *self, guint index)
 {
@@ -40,7 +42,7 @@ compare_running(gconstpointer a, gconstpointer b)
 {
     const WeftGuestProcess *first = *(const WeftGuestProcess *const *)a, *second = *(const WeftGuestProcess *const *)b;
 
-    return (first->running_ns < second->running_ns) - (first->running_ns > second->running_ns);
+    return WEFT_COMPARE(second->running_ns, first->running_ns);
 }
 
 WeftGuests *

@@ -208,7 +208,7 @@ publish(WeftPass *pass)
 
     for (guint i = 0; i < self->heaps->len; i++)
         g_array_append_val(records, ((const WeftHeap *)self->heaps->pdata[i])->record);
-    weft_stack_pass_set_records(&self->base, WEFT_HEAP_RECORDS_HEAPS, records);
+    weft_results_writer_set_array(self->base.out, WEFT_HEAP_RECORDS_HEAPS, records);
     weft_results_writer_set_records(self->base.out, WEFT_HEAP_RECORDS_REPORT, (const guint8 *)&self->report,
                                     sizeof self->report);
 }
@@ -226,7 +226,7 @@ finish(WeftPass *pass)
             close_heap(self, heap, self->base.range.end_ns);
         weft_heap_list_blocks(heap, i, leaks);
     }
-    weft_stack_pass_set_records(&self->base, WEFT_HEAP_RECORDS_LEAKS, leaks);
+    weft_results_writer_set_array(self->base.out, WEFT_HEAP_RECORDS_LEAKS, leaks);
     weft_stack_functions_publish(&self->base);
     publish(pass);
 }

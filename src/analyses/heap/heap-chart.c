@@ -1,5 +1,6 @@
 #include "heap-analysis.h"
 #include "heap-results.h"
+#include "order.h"
 #include "text.h"
 
 #include <glib/gi18n.h>
@@ -81,7 +82,7 @@ compare_peaks(gconstpointer a, gconstpointer b)
 {
     guint64 first = ((const Candidate *)a)->record->peak_bytes, second = ((const Candidate *)b)->record->peak_bytes;
 
-    return (first < second) - (first > second);
+    return WEFT_COMPARE(second, first);
 }
 
 static WeftChart *

@@ -19,9 +19,7 @@ static const Spelling spellings[] = {
 static const WeftField *
 find_field(const WeftEventClass *class, const char *name)
 {
-    const WeftField *field = name != NULL ? weft_event_class_find_field(class, WEFT_SCOPE_PAYLOAD, name) : NULL;
-
-    return field != NULL && (field->kind == WEFT_FIELD_UNSIGNED || field->kind == WEFT_FIELD_SIGNED) ? field : NULL;
+    return name != NULL ? weft_event_class_find_integer(class, WEFT_SCOPE_PAYLOAD, name) : NULL;
 }
 
 static gboolean

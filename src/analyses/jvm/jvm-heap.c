@@ -1,6 +1,7 @@
 /* A log gives the heap's size only around collections. Between them, use is drawn as a straight line. */
 #include "jvm-analysis.h"
 #include "jvm-results.h"
+#include "order.h"
 #include "text.h"
 
 #include <glib/gi18n.h>
@@ -122,7 +123,7 @@ compare_points(gconstpointer a, gconstpointer b)
 {
     gint64 first_ns = ((const Point *)a)->time_ns, second_ns = ((const Point *)b)->time_ns;
 
-    return (first_ns > second_ns) - (first_ns < second_ns);
+    return WEFT_COMPARE(first_ns, second_ns);
 }
 
 static void

@@ -1,5 +1,6 @@
 #include "jvm-merge.h"
 
+#include "order.h"
 #include "units.h"
 
 #define IDENTITY_OFFSET offsetof(WeftJvmMark, duration_ns)
@@ -192,7 +193,7 @@ compare_ends(gconstpointer a, gconstpointer b)
 {
     gint64 first_ns = (*(const WeftJvmMark *const *)a)->end_ns, second_ns = (*(const WeftJvmMark *const *)b)->end_ns;
 
-    return (first_ns > second_ns) - (first_ns < second_ns);
+    return WEFT_COMPARE(first_ns, second_ns);
 }
 
 /* Logs come in the order of their paths, so of several JVMs that fit, the latest is the nearest. */

@@ -1,5 +1,7 @@
 #include "kernel-model.h"
 
+#include "order.h"
+
 void
 weft_model_init(WeftKernelModel *self, WeftResultsWriter *out)
 {
@@ -72,19 +74,12 @@ compare_lanes(gconstpointer left_lane, gconstpointer right_lane)
     const WeftLaneRecord *left = left_lane, *right = right_lane;
 
     if (left->cpu != right->cpu)
-        return left->cpu < right->cpu ? -1 : 1;
+        return WEFT_COMPARE(left->cpu, right->cpu);
     if (left->kind != right->kind)
-        return left->kind < right->kind ? -1 : 1;
+        return WEFT_COMPARE(left->kind, right->kind);
     if (left->number != right->number)
-        return left->number < right->number ? -1 : 1;
-    return (left->name > right->name) - (left->name < right->name);
-}
-
-static void
-write_array(WeftResultsWriter *out, WeftKernelRecords id, GArray *records)
-{
-    weft_results_writer_set_records(out, id, (const guint8 *)records->data,
-                                    (gsize)records->len * g_array_get_element_size(records));
+        return WEFT_COMPARE(left->number, right->number);
+    return WEFT_COMPARE(left->name, right->name);
 }
 
 void
@@ -104,8 +99,8 @@ weft_model_write_records(const WeftKernelModel *self, WeftResultsWriter *out)
         }
     }
     g_array_sort(lanes, compare_lanes);
-    write_array(out, WEFT_RECORDS_THREADS, threads);
-    write_array(out, WEFT_RECORDS_CPUS, cpus);
-    write_array(out, WEFT_RECORDS_LANES, lanes);
+    weft_results_writer_set_array(out, WEFT_RECORDS_THREADS, threads);
+    weft_results_writer_set_array(out, WEFT_RECORDS_CPUS, cpus);
+    weft_results_writer_set_array(out, WEFT_RECORDS_LANES, lanes);
     weft_results_writer_set_records(out, WEFT_RECORDS_REPORT, (const guint8 *)&self->report, sizeof self->report);
 }

@@ -2,6 +2,7 @@
 
 #include "interval-batch.h"
 #include "kernel-facts.h"
+#include "order.h"
 
 /* Each of these keeps an answer to a few milliseconds. */
 #define MAX_RIVAL_STEPS 8192
@@ -98,7 +99,7 @@ compare_rivals(gconstpointer a, gconstpointer b)
 {
     gint64 a_ns = ((const WeftRival *)a)->total_ns, b_ns = ((const WeftRival *)b)->total_ns;
 
-    return (a_ns < b_ns) - (a_ns > b_ns);
+    return WEFT_COMPARE(b_ns, a_ns);
 }
 
 GArray *

@@ -1,5 +1,6 @@
 #include "process-tree.h"
 
+#include "order.h"
 #include "placement.h"
 #include "radix-sort.h"
 
@@ -76,10 +77,10 @@ compare_siblings(gconstpointer left_number, gconstpointer right_number, gpointer
     if (threads[left].is_born_in_trace != threads[right].is_born_in_trace)
         return threads[left].is_born_in_trace ? 1 : -1;
     if (threads[left].is_born_in_trace)
-        return (left > right) - (left < right);
+        return WEFT_COMPARE(left, right);
     if (self->nodes[left].running_ns != self->nodes[right].running_ns)
-        return self->nodes[left].running_ns > self->nodes[right].running_ns ? -1 : 1;
-    return (threads[left].tid > threads[right].tid) - (threads[left].tid < threads[right].tid);
+        return WEFT_COMPARE(self->nodes[right].running_ns, self->nodes[left].running_ns);
+    return WEFT_COMPARE(threads[left].tid, threads[right].tid);
 }
 
 GArray *

@@ -2,6 +2,7 @@
 
 #include "errors.h"
 #include "kernel-names.h"
+#include "order.h"
 
 #include <glib/gi18n.h>
 
@@ -36,8 +37,8 @@ compare_candidates(gconstpointer one, gconstpointer other)
     const WeftChosenThread *b = other;
 
     if (a->alive_ns != b->alive_ns)
-        return a->alive_ns > b->alive_ns ? -1 : 1;
-    return (a->running_ns < b->running_ns) - (a->running_ns > b->running_ns);
+        return WEFT_COMPARE(b->alive_ns, a->alive_ns);
+    return WEFT_COMPARE(b->running_ns, a->running_ns);
 }
 
 static void

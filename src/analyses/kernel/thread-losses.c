@@ -1,5 +1,6 @@
 /* What lost events may hide of a thread that is on no CPU. It is marked late, when the thread is next heard of. */
 #include "kernel-model.h"
+#include "time-search.h"
 
 /* Every sleeper sits through every loss on its CPU. So that these do not multiply without bound, the threads share this
  * many marks, and a wait with more losses than its share has the earliest joined into one. */
@@ -15,17 +16,7 @@ show(const WeftThread *self, WeftKernelModel *model, gint64 time_ns, guint64 val
 static guint
 find_loss_after(const WeftCpu *cpu, gint64 time_ns)
 {
-    guint low = 0;
-
-    for (guint high = cpu->losses->len; low < high;) {
-        guint middle = low + (high - low) / 2;
-
-        if (g_array_index(cpu->losses, WeftRange, middle).end_ns <= time_ns)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return weft_ranges_count_ended(cpu->losses, 0, time_ns);
 }
 
 void

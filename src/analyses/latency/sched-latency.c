@@ -1,5 +1,6 @@
 /* From each wake-up that the kernel analysis found to the switch that gives the thread a CPU. */
 #include "latency.h"
+#include "order.h"
 #include "replay/replay.h"
 
 #include <glib/gi18n.h>
@@ -48,7 +49,7 @@ compare_times(gconstpointer a, gconstpointer b)
 {
     gint64 one_ns = ((const WeftLink *)a)->time_ns, other_ns = ((const WeftLink *)b)->time_ns;
 
-    return (one_ns > other_ns) - (one_ns < other_ns);
+    return WEFT_COMPARE(one_ns, other_ns);
 }
 
 static void

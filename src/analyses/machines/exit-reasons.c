@@ -1,5 +1,7 @@
 #include "exit-reasons.h"
 
+#include "order.h"
+
 #include <stdlib.h>
 
 #define ISA_INTEL 1
@@ -189,7 +191,7 @@ compare_codes(gconstpointer a, gconstpointer b)
 {
     gint64 first = ((const Reason *)a)->code, second = ((const Reason *)b)->code;
 
-    return (first > second) - (first < second);
+    return WEFT_COMPARE(first, second);
 }
 
 const char *

@@ -1,5 +1,6 @@
 /* Why each VM left its guest, how often, and at what cost. */
 #include "machine-outputs.h"
+#include "order.h"
 #include "segments.h"
 
 #include <glib/gi18n.h>
@@ -104,7 +105,7 @@ compare_tallies(gconstpointer a, gconstpointer b)
 {
     gint64 first = ((const Tally *)a)->count, second = ((const Tally *)b)->count;
 
-    return (first < second) - (first > second);
+    return WEFT_COMPARE(second, first);
 }
 
 static void

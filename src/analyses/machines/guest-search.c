@@ -189,9 +189,8 @@ bind_integer(const WeftEventClass *class, const WeftChunk *chunk, const WeftGrou
 {
     const WeftField *field = weft_event_class_find_field(class, WEFT_SCOPE_PAYLOAD, name);
 
-    return field != NULL && (field->kind == WEFT_FIELD_SIGNED || field->kind == WEFT_FIELD_UNSIGNED)
-               ? weft_chunk_get_column(chunk, group, field->column)
-               : weft_column_constant((guint64)WEFT_ARG_ABSENT);
+    return weft_field_is_integer(field) ? weft_chunk_get_column(chunk, group, field->column)
+                                        : weft_column_constant((guint64)WEFT_ARG_ABSENT);
 }
 
 static void

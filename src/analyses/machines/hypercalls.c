@@ -1,6 +1,6 @@
 #include "hypercalls.h"
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+#include "order.h"
 
 static int
 compare_ways(gconstpointer a, gconstpointer b)
@@ -8,8 +8,9 @@ compare_ways(gconstpointer a, gconstpointer b)
     const WeftCallEnd *first = a, *second = b;
 
     if (first->uid != second->uid)
-        return COMPARE(first->uid, second->uid);
-    return first->count != second->count ? COMPARE(first->count, second->count) : first->is_return - second->is_return;
+        return WEFT_COMPARE(first->uid, second->uid);
+    return first->count != second->count ? WEFT_COMPARE(first->count, second->count)
+                                         : first->is_return - second->is_return;
 }
 
 /* A way that was seen twice, as after the module was loaded again, is of no use. */

@@ -2,6 +2,8 @@
  * to either end of the trace: drift widens them, and each absence narrows them. A wrong start soon leaves none. */
 #include "pauses.h"
 
+#include "order.h"
+
 #define N_ANCHORS 128
 #define ANCHOR_STRIDE 49 /* visits them all, and spreads the first few, in case the steps run out */
 #define MAX_STEPS 4000000
@@ -113,7 +115,7 @@ compare_pauses(gconstpointer a, gconstpointer b)
 {
     gint64 first_ns = ((const WeftPause *)a)->absence.start_ns, second_ns = ((const WeftPause *)b)->absence.start_ns;
 
-    return (first_ns > second_ns) - (first_ns < second_ns);
+    return WEFT_COMPARE(first_ns, second_ns);
 }
 
 static gboolean

@@ -65,14 +65,6 @@ typedef struct {
 
 static const WeftSchema schema = {0};
 
-static const WeftField *
-find_integer(const WeftEventClass *class, WeftScope scope, const char *name)
-{
-    const WeftField *field = weft_event_class_find_field(class, scope, name);
-
-    return field != NULL && (field->kind == WEFT_FIELD_SIGNED || field->kind == WEFT_FIELD_UNSIGNED) ? field : NULL;
-}
-
 static Meaning
 find_meaning(const WeftEventClass *class)
 {
@@ -82,14 +74,15 @@ find_meaning(const WeftEventClass *class)
 
     while (mark < N_MARKS && !g_str_equal(class->name, names[mark]))
         mark++;
-    if (mark == N_MARKS || find_integer(class, WEFT_SCOPE_PAYLOAD, "rank") == NULL)
+    if (mark == N_MARKS || weft_event_class_find_integer(class, WEFT_SCOPE_PAYLOAD, "rank") == NULL)
         return (Meaning){N_MARKS};
 
     const WeftField *op = weft_event_class_find_field(class, WEFT_SCOPE_PAYLOAD, "op");
 
-    return (Meaning){
-        mark, find_integer(class, WEFT_SCOPE_PAYLOAD, "rank"), find_integer(class, WEFT_SCOPE_PAYLOAD, "step"),
-        op != NULL && op->kind == WEFT_FIELD_STRING ? op : NULL, find_integer(class, WEFT_SCOPE_CONTEXT, "vtid")};
+    return (Meaning){mark, weft_event_class_find_integer(class, WEFT_SCOPE_PAYLOAD, "rank"),
+                     weft_event_class_find_integer(class, WEFT_SCOPE_PAYLOAD, "step"),
+                     op != NULL && op->kind == WEFT_FIELD_STRING ? op : NULL,
+                     weft_event_class_find_integer(class, WEFT_SCOPE_CONTEXT, "vtid")};
 }
 
 static guint64

@@ -1,5 +1,7 @@
 #include "flows.h"
 
+#include "order.h"
+
 WeftFlowKey
 weft_flow_key_of(const WeftPacketJourney *journey)
 {
@@ -87,7 +89,7 @@ compare_bytes(gconstpointer a, gconstpointer b)
     guint64 first = (*(WeftFlowTally *const *)a)->traffic.n_bytes,
             second = (*(WeftFlowTally *const *)b)->traffic.n_bytes;
 
-    return (first < second) - (first > second);
+    return WEFT_COMPARE(second, first);
 }
 
 GPtrArray *

@@ -131,7 +131,7 @@ weft_packet_pass_begin_trace(WeftPass *pass, const WeftFedTrace *fed)
     Trace *trace = g_new0(Trace, 1);
 
     trace->host = weft_packet_pass_number_host(self, fed->host_id);
-    trace->range = (WeftRange){range.start_ns + fed->shift_ns, range.end_ns + fed->shift_ns};
+    trace->range = weft_range_shift(range, fed->shift_ns);
     for (guint i = 0; i < self->traces->len; i++) {
         const Trace *other = self->traces->pdata[i];
         WeftRange shared = weft_range_intersect(other->range, trace->range);

@@ -2,6 +2,7 @@
 #include "power-analysis.h"
 
 #include "kernel/kernel-analysis.h"
+#include "order.h"
 
 #include <glib/gi18n.h>
 
@@ -61,7 +62,7 @@ compare_numbers(gconstpointer a, gconstpointer b)
 {
     gint64 left = (*(const Residency *const *)a)->number, right = (*(const Residency *const *)b)->number;
 
-    return (left > right) - (left < right);
+    return WEFT_COMPARE(left, right);
 }
 
 /* Of Residency, by number. */

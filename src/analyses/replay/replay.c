@@ -110,23 +110,18 @@ weft_replay_begin_trace(WeftPass *pass, const WeftFedTrace *trace)
     self->tracker = weft_task_tracker_new(FALSE);
 }
 
-static const WeftField *
-find_id(const WeftEventClass *class, WeftScope scope, const char *name)
-{
-    const WeftField *field = weft_event_class_find_field(class, scope, name);
-
-    return field != NULL && (field->kind == WEFT_FIELD_SIGNED || field->kind == WEFT_FIELD_UNSIGNED) ? field : NULL;
-}
-
 /* A class with no meaning comes without these. */
 static void
 find_recorder_fields(const WeftEventClass *class, WeftKernelClass *kernel)
 {
-    const WeftField *tid = find_id(class, WEFT_SCOPE_CONTEXT, "tid"), *pid = find_id(class, WEFT_SCOPE_CONTEXT, "pid");
+    const WeftField *tid = weft_event_class_find_integer(class, WEFT_SCOPE_CONTEXT, "tid"),
+                    *pid = weft_event_class_find_integer(class, WEFT_SCOPE_CONTEXT, "pid");
 
-    tid = tid != NULL ? tid : find_id(class, WEFT_SCOPE_PAYLOAD, "common_pid");
-    kernel->fields[WEFT_ARG_RECORDER_TID] = tid != NULL ? tid : find_id(class, WEFT_SCOPE_PAYLOAD, "perf_tid");
-    kernel->fields[WEFT_ARG_RECORDER_PID] = pid != NULL ? pid : find_id(class, WEFT_SCOPE_PAYLOAD, "perf_pid");
+    tid = tid != NULL ? tid : weft_event_class_find_integer(class, WEFT_SCOPE_PAYLOAD, "common_pid");
+    kernel->fields[WEFT_ARG_RECORDER_TID] =
+        tid != NULL ? tid : weft_event_class_find_integer(class, WEFT_SCOPE_PAYLOAD, "perf_tid");
+    kernel->fields[WEFT_ARG_RECORDER_PID] =
+        pid != NULL ? pid : weft_event_class_find_integer(class, WEFT_SCOPE_PAYLOAD, "perf_pid");
 }
 
 static void
@@ -168,7 +163,7 @@ bind_fields(WeftReplayEvent *event, const WeftEventClass *class, const WeftChunk
                 ? weft_event_class_find_field(class, WEFT_SCOPE_CONTEXT, wanted + strlen(CONTEXT_PREFIX))
                 : weft_event_class_find_field(class, WEFT_SCOPE_PAYLOAD, wanted);
         gboolean is_text = field != NULL && field->kind == WEFT_FIELD_STRING;
-        gboolean is_integer = field != NULL && (field->kind == WEFT_FIELD_SIGNED || field->kind == WEFT_FIELD_UNSIGNED);
+        gboolean is_integer = weft_field_is_integer(field);
 
         event->fields[i] = is_text || is_integer ? weft_chunk_get_column(chunk, group, field->column)
                                                  : weft_column_constant((guint64)WEFT_ARG_ABSENT);
@@ -290,7 +285,7 @@ weft_replay_cpu_has_loss(const WeftReplay *self, guint cpu, WeftRange range)
         weft_history_sum(self->kernel.history, record->state, range, totals_ns);
         return totals_ns[WEFT_STATE_LOST] > 0;
     }
-    range = (WeftRange){range.start_ns - self->shift_ns, range.end_ns - self->shift_ns};
+    range = weft_range_shift(range, -self->shift_ns);
     for (guint i = 0; i < n_losses && losses[i].range.start_ns < range.end_ns; i++) {
         if (weft_range_overlaps(losses[i].range, range) && (cpu == WEFT_ANY_CPU || (guint)MAX(losses[i].cpu, 0) == cpu))
             return TRUE;

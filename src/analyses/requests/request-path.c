@@ -1,6 +1,8 @@
 #include "request-path.h"
 
+#include "order.h"
 #include "span-threads.h"
+#include "time-search.h"
 
 /* In the number of a made-up thread, above its span. */
 #define OPAQUE_BIT (1u << 31)
@@ -42,7 +44,7 @@ compare_latest_first(gconstpointer one, gconstpointer other)
     gint64 a = ((const Piece *)one)->range.end_ns;
     gint64 b = ((const Piece *)other)->range.end_ns;
 
-    return (a < b) - (a > b);
+    return WEFT_COMPARE(b, a);
 }
 
 /* Those that @piece waits for, clipped to it. The request's own children are its roots. */
@@ -152,17 +154,9 @@ weft_request_path_dup_shares(const WeftRequestPath *self)
 static guint
 find_leg(const WeftRequestPath *self, gint64 time_ns)
 {
-    guint low = 0;
+    guint n_ended = weft_ranges_count_ended(self->legs, offsetof(WeftPathLeg, range), time_ns);
 
-    for (guint high = self->legs->len - 1; low < high;) {
-        guint middle = low + (high - low) / 2;
-
-        if (g_array_index(self->legs, WeftPathLeg, middle).range.end_ns <= time_ns)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return MIN(n_ended, self->legs->len - 1);
 }
 
 static gboolean
@@ -254,7 +248,7 @@ compare_totals(gconstpointer one, gconstpointer other)
     const WeftRequestPart *b = other;
 
     if (a->total_ns != b->total_ns)
-        return a->total_ns > b->total_ns ? -1 : 1;
+        return WEFT_COMPARE(b->total_ns, a->total_ns);
     return (a->longest.range.start_ns > b->longest.range.start_ns) -
            (a->longest.range.start_ns < b->longest.range.start_ns);
 }

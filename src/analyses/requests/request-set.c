@@ -3,6 +3,7 @@
 #include "answers.h"
 #include "errors.h"
 #include "kernel/kernel-results.h"
+#include "order.h"
 #include "span-tree.h"
 #include "synchronization.h"
 #include "text.h"
@@ -89,7 +90,7 @@ compare_starts(gconstpointer one, gconstpointer other)
     gint64 a = ((const WeftRequest *)one)->range.start_ns;
     gint64 b = ((const WeftRequest *)other)->range.start_ns;
 
-    return (a > b) - (a < b);
+    return WEFT_COMPARE(a, b);
 }
 
 static WeftRequestSet *

@@ -1,6 +1,7 @@
 #include "span-threads.h"
 
 #include "kernel/thread-index.h"
+#include "order.h"
 
 /* How far a program's wall clock may be from its kernel trace's. */
 #define CLOCK_SLACK_NS (10 * WEFT_NS_PER_MS)
@@ -188,10 +189,10 @@ compare_tenures(gconstpointer one, gconstpointer other)
     const WeftTenure *b = other;
 
     if (a->thread != b->thread)
-        return a->thread < b->thread ? -1 : 1;
+        return WEFT_COMPARE(a->thread, b->thread);
     if (a->range.start_ns != b->range.start_ns)
-        return a->range.start_ns < b->range.start_ns ? -1 : 1;
-    return (a->span > b->span) - (a->span < b->span);
+        return WEFT_COMPARE(a->range.start_ns, b->range.start_ns);
+    return WEFT_COMPARE(a->span, b->span);
 }
 
 /* Gives the time from @now_ns to @until_ns to those on the stack of @open spans, and drops those that end in it. */

@@ -1,5 +1,7 @@
 #include "span-tree.h"
 
+#include "order.h"
+
 /* How many spans of one id are compared with each other. Zipkin gives one to all the receivers of a message. */
 #define MAX_NAMESAKES 64
 
@@ -36,12 +38,12 @@ compare_reports(gconstpointer one, gconstpointer other)
     const WeftSpanRecord *b = ((const WeftSpanReport *)other)->record;
 
     if (a->id != b->id)
-        return a->id < b->id ? -1 : 1;
+        return WEFT_COMPARE(a->id, b->id);
     if (is_mark(a) != is_mark(b))
         return is_mark(a) - is_mark(b);
     if (is_called(a) != is_called(b))
         return is_called(a) - is_called(b);
-    return (a->range.start_ns > b->range.start_ns) - (a->range.start_ns < b->range.start_ns);
+    return WEFT_COMPARE(a->range.start_ns, b->range.start_ns);
 }
 
 /* One file may give several spans one id, so there only a true repeat is the same. Two files need only agree. */
@@ -167,8 +169,8 @@ compare_starts(gconstpointer one, gconstpointer other)
     const WeftRange *b = &(*(const Draft *const *)other)->span.range;
 
     if (a->start_ns != b->start_ns)
-        return a->start_ns < b->start_ns ? -1 : 1;
-    return (a->end_ns < b->end_ns) - (a->end_ns > b->end_ns);
+        return WEFT_COMPARE(a->start_ns, b->start_ns);
+    return WEFT_COMPARE(b->end_ns, a->end_ns);
 }
 
 /* Returns the first root. */

@@ -224,13 +224,6 @@ feed(WeftPass *pass, const WeftFedTrace *trace, guint index, G_GNUC_UNUSED GErro
 }
 
 static void
-set_records(Pass *self, WeftSampleRecords id, GArray *records)
-{
-    weft_results_writer_set_records(self->out, id, (const guint8 *)records->data,
-                                    (gsize)records->len * g_array_get_element_size(records));
-}
-
-static void
 publish(WeftPass *pass)
 {
     Pass *self = (Pass *)pass;
@@ -241,9 +234,9 @@ publish(WeftPass *pass)
         if (thread->name == 0)
             thread->name = weft_slice_names_get_thread(self->names, thread->pid, thread->tid);
     }
-    set_records(self, WEFT_SAMPLE_RECORDS_PATHS, self->paths);
-    set_records(self, WEFT_SAMPLE_RECORDS_THREADS, self->threads);
-    set_records(self, WEFT_SAMPLE_RECORDS_EVENTS, self->events);
+    weft_results_writer_set_array(self->out, WEFT_SAMPLE_RECORDS_PATHS, self->paths);
+    weft_results_writer_set_array(self->out, WEFT_SAMPLE_RECORDS_THREADS, self->threads);
+    weft_results_writer_set_array(self->out, WEFT_SAMPLE_RECORDS_EVENTS, self->events);
 }
 
 WeftSampleResults

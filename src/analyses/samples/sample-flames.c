@@ -2,6 +2,7 @@
 #include "errors.h"
 #include "flame-builder.h"
 #include "naming.h"
+#include "order.h"
 #include "sample-analysis.h"
 #include "sample-schema.h"
 #include "segments.h"
@@ -39,7 +40,7 @@ compare_counts(gconstpointer a, gconstpointer b, gpointer counts)
     gsize first = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, *(const char *const *)a));
     gsize second = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, *(const char *const *)b));
 
-    return (first < second) - (first > second);
+    return WEFT_COMPARE(second, first);
 }
 
 GStrv

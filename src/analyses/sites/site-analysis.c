@@ -100,7 +100,7 @@ finish(WeftPass *pass)
     Pass *self = (Pass *)pass;
 
     g_array_sort(self->uses, weft_site_use_compare);
-    weft_stack_pass_set_records(&self->base, WEFT_SITE_RECORDS_USES, self->uses);
+    weft_results_writer_set_array(self->base.out, WEFT_SITE_RECORDS_USES, self->uses);
     weft_stack_functions_publish(&self->base);
 }
 

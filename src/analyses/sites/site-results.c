@@ -1,6 +1,7 @@
 #include "site-results.h"
 
 #include "experiment-symbols.h"
+#include "order.h"
 #include "site-analysis.h"
 
 int
@@ -10,10 +11,10 @@ weft_site_use_compare(gconstpointer a, gconstpointer b)
     const WeftSiteUse *second = b;
 
     if (first->process != second->process)
-        return first->process < second->process ? -1 : 1;
+        return WEFT_COMPARE(first->process, second->process);
     if (first->address != second->address)
-        return first->address < second->address ? -1 : 1;
-    return (first->event > second->event) - (first->event < second->event);
+        return WEFT_COMPARE(first->address, second->address);
+    return WEFT_COMPARE(first->event, second->event);
 }
 
 WeftSiteResults

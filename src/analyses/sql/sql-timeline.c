@@ -3,6 +3,7 @@
 #include "answers.h"
 #include "errors.h"
 #include "history-writer.h"
+#include "order.h"
 #include "output-settings.h"
 #include "scratch-results.h"
 #include "sql-query.h"
@@ -165,10 +166,10 @@ compare_spans(gconstpointer first, gconstpointer second)
     const Span *a = first, *b = second;
 
     if (a->track != b->track)
-        return a->track < b->track ? -1 : 1;
+        return WEFT_COMPARE(a->track, b->track);
     if (a->range.start_ns != b->range.start_ns)
-        return a->range.start_ns < b->range.start_ns ? -1 : 1;
-    return (a->range.end_ns < b->range.end_ns) - (a->range.end_ns > b->range.end_ns);
+        return WEFT_COMPARE(a->range.start_ns, b->range.start_ns);
+    return WEFT_COMPARE(b->range.end_ns, a->range.end_ns);
 }
 
 /* The first lane of a track has its name, and the others are its children. */
@@ -273,19 +274,10 @@ clear_timeline(WeftTimeline *base)
     g_clear_pointer(&((Timeline *)base)->results, weft_results_unref);
 }
 
-static char *
-dup_label(G_GNUC_UNUSED const WeftTimeline *timeline, const WeftRow *row, WeftInterval interval)
-{
-    GString *text = g_string_new(NULL);
-
-    weft_history_append_value(row->history, row->attribute, interval.value, text);
-    return g_string_free(text, FALSE);
-}
-
 static WeftSwatch
 get_swatch(const WeftTimeline *timeline, const WeftRow *row, WeftInterval interval)
 {
-    g_autofree char *label = dup_label(timeline, row, interval);
+    g_autofree char *label = weft_timeline_dup_value_text(timeline, row, interval);
 
     return (WeftSwatch){g_str_hash(label), interval.value != WEFT_STATE_NONE ? WEFT_OPAQUE : 0, .is_keyed = TRUE};
 }
@@ -300,7 +292,7 @@ static WeftTimeline *
 build_timeline(const WeftOutput *output, WeftExperiment *experiment)
 {
     static const WeftTimelineClass class = {clear_timeline, add_facts, .get_swatch = get_swatch,
-                                            .dup_label = dup_label};
+                                            .dup_label = weft_timeline_dup_value_text};
     Timeline *self = (Timeline *)weft_timeline_new(&class, sizeof *self);
 
     self->results = dup_results(output, experiment, NULL);

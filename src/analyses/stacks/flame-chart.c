@@ -3,6 +3,7 @@
 #include "kernel/kernel-analysis.h"
 #include "kernel/kernel-facts.h"
 #include "kernel/placement.h"
+#include "order.h"
 #include "stack-analysis.h"
 #include "stack-set.h"
 
@@ -184,8 +185,6 @@ add_group(FlameChart *self, const WeftStackPart *part, const WeftStackThreadReco
     add_strip(&self->base, part, lanes, parent);
 }
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 static int
 compare_threads(gconstpointer a, gconstpointer b)
 {
@@ -193,12 +192,13 @@ compare_threads(gconstpointer a, gconstpointer b)
     const WeftStackThreadRecord *second = b;
 
     if (first->process != second->process)
-        return COMPARE(first->process, second->process);
+        return WEFT_COMPARE(first->process, second->process);
     if (((first->roles ^ second->roles) & WEFT_STACK_OF_TRACK) != 0)
-        return COMPARE(first->roles & WEFT_STACK_OF_TRACK, second->roles & WEFT_STACK_OF_TRACK);
+        return WEFT_COMPARE(first->roles & WEFT_STACK_OF_TRACK, second->roles & WEFT_STACK_OF_TRACK);
     if (first->tid != second->tid)
-        return COMPARE(first->tid, second->tid);
-    return first->group != second->group ? COMPARE(first->group, second->group) : COMPARE(first->roles, second->roles);
+        return WEFT_COMPARE(first->tid, second->tid);
+    return first->group != second->group ? WEFT_COMPARE(first->group, second->group)
+                                         : WEFT_COMPARE(first->roles, second->roles);
 }
 
 /* @threads are in order. Tracks come last, under a heading of their own if there are threads too. */

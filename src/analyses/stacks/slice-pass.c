@@ -1,6 +1,7 @@
 #include "slice-pass.h"
 
 #include "demangle.h"
+#include "order.h"
 #include "slice-flows.h"
 #include "slice-names.h"
 #include "slice-tracks.h"
@@ -208,7 +209,7 @@ compare_starters(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer data)
     const Starter *first = a;
     const Starter *second = b;
 
-    return (first->likely_end_ns < second->likely_end_ns) - (first->likely_end_ns > second->likely_end_ns);
+    return WEFT_COMPARE(second->likely_end_ns, first->likely_end_ns);
 }
 
 static int
@@ -217,7 +218,7 @@ compare_lanes(gconstpointer a, gconstpointer b)
     WeftAttribute first = ((const Starter *)a)->lane->thread->record.folder;
     WeftAttribute second = ((const Starter *)b)->lane->thread->record.folder;
 
-    return (first > second) - (first < second);
+    return WEFT_COMPARE(first, second);
 }
 
 /* @starters are of one thread. */

@@ -62,7 +62,7 @@ static const struct {
 static gboolean
 is_integer(const WeftField *field)
 {
-    return field->kind == WEFT_FIELD_UNSIGNED || field->kind == WEFT_FIELD_SIGNED || field->kind == WEFT_FIELD_BOOLEAN;
+    return weft_field_is_integer(field) || field->kind == WEFT_FIELD_BOOLEAN;
 }
 
 static const WeftField *

@@ -205,6 +205,6 @@ weft_stack_functions_publish(WeftStackPass *self)
             record.module = number_module(self, find_module(self, function), numbers, modules);
         g_array_append_val(functions, record);
     }
-    weft_stack_pass_set_records(self, WEFT_STACK_RECORDS_FUNCTIONS, functions);
-    weft_stack_pass_set_records(self, WEFT_STACK_RECORDS_MODULES, modules);
+    weft_results_writer_set_array(self->out, WEFT_STACK_RECORDS_FUNCTIONS, functions);
+    weft_results_writer_set_array(self->out, WEFT_STACK_RECORDS_MODULES, modules);
 }

@@ -141,10 +141,3 @@ weft_stack_pass_intern(WeftStackPass *self, const char *text)
 {
     return text != NULL ? weft_string_pool_add(weft_results_writer_get_strings(self->out), text, strlen(text)) : 0;
 }
-
-static inline void
-weft_stack_pass_set_records(WeftStackPass *self, guint id, GArray *records)
-{
-    weft_results_writer_set_records(self->out, id, (const guint8 *)records->data,
-                                    (gsize)records->len * g_array_get_element_size(records));
-}

@@ -387,6 +387,6 @@ weft_stack_threads_publish(WeftStackPass *self)
         if (own->len > 0)
             g_array_append_val(records, record);
     }
-    weft_stack_pass_set_records(self, WEFT_STACK_RECORDS_THREADS, records);
-    weft_stack_pass_set_records(self, WEFT_STACK_RECORDS_LEVELS, levels);
+    weft_results_writer_set_array(self->out, WEFT_STACK_RECORDS_THREADS, records);
+    weft_results_writer_set_array(self->out, WEFT_STACK_RECORDS_LEVELS, levels);
 }

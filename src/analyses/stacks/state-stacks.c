@@ -1,5 +1,7 @@
 #include "state-stacks.h"
 
+#include "order.h"
+
 #define STACK_NAME "CallStack"
 
 typedef struct {
@@ -68,7 +70,7 @@ compare_depths(gconstpointer a, gconstpointer b, gpointer history)
     gint64 first = read_id(weft_history_get_name(history, *(const WeftAttribute *)a));
     gint64 second = read_id(weft_history_get_name(history, *(const WeftAttribute *)b));
 
-    return (first > second) - (first < second);
+    return WEFT_COMPARE(first, second);
 }
 
 /* Without a stack below it, an attribute's own value is a stack of one frame. */

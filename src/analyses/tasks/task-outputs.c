@@ -160,7 +160,6 @@ void
 weft_task_outputs_add(WeftCatalog *catalog)
 {
     weft_catalog_add_output(catalog, &periodic);
-    for (gsize i = 0; i < G_N_ELEMENTS(others); i++)
-        weft_catalog_add_output(catalog, &others[i]);
+    weft_catalog_add_outputs(catalog, others, G_N_ELEMENTS(others));
     weft_segment_outputs_add(catalog, &jobs);
 }

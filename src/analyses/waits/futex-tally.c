@@ -1,5 +1,6 @@
 #include "futex-tally.h"
 
+#include "order.h"
 #include "row-key.h"
 
 #define WAITS_BETWEEN_CHECKS 4096
@@ -94,7 +95,7 @@ compare_parties(gconstpointer one, gconstpointer other)
     gint64 a = ((const WeftFutexParty *)one)->total_ns;
     gint64 b = ((const WeftFutexParty *)other)->total_ns;
 
-    return (a < b) - (a > b);
+    return WEFT_COMPARE(b, a);
 }
 
 /* Idle threads sleep on the other futexes, often for longer than any lock is waited for. */
@@ -106,7 +107,7 @@ compare_futexes(gconstpointer one, gconstpointer other)
 
     if (a->is_mutex != b->is_mutex)
         return b->is_mutex - a->is_mutex;
-    return (a->total_ns < b->total_ns) - (a->total_ns > b->total_ns);
+    return WEFT_COMPARE(b->total_ns, a->total_ns);
 }
 
 GPtrArray *

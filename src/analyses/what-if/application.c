@@ -1,6 +1,7 @@
 #include "application.h"
 
 #include "kernel/thread-choice.h"
+#include "order.h"
 
 #define BUSY_RATIO 10
 
@@ -68,7 +69,7 @@ compare_tids(gconstpointer a, gconstpointer b, gpointer records)
     gint32 first = ((const WeftThreadRecord *)records)[*(const WeftThreadNumber *)a].tid;
     gint32 second = ((const WeftThreadRecord *)records)[*(const WeftThreadNumber *)b].tid;
 
-    return (first > second) - (first < second);
+    return WEFT_COMPARE(first, second);
 }
 
 WeftModelledThreads

@@ -1,5 +1,7 @@
 #include "placement-search.h"
 
+#include "order.h"
+
 #include <math.h>
 
 #define N_CANDIDATES 5
@@ -15,7 +17,7 @@ compare_loads(gconstpointer a, gconstpointer b, gpointer workload)
     double first = weft_workload_get_worker(workload, *(const guint32 *)a)->work;
     double second = weft_workload_get_worker(workload, *(const guint32 *)b)->work;
 
-    return (first < second) - (first > second);
+    return WEFT_COMPARE(second, first);
 }
 
 guint32 *

@@ -125,8 +125,7 @@ measure_worker(Meter *self, guint32 index)
 
             core = cpu != NULL ? (guint32)(cpu - kernel->cpus) : core;
         }
-        weft_outcome_add_turn(self->recording->outcome,
-                              (WeftCoreTurn){{rest.start_ns - start_ns, rest.end_ns - start_ns}, core, index});
+        weft_outcome_add_turn(self->recording->outcome, (WeftCoreTurn){weft_range_shift(rest, -start_ns), core, index});
 
         /* The last burst ends no earlier than the last turn. */
         for (; !weft_range_is_empty(rest); rest.start_ns = ends_ns[burst]) {

@@ -5,6 +5,7 @@
 #include "critical-path/wait-cause.h"
 #include "kernel-names.h"
 #include "kernel/thread-choice.h"
+#include "order.h"
 #include "units.h"
 
 #define NONE G_MAXUINT32
@@ -149,7 +150,7 @@ add_wait(Cutter *self, guint32 worker, WeftInterval wait, gboolean is_first)
 static int
 compare_times(gconstpointer a, gconstpointer b)
 {
-    return (*(const gint64 *)a > *(const gint64 *)b) - (*(const gint64 *)a < *(const gint64 *)b);
+    return WEFT_COMPARE(*(const gint64 *)a, *(const gint64 *)b);
 }
 
 static gint64
@@ -311,7 +312,7 @@ compare_marks(gconstpointer one, gconstpointer other)
     const Mark *a = one, *b = other;
 
     if (a->worker != b->worker)
-        return a->worker > b->worker ? 1 : -1;
+        return WEFT_COMPARE(a->worker, b->worker);
     return a->time_ns != b->time_ns ? compare_times(&a->time_ns, &b->time_ns) : a->occasion - b->occasion;
 }
 

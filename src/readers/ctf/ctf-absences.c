@@ -155,7 +155,7 @@ check_index(Census *self, const char *folder)
         if (name[0] != '.' && g_str_has_suffix(name, ".idx"))
             g_ptr_array_add(names, g_strndup(name, strlen(name) - strlen(".idx")));
     }
-    g_ptr_array_sort(names, weft_reader_compare_names);
+    g_ptr_array_sort(names, weft_compare_names);
     for (guint i = 0; i < names->len; i++) {
         g_autofree char *index = g_strconcat(index_folder, "/", names->pdata[i], ".idx", NULL);
         g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);

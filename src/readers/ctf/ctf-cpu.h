@@ -20,5 +20,5 @@ weft_ctf_find_cpu_field(const WeftEventClass *class, gboolean has_packet_cpu)
 
     if (field == NULL && !has_packet_cpu)
         field = weft_event_class_find_field(class, WEFT_SCOPE_CONTEXT, WEFT_CTF_CPU_NAME);
-    return field != NULL && (field->kind == WEFT_FIELD_UNSIGNED || field->kind == WEFT_FIELD_SIGNED) ? field : NULL;
+    return weft_field_is_integer(field) ? field : NULL;
 }

@@ -2,6 +2,7 @@
 
 #include "input-file.h"
 #include "reader.h"
+#include "text-mark.h"
 
 #define PACKET_MAGIC 0x75d11d57u
 #define HEAD_BYTES (16u << 10)
@@ -85,14 +86,7 @@ extract_text(const guint8 *bytes, gsize size, const char *path, GString *text, G
         }
         return TRUE;
     }
-
-    gboolean is_utf16 = size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
-    g_autofree char *converted =
-        is_utf16 ? g_convert((const char *)bytes, (gssize)size, "UTF-8", "UTF-16", NULL, NULL, NULL) : NULL;
-
-    if (converted != NULL)
-        g_string_append(text, converted);
-    else if (size > 0)
+    if (size > 0)
         g_string_append_len(text, (const char *)bytes, (gssize)size);
     return TRUE;
 }
@@ -124,14 +118,13 @@ weft_ctf_metadata_parse(const guint8 *bytes, gsize size, const char *path, GErro
 
     if (!extract_text(bytes, size, path, text, error))
         return NULL;
+    weft_text_unmark(text);
 
     gsize length = text->len;
 
     while (length > 0 && (text->str[length - 1] == '\0' || text->str[length - 1] == '\x1a'))
         length--;
     g_string_truncate(text, length);
-    if (g_str_has_prefix(text->str, "\xef\xbb\xbf"))
-        g_string_erase(text, 0, 3);
     if (text->len == 0) {
         weft_reader_fail(error, _("%s: the metadata is empty"), path);
         return NULL;

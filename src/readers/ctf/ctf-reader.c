@@ -313,7 +313,7 @@ compare_parts(gconstpointer a, gconstpointer b)
     const Part *right = b;
     int order = memcmp(left->uuid, right->uuid, sizeof left->uuid);
 
-    return order != 0 ? order : weft_reader_compare_names(&left->source->path, &right->source->path);
+    return order != 0 ? order : weft_compare_names(&left->source->path, &right->source->path);
 }
 
 static void

@@ -1,6 +1,7 @@
 #include "tsdl-lexer.h"
 
 #include "reader.h"
+#include "text-mark.h"
 
 #include <errno.h>
 
@@ -70,7 +71,7 @@ skip_space(const char *at)
             at += strcspn(at, "\r\n");
         else if (at[0] == '/' && at[1] == '*' && (end = strstr(at + 2, "*/")) != NULL)
             at = end + 2;
-        else if (strncmp(at, "\xef\xbb\xbf", 3) == 0)
+        else if (weft_text_measure_mark(at) > 0)
             at += 3;
         else if (strncmp(at, "\xc2\xa0", 2) == 0)
             at += 2;

@@ -305,8 +305,7 @@ read_source(const WeftSource *source, const WeftReadOptions *options, G_GNUC_UNU
 
     if (input == NULL)
         return FALSE;
-    g_free(input->path);
-    input->path = g_strdup(source->path);
+    weft_input_file_set_path(input, source->path);
     return weft_dat_import(input, options, out, error);
 }
 

@@ -326,7 +326,7 @@ weft_custom_parser_find(const char *path, const char *head)
 
     list_neighbours(folder, TRUE, paths);
     list_neighbours(parent, TRUE, paths);
-    g_ptr_array_sort(paths, weft_reader_compare_names);
+    g_ptr_array_sort(paths, weft_compare_names);
     for (guint i = 0; i < paths->len; i++) {
         char start[512] = "";
 

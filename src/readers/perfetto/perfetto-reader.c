@@ -418,8 +418,7 @@ read_trace(const WeftSource *source, const WeftReadOptions *options, G_GNUC_UNUS
 
     if (file == NULL)
         return FALSE;
-    g_free(file->path);
-    file->path = g_strdup(source->path);
+    weft_input_file_set_path(file, source->path);
     return weft_perfetto_import(file, options, out, error);
 }
 

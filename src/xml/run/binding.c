@@ -59,7 +59,7 @@ bind_to(const WeftField *field, const char *rest)
         return (WeftXmlFieldBinding){WEFT_XML_FIELD_ABSENT};
     if (field->kind == WEFT_FIELD_STRING)
         return (WeftXmlFieldBinding){WEFT_XML_FIELD_STRING, field};
-    if ((field->kind == WEFT_FIELD_SIGNED || field->kind == WEFT_FIELD_UNSIGNED) && field->n_labels == 0)
+    if (weft_field_is_integer(field) && field->n_labels == 0)
         return (WeftXmlFieldBinding){WEFT_XML_FIELD_INTEGER, field};
     return (WeftXmlFieldBinding){WEFT_XML_FIELD_COMPOUND, field, rest};
 }

@@ -1,4 +1,5 @@
 /* The inner loop of the language: values, paths, conditions and changes. They share a file so that they inline. */
+#include "order.h"
 #include "run-state.h"
 
 static inline G_ALWAYS_INLINE WeftXmlValue
@@ -139,7 +140,7 @@ weft_xml_evaluate(WeftXmlRun *run, const WeftXmlExpr *expr)
 static inline gboolean
 is_outcome(const WeftXmlCondition *condition, gint64 left, gint64 right)
 {
-    return (condition->outcomes >> (1 + (left > right) - (left < right)) & 1) != 0;
+    return (condition->outcomes >> (1 + WEFT_COMPARE(left, right)) & 1) != 0;
 }
 
 static inline gboolean

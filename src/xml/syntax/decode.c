@@ -1,8 +1,9 @@
 #include "decode.h"
 
+#include "text-mark.h"
+
 #include <glib/gi18n-lib.h>
 
-#define UTF8_MARK "\xef\xbb\xbf"
 #define END_OF_FILE_MARK '\x1a'
 
 static const WeftXmlPlace beginning = {1, 1};
@@ -123,8 +124,8 @@ weft_xml_decode(WeftXmlLoad *load, const char *bytes, gsize size)
 
     gsize marks_size = 0;
 
-    while (g_str_has_prefix(text->str + marks_size, UTF8_MARK))
-        marks_size += strlen(UTF8_MARK);
+    while (weft_text_measure_mark(text->str + marks_size) > 0)
+        marks_size += WEFT_UTF8_MARK_SIZE;
     is_unicode |= marks_size > 0;
     normalize_line_ends(g_string_erase(text, 0, (gssize)marks_size));
 

@@ -1,6 +1,7 @@
 #include "row-order.h"
 
 #include "kin.h"
+#include "order.h"
 #include "view-rows.h"
 
 static WeftViewRow *
@@ -80,7 +81,7 @@ compare_siblings(gconstpointer a, gconstpointer b, gpointer rows)
     gboolean is_left_number = g_ascii_string_to_signed(left->name, 10, G_MININT64, G_MAXINT64, &left_number, NULL);
     gboolean is_right_number = g_ascii_string_to_signed(right->name, 10, G_MININT64, G_MAXINT64, &right_number, NULL);
     int order = is_left_number != is_right_number ? is_right_number - is_left_number
-                : is_left_number                  ? (left_number > right_number) - (left_number < right_number)
+                : is_left_number                  ? WEFT_COMPARE(left_number, right_number)
                                                   : strverscmp(left->name, right->name);
 
     return order != 0 ? order

@@ -1,6 +1,7 @@
 #include "text-file.h"
 
 #include "errors.h"
+#include "text-mark.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -8,7 +9,6 @@
 
 /* Twice what the language allows, so that a file just over that can still be cut down. */
 #define MAX_BYTES (8 << 20)
-#define MARK "\357\273\277"
 
 gboolean
 weft_text_file_read(const char *path, GBytes **bytes, GError **error)
@@ -50,9 +50,13 @@ weft_text_file_write(const char *path, GBytes *bytes, GError **error)
 static const char *
 guess_charset(const char *data, gsize size)
 {
-    if (size >= 2 && (memcmp(data, "\377\376", 2) == 0 || memcmp(data, "<\0", 2) == 0))
+    const char *marked = weft_text_find_utf16_mark(data, size);
+
+    if (marked != NULL)
+        return marked;
+    if (size >= 2 && memcmp(data, "<\0", 2) == 0)
         return "UTF-16LE";
-    if (size >= 2 && (memcmp(data, "\376\377", 2) == 0 || memcmp(data, "\0<", 2) == 0))
+    if (size >= 2 && memcmp(data, "\0<", 2) == 0)
         return "UTF-16BE";
     return g_utf8_validate_len(data, size, NULL) ? NULL : "ISO-8859-1";
 }
@@ -88,9 +92,9 @@ weft_text_decode(GBytes *bytes, WeftTextForm *form, GError **error)
         g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("the file is not text"));
         return NULL;
     }
-    *form = (WeftTextForm){charset, g_str_has_prefix(text, MARK), has_only_crlf(text)};
+    *form = (WeftTextForm){charset, g_str_has_prefix(text, WEFT_UTF8_MARK), has_only_crlf(text)};
 
-    const char *body = text + (form->has_mark ? strlen(MARK) : 0);
+    const char *body = text + weft_text_measure_mark(text);
 
     return form->has_crlf ? dup_replaced(body, "\r\n", "\n") : g_strdup(body);
 }
@@ -99,7 +103,7 @@ GBytes *
 weft_text_encode(const char *text, WeftTextForm form, GError **error)
 {
     g_autofree char *body = form.has_crlf ? dup_replaced(text, "\n", "\r\n") : g_strdup(text);
-    g_autofree char *whole = g_strconcat(form.has_mark ? MARK : "", body, NULL);
+    g_autofree char *whole = g_strconcat(form.has_mark ? WEFT_UTF8_MARK : "", body, NULL);
     gsize size = strlen(whole);
     char *data =
         form.charset != NULL ? g_convert(whole, -1, form.charset, "UTF-8", NULL, &size, NULL) : g_steal_pointer(&whole);

@@ -4,6 +4,7 @@
 #include "machines/machines.h"
 #include "synchronization.h"
 #include "text.h"
+#include "widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -61,8 +62,7 @@ weft_guest_choice_fill(GtkBox *box, const WeftExperiment *experiment, guint host
     gboolean is_corrected = synchronization != NULL && synchronization->parties[host].is_corrected;
     gboolean has_vms = FALSE;
 
-    while (gtk_widget_get_first_child(GTK_WIDGET(box)) != NULL)
-        gtk_box_remove(box, gtk_widget_get_first_child(GTK_WIDGET(box)));
+    weft_remove_children(box);
     add_choice(box, guest, _("Whatever the traces show"), "", !is_corrected);
     for (guint i = 0; i < weft_machines_get_count(machines); i++) {
         const WeftMachine *vm = weft_machines_get(machines, i);

@@ -7,6 +7,7 @@
 #include "grid.h"
 #include "job.h"
 #include "leads.h"
+#include "order.h"
 #include "run-question.h"
 #include "stacks/call-outputs.h"
 #include "table-row.h"

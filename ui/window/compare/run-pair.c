@@ -39,12 +39,6 @@ get_anchor(const Run *run)
     return weft_range_is_empty(run->anchor) ? get_whole(run) : run->anchor;
 }
 
-static WeftRange
-shift(WeftRange range, gint64 distance_ns)
-{
-    return (WeftRange){range.start_ns + distance_ns, range.end_ns + distance_ns};
-}
-
 /* From the zero of the axis, as far as either side's range goes. Times must stay far from the ends of their type. */
 static WeftRange
 unite(WeftRunPair *self, WeftRange (*get_range)(const Run *run))
@@ -52,7 +46,7 @@ unite(WeftRunPair *self, WeftRange (*get_range)(const Run *run))
     WeftRange both = {0};
 
     for (const Run *run = self->runs; run < self->runs + WEFT_N_SIDES; run++) {
-        WeftRange own = shift(get_range(run), -get_anchor(run).start_ns);
+        WeftRange own = weft_range_shift(get_range(run), -get_anchor(run).start_ns);
 
         both = (WeftRange){MIN(both.start_ns, own.start_ns), MAX(both.end_ns, own.end_ns)};
     }
@@ -67,8 +61,9 @@ relay(WeftRunPair *self, WeftSide from)
     WeftViewState *state = weft_viewpoint_edit(viewpoint);
     gint64 distance_ns = state->model.origin_ns - leader->model.origin_ns;
 
-    weft_view_model_show(&state->model, shift(leader->model.visible, distance_ns));
-    state->zoom_band = weft_range_is_empty(leader->zoom_band) ? (WeftRange){0} : shift(leader->zoom_band, distance_ns);
+    weft_view_model_show(&state->model, weft_range_shift(leader->model.visible, distance_ns));
+    state->zoom_band =
+        weft_range_is_empty(leader->zoom_band) ? (WeftRange){0} : weft_range_shift(leader->zoom_band, distance_ns);
     state->has_pointer = leader->has_pointer;
     state->pointer = leader->pointer;
     state->name_width = leader->name_width;
@@ -93,9 +88,9 @@ lay_axis(WeftRunPair *self, gboolean fits_anchors)
 
         model->has_origin = TRUE;
         model->origin_ns = get_anchor(run).start_ns;
-        weft_view_model_set_extent(model, shift(extent, model->origin_ns));
+        weft_view_model_set_extent(model, weft_range_shift(extent, model->origin_ns));
         if (fits_anchors)
-            weft_view_model_fit(model, shift(unite(self, get_anchor), model->origin_ns));
+            weft_view_model_fit(model, weft_range_shift(unite(self, get_anchor), model->origin_ns));
         weft_viewpoint_commit(run->viewpoint);
     }
     relay(self, WEFT_BEFORE);

@@ -5,9 +5,9 @@
 #include "kept-prompt.h"
 #include "leads.h"
 #include "output-settings.h"
-#include "text.h"
 #include "units.h"
 #include "vocabulary.h"
+#include "widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -86,16 +86,6 @@ has_found_anything(const WeftSifting *sifting)
 }
 
 static void
-say(WeftFilterBar *self, const char *text, const char *style)
-{
-    g_autofree char *printable = weft_text_dup_printable(text);
-
-    gtk_label_set_text(self->outcome, printable);
-    gtk_widget_set_tooltip_text(GTK_WIDGET(self->outcome), printable);
-    gtk_widget_set_css_classes(GTK_WIDGET(self->outcome), (const char *[]){style, NULL});
-}
-
-static void
 show_outcome(WeftFilterBar *self)
 {
     WeftSieve *sieve = weft_viewpoint_get_sieve(self->viewpoint);
@@ -103,19 +93,19 @@ show_outcome(WeftFilterBar *self)
     const WeftSifting *sifting = weft_sieve_get_sifting(sieve);
 
     if (error != NULL) {
-        say(self, error->message, "error");
+        weft_label_say(self->outcome, error->message, "error");
     } else if (self->doubt != NULL && !has_found_anything(sifting)) {
-        say(self, self->doubt, "warning");
+        weft_label_say(self->outcome, self->doubt, "warning");
     } else if (sifting != NULL) {
         g_autofree char *counts =
             dup_counts(sifting, weft_viewpoint_get_scene(self->viewpoint), weft_sieve_is_busy(sieve));
 
-        say(self, counts, "dim-label");
+        weft_label_say(self->outcome, counts, "dim-label");
     } else {
-        say(self,
-            weft_sieve_is_busy(sieve) ? _("Searching…")
-                                      : _("Typing dims the rest, and Enter hides it. ↓ lists the names."),
-            "dim-label");
+        weft_label_say(self->outcome,
+                       weft_sieve_is_busy(sieve) ? _("Searching…")
+                                                 : _("Typing dims the rest, and Enter hides it. ↓ lists the names."),
+                       "dim-label");
     }
 }
 

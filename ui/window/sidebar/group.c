@@ -22,13 +22,6 @@ weft_group_get_whole(GtkBox *group)
     return g_object_get_data(G_OBJECT(group), "weft-whole");
 }
 
-void
-weft_group_clear(GtkBox *group)
-{
-    while (gtk_widget_get_first_child(GTK_WIDGET(group)) != NULL)
-        gtk_box_remove(group, gtk_widget_get_first_child(GTK_WIDGET(group)));
-}
-
 GtkWidget *
 weft_group_line_new(const char *text, const char *style)
 {

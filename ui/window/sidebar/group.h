@@ -9,8 +9,6 @@ GtkBox *weft_group_add(GtkBox *parent, const char *title, gboolean is_open);
 /* The heading and the box together. */
 GtkWidget *weft_group_get_whole(GtkBox *group);
 
-void weft_group_clear(GtkBox *group);
-
 /* One line, cut in the middle if need be. @style is a CSS class, or NULL. */
 GtkWidget *weft_group_line_new(const char *text, const char *style);
 

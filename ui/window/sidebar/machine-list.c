@@ -5,6 +5,7 @@
 #include "group.h"
 #include "job.h"
 #include "units.h"
+#include "widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -142,7 +143,7 @@ list_branches(WeftMachineList *self, WeftTimeline *timeline)
 {
     const WeftFusedTimeline *fused = weft_timeline_as_fused(timeline);
 
-    weft_group_clear(self->branches);
+    weft_remove_children(self->branches);
     weft_free_in_background(g_steal_pointer(&self->listed), (GDestroyNotify)weft_timeline_unref);
     if (fused == NULL)
         return;

@@ -5,6 +5,7 @@
 #include "synchronization.h"
 #include "trace-form.h"
 #include "units.h"
+#include "widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -161,7 +162,7 @@ update(WeftTraceList *self)
         return;
     self->n_traces = weft_experiment_get_n_traces(experiment);
     self->is_whole = is_whole;
-    weft_group_clear(self->items);
+    weft_remove_children(self->items);
     for (guint host = 0; host < MIN(weft_experiment_get_n_hosts(experiment), MAX_ITEMS); host++)
         add_host(self, experiment, host);
     add_all_absent(self, experiment, weft_keeper_get_workspace(weft_document_get_keeper(document)));

@@ -5,6 +5,7 @@
 #include "record/record-offer.h"
 #include "text.h"
 #include "toolkit.h"
+#include "widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -133,7 +134,7 @@ refill(WeftViewList *self, Group group)
     self->contents[group] = dup_contents(self, group, verdicts);
     if (g_strcmp0(self->contents[group], old_contents) == 0)
         return FALSE;
-    weft_group_clear(self->groups[group]);
+    weft_remove_children(self->groups[group]);
     for (guint i = 0; i < verdicts->len; i++) {
         const WeftVerdict *verdict = &g_array_index(verdicts, WeftVerdict, i);
 

@@ -7,9 +7,9 @@
 #include "sql-rows.h"
 #include "sql/sql-query.h"
 #include "sql/sql-timeline.h"
-#include "text.h"
 #include "toolkit.h"
 #include "units.h"
+#include "widgets.h"
 #include "workspace/arrangement.h"
 #include "workspace/saved-settings.h"
 
@@ -61,16 +61,6 @@ get_document(WeftSqlPage *self)
 }
 
 static void
-say(WeftSqlPage *self, const char *text, const char *style)
-{
-    g_autofree char *printable = weft_text_dup_printable(text);
-
-    gtk_label_set_text(self->status, printable);
-    weft_widget_set_tooltip(GTK_WIDGET(self->status), printable);
-    gtk_widget_set_css_classes(GTK_WIDGET(self->status), (const char *[]){style, NULL});
-}
-
-static void
 end_query(WeftSqlPage *self)
 {
     g_cancellable_cancel(self->cancellable);
@@ -112,7 +102,7 @@ describe_outcome(WeftSqlPage *self, const Run *run, guint n_rows)
         g_string_append_printf(g_string_append(text, " · "), _("Only the selected %s"), length);
     for (char **warning = run->warnings; *warning != NULL; warning++)
         g_string_append_printf(text, " · %s", *warning);
-    say(self, text->str, *run->warnings != NULL ? "warning" : "dim-label");
+    weft_label_say(self->status, text->str, *run->warnings != NULL ? "warning" : "dim-label");
 }
 
 static void
@@ -126,7 +116,7 @@ finish_run(WeftJob *job, GObject *owner)
         return;
     end_query(self);
     if (run->table == NULL) {
-        say(self, run->error->message, "error");
+        weft_label_say(self->status, run->error->message, "error");
         if (run->place.end > 0 && g_str_equal(typed, run->request.text))
             weft_sql_editor_point_at(self->editor, run->place);
         return;
@@ -198,7 +188,7 @@ tick(gpointer data)
         g_strdup_printf(self->waiting != NULL ? _("Waiting for the trace and its analyses: %u s") : _("Running: %u s"),
                         ++self->n_seconds);
 
-    say(self, text, "dim-label");
+    weft_label_say(self->status, text, "dim-label");
     return G_SOURCE_CONTINUE;
 }
 
@@ -211,7 +201,7 @@ ask(WeftSqlPage *self, const char *text)
     self->n_seconds = 0;
     self->ticker = g_timeout_add(1000, tick, self);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "sql.stop", TRUE);
-    say(self, _("Running…"), "dim-label");
+    weft_label_say(self->status, _("Running…"), "dim-label");
     start_when_ready(self);
 }
 
@@ -239,7 +229,7 @@ static void
 on_stop(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
 {
     end_query(WEFT_SQL_PAGE(widget));
-    say(WEFT_SQL_PAGE(widget), _("The query was stopped"), "dim-label");
+    weft_label_say(WEFT_SQL_PAGE(widget)->status, _("The query was stopped"), "dim-label");
 }
 
 static void
