@@ -1,5 +1,7 @@
 #include "alignment.h"
 
+#include "paths.h"
+
 #include <glib/gi18n.h>
 
 /* What one trace knows of its host's clocks holds for another only this near it; further off, that is another boot. */
@@ -242,4 +244,50 @@ weft_experiment_dup_stray_warning(const WeftExperiment *self)
                                     "how their clocks relate",
                                     count - 1),
                            named->path, count - 1);
+}
+
+/* A log cannot name its boot. It is taken to be its host's, unless its own dates say otherwise. */
+static gboolean
+read_same_counter(const WeftInput *input, const WeftInput *kernel)
+{
+    const WeftTraceInfo *own = weft_store_get_info(input->store);
+    const WeftTraceInfo *info = weft_store_get_info(kernel->store);
+
+    if (!g_str_equal(own->clock_id, WEFT_CLOCK_MONOTONIC))
+        return g_str_equal(info->clock_id, own->clock_id);
+    return *info->clock_id != '\0' && g_str_equal(input->host_id, kernel->host_id) &&
+           (own->clock_offset_ns == 0 || (info->clock_offset_ns > own->clock_offset_ns - WEFT_NS_PER_S &&
+                                          info->clock_offset_ns < own->clock_offset_ns + WEFT_NS_PER_S));
+}
+
+/* LTTng measures the distance from its clock to the epoch once a trace, with some error. Traces that read the same
+ * counter line up exactly if they share one measurement: that of the kernel trace of the same session, if any. */
+gint64
+weft_input_find_shift(const WeftInput *input, const GPtrArray *inputs)
+{
+    const WeftTraceInfo *own = weft_store_get_info(input->store);
+    WeftRange range = weft_store_get_range(input->store);
+    gint64 shift_ns = 0;
+    guint best = 0;
+
+    for (guint i = 0; !input->is_kernel && *own->clock_id != '\0' && i < inputs->len; i++) {
+        const WeftInput *kernel = inputs->pdata[i];
+
+        if (!kernel->is_kernel || kernel->store == NULL)
+            continue;
+
+        const WeftTraceInfo *info = weft_store_get_info(kernel->store);
+        guint closeness = 1 + weft_paths_count_common_folders(input->real_path, kernel->real_path);
+        gint64 distance_ns;
+
+        if (closeness > best && read_same_counter(input, kernel) &&
+            info->clock_frequency_hz == own->clock_frequency_hz &&
+            !__builtin_sub_overflow(info->clock_offset_ns, own->clock_offset_ns, &distance_ns) &&
+            distance_ns <= MIN(WEFT_MAX_TIME_NS - range.end_ns, WEFT_MAX_TIME_NS) &&
+            distance_ns >= MAX(-WEFT_MAX_TIME_NS - range.start_ns, -WEFT_MAX_TIME_NS)) {
+            best = closeness;
+            shift_ns = distance_ns;
+        }
+    }
+    return shift_ns;
 }

@@ -7,6 +7,9 @@
 /* What to add to the times of each of @inputs (of WeftInput), going by the stores that have come in so far. */
 gint64 *weft_inputs_dup_clock_shifts(const GPtrArray *inputs);
 
+/* What to add to the times of @input, which has a store, to line it up with @inputs. */
+gint64 weft_input_find_shift(const WeftInput *input, const GPtrArray *inputs);
+
 /* A trace that shares neither a clock nor any time with the first. */
 typedef struct {
     guint trace;

@@ -8,9 +8,6 @@
 /* Holds the stores of @inputs (of WeftInput) up to the first that is still to come. */
 WeftExperiment *weft_experiment_new(const char *name, const GPtrArray *inputs, WeftCatalog *catalog);
 
-/* What to add to the times of @input, which has a store, to line it up with @inputs. */
-gint64 weft_input_find_shift(const WeftInput *input, const GPtrArray *inputs);
-
 /* Whether some trace has events for @analysis. Every output asks, so the answer is remembered. Any thread may call it.
  */
 gboolean weft_experiment_can_feed(const WeftExperiment *self, const WeftAnalysis *analysis);

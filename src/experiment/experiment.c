@@ -4,8 +4,8 @@
 #include "answers.h"
 #include "catalog.h"
 #include "experiment-symbols.h"
-#include "paths.h"
 #include "slice-vocabulary.h"
+#include "trace-warnings.h"
 #include "units.h"
 
 #include <glib/gi18n.h>
@@ -198,74 +198,6 @@ find_or_add_host(WeftExperiment *self, const WeftInput *input, const GPtrArray *
     return index;
 }
 
-/* A log cannot name its boot. It is taken to be its host's, unless its own dates say otherwise. */
-static gboolean
-read_same_counter(const WeftInput *input, const WeftInput *kernel)
-{
-    const WeftTraceInfo *own = weft_store_get_info(input->store);
-    const WeftTraceInfo *info = weft_store_get_info(kernel->store);
-
-    if (!g_str_equal(own->clock_id, WEFT_CLOCK_MONOTONIC))
-        return g_str_equal(info->clock_id, own->clock_id);
-    return *info->clock_id != '\0' && g_str_equal(input->host_id, kernel->host_id) &&
-           (own->clock_offset_ns == 0 || (info->clock_offset_ns > own->clock_offset_ns - WEFT_NS_PER_S &&
-                                          info->clock_offset_ns < own->clock_offset_ns + WEFT_NS_PER_S));
-}
-
-/* LTTng measures the distance from its clock to the epoch once a trace, with some error. Traces that read the same
- * counter line up exactly if they share one measurement: that of the kernel trace of the same session, if any. */
-gint64
-weft_input_find_shift(const WeftInput *input, const GPtrArray *inputs)
-{
-    const WeftTraceInfo *own = weft_store_get_info(input->store);
-    WeftRange range = weft_store_get_range(input->store);
-    gint64 shift_ns = 0;
-    guint best = 0;
-
-    for (guint i = 0; !input->is_kernel && *own->clock_id != '\0' && i < inputs->len; i++) {
-        const WeftInput *kernel = inputs->pdata[i];
-
-        if (!kernel->is_kernel || kernel->store == NULL)
-            continue;
-
-        const WeftTraceInfo *info = weft_store_get_info(kernel->store);
-        guint closeness = 1 + weft_paths_count_common_folders(input->real_path, kernel->real_path);
-        gint64 distance_ns;
-
-        if (closeness > best && read_same_counter(input, kernel) &&
-            info->clock_frequency_hz == own->clock_frequency_hz &&
-            !__builtin_sub_overflow(info->clock_offset_ns, own->clock_offset_ns, &distance_ns) &&
-            distance_ns <= MIN(WEFT_MAX_TIME_NS - range.end_ns, WEFT_MAX_TIME_NS) &&
-            distance_ns >= MAX(-WEFT_MAX_TIME_NS - range.start_ns, -WEFT_MAX_TIME_NS)) {
-            best = closeness;
-            shift_ns = distance_ns;
-        }
-    }
-    return shift_ns;
-}
-
-static void
-warn_of_losses(WeftExperiment *self, const WeftTrace *trace)
-{
-    guint64 n_events;
-    guint64 n_packets;
-
-    weft_trace_count_losses(trace, (WeftRange){G_MININT64, G_MAXINT64}, &n_events, &n_packets);
-
-    g_autofree char *events = weft_format_count(n_events);
-    g_autofree char *packets = weft_format_count(n_packets);
-
-    if (n_events > 0)
-        g_ptr_array_add(self->warnings,
-                        g_strdup_printf(ngettext("%s: the tracer lost %s event; larger buffers would help",
-                                                 "%s: the tracer lost %s events; larger buffers would help", n_events),
-                                        trace->path, events));
-    if (n_packets > 0)
-        g_ptr_array_add(self->warnings, g_strdup_printf(ngettext("%s: %s packet of events is missing",
-                                                                 "%s: %s packets of events are missing", n_packets),
-                                                        trace->path, packets));
-}
-
 /* A slice is one event at its start, so the last may end well after the last event. */
 static WeftRange
 get_reach(const WeftTrace *trace)
@@ -295,73 +227,7 @@ add_trace(WeftExperiment *self, WeftTrace trace)
         loss.range = weft_range_shift(loss.range, trace.shift_ns);
         g_array_append_val(self->losses, loss);
     }
-    for (const char *const *warning = weft_store_get_warnings(trace.store); *warning != NULL; warning++)
-        g_ptr_array_add(self->warnings, g_strdup(*warning));
-    warn_of_losses(self, &trace);
-}
-
-static void
-warn_of_own_clocks(WeftExperiment *self)
-{
-    char *of_strays = weft_experiment_dup_stray_warning(self);
-
-    if (of_strays != NULL)
-        g_ptr_array_add(self->warnings, of_strays);
-    for (guint i = 0; self->traces->len > 1 && i < self->traces->len; i++) {
-        const WeftTrace *trace = weft_experiment_get_trace(self, i);
-        const WeftTraceInfo *info = weft_store_get_info(trace->store);
-
-        if (trace->user_shift_ns != 0)
-            continue;
-        if (g_str_equal(info->clock_id, WEFT_CLOCK_UPTIME))
-            g_ptr_array_add(self->warnings, g_strdup_printf(_("%s: its times count from its program's start, so they "
-                                                              "are not lined up with the other traces"),
-                                                            trace->path));
-        else if (g_str_equal(info->clock_id, WEFT_CLOCK_MONOTONIC) &&
-                 self->range.end_ns >= WEFT_EARLIEST_WALL_CLOCK_NS && info->clock_offset_ns + trace->shift_ns == 0)
-            g_ptr_array_add(self->warnings, g_strdup_printf(_("%s: its times count from boot, and no kernel trace of "
-                                                              "its host says when that was"),
-                                                            trace->path));
-    }
-}
-
-static gboolean
-overlaps_another(const WeftRange *ranges, guint n_ranges, guint index)
-{
-    for (guint i = 0; i < n_ranges; i++) {
-        if (i != index && !weft_range_is_empty(ranges[i]) && weft_range_overlaps(ranges[i], ranges[index]))
-            return TRUE;
-    }
-    return FALSE;
-}
-
-static void
-warn_of_hosts_apart(WeftExperiment *self)
-{
-    guint n_hosts = self->hosts->len;
-    g_autofree WeftRange *ranges = g_new0(WeftRange, n_hosts + 1);
-    guint n_timed = 0;
-
-    for (guint i = 0; i < self->traces->len; i++) {
-        const WeftTrace *trace = weft_experiment_get_trace(self, i);
-
-        if (!weft_store_is_complete(trace->store))
-            return;
-        if (*weft_experiment_get_host(self, trace->host)->name != '\0')
-            ranges[trace->host] = weft_range_unite(ranges[trace->host], weft_trace_get_range(trace));
-    }
-    for (guint i = 0; i < n_hosts; i++)
-        n_timed += !weft_range_is_empty(ranges[i]);
-    for (guint i = 0; n_timed > 1 && i < n_hosts; i++) {
-        if (!weft_range_is_empty(ranges[i]) && !overlaps_another(ranges, n_hosts, i)) {
-            g_ptr_array_add(
-                self->warnings,
-                g_strdup_printf(
-                    _("the traces of %s overlap no other host's in time; the hosts' clocks are not synchronized"),
-                    weft_experiment_get_host(self, i)->name));
-            return;
-        }
-    }
+    weft_trace_add_warnings(&trace, self->warnings);
 }
 
 WeftExperiment *
@@ -400,8 +266,7 @@ weft_experiment_new(const char *name, const GPtrArray *inputs, WeftCatalog *cata
                                                                                                     : input->path)});
     }
     g_array_sort(self->losses, weft_loss_compare);
-    warn_of_own_clocks(self);
-    warn_of_hosts_apart(self);
+    weft_experiment_add_clock_warnings(self, self->warnings);
     return self;
 }
 

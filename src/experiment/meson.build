@@ -33,6 +33,7 @@ experiment_lib = static_library(
   'trace-choice.c',
   'trace-names.c',
   'turns.c',
+  'trace-warnings.c',
   'twins.c',
   'workspace-clocks.c',
   'workspace-file.c',

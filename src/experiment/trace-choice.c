@@ -1,5 +1,6 @@
 #include "trace-choice.h"
 
+#include "alignment.h"
 #include "experiment-private.h"
 #include "order.h"
 

@@ -8,6 +8,7 @@
 #include "data-reader.h"
 #include "file-sources.h"
 #include "folded/folded-reader.h"
+#include "folder-tree.h"
 #include "jvm-reader.h"
 #include "log-sources.h"
 #include "logs/log-reader.h"
@@ -18,12 +19,6 @@
 #include "text-reader.h"
 #include "uftrace/uftrace-reader.h"
 #include "unpacker.h"
-
-#include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <stdint.h>
-#include <sys/stat.h>
 
 /* clang-format off */
 static const WeftReader *const readers[] = {
@@ -56,102 +51,8 @@ typedef struct {
     const char *const *settings;
     guint origin; /* the index of the path that was asked for */
     guint depth;
-    gboolean is_folder;
-    GPtrArray *folders;  /* of WeftFolder */
-    GHashTable *visited; /* the identities of @folders */
-    GPtrArray *barred;   /* a WeftSource with an error for each folder that could not be listed */
+    WeftFolderTree tree;
 } Search;
-
-static void
-folder_free(gpointer data)
-{
-    WeftFolder *folder = data;
-
-    g_free(folder->path);
-    g_ptr_array_unref(folder->file_names);
-    g_free(folder);
-}
-
-static char *
-dup_identity(const struct stat *status)
-{
-    return g_strdup_printf("%jx:%jx", (uintmax_t)status->st_dev, (uintmax_t)status->st_ino);
-}
-
-/* Sorts what is in @dir into files, folders and links to folders. */
-static void
-list_entries(DIR *dir, const char *path, GPtrArray *files, GPtrArray *folders, GPtrArray *links)
-{
-    for (const struct dirent *entry; (entry = readdir(dir)) != NULL;) {
-        struct stat status = {.st_mode = DTTOIF((mode_t)entry->d_type)};
-
-        if (entry->d_name[0] == '.')
-            continue;
-        if ((entry->d_type == DT_LNK || entry->d_type == DT_UNKNOWN) &&
-            fstatat(dirfd(dir), entry->d_name, &status, 0) != 0)
-            continue;
-        if (S_ISREG(status.st_mode))
-            g_ptr_array_add(files, g_strdup(entry->d_name));
-        else if (S_ISDIR(status.st_mode))
-            g_ptr_array_add(entry->d_type == DT_LNK ? links : folders, g_build_filename(path, entry->d_name, NULL));
-    }
-}
-
-/* It may well be a trace: a kernel's is often recorded as root. */
-static void
-bar(Search *search, const char *path, int code)
-{
-    WeftSource *source = g_new(WeftSource, 1);
-
-    *source = (WeftSource){.path = g_strdup(path), .files = g_new0(char *, 1), .host_id = g_strdup("")};
-    weft_error_set_from_errno(&source->error, code, path);
-    g_ptr_array_add(search->barred, source);
-}
-
-static void
-visit(Search *search, const char *path, GPtrArray *folders, GPtrArray *links)
-{
-    DIR *dir = opendir(path);
-    struct stat status;
-
-    if (dir == NULL) {
-        bar(search, path, errno);
-        return;
-    }
-    if (fstat(dirfd(dir), &status) == 0 && g_hash_table_add(search->visited, dup_identity(&status))) {
-        WeftFolder *folder = g_new(WeftFolder, 1);
-
-        *folder = (WeftFolder){g_strdup(path), g_ptr_array_new_with_free_func(g_free), search->folders->len == 0};
-        list_entries(dir, path, folder->file_names, folders, links);
-        g_ptr_array_sort(folder->file_names, weft_compare_names);
-        g_ptr_array_add(search->folders, folder);
-    }
-    closedir(dir);
-}
-
-/* A level at a time, and links last, so that a folder is known by its own path where it has one. */
-static void
-visit_tree(Search *search, const char *root)
-{
-    g_autoptr(GPtrArray) level = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) links = g_ptr_array_new_with_free_func(g_free);
-
-    g_ptr_array_add(level, g_strdup(root));
-    while (level->len > 0) {
-        g_autoptr(GPtrArray) paths = level;
-
-        level = g_ptr_array_new_with_free_func(g_free);
-        g_ptr_array_sort(paths, weft_compare_names);
-        for (guint i = 0; i < paths->len; i++)
-            visit(search, paths->pdata[i], level, links);
-        if (level->len == 0) {
-            GPtrArray *empty = level;
-
-            level = links;
-            links = empty;
-        }
-    }
-}
 
 static GPtrArray *
 find_in(const GPtrArray *folders)
@@ -165,90 +66,32 @@ find_in(const GPtrArray *folders)
     return sources;
 }
 
-/* Lists the folders that its path stands for: all under a folder, or the one that holds a file. */
-static gboolean
-search_path(Search *search, GError **error)
+/* Those that @sources are read from, and their folders. */
+static WeftFileSet *
+collect_files(const GPtrArray *sources)
 {
-    struct stat status;
-
-    if (stat(search->path, &status) != 0)
-        return weft_error_set_from_errno(error, errno, search->path);
-    search->is_folder = S_ISDIR(status.st_mode);
-
-    g_autofree char *root = search->is_folder ? g_strdup(search->path) : g_path_get_dirname(search->path);
-    g_autoptr(GPtrArray) ignored = g_ptr_array_new_with_free_func(g_free);
-
-    for (gsize length = strlen(root); length > 1 && root[length - 1] == '/'; length--)
-        root[length - 1] = '\0';
-    if (search->is_folder)
-        visit_tree(search, root);
-    else
-        visit(search, root, ignored, ignored);
-    return TRUE;
-}
-
-static void
-add_identity(GHashTable *identities, const char *path)
-{
-    struct stat status;
-
-    if (stat(path, &status) == 0)
-        g_hash_table_add(identities, dup_identity(&status));
-}
-
-static gboolean
-has_identity(GHashTable *identities, const char *path)
-{
-    struct stat status;
-    g_autofree char *identity = stat(path, &status) == 0 ? dup_identity(&status) : NULL;
-
-    return identity != NULL && g_hash_table_contains(identities, identity);
-}
-
-/* Those of the files that @sources are read from, and of their folders. */
-static GHashTable *
-collect_identities(const GPtrArray *sources)
-{
-    GHashTable *identities = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    WeftFileSet *files = weft_file_set_new();
 
     for (guint i = 0; i < sources->len; i++) {
         for (GStrv file = ((WeftSource *)sources->pdata[i])->files; *file != NULL; file++) {
             g_autofree char *folder = g_path_get_dirname(*file);
 
-            add_identity(identities, *file);
-            add_identity(identities, folder);
-        }
-    }
-    return identities;
-}
-
-/* The files of a folder's search that may be traces by themselves. Those of a CTF trace can be thousands. */
-static GPtrArray *
-list_loose_files(const Search *search)
-{
-    GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
-
-    for (guint i = 0; search->is_folder && i < search->folders->len; i++) {
-        const WeftFolder *folder = search->folders->pdata[i];
-
-        if (g_ptr_array_find_with_equal_func(folder->file_names, "metadata", g_str_equal, NULL))
-            continue;
-        for (guint k = 0; k < folder->file_names->len; k++) {
-            if (!g_str_has_suffix(folder->file_names->pdata[k], ".idx"))
-                g_ptr_array_add(files, g_build_filename(folder->path, folder->file_names->pdata[k], NULL));
+            weft_file_set_add(files, *file);
+            weft_file_set_add(files, folder);
         }
     }
     return files;
 }
 
 static void
-add_file(const char *path, const char *const *settings, WeftRating least, GHashTable *used, GPtrArray *sources)
+add_file(const char *path, const char *const *settings, WeftRating least, WeftFileSet *used, GPtrArray *sources)
 {
-    WeftSource *source = has_identity(used, path) ? NULL : weft_file_source_new(path, settings, readers, least);
+    WeftSource *source =
+        weft_file_set_contains(used, path) ? NULL : weft_file_source_new(path, settings, readers, least);
 
     if (source == NULL)
         return;
-    add_identity(used, path);
+    weft_file_set_add(used, path);
     if (source->reader->split != NULL)
         source->reader->split(source, sources);
     else
@@ -256,11 +99,11 @@ add_file(const char *path, const char *const *settings, WeftRating least, GHashT
 }
 
 static void
-add_files(const Search *search, GHashTable *used, GPtrArray *sources)
+add_files(const Search *search, WeftFileSet *used, GPtrArray *sources)
 {
-    g_autoptr(GPtrArray) files = list_loose_files(search);
+    g_autoptr(GPtrArray) files = weft_folder_tree_dup_loose_files(&search->tree);
 
-    if (!search->is_folder)
+    if (!search->tree.is_folder)
         add_file(search->path, search->settings != NULL ? search->settings : (const char *[]){NULL},
                  WEFT_RATING_GENERIC, used, sources);
     for (guint i = 0; i < files->len; i++)
@@ -268,17 +111,17 @@ add_files(const Search *search, GHashTable *used, GPtrArray *sources)
 }
 
 static gboolean
-has_trace(const Search *search, GHashTable *used)
+has_trace(const Search *search, WeftFileSet *used)
 {
-    for (guint i = 0; search->is_folder && i < search->folders->len; i++) {
-        if (has_identity(used, ((WeftFolder *)search->folders->pdata[i])->path))
+    for (guint i = 0; search->tree.is_folder && i < search->tree.folders->len; i++) {
+        if (weft_file_set_contains(used, ((WeftFolder *)search->tree.folders->pdata[i])->path))
             return TRUE;
     }
-    return !search->is_folder && has_identity(used, search->path);
+    return !search->tree.is_folder && weft_file_set_contains(used, search->path);
 }
 
 static gboolean
-check_path(const GArray *searches, guint origin, GHashTable *used, GError **error)
+check_path(const GArray *searches, guint origin, WeftFileSet *used, GError **error)
 {
     const Search *search = &g_array_index(searches, Search, origin);
     const char *path = search->path;
@@ -287,11 +130,11 @@ check_path(const GArray *searches, guint origin, GHashTable *used, GError **erro
         if (g_array_index(searches, Search, i).origin == origin && has_trace(&g_array_index(searches, Search, i), used))
             return TRUE;
     }
-    if (search->barred->len > 0) {
-        g_propagate_error(error, g_error_copy(((const WeftSource *)search->barred->pdata[0])->error));
+    if (search->tree.barred->len > 0) {
+        g_propagate_error(error, g_error_copy(((const WeftSource *)search->tree.barred->pdata[0])->error));
         return FALSE;
     }
-    if (search->is_folder)
+    if (search->tree.is_folder)
         return weft_reader_fail(error,
                                 _("%s: no trace is in or below this folder (a CTF trace is a folder with a file "
                                   "named \"metadata\")"),
@@ -311,14 +154,14 @@ check_path(const GArray *searches, guint origin, GHashTable *used, GError **erro
 }
 
 static void
-take_barred(Search *search, GHashTable *listed, GPtrArray *sources)
+take_barred(Search *search, WeftFileSet *listed, GPtrArray *sources)
 {
-    for (guint i = search->barred->len; i-- > 0;) {
-        const char *path = ((const WeftSource *)search->barred->pdata[i])->path;
+    for (guint i = search->tree.barred->len; i-- > 0;) {
+        const char *path = ((const WeftSource *)search->tree.barred->pdata[i])->path;
 
-        if (!has_identity(listed, path)) {
-            add_identity(listed, path);
-            g_ptr_array_add(sources, g_ptr_array_steal_index(search->barred, i));
+        if (!weft_file_set_contains(listed, path)) {
+            weft_file_set_add(listed, path);
+            g_ptr_array_add(sources, g_ptr_array_steal_index(search->tree.barred, i));
         }
     }
 }
@@ -329,9 +172,7 @@ search_clear(gpointer data)
     Search *search = data;
 
     g_free(search->path);
-    g_ptr_array_unref(search->folders);
-    g_hash_table_unref(search->visited);
-    g_ptr_array_unref(search->barred);
+    weft_folder_tree_clear(&search->tree);
 }
 
 static int
@@ -349,11 +190,7 @@ compare_sources(gconstpointer a, gconstpointer b)
 static gboolean
 add_search(GArray *searches, Search search, GError **error)
 {
-    search.folders = g_ptr_array_new_with_free_func(folder_free);
-    search.visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    search.barred = g_ptr_array_new_with_free_func((GDestroyNotify)weft_source_free);
-
-    gboolean exists = search_path(&search, error);
+    gboolean exists = weft_folder_tree_init(&search.tree, search.path, error);
 
     g_array_append_val(searches, search);
     return exists;
@@ -363,11 +200,11 @@ add_search(GArray *searches, Search search, GError **error)
 static char *
 dup_only_file(const Search *search)
 {
-    g_autoptr(GPtrArray) files = list_loose_files(search);
+    g_autoptr(GPtrArray) files = weft_folder_tree_dup_loose_files(&search->tree);
     guint n_files = 0;
 
-    for (guint i = 0; i < search->folders->len; i++)
-        n_files += ((const WeftFolder *)search->folders->pdata[i])->file_names->len;
+    for (guint i = 0; i < search->tree.folders->len; i++)
+        n_files += ((const WeftFolder *)search->tree.folders->pdata[i])->file_names->len;
     return n_files == 1 && files->len == 1 && !weft_path_is_archive(files->pdata[0]) ? g_strdup(files->pdata[0]) : NULL;
 }
 
@@ -391,22 +228,21 @@ add_asked_search(GArray *searches, const WeftFindRequest *request, guint index, 
 }
 
 static GPtrArray *
-find_in_searches(const GArray *searches, GHashTable *listed)
+find_in_searches(const GArray *searches, WeftFileSet *listed)
 {
     g_autoptr(GPtrArray) folders = g_ptr_array_new();
     g_autofree const char **paths = g_new0(const char *, searches->len + 1);
 
-    g_hash_table_remove_all(listed);
     for (guint i = 0; i < searches->len; i++) {
         const Search *search = &g_array_index(searches, Search, i);
 
         paths[i] = search->path;
-        for (guint k = 0; k < search->folders->len; k++) {
-            WeftFolder *folder = search->folders->pdata[k];
+        for (guint k = 0; k < search->tree.folders->len; k++) {
+            WeftFolder *folder = search->tree.folders->pdata[k];
 
-            if (!has_identity(listed, folder->path))
+            if (!weft_file_set_contains(listed, folder->path))
                 g_ptr_array_add(folders, folder);
-            add_identity(listed, folder->path);
+            weft_file_set_add(listed, folder->path);
         }
     }
 
@@ -414,7 +250,7 @@ find_in_searches(const GArray *searches, GHashTable *listed)
 
     weft_log_sources_drop_unwanted(sources, paths);
 
-    g_autoptr(GHashTable) used = collect_identities(sources);
+    g_autoptr(WeftFileSet) used = collect_files(sources);
 
     for (guint i = 0; i < searches->len; i++)
         add_files(&g_array_index(searches, Search, i), used, sources);
@@ -436,16 +272,17 @@ is_compressed_trace(const char *path)
 
 /* An archive beside a trace is as a rule a copy of it, so archives are opened only where there is nothing else. */
 static void
-search_archives(GArray *searches, guint index, GHashTable *used, WeftUnpacker *unpacker)
+search_archives(GArray *searches, guint index, WeftFileSet *used, WeftUnpacker *unpacker)
 {
     Search outer = g_array_index(searches, Search, index);
-    g_autoptr(GPtrArray) files = list_loose_files(&outer);
+    g_autoptr(GPtrArray) files = weft_folder_tree_dup_loose_files(&outer.tree);
     gboolean takes_all = !has_trace(&outer, used);
 
     for (guint i = 0; i < files->len; i++) {
         const char *path = files->pdata[i];
 
-        if (has_identity(used, path) || !weft_path_is_archive(path) || !(takes_all || is_compressed_trace(path)))
+        if (weft_file_set_contains(used, path) || !weft_path_is_archive(path) ||
+            !(takes_all || is_compressed_trace(path)))
             continue;
 
         g_autoptr(GError) error = NULL;
@@ -467,9 +304,9 @@ GPtrArray *
 weft_sources_find_with(const WeftFindRequest *request, GError **error)
 {
     g_autoptr(GArray) searches = g_array_new(FALSE, FALSE, sizeof(Search));
-    g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(WeftFileSet) listed = NULL;
     g_autoptr(GPtrArray) sources = NULL;
-    g_autoptr(GHashTable) used = NULL;
+    g_autoptr(WeftFileSet) used = NULL;
     guint n_searched = 0;
 
     g_array_set_clear_func(searches, search_clear);
@@ -479,9 +316,11 @@ weft_sources_find_with(const WeftFindRequest *request, GError **error)
     }
     do {
         g_clear_pointer(&sources, g_ptr_array_unref);
-        g_clear_pointer(&used, g_hash_table_unref);
+        g_clear_pointer(&used, weft_file_set_free);
+        g_clear_pointer(&listed, weft_file_set_free);
+        listed = weft_file_set_new();
         sources = find_in_searches(searches, listed);
-        used = collect_identities(sources);
+        used = collect_files(sources);
         for (guint end = searches->len; n_searched < end; n_searched++) {
             if (request->unpacker != NULL)
                 search_archives(searches, n_searched, used, request->unpacker);

@@ -24,7 +24,7 @@ typedef struct {
 } WeftSource;
 
 typedef struct {
-    const char *reader_name; /* forces that reader, or NULL */
+    const char *reader_name; /* a stand-in to force, or another reader to do without it; or NULL */
     guint n_threads;         /* 0 for one a core. The store's bytes never depend on it. */
 
     /* Called whenever the block file has grown, never from two threads at once. @fraction runs from 0 to 1. */

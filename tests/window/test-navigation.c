@@ -256,6 +256,11 @@ WEFT_TEST(threads_are_grouped_and_filtered_by_container)
 
     wait_until(g_str_equal(get_cell(weft_grid_get_frame(WEFT_GRID(find_widget(page, "WeftGrid"))), 0, "Container"),
                            "beta-294"));
+
+    /* The file analysis only fills a few of the table's columns, so its warning is left to the summary. */
+    gtk_widget_activate_action(page, "workbench.show-summary", NULL);
+    wait_until(says("summary", "no close calls"));
+    assert_false(says("banner", "no close calls"));
 }
 
 int

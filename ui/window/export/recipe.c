@@ -100,12 +100,9 @@ is_whole(const WeftRecipe *self)
     return weft_document_get_ready_time(get_document(self)) == G_MAXINT64;
 }
 
-static void
-add_settings(WeftRecipe *self, const WeftOutput *output)
+void
+weft_recipe_add_settings(WeftRecipe *self, const WeftOutput *output, GHashTable *settings)
 {
-    g_autoptr(GHashTable) settings =
-        weft_layout_dup_settings(weft_keeper_get_layout(weft_document_get_keeper(get_document(self))), output->family);
-
     for (const WeftOutputParameter *const *each = output->parameters; each != NULL && *each != NULL; each++) {
         const char *value = g_hash_table_lookup(settings, (*each)->base.key);
 
@@ -124,10 +121,14 @@ weft_recipe_add_output(WeftRecipe *self, gboolean is_table, const char *id)
     if (verdict == NULL || verdict->state == WEFT_OUTPUT_IS_UNAVAILABLE ||
         g_ptr_array_find_with_equal_func(self->ids, id, g_str_equal, NULL))
         return;
+
+    g_autoptr(GHashTable) settings =
+        weft_layout_dup_settings(weft_keeper_get_layout(weft_document_get_keeper(get_document(self))), output->family);
+
     g_free(self->title);
     self->title = weft_text_dup_printable(self->ids->len == 0 ? _(output->title) : _("All Visible Views"));
     g_ptr_array_add(self->ids, g_strdup(id));
-    add_settings(self, output);
+    weft_recipe_add_settings(self, output, settings);
     if (verdict->file != NULL)
         g_ptr_array_add(self->files, g_strdup(verdict->file));
 }

@@ -69,6 +69,9 @@ void weft_recipe_free(WeftRecipe *self);
 void weft_recipe_add_output(WeftRecipe *self, gboolean is_table, const char *id);
 void weft_recipe_add_option(WeftRecipe *self, const char *name, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* Those of @settings that @output takes. */
+void weft_recipe_add_settings(WeftRecipe *self, const WeftOutput *output, GHashTable *settings);
+
 /* The output called @id, with the rows that @frame has. */
 void weft_recipe_add_timeline(WeftRecipe *self, const char *id, const WeftTimelineFrame *frame);
 

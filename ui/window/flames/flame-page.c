@@ -3,6 +3,7 @@
 #include "commands.h"
 #include "compare/run-question.h"
 #include "export/exportable.h"
+#include "flame-choices.h"
 #include "flame-view.h"
 #include "folded-saver.h"
 #include "footnote.h"
@@ -14,7 +15,6 @@
 
 #define SLOW_MS 200
 #define STALE_OPACITY 0.5
-#define OFFERS_KEY "weft-offers"
 
 struct _WeftFlamePage {
     GtkBox parent;
@@ -34,7 +34,7 @@ struct _WeftFlamePage {
     GtkLabel *footnote;
     gboolean is_filtered;
 
-    GtkWidget *choices;
+    GtkBox *choices;
     GtkEditable *search;
     GtkLabel *note;
     GtkWidget *stop;
@@ -195,25 +195,6 @@ clear_build(WeftJob *job)
     weft_experiment_unref(build->experiment);
 }
 
-static GHashTable *
-dup_settings(WeftFlamePage *self, const WeftOutput *output)
-{
-    GHashTable *settings = g_hash_table_new(g_str_hash, g_str_equal);
-
-    for (GtkWidget *each = gtk_widget_get_first_child(self->choices); each != NULL;
-         each = gtk_widget_get_next_sibling(each)) {
-        const WeftParameter *parameter = &weft_output_find_parameter(output, gtk_widget_get_name(each))->base;
-        guint chosen = gtk_drop_down_get_selected(GTK_DROP_DOWN(each));
-        char **offers = g_object_get_data(G_OBJECT(each), OFFERS_KEY);
-
-        if (gtk_widget_get_visible(each) && chosen != 0 && chosen != GTK_INVALID_LIST_POSITION)
-            g_hash_table_insert(
-                settings, (char *)parameter->key,
-                (char *)(offers != NULL ? g_intern_string(offers[chosen]) : parameter->choices[chosen]));
-    }
-    return settings;
-}
-
 static void
 ask(WeftFlamePage *self)
 {
@@ -226,7 +207,7 @@ ask(WeftFlamePage *self)
     if (self->building == NULL)
         self->building = g_cancellable_new();
 
-    g_autoptr(GHashTable) settings = dup_settings(self, output);
+    g_autoptr(GHashTable) settings = weft_flame_choices_dup_settings(self->choices, output);
     WeftFilter *filter = weft_viewpoint_get_filter(self->viewpoint);
     WeftRunQuestion *both =
         self->pair != NULL ? weft_run_question_new(self->pair, output, settings, self->building) : NULL;
@@ -265,39 +246,12 @@ on_question_changed(WeftFlamePage *self)
     ask_anew(self);
 }
 
-/* Takes @offers. */
-static void
-set_offers(WeftFlamePage *self, GtkWidget *list, GStrv offers)
-{
-    const char *const *old = g_object_get_data(G_OBJECT(list), OFFERS_KEY);
-
-    if (old == NULL || !g_strv_equal(old, (const char *const *)offers)) {
-        g_autoptr(GtkStringList) titles = gtk_string_list_new(NULL);
-
-        for (char **offer = offers; *offer != NULL; offer++)
-            gtk_string_list_take(titles, weft_text_dup_printable(*offer));
-        g_signal_handlers_block_by_func(list, on_question_changed, self);
-        gtk_drop_down_set_model(GTK_DROP_DOWN(list), G_LIST_MODEL(titles));
-        g_signal_handlers_unblock_by_func(list, on_question_changed, self);
-    }
-    gtk_widget_set_visible(list, g_strv_length(offers) > 1);
-    g_object_set_data_full(G_OBJECT(list), OFFERS_KEY, offers, (GDestroyNotify)g_strfreev);
-}
-
 static void
 update_choices(WeftFlamePage *self)
 {
-    const WeftExperiment *experiment = weft_viewpoint_get_scene(self->viewpoint)->experiment;
-
-    for (GtkWidget *each = gtk_widget_get_first_child(self->choices); each != NULL && get_output(self) != NULL;
-         each = gtk_widget_get_next_sibling(each)) {
-        const WeftOutputParameter *parameter = weft_output_find_parameter(get_output(self), gtk_widget_get_name(each));
-
-        if (parameter->dup_offers != NULL)
-            set_offers(self, each, parameter->dup_offers(experiment));
-        else if (parameter->is_for != NULL)
-            gtk_widget_set_visible(each, weft_analysis_count_results(parameter->is_for, experiment) > 0);
-    }
+    if (get_output(self) != NULL)
+        weft_flame_choices_update(self->choices, get_output(self),
+                                  weft_viewpoint_get_scene(self->viewpoint)->experiment, G_OBJECT(self));
 }
 
 /* A growing trace cancels nothing, or no graph would be finished while it loads. */
@@ -542,12 +496,7 @@ add_question(WeftFlamePage *self, GHashTable *settings, WeftRecipe *recipe)
 {
     weft_recipe_add_output(recipe, FALSE, self->id);
     recipe->range = self->range;
-    for (const WeftOutputParameter *const *each = get_output(self)->parameters; each != NULL && *each != NULL; each++) {
-        const char *value = g_hash_table_lookup(settings, (*each)->base.key);
-
-        if (value != NULL)
-            weft_recipe_add_option(recipe, "--set", "%s=%s", (*each)->base.key, value);
-    }
+    weft_recipe_add_settings(recipe, get_output(self), settings);
 }
 
 static void
@@ -559,7 +508,7 @@ fill_recipe(GtkWidget *widget, WeftRecipe *recipe)
     if (get_label(self) == NULL || get_output(self) == NULL)
         return;
 
-    g_autoptr(GHashTable) settings = dup_settings(self, get_output(self));
+    g_autoptr(GHashTable) settings = weft_flame_choices_dup_settings(self->choices, get_output(self));
     g_autoptr(WeftRunQuestion) both =
         self->pair != NULL ? weft_run_question_new(self->pair, get_output(self), settings, NULL) : NULL;
 
@@ -642,22 +591,6 @@ weft_flame_page_init(WeftFlamePage *self)
     weft_flame_view_set_message(self->view, _("Counting…"));
 }
 
-static void
-add_choice(WeftFlamePage *self, const WeftOutputParameter *parameter)
-{
-    GtkStringList *titles = gtk_string_list_new(NULL);
-
-    for (guint i = 0; parameter->titles != NULL && parameter->base.choices[i] != NULL; i++)
-        gtk_string_list_append(titles, _(parameter->titles[i]));
-
-    GtkWidget *list = gtk_drop_down_new(G_LIST_MODEL(titles), NULL);
-
-    gtk_widget_set_name(list, parameter->base.key);
-    gtk_widget_set_tooltip_text(list, _(parameter->base.description));
-    gtk_box_append(GTK_BOX(self->choices), list);
-    g_signal_connect_swapped(list, "notify::selected", G_CALLBACK(on_question_changed), self);
-}
-
 static WeftFlamePage *
 page_new(WeftViewpoint *viewpoint, const WeftOutput *output, const char *name)
 {
@@ -665,10 +598,7 @@ page_new(WeftViewpoint *viewpoint, const WeftOutput *output, const char *name)
 
     self->viewpoint = g_object_ref(viewpoint);
     self->id = g_intern_string(output->id);
-    for (const WeftOutputParameter *const *each = output->parameters; each != NULL && *each != NULL; each++) {
-        if ((*each)->titles != NULL || (*each)->dup_offers != NULL)
-            add_choice(self, *each);
-    }
+    weft_flame_choices_fill(self->choices, output, G_CALLBACK(on_question_changed), G_OBJECT(self));
     return self;
 }
 
