@@ -24,6 +24,7 @@ if [[ ! -e $out/truth.txt ]]; then
     cp "$here"/../xml-analyses/*.xml "$work/recorder/weft/build/xml-analyses/"
     ldd "$build/weft" "$build/ui/weft-import" | awk '$2 == "=>" { print $3 }' | sort -u |
         xargs cp -t "$work/recorder/weft/lib"
+    (cd "$work/recorder/weft" && apt-get download -qq sudo)
     "$work/recorder/record" "${@:4}" weft-record "$out"
 fi
 cd "$out"
@@ -73,7 +74,7 @@ for tracer in lttng trace-cmd; do
     t=containers-$tracer && ran $t 0 "$fine" && has $t containers
     t=virtual-machines-$tracer && ran $t 0 "$fine" && has $t virtual-cpus vm-exits guest-processes
     t=typed-$tracer && ran $t 0 '.*' && has $t threads
-    t=sudo-$tracer && ran $t 0 "$fine" && expect $t "the user" "$(cat $t.out $t.foreign)" alice
+    t=sudo-$tracer && ran $t 0 "$fine" && expect $t "the user" "$(cat $t.out $t.foreign)" alice && has $t threads
 
     t=failed-$tracer && ran $t 0 ".*$fine" && expect $t "the number of events" "$(count $t 'name == "sys*"')" 100
     t=range-$tracer && ran $t 0 ".*$fine" && expect $t "the number of ticks" "$(count $t '!(fd in 0..999) && fd present')" 47 &&

@@ -84,9 +84,10 @@ profiles() {
 
 users() {
     local tracer as
+    dpkg-deb --fsys-tarfile /recorder/weft/sudo_*.deb | tar -x --keep-directory-symlink -C /
+    echo 'alice ALL=(ALL) NOPASSWD: ALL' >/etc/sudoers.d/alice
     for tracer in $TRACERS; do
-        as=(env SUDO_UID=1000 SUDO_GID=1000)
-        take "sudo-$tracer" --tracer "$tracer" --buffer 1MiB -- id -un
+        try "sudo-$tracer" "${as_alice[@]}" sudo /tmp/build/weft record -o "$OUT/sudo-$tracer" --tracer "$tracer" --buffer 1MiB -- id -un
         find "$OUT/sudo-$tracer" ! -user alice >"$OUT/sudo-$tracer.foreign"
     done
     as=("${as_alice[@]}")
