@@ -95,7 +95,7 @@ weft_vocabulary_free(WeftVocabulary *self)
     g_ptr_array_unref(self->tables);
     g_ptr_array_unref(self->interval_filters);
     g_ptr_array_unref(self->timelines);
-    weft_event_schema_unref(self->events);
+    weft_event_schema_free(self->events);
     g_free(self);
 }
 

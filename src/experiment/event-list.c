@@ -51,17 +51,6 @@ weft_event_list_count_before(const WeftExperiment *experiment, gint64 time_ns)
     return weft_event_rows_count_before((WeftEventRows){experiment}, time_ns);
 }
 
-void
-weft_event_rows_count_pixels(WeftEventRows self, const WeftPixelGrid *grid, guint64 *counts)
-{
-    guint64 left = weft_event_rows_count_before(self, grid->edges_ns[0]);
-
-    for (guint x = 0; x < grid->n_pixels; x++) {
-        counts[x] = weft_event_rows_count_before(self, grid->edges_ns[x + 1]) - left;
-        left += counts[x];
-    }
-}
-
 guint64
 weft_event_rows_find(WeftEventRows self, guint trace, guint64 event)
 {

@@ -24,9 +24,6 @@ guint64 weft_event_rows_get_count(WeftEventRows self);
 /* The row of the first event at or after @time_ns. */
 guint64 weft_event_rows_count_before(WeftEventRows self, gint64 time_ns);
 
-/* Sets an element of @counts for each pixel. */
-void weft_event_rows_count_pixels(WeftEventRows self, const WeftPixelGrid *grid, guint64 *counts);
-
 /* Sets @events, which has an element a trace, to how many of all its events come before the one in @row. */
 void weft_event_rows_split(WeftEventRows self, guint64 row, guint64 *events);
 

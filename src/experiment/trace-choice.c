@@ -108,8 +108,9 @@ choose_among_all(WeftTraceChoice *self)
         g_array_append_vals(self->chosen, candidates->data, candidates->len);
 }
 
-const WeftInput *
-weft_trace_choice_find_likely(const WeftTraceChoice *self)
+/* The input that is likely to be chosen, before all are in; or NULL. */
+static const WeftInput *
+find_likely(const WeftTraceChoice *self)
 {
     const WeftInput *likely = NULL;
 
@@ -128,7 +129,7 @@ weft_trace_choice_find_likely(const WeftTraceChoice *self)
 static void
 choose_early(WeftTraceChoice *self)
 {
-    const WeftInput *likely = weft_trace_choice_find_likely(self);
+    const WeftInput *likely = find_likely(self);
 
     if (likely == NULL || likely->store == NULL || weft_store_get_n_classes(likely->store) == self->n_rated_classes)
         return;

@@ -29,9 +29,6 @@ void weft_trace_choice_clear(WeftTraceChoice *self);
 /* Call it at first, and whenever one of the neighbours has changed. */
 void weft_trace_choice_update(WeftTraceChoice *self);
 
-/* The input that is likely to be chosen, before all are in; or NULL. */
-const WeftInput *weft_trace_choice_find_likely(const WeftTraceChoice *self);
-
 static inline const WeftChosenTrace *
 weft_trace_choice_get(const WeftTraceChoice *self, guint index)
 {

@@ -85,8 +85,9 @@ weft_json_to_double(const WeftJson *self, double *value)
     return TRUE;
 }
 
-void
-weft_json_append_quoted(const char *text, gsize length, GString *out)
+/* Appends @length bytes as a JSON string, with its quotes. */
+static void
+append_quoted(const char *text, gsize length, GString *out)
 {
     const char *end = text + length;
 
@@ -114,14 +115,14 @@ weft_json_append(const WeftJson *self, GString *out)
     if (self == NULL || self->kind == WEFT_JSON_NULL) {
         g_string_append(out, "null");
     } else if (self->kind == WEFT_JSON_STRING) {
-        weft_json_append_quoted(self->text, strlen(self->text), out);
+        append_quoted(self->text, strlen(self->text), out);
     } else if (self->kind != WEFT_JSON_ARRAY && self->kind != WEFT_JSON_OBJECT) {
         g_string_append(out, self->text);
     } else {
         g_string_append_c(out, self->kind == WEFT_JSON_OBJECT ? '{' : '[');
         for (const WeftJson *child = self->first; child != NULL; child = child->next) {
             if (self->kind == WEFT_JSON_OBJECT) {
-                weft_json_append_quoted(child->key, strlen(child->key), out);
+                append_quoted(child->key, strlen(child->key), out);
                 g_string_append_c(out, ':');
             }
             weft_json_append(child, out);

@@ -20,6 +20,3 @@ gboolean weft_json_to_double(const WeftJson *self, double *value);
 
 /* Appends it as JSON with no spaces. */
 void weft_json_append(const WeftJson *self, GString *out);
-
-/* Appends @length bytes as a JSON string, with its quotes. */
-void weft_json_append_quoted(const char *text, gsize length, GString *out);

@@ -161,13 +161,6 @@ weft_slice_writer_end(WeftSliceWriter *self, const WeftSliceEntry *entry, const 
 }
 
 void
-weft_slice_writer_write(WeftSliceWriter *self, const WeftSliceEntry *entry, const char *class_name)
-{
-    weft_slice_writer_begin(self, entry);
-    weft_slice_writer_end(self, entry, class_name, WEFT_NO_CPU);
-}
-
-void
 weft_slice_writer_write_counter(WeftSliceWriter *self, const WeftSliceEntry *entry, double value)
 {
     weft_loose_event_add_float(weft_slice_writer_begin(self, entry), WEFT_SLICE_OF_LITERAL(WEFT_SLICE_VALUE), value);

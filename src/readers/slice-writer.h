@@ -36,9 +36,6 @@ void weft_slice_writer_free(WeftSliceWriter *self);
 WeftLooseEvent *weft_slice_writer_begin(WeftSliceWriter *self, const WeftSliceEntry *entry);
 void weft_slice_writer_end(WeftSliceWriter *self, const WeftSliceEntry *entry, const char *class_name, int cpu);
 
-/* Both of those. */
-void weft_slice_writer_write(WeftSliceWriter *self, const WeftSliceEntry *entry, const char *class_name);
-
 void weft_slice_writer_write_counter(WeftSliceWriter *self, const WeftSliceEntry *entry, double value);
 
 /* An event of any of Chrome's phases but M. @duration_ns is negative if it has none. */

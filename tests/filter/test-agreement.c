@@ -89,16 +89,16 @@ static void
 check_pixels(WeftEventRows rows, const GArray *matches)
 {
     g_autoptr(WeftPixelGrid) grid = weft_pixel_grid_new(weft_experiment_get_range(rows.experiment), 50);
-    guint64 counts[50];
 
-    weft_event_rows_count_pixels(rows, grid, counts);
     for (guint x = 0; x < grid->n_pixels; x++) {
         WeftRange pixel = {grid->edges_ns[x], grid->edges_ns[x + 1]};
         guint count = 0;
 
         for (guint i = 0; i < matches->len; i++)
             count += weft_range_contains(pixel, g_array_index(matches, WeftListedEvent, i).time_ns) ? 1 : 0;
-        assert_int_equal(counts[x], count);
+        assert_int_equal(weft_event_rows_count_before(rows, pixel.end_ns) -
+                             weft_event_rows_count_before(rows, pixel.start_ns),
+                         count);
     }
 }
 

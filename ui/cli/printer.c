@@ -108,8 +108,9 @@ weft_printer_free(WeftPrinter *self)
     g_free(self);
 }
 
-void
-weft_printer_presort(WeftPrinter *self, WeftTable *table)
+/* For when all rows to come are those of @table, in its order: sorts it, so that none need be held. */
+static void
+presort(WeftPrinter *self, WeftTable *table)
 {
     if (self->is_sorted)
         weft_table_sort(table, self->sort_column, self->is_descending);
@@ -210,7 +211,7 @@ weft_print_table(const WeftPrintOptions *options, WeftTable *table, const WeftEx
 
     if (printer == NULL)
         return FALSE;
-    weft_printer_presort(printer, table);
+    presort(printer, table);
     for (guint i = 0; i < weft_table_get_n_rows(table); i++) {
         if (!weft_printer_add(printer, weft_table_get_row(table, i)))
             break;

@@ -24,9 +24,6 @@ WeftPrinter *weft_printer_new(const WeftPrintOptions *options, const WeftRowShap
                               GError **error);
 void weft_printer_free(WeftPrinter *self);
 
-/* For when all rows to come are those of @table, in its order: sorts it, so that none need be held. */
-void weft_printer_presort(WeftPrinter *self, WeftTable *table);
-
 /* About how many rows are to come, for reports of progress. */
 void weft_printer_expect(WeftPrinter *self, guint64 n_rows);
 

@@ -2,6 +2,7 @@
 
 #include "symbol-chooser.h"
 #include "text.h"
+#include "widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -23,20 +24,12 @@ struct _WeftSymbolDialog {
 
 G_DEFINE_FINAL_TYPE(WeftSymbolDialog, weft_symbol_dialog, ADW_TYPE_WINDOW)
 
-static char *
-dup_markup(const char *text)
-{
-    g_autofree char *printable = weft_text_dup_printable(text);
-
-    return g_markup_escape_text(printable, -1);
-}
-
 /* @subtitle is markup. The row's @button runs @action on @path. */
 static void
 add_row(WeftSymbolDialog *self, AdwPreferencesGroup *group, const char *subtitle, GtkWidget *button, const char *action,
         const char *path)
 {
-    g_autofree char *title = dup_markup(path);
+    g_autofree char *title = weft_text_dup_markup(path);
     GtkWidget *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "subtitle", subtitle, NULL);
 
     g_object_set(button, "valign", GTK_ALIGN_CENTER, "name", action, "action-target", g_variant_new_bytestring(path),
@@ -49,8 +42,9 @@ add_row(WeftSymbolDialog *self, AdwPreferencesGroup *group, const char *subtitle
 static void
 add_problem(WeftSymbolDialog *self, const WeftModuleProblem *problem)
 {
-    g_autofree char *reason = dup_markup(problem->reason);
-    g_autofree char *build_id = dup_markup(problem->build_id != NULL ? problem->build_id : _("not in the trace"));
+    g_autofree char *reason = weft_text_dup_markup(problem->reason);
+    g_autofree char *build_id =
+        weft_text_dup_markup(problem->build_id != NULL ? problem->build_id : _("not in the trace"));
     g_autofree char *subtitle = g_strdup_printf(_("Build id: %s\nNo symbols: %s"), build_id, reason);
 
     add_row(self, self->lacking, subtitle, gtk_button_new_with_label(_("Locate…")), "symbols.locate", problem->path);
@@ -76,7 +70,7 @@ static void
 update(WeftSymbolDialog *self)
 {
     const char *sysroot = weft_symbol_choices_get_sysroot(self->choices);
-    g_autofree char *sysroot_markup = dup_markup(sysroot != NULL ? sysroot : _("None"));
+    g_autofree char *sysroot_markup = weft_text_dup_markup(sysroot != NULL ? sysroot : _("None"));
 
     for (guint i = 0; i < self->rows->len; i++)
         adw_preferences_group_remove(

@@ -2,7 +2,7 @@
 
 #include "job.h"
 #include "recents.h"
-#include "text.h"
+#include "widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -21,14 +21,6 @@ typedef struct {
 
 G_DEFINE_FINAL_TYPE(WeftWelcome, weft_welcome, ADW_TYPE_BIN)
 
-static char *
-dup_markup(const char *text)
-{
-    g_autofree char *printable = weft_text_dup_printable(text);
-
-    return g_markup_escape_text(printable, -1);
-}
-
 static GtkWidget *
 create_row(GStrv paths)
 {
@@ -36,8 +28,8 @@ create_row(GStrv paths)
     g_autofree char *name = g_path_get_basename(paths[0]);
     g_autofree char *names = g_strdup_printf(ngettext("%s and %u more", "%s and %u more", n_more), name, n_more);
     g_autofree char *folder = g_path_get_dirname(paths[0]);
-    g_autofree char *title = dup_markup(n_more > 0 ? names : name);
-    g_autofree char *subtitle = dup_markup(folder);
+    g_autofree char *title = weft_text_dup_markup(n_more > 0 ? names : name);
+    g_autofree char *subtitle = weft_text_dup_markup(folder);
 
     /* GTK mismeasures a wrapping label that is narrower than its ellipsis, so short ones are not limited. */
     GtkWidget *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "subtitle", subtitle, "title-lines",

@@ -10,6 +10,14 @@ weft_remove_children(GtkBox *box)
         gtk_box_remove(box, child);
 }
 
+char *
+weft_text_dup_markup(const char *text)
+{
+    g_autofree char *printable = weft_text_dup_printable(text);
+
+    return g_markup_escape_text(printable, -1);
+}
+
 void
 weft_label_say(GtkLabel *label, const char *text, const char *style)
 {

@@ -232,7 +232,7 @@ list_container_names(WeftEventSchema *self)
 WeftEventSchema *
 weft_event_schema_new(WeftExperiment *experiment)
 {
-    WeftEventSchema *self = g_atomic_rc_box_new0(WeftEventSchema);
+    WeftEventSchema *self = g_new0(WeftEventSchema, 1);
     guint n_traces = weft_experiment_get_n_traces(experiment);
     guint n_shapes = 0;
     guint scheduled = 0;
@@ -256,27 +256,14 @@ weft_event_schema_new(WeftExperiment *experiment)
     return self;
 }
 
-WeftEventSchema *
-weft_event_schema_ref(WeftEventSchema *self)
+void
+weft_event_schema_free(WeftEventSchema *self)
 {
-    return g_atomic_rc_box_acquire(self);
-}
-
-static void
-clear_schema(gpointer data)
-{
-    WeftEventSchema *self = data;
-
     g_ptr_array_unref(self->names);
     g_array_unref(self->kernels);
     weft_arena_free(self->arena);
     weft_experiment_unref(self->experiment);
-}
-
-void
-weft_event_schema_unref(WeftEventSchema *self)
-{
-    g_atomic_rc_box_release_full(self, clear_schema);
+    g_free(self);
 }
 
 WeftExperiment *

@@ -15,8 +15,7 @@ gboolean weft_event_filter_reserves(const char *name);
 
 /* It keeps a reference to @experiment. */
 WeftEventSchema *weft_event_schema_new(WeftExperiment *experiment);
-WeftEventSchema *weft_event_schema_ref(WeftEventSchema *self);
-void weft_event_schema_unref(WeftEventSchema *self);
+void weft_event_schema_free(WeftEventSchema *self);
 
 WeftExperiment *weft_event_schema_get_experiment(const WeftEventSchema *self);
 
@@ -35,5 +34,5 @@ void weft_event_batch_free(WeftEventBatch *self);
 /* Borrowed until the next call. */
 WeftFilterBatch *weft_event_batch_load(WeftEventBatch *self, guint trace, const WeftChunk *chunk);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftEventSchema, weft_event_schema_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftEventSchema, weft_event_schema_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftEventBatch, weft_event_batch_free)

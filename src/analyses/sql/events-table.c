@@ -198,7 +198,7 @@ clear_table(WeftSqlTable *base)
         g_free(g_array_index(self->bindings, Binding, i).fields);
     g_array_unref(self->bindings);
     g_free(self->first_class);
-    g_clear_pointer(&self->schema, weft_event_schema_unref);
+    g_clear_pointer(&self->schema, weft_event_schema_free);
 }
 
 static gboolean

@@ -224,7 +224,7 @@ weft_task_model_free(WeftTaskModel *self)
 {
     for (guint edge = 0; edge < WEFT_N_JOB_EDGES; edge++)
         g_clear_pointer(&self->filters[edge], weft_filter_unref);
-    g_clear_pointer(&self->schema, weft_event_schema_unref);
+    g_clear_pointer(&self->schema, weft_event_schema_free);
     g_clear_object(&self->cancellable);
     g_array_unref(self->threads);
     g_array_unref(self->hosts);

@@ -2,8 +2,8 @@
 
 #include "chooser.h"
 #include "event-list.h"
-#include "text.h"
 #include "units.h"
+#include "widgets.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
@@ -179,8 +179,7 @@ weft_excerpt_dialog_present(WeftDispatch *dispatch, WeftViewpoint *viewpoint)
     self->whole = make_recipe(viewpoint, FALSE);
     describe_range(self, weft_viewpoint_get_scene(viewpoint)->experiment);
     if (weft_viewpoint_get_filter(viewpoint) != NULL) {
-        g_autofree char *printable = weft_text_dup_printable(weft_viewpoint_get_filter_text(viewpoint));
-        g_autofree char *markup = g_markup_escape_text(printable, -1);
+        g_autofree char *markup = weft_text_dup_markup(weft_viewpoint_get_filter_text(viewpoint));
 
         self->filtered = make_recipe(viewpoint, TRUE);
         adw_action_row_set_subtitle(self->filter_row, markup);

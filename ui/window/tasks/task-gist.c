@@ -3,8 +3,8 @@
 #include "job.h"
 #include "tasks/task-outputs.h"
 #include "tasks/task.h"
-#include "text.h"
 #include "units.h"
+#include "widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -25,14 +25,6 @@ typedef struct {
 } Question;
 
 G_DEFINE_FINAL_TYPE(WeftTaskGist, weft_task_gist, GTK_TYPE_BOX)
-
-static char *
-dup_escaped(const char *text)
-{
-    g_autofree char *printable = weft_text_dup_printable(text);
-
-    return g_markup_escape_text(printable, -1);
-}
 
 static void
 append_misses(GString *out, const WeftJobFigures *figures)
@@ -58,7 +50,7 @@ static char *
 describe(const WeftTask *task)
 {
     const WeftJobFigures *figures = task->figures;
-    g_autofree char *name = dup_escaped(task->jobs[figures->typical].name);
+    g_autofree char *name = weft_text_dup_markup(task->jobs[figures->typical].name);
     g_autofree char *count = weft_format_count(figures->n_whole);
     g_autofree char *period = weft_format_quantity((double)figures->period_ns, "ns");
     g_autofree char *median = weft_format_duration(figures->p50_ns);
@@ -84,7 +76,7 @@ run_question(WeftJob *job)
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
 
     if (!weft_output_check_needs(self->output, NULL)) {
-        self->markup = dup_escaped(_("No task is defined yet"));
+        self->markup = weft_text_dup_markup(_("No task is defined yet"));
         return;
     }
 
@@ -93,10 +85,11 @@ run_question(WeftJob *job)
     if (task != NULL)
         weft_task_add_warnings(task, warnings);
     self->is_fault = task == NULL || task->figures->n_whole == 0;
-    self->markup = !self->is_fault ? describe(task)
-                                   : dup_escaped(task == NULL        ? error->message
-                                                 : warnings->len > 0 ? warnings->pdata[0]
-                                                                     : _("No job both starts and ends in the trace"));
+    self->markup = !self->is_fault
+                       ? describe(task)
+                       : weft_text_dup_markup(task == NULL        ? error->message
+                                              : warnings->len > 0 ? warnings->pdata[0]
+                                                                  : _("No job both starts and ends in the trace"));
 }
 
 static void
