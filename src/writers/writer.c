@@ -1,5 +1,7 @@
 #include "writer.h"
 
+#include "paths.h"
+
 const WeftWriter *const weft_writers[WEFT_N_WRITERS] = {
     &weft_ctf_writer,
     &weft_chrome_json_writer,
@@ -10,8 +12,7 @@ const WeftWriter *const weft_writers[WEFT_N_WRITERS] = {
 const WeftWriter *
 weft_writer_for_path(const char *path)
 {
-    const char *dot = strrchr(path, '.');
-    g_autofree char *suffix = g_ascii_strdown(dot != NULL ? dot + 1 : "", -1);
+    g_autofree char *suffix = weft_path_dup_ending(path);
 
     for (guint i = 0; i < WEFT_N_WRITERS; i++) {
         if (g_strv_contains(weft_writers[i]->suffixes, suffix))

@@ -1,6 +1,7 @@
 #include "xml-registry.h"
 
 #include "order.h"
+#include "paths.h"
 #include "programs.h"
 #include "xml-choices.h"
 
@@ -114,7 +115,7 @@ add_folder(Scan *scan, const char *folder, WeftXmlOrigin origin)
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
 
     for (const char *name; dir != NULL && (name = g_dir_read_name(dir)) != NULL;) {
-        if (*name != '.' && strrchr(name, '.') != NULL && g_ascii_strcasecmp(strrchr(name, '.'), ".xml") == 0)
+        if (*name != '.' && weft_path_has_ending(name, "xml"))
             g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
     }
     g_ptr_array_sort(paths, weft_compare_texts);

@@ -97,6 +97,15 @@ WEFT_TEST(a_closed_pipe_is_no_failure_but_a_full_device_is)
     expect_complaint(run("$WEFT events $TOUR -o no/such/folder"), 1, "no/such/folder: No such file or directory");
 }
 
+WEFT_TEST(an_ending_in_capitals_also_chooses_the_format)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_file("p.folded", "main;read 3\n");
+    expect_output(run("$WEFT table event-counts p.folded -o A.CSV && head -n1 A.CSV"), "name,count\n");
+    expect_output(run("$WEFT table flame-graph p.folded -o A.FOLDED && cat A.FOLDED"), "main;read 3\n");
+}
+
 WEFT_TEST(an_output_file_is_replaced_whole_or_not_at_all)
 {
     g_autoptr(WeftScratch) scratch = enter_scratch();
@@ -181,6 +190,7 @@ main(void)
         cmocka_unit_test(damaged_metadata_is_named_with_its_line_and_spares_other_traces),
         cmocka_unit_test(a_truncated_stream_opens_up_to_the_damage_and_warns_every_time),
         cmocka_unit_test(a_closed_pipe_is_no_failure_but_a_full_device_is),
+        cmocka_unit_test(an_ending_in_capitals_also_chooses_the_format),
         cmocka_unit_test(an_output_file_is_replaced_whole_or_not_at_all),
         cmocka_unit_test(a_stream_that_is_gone_is_named_and_nobody_waits_for_its_cpu),
         cmocka_unit_test(streams_without_metadata_are_a_warning_among_others_and_an_error_alone),

@@ -4,6 +4,7 @@
 #include "flame-text.h"
 #include "output-settings.h"
 #include "output-stream.h"
+#include "paths.h"
 #include "query.h"
 #include "stacks/call-filter.h"
 #include "usage.h"
@@ -16,7 +17,7 @@ weft_folded_output_is_wanted(const WeftInvocation *invocation)
     const char *format = weft_invocation_get(invocation, WEFT_OPTION_FORMAT);
     const char *path = weft_invocation_get(invocation, WEFT_OPTION_OUTPUT);
 
-    return format != NULL ? g_str_equal(format, "folded") : path != NULL && g_str_has_suffix(path, ".folded");
+    return format != NULL ? g_str_equal(format, "folded") : weft_path_has_ending(path, "folded");
 }
 
 const WeftOutput *

@@ -1,6 +1,7 @@
 #include "picture-options.h"
 
 #include "console.h"
+#include "paths.h"
 #include "time-format.h"
 #include "usage.h"
 
@@ -90,8 +91,7 @@ weft_picture_options_are_given(const WeftInvocation *invocation)
 {
     const char *format = weft_invocation_get(invocation, WEFT_OPTION_FORMAT);
     const char *path = weft_invocation_get(invocation, WEFT_OPTION_OUTPUT);
-    const char *dot = path != NULL ? strrchr(path, '.') : NULL;
-    g_autofree char *end = g_ascii_strdown(dot != NULL ? dot + 1 : "", -1);
+    g_autofree char *end = weft_path_dup_ending(path);
 
     return g_strv_contains(formats, format != NULL ? format : end);
 }

@@ -1,6 +1,7 @@
 #include "printer.h"
 
 #include "output-stream.h"
+#include "paths.h"
 #include "progress-report.h"
 #include "units.h"
 #include "usage.h"
@@ -35,11 +36,11 @@ weft_print_options_init(WeftPrintOptions *self, const WeftInvocation *invocation
     const char *format = weft_invocation_get(invocation, WEFT_OPTION_FORMAT);
     const char *limit = weft_invocation_get(invocation, WEFT_OPTION_LIMIT);
     const char *path = weft_invocation_get(invocation, WEFT_OPTION_OUTPUT);
-    const char *dot = path != NULL ? strrchr(path, '.') : NULL;
+    g_autofree char *ending = weft_path_dup_ending(path);
     guint index;
 
     if (format == NULL)
-        format = dot != NULL && g_strv_contains(formats, dot + 1) ? dot + 1 : "text";
+        format = g_strv_contains(formats, ending) ? ending : "text";
     if (!weft_usage_choose(_("format"), format, formats, &index, error))
         return FALSE;
     *self = (WeftPrintOptions){index, path, G_MAXUINT64, weft_invocation_get(invocation, WEFT_OPTION_SORT)};

@@ -1,6 +1,7 @@
 #include "library.h"
 
 #include "job.h"
+#include "paths.h"
 
 /* A save is several steps, such as a rename and a write. */
 #define SETTLE_MS 100
@@ -40,9 +41,7 @@ static void start_reading(WeftLibrary *self);
 gboolean
 weft_path_is_xml(const char *path)
 {
-    const char *dot = strrchr(path, '.');
-
-    return dot != NULL && g_ascii_strcasecmp(dot, ".xml") == 0;
+    return weft_path_has_ending(path, "xml");
 }
 
 static void

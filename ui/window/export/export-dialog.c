@@ -2,6 +2,7 @@
 
 #include "chooser.h"
 #include "errand.h"
+#include "paths.h"
 #include "render.h"
 #include "units.h"
 
@@ -204,11 +205,10 @@ on_save_to(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *paramete
     WeftExportDialog *self = WEFT_EXPORT_DIALOG(widget);
     g_autofree const char **paths = g_variant_get_bytestring_array(parameter, NULL);
     WeftExportStyle style = get_style(self);
-    const char *dot = strrchr(paths[0], '.');
 
-    for (WeftExportFormat format = 0; dot != NULL && format < WEFT_EXPORT_CTF; format++) {
+    for (WeftExportFormat format = 0; format < WEFT_EXPORT_CTF; format++) {
         if ((format >= WEFT_EXPORT_CSV) == (style.format >= WEFT_EXPORT_CSV) &&
-            g_ascii_strcasecmp(dot + 1, weft_export_format_get_name(format)) == 0)
+            weft_path_has_ending(paths[0], weft_export_format_get_name(format)))
             style.format = format;
     }
     g_free(self->memory->folder);
