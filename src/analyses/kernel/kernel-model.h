@@ -4,6 +4,7 @@
  * functions, so that running time summed over threads always equals busy time summed over CPUs. */
 #pragma once
 
+#include "cpu-limit.h"
 #include "history-writer.h"
 #include "kernel-schema.h"
 #include "links-writer.h"
@@ -12,7 +13,6 @@
 #include "syscall-twins.h"
 #include "task-state.h"
 
-#define WEFT_MAX_CPUS 8192
 #define WEFT_MAX_FRAMES 16
 #define WEFT_NO_PRIORITY G_MININT32
 #define WEFT_NEVER G_MAXINT64

@@ -1,10 +1,10 @@
 #include "replay.h"
 
+#include "cpu-limit.h"
 #include "events/recorder.h"
 #include "kernel-names.h"
 #include "replay-origin.h"
 
-#define MAX_CPUS 8192
 #define CONTEXT_PREFIX "context."
 
 const WeftSchema weft_replay_schema = {0};
@@ -220,7 +220,7 @@ weft_replay_feed(WeftPass *pass, const WeftFedTrace *trace, guint chunk, G_GNUC_
 
         gint64 cpu = MAX(weft_column_get_signed(&columns.cpus, i), 0);
 
-        if (event->rule != NULL && cpu < MAX_CPUS) {
+        if (event->rule != NULL && cpu < WEFT_MAX_CPUS) {
             event->time_ns = weft_column_get_signed(&columns.times, i) + self->shift_ns;
             event->cpu = (guint)cpu;
             event->position = i;
@@ -275,7 +275,7 @@ weft_replay_cpu_has_loss(const WeftReplay *self, guint cpu, WeftRange range)
     if (G_LIKELY(!self->has_losses))
         return FALSE;
 
-    const WeftCpuRecord *record = cpu < MAX_CPUS ? weft_kernel_results_find_cpu(&self->kernel, cpu) : NULL;
+    const WeftCpuRecord *record = cpu < WEFT_MAX_CPUS ? weft_kernel_results_find_cpu(&self->kernel, cpu) : NULL;
     guint n_losses = 0;
     const WeftLoss *losses = weft_store_get_losses(self->store, &n_losses);
     gint64 totals_ns[WEFT_MAX_STATES];

@@ -54,7 +54,7 @@ find_channel(const Census *self, const char *path, int *cpu)
     g_autofree char *name = g_path_get_basename(path);
 
     for (guint n_cuts = 0; n_cuts < 2 && (*cpu = cut_number(name)) != WEFT_NO_CPU; n_cuts++) {
-        for (guint i = 0; *cpu < WEFT_CTF_MAX_CPUS && i < self->channels->len; i++) {
+        for (guint i = 0; *cpu < WEFT_MAX_CPUS && i < self->channels->len; i++) {
             if (g_str_equal(((Channel *)self->channels->pdata[i])->stem, name))
                 return self->channels->pdata[i];
         }
@@ -215,7 +215,7 @@ weft_ctf_trace_find_absences(WeftCtfTrace *self, const char *const *paths)
     }
     for (guint i = 0; paths[i] != NULL; i++)
         check_file(&census, paths[i], is_kernel);
-    for (guint i = 0; i < channels->len && census.n_absent < WEFT_CTF_MAX_CPUS; i++)
+    for (guint i = 0; i < channels->len && census.n_absent < WEFT_MAX_CPUS; i++)
         check_cpus(&census, channels->pdata[i], first_folder, is_kernel);
     if (census.n_absent > WEFT_CTF_MAX_WARNINGS)
         g_ptr_array_add(self->warnings, g_strdup_printf(_("%s: %u stream files are missing or empty in all"),

@@ -2,14 +2,14 @@
 #pragma once
 
 #include "chunk.h"
+#include "cpu-limit.h"
 
 #define WEFT_CTF_CPU_NAME "cpu_id"
-#define WEFT_CTF_MAX_CPUS 8192
 
 static inline gint32
 weft_ctf_to_cpu(guint64 value)
 {
-    return value < WEFT_CTF_MAX_CPUS ? (gint32)value : WEFT_NO_CPU;
+    return value < WEFT_MAX_CPUS ? (gint32)value : WEFT_NO_CPU;
 }
 
 /* The field of @class that gives the CPU instead, or NULL. Packets that perf wrote may all claim CPU 0. */

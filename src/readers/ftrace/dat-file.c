@@ -1,12 +1,12 @@
 #include "dat-file.h"
 
+#include "cpu-limit.h"
 #include "range.h"
 #include "reader.h"
 
 #include <zlib.h>
 #include <zstd.h>
 
-#define MAX_CPUS 8192
 #define MAX_STREAMS 65536
 #define MAX_INSTANCES 4096
 #define MAX_OPTION_SECTIONS 4096
@@ -271,13 +271,13 @@ add_stream(Bytes *self, WeftDatStream stream)
 
     stream.offset = take_number(self, 8);
     stream.size = take_number(self, 8);
-    if (stream.cpu >= MAX_CPUS || file->streams->len >= MAX_STREAMS)
+    if (stream.cpu >= WEFT_MAX_CPUS || file->streams->len >= MAX_STREAMS)
         fail(self, _("there are too many CPUs"));
     if (stream.page_size < MIN_PAGE_SIZE || stream.page_size > MAX_PAGE_SIZE)
         fail(self, _("the size of a page makes no sense"));
     if (is_sound(self) && stream.size > 0)
         g_array_append_val(file->streams, stream);
-    file->n_cpus = MAX(file->n_cpus, MIN(stream.cpu, MAX_CPUS - 1) + 1);
+    file->n_cpus = MAX(file->n_cpus, MIN(stream.cpu, WEFT_MAX_CPUS - 1) + 1);
 }
 
 /* "local global [mono] boot", or just the name. */

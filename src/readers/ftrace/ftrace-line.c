@@ -111,7 +111,7 @@ parse_columns(WeftFtraceLine *self, const char *at)
     gboolean has_brackets = *at == '[';
 
     at = weft_scan_decimal(at + has_brackets, &cpu);
-    if (at == NULL || cpu >= WEFT_FTRACE_MAX_CPUS || (has_brackets && *at != ']'))
+    if (at == NULL || cpu >= WEFT_MAX_CPUS || (has_brackets && *at != ']'))
         return FALSE;
     at = has_brackets ? weft_scan_blanks(at + 1) : at;
     if (!weft_is_digit(*at) && (at = weft_ftrace_scan_flags(at, &self->context)) == NULL)

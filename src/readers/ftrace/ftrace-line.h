@@ -5,9 +5,8 @@
  */
 #pragma once
 
+#include "cpu-limit.h"
 #include "ftrace-event.h"
-
-#define WEFT_FTRACE_MAX_CPUS 8192
 
 typedef struct {
     WeftFtraceContext context;

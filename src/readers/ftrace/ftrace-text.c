@@ -71,7 +71,7 @@ read_comment(WeftFtraceText *self, const char *text)
     if (slash != NULL && find_number(slash, "/", &n_written) != NULL && n_written > number)
         weft_text_events_add_overwritten(self->events, n_written - number);
     if (find_number(text, "#P:", &number) != NULL)
-        weft_event_sink_set_n_cpus(self->sink, (guint)MIN(number, WEFT_FTRACE_MAX_CPUS));
+        weft_event_sink_set_n_cpus(self->sink, (guint)MIN(number, WEFT_MAX_CPUS));
 }
 
 /* "CPU:2 [LOST 15 EVENTS]" or "CPU:2 [15 EVENTS DROPPED]", with or without the count. */
@@ -84,7 +84,7 @@ read_loss(WeftFtraceText *self, const char *text)
                          ? find_number(text, "CPU:", &cpu)
                          : NULL;
 
-    if (at == NULL || cpu >= WEFT_FTRACE_MAX_CPUS)
+    if (at == NULL || cpu >= WEFT_MAX_CPUS)
         return FALSE;
     weft_scan_decimal(at + strcspn(at, "0123456789"), &count);
     weft_text_events_add_loss(self->events, (guint)cpu, count);
@@ -117,7 +117,7 @@ read_banner(WeftFtraceText *self, const char *text)
     guint64 n_cpus = 0;
 
     if (g_str_has_prefix(text, "cpus=") && find_number(text, "=", &n_cpus) != NULL) {
-        weft_event_sink_set_n_cpus(self->sink, (guint)MIN(n_cpus, WEFT_FTRACE_MAX_CPUS));
+        weft_event_sink_set_n_cpus(self->sink, (guint)MIN(n_cpus, WEFT_MAX_CPUS));
         return TRUE;
     }
     return g_str_has_prefix(text, "version = ") || g_str_has_prefix(text, "capturing trace...") ||

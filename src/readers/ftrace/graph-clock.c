@@ -24,7 +24,7 @@ typedef struct {
 
 struct WeftGraphClock {
     GHashTable *threads; /* by tid, or for the idle and unknown ones by the complement of the CPU */
-    gint64 cpus_now_ns[WEFT_FTRACE_MAX_CPUS];
+    gint64 cpus_now_ns[WEFT_MAX_CPUS];
 };
 
 static void

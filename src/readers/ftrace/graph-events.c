@@ -21,7 +21,7 @@ struct WeftGraphEvents {
     gsize n_waiting_bytes;
     gboolean lacks_times;
     guint end_cpu; /* above all whose lines have waited */
-    Cpu cpus[WEFT_FTRACE_MAX_CPUS];
+    Cpu cpus[WEFT_MAX_CPUS];
 };
 
 WeftGraphEvents *

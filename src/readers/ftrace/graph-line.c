@@ -129,7 +129,7 @@ weft_graph_line_parse(WeftGraphLine *self, const char *text)
     const char *at = scan_times(self, start) ?: text;
     const char *end = weft_scan_decimal(weft_scan_blanks(at), &cpu);
 
-    if (end != NULL && *end == ')' && cpu < WEFT_FTRACE_MAX_CPUS) {
+    if (end != NULL && *end == ')' && cpu < WEFT_MAX_CPUS) {
         self->cpu = (int)cpu;
         at = end + 1;
     }

@@ -45,7 +45,7 @@ struct WeftTextEvents {
     guint64 n_overwritten;
     gboolean has_uncounted_loss;
     int end_cpu; /* above all that have been named */
-    Cpu cpus[WEFT_FTRACE_MAX_CPUS];
+    Cpu cpus[WEFT_MAX_CPUS];
 };
 
 WeftTextEvents *

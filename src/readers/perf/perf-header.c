@@ -65,7 +65,7 @@ weft_perf_header_read(WeftPerfHeader *self, const char *line, WeftEventSink *sin
         find_number(weft_perf_header_get(line, "event"), ", clockid = ", &number))
         weft_event_sink_edit_clock(sink)->kind = get_clock_kind(number);
     if (find_number(weft_perf_header_get(line, "nrcpus online"), "", &number))
-        weft_event_sink_set_n_cpus(sink, (guint)MIN(number, WEFT_PERF_MAX_CPUS));
+        weft_event_sink_set_n_cpus(sink, (guint)MIN(number, WEFT_MAX_CPUS));
     if ((value = weft_perf_header_get(line, "reference time")) != NULL)
         read_reference_time(value, weft_event_sink_edit_clock(sink));
     if ((value = weft_perf_header_get(line, "hostname")) != NULL)

@@ -79,7 +79,7 @@ read_cpu(WeftSlice word, int *cpu)
     if (word.length < 3 || *word.start != '[' || get_end(word)[-1] != ']' ||
         scan_id(word.start + 1, &number) != get_end(word) - 1)
         return FALSE;
-    *cpu = number >= 0 && number < WEFT_PERF_MAX_CPUS ? (int)number : WEFT_NO_CPU;
+    *cpu = number >= 0 && number < WEFT_MAX_CPUS ? (int)number : WEFT_NO_CPU;
     return TRUE;
 }
 

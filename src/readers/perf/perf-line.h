@@ -6,9 +6,8 @@
  * All text is borrowed from the line. */
 #pragma once
 
+#include "cpu-limit.h"
 #include "ftrace-event.h"
-
-#define WEFT_PERF_MAX_CPUS 8192
 
 typedef struct {
     WeftFtraceContext context;

@@ -365,7 +365,7 @@ weft_perf_script_read(WeftTextInput *input, const char *machine, WeftEventSink *
     g_autoptr(WeftLineReader) lines = weft_line_reader_new(input, sink);
     g_autoptr(WeftLooseEvent) out = weft_loose_event_new(sink, path);
     g_autoptr(WeftTracepointParser) parser = weft_tracepoint_parser_new();
-    g_autofree gint64 *latest_ns = g_new0(gint64, WEFT_PERF_MAX_CPUS + 1);
+    g_autofree gint64 *latest_ns = g_new0(gint64, WEFT_MAX_CPUS + 1);
     Script script = {sink, lines, out, parser, .calls = weft_perf_calls_new(out), .latest_ns = latest_ns};
 
     g_strlcpy(script.header.machine, machine ?: "", sizeof script.header.machine);

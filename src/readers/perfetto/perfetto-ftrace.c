@@ -1,11 +1,11 @@
 #include "perfetto-ftrace.h"
 
+#include "cpu-limit.h"
 #include "ftrace-event.h"
 #include "perfetto-tracepoints.h"
 #include "raw-syscalls.h"
 #include "reader.h"
 
-#define MAX_CPUS 8192
 #define CLONE_THREAD_FLAG 0x10000
 #define COMM_SIZE 64
 
@@ -345,7 +345,7 @@ weft_perfetto_ftrace_write(WeftPerfettoFtrace *self, WeftProto bundle)
 {
     WeftProtoField fields[N_BUNDLE_FIELDS], field;
 
-    if (!WEFT_PROTO_SPREAD(bundle, fields) || fields[BUNDLE_CPU].value >= MAX_CPUS) {
+    if (!WEFT_PROTO_SPREAD(bundle, fields) || fields[BUNDLE_CPU].value >= WEFT_MAX_CPUS) {
         weft_perfetto_import_note_damage(self->import);
         weft_perfetto_ftrace_note_gap(self);
         return;
