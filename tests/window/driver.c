@@ -96,7 +96,7 @@ start_application(G_GNUC_UNUSED void **state)
     driver.cache = weft_scratch_new_with_cache();
     gtk_init();
     weft_census_start();
-    g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, "gtk-cursor-blink", FALSE, NULL);
+    g_object_set(gtk_settings_get_default(), "gtk-cursor-blink", FALSE, NULL);
     g_timeout_add_full(G_PRIORITY_LOW, POLL_MS, do_nothing, NULL, NULL);
     driver.application = weft_application_new((const char *[]){NULL});
     if (!g_application_register(G_APPLICATION(driver.application), NULL, NULL))

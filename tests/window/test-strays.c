@@ -82,6 +82,28 @@ WEFT_TEST(an_entry_builds_no_chooser_of_emoji)
     assert_null(find_widget(NULL, "GtkEmojiChooser"));
 }
 
+/* With handlers left over from scrolled windows that are gone, this would call on freed memory. */
+WEFT_TEST(overlay_scrolling_can_be_switched_after_a_trace_is_closed)
+{
+    open_sample("tour/tour");
+
+    GtkWidget *scroller = find_widget(find_widget(NULL, "WeftTimeArea"), "GtkScrolledWindow");
+
+    assert_non_null(scroller);
+    close_trace_and_expect_no_strays();
+    assert_int_equal(g_signal_handler_find(gtk_settings_get_default(), G_SIGNAL_MATCH_DATA, 0, 0, NULL, NULL, scroller),
+                     0);
+    g_object_notify(G_OBJECT(gtk_settings_get_default()), "gtk-overlay-scrolling");
+}
+
+WEFT_TEST(the_software_renderer_animates_nothing)
+{
+    gboolean animates = TRUE;
+
+    g_object_get(gtk_settings_get_default(), "gtk-enable-animations", &animates, NULL);
+    assert_false(animates);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -92,6 +114,8 @@ main(int argc, char **argv)
         WINDOW_TEST(no_popover_opens_under_a_pressed_button),
         WINDOW_TEST(the_filter_bar_fits_over_a_tall_drawer),
         WINDOW_TEST(an_entry_builds_no_chooser_of_emoji),
+        WINDOW_TEST(overlay_scrolling_can_be_switched_after_a_trace_is_closed),
+        WINDOW_TEST(the_software_renderer_animates_nothing),
     };
 
     if (argc > 1)

@@ -8,6 +8,7 @@
 #include "window.h"
 
 #include <glib/gi18n.h>
+#include <gtksourceview/gtksource.h>
 
 #define XML_OPTION "--xml="
 #define SYMBOLS_OPTION "--symbols="
@@ -70,6 +71,7 @@ weft_application_startup(GApplication *application)
     };
 
     G_APPLICATION_CLASS(weft_application_parent_class)->startup(application);
+    gtk_source_init(); /* it adds icons, and later that would have GTK read its whole theme again */
     weft_toolkit_mend();
     weft_name_icon_buttons();
     g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions), application);

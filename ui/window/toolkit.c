@@ -1,14 +1,13 @@
 #include "toolkit.h"
 
+#include "pacing.h"
 #include "press-guard.h"
 
-#include <malloc.h>
-
 #define LEAST_WRAPPED_CHARS 14
-#define MAX_FRAME_BYTES (32 << 20)
 
 /* GTK's own methods, which those below stand in for. */
 static GtkLayoutManagerClass plain_box_layout;
+static GObjectClass plain_widget;
 static GtkWidgetClass plain_label, plain_text_view;
 
 /* GTK moves the focus out of a hidden widget only after the next frame, and holds that widget until then. If another
@@ -49,6 +48,18 @@ end_gestures(G_GNUC_UNUSED GSignalInvocationHint *hint, G_GNUC_UNUSED guint n_va
         if (GTK_IS_GESTURE(controller))
             gtk_event_controller_reset(controller);
     }
+    return TRUE;
+}
+
+/* Each scrolled window leaves a handler on the settings, which would crash once overlay scrolling is switched. */
+static gboolean
+leave_settings(G_GNUC_UNUSED GSignalInvocationHint *hint, G_GNUC_UNUSED guint n_values, const GValue *values,
+               G_GNUC_UNUSED gpointer data)
+{
+    GtkWidget *widget = g_value_get_object(values);
+
+    if (GTK_IS_SCROLLED_WINDOW(widget))
+        g_signal_handlers_disconnect_by_data(gtk_widget_get_settings(widget), widget);
     return TRUE;
 }
 
@@ -108,30 +119,32 @@ restyle_text_view(GtkWidget *view, GtkCssStyleChange *change)
     gtk_widget_queue_resize(view);
 }
 
+/* This is the way of the tooltips in templates. */
+static void
+set_widget_property(GObject *widget, guint id, const GValue *value, GParamSpec *property)
+{
+    if (g_str_equal(property->name, "tooltip-text"))
+        weft_widget_set_tooltip(GTK_WIDGET(widget), g_value_get_string(value));
+    else
+        plain_widget.set_property(widget, id, value, property);
+}
+
 /* GTK makes these widgets for itself too, so a subclass would not do. The classes are kept for good. */
 static void
 replace_methods(void)
 {
+    GObjectClass *widget = g_type_class_ref(GTK_TYPE_WIDGET);
     GtkLayoutManagerClass *box_layout = g_type_class_ref(GTK_TYPE_BOX_LAYOUT);
     GtkWidgetClass *label = g_type_class_ref(GTK_TYPE_LABEL), *text_view = g_type_class_ref(GTK_TYPE_TEXT_VIEW);
 
+    plain_widget = *widget;
     plain_box_layout = *box_layout;
     plain_label = *label;
     plain_text_view = *text_view;
+    widget->set_property = set_widget_property;
     box_layout->measure = measure_box;
     label->measure = measure_label;
     text_view->css_changed = restyle_text_view;
-}
-
-/* The software renderer allocates an image of the window for each frame. In fresh pages that can take as long as
- * painting it. */
-static void
-keep_freed_frames(void)
-{
-#ifdef M_MMAP_THRESHOLD
-    mallopt(M_MMAP_THRESHOLD, MAX_FRAME_BYTES);
-    mallopt(M_TRIM_THRESHOLD, 2 * MAX_FRAME_BYTES);
-#endif
 }
 
 void
@@ -140,10 +153,11 @@ weft_toolkit_mend(void)
     if (plain_label.measure != NULL)
         return;
     replace_methods();
-    keep_freed_frames();
+    weft_pacing_start();
     g_signal_add_emission_hook(g_signal_lookup("unmap", GTK_TYPE_WIDGET), 0, give_up_focus, NULL, NULL);
     g_signal_add_emission_hook(g_signal_lookup("unmap", GTK_TYPE_WIDGET), 0, close_popover, NULL, NULL);
     g_signal_add_emission_hook(g_signal_lookup("unmap", GTK_TYPE_WIDGET), 0, end_gestures, NULL, NULL);
+    g_signal_add_emission_hook(g_signal_lookup("unrealize", GTK_TYPE_WIDGET), 0, leave_settings, NULL, NULL);
     g_signal_add_emission_hook(g_signal_lookup("map", GTK_TYPE_WIDGET), 0, refuse_emoji, NULL, NULL);
     g_signal_add_emission_hook(g_signal_lookup("map", GTK_TYPE_WIDGET), 0, guard_presses, NULL, NULL);
 }

@@ -33,6 +33,7 @@
     <file>workbench.ui</file>
     <file>workspace/bookmark-editor.ui</file>
     <file>workspace/log-dialog.ui</file>
+    <file alias="gtk/menus.ui">menus.ui</file>
     <file>style-dark.css</file>
     <file>style.css</file>
     <file alias="icons/scalable/apps/org.weft.Weft.svg">org.weft.Weft.svg</file>

@@ -35,7 +35,8 @@ struct _WeftWindow {
     WeftStudio *studio;
     WeftDocument *document;
     WeftViewpoint *viewpoint;
-    GtkWidget *workbench; /* these two from its building until it shows */
+    WeftWorkbench *workbench; /* these three from its building until it shows */
+    gboolean is_workbench_complete;
     guint show_source;
     gboolean has_workspace;
     GStrv remembered; /* the paths that were last put among the recents */
@@ -101,6 +102,13 @@ return_focus_from(WeftWindow *self, GtkMenuButton *button)
 }
 
 static void
+scrap_workbench(WeftWindow *self)
+{
+    if (WEFT_IS_WORKBENCH(adw_bin_get_child(self->page)))
+        weft_scrap_hold(adw_bin_get_child(self->page));
+}
+
+static void
 show_page(WeftWindow *self, GtkWidget *page)
 {
     GtkWidget *widget = GTK_WIDGET(self);
@@ -108,8 +116,7 @@ show_page(WeftWindow *self, GtkWidget *page)
 
     gtk_window_set_focus(GTK_WINDOW(self), NULL);
     gtk_widget_insert_action_group(widget, "view", G_ACTION_GROUP(actions));
-    if (WEFT_IS_WORKBENCH(adw_bin_get_child(self->page)))
-        weft_scrap_hold(adw_bin_get_child(self->page));
+    scrap_workbench(self);
     adw_bin_set_child(self->page, page);
     weft_finder_set_viewpoint(self->finder, self->viewpoint);
     gtk_widget_set_visible(self->tools, self->viewpoint != NULL);
@@ -146,22 +153,34 @@ on_turned(WeftFinder *finder, WeftRunPair *pair)
     weft_finder_set_viewpoint(finder, weft_run_pair_get_current(pair));
 }
 
-static gboolean
-show_workbench(gpointer data)
+static void
+show_workbench(WeftWindow *self)
 {
-    WeftWindow *self = data;
-    g_autoptr(GtkWidget) workbench = g_steal_pointer(&self->workbench);
+    g_autoptr(WeftWorkbench) workbench = g_steal_pointer(&self->workbench);
 
     g_clear_handle_id(&self->show_source, g_source_remove);
-    show_page(self, workbench);
-    g_signal_connect_object(weft_workbench_get_pair(WEFT_WORKBENCH(workbench)), "turned", G_CALLBACK(on_turned),
-                            self->finder, G_CONNECT_SWAPPED);
+    show_page(self, GTK_WIDGET(workbench));
+    g_signal_connect_object(weft_workbench_get_pair(workbench), "turned", G_CALLBACK(on_turned), self->finder,
+                            G_CONNECT_SWAPPED);
     weft_place_finish_restoring(self->viewpoint);
     update_name(self);
-    return G_SOURCE_REMOVE;
 }
 
-/* Building the workbench and laying it out would together hold up the input for too long. */
+/* One step a turn of the main loop. */
+static gboolean
+advance_workbench(gpointer data)
+{
+    WeftWindow *self = data;
+
+    if (self->is_workbench_complete) {
+        show_workbench(self);
+        return G_SOURCE_REMOVE;
+    }
+    weft_workbench_complete(self->workbench);
+    self->is_workbench_complete = TRUE;
+    return G_SOURCE_CONTINUE;
+}
+
 static void
 follow_document(WeftWindow *self)
 {
@@ -180,7 +199,8 @@ follow_document(WeftWindow *self)
     self->viewpoint = weft_viewpoint_new(self->document);
     weft_place_attach(self->viewpoint);
     self->workbench = g_object_ref_sink(weft_workbench_new(self->viewpoint));
-    self->show_source = g_idle_add_full(G_PRIORITY_DEFAULT, show_workbench, self, NULL);
+    self->is_workbench_complete = FALSE;
+    self->show_source = g_idle_add_full(G_PRIORITY_DEFAULT, advance_workbench, self, NULL);
 }
 
 static void
@@ -218,8 +238,8 @@ weft_window_set_document(WeftWindow *self, WeftDocument *document)
         g_signal_connect_swapped(document, "progress", G_CALLBACK(follow_document), self);
         follow_document(self);
     }
-    if (self->workbench != NULL)
-        show_workbench(self);
+    while (self->workbench != NULL)
+        advance_workbench(self);
 }
 
 void
@@ -366,10 +386,16 @@ on_cancel(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVari
         weft_document_cancel(document);
 }
 
+static gboolean
+has_company(WeftWindow *self)
+{
+    return gtk_application_get_windows(gtk_window_get_application(GTK_WINDOW(self)))->next != NULL;
+}
+
 static void
 on_close_trace(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
 {
-    if (gtk_application_get_windows(gtk_window_get_application(GTK_WINDOW(widget)))->next != NULL)
+    if (has_company(WEFT_WINDOW(widget)))
         gtk_window_close(GTK_WINDOW(widget));
     else
         weft_window_set_document(WEFT_WINDOW(widget), NULL);
@@ -445,8 +471,15 @@ on_authoring(GtkWidget *widget, const char *name, GVariant *parameter)
 static gboolean
 weft_window_close_request(GtkWindow *window)
 {
-    return !weft_studio_release(WEFT_WINDOW(window)->studio) ||
-           GTK_WINDOW_CLASS(weft_window_parent_class)->close_request(window);
+    WeftWindow *self = WEFT_WINDOW(window);
+
+    if (!weft_studio_release(self->studio))
+        return TRUE;
+
+    /* The others must not wait while all of its widgets are freed. */
+    if (has_company(self))
+        scrap_workbench(self);
+    return GTK_WINDOW_CLASS(weft_window_parent_class)->close_request(window);
 }
 
 static void
@@ -522,7 +555,6 @@ weft_window_init(WeftWindow *self)
 
     self->jobs = weft_job_queue_new(G_OBJECT(self));
     gtk_widget_init_template(GTK_WIDGET(self));
-    return_focus_from(self, self->main_menu);
     g_signal_connect_swapped(target, "drop", G_CALLBACK(on_drop), self);
     gtk_widget_add_controller(GTK_WIDGET(self->page), GTK_EVENT_CONTROLLER(target));
     choose_size(self);
@@ -533,6 +565,8 @@ weft_window_new(GtkApplication *application, WeftLibrary *library)
 {
     WeftWindow *self = g_object_new(WEFT_TYPE_WINDOW, "application", application, NULL);
 
+    gtk_menu_button_set_menu_model(self->main_menu, G_MENU_MODEL(gtk_application_get_menu_by_id(application, "main")));
+    return_focus_from(self, self->main_menu);
     weft_warm_up(GTK_WIDGET(self));
     self->library = g_object_ref(library);
     self->studio = weft_studio_new(self->paned, library);

@@ -188,7 +188,7 @@ weft_workbench_finalize(GObject *object)
 {
     WeftWorkbench *self = WEFT_WORKBENCH(object);
 
-    g_object_unref(self->inquiry);
+    g_clear_object(&self->inquiry);
     g_object_unref(self->pair);
     g_object_unref(self->viewpoint);
     G_OBJECT_CLASS(weft_workbench_parent_class)->finalize(object);
@@ -225,7 +225,7 @@ weft_workbench_init(WeftWorkbench *self)
     gtk_widget_init_template(GTK_WIDGET(self));
 }
 
-GtkWidget *
+WeftWorkbench *
 weft_workbench_new(WeftViewpoint *viewpoint)
 {
     WeftWorkbench *self = g_object_new(WEFT_TYPE_WORKBENCH, NULL);
@@ -233,10 +233,18 @@ weft_workbench_new(WeftViewpoint *viewpoint)
     self->viewpoint = g_object_ref(viewpoint);
     self->banner = weft_banner_new(viewpoint);
     self->time_area = weft_time_area_new(viewpoint);
-    self->drawer = weft_scrap_mark_part(weft_drawer_new(viewpoint));
     self->pair = weft_run_pair_new(viewpoint);
     gtk_box_prepend(GTK_BOX(self), self->banner);
     gtk_paned_set_start_child(self->runs, self->time_area);
+    return self;
+}
+
+void
+weft_workbench_complete(WeftWorkbench *self)
+{
+    WeftViewpoint *viewpoint = self->viewpoint;
+
+    self->drawer = weft_scrap_mark_part(weft_drawer_new(viewpoint));
     gtk_paned_set_end_child(self->paned, self->drawer);
     gtk_box_insert_child_after(GTK_BOX(self), weft_filter_bar_new(viewpoint, GTK_WIDGET(self)), self->banner);
     weft_drawer_height_attach(self->paned, viewpoint);
@@ -262,7 +270,6 @@ weft_workbench_new(WeftViewpoint *viewpoint)
     g_signal_connect_object(self->inquiry, "slow", G_CALLBACK(on_inquiry_slow), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(self->inquiry, "ended", G_CALLBACK(on_inquiry_ended), self, G_CONNECT_SWAPPED);
     weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
-    return GTK_WIDGET(self);
 }
 
 WeftRunPair *

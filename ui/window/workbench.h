@@ -8,6 +8,8 @@
 #define WEFT_TYPE_WORKBENCH (weft_workbench_get_type())
 G_DECLARE_FINAL_TYPE(WeftWorkbench, weft_workbench, WEFT, WORKBENCH, GtkBox)
 
-GtkWidget *weft_workbench_new(WeftViewpoint *viewpoint);
+/* It is built in two steps, since one would hold up the input for too long, and may not show before the second. */
+WeftWorkbench *weft_workbench_new(WeftViewpoint *viewpoint);
+void weft_workbench_complete(WeftWorkbench *self);
 
 WeftRunPair *weft_workbench_get_pair(WeftWorkbench *self);

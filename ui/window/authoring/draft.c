@@ -1,6 +1,7 @@
 #include "draft.h"
 
 #include "errors.h"
+#include "highlighting.h"
 #include "job.h"
 
 #include <errno.h>
@@ -285,8 +286,7 @@ static void
 weft_draft_init(WeftDraft *self)
 {
     self->jobs = weft_job_queue_new(G_OBJECT(self));
-    self->buffer = GTK_TEXT_BUFFER(gtk_source_buffer_new_with_language(
-        gtk_source_language_manager_get_language(gtk_source_language_manager_get_default(), "xml")));
+    self->buffer = weft_highlighting_new_buffer("xml");
     g_signal_connect_object(self->buffer, "changed", G_CALLBACK(on_edited), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(self->buffer, "modified-changed", G_CALLBACK(on_modified_changed), self, G_CONNECT_SWAPPED);
 }

@@ -1,6 +1,7 @@
 #include "editor.h"
 
 #include "completer.h"
+#include "highlighting.h"
 #include "proofreader.h"
 #include "templates.h"
 #include "text.h"
@@ -8,8 +9,6 @@
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
-
-#define FIRST_CHARACTERS 8000
 
 struct _WeftEditor {
     GtkBox parent;
@@ -136,17 +135,6 @@ take_next_action(WeftEditor *self)
         gtk_widget_activate_action_variant(GTK_WIDGET(self), action, parameter);
 }
 
-/* Left to the first paint, this resizes the text in mid-frame, and GTK 4.8 warns of the scrollbar. */
-static void
-highlight_start(GtkTextBuffer *buffer)
-{
-    GtkTextIter start, end;
-
-    gtk_text_buffer_get_start_iter(buffer, &start);
-    gtk_text_buffer_get_iter_at_offset(buffer, &end, FIRST_CHARACTERS);
-    gtk_source_buffer_ensure_highlight(GTK_SOURCE_BUFFER(buffer), &start, &end);
-}
-
 static void
 on_draft_changed(WeftEditor *self)
 {
@@ -156,7 +144,7 @@ on_draft_changed(WeftEditor *self)
         forget_next_action(self);
     if (state->is_ready && self->proofreader == NULL) {
         self->proofreader = weft_proofreader_new(self->draft, self->findings);
-        highlight_start(weft_draft_get_buffer(self->draft));
+        weft_highlighting_hasten(weft_draft_get_buffer(self->draft));
     }
     if (state->is_ready && self->owed_place.line > 0) {
         weft_finding_list_go_to(self->findings, self->owed_place);
@@ -201,17 +189,6 @@ on_library_changed(WeftEditor *self)
 }
 
 static void
-update_style(WeftEditor *self)
-{
-    const char *name = adw_style_manager_get_dark(adw_style_manager_get_default()) ? "Adwaita-dark" : "Adwaita";
-
-    if (self->draft != NULL)
-        gtk_source_buffer_set_style_scheme(
-            GTK_SOURCE_BUFFER(weft_draft_get_buffer(self->draft)),
-            gtk_source_style_scheme_manager_get_scheme(gtk_source_style_scheme_manager_get_default(), name));
-}
-
-static void
 drop_draft(WeftEditor *self)
 {
     if (self->draft != NULL)
@@ -231,7 +208,6 @@ take_draft(WeftEditor *self, WeftDraft *draft)
     gtk_text_view_set_buffer(GTK_TEXT_VIEW(self->view), weft_draft_get_buffer(draft));
     g_signal_connect_swapped(draft, "changed", G_CALLBACK(on_draft_changed), self);
     g_signal_connect_swapped(draft, "saved", G_CALLBACK(on_saved), self);
-    update_style(self);
     gtk_widget_show(GTK_WIDGET(self));
 }
 
@@ -390,7 +366,6 @@ weft_editor_class_init(WeftEditorClass *class)
     static const char *const actions[] = {"editor.save", "editor.close", "editor.keep-own", "editor.take-theirs"};
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
 
-    gtk_source_init();
     g_type_ensure(GTK_SOURCE_TYPE_VIEW);
     G_OBJECT_CLASS(class)->dispose = weft_editor_dispose;
     widget_class->grab_focus = weft_editor_grab_focus;
@@ -420,8 +395,6 @@ weft_editor_init(WeftEditor *self)
     self->completer = weft_completer_new();
     g_object_set(completion, "select-on-show", TRUE, "show-icons", FALSE, "page-size", 10, NULL);
     gtk_source_completion_add_provider(completion, GTK_SOURCE_COMPLETION_PROVIDER(self->completer));
-    g_signal_connect_object(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(update_style), self,
-                            G_CONNECT_SWAPPED);
 }
 
 WeftEditor *

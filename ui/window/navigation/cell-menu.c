@@ -25,7 +25,7 @@ add_item(GMenu *menu, const char *text, const char *action, GVariant *target)
 }
 
 static void
-add_tests(GMenu *section, const GPtrArray *tests, gboolean leaves_out)
+add_tests(GMenu *menu, const GPtrArray *tests, gboolean leaves_out)
 {
     g_autoptr(GMenu) nested = tests->len > MAX_UNNESTED_TESTS ? g_menu_new() : NULL;
 
@@ -34,26 +34,25 @@ add_tests(GMenu *section, const GPtrArray *tests, gboolean leaves_out)
         g_autofree char *filter = g_strdup_printf(leaves_out ? "!(%s)" : "%s", test);
         g_autofree char *label = g_strdup_printf(leaves_out ? _("Leave Out %s") : _("Only %s"), test);
 
-        add_item(nested != NULL ? nested : section, nested != NULL ? test : label, "view.narrow-filter",
+        add_item(nested != NULL ? nested : menu, nested != NULL ? test : label, "view.narrow-filter",
                  g_variant_new_string(filter));
     }
     if (nested != NULL)
-        g_menu_append_submenu(section, leaves_out ? _("Leave Out") : _("Only"), G_MENU_MODEL(nested));
+        g_menu_append_submenu(menu, leaves_out ? _("Leave Out") : _("Only"), G_MENU_MODEL(nested));
 }
 
+/* Its own items are in no section, since GTK 4.8 never frees a section that it has shown. */
 GMenu *
 weft_cell_menu_new(const WeftGridFrame *frame, const GPtrArray *tests)
 {
     GMenu *menu = g_menu_new();
-    g_autoptr(GMenu) filters = g_menu_new();
     g_autoptr(GMenu) columns = g_menu_new();
 
-    add_tests(filters, tests, FALSE);
-    add_tests(filters, tests, TRUE);
+    add_tests(menu, tests, FALSE);
+    add_tests(menu, tests, TRUE);
     for (guint i = 0; i < frame->n_columns; i++)
         add_item(columns, frame->columns[i].title, "grid.sort", g_variant_new_int32((int)i));
-    g_menu_append_submenu(filters, _("Sort By"), G_MENU_MODEL(columns));
-    g_menu_append_section(menu, NULL, G_MENU_MODEL(filters));
+    g_menu_append_submenu(menu, _("Sort By"), G_MENU_MODEL(columns));
     g_menu_append_section(menu, NULL, G_MENU_MODEL(weft_commands_get_menu(WEFT_MENU_TABLE)));
     return menu;
 }

@@ -1,20 +1,11 @@
 #include "sql-editor.h"
 
-#include <adwaita.h>
+#include "highlighting.h"
+
 #include <glib/gi18n.h>
-#include <gtksourceview/gtksource.h>
 
 #define MISTAKE_TAG "mistake"
 #define MARGIN 6
-
-static void
-follow_style(GtkSourceBuffer *buffer)
-{
-    const char *name = adw_style_manager_get_dark(adw_style_manager_get_default()) ? "Adwaita-dark" : "Adwaita";
-
-    gtk_source_buffer_set_style_scheme(
-        buffer, gtk_source_style_scheme_manager_get_scheme(gtk_source_style_scheme_manager_get_default(), name));
-}
 
 static void
 forget_mistake(GtkTextBuffer *buffer)
@@ -28,23 +19,16 @@ forget_mistake(GtkTextBuffer *buffer)
 GtkTextView *
 weft_sql_editor_new(void)
 {
-    gtk_source_init();
-
-    g_autoptr(GtkSourceBuffer) buffer = gtk_source_buffer_new(NULL);
+    g_autoptr(GtkTextBuffer) buffer = weft_highlighting_new_buffer("sql");
     GtkTextView *editor = g_object_new(GTK_SOURCE_TYPE_VIEW, "buffer", buffer, "name", "sql-editor", "monospace", TRUE,
                                        "accepts-tab", FALSE, "auto-indent", TRUE, "wrap-mode", GTK_WRAP_WORD_CHAR,
                                        "left-margin", MARGIN, "right-margin", MARGIN, "top-margin", MARGIN, NULL);
 
-    gtk_source_buffer_set_language(
-        buffer, gtk_source_language_manager_get_language(gtk_source_language_manager_get_default(), "sql"));
-    gtk_text_buffer_create_tag(GTK_TEXT_BUFFER(buffer), MISTAKE_TAG, "underline", PANGO_UNDERLINE_ERROR,
-                               "underline-rgba", &(GdkRGBA){0.88f, 0.11f, 0.14f, 1}, "background-rgba",
+    gtk_text_buffer_create_tag(buffer, MISTAKE_TAG, "underline", PANGO_UNDERLINE_ERROR, "underline-rgba",
+                               &(GdkRGBA){0.88f, 0.11f, 0.14f, 1}, "background-rgba",
                                &(GdkRGBA){0.88f, 0.11f, 0.14f, 0.2f}, NULL);
     gtk_accessible_update_property(GTK_ACCESSIBLE(editor), GTK_ACCESSIBLE_PROPERTY_LABEL, _("SQL query"), -1);
     g_signal_connect(buffer, "changed", G_CALLBACK(forget_mistake), NULL);
-    g_signal_connect_object(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(follow_style), buffer,
-                            G_CONNECT_SWAPPED);
-    follow_style(buffer);
     return editor;
 }
 
