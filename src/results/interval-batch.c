@@ -2,6 +2,21 @@
 
 #include "history-private.h"
 
+#define BATCH_INTERVALS 64
+#define MAX_PREFETCH_RUNS 64
+#define CACHE_LINE_BYTES 64
+
+/* A bit for each interval from @first on that is in one of @states. */
+static guint64
+pick(WeftColumn values, guint states, guint32 first, guint32 end)
+{
+    guint64 bits = 0;
+
+    for (guint32 i = end; i-- > first;)
+        bits = 2 * bits + (states >> weft_state_of(weft_column_get(&values, i)) & 1);
+    return bits;
+}
+
 guint
 weft_interval_iter_read(WeftIntervalIter *self, guint states, WeftInterval *intervals, guint room)
 {
@@ -9,25 +24,39 @@ weft_interval_iter_read(WeftIntervalIter *self, guint states, WeftInterval *inte
 
     while (count < room && self->run != self->end_run) {
         const WeftRunView view = weft_run_get_view(self->history->runs[self->run]);
-        const gint64 end_ns = self->end_ns;
-        guint32 index = self->index;
-        gint64 time_ns = weft_column_get_signed(&view.bounds, index);
+        guint32 first = self->index, end = MIN(first + BATCH_INTERVALS, view.n_intervals);
 
-        for (; count < room && index < view.n_intervals && time_ns < end_ns; index++) {
-            WeftInterval interval = {{time_ns, weft_column_get_signed(&view.bounds, index + 1)},
-                                     weft_column_get(&view.values, index)};
+        while (end > first && weft_column_get_signed(&view.bounds, end - 1) >= self->end_ns)
+            end--;
+        for (guint64 bits = pick(view.values, states, first, end); bits != 0; bits &= bits - 1) {
+            guint32 index = first + (guint32)__builtin_ctzll(bits);
 
-            intervals[count] = interval;
-            count += states >> weft_state_of(interval.value) & 1;
-            time_ns = interval.range.end_ns;
+            intervals[count++] = weft_run_view_get(&view, index);
+            if (count == room) {
+                end = index + 1;
+                break;
+            }
         }
-        self->index = index < view.n_intervals ? index : 0;
-        if (time_ns >= end_ns)
+        self->index = end < view.n_intervals ? end : 0;
+        if (weft_column_get_signed(&view.bounds, end) >= self->end_ns)
             self->run = self->end_run;
-        else if (index == view.n_intervals)
+        else if (end == view.n_intervals)
             self->run++;
     }
     return count;
+}
+
+void
+weft_history_prefetch(const WeftHistory *self, WeftAttribute attribute)
+{
+    guint32 first = self->first_runs[attribute];
+
+    for (guint32 i = first; i < MIN(self->first_runs[attribute + 1], first + MAX_PREFETCH_RUNS); i++) {
+        const guint8 *data = (const guint8 *)self->runs[i] + self->runs[i]->data_offset;
+
+        __builtin_prefetch(data);
+        __builtin_prefetch(data + CACHE_LINE_BYTES);
+    }
 }
 
 guint64

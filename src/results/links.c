@@ -1,11 +1,15 @@
 #include "links.h"
 
+#include "time-search.h"
+
 /* A link may be learned a little late, so the ranges of neighbouring slices can overlap. */
 typedef struct {
     WeftRange range;
     const WeftLink *links;
     const guint16 *by_end[2];
     guint count;
+    gint64 reach_ns; /* the latest end of this slice and those before it */
+    gint64 floor_ns; /* the earliest start of this slice and those after it */
 } Slice;
 
 struct WeftLinks {
@@ -27,7 +31,11 @@ weft_links_new(const GArray *slices)
 
         self->slices[i] =
             (Slice){{links[0].time_ns, links[count - 1].time_ns + 1}, links, {indices, indices + count}, count};
+        self->slices[i].reach_ns = MAX(self->slices[i].range.end_ns, i > 0 ? self->slices[i - 1].reach_ns : G_MININT64);
     }
+    for (guint i = slices->len; i-- > 0;)
+        self->slices[i].floor_ns =
+            MIN(self->slices[i].range.start_ns, i + 1 < slices->len ? self->slices[i + 1].floor_ns : G_MAXINT64);
     return self;
 }
 
@@ -122,20 +130,34 @@ weft_links_collect_per_pixel(const WeftLinks *self, WeftLinkQuery query, const W
     }
 }
 
+static const WeftLink *
+find_last_in_slice(const Slice *slice, WeftLinkQuery query, WeftRange range)
+{
+    guint end = find_place(slice, query, range.end_ns, 0, slice->count);
+    const WeftLink *link = end > 0 ? get_by_end(slice, query.end, end - 1) : NULL;
+
+    return link != NULL && weft_link_get_key(link, query.end) == weft_link_key(query.node, query.kind) &&
+                   link->time_ns >= range.start_ns
+               ? link
+               : NULL;
+}
+
 const WeftLink *
 weft_links_find_last(const WeftLinks *self, WeftLinkQuery query, WeftRange range)
 {
     const WeftLink *last = NULL;
 
-    for (const Slice *slice = self->slices; slice < self->slices + self->n_slices; slice++) {
-        if (!weft_range_overlaps(slice->range, range))
-            continue;
+    if (self->n_slices == 0)
+        return NULL;
+    for (const Slice *slice = self->slices + weft_times_count_before(&self->slices->reach_ns, self->n_slices,
+                                                                     sizeof(Slice), range.start_ns);
+         slice < self->slices + self->n_slices && slice->floor_ns < range.end_ns; slice++) {
+        const WeftLink *link =
+            weft_range_overlaps(slice->range, range) ? find_last_in_slice(slice, query, range) : NULL;
 
-        guint end = find_place(slice, query, range.end_ns, 0, slice->count);
-
-        if (find_place(slice, query, range.start_ns, 0, end) < end) {
-            last = get_by_end(slice, query.end, end - 1);
-            range.start_ns = last->time_ns;
+        if (link != NULL) {
+            last = link;
+            range.start_ns = link->time_ns;
         }
     }
     return last;

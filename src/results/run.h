@@ -85,7 +85,8 @@ weft_run_get_layout(const WeftRun *self)
     return layout;
 }
 
-static inline WeftRunView
+/* Inlined, so that a caller pays only for the parts that it reads. */
+G_ALWAYS_INLINE static inline WeftRunView
 weft_run_get_view(const WeftRun *self)
 {
     const guint8 *data = (const guint8 *)self + self->data_offset;

@@ -8,11 +8,16 @@
 #define CELLS_A_LINE 8
 #define LINES_A_PAGE 64
 
+/* Memory costs most when it is first touched. So columns grow seldom, and are cleared only a little ahead. */
+#define GROWTH 8
+#define ROWS_CLEARED_AHEAD 256
+
 struct WeftSegmentsWriter {
     WeftStringPool *strings;
     GArray *field_names; /* of guint32 */
-    GPtrArray *columns;  /* of gint64 arrays with room for @capacity rows, zero past the last */
+    GPtrArray *columns;  /* of gint64 arrays with room for @capacity rows, zero from the last to @n_cleared */
     gsize n_rows;
+    gsize n_cleared;
     gsize capacity;
     GByteArray *slice;
 };
@@ -73,13 +78,17 @@ weft_segments_writer_add_field(WeftSegmentsWriter *self, const char *name)
 }
 
 static void
-grow(WeftSegmentsWriter *self)
+make_room(WeftSegmentsWriter *self)
 {
-    self->capacity = MAX(self->capacity * 2, 256);
-    for (guint i = 0; i < self->columns->len; i++) {
-        self->columns->pdata[i] = g_renew(gint64, self->columns->pdata[i], get_margin(i) + self->capacity);
-        memset(get_column(self, i) + self->n_rows, 0, (self->capacity - self->n_rows) * sizeof(gint64));
+    if (self->n_cleared == self->capacity) {
+        self->capacity =
+            MAX(self->capacity * (self->capacity < WEFT_SEGMENTS_PER_SLICE ? GROWTH : 2), ROWS_CLEARED_AHEAD);
+        for (guint i = 0; i < self->columns->len; i++)
+            self->columns->pdata[i] = g_renew(gint64, self->columns->pdata[i], get_margin(i) + self->capacity);
     }
+    for (guint i = 0; i < self->columns->len; i++)
+        memset(get_column(self, i) + self->n_cleared, 0, ROWS_CLEARED_AHEAD * sizeof(gint64));
+    self->n_cleared += ROWS_CLEARED_AHEAD;
 }
 
 void
@@ -87,8 +96,8 @@ weft_segments_writer_add(WeftSegmentsWriter *self, WeftRange range, guint32 name
 {
     gint64 start_ns = CLAMP(range.start_ns, -WEFT_MAX_TIME_NS, WEFT_MAX_TIME_NS);
 
-    if (G_UNLIKELY(self->n_rows == self->capacity))
-        grow(self);
+    if (G_UNLIKELY(self->n_rows == self->n_cleared))
+        make_room(self);
     get_column(self, WEFT_SEGMENT_COLUMN_START)[self->n_rows] = start_ns;
     get_column(self, WEFT_SEGMENT_COLUMN_DURATION)[self->n_rows] =
         CLAMP(range.end_ns, start_ns, WEFT_MAX_TIME_NS) - start_ns;
