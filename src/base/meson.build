@@ -17,6 +17,7 @@ base_lib = static_library(
   'cache-tree.c',
   'cache.c',
   'column.c',
+  'crew.c',
   'errors.c',
   'external-sort.c',
   'key-file.c',

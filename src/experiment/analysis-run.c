@@ -7,6 +7,9 @@
 
 #include <glib/gi18n.h>
 
+/* Long enough to be worth starting a thread, and short enough not to hold up progress and cancelling. */
+#define STRIDE_CHUNKS 16
+
 typedef struct {
     const WeftContribution *contribution;
     const WeftAnalysisRun *run;
@@ -21,6 +24,7 @@ typedef struct {
     GArray *contributed; /* of WeftContributed */
     WeftPass *pass;
     WeftFeeder *feeder;
+    GError *write_error; /* from a stride, for the next step to deal with */
 } Attempt;
 
 struct WeftAnalysisRun {
@@ -71,6 +75,7 @@ get_contributor(const WeftAnalysisRun *self, guint index)
 static void
 end_attempt(WeftAnalysisRun *self)
 {
+    g_clear_error(&self->attempt.write_error);
     g_clear_pointer(&self->attempt.feeder, weft_feeder_free);
     g_clear_pointer(&self->attempt.pass, self->analysis->pass_free);
     g_clear_pointer(&self->attempt.needed, weft_results_unref);
@@ -230,7 +235,11 @@ finish(WeftAnalysisRun *self, GError **error)
 static gboolean
 advance(WeftAnalysisRun *self, GError **error)
 {
-    switch (weft_feeder_step(self->attempt.feeder, &self->failure)) {
+    if (self->attempt.write_error != NULL) {
+        g_propagate_error(error, g_steal_pointer(&self->attempt.write_error));
+        return FALSE;
+    }
+    switch (self->failure != NULL ? WEFT_FEED_REFUSED : weft_feeder_step(self->attempt.feeder, &self->failure)) {
     case WEFT_FEED_MORE:
         return weft_results_writer_flush(self->attempt.writer, error);
     case WEFT_FEED_DONE:
@@ -264,6 +273,23 @@ weft_analysis_run_step(WeftAnalysisRun *self, GError **error)
 
     end_attempt(self);
     return has_room;
+}
+
+/* A replay shares nothing with another pass. */
+gboolean
+weft_analysis_run_can_stride(const WeftAnalysisRun *self)
+{
+    return self->analysis->replay != NULL && self->attempt.feeder != NULL && self->attempt.write_error == NULL &&
+           self->failure == NULL && weft_feeder_count_waiting(self->attempt.feeder) > 0;
+}
+
+void
+weft_analysis_run_stride(WeftAnalysisRun *self)
+{
+    for (guint i = 0; i < STRIDE_CHUNKS && weft_analysis_run_can_stride(self); i++) {
+        if (weft_feeder_step(self->attempt.feeder, &self->failure) == WEFT_FEED_MORE)
+            weft_results_writer_flush(self->attempt.writer, &self->attempt.write_error);
+    }
 }
 
 void

@@ -31,6 +31,10 @@ gboolean weft_analysis_run_is_ready(const WeftAnalysisRun *self);
 /* Reads about one chunk. Fails only if results cannot be written. */
 gboolean weft_analysis_run_step(WeftAnalysisRun *self, GError **error);
 
+/* A stride reads several chunks, on any thread and beside the strides of other runs. */
+gboolean weft_analysis_run_can_stride(const WeftAnalysisRun *self);
+void weft_analysis_run_stride(WeftAnalysisRun *self);
+
 /* Brings the results up to what has been read. */
 void weft_analysis_run_preview(WeftAnalysisRun *self);
 

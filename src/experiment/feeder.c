@@ -52,6 +52,17 @@ weft_feeder_is_ready(const WeftFeeder *self, const WeftTraceChoice *choice)
     return input->store != NULL && (input->is_settled || chunk + lag < weft_store_get_n_chunks(input->store));
 }
 
+guint
+weft_feeder_count_waiting(const WeftFeeder *self)
+{
+    if (self->n_begun == self->n_ended || self->pass->analysis->scope == WEFT_PER_EXPERIMENT)
+        return 0;
+
+    const WeftInput *input = weft_trace_choice_get(self->choice, self->n_ended)->input;
+
+    return input->is_settled ? weft_store_get_n_chunks(input->store) - self->places[self->n_ended].chunk : 0;
+}
+
 static WeftFedTrace
 get_trace(const WeftFeeder *self, guint number)
 {

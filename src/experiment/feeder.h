@@ -19,6 +19,9 @@ void weft_feeder_free(WeftFeeder *self);
 /* Whether enough has been imported for a step. @self is NULL for a pass that has yet to begin. */
 gboolean weft_feeder_is_ready(const WeftFeeder *self, const WeftTraceChoice *choice);
 
+/* How many of the next steps are sure to feed a chunk of the trace in hand, and do nothing else. */
+guint weft_feeder_count_waiting(const WeftFeeder *self);
+
 /* About one chunk. Sets @error if the pass refuses to go on. */
 WeftFeedOutcome weft_feeder_step(WeftFeeder *self, GError **error);
 

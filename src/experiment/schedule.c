@@ -2,6 +2,7 @@
 
 #include "analysis-run.h"
 #include "contribution.h"
+#include "crew.h"
 #include "experiment-private.h"
 
 /* Runs that read the same traces: those of a host, of a trace or of the experiment. */
@@ -214,13 +215,38 @@ weft_schedule_is_ready(const WeftSchedule *self)
     return find_ready_team(self, 0) < self->teams->len;
 }
 
+typedef struct {
+    GPtrArray *runs;
+    gint n_taken;
+} Strides;
+
+static gpointer
+take_strides(gpointer data)
+{
+    Strides *self = data;
+
+    for (guint i; (i = (guint)g_atomic_int_add(&self->n_taken, 1)) < self->runs->len;)
+        weft_analysis_run_stride(self->runs->pdata[i]);
+    return NULL;
+}
+
 static gboolean
 step_team(const Team *team, GError **error)
 {
+    g_autoptr(GPtrArray) striders = g_ptr_array_new();
+
     for (guint i = 0; i < team->runs->len; i++) {
-        if (weft_analysis_run_is_ready(team->runs->pdata[i]) && !weft_analysis_run_step(team->runs->pdata[i], error))
+        WeftAnalysisRun *run = team->runs->pdata[i];
+
+        if (!weft_analysis_run_is_ready(run))
+            continue;
+        if (weft_analysis_run_can_stride(run))
+            g_ptr_array_add(striders, run);
+        else if (!weft_analysis_run_step(run, error))
             return FALSE;
     }
+    if (striders->len > 0)
+        weft_crew_run("weft-replay", striders->len, take_strides, &(Strides){striders});
     return TRUE;
 }
 

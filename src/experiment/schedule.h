@@ -16,7 +16,7 @@ void weft_schedule_note_change(WeftSchedule *self, const WeftInput *input);
 
 gboolean weft_schedule_is_ready(const WeftSchedule *self);
 
-/* Some runs read about a chunk each. */
+/* Some runs read about a chunk each; replays read several, side by side. */
 gboolean weft_schedule_step(WeftSchedule *self, GError **error);
 
 /* Gives @experiment the results so far, with their warnings and failures. */

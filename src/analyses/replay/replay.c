@@ -5,6 +5,7 @@
 #include "kernel-names.h"
 #include "replay-origin.h"
 
+#define BATCH_EVENTS 64
 #define CONTEXT_PREFIX "context."
 
 const WeftSchema weft_replay_schema = {0};
@@ -68,6 +69,7 @@ weft_replay_new(const WeftPassSetup *setup)
     self->events = g_array_new(FALSE, FALSE, sizeof(WeftReplayEvent));
     self->interned = g_array_new(FALSE, TRUE, sizeof(guint32));
     self->recorders = g_array_new(FALSE, FALSE, sizeof(guint32));
+    self->is_in_row = g_malloc0(WEFT_MAX_CPUS);
     weft_replay_init_threads(self);
     for (guint i = 0; layout != NULL && i < layout->n_fields; i++)
         weft_segments_writer_add_field(self->segments, layout->fields[i].name);
@@ -91,6 +93,7 @@ weft_replay_free(WeftPass *pass)
     g_array_unref(self->recorders);
     g_clear_pointer(&self->tracker, weft_task_tracker_free);
     g_hash_table_unref(self->threads);
+    g_free(self->is_in_row);
     g_hash_table_unref(self->first_lives);
     g_free(self->next_lives);
     g_free(self);
@@ -106,6 +109,7 @@ weft_replay_begin_trace(WeftPass *pass, const WeftFedTrace *trace)
     g_array_append_val(self->traces, record);
     g_array_set_size(self->classes, 0);
     g_array_set_size(self->is_switch, 0);
+    memset(self->is_in_row, 0, WEFT_MAX_CPUS);
     g_clear_pointer(&self->tracker, weft_task_tracker_free);
     self->tracker = weft_task_tracker_new(FALSE);
 }
@@ -192,9 +196,50 @@ bind_chunk(WeftReplay *self, guint number)
         weft_kernel_class_bind(&class->kernel, chunk, group, event->args);
         if (class->rule == NULL)
             continue;
+
+        /* Only then can nothing but a switch change whose events they are. */
+        event->is_once_in_a_row =
+            class->rule->is_once_in_a_row && !self->has_losses && class->kernel.fields[WEFT_ARG_RECORDER_TID] == NULL;
         event->subject = weft_replay_intern(self, weft_syscall_fold_name(class->kernel.subject));
         bind_fields(event, weft_store_get_class(self->store, group->class_index), chunk, group);
     }
+}
+
+/* A bit for each wanted event from @first on. It takes no branch, since the processor cannot foresee which those are.
+ */
+static guint64
+pick(WeftColumn groups, const guint8 *is_wanted, guint first, guint end)
+{
+    guint64 bits = 0;
+
+    /* The usual case, in a third of the instructions. */
+    if (groups.width == 1 && end - first == BATCH_EVENTS) {
+#pragma GCC unroll 64
+        for (gsize i = BATCH_EVENTS; i-- > 0;)
+            bits = 2 * bits + is_wanted[groups.min + groups.data[first + i]];
+        return bits;
+    }
+    for (guint i = end; i-- > first;)
+        bits = 2 * bits + is_wanted[weft_column_get(&groups, i)];
+    return bits;
+}
+
+static inline void
+play(WeftReplay *self, WeftReplayEvent *event, const WeftChunk *columns, guint position)
+{
+    gint64 cpu = MAX(weft_column_get_signed(&columns->cpus, position), 0);
+
+    if (cpu < WEFT_MAX_CPUS && (event->is_once_in_a_row & self->is_in_row[cpu]) == 0) {
+        self->is_in_row[cpu] = event->is_once_in_a_row;
+        event->time_ns = weft_column_get_signed(&columns->times, position) + self->shift_ns;
+        event->cpu = (guint)cpu;
+        event->position = position;
+        if (event->rule != NULL)
+            event->rule->handle(self, event);
+    }
+    if (event->meaning == WEFT_KERNEL_SWITCH)
+        weft_task_tracker_handle(self->tracker, event->meaning, event->args, event->row, cpu);
+    event->row++;
 }
 
 gboolean
@@ -207,28 +252,21 @@ weft_replay_feed(WeftPass *pass, const WeftFedTrace *trace, guint chunk, G_GNUC_
 
     const WeftChunk columns = *self->chunk;
     WeftReplayEvent *events = (WeftReplayEvent *)self->events->data;
+    g_autofree guint8 *is_wanted = g_malloc(columns.n_groups);
 
     if (self->class->begin_chunk != NULL)
         self->class->begin_chunk(
             self, (WeftRange){weft_column_get_signed(&columns.times, 0) + self->shift_ns,
                               weft_column_get_signed(&columns.times, columns.n_events - 1) + self->shift_ns + 1});
-    for (guint i = 0; i < columns.n_events; i++) {
-        WeftReplayEvent *event = &events[weft_column_get(&columns.groups, i)];
+    for (guint i = 0; i < columns.n_groups; i++)
+        is_wanted[i] = events[i].rule != NULL || events[i].meaning == WEFT_KERNEL_SWITCH;
+    for (guint first = 0; first < columns.n_events; first += BATCH_EVENTS) {
+        for (guint64 bits = pick(columns.groups, is_wanted, first, MIN(first + BATCH_EVENTS, columns.n_events));
+             bits != 0; bits &= bits - 1) {
+            guint position = first + (guint)__builtin_ctzll(bits);
 
-        if (event->rule == NULL && event->meaning != WEFT_KERNEL_SWITCH)
-            continue;
-
-        gint64 cpu = MAX(weft_column_get_signed(&columns.cpus, i), 0);
-
-        if (event->rule != NULL && cpu < WEFT_MAX_CPUS) {
-            event->time_ns = weft_column_get_signed(&columns.times, i) + self->shift_ns;
-            event->cpu = (guint)cpu;
-            event->position = i;
-            event->rule->handle(self, event);
+            play(self, &events[weft_column_get(&columns.groups, position)], &columns, position);
         }
-        if (event->meaning == WEFT_KERNEL_SWITCH)
-            weft_task_tracker_handle(self->tracker, event->meaning, event->args, event->row, cpu);
-        event->row++;
     }
     return TRUE;
 }

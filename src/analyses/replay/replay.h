@@ -29,6 +29,9 @@ typedef struct {
     gboolean is_needed;                       /* a trace without such events is of no use */
     gboolean is_aside;                        /* a trace with only such events is of no use */
     const char *fields[WEFT_MAX_RULE_FIELDS]; /* of the payload or as "context.NAME", beyond the arguments */
+
+    /* Of such events in a row on a CPU, only the first matters. The others may be passed over. */
+    gboolean is_once_in_a_row;
 } WeftReplayRule;
 
 /* The events of one class in one chunk, standing at one of them. */
@@ -44,6 +47,7 @@ struct WeftReplayEvent {
     WeftColumn args[WEFT_N_ARGS];
     WeftColumn fields[WEFT_MAX_RULE_FIELDS];
     guint8 text_fields; /* a bit for each that holds text */
+    guint8 is_once_in_a_row;
     WeftColumn recorder_name;
 };
 
@@ -102,6 +106,7 @@ struct WeftReplay {
     GArray *interned;
     GArray *recorders; /* by position; empty until one is asked for */
     WeftTaskTracker *tracker;
+    guint8 *is_in_row; /* by CPU: its last event was of a rule that is once in a row */
 
     GHashTable *threads; /* by tid */
     WeftReplayThread *recent[256];
