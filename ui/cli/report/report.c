@@ -145,8 +145,41 @@ add_evidence_picture(const Report *self, const WeftFinding *finding)
                       });
 }
 
+/* What was written from @start on gives way to a link, if an earlier finding has the same. @shown has their numbers, by
+ * a digest of their evidence. */
 static void
-add_finding(const Report *self, const WeftFinding *finding, guint number)
+show_once(const Report *self, gsize start, guint number, GHashTable *shown, const char *words)
+{
+    if (self->out->len == start)
+        return;
+
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, self->out->str + start, -1);
+    guint earlier = GPOINTER_TO_UINT(g_hash_table_lookup(shown, digest));
+
+    if (earlier == 0)
+        g_hash_table_insert(shown, g_steal_pointer(&digest), GUINT_TO_POINTER(number));
+    else
+        weft_html_printf(g_string_truncate(self->out, start),
+                         "<p class=\"dim\">%s <a href=\"#finding-%u\">%u</a>.</p>\n", words, earlier, earlier);
+}
+
+static void
+add_evidence(const Report *self, const WeftFinding *finding, guint number, GHashTable *shown)
+{
+    gsize start = self->out->len;
+
+    add_evidence_picture(self, finding);
+    /* Translators: its number follows. */
+    show_once(self, start, number, shown, _("The picture is that of finding"));
+    start = self->out->len;
+    if (finding->rule->table != NULL)
+        add_listing(self, (Listing){finding->rule->table, finding->rule->order}, finding, MAX_EVIDENCE_ROWS);
+    /* Translators: its number follows. */
+    show_once(self, start, number, shown, _("The table is that of finding"));
+}
+
+static void
+add_finding(const Report *self, const WeftFinding *finding, guint number, GHashTable *shown)
 {
     g_autofree char *cost = weft_format_quantity((double)finding->cost_ns, "ns");
     g_autofree char *start = weft_html_dup_offset(self->experiment, finding->range.start_ns);
@@ -157,9 +190,7 @@ add_finding(const Report *self, const WeftFinding *finding, guint number)
                      "<section id=\"finding-%u\" class=\"%s\">\n<h2>%u. %s <small>%s</small></h2>\n<p>%s</p>\n<p "
                      "class=\"advice\">%s</p>\n",
                      number, finding->rule->kind, number, _(finding->rule->title), note, finding->summary, advice);
-    add_evidence_picture(self, finding);
-    if (finding->rule->table != NULL)
-        add_listing(self, (Listing){finding->rule->table, finding->rule->order}, finding, MAX_EVIDENCE_ROWS);
+    add_evidence(self, finding, number, shown);
     g_string_append(self->out, "</section>\n");
 }
 
@@ -167,6 +198,7 @@ static void
 add_findings(const Report *self)
 {
     g_autoptr(GArray) findings = weft_findings_list(self->experiment, self->range, NULL);
+    g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
     weft_html_printf(self->out, "<h2>%s</h2>\n", _("Findings"));
     if (findings->len == 0) {
@@ -186,7 +218,7 @@ add_findings(const Report *self)
     }
     g_string_append(self->out, "</table>\n");
     for (guint i = 0; i < findings->len; i++)
-        add_finding(self, &g_array_index(findings, WeftFinding, i), i + 1);
+        add_finding(self, &g_array_index(findings, WeftFinding, i), i + 1, shown);
 }
 
 static void
