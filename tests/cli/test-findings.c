@@ -27,10 +27,10 @@ WEFT_TEST(the_known_story_leads)
     /* Not the sleep in the background, 241. */
     expect_findings("startup/startup", "", "fixed-sleep 263 2500\nfixed-sleep 249 160\nfork-exec-wait 264 29\n");
 
-    /* Job 140 with 141; round 37; jobs 60 and 230; jobs 300 and 350. */
+    /* Job 140 with 141; jobs 60 and 230; jobs 300 and 350; round 37 of an ordinary thread, which kept its period. */
     expect_findings(
         "rt-periodic/rt-periodic", "",
-        "priority-inversion 214 9\nperiodic-outliers 208 7\nperiodic-outliers 214 6\nperiodic-outliers 214 4\n");
+        "priority-inversion 214 9\nperiodic-outliers 214 6\nperiodic-outliers 214 4\nperiodic-outliers 208 1\n");
     expect_findings("mpi-imbalance/mpi-imbalance", "", "mpi-imbalance 214 1574\n");
 
     /* Its threads sleep much, but to keep a pace. */
@@ -50,8 +50,13 @@ WEFT_TEST(the_known_story_leads)
     expect_part(ramp, "leaves out 9 bursts");
     expect_part(periodic, "for 6.012 ms; the jobs that followed started 3.053 ms late, which makes 9.065 ms.");
     expect_output(
-        run("$WEFT report '%s' -o - | sed -n '/Threads, where/,/<.table/p' | grep -o '^<tr><td[^/]*'", machines),
+        run("$WEFT report '%s' -o r.html && sed -n '/Threads, where/,/<.table/p' r.html | grep -o '^<tr><td[^/]*'",
+            machines),
         "<tr><td class=\"text\">vm1<\n<tr><td class=\"text\">vm1<\n");
+
+    /* The two vCPUs share their table. */
+    expect_output(run("sed -n '/id=.finding-3/,/<.section/p' r.html | grep -o -e '<table' -e 'The table.*'"),
+                  "The table is that of finding <a href=\"#finding-1\">1</a>.</p>\n");
 }
 
 WEFT_TEST(each_ailment_costs_what_its_program_measured)
@@ -88,6 +93,107 @@ WEFT_TEST(a_quiet_trace_has_none)
     expect_output(run("$WEFT report t -o - | grep -c 'Nothing stands out'"), "1\n");
 }
 
+/* As ftrace writes it. Tid 0 is the idle task, and tids from 90 on are real-time. */
+static void
+append_switch(GString *text, int time_us, int cpu, int prev, const char *state, int next)
+{
+    g_string_append_printf(text,
+                           "t-%d [%03d] d..2. 1.%06d: sched_switch: prev_comm=t prev_pid=%d prev_prio=%d prev_state=%s "
+                           "==> next_comm=t next_pid=%d next_prio=%d\n",
+                           prev, cpu, time_us, prev, prev >= 90 ? 9 : 120, state, next, next >= 90 ? 9 : 120);
+}
+
+/* A @waker of 0 is an interrupt. */
+static void
+append_wake(GString *text, int time_us, int cpu, int waker, int tid)
+{
+    g_string_append_printf(text, "t-%d [%03d] %s 1.%06d: sched_waking: comm=t pid=%d prio=%d target_cpu=000\n", waker,
+                           cpu, waker != 0 ? "d..2." : "d.h2.", time_us, tid, tid >= 90 ? 9 : 120);
+}
+
+static void
+expect_kinds(const GString *text, const char *expected)
+{
+    write_file("t.txt", text->str);
+    expect_output(run("$WEFT table findings t.txt --format csv 2>/dev/null | tail -n +2 | cut -d, -f1,4"), expected);
+}
+
+WEFT_TEST(a_thread_may_have_run_where_events_are_missing)
+{
+    enum {
+        WHOLE,
+        LOSSY,
+        FILTERED
+    };
+    static const char *const expected[] = {"cpu-throttling,10\n", "lost-events,\n", "lost-events,\n"};
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    for (int kind = WHOLE; kind <= FILTERED; kind++) {
+        g_autoptr(GString) text = g_string_new("# tracer: nop\n");
+
+        /* Thread 10 leaves CPU 0 idle for 30 ms, though it could run. */
+        for (int time_us = 0; time_us < 400000; time_us += 40000) {
+            append_switch(text, time_us, 0, 0, "R", 10);
+            append_switch(text, time_us + 1000, 1, 0, "R", 11);
+            if (kind != FILTERED)
+                append_switch(text, time_us + 2000, 1, 11, "S", 0);
+            append_switch(text, time_us + 10000, 0, 10, "R", 0);
+            g_string_append(text, kind == LOSSY ? "CPU:1 [LOST 9 EVENTS]\n" : "");
+            append_switch(text, time_us + 38000, 1, 0, "R", 12);
+            append_switch(text, time_us + 39000, 1, 12, "S", 0);
+        }
+        expect_kinds(text, expected[kind]);
+    }
+}
+
+WEFT_TEST(without_system_calls_a_wait_for_work_is_no_slow_job)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    for (int tid = 10; tid <= 90; tid += 80) {
+        g_autoptr(GString) text = g_string_new("# tracer: nop\n");
+
+        /* Once in 40 periods of 10 ms, thread 11 wakes it in between. */
+        for (int time_us = 0; time_us < 400000; time_us += 10000) {
+            append_wake(text, time_us, 0, 0, tid);
+            append_switch(text, time_us + 10, 0, 0, "R", tid);
+            append_switch(text, time_us + 1000, 0, tid, "S", 0);
+            if (time_us != 200000)
+                continue;
+            append_switch(text, time_us + 7000, 1, 0, "R", 11);
+            append_wake(text, time_us + 8000, 1, 11, tid);
+            append_switch(text, time_us + 8010, 0, 0, "R", tid);
+            append_switch(text, time_us + 8100, 1, 11, "S", 0);
+            append_switch(text, time_us + 8500, 0, tid, "S", 0);
+        }
+
+        /* A real-time thread that keeps its pace was held up. */
+        expect_kinds(text, tid == 90 ? "periodic-outliers,90\n" : "");
+    }
+}
+
+WEFT_TEST(without_system_calls_only_a_thread_at_work_may_hold_a_lock)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    for (int is_at_work = FALSE; is_at_work <= TRUE; is_at_work++) {
+        g_autoptr(GString) text = g_string_new("# tracer: nop\n");
+
+        append_switch(text, 0, 0, 0, "R", 11);
+        append_switch(text, 100, 0, 11, is_at_work ? "R" : "S", 90);
+        append_switch(text, 200, 0, 90, "S", 12);
+        if (!is_at_work)
+            append_wake(text, 1000, 0, 12, 11);
+        append_switch(text, 9000, 0, 12, "S", 11);
+        append_wake(text, 9100, 0, 11, 90);
+        append_switch(text, 9200, 0, 11, "S", 90);
+        append_switch(text, 9300, 0, 90, "S", 0);
+        g_string_append(text, "t-0 [000] d.h1. 1.009400: irq_handler_entry: irq=1 name=i\n"
+                              "t-0 [000] d.h1. 1.009401: irq_handler_exit: irq=1 ret=handled\n");
+        expect_kinds(text, is_at_work ? "priority-inversion,90\n" : "");
+    }
+}
+
 WEFT_TEST(a_collector_counts_by_its_share_or_by_one_long_pause)
 {
     static const char format[] =
@@ -101,9 +207,17 @@ WEFT_TEST(a_collector_counts_by_its_share_or_by_one_long_pause)
     write_file("often.log", often);
     write_file("rare.log", rare);
     write_file("long.log", lengthy);
-    expect_output(run("for log in often rare long; do $WEFT table findings $log.log --format csv; done | grep ^gc | "
-                      "cut -d, -f1-5"),
-                  "gc-pauses,1930000000,2000000000,,100000000\ngc-pauses,1700000000,2000000000,,330000000\n");
+
+    /* The second of these includes the first. */
+    write_file("nested.log", "[1.000s][info][gc] Using Serial\n"
+                             "[3.000s][info][gc] GC(1) Pause Full (Allocation Failure) 9M->2M(64M) 90.000ms\n"
+                             "[3.000s][info][gc] GC(0) Pause Young (Allocation Failure) 9M->2M(64M) 100.000ms\n");
+    write_file("brief.log", "[3.000s][info][gc] GC(0) Pause Young (Allocation Failure) 9M->2M(64M) 100.000ms\n");
+    expect_output(
+        run("for log in often rare long nested brief; do $WEFT table findings $log.log --format csv; done | grep ^gc | "
+            "cut -d, -f1-5"),
+        "gc-pauses,1930000000,2000000000,,100000000\ngc-pauses,1700000000,2000000000,,330000000\n"
+        "gc-pauses,2900000000,3000000000,,100000000\n");
 }
 
 WEFT_TEST(a_report_keeps_a_trace_s_text_as_text)
@@ -152,6 +266,9 @@ main(void)
         cmocka_unit_test(the_known_story_leads),
         cmocka_unit_test(each_ailment_costs_what_its_program_measured),
         cmocka_unit_test(a_quiet_trace_has_none),
+        cmocka_unit_test(a_thread_may_have_run_where_events_are_missing),
+        cmocka_unit_test(without_system_calls_a_wait_for_work_is_no_slow_job),
+        cmocka_unit_test(without_system_calls_only_a_thread_at_work_may_hold_a_lock),
         cmocka_unit_test(a_collector_counts_by_its_share_or_by_one_long_pause),
         cmocka_unit_test(a_report_keeps_a_trace_s_text_as_text),
         cmocka_unit_test(a_report_has_a_picture_and_a_table_for_each_finding),

@@ -1,5 +1,6 @@
 #include "fixture.h"
 #include "history-writer.h"
+#include "interval-batch.h"
 #include "sweep.h"
 #include "testing.h"
 #include "units.h"
@@ -137,6 +138,37 @@ every_interval_comes_back(void **state)
 }
 
 static void
+batches_hold_the_intervals_of_the_wanted_states(void **state)
+{
+    const Generated *self = *state;
+    g_autoptr(GRand) random = g_rand_new_with_seed(7);
+    WeftInterval batch[100], interval;
+
+    for (guint i = 0; i < 100; i++) {
+        guint wanted = g_rand_int(random), room = i % 2 == 0 ? 1 + i % 3 : i;
+        WeftIntervalIter iter;
+
+        weft_interval_iter_init(&iter, weft_results_get_history(self->results), i % N_ROWS + 1,
+                                pick_range(self, random));
+
+        WeftIntervalIter batches = iter;
+        guint count = 0, place = 0;
+
+        while (weft_interval_iter_next(&iter, &interval)) {
+            if ((wanted >> weft_state_of(interval.value) & 1) == 0)
+                continue;
+            if (place == count) {
+                count = weft_interval_iter_read(&batches, wanted, batch, room);
+                place = 0;
+            }
+            assert_true(place < count && memcmp(&interval, &batch[place++], sizeof interval) == 0);
+        }
+        assert_int_equal(place, count);
+        assert_int_equal(weft_interval_iter_read(&batches, wanted, batch, room), 0);
+    }
+}
+
+static void
 sums_equal_brute_force_also_in_a_preview(void **state)
 {
     const Generated *self = *state;
@@ -244,6 +276,7 @@ main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_interval_comes_back),
+        cmocka_unit_test(batches_hold_the_intervals_of_the_wanted_states),
         cmocka_unit_test(sums_equal_brute_force_also_in_a_preview),
         cmocka_unit_test(pixel_shares_and_holders_equal_brute_force_at_every_zoom),
         cmocka_unit_test(pixel_edges_move_by_a_quarter_of_a_pixel_at_most),

@@ -122,15 +122,16 @@ build_table(const WeftOutput *output, WeftExperiment *experiment, WeftRange rang
     return table;
 }
 
-/* With no analysis that it must have, it is on offer for every trace. */
+/* With no analysis that it must have, it is on offer for every trace. Replays are taken up in this order, so
+ * the longest comes first. */
 const WeftOutput weft_findings_output = {
     .id = WEFT_FINDINGS_ID,
     .title = N_("Findings"),
     .description = N_("What an expert would notice, ranked by the time that it cost"),
     .kind = WEFT_OUTPUT_TABLE,
     .is_on_request = TRUE,
-    .helpers = WEFT_ANALYSES(WEFT_MACHINE_ANALYSES, &weft_packet_analysis, &weft_timer_latency_analysis,
-                             &weft_lock_wait_analysis, &weft_page_fault_analysis, &weft_jvm_analysis,
+    .helpers = WEFT_ANALYSES(WEFT_MACHINE_ANALYSES, &weft_packet_analysis, &weft_page_fault_analysis,
+                             &weft_timer_latency_analysis, &weft_lock_wait_analysis, &weft_jvm_analysis,
                              &weft_mpi_analysis, &weft_disk_analysis),
     .build_table = build_table,
 };

@@ -19,7 +19,7 @@ typedef struct {
     const char *table; /* likewise of a table, or NULL */
     const char *order; /* the column of that to sort by, largest first; or NULL */
 
-    /* It has one of these; see survey.h. */
+    /* It has one of these, or more; see survey.h. */
     void (*look)(WeftSurvey *survey);
     void (*look_at_host)(WeftSurvey *survey, const WeftSurveyedHost *host);
     void (*look_at_thread)(WeftSurvey *survey, const WeftSuspect *suspect);

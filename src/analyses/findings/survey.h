@@ -21,16 +21,19 @@ struct WeftSurvey {
     GCancellable *cancellable; /* or NULL */
     WeftLayers *layers;
     WeftCauseSources sources;
-    WeftPathWalk *walk;
+    const WeftSurveyedHost *hosts; /* one for each of the layers' */
 
-    /* The rest is the survey's own. */
-    WeftSurveyedHost *hosts; /* one for each of the layers' */
+    /* Each worker has its own of these. */
+    WeftPathWalk *walk;
+    WeftPace pace; /* of the thread in hand, if it has jobs */
+
+    /* The rest is private. */
     const WeftRule *rule;
     GArray *findings;
     GStringChunk *texts;
-    GArray *waits;          /* of the thread in hand */
-    GArray *jobs;           /* likewise, or NULL until they are asked for */
-    WeftReleases *releases; /* likewise of the host in hand */
+    GPtrArray *parties; /* a WeftPartyFinder for each host */
+    GArray *waits;      /* of the thread in hand */
+    GArray *jobs;       /* likewise, or NULL until they are asked for */
 };
 
 /* A thread, as far as it lies in the range. */
@@ -52,11 +55,32 @@ struct WeftSurveyedHost {
     const WeftKernelResults *kernel;
     WeftRange range;      /* of the survey, as far as the host was traced */
     WeftSuspect *threads; /* by WeftThreadNumber */
-    WeftPartyFinder *parties;
-    gint64 traced_ns; /* in the range, without the time between its traces */
+    WeftReleases *releases;
+    GArray *gaps;           /* of WeftRange, apart and in order: when nobody knows who had one of the recorded CPUs */
+    gint64 traced_until_ns; /* whatever the range */
+    gint64 traced_ns;       /* in the range, without the time between its traces */
+    gboolean is_patchy;     /* switches are missing all over, with no word from the tracer */
 };
 
-/* Of WeftFinding, as they were found. @rules is NULL-terminated. */
+/* Its threads have only their kin until they are measured. */
+void weft_surveyed_host_init(WeftSurveyedHost *self, const WeftExperiment *experiment, const WeftKernelResults *kernel,
+                             WeftRange range);
+void weft_surveyed_host_clear(WeftSurveyedHost *self);
+void weft_suspect_measure(WeftSuspect *self, const WeftLayers *layers);
+
+/* Whether the trace tells who had each recorded CPU throughout @range. If not, a thread may have run while it seems to
+ * wait, and a CPU may have worked while it seems idle. */
+gboolean weft_surveyed_host_is_sure(const WeftSurveyedHost *self, WeftRange range);
+
+/* Those that later events gave away. */
+static inline guint64
+weft_surveyed_host_count_missed_switches(const WeftSurveyedHost *self)
+{
+    return self->kernel->report->repairs[WEFT_REPAIR_WRONG_THREAD] +
+           self->kernel->report->repairs[WEFT_REPAIR_TWO_CPUS];
+}
+
+/* Of WeftFinding, by host, thread and rule. @rules is NULL-terminated; they run on several threads at once. */
 GArray *weft_survey_run(const WeftRule *const *rules, WeftExperiment *experiment, WeftRange range,
                         GCancellable *cancellable);
 

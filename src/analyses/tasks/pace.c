@@ -1,11 +1,13 @@
 #include "pace.h"
 
+#include "interval-batch.h"
 #include "kernel/thread-choice.h"
 #include "periods.h"
 
 #include <math.h>
 
 #define MAX_SAMPLED_WAITS 4096
+#define BATCH 256
 #define MIN_RESTING_SHARE 0.9
 #define MAX_CALLS_ERROR 0.25
 
@@ -53,6 +55,7 @@ static guint
 sample(const WeftKernelResults *kernel, const WeftReleases *releases, WeftThreadNumber thread, WeftRange range,
        GArray *kinds)
 {
+    WeftInterval batch[BATCH];
     WeftIntervalIter iter;
     WeftRelease release;
     guint32 call = 0;
@@ -60,21 +63,25 @@ sample(const WeftKernelResults *kernel, const WeftReleases *releases, WeftThread
 
     g_array_set_size(kinds, 0);
     weft_interval_iter_init(&iter, kernel->history, kernel->threads[thread].folder + WEFT_THREAD_STATE, range);
-    for (WeftInterval interval; count < MAX_SAMPLED_WAITS && weft_interval_iter_next(&iter, &interval);) {
-        guint32 before = call;
+    for (guint n_read;
+         count < MAX_SAMPLED_WAITS && (n_read = weft_interval_iter_read(&iter, G_MAXUINT, batch, BATCH)) > 0;) {
+        for (guint i = 0; i < n_read && count < MAX_SAMPLED_WAITS; i++) {
+            WeftInterval interval = batch[i];
+            guint32 before = call;
 
-        call = weft_interval_get_call(interval, before);
-        if (call != before && call != 0)
-            ensure_kind(kinds, call)->n_calls++;
-        if (!weft_interval_is_in(interval, WEFT_STATES_BLOCKED) ||
-            !weft_releases_find(releases, thread, (WeftRange){interval.range.start_ns, interval.range.end_ns + 1},
-                                &release))
-            continue;
+            call = weft_interval_get_call(interval, before);
+            if (call != before && call != 0)
+                ensure_kind(kinds, call)->n_calls++;
+            if (!weft_interval_is_in(interval, WEFT_STATES_BLOCKED) ||
+                !weft_releases_find(releases, thread, (WeftRange){interval.range.start_ns, interval.range.end_ns + 1},
+                                    &release))
+                continue;
 
-        Wait wait = {release.time_ns, weft_range_length(interval.range), release.is_timer};
+            Wait wait = {release.time_ns, weft_range_length(interval.range), release.is_timer};
 
-        g_array_append_val(ensure_kind(kinds, call)->waits, wait);
-        count++;
+            g_array_append_val(ensure_kind(kinds, call)->waits, wait);
+            count++;
+        }
     }
     return count;
 }

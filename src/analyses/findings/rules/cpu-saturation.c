@@ -43,7 +43,7 @@ look_at_host(WeftSurvey *survey, const WeftSurveyedHost *host)
     WeftRange stretch = find_longest_stretch(host);
     double length_ns = (double)weft_range_length(stretch), running_ns = 0, queued_ns = 0;
 
-    if (length_ns < MIN_STRETCH_NS)
+    if (length_ns < MIN_STRETCH_NS || host->is_patchy)
         return;
     for (WeftThreadNumber number = WEFT_NOBODY + 1; number < host->kernel->end_thread; number++) {
         running_ns += (double)weft_suspect_sum_in(&host->threads[number], WEFT_STATES_ON_CPU, stretch);

@@ -19,6 +19,7 @@ look_at_thread(WeftSurvey *survey, const WeftSuspect *suspect)
 
         wait.range = weft_range_intersect(wait.range, suspect->life);
         if (weft_state_of(wait.value) != WEFT_THREAD_PREEMPTED || weft_range_length(wait.range) < WEFT_NOTABLE_NS ||
+            !weft_surveyed_host_is_sure(suspect->host, wait.range) ||
             !weft_kernel_results_get_near(kernel, suspect->number, WEFT_THREAD_CPU, wait.range.start_ns, &number))
             continue;
 
@@ -31,8 +32,8 @@ look_at_thread(WeftSurvey *survey, const WeftSuspect *suspect)
             weft_occurrences_add(&all, wait.range);
     }
 
-    /* Once could be a switch that went unrecorded. */
-    if (all.count < 2)
+    /* Once could be a switch that went unrecorded; and it may have run on a CPU that did. */
+    if (all.count < 2 || kernel->report->n_unrecorded_cpus > 0)
         return;
 
     const char *who = weft_survey_say_thread(survey, suspect->id);

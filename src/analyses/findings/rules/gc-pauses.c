@@ -7,6 +7,10 @@
 
 #define MIN_SHARE 0.03
 
+/* A log with less than either may hold nothing but its pauses, so their share of it says nothing. */
+#define MIN_LOG_NS WEFT_NS_PER_S
+#define MIN_PAUSES 5
+
 /* What G1 aims to stay under by default. */
 #define LONG_PAUSE_NS (200 * WEFT_NS_PER_MS)
 
@@ -16,14 +20,26 @@ look_at_jvm(WeftSurvey *survey, const WeftJvm *jvm)
     WeftRange range = weft_range_intersect(weft_jvm_open_range(survey->experiment, survey->range), jvm->record->range);
     const WeftJvmMark *worst = NULL;
     WeftOccurrences pauses = {0};
+    WeftRange last = {0};
 
     for (const WeftJvmMark *mark = jvm->marks; mark < jvm->marks + jvm->record->n_marks; mark++) {
-        if (mark->topic == WEFT_TOPIC_PAUSE && weft_range_overlaps(weft_jvm_mark_get_range(mark), range) &&
-            weft_occurrences_add(&pauses, weft_jvm_mark_get_range(mark)))
+        WeftRange pause = weft_jvm_mark_get_range(mark);
+
+        if (mark->topic != WEFT_TOPIC_PAUSE || !weft_range_overlaps(pause, range))
+            continue;
+        if (weft_occurrences_add(&pauses, pause))
             worst = mark;
+
+        /* A young collection that turns into a full one is logged as both. */
+        if (!weft_range_is_empty(last) && weft_range_contains(pause, last.start_ns + weft_range_length(last) / 2))
+            pauses.total_ns -= MIN(weft_range_length(last), weft_range_length(pause));
+        last = pause;
     }
-    if (worst == NULL || pauses.total_ns < WEFT_NOTABLE_NS ||
-        (worst->duration_ns < LONG_PAUSE_NS && (double)pauses.total_ns < MIN_SHARE * (double)weft_range_length(range)))
+
+    gboolean are_frequent = (weft_range_length(range) >= MIN_LOG_NS || pauses.count >= MIN_PAUSES) &&
+                            (double)pauses.total_ns >= MIN_SHARE * (double)weft_range_length(range);
+
+    if (worst == NULL || pauses.total_ns < WEFT_NOTABLE_NS || (worst->duration_ns < LONG_PAUSE_NS && !are_frequent))
         return;
     weft_survey_add(
         survey,

@@ -68,7 +68,7 @@ static void
 look_at_thread(WeftSurvey *survey, const WeftSuspect *suspect)
 {
     if (weft_suspect_sum(suspect, WEFT_STATES_RUNNABLE) < WEFT_NOTABLE_NS || suspect->is_of_kernel ||
-        suspect->is_vcpu || weft_suspect_is_real_time(suspect))
+        suspect->is_vcpu || weft_suspect_is_real_time(suspect) || suspect->host->kernel->report->n_unrecorded_cpus > 0)
         return;
 
     const GArray *waits = weft_survey_get_waits(survey);
@@ -81,7 +81,8 @@ look_at_thread(WeftSurvey *survey, const WeftSuspect *suspect)
         WeftInterval wait = g_array_index(waits, WeftInterval, i);
 
         wait.range = weft_range_intersect(wait.range, suspect->life);
-        if (weft_interval_is_in(wait, WEFT_STATES_RUNNABLE) && weft_range_length(wait.range) >= MIN_WAIT_NS)
+        if (weft_interval_is_in(wait, WEFT_STATES_RUNNABLE) && weft_range_length(wait.range) >= MIN_WAIT_NS &&
+            weft_surveyed_host_is_sure(suspect->host, wait.range))
             add_wait(by_rival, suspect, wait.range);
     }
     for (g_hash_table_iter_init(&iter, by_rival); g_hash_table_iter_next(&iter, NULL, (gpointer *)&one);) {

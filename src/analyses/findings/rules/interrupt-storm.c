@@ -56,6 +56,21 @@ add_run(Watch *self, WeftRange run)
     window->busy_ns += weft_range_length(run);
 }
 
+/* One whose exit was lost seems to last until the tracer has caught up. */
+static gboolean
+is_cut(const WeftSurveyedHost *host, const WeftLaneRecord *lane, WeftRange run)
+{
+    const WeftCpuRecord *cpu = host->gaps->len > 0 && weft_range_length(run) > WINDOW_NS / MIN_A_WINDOW
+                                   ? weft_kernel_results_find_cpu(host->kernel, lane->cpu)
+                                   : NULL;
+    gint64 totals_ns[WEFT_MAX_STATES];
+
+    if (cpu == NULL)
+        return FALSE;
+    weft_history_sum(host->kernel->history, cpu->occupant, run, totals_ns);
+    return weft_sum_states(totals_ns, WEFT_STATES_UNCERTAIN) > 0;
+}
+
 static Watch
 watch_lane(const WeftSurveyedHost *host, const WeftLaneRecord *lane)
 {
@@ -66,8 +81,10 @@ watch_lane(const WeftSurveyedHost *host, const WeftLaneRecord *lane)
     weft_interval_iter_init(&iter, host->kernel->history, lane->attribute, host->range);
     for (guint count;
          (count = weft_interval_iter_read(&iter, 1u << WEFT_LANE_ACTIVE, batch, G_N_ELEMENTS(batch))) > 0;) {
-        for (guint i = 0; i < count; i++)
-            add_run(&self, batch[i].range);
+        for (guint i = 0; i < count; i++) {
+            if (!is_cut(host, lane, batch[i].range))
+                add_run(&self, batch[i].range);
+        }
     }
     close_window(&self);
     return self;

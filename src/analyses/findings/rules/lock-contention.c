@@ -41,7 +41,8 @@ look_at_futex(WeftSurvey *survey, const WeftSurveyedHost *host, const WeftFutex 
     if (waiter == NULL || waiter->is_of_tracer)
         return;
 
-    const WeftSuspect *holder = find_holder(survey, waiter, worst->range);
+    const WeftSuspect *holder =
+        weft_surveyed_host_is_sure(host, worst->range) ? find_holder(survey, waiter, worst->range) : NULL;
 
     if (holder == NULL)
         holder = weft_surveyed_host_find(host, worst->waker_tid, worst->range.end_ns);

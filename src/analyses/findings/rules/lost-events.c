@@ -1,4 +1,4 @@
-/* Events that the tracer dropped. The cost is the time of which the trace may not tell the truth. */
+/* Events that the tracer dropped or left out. The cost is the time of which the trace may not tell the truth. */
 #include "findings/rules.h"
 #include "findings/survey.h"
 #include "segment-set.h"
@@ -59,4 +59,37 @@ look(WeftSurvey *survey)
                         weft_survey_say_share(survey, blind_ns, weft_range_length(survey->range)));
 }
 
-const WeftRule weft_lost_events_rule = {"lost-events", N_("Lost events"), "resources", .look = look};
+/* This also says why the rules about who had a CPU are silent. */
+static void
+look_at_host(WeftSurvey *survey, const WeftSurveyedHost *host)
+{
+    WeftOccurrences gaps = {0};
+
+    if (!host->is_patchy)
+        return;
+    for (guint i = 0; i < host->gaps->len; i++) {
+        WeftRange gap = g_array_index(host->gaps, WeftRange, i);
+
+        if (weft_range_overlaps(gap, host->range))
+            weft_occurrences_add(&gaps, weft_range_intersect(gap, host->range));
+    }
+    weft_survey_add(survey,
+                    (WeftFinding){
+                        .cost_ns = gaps.total_ns,
+                        .range = gaps.count > 0 ? gaps.longest : host->range,
+                        .advice = _("Record the scheduler’s events of all threads and CPUs, without a filter."),
+                        .context = weft_range_widen(gaps.longest, 1),
+                        .host = g_strdup(weft_experiment_get_host(survey->experiment, host->kernel->host)->name),
+                    },
+                    _("At least %s are missing, though the tracer does not say so. Waits for a CPU, periodic threads "
+                      "and frequencies cannot be judged without them."),
+                    weft_survey_say_on_host(
+                        survey,
+                        weft_survey_say(survey, _("%s context switches"),
+                                        weft_survey_say_count(survey, weft_surveyed_host_count_missed_switches(host))),
+                        host->kernel));
+}
+
+const WeftRule weft_lost_events_rule = {
+    "lost-events", N_("Lost events"), "resources", .look = look, .look_at_host = look_at_host,
+};

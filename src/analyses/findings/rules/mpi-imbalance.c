@@ -43,6 +43,34 @@ sum(const WeftTable *table, const char *name)
     return total;
 }
 
+static WeftRange
+get_step(const WeftTable *steps, guint row)
+{
+    return (WeftRange){get(steps, row, "start_ns"), get(steps, row, "start_ns") + get(steps, row, "duration_ns")};
+}
+
+/* Where a rank's events are missing, several of its steps look like one long wait. */
+static gint64
+sum_doubtful_waits(const WeftSurvey *survey, const WeftTable *steps)
+{
+    gint64 total_ns = 0;
+
+    for (guint row = 0; row < weft_table_get_n_rows(steps) && weft_experiment_get_losses(survey->experiment)->len > 0;
+         row++) {
+        guint64 n_events = 0, n_packets = 0;
+
+        for (guint i = 0; i < weft_experiment_get_n_traces(survey->experiment) && n_events == 0 && n_packets == 0;
+             i++) {
+            const WeftTrace *trace = weft_experiment_get_trace(survey->experiment, i);
+
+            if (weft_mpi_analysis.rate(&weft_mpi_analysis, trace->store) > 0)
+                weft_trace_count_losses(trace, get_step(steps, row), &n_events, &n_packets);
+        }
+        total_ns += n_events > 0 || n_packets > 0 ? get(steps, row, "lost_ns") : 0;
+    }
+    return total_ns;
+}
+
 static void
 look(WeftSurvey *survey)
 {
@@ -53,15 +81,15 @@ look(WeftSurvey *survey)
         weft_mpi_imbalance_output.build_table(&weft_mpi_imbalance_output, survey->experiment, survey->range);
     g_autoptr(WeftTable) ranks =
         weft_mpi_ranks_output.build_table(&weft_mpi_ranks_output, survey->experiment, survey->range);
-    gint64 lost_ns = sum(steps, "lost_ns"), all_ns = sum(ranks, "compute_ns") + sum(ranks, "wait_ns");
+    gint64 lost_ns = sum(steps, "lost_ns") - sum_doubtful_waits(survey, steps);
+    gint64 all_ns = sum(ranks, "compute_ns") + sum(ranks, "wait_ns");
 
     if (lost_ns < WEFT_NOTABLE_NS || (double)lost_ns < MIN_SHARE * (double)all_ns)
         return;
 
     guint slowest = find_largest(ranks, "caused_ns"), last = weft_table_get_n_rows(steps) - 1;
-    WeftRange range = {get(steps, 0, "start_ns"), get(steps, last, "start_ns") + get(steps, last, "duration_ns")};
-    guint worst = find_largest(steps, "lost_ns");
-    WeftRange step = {get(steps, worst, "start_ns"), get(steps, worst, "start_ns") + get(steps, worst, "duration_ns")};
+    WeftRange range = {get_step(steps, 0).start_ns, get_step(steps, last).end_ns};
+    WeftRange step = get_step(steps, find_largest(steps, "lost_ns"));
 
     weft_survey_add(
         survey,

@@ -19,6 +19,9 @@
 /* Work that lasts this many periods is something else that the thread went on to do. */
 #define MAX_WORK_PERIODS 20
 
+/* A real-time thread that is back at its pace within this many periods was held up, and had not left it. */
+#define MAX_LOCKED_PERIODS 2
+
 /* A daemon that looks for work at each tick usually runs for less of its period than this, and sometimes finds some. */
 #define MIN_STEADY_LOAD 0.05
 
@@ -37,7 +40,7 @@ static const char *const advice[WEFT_N_JOB_CAUSES] = {
 
 typedef struct {
     guint64 count;
-    gint64 excess_ns;
+    gint64 cost_ns;
     const WeftTaskJob *worst;
     WeftJobBlame blame; /* of that */
 } Outliers;
@@ -49,17 +52,54 @@ get_response(const WeftTaskJob *job)
 }
 
 static gboolean
-stands_out(const WeftSuspect *suspect, const WeftTaskJob *job, const WeftTaskJob *typical)
+is_real_time(const WeftSuspect *suspect, const WeftTaskJob *job)
+{
+    return weft_suspect_get_priority(suspect, job->range.start_ns) < WEFT_FIRST_NORMAL_PRIORITY;
+}
+
+/* What @job cost; 0 unless it stands out. An ordinary thread must expect some delay, so only the rest counts. */
+static gint64
+measure_cost(const WeftSuspect *suspect, const WeftTaskJob *job, const WeftTaskJob *typical)
 {
     gint64 excess_ns = get_response(job) - get_response(typical);
 
     if (!job->is_outlier || job->period_ns == 0 || !weft_range_contains(suspect->life, job->range.start_ns) ||
-        (excess_ns < get_response(typical) && !weft_task_job_has_missed(job)))
+        (excess_ns < get_response(typical) && !weft_task_job_has_missed(job)) ||
+        !weft_surveyed_host_is_sure(suspect->host, weft_task_job_get_response(job)))
+        return 0;
+    if (is_real_time(suspect, job))
+        return (double)excess_ns >= MIN_REAL_TIME_EXCESS * (double)job->period_ns ? excess_ns : 0;
+    if (job->period_ns < MIN_ORDINARY_PERIOD_NS || excess_ns < MIN_ORDINARY_EXCESS_NS)
+        return 0;
+    return MAX(excess_ns - (gint64)(MIN_ORDINARY_EXCESS * (double)job->period_ns), 0);
+}
+
+/* A thread that has nothing to do may wait for work instead of its timer, which makes two jobs look like a long one.
+ * Only another system call than that of its rests tells a wait inside a job from that. */
+static gboolean
+may_have_rested(const WeftSurvey *survey, const WeftSuspect *suspect, const WeftTaskJob *job,
+                const WeftTaskJob *typical)
+{
+    gint64 resting_ns = 0;
+    WeftIntervalIter iter;
+
+    if (is_real_time(suspect, job) && get_response(job) <= MAX_LOCKED_PERIODS * job->period_ns)
         return FALSE;
-    if (weft_suspect_get_priority(suspect, job->range.start_ns) < WEFT_FIRST_NORMAL_PRIORITY)
-        return (double)excess_ns >= MIN_REAL_TIME_EXCESS * (double)job->period_ns;
-    return job->period_ns >= MIN_ORDINARY_PERIOD_NS && excess_ns >= MIN_ORDINARY_EXCESS_NS &&
-           (double)excess_ns >= MIN_ORDINARY_EXCESS * (double)job->period_ns;
+    weft_suspect_walk(suspect, job->range, &iter);
+    for (WeftInterval wait; weft_interval_iter_read(&iter, WEFT_STATES_BLOCKED, &wait, 1) > 0;) {
+        if (weft_detail_of(wait.value) == survey->pace.call &&
+            (weft_state_of(wait.value) != WEFT_THREAD_UNINTERRUPTIBLE ||
+             weft_range_length(wait.range) >= job->period_ns / 2))
+            resting_ns += weft_range_length(wait.range);
+    }
+    return resting_ns > (get_response(job) - get_response(typical)) / 2;
+}
+
+/* What a daemon finds to do may be input or output. */
+static gboolean
+is_own_doing(const WeftJobBlame *blame)
+{
+    return blame->cause == WEFT_JOB_WORK || (blame->cause == WEFT_JOB_IO && blame->culprit == WEFT_NO_THREAD);
 }
 
 static gboolean
@@ -78,27 +118,35 @@ sort_out(WeftSurvey *survey, const WeftSuspect *suspect, const GArray *jobs, Out
     g_autoptr(WeftTaskModel) model = weft_task_model_new_for_thread(survey->experiment, suspect->id);
     g_autoptr(WeftJobJudge) judge = weft_job_judge_new(model);
     WeftJobBlame before = {WEFT_JOB_OVERRUN, .handler = ""};
+    gboolean has_rested = FALSE;
 
     /* The first and the last may include the thread's start and its end. */
     for (guint i = 1; i + 1 < jobs->len && !g_cancellable_is_cancelled(survey->cancellable); i++) {
         const WeftTaskJob *job = &g_array_index(jobs, WeftTaskJob, i);
         const WeftTaskJob *typical = &g_array_index(jobs, WeftTaskJob, job->typical);
+        gint64 cost_ns = measure_cost(suspect, job, typical);
 
-        if (!stands_out(suspect, job, typical)) {
+        if (cost_ns == 0) {
             before = (WeftJobBlame){WEFT_JOB_OVERRUN, .handler = ""};
+            continue;
+        }
+
+        if (may_have_rested(survey, suspect, job, typical)) {
+            has_rested = TRUE;
             continue;
         }
 
         WeftJobBlame blame = weft_job_judge_blame(judge, job, typical);
 
-        if (blame.cause == WEFT_JOB_WORK && !is_overworked(suspect, job, typical))
+        has_rested &= blame.cause == WEFT_JOB_OVERRUN;
+        if (has_rested || (is_own_doing(&blame) && !is_overworked(suspect, job, typical)))
             continue;
         before = blame.cause == WEFT_JOB_OVERRUN ? before : blame;
 
         Outliers *group = &groups[before.cause];
 
         group->count++;
-        group->excess_ns += get_response(job) - get_response(typical);
+        group->cost_ns += cost_ns;
         if (group->worst == NULL || get_response(job) > get_response(group->worst)) {
             group->worst = job;
             group->blame = before;
@@ -149,7 +197,7 @@ report(WeftSurvey *survey, const WeftSuspect *suspect, const GArray *jobs, const
 
     weft_survey_add(survey,
                     (WeftFinding){
-                        .cost_ns = group->excess_ns,
+                        .cost_ns = group->cost_ns,
                         .range = weft_task_job_get_response(worst),
                         .thread = suspect->id,
                         .advice = _(advice[blame.cause]),

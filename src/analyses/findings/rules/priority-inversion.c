@@ -38,6 +38,20 @@ may_be_holder(const WeftSuspect *suspect, WeftInterval wait, const WeftSuspect *
             (weft_state_of(wait.value) == WEFT_THREAD_BLOCKED && *weft_suspect_get_call(suspect, wait) != '\0'));
 }
 
+/* Without system calls, a wait for work looks like one for a lock. But whoever holds a lock is at work, and does not
+ * sleep meanwhile. */
+static gboolean
+may_be_idle(const WeftSurvey *survey, const WeftSuspect *suspect, WeftInterval wait)
+{
+    if (weft_state_of(wait.value) != WEFT_THREAD_BLOCKED || *weft_suspect_get_call(suspect, wait) != '\0')
+        return FALSE;
+
+    const WeftSuspect *waker = weft_survey_get_thread(survey, weft_survey_find_cause(survey, suspect, wait).thread);
+
+    return waker == NULL ||
+           weft_suspect_sum_in(waker, 1u << WEFT_THREAD_BLOCKED | WEFT_STATES_UNCERTAIN, wait.range) > 0;
+}
+
 static Inversion
 measure(const WeftSurvey *survey, const WeftSuspect *suspect, WeftInterval wait, gint64 priority)
 {
@@ -126,8 +140,12 @@ look_at_thread(WeftSurvey *survey, const WeftSuspect *suspect)
             continue;
 
         gint64 priority = weft_suspect_get_priority(suspect, wait.range.start_ns);
-        Inversion one =
-            priority < WEFT_FIRST_NORMAL_PRIORITY ? measure(survey, suspect, wait, priority) : (Inversion){0};
+
+        if (priority >= WEFT_FIRST_NORMAL_PRIORITY || !weft_surveyed_host_is_sure(suspect->host, wait.range) ||
+            may_be_idle(survey, suspect, wait))
+            continue;
+
+        Inversion one = measure(survey, suspect, wait, priority);
 
         if (one.total_ns < MAX(MIN_INVERSION_NS, weft_range_length(wait.range) / 3))
             continue;

@@ -59,7 +59,7 @@ find_partner(const WeftSurvey *survey, const WeftSuspect *suspect)
 }
 
 /* What the partner did not spend on work or on waits of its own, from the question at @asked_ns to the end of @wait.
- * Negative if it was not waiting for the question. */
+ * Negative if it was not waiting for the question, or that is not known. */
 static gint64
 measure_overhead(const WeftSurvey *survey, const WeftSuspect *suspect, const WeftSuspect *partner, gint64 asked_ns,
                  WeftRange wait)
@@ -68,6 +68,8 @@ measure_overhead(const WeftSurvey *survey, const WeftSuspect *suspect, const Wef
     gboolean was_asked = FALSE;
     WeftIntervalIter iter;
 
+    if (!weft_surveyed_host_is_sure(suspect->host, wait) || !weft_surveyed_host_is_sure(partner->host, wait))
+        return -1;
     weft_suspect_walk(partner, (WeftRange){asked_ns, wait.end_ns}, &iter);
     for (WeftInterval state; weft_interval_iter_next(&iter, &state);) {
         gboolean is_blocked = weft_interval_is_in(state, WEFT_STATES_BLOCKED);

@@ -19,6 +19,7 @@ typedef struct {
     const WeftCpuRecord *cpu;
     WeftRange range;
     gint64 from_khz, top_khz;
+    gint64 set_ns;  /* when it got the first of those */
     gint64 lost_ns; /* beside the same cycles at the top frequency */
     gboolean has_risen;
     gboolean is_cut_short; /* it never got to the top */
@@ -37,7 +38,7 @@ static Climb
 measure_climb(const WeftKernelResults *kernel, const WeftCpuRecord *cpu, gint64 top_khz, WeftRange burst)
 {
     WeftPowerSpell spell = weft_power_get_spell(kernel, cpu, WEFT_POWER_FREQUENCY, burst.start_ns);
-    Climb self = {cpu, {burst.start_ns, burst.start_ns}, spell.number, top_khz};
+    Climb self = {cpu, {burst.start_ns, burst.start_ns}, spell.number, top_khz, spell.range.start_ns};
 
     while (self.range.end_ns < burst.end_ns && spell.number > 0 && spell.number < top_khz) {
         WeftRange step = weft_range_intersect(spell.range, burst);
@@ -85,6 +86,9 @@ tally_cpu(const WeftSurveyedHost *host, const WeftCpuRecord *cpu)
 
         Climb climb = measure_climb(host->kernel, cpu, top_khz, burst);
 
+        /* A change of frequency may be among the events that are missing. */
+        if (!weft_surveyed_host_is_sure(host, (WeftRange){climb.set_ns, climb.range.end_ns + 1}))
+            continue;
         add_tally(&self, &(Tally){climb.lost_ns > 0, climb.lost_ns, weft_range_length(burst), climb.has_risen, climb,
                                   climb.is_cut_short != FALSE});
     }

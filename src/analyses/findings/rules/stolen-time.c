@@ -32,7 +32,7 @@ look_at_thread(WeftSurvey *survey, const WeftSuspect *suspect)
     const WeftVcpu *vcpu = weft_machines_find_thread(survey->layers->machines, kernel->host, suspect->number);
     gint64 wanted_ns = weft_suspect_sum(suspect, WEFT_STATES_ON_CPU | WEFT_STATES_RUNNABLE), stolen_ns = 0;
 
-    if (vcpu == NULL)
+    if (vcpu == NULL || suspect->host->is_patchy)
         return;
 
     g_autoptr(GArray) list = weft_thieves_list(survey->layers, kernel, suspect->number, suspect->life);
