@@ -238,6 +238,10 @@ WEFT_TEST(well_known_text_logs_need_no_pattern)
     expect("2024-03-01 07:00:00,250 [main] WARN slow, very\n", NO_SETTINGS,
            "1709294400250000000 WARN thread=`main`, message=`slow, very`, context.procname=`main`\n");
     expect("[    1.500000] usb 1-1: new device\n", NO_SETTINGS, "1500000000 event message=`usb 1-1: new device`\n");
+    expect("1709294400.715 LOG: up, at last\n1709294401.000 LOG: a, b\n", NO_SETTINGS,
+           "1709294400715000000 event message=`LOG: up, at last`\n1709294401000000000 event message=`LOG: a, b`\n");
+    expect("412  1709294400.000001 close(3) = 0\n", NO_SETTINGS,
+           "1709294400000001000 event message=`close(3) = 0`, context.tid=412\n");
     expect("time=2024-03-01T12:00:00Z level=info msg=`a \\`b` took=3 ms n=4\n", NO_SETTINGS,
            "1709294400000000000 info msg=`a `b`, took=`3 ms`, n=4\n");
 }

@@ -14,6 +14,7 @@ static const char *const known_patterns[] = {
     "^\\[?(?<time>" DATE_AND_TIME "|" TIME_OF_DAY ")\\]?:? +(?:\\[(?!" LEVEL " *\\])(?<thread>[^]]+)\\] +)?"
     "(?:\\[?(?<level>" LEVEL ") *\\]?:? +)?(?<message>.*)",
     "^\\[ *(?<time>\\d+\\.\\d+)\\] (?<message>.*)",
+    "^(?:(?<tid>\\d+) +)?(?<time>1\\d{9}\\.\\d+) +(?:\\[?(?<level>" LEVEL ") *\\]?:? +)?(?<message>.*)",
     "^(?<client>\\S+) \\S+ (?<user>\\S+) \\[(?<time>[^]]+)\\] \"(?<name>[A-Z]+) (?<path>\\S+)[^\"]*\" (?<status>\\d+) "
     "(?<bytes>\\S+) ?(?<rest>.*)",
 };
