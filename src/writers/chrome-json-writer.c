@@ -2,6 +2,7 @@
  * calls as slices, wake-ups as flows and events as instants. */
 #include "event-text.h"
 #include "kernel/kernel-analysis.h"
+#include "signature.h"
 #include "stacks/stack-analysis.h"
 #include "stacks/stack-set.h"
 #include "text-output.h"
@@ -155,28 +156,6 @@ name_user_thread(Export *self, guint host, gint64 pid, gint64 tid, const char *n
     return track;
 }
 
-static gboolean
-find_context(const WeftEvent *event, const char *name, gboolean is_text, WeftValue *value)
-{
-    const WeftField *field = weft_event_class_find_field(event->class, WEFT_SCOPE_CONTEXT, name);
-    WeftValue contexts = weft_event_get_scope(event, WEFT_SCOPE_CONTEXT);
-
-    if (field == NULL || (is_text ? field->kind != WEFT_FIELD_STRING : field->kind > WEFT_FIELD_SIGNED))
-        return FALSE;
-    *value = weft_value_get_child(&contexts, (gsize)(field - contexts.field->children));
-    return TRUE;
-}
-
-static gint64
-get_id(const WeftEvent *event, const char *name, const char *virtual_name)
-{
-    WeftValue id;
-
-    return find_context(event, name, FALSE, &id) || find_context(event, virtual_name, FALSE, &id)
-               ? (gint32)weft_value_get_integer(&id)
-               : WEFT_UNKNOWN_ID;
-}
-
 /* The thread that recorded it, or else its CPU. */
 static Track
 name_recorder(Export *self, const WeftListedEvent *listed)
@@ -187,15 +166,14 @@ name_recorder(Export *self, const WeftListedEvent *listed)
     WeftThreadNumber thread = kernel != NULL && event->cpu != WEFT_NO_CPU
                                   ? weft_kernel_results_get_occupant(kernel, (guint)event->cpu, listed->time_ns - 1)
                                   : WEFT_NOBODY;
-    gint64 tid = thread == WEFT_NOBODY ? get_id(event, "tid", "vtid") : 0;
-    WeftValue name;
 
     if (thread != WEFT_NOBODY)
         return name_thread(self, kernel, thread);
-    if (tid <= 0)
-        return name_cpu(self, host, event->cpu);
-    return name_user_thread(self, host, get_id(event, "pid", "vpid"), tid,
-                            find_context(event, "procname", TRUE, &name) ? weft_value_get_string(&name) : "");
+
+    WeftSignature signature = weft_event_get_signature(event);
+
+    return signature.tid > 0 ? name_user_thread(self, host, signature.pid, signature.tid, signature.name)
+                             : name_cpu(self, host, event->cpu);
 }
 
 static void

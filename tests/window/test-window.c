@@ -103,6 +103,12 @@ WEFT_TEST(a_click_on_a_cpu_moves_the_threads_the_events_and_the_details)
     assert_true(g_str_has_prefix(get_cell(events, row, "Time"), "1.93"));
 }
 
+WEFT_TEST(an_event_that_the_scheduler_cannot_place_names_its_own_thread)
+{
+    open_sample("ftrace-run/trace.dat");
+    assert_string_equal(get_cell(get_grid("events"), 0, "Thread"), "bash (137)");
+}
+
 WEFT_TEST(choosing_an_event_moves_the_timelines_and_the_details)
 {
     open_sample("tour/tour");
@@ -351,6 +357,7 @@ main(int argc, char **argv)
         WINDOW_TEST(wheel_and_keys_zoom_about_the_pointer_down_to_nanoseconds),
         WINDOW_TEST(drags_zoom_to_a_range_and_pan),
         WINDOW_TEST(a_click_on_a_cpu_moves_the_threads_the_events_and_the_details),
+        WINDOW_TEST(an_event_that_the_scheduler_cannot_place_names_its_own_thread),
         WINDOW_TEST(choosing_an_event_moves_the_timelines_and_the_details),
         WINDOW_TEST(tables_follow_a_dragged_range_and_their_rows_lead_back),
         WINDOW_TEST(segments_share_a_page_whose_plots_follow_the_selection_and_lead_back),

@@ -8,6 +8,7 @@
 #include "grid.h"
 #include "job.h"
 #include "navigation.h"
+#include "signature.h"
 #include "text.h"
 #include "time-format.h"
 #include "units.h"
@@ -47,11 +48,25 @@ typedef struct {
 
 G_DEFINE_FINAL_TYPE(WeftEventsPage, weft_events_page, GTK_TYPE_BOX)
 
+/* Where the scheduler does not tell, the event itself may. */
+static char *
+dup_recorder(const WeftScene *scene, const WeftListedEvent *listed)
+{
+    const WeftRow *row = weft_scene_get_recorder(scene, listed->trace->host, listed->event.cpu, listed->time_ns);
+
+    if (row != NULL)
+        return weft_row_dup_label(row);
+
+    WeftSignature signature = weft_event_get_signature(&listed->event);
+    g_autofree char *name = weft_text_dup_printable(signature.name);
+
+    return signature.tid > 0 ? g_strchug(g_strdup_printf("%s (%d)", name, signature.tid)) : g_strdup("");
+}
+
 static char *
 dup_cell(WeftEventsPage *self, const WeftListedEvent *listed, guint column)
 {
     const WeftScene *scene = weft_viewpoint_get_scene(self->viewpoint);
-    const WeftRow *recorder = NULL;
     GString *fields = NULL;
 
     switch (column) {
@@ -62,8 +77,7 @@ dup_cell(WeftEventsPage *self, const WeftListedEvent *listed, guint column)
     case WEFT_EVENTS_CPU:
         return listed->event.cpu != WEFT_NO_CPU ? g_strdup_printf("%d", listed->event.cpu) : g_strdup("");
     case WEFT_EVENTS_THREAD:
-        recorder = weft_scene_get_recorder(scene, listed->trace->host, listed->event.cpu, listed->time_ns);
-        return recorder != NULL ? weft_row_dup_label(recorder) : g_strdup("");
+        return dup_recorder(scene, listed);
     case WEFT_EVENTS_NAME:
         return weft_text_dup_printable(listed->event.class->name);
     default:
