@@ -1,5 +1,6 @@
 #include "document.h"
 
+#include "kernel/kernel-analysis.h"
 #include "load.h"
 #include "workspace/saved-settings.h"
 
@@ -289,8 +290,9 @@ weft_document_shows(WeftDocument *self, const WeftVerdict *verdict)
 
     const WeftVerdict *flames = weft_edition_find(self->edition, WEFT_OUTPUT_FLAME_GRAPH, "flame-graph");
 
-    /* With nothing else to show, the built-in views say what they lack. */
-    return verdict->file == NULL && weft_output_is_section(output) && !weft_scene_has_views(self->edition->scene) &&
+    /* With nothing else to show, the views of the scheduler say what they lack. */
+    return weft_output_is_section(output) && output->analyses != NULL && output->analyses[0] == &weft_kernel_analysis &&
+           !weft_scene_has_views(self->edition->scene) &&
            (flames == NULL || flames->state == WEFT_OUTPUT_IS_UNAVAILABLE);
 }
 
