@@ -1,12 +1,12 @@
 #include "fonts.h"
 #include "plot-private.h"
 #include "ruler-painter.h"
+#include "scatter-axes.h"
 #include "units.h"
 
 #include <glib/gi18n.h>
 
 #define MIN_PANEL_HEIGHT 56
-#define PADDING 9
 #define DOT_SIZE 3
 #define SWATCH_SIZE 9
 #define MAX_CELLS 2048 /* either way; a larger picture has them further apart */
@@ -45,14 +45,6 @@ get_part(const HullPlot *self, const WeftStrip *strip, guint index)
     part.box.height = MAX(height / (int)MAX(self->n_panels, 1), 1);
     part.box.y += (int)index * part.box.height;
     return part;
-}
-
-static WeftBox
-get_area(const WeftStrip *part)
-{
-    WeftBox plot = weft_strip_get_plot(part);
-
-    return (WeftBox){plot.x, plot.y + PADDING, plot.width, MAX(plot.height - 2 * PADDING, 1)};
 }
 
 /* One, two or five times a power of ten. */
@@ -137,7 +129,7 @@ line_towards(cairo_t *cr, WeftBox area, const double near[2], const double far[2
 static void
 trace_line(cairo_t *cr, const Panel *panel, const WeftStrip *part, const GArray *points, gboolean is_reversed)
 {
-    WeftBox area = get_area(part);
+    WeftBox area = weft_scatter_get_area(part);
     WeftRange visible = part->model->visible;
     double ends[2][2] = {0};
 
@@ -157,7 +149,7 @@ trace_line(cairo_t *cr, const Panel *panel, const WeftStrip *part, const GArray 
 static void
 paint_lines(const Panel *panel, const WeftHullPanel *source, WeftCanvas *canvas, const WeftStrip *part)
 {
-    WeftBox area = get_area(part);
+    WeftBox area = weft_scatter_get_area(part);
     cairo_t *cr = canvas->cr;
 
     cairo_save(cr);
@@ -242,10 +234,10 @@ paint(const WeftPlot *plot, WeftCanvas *canvas, const WeftStrip *strip)
         for (gint64 level_ns = -panel->reach_ns; level_ns <= panel->reach_ns; level_ns += panel->reach_ns) {
             g_autofree char *label = weft_format_round_duration(ABS(level_ns));
 
-            weft_paint_level(canvas, &part, (int)get_y(panel, get_area(&part), level_ns), label);
+            weft_paint_level(canvas, &part, (int)get_y(panel, weft_scatter_get_area(&part), level_ns), label);
         }
         paint_lines(panel, get_source(self, i), canvas, &part);
-        paint_dots(self, panel, canvas, get_area(&part));
+        paint_dots(self, panel, canvas, weft_scatter_get_area(&part));
         paint_legend(panel, get_source(self, i), canvas, &part);
         if (i > 0)
             weft_canvas_fill(canvas, (WeftBox){part.box.x, part.box.y, part.box.width, 1}, canvas->palette->border);
@@ -281,8 +273,8 @@ weft_hull_plot_new(WeftHulls *hulls, const WeftStrip *strip)
 
     WeftStrip part = get_part(self, strip, 0);
 
-    self->n_columns = MIN(get_area(&part).width, MAX_CELLS);
-    self->n_rows = MIN(get_area(&part).height, MAX_CELLS);
+    self->n_columns = MIN(weft_scatter_get_area(&part).width, MAX_CELLS);
+    self->n_rows = MIN(weft_scatter_get_area(&part).height, MAX_CELLS);
     for (guint i = 0; i < n_panels; i++)
         fill_panel(self, i, strip->model->visible);
     return &self->base;

@@ -60,6 +60,13 @@ weft_series_add(GArray *series, const WeftPixelGrid *grid, char *name)
     return &g_array_index(series, WeftSeries, series->len - 1);
 }
 
+void
+weft_series_measure_track(WeftSeries *self, const WeftPixelGrid *grid, const WeftNumberTrack *track)
+{
+    self->extremes = g_new0(WeftExtremes, grid->n_pixels);
+    weft_number_track_measure(track, grid, self->values, self->extremes);
+}
+
 static void
 add_to_pixels(double *values, guint x, guint end_x, double amount)
 {

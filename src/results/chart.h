@@ -37,6 +37,9 @@ WeftChart *weft_chart_new(const WeftChartClass *class, gsize size);
 /* Appends a series of zeros, which takes @name. Borrowed until the next is added. */
 WeftSeries *weft_series_add(GArray *series, const WeftPixelGrid *grid, char *name);
 
+/* Sets the values and their extremes. */
+void weft_series_measure_track(WeftSeries *self, const WeftPixelGrid *grid, const WeftNumberTrack *track);
+
 /* Sets of states, a bit each. */
 typedef struct {
     guint counted;

@@ -107,16 +107,10 @@ find_mode(const Cutter *self, WeftAttribute attribute, guint64 state)
     return find_next_state(self, attribute, WEFT_STATES_ON_CPU & ~WEFT_STATES_INTERRUPTED, WEFT_STATE_RUNNING);
 }
 
-static WeftRange
-get_life(const Cutter *self, WeftThreadNumber thread)
-{
-    return weft_history_get_extent(self->kernel.history, self->kernel.threads[thread].folder + WEFT_THREAD_STATE);
-}
-
 static gboolean
 is_there_at_start(const Cutter *self, WeftThreadNumber thread)
 {
-    WeftRange life = get_life(self, thread);
+    WeftRange life = weft_kernel_results_get_life(&self->kernel, thread);
 
     if (self->has_past)
         return weft_range_contains(life, self->range.start_ns - 1);
@@ -170,7 +164,7 @@ write_dump(Cutter *self, WeftThreadNumber thread, gint64 time_ns)
     guint64 state = time_ns == self->range.start_ns ? get_state(self, thread) : WEFT_STATE_UNKNOWN;
     WeftThreadNumber parent = self->kernel.threads[thread].parent;
 
-    while (parent != WEFT_NOBODY && get_life(self, parent).end_ns < self->range.start_ns)
+    while (parent != WEFT_NOBODY && weft_kernel_results_get_life(&self->kernel, parent).end_ns < self->range.start_ns)
         parent = self->kernel.threads[parent].parent < parent ? self->kernel.threads[parent].parent : WEFT_NOBODY;
     add_identity(self, thread, time_ns);
     add_number(self, "status",
@@ -287,7 +281,7 @@ write_hindsight(Cutter *self, WeftThreadNumber thread)
                                (self->has_modes ? 1u << WEFT_STATE_SYSCALL | 1u << WEFT_STATE_KERNEL : 0);
     const WeftThreadRecord *record = &self->kernel.threads[thread];
     WeftAttribute attribute = record->folder + WEFT_THREAD_STATE;
-    WeftRange life = get_life(self, thread);
+    WeftRange life = weft_kernel_results_get_life(&self->kernel, thread);
     WeftInterval last;
 
     if (!weft_history_get_at(self->kernel.history, attribute, MIN(life.end_ns, self->range.end_ns) - 1, &last) ||

@@ -113,8 +113,7 @@ add_series(const WeftChart *chart, const WeftPixelGrid *grid, G_GNUC_UNUSED cons
         WeftSeries *series = weft_series_add(all, grid, g_strdup(curve->name));
 
         series->is_total = TRUE;
-        series->extremes = g_new(WeftExtremes, grid->n_pixels);
-        weft_number_track_measure(curve->track, grid, series->values, series->extremes);
+        weft_series_measure_track(series, grid, curve->track);
         for (guint x = 0; x < grid->n_pixels; x++) {
             series->values[x] *= curve->scale;
             series->extremes[x].low *= curve->scale;

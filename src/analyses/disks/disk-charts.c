@@ -83,8 +83,7 @@ add_series(const WeftChart *chart, const WeftPixelGrid *grid, G_GNUC_UNUSED cons
             measure_rates(&curve->source, grid, series->values);
             continue;
         }
-        series->extremes = g_new0(WeftExtremes, grid->n_pixels);
-        weft_number_track_measure(curve->track, grid, series->values, series->extremes);
+        weft_series_measure_track(series, grid, curve->track);
     }
 }
 

@@ -95,8 +95,7 @@ add_series(const WeftChart *chart, const WeftPixelGrid *grid, G_GNUC_UNUSED cons
         WeftSeries *series = weft_series_add(all, grid, describe(self, process));
 
         series->is_total = TRUE;
-        series->extremes = g_new(WeftExtremes, grid->n_pixels);
-        weft_number_track_measure(process->track, grid, series->values, series->extremes);
+        weft_series_measure_track(series, grid, process->track);
     }
 }
 

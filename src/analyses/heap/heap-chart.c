@@ -47,8 +47,7 @@ add_series(const WeftChart *chart, const WeftPixelGrid *grid, G_GNUC_UNUSED cons
         WeftSeries *series = weft_series_add(all, grid, g_strdup(self->curves[i].name));
 
         series->is_total = TRUE;
-        series->extremes = g_new(WeftExtremes, grid->n_pixels);
-        weft_number_track_measure(self->curves[i].track, grid, series->values, series->extremes);
+        weft_series_measure_track(series, grid, self->curves[i].track);
     }
 }
 

@@ -55,8 +55,7 @@ measure_work(const WeftJvm *jvm, WeftRange pause)
     if (jvm->vm_thread == WEFT_NOBODY)
         return work;
 
-    WeftRange traced =
-        weft_history_get_extent(jvm->kernel.history, jvm->kernel.threads[jvm->vm_thread].folder + WEFT_THREAD_STATE);
+    WeftRange traced = weft_kernel_results_get_life(&jvm->kernel, jvm->vm_thread);
 
     if (!weft_range_equal(weft_range_intersect(traced, pause), pause))
         return work;

@@ -49,8 +49,7 @@ static const struct {
 static gboolean
 lived_in(const WeftKernelResults *kernel, WeftThreadNumber thread, WeftRange range)
 {
-    return weft_range_overlaps(
-        weft_history_get_extent(kernel->history, kernel->threads[thread].folder + WEFT_THREAD_STATE), range);
+    return weft_range_overlaps(weft_kernel_results_get_life(kernel, thread), range);
 }
 
 /* A log with no pid belongs to the host's JVM if there is just one. A lone id that never varies may be a tid. */
@@ -104,8 +103,7 @@ find_threads(WeftJvm *self, const WeftKernelResults *kernel)
     if (self->vm_thread == WEFT_NOBODY)
         return;
 
-    WeftRange life =
-        weft_history_get_extent(kernel->history, kernel->threads[self->vm_thread].folder + WEFT_THREAD_STATE);
+    WeftRange life = weft_kernel_results_get_life(kernel, self->vm_thread);
 
     self->pid = kernel->threads[self->vm_thread].pid;
     for (WeftThreadNumber thread = 1; thread < kernel->end_thread; thread++) {

@@ -67,3 +67,9 @@ const WeftCpuRecord *weft_kernel_results_find_cpu(const WeftKernelResults *self,
 
 /* WEFT_NOBODY if the CPU was idle or that is not known. */
 WeftThreadNumber weft_kernel_results_get_occupant(const WeftKernelResults *self, guint cpu, gint64 time_ns);
+
+static inline WeftRange
+weft_kernel_results_get_life(const WeftKernelResults *self, WeftThreadNumber thread)
+{
+    return weft_history_get_extent(self->history, self->threads[thread].folder + WEFT_THREAD_STATE);
+}

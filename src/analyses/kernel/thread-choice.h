@@ -41,11 +41,5 @@ weft_kernel_results_get_id(const WeftKernelResults *self, WeftThreadNumber threa
     return weft_history_get_name(self->history, self->threads[thread].folder);
 }
 
-static inline WeftRange
-weft_kernel_results_get_life(const WeftKernelResults *self, WeftThreadNumber thread)
-{
-    return weft_history_get_extent(self->history, self->threads[thread].folder + WEFT_THREAD_STATE);
-}
-
 /* Whether a thread's @name, which the kernel cuts short, is @wanted. */
 gboolean weft_thread_name_is(const char *name, const char *wanted);

@@ -53,8 +53,7 @@ weft_thread_index_find(const WeftThreadIndex *self, guint host, gint32 tid, gint
     WeftThreadNumber number = GPOINTER_TO_UINT(g_hash_table_lookup(lives->last_lives, GINT_TO_POINTER(tid)));
 
     while (number != WEFT_NOBODY && lives->earlier_lives[number] != WEFT_NOBODY &&
-           weft_history_get_extent(kernel->history, kernel->threads[number].folder + WEFT_THREAD_STATE).start_ns >
-               time_ns)
+           weft_kernel_results_get_life(kernel, number).start_ns > time_ns)
         number = lives->earlier_lives[number];
     return weft_thread_id_make(kernel, number);
 }

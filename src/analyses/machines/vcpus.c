@@ -140,7 +140,7 @@ add_vcpu(Pass *self, WeftThreadNumber thread, gint32 tid, gint64 time_ns)
                                     weft_history_writer_add(self->history, WEFT_ATTRIBUTE_ROOT, name, 0)};
     vcpu->written_ns = time_ns;
     if (thread != WEFT_NOBODY) {
-        WeftRange life = weft_history_get_extent(kernel->history, kernel->threads[thread].folder + WEFT_THREAD_STATE);
+        WeftRange life = weft_kernel_results_get_life(kernel, thread);
 
         vcpu->written_ns = weft_range_is_empty(life) ? time_ns : MIN(life.start_ns, time_ns);
     }

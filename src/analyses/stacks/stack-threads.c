@@ -44,12 +44,6 @@ find_occupant(const WeftStackPass *self, const WeftOrigin *origin)
                             : WEFT_NOBODY;
 }
 
-static WeftRange
-get_life(const WeftStackPass *self, WeftThreadNumber thread)
-{
-    return weft_history_get_extent(self->kernel.history, self->kernel.threads[thread].folder + WEFT_THREAD_STATE);
-}
-
 /* The thread of a container that has the origin's vtid, if there is one. */
 static WeftThreadNumber
 find_tenant(const WeftStackPass *self, const WeftOrigin *origin, WeftThreadNumber occupant)
@@ -81,7 +75,8 @@ find_kernel_thread(const WeftStackPass *self, const WeftOrigin *origin)
         (occupant != WEFT_NOBODY && self->kernel.threads[occupant].tid == vtid))
         return occupant;
     for (WeftThreadNumber thread = 1; thread < self->kernel.end_thread; thread++) {
-        if (self->kernel.threads[thread].tid == vtid && origin->time_ns < get_life(self, thread).end_ns &&
+        if (self->kernel.threads[thread].tid == vtid &&
+            origin->time_ns < weft_kernel_results_get_life(&self->kernel, thread).end_ns &&
             (occupant == WEFT_NOBODY ||
              g_str_equal(weft_kernel_results_get_name_at(&self->kernel, thread, origin->time_ns), origin->name)))
             return thread;
@@ -169,7 +164,7 @@ close_thread(WeftStackPass *self, WeftStackThread *thread, gint64 limit_ns)
 static gint64
 find_death(const WeftStackPass *self, WeftThreadNumber thread)
 {
-    gint64 end_ns = get_life(self, thread).end_ns;
+    gint64 end_ns = weft_kernel_results_get_life(&self->kernel, thread).end_ns;
 
     for (guint i = 0; i < self->kernel.n_cpus; i++) {
         if (end_ns < weft_history_get_extent(self->kernel.history, self->kernel.cpus[i].occupant).end_ns)
@@ -250,7 +245,8 @@ add_thread(WeftStackPass *self, gint64 id, const WeftOrigin *origin)
         if (origin->time_ns < find_death(self, number))
             thread->end_ns = find_death(self, number);
         if (is_first)
-            start_ns = CLAMP(get_life(self, number).start_ns, self->range.start_ns, start_ns);
+            start_ns =
+                CLAMP(weft_kernel_results_get_life(&self->kernel, number).start_ns, self->range.start_ns, start_ns);
     }
 
     g_autofree char *folder = is_first ? g_strdup_printf("%d", thread->record.tid)

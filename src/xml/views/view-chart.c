@@ -72,8 +72,7 @@ add_series(const WeftChart *chart, const WeftPixelGrid *grid, G_GNUC_UNUSED cons
         if (row->entry->is_delta) {
             measure_deltas(curve, grid, series->values);
         } else {
-            series->extremes = g_new(WeftExtremes, grid->n_pixels);
-            weft_number_track_measure(curve->track, grid, series->values, series->extremes);
+            weft_series_measure_track(series, grid, curve->track);
         }
     }
 }
