@@ -81,6 +81,27 @@ WEFT_TEST(each_ailment_costs_what_its_program_measured)
     expect_findings("lossy/discard", "", "lost-events  550\n");
 }
 
+WEFT_TEST(a_recording_with_fewer_events_tells_no_other_story)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+    g_autofree char *periodic = weft_sample_dup_path("rt-periodic/rt-periodic/kernel");
+
+    /* Jobs 140 and 141 look like one. */
+    expect_output(run("$WEFT export '%s' --filter 'name == sched_*' --format ctf -o sched && "
+                      "$WEFT table findings sched --format csv | awk -F, 'NR == 2 { print $1, int($5 / 1e6) }'",
+                      periodic),
+                  "priority-inversion 9\n");
+
+    /* The CPUs never seem idle, which would make all their time a burst at a low frequency. */
+    g_autofree char *filtered = steal_output(run(
+        "$WEFT export \"$TOUR\"/kernel --filter 'not (name == sched_switch && next_tid == 0)' --format ctf -o busy && "
+        "$WEFT table findings busy 2>/dev/null"));
+
+    assert_null(strstr(filtered, "slow-ramp-up"));
+    expect_part(filtered, "At least 583 context switches are missing");
+    expect_part(filtered, "waited 75.29 ms, until worker-2 (356) woke it.");
+}
+
 WEFT_TEST(a_quiet_trace_has_none)
 {
     g_autoptr(WeftScratch) scratch = enter_scratch();
@@ -265,6 +286,7 @@ main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_known_story_leads),
         cmocka_unit_test(each_ailment_costs_what_its_program_measured),
+        cmocka_unit_test(a_recording_with_fewer_events_tells_no_other_story),
         cmocka_unit_test(a_quiet_trace_has_none),
         cmocka_unit_test(a_thread_may_have_run_where_events_are_missing),
         cmocka_unit_test(without_system_calls_a_wait_for_work_is_no_slow_job),

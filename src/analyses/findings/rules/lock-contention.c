@@ -44,7 +44,9 @@ look_at_futex(WeftSurvey *survey, const WeftSurveyedHost *host, const WeftFutex 
     const WeftSuspect *holder =
         weft_surveyed_host_is_sure(host, worst->range) ? find_holder(survey, waiter, worst->range) : NULL;
 
-    if (holder == NULL)
+    gboolean is_holder_known = holder != NULL;
+
+    if (!is_holder_known)
         holder = weft_surveyed_host_find(host, worst->waker_tid, worst->range.end_ns);
 
     WeftFinding finding = {
@@ -67,15 +69,19 @@ look_at_futex(WeftSurvey *survey, const WeftSurveyedHost *host, const WeftFutex 
     if ((double)futex->total_ns < MIN_SHARE * (double)running_ns && weft_range_length(worst->range) < WEFT_NOTABLE_NS)
         return;
     finding.filter = g_strdup_printf("pid == %d", worst->pid);
+
+    const char *blame = weft_survey_say(survey, is_holder_known ? _("mostly for %s") : _("until %s woke it"),
+                                        weft_survey_say_thread(survey, finding.parties[0]));
+
     weft_survey_add(survey, finding,
-                    ngettext("%1$s waited %2$s for the mutex at %3$s, mostly for %4$s.",
+                    /* Translators: the fourth is "mostly for bash (42)" or "until bash (42) woke it". */
+                    ngettext("%1$s waited %2$s for the mutex at %3$s, %4$s.",
                              "Threads waited %6$s in all, %5$s times, for the mutex at %3$s; at worst %1$s waited "
-                             "%2$s, mostly for %4$s.",
+                             "%2$s, %4$s.",
                              futex->n_waits),
                     weft_survey_say_thread(survey, waiter->id),
-                    weft_survey_say_time(survey, weft_range_length(worst->range)), worst->address,
-                    weft_survey_say_thread(survey, finding.parties[0]), weft_survey_say_count(survey, futex->n_waits),
-                    weft_survey_say_time(survey, futex->total_ns));
+                    weft_survey_say_time(survey, weft_range_length(worst->range)), worst->address, blame,
+                    weft_survey_say_count(survey, futex->n_waits), weft_survey_say_time(survey, futex->total_ns));
 }
 
 static void

@@ -73,14 +73,32 @@ measure(const WeftSurvey *survey, const WeftSuspect *suspect, WeftInterval wait,
     return self;
 }
 
+/* Without timers and system calls, a job that starts as the one before ends is taken for part of that. */
+static gint64
+find_hidden_late_start(const GArray *jobs, guint next)
+{
+    if (next == 0 || next == jobs->len)
+        return 0;
+
+    const WeftTaskJob *job = &g_array_index(jobs, WeftTaskJob, next - 1);
+    gint64 usual_ns = weft_range_length(weft_task_job_get_response(&g_array_index(jobs, WeftTaskJob, job->typical)));
+
+    if (job->period_ns == 0 || job[1].release_ns - job->release_ns < job->period_ns * 3 / 2)
+        return 0;
+    return MAX(weft_range_length(weft_task_job_get_response(job)) - usual_ns - job->period_ns, 0);
+}
+
 /* How much the later jobs of a periodic thread started late, because the one with @inversion ran into them. */
 static gint64
 sum_late_starts(const GArray *jobs, guint *next, const Inversion *inversion)
 {
-    gint64 late_ns = 0;
+    guint first = *next;
 
     while (*next < jobs->len && g_array_index(jobs, WeftTaskJob, *next).range.start_ns < inversion->wait.end_ns)
         (*next)++;
+
+    gint64 late_ns = *next > first ? MIN(find_hidden_late_start(jobs, *next), inversion->total_ns) : 0;
+
     for (; *next < jobs->len; (*next)++) {
         const WeftTaskJob *job = &g_array_index(jobs, WeftTaskJob, *next);
 
