@@ -181,6 +181,20 @@ WEFT_TEST(the_schema_is_listed_and_mistakes_are_pointed_at)
     expect_refusal("SELECT * FROM heap_leaks", 1, "heap_leaks is not on offer");
 }
 
+WEFT_TEST(a_time_is_not_compared_as_text)
+{
+    g_autoptr(WeftScratch) scratch = enter_story();
+
+    expect_refusal("SELECT 1 FROM states WHERE duration_ns > '5ms'", 2, "write duration('5ms')");
+    expect_refusal("SELECT max(duration_ns) AS m FROM states HAVING '1 s' <= m", 2, "write duration('1 s')");
+    expect_refusal("SELECT 1 FROM states WHERE duration_ns BETWEEN 0 AND '2us'", 2, "write duration('2us')");
+    expect_refusal("SELECT 1 FROM events WHERE time_ns = '+1s'", 2, "write instant('+1s')");
+    expect_refusal("SELECT 1 FROM events WHERE time_ns < '08:00:01'", 2, "write instant('08:00:01')");
+    expect_rows("SELECT count(*) FROM events WHERE name <> '5ms' AND time_ns > '120' AND time(0) > '08:00:01'", "t",
+                "2\n");
+    expect_rows("SELECT duration('1.5ms'), tid FROM threads WHERE running_ns = duration('40ns')", "t", "1500000,2\n");
+}
+
 WEFT_TEST(a_query_only_reads)
 {
     g_autoptr(WeftScratch) scratch = enter_story();
@@ -245,6 +259,7 @@ main(void)
         cmocka_unit_test(constraints_that_are_pushed_down_change_no_answer),
         cmocka_unit_test(values_keep_their_types_and_text_stays_text),
         cmocka_unit_test(the_schema_is_listed_and_mistakes_are_pointed_at),
+        cmocka_unit_test(a_time_is_not_compared_as_text),
         cmocka_unit_test(a_query_only_reads),
         cmocka_unit_test(rows_that_overlap_take_lanes_of_a_timeline),
         cmocka_unit_test(each_trace_stands_alone_and_a_bad_one_is_passed_over),

@@ -11,16 +11,19 @@ typedef struct {
     gboolean has_real;
 } Sample;
 
+/* Also for durations, which are read as times on a clock that starts at 0. */
 static void
 read_instant(sqlite3_context *out, G_GNUC_UNUSED int n_values, sqlite3_value **values)
 {
     const char *text = (const char *)sqlite3_value_text(values[0]);
+    const WeftExperiment *experiment = sqlite3_user_data(out);
     g_autoptr(GError) error = NULL;
     gint64 time_ns;
 
     if (text == NULL)
         return;
-    if (weft_time_parse(text, weft_experiment_get_range(sqlite3_user_data(out)), &time_ns, &error))
+    if (weft_time_parse(text, experiment != NULL ? weft_experiment_get_range(experiment) : (WeftRange){0}, &time_ns,
+                        &error))
         sqlite3_result_int64(out, time_ns);
     else
         sqlite3_result_error(out, error->message, -1);
@@ -91,5 +94,6 @@ weft_sql_functions_install(sqlite3 *database, WeftExperiment *experiment)
     int flags = SQLITE_UTF8 | SQLITE_DETERMINISTIC;
 
     sqlite3_create_function(database, "instant", 1, flags, experiment, read_instant, NULL, NULL);
+    sqlite3_create_function(database, "duration", 1, flags, NULL, read_instant, NULL, NULL);
     sqlite3_create_function(database, "percentile", 2, flags, NULL, NULL, add_to_sample, finish_percentile);
 }

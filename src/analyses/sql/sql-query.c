@@ -6,6 +6,7 @@
 #include "sql-schema.h"
 #include "sql-words.h"
 #include "text.h"
+#include "time-text.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -144,13 +145,39 @@ check_outline(const GArray *words, WeftFilterSpan *place, GError **error)
     return TRUE;
 }
 
+/* SQLite sorts any text after any number, so `duration_ns > '5ms'` would silently hold for no row. A date may well be
+ * compared as text, unless that is with a time. */
+static gboolean
+check_times(const GArray *words, WeftFilterSpan *place, GError **error)
+{
+    for (guint i = 0; i < words->len; i++) {
+        const WeftSqlWord *word = weft_words_get(words, i);
+        gboolean is_date = strchr(word->text, ':') != NULL;
+        gint64 time_ns;
+
+        if (word->kind != WEFT_WORD_STRING ||
+            !(weft_words_follow_time(words, i) || (weft_words_are_ranked(words, i) && !is_date)) ||
+            word->text[strspn(word->text, G_CSET_DIGITS "+-.")] == '\0' ||
+            !weft_time_parse(word->text, (WeftRange){0}, &time_ns, NULL))
+            continue;
+
+        /* Translators: the second is the name of a function. */
+        g_autofree char *message =
+            g_strdup_printf(_("'%s' is text, and times are numbers of nanoseconds; write %s('%s')"), word->text,
+                            is_date || strchr("+-", *word->text) != NULL ? "instant" : "duration", word->text);
+
+        return refuse(message, word->place, place, error);
+    }
+    return TRUE;
+}
+
 static gboolean
 prepare(WeftSqlQuery *self, WeftFilterSpan *place, GError **error)
 {
     const GArray *words = self->context.words;
     g_autofree char *text = dup_for_sqlite(self->context.request.text, words);
 
-    if (!check_outline(words, place, error) || !open_database(self, error))
+    if (!check_outline(words, place, error) || !check_times(words, place, error) || !open_database(self, error))
         return FALSE;
 
     int status = sqlite3_prepare_v2(self->database, text, -1, &self->statement, NULL);

@@ -128,6 +128,42 @@ weft_words_use_column(const GArray *words, const char *name)
     return FALSE;
 }
 
+static gboolean
+is_sign_among(const GArray *words, guint index, const char *signs)
+{
+    return weft_words_get(words, index)->kind == WEFT_WORD_SIGN &&
+           strpbrk(weft_words_get(words, index)->text, signs) != NULL;
+}
+
+/* @step is 1 or -1: the side on which to look. Neither <> nor ->> ranks. */
+static gboolean
+is_beside_angle(const GArray *words, guint index, int step)
+{
+    int n_angles = 0;
+
+    for (index += (guint)step; is_sign_among(words, index, "<>="); index += (guint)step)
+        n_angles += is_sign_among(words, index, "<>");
+    return n_angles == 1;
+}
+
+gboolean
+weft_words_are_ranked(const GArray *words, guint index)
+{
+    return is_beside_angle(words, index, -1) || is_beside_angle(words, index, 1) ||
+           weft_words_has(words, index - 1, "between") ||
+           (weft_words_has(words, index - 1, "and") && weft_words_has(words, index - 3, "between"));
+}
+
+gboolean
+weft_words_follow_time(const GArray *words, guint index)
+{
+    guint left = index - 1;
+
+    while (is_sign_among(words, left, "<>=!)") || weft_words_has(words, left, "between"))
+        left--;
+    return left != index - 1 && g_str_has_suffix(weft_words_get(words, left)->text, "_ns");
+}
+
 gboolean
 weft_sql_name_matches(const char *typed, const char *name)
 {

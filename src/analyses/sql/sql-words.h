@@ -30,6 +30,12 @@ gboolean weft_words_may_be_table(const GArray *words, guint index);
 /* Whether @name may stand for a table's column: it is no function, and the query has not made it an alias before. */
 gboolean weft_words_use_column(const GArray *words, const char *name);
 
+/* Whether the word at @index is an operand of <, > or BETWEEN. */
+gboolean weft_words_are_ranked(const GArray *words, guint index);
+
+/* Whether a name that ends in _ns comes just before the comparison whose right side is at @index. */
+gboolean weft_words_follow_time(const GArray *words, guint index);
+
 /* Whether @typed stands for @name, in which any other sign may be written as an underscore. */
 gboolean weft_sql_name_matches(const char *typed, const char *name);
 
