@@ -109,6 +109,19 @@ static const Member layout_members[] = {
     {"tables_follow_selection", TYPE_FLAG},
     {NULL},
 };
+static const Member run_members[] = {
+    {"anchor", TYPE_RANGE, .inner = range_members},
+    {"thread", TYPE_OBJECT, .inner = row_members},
+    {"selection", TYPE_RANGE, .inner = range_members},
+    {NULL},
+};
+static const Member comparison_members[] = {
+    {"traces", TYPE_LIST, .inner = EACH(TYPE_PATH)},
+    {"before", TYPE_OBJECT, .inner = run_members},
+    {"after", TYPE_OBJECT, .inner = run_members},
+    {"visible", TYPE_RANGE, .inner = range_members},
+    {NULL},
+};
 static const Member root_members[] = {
     {"traces", TYPE_LIST, TRUE, EACH(TYPE_OBJECT, .inner = trace_members)},
     {"xml", TYPE_LIST, .inner = EACH(TYPE_PATH)},
@@ -118,6 +131,7 @@ static const Member root_members[] = {
      .inner = MEMBERS({"synchronized", TYPE_FLAG}, {"reference", TYPE_TEXT}, {"guests", TYPE_TEXT})},
     {"bookmarks", TYPE_LIST, .inner = EACH(TYPE_RANGE, .inner = bookmark_members)},
     {"place", TYPE_OBJECT, .inner = place_members},
+    {"comparison", TYPE_OBJECT, .inner = comparison_members},
     {"layout", TYPE_OBJECT, .inner = layout_members},
     {NULL},
 };

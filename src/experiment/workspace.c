@@ -329,7 +329,8 @@ weft_workspace_relocate(WeftWorkspace *self, const char *old_path, const char *n
 {
     g_autofree char *old_folder = g_path_get_dirname(old_path);
     g_autofree char *new_folder = g_path_get_dirname(new_path);
-    const WeftNode *lists[] = {weft_node_get(self->root, "xml"), weft_node_get(self->root, "symbols")};
+    const WeftNode *lists[] = {weft_node_get(self->root, "xml"), weft_node_get(self->root, "symbols"),
+                               weft_node_get(weft_node_get(self->root, "comparison"), "traces")};
     WeftNode *entry = find_entry(self, old_path);
 
     g_return_if_fail(entry != NULL);

@@ -70,6 +70,15 @@ WEFT_TEST(why_was_the_second_run_ten_times_faster)
     send_input("key shift+Return");
     assert_non_null(find_label(NULL, "That run has none of these"));
 
+    WeftRange visible = get_model()->visible;
+
+    open_sample("two-runs/cold");
+    wait_until(has_cell(0, "Name", "disk"));
+    assert_non_null(find_label(NULL, "cold · indexer (290)"));
+    assert_non_null(find_label(NULL, "warm · indexer (313)"));
+    assert_true(weft_range_equal(get_model()->visible, visible));
+    expect_one_axis();
+    click_cell(TABLE, 0, "Name");
     run_command("copy as command");
 
     g_autofree char *command = paste_text();
@@ -105,10 +114,18 @@ WEFT_TEST(two_ranges_are_compared_until_that_is_stopped)
     wait_until(has_cell(0, "Name", "indexer") && get_grid(TABLE)->cells->len == get_grid(TABLE)->n_columns);
     assert_true(g_str_has_prefix(get_cell(get_grid(TABLE), 0, "Δ Blocked"), "+46."));
 
+    open_sample("two-runs/cold");
+    wait_until(has_cell(0, "Name", "indexer") && get_other_model()->origin_ns != get_model()->origin_ns);
+    assert_int_equal(weft_range_length(get_model()->selection), 100 * WEFT_NS_PER_MS);
+    assert_int_equal(weft_range_length(get_other_model()->selection), 150 * WEFT_NS_PER_MS);
+
     click_on(find_widget(NULL, "stop-comparing"));
     assert_null(find_widget(NULL, TABLE));
     assert_non_null(find_widget(NULL, "resources"));
     assert_true(!get_model()->has_origin && weft_range_equal(get_model()->extent, whole));
+
+    open_sample("two-runs/cold");
+    assert_null(find_widget(NULL, "after"));
 
     answer_prompt("ctrl+d", "/no/such/trace");
     wait_until(find_label(find_widget(NULL, "after"), "/no/such/trace") != NULL);

@@ -43,6 +43,7 @@ window_lib = static_library(
   'commands.c',
   'compare/compare-actions.c',
   'compare/compare-page.c',
+  'compare/kept-comparison.c',
   'compare/run-pair.c',
   'compare/run-pane.c',
   'compare/run-prompt.c',

@@ -3,6 +3,7 @@
 #include "chooser.h"
 #include "compare-page.h"
 #include "details.h"
+#include "kept-comparison.h"
 #include "path-actions.h"
 #include "run-pane.h"
 #include "run-prompt.h"
@@ -179,4 +180,5 @@ weft_compare_actions_attach(GtkWidget *workbench, WeftRunPair *pair, GtkPaned *r
     g_signal_connect_object(pair, "turned", G_CALLBACK(on_turned), workbench, G_CONNECT_SWAPPED);
     g_signal_connect_object(focus, "enter", G_CALLBACK(on_first_entered), pair, G_CONNECT_SWAPPED);
     gtk_widget_add_controller(gtk_paned_get_start_child(runs), focus);
+    weft_kept_comparison_attach(GTK_WIDGET(runs), pair);
 }

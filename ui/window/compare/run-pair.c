@@ -300,13 +300,21 @@ weft_run_pair_align(WeftRunPair *self)
         if (get_focus(&runs[side]) == WEFT_NO_THREAD)
             select_namesake(&runs[side], find_row(&runs[!side], get_focus(&runs[!side])));
     }
-    if (weft_range_is_empty(get_selected_range(&runs[WEFT_BEFORE])) ||
-        weft_range_is_empty(get_selected_range(&runs[WEFT_AFTER]))) {
+
+    WeftRange anchors[] = {get_selected_range(&runs[WEFT_BEFORE]), get_selected_range(&runs[WEFT_AFTER])};
+
+    if (weft_range_is_empty(anchors[WEFT_BEFORE]) || weft_range_is_empty(anchors[WEFT_AFTER]))
         weft_viewpoint_remark(runs[WEFT_BEFORE].viewpoint, _("Select a thread or a range in each run first"));
-        return;
-    }
-    for (Run *run = runs; run < runs + WEFT_N_SIDES; run++)
-        *run = (Run){run->viewpoint, get_selected_range(run), get_focus(run)};
+    else
+        weft_run_pair_anchor(self, anchors,
+                             (WeftThreadId[]){get_focus(&runs[WEFT_BEFORE]), get_focus(&runs[WEFT_AFTER])});
+}
+
+void
+weft_run_pair_anchor(WeftRunPair *self, const WeftRange *anchors, const WeftThreadId *threads)
+{
+    for (WeftSide side = 0; side < WEFT_N_SIDES; side++)
+        self->runs[side] = (Run){self->runs[side].viewpoint, anchors[side], threads[side]};
     lay_axis(self, TRUE);
     note_ranges(self);
     g_signal_emit(self, aligned_signal, 0);
@@ -338,6 +346,12 @@ WeftViewpoint *
 weft_run_pair_get_current(WeftRunPair *self)
 {
     return self->runs[self->current].viewpoint;
+}
+
+WeftRange
+weft_run_pair_get_anchor(WeftRunPair *self, WeftSide side)
+{
+    return self->runs[side].anchor;
 }
 
 WeftThreadId

@@ -29,6 +29,12 @@ WeftViewpoint *weft_run_pair_get_current(WeftRunPair *self);
 /* Anchors each side to what is selected in it, and fits both. A remark says why not. */
 void weft_run_pair_align(WeftRunPair *self);
 
+/* Likewise, to a range and a thread for each side. Both have a viewpoint. */
+void weft_run_pair_anchor(WeftRunPair *self, const WeftRange *anchors, const WeftThreadId *threads);
+
+/* Empty until the sides are aligned. */
+WeftRange weft_run_pair_get_anchor(WeftRunPair *self, WeftSide side);
+
 /* That of its anchor, or WEFT_NO_THREAD. */
 WeftThreadId weft_run_pair_get_thread(WeftRunPair *self, WeftSide side);
 

@@ -93,27 +93,6 @@ write_range(WeftNode *place, const char *key, gboolean is_there, WeftRange range
         weft_node_put(place, key, NULL);
 }
 
-/* NULL if it has no row. */
-static WeftNode *
-refer_to_thread(const WeftScene *scene, WeftThreadId thread)
-{
-    guint view, row;
-
-    return weft_view_model_find_row(&(WeftViewModel){.focus = thread}, scene, &view, &row)
-               ? weft_row_reference_new(scene, view, row)
-               : NULL;
-}
-
-static WeftThreadId
-find_thread(const WeftNode *reference, const WeftScene *scene, gint64 time_ns)
-{
-    guint view, row;
-
-    return weft_row_reference_find(reference, scene, time_ns, &view, &row)
-               ? weft_scene_get_row(scene, view, row)->thread
-               : WEFT_NO_THREAD;
-}
-
 static void
 write_subject(WeftNode *place, const WeftViewModel *model, const WeftScene *scene)
 {
@@ -126,9 +105,9 @@ write_subject(WeftNode *place, const WeftViewModel *model, const WeftScene *scen
         weft_node_set_integer(place, "event", (gint64)subject->n_ties);
     else
         weft_node_put(place, "event", NULL);
-    weft_node_put(place, "thread", refer_to_thread(scene, model->focus));
+    weft_node_put(place, "thread", weft_thread_reference_new(scene, model->focus));
     for (guint i = 0; i < model->n_chosen; i++) {
-        WeftNode *thread = refer_to_thread(scene, model->chosen[i]);
+        WeftNode *thread = weft_thread_reference_new(scene, model->chosen[i]);
 
         if (thread != NULL)
             weft_node_append(charted, thread);
@@ -178,9 +157,9 @@ read_subject(const WeftNode *place, WeftViewModel *model, const WeftScene *scene
         weft_go_to_row(model, scene, view, row);
     }
     model->visible = visible;
-    model->focus = find_thread(weft_node_get(place, "thread"), scene, time_ns);
+    model->focus = weft_thread_reference_find(weft_node_get(place, "thread"), scene, time_ns);
     for (guint i = 0; i < weft_node_count(charted); i++) {
-        WeftThreadId thread = find_thread(weft_node_at(charted, i), scene, time_ns);
+        WeftThreadId thread = weft_thread_reference_find(weft_node_at(charted, i), scene, time_ns);
 
         if (thread != WEFT_NO_THREAD && !weft_view_model_is_chosen(model, thread))
             weft_view_model_toggle_chosen(model, thread);

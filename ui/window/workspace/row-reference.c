@@ -1,6 +1,7 @@
 #include "row-reference.h"
 
 #include "containers/containers.h"
+#include "navigation.h"
 #include "row-choices.h"
 
 static const char *
@@ -95,6 +96,25 @@ weft_row_reference_find(const WeftNode *self, const WeftScene *scene, gint64 tim
         }
     }
     return best >= 0;
+}
+
+WeftNode *
+weft_thread_reference_new(const WeftScene *scene, WeftThreadId thread)
+{
+    guint view, row;
+
+    return weft_view_model_find_row(&(WeftViewModel){.focus = thread}, scene, &view, &row)
+               ? weft_row_reference_new(scene, view, row)
+               : NULL;
+}
+
+WeftThreadId
+weft_thread_reference_find(const WeftNode *self, const WeftScene *scene, gint64 time_ns)
+{
+    guint view, row;
+
+    return weft_row_reference_find(self, scene, time_ns, &view, &row) ? weft_scene_get_row(scene, view, row)->thread
+                                                                      : WEFT_NO_THREAD;
 }
 
 static char *

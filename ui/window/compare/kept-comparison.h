@@ -1,0 +1,9 @@
+/* kept-comparison.h: keeps in the first run's workspace what it is compared with, and brings that back. */
+#pragma once
+
+#include "run-pair.h"
+
+#include <gtk/gtk.h>
+
+/* The other run starts loading once @runs has a height to share. It lasts as long as that widget. */
+void weft_kept_comparison_attach(GtkWidget *runs, WeftRunPair *pair);
