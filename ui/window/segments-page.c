@@ -112,11 +112,18 @@ new_bar(WeftViewpoint *viewpoint, const WeftOutput *table)
     if (g_str_equal(table->id, WEFT_CLUSTER_ID))
         return weft_cluster_bar_new();
 
-    GtkWidget *bar = g_strv_contains(with_entries, table->id) ? weft_settings_bar_new(viewpoint, table) : NULL;
+    if (!g_strv_contains(with_entries, table->id))
+        return NULL;
+
+    GtkWidget *bar = weft_settings_bar_new(viewpoint, table);
 
     if (g_str_equal(table->id, WEFT_ANOMALIES_ID))
         gtk_box_prepend(GTK_BOX(bar), weft_baseline_chooser_new(viewpoint));
-    return bar;
+
+    /* Where room is short its entries shrink, and then it scrolls. */
+    return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child",
+                        g_object_new(GTK_TYPE_VIEWPORT, "child", bar, "scroll-to-focus", TRUE, NULL),
+                        "vscrollbar-policy", GTK_POLICY_NEVER, NULL);
 }
 
 GtkWidget *

@@ -6,7 +6,7 @@
 
 #include <glib/gi18n.h>
 
-#define MIN_CHARS 5
+#define MIN_CHARS 4
 #define CHARS_OF_NAME 12
 
 struct _WeftSettingsBar {
@@ -64,12 +64,13 @@ add_entry(WeftSettingsBar *self, const WeftOutputParameter *parameter, const cha
 {
     const char *hint = parameter->placeholder;
     const char *example = hint != NULL && *hint != '\0' ? _(hint) : hint;
-    int n_chars = example != NULL ? MAX((int)strlen(example), MIN_CHARS) : CHARS_OF_NAME;
+    int n_chars = example != NULL ? (int)g_utf8_strlen(example, -1) : 0;
     GtkWidget *entry =
         g_object_new(GTK_TYPE_ENTRY, "name", parameter->base.key, "text", value != NULL ? value : "",
-                     "placeholder-text", example, "width-chars", MIN_CHARS, "max-width-chars", n_chars + 1, NULL);
+                     "placeholder-text", example, "width-chars", MAX(n_chars - 1, MIN_CHARS), "max-width-chars",
+                     example != NULL ? MAX(n_chars, MIN_CHARS) + 2 : CHARS_OF_NAME, NULL);
     GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", _(parameter->base.description), "mnemonic-widget", entry,
-                                    "margin-start", 4, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+                                    "margin-start", 4, NULL);
     g_autofree char *tooltip = g_strdup_printf(_("The setting “%s”; Enter applies it"), parameter->base.key);
 
     weft_widget_set_tooltip(entry, tooltip);
