@@ -21,6 +21,30 @@ is_ticked(const char *test)
     return gtk_check_button_get_active(GTK_CHECK_BUTTON(find_widget(NULL, test)));
 }
 
+/* The folder also has a trace of the host's boot, long before. */
+WEFT_TEST(synchronizing_zooms_to_when_the_guests_were_traced)
+{
+    open_sample("virtual-machines-stock");
+    wait_until(find_label(NULL, "Synchronize") != NULL);
+    click_on(find_label(NULL, "Synchronize"));
+    wait_until(find_widget(NULL, "fused") != NULL);
+    wait_for_load();
+
+    const WeftExperiment *experiment = get_scene()->experiment;
+    WeftRange guests = {G_MAXINT64, G_MININT64}, visible = get_model()->visible;
+
+    for (guint i = 0; i < weft_experiment_get_n_traces(experiment); i++) {
+        const WeftTrace *trace = weft_experiment_get_trace(experiment, i);
+        WeftRange range = weft_trace_get_range(trace);
+
+        if (g_str_has_prefix(weft_experiment_get_host(experiment, trace->host)->name, "vm"))
+            guests = (WeftRange){MIN(guests.start_ns, range.start_ns), MAX(guests.end_ns, range.end_ns)};
+    }
+    assert_false(shows_whole_trace());
+    assert_true(ABS(visible.start_ns - guests.start_ns) < WEFT_NS_PER_MS);
+    assert_true(ABS(visible.end_ns - guests.end_ns) < WEFT_NS_PER_MS);
+}
+
 WEFT_TEST(ticks_in_the_hierarchy_highlight_and_follow_the_filter)
 {
     g_autofree char *host = weft_sample_dup_path("virtual-machines-stock/host");
@@ -67,6 +91,7 @@ int
 main(void)
 {
     const struct CMUnitTest tests[] = {
+        WINDOW_TEST(synchronizing_zooms_to_when_the_guests_were_traced),
         WINDOW_TEST(ticks_in_the_hierarchy_highlight_and_follow_the_filter),
     };
 
