@@ -5,8 +5,9 @@
   <stateProvider id="cpu-frequency" version="1">
     <head><label value="CPU Frequency"/></head>
 
-    <!-- The payload's cpu_id is the CPU that changed, which need not be the one that recorded the event. -->
-    <eventHandler eventName="power_cpu_frequency">
+    <!-- The payload's cpu_id is the CPU that changed, which need not be the one that recorded the event.
+         An excerpt starts with the second of these. -->
+    <eventHandler eventName="power_cpu_frequency|weft:cut_frequency">
       <stateChange>
         <stateAttribute type="constant" value="CPUs"/>
         <stateAttribute type="eventField" value="cpu_id"/>

@@ -231,6 +231,19 @@ write_interrupts(Cutter *self, const WeftCpuRecord *cpu)
         write_interrupt(self, cpu->number, "timer", WEFT_UNKNOWN_ID, weft_detail_of(shown));
 }
 
+/* For XML analyses, with the fields of power_cpu_frequency. It is no change, so it cannot have that name. */
+static void
+write_frequency(Cutter *self, const WeftCpuRecord *cpu)
+{
+    gint64 frequency_khz = get_power(self, cpu, WEFT_POWER_FREQUENCY);
+
+    if (frequency_khz < 0)
+        return;
+    add_number(self, "cpu_id", cpu->number);
+    add_number(self, "state", frequency_khz);
+    write_event(self, "weft:cut_frequency", self->range.start_ns);
+}
+
 static void
 write_start(Cutter *self)
 {
@@ -253,6 +266,7 @@ write_start(Cutter *self)
         add_number(self, "frequency", get_power(self, cpu, WEFT_POWER_FREQUENCY));
         add_number(self, "idle_state", get_power(self, cpu, WEFT_POWER_IDLE_STATE));
         write_event(self, "weft:cut_cpu", self->range.start_ns);
+        write_frequency(self, cpu);
         if (self->has_modes)
             write_interrupts(self, cpu);
     }

@@ -52,6 +52,18 @@ WEFT_TEST(a_cut_with_no_switch_in_it_still_knows_who_ran_and_who_slept)
     expect_output(run("$WEFT table threads cut.ctf" CSV "| cut -d, -f2,5,6,12"), "2,runner,20,0\n1,sleeper,0,20\n");
 }
 
+WEFT_TEST(the_frequency_view_of_a_cut_starts_at_the_frequency_that_was_in_force)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    weft_typed_trace_write("t", WEFT_TYPED_KERNEL,
+                           "100 sched_switch prev_comm=a prev_tid=1 prev_prio=20 prev_state=1 next_comm=b next_tid=2 "
+                           "next_prio=20; 110 power_cpu_frequency state=800000 cpu_id=0; 150 mark; 200 mark");
+    expect_output(run("$WEFT export t --from 140 --to 160 -o cut.ctf"), "");
+    expect_output(run("$WEFT sql \"SELECT start_ns, value FROM states('cpu-frequency') WHERE value\" cut.ctf" CSV),
+                  "140,800000\n");
+}
+
 WEFT_TEST(each_format_has_the_events_of_the_range_and_the_filter)
 {
     g_autoptr(WeftScratch) scratch = enter_run();
@@ -134,6 +146,7 @@ main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_excerpt_in_ctf_reads_as_the_original_does_over_its_range),
         cmocka_unit_test(a_cut_with_no_switch_in_it_still_knows_who_ran_and_who_slept),
+        cmocka_unit_test(the_frequency_view_of_a_cut_starts_at_the_frequency_that_was_in_force),
         cmocka_unit_test(each_format_has_the_events_of_the_range_and_the_filter),
         cmocka_unit_test(a_database_opens_as_the_traces_that_went_into_it),
         cmocka_unit_test(text_stays_text_in_every_format),
