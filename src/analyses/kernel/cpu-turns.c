@@ -53,6 +53,20 @@ mark_taken(const WeftKernelResults *kernel, const WeftCpuRecord *cpu, const Weft
     mark_arrivals(kernel, cpu, grid, turns, marks);
 }
 
+/* A pixel is judged by the wait at its middle, or as a whole where it has many. */
+static gboolean
+queues_elsewhere(const WeftKernelResults *kernel, const WeftCpuRecord *cpu, WeftThreadNumber thread, WeftRange pixel)
+{
+    WeftRange rest = {pixel.start_ns + weft_range_length(pixel) / 2, pixel.end_ns};
+    WeftInterval wait;
+    gboolean has_wait = weft_history_get_at(kernel->history, kernel->threads[thread].folder + WEFT_THREAD_STATE,
+                                            rest.start_ns, &wait) &&
+                        (WEFT_STATES_RUNNABLE >> weft_state_of(wait.value) & 1) != 0;
+
+    return weft_kernel_get_stay(kernel, thread, rest).cpu != cpu &&
+           !weft_kernel_waits_for_idle_cpu(kernel, thread, has_wait ? wait.range : pixel);
+}
+
 /* Shares of a pixel that add up to one and a half overlap for at least half of it. */
 static void
 mark_missed(const WeftKernelResults *kernel, const WeftCpuRecord *cpu, const WeftPixelGrid *grid,
@@ -65,7 +79,8 @@ mark_missed(const WeftKernelResults *kernel, const WeftCpuRecord *cpu, const Wef
                            (WeftStateFilter){WEFT_STATES_RUNNABLE}, 1);
     weft_series_add_shares(&sum, grid, kernel->history, cpu->occupant, (WeftStateFilter){1u << WEFT_OCCUPANT_IDLE}, 1);
     for (guint x = 0; x < grid->n_pixels; x++)
-        marks[x] = shares[x] >= 1.5;
+        marks[x] = shares[x] >= 1.5 &&
+                   queues_elsewhere(kernel, cpu, thread, (WeftRange){grid->edges_ns[x], grid->edges_ns[x + 1]});
 }
 
 gboolean

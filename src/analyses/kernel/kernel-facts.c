@@ -259,11 +259,13 @@ void
 weft_kernel_facts_add_placement(GArray *facts, const WeftKernelResults *kernel, WeftThreadNumber thread,
                                 WeftRange range)
 {
-    gint64 missed_ns;
-    const WeftCpuRecord *cpu = weft_kernel_find_missed_cpu(kernel, thread, range, &missed_ns);
-    g_autofree char *missed = weft_format_duration(missed_ns);
+    WeftMissedTurns turns = weft_kernel_find_missed_turns(kernel, thread, range);
+    g_autofree char *missed = weft_format_duration(turns.missed_ns);
+    g_autofree char *held_back = weft_format_duration(turns.held_back_ns);
 
     add_text(facts, _("Migrations"), weft_format_count(weft_kernel_count_migrations(kernel, thread, range)));
-    if (cpu != NULL)
-        add_text(facts, _("Could have run"), g_strdup_printf(_("%s on idle CPU %u"), missed, cpu->number));
+    if (turns.held_back_ns > 0)
+        add_text(facts, _("Held back"), g_strdup_printf(_("%s from its own idle CPU"), held_back));
+    if (turns.cpu != NULL)
+        add_text(facts, _("Could have run"), g_strdup_printf(_("%s on idle CPU %u"), missed, turns.cpu->number));
 }

@@ -138,28 +138,50 @@ dup_waits(const WeftKernelResults *kernel, WeftThreadNumber thread, WeftRange ra
     return waits;
 }
 
-const WeftCpuRecord *
-weft_kernel_find_missed_cpu(const WeftKernelResults *kernel, WeftThreadNumber thread, WeftRange range,
-                            gint64 *missed_ns)
+static gint64
+sum_idle(const WeftKernelResults *kernel, const WeftCpuRecord *cpu, WeftRange range)
+{
+    gint64 totals_ns[WEFT_MAX_STATES];
+
+    weft_history_sum(kernel->history, cpu->occupant, range, totals_ns);
+    return totals_ns[WEFT_OCCUPANT_IDLE];
+}
+
+gboolean
+weft_kernel_waits_for_idle_cpu(const WeftKernelResults *kernel, WeftThreadNumber thread, WeftRange wait)
+{
+    gint64 half_ns = weft_range_length(wait) / 2;
+    WeftStay stay = weft_kernel_get_stay(kernel, thread, (WeftRange){wait.start_ns + half_ns, wait.end_ns});
+
+    return stay.cpu != NULL && sum_idle(kernel, stay.cpu, wait) > half_ns;
+}
+
+WeftMissedTurns
+weft_kernel_find_missed_turns(const WeftKernelResults *kernel, WeftThreadNumber thread, WeftRange range)
 {
     g_autoptr(GArray) waits = dup_waits(kernel, thread, range);
-    const WeftCpuRecord *most_idle = NULL;
+    g_autofree gint64 *idle_ns = g_new0(gint64, kernel->n_cpus);
+    WeftMissedTurns turns = {NULL};
 
-    *missed_ns = 0;
     if (waits == NULL || (guint64)waits->len * kernel->n_cpus > MAX_IDLE_SUMS)
-        return NULL;
-    for (const WeftCpuRecord *cpu = kernel->cpus; cpu < kernel->cpus + kernel->n_cpus; cpu++) {
-        gint64 idle_ns = 0, totals_ns[WEFT_MAX_STATES];
+        return turns;
+    for (guint i = 0; i < waits->len; i++) {
+        WeftInterval wait = g_array_index(waits, WeftInterval, i);
+        WeftRange part = weft_range_intersect(wait.range, range);
 
-        for (guint i = 0; i < waits->len; i++) {
-            weft_history_sum(kernel->history, cpu->occupant,
-                             weft_range_intersect(g_array_index(waits, WeftInterval, i).range, range), totals_ns);
-            idle_ns += totals_ns[WEFT_OCCUPANT_IDLE];
+        if (weft_kernel_waits_for_idle_cpu(kernel, thread, wait.range)) {
+            turns.held_back_ns += weft_state_of(wait.value) == WEFT_THREAD_PREEMPTED ? weft_range_length(part) : 0;
+            continue;
         }
-        if (idle_ns > *missed_ns) {
-            *missed_ns = idle_ns;
-            most_idle = cpu;
-        }
+
+        const WeftCpuRecord *own = weft_kernel_get_stay(kernel, thread, part).cpu;
+
+        for (guint k = 0; k < kernel->n_cpus; k++)
+            idle_ns[k] += &kernel->cpus[k] != own ? sum_idle(kernel, &kernel->cpus[k], part) : 0;
     }
-    return most_idle;
+    for (guint k = 0; k < kernel->n_cpus; k++) {
+        if (idle_ns[k] > turns.missed_ns)
+            turns = (WeftMissedTurns){&kernel->cpus[k], idle_ns[k], turns.held_back_ns};
+    }
+    return turns;
 }

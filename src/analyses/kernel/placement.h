@@ -45,7 +45,16 @@ typedef struct {
  * quick enough for the main thread. */
 GArray *weft_kernel_dup_rivals(const WeftKernelResults *kernel, WeftThreadNumber thread, WeftRange wait);
 
-/* The CPU that was idle longest in @range while @thread was ready to run, and for how long. NULL if there is none, or
- * if it would take too long for the main thread to tell. */
-const WeftCpuRecord *weft_kernel_find_missed_cpu(const WeftKernelResults *kernel, WeftThreadNumber thread,
-                                                 WeftRange range, gint64 *missed_ns);
+/* Whether the CPU that @thread was queued for was itself idle for most of @wait. Then no other CPU would have helped: a
+ * quota held the thread back, or the wake-up was on its way. */
+gboolean weft_kernel_waits_for_idle_cpu(const WeftKernelResults *kernel, WeftThreadNumber thread, WeftRange wait);
+
+typedef struct {
+    const WeftCpuRecord *cpu; /* that was idle longest while the thread queued for a busy one; or NULL */
+    gint64 missed_ns;         /* how long */
+    gint64 held_back_ns;      /* that it was preempted while its own CPU was idle */
+} WeftMissedTurns;
+
+/* Zeros if it would take too long for the main thread to tell. */
+WeftMissedTurns weft_kernel_find_missed_turns(const WeftKernelResults *kernel, WeftThreadNumber thread,
+                                              WeftRange range);
