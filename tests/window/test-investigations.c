@@ -139,7 +139,21 @@ WEFT_TEST(who_had_the_cpu_when_my_thread_was_late)
     send_input("key bracketleft");
     assert_string_equal(get_focused_tid(), "215");
 
+    /* A row of wake-up latencies leads to the same. */
     send_input("key Home");
+    run_command("wake-up latency statistics");
+    type_filter("name == \"hog:0\"", "Escape");
+    wait_until(weft_table_get_n_rows(get_table("sched-latency-stats")) == 1);
+
+    gint64 worst_ns = look_up(get_table("sched-latency-stats"), 0, "max_ns").integer;
+
+    click_cell("sched-latency-stats", 0, "Maximum");
+    send_input("key Return");
+    assert_int_equal(weft_range_length(get_model()->subject.interval.range), worst_ns);
+    assert_in_range(sum_rivals(), worst_ns - 2000, worst_ns + 2000);
+    locate_row("pinned control-flow", "216");
+
+    send_input("key Escape Escape Home");
     find_thread("210");
     send_input("key o bracketleft");
     assert_string_not_equal(get_focused_tid(), "210");
@@ -151,6 +165,9 @@ WEFT_TEST(who_had_the_cpu_when_my_thread_was_late)
 WEFT_TEST(who_is_using_the_cpus)
 {
     open_sample("tour/tour");
+    run_command("cpu usage");
+    drag(find_widget(NULL, "cpu-usage"), 1, 800, 900, 20);
+    assert_string_equal(look_up(get_table("processes"), 0, "name").text, "render");
     answer_prompt("ctrl+g", "1..1.5");
     show_page("CPUs");
     assert_int_equal(weft_table_get_n_rows(get_table("cpus")), 4);
@@ -215,6 +232,33 @@ WEFT_TEST(why_is_a_cpu_idle_while_work_queues)
 
     assert_int_equal(count_turns(own, missed), 0);
     assert_in_range(count_turns(g_str_equal(own, "CPU 0") ? "CPU 1" : "CPU 0", missed), 700, 801);
+
+    /* The kernel counted 1.982 s in which the quota of its container throttled this one. No CPU would have had it. */
+    open_sample("containers/containers");
+    find_thread("303");
+    assert_in_range(llround(g_ascii_strtod(get_detail("Held back"), NULL) * 1000), 1700, 1982);
+    missed.thread = get_model()->focus;
+    assert_in_range(count_turns("CPU 0", missed) + count_turns("CPU 1", missed), 0, 10);
+}
+
+/* By their own clocks the three workers waited 478 ms for the mutex. The tracer's daemons slept for longer. */
+WEFT_TEST(what_is_my_process_waiting_for)
+{
+    open_sample("tour/tour");
+    run_command("waits");
+    wait_until(find_widget(NULL, "waits") != NULL && get_table("waits") != NULL);
+    for (guint row = 0; row < 3; row++)
+        assert_true(look_up(get_table("waits"), row, "pid").integer > 337);
+    find_thread("354");
+    assert_true(says("waits", "pid == 350"));
+    for (guint row = 0; row < weft_table_get_n_rows(get_table("waits")); row++)
+        assert_int_equal(look_up(get_table("waits"), row, "pid").integer, 350);
+
+    /* After the main thread's join. */
+    assert_string_equal(look_up(get_table("waits"), 1, "object").text, "0x56256822d140");
+    assert_in_range(look_up(get_table("waits"), 1, "total_ns").integer, 440 * WEFT_NS_PER_MS, 478 * WEFT_NS_PER_MS);
+    click_on(find_label(find_widget(NULL, "waits"), "Show All"));
+    assert_int_not_equal(look_up(get_table("waits"), 0, "pid").integer, 350);
 }
 
 /* By the kernel's statistics, rounded down to 10 ms, CPU 3 spent 400, 810, 400 and 410 ms above its lowest step. */
@@ -272,6 +316,11 @@ WEFT_TEST(which_function_is_slow_and_was_it_running)
     assert_true(details_say("blend"));
     assert_true(details_say("render.c:"));
     assert_true(details_say("On CPU"));
+    assert_false(weft_view_model_has_range(get_model()));
+    send_input("key c");
+    wait_until(find_widget(NULL, "critical-path-summary") != NULL && get_table("critical-path-summary") != NULL);
+    assert_in_range(look_up(get_table("critical-path-summary"), 0, "duration_ns").integer, longest_ns * 9 / 10,
+                    longest_ns);
 
     /* The filter serves the flame graph too, and the palette leads on by keyboard. */
     send_input("key Escape");
@@ -333,6 +382,7 @@ main(int argc, char **argv)
         WINDOW_TEST(who_had_the_cpu_when_my_thread_was_late),
         WINDOW_TEST(who_is_using_the_cpus),
         WINDOW_TEST(why_is_a_cpu_idle_while_work_queues),
+        WINDOW_TEST(what_is_my_process_waiting_for),
         WINDOW_TEST(was_the_clock_low),
         WINDOW_TEST(which_function_is_slow_and_was_it_running),
         WINDOW_TEST(my_own_analysis_is_run_marked_and_handed_over),

@@ -6,6 +6,7 @@
 #include "export/exportable.h"
 #include "fact-list.h"
 #include "job.h"
+#include "kernel/kernel-analysis.h"
 #include "marks.h"
 #include "time-input.h"
 
@@ -173,6 +174,14 @@ on_query_tooltip(WeftChartView *self, int x, int y, G_GNUC_UNUSED gboolean is_by
     return TRUE;
 }
 
+/* To drag over the use of the CPUs is to ask who used them. */
+static void
+on_range_dragged(GtkWidget *widget)
+{
+    if (g_str_equal(WEFT_CHART_VIEW(widget)->id, weft_cpu_usage_output.id))
+        gtk_widget_activate_action(widget, "workbench.offer-table", "s", weft_processes_output.id);
+}
+
 static void
 narrate(GtkWidget *widget, WeftNarrator *narrator)
 {
@@ -231,7 +240,7 @@ weft_chart_view_init(WeftChartView *self)
 GtkWidget *
 weft_chart_view_new(WeftViewpoint *viewpoint, const char *id)
 {
-    static const WeftTimeInputClass input = {NULL};
+    static const WeftTimeInputClass input = {.range_dragged = on_range_dragged};
     WeftChartView *self = g_object_new(WEFT_TYPE_CHART_VIEW, "focusable", TRUE, "has-tooltip", TRUE, NULL);
 
     self->viewpoint = g_object_ref(viewpoint);

@@ -367,6 +367,19 @@ weft_drawer_present(WeftDrawer *self, const WeftOutput *output, gboolean takes_f
     present_asked(self);
 }
 
+void
+weft_drawer_offer_table(WeftDrawer *self, const char *id)
+{
+    const WeftVerdict *verdict = weft_viewpoint_find_verdict(self->viewpoint, WEFT_OUTPUT_TABLE, id);
+    g_autofree char *name = verdict != NULL ? dup_page_name(verdict->output) : NULL;
+    GtkWidget *page = name != NULL ? gtk_stack_get_child_by_name(self->pages, name) : NULL;
+    GtkWidget *front = gtk_stack_get_visible_child(self->pages);
+
+    if (page != NULL && (is_findings(front) || front == self->summary ||
+                         weft_node_get(weft_keeper_get_layout(get_keeper(self)), "page") == NULL))
+        gtk_stack_set_visible_child(self->pages, page);
+}
+
 static void
 on_choice(WeftDrawer *self, const WeftOutput *output)
 {

@@ -16,6 +16,9 @@ void weft_drawer_show_page(WeftDrawer *self, const char *name);
 /* Brings a page, or a facet of one, to the front, as soon as it has loaded. */
 void weft_drawer_present(WeftDrawer *self, const WeftOutput *output, gboolean takes_focus);
 
+/* Turns to a table that has a tab, unless the user has chosen a page that follows the selection. */
+void weft_drawer_offer_table(WeftDrawer *self, const char *id);
+
 /* A page that is no output's, and does not always have a tab. */
 void weft_drawer_add_page(WeftDrawer *self, GtkWidget *page, const char *name, const char *title);
 void weft_drawer_remove_page(WeftDrawer *self, const char *name);

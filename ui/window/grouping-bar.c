@@ -49,6 +49,10 @@ weft_grouping_bar_offer(WeftGroupingBar *self, const char *const *columns)
     self->columns = g_strdupv((GStrv)columns);
     weft_remove_children(GTK_BOX(self->buttons));
     for (const char *const *column = columns; *column != NULL; column++) {
+        /* Hardly two rows would share a group. */
+        if (g_str_has_suffix(*column, "_ns") && g_strcmp0(*column, chosen) != 0)
+            continue;
+
         g_autofree char *label = weft_text_dup_printable(*column);
         GtkWidget *button = g_object_new(
             GTK_TYPE_TOGGLE_BUTTON, "label", label, "name", *column, "group", gtk_widget_get_first_child(self->buttons),

@@ -1,5 +1,8 @@
 #include "narrowing.h"
 
+#include "filter-text.h"
+#include "kernel/kernel-results.h"
+
 #define DATA_KEY "weft-narrowing"
 
 struct _WeftNarrowing {
@@ -55,6 +58,34 @@ void
 weft_narrowing_clear(WeftNarrowing *self)
 {
     weft_narrowing_set(self, NULL, NULL);
+}
+
+void
+weft_narrow_to_focused_process(WeftViewpoint *viewpoint, const char *table)
+{
+    WeftNarrowing *self = weft_narrowing_get(viewpoint);
+    const WeftExperiment *experiment = weft_viewpoint_get_scene(viewpoint)->experiment;
+    WeftThreadId focus = weft_viewpoint_get_model(viewpoint)->focus;
+    g_autoptr(GArray) hosts = weft_kernel_results_list(experiment);
+    const WeftKernelResults *kernel = weft_kernel_results_find_thread(hosts, focus);
+
+    if (kernel == NULL) {
+        if (weft_narrowing_get_filter(self, table) != NULL)
+            weft_narrowing_clear(self);
+        return;
+    }
+
+    const WeftThreadRecord *thread = &kernel->threads[weft_thread_id_get_number(focus)];
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    g_string_printf(text, "pid == %d", thread->pid != WEFT_UNKNOWN_ID ? thread->pid : thread->tid);
+    if (hosts->len > 1)
+        weft_filter_append_quoted(g_string_append(text, " && host == "),
+                                  weft_experiment_get_host(experiment, kernel->host)->name);
+
+    g_autoptr(WeftFilter) filter = weft_filter_new(text->str, weft_experiment_get_range(experiment), NULL, NULL);
+
+    weft_narrowing_set(self, table, filter);
 }
 
 WeftFilter *

@@ -15,5 +15,8 @@ WeftNarrowing *weft_narrowing_get(WeftViewpoint *viewpoint);
 void weft_narrowing_set(WeftNarrowing *self, const char *table, WeftFilter *filter);
 void weft_narrowing_clear(WeftNarrowing *self);
 
+/* To the rows with the pid and the host of the focused thread. With none in focus, @table is whole again. */
+void weft_narrow_to_focused_process(WeftViewpoint *viewpoint, const char *table);
+
 /* NULL unless it is for @table. */
 WeftFilter *weft_narrowing_get_filter(WeftNarrowing *self, const char *table);

@@ -6,6 +6,7 @@
 #include "guests/guest-outputs.h"
 #include "kernel/kernel-analysis.h"
 #include "requests/request-outputs.h"
+#include "stacks/stack-analysis.h"
 #include "waits/wait-outputs.h"
 #include "workspace/saved-settings.h"
 
@@ -96,6 +97,15 @@ weft_path_actions_have_wait(WeftViewpoint *viewpoint)
            look == WEFT_LOOK_SLEEPING;
 }
 
+static gboolean
+is_call(WeftViewpoint *viewpoint, const WeftRow *row)
+{
+    const WeftSubject *subject = &weft_viewpoint_get_model(viewpoint)->subject;
+
+    return subject->view == weft_viewpoint_locate_view(viewpoint, weft_call_stack_output.id) &&
+           weft_row_get_state(row, subject->interval.value)->look != WEFT_LOOK_NONE;
+}
+
 WeftRange
 weft_path_actions_get_range(WeftViewpoint *viewpoint)
 {
@@ -106,7 +116,8 @@ weft_path_actions_get_range(WeftViewpoint *viewpoint)
         return model->selection;
     if (model->has_selection && model->selection.start_ns == model->span.start_ns)
         return model->span;
-    if (weft_path_actions_have_wait(viewpoint) || (row != NULL && row->style != WEFT_ROW_STATES))
+    if (weft_path_actions_have_wait(viewpoint) ||
+        (row != NULL && (row->style != WEFT_ROW_STATES || is_call(viewpoint, row))))
         return model->subject.interval.range;
     return (WeftRange){0};
 }

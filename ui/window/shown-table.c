@@ -1,6 +1,7 @@
 #include "shown-table.h"
 
 #include "following.h"
+#include "latency/latency.h"
 #include "leads.h"
 #include "navigation.h"
 #include "occurrence.h"
@@ -218,4 +219,10 @@ weft_shown_table_activate(const WeftShownTable *self, guint64 row)
     } else {
         go_by_cells(self, (guint)row, TRUE);
     }
+
+    const WeftVerdict *verdict = weft_shown_table_get_verdict(self);
+
+    if (lead.kind == WEFT_LEAD_RANGE && verdict != NULL &&
+        g_strcmp0(verdict->output->family, weft_sched_latency_output.id) == 0)
+        gtk_widget_activate_action(GTK_WIDGET(self->grid), "view.show-wait", NULL);
 }

@@ -11,6 +11,7 @@
 #include "segments/segment-outputs.h"
 #include "shown-table.h"
 #include "table-row.h"
+#include "waits/wait-outputs.h"
 
 #include <glib/gi18n.h>
 
@@ -249,6 +250,17 @@ refresh(WeftTablePage *self)
     weft_job_queue_take(self->builds, &build->base);
 }
 
+/* Waits are about the process of the focused thread, unless that was reached from their own rows. */
+static void
+follow_process(WeftTablePage *self)
+{
+    GtkWidget *widget = GTK_WIDGET(self);
+
+    if (g_str_equal(self->shown.id, weft_waits_output.id) && gtk_widget_get_mapped(widget) &&
+        (gtk_widget_get_state_flags(widget) & GTK_STATE_FLAG_FOCUS_WITHIN) == 0)
+        weft_narrow_to_focused_process(self->shown.viewpoint, self->shown.id);
+}
+
 static void
 on_change(WeftTablePage *self, guint changes)
 {
@@ -266,6 +278,8 @@ on_change(WeftTablePage *self, guint changes)
     self->shown.range = range;
     if ((changes & (WEFT_CHANGE_SUBJECT | WEFT_CHANGE_THREADS)) != 0 && !self->is_stale)
         weft_shown_table_follow_row(&self->shown);
+    if ((changes & WEFT_CHANGE_THREADS) != 0)
+        follow_process(self);
     if ((changes & WEFT_CHANGE_FUNCTION) != 0 && !self->is_stale)
         weft_shown_table_follow_function(&self->shown);
     refresh(self);
@@ -369,6 +383,7 @@ weft_table_page_init(WeftTablePage *self)
     gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->footnote));
     g_signal_connect_swapped(self->shown.grid, "propose", G_CALLBACK(on_propose), self);
     weft_widget_make_exportable(GTK_WIDGET(self), WEFT_RECIPE_TABLE, fill_recipe);
+    g_signal_connect_after(self, "map", G_CALLBACK(follow_process), NULL);
     g_signal_connect_after(self, "map", G_CALLBACK(refresh), NULL);
     g_signal_connect_swapped(self->shown.grid, "fetch", G_CALLBACK(on_fetch), self);
     g_signal_connect_swapped(self->shown.grid, "sort", G_CALLBACK(on_sort), self);

@@ -223,6 +223,8 @@ on_drag_end(TimeInput *self, double dx, double dy, GtkGestureSingle *gesture)
         weft_view_model_show(&state->model, state->zoom_band);
     state->zoom_band = (WeftRange){0};
     weft_viewpoint_commit(self->viewpoint);
+    if (is_shown && self->drag == DRAG_SELECT && self->has_moved && self->class->range_dragged != NULL)
+        self->class->range_dragged(self->owner);
     self->drag = DRAG_NOTHING;
     gtk_widget_set_cursor(self->area, NULL);
 

@@ -19,6 +19,7 @@ typedef struct {
     gboolean (*click)(GtkWidget *owner, const WeftClick *click);
     void (*scroll_rows)(GtkWidget *owner, double distance);
     WeftCommandFlags menu;
+    void (*range_dragged)(GtkWidget *owner);
 } WeftTimeInputClass;
 
 /* Listens on @area, a child of @owner that fills it. */

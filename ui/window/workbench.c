@@ -104,6 +104,12 @@ on_show_output(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *targ
 }
 
 static void
+on_offer_table(GtkWidget *widget, G_GNUC_UNUSED const char *name, GVariant *id)
+{
+    weft_drawer_offer_table(WEFT_DRAWER(WEFT_WORKBENCH(widget)->drawer), g_variant_get_string(id, NULL));
+}
+
+static void
 on_show_summary(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_UNUSED GVariant *parameter)
 {
     weft_drawer_show_page(open_drawer(WEFT_WORKBENCH(widget)), "summary");
@@ -208,6 +214,7 @@ weft_workbench_class_init(WeftWorkbenchClass *class)
     gtk_widget_class_bind_template_child(widget_class, WeftWorkbench, columns);
     gtk_widget_class_install_action(widget_class, "workbench.grow-drawer", "i", on_grow_drawer);
     gtk_widget_class_install_action(widget_class, "workbench.show-output", "(us)", on_show_output);
+    gtk_widget_class_install_action(widget_class, "workbench.offer-table", "s", on_offer_table);
     gtk_widget_class_install_action(widget_class, "workbench.show-findings", NULL, on_show_findings);
     gtk_widget_class_install_action(widget_class, "workbench.show-summary", NULL, on_show_summary);
     gtk_widget_class_install_action(widget_class, "workbench.show-sql", NULL, on_show_console);

@@ -54,9 +54,9 @@ static void
 add_time(GArray *facts, const char *title, gint64 time_ns, WeftRange whole)
 {
     g_autofree char *duration = weft_format_duration(time_ns);
-    double percent = 100.0 * (double)time_ns / (double)MAX(weft_range_length(whole), 1);
+    g_autofree char *share = weft_format_share((double)time_ns / (double)MAX(weft_range_length(whole), 1));
 
-    weft_facts_add(facts, (WeftFact){title, time_ns > 0 ? g_strdup_printf("%s (%.1f%%)", duration, percent)
+    weft_facts_add(facts, (WeftFact){title, time_ns > 0 ? g_strdup_printf("%s (%s)", duration, share)
                                                         : g_steal_pointer(&duration)});
 }
 

@@ -13,9 +13,16 @@ static const WeftTableColumn columns[] = {
     {"object", N_("Which"), WEFT_COLUMN_TEXT},       {"call", N_("In call"), WEFT_COLUMN_TEXT},
     {"waits", N_("Waits"), WEFT_COLUMN_COUNT},       {"total_ns", N_("Total"), WEFT_COLUMN_DURATION},
     {"max_ns", N_("Longest"), WEFT_COLUMN_DURATION}, {"tid", N_("Its TID"), WEFT_COLUMN_ID},
+    {"idle", N_("Idle"), WEFT_COLUMN_FLAG},
 };
 
 #define TOTAL_COLUMN 7
+#define IDLE_COLUMN 10
+
+/* A thread sleeps for lack of work if it runs for less of its life than the first, or sleeps through more than the
+ * second in one go. The latter may also be a stuck lock, so it does not hold for futexes. */
+#define LEAST_RUNNING_SHARE 0.01
+#define DORMANT_SHARE 0.9
 
 static const char futex_kind[] = "futex";
 
@@ -30,6 +37,7 @@ typedef struct {
     gint64 total_ns;
     WeftRange longest;
     WeftThreadNumber thread; /* whose that is */
+    gboolean holds_up_work;
 } Group;
 
 typedef struct {
@@ -99,12 +107,23 @@ classify(const Tally *self, WeftThreadNumber thread, WeftInterval wait)
     return group;
 }
 
+static gboolean
+is_active(const WeftHistory *history, WeftAttribute states, WeftRange life)
+{
+    gint64 totals_ns[WEFT_MAX_STATES];
+
+    weft_history_sum(history, states, life, totals_ns);
+    return (double)weft_sum_states(totals_ns, WEFT_STATES_ON_CPU) >=
+           LEAST_RUNNING_SHARE * (double)weft_range_length(life);
+}
+
 /* Waits that outlast the trace are left out: those of idle daemons would bury the rest. */
 static void
 count_thread(Tally *self, WeftThreadNumber thread, WeftRange range)
 {
     WeftAttribute states = self->kernel->threads[thread].folder + WEFT_THREAD_STATE;
     WeftRange life = weft_history_get_extent(self->kernel->history, states);
+    gboolean has_work = is_active(self->kernel->history, states, life);
     WeftIntervalIter iter;
 
     weft_interval_iter_init(&iter, self->kernel->history, states, range);
@@ -117,6 +136,8 @@ count_thread(Tally *self, WeftThreadNumber thread, WeftRange range)
         Group key = classify(self, thread, wait);
         Group *group = g_hash_table_lookup(self->known, &key);
         WeftRange part = weft_range_intersect(wait.range, range);
+        gboolean is_dormant = key.kind != futex_kind &&
+                              (double)weft_range_length(wait.range) > DORMANT_SHARE * (double)weft_range_length(life);
 
         if (group == NULL) {
             group = g_memdup2(&key, sizeof key);
@@ -124,6 +145,7 @@ count_thread(Tally *self, WeftThreadNumber thread, WeftRange range)
             g_ptr_array_add(self->groups, group);
         }
         group->count++;
+        group->holds_up_work |= (has_work && !is_dormant) || state == WEFT_THREAD_UNINTERRUPTIBLE;
         group->total_ns += weft_range_length(part);
         if (weft_range_length(part) >= weft_range_length(group->longest)) {
             group->longest = part;
@@ -150,6 +172,7 @@ append_group(WeftTable *table, const Tally *tally, const char *host, const Group
         weft_table_integer(group->total_ns),
         weft_table_integer(weft_range_length(group->longest)),
         weft_table_integer(thread->tid),
+        weft_table_integer(!group->holds_up_work),
     };
 
     if (group->kind == futex_kind && group->object != NULL)
@@ -185,6 +208,7 @@ build_table(const WeftOutput *output, WeftExperiment *experiment, WeftRange rang
             append_group(table, &tally, weft_experiment_get_host(experiment, kernel->host)->name, groups->pdata[k]);
     }
     weft_table_sort(table, TOTAL_COLUMN, TRUE);
+    weft_table_sort(table, IDLE_COLUMN, FALSE);
     return table;
 }
 
