@@ -1,6 +1,11 @@
 #include "errors.h"
 
-G_DEFINE_QUARK(weft - error - quark, weft_error)
+/* G_DEFINE_QUARK() would keep it in a variable that threads race for. */
+GQuark
+weft_error_quark(void)
+{
+    return g_quark_from_static_string("weft-error-quark");
+}
 
 gboolean
 weft_error_set_from_errno(GError **error, int code, const char *path)
