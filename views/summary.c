@@ -117,22 +117,29 @@ static void
 add_analysis(GArray *lines, const WeftExperiment *experiment, const WeftAnalysis *analysis)
 {
     g_autofree char *heading = g_strdup_printf(_("Analysis “%s”"), analysis->id);
-    g_autoptr(GString) titles = g_string_new(NULL);
+    g_autoptr(GPtrArray) distinct = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     g_autoptr(GError) error = NULL;
 
     for (const WeftOutput *const *output = weft_catalog_get_outputs(weft_experiment_get_catalog(experiment));
          *output != NULL; output++) {
-        if (!(*output)->is_on_request && g_strcmp0(weft_output_get_source_id(*output), analysis->id) == 0)
-            g_string_append_printf(titles, "%s%s", titles->len > 0 ? ", " : "", _((*output)->title));
+        const char *title = _((*output)->title);
+
+        /* A view and a table often share one. */
+        if (!(*output)->is_on_request && g_strcmp0(weft_output_get_source_id(*output), analysis->id) == 0 &&
+            !g_ptr_array_find_with_equal_func(distinct, title, g_str_equal, NULL))
+            g_ptr_array_add(distinct, (char *)title);
     }
-    if (titles->len == 0)
+    if (distinct->len == 0)
         return;
+
+    g_autofree char *titles = g_strjoinv(", ", (char **)distinct->pdata);
+
     add_line(lines, WEFT_SUMMARY_LINE_HEADING, heading, "");
     if (weft_analysis_check(analysis, experiment, &error)) {
-        add_fact(lines, _("Gives"), titles->str);
+        add_fact(lines, _("Gives"), titles);
         add_methods(lines, experiment, analysis);
     } else {
-        add_fact(lines, _("Unavailable"), titles->str);
+        add_fact(lines, _("Unavailable"), titles);
         add_fact(lines, _("Why"), error->message);
     }
 }

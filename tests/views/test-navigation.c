@@ -150,6 +150,9 @@ WEFT_TEST(the_summary_tells_what_was_lost_and_what_is_missing)
     assert_false(has_line(of_both, "Unavailable", "Control Flow"));
     assert_true(has_line(of_user, "Unavailable", "Control Flow"));
     assert_true(has_line(of_user, "Why", "sched_switch"));
+    assert_true(has_line(of_both, "Gives", "Flame Graph") || has_line(of_both, "Unavailable", "Flame Graph"));
+    assert_false(has_line(of_both, "Gives", "Flame Graph, Flame Graph") ||
+                 has_line(of_both, "Unavailable", "Flame Graph, Flame Graph"));
 }
 
 WEFT_TEST(following_a_thread_stops_at_each_switch_to_it)
