@@ -131,7 +131,7 @@ add_example(GPtrArray *names, const char *text)
     g_autoptr(GString) name = g_string_new(text);
 
     g_string_replace(name, "*", _("NAME"), 0);
-    if (name->len > 0 && names->len < MAX_NAMED_EVENTS &&
+    if (name->len > 0 && !weft_event_name_is_of_excerpt(text) && names->len < MAX_NAMED_EVENTS &&
         !g_ptr_array_find_with_equal_func(names, name->str, g_str_equal, NULL))
         g_ptr_array_add(names, g_strdup(name->str));
 }

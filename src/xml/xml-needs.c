@@ -71,6 +71,8 @@ weft_xml_find_event_needs(const WeftXmlAnalysis *xml, WeftCatalog *catalog)
     for (guint i = 0; i < names->len; i++) {
         const char *name = names->pdata[i];
 
+        if (weft_event_name_is_of_excerpt(name))
+            continue;
         if (strchr(name, ':') != NULL)
             add_to_list(catalog, &needs.user, name);
         else if (find_syscall(name) != NULL)

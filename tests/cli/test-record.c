@@ -107,6 +107,10 @@ WEFT_TEST(a_dry_run_prints_the_commands_and_runs_none)
         "env LTTNG_UST_ALLOW_BLOCKING=1 "
         "LD_PRELOAD=liblttng-ust-libc-wrapper.so.1:liblttng-ust-dl.so.1:liblttng-ust-fork.so.1 ls 'it'\\''s'\n"
         "lttng destroy weft\n");
+
+    /* Its analysis also reads an event that only excerpts have. */
+    expect_output(run(RECORD "--dry-run --profile cpu-frequency | grep -o 'power_cpu_frequency\\|weft:cut'"),
+                  "power_cpu_frequency\n");
     assert_int_equal(g_remove("bin/lttng"), 0);
     expect_output(run(RECORD "--dry-run --profile futex-waits,irq-handlers --buffer 1MiB --duration 1.5"),
                   "mkdir -p trace\n"
