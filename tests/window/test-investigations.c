@@ -257,6 +257,10 @@ WEFT_TEST(what_is_my_process_waiting_for)
     /* After the main thread's join. */
     assert_string_equal(look_up(get_table("waits"), 1, "object").text, "0x56256822d140");
     assert_in_range(look_up(get_table("waits"), 1, "total_ns").integer, 440 * WEFT_NS_PER_MS, 478 * WEFT_NS_PER_MS);
+    click_cell("waits", 1, "Which");
+    wait_until(find_widget(NULL, "lock-contention") != NULL);
+    wait_for_load();
+    assert_int_equal(get_grid("waits")->current_row, 1);
     click_on(find_label(find_widget(NULL, "waits"), "Show All"));
     assert_int_not_equal(look_up(get_table("waits"), 0, "pid").integer, 350);
 }

@@ -173,6 +173,22 @@ show_prose(WeftTablePage *self)
     gtk_widget_set_visible(GTK_WIDGET(self->shown.grid), !has_prose);
 }
 
+/* Going to a row may load a view, and so build the table anew. The keyboard's place must outlast that. */
+static gboolean
+has_current_row(const WeftTablePage *self, const WeftTable *next)
+{
+    const WeftTable *table = self->shown.table;
+    guint64 row = weft_grid_get_frame(self->shown.grid)->current_row;
+
+    if (table == NULL || next == NULL || row >= weft_table_get_n_rows(table) ||
+        weft_table_get_n_rows(table) != weft_table_get_n_rows(next))
+        return FALSE;
+
+    WeftLead before = weft_table_get_lead(table, (guint)row), after = weft_table_get_lead(next, (guint)row);
+
+    return before.kind == WEFT_LEAD_RANGE && before.key == after.key && weft_range_equal(before.range, after.range);
+}
+
 static void
 finish_build(WeftJob *job, GObject *owner)
 {
@@ -186,12 +202,13 @@ finish_build(WeftJob *job, GObject *owner)
     weft_footnote_set_misfit(self->footnote, build->filter, &build->misfit);
     if (build->warnings != NULL)
         weft_footnote_add_warnings(self->footnote, (const char *const *)build->warnings->pdata);
+    if (!has_current_row(self, build->table))
+        weft_grid_set_current(self->shown.grid, WEFT_GRID_NO_ROW);
     weft_free_in_background(g_steal_pointer(&self->contents), contents_free);
     self->shown.table = g_steal_pointer(&build->table);
     show_prose(self);
     if (self->grouping != NULL && build->groupings != NULL)
         weft_grouping_bar_offer(self->grouping, (const char *const *)build->groupings);
-    weft_grid_set_current(self->shown.grid, WEFT_GRID_NO_ROW);
     if (self->shown.table == NULL) {
         const char *reason = weft_shown_table_get_verdict(&self->shown) != NULL
                                  ? weft_shown_table_get_verdict(&self->shown)->reason
