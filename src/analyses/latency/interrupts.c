@@ -21,7 +21,7 @@ enum {
 };
 
 #define SHARED_FIELDS                                                                                                  \
-    [TID] = {"tid", N_("Interrupts"), WEFT_COLUMN_ID}, [CPU] = {"cpu", N_("CPU"), WEFT_COLUMN_ID},                     \
+    [TID] = {"tid", N_("Interrupted TID"), WEFT_COLUMN_ID}, [CPU] = {"cpu", N_("CPU"), WEFT_COLUMN_ID},                \
     [OWN] = {"self_ns", N_("Self"), WEFT_COLUMN_DURATION},                                                             \
     [INCOMPLETE] = {WEFT_INCOMPLETE, N_("Incomplete"), WEFT_COLUMN_FLAG}
 

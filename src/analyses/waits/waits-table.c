@@ -22,7 +22,7 @@ static const WeftTableColumn columns[] = {
 /* A thread sleeps for lack of work if it runs for less of its life than the first, or sleeps through more than the
  * second in one go. The latter may also be a stuck lock, so it does not hold for futexes. */
 #define LEAST_RUNNING_SHARE 0.01
-#define DORMANT_SHARE 0.9
+#define DORMANT_SHARE 0.8
 
 static const char futex_kind[] = "futex";
 
