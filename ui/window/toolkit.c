@@ -195,6 +195,10 @@ weft_widget_set_tooltip(GtkWidget *widget, const char *text)
 GtkWidget *
 weft_label_wrap(GtkWidget *label)
 {
-    g_object_set(label, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars", LEAST_WRAPPED_CHARS, NULL);
+    g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+
+    pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
+    g_object_set(label, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars", LEAST_WRAPPED_CHARS,
+                 "attributes", attributes, NULL);
     return label;
 }

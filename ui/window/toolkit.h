@@ -13,5 +13,6 @@ void weft_source_view_end_with(GtkWidget *view, GtkWidget *owner);
 /* gtk_widget_set_tooltip_text() waits for the X server several times over. This does so only if it may matter. */
 void weft_widget_set_tooltip(GtkWidget *widget, const char *text);
 
-/* Wraps between words or, in one that is too long, between letters. Returns @label. */
+/* Wraps between words or, in one that is too long, between letters. It adds no hyphen, which would read as part of a
+ * name. Returns @label. */
 GtkWidget *weft_label_wrap(GtkWidget *label);
