@@ -28,7 +28,7 @@ WEFT_TEST(findings_come_to_the_front_and_each_leads_to_its_evidence)
     assert_int_equal(weft_range_length(get_model()->selection) / WEFT_NS_PER_US, 7026);
     assert_int_not_equal(find_row("critical-path", "low:0"), WEFT_NO_ROW);
 
-    send_input("key Down Return");
+    send_input("key Down Down Down Return");
     wait_until(find_widget(NULL, "priorities") != NULL);
     assert_null(find_widget(NULL, "critical-path"));
     assert_string_equal(get_focused_tid(), "208");
@@ -44,7 +44,7 @@ WEFT_TEST(findings_come_to_the_front_and_each_leads_to_its_evidence)
     wait_until(!g_str_equal(get_cell(get_grid("jobs"), 1, "Job"), "37"));
 
     send_input("key i");
-    send_input("key Down Return");
+    send_input("key Up Return");
     assert_string_equal(get_focused_tid(), "214");
 }
 

@@ -95,11 +95,12 @@ may_have_rested(const WeftSurvey *survey, const WeftSuspect *suspect, const Weft
     return resting_ns > (get_response(job) - get_response(typical)) / 2;
 }
 
-/* What a daemon finds to do may be input or output. */
+/* What a daemon finds to do may be input or output, which without system calls passes for a lock. */
 static gboolean
 is_own_doing(const WeftJobBlame *blame)
 {
-    return blame->cause == WEFT_JOB_WORK || (blame->cause == WEFT_JOB_IO && blame->culprit == WEFT_NO_THREAD);
+    return blame->cause == WEFT_JOB_WORK ||
+           ((blame->cause == WEFT_JOB_IO || blame->cause == WEFT_JOB_LOCK) && blame->culprit == WEFT_NO_THREAD);
 }
 
 static gboolean
