@@ -149,6 +149,7 @@ WEFT_TEST(tables_follow_a_dragged_range_and_their_rows_lead_back)
 
     assert_in_range(weft_range_length(range), 500 * WEFT_NS_PER_MS, 600 * WEFT_NS_PER_MS);
     assert_true(details_say(duration));
+    show_page("Events");
     assert_int_equal(get_grid("events")->first_marked, first);
     show_page("Event Counts");
     assert_int_equal(sum_counts(), end - first);

@@ -186,7 +186,7 @@ WEFT_TEST(the_place_and_the_bookmarks_are_on_disk_without_closing_and_come_back)
 
     send_input("key ctrl+f type sha256sum");
     send_input("key Return");
-    click_on(find_label(find_widget(NULL, "GtkStackSwitcher"), "Summary"));
+    assert_true(gtk_widget_activate_action(find_widget(NULL, "WeftDrawer"), "drawer.show-page", "s", "summary"));
 
     WeftViewModel before = *get_model();
     g_autofree char *file = weft_workspace_dup_automatic_path(get_workspace());
