@@ -20,6 +20,8 @@ WeftStringPool *weft_results_writer_get_strings(WeftResultsWriter *self);
 
 /* Replaces the records called @id with a copy of @data. */
 void weft_results_writer_set_records(WeftResultsWriter *self, guint id, const guint8 *data, gsize size);
+
+/* The same without a copy: @records is held, and read by each preview and at the finish. */
 void weft_results_writer_set_array(WeftResultsWriter *self, guint id, GArray *records);
 
 /* Writes out the slices that have filled. Call it after each chunk of events. */

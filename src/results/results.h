@@ -8,10 +8,6 @@ typedef struct WeftLinks WeftLinks;
 typedef struct WeftSegments WeftSegments;
 
 WeftResults *weft_results_new(WeftBlockFile *file, const WeftSchema *schema, GError **error);
-
-/* The same, from a file that is still being written and a @tail with the blocks that it lacks. */
-WeftResults *weft_results_new_with_tail(WeftBlockFile *file, WeftBlockFile *tail, const WeftSchema *schema,
-                                        GError **error);
 WeftResults *weft_results_ref(WeftResults *self);
 void weft_results_unref(WeftResults *self);
 
