@@ -268,16 +268,38 @@ add_decimal(WeftLooseEvent *self, WeftSlice name, WeftSlice text)
     return TRUE;
 }
 
-void
-weft_loose_event_add_guessed(WeftLooseEvent *self, WeftSlice name, WeftSlice text)
+static inline gboolean
+add_if_number(WeftLooseEvent *self, WeftSlice name, WeftSlice text)
 {
     gboolean is_hexadecimal = text.length > 2 && text.start[0] == '0' && text.start[1] == 'x';
     guint64 value;
 
     if (weft_digits_read(text.start, text.length, &value) && value <= G_MAXINT64 &&
-        (*text.start != '0' || text.length == 1))
+        (*text.start != '0' || text.length == 1)) {
         add_number(self, WEFT_FIELD_SIGNED, 10, name, value);
-    else if (text.length == 0 || !(is_hexadecimal ? add_hexadecimal(self, name, text) : add_decimal(self, name, text)))
+        return TRUE;
+    }
+    return text.length > 0 && (is_hexadecimal ? add_hexadecimal(self, name, text) : add_decimal(self, name, text));
+}
+
+void
+weft_loose_event_add_guessed(WeftLooseEvent *self, WeftSlice name, WeftSlice text)
+{
+    if (!add_if_number(self, name, text))
+        weft_loose_event_add_text(self, name, text);
+}
+
+void
+weft_loose_event_add_json_number(WeftLooseEvent *self, WeftSlice name, WeftSlice text)
+{
+    if (add_if_number(self, name, text))
+        return;
+
+    g_autofree char *copy = g_strndup(text.start, text.length);
+
+    if (strpbrk(copy, "eE") != NULL)
+        weft_loose_event_add_float(self, name, g_ascii_strtod(copy, NULL));
+    else
         weft_loose_event_add_text(self, name, text);
 }
 

@@ -65,6 +65,9 @@ void weft_loose_event_add_labelled(WeftLooseEvent *self, WeftSlice name, guint64
 /* An integer, a hexadecimal number or a real if all of @text is one, and otherwise text. */
 void weft_loose_event_add_guessed(WeftLooseEvent *self, WeftSlice name, WeftSlice text);
 
+/* Likewise, where JSON says that it is a number: "1e5" is then no hash. An integer of over 64 bits stays text. */
+void weft_loose_event_add_json_number(WeftLooseEvent *self, WeftSlice name, WeftSlice text);
+
 /* The fields between these are the members of a structure. */
 void weft_loose_event_open(WeftLooseEvent *self, WeftSlice name);
 void weft_loose_event_close(WeftLooseEvent *self);

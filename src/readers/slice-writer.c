@@ -106,7 +106,7 @@ add_value(WeftSliceWriter *self, WeftSlice key, const WeftJson *value, guint dep
             add_value(self, weft_slice_of(member->key), member, depth + 1);
         weft_loose_event_close(self->event);
     } else if (value->kind == WEFT_JSON_NUMBER) {
-        weft_loose_event_add_guessed(self->event, key, weft_slice_of(value->text));
+        weft_loose_event_add_json_number(self->event, key, weft_slice_of(value->text));
     } else if (value->kind == WEFT_JSON_STRING) {
         weft_loose_event_add_text(self->event, key, weft_slice_of(value->text));
     } else if (value->kind == WEFT_JSON_BOOLEAN) {

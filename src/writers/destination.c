@@ -154,6 +154,8 @@ check_traces(const WeftDestination *self, const WeftExperiment *experiment, GErr
 
         if (g_file_equal(trace, target) || g_file_has_prefix(trace, target))
             return refuse(self, _("it is a trace that is being exported"), error);
+        if (g_file_has_prefix(target, trace) && g_file_test(self->target, G_FILE_TEST_EXISTS))
+            return refuse(self, _("it is inside a trace that is being exported"), error);
     }
     return TRUE;
 }

@@ -17,7 +17,11 @@ weft_excerpt_count_events(const WeftExcerpt *self)
 WeftRange
 weft_excerpt_clip_loss(const WeftExcerpt *self, const WeftTrace *trace, const WeftLoss *loss)
 {
-    return weft_range_intersect(self->range, weft_range_shift(loss->range, trace->shift_ns));
+    gint64 start_ns = weft_trace_get_range(trace).start_ns;
+
+    return weft_range_intersect(self->range, weft_range_is_empty(loss->range) && loss->n_events > 0
+                                                 ? (WeftRange){start_ns, start_ns + 1}
+                                                 : weft_range_shift(loss->range, trace->shift_ns));
 }
 
 gboolean

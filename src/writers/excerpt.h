@@ -16,7 +16,7 @@ typedef struct {
 
 guint64 weft_excerpt_count_events(const WeftExcerpt *self);
 
-/* The part of @loss that is in the range, on the experiment's clock. */
+/* The part of @loss that is in the range, on the experiment's clock. One at no known time is at the trace's start. */
 WeftRange weft_excerpt_clip_loss(const WeftExcerpt *self, const WeftTrace *trace, const WeftLoss *loss);
 
 /* Whether an entry of a trace's environment still holds. Those about its clock do not, since it may have been moved. */

@@ -108,6 +108,17 @@ WEFT_TEST(text_stays_text_in_every_format)
     expect_output(run("for name in ctf json jsonl db; do $WEFT events x.$name | grep -c DROP; done"), "1\n1\n1\n1\n");
 }
 
+WEFT_TEST(events_that_were_lost_at_no_known_time_are_still_counted)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_file("t", "# tracer: nop\n# entries-in-buffer/entries-written: 2/402   #P:1\n"
+                    "a-7 [000] 1.0: e: n=1\na-7 [000] 2.0: e: n=2\n");
+    expect_output(run("$WEFT export t -o x.ctf 2>/dev/null && $WEFT export t -o x.db 2>/dev/null"), "");
+    expect_complaint(run("$WEFT events x.ctf"), 0, "400 events");
+    expect_complaint(run("$WEFT events x.db"), 0, "400 events");
+}
+
 WEFT_TEST(nothing_is_replaced_unasked_and_no_trace_at_all)
 {
     g_autoptr(WeftScratch) scratch = enter_scratch();
@@ -117,6 +128,7 @@ WEFT_TEST(nothing_is_replaced_unasked_and_no_trace_at_all)
     expect_complaint(run("$WEFT export t -o x.db"), 1, "--force");
     expect_complaint(run("$WEFT export t --format ctf --force -o work"), 1, "work");
     expect_complaint(run("$WEFT export x.ctf --force -o x.ctf"), 1, "x.ctf");
+    expect_complaint(run("$WEFT export t --format jsonl --force -o t/metadata"), 1, "inside a trace");
     expect_complaint(run("$WEFT export t --format sqlite"), 2, "say where with -o");
     expect_output(run("cat x.db work/notes && $WEFT events --count x.ctf"), "mine\nmine\n10\n");
 }
@@ -150,6 +162,7 @@ main(void)
         cmocka_unit_test(each_format_has_the_events_of_the_range_and_the_filter),
         cmocka_unit_test(a_database_opens_as_the_traces_that_went_into_it),
         cmocka_unit_test(text_stays_text_in_every_format),
+        cmocka_unit_test(events_that_were_lost_at_no_known_time_are_still_counted),
         cmocka_unit_test(nothing_is_replaced_unasked_and_no_trace_at_all),
         cmocka_unit_test(babeltrace_opens_fields_that_differ_by_an_underscore),
         cmocka_unit_test(json_lines_of_several_hosts_say_that_they_are_read_as_one),

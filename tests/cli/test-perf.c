@@ -148,6 +148,8 @@ WEFT_TEST(frames_keep_their_names_and_odd_lines_are_reported)
                          "t: lines 8, 10: not understood");
     expect_output(run("$WEFT table sampled-functions t 2>/dev/null" CSV "| grep ^inner | cut -d, -f6"),
                   "a.so (deleted)\n");
+    write_file("t", "a 1 1.0: 2 cycles:\n\t  1 f (/a)\n\na 1 1.x2: 2 cycles:\n\t  2 g (/a)\n");
+    expect_warned_output(run("$WEFT table flame-graph t" FOLDED), "f 2\n", "t: lines 4, 5: not understood");
     write_file("t", "  a 1 3.0:            4005b1 main\n");
     expect_output(run("$WEFT table flame-graph t" FOLDED), "main 1\n");
     write_file("t", "a 1 [0] 3.0: sched:sched_switch: prev_comm=a prev_pid=1 prev_prio=9 prev_state=S ==> next_comm=b "

@@ -129,6 +129,14 @@ WEFT_TEST(one_wild_time_does_not_drag_the_rest_along)
     stream->data[EVENT_AT(0, 2) + 5] = 0xf0;
     assert_reads(stream, "11@0 e n=11\n12@0 e n=12\n" SECOND THIRD "! stream: byte 76: the event's time is impossibly "
                          "late; the last 10 bytes of the packet are not read\n");
+
+    g_autoptr(GByteArray) last = make_stream();
+
+    last->data[EVENT_AT(2, 2) + 5] = 0xf0;
+
+    g_autoptr(WeftStore) store = read_stream(last);
+
+    assert_int_equal(weft_store_get_range(store).end_ns, 33);
 }
 
 WEFT_TEST(a_packet_that_a_crash_left_open_is_read)

@@ -342,6 +342,7 @@ WEFT_TEST(printed_events_get_the_fields_of_their_records)
         {"0:120:R   + [003]  2389: 94:R sleep",
          "wakeup prev_pid=0, next_pid=2389, next_cpu=3, prev_prio=120, next_prio=94, next_comm=\"sleep\""},
         {"vfs_read <-ksys_read", "function ip=\"vfs_read\", parent_ip=\"ksys_read\""},
+        {"ours: dev=0000:03:00.0 bdev=8,1", "ours dev=\"0000:03:00.0\", bdev=8388609"},
         {"ours: (probe+0x0/0x10) name=12 size=0x10 why=too late",
          "ours text=\"(probe+0x0/0x10)\", name=\"12\", size=0x10, why=\"too late\""},
     };
@@ -364,6 +365,9 @@ WEFT_TEST(markers_become_slices_and_counters)
 
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)
         expect_body(cases[i][0], cases[i][1]);
+    expect_text(ON_CPU_0 "1.0: print: tracing_mark_write:\n" ON_CPU_0 "2.0: print: tracing_mark_write: E|7\n",
+                ",? context.*",
+                "1000000000@0 print ip=\"tracing_mark_write\", buf=\"\"\n2000000000@0 slice:end buf=\"E|7\"\n");
 }
 
 WEFT_TEST(lines_that_are_not_understood_are_reported_by_number)

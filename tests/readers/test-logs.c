@@ -131,6 +131,8 @@ WEFT_TEST(a_table_reads_the_same_however_it_was_saved)
            "over\n");
     expect("Run,,Who\nt_ns,a,TID\n1,`4,096`,7.0\n2,0.5,\n", NO_SETTINGS,
            "1 event a=4096, context.tid=7\n2 event a=0.5\n! log: line 1: above the table, and passed over\n");
+    expect("t_ns,a,b\n1,1.250,`0,1`\n2,2.375,`0,1`\n", NO_SETTINGS, "1 event a=1.25, b=0.1\n2 event a=2.375, b=0.1\n");
+    expect("{`t_ns`:1,`a`:1e5,`b`:`12e45`}\n", NO_SETTINGS, "1 event a=100000, b=`12e45`\n");
     expect("t_ns,op\n1, \x1b[32ma\n2,b\n", NO_SETTINGS, "1 \x1b[32ma\n2 b\n");
     expect("1.5,x\n2.5,y\n", SETTINGS("name-column=column2"), "1500000000 x\n2500000000 y\n");
     expect("Date,Time,op\n2024-03-01,07:00:00,a\n2024-03-02,07:00:00,b\n", NO_SETTINGS,
@@ -237,6 +239,9 @@ WEFT_TEST(well_known_text_logs_need_no_pattern)
            "context.procname=`sshd`\n");
     expect("2024-03-01 07:00:00,250 [main] WARN slow, very\n", NO_SETTINGS,
            "1709294400250000000 WARN thread=`main`, message=`slow, very`, context.procname=`main`\n");
+    expect("2024-03-01 12:00:00.5 UTC [42] LOG: x\n", NO_SETTINGS,
+           "1709294400500000000 event thread=42, message=`LOG: x`, context.tid=42\n");
+    expect("2024-03-01 07:00:00 PM x\n", NO_SETTINGS, "1709337600000000000 event message=`x`\n");
     expect("[    1.500000] usb 1-1: new device\n", NO_SETTINGS, "1500000000 event message=`usb 1-1: new device`\n");
     expect("1709294400.715 LOG: up, at last\n1709294401.000 LOG: a, b\n", NO_SETTINGS,
            "1709294400715000000 event message=`LOG: up, at last`\n1709294401000000000 event message=`LOG: a, b`\n");

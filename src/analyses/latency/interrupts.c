@@ -5,7 +5,7 @@
 
 #include <glib/gi18n.h>
 
-#define MAX_DEPTH 8
+#define MAX_DEPTH 16
 #define N_RAISABLE 32
 
 /* Both analyses have as many fields, and two of them differ. */
@@ -225,7 +225,7 @@ static const WeftSegmentLayout soft_layout = {soft_fields, N_FIELDS};
 
 const WeftAnalysis weft_irq_analysis = {
     .id = "irqs",
-    .version = 1,
+    .version = 2,
     .segments = &hard_layout,
     .missing = N_("It needs the entries and exits of IRQs."),
     .events = {.kernel = "irq_handler_*,x86_irq_vectors_*"},
@@ -234,7 +234,7 @@ const WeftAnalysis weft_irq_analysis = {
 
 const WeftAnalysis weft_softirq_analysis = {
     .id = "softirqs",
-    .version = 1,
+    .version = 2,
     .segments = &soft_layout,
     .missing = N_("It needs the entries and exits of softirqs."),
     .events = {.kernel = "irq_softirq_*"},

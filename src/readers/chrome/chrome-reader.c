@@ -179,7 +179,7 @@ read_ftrace_lines(Import *self, gsize offset)
         gsize length = strlen(g_strchomp(line->str));
 
         memset(g_string_set_size(line, length + WEFT_LINE_SLACK)->str + length, 0, WEFT_LINE_SLACK);
-        if (!weft_ftrace_text_add_line(ftrace, line->str, length))
+        if (!weft_ftrace_text_add_line(ftrace, line->str, weft_line_tidy(line->str, WEFT_TIDY_LAYOUT)))
             weft_json_problems_tell(&self->problems, (gsize)(at - start),
                                     _("a line of “systemTraceEvents” is not understood"));
         if (at - released > RELEASE_STEP) {

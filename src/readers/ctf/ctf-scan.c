@@ -86,7 +86,7 @@ static void
 enter_packet(WeftCtfScanner *self)
 {
     const WeftCtfPacket *packet = weft_ctf_stream_get_packet(self->stream, self->next_packet++);
-    const WeftCtfPacket *next = self->next_packet < self->stream->packets->len ? packet + 1 : NULL;
+    const WeftCtfPacket *bound = self->next_packet < self->stream->packets->len ? packet + 1 : packet;
 
     release_old_pages(self, packet);
     weft_ctf_walker_start(&self->headers, packet->data, 0, packet->content_bits);
@@ -103,8 +103,8 @@ enter_packet(WeftCtfScanner *self)
     self->at.clock = self->headers.clock;
     self->end_clock = packet->has_end ? weft_ctf_walker_get_end_clock(&self->headers) : 0;
     self->at.latest_plausible_ns = WEFT_MAX_TIME_NS;
-    if (has_whole_times && next != NULL && next->end_ns > next->start_ns)
-        self->at.latest_plausible_ns = MIN(next->end_ns + MAX_STRAY_NS, WEFT_MAX_TIME_NS);
+    if (has_whole_times && bound->end_ns > bound->start_ns)
+        self->at.latest_plausible_ns = MIN(bound->end_ns + MAX_STRAY_NS, WEFT_MAX_TIME_NS);
 }
 
 static char *

@@ -4,8 +4,6 @@
 #include "reader.h"
 #include "scanning.h"
 
-#define NO_BREAK_SPACE "\302\240"
-
 /* atrace can list what `ps` knows, under these titles. */
 typedef enum {
     NO_TABLE,
@@ -146,33 +144,12 @@ read_event(WeftFtraceText *self, WeftFtraceLine *line)
     return TRUE;
 }
 
-/* Mail and web pages keep columns by no-break spaces. A lone one may be part of a name. Returns the new length. */
-static gsize
-restore_spaces(char *text, gsize length)
-{
-    char *out = text;
-
-    if (G_LIKELY(memchr(text, NO_BREAK_SPACE[0], length) == NULL) ||
-        (!g_str_has_prefix(text, NO_BREAK_SPACE) && strstr(text, NO_BREAK_SPACE " ") == NULL &&
-         strstr(text, " " NO_BREAK_SPACE) == NULL && strstr(text, NO_BREAK_SPACE NO_BREAK_SPACE) == NULL))
-        return length;
-    for (const char *at = text; *at != '\0';) {
-        const char *after = weft_scan_literal(at, NO_BREAK_SPACE);
-
-        *out++ = after != NULL ? ' ' : *at;
-        at = after ?: at + 1;
-    }
-    *out = '\0';
-    return (gsize)(out - text);
-}
-
 gboolean
 weft_ftrace_text_add_line(WeftFtraceText *self, char *text, gsize length)
 {
     WeftFtraceLine line;
     WeftGraphLine call;
 
-    length = restore_spaces(text, length);
     while (length > 0 && g_ascii_isspace(text[length - 1]))
         text[--length] = '\0';
     if (weft_ftrace_line_parse(&line, text))

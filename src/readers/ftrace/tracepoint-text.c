@@ -94,6 +94,15 @@ scan_pointer(WeftSlice text, guint64 *value)
            (text.start[0] == '0' || weft_scan_decimal(text.start, &(guint64){0}) != text.start + text.length);
 }
 
+/* A PCI address starts as a device's numbers do. */
+static gboolean
+scan_whole_device(WeftSlice text, guint64 *value)
+{
+    const char *after = weft_form_scan_device(text.start + (*text.start == '('), value);
+
+    return after != NULL && *after != ':' && *after != '.' && !g_ascii_isalpha(*after);
+}
+
 static WeftTracepointField
 guess_field(WeftSlice name, WeftSlice text)
 {
@@ -102,7 +111,7 @@ guess_field(WeftSlice name, WeftSlice text)
 
     if (ends_with(name, "comm") || ends_with(name, "name"))
         return weft_tracepoint_field_of_text(name, text);
-    if (ends_with(name, "dev") && weft_form_scan_device(text.start + (*text.start == '('), &field.value) != NULL)
+    if (ends_with(name, "dev") && scan_whole_device(text, &field.value))
         return field;
     if (scan_pointer(text, &field.value) ||
         (weft_scan_literal(text.start, "0x") != NULL && weft_scan_hexadecimal(text.start, &field.value) == end)) {
@@ -244,7 +253,8 @@ match_known(Known *known, const char *text, WeftTracepoint *event)
         const char *rest = weft_form_match(known->forms[index], text, event);
 
         if (rest != NULL) {
-            known->likely = index;
+            /* The form of an empty message would fit all later ones, and leave them their space. */
+            known->likely = g_str_has_suffix(text, ":") ? known->likely : index;
             if (weft_slice_is(known->name, "sys_exit"))
                 event->fields[1].value = restore_sign(event->fields[1].value);
             add_assignments(event, rest);

@@ -17,7 +17,7 @@ typedef struct {
     GPtrArray *names;
     GArray *slices; /* of @names */
 
-    WeftLocalNumbers numbers;
+    WeftLocalNumbers numbers, numbers_by_column[WEFT_LOG_MAX_CELLS];
 
     GString *row;   /* of several lines */
     GQueue pending; /* the lines that such a row has given back */
@@ -150,6 +150,19 @@ next_line(Csv *self, WeftLineReader *lines, WeftLine *line)
     return TRUE;
 }
 
+/* A list such as "0,1" in one column must not make thousands of the points in another. Semicolons make that likelier.
+ */
+static gboolean
+may_be_local(const Csv *self, guint column)
+{
+    const WeftLocalNumbers *own = &self->numbers_by_column[column];
+
+    if (self->separator != ';' && self->numbers.n_grouped == 0)
+        return FALSE;
+    return own->n_grouped > 0 || (self->separator == ';' && own->n_points == 0) ||
+           memchr(self->values[column].start, ',', self->values[column].length) != NULL;
+}
+
 static gboolean
 fill(Csv *self, WeftLineReader *lines, const WeftLine *line, WeftLogRecord *record)
 {
@@ -167,7 +180,7 @@ fill(Csv *self, WeftLineReader *lines, const WeftLine *line, WeftLogRecord *reco
     for (guint i = 0; i < count; i++) {
         if (self->values[i].length == 0)
             continue;
-        if (self->separator == ';' || self->numbers.n_grouped > 0)
+        if (may_be_local(self, i))
             self->values[i] = weft_local_numbers_mend(&self->numbers, self->separator == ';', self->values[i]);
         record->cells[record->n_cells++] = (WeftLogCell){g_array_index(self->slices, WeftSlice, i), self->values[i]};
     }
@@ -319,8 +332,10 @@ observe_numbers(Csv *self, char **lines)
     for (; *lines != NULL; lines++) {
         guint count = split(*lines, strlen(*lines), self->separator, self->values);
 
-        for (guint i = 0; i < MIN(count, WEFT_LOG_MAX_CELLS); i++)
+        for (guint i = 0; i < MIN(count, WEFT_LOG_MAX_CELLS); i++) {
             weft_local_numbers_observe(&self->numbers, self->values[i]);
+            weft_local_numbers_observe(&self->numbers_by_column[i], self->values[i]);
+        }
     }
 }
 

@@ -79,7 +79,7 @@ add_json(WeftLooseEvent *event, WeftSlice name, const WeftJson *value, const Wef
     gboolean is_small = depth < MAX_DEPTH && value->n_children <= MAX_ELEMENTS;
 
     if (value->kind == WEFT_JSON_NUMBER) {
-        weft_loose_event_add_guessed(event, name, weft_slice_of(value->text));
+        weft_loose_event_add_json_number(event, name, weft_slice_of(value->text));
     } else if (value->kind == WEFT_JSON_STRING) {
         if (!weft_typed_columns_add(typed, event, name, weft_slice_of(value->text), TRUE))
             weft_loose_event_add_text(event, name, weft_slice_of(value->text));
@@ -115,7 +115,9 @@ weft_loose_event_add_cell(WeftLooseEvent *self, const WeftLogCell *cell, const W
     if ((cell->kind == WEFT_CELL_UNTYPED || kind == WEFT_JSON_STRING) &&
         weft_typed_columns_add(typed, self, cell->name, cell->text, kind == WEFT_JSON_STRING))
         return;
-    if (cell->kind == WEFT_CELL_UNTYPED || kind == WEFT_JSON_NUMBER)
+    if (kind == WEFT_JSON_NUMBER)
+        weft_loose_event_add_json_number(self, cell->name, cell->text);
+    else if (cell->kind == WEFT_CELL_UNTYPED)
         weft_loose_event_add_guessed(self, cell->name, cell->text);
     else if (cell->kind == WEFT_CELL_TEXT || kind == WEFT_JSON_STRING)
         weft_loose_event_add_text(self, cell->name, cell->text);

@@ -2,9 +2,10 @@
 
 #include "reader.h"
 
-#define TIME_OF_DAY "\\d\\d?:\\d\\d:\\d\\d(?:[.,]\\d+)?"
+#define TIME_OF_DAY "\\d\\d?:\\d\\d:\\d\\d(?:[.,]\\d+)?(?: [AP]M\\b)?"
 #define DATE_AND_TIME                                                                                                  \
-    "(?:\\d{4}[-/]\\d\\d[-/]\\d\\d[T ]|[A-Z][a-z]{2} +\\d+ )" TIME_OF_DAY "(?:Z| ?[-+]\\d\\d:?\\d\\d)?"
+    "(?:\\d{4}[-/]\\d\\d[-/]\\d\\d[T ]|[A-Z][a-z]{2} +\\d+ )" TIME_OF_DAY                                              \
+    "(?:Z| (?:UTC|GMT)(?![-+\\w])| ?[-+]\\d\\d:?\\d\\d)?"
 #define LEVEL "(?i:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|FATAL|CRITICAL)"
 
 /* The first that fits counts. */

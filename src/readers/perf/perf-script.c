@@ -301,23 +301,9 @@ is_source_line(const Script *self, const WeftLine *line)
            (line->text[line->length - 1] == ']' || (colon != NULL && weft_is_digit(colon[1])));
 }
 
-/* Text that went through a web page may have no-break spaces. */
 static void
-tidy_blanks(WeftLine *line)
+trim_end(WeftLine *line)
 {
-    char *out = memchr(line->text, 0xc2, line->length);
-
-    if (G_UNLIKELY(out != NULL)) {
-        for (const char *at = out; *at != '\0'; at++, out++) {
-            *out = *at;
-            if (weft_scan_literal(at, "\xc2\xa0") != NULL) {
-                *out = ' ';
-                at++;
-            }
-        }
-        *out = '\0';
-        line->length = (gsize)(out - line->text);
-    }
     while (line->length > 0 && (line->text[line->length - 1] == ' ' || line->text[line->length - 1] == '\t'))
         line->text[--line->length] = '\0';
 }
@@ -325,7 +311,11 @@ tidy_blanks(WeftLine *line)
 static gboolean
 read_line(Script *self, WeftLine *line)
 {
-    tidy_blanks(line);
+    trim_end(line);
+
+    /* A blank line ends a chain, so the frames of a sample that is not understood go to no other. */
+    if (line->length == 0 && self->chain.n_frames > 0)
+        self->pending.takes_frames = FALSE;
     if (line->length == 0 || weft_scan_literal(line->text, "PERF_RECORD_FINISHED") != NULL)
         return TRUE;
     if (line->text[0] == '#' && (line->length == 1 || line->text[1] == ' ')) {
