@@ -121,6 +121,7 @@ readers_sources = files(
   'perf/perf-file.c',
   'perf/perf-header.c',
   'perf/perf-line.c',
+  'perf/perf-output.c',
   'perf/perf-script.c',
   'perf/perf-symbols.c',
   'perf/script-reader.c',

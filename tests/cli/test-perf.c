@@ -97,6 +97,9 @@ WEFT_TEST(a_recording_that_cannot_be_printed_says_why)
 
     expect_complaint(run("PATH=/nonexistent $WEFT info " DATA), 1, "the program perf, which is not installed");
     expect_complaint(run("head -c 1000 " DATA " >cut && $WEFT info cut"), 1, "cut: it is cut short");
+    expect_complaint(
+        run("cp " DATA " far && printf '\\377' | dd of=far bs=1 seek=37 conv=notrunc status=none && $WEFT info far"), 1,
+        "far: it is cut short");
     write_file("perf", "#!/bin/sh\necho 'a 1 1.0: 1 cycles: 10 f (/a)'; echo no more >&2; exit 1\n");
     expect_warned_output(run("chmod +x perf && PATH=$PWD $WEFT events --count " DATA), "1\n",
                          "perf could not read it to its end: no more");

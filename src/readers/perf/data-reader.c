@@ -1,6 +1,7 @@
 #include "data-reader.h"
 
 #include "input-file.h"
+#include "perf-output.h"
 #include "perf-script.h"
 #include "perf-symbols.h"
 
@@ -156,7 +157,7 @@ read_printed(const char *path, const WeftPerfFile *file, GStrv command, WeftEven
     g_autofree char *name = g_strdup_printf(_("%s, as perf prints it"), path);
 
     if (output >= 0) {
-        weft_perf_script_read(weft_text_input_new_for_fd(name, output), NULL, sink);
+        weft_perf_script_read(weft_perf_output_open(name, output, pid, file->size), NULL, sink);
         TEMP_FAILURE_RETRY(waitpid(pid, &status, 0));
     }
 
@@ -184,6 +185,8 @@ read_source(const WeftSource *source, const WeftReadOptions *options, G_GNUC_UNU
 
     if (file == NULL)
         return FALSE;
+    if (file->lacks_attributes)
+        return weft_reader_fail(error, _("%s: it is cut short, or perf was killed while it recorded"), source->path);
 
     g_autofree char *binaries = weft_perf_symbols_make_folder(file, path, g_get_tmp_dir());
     g_auto(GStrv) command = dup_command(file, path, binaries);

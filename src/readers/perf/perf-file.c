@@ -149,7 +149,10 @@ read_features(WeftPerfFile *self, Bytes file)
     guint64 data_size = get_number(file, DATA_SECTION_PLACE + 8, 8);
     guint64 place = get_number(file, DATA_SECTION_PLACE, 8) + data_size;
     guint64 bits = get_number(file, FEATURE_BITS_PLACE, 8);
+    guint64 attributes_size = get_number(file, ATTRIBUTES_PLACE + 8, 8);
 
+    self->lacks_attributes =
+        get_part(file, get_number(file, ATTRIBUTES_PLACE, 8), attributes_size).size < attributes_size;
     self->has_fault_addresses = has_bare_addresses(file);
     self->is_cut = data_size == 0 || place > file.size;
     for (; bits != 0 && !self->is_cut; bits &= bits - 1, place += SECTION_SIZE)
@@ -185,7 +188,7 @@ weft_perf_file_new(const guint8 *bytes, gsize size)
     WeftPerfFile *self = g_new(WeftPerfFile, 1);
     Bytes file = {bytes, size, size > 0 && bytes[0] == '2'};
 
-    *self = (WeftPerfFile){.binaries = g_ptr_array_new_with_free_func(binary_free)};
+    *self = (WeftPerfFile){size, .binaries = g_ptr_array_new_with_free_func(binary_free)};
     if (get_number(file, MAGIC_SIZE, 8) == PIPE_HEADER_SIZE)
         read_first_records(self, get_part(file, PIPE_HEADER_SIZE, G_MAXUINT64));
     else

@@ -9,6 +9,7 @@ typedef struct {
 } WeftPerfBinary;
 
 typedef struct {
+    gsize size;
     char *host_name; /* either may be NULL */
     char *release;
     GPtrArray *binaries; /* of WeftPerfBinary */
@@ -17,6 +18,7 @@ typedef struct {
     gboolean has_fault_addresses; /* and no call chains, beside which an address would read as a frame */
     gboolean is_in_folder;        /* as `perf record --threads` writes it */
     gboolean is_cut;              /* perf was killed, or the file is not whole */
+    gboolean lacks_attributes;    /* they lie past the end, where perf would read on for ever */
 } WeftPerfFile;
 
 gboolean weft_perf_file_has_magic(const guint8 *bytes, gsize size);
