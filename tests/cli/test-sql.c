@@ -186,6 +186,7 @@ WEFT_TEST(a_time_is_not_compared_as_text)
     g_autoptr(WeftScratch) scratch = enter_story();
 
     expect_refusal("SELECT 1 FROM states WHERE duration_ns > '5ms'", 2, "write duration('5ms')");
+    expect_refusal("SELECT 1 FROM states WHERE start_ns > '2026-03-01'", 2, "write instant('2026-03-01')");
     expect_refusal("SELECT max(duration_ns) AS m FROM states HAVING '1 s' <= m", 2, "write duration('1 s')");
     expect_refusal("SELECT 1 FROM states WHERE duration_ns BETWEEN 0 AND '2us'", 2, "write duration('2us')");
     expect_refusal("SELECT 1 FROM events WHERE time_ns = '+1s'", 2, "write instant('+1s')");

@@ -86,6 +86,20 @@ on_fetch(WeftTablePage *self, guint64 first, guint n_rows, GPtrArray *cells)
     }
 }
 
+/* Until the user sorts it, a table that flags its idle rows has those last. */
+static Order
+find_first_order(const WeftTable *table)
+{
+    guint n_columns;
+    const WeftTableColumn *columns = weft_table_get_columns(table, &n_columns);
+
+    for (guint i = 0; i < n_columns; i++) {
+        if (columns[i].kind == WEFT_COLUMN_FLAG && g_str_equal(columns[i].name, "idle"))
+            return (Order){(int)i};
+    }
+    return (Order){-1};
+}
+
 static void
 choose_columns(WeftTablePage *self, const WeftExperiment *experiment)
 {
@@ -107,7 +121,7 @@ choose_columns(WeftTablePage *self, const WeftExperiment *experiment)
         return;
     g_free(self->heading);
     self->heading = g_strdup(heading->str);
-    self->order.column = -1;
+    self->order = find_first_order(self->shown.table);
     weft_grid_set_columns(self->shown.grid, shown, self->shown.columns->len);
     weft_grid_set_order(self->shown.grid, -1, FALSE);
 }
@@ -156,6 +170,8 @@ run_build(WeftJob *job)
     guint n_columns;
 
     weft_table_get_columns(build->table, &n_columns);
+    if (build->order.column < 0)
+        build->order = find_first_order(build->table);
     if (build->order.column >= 0 && (guint)build->order.column < n_columns)
         weft_table_sort(build->table, (guint)build->order.column, build->order.is_descending);
 }

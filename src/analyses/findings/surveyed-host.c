@@ -39,14 +39,10 @@ has_kernel_name(const char *name)
 static WeftRange
 find_traced_range(const WeftKernelResults *kernel)
 {
-    WeftRange traced = {G_MAXINT64, G_MININT64};
+    WeftRange traced = {0};
 
-    for (guint i = 0; i < kernel->n_cpus; i++) {
-        WeftRange extent = weft_history_get_extent(kernel->history, kernel->cpus[i].occupant);
-
-        if (!weft_range_is_empty(extent))
-            traced = (WeftRange){MIN(traced.start_ns, extent.start_ns), MAX(traced.end_ns, extent.end_ns)};
-    }
+    for (guint i = 0; i < kernel->n_cpus; i++)
+        traced = weft_range_unite(traced, weft_history_get_extent(kernel->history, kernel->cpus[i].occupant));
     return traced;
 }
 

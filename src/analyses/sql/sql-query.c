@@ -152,12 +152,13 @@ check_times(const GArray *words, WeftFilterSpan *place, GError **error)
 {
     for (guint i = 0; i < words->len; i++) {
         const WeftSqlWord *word = weft_words_get(words, i);
-        gboolean is_date = strchr(word->text, ':') != NULL;
+        gboolean is_date =
+            strchr(word->text, ':') != NULL || (*word->text != '\0' && strchr(word->text + 1, '-') != NULL);
         gint64 time_ns;
 
         if (word->kind != WEFT_WORD_STRING ||
             !(weft_words_follow_time(words, i) || (weft_words_are_ranked(words, i) && !is_date)) ||
-            word->text[strspn(word->text, G_CSET_DIGITS "+-.")] == '\0' ||
+            (!is_date && word->text[strspn(word->text, G_CSET_DIGITS "+-.")] == '\0') ||
             !weft_time_parse(word->text, (WeftRange){0}, &time_ns, NULL))
             continue;
 

@@ -17,7 +17,6 @@ static const WeftTableColumn columns[] = {
 };
 
 #define TOTAL_COLUMN 7
-#define IDLE_COLUMN 10
 
 /* A thread sleeps for lack of work if it runs for less of its life than the first, or sleeps through more than the
  * second in one go. The latter may also be a stuck lock, so it does not hold for futexes. */
@@ -208,7 +207,6 @@ build_table(const WeftOutput *output, WeftExperiment *experiment, WeftRange rang
             append_group(table, &tally, weft_experiment_get_host(experiment, kernel->host)->name, groups->pdata[k]);
     }
     weft_table_sort(table, TOTAL_COLUMN, TRUE);
-    weft_table_sort(table, IDLE_COLUMN, FALSE);
     return table;
 }
 

@@ -34,9 +34,17 @@ get_first(const Actions *self)
     return weft_run_pair_get_viewpoint(self->pair, WEFT_BEFORE);
 }
 
+/* A comparison that comes back leaves the drawer as the user had it. */
 static void
 show_page(const Actions *self)
 {
+    if (weft_kept_comparison_is_returning(GTK_WIDGET(self->runs))) {
+        WeftKeeper *keeper = weft_document_get_keeper(weft_viewpoint_get_document(get_first(self)));
+
+        if (g_str_equal(weft_node_get_text(weft_keeper_get_layout(keeper), "page", ""), PAGE_NAME))
+            weft_drawer_show_page(self->drawer, PAGE_NAME);
+        return;
+    }
     weft_viewpoint_edit(get_first(self))->shows_drawer = TRUE;
     weft_viewpoint_commit(get_first(self));
     weft_drawer_show_page(self->drawer, PAGE_NAME);

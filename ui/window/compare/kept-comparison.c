@@ -8,6 +8,7 @@
 typedef struct {
     WeftRunPair *pair;
     WeftNode *owed; /* what was saved, until both runs have loaded; or NULL */
+    gboolean is_restoring;
 } Kept;
 
 static const char *const side_keys[WEFT_N_SIDES] = {"before", "after"};
@@ -130,7 +131,9 @@ update(GtkWidget *runs)
     if (self->owed != NULL) {
         g_autoptr(WeftNode) owed = g_steal_pointer(&self->owed);
 
+        self->is_restoring = TRUE;
         restore(self->pair, owed);
+        self->is_restoring = FALSE;
     }
 
     g_autoptr(WeftNode) comparison = describe(self->pair);
@@ -175,6 +178,12 @@ reopen(GtkWidget *runs, G_GNUC_UNUSED GdkFrameClock *clock, G_GNUC_UNUSED gpoint
     self->owed = weft_node_copy(get_saved(self));
     weft_run_pair_open(self->pair, *paths != NULL ? (const char *const *)paths : NULL);
     return G_SOURCE_REMOVE;
+}
+
+gboolean
+weft_kept_comparison_is_returning(GtkWidget *runs)
+{
+    return get_kept(runs)->owed != NULL || get_kept(runs)->is_restoring;
 }
 
 static void

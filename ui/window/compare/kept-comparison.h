@@ -7,3 +7,6 @@
 
 /* The other run starts loading once @runs has a height to share. It lasts as long as that widget. */
 void weft_kept_comparison_attach(GtkWidget *runs, WeftRunPair *pair);
+
+/* Whether what the pair does now comes from the workspace, and not from the user. */
+gboolean weft_kept_comparison_is_returning(GtkWidget *runs);

@@ -8,6 +8,12 @@
 /* Of the ranks' time. */
 #define MIN_SHARE 0.05
 
+typedef struct {
+    guint64 n_steps;
+    gint64 lost_ns, saving_ns;
+    guint worst; /* the row of the step that lost most */
+} Sums;
+
 /* Absent cells count as 0. */
 static gint64
 get(const WeftTable *table, guint row, const char *name)
@@ -21,16 +27,6 @@ get(const WeftTable *table, guint row, const char *name)
     WeftTableCell cell = weft_table_get_cell(table, row, column);
 
     return cell.is_null ? 0 : cell.integer;
-}
-
-static guint
-find_largest(const WeftTable *table, const char *name)
-{
-    guint largest = 0;
-
-    for (guint row = 1; row < weft_table_get_n_rows(table); row++)
-        largest = get(table, row, name) > get(table, largest, name) ? row : largest;
-    return largest;
 }
 
 static gint64
@@ -49,26 +45,50 @@ get_step(const WeftTable *steps, guint row)
     return (WeftRange){get(steps, row, "start_ns"), get(steps, row, "start_ns") + get(steps, row, "duration_ns")};
 }
 
-/* Where a rank's events are missing, several of its steps look like one long wait. */
-static gint64
-sum_doubtful_waits(const WeftSurvey *survey, const WeftTable *steps)
+static void
+add_step(Sums *self, const WeftTable *steps, guint row)
 {
-    gint64 total_ns = 0;
+    if (self->n_steps++ == 0 || get(steps, row, "lost_ns") > get(steps, self->worst, "lost_ns"))
+        self->worst = row;
+    self->lost_ns += get(steps, row, "lost_ns");
+    self->saving_ns += get(steps, row, "saving_ns");
+}
 
-    for (guint row = 0; row < weft_table_get_n_rows(steps) && weft_experiment_get_losses(survey->experiment)->len > 0;
-         row++) {
-        guint64 n_events = 0, n_packets = 0;
+/* Where a rank's events are missing, several of its steps look like one long wait. */
+static gboolean
+is_doubtful(const WeftSurvey *survey, WeftRange step)
+{
+    guint64 n_events = 0, n_packets = 0;
 
-        for (guint i = 0; i < weft_experiment_get_n_traces(survey->experiment) && n_events == 0 && n_packets == 0;
-             i++) {
-            const WeftTrace *trace = weft_experiment_get_trace(survey->experiment, i);
+    if (weft_experiment_get_losses(survey->experiment)->len == 0)
+        return FALSE;
+    for (guint i = 0; i < weft_experiment_get_n_traces(survey->experiment) && n_events == 0 && n_packets == 0; i++) {
+        const WeftTrace *trace = weft_experiment_get_trace(survey->experiment, i);
 
-            if (weft_mpi_analysis.rate(&weft_mpi_analysis, trace->store) > 0)
-                weft_trace_count_losses(trace, get_step(steps, row), &n_events, &n_packets);
-        }
-        total_ns += n_events > 0 || n_packets > 0 ? get(steps, row, "lost_ns") : 0;
+        if (weft_mpi_analysis.rate(&weft_mpi_analysis, trace->store) > 0)
+            weft_trace_count_losses(trace, step, &n_events, &n_packets);
     }
-    return total_ns;
+    return n_events > 0 || n_packets > 0;
+}
+
+/* @blames gets what each row of @ranks caused. */
+static Sums
+add_up(const WeftSurvey *survey, const WeftTable *steps, const WeftTable *ranks, Sums *blames)
+{
+    g_autoptr(GHashTable) by_rank = g_hash_table_new(NULL, NULL);
+    Sums all = {0};
+
+    for (guint row = 0; row < weft_table_get_n_rows(ranks); row++)
+        g_hash_table_insert(by_rank, GINT_TO_POINTER((int)get(ranks, row, "rank")), &blames[row]);
+    for (guint row = 0; row < weft_table_get_n_rows(steps); row++) {
+        Sums *blame = g_hash_table_lookup(by_rank, GINT_TO_POINTER((int)get(steps, row, "slowest_rank")));
+
+        if (blame != NULL && !is_doubtful(survey, get_step(steps, row))) {
+            add_step(&all, steps, row);
+            add_step(blame, steps, row);
+        }
+    }
+    return all;
 }
 
 static void
@@ -81,16 +101,20 @@ look(WeftSurvey *survey)
         weft_mpi_imbalance_output.build_table(&weft_mpi_imbalance_output, survey->experiment, survey->range);
     g_autoptr(WeftTable) ranks =
         weft_mpi_ranks_output.build_table(&weft_mpi_ranks_output, survey->experiment, survey->range);
-    gint64 lost_ns = sum(steps, "lost_ns") - sum_doubtful_waits(survey, steps);
+    g_autofree Sums *blames = g_new0(Sums, weft_table_get_n_rows(ranks) + 1);
+    Sums all = add_up(survey, steps, ranks, blames);
+    gint64 lost_ns = all.lost_ns;
     gint64 all_ns = sum(ranks, "compute_ns") + sum(ranks, "wait_ns");
 
     if (lost_ns < WEFT_NOTABLE_NS || (double)lost_ns < MIN_SHARE * (double)all_ns)
         return;
 
-    guint slowest = find_largest(ranks, "caused_ns"), last = weft_table_get_n_rows(steps) - 1;
+    guint slowest = 0, last = weft_table_get_n_rows(steps) - 1;
     WeftRange range = {get_step(steps, 0).start_ns, get_step(steps, last).end_ns};
-    WeftRange step = get_step(steps, find_largest(steps, "lost_ns"));
+    WeftRange step = get_step(steps, all.worst);
 
+    for (guint row = 1; row < weft_table_get_n_rows(ranks); row++)
+        slowest = blames[row].lost_ns > blames[slowest].lost_ns ? row : slowest;
     weft_survey_add(
         survey,
         (WeftFinding){
@@ -104,8 +128,8 @@ look(WeftSurvey *survey)
           "shares would save %s."),
         weft_survey_say_time(survey, lost_ns), weft_survey_say_share(survey, lost_ns, all_ns),
         weft_survey_say(survey, "%" G_GINT64_FORMAT, get(ranks, slowest, "rank")),
-        weft_survey_say_count(survey, (guint64)get(ranks, slowest, "times_slowest")),
-        weft_survey_say_count(survey, last + 1), weft_survey_say_time(survey, sum(steps, "saving_ns")));
+        weft_survey_say_count(survey, blames[slowest].n_steps), weft_survey_say_count(survey, all.n_steps),
+        weft_survey_say_time(survey, all.saving_ns));
 }
 
 const WeftRule weft_mpi_imbalance_rule = {

@@ -97,10 +97,11 @@ may_have_rested(const WeftSurvey *survey, const WeftSuspect *suspect, const Weft
 
 /* What a daemon finds to do may be input or output, which without system calls passes for a lock. */
 static gboolean
-is_own_doing(const WeftJobBlame *blame)
+is_own_doing(const WeftSuspect *suspect, const WeftJobBlame *blame)
 {
     return blame->cause == WEFT_JOB_WORK ||
-           ((blame->cause == WEFT_JOB_IO || blame->cause == WEFT_JOB_LOCK) && blame->culprit == WEFT_NO_THREAD);
+           (!weft_suspect_is_real_time(suspect) && (blame->cause == WEFT_JOB_IO || blame->cause == WEFT_JOB_LOCK) &&
+            blame->culprit == WEFT_NO_THREAD);
 }
 
 static gboolean
@@ -140,7 +141,7 @@ sort_out(WeftSurvey *survey, const WeftSuspect *suspect, const GArray *jobs, Out
         WeftJobBlame blame = weft_job_judge_blame(judge, job, typical);
 
         has_rested &= blame.cause == WEFT_JOB_OVERRUN;
-        if (has_rested || (is_own_doing(&blame) && !is_overworked(suspect, job, typical)))
+        if (has_rested || (is_own_doing(suspect, &blame) && !is_overworked(suspect, job, typical)))
             continue;
         before = blame.cause == WEFT_JOB_OVERRUN ? before : blame;
 
