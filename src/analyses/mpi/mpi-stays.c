@@ -1,69 +1,32 @@
 #include "mpi-stays.h"
 
+#include "kernel/thread-index.h"
 #include "mpi-analysis.h"
 #include "segments.h"
-
-/* A host's threads by tid, which several may have had. */
-typedef struct {
-    const WeftKernelResults *kernel;
-    GHashTable *latest;
-    WeftThreadNumber *earlier; /* by thread */
-} Directory;
 
 struct WeftMpiStays {
     const WeftResults *results; /* or NULL */
     GArray *kernels;
-    GPtrArray *directories;
-    GPtrArray *trace_directories; /* borrowed, or NULL for a trace whose host has no kernel results */
+    WeftThreadIndex *threads;
+    GArray *hosts; /* of guint: that of each trace with ranks */
     guint slice;
     guint row;
     WeftSegmentField fields[WEFT_N_MPI_FIELDS];
 };
 
-static void
-directory_free(gpointer data)
-{
-    Directory *self = data;
-
-    g_hash_table_unref(self->latest);
-    g_free(self->earlier);
-    g_free(self);
-}
-
-static Directory *
-directory_new(const WeftKernelResults *kernel)
-{
-    Directory *self = g_new(Directory, 1);
-
-    *self = (Directory){kernel, g_hash_table_new(NULL, NULL), g_new(WeftThreadNumber, kernel->end_thread)};
-    for (WeftThreadNumber thread = 1; thread < kernel->end_thread; thread++) {
-        gpointer tid = GINT_TO_POINTER(kernel->threads[thread].tid);
-
-        self->earlier[thread] = GPOINTER_TO_UINT(g_hash_table_lookup(self->latest, tid));
-        g_hash_table_insert(self->latest, tid, GUINT_TO_POINTER(thread));
-    }
-    return self;
-}
-
 WeftMpiStays *
 weft_mpi_stays_new(const WeftExperiment *experiment)
 {
     WeftMpiStays *self = g_new(WeftMpiStays, 1);
+    GArray *kernels = weft_kernel_results_list(experiment);
 
-    *self = (WeftMpiStays){weft_experiment_get_results(experiment, &weft_mpi_analysis, 0),
-                           weft_kernel_results_list(experiment), g_ptr_array_new_with_free_func(directory_free),
-                           g_ptr_array_new()};
-    for (guint i = 0; i < self->kernels->len; i++)
-        g_ptr_array_add(self->directories, directory_new(&g_array_index(self->kernels, WeftKernelResults, i)));
+    *self = (WeftMpiStays){weft_experiment_get_results(experiment, &weft_mpi_analysis, 0), kernels,
+                           weft_thread_index_new(kernels), g_array_new(FALSE, FALSE, sizeof(guint))};
     for (guint i = 0; i < weft_experiment_get_n_traces(experiment); i++) {
         const WeftTrace *trace = weft_experiment_get_trace(experiment, i);
-        const WeftKernelResults *kernel = weft_kernel_results_find(self->kernels, trace->host);
 
         if (weft_mpi_analysis.rate(&weft_mpi_analysis, trace->store) > 0)
-            g_ptr_array_add(self->trace_directories,
-                            kernel != NULL
-                                ? self->directories->pdata[kernel - &g_array_index(self->kernels, WeftKernelResults, 0)]
-                                : NULL);
+            g_array_append_val(self->hosts, trace->host);
     }
     return self;
 }
@@ -71,8 +34,8 @@ weft_mpi_stays_new(const WeftExperiment *experiment)
 void
 weft_mpi_stays_free(WeftMpiStays *self)
 {
-    g_ptr_array_unref(self->trace_directories);
-    g_ptr_array_unref(self->directories);
+    g_array_unref(self->hosts);
+    weft_thread_index_free(self->threads);
     g_array_unref(self->kernels);
     g_free(self);
 }
@@ -122,26 +85,24 @@ weft_mpi_stays_next(WeftMpiStays *self, WeftMpiStay *stay)
 void
 weft_mpi_stays_add_kernel_times(const WeftMpiStays *self, const WeftMpiStay *stay, WeftMpiKernelTimes *times)
 {
-    const Directory *directory =
-        stay->trace < self->trace_directories->len ? self->trace_directories->pdata[stay->trace] : NULL;
-
-    if (directory == NULL)
+    if (stay->trace >= self->hosts->len)
         return;
 
-    const WeftHistory *history = directory->kernel->history;
+    guint host = g_array_index(self->hosts, guint, stay->trace);
+    WeftThreadId thread = weft_thread_index_find(self->threads, host, (gint32)stay->tid, stay->wait.start_ns);
 
-    for (WeftThreadNumber thread = GPOINTER_TO_UINT(g_hash_table_lookup(directory->latest, GINT_TO_POINTER(stay->tid)));
-         thread != WEFT_NOBODY; thread = directory->earlier[thread]) {
-        WeftAttribute state = directory->kernel->threads[thread].folder + WEFT_THREAD_STATE;
-        gint64 totals_ns[WEFT_MAX_STATES];
-
-        if (!weft_range_contains(weft_history_get_extent(history, state), stay->wait.start_ns))
-            continue;
-        times->is_known = TRUE;
-        weft_history_sum(history, state, stay->wait, totals_ns);
-        times->busy_wait_ns += weft_sum_states(totals_ns, WEFT_STATES_ON_CPU);
-        weft_history_sum(history, state, stay->work, totals_ns);
-        times->noise_ns += weft_sum_states(totals_ns, WEFT_STATES_HELD_UP);
+    if (thread == WEFT_NO_THREAD)
         return;
-    }
+
+    const WeftKernelResults *kernel = weft_kernel_results_find(self->kernels, host);
+    WeftAttribute state = kernel->threads[weft_thread_id_get_number(thread)].folder + WEFT_THREAD_STATE;
+    gint64 totals_ns[WEFT_MAX_STATES];
+
+    if (!weft_range_contains(weft_history_get_extent(kernel->history, state), stay->wait.start_ns))
+        return;
+    times->is_known = TRUE;
+    weft_history_sum(kernel->history, state, stay->wait, totals_ns);
+    times->busy_wait_ns += weft_sum_states(totals_ns, WEFT_STATES_ON_CPU);
+    weft_history_sum(kernel->history, state, stay->work, totals_ns);
+    times->noise_ns += weft_sum_states(totals_ns, WEFT_STATES_HELD_UP);
 }
