@@ -7,7 +7,7 @@
 #include "widgets.h"
 
 #define TITLE_WIDTH 110
-#define LINES_PER_FRAME 60
+#define LINES_PER_FRAME 30
 
 struct _WeftSummaryPage {
     GtkBox parent;

@@ -1,5 +1,6 @@
 #include "kept-comparison.h"
 
+#include "widgets.h"
 #include "workspace/row-reference.h"
 
 #define DATA_KEY "weft-kept-comparison"
@@ -114,6 +115,25 @@ have_loaded(WeftRunPair *pair)
            !weft_document_is_loading(weft_run_pair_get_document(pair, WEFT_AFTER));
 }
 
+static void update(GtkWidget *runs);
+
+static gboolean
+pay_owed(GtkWidget *runs)
+{
+    Kept *self = get_kept(runs);
+
+    if (self->owed != NULL && gtk_widget_get_root(runs) != NULL &&
+        weft_run_pair_get_viewpoint(self->pair, WEFT_AFTER) != NULL && have_loaded(self->pair)) {
+        g_autoptr(WeftNode) owed = g_steal_pointer(&self->owed);
+
+        self->is_restoring = TRUE;
+        restore(self->pair, owed);
+        self->is_restoring = FALSE;
+        update(runs);
+    }
+    return G_SOURCE_REMOVE;
+}
+
 /* A run that cannot be opened stays in the workspace until the user stops comparing. */
 static void
 update(GtkWidget *runs)
@@ -128,12 +148,11 @@ update(GtkWidget *runs)
     }
     if (weft_run_pair_get_viewpoint(self->pair, WEFT_AFTER) == NULL || (self->owed != NULL && !have_loaded(self->pair)))
         return;
-    if (self->owed != NULL) {
-        g_autoptr(WeftNode) owed = g_steal_pointer(&self->owed);
 
-        self->is_restoring = TRUE;
-        restore(self->pair, owed);
-        self->is_restoring = FALSE;
+    /* The other run's widgets have just been built, and are enough for one turn. */
+    if (self->owed != NULL) {
+        weft_idle_add_for_object(G_PRIORITY_DEFAULT_IDLE, G_CALLBACK(pay_owed), G_OBJECT(runs));
+        return;
     }
 
     g_autoptr(WeftNode) comparison = describe(self->pair);

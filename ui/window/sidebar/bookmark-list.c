@@ -1,20 +1,21 @@
 #include "bookmark-list.h"
 
 #include "group.h"
+#include "widgets.h"
 #include "workspace/bookmark-lane.h"
 
 #include <glib/gi18n.h>
 
 #define MAX_ITEMS 100
 #define NOTE_LINES 3
+#define ITEMS_A_TURN 6
+#define WORDS_KEY "weft-words"
 
 struct _WeftBookmarkList {
     GtkBox parent;
     WeftViewpoint *viewpoint;
     GtkBox *group;
-    WeftNode *listed; /* a copy of the bookmarks that have items */
-    WeftRange extent; /* these two say how their times were written */
-    WeftTimeFormat time_format;
+    gboolean owes_items;
 };
 
 G_DEFINE_FINAL_TYPE(WeftBookmarkList, weft_bookmark_list, GTK_TYPE_BOX)
@@ -49,35 +50,48 @@ make_item(const WeftNode *bookmark, guint index, const WeftViewModel *model)
     return item;
 }
 
-/* Typing changes one bookmark at each key, so only the items that differ are made anew. */
+/* All that its item shows. */
+static char *
+dup_words(const WeftNode *bookmark, const WeftViewModel *model)
+{
+    g_autofree char *when = weft_bookmark_dup_when(bookmark, model);
+
+    return g_strjoin("\n", when, weft_node_get_text(bookmark, "name", _("Bookmark")),
+                     weft_node_get_text(bookmark, "note", ""), NULL);
+}
+
+static gboolean update_rest(WeftBookmarkList *self);
+
+/* Only the items that differ are made anew, and only a few between two frames. */
 static void
 update(WeftBookmarkList *self)
 {
     WeftKeeper *keeper = weft_document_get_keeper(weft_viewpoint_get_document(self->viewpoint));
     const WeftNode *bookmarks = weft_workspace_get_bookmarks(weft_keeper_get_workspace(keeper));
     const WeftViewModel *model = weft_viewpoint_get_model(self->viewpoint);
-    guint count = weft_node_count(bookmarks);
-
-    if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
-        return;
-
-    g_autoptr(WeftNode) listed = self->listed;
+    guint count = weft_node_count(bookmarks), n_made = 0;
     GtkWidget *item = NULL;
 
-    self->listed = weft_node_new(WEFT_JSON_ARRAY);
+    if (!gtk_widget_get_mapped(GTK_WIDGET(self)) || self->owes_items)
+        return;
     for (guint i = 0; i < MIN(count, MAX_ITEMS); i++) {
         GtkWidget *old =
             item != NULL ? gtk_widget_get_next_sibling(item) : gtk_widget_get_first_child(GTK_WIDGET(self->group));
+        g_autofree char *words = dup_words(weft_node_at(bookmarks, i), model);
 
-        weft_node_append(self->listed, weft_node_copy(weft_node_at(bookmarks, i)));
-        if (weft_range_equal(self->extent, model->extent) && self->time_format == model->time_format &&
-            weft_node_equal(weft_node_at(listed, i), weft_node_at(bookmarks, i))) {
+        if (old != NULL && g_strcmp0(g_object_get_data(G_OBJECT(old), WORDS_KEY), words) == 0) {
             item = old;
             continue;
+        }
+        if (n_made++ == ITEMS_A_TURN) {
+            self->owes_items = TRUE;
+            weft_idle_add_for_object(G_PRIORITY_DEFAULT_IDLE, G_CALLBACK(update_rest), G_OBJECT(self));
+            return;
         }
 
         GtkWidget *new = make_item(weft_node_at(bookmarks, i), i, model);
 
+        g_object_set_data_full(G_OBJECT(new), WORDS_KEY, g_steal_pointer(&words), g_free);
         gtk_box_insert_child_after(self->group, new, item);
         if (old != NULL)
             gtk_box_remove(self->group, old);
@@ -85,12 +99,18 @@ update(WeftBookmarkList *self)
     }
     while (gtk_widget_get_last_child(GTK_WIDGET(self->group)) != item)
         gtk_box_remove(self->group, gtk_widget_get_last_child(GTK_WIDGET(self->group)));
-    self->extent = model->extent;
-    self->time_format = model->time_format;
     if (count == 0 || count > MAX_ITEMS)
         gtk_box_append(self->group, weft_group_paragraph_new(count == 0 ? _("M marks the selected instant or range.")
                                                                         : _("Ctrl+. steps on to the rest."),
                                                              "hint", NOTE_LINES));
+}
+
+static gboolean
+update_rest(WeftBookmarkList *self)
+{
+    self->owes_items = FALSE;
+    update(self);
+    return G_SOURCE_REMOVE;
 }
 
 static void
@@ -104,7 +124,6 @@ static void
 weft_bookmark_list_finalize(GObject *object)
 {
     g_object_unref(WEFT_BOOKMARK_LIST(object)->viewpoint);
-    g_clear_pointer(&WEFT_BOOKMARK_LIST(object)->listed, weft_node_free);
     G_OBJECT_CLASS(weft_bookmark_list_parent_class)->finalize(object);
 }
 
