@@ -30,6 +30,7 @@ WEFT_TEST(an_archive_reads_as_what_is_in_it)
     static const char *const packers[] = {
         "tar cf packed run",
         "tar czf packed run",
+        "tar cf packed run run",
         "tar --zstd -cf packed run",
         "tar cJf packed run",
         "python3 -m zipfile -c packed run",

@@ -111,6 +111,12 @@ WEFT_TEST(uftrace_s_calls_equal_its_own_report)
     expect_output(
         run("$WEFT table functions '%s'" ROWS " | grep -E '^(fib|leaf|greet|usleep),' | cut -d, -f1-4" SORTED, path),
         "fib,14,13686,11761 greet,1,318236,313597 leaf,9,3889,3889 usleep,1,7493994,7493994 ");
+
+    /* A wild time in a record with arguments. */
+    expect_output(
+        run("cp -r '%s' u && printf '\\200' | dd of=u/22950.dat bs=1 seek=118 conv=notrunc status=none", path), "");
+    expect_complaint(run("$WEFT info u"), 0, "22950.dat: byte 112: a record is damaged");
+    expect_output(run("$WEFT events --count u 2>/dev/null"), "69\n");
 }
 
 int

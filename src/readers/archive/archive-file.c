@@ -224,7 +224,9 @@ extract_entry(Extractor *self, GError **error)
     if (path == NULL || !make_folder_of(self, path))
         return refuse(self, name);
 
-    /* Of two members with one name, the later counts. */
+    /* Of two members with one name, the later counts. GNU tar stores one that it is given twice as a link to itself. */
+    if (g_strcmp0(original_path, path) == 0)
+        return TRUE;
     unlink(path);
     if (original != NULL)
         return (original_path != NULL && link(original_path, path) == 0) || refuse(self, name);

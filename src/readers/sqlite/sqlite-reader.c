@@ -152,7 +152,7 @@ split(WeftSource *whole, GPtrArray *sources)
         g_free(((WeftSource *)sources->pdata[first])->path);
         ((WeftSource *)sources->pdata[first])->path = g_strdup(whole->path);
     }
-    if (sources->len > first) {
+    if (sources->len > first && database.error == NULL) {
         weft_source_free(whole);
         return;
     }

@@ -114,6 +114,7 @@ weft_uftrace_records_write(WeftUftraceRecords *self, const WeftInputFile *file, 
 
     while (offset + RECORD_SIZE <= file->size) {
         Record record = decode(self, file->data + offset);
+        guint64 earlier_ns = last_ns;
         gint64 then_ns = (gint64)last_ns + self->shift_ns;
 
         if (!record.is_marked) {
@@ -122,12 +123,22 @@ weft_uftrace_records_write(WeftUftraceRecords *self, const WeftInputFile *file, 
             continue;
         }
         if (record.kind == LOST) {
-            weft_event_sink_add_loss(self->sink, (WeftLoss){{then_ns, then_ns}, record.address, .cpu = WEFT_NO_CPU});
+            weft_event_sink_add_loss(
+                self->sink, (WeftLoss){{then_ns, then_ns + (last_ns != 0)}, record.address, .cpu = WEFT_NO_CPU});
         } else {
             write_record(self, &record, &task);
             last_ns = record.time_ns;
         }
-        offset = record.has_more ? find_next(self, file, offset + RECORD_SIZE + 8, last_ns) : offset + RECORD_SIZE;
+
+        gsize next = record.has_more ? find_next(self, file, offset + RECORD_SIZE + 8, last_ns) : offset + RECORD_SIZE;
+
+        /* If records follow only by the time before this one's, then this one's is damaged. */
+        if (record.has_more && next == file->size && earlier_ns != 0 &&
+            (next = find_next(self, file, offset + RECORD_SIZE + 8, earlier_ns)) < file->size) {
+            first_damage = n_damaged++ == 0 ? offset : first_damage;
+            last_ns = earlier_ns;
+        }
+        offset = next;
         if (offset - released > RELEASE_STEP) {
             weft_input_file_release(file, file->data + released, file->data + offset);
             released = offset;
