@@ -269,7 +269,7 @@ report(const Player *self)
     g_print("{\"seed\": %d, \"steps\": %u, \"rounds\": %u, \"opened\": %u, \"dropped_mid_load\": %u, \"warnings\": %d, "
             "\"strays\": %u, "
             "\"heap_growth_kib\": %" G_GINT64_FORMAT ", \"file_growth\": %" G_GINT64_FORMAT ", \"stall_ms\": %.0f, "
-            "\"stall_cpu_ms\": %.0f, \"stalls_over_50_cpu_ms\": %u, \"stall_after\": \"%s\"}\n",
+            "\"stall_cpu_ms\": %.0f, \"stalls_over_50_ms\": %u, \"stall_after\": \"%s\"}\n",
             seed, self->n_steps, self->heaps_kib->len, self->n_opened, self->n_dropped_mid_load,
             g_atomic_int_get(&n_warnings), self->n_strays, growth_kib, n_more_files, stalls.wall_ms, stalls.cpu_ms,
             stalls.n_long, cause);

@@ -45,13 +45,21 @@ take_sample(G_GNUC_UNUSED int number)
 }
 
 static void
-print_samples(double cpu_ms)
+print_samples(double wall_ms, double cpu_ms)
 {
     for (int i = 0, n_samples = watch.n_samples; i < n_samples; i++) {
         backtrace_symbols_fd(watch.frames[i], watch.depths[i], STDERR_FILENO);
         g_printerr("\n");
     }
-    g_printerr("stalled for %.0f ms after: %s\n", cpu_ms, watch.latest);
+    g_printerr("stalled for %.0f ms (%.0f of processor time) after: %s\n", wall_ms, cpu_ms, watch.latest);
+}
+
+/* By the clock, so that a wait shows too. 0 stops it. */
+static void
+sample_every(long period_ns)
+{
+    if (watch.stack_ms > 0)
+        timer_settime(watch.timer, 0, &(struct itimerspec){{0, period_ns}, {0, period_ns}}, NULL);
 }
 
 static void
@@ -60,6 +68,7 @@ restart(void)
     watch.wall_ms = read_ms(CLOCK_MONOTONIC);
     watch.cpu_ms = read_ms(CLOCK_THREAD_CPUTIME_ID);
     watch.n_samples = 0;
+    sample_every(SAMPLE_NS);
 }
 
 static int
@@ -68,14 +77,15 @@ poll_watched(GPollFD *fds, guint n_fds, int timeout_ms)
     double cpu_ms = read_ms(CLOCK_THREAD_CPUTIME_ID) - watch.cpu_ms;
     double wall_ms = read_ms(CLOCK_MONOTONIC) - watch.wall_ms;
 
-    watch.stalls.wall_ms = MAX(watch.stalls.wall_ms, wall_ms);
-    watch.stalls.n_long += cpu_ms > LONG_MS;
-    if (cpu_ms > watch.stalls.cpu_ms) {
-        watch.stalls.cpu_ms = cpu_ms;
+    sample_every(0);
+    watch.stalls.cpu_ms = MAX(watch.stalls.cpu_ms, cpu_ms);
+    watch.stalls.n_long += wall_ms > LONG_MS;
+    if (wall_ms > watch.stalls.wall_ms) {
+        watch.stalls.wall_ms = wall_ms;
         g_strlcpy(watch.cause, watch.latest, sizeof watch.cause);
     }
-    if (watch.stack_ms > 0 && cpu_ms > watch.stack_ms)
-        print_samples(cpu_ms);
+    if (watch.stack_ms > 0 && wall_ms > watch.stack_ms)
+        print_samples(wall_ms, cpu_ms);
 
     int n_ready = g_poll(fds, n_fds, timeout_ms);
 
@@ -94,8 +104,7 @@ weft_stall_watch_start(int stack_ms)
     if (stack_ms > 0) {
         backtrace(&frame, 1);
         signal(SIGPROF, take_sample);
-        timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &watch.timer);
-        timer_settime(watch.timer, 0, &(struct itimerspec){{0, SAMPLE_NS}, {0, SAMPLE_NS}}, NULL);
+        timer_create(CLOCK_MONOTONIC, &event, &watch.timer);
     }
     restart();
     g_main_context_set_poll_func(NULL, poll_watched);

@@ -64,7 +64,15 @@ details_say(const char *text)
 void
 show_page(const char *title)
 {
-    click_on(find_label(find_widget(NULL, "GtkStackSwitcher"), title));
+    GtkWidget *tabs = find_widget(NULL, "WeftTabs"), *label = find_label(tabs, title);
+    double x = 0, y;
+
+    assert_non_null(label);
+    gtk_widget_translate_coordinates(label, tabs, 0, 0, &x, &y);
+    gtk_adjustment_clamp_page(gtk_scrollable_get_hadjustment(GTK_SCROLLABLE(gtk_widget_get_parent(tabs))), x,
+                              x + gtk_widget_get_width(label));
+    wait_for_load();
+    click_on(label);
 }
 
 void

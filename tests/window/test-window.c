@@ -180,7 +180,7 @@ WEFT_TEST(segments_share_a_page_whose_plots_follow_the_selection_and_lead_back)
     weft_document_choose(weft_viewpoint_get_document(get_viewpoint()),
                          weft_catalog_find_table(weft_experiment_get_catalog(get_scene()->experiment), "futex-waits"),
                          TRUE);
-    wait_until(find_label(find_widget(NULL, "GtkStackSwitcher"), "Futex Waits") != NULL);
+    wait_until(find_label(find_widget(NULL, "WeftTabs"), "Futex Waits") != NULL);
     wait_for_load();
     show_page("Futex Waits");
     click_cell("futex-waits", -1, "Duration");

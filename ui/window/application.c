@@ -5,6 +5,7 @@
 #include "job.h"
 #include "toolkit.h"
 #include "weft-resources.h"
+#include "widgets.h"
 #include "window.h"
 
 #include <glib/gi18n.h>
@@ -38,9 +39,10 @@ on_style(GSimpleAction *action, GVariant *value, G_GNUC_UNUSED gpointer data)
 static void
 on_about(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer data)
 {
-    adw_show_about_window(gtk_application_get_active_window(data), "application-name", "Weft", "application-icon",
-                          WEFT_APP_ID, "version", WEFT_VERSION, "license-type", GTK_LICENSE_MIT_X11, "comments",
-                          _("See what every thread and CPU was doing"), NULL);
+    weft_dialog_present(g_object_new(ADW_TYPE_ABOUT_WINDOW, "transient-for", gtk_application_get_active_window(data),
+                                     "application-name", "Weft", "application-icon", WEFT_APP_ID, "version",
+                                     WEFT_VERSION, "license-type", GTK_LICENSE_MIT_X11, "comments",
+                                     _("See what every thread and CPU was doing"), NULL));
 }
 
 static void

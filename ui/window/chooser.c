@@ -1,7 +1,7 @@
 #include "chooser.h"
 
 #include "text.h"
-#include "widgets.h"
+#include "turns.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
@@ -87,7 +87,7 @@ weft_chooser_show(GtkWidget *widget, const WeftChoice *choice)
     g_signal_connect_object(native, "response", G_CALLBACK(drop_chooser), window, G_CONNECT_SWAPPED);
 
     /* Without a portal, building it and showing it each take several frames' time. */
-    weft_idle_add_for_object(G_PRIORITY_DEFAULT, G_CALLBACK(show_chooser), G_OBJECT(native));
+    weft_take_turn(G_PRIORITY_DEFAULT, G_CALLBACK(show_chooser), G_OBJECT(native));
 }
 
 void

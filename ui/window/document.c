@@ -2,6 +2,7 @@
 
 #include "kernel/kernel-analysis.h"
 #include "load.h"
+#include "turns.h"
 #include "workspace/saved-settings.h"
 
 struct _WeftDocument {
@@ -97,13 +98,6 @@ read_mailbox(gpointer data)
     return G_SOURCE_CONTINUE;
 }
 
-static gboolean
-dispatch_bell(GSource *source, GSourceFunc callback, gpointer data)
-{
-    g_source_set_ready_time(source, -1);
-    return callback(data);
-}
-
 static void
 let_go_of_load(WeftDocument *self)
 {
@@ -146,7 +140,6 @@ static void
 start_load(WeftDocument *self)
 {
     static const WeftJobClass class = {weft_load_run, finish_load, weft_load_clear};
-    static GSourceFuncs bell_funcs = {.dispatch = dispatch_bell};
     WeftLoad *load = g_new(WeftLoad, 1);
 
     *load = (WeftLoad){{&class},
@@ -165,9 +158,7 @@ start_load(WeftDocument *self)
         weft_node_put(load->workspace->root, "clocks", weft_node_copy(self->clocks));
     }
     g_mutex_init(&load->mailbox.lock);
-    load->mailbox.bell = g_source_new(&bell_funcs, sizeof(GSource));
-    g_source_set_callback(load->mailbox.bell, read_mailbox, self, NULL);
-    g_source_attach(load->mailbox.bell, NULL);
+    load->mailbox.bell = weft_bell_new(read_mailbox, self);
     self->load = load;
     self->owes_load = FALSE;
     self->progress = (WeftProgress){.remaining_ns = -1};

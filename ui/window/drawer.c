@@ -11,7 +11,9 @@
 #include "sql/sql-page.h"
 #include "summary-page.h"
 #include "table-page.h"
+#include "tabs.h"
 #include "text.h"
+#include "turns.h"
 #include "units.h"
 
 #include <adwaita.h>
@@ -162,14 +164,24 @@ fill_page(WeftDrawer *self, AdwBin *page)
                                                                     : weft_table_page_new(self->viewpoint, output));
 }
 
-/* The tab is only marked after this. */
+static gboolean
+fill_front_page(WeftDrawer *self)
+{
+    if (ADW_IS_BIN(gtk_stack_get_visible_child(self->pages)))
+        fill_page(self, ADW_BIN(gtk_stack_get_visible_child(self->pages)));
+    return G_SOURCE_REMOVE;
+}
+
+/* A load that brings a page to the front has done enough for one turn. The tab is only marked after this. */
 static void
 on_page_changed(WeftDrawer *self)
 {
     if (self->viewpoint == NULL)
         return;
-    if (ADW_IS_BIN(gtk_stack_get_visible_child(self->pages)))
-        fill_page(self, ADW_BIN(gtk_stack_get_visible_child(self->pages)));
+    if (self->is_arranging)
+        weft_take_turn(G_PRIORITY_DEFAULT, G_CALLBACK(fill_front_page), G_OBJECT(self));
+    else
+        fill_front_page(self);
     update_scope(self);
     gtk_widget_add_tick_callback(GTK_WIDGET(self), reveal_tab_later, NULL, NULL);
 }
@@ -228,11 +240,10 @@ list_pages(GtkMenuButton *button, gpointer data)
 {
     g_autoptr(GMenu) menu = g_menu_new();
     g_autoptr(GMenuModel) closed = list_closed_pages(data);
-    g_autoptr(GtkSelectionModel) pages = gtk_stack_get_pages(WEFT_DRAWER(data)->pages);
 
-    for (guint i = 0; i < g_list_model_get_n_items(G_LIST_MODEL(pages)); i++) {
-        g_autoptr(GObject) item = g_list_model_get_item(G_LIST_MODEL(pages), i);
-        GtkStackPage *page = GTK_STACK_PAGE(item);
+    for (GtkWidget *tab = gtk_widget_get_first_child(WEFT_DRAWER(data)->tabs); tab != NULL;
+         tab = gtk_widget_get_next_sibling(tab)) {
+        GtkStackPage *page = weft_tab_get_page(tab);
         g_autofree char *action = g_strconcat("drawer.show-page::", gtk_stack_page_get_name(page), NULL);
 
         add_item(menu, gtk_stack_page_get_title(page), action);
@@ -263,27 +274,11 @@ keep_table(WeftDrawer *self, const WeftOutput *output)
         page = weft_scrap_mark_part(adw_bin_new());
         g_object_set_data(G_OBJECT(page), KIND_KEY, GUINT_TO_POINTER(output->kind));
         g_object_set_data_full(G_OBJECT(page), ID_KEY, g_strdup(output->id), g_free);
-
-        /* Until all are there, since it makes every tab anew for each page that comes. */
-        gtk_stack_switcher_set_stack(GTK_STACK_SWITCHER(self->tabs), NULL);
         gtk_stack_add_titled(self->pages, page, name, title);
     }
     if (!g_str_equal(gtk_stack_page_get_title(gtk_stack_get_page(self->pages, page)), title))
         gtk_stack_page_set_title(gtk_stack_get_page(self->pages, page), title);
     return page;
-}
-
-/* A stack only appends, so the summary is added again after any new page. */
-static void
-move_summary_last(WeftDrawer *self)
-{
-    g_autoptr(GtkWidget) summary = g_object_ref(self->summary);
-    gboolean was_shown = gtk_stack_get_visible_child(self->pages) == summary;
-
-    gtk_stack_remove(self->pages, summary);
-    gtk_stack_add_titled(self->pages, summary, "summary", _("Summary"));
-    if (was_shown)
-        gtk_stack_set_visible_child(self->pages, summary);
 }
 
 /* A new page of a file in hand comes to the front, since that is what its author waits for. */
@@ -294,7 +289,6 @@ update_tables(WeftDrawer *self)
     const GArray *verdicts = weft_document_get_edition(document)->verdicts;
     g_autoptr(GPtrArray) old = g_steal_pointer(&self->tables);
     GtkWidget *front = NULL, *first_analysed = NULL;
-    gboolean has_new = FALSE;
 
     self->is_arranging = TRUE;
     self->tables = g_ptr_array_new();
@@ -312,7 +306,6 @@ update_tables(WeftDrawer *self)
             first_analysed = page;
         if (g_ptr_array_remove(old, page))
             continue;
-        has_new = TRUE;
         if (front == NULL && ((verdict->output->is_on_request && !self->owes_page) ||
                               weft_library_has_in_hand(weft_document_get_library(document), verdict->file)))
             front = page;
@@ -322,9 +315,6 @@ update_tables(WeftDrawer *self)
             gtk_stack_set_visible_child_name(self->pages, "events");
         gtk_stack_remove(self->pages, old->pdata[i]);
     }
-    if (has_new)
-        move_summary_last(self);
-    gtk_stack_switcher_set_stack(GTK_STACK_SWITCHER(self->tabs), self->pages);
     if (front == NULL && self->owes_page)
         front = find_owed_page(self, first_analysed);
     if (front != NULL)
@@ -344,6 +334,7 @@ present_asked(WeftDrawer *self)
         return;
     self->asked_page = NULL;
     gtk_stack_set_visible_child(self->pages, page);
+    fill_page(self, ADW_BIN(page));
 
     GtkWidget *content = adw_bin_get_child(ADW_BIN(page));
 
@@ -415,6 +406,7 @@ weft_drawer_class_init(WeftDrawerClass *class)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
 
     G_OBJECT_CLASS(class)->dispose = weft_drawer_dispose;
+    g_type_ensure(WEFT_TYPE_TABS);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/weft/Weft/drawer.ui");
     gtk_widget_class_bind_template_child(widget_class, WeftDrawer, paned);
     gtk_widget_class_bind_template_child(widget_class, WeftDrawer, pages);
@@ -432,6 +424,7 @@ weft_drawer_init(WeftDrawer *self)
 {
     self->tables = g_ptr_array_new();
     gtk_widget_init_template(GTK_WIDGET(self));
+    weft_tabs_follow(WEFT_TABS(self->tabs), self->pages);
     gtk_menu_button_set_create_popup_func(self->more, list_pages, self, NULL);
 }
 
@@ -464,6 +457,7 @@ weft_drawer_new(WeftViewpoint *viewpoint)
     gtk_stack_set_visible_child_name(self->pages, "events");
     gtk_stack_add_titled(self->pages, weft_sql_page_new(viewpoint), "sql", "SQL");
     gtk_stack_add_titled(self->pages, self->summary, "summary", _("Summary"));
+    weft_tabs_keep_last(WEFT_TABS(self->tabs));
     self->details = g_object_new(GTK_TYPE_STACK, "width-request", DETAILS_WIDTH, NULL);
     gtk_stack_add_named(self->details, weft_details_new(viewpoint), "own");
     gtk_paned_set_end_child(self->paned, GTK_WIDGET(self->details));
@@ -486,10 +480,7 @@ weft_drawer_show_page(WeftDrawer *self, const char *name)
 void
 weft_drawer_add_page(WeftDrawer *self, GtkWidget *page, const char *name, const char *title)
 {
-    self->is_arranging = TRUE;
     gtk_stack_add_titled(self->pages, page, name, title);
-    move_summary_last(self);
-    self->is_arranging = FALSE;
 }
 
 void

@@ -1,6 +1,6 @@
 #include "highlighting.h"
 
-#include "widgets.h"
+#include "turns.h"
 
 #include <adwaita.h>
 
@@ -46,7 +46,7 @@ static gboolean
 list_languages(GtkSourceBuffer *buffer)
 {
     if (find_language(buffer) != NULL)
-        weft_idle_add_for_object(G_PRIORITY_HIGH_IDLE, G_CALLBACK(compile_language), G_OBJECT(buffer));
+        weft_take_turn(G_PRIORITY_HIGH_IDLE, G_CALLBACK(compile_language), G_OBJECT(buffer));
     return G_SOURCE_REMOVE;
 }
 
@@ -56,7 +56,7 @@ weft_highlighting_new_buffer(const char *language)
     GtkSourceBuffer *buffer = gtk_source_buffer_new(NULL);
 
     g_object_set_data(G_OBJECT(buffer), LANGUAGE_KEY, (gpointer)language);
-    weft_idle_add_for_object(G_PRIORITY_HIGH_IDLE, G_CALLBACK(list_languages), G_OBJECT(buffer));
+    weft_take_turn(G_PRIORITY_HIGH_IDLE, G_CALLBACK(list_languages), G_OBJECT(buffer));
     g_signal_connect_object(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(follow_style), buffer,
                             G_CONNECT_SWAPPED);
     follow_style(buffer);

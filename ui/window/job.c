@@ -1,9 +1,17 @@
 #include "job.h"
 
+#include "turns.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#define WORKER_NICENESS 10
+
 struct WeftJobQueue {
     GObject *owner; /* NULL once it has let go */
     WeftJob *running;
     WeftJob *waiting;
+    GSource *bell; /* rung when the running job is done */
 };
 
 typedef struct {
@@ -24,39 +32,54 @@ job_free(WeftJob *job)
     g_free(job);
 }
 
+/* On Linux this is for one thread, and for the threads and children that it starts. A load keeps every core busy, and
+ * would otherwise take half of the main thread's time. */
 static void
-run_on_worker(GTask *task, G_GNUC_UNUSED gpointer source, gpointer data, G_GNUC_UNUSED GCancellable *cancellable)
+yield_to_main_thread(void)
 {
-    WeftJob *job = data;
-
-    job->class->run(job);
-    g_task_return_boolean(task, TRUE);
+    setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, (id_t)getpid()) + WORKER_NICENESS);
 }
 
 static void
-on_done(G_GNUC_UNUSED GObject *source, G_GNUC_UNUSED GAsyncResult *result, gpointer data)
+run_on_worker(gpointer data, G_GNUC_UNUSED gpointer pool_data)
+{
+    const WeftJobQueue *self = data;
+    g_autoptr(GSource) bell = g_source_ref(self->bell);
+
+    yield_to_main_thread();
+    self->running->class->run(self->running);
+    weft_bell_ring(bell);
+}
+
+static gboolean
+on_done(gpointer data)
 {
     WeftJobQueue *self = data;
 
     if (self->owner != NULL && self->running->class->finish != NULL)
         self->running->class->finish(self->running, self->owner);
     g_clear_pointer(&self->running, job_free);
+    g_clear_pointer(&self->bell, g_source_unref);
     n_running--;
     if (self->owner == NULL)
         g_free(self);
     else if (self->waiting != NULL)
         start(self, g_steal_pointer(&self->waiting));
+    return G_SOURCE_REMOVE;
 }
 
 static void
 start(WeftJobQueue *self, WeftJob *job)
 {
-    g_autoptr(GTask) task = g_task_new(NULL, NULL, on_done, self);
+    static GThreadPool *workers;
 
+    /* With no limit, so that no job waits for another to end. */
+    if (workers == NULL)
+        workers = g_thread_pool_new(run_on_worker, NULL, -1, FALSE, NULL);
     self->running = job;
+    self->bell = weft_bell_new(on_done, self);
     n_running++;
-    g_task_set_task_data(task, job, NULL);
-    g_task_run_in_thread(task, run_on_worker);
+    g_thread_pool_push(workers, self, NULL);
 }
 
 WeftJobQueue *

@@ -2,6 +2,7 @@
 
 #include "network/clock-outputs.h"
 #include "sql/sql-timeline.h"
+#include "turns.h"
 #include "workspace-clocks.h"
 #include "workspace-file.h"
 #include "workspace-logs.h"
@@ -41,7 +42,7 @@ post_progress(const WeftProgress *progress, WeftExperiment *preview, gpointer da
         mailbox->ready_ns = progress->ready_ns;
     }
     g_mutex_unlock(&mailbox->lock);
-    g_source_set_ready_time(mailbox->bell, 0);
+    weft_bell_ring(mailbox->bell);
     if (unread != NULL)
         weft_edition_free(unread);
 }

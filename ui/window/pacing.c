@@ -1,6 +1,6 @@
 #include "pacing.h"
 
-#include "widgets.h"
+#include "turns.h"
 
 #include <adwaita.h>
 #include <malloc.h>
@@ -28,7 +28,7 @@ prepare_next_frame(GtkWidget *window)
     if (g_object_get_data(G_OBJECT(window), OWED_KEY) != NULL)
         return;
     g_object_set_data(G_OBJECT(window), OWED_KEY, window);
-    weft_idle_add_for_object(BEFORE_FRAME, G_CALLBACK(style_and_measure), G_OBJECT(window));
+    weft_take_turn(BEFORE_FRAME, G_CALLBACK(style_and_measure), G_OBJECT(window));
 }
 
 /* In software every step of an animation is a whole frame, and a text that grows leaves its letters in Cairo's cache at

@@ -9,6 +9,7 @@
 #include "plot-view.h"
 #include "settings-bar.h"
 #include "table-page.h"
+#include "tabs.h"
 #include "tasks/task-bar.h"
 #include "tasks/task-outputs.h"
 #include "text.h"
@@ -85,15 +86,15 @@ weft_segments_page_init(WeftSegmentsPage *self)
                                  (const char *[]){"page-bar", NULL}, NULL);
 
     /* Down the side, since the drawer is wide and low. */
-    GtkWidget *switcher = g_object_new(GTK_TYPE_STACK_SWITCHER, "stack", self->facets, "orientation",
-                                       GTK_ORIENTATION_VERTICAL, "valign", GTK_ALIGN_START, "vexpand", FALSE, NULL);
+    GtkWidget *tabs = g_object_new(WEFT_TYPE_TABS, "orientation", GTK_ORIENTATION_VERTICAL, "valign", GTK_ALIGN_START,
+                                   "vexpand", FALSE, NULL);
     GtkWidget *side = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0), *body = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
 
-    gtk_widget_remove_css_class(switcher, "linked");
+    weft_tabs_follow(WEFT_TABS(tabs), self->facets);
     gtk_widget_add_css_class(side, "tabs");
     gtk_widget_add_css_class(side, "side");
     gtk_widget_set_hexpand(side, FALSE);
-    gtk_box_append(GTK_BOX(side), switcher);
+    gtk_box_append(GTK_BOX(side), tabs);
     gtk_box_append(GTK_BOX(self), side);
     gtk_box_append(GTK_BOX(body), GTK_WIDGET(self->subject));
     gtk_box_append(GTK_BOX(body), GTK_WIDGET(self->facets));

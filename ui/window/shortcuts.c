@@ -1,6 +1,7 @@
 #include "shortcuts.h"
 
 #include "commands.h"
+#include "widgets.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
@@ -112,5 +113,5 @@ weft_shortcuts_present(GtkWindow *parent)
         GTK_SHORTCUT_CONTROLLER(keys),
         gtk_shortcut_new(gtk_shortcut_trigger_parse_string("Escape|question"), gtk_named_action_new("window.close")));
     gtk_widget_add_controller(window, keys);
-    gtk_window_present(GTK_WINDOW(window));
+    weft_dialog_present(GTK_WINDOW(window));
 }

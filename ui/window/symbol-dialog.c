@@ -168,5 +168,5 @@ weft_symbol_dialog_present(GtkWindow *parent, WeftSymbolChoices *choices, WeftDo
         g_signal_connect_object(document, "progress", G_CALLBACK(on_progress), self, G_CONNECT_SWAPPED);
     }
     update(self);
-    gtk_window_present(GTK_WINDOW(self));
+    weft_dialog_present(GTK_WINDOW(self));
 }

@@ -2,7 +2,7 @@
 
 #include "easel.h"
 #include "fonts.h"
-#include "widgets.h"
+#include "turns.h"
 
 #define ICON_SIZE 16
 #define SMALL_ICON_SIZE 12
@@ -47,6 +47,6 @@ load_icons(GtkWidget *window)
 void
 weft_warm_up(GtkWidget *window)
 {
-    weft_idle_add_for_object(G_PRIORITY_LOW, G_CALLBACK(load_icons), G_OBJECT(window));
-    weft_idle_add_for_object(G_PRIORITY_LOW, G_CALLBACK(shape_letters), G_OBJECT(window));
+    weft_take_turn(G_PRIORITY_LOW, G_CALLBACK(load_icons), G_OBJECT(window));
+    weft_take_turn(G_PRIORITY_LOW, G_CALLBACK(shape_letters), G_OBJECT(window));
 }

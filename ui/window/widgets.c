@@ -2,6 +2,7 @@
 
 #include "text.h"
 #include "toolkit.h"
+#include "turns.h"
 
 void
 weft_remove_children(GtkBox *box)
@@ -28,12 +29,15 @@ weft_label_say(GtkLabel *label, const char *text, const char *style)
     gtk_widget_set_css_classes(GTK_WIDGET(label), (const char *[]){style, NULL});
 }
 
-void
-weft_idle_add_for_object(int priority, GCallback step, GObject *object)
+static gboolean
+present(GtkWindow *dialog)
 {
-    g_autoptr(GSource) source = g_idle_source_new();
+    gtk_window_present(dialog);
+    return G_SOURCE_REMOVE;
+}
 
-    g_source_set_priority(source, priority);
-    g_source_set_closure(source, g_cclosure_new_object(step, object));
-    g_source_attach(source, NULL);
+void
+weft_dialog_present(GtkWindow *dialog)
+{
+    weft_take_turn(G_PRIORITY_DEFAULT, G_CALLBACK(present), G_OBJECT(dialog));
 }

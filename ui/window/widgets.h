@@ -11,6 +11,5 @@ void weft_label_say(GtkLabel *label, const char *text, const char *style);
 /* A trace's @text, made printable, as markup that shows it unchanged. */
 char *weft_text_dup_markup(const char *text);
 
-/* Calls @step with @object when the main loop has nothing more urgent than @priority, unless @object is gone by then.
- * It returns as a GSourceFunc does. */
-void weft_idle_add_for_object(int priority, GCallback step, GObject *object);
+/* Shows @dialog in a later turn of the main loop than the one that built it: each takes several frames' time. */
+void weft_dialog_present(GtkWindow *dialog);

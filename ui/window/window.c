@@ -17,6 +17,7 @@
 #include "shortcuts.h"
 #include "symbol-dialog.h"
 #include "text.h"
+#include "turns.h"
 #include "view-actions.h"
 #include "warm-up.h"
 #include "welcome.h"
@@ -35,9 +36,7 @@ struct _WeftWindow {
     WeftStudio *studio;
     WeftDocument *document;
     WeftViewpoint *viewpoint;
-    WeftWorkbench *workbench; /* these three from its building until it shows */
-    gboolean is_workbench_complete;
-    guint show_source;
+    WeftWorkbench *workbench; /* from its building until it shows */
     gboolean has_workspace;
     GStrv remembered; /* the paths that were last put among the recents */
     WeftJobQueue *jobs;
@@ -158,7 +157,6 @@ show_workbench(WeftWindow *self)
 {
     g_autoptr(WeftWorkbench) workbench = g_steal_pointer(&self->workbench);
 
-    g_clear_handle_id(&self->show_source, g_source_remove);
     show_page(self, GTK_WIDGET(workbench));
     g_signal_connect_object(weft_workbench_get_pair(workbench), "turned", G_CALLBACK(on_turned), self->finder,
                             G_CONNECT_SWAPPED);
@@ -166,19 +164,12 @@ show_workbench(WeftWindow *self)
     update_name(self);
 }
 
-/* One step a turn of the main loop. */
 static gboolean
-advance_workbench(gpointer data)
+advance_workbench(WeftWindow *self)
 {
-    WeftWindow *self = data;
-
-    if (self->is_workbench_complete) {
+    if (self->workbench != NULL && !weft_workbench_build_on(self->workbench))
         show_workbench(self);
-        return G_SOURCE_REMOVE;
-    }
-    weft_workbench_complete(self->workbench);
-    self->is_workbench_complete = TRUE;
-    return G_SOURCE_CONTINUE;
+    return self->workbench != NULL;
 }
 
 static void
@@ -199,8 +190,7 @@ follow_document(WeftWindow *self)
     self->viewpoint = weft_viewpoint_new(self->document);
     weft_place_attach(self->viewpoint);
     self->workbench = g_object_ref_sink(weft_workbench_new(self->viewpoint));
-    self->is_workbench_complete = FALSE;
-    self->show_source = g_idle_add_full(G_PRIORITY_DEFAULT, advance_workbench, self, NULL);
+    weft_take_turn(G_PRIORITY_DEFAULT, G_CALLBACK(advance_workbench), G_OBJECT(self));
 }
 
 static void
@@ -216,7 +206,6 @@ drop_document(WeftWindow *self)
         weft_document_cancel(self->document);
     }
     self->has_workspace = FALSE;
-    g_clear_handle_id(&self->show_source, g_source_remove);
     g_clear_object(&self->workbench);
     g_clear_pointer(&self->remembered, g_strfreev);
     g_clear_object(&self->viewpoint);

@@ -246,13 +246,11 @@ weft_workbench_new(WeftViewpoint *viewpoint)
     return self;
 }
 
-void
-weft_workbench_complete(WeftWorkbench *self)
+static void
+complete(WeftWorkbench *self)
 {
     WeftViewpoint *viewpoint = self->viewpoint;
 
-    self->drawer = weft_scrap_mark_part(weft_drawer_new(viewpoint));
-    gtk_paned_set_end_child(self->paned, self->drawer);
     gtk_box_insert_child_after(GTK_BOX(self), weft_filter_bar_new(viewpoint, GTK_WIDGET(self)), self->banner);
     weft_drawer_height_attach(self->paned, viewpoint);
     weft_time_area_lend_actions(WEFT_TIME_AREA(self->time_area), viewpoint, GTK_WIDGET(self));
@@ -277,6 +275,20 @@ weft_workbench_complete(WeftWorkbench *self)
     g_signal_connect_object(self->inquiry, "slow", G_CALLBACK(on_inquiry_slow), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(self->inquiry, "ended", G_CALLBACK(on_inquiry_ended), self, G_CONNECT_SWAPPED);
     weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
+}
+
+gboolean
+weft_workbench_build_on(WeftWorkbench *self)
+{
+    if (self->inquiry != NULL)
+        return FALSE;
+    if (self->drawer != NULL) {
+        complete(self);
+    } else {
+        self->drawer = weft_scrap_mark_part(weft_drawer_new(self->viewpoint));
+        gtk_paned_set_end_child(self->paned, self->drawer);
+    }
+    return TRUE;
 }
 
 WeftRunPair *

@@ -3,6 +3,7 @@
 #include "cluster-actions.h"
 #include "cluster/cluster-scheme.h"
 #include "toolkit.h"
+#include "widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -100,6 +101,6 @@ weft_cluster_dialog_present(GtkWidget *workbench, GHashTable *settings)
         gtk_editable_set_text(self->entries->pdata[i], text != NULL ? text : "");
     }
     g_signal_connect_object(workbench, "unrealize", G_CALLBACK(gtk_window_destroy), self, G_CONNECT_SWAPPED);
-    gtk_window_present(GTK_WINDOW(self));
+    weft_dialog_present(GTK_WINDOW(self));
     gtk_widget_grab_focus(self->entries->pdata[WEFT_STEP_RECEIVED]);
 }

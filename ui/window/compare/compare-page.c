@@ -11,6 +11,7 @@
 #include "run-question.h"
 #include "stacks/call-outputs.h"
 #include "table-row.h"
+#include "tabs.h"
 #include "text.h"
 
 #include <glib/gi18n.h>
@@ -54,7 +55,8 @@ struct _WeftComparePage {
 
     WeftGrid *grid;
     GtkLabel *footnote;
-    GtkWidget *side, *switcher;
+    GtkWidget *side;
+    WeftTabs *tabs;
     GtkStack *facets;
     GtkBox *body;
     GtkDropDown *tables, *measures;
@@ -495,9 +497,10 @@ weft_compare_page_class_init(WeftComparePageClass *class)
 
     G_OBJECT_CLASS(class)->dispose = weft_compare_page_dispose;
     widget_class->grab_focus = weft_compare_page_grab_focus;
+    g_type_ensure(WEFT_TYPE_TABS);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/weft/Weft/compare/compare-page.ui");
     gtk_widget_class_bind_template_child(widget_class, WeftComparePage, side);
-    gtk_widget_class_bind_template_child(widget_class, WeftComparePage, switcher);
+    gtk_widget_class_bind_template_child(widget_class, WeftComparePage, tabs);
     gtk_widget_class_bind_template_child(widget_class, WeftComparePage, facets);
     gtk_widget_class_bind_template_child(widget_class, WeftComparePage, body);
     gtk_widget_class_bind_template_child(widget_class, WeftComparePage, tables);
@@ -522,7 +525,7 @@ weft_compare_page_init(WeftComparePage *self)
     self->grid = weft_grid_new();
     self->footnote = weft_footnote_new();
     gtk_widget_init_template(GTK_WIDGET(self));
-    gtk_widget_remove_css_class(self->switcher, "linked");
+    weft_tabs_follow(self->tabs, self->facets);
     gtk_widget_hide(self->side);
     gtk_box_append(self->body, GTK_WIDGET(self->grid));
     gtk_box_append(self->body, GTK_WIDGET(self->footnote));

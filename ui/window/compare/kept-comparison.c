@@ -1,6 +1,6 @@
 #include "kept-comparison.h"
 
-#include "widgets.h"
+#include "turns.h"
 #include "workspace/row-reference.h"
 
 #define DATA_KEY "weft-kept-comparison"
@@ -8,8 +8,7 @@
 
 typedef struct {
     WeftRunPair *pair;
-    WeftNode *owed; /* what was saved, until both runs have loaded; or NULL */
-    gboolean is_restoring;
+    WeftNode *owed; /* what was saved, until it has been restored; or NULL */
 } Kept;
 
 static const char *const side_keys[WEFT_N_SIDES] = {"before", "after"};
@@ -124,11 +123,8 @@ pay_owed(GtkWidget *runs)
 
     if (self->owed != NULL && gtk_widget_get_root(runs) != NULL &&
         weft_run_pair_get_viewpoint(self->pair, WEFT_AFTER) != NULL && have_loaded(self->pair)) {
-        g_autoptr(WeftNode) owed = g_steal_pointer(&self->owed);
-
-        self->is_restoring = TRUE;
-        restore(self->pair, owed);
-        self->is_restoring = FALSE;
+        restore(self->pair, self->owed);
+        g_clear_pointer(&self->owed, weft_node_free);
         update(runs);
     }
     return G_SOURCE_REMOVE;
@@ -151,7 +147,7 @@ update(GtkWidget *runs)
 
     /* The other run's widgets have just been built, and are enough for one turn. */
     if (self->owed != NULL) {
-        weft_idle_add_for_object(G_PRIORITY_DEFAULT_IDLE, G_CALLBACK(pay_owed), G_OBJECT(runs));
+        weft_take_turn(G_PRIORITY_DEFAULT_IDLE, G_CALLBACK(pay_owed), G_OBJECT(runs));
         return;
     }
 
@@ -202,7 +198,7 @@ reopen(GtkWidget *runs, G_GNUC_UNUSED GdkFrameClock *clock, G_GNUC_UNUSED gpoint
 gboolean
 weft_kept_comparison_is_returning(GtkWidget *runs)
 {
-    return get_kept(runs)->owed != NULL || get_kept(runs)->is_restoring;
+    return get_kept(runs)->owed != NULL;
 }
 
 static void

@@ -186,6 +186,6 @@ weft_excerpt_dialog_present(WeftDispatch *dispatch, WeftViewpoint *viewpoint)
         gtk_widget_show(gtk_widget_get_ancestor(GTK_WIDGET(self->filter_row), ADW_TYPE_PREFERENCES_GROUP));
     }
     g_signal_connect_object(dispatch, "unrealize", G_CALLBACK(gtk_window_destroy), self, G_CONNECT_SWAPPED);
-    gtk_window_present(GTK_WINDOW(self));
+    weft_dialog_present(GTK_WINDOW(self));
     gtk_widget_grab_focus(self->save);
 }

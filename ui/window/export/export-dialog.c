@@ -5,6 +5,7 @@
 #include "paths.h"
 #include "render.h"
 #include "units.h"
+#include "widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -321,5 +322,5 @@ weft_export_dialog_present(WeftDispatch *dispatch, GPtrArray *recipes, guint cur
     self->dispatch = dispatch;
     g_signal_connect_object(dispatch, "unrealize", G_CALLBACK(gtk_window_destroy), self, G_CONNECT_SWAPPED);
     update(self);
-    gtk_window_present(GTK_WINDOW(self));
+    weft_dialog_present(GTK_WINDOW(self));
 }

@@ -7,6 +7,7 @@
 #include "record-run.h"
 #include "text.h"
 #include "tracer-trouble.h"
+#include "widgets.h"
 #include "xml-catalog.h"
 
 #include <adwaita.h>
@@ -400,7 +401,7 @@ weft_record_dialog_present(GtkWindow *window, WeftCatalog *catalog, const WeftOu
     self->wanted = wanted;
     self->catalog = weft_catalog_ref(catalog);
     update_form(self);
-    gtk_window_present(GTK_WINDOW(self));
+    weft_dialog_present(GTK_WINDOW(self));
     gtk_widget_grab_focus(GTK_WIDGET(self->command));
 }
 

@@ -1,7 +1,7 @@
 #include "bookmark-list.h"
 
 #include "group.h"
-#include "widgets.h"
+#include "turns.h"
 #include "workspace/bookmark-lane.h"
 
 #include <glib/gi18n.h>
@@ -85,7 +85,7 @@ update(WeftBookmarkList *self)
         }
         if (n_made++ == ITEMS_A_TURN) {
             self->owes_items = TRUE;
-            weft_idle_add_for_object(G_PRIORITY_DEFAULT_IDLE, G_CALLBACK(update_rest), G_OBJECT(self));
+            weft_take_turn(G_PRIORITY_DEFAULT_IDLE, G_CALLBACK(update_rest), G_OBJECT(self));
             return;
         }
 

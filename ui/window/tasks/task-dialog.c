@@ -8,6 +8,7 @@
 #include "text.h"
 #include "toolkit.h"
 #include "units.h"
+#include "widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -313,6 +314,6 @@ weft_task_dialog_present(GtkWidget *workbench, WeftViewpoint *viewpoint, GHashTa
                            weft_experiment_get_n_hosts(weft_viewpoint_get_scene(viewpoint)->experiment) > 1);
     g_signal_connect_object(workbench, "unrealize", G_CALLBACK(gtk_window_destroy), self, G_CONNECT_SWAPPED);
     weft_viewpoint_follow(viewpoint, G_CALLBACK(on_change), self);
-    gtk_window_present(GTK_WINDOW(self));
+    weft_dialog_present(GTK_WINDOW(self));
     gtk_widget_grab_focus(GTK_WIDGET(self->entries[g_hash_table_size(settings) > 0 ? DEADLINE : THREAD]));
 }
