@@ -13,6 +13,7 @@
 #include "stall-watch.h"
 #include "window.h"
 
+#include <execinfo.h>
 #include <malloc.h>
 #include <stdio.h>
 
@@ -21,6 +22,7 @@
 #define STEPS_PER_ROUND 300
 #define STEPS_PER_DIALOG 12
 #define MAX_GROWTH_KIB 1024
+#define MAX_WARNING_FRAMES 24
 
 /* AddressSanitizer has a heap of its own. */
 // NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
@@ -64,8 +66,10 @@ count_warning(GLogLevelFlags level, const GLogField *fields, gsize n_fields, gpo
     if (gettid() == getpid()) {
         g_autofree char *inputs = weft_census_dup_inputs();
         g_autofree char *ancestry = weft_census_dup_ancestry(get_message(fields, n_fields));
+        void *frames[MAX_WARNING_FRAMES];
 
         g_printerr("A warning came after:\n%s%s", inputs, ancestry);
+        backtrace_symbols_fd(frames, backtrace(frames, G_N_ELEMENTS(frames)), STDERR_FILENO);
     }
     return g_log_writer_default(level, fields, n_fields, data);
 }

@@ -1,5 +1,6 @@
 #include "census.h"
 
+#include "widgets.h"
 #include "window.h"
 #include "workbench.h"
 
@@ -28,12 +29,9 @@ follow(gpointer object)
         follow(child);
 }
 
-static gboolean
-on_map(G_GNUC_UNUSED GSignalInvocationHint *hint, G_GNUC_UNUSED guint n_values, const GValue *values,
-       G_GNUC_UNUSED gpointer data)
+static void
+on_map(GtkWidget *widget)
 {
-    GtkWidget *widget = g_value_get_object(values);
-
     follow(widget);
     if (WEFT_IS_WORKBENCH(widget)) {
         WeftViewpoint *viewpoint = weft_window_get_viewpoint(WEFT_WINDOW(gtk_widget_get_root(widget)));
@@ -41,26 +39,21 @@ on_map(G_GNUC_UNUSED GSignalInvocationHint *hint, G_GNUC_UNUSED guint n_values, 
         follow(viewpoint);
         follow(weft_viewpoint_get_document(viewpoint));
     }
-    return TRUE;
 }
 
-static gboolean
-on_unmap(G_GNUC_UNUSED GSignalInvocationHint *hint, G_GNUC_UNUSED guint n_values, const GValue *values,
-         G_GNUC_UNUSED gpointer data)
+static void
+on_unmap(GtkWidget *widget)
 {
-    follow(g_value_get_object(values));
-    g_hash_table_insert(census.objects, g_value_get_object(values), weft_census_dup_inputs());
-    return TRUE;
+    follow(widget);
+    g_hash_table_insert(census.objects, widget, weft_census_dup_inputs());
 }
 
 void
 weft_census_start(void)
 {
-    g_autoptr(GTypeClass) class = g_type_class_ref(GTK_TYPE_WIDGET);
-
     census.objects = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    g_signal_add_emission_hook(g_signal_lookup("map", GTK_TYPE_WIDGET), 0, on_map, NULL, NULL);
-    g_signal_add_emission_hook(g_signal_lookup("unmap", GTK_TYPE_WIDGET), 0, on_unmap, NULL, NULL);
+    weft_widgets_watch("map", on_map);
+    weft_widgets_watch("unmap", on_unmap);
 }
 
 void

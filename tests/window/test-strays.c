@@ -96,6 +96,31 @@ WEFT_TEST(overlay_scrolling_can_be_switched_after_a_trace_is_closed)
     g_object_notify(G_OBJECT(gtk_settings_get_default()), "gtk-overlay-scrolling");
 }
 
+WEFT_TEST(an_empty_entry_that_was_dragged_over_is_freed_whole)
+{
+    open_sample("tour/tour");
+    send_input("key slash");
+    point_at(find_widget(find_widget(NULL, "WeftFilterBar"), "GtkText"), 20, 5);
+    send_input("keydown shift mousedown 1");
+    send_input("mousemove_relative 40 300");
+    send_input("mouseup 1 keyup shift");
+    close_trace_and_expect_no_strays();
+}
+
+WEFT_TEST(the_focus_passes_over_what_is_in_a_folded_group)
+{
+    open_sample("tour/tour");
+    weft_viewpoint_edit(get_viewpoint())->shows_sidebar = TRUE;
+    weft_viewpoint_commit(get_viewpoint());
+    wait_for_load();
+
+    GtkWidget *group = find_widget(find_widget(NULL, "sidebar"), "GtkExpander");
+
+    gtk_expander_set_expanded(GTK_EXPANDER(group), FALSE);
+    assert_true(gtk_widget_child_focus(group, GTK_DIR_LEFT));
+    assert_ptr_equal(gtk_root_get_focus(GTK_ROOT(get_window())), group);
+}
+
 WEFT_TEST(the_software_renderer_animates_nothing)
 {
     gboolean animates = TRUE;
@@ -115,6 +140,8 @@ main(int argc, char **argv)
         WINDOW_TEST(the_filter_bar_fits_over_a_tall_drawer),
         WINDOW_TEST(an_entry_builds_no_chooser_of_emoji),
         WINDOW_TEST(overlay_scrolling_can_be_switched_after_a_trace_is_closed),
+        WINDOW_TEST(an_empty_entry_that_was_dragged_over_is_freed_whole),
+        WINDOW_TEST(the_focus_passes_over_what_is_in_a_folded_group),
         WINDOW_TEST(the_software_renderer_animates_nothing),
     };
 

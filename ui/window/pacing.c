@@ -1,6 +1,7 @@
 #include "pacing.h"
 
 #include "turns.h"
+#include "widgets.h"
 
 #include <adwaita.h>
 #include <malloc.h>
@@ -40,16 +41,12 @@ spare_software_renderer(GtkWidget *window)
         g_object_set(gtk_widget_get_settings(window), "gtk-enable-animations", FALSE, NULL);
 }
 
-static gboolean
-on_map(G_GNUC_UNUSED GSignalInvocationHint *hint, G_GNUC_UNUSED guint n_values, const GValue *values,
-       G_GNUC_UNUSED gpointer data)
+static void
+on_map(GtkWidget *widget)
 {
-    GtkWidget *widget = g_value_get_object(values);
-
     if (GTK_IS_APPLICATION_WINDOW(widget))
         spare_software_renderer(widget);
     prepare_next_frame(GTK_WIDGET(gtk_widget_get_root(widget)));
-    return TRUE;
 }
 
 static void
@@ -76,6 +73,6 @@ void
 weft_pacing_start(void)
 {
     keep_freed_frames();
-    g_signal_add_emission_hook(g_signal_lookup("map", GTK_TYPE_WIDGET), 0, on_map, NULL, NULL);
+    weft_widgets_watch("map", on_map);
     g_signal_connect(adw_style_manager_get_default(), "notify::dark", on_restyled, NULL);
 }

@@ -18,8 +18,6 @@ find_text(GtkEventController *click, double x, double y)
 {
     GtkWidget *widget = gtk_widget_pick(gtk_event_controller_get_widget(click), x, y, GTK_PICK_DEFAULT);
 
-    if (widget != NULL && GTK_IS_TEXT(gtk_widget_get_parent(widget)))
-        widget = gtk_widget_get_parent(widget); /* of its placeholder */
     if (GTK_IS_LABEL(widget))
         return gtk_label_get_selectable(GTK_LABEL(widget)) || gtk_label_get_current_uri(GTK_LABEL(widget)) != NULL
                    ? widget

@@ -2,6 +2,7 @@
 
 #include "pacing.h"
 #include "press-guard.h"
+#include "widgets.h"
 
 #define LEAST_WRAPPED_CHARS 14
 
@@ -12,35 +13,26 @@ static GtkWidgetClass plain_label, plain_text_view;
 
 /* GTK moves the focus out of a hidden widget only after the next frame, and holds that widget until then. If another
  * one around the focus is hidden or removed meanwhile, it never lets go of the first, nor so of the trace behind it. */
-static gboolean
-give_up_focus(G_GNUC_UNUSED GSignalInvocationHint *hint, G_GNUC_UNUSED guint n_values, const GValue *values,
-              G_GNUC_UNUSED gpointer data)
+static void
+give_up_focus(GtkWidget *widget)
 {
-    GtkWidget *widget = g_value_get_object(values);
-
     if (gtk_widget_is_focus(widget))
         gtk_root_set_focus(gtk_widget_get_root(widget), NULL);
-    return TRUE;
 }
 
 /* A popover whose parent goes is taken off the screen, but its grab stays and holds it. */
-static gboolean
-close_popover(G_GNUC_UNUSED GSignalInvocationHint *hint, G_GNUC_UNUSED guint n_values, const GValue *values,
-              G_GNUC_UNUSED gpointer data)
+static void
+close_popover(GtkWidget *widget)
 {
-    GtkWidget *widget = g_value_get_object(values);
-
     if (GTK_IS_POPOVER(widget))
         gtk_widget_hide(widget);
-    return TRUE;
 }
 
 /* A gesture holds the widget that was pressed until the button comes up, of which a hidden one never hears. */
-static gboolean
-end_gestures(G_GNUC_UNUSED GSignalInvocationHint *hint, G_GNUC_UNUSED guint n_values, const GValue *values,
-             G_GNUC_UNUSED gpointer data)
+static void
+end_gestures(GtkWidget *widget)
 {
-    g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(g_value_get_object(values));
+    g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(widget);
 
     for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
         g_autoptr(GtkEventController) controller = g_list_model_get_item(controllers, i);
@@ -48,43 +40,41 @@ end_gestures(G_GNUC_UNUSED GSignalInvocationHint *hint, G_GNUC_UNUSED guint n_va
         if (GTK_IS_GESTURE(controller))
             gtk_event_controller_reset(controller);
     }
-    return TRUE;
 }
 
 /* Each scrolled window leaves a handler on the settings, which would crash once overlay scrolling is switched. */
-static gboolean
-leave_settings(G_GNUC_UNUSED GSignalInvocationHint *hint, G_GNUC_UNUSED guint n_values, const GValue *values,
-               G_GNUC_UNUSED gpointer data)
+static void
+leave_settings(GtkWidget *widget)
 {
-    GtkWidget *widget = g_value_get_object(values);
-
     if (GTK_IS_SCROLLED_WINDOW(widget))
         g_signal_handlers_disconnect_by_data(gtk_widget_get_settings(widget), widget);
-    return TRUE;
 }
 
 /* The chooser of emoji takes seconds to build, and its Ctrl+. is the key of the next bookmark. */
-static gboolean
-refuse_emoji(G_GNUC_UNUSED GSignalInvocationHint *hint, G_GNUC_UNUSED guint n_values, const GValue *values,
-             G_GNUC_UNUSED gpointer data)
+static void
+refuse_emoji(GtkWidget *widget)
 {
-    GObject *widget = g_value_get_object(values);
     GtkInputHints hints;
 
     if (GTK_IS_TEXT(widget) || GTK_IS_TEXT_VIEW(widget)) {
         g_object_get(widget, "input-hints", &hints, NULL);
         g_object_set(widget, "input-hints", hints | GTK_INPUT_HINT_NO_EMOJI, NULL);
     }
-    return TRUE;
 }
 
-static gboolean
-guard_presses(G_GNUC_UNUSED GSignalInvocationHint *hint, G_GNUC_UNUSED guint n_values, const GValue *values,
-              G_GNUC_UNUSED gpointer data)
+/* A drag that starts on it is handed to its entry twice over, and GTK then never lets go of the label. */
+static void
+ignore_placeholder(GtkWidget *widget)
 {
-    if (GTK_IS_WINDOW(g_value_get_object(values)))
-        weft_press_guard_attach(g_value_get_object(values));
-    return TRUE;
+    if (GTK_IS_LABEL(widget) && GTK_IS_TEXT(gtk_widget_get_parent(widget)))
+        gtk_widget_set_can_target(widget, FALSE);
+}
+
+static void
+guard_presses(GtkWidget *widget)
+{
+    if (GTK_IS_WINDOW(widget))
+        weft_press_guard_attach(GTK_WINDOW(widget));
 }
 
 /* No width here depends on a height, yet GTK searches for the least that fits one, and wraps every text anew at each
@@ -154,12 +144,13 @@ weft_toolkit_mend(void)
         return;
     replace_methods();
     weft_pacing_start();
-    g_signal_add_emission_hook(g_signal_lookup("unmap", GTK_TYPE_WIDGET), 0, give_up_focus, NULL, NULL);
-    g_signal_add_emission_hook(g_signal_lookup("unmap", GTK_TYPE_WIDGET), 0, close_popover, NULL, NULL);
-    g_signal_add_emission_hook(g_signal_lookup("unmap", GTK_TYPE_WIDGET), 0, end_gestures, NULL, NULL);
-    g_signal_add_emission_hook(g_signal_lookup("unrealize", GTK_TYPE_WIDGET), 0, leave_settings, NULL, NULL);
-    g_signal_add_emission_hook(g_signal_lookup("map", GTK_TYPE_WIDGET), 0, refuse_emoji, NULL, NULL);
-    g_signal_add_emission_hook(g_signal_lookup("map", GTK_TYPE_WIDGET), 0, guard_presses, NULL, NULL);
+    weft_widgets_watch("unmap", give_up_focus);
+    weft_widgets_watch("unmap", close_popover);
+    weft_widgets_watch("unmap", end_gestures);
+    weft_widgets_watch("unrealize", leave_settings);
+    weft_widgets_watch("map", refuse_emoji);
+    weft_widgets_watch("map", ignore_placeholder);
+    weft_widgets_watch("map", guard_presses);
 }
 
 static void

@@ -41,3 +41,18 @@ weft_dialog_present(GtkWindow *dialog)
 {
     weft_take_turn(G_PRIORITY_DEFAULT, G_CALLBACK(present), G_OBJECT(dialog));
 }
+
+static gboolean
+on_emission(G_GNUC_UNUSED GSignalInvocationHint *hint, G_GNUC_UNUSED guint n_values, const GValue *values,
+            gpointer func)
+{
+    ((WeftWidgetFunc)func)(g_value_get_object(values));
+    return TRUE;
+}
+
+void
+weft_widgets_watch(const char *signal, WeftWidgetFunc func)
+{
+    g_type_class_ref(GTK_TYPE_WIDGET); /* which has the signals, and is kept for good */
+    g_signal_add_emission_hook(g_signal_lookup(signal, GTK_TYPE_WIDGET), 0, on_emission, func, NULL);
+}

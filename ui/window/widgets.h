@@ -13,3 +13,8 @@ char *weft_text_dup_markup(const char *text);
 
 /* Shows @dialog in a later turn of the main loop than the one that built it: each takes several frames' time. */
 void weft_dialog_present(GtkWindow *dialog);
+
+typedef void (*WeftWidgetFunc)(GtkWidget *widget);
+
+/* From now on, calls @func with every widget of the process that emits @signal. */
+void weft_widgets_watch(const char *signal, WeftWidgetFunc func);

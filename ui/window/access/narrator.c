@@ -2,6 +2,7 @@
 
 #include "easel.h"
 #include "text.h"
+#include "widgets.h"
 
 #define DELAY_MS 120
 #define MAX_SPOKEN_FACTS 6
@@ -173,11 +174,10 @@ weft_narrator_attach(GtkWidget *view, WeftNarrateFunc narrate)
     gtk_widget_add_css_class(view, "narrated");
 }
 
-static gboolean
-name_button(G_GNUC_UNUSED GSignalInvocationHint *hint, G_GNUC_UNUSED guint n_values, const GValue *values,
-            G_GNUC_UNUSED gpointer data)
+static void
+name_button(GtkWidget *widget)
 {
-    GtkWidget *widget = g_value_get_object(values), *parent = gtk_widget_get_parent(widget);
+    GtkWidget *parent = gtk_widget_get_parent(widget);
     GtkWidget *owner = GTK_IS_MENU_BUTTON(parent) ? parent : widget;
 
     if (GTK_IS_BUTTON(widget) && gtk_widget_get_tooltip_text(owner) != NULL &&
@@ -187,13 +187,10 @@ name_button(G_GNUC_UNUSED GSignalInvocationHint *hint, G_GNUC_UNUSED guint n_val
         gtk_accessible_update_property(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                        gtk_widget_get_tooltip_text(owner), -1);
     }
-    return TRUE;
 }
 
 void
 weft_name_icon_buttons(void)
 {
-    g_autoptr(GTypeClass) class = g_type_class_ref(GTK_TYPE_WIDGET);
-
-    g_signal_add_emission_hook(g_signal_lookup("map", GTK_TYPE_WIDGET), 0, name_button, NULL, NULL);
+    weft_widgets_watch("map", name_button);
 }

@@ -7,12 +7,13 @@ GtkBox *
 weft_group_add(GtkBox *parent, const char *title, gboolean is_open)
 {
     GtkWidget *group = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+    GtkWidget *whole = g_object_new(GTK_TYPE_EXPANDER, "label", title, "child", group, "expanded", is_open,
+                                    "focus-on-click", FALSE, NULL);
 
-    gtk_box_append(parent, g_object_new(GTK_TYPE_EXPANDER, "label", title, "child", group, "expanded", is_open,
-                                        "focus-on-click", FALSE, NULL));
-
-    /* A folded expander is not its child's parent. */
-    g_object_set_data(G_OBJECT(group), "weft-whole", gtk_widget_get_last_child(GTK_WIDGET(parent)));
+    /* A folded expander is not its child's parent, yet it would offer that the focus. */
+    g_object_set_data(G_OBJECT(group), "weft-whole", whole);
+    g_object_bind_property(whole, "expanded", group, "visible", G_BINDING_SYNC_CREATE);
+    gtk_box_append(parent, whole);
     return GTK_BOX(group);
 }
 
