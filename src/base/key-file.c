@@ -5,9 +5,13 @@
 
 #include <glib/gi18n.h>
 
-gboolean
-weft_key_file_load_versioned(GKeyFile *file, char *text, const char *group, int version, GError **error)
+static gboolean
+parse(GKeyFile *file, char *text, gsize size, const char *group, int version, GError **error)
 {
+    if (!g_utf8_validate_len(text, size, NULL)) {
+        g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("it is not UTF-8 text; mend or remove it"));
+        return FALSE;
+    }
     text = g_strstrip(text + weft_text_measure_mark(text));
     if (*text == '\0')
         return TRUE;
@@ -23,4 +27,22 @@ weft_key_file_load_versioned(GKeyFile *file, char *text, const char *group, int 
     else if (found > version)
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("it is of version %d, which needs a newer Weft"), found);
     return found >= 1 && found <= version;
+}
+
+GKeyFile *
+weft_key_file_read(const char *path, const char *group, int version, GError **error)
+{
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    g_autofree char *text = NULL;
+    gsize size;
+
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return g_steal_pointer(&file);
+    if (!g_file_get_contents(path, &text, &size, error))
+        return NULL;
+    if (!parse(file, text, size, group, version, error)) {
+        g_prefix_error(error, "%s: ", path);
+        return NULL;
+    }
+    return g_steal_pointer(&file);
 }

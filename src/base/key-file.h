@@ -3,6 +3,6 @@
 
 #include <glib.h>
 
-/* Loads @text, which it may change, with its comments. Fails unless Version under @group is from 1 to @version. A
- * blank text holds nothing that could be lost, and needs none. */
-gboolean weft_key_file_load_versioned(GKeyFile *file, char *text, const char *group, int version, GError **error);
+/* With its comments; empty if there is no file. Fails unless Version under @group is from 1 to @version. A blank file
+ * holds nothing that could be lost, and needs none. */
+GKeyFile *weft_key_file_read(const char *path, const char *group, int version, GError **error);

@@ -16,34 +16,6 @@ dup_path(void)
     return g_build_filename(g_get_user_config_dir(), "weft", "filters.ini", NULL);
 }
 
-static gboolean
-parse(GKeyFile *file, char *text, gsize size, GError **error)
-{
-    if (!g_utf8_validate_len(text, size, NULL)) {
-        g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("it is not UTF-8 text; mend or remove it"));
-        return FALSE;
-    }
-    return weft_key_file_load_versioned(file, text, HEAD_GROUP, FORMAT_VERSION, error);
-}
-
-static GKeyFile *
-load(const char *path, GError **error)
-{
-    g_autoptr(GKeyFile) file = g_key_file_new();
-    g_autofree char *text = NULL;
-    gsize size;
-
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        return g_steal_pointer(&file);
-    if (!g_file_get_contents(path, &text, &size, error))
-        return NULL;
-    if (!parse(file, text, size, error)) {
-        g_prefix_error(error, "%s: ", path);
-        return NULL;
-    }
-    return g_steal_pointer(&file);
-}
-
 static void
 clear_kept(gpointer data)
 {
@@ -63,7 +35,7 @@ GArray *
 weft_kept_filters_read(GError **error)
 {
     g_autofree char *path = dup_path();
-    g_autoptr(GKeyFile) file = load(path, error);
+    g_autoptr(GKeyFile) file = weft_key_file_read(path, HEAD_GROUP, FORMAT_VERSION, error);
 
     if (file == NULL)
         return NULL;
@@ -130,7 +102,7 @@ weft_kept_filters_set(const char *name, const char *text, GError **error)
 
     g_autofree char *path = dup_path();
     g_autoptr(WeftUserFile) target = weft_user_file_lock(path, TRUE, error);
-    g_autoptr(GKeyFile) file = target != NULL ? load(path, error) : NULL;
+    g_autoptr(GKeyFile) file = target != NULL ? weft_key_file_read(path, HEAD_GROUP, FORMAT_VERSION, error) : NULL;
     g_autofree char *line = text != NULL ? g_strdelimit(g_strdup(text), "\r\n", ' ') : NULL;
 
     if (file == NULL)

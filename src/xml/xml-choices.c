@@ -1,10 +1,7 @@
 #include "xml-choices.h"
 
-#include "errors.h"
 #include "key-file.h"
 #include "user-file.h"
-
-#include <glib/gi18n.h>
 
 #define GROUP "Analyses"
 #define FORMAT_VERSION 1
@@ -55,33 +52,17 @@ write_names(GKeyFile *file, const char *key, const GPtrArray *names)
     g_key_file_set_string_list(file, GROUP, key, (const char *const *)list->pdata, list->len);
 }
 
-static gboolean
-parse(WeftXmlChoices *self, char *text, gsize size, GError **error)
-{
-    g_autoptr(GKeyFile) file = g_key_file_new();
-
-    if (strlen(text) != size) {
-        g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("it is not UTF-8 text; mend or remove it"));
-        return FALSE;
-    }
-    return weft_key_file_load_versioned(file, text, GROUP, FORMAT_VERSION, error) &&
-           read_names(file, "Added", self->added, error) && read_names(file, "Disabled", self->disabled, error);
-}
-
 WeftXmlChoices *
 weft_xml_choices_read(GError **error)
 {
     g_autoptr(WeftXmlChoices) self = g_new(WeftXmlChoices, 1);
     g_autofree char *path = dup_path();
-    g_autofree char *text = NULL;
-    gsize size;
+    g_autoptr(GKeyFile) file = weft_key_file_read(path, GROUP, FORMAT_VERSION, error);
 
     *self = (WeftXmlChoices){g_ptr_array_new_with_free_func(g_free), g_ptr_array_new_with_free_func(g_free)};
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        return g_steal_pointer(&self);
-    if (!g_file_get_contents(path, &text, &size, error))
+    if (file == NULL)
         return NULL;
-    if (!parse(self, text, size, error)) {
+    if (!read_names(file, "Added", self->added, error) || !read_names(file, "Disabled", self->disabled, error)) {
         g_prefix_error(error, "%s: ", path);
         return NULL;
     }
