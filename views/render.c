@@ -2,6 +2,7 @@
 
 #include "chart-filter.h"
 #include "errors.h"
+#include "filter-check.h"
 #include "filters/output-filter.h"
 #include "fonts.h"
 #include "kernel/kernel-analysis.h"
@@ -182,7 +183,10 @@ apply_filter(WeftSheet *sheet, WeftScene *scene, const WeftRenderRequest *reques
         return FALSE;
 
     gboolean is_applied = sifting->matches->len > 0;
+    char *doubt = weft_filter_dup_doubt(request->filter, NULL);
 
+    if (doubt != NULL)
+        g_ptr_array_add(warnings, doubt);
     weft_sheet_show_matches(sheet, sifting, request->hides_unmatched);
     for (WeftView *view = scene->views; view < scene->views + scene->n_views; view++) {
         g_auto(WeftMisfit) misfit = {0};

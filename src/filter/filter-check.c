@@ -152,11 +152,35 @@ weft_filter_check(const WeftFilter *filter, const WeftFilterSchema *schema, Weft
     return TRUE;
 }
 
+/* An operator of SQL, ftrace or the shell is a valid word to search for, which nothing is likely to have. */
 static char *
-dup_doubt(const WeftTest *test, const WeftFilterSchema *schema)
+dup_doubt_of_word(const WeftLiteral *word)
+{
+    static const char *const operators[][2] = {
+        {"AND", "&&"},          {"OR", "||"},   {"|", "||"},    {"NOT", "!"}, {"IN", "in"}, {"CONTAINS", "contains"},
+        {"MATCHES", "matches"}, {"LIKE", "=="}, {"like", "=="}, {"~", "=="},
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(operators) && !word->is_quoted; i++) {
+        if (g_str_equal(word->text, operators[i][0]))
+            return g_strdup_printf(_("“%s” is no operator, so it is searched for; did you mean “%s”?"), word->text,
+                                   operators[i][1]);
+    }
+    return NULL;
+}
+
+static char *
+dup_doubt_of_values(const WeftTest *test, const WeftFilterSchema *schema)
 {
     g_auto(Survey) survey = make_survey(test, schema);
 
+    for (guint i = 0; survey.kinds == 1u << WEFT_FILTER_TIME && i < test->n_literals; i++) {
+        if (test->literals[i].may_lack_plus)
+            return g_strdup_printf(_("“%s” is before the trace; a time after its start has a plus, as in +1.5s"),
+                                   test->literals[i].text);
+    }
+    if (weft_test_is_ordering(test))
+        return NULL;
     for (guint i = 0; survey.kinds == 1u << WEFT_FILTER_TEXT && !survey.has_free_text && i < test->n_literals; i++) {
         const WeftLiteral *literal = &test->literals[i];
 
@@ -178,8 +202,10 @@ weft_filter_dup_doubt(const WeftFilter *filter, const WeftFilterSchema *schema)
     for (guint i = 0; doubt == NULL && i < filter->tests->len; i++) {
         const WeftTest *test = filter->tests->pdata[i];
 
-        if (test->kind == WEFT_TEST_EQUAL || test->kind == WEFT_TEST_NOT_EQUAL)
-            doubt = dup_doubt(test, schema);
+        if (test->kind == WEFT_TEST_SEARCH && i + 1 < filter->tests->len)
+            doubt = dup_doubt_of_word(test->literals);
+        else if (test->kind > WEFT_TEST_PRESENT && test->kind < WEFT_TEST_CONTAINS && schema != NULL)
+            doubt = dup_doubt_of_values(test, schema);
     }
     return doubt;
 }

@@ -8,6 +8,6 @@
 gboolean weft_filter_check(const WeftFilter *filter, const WeftFilterSchema *schema, WeftFilterSpan *place,
                            GError **error);
 
-/* A remark on the first value that is none of the constants that it is compared with, such as the name of an event that
- * was not recorded; else NULL. */
+/* A remark on the first test that is valid but likely a slip, such as the name of an event that was not recorded; else
+ * NULL. With a NULL @schema, only what the words alone tell. */
 char *weft_filter_dup_doubt(const WeftFilter *filter, const WeftFilterSchema *schema);

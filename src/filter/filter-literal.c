@@ -76,6 +76,8 @@ weft_literal_read(WeftArena *arena, const char *typed, gboolean allows_range, We
         self.number = weft_arena_copy(arena, &bounds, sizeof bounds);
     if (parse_time(low, range, &bounds.low) && parse_time(high, range, &bounds.high))
         self.time = weft_arena_copy(arena, &bounds, sizeof bounds);
+    self.may_lack_plus = self.number != NULL && self.time != NULL && self.time->high.floor < range.start_ns &&
+                         g_ascii_isdigit(*high) && high[strspn(high, "0123456789")] != '\0';
     return self;
 }
 

@@ -16,6 +16,7 @@ typedef struct {
     const char *text; /* with its escapes undone */
     const char *glob; /* NULL if it has no wildcards */
     gboolean is_quoted;
+    gboolean may_lack_plus;        /* as a time it is before the trace, and has a unit or a fraction, as +1.5s has */
     const WeftNumberRange *number; /* or NULL */
     const WeftNumberRange *time;   /* or NULL; it differs from @number for +1.5s and 14:03:07 */
 } WeftLiteral;

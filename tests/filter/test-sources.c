@@ -222,6 +222,25 @@ WEFT_TEST(segments_are_scanned_whatever_their_fields_hold)
     assert_int_equal(row, 70000);
 }
 
+WEFT_TEST(a_foreign_operator_or_a_time_without_its_plus_is_doubted)
+{
+    static const char *const cases[][2] = {
+        {"cpu == 0 OR cpu == 1", "“OR” is no operator, so it is searched for; did you mean “||”?"},
+        {"name ~ \"sched*\"", "“~” is no operator, so it is searched for; did you mean “==”?"},
+        {"time > 1.5s", "“1.5s” is before the trace; a time after its start has a plus, as in +1.5s"},
+        {"\"OR\" time > +1.5s time > 0 cpu < 1.5s OR", ""},
+    };
+    g_autoptr(WeftExperiment) experiment = load_sample("tour/tour");
+    g_autoptr(WeftEventSchema) schema = weft_event_schema_new(experiment);
+
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(WeftFilter) filter = parse_for(schema, cases[i][0]);
+        g_autofree char *doubt = weft_filter_dup_doubt(filter, weft_event_schema_get_whole(schema));
+
+        assert_string_equal(doubt != NULL ? doubt : "", cases[i][1]);
+    }
+}
+
 int
 main(void)
 {
@@ -234,6 +253,7 @@ main(void)
         cmocka_unit_test(a_namespace_is_not_taken_for_nanoseconds),
         cmocka_unit_test(selecting_can_be_cancelled),
         cmocka_unit_test(segments_are_scanned_whatever_their_fields_hold),
+        cmocka_unit_test(a_foreign_operator_or_a_time_without_its_plus_is_doubted),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

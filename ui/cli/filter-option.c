@@ -56,6 +56,15 @@ weft_filter_option_read_as(const WeftInvocation *invocation, WeftOption option, 
     return parse(option, all->str, range, error);
 }
 
+static void
+warn_of_doubt(const WeftFilter *filter, const WeftFilterSchema *schema)
+{
+    g_autofree char *doubt = weft_filter_dup_doubt(filter, schema);
+
+    if (doubt != NULL)
+        weft_console_warn(doubt);
+}
+
 static gboolean
 check(WeftOption option, const WeftFilter *filter, const WeftFilterSchema *schema, GError **error)
 {
@@ -66,11 +75,7 @@ check(WeftOption option, const WeftFilter *filter, const WeftFilterSchema *schem
         fail_at(option, weft_filter_get_text(filter), place, cause, error);
         return FALSE;
     }
-
-    g_autofree char *doubt = weft_filter_dup_doubt(filter, schema);
-
-    if (doubt != NULL)
-        weft_console_warn(doubt);
+    warn_of_doubt(filter, schema);
     return TRUE;
 }
 
@@ -97,7 +102,15 @@ weft_filter_option_build_table(WeftFilter *filter, const WeftOutput *output, Wef
     g_autoptr(WeftTable) table =
         weft_output_filter_table(output, experiment, range, *text != '\0' ? filter : NULL, &misfit, NULL, error);
 
-    return table != NULL && weft_filter_option_check_fit(filter, &misfit, error) ? g_steal_pointer(&table) : NULL;
+    if (table == NULL || !weft_filter_option_check_fit(filter, &misfit, error))
+        return NULL;
+
+    guint n_columns;
+    const WeftTableColumn *columns = weft_table_get_columns(table, &n_columns);
+    g_autoptr(WeftRowFilter) rows = weft_row_filter_new(filter, columns, n_columns);
+
+    warn_of_doubt(filter, weft_row_filter_get_schema(rows));
+    return g_steal_pointer(&table);
 }
 
 WeftRowFilter *
