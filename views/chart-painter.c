@@ -100,10 +100,7 @@ paint_axis(WeftCanvas *canvas, const WeftChart *chart, WeftBox area, Axis axis)
 {
     int n_steps = (int)lround((axis.top - axis.bottom) / axis.step);
     int least_stride = (n_steps * MIN_LINE_SPACING + area.height - 1) / area.height;
-    int stride = 1;
-
-    for (int turn = 0; stride < least_stride; turn++)
-        stride = turn % 3 == 1 ? stride / 2 * 5 : stride * 2;
+    int stride = (int)weft_round_up_to_step(least_stride);
 
     /* The top, then round multiples that keep clear of it. */
     for (int i = n_steps; i > 0; i = MAX(i - least_stride, 0) / stride * stride) {

@@ -11,7 +11,6 @@
 #define MIN_ROWS 4
 #define N_SHADES 12
 #define SHADE_WIDTH 6
-#define SWATCH_HEIGHT 9
 
 typedef struct {
     WeftPlot base;
@@ -57,8 +56,9 @@ paint_legend(const HeatPlot *self, WeftCanvas *canvas, WeftBox line)
     line.y += line.height;
     for (guint shade = 0; shade <= get_shade(self, self->densest); shade++)
         weft_canvas_fill(canvas,
-                         (WeftBox){line.x + (int)shade * SHADE_WIDTH, line.y + (line.height - SWATCH_HEIGHT) / 2,
-                                   SHADE_WIDTH, SWATCH_HEIGHT},
+                         (WeftBox){line.x + (int)shade * SHADE_WIDTH,
+                                   line.y + (line.height - WEFT_PLOT_SWATCH_SIZE) / 2, SHADE_WIDTH,
+                                   WEFT_PLOT_SWATCH_SIZE},
                          get_colour(canvas->palette, shade));
     line.y += line.height;
     weft_canvas_draw_text(canvas, line, (WeftTextStyle){WEFT_FONT_SMALL, canvas->palette->dim_text}, text);

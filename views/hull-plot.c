@@ -8,7 +8,6 @@
 
 #define MIN_PANEL_HEIGHT 56
 #define DOT_SIZE 3
-#define SWATCH_SIZE 9
 #define MAX_CELLS 2048 /* either way; a larger picture has them further apart */
 #define CORRIDOR_OPACITY 40
 
@@ -52,7 +51,6 @@ static gint64
 choose_reach(const WeftHullPanel *panel)
 {
     double least = 1;
-    gint64 reach_ns = 1;
 
     for (WeftHullSide side = 0; side < WEFT_N_HULL_SIDES; side++) {
         const WeftCloud *cloud = &panel->sides[side];
@@ -67,9 +65,7 @@ choose_reach(const WeftHullPanel *panel)
         if (cloud->hull->len > 0)
             least = MAX(least, nearest > 0 && cloud->bound->len > 0 ? CLOUD_DEPTH * nearest : furthest);
     }
-    for (guint turn = 0; (double)reach_ns < least && reach_ns < WEFT_MAX_TIME_NS / 4; turn++)
-        reach_ns = turn % 3 == 1 ? reach_ns / 2 * 5 : reach_ns * 2;
-    return reach_ns;
+    return weft_round_up_to_step((gint64)MIN(least, (double)WEFT_MAX_TIME_NS / 4));
 }
 
 static double
@@ -190,16 +186,6 @@ paint_dots(const HullPlot *self, const Panel *panel, WeftCanvas *canvas, WeftBox
 }
 
 static void
-paint_key(WeftCanvas *canvas, WeftBox *line, WeftColour colour, const char *name, const char *value)
-{
-    weft_canvas_fill(canvas, (WeftBox){line->x, line->y + (line->height - SWATCH_SIZE) / 2, SWATCH_SIZE, SWATCH_SIZE},
-                     colour);
-    weft_paint_note(canvas, (WeftBox){line->x + SWATCH_SIZE + 5, line->y, line->width - SWATCH_SIZE - 5, line->height},
-                    name, value);
-    line->y += line->height;
-}
-
-static void
 paint_legend(const Panel *panel, const WeftHullPanel *source, WeftCanvas *canvas, const WeftStrip *part)
 {
     const WeftPalette *palette = canvas->palette;
@@ -211,13 +197,13 @@ paint_legend(const Panel *panel, const WeftHullPanel *source, WeftCanvas *canvas
     for (WeftHullSide side = 0; side < WEFT_N_HULL_SIDES; side++) {
         g_autofree char *count = weft_format_count(source->sides[side].n_points);
 
-        paint_key(canvas, &line, get_colour(palette, side), source->sides[side].name, count);
+        weft_paint_key(canvas, &line, get_colour(palette, side), source->sides[side].name, count);
     }
     if (source->sides[WEFT_HULL_ABOVE].bound->len > 0)
-        paint_key(canvas, &line, weft_colour_mix(palette->background, palette->text, CORRIDOR_OPACITY),
-                  _("Possible error"), "");
+        weft_paint_key(canvas, &line, weft_colour_mix(palette->background, palette->text, CORRIDOR_OPACITY),
+                       _("Possible error"), "");
     if (panel->n_beyond > 0 && line.y + line.height <= part->box.y + part->box.height)
-        paint_key(canvas, &line, palette->background, _("Slower"), beyond);
+        weft_paint_key(canvas, &line, palette->background, _("Slower"), beyond);
 }
 
 static void

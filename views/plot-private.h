@@ -4,6 +4,7 @@
 #include "plot.h"
 
 #define WEFT_PLOT_LINE_HEIGHT 16
+#define WEFT_PLOT_SWATCH_SIZE 9
 #define WEFT_PLOT_LABEL_WIDTH 58 /* of the labels of the upright axis, at the right of the names */
 
 WeftPlot *weft_histogram_plot_new(const WeftSegmentSet *set, WeftRange range);
@@ -27,3 +28,6 @@ WeftBox weft_strip_get_note_line(const WeftStrip *self);
 
 /* @name at the left of @line, and @value at its right. */
 void weft_paint_note(WeftCanvas *canvas, WeftBox line, const char *name, const char *value);
+
+/* The same after a swatch of @colour. Moves @line down to the next. */
+void weft_paint_key(WeftCanvas *canvas, WeftBox *line, WeftColour colour, const char *name, const char *value);

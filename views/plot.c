@@ -134,6 +134,16 @@ weft_paint_note(WeftCanvas *canvas, WeftBox line, const char *name, const char *
     weft_canvas_draw_text(canvas, line, (WeftTextStyle){WEFT_FONT_SMALL, canvas->palette->text}, name);
 }
 
+void
+weft_paint_key(WeftCanvas *canvas, WeftBox *line, WeftColour colour, const char *name, const char *value)
+{
+    const int size = WEFT_PLOT_SWATCH_SIZE;
+
+    weft_canvas_fill(canvas, (WeftBox){line->x, line->y + (line->height - size) / 2, size, size}, colour);
+    weft_paint_note(canvas, (WeftBox){line->x + size + 5, line->y, line->width - size - 5, line->height}, name, value);
+    line->y += line->height;
+}
+
 gboolean
 weft_plot_step(const WeftPlot *self, const WeftStrip *strip, int direction, WeftPlotHit *hit)
 {

@@ -1,6 +1,7 @@
 #include "ruler-painter.h"
 
 #include "fonts.h"
+#include "ladder.h"
 #include "time-text.h"
 #include "units.h"
 
@@ -10,22 +11,22 @@
 #define MIN_CLOCK_TICK_SPACING 124
 #define PILL_HEIGHT 16
 
+gint64
+weft_round_up_to_step(gint64 least)
+{
+    return least <= 1 ? 1 : weft_durations_round_out(0, least - 1).end_ns;
+}
+
 static gint64
 choose_step(gint64 least_ns, gboolean is_of_day)
 {
     static const gint64 seconds[] = {15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200, 86400};
-    gint64 decade_ns = 1;
 
     for (gsize i = 0; is_of_day && least_ns > 10 * WEFT_NS_PER_S && i < G_N_ELEMENTS(seconds); i++) {
         if (seconds[i] * WEFT_NS_PER_S >= least_ns)
             return seconds[i] * WEFT_NS_PER_S;
     }
-    while (decade_ns <= least_ns / 10)
-        decade_ns *= 10;
-
-    gint64 multiple = (least_ns + decade_ns - 1) / decade_ns;
-
-    return decade_ns * (multiple <= 1 ? 1 : multiple <= 2 ? 2 : multiple <= 5 ? 5 : 10);
+    return weft_round_up_to_step(least_ns);
 }
 
 static gint64

@@ -15,6 +15,9 @@ typedef struct {
     gboolean is_of_day;
 } WeftTicks;
 
+/* The least of 1, 2, 5, 10, 20 and so on that is at least @least. */
+gint64 weft_round_up_to_step(gint64 least);
+
 WeftTicks weft_ticks_choose(const WeftViewModel *model, int width);
 char *weft_ticks_dup_label(const WeftTicks *self, gint64 offset_ns);
 

@@ -10,7 +10,6 @@
 #define ZERO_ROWS 16
 #define N_SHADES 8
 #define MIN_CROWD 16 /* fewer segments in a dot do not reach the last shade */
-#define SWATCH_SIZE 9
 #define SHADE_WIDTH 4
 #define COUNT_WIDTH 46
 #define MIN_ELIDED 4 /* bytes */
@@ -138,25 +137,16 @@ get_x(const WeftScatter *scatter, WeftBox area, guint column)
 }
 
 static void
-paint_key(WeftCanvas *canvas, WeftBox line, guint key, const char *name, guint32 count)
-{
-    g_autofree char *value = count < 10000 ? weft_format_count(count) : weft_format_quantity(count, "");
-
-    weft_canvas_fill(canvas, (WeftBox){line.x, line.y + (line.height - SWATCH_SIZE) / 2, SWATCH_SIZE, SWATCH_SIZE},
-                     get_colour(canvas->palette, key, 3));
-    weft_paint_note(canvas, (WeftBox){line.x + SWATCH_SIZE + 5, line.y, line.width - SWATCH_SIZE - 5, line.height},
-                    name, value);
-}
-
-static void
 paint_shades(const ScatterPlot *self, WeftCanvas *canvas, WeftBox line)
 {
     g_autofree char *count = weft_format_count(self->densest);
     g_autofree char *text = g_strdup_printf(_("1 to %s a dot"), count);
 
     for (guint shade = 0; shade < N_SHADES; shade++, line.x += SHADE_WIDTH, line.width -= SHADE_WIDTH)
-        weft_canvas_fill(canvas, (WeftBox){line.x, line.y + (line.height - SWATCH_SIZE) / 2, SHADE_WIDTH, SWATCH_SIZE},
-                         get_colour(canvas->palette, 0, shade));
+        weft_canvas_fill(
+            canvas,
+            (WeftBox){line.x, line.y + (line.height - WEFT_PLOT_SWATCH_SIZE) / 2, SHADE_WIDTH, WEFT_PLOT_SWATCH_SIZE},
+            get_colour(canvas->palette, 0, shade));
     weft_canvas_draw_text(canvas, (WeftBox){line.x + 5, line.y, line.width - 5, line.height},
                           (WeftTextStyle){WEFT_FONT_SMALL, canvas->palette->dim_text}, text);
 }
@@ -198,7 +188,7 @@ paint_legend(const ScatterPlot *self, WeftCanvas *canvas, const WeftStrip *strip
     const WeftScatter *scatter = self->scatter;
     WeftBox line = weft_strip_get_note_line(strip);
     int bottom = strip->box.y + strip->box.height, n_left = 0;
-    gsize n_elided = measure_elision(scatter, canvas->fonts, line.width - SWATCH_SIZE - 5 - COUNT_WIDTH);
+    gsize n_elided = measure_elision(scatter, canvas->fonts, line.width - WEFT_PLOT_SWATCH_SIZE - 5 - COUNT_WIDTH);
     g_autofree char *others =
         g_strdup_printf(ngettext("%u other", "%u others", scatter->n_other_names), scatter->n_other_names);
 
@@ -217,9 +207,10 @@ paint_legend(const ScatterPlot *self, WeftCanvas *canvas, const WeftStrip *strip
 
         g_autofree char *name =
             entry->name != NULL ? g_strconcat(n_elided > 0 ? "…" : "", entry->name + n_elided, NULL) : g_strdup(others);
+        g_autofree char *count =
+            entry->count < 10000 ? weft_format_count(entry->count) : weft_format_quantity(entry->count, "");
 
-        paint_key(canvas, line, key, name, entry->count);
-        line.y += line.height;
+        weft_paint_key(canvas, &line, get_colour(canvas->palette, key, 3), name, count);
     }
     if (line.width > 0 && line.y + line.height <= bottom && self->densest >= MIN_CROWD)
         paint_shades(self, canvas, line);

@@ -15,6 +15,7 @@
 #define MIN_ROW_HEIGHT 14
 #define MAX_NATURAL_HEIGHT 4000
 #define MAX_EXPANDED_ROWS 40 /* a timeline of no more shows its details */
+#define MAX_LEGEND_LINES 12
 #define BODY_PADDING 2
 #define SELECTION_OPACITY 26
 
@@ -194,6 +195,8 @@ get_ruler_height(const WeftSheet *self, const Panel *panel)
 int
 weft_sheet_arrange(WeftSheet *self, WeftFonts *fonts, int width, int height)
 {
+    /* An XML view may define hundreds of values, whose legend must leave room for its rows. */
+    int max_lines = height > 0 ? CLAMP(height / 3 / WEFT_LEGEND_LINE_HEIGHT, 1, MAX_LEGEND_LINES) : MAX_LEGEND_LINES;
     int fixed = 0;
 
     self->width = width;
@@ -202,7 +205,7 @@ weft_sheet_arrange(WeftSheet *self, WeftFonts *fonts, int width, int height)
         int legend_width = width - self->name_width - WEFT_GUTTER_WIDTH;
         int n_lines = panel->legend != NULL ? weft_legend_count_lines(panel->legend, fonts, legend_width) : 1;
 
-        panel->heading_height = WEFT_HEADING_HEIGHT + (n_lines - 1) * WEFT_LEGEND_LINE_HEIGHT;
+        panel->heading_height = WEFT_HEADING_HEIGHT + (MIN(n_lines, max_lines) - 1) * WEFT_LEGEND_LINE_HEIGHT;
         fixed += get_ruler_height(self, panel) + panel->heading_height;
         if (panel->view->flames != NULL)
             panel->flames_height = weft_flame_panel_get_height(panel->view, width);

@@ -5,6 +5,7 @@
 #include "legend-painter.h"
 #include "plot-private.h"
 #include "radix-sort.h"
+#include "ruler-painter.h"
 #include "units.h"
 
 #include <glib/gi18n.h>
@@ -62,11 +63,7 @@ get_line_box(const StackPlot *self, WeftBox area, guint index)
 static gint64
 choose_step(gint64 span_ns, int width)
 {
-    gint64 least_ns = span_ns / MAX(width / TICK_SPACING, 1), power = 1;
-
-    while (power * 10 <= least_ns)
-        power *= 10;
-    return power * (least_ns <= power ? 1 : least_ns <= 2 * power ? 2 : least_ns <= 5 * power ? 5 : 10);
+    return weft_round_up_to_step(span_ns / MAX(width / TICK_SPACING, 1));
 }
 
 /* Returns the room that its label takes. */

@@ -72,14 +72,14 @@ make_place(const WeftViewModel *model, const WeftScene *scene)
 }
 
 static guint
-compare_places(const Place *old, const Place *new)
+compare_places(const Place *old, const Place *now)
 {
     gboolean is_same_selection =
-        old->has_selection == new->has_selection &&weft_range_equal(old->selection, new->selection);
-    gboolean is_same_row = old->view == new->view && old->key == new->key && old->focus == new->focus;
-    gboolean is_on_something = new->kind == WEFT_SUBJECT_INTERVAL || new->kind == WEFT_SUBJECT_EVENT;
+        old->has_selection == now->has_selection && weft_range_equal(old->selection, now->selection);
+    gboolean is_same_row = old->view == now->view && old->key == now->key && old->focus == now->focus;
+    gboolean is_on_something = now->kind == WEFT_SUBJECT_INTERVAL || now->kind == WEFT_SUBJECT_EVENT;
 
-    return (weft_range_equal(old->visible, new->visible) ? MOVED_NOTHING : MOVED_VIEW) |
+    return (weft_range_equal(old->visible, now->visible) ? MOVED_NOTHING : MOVED_VIEW) |
            (is_same_selection ? MOVED_NOTHING : MOVED_SELECTION) |
            (is_same_row && (is_same_selection || !is_on_something) ? MOVED_NOTHING : MOVED_SUBJECT);
 }

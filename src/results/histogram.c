@@ -1,65 +1,29 @@
 #include "histogram.h"
 
 #include "ladder.h"
+#include "percentiles.h"
 
 #include <glib/gi18n.h>
-
-#define DIGIT_BITS 14
-
-/* The search for the duration that has @rank, from 1, among those within @durations. */
-typedef struct {
-    WeftRange durations;
-    guint64 rank;
-} Percentile;
-
-static Percentile
-locate(const WeftHistogram *self, guint percent)
-{
-    guint64 rank = ((guint64)self->count * percent + 99) / 100;
-    const WeftBin *bin = self->bins;
-
-    for (; rank > bin->heap.count; bin++)
-        rank -= bin->heap.count;
-    return (Percentile){{bin->durations.start_ns, bin->heap.longest_ns + 1}, rank};
-}
-
-/* Each pass counts by the next digit, so that no durations are copied or sorted. */
-static gint64
-find_percentile(const WeftHistogram *self, const WeftSegmentSet *set, WeftRange range, guint percent)
-{
-    Percentile wanted = locate(self, percent);
-
-    while (weft_range_length(wanted.durations) > 1) {
-        guint64 width_ns = (guint64)weft_range_length(wanted.durations);
-        guint shift = MAX(g_bit_storage(width_ns - 1), DIGIT_BITS) - DIGIT_BITS, digit = 0;
-        g_autofree guint32 *counts = g_new0(guint32, 1 << DIGIT_BITS);
-        WeftSegmentIter iter = weft_segment_iter_make(set, range);
-
-        while (weft_segment_iter_next(&iter)) {
-            guint64 offset_ns = (guint64)(iter.span.end_ns - iter.span.start_ns - wanted.durations.start_ns);
-
-            counts[offset_ns >> shift & ((1 << DIGIT_BITS) - 1)] += offset_ns < width_ns;
-        }
-        for (; wanted.rank > counts[digit]; digit++)
-            wanted.rank -= counts[digit];
-        wanted.durations.start_ns += (gint64)digit << shift;
-        wanted.durations.end_ns =
-            wanted.durations.start_ns + MIN(weft_range_length(wanted.durations), (gint64)1 << shift);
-    }
-    return wanted.durations.start_ns;
-}
 
 WeftHistogram *
 weft_histogram_new(const WeftSegmentSet *set, WeftRange range)
 {
+    static const guint percents[] = {50, 99};
+    g_autoptr(WeftPercentiles) percentiles = weft_percentiles_new(percents, G_N_ELEMENTS(percents));
     g_autoptr(WeftLadder) ladder = weft_ladder_new_round();
     g_autofree WeftSegmentHeap *heaps = g_new0(WeftSegmentHeap, ladder->n_steps);
     WeftHistogram *self = g_malloc0(sizeof *self + ladder->n_steps * sizeof self->bins[0]);
     WeftSegmentIter iter = weft_segment_iter_make(set, range);
     guint end = ladder->n_steps;
 
-    while (weft_segment_iter_next(&iter))
+    while (weft_segment_iter_next(&iter)) {
         weft_segment_heap_add(&heaps[weft_ladder_find(ladder, weft_range_length(iter.span))], &iter);
+        weft_percentiles_add(percentiles, 0, weft_range_length(iter.span));
+    }
+    while (weft_percentiles_end_pass(percentiles)) {
+        for (iter = weft_segment_iter_make(set, range); weft_segment_iter_next(&iter);)
+            weft_percentiles_add(percentiles, 0, weft_range_length(iter.span));
+    }
     while (end > 0 && heaps[end - 1].count == 0)
         end--;
     for (guint step = 0; step < end; step++) {
@@ -68,8 +32,8 @@ weft_histogram_new(const WeftSegmentSet *set, WeftRange range)
         self->count += heaps[step].count;
     }
     if (self->count > 0) {
-        self->p50_ns = find_percentile(self, set, range, 50);
-        self->p99_ns = find_percentile(self, set, range, 99);
+        self->p50_ns = weft_percentiles_get(percentiles, 0, 0);
+        self->p99_ns = weft_percentiles_get(percentiles, 0, 1);
         self->max_ns = heaps[end - 1].longest_ns;
     }
     return self;
