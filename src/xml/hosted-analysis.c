@@ -7,7 +7,7 @@
 #include <glib/gi18n.h>
 
 /* Raise it whenever the same file gives other results. */
-#define LANGUAGE_VERSION 1
+#define LANGUAGE_VERSION 2
 
 #define MAX_NAMED_EVENTS 3
 
@@ -233,19 +233,20 @@ weft_hosted_analysis_report(const WeftHostedAnalysis *self, const WeftExperiment
     }
     for (guint part = 0; part < weft_analysis_count_parts(analysis, experiment); part++) {
         const WeftResults *results = weft_experiment_get_results(experiment, analysis, part);
-        guint first = diagnostics->len;
 
         if (results == NULL)
             continue;
 
         g_autoptr(GArray) inputs = list_inputs(analysis, experiment, part, FALSE, NULL);
+        g_autoptr(GPtrArray) own = weft_xml_diagnostics_new();
 
-        weft_xml_report(self->xml, results, (const WeftXmlInput *)inputs->data, inputs->len, diagnostics);
-        for (guint i = first; i < diagnostics->len && n_results > 1; i++) {
-            WeftXmlDiagnostic *one = diagnostics->pdata[i];
-            g_autofree char *message = one->message;
+        weft_xml_report(self->xml, results, (const WeftXmlInput *)inputs->data, inputs->len, own);
+        for (guint i = 0; i < own->len; i++) {
+            const WeftXmlDiagnostic *one = own->pdata[i];
 
-            one->message = g_strdup_printf("%s (%s)", message, weft_analysis_get_part_name(analysis, experiment, part));
+            weft_xml_diagnostics_add(diagnostics, one->severity, one->file, one->place,
+                                     n_results > 1 ? "%s (%s)" : "%s", one->message,
+                                     weft_analysis_get_part_name(analysis, experiment, part));
         }
     }
 }

@@ -41,9 +41,9 @@ new_empty(const char *name)
 static void
 add_item(WeftXmlFile *self, GArray *items, gconstpointer item, GHashTable *indices, const WeftXmlElement *element)
 {
-    gboolean is_analysis = items == self->analyses;
+    const char *kind = items == self->analyses ? "analysis" : items == self->views ? "view" : "stack";
     const char *id = weft_xml_element_get_or(element, "id", "");
-    char *key = g_strconcat(is_analysis ? "analysis" : element->name, " ", id, NULL);
+    char *key = g_strconcat(kind, " ", id, NULL);
     gsize size = g_array_get_element_size(items);
     gpointer index = NULL;
 

@@ -24,13 +24,12 @@ typedef struct {
     const WeftXmlProgram *program;
 } WeftXmlAnalysis;
 
-/* Where a call stack's thread or host is found. */
+/* Where a call stack's thread is found. */
 typedef struct {
-    gboolean is_given;
     const char *cpu_path; /* or NULL */
     int level;            /* from 0; -1 for none */
     gboolean takes_value; /* of that level's attribute, not its name */
-} WeftXmlStackOwner;
+} WeftXmlStackThread;
 
 /* A `callstack` with its first group. An embedded analysis is also among the file's analyses. */
 typedef struct {
@@ -39,8 +38,7 @@ typedef struct {
     const char *analysis_id;
     const char *group_name;    /* or NULL */
     const char *const *levels; /* paths; NULL-terminated */
-    WeftXmlStackOwner thread;
-    WeftXmlStackOwner host;
+    WeftXmlStackThread thread;
 } WeftXmlCallStack;
 
 /* A legend item. */

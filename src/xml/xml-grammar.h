@@ -57,9 +57,6 @@ struct WeftXmlRule {
 /* The rule of the document itself, whose one child is `tmfxml`. */
 const WeftXmlRule *weft_xml_grammar_get_document(void);
 
-/* The rule of the element at @path, a NULL-terminated list of names from "tmfxml" down. NULL if there is none. */
-const WeftXmlRule *weft_xml_grammar_find(const char *const *path);
-
 const WeftXmlChildRule *weft_xml_rule_find_child(const WeftXmlRule *self, const char *name);
 const WeftXmlAttributeRule *weft_xml_rule_find_attribute(const WeftXmlRule *self, const char *name);
 

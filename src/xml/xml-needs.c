@@ -6,8 +6,36 @@
 #define MAX_CHOICES 256
 #define NAME_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_:*"
 
-/* Spells out each "a|b" and "(a|b)". A tracer knows no other part of a regular expression, so the first one that is
- * met stands for any text from there on. */
+/* Queues @text with each choice in place of the group from @open to @close. One that repeats is not spelt out. */
+static void
+queue_group(GQueue *pending, const char *text, const char *open, const char *close)
+{
+    const char *first = open + (g_str_has_prefix(open, "(?:") ? strlen("(?:") : 1);
+    gboolean is_optional = close[1] == '?', is_plain = *first != '?' && close[1] != '+' && close[1] != '{';
+    g_autofree char *inside =
+        is_plain ? g_strdup_printf("%.*s%s", (int)(close - first), first, is_optional ? "|" : "") : g_strdup(".");
+    g_auto(GStrv) choices = g_strsplit(inside, "|", -1);
+
+    for (char **choice = choices; *choice != NULL; choice++)
+        g_queue_push_tail(pending,
+                          g_strdup_printf("%.*s%s%s", (int)(open - text), text, *choice, close + 1 + is_optional));
+}
+
+/* A tracer knows no part of a regular expression but "*", so the first other stands for any text from there on. A colon
+ * stays, since it tells an event of user space. */
+static char *
+dup_glob(const char *text)
+{
+    gsize length = strspn(text, NAME_CHARACTERS);
+
+    if (text[length] == '\0')
+        return g_strdup(text);
+    length -= length > 0 && strchr("?{", text[length]) != NULL;
+    return g_strdup_printf("%.*s%s", (int)length, text,
+                           memchr(text, ':', length) == NULL && strchr(text, ':') != NULL ? "*:*" : "*");
+}
+
+/* Spells out each "a|b", "(a|b)" and "(a)?". */
 static void
 add_choices(GPtrArray *names, const char *pattern)
 {
@@ -15,26 +43,18 @@ add_choices(GPtrArray *names, const char *pattern)
 
     g_queue_push_tail(pending, g_strdup(pattern));
     for (char *text; (text = g_queue_pop_head(pending)) != NULL; g_free(text)) {
-        const char *close = strchr(text, ')');
+        const char *close = strchr(text, ')'), *bar = strchr(text, '|');
         const char *open = close != NULL ? memrchr(text, '(', (gsize)(close - text)) : NULL;
         gboolean has_room = names->len + pending->length < MAX_CHOICES;
-        gboolean is_group = open != NULL && open[1] != '?' && (close[1] == '\0' || strchr("?+{", close[1]) == NULL);
 
-        if (has_room && (is_group || (open == NULL && strchr(text, '|') != NULL))) {
-            g_autofree char *inside = is_group ? g_strndup(open + 1, (gsize)(close - open - 1)) : g_strdup(text);
-            g_auto(GStrv) choices = g_strsplit(inside, "|", -1);
-
-            for (char **choice = choices; *choice != NULL; choice++)
-                g_queue_push_tail(pending, g_strdup_printf("%.*s%s%s", is_group ? (int)(open - text) : 0, text, *choice,
-                                                           is_group ? close + 1 : ""));
-            continue;
+        if (has_room && open != NULL) {
+            queue_group(pending, text, open, close);
+        } else if (has_room && bar != NULL) {
+            g_queue_push_tail(pending, g_strndup(text, (gsize)(bar - text)));
+            g_queue_push_tail(pending, g_strdup(bar + 1));
+        } else {
+            g_ptr_array_add(names, dup_glob(text));
         }
-
-        gsize length = strspn(text, NAME_CHARACTERS);
-        gboolean is_cut = text[length] != '\0';
-
-        length -= is_cut && length > 0 && strchr("?{", text[length]) != NULL;
-        g_ptr_array_add(names, g_strdup_printf("%.*s%s", (int)length, text, is_cut ? "*" : ""));
     }
 }
 
@@ -52,6 +72,7 @@ find_syscall(const char *name)
 {
     static const char *const prefixes[] = {"syscall_entry_", "syscall_exit_", "syscall_", "sys_"};
 
+    name += g_str_has_prefix(name, "compat_") ? strlen("compat_") : 0;
     for (guint i = 0; i < G_N_ELEMENTS(prefixes); i++) {
         if (g_str_has_prefix(name, prefixes[i]))
             return strchr(name, '*') != NULL ? "*" : name + strlen(prefixes[i]);
@@ -63,9 +84,11 @@ WeftEventNeeds
 weft_xml_find_event_needs(const WeftXmlAnalysis *xml, WeftCatalog *catalog)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    gboolean is_of_kernel = xml->trace_types[0] != NULL && strstr(xml->trace_types[0], ".kernel.") != NULL;
+    gboolean is_of_kernel = FALSE;
     WeftEventNeeds needs = {NULL};
 
+    for (const char *const *type = xml->trace_types; *type != NULL; type++)
+        is_of_kernel |= strstr(*type, ".kernel.") != NULL || strstr(*type, ".ftrace.") != NULL;
     for (guint i = 0; i < xml->program->n_selectors; i++)
         add_choices(names, xml->program->selectors[i]->text);
     for (guint i = 0; i < names->len; i++) {

@@ -30,7 +30,6 @@ void weft_xml_run_free(WeftXmlRun *self);
 
 /* Events must come in time order, and each trace's without a gap. @trace numbers the traces of this run from 0;
  * @store may be a longer view of that trace at each call. */
-void weft_xml_run_feed_chunk(WeftXmlRun *self, guint trace, const WeftStore *store, guint chunk);
 void weft_xml_run_feed_rows(WeftXmlRun *self, guint trace, WeftXmlInput input, guint64 first_row, guint64 end_row);
 
 /* Feeds all of @inputs, merged by time and then by index. Fails if it is cancelled or the run is refused. */

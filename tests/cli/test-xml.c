@@ -127,6 +127,7 @@ WEFT_TEST(a_trace_of_another_type_must_be_asked_for)
     write_file("x.xml", PROVIDER("<head><traceType id='mine'/></head>", "tick", "count") VIEW("a"));
     expect_complaint(run("$WEFT states p t --xml x.xml"), 1, "--any-trace");
     expect_output(run("$WEFT states p t --xml x.xml --any-trace --at 10" ROWS), "a,10,20,1\n");
+    expect_output(run("$WEFT check x.xml --trace t | grep -c traceType"), "1\n");
 }
 
 WEFT_TEST(a_broken_file_stops_a_command_only_if_it_was_given)
@@ -164,6 +165,43 @@ WEFT_TEST(a_runaway_analysis_is_refused_by_line)
     expect_part(outcome->out, "scenarios");
 }
 
+WEFT_TEST(check_names_the_trace_that_each_remark_is_about)
+{
+    g_autoptr(WeftScratch) scratch = enter_with_trace();
+
+    write_ticks("u", (WeftTickTrace){.step_ns = 1, .n_ticks = 7});
+    write_file("x.xml", PROVIDER("", "tick", "cuont") "</tmfxml>");
+    expect_output(run("$WEFT check x.xml --trace t --trace u | grep -o 'fired.*'"),
+                  "fired 4 times (t)\nfired 7 times (u)\n");
+}
+
+WEFT_TEST(a_flag_is_true_or_false_in_a_script)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_file("l.jsonl", "{\"time\":\"2026-01-01T00:00:01\",\"event\":\"e\",\"ok\":true}\n"
+                          "{\"time\":\"2026-01-01T00:00:02\",\"event\":\"e\",\"ok\":false}\n");
+    write_file("x.xml", "<tmfxml><stateProvider id='p' version='1'><eventHandler eventName='e'><stateChange>"
+                        "<stateAttribute type='constant' value='a'/><stateValue type='script' "
+                        "value=\"(ok ? 'y ' : 'n ') + (ok == true) + ' ' + (ok === false) + ' ' + (ok == 'true')\">"
+                        "<stateValue id='ok' type='eventField' value='ok'/></stateValue>"
+                        "</stateChange></eventHandler></stateProvider></tmfxml>");
+    expect_output(run("$WEFT states p l.jsonl --xml x.xml" ROWS " | cut -d, -f4"),
+                  "y true false true\nn false true false\n");
+}
+
+WEFT_TEST(a_long_legend_leaves_room_for_the_rows)
+{
+    g_autoptr(WeftScratch) scratch = enter_with_trace();
+    g_autoptr(GString) xml = g_string_new(PROVIDER("", "tick", "count") "<timeGraphView id='v'>");
+
+    for (int i = 0; i < 400; i++)
+        g_string_append_printf(xml, "<definedValue name='State number %d' value='%d'/>", i, i);
+    write_file("x.xml",
+               g_string_append(xml, "<entry path='a'><display type='self'/></entry></timeGraphView></tmfxml>")->str);
+    expect_output(run("$WEFT render v t --xml x.xml --size 600x300 -o v.png 2>&1"), "");
+}
+
 int
 main(void)
 {
@@ -177,6 +215,9 @@ main(void)
         cmocka_unit_test(a_trace_of_another_type_must_be_asked_for),
         cmocka_unit_test(a_broken_file_stops_a_command_only_if_it_was_given),
         cmocka_unit_test(a_runaway_analysis_is_refused_by_line),
+        cmocka_unit_test(check_names_the_trace_that_each_remark_is_about),
+        cmocka_unit_test(a_flag_is_true_or_false_in_a_script),
+        cmocka_unit_test(a_long_legend_leaves_room_for_the_rows),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -136,6 +136,15 @@ runner_start(const WeftXmlFile *file)
     return self;
 }
 
+void
+runner_feed(Runner *self, const WeftStore *store, guint chunk)
+{
+    const WeftChunk *events = weft_store_get_chunk(store, chunk);
+
+    weft_xml_run_feed_rows(self->run, 0, (WeftXmlInput){store}, events->first_event,
+                           events->first_event + events->n_events);
+}
+
 WeftResults *
 runner_finish(Runner *self)
 {
@@ -157,7 +166,7 @@ run_on_store(const WeftXmlFile *file, const WeftStore *store)
     Runner runner = runner_start(file);
 
     for (guint i = 0; i < weft_store_get_n_chunks(store); i++) {
-        weft_xml_run_feed_chunk(runner.run, 0, store, i);
+        runner_feed(&runner, store, i);
         assert_true(weft_results_writer_flush(runner.out, NULL));
     }
     return runner_finish(&runner);

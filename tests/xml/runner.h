@@ -30,6 +30,7 @@ typedef struct {
 } Runner;
 
 Runner runner_start(const WeftXmlFile *file);
+void runner_feed(Runner *self, const WeftStore *store, guint chunk);
 WeftResults *runner_finish(Runner *self);
 WeftResults *run_on_store(const WeftXmlFile *file, const WeftStore *store);
 WeftResults *run_on_events(const char *body, const char *events);

@@ -1,7 +1,6 @@
 #include "runner.h"
 
 #include "scratch.h"
-#include "xml-grammar.h"
 
 #define HANDLER                                                                                                        \
     "<eventHandler eventName='e'><stateChange><stateAttribute type='constant' value='x'/>"                             \
@@ -237,18 +236,7 @@ WEFT_TEST(views_and_call_stacks_are_described)
     assert_int_equal(n_stacks, 1);
     assert_string_equal(stack->analysis_id, "p");
     assert_string_equal(stack->levels[1], "*");
-    assert_true(stack->thread.level == 1 && stack->thread.takes_value && !stack->host.is_given);
-}
-
-WEFT_TEST(grammar_tells_an_entry_by_where_it_is)
-{
-    const WeftXmlRule *row = weft_xml_grammar_find((const char *[]){"tmfxml", "timeGraphView", "entry", "entry", NULL});
-    const WeftXmlRule *pair =
-        weft_xml_grammar_find((const char *[]){"tmfxml", "pattern", "mappingGroup", "entry", NULL});
-
-    assert_non_null(weft_xml_rule_find_attribute(row, "path"));
-    assert_null(weft_xml_rule_find_attribute(pair, "path"));
-    assert_null(weft_xml_grammar_find((const char *[]){"tmfxml", "entry", "name", NULL}));
+    assert_true(stack->thread.level == 1 && stack->thread.takes_value);
 }
 
 /* An editor checks text while it is being typed, so any part of a file may be missing. */
@@ -297,6 +285,41 @@ WEFT_TEST(file_with_any_element_or_attribute_missing_loads_or_is_refused)
     assert_true(n_loaded > 10 && n_refused > 50);
 }
 
+WEFT_TEST(what_would_be_passed_over_in_silence_gets_a_warning)
+{
+    static const char *const changes[][2] = {
+        {"<stateAttribute type='constant' value='a'>{b}</stateAttribute>[int 1]",
+         "<stateAttribute> has no effect inside a <stateAttribute> of type “constant”"},
+        {"{a}<stateValue type='eventField' value='f'>[int 1]</stateValue>", "<stateValue> has no effect inside"},
+        {"{a}[int 1 update='true']<futureTime type='long' value='9'/>", "<futureTime> has no effect"},
+        {"<if><condition operator='lt'>[int 5]<field name='f'/></condition></if><then>{a}[null]</then>",
+         "is the right side"},
+    };
+    static const char *const others[][2] = {
+        {"<xyView id='v'><entry path='a'><display type='self'/></entry></xyView><timeGraphView id='v'/>",
+         "this <timeGraphView> replaces an earlier one"},
+        {"<timeGraphView id='v'><entry path='a/('><display type='self'/></entry></timeGraphView>",
+         "warning: “(” is not a regular expression"},
+        {"<timeGraphView id='v'><entry path='*/(a)'><entry path='$2/$3'><display "
+         "type='self'/></entry></entry></timeGraphView>",
+         "the entries above have 2"},
+        {"<callstack id='s'><callstackGroup><level path='*'/></callstackGroup><analysis id='a'/><analysis "
+         "id='b'/></callstack>",
+         "this <analysis> gives no stacks"},
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(changes); i++) {
+        g_autofree char *body = g_strdup_printf("<on 'e'><set>%s</set></on>", changes[i][0]);
+
+        assert_contains(dup_problems(make_file(body)), changes[i][1]);
+    }
+    for (gsize i = 0; i < G_N_ELEMENTS(others); i++) {
+        g_autofree char *text = g_strconcat("<tmfxml>", others[i][0], "</tmfxml>", NULL);
+
+        assert_contains(dup_problems(load(text)), others[i][1]);
+    }
+}
+
 int
 main(void)
 {
@@ -311,8 +334,8 @@ main(void)
         cmocka_unit_test(entities_that_swell_are_refused),
         cmocka_unit_test(depth_and_size_are_bounded),
         cmocka_unit_test(views_and_call_stacks_are_described),
-        cmocka_unit_test(grammar_tells_an_entry_by_where_it_is),
         cmocka_unit_test(file_with_any_element_or_attribute_missing_loads_or_is_refused),
+        cmocka_unit_test(what_would_be_passed_over_in_silence_gets_a_warning),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

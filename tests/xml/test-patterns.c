@@ -195,7 +195,7 @@ dup_outcome(const WeftXmlFile *file, const WeftStore *store, gboolean scans_all,
     Runner runner = runner_start(file);
 
     runner.run->scans_all = scans_all;
-    weft_xml_run_feed_chunk(runner.run, 0, store, 0);
+    runner_feed(&runner, store, 0);
     *n_offers += runner.run->scenarios->n_offers;
 
     g_autoptr(WeftResults) results = runner_finish(&runner);

@@ -211,7 +211,7 @@ WEFT_TEST(store_may_grow_and_gain_classes_between_chunks)
 
         g_autoptr(WeftStore) view = weft_hand_trace_view(trace);
 
-        weft_xml_run_feed_chunk(runner.run, 0, view, i);
+        runner_feed(&runner, view, i);
     }
 
     g_autoptr(WeftResults) results = runner_finish(&runner);

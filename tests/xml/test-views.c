@@ -3,6 +3,7 @@
 #include "runner.h"
 #include "typed-trace.h"
 #include "xml-catalog.h"
+#include "xml-needs.h"
 
 #define KERNEL "org.eclipse.tracecompass.analysis.os.linux.kernel"
 #define SELF "<display type='self'/>"
@@ -272,6 +273,77 @@ WEFT_TEST(a_chart_shows_values_or_how_they_change)
     assert_text(dup_series("delta"), "1: 0 0 0;2: 6 3 0;");
 }
 
+WEFT_TEST(a_definition_of_digits_also_names_that_text)
+{
+    g_autoptr(WeftScratch) scratch = weft_scratch_new_with_cache();
+
+    add_trace(scratch, "t", "", family);
+
+    g_autoptr(WeftExperiment) experiment = load_folder(
+        "<stateProvider id='q' version='1'><eventHandler eventName='t'><stateChange>" STEP(
+            "constant",
+            "code") "<stateValue type='string' value='404'/></stateChange></eventHandler></stateProvider>"
+                    "<timeGraphView id='v'><definedValue name='Missing' value='404'/><entry path='code'>" SELF
+                    "</entry></timeGraphView>",
+        scratch);
+
+    assert_text(describe(get_view(experiment)->build_timeline(get_view(experiment), experiment)), "code=Missing");
+}
+
+WEFT_TEST(a_kernel_that_is_named_twice_is_shown_once)
+{
+    g_autoptr(WeftScratch) scratch = weft_scratch_new_with_cache();
+
+    add_trace(scratch, "t", WEFT_TYPED_KERNEL, busy_host);
+    assert_text(
+        describe(build_timeline("kernel'/><analysis id='" KERNEL, "<entry path='CPUs/0'>" SELF "</entry>", scratch)),
+        "0=4");
+}
+
+WEFT_TEST(a_state_in_general_names_no_cpu_and_no_thread)
+{
+    g_autoptr(WeftScratch) scratch = weft_scratch_new_with_cache();
+
+    add_trace(scratch, "t", WEFT_TYPED_KERNEL, busy_host);
+
+    g_autoptr(WeftTimeline) timeline = build_timeline(KERNEL,
+                                                      "<entry path='Threads/2/Current_cpu_rq'>" SELF
+                                                      "</entry><entry path='CPUs/0/Current_thread'>" SELF "</entry>",
+                                                      scratch);
+
+    for (guint i = 1; i <= 2; i++) {
+        const WeftRow *row = weft_timeline_get_row(timeline, i);
+        WeftInterval interval;
+
+        assert_true(weft_history_get_at(row->history, row->attribute, 35, &interval));
+        assert_text(weft_timeline_dup_label(timeline, row, interval), i == 1 ? "0" : "2");
+        assert_text(weft_timeline_dup_label(timeline, row, (WeftInterval){.value = weft_state_of(interval.value)}), "");
+    }
+}
+
+WEFT_TEST(a_tracer_is_asked_for_all_that_a_pattern_of_names_may_match)
+{
+    /* The pattern, then the events of the kernel, the system calls and the events of user space. */
+    static const char *const cases[][2] = {
+        {"(compat_)?syscall_entry_read|sched_waking", "sched_waking,sched_switch read -"},
+        {"sched_wak(?:ing|eup)", "sched_waking,sched_wakeup,sched_switch - -"},
+        {"app:(a|b)+|lib:c", "- - app:*,lib:c"},
+        {"app[0-9]:begin", "- - app*:*"},
+    };
+    g_autoptr(WeftCatalog) catalog = weft_xml_catalog_new(NULL, 0, NULL);
+
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *body = g_strdup_printf("<on '%s'><set>{a}[null]</set></on>", cases[i][0]);
+        g_autoptr(WeftXmlFile) file = make_file(body);
+        WeftEventNeeds needs = weft_xml_find_event_needs(get_analysis(file), catalog);
+
+        assert_text(g_strjoin(" ", needs.kernel != NULL ? needs.kernel : "-",
+                              needs.syscalls != NULL ? needs.syscalls : "-", needs.user != NULL ? needs.user : "-",
+                              NULL),
+                    cases[i][1]);
+    }
+}
+
 int
 main(void)
 {
@@ -286,6 +358,10 @@ main(void)
         cmocka_unit_test(a_row_for_a_kernel_thread_is_noted_with_its_name),
         cmocka_unit_test(a_thread_is_looked_up_only_on_its_own_host),
         cmocka_unit_test(a_chart_shows_values_or_how_they_change),
+        cmocka_unit_test(a_definition_of_digits_also_names_that_text),
+        cmocka_unit_test(a_kernel_that_is_named_twice_is_shown_once),
+        cmocka_unit_test(a_state_in_general_names_no_cpu_and_no_thread),
+        cmocka_unit_test(a_tracer_is_asked_for_all_that_a_pattern_of_names_may_match),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

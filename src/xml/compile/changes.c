@@ -60,6 +60,9 @@ compile_assignment(WeftXmlCompiler *self, const WeftXmlElement *element, const W
     change->deletes = g_str_equal(stack, "null") && g_strcmp0(weft_xml_element_get(value, "type"), "delete") == 0;
     if (!g_str_equal(stack, "null") && (updates || change->increments))
         weft_xml_load_error(self->load, value->place, _("“stack” cannot be combined with “increment” or “update”"));
+    if (kind == WEFT_XML_UPDATE && change->time != NULL)
+        weft_xml_load_warn(self->load, weft_xml_element_find(element, "futureTime")->place,
+                           _("<futureTime> has no effect with “update”"));
     return change;
 }
 

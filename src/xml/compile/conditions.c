@@ -103,6 +103,20 @@ compile_time_condition(WeftXmlCompiler *self, const WeftXmlElement *holder)
     return weft_xml_make_junction(self, WEFT_XML_NOT, (const WeftXmlCondition *[]){range}, 1);
 }
 
+/* Trace Compass refuses this order. Whoever writes it most likely reads it from left to right. */
+static void
+warn_of_swapped_sides(WeftXmlCompiler *self, const WeftXmlCondition *condition, const WeftXmlElement *value)
+{
+    for (const WeftXmlElement *later = value->next; later != NULL && weft_xml_condition_orders(condition);
+         later = later->next) {
+        if (weft_xml_element_is(later, "field") || weft_xml_element_is(later, "stateAttribute")) {
+            weft_xml_load_warn(self->load, value->place,
+                               _("this <stateValue> is the right side of the comparison, though it comes first"));
+            return;
+        }
+    }
+}
+
 static const WeftXmlCondition *
 compile_comparison(WeftXmlCompiler *self, const WeftXmlElement *element)
 {
@@ -137,6 +151,7 @@ compile_comparison(WeftXmlCompiler *self, const WeftXmlElement *element)
     condition->site = weft_xml_compiler_add_site(self, WEFT_XML_SITE_OTHER, element->place, NULL);
     weft_xml_needs_add(&condition->needs, condition->left->needs);
     weft_xml_needs_add(&condition->needs, condition->right->needs);
+    warn_of_swapped_sides(self, condition, value);
     return condition;
 }
 

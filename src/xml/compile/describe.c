@@ -1,11 +1,9 @@
 #include "describe.h"
 
 #include "compiler.h"
+#include "views/entry-path.h"
 
 #include <glib/gi18n-lib.h>
-
-/* Raise it whenever a run of the same file on the same trace gives other results. */
-#define ENGINE_VERSION 2
 
 static const char *
 get_label(const WeftXmlElement *element, const char *name, const char *fallback)
@@ -90,7 +88,6 @@ weft_xml_describe_analysis(WeftXmlLoad *load, const WeftXmlElement *element)
         types[i] = modernize_trace_type(load, types[i]);
     self.label = get_label(element, "label", self.id);
     self.makes_segments = self.program->makes_segments;
-    weft_cache_key_add_number(&self.fingerprint, ENGINE_VERSION);
     add_to_fingerprint(&self.fingerprint, element);
     return self;
 }
@@ -139,8 +136,20 @@ describe_pick(WeftXmlLoad *load, const WeftXmlElement *entry, const char *name)
     return (WeftXmlPick){element->place};
 }
 
+/* Returns what the entries inside it inherit. */
+static WeftPathScope
+check_path(WeftXmlLoad *load, const WeftXmlElement *element, const WeftXmlEntry *entry, WeftPathScope scope)
+{
+    g_autoptr(GError) error = NULL;
+
+    if (!weft_path_check(entry->path, &scope, &error))
+        weft_xml_load_warn(load, weft_xml_element_locate(element, "path"), "%s", error->message);
+    scope.is_in_other_analysis |= entry->analysis_id != NULL;
+    return scope;
+}
+
 static const WeftXmlEntry *
-describe_entries(WeftXmlLoad *load, const WeftXmlElement *parent, guint *count)
+describe_entries(WeftXmlLoad *load, const WeftXmlElement *parent, WeftPathScope scope, guint *count)
 {
     WeftXmlEntry *entries = weft_arena_new0(load->arena, WeftXmlEntry, weft_xml_element_count(parent, "entry"));
 
@@ -162,7 +171,7 @@ describe_entries(WeftXmlLoad *load, const WeftXmlElement *parent, guint *count)
         };
 
         entry.has_shade = read_color(load, child, "shade", &entry.shade);
-        entry.children = describe_entries(load, child, &entry.n_children);
+        entry.children = describe_entries(load, child, check_path(load, child, &entry, scope), &entry.n_children);
         if (entry.display.kind != WEFT_XML_PICK_ABSENT || weft_xml_element_find(child, "entry") != NULL)
             entries[(*count)++] = entry;
         else
@@ -193,17 +202,16 @@ weft_xml_describe_view(WeftXmlLoad *load, const WeftXmlElement *element)
         analyses[self.n_analyses++] = (WeftXmlReference){child->place, weft_xml_element_get_or(child, "id", "")};
     WEFT_XML_FOR_EACH (child, element, "definedValue")
         values[self.n_values++] = describe_defined_value(load, child);
-    self.entries = describe_entries(load, element, &self.n_entries);
+    self.entries = describe_entries(load, element, (WeftPathScope){0}, &self.n_entries);
     return self;
 }
 
-static WeftXmlStackOwner
-describe_owner(const WeftXmlElement *element)
+static WeftXmlStackThread
+describe_thread(const WeftXmlElement *element)
 {
     gint64 level = g_ascii_strtoll(weft_xml_element_get_or(element, "level", "-1"), NULL, 10);
 
-    return (WeftXmlStackOwner){
-        .is_given = element != NULL,
+    return (WeftXmlStackThread){
         .cpu_path = weft_xml_element_get_filled(element, "cpu"),
         .level = (int)CLAMP(level, -1, G_MAXINT),
         .takes_value = g_strcmp0(weft_xml_element_get(element, "type"), "value") == 0,
@@ -215,10 +223,18 @@ weft_xml_describe_call_stack(WeftXmlLoad *load, const WeftXmlElement *element)
 {
     const char *const sources[] = {"analysis", "pattern", "stateProvider", NULL};
     const WeftXmlElement *group = weft_xml_element_find(element, "callstackGroup");
-    const WeftXmlElement *source = element->first_child;
+    const WeftXmlElement *source = NULL;
 
-    while (source != NULL && !g_strv_contains(sources, source->name))
-        source = source->next;
+    for (const WeftXmlElement *child = element->first_child; child != NULL; child = child->next) {
+        gboolean is_source = g_strv_contains(sources, child->name);
+
+        if (is_source && source == NULL)
+            source = child;
+        else if (is_source || (child != group && weft_xml_element_is(child, "callstackGroup")))
+            weft_xml_load_warn(load, child->place,
+                               _("this <%s> gives no stacks: only the first group and the first analysis do"),
+                               child->name);
+    }
     if (source == NULL)
         weft_xml_load_error(load, element->place, _("<%s> needs exactly one of %s"), element->name,
                             "<analysis>, <pattern>, <stateProvider>");
@@ -228,7 +244,6 @@ weft_xml_describe_call_stack(WeftXmlLoad *load, const WeftXmlElement *element)
         .analysis_id = weft_xml_element_get_or(source, "id", ""),
         .group_name = weft_xml_element_get_filled(group, "name"),
         .levels = list_attributes(load, group, "level", "path"),
-        .thread = describe_owner(weft_xml_element_find(group, "thread")),
-        .host = describe_owner(weft_xml_element_find(group, "host")),
+        .thread = describe_thread(weft_xml_element_find(group, "thread")),
     };
 }

@@ -128,6 +128,13 @@ struct WeftXmlCondition {
     WeftXmlNeeds needs;
 };
 
+/* Whether a comparison tells less from greater. */
+static inline gboolean
+weft_xml_condition_orders(const WeftXmlCondition *self)
+{
+    return ((self->outcomes & WEFT_XML_LESS) != 0) != ((self->outcomes & WEFT_XML_GREATER) != 0);
+}
+
 typedef struct {
     guint name; /* in the program's strings */
     const WeftXmlExpr *value;

@@ -211,6 +211,22 @@ compile_script(WeftXmlCompiler *self, const WeftXmlElement *element, gboolean ke
     return expr;
 }
 
+/* Steps and values that are nested by mistake, as by a missing "/", would else vanish. */
+static void
+warn_of_ignored_children(WeftXmlCompiler *self, const WeftXmlElement *element)
+{
+    const char *type = weft_xml_element_get_or(element, "type", "");
+    gboolean peeks = g_strcmp0(weft_xml_element_get(element, "stack"), "peek") == 0;
+    gboolean takes_steps = peeks || g_str_equal(type, "query"), takes_values = !peeks && g_str_equal(type, "script");
+    const WeftXmlElement *child = takes_steps ? NULL : weft_xml_element_find(element, "stateAttribute");
+
+    if (child == NULL && !takes_values)
+        child = weft_xml_element_find(element, "stateValue");
+    if (child != NULL)
+        weft_xml_load_warn(self->load, child->place, _("<%s> has no effect inside a <%s> of type “%s”"), child->name,
+                           element->name, type);
+}
+
 static const WeftXmlExpr *
 compile_base(WeftXmlCompiler *self, const WeftXmlElement *element, gboolean keeps_integers)
 {
@@ -251,6 +267,7 @@ weft_xml_compile_value(WeftXmlCompiler *self, const WeftXmlElement *element, Wef
     const char *mapping = weft_xml_element_get_filled(element, "mappingGroup");
     WeftXmlKind forced = weft_xml_kind_from_name(weft_xml_element_get(element, "forcedType"));
 
+    warn_of_ignored_children(self, element);
     if ((flags & WEFT_XML_VALUE_RAW) != 0) {
         if (mapping != NULL)
             weft_xml_load_warn(self->load, weft_xml_element_locate(element, "mappingGroup"),
@@ -319,6 +336,7 @@ compile_step(WeftXmlCompiler *self, const WeftXmlElement *element, WeftXmlPath *
 {
     const char *type = weft_xml_element_get_or(element, "type", "");
 
+    warn_of_ignored_children(self, element);
     if (g_str_equal(type, "constant")) {
         const char *name = resolve(self, element, "value");
 

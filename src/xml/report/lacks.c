@@ -240,22 +240,6 @@ check_fields(Survey *self)
     }
 }
 
-static void
-check_types(const WeftXmlReporter *self, const WeftXmlInput *inputs, guint n_inputs)
-{
-    guint fits = 0;
-
-    for (guint i = 0; i < n_inputs; i++)
-        fits |= 1u << weft_xml_analysis_fit(self->analysis, inputs[i].store);
-    if ((fits & 1u << WEFT_XML_FITS) != 0 || (fits & 1u << WEFT_XML_WRONG_TYPE) == 0)
-        return;
-
-    g_autofree char *types = g_strjoinv(", ", (char **)self->analysis->trace_types);
-
-    weft_xml_say(self, WEFT_XML_WARNING, self->analysis->place,
-                 _("the trace has events for “%s”, but is not of its <traceType> (%s)"), self->analysis->id, types);
-}
-
 void
 weft_xml_report_lacks(const WeftXmlReporter *self, const WeftXmlInput *inputs, guint n_inputs)
 {
@@ -272,7 +256,6 @@ weft_xml_report_lacks(const WeftXmlReporter *self, const WeftXmlInput *inputs, g
             g_array_append_val(classes, class);
         }
     }
-    check_types(self, inputs, n_inputs);
     for (guint i = 0; i < survey.program->n_selectors; i++)
         check_selector(&survey, survey.program->selectors[i]);
     check_fields(&survey);

@@ -18,5 +18,5 @@ typedef struct {
 /* For messages, since xgettext cannot read G_GUINT64_FORMAT. */
 typedef unsigned long long WeftXmlCount;
 
-/* Trace types, events and fields that the traces lack. */
+/* Events and fields that the traces lack. */
 void weft_xml_report_lacks(const WeftXmlReporter *self, const WeftXmlInput *inputs, guint n_inputs);

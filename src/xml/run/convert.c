@@ -118,7 +118,7 @@ WeftXmlOutcome
 weft_xml_compare(WeftXmlRun *run, const WeftXmlCondition *condition, WeftXmlValue left, WeftXmlValue right)
 {
     char left_buffer[WEFT_XML_NUMBER_TEXT_SIZE], right_buffer[WEFT_XML_NUMBER_TEXT_SIZE];
-    gboolean orders = ((condition->outcomes & WEFT_XML_LESS) != 0) != ((condition->outcomes & WEFT_XML_GREATER) != 0);
+    gboolean orders = weft_xml_condition_orders(condition);
 
     if (weft_xml_is_integer(left) && weft_xml_is_number(right))
         return order_integers(left.integer, weft_xml_convert_number(right, left.kind).integer);

@@ -155,15 +155,6 @@ weft_xml_run_feed_rows(WeftXmlRun *self, guint trace, WeftXmlInput input, guint6
     }
 }
 
-void
-weft_xml_run_feed_chunk(WeftXmlRun *self, guint trace, const WeftStore *store, guint chunk)
-{
-    const WeftChunk *events = weft_store_get_chunk(store, chunk);
-
-    weft_xml_run_feed_rows(self, trace, (WeftXmlInput){store}, events->first_event,
-                           events->first_event + events->n_events);
-}
-
 const GError *
 weft_xml_run_get_failure(const WeftXmlRun *self)
 {

@@ -104,6 +104,11 @@ is_alike(WeftJs *js, WeftJsValue a, WeftJsValue b)
 static gboolean
 is_same(WeftJs *js, WeftJsValue a, WeftJsValue b)
 {
+    if (a.kind == WEFT_JS_BOOLEAN || b.kind == WEFT_JS_BOOLEAN) {
+        a = weft_js_read_flag(a);
+        b = weft_js_read_flag(b);
+    }
+
     WeftJsKind left = a.kind == WEFT_JS_REAL ? WEFT_JS_INTEGER : a.kind;
     WeftJsKind right = b.kind == WEFT_JS_REAL ? WEFT_JS_INTEGER : b.kind;
 

@@ -56,9 +56,18 @@ weft_js_number(double real)
                                                                : weft_js_real(real);
 }
 
+WeftJsValue
+weft_js_read_flag(WeftJsValue value)
+{
+    if (value.input_kind != WEFT_XML_OTHER || !(g_str_equal(value.text, "true") || g_str_equal(value.text, "false")))
+        return value;
+    return weft_js_of(WEFT_JS_BOOLEAN, value.text[0] == 't');
+}
+
 gboolean
 weft_js_is_truthy(WeftJsValue value)
 {
+    value = weft_js_read_flag(value);
     switch (value.kind) {
     case WEFT_JS_REAL:
         return value.real != 0 && !isnan(value.real);
@@ -131,6 +140,7 @@ parse_number(WeftJs *js, WeftJsValue string)
 WeftJsValue
 weft_js_to_number(WeftJs *js, WeftJsValue value)
 {
+    value = weft_js_read_flag(value);
     switch (value.kind) {
     case WEFT_JS_UNDEFINED:
         return weft_js_real(NAN);

@@ -69,6 +69,9 @@ WeftJsValue weft_js_copy(WeftJs *js, const char *text);
 /* An integer if @real is whole and small enough to be exact. */
 WeftJsValue weft_js_number(double real);
 
+/* An event's flag is its text, and yet counts as true or false. This gives that boolean, and else @value itself. */
+WeftJsValue weft_js_read_flag(WeftJsValue value);
+
 gboolean weft_js_is_truthy(WeftJsValue value);
 WeftJsValue weft_js_to_number(WeftJs *js, WeftJsValue value);
 WeftJsValue weft_js_to_string(WeftJs *js, WeftJsValue value);

@@ -186,19 +186,6 @@ weft_xml_grammar_get_document(void)
     return &document;
 }
 
-const WeftXmlRule *
-weft_xml_grammar_find(const char *const *path)
-{
-    const WeftXmlRule *rule = &document;
-
-    for (; *path != NULL && rule != NULL; path++) {
-        const WeftXmlChildRule *child = weft_xml_rule_find_child(rule, *path);
-
-        rule = child != NULL ? child->rule : NULL;
-    }
-    return rule;
-}
-
 const WeftXmlChildRule *
 weft_xml_rule_find_child(const WeftXmlRule *self, const char *name)
 {

@@ -18,6 +18,14 @@ struct WeftPathMatcher {
     guint64 n_tried;
 };
 
+/* Takes a path apart. */
+typedef struct {
+    const char *at;
+    char **groups; /* NULL where only their number is known */
+    guint n_groups;
+    gboolean unescapes;
+} Reader;
+
 /* What stands between two slashes. */
 typedef struct {
     GString *expression;
@@ -60,40 +68,41 @@ append_group(Piece *piece, const char *text)
 
 /* A reference takes as many digits as still name a group. */
 static gboolean
-read_reference(const char **at, char **groups, Piece *piece, GError **error)
+read_reference(Reader *self, Piece *piece, GError **error)
 {
-    guint n_groups = g_strv_length(groups), number = 0;
+    guint number = 0;
 
-    while (g_ascii_isdigit((*at)[1]) && number * 10 + (guint)((*at)[1] - '0') <= n_groups)
-        number = number * 10 + (guint)(*++*at - '0');
+    while (g_ascii_isdigit(self->at[1]) && number * 10 + (guint)(self->at[1] - '0') <= self->n_groups)
+        number = number * 10 + (guint)(*++self->at - '0');
     if (number == 0) {
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT,
                     ngettext("“$” must be followed by the number of a “*” or “( )”, and the entries above have %u",
                              "“$” must be followed by the number of a “*” or “( )”, and the entries above have %u",
-                             n_groups),
-                    n_groups);
+                             self->n_groups),
+                    self->n_groups);
         return FALSE;
     }
-    append_group(piece, groups[number - 1]);
+    append_group(piece, self->groups != NULL ? self->groups[number - 1] : "…");
     return TRUE;
 }
 
-/* Leaves @at on the slash or the NUL that ends the piece. */
+/* Moves past the next piece and its slash. */
 static gboolean
-read_piece(const char **at, char **groups, gboolean unescapes, Piece *piece, GError **error)
+read_piece(Reader *self, Piece *piece, GError **error)
 {
-    for (; **at != '\0' && **at != '/'; ++*at) {
-        if (**at == '$') {
-            if (!read_reference(at, groups, piece, error))
+    for (; *self->at != '\0' && *self->at != '/'; self->at++) {
+        if (*self->at == '$') {
+            if (!read_reference(self, piece, error))
                 return FALSE;
             continue;
         }
-        if (unescapes && **at == '\\' && (*at)[1] != '\0' && (*at)[1] != '/')
-            ++*at;
-        piece->is_pattern |= strchr("*.[]{}()\\+?^$|", **at) != NULL;
-        g_string_append_c(piece->literal, **at);
-        g_string_append_len(piece->expression, **at == '*' ? "(.*)" : *at, **at == '*' ? 4 : 1);
+        if (self->unescapes && *self->at == '\\' && self->at[1] != '\0' && self->at[1] != '/')
+            self->at++;
+        piece->is_pattern |= strchr("*.[]{}()\\+?^$|", *self->at) != NULL;
+        g_string_append_c(piece->literal, *self->at);
+        g_string_append_len(piece->expression, *self->at == '*' ? "(.*)" : self->at, *self->at == '*' ? 4 : 1);
     }
+    self->at += *self->at == '/';
     return TRUE;
 }
 
@@ -171,19 +180,18 @@ match_children(WeftPathMatcher *self, WeftStateTree *tree, const WeftPathMatch *
 
 GArray *
 weft_path_matcher_match(WeftPathMatcher *self, WeftStateTree *tree, const WeftPathMatch *from, const char *path,
-                        gboolean unescapes, GError **error)
+                        gboolean unescapes)
 {
     g_autoptr(GArray) matches = new_matches();
 
     add_match(matches, from, from->node, NULL);
-    for (const char *at = path; *at != '\0'; at += *at == '/') {
+    for (Reader reader = {path, from->groups, g_strv_length(from->groups), unescapes}; *reader.at != '\0';) {
         g_autoptr(GString) expression = g_string_new(NULL);
         g_autoptr(GString) literal = g_string_new(NULL);
         Piece piece = {expression, literal};
         const GRegex *regex = NULL;
 
-        if (!read_piece(&at, from->groups, unescapes, &piece, error) ||
-            (piece.is_pattern && (regex = compile(self, &piece, error)) == NULL))
+        if (!read_piece(&reader, &piece, NULL) || (piece.is_pattern && (regex = compile(self, &piece, NULL)) == NULL))
             return NULL;
 
         g_autoptr(GArray) above = g_steal_pointer(&matches);
@@ -193,4 +201,23 @@ weft_path_matcher_match(WeftPathMatcher *self, WeftStateTree *tree, const WeftPa
             match_children(self, tree, &g_array_index(above, WeftPathMatch, i), &piece, regex, matches);
     }
     return g_steal_pointer(&matches);
+}
+
+gboolean
+weft_path_check(const char *path, WeftPathScope *scope, GError **error)
+{
+    g_autoptr(WeftPathMatcher) matcher = weft_path_matcher_new();
+
+    for (Reader reader = {path, NULL, scope->n_groups, !scope->is_in_other_analysis}; *reader.at != '\0';) {
+        g_autoptr(GString) expression = g_string_new(NULL);
+        g_autoptr(GString) literal = g_string_new(NULL);
+        Piece piece = {expression, literal};
+        const GRegex *regex = NULL;
+
+        if (!read_piece(&reader, &piece, error) ||
+            (piece.is_pattern && (regex = compile(matcher, &piece, error)) == NULL))
+            return FALSE;
+        scope->n_groups += regex != NULL ? (guint)g_regex_get_capture_count(regex) : 0;
+    }
+    return TRUE;
 }

@@ -21,6 +21,15 @@ gboolean weft_path_matcher_is_spent(const WeftPathMatcher *self);
  * of backslashes is taken off first, as Trace Compass does except below another analysis. NULL if @path is malformed.
  */
 GArray *weft_path_matcher_match(WeftPathMatcher *self, WeftStateTree *tree, const WeftPathMatch *from, const char *path,
-                                gboolean unescapes, GError **error);
+                                gboolean unescapes);
+
+/* What the entries around a path tell of it, before there is any tree. */
+typedef struct {
+    guint n_groups;
+    gboolean is_in_other_analysis;
+} WeftPathScope;
+
+/* Fails if @path is malformed. Adds its groups to @scope. */
+gboolean weft_path_check(const char *path, WeftPathScope *scope, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftPathMatcher, weft_path_matcher_free)

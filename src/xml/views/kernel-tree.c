@@ -43,11 +43,20 @@ read_cpu_status(G_GNUC_UNUSED const WeftStateTree *tree, G_GNUC_UNUSED const Wef
     return make_int(statuses[weft_state_of(interval.value)]);
 }
 
+/* For a state in general, which does not tell which thread or CPU it was. */
+static WeftDatum
+make_some_value(void)
+{
+    return weft_datum_string(0);
+}
+
 static WeftDatum
 read_current_thread(const WeftStateTree *tree, G_GNUC_UNUSED const WeftStateNode *node, WeftInterval interval)
 {
     if (weft_state_of(interval.value) < WEFT_OCCUPANT_IDLE)
         return weft_datum_null();
+    if (weft_range_is_empty(interval.range) && weft_state_of(interval.value) != WEFT_OCCUPANT_IDLE)
+        return make_some_value();
     return weft_datum_int(weft_kernel_results_of(tree->results).threads[weft_detail_of(interval.value)].tid);
 }
 
@@ -80,6 +89,8 @@ read_run_queue(const WeftStateTree *tree, const WeftStateNode *node, WeftInterva
 
     if (state < WEFT_STATE_USER || state >= WEFT_THREAD_BLOCKED)
         return weft_datum_null();
+    if (weft_range_is_empty(interval.range))
+        return make_some_value();
     weft_history_get_at(tree->history, node->attribute - WEFT_THREAD_STATE + WEFT_THREAD_CPU, interval.range.end_ns - 1,
                         &cpu);
     return weft_datum_int((gint32)cpu.value);

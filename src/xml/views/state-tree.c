@@ -167,6 +167,14 @@ weft_state_tree_get_last_value(const WeftStateTree *self, WeftNodeId node)
     return find_valued(self, node, TRUE, &last) ? weft_state_tree_read(self, node, last) : weft_datum_null();
 }
 
+gboolean
+weft_state_tree_has_value(const WeftStateTree *self, WeftNodeId node)
+{
+    WeftInterval first;
+
+    return find_valued(self, node, FALSE, &first);
+}
+
 WeftRange
 weft_state_tree_get_lifetime(const WeftStateTree *self, WeftNodeId node)
 {

@@ -9,7 +9,8 @@ typedef guint32 WeftNodeId; /* 0 is the root, and also stands for none */
 typedef struct WeftStateTree WeftStateTree;
 typedef struct WeftStateNode WeftStateNode;
 
-/* What an interval of the node's attribute stands for. With an empty range, what its state stands for in general. */
+/* What an interval of the node's attribute stands for. With an empty range, what its state stands for in general, which
+ * is the empty string if that may be any of several values. */
 typedef WeftDatum (*WeftNodeReader)(const WeftStateTree *tree, const WeftStateNode *node, WeftInterval interval);
 
 struct WeftStateNode {
@@ -50,7 +51,7 @@ weft_state_tree_get(const WeftStateTree *self, WeftNodeId node)
     return &g_array_index(self->nodes, WeftStateNode, node);
 }
 
-/* The first child called @name, or 0. Others follow as its namesakes: a tid may stand for several threads. */
+/* The last child called @name, or 0. Earlier ones follow as its namesakes: a tid may stand for several threads. */
 WeftNodeId weft_state_tree_find_child(WeftStateTree *self, WeftNodeId parent, const char *name);
 
 WeftDatum weft_state_tree_read(const WeftStateTree *self, WeftNodeId node, WeftInterval interval);
@@ -61,6 +62,8 @@ char *weft_state_tree_dup_text(const WeftStateTree *self, WeftDatum datum);
 /* Both are null if it never has a value. */
 WeftDatum weft_state_tree_get_first_value(const WeftStateTree *self, WeftNodeId node);
 WeftDatum weft_state_tree_get_last_value(const WeftStateTree *self, WeftNodeId node);
+
+gboolean weft_state_tree_has_value(const WeftStateTree *self, WeftNodeId node);
 
 /* From its first value to the end of its last; all time if it never has one. */
 WeftRange weft_state_tree_get_lifetime(const WeftStateTree *self, WeftNodeId node);

@@ -1,13 +1,13 @@
 #include "view-chart.h"
 
-#include "row-numbers.h"
+#include "row-readings.h"
 #include "text.h"
 
 /* More curves than this cannot be told apart, so those that reach furthest are kept. */
 #define MAX_CURVES 48
 
 typedef struct {
-    WeftRowNumbers numbers;
+    WeftRowReadings numbers;
     WeftNumberTrack *track;
 } Curve;
 
@@ -117,7 +117,7 @@ weft_view_build_chart(const WeftOutput *output, WeftExperiment *experiment)
 
         Curve *curve = g_new(Curve, 1);
 
-        curve->numbers = weft_row_numbers_of(row);
+        curve->numbers = weft_row_readings_of(row);
         curve->track = weft_number_track_new(&curve->numbers.base);
         g_ptr_array_add(self->curves, curve);
         self->base.unit = row->entry->unit != NULL ? row->entry->unit : "";

@@ -1,32 +1,20 @@
 #include "view-rows.h"
 
-#include "entry-path.h"
-#include "nearest.h"
+#include "entry-report.h"
 #include "row-order.h"
-#include "text.h"
 
 #include <glib/gi18n.h>
 
 /* Entries that each name another analysis multiply their rows. */
 #define MAX_ROWS 1000000
-#define MAX_EXAMPLES 6
-
-/* What became of an entry. */
-typedef struct {
-    guint n_rows;
-    char *trouble; /* the first reason that it gave no row somewhere */
-    gboolean has_values;
-    char *blankness;     /* why its rows are blank, if they all are */
-    gboolean has_advice; /* in that */
-} Outcome;
 
 typedef struct {
     const WeftViewOutput *view;
     const WeftExperiment *experiment;
     WeftViewRows *out;
     WeftPathMatcher *matcher;
-    GHashTable *trees;    /* a source's index and a part, to the tree */
-    GHashTable *outcomes; /* by entry; NULL if nobody asks */
+    GHashTable *trees;       /* a source's index and a part, to the tree */
+    WeftEntryReport *report; /* NULL if nobody asks */
     guint host;
     guint trace; /* G_MAXUINT where the part is no one trace */
 } Builder;
@@ -38,30 +26,6 @@ typedef struct {
     gboolean is_in_other_analysis;
     guint row;
 } Place;
-
-static void
-outcome_free(gpointer data)
-{
-    g_free(((Outcome *)data)->trouble);
-    g_free(((Outcome *)data)->blankness);
-    g_free(data);
-}
-
-static Outcome *
-get_outcome(Builder *self, const WeftXmlEntry *entry)
-{
-    if (!g_hash_table_contains(self->outcomes, entry))
-        g_hash_table_insert(self->outcomes, (gpointer)entry, g_new0(Outcome, 1));
-    return g_hash_table_lookup(self->outcomes, entry);
-}
-
-/* Where a reason should go, or NULL if none is wanted. */
-static char **
-want_trouble(Builder *self, const WeftXmlEntry *entry)
-{
-    return self->outcomes != NULL && get_outcome(self, entry)->trouble == NULL ? &get_outcome(self, entry)->trouble
-                                                                               : NULL;
-}
 
 static WeftStateTree *
 get_tree(Builder *self, const WeftViewSource *source, guint part)
@@ -126,76 +90,23 @@ dup_picked_text(WeftStateTree *tree, WeftNodeId node, const WeftXmlPick *choice)
     return first.kind != WEFT_DATUM_NULL ? weft_state_tree_dup_text(tree, first) : NULL;
 }
 
-/* "“a/b” holds c, d; did you mean “c”?" */
-static char *
-describe_children(const WeftStateTree *tree, WeftNodeId node, const char *wanted)
-{
-    g_autoptr(GString) path = g_string_new(NULL);
-    g_autoptr(GString) names = g_string_new(NULL);
-    WeftNearest nearest = {.wanted = wanted};
-    guint count = 0;
-
-    weft_state_tree_append_path(tree, node, path);
-    for (WeftNodeId at = weft_state_tree_get(tree, node)->first_child; at != 0;
-         at = weft_state_tree_get(tree, at)->next_sibling, count++) {
-        weft_nearest_offer(&nearest, weft_state_tree_get(tree, at)->name);
-        if (count <= MAX_EXAMPLES)
-            g_string_append_printf(names, "%s%s", count > 0 ? ", " : "",
-                                   count < MAX_EXAMPLES ? weft_state_tree_get(tree, at)->name : "…");
-    }
-
-    g_autofree char *hint = weft_nearest_dup_hint(&nearest);
-    g_autofree char *where = node != 0 ? g_strdup_printf("“%s”", path->str) : g_strdup(_("the top of the tree"));
-
-    return count > 0 ? g_strdup_printf(_("%s holds %s%s"), where, names->str, hint)
-                     : g_strdup_printf(_("%s holds nothing"), where);
-}
-
-/* Follows the path for as long as it matches. */
-static char *
-explain_no_match(Builder *self, const Place *from, const char *path)
-{
-    g_auto(GStrv) pieces = g_strsplit(path, "/", -1);
-    g_autoptr(GString) prefix = g_string_new(NULL);
-    WeftNodeId node = from->match.node;
-    char **piece = pieces;
-
-    for (; piece[1] != NULL; piece++) {
-        g_string_append_printf(prefix, "%s/", *piece);
-
-        g_autoptr(GArray) matches = weft_path_matcher_match(self->matcher, from->tree, &from->match, prefix->str,
-                                                            !from->is_in_other_analysis, NULL);
-
-        if (matches == NULL || matches->len == 0)
-            break;
-        node = g_array_index(matches, WeftPathMatch, 0).node;
-    }
-
-    g_autofree char *children = describe_children(from->tree, node, *piece);
-
-    return g_strdup_printf(_("the path “%s” matches nothing: %s"), path, children);
-}
-
+/* NULL if there is no tree, or if the path is malformed, which loading has told of. */
 static GArray *
 match_entry(Builder *self, Place *from, const WeftXmlEntry *entry)
 {
-    g_autoptr(GError) error = NULL;
-    GArray *matches = NULL;
+    gboolean unescapes = !from->is_in_other_analysis;
 
     if (entry->analysis_id != NULL) {
         from->tree = find_other_tree(self, entry->analysis_id);
         from->match.node = 0;
     }
-    if (from->tree != NULL)
-        matches = weft_path_matcher_match(self->matcher, from->tree, &from->match, entry->path,
-                                          !from->is_in_other_analysis, &error);
 
-    char **trouble = matches == NULL || matches->len == 0 ? want_trouble(self, entry) : NULL;
+    GArray *matches = from->tree != NULL
+                          ? weft_path_matcher_match(self->matcher, from->tree, &from->match, entry->path, unescapes)
+                          : NULL;
 
-    if (trouble != NULL && from->tree == NULL)
-        *trouble = g_strdup_printf(_("the analysis “%s” has no states here"), entry->analysis_id);
-    else if (trouble != NULL)
-        *trouble = error != NULL ? g_strdup(error->message) : explain_no_match(self, from, entry->path);
+    if (from->tree == NULL || (matches != NULL && matches->len == 0))
+        weft_entry_report_note_no_match(self->report, entry, self->matcher, from->tree, &from->match, unescapes);
     return matches;
 }
 
@@ -231,67 +142,6 @@ dup_thread_name(Builder *self, WeftStateTree *tree, const WeftViewRow *row, char
                : NULL;
 }
 
-static gboolean
-has_a_value(const WeftStateTree *tree, WeftNodeId node)
-{
-    return weft_state_tree_get_first_value(tree, node).kind != WEFT_DATUM_NULL;
-}
-
-/* The first descendant of @top that ever has a value, or 0. */
-static WeftNodeId
-find_value_below(const WeftStateTree *tree, WeftNodeId top)
-{
-    WeftNodeId at = weft_state_tree_get(tree, top)->first_child;
-
-    while (at != 0 && !has_a_value(tree, at)) {
-        WeftNodeId next = weft_state_tree_get(tree, at)->first_child;
-
-        for (; next == 0 && at != top; at = weft_state_tree_get(tree, at)->parent)
-            next = weft_state_tree_get(tree, at)->next_sibling;
-        at = next;
-    }
-    return at;
-}
-
-/* @below is a descendant with a value, or 0. */
-static char *
-explain_blank(const WeftViewRow *row, WeftNodeId below)
-{
-    g_autoptr(GString) path = g_string_new(NULL);
-    g_autoptr(GString) better = g_string_new(row->entry->path);
-
-    weft_state_tree_append_path(row->tree, row->display, path);
-    if (below == 0)
-        return g_strdup_printf(_("its rows are blank: “%s” never has a value"), path->str);
-    for (WeftNodeId at = below; at != row->display; at = weft_state_tree_get(row->tree, at)->parent)
-        g_string_append(better, "/*");
-    if (row->display != row->node)
-        return g_strdup_printf(_("its rows are blank: “%s” never has a value, but its children do"), path->str);
-    return g_strdup_printf(
-        _("its rows are blank: “%s” never has a value, but its children do; did you mean the path “%s”?"), path->str,
-        better->str);
-}
-
-/* An entry with others inside may well be meant as a heading. */
-static void
-note_row(Outcome *outcome, const WeftViewRow *row)
-{
-    outcome->n_rows++;
-    if (row->display == 0 || row->entry->n_children > 0 || outcome->has_values)
-        return;
-    outcome->has_values = has_a_value(row->tree, row->display);
-    if (outcome->has_values || outcome->has_advice)
-        return;
-
-    WeftNodeId below = find_value_below(row->tree, row->display);
-
-    outcome->has_advice = below != 0;
-    if (outcome->blankness == NULL || outcome->has_advice) {
-        g_free(outcome->blankness);
-        outcome->blankness = explain_blank(row, below);
-    }
-}
-
 /* FALSE if the node to display is missing. */
 static gboolean
 add_row(Builder *self, const Place *from, const WeftXmlEntry *entry, const WeftPathMatch *match)
@@ -300,11 +150,7 @@ add_row(Builder *self, const Place *from, const WeftXmlEntry *entry, const WeftP
     WeftViewRow row = {NULL, from->row, entry, from->tree, self->host, node, pick(from->tree, node, &entry->display)};
 
     if (row.display == 0 && entry->display.kind != WEFT_XML_PICK_ABSENT) {
-        char **trouble = want_trouble(self, entry);
-        g_autofree char *children = trouble != NULL ? describe_children(from->tree, node, entry->display.child) : NULL;
-
-        if (trouble != NULL)
-            *trouble = g_strdup_printf(_("there is no “%s” to display: %s"), entry->display.child, children);
+        weft_entry_report_note_no_display(self->report, &row);
         return FALSE;
     }
     row.name = dup_picked_text(from->tree, node, &entry->name);
@@ -315,8 +161,7 @@ add_row(Builder *self, const Place *from, const WeftXmlEntry *entry, const WeftP
     row.lifetime = weft_state_tree_get_lifetime(from->tree, node);
     row.thread_name = dup_thread_name(self, from->tree, &row, match->groups);
     g_array_append_val(self->out->rows, row);
-    if (self->outcomes != NULL)
-        note_row(get_outcome(self, entry), &row);
+    weft_entry_report_note_row(self->report, &row);
     return TRUE;
 }
 
@@ -366,19 +211,15 @@ add_source(Builder *self, const WeftViewSource *source, guint part)
         g_array_set_size(self->out->rows, top.row);
 }
 
-static void
-report(Builder *self, const WeftXmlEntry *entries, guint count, GPtrArray *diagnostics)
+/* A file that serves several releases of Trace Compass names the kernel by each of its ids. */
+static gboolean
+is_alias(const WeftViewOutput *view, const WeftViewSource *source)
 {
-    for (const WeftXmlEntry *entry = entries; entry < entries + count; entry++) {
-        const Outcome *outcome = get_outcome(self, entry);
-        const char *reason = outcome->n_rows == 0 ? outcome->trouble : outcome->has_values ? NULL : outcome->blankness;
-        g_autofree char *trouble = reason != NULL ? weft_text_dup_printable(reason) : NULL;
-
-        if (trouble != NULL)
-            weft_xml_diagnostics_add(diagnostics, WEFT_XML_WARNING, self->view->xml->file_name, entry->place, "%s",
-                                     trouble);
-        report(self, entry->children, entry->n_children, diagnostics);
+    for (const WeftViewSource *earlier = view->sources; earlier < source; earlier++) {
+        if (earlier->analysis == source->analysis && earlier->make_tree == source->make_tree)
+            return TRUE;
     }
+    return FALSE;
 }
 
 static void
@@ -394,20 +235,22 @@ weft_view_rows_new(const WeftViewOutput *view, const WeftExperiment *experiment,
     WeftViewRows *rows = g_new(WeftViewRows, 1);
     g_autoptr(WeftPathMatcher) matcher = weft_path_matcher_new();
     g_autoptr(GHashTable) trees = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) outcomes = diagnostics != NULL ? g_hash_table_new_full(NULL, NULL, NULL, outcome_free) : NULL;
-    Builder self = {view, experiment, rows, matcher, trees, outcomes};
+    g_autoptr(WeftEntryReport) report = diagnostics != NULL ? weft_entry_report_new() : NULL;
+    Builder self = {view, experiment, rows, matcher, trees, report};
 
     rows->rows = g_array_new(FALSE, FALSE, sizeof(WeftViewRow));
     rows->trees = g_ptr_array_new_with_free_func((GDestroyNotify)weft_state_tree_free);
     g_array_set_clear_func(rows->rows, row_clear);
     for (const WeftViewSource *source = view->sources; source < view->sources + view->n_head_sources; source++) {
+        if (is_alias(view, source))
+            continue;
         for (guint part = 0; part < weft_analysis_count_parts(source->analysis, experiment); part++)
             add_source(&self, source, part);
     }
     weft_view_rows_sort(rows->rows);
     rows->is_cut_short = rows->rows->len >= MAX_ROWS || weft_path_matcher_is_spent(matcher);
     if (diagnostics != NULL)
-        report(&self, view->xml->entries, view->xml->n_entries, diagnostics);
+        weft_entry_report_write(report, view->xml, diagnostics);
     if (diagnostics != NULL && rows->is_cut_short)
         weft_xml_diagnostics_add(diagnostics, WEFT_XML_WARNING, view->xml->file_name, view->xml->place,
                                  _("its paths match too many names, so rows are left out"));
@@ -420,7 +263,7 @@ weft_view_rows_are_blank(const WeftViewRows *self)
     for (guint i = 0; i < self->rows->len; i++) {
         const WeftViewRow *row = weft_view_rows_get(self, i);
 
-        if (row->display != 0 && has_a_value(row->tree, row->display))
+        if (row->display != 0 && weft_state_tree_has_value(row->tree, row->display))
             return FALSE;
     }
     return TRUE;

@@ -1,6 +1,6 @@
 #include "view-timeline.h"
 
-#include "row-numbers.h"
+#include "row-readings.h"
 #include "text.h"
 #include "units.h"
 
@@ -9,6 +9,7 @@
 
 #define MAX_LEGEND_ITEMS 24
 #define FAINTEST_SHADE 48
+#define SEVERAL_VALUES_COLOUR 0x9a9ea6
 
 typedef struct {
     WeftTimeline base;
@@ -117,9 +118,12 @@ static WeftSwatch
 get_swatch(const WeftTimeline *timeline, const WeftRow *row, WeftInterval interval)
 {
     const WeftViewRow *about = get_view_row((const ViewTimeline *)timeline, row);
+    WeftDatum datum = weft_state_tree_read(about->tree, about->display, interval);
 
-    return colour_datum((const ViewTimeline *)timeline, about,
-                        weft_state_tree_read(about->tree, about->display, interval));
+    if (weft_range_is_empty(interval.range) && weft_datum_equal(datum, weft_datum_string(0)) &&
+        weft_history_get_type(row->history, row->attribute)->value_kind == WEFT_VALUE_STATE)
+        return (WeftSwatch){SEVERAL_VALUES_COLOUR, WEFT_OPAQUE};
+    return colour_datum((const ViewTimeline *)timeline, about, datum);
 }
 
 static char *
@@ -161,8 +165,7 @@ index_defined_values(ViewTimeline *self, gboolean translates)
             g_hash_table_insert(self->base.translations, (char *)value->name, _(value->name));
         if (g_ascii_string_to_signed(value->value, 10, G_MININT64, G_MAXINT64, &number, NULL))
             g_hash_table_insert(self->by_number, GINT_TO_POINTER((gint32)number), (gpointer)value);
-        else
-            g_hash_table_insert(self->by_text, (char *)value->value, (gpointer)value);
+        g_hash_table_insert(self->by_text, (char *)value->value, (gpointer)value);
     }
 }
 
@@ -170,7 +173,7 @@ index_defined_values(ViewTimeline *self, gboolean translates)
 static void
 widen_shade(ViewTimeline *self, const WeftViewRow *row)
 {
-    WeftRowNumbers numbers = weft_row_numbers_of(row);
+    WeftRowReadings numbers = weft_row_readings_of(row);
     g_autoptr(WeftNumberTrack) track = weft_number_track_new(&numbers.base);
     const WeftExtremes *before = g_hash_table_lookup(self->shades, row->entry);
     WeftExtremes scale =

@@ -1,4 +1,4 @@
-#include "row-numbers.h"
+#include "row-readings.h"
 
 #include <math.h>
 
@@ -20,14 +20,14 @@ weft_state_tree_to_number(const WeftStateTree *tree, WeftDatum datum)
 static double
 read_number(const WeftNumberSource *source, WeftInterval interval)
 {
-    const WeftViewRow *row = ((const WeftRowNumbers *)source)->row;
+    const WeftViewRow *row = ((const WeftRowReadings *)source)->row;
 
     return weft_state_tree_to_number(row->tree, weft_state_tree_read(row->tree, row->display, interval));
 }
 
-WeftRowNumbers
-weft_row_numbers_of(const WeftViewRow *row)
+WeftRowReadings
+weft_row_readings_of(const WeftViewRow *row)
 {
-    return (WeftRowNumbers){{row->tree->history, weft_state_tree_get(row->tree, row->display)->attribute, read_number},
-                            row};
+    return (WeftRowReadings){{row->tree->history, weft_state_tree_get(row->tree, row->display)->attribute, read_number},
+                             row};
 }

@@ -1,4 +1,4 @@
-/* row-numbers.h: what a view's row displays, read as numbers. */
+/* row-readings.h: what a view's row displays, read as numbers. */
 #pragma once
 
 #include "number-track.h"
@@ -7,13 +7,13 @@
 typedef struct {
     WeftNumberSource base;
     const WeftViewRow *row;
-} WeftRowNumbers;
+} WeftRowReadings;
 
 /* A string is parsed. NAN for what is no number. */
 double weft_state_tree_to_number(const WeftStateTree *tree, WeftDatum datum);
 
 /* @row displays a node that has values. */
-WeftRowNumbers weft_row_numbers_of(const WeftViewRow *row);
+WeftRowReadings weft_row_readings_of(const WeftViewRow *row);
 
 static inline gboolean
 weft_view_row_has_values(const WeftViewRow *self)
