@@ -56,6 +56,13 @@ WEFT_TEST(kernel_events_keep_their_names_whichever_way_they_are_written)
         "Perfetto's ftrace_event.proto\n");
 }
 
+WEFT_TEST(devices_are_numbered_as_the_kernel_does)
+{
+    /* 259:300 */
+    assert_reads_as("1{1{2{1=1 2=6 121{1=1114924 2=8 3=512}}}}",
+                    "1@0 block_dirty_buffer dev=271581484, sector=8, size=512, context.tid=6\n");
+}
+
 WEFT_TEST(interned_names_hold_until_their_sequence_is_cleared_or_loses_packets)
 {
     assert_reads_as(THREAD_TRACK "1{10=2 13=1 42=1 59{11{11=1}} 12{2{1=1 2'one'} 1{1=1 2'cat'}}} "
@@ -157,6 +164,7 @@ main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(compact_events_take_their_thread_from_the_switch_before_them),
         cmocka_unit_test(kernel_events_keep_their_names_whichever_way_they_are_written),
+        cmocka_unit_test(devices_are_numbered_as_the_kernel_does),
         cmocka_unit_test(interned_names_hold_until_their_sequence_is_cleared_or_loses_packets),
         cmocka_unit_test(times_come_onto_the_trace_s_clock_through_any_chain_of_snapshots),
         cmocka_unit_test(tracks_give_slices_counters_and_flows_their_owners_even_when_described_late),

@@ -1,16 +1,16 @@
 /* Fields are in the order of their numbers, from 1. Each is NAME:TYPE, or "-" for a number that is not used. The types
- * are d and l for signed integers of 32 and 64 bits, u and x for unsigned ones, a for an array of those, s for text
- * and f for a function of the kernel. A field that only some kernels have ends with "?". */
+ * are d and l for signed integers of 32 and 64 bits, u and x for unsigned ones, a for an array of those, s for text,
+ * f for a function of the kernel and b for a block device. A field that only some kernels have ends with "?". */
 #include "perfetto-tracepoints.h"
 
 #define WAKE "comm:s pid:d prio:d success:d? target_cpu:d"
 #define TASK "comm:s pid:d prio:d"
 #define CLOCK "name:s state:u cpu_id:u"
 #define WORK "work:x function:f"
-#define BIO "dev:u sector:u nr_sector:u rwbs:s comm:s"
-#define REQUEST "dev:u sector:u nr_sector:u bytes:u rwbs:s comm:s cmd:s"
-#define BLOCK_IO "dev:u sector:u nr_sector:u bytes:u ioprio:u? rwbs:s comm:s cmd:s"
-#define PAGE_CACHE "pfn:x i_ino:u index:u s_dev:u page:x?"
+#define BIO "dev:b sector:u nr_sector:u rwbs:s comm:s"
+#define REQUEST "dev:b sector:u nr_sector:u bytes:u rwbs:s comm:s cmd:s"
+#define BLOCK_IO "dev:b sector:u nr_sector:u bytes:u ioprio:u? rwbs:s comm:s cmd:s"
+#define PAGE_CACHE "pfn:x i_ino:u index:u s_dev:b page:x?"
 #define I2C "adapter_nr:d msg_nr:u addr:x flags:x len:u"
 #define SMBUS "adapter_nr:d addr:x flags:x command:x len:u protocol:u"
 #define CGROUP "root:d id:d cname:s? level:d? path:s?"
@@ -20,8 +20,8 @@
 #define DEFERRAL ZONE " considered:u defer_shift:u order_failed:d"
 #define ISOLATION "start_pfn:x end_pfn:x nr_scanned:u nr_taken:u"
 #define KCOMPACTD "nid:d order:d classzone_idx:u? highest_zoneidx:u?"
-#define SECTORS "dev:u sector:u nr_sector:u"
-#define INODE "dev:u ino:u"
+#define SECTORS "dev:b sector:u nr_sector:u"
+#define INODE "dev:b ino:u"
 #define F2FS_INODE INODE " pino:u mode:x size:l nlink:u blocks:u advise:x"
 #define SLAB "bytes_alloc:u bytes_req:u call_site:x gfp_flags:x"
 #define GPU_JOB "entity:x fence:x hw_job_count:d id:u job_count:u name:s"
@@ -60,10 +60,10 @@ const WeftPerfettoTracepointType weft_perfetto_tracepoint_types[] = {
     {35, "lowmemory_kill", "comm:s pid:d pagecache_size:l pagecache_limit:l free:l"},
     {36, "irq_handler_entry", "irq:d name:s handler:x?"},
     {37, "irq_handler_exit", "irq:d ret:d"},
-    {41, "ext4_da_write_begin", "dev:u ino:u pos:l len:u flags:x?"},
-    {42, "ext4_da_write_end", "dev:u ino:u pos:l len:u copied:u"},
-    {43, "ext4_sync_file_enter", "dev:u ino:u parent:u datasync:d"},
-    {44, "ext4_sync_file_exit", "dev:u ino:u ret:d"},
+    {41, "ext4_da_write_begin", "dev:b ino:u pos:l len:u flags:x?"},
+    {42, "ext4_da_write_end", "dev:b ino:u pos:l len:u copied:u"},
+    {43, "ext4_sync_file_enter", "dev:b ino:u parent:u datasync:d"},
+    {44, "ext4_sync_file_exit", "dev:b ino:u ret:d"},
     {45, "block_rq_issue", REQUEST},
     {46, "mm_vmscan_direct_reclaim_begin", "order:d may_writepage:d? gfp_flags:x"},
     {47, "mm_vmscan_direct_reclaim_end", "nr_reclaimed:u"},
@@ -118,18 +118,18 @@ const WeftPerfettoTracepointType weft_perfetto_tracepoint_types[] = {
     {117, "block_bio_complete", SECTORS " error:d rwbs:s"},
     {118, "block_bio_frontmerge", BIO},
     {119, "block_bio_queue", BIO},
-    {120, "block_bio_remap", SECTORS " old_dev:u old_sector:u rwbs:s"},
-    {121, "block_dirty_buffer", "dev:u sector:u size:u"},
+    {120, "block_bio_remap", SECTORS " old_dev:b old_sector:u rwbs:s"},
+    {121, "block_dirty_buffer", "dev:b sector:u size:u"},
     {122, "block_getrq", BIO},
     {123, "block_plug", "comm:s"},
     {124, "block_rq_abort", SECTORS " errors:d rwbs:s cmd:s"},
-    {125, "block_rq_complete", "dev:u sector:u nr_sector:u errors:d? rwbs:s cmd:s error:d?"},
+    {125, "block_rq_complete", "dev:b sector:u nr_sector:u errors:d? rwbs:s cmd:s error:d?"},
     {126, "block_rq_insert", REQUEST},
-    {128, "block_rq_remap", SECTORS " old_dev:u old_sector:u nr_bios:u rwbs:s"},
-    {129, "block_rq_requeue", "dev:u sector:u nr_sector:u errors:d? rwbs:s cmd:s"},
+    {128, "block_rq_remap", SECTORS " old_dev:b old_sector:u nr_bios:u rwbs:s"},
+    {129, "block_rq_requeue", "dev:b sector:u nr_sector:u errors:d? rwbs:s cmd:s"},
     {130, "block_sleeprq", BIO},
-    {131, "block_split", "dev:u sector:u new_sector:u rwbs:s comm:s"},
-    {132, "block_touch_buffer", "dev:u sector:u size:u"},
+    {131, "block_split", "dev:b sector:u new_sector:u rwbs:s comm:s"},
+    {132, "block_touch_buffer", "dev:b sector:u size:u"},
     {133, "block_unplug", "nr_rq:d comm:s"},
     {136, "ext4_allocate_inode", INODE " dir:u mode:x"},
     {144, "ext4_direct_IO_enter", INODE " pos:l len:u rw:d"},
@@ -139,10 +139,10 @@ const WeftPerfettoTracepointType weft_perfetto_tracepoint_types[] = {
     {174, "ext4_fallocate_enter", INODE " offset:l? len:l mode:d pos:l?"},
     {175, "ext4_fallocate_exit", INODE " pos:l blocks:u ret:d"},
     {179, "ext4_free_inode", INODE " uid:u gid:u blocks:u mode:x"},
-    {186, "ext4_journal_start", "dev:u ip:x blocks:d? rsv_blocks:d? nblocks:d? revoke_creds:d?"},
+    {186, "ext4_journal_start", "dev:b ip:x blocks:d? rsv_blocks:d? nblocks:d? revoke_creds:d?"},
     {207, "ext4_readpage", INODE " index:u"},
-    {211, "ext4_request_inode", "dev:u dir:u mode:x"},
-    {212, "ext4_sync_fs", "dev:u wait:d"},
+    {211, "ext4_request_inode", "dev:b dir:u mode:x"},
+    {212, "ext4_sync_fs", "dev:b wait:d"},
     {215, "ext4_truncate_enter", INODE " blocks:u"},
     {216, "ext4_truncate_exit", INODE " blocks:u"},
     {217, "ext4_unlink_enter", INODE " parent:u size:l"},
@@ -169,12 +169,12 @@ const WeftPerfettoTracepointType weft_perfetto_tracepoint_types[] = {
     {250, "f2fs_new_inode", INODE " ret:d"},
     {255, "f2fs_sync_file_enter", F2FS_INODE},
     {256, "f2fs_sync_file_exit", INODE " need_cp:u? datasync:d ret:d cp_reason:d?"},
-    {257, "f2fs_sync_fs", "dev:u dirty:d wait:d"},
+    {257, "f2fs_sync_fs", "dev:b dirty:d wait:d"},
     {258, "f2fs_truncate", F2FS_INODE},
     {268, "f2fs_unlink_enter", INODE " size:l blocks:u name:s"},
     {269, "f2fs_unlink_exit", INODE " ret:d"},
     {271, "f2fs_write_begin", INODE " pos:l len:u flags:x?"},
-    {272, "f2fs_write_checkpoint", "dev:u is_umount:u? msg:s? reason:d? phase:u?"},
+    {272, "f2fs_write_checkpoint", "dev:b is_umount:u? msg:s? reason:d? phase:u?"},
     {273, "f2fs_write_end", INODE " pos:l len:u copied:u"},
     {298, "kfree", "call_site:x ptr:x"},
     {299, "kmalloc", "bytes_alloc:u bytes_req:u call_site:x gfp_flags:x ptr:x"},

@@ -134,11 +134,20 @@ weft_perfetto_tracepoints_define(WeftPerfettoTracepoints *self, WeftProto descri
     }
 }
 
+/* Perfetto numbers a device as makedev() does. The kernel, and so every other tracer, has major << 20 | minor. */
+static guint64
+restore_device(guint64 device)
+{
+    return (device >> 8 & 0xfff) << 20 | (device >> 12 & 0xfff00) | (device & 0xff);
+}
+
 static WeftTracepointField
 make_plain(WeftSlice name, char type, const WeftProtoField *value)
 {
     if (type == 's' || (type == '*' && value->type == WEFT_WIRE_BYTES))
         return weft_tracepoint_field_of_text(name, weft_proto_as_text(value->bytes));
+    if (type == 'b')
+        return (WeftTracepointField){name, WEFT_FIELD_UNSIGNED, 10, .value = restore_device(value->value)};
     if (type == 'u' || type == 'x')
         return (WeftTracepointField){name, WEFT_FIELD_UNSIGNED, type == 'x' ? 16 : 10, .value = value->value};
     return (WeftTracepointField){name, WEFT_FIELD_SIGNED, 10,
