@@ -122,6 +122,13 @@ weft_table_text(const char *text)
     return (WeftTableCell){.is_null = text == NULL, .text = text};
 }
 
+/* Absent if @text is empty. */
+static inline WeftTableCell
+weft_table_text_if_any(const char *text)
+{
+    return weft_table_text(*text != '\0' ? text : NULL);
+}
+
 static inline WeftTableCell
 weft_table_null(void)
 {

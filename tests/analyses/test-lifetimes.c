@@ -28,6 +28,24 @@ WEFT_TEST(a_child_starts_in_its_parents_call_and_takes_its_programs_name)
     assert_history(results, "threads/8/ppid", "12 7, 40");
 }
 
+WEFT_TEST(on_arm_neither_a_child_nor_an_exec_is_seen_to_return)
+{
+    g_autoptr(WeftHandTrace) trace = weft_hand_trace_new(LTTNG_ON_6_1);
+
+    add_switch(trace, 10, 0, 0, RUNNABLE, 7);
+    weft_hand_trace_add(trace, 11, 0, "syscall_entry_clone", NULL);
+    add_fork(trace, 12, 0, 7, 8, 8);
+    add_switch(trace, 20, 1, 0, RUNNABLE, 8);
+    weft_hand_trace_add(trace, 25, 1, "syscall_entry_execve", NULL);
+    weft_hand_trace_add(trace, 30, 1, "syscall_entry_brk", NULL);
+    weft_hand_trace_add(trace, 35, 1, "syscall_exit_brk", "ret=0");
+
+    g_autoptr(WeftResults) results = finish_story(trace, 40);
+
+    assert_history(results, "threads/8/state", "12 waiting, 20 user, 25 syscall:execve, 30 syscall:brk, 35 user, 40");
+    assert_int_equal(weft_kernel_results_of(results).report->repairs[WEFT_REPAIR_OPEN_CALL], 0);
+}
+
 WEFT_TEST(a_thread_outlives_its_exit_event_and_ends_at_its_last_switch)
 {
     g_autoptr(WeftHandTrace) trace = weft_hand_trace_new(LTTNG_ON_6_1);
@@ -184,6 +202,7 @@ main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_child_starts_in_its_parents_call_and_takes_its_programs_name),
+        cmocka_unit_test(on_arm_neither_a_child_nor_an_exec_is_seen_to_return),
         cmocka_unit_test(a_thread_outlives_its_exit_event_and_ends_at_its_last_switch),
         cmocka_unit_test(a_reused_tid_is_a_new_thread_that_a_late_free_does_not_end),
         cmocka_unit_test(a_switch_that_names_a_dead_tid_starts_a_new_thread),

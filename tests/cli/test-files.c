@@ -120,6 +120,17 @@ WEFT_TEST(usage_has_sizes_gaps_lifetimes_and_patterns)
     expect_output(run("$WEFT table file-bursts t" COLUMNS("2-6")), "1000000,4,0.75,3,2.25\n");
 }
 
+WEFT_TEST(bursts_are_counted_over_each_hosts_own_time)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    weft_typed_trace_write(
+        "a", WEFT_TYPED_KERNEL " hostname=a",
+        "0 syscall_entry_open filename=/f context.tid=1; 1 syscall_exit_open ret=3 context.tid=1; 4000000 tick");
+    weft_typed_trace_write("b", WEFT_TYPED_KERNEL " hostname=b", "9000000 tick");
+    expect_output(run("$WEFT table file-bursts a b 2>/dev/null" COLUMNS("1-4")), "a,1000000,4,0.25\n");
+}
+
 WEFT_TEST(a_major_fault_is_split_and_a_minor_one_has_no_duration)
 {
     g_autoptr(WeftScratch) scratch = enter_story("900 0>1; 1000" FAULT(4) "1020" BIO(
@@ -242,6 +253,7 @@ main(void)
         cmocka_unit_test(the_statedump_names_earlier_calls),
         cmocka_unit_test(threads_share_their_descriptors),
         cmocka_unit_test(usage_has_sizes_gaps_lifetimes_and_patterns),
+        cmocka_unit_test(bursts_are_counted_over_each_hosts_own_time),
         cmocka_unit_test(a_major_fault_is_split_and_a_minor_one_has_no_duration),
         cmocka_unit_test(perf_and_ftrace_tell_of_faults_in_their_own_ways),
         cmocka_unit_test(recordings_of_ftrace_and_perf_equal_the_ground_truth),

@@ -53,6 +53,13 @@ WEFT_TEST(another_thread_may_get_an_address_before_its_realloc_is_recorded)
     expect_output(run("cat warnings"), "");
 }
 
+WEFT_TEST(the_provider_of_old_tracers_is_read_too)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    expect_leaks("1 ust_libc:malloc" BY(7, 7, 1) " size=8 ptr=100", "0x1,8,1 ");
+}
+
 WEFT_TEST(each_process_has_its_own_addresses)
 {
     g_autoptr(WeftScratch) scratch = enter_scratch();
@@ -105,6 +112,7 @@ main(void)
         cmocka_unit_test(blocks_never_freed_are_summed_by_site),
         cmocka_unit_test(a_realloc_moves_frees_or_on_failure_keeps_its_block),
         cmocka_unit_test(another_thread_may_get_an_address_before_its_realloc_is_recorded),
+        cmocka_unit_test(the_provider_of_old_tracers_is_read_too),
         cmocka_unit_test(each_process_has_its_own_addresses),
         cmocka_unit_test(the_recorded_program_s_leaks_are_found_at_their_lines),
         cmocka_unit_test(without_a_vpid_a_thread_frees_its_own_block_first),

@@ -105,6 +105,56 @@ WEFT_TEST(timers_that_expire_together_share_one_reading_of_the_clock)
     expect_output(run("$WEFT table timer-latency t" COLUMNS("1,3")), "200,10\n205,296\n");
 }
 
+WEFT_TEST(an_exec_or_a_missing_switch_makes_no_wake_up)
+{
+    /* Thread 2 goes on as 1, and nothing tells that 4 came on CPU 1. Both are then preempted. */
+    g_autoptr(WeftScratch) scratch = enter_story(
+        "100 0>2; 101@1 0>4; 102@1 4>0; 105 !4; 110 sched_process_exec filename=x tid=1 old_tid=2; 120@1 4|5;"
+        "130 !3; 140 1|3; 150@1 5>4; 160 3>1; 170 tick");
+
+    expect_output(run("$WEFT table sched-latency t 2>/dev/null" COLUMNS("1,3,5")), "130,10,3\n");
+}
+
+WEFT_TEST(a_preempted_softirq_is_not_charged_with_what_ran_meanwhile)
+{
+    g_autoptr(WeftScratch) scratch = enter_story(
+        "100 0>1; 110 irq_softirq_entry vec=3; 120 1|2; 130 irq_handler_entry irq=5; 140 irq_handler_exit irq=5;"
+        "200 2>1; 205 irq_softirq_exit vec=3; 210 1>0");
+
+    expect_output(run("$WEFT table softirqs t" COLUMNS("3,9")), "95,15\n");
+}
+
+WEFT_TEST(timers_that_are_long_past_or_send_signals_or_lack_their_switch_mislead_nobody)
+{
+    g_autoptr(WeftScratch) scratch =
+        enter_story("100 0>1; 101 timer_hrtimer_start hrtimer=7 softexpires=1 expires=1;"
+                    "105 timer_hrtimer_expire_entry hrtimer=7 now=1105; 106 timer_hrtimer_expire_exit;"
+                    "109 timer_hrtimer_start hrtimer=8 softexpires=1200 expires=1200; 110 (nanosleep; 112 1>0;"
+                    "230 timer_hrtimer_expire_entry hrtimer=8 now=1230; 231 !1; 232 timer_hrtimer_expire_exit;"
+                    "245 nanosleep) ret=4294966780 context.tid=1; 250 1>0");
+
+    expect_output(run("$WEFT table timer-latency t 2>/dev/null" COLUMNS("1,3,11")), "101,4,false\n200,30,true\n");
+    expect_output(run("$WEFT table sleeps t 2>/dev/null" COLUMNS("7-9")), ",,-516\n");
+}
+
+WEFT_TEST(futex_waits_need_neither_named_exits_nor_switches)
+{
+    g_autoptr(WeftScratch) scratch = enter_story(
+        "100 sys_futex uaddr=64 op=0 val=2 context.tid=2 context.pid=1; 130 exit_syscall ret=0 context.tid=2;"
+        "140 sys_futex uaddr=64 op=0 val=2 context.tid=4 context.pid=3; 150 exit_syscall ret=0 context.tid=4");
+
+    expect_output(run("$WEFT table lock-contention t" COLUMNS("2,3,6")), "1,0x40,30\n3,0x40,10\n");
+}
+
+WEFT_TEST(a_wait_on_several_futexes_is_not_put_down_to_an_earlier_one)
+{
+    g_autoptr(WeftScratch) scratch =
+        enter_story("100 0>1; 110 (futex uaddr=64 op=0; 111 1>2; 120 !1; 121 2|1; 122 futex) ret=0;"
+                    "130 (futex_waitv; 131 1>2; 150 !1; 151 2|1; 152 futex_waitv) ret=0; 160 tick");
+
+    expect_output(run("$WEFT table waits t" COLUMNS("5,6,8")), ",futex_waitv,19\n0x40,futex,9\n");
+}
+
 WEFT_TEST(an_entry_does_not_pair_with_another_calls_exit)
 {
     g_autoptr(WeftScratch) scratch = enter_story("100 0>1; 110 (read; 200 write) ret=1; 210 (write; 220 write) ret=1");
@@ -125,6 +175,13 @@ WEFT_TEST(calls_across_lost_events_stay_out_of_the_statistics)
     expect_output(
         run("$WEFT table syscalls-stats '%s' --format csv 2>/dev/null | awk -F, '{ n += $2 } END { print n }'", path),
         whole);
+}
+
+WEFT_TEST(the_last_event_has_its_thread_too)
+{
+    g_autoptr(WeftScratch) scratch = enter_story("100 0>1; 110 (read; 120 read) ret=1");
+
+    expect_output(run("$WEFT events t --filter 'tid == 1' --count"), "2\n");
 }
 
 WEFT_TEST(every_table_has_its_plots)
@@ -149,8 +206,14 @@ main(void)
         cmocka_unit_test(interrupts_nest_and_softirqs_count_from_their_first_raise),
         cmocka_unit_test(a_timer_is_late_from_when_it_was_due),
         cmocka_unit_test(timers_that_expire_together_share_one_reading_of_the_clock),
+        cmocka_unit_test(an_exec_or_a_missing_switch_makes_no_wake_up),
+        cmocka_unit_test(a_preempted_softirq_is_not_charged_with_what_ran_meanwhile),
+        cmocka_unit_test(timers_that_are_long_past_or_send_signals_or_lack_their_switch_mislead_nobody),
+        cmocka_unit_test(futex_waits_need_neither_named_exits_nor_switches),
+        cmocka_unit_test(a_wait_on_several_futexes_is_not_put_down_to_an_earlier_one),
         cmocka_unit_test(an_entry_does_not_pair_with_another_calls_exit),
         cmocka_unit_test(calls_across_lost_events_stay_out_of_the_statistics),
+        cmocka_unit_test(the_last_event_has_its_thread_too),
         cmocka_unit_test(every_table_has_its_plots),
     };
 

@@ -89,6 +89,10 @@ WEFT_TEST(the_kernels_list_beside_a_recording_names_its_addresses)
                   "halting,1195000000\n");
     expect_output(run("$WEFT table sampled-functions ctf --symbols kallsyms --limit 1" CSV "| cut -d, -f1,2"),
                   "halting,1195\n");
+    expect_output(
+        run("$WEFT table sampled-functions ctf --symbols kallsyms --filter 'function == halting' --limit 1" CSV
+            "| cut -d, -f1,2"),
+        "halting,1195\n");
 }
 
 WEFT_TEST(a_recording_that_cannot_be_printed_says_why)

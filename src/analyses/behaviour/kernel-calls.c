@@ -2,7 +2,6 @@
 #include "acts.h"
 #include "calls.h"
 #include "files/file-replay.h"
-#include "syscall-twins.h"
 
 #include <glib/gi18n.h>
 
@@ -113,7 +112,7 @@ handle_entry(WeftReplay *replay, const WeftReplayEvent *event)
     if (thread == NULL)
         return;
     weft_file_replay_enter((WeftFileReplay *)replay, &thread->files, event);
-    if (weft_call_edge_is_twin(&thread->last_edge, event->meaning, weft_replay_event_get(event, WEFT_ARG_RAW_NUMBER)))
+    if (weft_replay_event_is_twin(event, &thread->last_edge))
         return;
 
     guint32 name = weft_replay_name_call(replay, event), act = 0;
@@ -182,10 +181,9 @@ static void
 handle_exit(WeftReplay *replay, const WeftReplayEvent *event)
 {
     Thread *thread = (Thread *)weft_replay_get_recorder(replay, event);
-    gint64 result = weft_call_get_result(event);
+    gint64 result = weft_replay_event_get_result(event);
 
-    if (thread == NULL ||
-        weft_call_edge_is_twin(&thread->last_edge, event->meaning, weft_replay_event_get(event, WEFT_ARG_RAW_NUMBER)))
+    if (thread == NULL || weft_replay_event_is_twin(event, &thread->last_edge))
         return;
     if (thread->verb == WEFT_ACT_RUN && result == 0)
         begin_program(replay, thread, event, thread->files.call.path);

@@ -3,13 +3,11 @@
 #include "errors.h"
 #include "order.h"
 #include "output-settings.h"
-#include "text.h"
+#include "track-chart.h"
 #include "units.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
-
-#define MAX_CURVES 8
 
 /* Beyond this ratio of peaks, the lower curve would be lost on a common scale. */
 #define MAX_PEAK_RATIO 20
@@ -20,20 +18,6 @@ typedef struct {
     const char *name;
     const char *process;
 } Counter;
-
-typedef struct {
-    WeftNumberTrack *track;
-    char *name;
-    double scale;
-} Curve;
-
-typedef struct {
-    WeftChart base;
-    WeftExperiment *experiment;
-    GArray *counters;
-    Curve curves[MAX_CURVES];
-    guint n_curves;
-} Chart;
 
 static const WeftOutputParameter counter_parameter = {{"counter", N_("Only the counters with this in their names")}};
 
@@ -90,41 +74,9 @@ check_settings(const WeftOutput *output, WeftExperiment *experiment, GError **er
     return FALSE;
 }
 
-static void
-chart_clear(WeftChart *chart)
-{
-    Chart *self = (Chart *)chart;
-
-    for (guint i = 0; i < self->n_curves; i++) {
-        weft_number_track_free(self->curves[i].track);
-        g_free(self->curves[i].name);
-    }
-    g_array_unref(self->counters);
-    weft_experiment_unref(self->experiment);
-}
-
-static void
-add_series(const WeftChart *chart, const WeftPixelGrid *grid, G_GNUC_UNUSED const WeftThreadId *threads,
-           G_GNUC_UNUSED guint n_threads, GArray *all)
-{
-    const Chart *self = (const Chart *)chart;
-
-    for (const Curve *curve = self->curves; curve < self->curves + self->n_curves; curve++) {
-        WeftSeries *series = weft_series_add(all, grid, g_strdup(curve->name));
-
-        series->is_total = TRUE;
-        weft_series_measure_track(series, grid, curve->track);
-        for (guint x = 0; x < grid->n_pixels; x++) {
-            series->values[x] *= curve->scale;
-            series->extremes[x].low *= curve->scale;
-            series->extremes[x].high *= curve->scale;
-        }
-    }
-}
-
 /* 0 for one that is never anything else. */
 static double
-get_peak(const Curve *curve)
+get_peak(const WeftTrackCurve *curve)
 {
     WeftExtremes extremes = weft_number_track_get_extremes(curve->track);
 
@@ -132,52 +84,52 @@ get_peak(const Curve *curve)
 }
 
 static char *
-dup_name(const Chart *self, guint index, const char *peak)
+dup_name(const GArray *counters, const Counter *counter)
 {
-    const Counter *counters = (const Counter *)self->counters->data;
-    g_autoptr(GString) name = g_string_new(counters[index].name);
     guint n_bearers = 0;
 
-    for (guint i = 0; i < self->counters->len; i++)
-        n_bearers += g_str_equal(counters[i].name, counters[index].name);
-    if (n_bearers > 1 && counters[index].record->pid >= 0)
-        g_string_append_printf(name, " [%d]", counters[index].record->pid);
-    if (peak != NULL)
-        g_string_append_printf(name, _(", of %s"), peak);
-    return weft_text_dup_printable(name->str);
+    for (guint i = 0; i < counters->len; i++)
+        n_bearers += g_str_equal(g_array_index(counters, Counter, i).name, counter->name);
+    return n_bearers > 1 && counter->record->pid >= 0 ? g_strdup_printf("%s [%d]", counter->name, counter->record->pid)
+                                                      : g_strdup(counter->name);
+}
+
+/* Shows each curve as a share of its own peak. */
+static void
+make_relative(WeftTrackChart *self)
+{
+    for (WeftTrackCurve *curve = self->curves; curve < self->curves + self->n_curves; curve++) {
+        double peak = get_peak(curve);
+        g_autofree char *whole = g_strchomp(weft_format_quantity(peak, ""));
+        GString *name = g_string_new(curve->name);
+
+        g_string_append_printf(name, _(", of %s"), whole);
+        g_free(curve->name);
+        curve->name = g_string_free(name, FALSE);
+        curve->scale = isfinite(100 / peak) ? 100 / peak : 1;
+    }
+    self->base.unit = "%";
 }
 
 static WeftChart *
 build_chart(const WeftOutput *output, WeftExperiment *experiment)
 {
-    static const WeftChartClass class = {chart_clear, add_series};
-    Chart *self = (Chart *)weft_chart_new(&class, sizeof *self);
+    g_autoptr(GArray) counters = dup_counters(output, experiment);
+    WeftTrackChart *self = weft_track_chart_new(experiment, "", counters->len);
     WeftExtremes peaks = WEFT_NO_EXTREMES;
 
-    self->experiment = weft_experiment_ref(experiment);
-    self->counters = dup_counters(output, experiment);
-    self->n_curves = MIN(self->counters->len, MAX_CURVES);
     for (guint i = 0; i < self->n_curves; i++) {
-        self->curves[i].track = weft_number_track_new(&g_array_index(self->counters, Counter, i).source);
+        const Counter *counter = &g_array_index(counters, Counter, i);
+
+        weft_track_chart_set(self, i, counter->source, dup_name(counters, counter));
 
         double peak = get_peak(&self->curves[i]);
 
         if (peak > 0)
             peaks = weft_extremes_unite(peaks, (WeftExtremes){peak, peak});
     }
-
-    gboolean is_relative = peaks.high / MAX_PEAK_RATIO > peaks.low;
-
-    for (guint i = 0; i < self->n_curves; i++) {
-        double peak = get_peak(&self->curves[i]);
-        g_autofree char *whole = is_relative ? g_strchomp(weft_format_quantity(peak, "")) : NULL;
-
-        self->curves[i].scale = is_relative && isfinite(100 / peak) ? 100 / peak : 1;
-        self->curves[i].name = dup_name(self, i, whole);
-    }
-    self->base.n_left_out = self->counters->len - self->n_curves;
-    self->base.unit = is_relative ? "%" : "";
-    self->base.maximum = G_MAXDOUBLE;
+    if (peaks.high / MAX_PEAK_RATIO > peaks.low)
+        make_relative(self);
     return &self->base;
 }
 
@@ -211,7 +163,7 @@ append_row(WeftTable *table, const Counter *counter, WeftRange range)
 
     const WeftTableCell cells[G_N_ELEMENTS(columns)] = {
         weft_table_text(counter->name),
-        weft_table_text(*counter->process != '\0' ? counter->process : NULL),
+        weft_table_text_if_any(counter->process),
         counter->record->pid >= 0 ? weft_table_integer(counter->record->pid) : weft_table_null(),
         weft_table_integer(n_changes),
         weft_table_real(extremes.low),
@@ -229,7 +181,7 @@ build_table(const WeftOutput *output, WeftExperiment *experiment, WeftRange rang
     g_autoptr(GArray) counters = dup_counters(output, experiment);
     WeftTable *table = weft_table_new(columns, G_N_ELEMENTS(columns));
 
-    for (guint i = 0; i < counters->len; i++)
+    for (guint i = 0; i < counters->len && !g_cancellable_is_cancelled(output->cancellable); i++)
         append_row(table, &g_array_index(counters, Counter, i), range);
     return table;
 }

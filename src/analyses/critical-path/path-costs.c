@@ -155,7 +155,7 @@ append_cost(WeftTable *table, const WeftPathInquiry *inquiry, const Cost *cost)
 {
     const WeftTableCell cells[G_N_ELEMENTS(columns)] = {
         weft_table_text(kind_ids[cost->kind]),
-        weft_table_text(*cost->name != '\0' ? cost->name : NULL),
+        weft_table_text_if_any(cost->name),
         weft_table_integer(cost->total_ns),
         weft_table_real((double)cost->total_ns / (double)weft_range_length(inquiry->range)),
         weft_table_integer(cost->count),

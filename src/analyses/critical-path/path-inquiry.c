@@ -56,7 +56,7 @@ weft_path_inquiry_name_thread(const WeftPathInquiry *self, WeftThreadId thread, 
     if (span != NULL) {
         const char *host = weft_request_set_get_host_name(self->question->request->set, span);
 
-        return (WeftThreadCells){weft_table_text(*host != '\0' ? host : NULL), weft_table_null(),
+        return (WeftThreadCells){weft_table_text_if_any(host), weft_table_null(),
                                  weft_table_text(weft_span_get_text(span, name))};
     }
     if (kernel == NULL)

@@ -54,12 +54,6 @@ static const WeftTableColumn summary_columns[] = {
 #define FIRST_STATE_COLUMN 3
 #define N_STATE_COLUMNS 5
 
-static WeftTableCell
-make_text(const char *text)
-{
-    return weft_table_text(*text != '\0' ? text : NULL);
-}
-
 static WeftThreadCells
 name_holder(const WeftPathInquiry *inquiry, const WeftPathStep *step)
 {
@@ -73,10 +67,10 @@ fill_details(WeftTableCell cells[N_DETAILS], const WeftPathInquiry *inquiry, con
 {
     WeftThreadCells by = name_holder(inquiry, step);
 
-    cells[0] = make_text(step->call);
+    cells[0] = weft_table_text_if_any(step->call);
     cells[1] = by.tid;
     cells[2] = by.name;
-    cells[3] = make_text(step->handler);
+    cells[3] = weft_table_text_if_any(step->handler);
 }
 
 /* A path may have millions of steps, which take far less room than their cells would. */

@@ -168,16 +168,16 @@ follow_state(WeftPathWalk *self, Task *task, const WeftKernelResults *kernel, We
     WeftPathStep step = take_until(task, interval.range.end_ns);
     guint state = weft_state_of(interval.value);
 
-    if ((WEFT_STATES_INTERRUPTED >> state & 1) != 0) {
+    if (weft_state_is_among(state, WEFT_STATES_INTERRUPTED)) {
         step.state = WEFT_PATH_INTERRUPTED;
         step.handler = weft_strings_get(kernel->strings, weft_detail_of(interval.value));
-    } else if ((WEFT_STATES_ON_CPU >> state & 1) != 0) {
+    } else if (weft_state_is_among(state, WEFT_STATES_ON_CPU)) {
         step.state = WEFT_PATH_RUNNING;
-    } else if ((WEFT_STATES_RUNNABLE >> state & 1) != 0) {
+    } else if (weft_state_is_among(state, WEFT_STATES_RUNNABLE)) {
         step.state = state == WEFT_THREAD_PREEMPTED ? WEFT_PATH_PREEMPTED : WEFT_PATH_WAITING;
         g_array_append_vals(self->tasks, &(Task){TASK_QUEUE, step}, 1);
         step.range.end_ns = step.range.start_ns;
-    } else if ((WEFT_STATES_BLOCKED >> state & 1) != 0) {
+    } else if (weft_state_is_among(state, WEFT_STATES_BLOCKED)) {
         step.call = weft_strings_get(kernel->strings, weft_detail_of(interval.value));
         step.is_under_futex |= state == WEFT_THREAD_BLOCKED && g_str_has_prefix(step.call, "futex");
         if (task->cause.time_ns < interval.range.end_ns)
@@ -185,7 +185,7 @@ follow_state(WeftPathWalk *self, Task *task, const WeftKernelResults *kernel, We
                                                task->limit_ns);
         descend(self, task, &step, task->cause);
     }
-    if (self->layers->has_vms && (WEFT_STATES_ON_CPU >> state & 1) != 0) {
+    if (self->layers->has_vms && weft_state_is_among(state, WEFT_STATES_ON_CPU)) {
         g_array_append_vals(self->tasks, &(Task){TASK_RUN, step, task->limit_ns, task->n_ties}, 1);
         step.range.end_ns = step.range.start_ns;
     }

@@ -92,7 +92,7 @@ weft_wait_cause_of_sending(const WeftCauseSources *sources, WeftCpuInstant sendi
     guint64 value = get_cpu_state(sending).value;
     guint state = weft_state_of(value);
 
-    if ((WEFT_STATES_INTERRUPTED >> state & 1) != 0)
+    if (weft_state_is_among(state, WEFT_STATES_INTERRUPTED))
         return blame_handler(sources, sending, state == WEFT_STATE_SOFTIRQ,
                              weft_strings_get(sending.kernel->strings, weft_detail_of(value)));
     return blame_thread(sending.kernel, weft_kernel_results_get_occupant(sending.kernel, sending.cpu, sending.time_ns),
@@ -159,7 +159,7 @@ find_next_wake(const WeftKernelResults *kernel, WeftThreadNumber thread, gint64 
     weft_interval_iter_init(&iter, kernel->history, kernel->threads[thread].folder + WEFT_THREAD_STATE,
                             (WeftRange){time_ns, WEFT_MAX_TIME_NS});
     while (weft_interval_iter_next(&iter, &interval)) {
-        if (((WEFT_STATES_BLOCKED | WEFT_STATES_UNCERTAIN) >> weft_state_of(interval.value) & 1) != 0)
+        if (weft_state_is_among(interval.value, WEFT_STATES_BLOCKED | WEFT_STATES_UNCERTAIN))
             return find_link_at(kernel, thread, WEFT_LINK_WAKE_UP, interval.range.end_ns);
     }
     return NULL;

@@ -195,7 +195,7 @@ add_row(WeftTable *table, const char *host, const WeftDiskResults *results, cons
     double n_bytes = (double)tally->bytes[WEFT_BLOCK_READ] + (double)tally->bytes[WEFT_BLOCK_WRITE];
     WeftAttribute depth = disk->depths[WEFT_QUEUE_IN_FLIGHT];
     WeftTableCell cells[N_COLUMNS] = {
-        [HOST] = weft_table_text(*host != '\0' ? host : NULL),
+        [HOST] = weft_table_text_if_any(host),
         [DEVICE] = weft_table_text(weft_strings_get(results->strings, disk->name)),
         [READS] = weft_table_integer(tally->counts[WEFT_BLOCK_READ]),
         [WRITES] = weft_table_integer(tally->counts[WEFT_BLOCK_WRITE]),

@@ -47,7 +47,7 @@ find_call(WeftDiskPass *self, const WeftReplayThread *thread, gint64 time_ns, gu
     if (thread == NULL || thread->number == WEFT_NOBODY ||
         !weft_history_get_at(kernel->history, kernel->threads[thread->number].folder + WEFT_THREAD_STATE, time_ns,
                              &state) ||
-        (states >> weft_state_of(state.value) & 1) == 0)
+        !weft_state_is_among(state.value, states))
         return 0;
     if (weft_detail_of(state.value) != self->last_call) {
         self->last_call = weft_detail_of(state.value);

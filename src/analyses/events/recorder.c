@@ -1,5 +1,7 @@
 #include "recorder.h"
 
+#include "cpu-limit.h"
+
 #define N_REMEMBERED_NAMES 256
 
 struct WeftRecorderNames {
@@ -12,7 +14,7 @@ struct WeftRecorderNames {
 typedef struct {
     gint64 end_ns;
     guint32 value;
-    guint record; /* among the results' CPUs, or their number if it has none */
+    const WeftCpuRecord *record; /* or NULL */
     gboolean has_begun;
     WeftIntervalIter iter;
     WeftInterval occupancy;
@@ -27,6 +29,7 @@ typedef struct {
     const WeftRecorderSource *source;
     const WeftChunk *chunk;
     WeftRecorderFact fact;
+    gint64 last_ns; /* of the host's last event, just before which states end */
     RememberedName names[N_REMEMBERED_NAMES];
 } Filling;
 
@@ -96,7 +99,7 @@ read_fact(Filling *self, const Lane *lane, gint64 time_ns, gint64 *end_ns)
     guint64 thread = weft_detail_of(lane->occupancy.value);
 
     if (state == WEFT_OCCUPANT_IDLE && self->fact != WEFT_RECORDER_CONTAINER)
-        return self->fact == WEFT_RECORDER_COMM ? self->source->names->idle[lane->record] : 0;
+        return self->fact == WEFT_RECORDER_COMM ? self->source->names->idle[lane->record - kernel->cpus] : 0;
     if (state != WEFT_OCCUPANT_THREAD || thread >= kernel->end_thread)
         return WEFT_RECORDER_UNKNOWN;
     if (self->fact == WEFT_RECORDER_CONTAINER) {
@@ -137,24 +140,23 @@ begin_lane(const Filling *self, Lane *lane, guint64 cpu, gint64 time_ns)
 
     lane->has_begun = TRUE;
     lane->occupancy.range = (WeftRange){G_MININT64, G_MININT64};
-    for (lane->record = 0; lane->record < kernel->n_cpus && kernel->cpus[lane->record].number != cpu;)
-        lane->record++;
-    if (lane->record < kernel->n_cpus)
-        weft_interval_iter_init(&lane->iter, kernel->history, kernel->cpus[lane->record].occupant,
-                                (WeftRange){time_ns, G_MAXINT64});
+    lane->record = cpu < WEFT_MAX_CPUS ? weft_kernel_results_find_cpu(kernel, (guint)cpu) : NULL;
+    if (lane->record != NULL)
+        weft_interval_iter_init(&lane->iter, kernel->history, lane->record->occupant, (WeftRange){time_ns, G_MAXINT64});
 }
 
 static void
 advance_lane(Filling *self, Lane *lane, guint position)
 {
     gint64 shift_ns = self->source->shift_ns;
-    gint64 time_ns =
-        weft_column_get_signed(&self->chunk->times, position) + shift_ns - is_before_switch(self, position);
+    gint64 time_ns = weft_column_get_signed(&self->chunk->times, position) + shift_ns;
+
+    time_ns -= time_ns == self->last_ns || is_before_switch(self, position);
 
     if (!lane->has_begun)
         begin_lane(self, lane, weft_column_get(&self->chunk->cpus, position), time_ns);
     while (lane->occupancy.range.end_ns <= time_ns) {
-        if (lane->record == self->source->kernel->n_cpus || !weft_interval_iter_next(&lane->iter, &lane->occupancy))
+        if (lane->record == NULL || !weft_interval_iter_next(&lane->iter, &lane->occupancy))
             lane->occupancy = (WeftInterval){{time_ns, WEFT_MAX_TIME_NS + 1}, WEFT_STATE_NONE};
     }
 
@@ -196,7 +198,10 @@ weft_recorder_fill(const WeftRecorderSource *source, const WeftChunk *chunk, Wef
         return;
     }
 
-    Filling filling = {source, chunk, fact};
+    const WeftKernelResults *kernel = source->kernel;
+    Filling filling = {source, chunk, fact,
+                       kernel->n_cpus > 0 ? weft_history_get_extent(kernel->history, kernel->cpus[0].occupant).end_ns
+                                          : G_MAXINT64};
     g_autofree Lane *lanes = g_new0(Lane, cpus.max - cpus.min + 1);
 
     for (guint64 i = 0; i <= cpus.max - cpus.min; i++)

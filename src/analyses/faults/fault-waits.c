@@ -42,11 +42,11 @@ weft_fault_waits_measure(const WeftKernelResults *kernel, WeftThreadNumber threa
             *(turn.start_ns >= question.read_ns || is_woken_by_disk(kernel, thread, turn) ? &waits.disk_ns
                                                                                           : &waits.blocked_ns) +=
                 weft_range_length(turn);
-        } else if ((WEFT_STATES_RUNNABLE >> state & 1) != 0) {
+        } else if (weft_state_is_among(state, WEFT_STATES_RUNNABLE)) {
             runnable_ns += weft_range_length(turn);
             if (!extends_fault(&waits, &question, turn))
                 continue;
-        } else if ((WEFT_STATES_BLOCKED >> state & 1) != 0) {
+        } else if (weft_state_is_among(state, WEFT_STATES_BLOCKED)) {
             break;
         } else {
             running_ns += weft_range_length(turn);

@@ -1,25 +1,16 @@
 /* The chart and the table of the pages that the kernel allocated for each process. */
 #include "faults.h"
 #include "order.h"
-#include "text.h"
+#include "track-chart.h"
 
 #include <glib/gi18n.h>
-
-#define MAX_CURVES 8
 
 typedef struct {
     WeftNumberSource source; /* of the pages that it holds */
     const WeftAllocatorRecord *record;
     const char *host;
     const char *name;
-    WeftNumberTrack *track; /* or NULL */
 } Process;
-
-typedef struct {
-    WeftChart base;
-    WeftExperiment *experiment;
-    GArray *processes;
-} Chart;
 
 static double
 read_pages(const WeftNumberSource *source, WeftInterval interval)
@@ -35,19 +26,12 @@ compare_allocated(gconstpointer a, gconstpointer b)
     return WEFT_COMPARE(second, first);
 }
 
-static void
-clear_process(gpointer process)
-{
-    g_clear_pointer(&((Process *)process)->track, weft_number_track_free);
-}
-
 /* Of Process, borrowed from @experiment: those that allocate most come first. */
 static GArray *
 list_processes(const WeftExperiment *experiment)
 {
     GArray *processes = g_array_new(FALSE, FALSE, sizeof(Process));
 
-    g_array_set_clear_func(processes, clear_process);
     for (guint host = 0; host < weft_experiment_get_n_hosts(experiment); host++) {
         const WeftResults *results = weft_experiment_get_results(experiment, &weft_page_allocation_analysis, host);
         gsize size = 0;
@@ -70,58 +54,30 @@ list_processes(const WeftExperiment *experiment)
 }
 
 static char *
-describe(const Chart *self, const Process *process)
+describe(const WeftExperiment *experiment, const Process *process)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    GString *text = g_string_new(NULL);
 
-    if (weft_experiment_get_n_hosts(self->experiment) > 1)
+    if (weft_experiment_get_n_hosts(experiment) > 1)
         g_string_printf(text, "%s: ", process->host);
     if (process->record->pid == 0)
         g_string_append(text, _("No process"));
     else
         g_string_append_printf(text, "%s (%d)", process->name, process->record->pid);
-    return weft_text_dup_printable(text->str);
-}
-
-static void
-add_series(const WeftChart *chart, const WeftPixelGrid *grid, G_GNUC_UNUSED const WeftThreadId *threads,
-           G_GNUC_UNUSED guint n_threads, GArray *all)
-{
-    const Chart *self = (const Chart *)chart;
-
-    /* The first comes last, where it is drawn on top and keeps its key however low the chart. */
-    for (guint i = self->processes->len; i-- > 0;) {
-        const Process *process = &g_array_index(self->processes, Process, i);
-        WeftSeries *series = weft_series_add(all, grid, describe(self, process));
-
-        series->is_total = TRUE;
-        weft_series_measure_track(series, grid, process->track);
-    }
-}
-
-static void
-chart_clear(WeftChart *chart)
-{
-    g_array_unref(((Chart *)chart)->processes);
-    weft_experiment_unref(((Chart *)chart)->experiment);
+    return g_string_free(text, FALSE);
 }
 
 static WeftChart *
 build_chart(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment)
 {
-    static const WeftChartClass class = {chart_clear, add_series};
-    Chart *self = (Chart *)weft_chart_new(&class, sizeof *self);
+    g_autoptr(GArray) processes = list_processes(experiment);
+    WeftTrackChart *self = weft_track_chart_new(experiment, "", processes->len);
 
-    self->experiment = weft_experiment_ref(experiment);
-    self->processes = list_processes(experiment);
-    self->base.unit = "";
-    self->base.maximum = G_MAXDOUBLE;
-    self->base.n_left_out = self->processes->len - MIN(self->processes->len, MAX_CURVES);
-    g_array_set_size(self->processes, MIN(self->processes->len, MAX_CURVES));
-    for (guint i = 0; i < self->processes->len; i++) {
-        Process *process = &g_array_index(self->processes, Process, i);
+    /* The first comes last, where it is drawn on top and keeps its key however low the chart. */
+    for (guint i = 0; i < self->n_curves; i++) {
+        const Process *process = &g_array_index(processes, Process, i);
 
-        process->track = weft_number_track_new(&process->source);
+        weft_track_chart_set(self, self->n_curves - 1 - i, process->source, describe(experiment, process));
     }
     return &self->base;
 }

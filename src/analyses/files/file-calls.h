@@ -63,13 +63,3 @@ void weft_call_reader_read_entry(WeftCallReader *self, const WeftReplayEvent *en
 
 /* The descriptors of a new pipe or pair of sockets. FALSE if they were not recorded. */
 gboolean weft_call_reader_read_pair(WeftCallReader *self, const WeftReplayEvent *exit, gint32 descriptors[2]);
-
-/* A 32-bit program's error may have been recorded without its sign. */
-static inline gint64
-weft_call_get_result(const WeftReplayEvent *exit)
-{
-    gint64 result = weft_replay_event_get(exit, WEFT_ARG_RESULT);
-
-    return result >= G_MAXUINT32 + (gint64)WEFT_ERESTART_RESTARTBLOCK && result <= G_MAXUINT32 ? (gint32)result
-                                                                                               : result;
-}

@@ -451,7 +451,7 @@ WeftDiskVerdict
 weft_file_replay_leave(WeftFileReplay *self, WeftFileThread *thread, const WeftReplayEvent *event)
 {
     const WeftCallInProgress *call = &thread->call;
-    Return done = {self, thread, event, call->arguments.roles, weft_call_get_result(event)};
+    Return done = {self, thread, event, call->arguments.roles, weft_replay_event_get_result(event)};
 
     self->now_ns = event->time_ns;
 

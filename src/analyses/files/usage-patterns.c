@@ -90,6 +90,7 @@ typedef struct {
 
 typedef struct {
     WeftRowGroup base;
+    WeftRange range; /* that its bins cover */
     Scale scales[N_SCALES];
 } BurstRow;
 
@@ -107,8 +108,9 @@ count_open(Scale *scale, gint64 bin)
 }
 
 static void
-append_scales(WeftTable *table, const BurstRow *row, WeftRange range)
+append_scales(WeftTable *table, const BurstRow *row)
 {
+    WeftRange range = row->range;
     gint64 bin_ns = WEFT_NS_PER_MS;
 
     for (const Scale *scale = row->scales; scale < row->scales + N_SCALES; scale++, bin_ns *= 10) {
@@ -132,6 +134,21 @@ append_scales(WeftTable *table, const BurstRow *row, WeftRange range)
     }
 }
 
+/* Time in which only other hosts were traced would pass for a lull. */
+static WeftRange
+find_host_range(const WeftExperiment *experiment, const char *host)
+{
+    WeftRange range = {0};
+
+    for (guint i = 0; i < weft_experiment_get_n_traces(experiment); i++) {
+        const WeftTrace *trace = weft_experiment_get_trace(experiment, i);
+
+        if (g_str_equal(weft_experiment_get_host(experiment, trace->host)->name, host))
+            range = weft_range_unite(range, weft_trace_get_range(trace));
+    }
+    return range;
+}
+
 WeftTable *
 weft_files_build_bursts(const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
 {
@@ -145,21 +162,24 @@ weft_files_build_bursts(const WeftOutput *output, WeftExperiment *experiment, We
     g_autoptr(WeftRowGroups) hosts = weft_row_groups_new(sizeof(BurstRow));
     const char *folder = weft_files_get_folder(output);
 
-    range = weft_range_intersect(range, weft_experiment_get_range(experiment));
     for (WeftFieldWalk walk = weft_field_walk_make(set, range, output->cancellable); weft_field_walk_next(&walk);) {
         if (weft_field_walk_get(&walk, WEFT_OPERATION_FIELD_KIND) != WEFT_OPERATION_OPEN ||
             !weft_files_counts_as_usage(&walk, folder))
             continue;
 
         BurstRow *row = (BurstRow *)weft_row_groups_add(hosts, (WeftGroupKey){walk.iter.place.part}, &walk);
-        gint64 bin = (walk.iter.span.end_ns - range.start_ns) / WEFT_NS_PER_MS;
-        gint64 n_bins = weft_range_length(range) / WEFT_NS_PER_MS;
+
+        if (weft_range_is_empty(row->range))
+            row->range = weft_range_intersect(range, find_host_range(experiment, walk.iter.place.part->name));
+
+        gint64 bin = (walk.iter.span.end_ns - row->range.start_ns) / WEFT_NS_PER_MS;
+        gint64 n_bins = weft_range_length(row->range) / WEFT_NS_PER_MS;
 
         for (Scale *scale = row->scales; scale < row->scales + N_SCALES && bin < n_bins;
              scale++, bin /= 10, n_bins /= 10)
             count_open(scale, bin);
     }
     for (guint i = 0; i < hosts->list->len; i++)
-        append_scales(table, hosts->list->pdata[i], range);
+        append_scales(table, hosts->list->pdata[i]);
     return table;
 }

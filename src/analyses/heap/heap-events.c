@@ -1,6 +1,8 @@
 #include "heap-events.h"
 
-#define PROVIDER "lttng_ust_libc:"
+/* LTTng 2.7 put the first before the second. */
+#define TRACER "lttng_"
+#define PROVIDER "ust_libc:"
 
 typedef struct {
     const char *name;
@@ -35,10 +37,12 @@ has_fields(const WeftEventClass *class, const Spelling *spelling)
 static const Spelling *
 find_spelling(const WeftEventClass *class)
 {
-    if (!g_str_has_prefix(class->name, PROVIDER))
+    const char *name = class->name + (g_str_has_prefix(class->name, TRACER) ? strlen(TRACER) : 0);
+
+    if (!g_str_has_prefix(name, PROVIDER))
         return NULL;
     for (gsize i = 0; i < G_N_ELEMENTS(spellings); i++) {
-        if (g_str_equal(class->name + strlen(PROVIDER), spellings[i].name) && has_fields(class, &spellings[i]))
+        if (g_str_equal(name + strlen(PROVIDER), spellings[i].name) && has_fields(class, &spellings[i]))
             return &spellings[i];
     }
     return NULL;

@@ -120,7 +120,7 @@ is_brief_script(const WeftKernelResults *kernel, const GArray *entries, guint in
         const WeftThreadRecord *record = &kernel->threads[entry[count].thread];
 
         if (!record->is_born_in_trace || record->leader != WEFT_NOBODY ||
-            weft_range_length(weft_history_get_extent(kernel->history, record->folder + WEFT_THREAD_STATE)) > brief_ns)
+            weft_range_length(weft_kernel_results_get_life(kernel, entry[count].thread)) > brief_ns)
             return FALSE;
     }
     return count > MIN_FOLDED_CHILDREN;

@@ -61,7 +61,7 @@ queues_elsewhere(const WeftKernelResults *kernel, const WeftCpuRecord *cpu, Weft
     WeftInterval wait;
     gboolean has_wait = weft_history_get_at(kernel->history, kernel->threads[thread].folder + WEFT_THREAD_STATE,
                                             rest.start_ns, &wait) &&
-                        (WEFT_STATES_RUNNABLE >> weft_state_of(wait.value) & 1) != 0;
+                        weft_state_is_among(wait.value, WEFT_STATES_RUNNABLE);
 
     return weft_kernel_get_stay(kernel, thread, rest).cpu != cpu &&
            !weft_kernel_waits_for_idle_cpu(kernel, thread, has_wait ? wait.range : pixel);

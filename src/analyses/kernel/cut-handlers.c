@@ -20,15 +20,9 @@ parse_state(WeftKernelModel *model, const char *text)
 }
 
 static gboolean
-is_among(guint64 value, guint states)
-{
-    return (states >> weft_state_of(value) & 1) != 0;
-}
-
-static gboolean
 is_mode(guint64 value)
 {
-    return is_among(value, WEFT_STATES_ON_CPU & ~WEFT_STATES_INTERRUPTED);
+    return weft_state_is_among(value, WEFT_STATES_ON_CPU & ~WEFT_STATES_INTERRUPTED);
 }
 
 static void
@@ -49,12 +43,12 @@ handle_thread(WeftKernelModel *model, const WeftKernelEvent *event)
 
     /* A sleeper shows the call that it is in, whatever it turns out to be in when it next runs. */
     thread->mode = weft_state_value(WEFT_STATE_SYSCALL, weft_detail_of(state));
-    if (is_among(state, WEFT_STATES_RUNNABLE | WEFT_STATES_BLOCKED) && thread->run != WEFT_RUN_RUNNING)
+    if (weft_state_is_among(state, WEFT_STATES_RUNNABLE | WEFT_STATES_BLOCKED) && thread->run != WEFT_RUN_RUNNING)
         weft_thread_set_off_cpu(thread, model,
-                                is_among(state, WEFT_STATES_BLOCKED) ? WEFT_RUN_BLOCKED : WEFT_RUN_RUNNABLE,
+                                weft_state_is_among(state, WEFT_STATES_BLOCKED) ? WEFT_RUN_BLOCKED : WEFT_RUN_RUNNABLE,
                                 weft_state_of(state), model->now_ns);
     thread->mode = is_mode(mode) ? mode : WEFT_STATE_RUNNING;
-    if (is_among(state, WEFT_STATES_ON_CPU) && cpu != NULL) {
+    if (weft_state_is_among(state, WEFT_STATES_ON_CPU) && cpu != NULL) {
         weft_cpu_confirm_thread(cpu, model, thread->record.tid);
         thread->has_early_wake = weft_kernel_event_get(event, WEFT_ARG_RESULT) == 1;
         thread->early_wake = (WeftLink){model->now_ns,     WEFT_NOBODY,        thread->number,

@@ -140,7 +140,7 @@ is_on_cpu_at(const WeftKernelResults *kernel, WeftThreadNumber thread, gint64 ti
 
     return weft_history_get_at(kernel->history, kernel->threads[thread].folder + WEFT_THREAD_STATE, time_ns,
                                &interval) &&
-           (WEFT_STATES_ON_CPU >> weft_state_of(interval.value) & 1) != 0;
+           weft_state_is_among(interval.value, WEFT_STATES_ON_CPU);
 }
 
 const WeftLink *
@@ -241,11 +241,11 @@ weft_kernel_facts_add_scheduling(GArray *facts, const WeftKernelResults *kernel,
     const WeftLink *link = NULL;
     int cpu = 0;
 
-    if ((WEFT_STATES_UNCERTAIN >> state & 1) != 0)
+    if (weft_state_is_among(state, WEFT_STATES_UNCERTAIN))
         return;
     if (get_integer(kernel, thread, WEFT_THREAD_CPU, range.end_ns - 1, &cpu))
         add_text(facts, state > WEFT_THREAD_WAITING ? _("Last CPU") : _("CPU"), g_strdup_printf("%d", cpu));
-    if ((WEFT_STATES_RUNNABLE >> state & 1) != 0) {
+    if (weft_state_is_among(state, WEFT_STATES_RUNNABLE)) {
         add_wait(facts, kernel, thread, interval);
     } else if (state > WEFT_THREAD_WAITING) {
         if ((link = find_link(kernel, WEFT_LINK_TO, thread, WEFT_LINK_WAKE_UP, range.end_ns, range.end_ns)))

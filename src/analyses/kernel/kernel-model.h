@@ -66,6 +66,7 @@ typedef struct {
     guint64 mode;
     guint32 interrupted_call; /* which `restart_syscall` would go on with */
     WeftCallEdge last_edge;
+    gboolean has_called;
 
     /* Off a CPU: what it shows, and since when. Losses on its CPU are marked when this next changes. */
     guint64 off_cpu_value;
@@ -180,6 +181,9 @@ void weft_thread_set_name(WeftThread *self, WeftKernelModel *model, guint32 name
 void weft_thread_set_priority(WeftThread *self, WeftKernelModel *model, gint64 priority);
 void weft_thread_set_process(WeftThread *self, WeftKernelModel *model, gint64 pid);
 void weft_thread_set_cpu(WeftThread *self, WeftKernelModel *model, WeftCpu *cpu);
+
+/* The system call that it is in, or "". */
+const char *weft_thread_get_call(const WeftThread *self, const WeftKernelModel *model);
 
 /* Its mode is no longer known. A kernel thread stays one. */
 void weft_thread_forget_mode(WeftThread *self);

@@ -43,6 +43,13 @@ typedef enum {
 /* A thread that would go on is kept from it. These do not tell whether it is in a system call. */
 #define WEFT_STATES_HELD_UP (WEFT_STATES_INTERRUPTED | WEFT_STATES_RUNNABLE)
 
+/* @value is a state, with or without its detail. */
+static inline gboolean
+weft_state_is_among(guint64 value, guint states)
+{
+    return (states >> weft_state_of(value) & 1) != 0;
+}
+
 /* Who has a CPU: after unknown and lost, these. */
 typedef enum {
     WEFT_OCCUPANT_IDLE = WEFT_STATE_LOST + 1,

@@ -59,12 +59,6 @@ static const WeftTableColumn cpu_columns[] = {
 };
 
 static WeftTableCell
-make_name_cell(const char *name)
-{
-    return weft_table_text(*name != '\0' ? name : NULL);
-}
-
-static WeftTableCell
 make_id_cell(gint32 id)
 {
     return id == WEFT_UNKNOWN_ID ? weft_table_null() : weft_table_integer(id);
@@ -114,11 +108,11 @@ add_thread(WeftTable *table, const char *host, const WeftKernelResults *kernel, 
     weft_history_sum(kernel->history, record->folder + WEFT_THREAD_STATE, range, totals_ns);
 
     WeftTableCell cells[] = {
-        make_name_cell(host),
+        weft_table_text_if_any(host),
         weft_table_integer(record->tid),
         make_id_cell(record->pid),
         make_id_cell(record->ppid),
-        make_name_cell(weft_kernel_results_get_name_at(kernel, thread, range.end_ns - 1)),
+        weft_table_text_if_any(weft_kernel_results_get_name_at(kernel, thread, range.end_ns - 1)),
         make_time_cell(totals_ns, WEFT_STATES_ON_CPU),
         make_time_cell(totals_ns, BIT(WEFT_STATE_USER)),
         make_time_cell(totals_ns, BIT(WEFT_STATE_SYSCALL)),
@@ -129,7 +123,7 @@ add_thread(WeftTable *table, const char *host, const WeftKernelResults *kernel, 
         make_time_cell(totals_ns, WEFT_STATES_UNCERTAIN),
         weft_table_integer(count_switches_before(kernel, thread, counted, range.end_ns) -
                            count_switches_before(kernel, thread, counted, range.start_ns)),
-        make_name_cell(weft_containers_get_name(&kernel->containers, member.container)),
+        weft_table_text_if_any(weft_containers_get_name(&kernel->containers, member.container)),
         make_id_cell(member.vtid),
         make_id_cell(member.vpid),
         make_namespace_cell(kernel, member),
@@ -209,16 +203,16 @@ add_processes(WeftTable *table, const WeftExperiment *experiment, const WeftKern
             continue;
 
         WeftTableCell cells[] = {
-            make_name_cell(host),
+            weft_table_text_if_any(host),
             weft_table_integer(kernel->threads[leader].tid),
-            make_name_cell(weft_kernel_results_get_name_at(kernel, leader, range.end_ns - 1)),
+            weft_table_text_if_any(weft_kernel_results_get_name_at(kernel, leader, range.end_ns - 1)),
             weft_table_real((double)process->running_ns / (double)traced_ns),
             weft_table_integer(process->running_ns),
             weft_table_integer(process->runnable_ns),
             weft_table_integer(process->unknown_ns),
             weft_table_integer(process->n_threads),
             weft_table_integer(process->n_migrations),
-            make_name_cell(weft_containers_get_name(&kernel->containers, member.container)),
+            weft_table_text_if_any(weft_containers_get_name(&kernel->containers, member.container)),
             make_id_cell(member.vpid),
             make_namespace_cell(kernel, member),
         };
@@ -254,7 +248,7 @@ add_cpu(WeftTable *table, const char *host, const WeftKernelResults *kernel, con
     gint64 busy_ns = occupants_ns[WEFT_OCCUPANT_THREAD];
     gint64 idle_ns = occupants_ns[WEFT_OCCUPANT_IDLE];
     WeftTableCell cells[] = {
-        make_name_cell(host),
+        weft_table_text_if_any(host),
         weft_table_integer(cpu->number),
         weft_table_integer(busy_ns),
         weft_table_integer(idle_ns),

@@ -68,7 +68,7 @@ find_rival(const WeftKernelResults *kernel, WeftStay stay)
         !weft_history_get_at(kernel->history, stay.cpu->occupant, rival.first_ns, &occupant))
         return rival;
     rival.total_ns = MIN(MIN(state.range.end_ns, occupant.range.end_ns), stay.range.end_ns) - rival.first_ns;
-    if ((WEFT_STATES_INTERRUPTED >> weft_state_of(state.value) & 1) != 0) {
+    if (weft_state_is_among(state.value, WEFT_STATES_INTERRUPTED)) {
         rival.kind = weft_state_of(state.value) == WEFT_STATE_IRQ ? WEFT_RIVAL_IRQ : WEFT_RIVAL_SOFTIRQ;
         rival.which = (guint32)weft_detail_of(state.value);
     } else if (weft_state_of(occupant.value) == WEFT_OCCUPANT_THREAD) {

@@ -6,8 +6,7 @@
 static gboolean
 is_in_exec(const WeftThread *thread, const WeftKernelModel *model)
 {
-    return thread != NULL && weft_state_of(thread->mode) == WEFT_STATE_SYSCALL &&
-           g_str_has_prefix(weft_string_pool_get(model->strings, (guint32)weft_detail_of(thread->mode)), "execve");
+    return g_str_has_prefix(weft_thread_get_call(thread, model), "execve");
 }
 
 /* During an exec the caller and its leader swap tids, before any event says so. */

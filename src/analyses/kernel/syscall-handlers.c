@@ -37,13 +37,22 @@ find_caller(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEvent *event)
     return cpu->thread;
 }
 
-/* A call that the tracer cannot name may be `rt_sigreturn`, which like `exit` need not be seen to return. */
-static gboolean
-must_return(const WeftKernelModel *model, guint64 mode)
+/* The thread enters a call while it seems to be in another. Some exits are never recorded: that of `rt_sigreturn`,
+ * which may also go unnamed; on ARM a child's from the call that made it; and before kernel 5.18 there an exec's. */
+static void
+settle_open_call(WeftThread *thread, WeftKernelModel *model)
 {
-    const char *name = weft_string_pool_get(model->strings, (guint32)weft_detail_of(mode));
+    static const char *const forks[] = {"clone", "clone3", "fork", "vfork", NULL};
+    const char *name = weft_thread_get_call(thread, model);
 
-    return !g_str_has_suffix(name, "sigreturn") && !g_str_has_prefix(name, "syscall_");
+    if (!thread->has_called && thread->record.is_born_in_trace &&
+        (g_strv_contains(forks, name) || g_str_has_prefix(name, "syscall_"))) {
+        thread->mode = WEFT_STATE_USER;
+        weft_cpu_show(thread->cpu, model, thread->cpu->shown_ns);
+    } else if (!g_str_has_suffix(name, "sigreturn") && !g_str_has_prefix(name, "syscall_") &&
+               !g_str_has_prefix(name, "execve")) {
+        model->report.repairs[WEFT_REPAIR_OPEN_CALL]++;
+    }
 }
 
 void
@@ -59,9 +68,9 @@ weft_handle_syscall_entry(WeftKernelModel *model, WeftCpu *cpu, const WeftKernel
 
     if (G_UNLIKELY(is_twin && raw_number != WEFT_ARG_ABSENT))
         return;
-    if (G_UNLIKELY(weft_state_of(thread->mode) == WEFT_STATE_SYSCALL) && !is_twin && !cpu->is_losing &&
-        must_return(model, thread->mode))
-        model->report.repairs[WEFT_REPAIR_OPEN_CALL]++;
+    if (G_UNLIKELY(weft_state_of(thread->mode) == WEFT_STATE_SYSCALL) && !is_twin && !cpu->is_losing)
+        settle_open_call(thread, model);
+    thread->has_called = TRUE;
 
     gboolean goes_on = event->is_restart && thread->interrupted_call != 0;
 

@@ -188,6 +188,14 @@ weft_thread_set_cpu(WeftThread *self, WeftKernelModel *model, WeftCpu *cpu)
     set_attribute(self, model, WEFT_THREAD_CPU, model->now_ns, cpu->record.number);
 }
 
+const char *
+weft_thread_get_call(const WeftThread *self, const WeftKernelModel *model)
+{
+    if (weft_state_of(self->mode) != WEFT_STATE_SYSCALL)
+        return "";
+    return weft_string_pool_get(model->strings, (guint32)weft_detail_of(self->mode));
+}
+
 void
 weft_thread_forget_mode(WeftThread *self)
 {

@@ -5,21 +5,12 @@
 #define TIMED_OUT (-110)
 
 static const char *const child_calls[] = {"wait4", "waitid", "waitpid", NULL};
-static const char *const futex_calls[] = {"futex", "futex_time64", NULL};
-
-/* "" outside a call. */
-static const char *
-get_call(const WeftThread *thread, const WeftKernelModel *model)
-{
-    if (weft_state_of(thread->mode) != WEFT_STATE_SYSCALL)
-        return "";
-    return weft_string_pool_get(model->strings, (guint32)weft_detail_of(thread->mode));
-}
+static const char *const futex_calls[] = {"futex", "futex_time64", "futex_wait", "futex_wake", NULL};
 
 static WeftAwaited
 get_awaited(const WeftThread *thread, const WeftKernelModel *model)
 {
-    const char *call = get_call(thread, model);
+    const char *call = weft_thread_get_call(thread, model);
 
     if (call[0] == 'w' && g_strv_contains(child_calls, call))
         return WEFT_AWAITS_CHILD;
@@ -32,7 +23,7 @@ get_awaited(const WeftThread *thread, const WeftKernelModel *model)
 static gboolean
 means_futex_wake(const WeftThread *waker, const WeftKernelModel *model)
 {
-    return waker != NULL && (waker->is_exiting || g_strv_contains(futex_calls, get_call(waker, model)));
+    return waker != NULL && (waker->is_exiting || g_strv_contains(futex_calls, weft_thread_get_call(waker, model)));
 }
 
 void
@@ -67,7 +58,7 @@ does_io(const char *call)
 void
 weft_thread_weigh_call(WeftThread *self, const WeftKernelModel *model, gint64 result)
 {
-    if (does_io(get_call(self, model)) || (gint32)result == TIMED_OUT)
+    if (does_io(weft_thread_get_call(self, model)) || (gint32)result == TIMED_OUT)
         self->doubt.awaited = WEFT_AWAITS_OTHER;
 }
 

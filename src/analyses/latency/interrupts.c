@@ -43,8 +43,9 @@ typedef struct {
     guint32 name;
     gint64 tid;
     gint64 start_ns;
-    gint64 nested_ns;
-    gint64 delay_ns; /* or WEFT_ARG_ABSENT */
+    gint64 nested_ns; /* in other interrupts, or preempted */
+    gint64 left_ns;   /* when it was preempted; WEFT_ARG_ABSENT while it runs */
+    gint64 delay_ns;  /* or WEFT_ARG_ABSENT */
 } Frame;
 
 typedef struct {
@@ -94,7 +95,7 @@ pop(WeftReplay *replay, guint number, gint64 time_ns, gboolean has_exit)
     WeftRange range = {frame->start_ns, time_ns};
     gboolean is_soft = frame->entry == WEFT_KERNEL_SOFTIRQ_ENTRY;
 
-    if (cpu->depth > 0)
+    if (cpu->depth > 0 && cpu->frames[cpu->depth - 1].left_ns == WEFT_ARG_ABSENT)
         cpu->frames[cpu->depth - 1].nested_ns += weft_range_length(range);
     if (is_soft != (replay->base.analysis == &weft_softirq_analysis))
         return;
@@ -103,7 +104,8 @@ pop(WeftReplay *replay, guint number, gint64 time_ns, gboolean has_exit)
         [TID] = weft_datum_of_arg(frame->tid),
         [CPU] = weft_datum_long(number),
         [DELAY] = weft_datum_of_arg(frame->delay_ns),
-        [OWN] = weft_datum_long(weft_range_length(range) - frame->nested_ns),
+        [OWN] = weft_datum_long((frame->left_ns != WEFT_ARG_ABSENT ? frame->left_ns : time_ns) - frame->start_ns -
+                                frame->nested_ns),
         [INCOMPLETE] = weft_datum_int(!has_exit || weft_replay_cpu_has_loss(replay, number, range)),
     };
 
@@ -133,6 +135,7 @@ handle_entry(WeftReplay *replay, const WeftReplayEvent *event)
                    name_frame(replay, event, number),
                    weft_replay_get_recorder_tid(replay, event),
                    event->time_ns,
+                   .left_ns = WEFT_ARG_ABSENT,
                    .delay_ns = WEFT_ARG_ABSENT};
 
     /* An interrupt cannot nest in itself, nor a softirq in another: an exit was lost. */
@@ -175,6 +178,23 @@ handle_raise(WeftReplay *replay, const WeftReplayEvent *event)
     }
 }
 
+/* On PREEMPT_RT a softirq can be preempted. It goes on on the same CPU. */
+static void
+handle_switch(WeftReplay *replay, const WeftReplayEvent *event)
+{
+    Cpu *cpu = get_cpu(replay, event->cpu);
+    Frame *frame = &cpu->frames[0];
+
+    if (G_LIKELY(cpu->depth == 0) || frame->entry != WEFT_KERNEL_SOFTIRQ_ENTRY)
+        return;
+    if (frame->tid == weft_replay_event_get(event, WEFT_ARG_TID)) {
+        frame->left_ns = event->time_ns;
+    } else if (frame->tid == weft_replay_event_get(event, WEFT_ARG_OTHER_TID) && frame->left_ns != WEFT_ARG_ABSENT) {
+        frame->nested_ns += event->time_ns - frame->left_ns;
+        frame->left_ns = WEFT_ARG_ABSENT;
+    }
+}
+
 static void
 end_trace(WeftReplay *replay, gint64 end_ns)
 {
@@ -214,6 +234,7 @@ static const WeftReplayRule rules[] = {
     {handle_entry, WEFT_KERNEL_SOFTIRQ_ENTRY, .is_needed = TRUE},
     {handle_exit, WEFT_KERNEL_SOFTIRQ_EXIT, .is_needed = TRUE},
     {handle_raise, WEFT_KERNEL_SOFTIRQ_RAISE},
+    {handle_switch, WEFT_KERNEL_SWITCH},
 };
 
 static const WeftReplayClass hard_class = {rules, N_HARD_RULES, sizeof(Pass), 0, init, clear, .end_trace = end_trace};
@@ -234,7 +255,7 @@ const WeftAnalysis weft_irq_analysis = {
 
 const WeftAnalysis weft_softirq_analysis = {
     .id = "softirqs",
-    .version = 2,
+    .version = 3,
     .segments = &soft_layout,
     .missing = N_("It needs the entries and exits of softirqs."),
     .events = {.kernel = "irq_softirq_*"},

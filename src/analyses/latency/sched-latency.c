@@ -52,6 +52,14 @@ compare_times(gconstpointer a, gconstpointer b)
     return WEFT_COMPARE(one_ns, other_ns);
 }
 
+/* A thread that goes on under its leader's tid after an exec is linked as a child is, but never left its CPU. */
+static gboolean
+begins_wait(const WeftKernelResults *kernel, const WeftLink *link)
+{
+    return link->kind == WEFT_LINK_WAKE_UP ||
+           (link->kind == WEFT_LINK_FORK && weft_kernel_results_get_life(kernel, link->from).end_ns != link->time_ns);
+}
+
 static void
 use_links(Pass *self, gint64 until_ns)
 {
@@ -60,7 +68,7 @@ use_links(Pass *self, gint64 until_ns)
 
         if (link->time_ns > until_ns)
             return;
-        if (link->kind != WEFT_LINK_WAKE_UP && link->kind != WEFT_LINK_FORK)
+        if (!begins_wait(&self->base.kernel, link))
             continue;
 
         Thread *thread =
@@ -130,6 +138,17 @@ handle_wake(WeftReplay *replay, const WeftReplayEvent *event)
     }
 }
 
+/* Of a woken thread that leaves its CPU. It does unless the switch that ended its wait was not recorded. */
+static gboolean
+still_waits(const WeftKernelResults *kernel, const Thread *thread, gint64 time_ns)
+{
+    WeftInterval state;
+
+    return weft_history_get_at(kernel->history, kernel->threads[thread->base.number].folder + WEFT_THREAD_STATE,
+                               time_ns, &state) &&
+           !weft_state_is_among(state.value, 1u << WEFT_THREAD_PREEMPTED | WEFT_STATES_BLOCKED);
+}
+
 static void
 handle_switch(WeftReplay *replay, const WeftReplayEvent *event)
 {
@@ -140,6 +159,7 @@ handle_switch(WeftReplay *replay, const WeftReplayEvent *event)
         (Thread *)weft_replay_get_thread(replay, weft_replay_event_get(event, WEFT_ARG_OTHER_TID), event->time_ns);
 
     if (prev != NULL) {
+        prev->is_woken = prev->is_woken && still_waits(&replay->kernel, prev, event->time_ns);
         prev->is_queued = FALSE;
         prev->has_left = TRUE;
         prev->left_ns = event->time_ns;
@@ -188,7 +208,7 @@ static const WeftSegmentLayout layout = {fields, N_FIELDS};
 
 const WeftAnalysis weft_sched_latency_analysis = {
     .id = "sched-latency",
-    .version = 2,
+    .version = 3,
     .segments = &layout,
     .missing = N_("It needs switches and wake-ups."),
     .events = {.kernel = "sched_switch,sched_waking,sched_wakeup*"},

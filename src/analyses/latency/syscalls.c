@@ -3,11 +3,10 @@
 #include "files/file-replay.h"
 #include "kernel-names.h"
 #include "latency.h"
-#include "syscall-twins.h"
 
 #include <glib/gi18n.h>
 
-#define MAX_ERROR 516
+#define MAX_ERROR (-WEFT_ERESTART_RESTARTBLOCK)
 
 enum {
     TID,
@@ -100,10 +99,9 @@ give_up_call(WeftReplay *replay, WeftReplayThread *base, gint64 end_ns)
 {
     static const char *const endless[] = {"exit", "exit_group", "rt_sigreturn", "sigreturn", NULL};
     Thread *thread = (Thread *)base;
-    WeftRange life = weft_replay_get_life(replay, base);
 
     if (thread->is_in_call && !g_strv_contains(endless, weft_string_pool_get(replay->strings, thread->name)))
-        end_call(replay, thread, weft_range_is_empty(life) ? end_ns : MIN(end_ns, life.end_ns), WEFT_ARG_ABSENT, TRUE);
+        end_call(replay, thread, weft_replay_cut_to_life(replay, base, end_ns), WEFT_ARG_ABSENT, TRUE);
     thread->is_in_call = FALSE;
 }
 
@@ -117,10 +115,9 @@ handle_entry(WeftReplay *replay, const WeftReplayEvent *event)
         return;
 
     /* Of twins, the named one says more. */
-    gint64 raw_number = weft_replay_event_get(event, WEFT_ARG_RAW_NUMBER);
-    gboolean is_twin = weft_call_edge_is_twin(&thread->last_edge, event->meaning, raw_number);
+    gboolean is_twin = weft_replay_event_is_twin(event, &thread->last_edge);
 
-    if (G_UNLIKELY(is_twin && raw_number != WEFT_ARG_ABSENT))
+    if (G_UNLIKELY(is_twin && weft_replay_event_get(event, WEFT_ARG_RAW_NUMBER) != WEFT_ARG_ABSENT))
         return;
     if (G_UNLIKELY(thread->is_in_call) && !is_twin)
         give_up_call(replay, &thread->files.base, event->time_ns);
@@ -165,10 +162,9 @@ static void
 handle_exit(WeftReplay *replay, const WeftReplayEvent *event)
 {
     Thread *thread = (Thread *)weft_replay_get_recorder(replay, event);
-    gint64 result = weft_call_get_result(event);
+    gint64 result = weft_replay_event_get_result(event);
 
-    if (thread == NULL ||
-        weft_call_edge_is_twin(&thread->last_edge, event->meaning, weft_replay_event_get(event, WEFT_ARG_RAW_NUMBER)))
+    if (thread == NULL || weft_replay_event_is_twin(event, &thread->last_edge))
         return;
 
     if (G_UNLIKELY(thread->is_in_call && event->subject != thread->name) && is_other_call(replay, thread, event))

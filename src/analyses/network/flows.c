@@ -93,13 +93,14 @@ compare_bytes(gconstpointer a, gconstpointer b)
 }
 
 GPtrArray *
-weft_flows_tally(const WeftPackets *packets, WeftRange range, gboolean joins_directions)
+weft_flows_tally(const WeftPackets *packets, WeftRange range, gboolean joins_directions, GCancellable *cancellable)
 {
     GPtrArray *tallies = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) by_key = g_hash_table_new(hash_key, are_keys_equal);
     guint64 end = weft_packets_count_before(packets, range.end_ns);
 
-    for (guint64 i = weft_packets_count_before(packets, range.start_ns); i < end; i++) {
+    for (guint64 i = weft_packets_count_before(packets, range.start_ns);
+         i < end && !g_cancellable_is_cancelled(cancellable); i++) {
         WeftPacketJourney journey = weft_packets_get(packets, i);
 
         if (journey.is_repeat)

@@ -38,5 +38,6 @@ typedef struct {
     WeftRange range; /* from its first packet to its last */
 } WeftFlowTally;
 
-/* Of WeftFlowTally, for the packets of @range, from the most bytes down. */
-GPtrArray *weft_flows_tally(const WeftPackets *packets, WeftRange range, gboolean joins_directions);
+/* Of WeftFlowTally, for the packets of @range, from the most bytes down. It ends early if it is cancelled. */
+GPtrArray *weft_flows_tally(const WeftPackets *packets, WeftRange range, gboolean joins_directions,
+                            GCancellable *cancellable);

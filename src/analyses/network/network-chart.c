@@ -117,9 +117,10 @@ dup_end_name(const Chart *self, const WeftExperiment *experiment, const WeftFlow
 }
 
 static void
-choose_curves(Chart *self, const WeftExperiment *experiment)
+choose_curves(Chart *self, const WeftExperiment *experiment, GCancellable *cancellable)
 {
-    g_autoptr(GPtrArray) connections = weft_flows_tally(self->packets, weft_experiment_get_range(experiment), TRUE);
+    g_autoptr(GPtrArray) connections =
+        weft_flows_tally(self->packets, weft_experiment_get_range(experiment), TRUE, cancellable);
 
     for (guint i = 0; i < connections->len && self->names->len < MAX_CURVES; i++) {
         const WeftFlowTally *connection = connections->pdata[i];
@@ -141,7 +142,7 @@ choose_curves(Chart *self, const WeftExperiment *experiment)
 }
 
 static WeftChart *
-new_chart(const WeftExperiment *experiment, gboolean is_latency)
+new_chart(const WeftOutput *output, const WeftExperiment *experiment, gboolean is_latency)
 {
     static const WeftChartClass class = {chart_clear, add_series};
     Chart *self = (Chart *)weft_chart_new(&class, sizeof *self);
@@ -151,27 +152,27 @@ new_chart(const WeftExperiment *experiment, gboolean is_latency)
     self->is_latency = is_latency;
     self->packets = weft_packets_new(experiment);
     self->names = g_ptr_array_new_with_free_func(g_free);
-    choose_curves(self, experiment);
+    choose_curves(self, experiment, output->cancellable);
 
     guint64 count = weft_packets_count_before(self->packets, G_MAXINT64);
 
     self->block_length = MAX(count / MAX_BLOCKS, MIN_BLOCK_LENGTH);
     self->blocks = g_new0(WeftTraffic, count / self->block_length * self->names->len + 1);
-    for (guint64 i = 0; i < count - count % self->block_length; i++)
+    for (guint64 i = 0; i < count - count % self->block_length && !g_cancellable_is_cancelled(output->cancellable); i++)
         add_packet(self, i, &self->blocks[i / self->block_length * self->names->len]);
     return &self->base;
 }
 
 static WeftChart *
-build_throughput(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment)
+build_throughput(const WeftOutput *output, WeftExperiment *experiment)
 {
-    return new_chart(experiment, FALSE);
+    return new_chart(output, experiment, FALSE);
 }
 
 static WeftChart *
-build_latency(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment)
+build_latency(const WeftOutput *output, WeftExperiment *experiment)
 {
-    return new_chart(experiment, TRUE);
+    return new_chart(output, experiment, TRUE);
 }
 
 const WeftOutput weft_network_chart_output = {

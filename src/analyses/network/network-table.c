@@ -108,11 +108,11 @@ add_row(WeftTable *table, const WeftExperiment *experiment, const WeftPackets *p
 }
 
 static WeftTable *
-build_table(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
+build_table(const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
 {
     WeftTable *table = weft_table_new(columns, N_COLUMNS);
     g_autoptr(WeftPackets) packets = weft_packets_new(experiment);
-    g_autoptr(GPtrArray) flows = weft_flows_tally(packets, range, FALSE);
+    g_autoptr(GPtrArray) flows = weft_flows_tally(packets, range, FALSE, output->cancellable);
     gint64 length_ns = weft_range_length(weft_range_intersect(range, weft_experiment_get_range(experiment)));
 
     for (guint i = 0; i < flows->len; i++)

@@ -19,7 +19,7 @@ typedef struct {
 static gboolean
 is_interrupted(WeftInterval interval)
 {
-    return (WEFT_STATES_INTERRUPTED >> weft_state_of(interval.value) & 1) != 0;
+    return weft_state_is_among(interval.value, WEFT_STATES_INTERRUPTED);
 }
 
 /* What a handler sends, such as an acknowledgement, is not the interrupted thread's. */

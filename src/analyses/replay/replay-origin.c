@@ -1,22 +1,31 @@
 #include "replay-origin.h"
 
+#include "kernel/placement.h"
+
 #include <glib/gi18n.h>
+
+gint32
+weft_replay_find_pid(const WeftReplay *self, const WeftReplayThread *thread, const WeftReplayEvent *event)
+{
+    gint64 told = event != NULL ? weft_replay_event_get(event, WEFT_ARG_RECORDER_PID) : WEFT_ARG_ABSENT;
+
+    if (thread->number != WEFT_NOBODY && self->kernel.threads[thread->number].pid > 0)
+        return self->kernel.threads[thread->number].pid;
+    return told > 0 && told <= G_MAXINT32 ? (gint32)told : 0;
+}
 
 WeftReplayProcess
 weft_replay_find_process(WeftReplay *self, WeftReplayThread *thread, const WeftReplayEvent *event)
 {
-    gint64 told = event != NULL ? weft_replay_event_get(event, WEFT_ARG_RECORDER_PID) : WEFT_ARG_ABSENT;
-    WeftReplayProcess process = {told > 0 && told <= G_MAXINT32 ? (gint32)told : thread->tid,
-                                 (guint32)thread->name.value};
+    const WeftKernelResults *kernel = &self->kernel;
+    gint32 pid = weft_replay_find_pid(self, thread, event);
+    WeftReplayProcess process = {pid != 0 ? pid : thread->tid, (guint32)thread->name.value};
 
-    if (thread->number == WEFT_NOBODY)
-        return process;
-
-    const WeftThreadRecord *record = &self->kernel.threads[thread->number];
-    const WeftThreadRecord *leader = record->leader != WEFT_NOBODY ? &self->kernel.threads[record->leader] : record;
-
-    return (WeftReplayProcess){record->pid > 0 ? record->pid : process.pid,
-                               weft_replay_intern(self, weft_strings_get(self->kernel.strings, leader->name))};
+    if (thread->number != WEFT_NOBODY)
+        process.name = weft_replay_intern(
+            self,
+            weft_strings_get(kernel->strings, kernel->threads[weft_kernel_get_leader(kernel, thread->number)].name));
+    return process;
 }
 
 guint32

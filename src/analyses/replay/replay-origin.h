@@ -8,7 +8,8 @@ typedef struct {
     guint32 name; /* interned: the last that its first thread has */
 } WeftReplayProcess;
 
-/* @event is one that @thread recorded, or NULL. */
+/* @event is one that @thread recorded, or NULL. The first gives 0 where the trace does not tell. */
+gint32 weft_replay_find_pid(const WeftReplay *self, const WeftReplayThread *thread, const WeftReplayEvent *event);
 WeftReplayProcess weft_replay_find_process(WeftReplay *self, WeftReplayThread *thread, const WeftReplayEvent *event);
 
 /* Of an entry or an exit, interned. One that only has a number is "syscall_42". */

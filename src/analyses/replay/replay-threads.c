@@ -116,6 +116,14 @@ weft_replay_get_life(const WeftReplay *self, const WeftReplayThread *thread)
                                 (WeftRange){weft_replay_get_trace_start(self), G_MAXINT64});
 }
 
+gint64
+weft_replay_cut_to_life(const WeftReplay *self, const WeftReplayThread *thread, gint64 end_ns)
+{
+    WeftRange life = weft_replay_get_life(self, thread);
+
+    return weft_range_is_empty(life) ? end_ns : MIN(end_ns, life.end_ns);
+}
+
 gboolean
 weft_replay_thread_has_loss(const WeftReplay *self, const WeftReplayThread *thread, WeftRange range)
 {

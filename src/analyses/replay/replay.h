@@ -6,10 +6,12 @@
 
 #include "analysis.h"
 #include "kernel-class.h"
+#include "kernel-names.h"
 #include "kernel/kernel-analysis.h"
 #include "kernel/kernel-results.h"
 #include "segments-writer.h"
 #include "segments/segment-outputs.h"
+#include "syscall-twins.h"
 #include "task-tracker.h"
 
 #define WEFT_MAX_RULE_FIELDS 8
@@ -144,6 +146,23 @@ weft_replay_event_get_field(const WeftReplayEvent *self, guint field)
     return weft_column_get_signed(&self->fields[field], self->row);
 }
 
+/* Of a system call's exit. A 32-bit program's error may have been recorded without its sign. */
+static inline gint64
+weft_replay_event_get_result(const WeftReplayEvent *self)
+{
+    gint64 result = weft_replay_event_get(self, WEFT_ARG_RESULT);
+
+    return result >= G_MAXUINT32 + (gint64)WEFT_ERESTART_RESTARTBLOCK && result <= G_MAXUINT32 ? (gint32)result
+                                                                                               : result;
+}
+
+/* Whether this entry or exit only repeats the thread's @last; see syscall-twins.h. */
+static inline gboolean
+weft_replay_event_is_twin(const WeftReplayEvent *self, WeftCallEdge *last)
+{
+    return weft_call_edge_is_twin(last, self->meaning, weft_replay_event_get(self, WEFT_ARG_RAW_NUMBER));
+}
+
 /* Null for WEFT_ARG_ABSENT. */
 static inline WeftDatum
 weft_datum_of_arg(gint64 value)
@@ -191,6 +210,9 @@ guint32 weft_replay_name_thread(WeftReplay *self, WeftReplayThread *thread, gint
 
 /* As far as it lies in the present trace; empty where the kernel analysis does not know the thread. */
 WeftRange weft_replay_get_life(const WeftReplay *self, const WeftReplayThread *thread);
+
+/* @end_ns, or the end of the thread's life if that is known to come first. */
+gint64 weft_replay_cut_to_life(const WeftReplay *self, const WeftReplayThread *thread, gint64 end_ns);
 
 /* Whether events of the thread may be missing somewhere in @range. */
 gboolean weft_replay_thread_has_loss(const WeftReplay *self, const WeftReplayThread *thread, WeftRange range);

@@ -214,7 +214,7 @@ is_accepted(const Sum *self, guint32 thread, guint32 path)
     g_autoptr(GPtrArray) frames = g_ptr_array_new();
 
     for (; path != 0; path = self->part.paths[path].caller)
-        g_ptr_array_add(frames, (char *)weft_strings_get(self->part.strings, self->part.paths[path].name));
+        g_ptr_array_add(frames, (char *)name_frame(&self->part, &self->part.paths[path], self->symbolizer).label);
 
     gboolean verdict =
         weft_call_filter_accepts_frames(self->matcher, owner, (const char *const *)frames->pdata, frames->len);

@@ -34,11 +34,11 @@ count_chunk(WeftSiteTally *tally, const WeftSiteResults *part, const WeftTrace *
 
 static void
 append_trace(WeftTable *table, WeftSymbolizer *symbolizer, const WeftSiteResults *part, const WeftTrace *trace,
-             WeftRange range)
+             WeftRange range, GCancellable *cancellable)
 {
     g_autoptr(WeftSiteTally) tally = weft_site_tally_new(&part->sites);
 
-    for (guint i = 0; i < weft_store_get_n_chunks(trace->store); i++) {
+    for (guint i = 0; i < weft_store_get_n_chunks(trace->store) && !g_cancellable_is_cancelled(cancellable); i++) {
         const WeftChunk *chunk = weft_store_get_chunk(trace->store, i);
 
         if (weft_column_get_signed(&chunk->times, 0) + trace->shift_ns < range.end_ns &&
@@ -58,7 +58,7 @@ append_trace(WeftTable *table, WeftSymbolizer *symbolizer, const WeftSiteResults
 }
 
 static WeftTable *
-build_table(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
+build_table(const WeftOutput *output, WeftExperiment *experiment, WeftRange range)
 {
     g_autoptr(WeftSymbolizer) symbolizer = weft_naming_dup_symbolizer(experiment);
     WeftTable *table = weft_table_new(columns, G_N_ELEMENTS(columns));
@@ -68,7 +68,8 @@ build_table(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment, 
         WeftSiteResults part = results != NULL ? weft_site_results_of(results) : (WeftSiteResults){0};
 
         if (part.n_uses > 0)
-            append_trace(table, symbolizer, &part, weft_experiment_get_trace(experiment, trace), range);
+            append_trace(table, symbolizer, &part, weft_experiment_get_trace(experiment, trace), range,
+                         output->cancellable);
     }
     weft_table_sort(table, COUNT_COLUMN, TRUE);
     return table;

@@ -18,12 +18,6 @@ static const WeftTableColumn columns[] = {
 };
 
 static WeftTableCell
-make_text(const char *text)
-{
-    return weft_table_text(*text != '\0' ? text : NULL);
-}
-
-static WeftTableCell
 make_id(gint32 id)
 {
     return id != 0 ? weft_table_integer(id) : weft_table_null();
@@ -52,7 +46,7 @@ append_futex(WeftTable *table, const WeftSegmentSet *set, const WeftFutex *futex
     g_autofree char *waiters = list_parties(futex->waiters);
     g_autofree char *wakers = list_parties(futex->wakers);
     const WeftTableCell cells[G_N_ELEMENTS(columns)] = {
-        make_text(host),
+        weft_table_text_if_any(host),
         make_id(worst->pid),
         weft_table_text(worst->address),
         weft_table_integer(futex->is_mutex),
@@ -60,14 +54,14 @@ append_futex(WeftTable *table, const WeftSegmentSet *set, const WeftFutex *futex
         weft_table_integer(futex->total_ns),
         weft_table_integer(weft_range_length(worst->range)),
         make_id(worst->tid),
-        make_text(worst->comm),
+        weft_table_text_if_any(worst->comm),
         make_id(worst->waker_tid),
-        make_text(worst->waker_comm),
-        make_text(worst->operation),
+        weft_table_text_if_any(worst->waker_comm),
+        weft_table_text_if_any(worst->operation),
         weft_table_integer((gint64)futex->n_timeouts),
         weft_table_integer((gint64)futex->n_incomplete),
-        make_text(waiters),
-        make_text(wakers),
+        weft_table_text_if_any(waiters),
+        weft_table_text_if_any(wakers),
     };
 
     weft_table_append(table, cells);

@@ -124,11 +124,12 @@ add_futex(LockTimeline *self, WeftHistoryWriter *history, const WeftFutex *futex
 
 /* The waits of one thread were found in order. */
 static WeftResults *
-write_waits(const LockTimeline *self, WeftResultsWriter *out, GHashTable *attributes, GError **error)
+write_waits(const LockTimeline *self, WeftResultsWriter *out, GHashTable *attributes, GCancellable *cancellable,
+            GError **error)
 {
     WeftHistoryWriter *history = weft_results_writer_get_history(out);
 
-    for (guint32 i = 0; i < self->set->n_rows; i++) {
+    for (guint32 i = 0; i < self->set->n_rows && !g_cancellable_is_cancelled(cancellable); i++) {
         WeftSegmentPlace place = weft_segment_set_find(self->set, i);
         WeftLockWait wait = weft_lock_wait_read(self->set, place);
         guint64 key = weft_futex_make_row_key(place.part->name, wait.pid, wait.address, wait.tid);
@@ -150,17 +151,17 @@ write_waits(const LockTimeline *self, WeftResultsWriter *out, GHashTable *attrib
 }
 
 static gboolean
-add_rows(LockTimeline *self, GError **error)
+add_rows(LockTimeline *self, GCancellable *cancellable, GError **error)
 {
     g_autoptr(WeftScratchResults) scratch = weft_scratch_results_new(_("the waits on locks"), &schema, error);
-    g_autoptr(GPtrArray) futexes = weft_futex_tally_take(self->set, (WeftRange){G_MININT64, G_MAXINT64}, NULL);
+    g_autoptr(GPtrArray) futexes = weft_futex_tally_take(self->set, (WeftRange){G_MININT64, G_MAXINT64}, cancellable);
     g_autoptr(GHashTable) attributes = g_hash_table_new(NULL, NULL);
 
     if (scratch == NULL)
         return FALSE;
     for (guint i = 0; i < futexes->len; i++)
         add_futex(self, weft_results_writer_get_history(scratch->out), futexes->pdata[i], attributes);
-    self->results = write_waits(self, scratch->out, attributes, error);
+    self->results = write_waits(self, scratch->out, attributes, cancellable, error);
     for (guint i = 0; self->results != NULL && i < self->base.rows->len; i++) {
         WeftRow *row = &g_array_index(self->base.rows, WeftRow, i);
 
@@ -183,7 +184,7 @@ build_timeline(const WeftOutput *output, WeftExperiment *experiment)
     self->set = weft_output_dup_segments(output, experiment);
     self->kernels = weft_kernel_results_list(experiment);
     self->threads = weft_thread_index_new(self->kernels);
-    if (!add_rows(self, &error))
+    if (!add_rows(self, output->cancellable, &error))
         g_warning("%s", error->message);
     weft_timeline_finish_rows(&self->base);
     return &self->base;

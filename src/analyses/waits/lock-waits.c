@@ -2,8 +2,8 @@
 
 #include "kernel-names.h"
 #include "links-writer.h"
+#include "replay/replay-origin.h"
 #include "replay/replay.h"
-#include "syscall-twins.h"
 
 #include <glib/gi18n.h>
 
@@ -36,6 +36,7 @@ typedef struct {
     WeftCallEdge edge;
     gboolean is_waiting;
     gint64 start_ns;
+    gint32 pid; /* or 0 */
     guint32 address;
     gboolean is_mutex;
     const char *operation; /* NULL if it was not recorded */
@@ -65,8 +66,8 @@ end_wait(WeftReplay *replay, Thread *thread, gint64 end_ns, gint64 result)
     thread->is_waiting = FALSE;
     if (result == TRY_AGAIN || (thread->operation == NULL && wake == NULL))
         return;
-    if (number != WEFT_NOBODY && kernel->threads[number].pid != WEFT_UNKNOWN_ID)
-        values[WEFT_LOCK_PID] = weft_datum_int(kernel->threads[number].pid);
+    if (thread->pid != 0)
+        values[WEFT_LOCK_PID] = weft_datum_int(thread->pid);
 
     /* Where timers were not recorded, a bystander seems to end a wait that timed out. */
     if (wake != NULL && wake->from != WEFT_NOBODY && !has_failed) {
@@ -88,17 +89,9 @@ static void
 give_up_wait(WeftReplay *replay, WeftReplayThread *base, gint64 end_ns)
 {
     Thread *thread = (Thread *)base;
-    WeftRange life = weft_replay_get_life(replay, base);
 
     if (thread->is_waiting)
-        end_wait(replay, thread, MAX(weft_range_is_empty(life) ? end_ns : MIN(end_ns, life.end_ns), thread->start_ns),
-                 WEFT_ARG_ABSENT);
-}
-
-static gboolean
-is_twin(Thread *thread, const WeftReplayEvent *event)
-{
-    return weft_call_edge_is_twin(&thread->edge, event->meaning, weft_replay_event_get(event, WEFT_ARG_RAW_NUMBER));
+        end_wait(replay, thread, MAX(weft_replay_cut_to_life(replay, base, end_ns), thread->start_ns), WEFT_ARG_ABSENT);
 }
 
 static void
@@ -114,7 +107,7 @@ handle_entry(WeftReplay *replay, const WeftReplayEvent *event)
         return;
 
     /* Of two entries for one call, the one that tells the operation counts. */
-    if (!is_twin(thread, event))
+    if (!weft_replay_event_is_twin(event, &thread->edge))
         give_up_wait(replay, &thread->base, event->time_ns);
     else if (flags == WEFT_ARG_ABSENT)
         return;
@@ -124,6 +117,7 @@ handle_entry(WeftReplay *replay, const WeftReplayEvent *event)
     g_snprintf(text, sizeof text, "0x%" G_GINT64_MODIFIER "x", (guint64)address);
     thread->is_waiting = TRUE;
     thread->start_ns = event->time_ns;
+    thread->pid = weft_replay_find_pid(replay, &thread->base, event);
     thread->address = weft_replay_intern(replay, text);
     thread->operation = flags != WEFT_ARG_ABSENT ? operations[command] : NULL;
     thread->is_mutex =
@@ -137,18 +131,20 @@ static void
 handle_exit(WeftReplay *replay, const WeftReplayEvent *event)
 {
     Thread *thread = (Thread *)weft_replay_get_recorder(replay, event);
-    gint64 result = weft_replay_event_get(event, WEFT_ARG_RESULT);
+    gint64 result = weft_replay_event_get_result(event);
 
-    /* A 32-bit program's error may have been recorded without its sign. */
-    if (thread != NULL && !is_twin(thread, event) && thread->is_waiting)
-        end_wait(replay, thread, event->time_ns, result != WEFT_ARG_ABSENT ? (gint32)result : 0);
+    if (thread != NULL && !weft_replay_event_is_twin(event, &thread->edge) && thread->is_waiting)
+        end_wait(replay, thread, event->time_ns, result != WEFT_ARG_ABSENT ? result : 0);
 }
 
 static const char *const calls[] = {"futex", "futex_time64", "futex_wait", NULL};
 
+/* Old tracers do not name the call that returns. */
+static const char *const exits[] = {"futex", "futex_time64", "futex_wait", "", NULL};
+
 static const WeftReplayRule rules[] = {
     {handle_entry, WEFT_KERNEL_SYSCALL_ENTRY, calls, .is_needed = TRUE, .fields = {"op", "val"}},
-    {handle_exit, WEFT_KERNEL_SYSCALL_EXIT, calls, .is_needed = TRUE},
+    {handle_exit, WEFT_KERNEL_SYSCALL_EXIT, exits, .is_needed = TRUE},
 };
 
 static const WeftReplayClass class = {rules, G_N_ELEMENTS(rules), sizeof(WeftReplay), sizeof(Thread),
@@ -158,7 +154,7 @@ static const WeftSegmentLayout layout = {fields, WEFT_N_LOCK_FIELDS};
 
 const WeftAnalysis weft_lock_wait_analysis = {
     .id = "lock-waits",
-    .version = 1,
+    .version = 2,
     .segments = &layout,
     .missing = N_("It needs the entries and exits of the system call futex."),
     .events = {.syscalls = "futex"},

@@ -3,6 +3,7 @@
 #include "disks/disk-results.h"
 #include "futex-tally.h"
 #include "kernel/kernel-analysis.h"
+#include "kernel/placement.h"
 #include "wait-outputs.h"
 
 #include <glib/gi18n.h>
@@ -46,6 +47,7 @@ typedef struct {
     WeftDiskResults disks;    /* likewise, or zeros */
     GHashTable *known;
     GPtrArray *groups;
+    GCancellable *cancellable;
 } Tally;
 
 static guint
@@ -88,7 +90,7 @@ classify(const Tally *self, WeftThreadNumber thread, WeftInterval wait)
 
     if (weft_state_of(wait.value) == WEFT_THREAD_BLOCKED && g_str_has_prefix(call, "futex")) {
         group.kind = futex_kind;
-        group.object = find_address(self, thread, wait.range.start_ns);
+        group.object = g_str_equal(call, "futex_waitv") ? NULL : find_address(self, thread, wait.range.start_ns);
         return group;
     }
 
@@ -126,7 +128,7 @@ count_thread(Tally *self, WeftThreadNumber thread, WeftRange range)
     WeftIntervalIter iter;
 
     weft_interval_iter_init(&iter, self->kernel->history, states, range);
-    for (WeftInterval wait; weft_interval_iter_next(&iter, &wait);) {
+    for (WeftInterval wait; weft_interval_iter_next(&iter, &wait) && !g_cancellable_is_cancelled(self->cancellable);) {
         guint state = weft_state_of(wait.value);
 
         if ((state != WEFT_THREAD_BLOCKED && state != WEFT_THREAD_UNINTERRUPTIBLE) || wait.range.end_ns == life.end_ns)
@@ -160,10 +162,10 @@ append_group(WeftTable *table, const Tally *tally, const char *host, const Group
     const WeftThreadRecord *thread = &kernel->threads[group->thread];
     WeftLead lead = {WEFT_LEAD_RANGE, .range = group->longest, .tid = thread->tid, .part = host};
     const WeftTableCell cells[G_N_ELEMENTS(columns)] = {
-        weft_table_text(*host != '\0' ? host : NULL),
+        weft_table_text_if_any(host),
         weft_table_integer(group->pid),
-        weft_table_text(weft_kernel_results_get_name_at(
-            kernel, thread->leader != WEFT_NOBODY ? thread->leader : group->thread, group->longest.start_ns)),
+        weft_table_text(weft_kernel_results_get_name_at(kernel, weft_kernel_get_leader(kernel, group->thread),
+                                                        group->longest.start_ns)),
         weft_table_text(group->kind),
         weft_table_text(group->object),
         weft_table_text(group->call),
@@ -198,7 +200,8 @@ build_table(const WeftOutput *output, WeftExperiment *experiment, WeftRange rang
                        weft_experiment_get_results(experiment, &weft_lock_wait_analysis, kernel->host),
                        weft_disk_results_of(experiment, kernel->host),
                        known,
-                       groups};
+                       groups,
+                       output->cancellable};
 
         for (WeftThreadNumber thread = WEFT_NOBODY + 1;
              thread < kernel->end_thread && !g_cancellable_is_cancelled(output->cancellable); thread++)

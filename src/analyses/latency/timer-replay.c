@@ -1,4 +1,4 @@
-#include "timer-tracker.h"
+#include "timer-replay.h"
 
 enum {
     ADDRESS,
@@ -15,13 +15,14 @@ typedef struct {
     gint64 address;
     gint64 soft_ns;
     gint64 hard_ns;
+    gint64 set_ns; /* on the trace's */
     gboolean is_set;
     gint64 function;
     guint32 function_name; /* for that address; 0 until it has expired */
 } Timer;
 
 typedef struct {
-    gboolean is_running;
+    gboolean is_pending; /* a callback runs, and has woken nobody yet */
     WeftExpiry expiry;
 
     /* The kernel reads its clock once for all the timers that expire together. */
@@ -29,38 +30,31 @@ typedef struct {
     gint64 read_ns; /* when, on the trace's clock */
 } Cpu;
 
-struct WeftTimerTracker {
-    GHashTable *timers;
-    GArray *cpus;
-};
-
-WeftTimerTracker *
-weft_timer_tracker_new(void)
+void
+weft_timer_replay_init(WeftReplay *replay)
 {
-    WeftTimerTracker *self = g_new(WeftTimerTracker, 1);
+    WeftTimerReplay *self = (WeftTimerReplay *)replay;
 
     self->timers = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     self->cpus = g_array_new(FALSE, TRUE, sizeof(Cpu));
-    return self;
 }
 
 void
-weft_timer_tracker_free(WeftTimerTracker *self)
+weft_timer_replay_clear(WeftReplay *replay)
 {
-    g_hash_table_unref(self->timers);
-    g_array_unref(self->cpus);
-    g_free(self);
+    g_hash_table_unref(((WeftTimerReplay *)replay)->timers);
+    g_array_unref(((WeftTimerReplay *)replay)->cpus);
 }
 
 void
-weft_timer_tracker_forget(WeftTimerTracker *self)
+weft_timer_replay_end_trace(WeftReplay *replay, G_GNUC_UNUSED gint64 end_ns)
 {
-    g_hash_table_remove_all(self->timers);
-    g_array_set_size(self->cpus, 0);
+    g_hash_table_remove_all(((WeftTimerReplay *)replay)->timers);
+    g_array_set_size(((WeftTimerReplay *)replay)->cpus, 0);
 }
 
 static Timer *
-ensure_timer(WeftTimerTracker *self, const WeftReplayEvent *event)
+ensure_timer(WeftTimerReplay *self, const WeftReplayEvent *event)
 {
     Timer wanted = {weft_replay_event_get_field(event, ADDRESS)};
     Timer *timer = g_hash_table_lookup(self->timers, &wanted);
@@ -77,12 +71,13 @@ is_time(gint64 time_ns)
 }
 
 void
-weft_timer_tracker_start(WeftTimerTracker *self, const WeftReplayEvent *event)
+weft_timer_replay_handle_start(WeftReplay *replay, const WeftReplayEvent *event)
 {
-    Timer *timer = ensure_timer(self, event);
+    Timer *timer = ensure_timer((WeftTimerReplay *)replay, event);
 
     timer->hard_ns = weft_replay_event_get_field(event, HARD_EXPIRY);
     timer->soft_ns = weft_replay_event_get_field(event, SOFT_EXPIRY);
+    timer->set_ns = event->time_ns;
     timer->is_set = event->text_fields == 0 && is_time(timer->soft_ns) && is_time(timer->hard_ns);
 }
 
@@ -104,8 +99,9 @@ name_function(Timer *timer, WeftReplay *replay, const WeftReplayEvent *event)
 }
 
 void
-weft_timer_tracker_expire(WeftTimerTracker *self, WeftReplay *replay, const WeftReplayEvent *event)
+weft_timer_replay_handle_expiry(WeftReplay *replay, const WeftReplayEvent *event)
 {
+    WeftTimerReplay *self = (WeftTimerReplay *)replay;
     Timer *timer = ensure_timer(self, event);
     gint64 now_ns = weft_replay_event_get_field(event, NOW);
     WeftExpiry expiry = {event->time_ns, WEFT_ARG_ABSENT, WEFT_ARG_ABSENT, name_function(timer, replay, event),
@@ -120,25 +116,47 @@ weft_timer_tracker_expire(WeftTimerTracker *self, WeftReplay *replay, const Weft
     if (timer->is_set && is_time(now_ns) && now_ns >= timer->soft_ns) {
         expiry.due_ns = read_ns - (now_ns - timer->soft_ns);
         expiry.slack_ns = timer->hard_ns - timer->soft_ns;
+
+        /* To have a timer expire at once, programs such as systemd set it for a time long past. */
+        if (expiry.due_ns < weft_replay_get_trace_start(replay))
+            expiry.due_ns = timer->set_ns;
     }
     timer->is_set = FALSE;
     *cpu = (Cpu){TRUE, expiry, now_ns, read_ns};
 }
 
-WeftExpiry *
-weft_timer_tracker_get_running(WeftTimerTracker *self, guint cpu)
+/* NULL unless a callback is pending on the event's CPU. */
+static Cpu *
+find_pending(const WeftTimerReplay *self, const WeftReplayEvent *event)
 {
-    Cpu *state = cpu < self->cpus->len ? &g_array_index(self->cpus, Cpu, cpu) : NULL;
+    Cpu *cpu = event->cpu < self->cpus->len ? &g_array_index(self->cpus, Cpu, event->cpu) : NULL;
 
-    return state != NULL && state->is_running ? &state->expiry : NULL;
+    return cpu != NULL && cpu->is_pending ? cpu : NULL;
 }
 
-const WeftExpiry *
-weft_timer_tracker_finish(WeftTimerTracker *self, guint cpu)
+static void
+report(WeftTimerReplay *self, Cpu *cpu, WeftReplayThread *woken)
 {
-    const WeftExpiry *expiry = weft_timer_tracker_get_running(self, cpu);
+    cpu->is_pending = FALSE;
+    self->on_expiry(&self->base, &cpu->expiry, woken);
+}
 
-    if (expiry != NULL)
-        g_array_index(self->cpus, Cpu, cpu).is_running = FALSE;
-    return expiry;
+void
+weft_timer_replay_handle_wake(WeftReplay *replay, const WeftReplayEvent *event)
+{
+    Cpu *cpu = find_pending((WeftTimerReplay *)replay, event);
+    WeftReplayThread *woken =
+        cpu != NULL ? weft_replay_get_thread(replay, weft_replay_event_get(event, WEFT_ARG_TID), event->time_ns) : NULL;
+
+    if (woken != NULL)
+        report((WeftTimerReplay *)replay, cpu, woken);
+}
+
+void
+weft_timer_replay_handle_return(WeftReplay *replay, const WeftReplayEvent *event)
+{
+    Cpu *cpu = find_pending((WeftTimerReplay *)replay, event);
+
+    if (cpu != NULL)
+        report((WeftTimerReplay *)replay, cpu, NULL);
 }
