@@ -154,6 +154,29 @@ WEFT_TEST(an_exec_by_a_second_thread_of_pid_1_keeps_the_container)
     expect_members(trace, "20:t20-20:1 21:t20-20:2 20:t20-20:1 22:t20-20:3 ");
 }
 
+static void
+add_namespace(WeftHandTrace *trace, const char *kind, int tid, int level, const char *fields)
+{
+    g_autofree char *name = g_strconcat("lttng_statedump_process_", kind, NULL);
+
+    weft_hand_trace_add(trace, 10, 0, name, "tid=%d ns_level=%d %s", tid, level, fields);
+}
+
+/* Thread 5 is a sandboxed service. Thread 20 is in a rootless container. */
+WEFT_TEST(user_namespaces_are_no_containers)
+{
+    WeftHandTrace *trace = begin();
+
+    add_switch(trace, 2, 0, 5, SLEEPING, 20);
+    add_namespace(trace, "pid_ns", 5, 0, "vtid=5 vpid=5 ns_inum=" HOST);
+    add_namespace(trace, "user_ns", 5, 1, "ns_inum=" B);
+    add_namespace(trace, "pid_ns", 20, 1, "vtid=1 vpid=1 ns_inum=" A);
+    add_namespace(trace, "pid_ns", 20, 0, "vtid=20 vpid=20 ns_inum=" HOST);
+    add_namespace(trace, "user_ns", 20, 2, "ns_inum=4026532003u");
+    add_namespace(trace, "user_ns", 20, 1, "ns_inum=" B);
+    expect_members(trace, "20:t20-20:1 ");
+}
+
 int
 main(void)
 {
@@ -166,6 +189,7 @@ main(void)
         cmocka_unit_test(ftrace_tells_of_a_clone_into_a_new_namespace),
         cmocka_unit_test(only_a_granted_host_name_names_a_container),
         cmocka_unit_test(an_exec_by_a_second_thread_of_pid_1_keeps_the_container),
+        cmocka_unit_test(user_namespaces_are_no_containers),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

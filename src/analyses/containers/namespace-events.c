@@ -1,5 +1,7 @@
 #include "namespace-events.h"
 
+#include "name-list.h"
+
 #define CLONE_NEWPID_FLAG 0x20000000
 
 /* A task that is exiting gives 0. */
@@ -128,6 +130,15 @@ bind_context(WeftNamespaceEvent *self, const Source *source)
                                                      : is_switch && self->own_vtid.max != 0;
 }
 
+/* Up to LTTng 2.11 a thread's state does. The dump of user namespaces has the same fields for its own levels. */
+static gboolean
+dumps_pid_namespace(const Source *source)
+{
+    return g_strv_contains(WEFT_NAMES("lttng_statedump_process_pid_ns", "lttng_statedump_process_state"),
+                           source->class->name) &&
+           find_field(source, "ns_level") != NULL;
+}
+
 static void
 bind_dump(WeftNamespaceEvent *self, const Source *source)
 {
@@ -181,7 +192,7 @@ weft_namespace_event_bind(WeftNamespaceEvent *self, const WeftEventClass *class,
 
     *self = (WeftNamespaceEvent){.strings = &chunk->strings};
     bind_context(self, &source);
-    if (g_str_has_prefix(class->name, "lttng_statedump_process_") && find_field(&source, "ns_level") != NULL) {
+    if (dumps_pid_namespace(&source)) {
         bind_dump(self, &source);
     } else if (meaning->meaning == WEFT_KERNEL_FORK) {
         bind_fork(self, &source);

@@ -51,7 +51,8 @@ weft_tenancy_new_for_part(const WeftExperiment *experiment, const WeftSegmentPar
     g_autoptr(GArray) kernels = weft_kernel_results_list(experiment);
     const WeftKernelResults *kernel = find_kernel(experiment, kernels, part->name);
 
-    if (!weft_kernel_results_have_containers(kernels))
+    /* Segments of several hosts together, as the spans are, would all pass for being in no container. */
+    if (!weft_kernel_results_have_containers(kernels) || (kernel == NULL && *part->name == '\0'))
         return NULL;
 
     WeftTenancy *self = weft_tenancy_new(kernel != NULL ? kernel : &(WeftKernelResults){0});
