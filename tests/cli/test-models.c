@@ -317,6 +317,26 @@ WEFT_TEST(each_recording_predicts_the_other_as_the_manual_says)
     assert_float_equal(run_time_error, -1.79, 0.05);
 }
 
+WEFT_TEST(a_child_is_of_its_parent_s_program_whichever_thread_forked_it)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    weft_typed_story_write(
+        "t",
+        "0 0>1; 1 sched_process_fork parent_comm=t1 parent_tid=1 parent_pid=1 child_comm=t2 "
+        "child_tid=2 child_pid=1; 2 1>2; 3 sched_process_fork parent_comm=t2 parent_tid=2 parent_pid=1 child_comm=t3 "
+        "child_tid=3 child_pid=3; 4 2>3; 5 (execve filename=/bin/sh; 6 execve) ret=0");
+    expect_output(run("$WEFT baseline t | grep '^program\\|^run'"), "program t1\nrun /bin/sh\n");
+}
+
+WEFT_TEST(a_log_s_ngrams_end_with_their_thread)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_log("log.json", "brk close exit_group brk close");
+    expect_output(run("$WEFT table syscall-ngrams log.json --set n=2" CUT("1-")), "brk close,2\n");
+}
+
 int
 main(void)
 {
@@ -337,6 +357,8 @@ main(void)
         cmocka_unit_test(the_cohort_finds_a_placement_that_the_greedy_one_misses),
         cmocka_unit_test(windows_are_compared_by_their_offsets),
         cmocka_unit_test(each_recording_predicts_the_other_as_the_manual_says),
+        cmocka_unit_test(a_child_is_of_its_parent_s_program_whichever_thread_forked_it),
+        cmocka_unit_test(a_log_s_ngrams_end_with_their_thread),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

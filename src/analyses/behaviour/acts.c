@@ -1,5 +1,6 @@
 #include "acts.h"
 
+#include "name-list.h"
 #include "text.h"
 
 #include <arpa/inet.h>
@@ -8,24 +9,23 @@
 #define OPEN_WRITES 01103
 #define FAMILY_UNIX 1
 
-#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 static const struct {
     const char *word;
     const char *const *calls;
 } verbs[WEFT_ACT_NONE] = {
-    [WEFT_ACT_READ] = {"read", NAMES("open", "openat", "openat2", "security_file_open")},
-    [WEFT_ACT_WRITE] = {"write", NAMES("creat", "truncate", "mkdir", "mkdirat", "mknod", "mknodat", "rename",
-                                       "renameat", "renameat2", "link", "linkat", "symlink", "symlinkat")},
-    [WEFT_ACT_DELETE] = {"delete", NAMES("unlink", "unlinkat", "rmdir", "security_inode_unlink")},
-    [WEFT_ACT_CHANGE] = {"change", NAMES("chmod", "fchmod", "fchmodat", "chown", "fchown", "lchown", "fchownat")},
-    [WEFT_ACT_RUN] = {"run", NAMES("execve", "execveat", "sched_process_exec")},
-    [WEFT_ACT_CONNECT] = {"connect", NAMES("connect", "security_socket_connect", "tcp_connect")},
-    [WEFT_ACT_ACCEPT] = {"accept", NAMES("accept", "accept4")},
-    [WEFT_ACT_LISTEN] = {"listen", NAMES("bind", "security_socket_bind")},
-    [WEFT_ACT_USE] = {"use", NAMES("ptrace", "process_vm_readv", "process_vm_writev", "setuid", "setreuid", "setresuid",
-                                   "capset", "mount", "chroot", "pivot_root", "setns", "unshare", "init_module",
-                                   "finit_module", "delete_module", "bpf", "kexec_load", "reboot")},
+    [WEFT_ACT_READ] = {"read", WEFT_NAMES("open", "openat", "openat2", "security_file_open")},
+    [WEFT_ACT_WRITE] = {"write", WEFT_NAMES("creat", "truncate", "mkdir", "mkdirat", "mknod", "mknodat", "rename",
+                                            "renameat", "renameat2", "link", "linkat", "symlink", "symlinkat")},
+    [WEFT_ACT_DELETE] = {"delete", WEFT_NAMES("unlink", "unlinkat", "rmdir", "security_inode_unlink")},
+    [WEFT_ACT_CHANGE] = {"change", WEFT_NAMES("chmod", "fchmod", "fchmodat", "fchmodat2", "chown", "fchown", "lchown",
+                                              "fchownat")},
+    [WEFT_ACT_RUN] = {"run", WEFT_NAMES("execve", "execveat", "sched_process_exec")},
+    [WEFT_ACT_CONNECT] = {"connect", WEFT_NAMES("connect", "security_socket_connect", "tcp_connect")},
+    [WEFT_ACT_ACCEPT] = {"accept", WEFT_NAMES("accept", "accept4")},
+    [WEFT_ACT_LISTEN] = {"listen", WEFT_NAMES("bind", "security_socket_bind")},
+    [WEFT_ACT_USE] = {"use", WEFT_NAMES("ptrace", "process_vm_readv", "process_vm_writev", "setuid", "setreuid",
+                                        "setresuid", "capset", "mount", "chroot", "pivot_root", "setns", "unshare",
+                                        "init_module", "finit_module", "delete_module", "bpf", "kexec_load", "reboot")},
 };
 
 WeftVerb
@@ -121,7 +121,7 @@ weft_event_find_text(const WeftEvent *event, const char *const *names)
 
     for (; *names != NULL; names++) {
         /* Falco writes this for a field that an event lacks. */
-        if (find_value(event, NAMES(*names), &value) && value.field->kind == WEFT_FIELD_STRING &&
+        if (find_value(event, WEFT_NAMES(*names), &value) && value.field->kind == WEFT_FIELD_STRING &&
             !g_str_equal(weft_value_get_string(&value), "<NA>"))
             return weft_value_get_string(&value);
     }
@@ -134,14 +134,14 @@ find_flags(const WeftEvent *event)
 {
     WeftValue value;
 
-    if (!find_value(event, NAMES("flags", "evt.arg.flags"), &value))
+    if (!find_value(event, WEFT_NAMES("flags", "evt.arg.flags"), &value))
         return 0;
     if (value.field->kind != WEFT_FIELD_STRING)
         return is_integer(&value) ? (gint64)weft_value_get_integer(&value) : 0;
 
     const char *text = weft_value_get_string(&value);
 
-    for (const char *const *name = NAMES("O_WRONLY", "O_RDWR", "O_CREAT", "O_TRUNC"); *name != NULL; name++) {
+    for (const char *const *name = WEFT_NAMES("O_WRONLY", "O_RDWR", "O_CREAT", "O_TRUNC"); *name != NULL; name++) {
         if (strstr(text, *name) != NULL)
             return OPEN_WRITES;
     }
@@ -182,13 +182,14 @@ static char *
 dup_peer(WeftVerb verb, const WeftEvent *event)
 {
     gboolean is_client = verb == WEFT_ACT_ACCEPT;
-    const char *address = weft_event_find_text(event, NAMES("sin_addr", "sin6_addr", is_client ? "fd.cip" : "fd.sip",
-                                                            "daddr", "raddr", "addr", "address", "ip"));
-    gint64 port = find_number(event, NAMES("sin_port", "sin6_port", "fd.sport", "dport", "rport", "port"));
+    const char *address =
+        weft_event_find_text(event, WEFT_NAMES("sin_addr", "sin6_addr", is_client ? "fd.cip" : "fd.sip", "daddr",
+                                               "raddr", "addr", "address", "ip"));
+    gint64 port = find_number(event, WEFT_NAMES("sin_port", "sin6_port", "fd.sport", "dport", "rport", "port"));
     char text[INET6_ADDRSTRLEN];
     WeftValue array;
 
-    if (address == NULL && find_value(event, NAMES("v4addr", "v6addr"), &array) &&
+    if (address == NULL && find_value(event, WEFT_NAMES("v4addr", "v6addr"), &array) &&
         array.field->kind == WEFT_FIELD_ARRAY)
         address = format_address(&array, text);
     if (address != NULL && (is_client || port == 0))
@@ -197,7 +198,7 @@ dup_peer(WeftVerb verb, const WeftEvent *event)
         return g_strdup_printf(strchr(address, ':') != NULL ? "[%s]:%d" : "%s:%d", address, (int)port);
 
     /* Falco's name of a connection is "client:port->server:port". */
-    const char *name = weft_event_find_text(event, NAMES("sun_path", "fd.name"));
+    const char *name = weft_event_find_text(event, WEFT_NAMES("sun_path", "fd.name"));
     const char *arrow = name != NULL ? strstr(name, "->") : NULL;
 
     if (arrow != NULL && is_client) {
@@ -207,7 +208,7 @@ dup_peer(WeftVerb verb, const WeftEvent *event)
     }
     if (name != NULL)
         return g_strdup(arrow != NULL ? arrow + 2 : name);
-    return find_number(event, NAMES("family")) == FAMILY_UNIX ? g_strdup("unix") : NULL;
+    return find_number(event, WEFT_NAMES("family")) == FAMILY_UNIX ? g_strdup("unix") : NULL;
 }
 
 gboolean
@@ -220,9 +221,9 @@ weft_act_spell_event(WeftVerb verb, const WeftEvent *event, GString *out)
     /* The path that was asked for, as a kernel trace has it, comes before the one that it led to. */
     if (!is_of_peer)
         resource = weft_event_find_text(
-            event, NAMES("newname", "newpath", "linkpath", "evt.arg.newpath", "cmdpath", "syscall_pathname", "pathname",
-                         "filename", "path", "fname", "file", "evt.arg.path", "evt.arg.filename",
-                         verb == WEFT_ACT_RUN ? "proc.exepath" : "fd.name", "evt.arg.name"));
+            event, WEFT_NAMES("newname", "newpath", "linkpath", "evt.arg.newpath", "cmdpath", "syscall_pathname",
+                              "pathname", "filename", "path", "fname", "file", "evt.arg.path", "evt.arg.filename",
+                              verb == WEFT_ACT_RUN ? "proc.exepath" : "fd.name", "evt.arg.name"));
     if (resource == NULL || *resource == '\0')
         return FALSE;
     weft_act_spell(verb, resource, verb == WEFT_ACT_READ ? find_flags(event) : 0, out);

@@ -19,7 +19,7 @@ typedef struct {
     gboolean has_run;
     gint64 last_ns;
     guint32 program;    /* of its last call */
-    guint32 executable; /* in a process's first thread, once an exec has told; a rename does not change it */
+    guint32 executable; /* in a process's first thread, once a fork or an exec has told; a rename does not change it */
     guint32 name;       /* of its last call */
     WeftVerb verb;      /* of the call that it is in, until its act has been added */
     gboolean restarts;
@@ -177,6 +177,24 @@ handle_exec(WeftReplay *replay, const WeftReplayEvent *event)
     weft_file_replay_handle_exec(replay, event);
 }
 
+/* A child has the name of the thread that forked it, which need not be that of their program. */
+static void
+handle_fork(WeftReplay *replay, const WeftReplayEvent *event)
+{
+    gint64 parent_tid = weft_replay_event_get(event, WEFT_ARG_TID);
+
+    weft_file_replay_handle_fork(replay, event);
+
+    Thread *parent = (Thread *)weft_replay_get_thread(
+        replay, parent_tid != WEFT_ARG_ABSENT ? parent_tid : weft_replay_get_recorder_tid(replay, event),
+        event->time_ns);
+    Thread *child =
+        (Thread *)weft_replay_get_thread(replay, weft_replay_event_get(event, WEFT_ARG_OTHER_TID), event->time_ns);
+
+    if (parent != NULL && child != NULL)
+        child->executable = name_program(replay, parent, event->time_ns);
+}
+
 static void
 handle_exit(WeftReplay *replay, const WeftReplayEvent *event)
 {
@@ -237,6 +255,7 @@ clear(WeftReplay *replay)
 
 static const WeftReplayRule rules[] = {
     {handle_exec, WEFT_KERNEL_EXEC, .is_aside = TRUE, .fields = {"filename"}},
+    {handle_fork, WEFT_KERNEL_FORK, .is_aside = TRUE},
     {handle_death, WEFT_KERNEL_EXIT, .is_aside = TRUE},
     WEFT_FILE_RULES(handle_entry, handle_exit),
 };
@@ -258,7 +277,7 @@ rate(G_GNUC_UNUSED const WeftAnalysis *self, const WeftStore *store)
 
 const WeftAnalysis weft_kernel_call_analysis = {
     .id = "behaviour",
-    .version = 1,
+    .version = 2,
     .segments = &weft_call_layout,
     .missing = N_("It needs system calls, from a kernel trace or from the log of Tracee, Falco or bpftrace."),
     .events = {.kernel = "lttng_statedump_file_descriptor", .syscalls = "*"},

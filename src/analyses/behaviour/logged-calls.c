@@ -2,17 +2,18 @@
 #include "acts.h"
 #include "calls.h"
 #include "kernel-names.h"
+#include "name-list.h"
 #include "segments-writer.h"
 #include "syscall-numbers.h"
 
 #include <glib/gi18n.h>
 
 #define FALCO_CALL "evt.type"
-#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 typedef struct {
     gboolean is_known;
     gboolean is_call;
+    gboolean is_last;
     WeftVerb verb;
 } Kind;
 
@@ -33,7 +34,7 @@ strip_probe(const char *name)
     static const char *const prefixes[] = {"sys_enter_", "__x64_sys_", "__arm64_sys_", "sys_"};
     const char *colon = strrchr(name, ':');
 
-    if (g_str_has_prefix(name, "kret") || g_str_has_prefix(name, "fexit:"))
+    if (g_str_has_prefix(name, "kret") || g_str_has_prefix(name, "uret") || g_str_has_prefix(name, "fexit:"))
         return NULL;
     name = colon != NULL ? colon + 1 : name;
     for (gsize i = 0; i < G_N_ELEMENTS(prefixes); i++) {
@@ -58,7 +59,7 @@ has_calls(const WeftEventClass *class)
 static guint64
 rate(G_GNUC_UNUSED const WeftAnalysis *self, const WeftStore *store)
 {
-    if (!g_strv_contains(NAMES("jsonl", "bpftrace", "csv", "key-value", "text-log"),
+    if (!g_strv_contains(WEFT_NAMES("jsonl", "bpftrace", "csv", "key-value", "text-log"),
                          weft_store_get_info(store)->format))
         return 0;
     for (guint i = 0; i < weft_store_get_n_classes(store); i++) {
@@ -131,7 +132,7 @@ get_kind(Pass *self, const char *name, guint32 interned)
     if (!kind->is_known)
         *kind =
             (Kind){TRUE, weft_syscall_exists(name) && !weft_call_is_last(name) && !g_str_equal(name, "restart_syscall"),
-                   weft_verb_of_call(name)};
+                   weft_call_is_last(name), weft_verb_of_call(name)};
     return *kind;
 }
 
@@ -141,8 +142,8 @@ find_call(const WeftEvent *event)
 {
     if (weft_event_class_find_field(event->class, WEFT_SCOPE_PAYLOAD, FALCO_CALL) == NULL)
         return strip_probe(event->class->name);
-    return g_strcmp0(weft_event_find_text(event, NAMES("evt.dir")), ">") != 0
-               ? weft_event_find_text(event, NAMES(FALCO_CALL))
+    return g_strcmp0(weft_event_find_text(event, WEFT_NAMES("evt.dir")), ">") != 0
+               ? weft_event_find_text(event, WEFT_NAMES(FALCO_CALL))
                : NULL;
 }
 
@@ -154,7 +155,7 @@ read_event(Pass *self, const WeftEvent *event, gint64 time_ns)
     Kind kind = name != NULL ? get_kind(self, name, call) : (Kind){.verb = WEFT_ACT_NONE};
     WeftValue value;
 
-    if (!kind.is_call && kind.verb == WEFT_ACT_NONE)
+    if (!kind.is_call && !kind.is_last && kind.verb == WEFT_ACT_NONE)
         return;
 
     gint32 tid =
@@ -162,9 +163,16 @@ read_event(Pass *self, const WeftEvent *event, gint64 time_ns)
             ? (gint32)weft_value_get_integer(&value)
             : 0;
 
+    /* Its tid may come again. */
+    if (kind.is_last) {
+        if (g_hash_table_remove(self->tids, GINT_TO_POINTER(tid)))
+            add(self, time_ns, tid, (guint32[3]){0});
+        return;
+    }
+
     /* After an exec the thread already has its new name. */
     const char *program =
-        kind.verb == WEFT_ACT_RUN ? weft_event_find_text(event, NAMES("prev_comm", "proc.pname")) : NULL;
+        kind.verb == WEFT_ACT_RUN ? weft_event_find_text(event, WEFT_NAMES("prev_comm", "proc.pname")) : NULL;
 
     if (program == NULL)
         program = find_context(event, "procname", WEFT_FIELD_STRING, &value) ? weft_value_get_string(&value) : "";
@@ -223,7 +231,7 @@ static const WeftSchema schema = {0};
 
 const WeftAnalysis weft_logged_call_analysis = {
     .id = "logged-behaviour",
-    .version = 1,
+    .version = 2,
     .scope = WEFT_PER_TRACE,
     .schema = &schema,
     .segments = &weft_call_layout,

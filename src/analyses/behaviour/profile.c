@@ -145,10 +145,7 @@ count_window(const WeftCallWindow *window, gpointer data)
     WeftProfiles *self = counting->profiles;
     WeftProgramProfile *profile = weft_profiles_ensure(self, counting->pool != NULL ? counting->pool : window->program);
 
-    if (weft_range_is_empty(profile->range))
-        profile->range = window->range;
-    profile->range = (WeftRange){MIN(profile->range.start_ns, window->range.start_ns),
-                                 MAX(profile->range.end_ns, window->range.end_ns)};
+    profile->range = weft_range_unite(profile->range, window->range);
     profile->n_calls += window->n_calls;
     for (guint i = window->n_earlier_grams; i < window->grams->len; i++) {
         WeftGram gram = g_array_index(window->grams, WeftGram, i);
