@@ -281,6 +281,14 @@ WEFT_TEST(a_span_that_only_follows_is_off_the_path)
                   "send,s,,10000 later,own,1,0 ");
 }
 
+WEFT_TEST(a_root_keeps_its_time_before_an_orphan_that_outlasts_it)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_otlp("o.json", "", "1 a 0 root 10 110 0; 1 b f orphan 60 130 0");
+    expect_output(run("$WEFT table spans o.json" ONLY("name,critical_ns")), "root,50 orphan,70 ");
+}
+
 #define LINE(id, start)                                                                                                \
     "{'resourceSpans':[{'scopeSpans':[{'spans':[{'traceId':'AAECAwQFBgcICQoLDA0ODw==','spanId':'" id "',"              \
     "'startTimeUnixNano':'" start "','endTimeUnixNano':'9'}]}]}]}\n"
@@ -359,6 +367,7 @@ main(int argc, char **argv)
         cmocka_unit_test(a_wait_that_ftrace_records_twice_counts_once),
         cmocka_unit_test(the_halves_of_a_zipkin_call_are_two_spans_on_one_clock),
         cmocka_unit_test(a_span_that_only_follows_is_off_the_path),
+        cmocka_unit_test(a_root_keeps_its_time_before_an_orphan_that_outlasts_it),
         cmocka_unit_test(a_bad_line_or_span_costs_only_itself),
         cmocka_unit_test(whatever_the_spans_their_shares_of_the_path_and_its_gaps_make_up_the_request),
         cmocka_unit_test(other_peoples_files_have_their_spans_and_requests),

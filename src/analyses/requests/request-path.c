@@ -68,7 +68,8 @@ list_children(const WeftRequestPath *self, Piece piece, GArray *children)
     g_array_sort(children, compare_latest_first);
 }
 
-/* Backwards from the end: the child that ended last was waited for, and so on from its start. */
+/* Backwards from the end: the child that ended last was waited for, and so on from its start. Roots have
+ * no parent to give the time to, so one that overlaps the next keeps its part before that. */
 static void
 push_pieces(GArray *stack, Piece whole, const GArray *children)
 {
@@ -77,6 +78,8 @@ push_pieces(GArray *stack, Piece whole, const GArray *children)
     for (guint i = 0; i < children->len; i++) {
         Piece child = g_array_index(children, Piece, i);
 
+        if (whole.span == WEFT_NO_SPAN && child.range.start_ns < cursor_ns)
+            child.range.end_ns = MIN(child.range.end_ns, cursor_ns);
         if (child.range.end_ns <= cursor_ns) {
             g_array_append_vals(stack, (Piece[]){{whole.span, TRUE, {child.range.end_ns, cursor_ns}}, child}, 2);
             cursor_ns = child.range.start_ns;
@@ -249,8 +252,7 @@ compare_totals(gconstpointer one, gconstpointer other)
 
     if (a->total_ns != b->total_ns)
         return WEFT_COMPARE(b->total_ns, a->total_ns);
-    return (a->longest.range.start_ns > b->longest.range.start_ns) -
-           (a->longest.range.start_ns < b->longest.range.start_ns);
+    return WEFT_COMPARE(a->longest.range.start_ns, b->longest.range.start_ns);
 }
 
 /* Counts the start of @step, and takes that off it. @last is the part of the step before, which is the likeliest. */

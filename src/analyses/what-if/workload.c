@@ -235,7 +235,7 @@ compare_wakes(gconstpointer one, gconstpointer other)
 {
     const Wake *a = one, *b = other;
 
-    return a->waker != b->waker ? (a->waker > b->waker ? 1 : -1) : compare_times(&a->time_ns, &b->time_ns);
+    return a->waker != b->waker ? WEFT_COMPARE(a->waker, b->waker) : compare_times(&a->time_ns, &b->time_ns);
 }
 
 static gboolean
