@@ -62,6 +62,21 @@ WEFT_TEST(a_loss_in_another_channel_does_no_harm)
     assert_history(results, "7/0", "10 call:0x1, 40 none, 41");
 }
 
+WEFT_TEST(a_named_end_whose_begin_was_lost_closes_no_other_slice)
+{
+    g_autoptr(WeftHandTrace) trace = weft_hand_trace_new("");
+
+    weft_hand_trace_add(trace, 10, 0, "funcgraph_entry", "context.tid=7 func=outer");
+    weft_hand_trace_add_loss(trace, (WeftLoss){{20, 30}, 1});
+    weft_hand_trace_add(trace, 35, 0, "funcgraph_exit", "context.tid=7 func=inner");
+    weft_hand_trace_add(trace, 40, 0, "funcgraph_exit", "context.tid=7 func=outer");
+
+    g_autoptr(WeftResults) results = analyse(trace);
+
+    assert_history(results, "7/0", "10 call:outer, 40 none, 41");
+    assert_history(results, "7/1", "10 call:inner, 35 none, 41");
+}
+
 int
 main(void)
 {
@@ -69,6 +84,7 @@ main(void)
         cmocka_unit_test(a_stack_whose_exits_name_their_function_outlasts_a_loss),
         cmocka_unit_test(a_fast_stack_starts_again_after_a_loss),
         cmocka_unit_test(a_loss_in_another_channel_does_no_harm),
+        cmocka_unit_test(a_named_end_whose_begin_was_lost_closes_no_other_slice),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

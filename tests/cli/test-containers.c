@@ -66,6 +66,9 @@ WEFT_TEST(events_segments_and_intervals_are_filtered_by_container)
     expect_output(run("$WEFT render containers,container-usage c --filter 'container == \"*/*\" && vtid == 9' -o a.svg "
                       "&& test -s a.svg"),
                   "");
+    expect_output(run("for each in 'pid_ns == " ALPHA "' 'container == bash-275'; do $WEFT render fused c --filter "
+                      "\"$each\" -o a.png && cksum <a.png; done | uniq -c | awk '{ print $1 }'"),
+                  "2\n");
 }
 
 WEFT_TEST(a_trace_without_containers_is_as_it_was)
@@ -108,7 +111,8 @@ WEFT_TEST(calls_of_two_threads_with_one_vtid_land_on_their_own)
                                TENANTS "10" WEFT_TYPED_SWITCH(0, 20) "20" WEFT_TYPED_SWITCH(
                                    20, 30) "30" WEFT_TYPED_SWITCH(30, 20) "40" WEFT_TYPED_SWITCH(20, 0));
         weft_typed_trace_write("t/ust", WEFT_TYPED_USER " hostname=box", programs[i]);
-        expect_output(run("$WEFT table functions t --filter 'tid == 20'" ONLY("function,total_ns")), "first,24 ");
+        expect_output(run("$WEFT table functions t --filter 'tid == 20 && pid == 20'" ONLY("function,total_ns")),
+                      "first,24 ");
         expect_output(run("$WEFT table functions t --filter 'container == t30-30'" ONLY("function,total_ns")),
                       "second,4 ");
     }
@@ -118,14 +122,20 @@ WEFT_TEST(a_span_with_inner_ids_finds_the_thread_that_ran)
 {
     g_autoptr(WeftScratch) scratch = enter_scratch();
 
-    weft_typed_story_write("t", TENANTS "10 0>20; 20 20>0; 50000000 0>30; 60000000 30>0");
+    weft_typed_trace_write("t", WEFT_TYPED_KERNEL " hostname=box",
+                           TENANTS "10" WEFT_TYPED_SWITCH(0, 20) "20" WEFT_TYPED_SWITCH(
+                               20, 0) "50000000" WEFT_TYPED_SWITCH(0, 30) "60000000" WEFT_TYPED_SWITCH(30, 0));
     write_file(
         "spans.json",
         "{\"resourceSpans\":[{\"resource\":{\"attributes\":[{\"key\":\"process.pid\",\"value\":{\"intValue\":\"1\"}}]},"
         "\"scopeSpans\":[{\"spans\":[{\"traceId\":\"1\",\"spanId\":\"a\",\"name\":\"get\","
         "\"startTimeUnixNano\":51000000,\"endTimeUnixNano\":52000000,"
         "\"attributes\":[{\"key\":\"thread.id\",\"value\":{\"intValue\":\"1\"}}]}]}]}]}");
-    expect_output(run("$WEFT table spans t spans.json 2>/dev/null" ONLY("name,tid")), "get,30 ");
+    expect_output(run("$WEFT table spans t spans.json --filter 'container == t30-30' 2>/dev/null" ONLY("name,tid")),
+                  "get,30 ");
+    weft_typed_trace_write("other", WEFT_TYPED_KERNEL " hostname=other", "10" WEFT_TYPED_SWITCH(0, 20));
+    expect_complaint(run("$WEFT table spans t other spans.json --filter 'container == t30-30'"), 2,
+                     "nothing here is called");
 }
 
 WEFT_TEST(the_idle_containers_of_guests_come_from_their_statedumps)
@@ -139,6 +149,24 @@ WEFT_TEST(the_idle_containers_of_guests_come_from_their_statedumps)
                   "vm1,boxed-idle-204,4026532184,0 vm2,boxed-idle-196,4026532165,0 ");
 }
 
+WEFT_TEST(a_child_in_a_container_has_its_parent_s_binaries)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    weft_typed_trace_write("t/kernel", WEFT_TYPED_KERNEL " hostname=box",
+                           TENANTS "10" WEFT_TYPED_SWITCH(
+                               0, 20) "12 sched_process_fork parent_comm=t20 parent_tid=20 parent_pid=20 "
+                                      "child_comm=t20 child_tid=21 child_pid=21;"
+                                      "13 lttng_statedump_process_pid_ns tid=21 vtid=2 vpid=2 ns_level=1 ns_inum=" ALPHA
+                                      ";"
+                                      "20" WEFT_TYPED_SWITCH(20, 21) "40" WEFT_TYPED_SWITCH(21, 0));
+    weft_typed_trace_write(
+        "t/ust", WEFT_TYPED_USER " hostname=box",
+        "11 lttng_ust_statedump:bin_info context.vpid=1 context.pid_ns=" ALPHA " baddr=4096 memsz=256 path=/none/a;"
+        "25 lttng_ust_cyg_profile:func_entry context.vtid=2 context.vpid=2 context.pid_ns=" ALPHA " addr=4100");
+    expect_output(run("$WEFT table functions t 2>/dev/null" ONLY("function")), "a+0x4 ");
+}
+
 int
 main(void)
 {
@@ -150,6 +178,7 @@ main(void)
         cmocka_unit_test(calls_of_two_threads_with_one_vtid_land_on_their_own),
         cmocka_unit_test(a_span_with_inner_ids_finds_the_thread_that_ran),
         cmocka_unit_test(the_idle_containers_of_guests_come_from_their_statedumps),
+        cmocka_unit_test(a_child_in_a_container_has_its_parent_s_binaries),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -268,6 +268,32 @@ WEFT_TEST(a_recorded_stack_runs_from_python_through_c_to_the_kernel)
                   "heartbeat,1 main,1 process,1 signal_settle,1 ");
 }
 
+#define FROM(edge, site)                                                                                               \
+    " lttng_ust_cyg_profile:func_" #edge " context.vtid=7 context.vpid=7 addr=1 call_site=" #site ";"
+
+WEFT_TEST(a_longjmp_within_a_recursion_goes_by_the_call_site)
+{
+    expect_functions(NULL, "0" FROM(entry, 50) "2" FROM(entry, 60) "5" FROM(exit, 50) "6" IN(2) "9" OUT(2),
+                     "0x1,2,5,5 0x2,1,3,3 ");
+}
+
+/* 1 resumes the coroutine 3 twice, through 2. */
+WEFT_TEST(a_resumed_coroutine_does_not_enclose_its_scheduler)
+{
+    expect_functions(NULL, "0" IN(1) "1" IN(2) "2" IN(3) "4" OUT(2) "6" IN(2) "9" OUT(3) "10" OUT(2) "12" OUT(1),
+                     "0x1,1,12,5 0x2,2,7,2 0x3,2,5,5 ");
+}
+
+WEFT_TEST(a_new_program_with_no_dump_starts_a_new_stack_and_a_failed_exec_does_not)
+{
+    expect_functions(
+        "0" WEFT_TYPED_SWITCH(
+            0, 7) "1 syscall_entry_read; 2 syscall_exit_read ret=0;"
+                  "11 syscall_entry_execve; 12 syscall_exit_execve ret=-2; 20 syscall_entry_execve;"
+                  "22 sched_process_exec filename=/bin/new tid=7 old_tid=7; 25 syscall_exit_execve ret=0; 90 end",
+        "10" IN(1) "15" IN(2) "30" IN(3) "40" OUT(3), "0x1,1,10,4 0x2,1,5,5 0x3,1,10,10 ");
+}
+
 int
 main(void)
 {
@@ -294,6 +320,9 @@ main(void)
         cmocka_unit_test(an_old_dump_s_module_ends_with_its_file),
         cmocka_unit_test(the_sample_s_writes_are_leaves_as_often_as_the_program_counted),
         cmocka_unit_test(a_recorded_stack_runs_from_python_through_c_to_the_kernel),
+        cmocka_unit_test(a_longjmp_within_a_recursion_goes_by_the_call_site),
+        cmocka_unit_test(a_resumed_coroutine_does_not_enclose_its_scheduler),
+        cmocka_unit_test(a_new_program_with_no_dump_starts_a_new_stack_and_a_failed_exec_does_not),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

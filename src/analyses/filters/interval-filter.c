@@ -13,46 +13,16 @@
 #define MAX_FORESEEN_NAMES 8
 #define MAX_STEPS_AHEAD 4 /* before a search is quicker */
 #define NOT_FORESEEN 0xff
+#define STATES_WITH_CPU (WEFT_STATES_ON_CPU | WEFT_STATES_RUNNABLE | 1u << WEFT_THREAD_STOLEN)
 
-typedef enum {
-    START,
-    END,
-    DURATION,
-    ROW,
-    STATE,
-    NAME,
-    TID,
-    PID,
-    COMM,
-    CONTAINER,
-    VTID,
-    VPID,
-    PID_NS,
-    CPU,
-    SYSCALL,
-    IRQ,
-    SOFTIRQ,
-    N_FIELDS,
-} Field;
-
-#define BIT(field) (1u << (field))
-#define IDENTITY (BIT(TID) | BIT(PID) | BIT(COMM) | BIT(CONTAINER) | BIT(VTID) | BIT(VPID) | BIT(PID_NS))
+#define BIT(field) (1u << WEFT_INTERVAL_##field)
+#define TIMES (BIT(START) | BIT(END) | BIT(DURATION))
+#define BASICS (TIMES | BIT(ROW) | BIT(STATE) | BIT(NAME))
+#define INNER_IDS (BIT(CONTAINER) | BIT(VTID) | BIT(VPID) | BIT(PID_NS))
+#define IDENTITY (BIT(TID) | BIT(PID) | BIT(COMM) | INNER_IDS)
+#define ACTIVITY (BIT(SYSCALL) | BIT(IRQ) | BIT(SOFTIRQ))
+#define LAYERS (BIT(MACHINE) | BIT(VM) | BIT(VCPU))
 #define SEARCHED (BIT(ROW) | BIT(STATE) | BIT(NAME) | BIT(TID) | BIT(COMM))
-
-static const WeftFilterField all_fields[N_FIELDS] = {
-    [START] = WEFT_INTERVAL_FIELDS, /* up to NAME */
-    [TID] = {"tid", WEFT_FILTER_SIGNED},
-    [PID] = {"pid", WEFT_FILTER_SIGNED},
-    [COMM] = {"comm", WEFT_FILTER_TEXT},
-    [CONTAINER] = {WEFT_CONTAINER_KEY, WEFT_FILTER_TEXT, .is_unsearched = TRUE},
-    [VTID] = {"vtid", WEFT_FILTER_SIGNED, .is_unsearched = TRUE},
-    [VPID] = {"vpid", WEFT_FILTER_SIGNED, .is_unsearched = TRUE},
-    [PID_NS] = {"pid_ns", WEFT_FILTER_SIGNED, .is_unsearched = TRUE},
-    [CPU] = {"cpu", WEFT_FILTER_SIGNED},
-    [SYSCALL] = {"syscall", WEFT_FILTER_TEXT},
-    [IRQ] = {"irq", WEFT_FILTER_SIGNED},
-    [SOFTIRQ] = {"softirq", WEFT_FILTER_SIGNED},
-};
 
 /* All that the values of an interval depend on, but for its ends. It has no padding. */
 typedef struct {
@@ -80,7 +50,7 @@ typedef struct {
 struct WeftIntervalFilter {
     WeftFilterMatcher *matcher;
     const WeftTimeline *timeline;
-    WeftFusedFilter *fused; /* in that view it does all the work; else NULL */
+    const WeftFusedTimeline *fused; /* the same, or NULL for another view */
     GArray *kernels;
     guint wanted; /* a bit for each field that the filter reads */
     guint timed;  /* those of them that no Circumstances settle */
@@ -89,7 +59,7 @@ struct WeftIntervalFilter {
 
     GPtrArray *states;     /* their ids, for completion */
     GPtrArray *containers; /* their names, likewise */
-    WeftFilterField fields[N_FIELDS];
+    WeftFilterField fields[WEFT_N_INTERVAL_FIELDS];
     WeftFilterField root;
     WeftFilterSchema schema;
 
@@ -105,30 +75,32 @@ struct WeftIntervalFilter {
     Verdict verdicts[N_VERDICTS];
 };
 
-static guint
-find_wanted(const WeftFilter *filter)
+static void
+find_wanted(WeftIntervalFilter *self, const WeftFilter *filter)
 {
-    guint wanted = weft_filter_mentions(filter, "*") ? SEARCHED : 0;
-
-    for (Field field = 0; field < N_FIELDS; field++)
-        wanted |= weft_filter_may_read(filter, all_fields[field].name) ? BIT(field) : 0;
-    return wanted;
+    if (weft_filter_mentions(filter, "*"))
+        self->wanted = SEARCHED | (self->fused != NULL ? LAYERS | BIT(CONTAINER) : 0);
+    for (WeftIntervalField field = 0; field < WEFT_N_INTERVAL_FIELDS; field++)
+        self->wanted |= weft_filter_may_read(filter, weft_interval_fields[field].name) ? 1u << field : 0;
 }
 
+/* A bit for each field that some row may have. */
 static guint
-count_fields(const WeftIntervalFilter *self)
+find_offered(const WeftIntervalFilter *self)
 {
-    gboolean has_threads = FALSE;
+    guint of_threads = self->containers->len > 0 ? IDENTITY : IDENTITY & ~INNER_IDS, offered = BASICS;
 
+    if (self->fused != NULL)
+        return BASICS | IDENTITY | BIT(CPU) | LAYERS;
     for (guint i = 0; i < self->timeline->rows->len && self->kernels->len > 0; i++) {
         const WeftRow *row = weft_timeline_get_row(self->timeline, i);
         const WeftKernelResults *kernel = weft_kernel_results_find(self->kernels, row->host);
 
         if (kernel != NULL && row->history == kernel->history && row->style == WEFT_ROW_STATES)
-            return N_FIELDS;
-        has_threads |= row->thread != WEFT_NO_THREAD;
+            return BASICS | of_threads | BIT(CPU) | ACTIVITY;
+        offered |= row->thread != WEFT_NO_THREAD ? of_threads : 0;
     }
-    return has_threads ? CPU : TID;
+    return offered;
 }
 
 static void
@@ -139,28 +111,32 @@ list_states(WeftIntervalFilter *self)
         for (guint state = WEFT_STATE_NONE + 1; state < (*type)->n_states; state++)
             g_ptr_array_add(self->states, (char *)(*type)->states[state].id);
     }
-    self->fields[STATE].examples = (const char *const *)self->states->pdata;
 }
 
-/* Takes the names that are about containers out of the schema where there is none. */
 static void
-offer_containers(WeftIntervalFilter *self)
+make_schema(WeftIntervalFilter *self)
 {
-    self->containers = weft_kernel_results_dup_container_names(self->kernels);
-    self->fields[CONTAINER].examples = (const char *const *)self->containers->pdata;
-    if (self->containers->len > 0 || self->root.n_children < CPU)
-        return;
-    memmove(&self->fields[CONTAINER], &self->fields[CPU], (N_FIELDS - CPU) * sizeof *self->fields);
-    self->root.n_children -= CPU - CONTAINER;
+    self->root = (WeftFilterField){.kind = WEFT_FILTER_STRUCT, .children = self->fields};
+    self->schema.common = &self->root;
+    for (guint left = find_offered(self); left != 0; left &= left - 1) {
+        WeftIntervalField field = (WeftIntervalField)__builtin_ctz(left);
+        WeftFilterField *offer = &self->fields[self->root.n_children++];
+
+        *offer = weft_interval_fields[field];
+        if (field == WEFT_INTERVAL_STATE || field == WEFT_INTERVAL_CONTAINER)
+            offer->examples =
+                (const char *const *)(field == WEFT_INTERVAL_STATE ? self->states : self->containers)->pdata;
+    }
 }
 
 /* Between two of them, all durations are alike to the filter. */
 static void
 find_thresholds(WeftIntervalFilter *self)
 {
-    g_autoptr(GArray) thresholds = weft_filter_matcher_dup_thresholds(self->matcher, all_fields[DURATION].name);
+    g_autoptr(GArray) thresholds =
+        weft_filter_matcher_dup_thresholds(self->matcher, weft_interval_fields[WEFT_INTERVAL_DURATION].name);
 
-    self->timed = self->wanted & (BIT(START) | BIT(END) | BIT(DURATION));
+    self->timed = self->wanted & TIMES;
     if ((self->wanted & BIT(DURATION)) == 0 || thresholds == NULL || thresholds->len > MAX_THRESHOLDS)
         return;
     self->timed &= ~BIT(DURATION);
@@ -175,26 +151,19 @@ weft_interval_filter_new(WeftFilter *filter, const WeftTimeline *timeline, const
 
     self->matcher = weft_filter_matcher_new(filter);
     self->timeline = timeline;
+    self->fused = weft_timeline_as_fused(timeline);
     self->kernels = weft_kernel_results_list(experiment);
-    self->wanted = find_wanted(filter);
+    self->containers = weft_kernel_results_dup_container_names(self->kernels);
+    find_wanted(self, filter);
     find_thresholds(self);
-    memcpy(self->fields, all_fields, sizeof all_fields);
     list_states(self);
-    self->root =
-        (WeftFilterField){.kind = WEFT_FILTER_STRUCT, .children = self->fields, .n_children = count_fields(self)};
-    self->schema.common = &self->root;
-    offer_containers(self);
-    if (weft_timeline_as_fused(timeline) != NULL) {
-        self->fused = weft_fused_filter_new(filter, self->matcher, weft_timeline_as_fused(timeline));
-        self->schema = weft_fused_filter_schema;
-    }
+    make_schema(self);
     return self;
 }
 
 void
 weft_interval_filter_free(WeftIntervalFilter *self)
 {
-    g_clear_pointer(&self->fused, weft_fused_filter_free);
     weft_filter_matcher_free(self->matcher);
     g_array_unref(self->kernels);
     g_ptr_array_unref(self->states);
@@ -279,45 +248,10 @@ find_circumstances(WeftIntervalFilter *self, WeftInterval interval, guint grade)
         found.comm = (guint32)recall(&self->names[found.thread % N_REMEMBERED_THREADS], kernel->history,
                                      thread->folder + WEFT_THREAD_NAME, interval.range.end_ns - 1, thread->name);
     if ((self->wanted & BIT(CPU)) != 0 && self->cpu == NULL && self->is_of_kernel &&
-        weft_state_of(interval.value) >= WEFT_STATE_USER && weft_state_of(interval.value) < WEFT_THREAD_BLOCKED)
+        (STATES_WITH_CPU >> weft_state_of(interval.value) & 1) != 0)
         found.cpu = (gint32)recall(&self->thread_cpu, kernel->history, thread->folder + WEFT_THREAD_CPU, start_ns,
                                    (guint64)WEFT_UNKNOWN_ID);
     return found;
-}
-
-typedef struct {
-    guint wanted;
-    guint count;
-    WeftFilterValue items[N_FIELDS];
-} Values;
-
-static void
-add_number(Values *values, Field field, gint64 number)
-{
-    if ((values->wanted & BIT(field)) != 0 && (number != WEFT_UNKNOWN_ID || field <= DURATION))
-        values->items[values->count++] =
-            (WeftFilterValue){all_fields[field].name, all_fields[field].kind, .integer = number};
-}
-
-static void
-add_text(Values *values, Field field, const char *text)
-{
-    if ((values->wanted & BIT(field)) != 0 && *text != '\0')
-        values->items[values->count++] = (WeftFilterValue){all_fields[field].name, WEFT_FILTER_TEXT, .text = text};
-}
-
-static void
-add_container(Values *values, const WeftContainers *containers, WeftThreadNumber thread)
-{
-    WeftMemberRecord member = weft_containers_get_member(containers, thread);
-
-    if (member.container == WEFT_NO_CONTAINER)
-        return;
-    add_text(values, CONTAINER, weft_containers_get_name(containers, member.container));
-    add_number(values, VTID, member.vtid);
-    add_number(values, VPID, member.vpid);
-    if (containers->records[member.container].inode != 0)
-        add_number(values, PID_NS, containers->records[member.container].inode);
 }
 
 /* Outside its own row, an interrupt is known only by its name. */
@@ -334,7 +268,7 @@ find_lane(const WeftKernelResults *kernel, guint64 value)
 }
 
 static void
-add_activity(const WeftIntervalFilter *self, guint64 value, Values *values)
+add_activity(const WeftIntervalFilter *self, guint64 value, WeftIntervalValues *values)
 {
     const WeftLaneRecord *lane = self->lane;
     guint state = weft_state_of(value);
@@ -343,10 +277,12 @@ add_activity(const WeftIntervalFilter *self, guint64 value, Values *values)
         if (state == WEFT_STATE_IRQ || state == WEFT_STATE_SOFTIRQ)
             lane = (values->wanted & (BIT(IRQ) | BIT(SOFTIRQ))) != 0 ? find_lane(self->kernel, value) : NULL;
         else if (state != WEFT_STATE_LOST && state != WEFT_THREAD_STOLEN)
-            add_text(values, SYSCALL, weft_strings_get(self->kernel->strings, weft_detail_of(value)));
+            weft_interval_values_add_text(values, WEFT_INTERVAL_SYSCALL,
+                                          weft_strings_get(self->kernel->strings, weft_detail_of(value)));
     }
     if (lane != NULL)
-        add_number(values, lane->kind == WEFT_LANE_SOFTIRQ ? SOFTIRQ : IRQ, lane->number);
+        weft_interval_values_add_number(
+            values, lane->kind == WEFT_LANE_SOFTIRQ ? WEFT_INTERVAL_SOFTIRQ : WEFT_INTERVAL_IRQ, lane->number);
 }
 
 /* Of the fields that the filter reads, all but the @open ones. */
@@ -356,32 +292,34 @@ judge(WeftIntervalFilter *self, const Circumstances *about, WeftInterval interva
     const WeftRow *row = about->row;
     gboolean has_states = row->style == WEFT_ROW_STATES;
     guint known = self->wanted & ~open, n_open = 0;
-    const char *open_names[N_FIELDS + 1];
+    const char *open_names[WEFT_N_INTERVAL_FIELDS + 1];
     g_autofree char *label = !has_states && (known & (BIT(STATE) | BIT(NAME))) != 0
                                  ? self->timeline->class->dup_label(self->timeline, row, interval)
                                  : NULL;
-    Values values;
+    WeftIntervalValues values;
 
     values.wanted = known;
     values.count = 0;
-    add_number(&values, START, interval.range.start_ns);
-    add_number(&values, END, interval.range.end_ns);
-    add_number(&values, DURATION, weft_range_length(interval.range));
-    add_text(&values, ROW, row->name);
-    add_text(&values, STATE, label != NULL ? label : weft_row_get_state(row, interval.value)->id);
+    weft_interval_values_add_number(&values, WEFT_INTERVAL_START, interval.range.start_ns);
+    weft_interval_values_add_number(&values, WEFT_INTERVAL_END, interval.range.end_ns);
+    weft_interval_values_add_number(&values, WEFT_INTERVAL_DURATION, weft_range_length(interval.range));
+    weft_interval_values_add_text(&values, WEFT_INTERVAL_ROW, row->name);
+    weft_interval_values_add_text(&values, WEFT_INTERVAL_STATE,
+                                  label != NULL ? label : weft_row_get_state(row, interval.value)->id);
     if ((known & BIT(NAME)) != 0)
-        add_text(&values, NAME, label != NULL ? label : weft_timeline_get_caption(self->timeline, row, interval).text);
-    add_number(&values, CPU, about->cpu);
-    if (about->thread != WEFT_NOBODY) {
-        add_number(&values, TID, self->kernel->threads[about->thread].tid);
-        add_number(&values, PID, self->kernel->threads[about->thread].pid);
-        add_text(&values, COMM, weft_strings_get(self->kernel->strings, about->comm));
-        add_container(&values, &self->kernel->containers, about->thread);
-    }
+        weft_interval_values_add_text(&values, WEFT_INTERVAL_NAME,
+                                      label != NULL ? label
+                                                    : weft_timeline_get_caption(self->timeline, row, interval).text);
+    weft_interval_values_add_number(&values, WEFT_INTERVAL_CPU, about->cpu);
+    if (about->thread != WEFT_NOBODY)
+        weft_interval_values_add_thread(&values, self->kernel, about->thread,
+                                        weft_strings_get(self->kernel->strings, about->comm));
+    if (self->fused != NULL)
+        weft_fused_filter_add_values(self->fused, row, interval.value, &values);
     if (self->is_of_kernel)
         add_activity(self, interval.value, &values);
     for (open &= self->wanted; open != 0; open &= open - 1)
-        open_names[n_open++] = all_fields[__builtin_ctz(open)].name;
+        open_names[n_open++] = weft_interval_fields[__builtin_ctz(open)].name;
     open_names[n_open] = NULL;
     return weft_filter_matcher_foresee(self->matcher, values.items, values.count, open_names);
 }
@@ -392,6 +330,8 @@ find_open_fields(const WeftIntervalFilter *self, guint state)
 {
     guint open = self->timed | BIT(NAME) | (self->row->style != WEFT_ROW_STATES ? BIT(STATE) : 0);
 
+    if (self->fused != NULL)
+        return open | IDENTITY | LAYERS;
     if (!self->is_of_kernel)
         return open;
     open |= self->cpu != NULL ? IDENTITY : BIT(CPU);
@@ -447,7 +387,7 @@ weft_interval_filter_may_accept(WeftIntervalFilter *self, const WeftRow *row)
 {
     gint64 totals_ns[WEFT_MAX_STATES];
 
-    if (self->fused != NULL || weft_history_get_type(row->history, row->attribute)->summary == WEFT_SUMMARY_NONE)
+    if (weft_history_get_type(row->history, row->attribute)->summary == WEFT_SUMMARY_NONE)
         return TRUE;
     enter_row(self, row);
     weft_history_sum(row->history, row->attribute, weft_history_get_extent(row->history, row->attribute), totals_ns);
@@ -486,8 +426,6 @@ weft_interval_filter_pick(WeftIntervalFilter *self, const WeftRow *row, const We
 {
     guint32 picked = 0;
 
-    if (self->fused != NULL)
-        return weft_fused_filter_pick(self->fused, row, intervals, n_intervals);
     if (row != self->row)
         enter_row(self, row);
     for (guint i = 0; i < n_intervals; i++) {

@@ -1,8 +1,5 @@
 /* interval-filter.h: a filter over the intervals of a timeline's rows. One thread at a time.
- *
- * Every interval has start_ns, end_ns, duration_ns, row, state and name. Where the kernel analysis knows whose it is,
- * it also has tid, pid and comm, in a container also container, vtid, vpid and pid_ns, and in that analysis's own rows
- * cpu, syscall, irq and softirq. */
+ * interval-fields.h has the names that it may use. */
 #pragma once
 
 #include "experiment.h"

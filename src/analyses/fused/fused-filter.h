@@ -1,18 +1,9 @@
-/* fused-filter.h: a filter over the intervals of the fused view, which know their machines. One thread at a time. */
+/* fused-filter.h: what a filter learns of the intervals of the fused view, which know their machines. */
 #pragma once
 
-#include "filter-matcher.h"
+#include "filters/interval-fields.h"
 #include "fused-timeline.h"
 
-typedef struct WeftFusedFilter WeftFusedFilter;
-
-extern const WeftFilterSchema weft_fused_filter_schema;
-
-/* @matcher is one of @filter. It and @timeline are borrowed. */
-WeftFusedFilter *weft_fused_filter_new(const WeftFilter *filter, WeftFilterMatcher *matcher,
-                                       const WeftFusedTimeline *timeline);
-void weft_fused_filter_free(WeftFusedFilter *self);
-
-/* As weft_interval_filter_pick(). */
-guint32 weft_fused_filter_pick(WeftFusedFilter *self, const WeftRow *row, const WeftInterval *intervals,
-                               guint n_intervals);
+/* Adds the CPU of @row, and all about the tenant that @value stands for. */
+void weft_fused_filter_add_values(const WeftFusedTimeline *timeline, const WeftRow *row, guint64 value,
+                                  WeftIntervalValues *values);

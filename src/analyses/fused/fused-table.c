@@ -24,12 +24,11 @@ add_row(WeftTable *table, const WeftTenant *tenant, const char *host, guint cpu,
 {
     const WeftThreadRecord *thread = weft_tenant_get_thread(tenant);
     WeftContainers containers = tenant->runner.kernel->containers;
-    g_autofree char *vcpu = tenant->vcpu != NULL ? weft_vcpu_dup_name(tenant->vcpu) : NULL;
     const WeftTableCell cells[] = {
         weft_table_text(host),
         weft_table_integer(cpu),
         weft_table_text(tenant->machine->name),
-        weft_table_text(vcpu),
+        weft_table_text(tenant->vcpu != NULL ? tenant->vcpu->name : NULL),
         weft_table_text(
             tenant->container != WEFT_NO_CONTAINER ? weft_containers_get_name(&containers, tenant->container) : NULL),
         thread != NULL && thread->pid != WEFT_UNKNOWN_ID ? weft_table_integer(thread->pid) : weft_table_null(),

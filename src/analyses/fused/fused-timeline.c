@@ -17,7 +17,7 @@ static const WeftSchema schema = {&type, 1};
 
 static gboolean
 write_cpu(WeftFusedTimeline *self, WeftResultsWriter *out, const WeftKernelResults *kernel, const WeftCpuRecord *cpu,
-          GError **error)
+          GCancellable *cancellable, GError **error)
 {
     WeftHistoryWriter *history = weft_results_writer_get_history(out);
     WeftAttribute attribute = weft_history_writer_add(history, WEFT_ATTRIBUTE_ROOT, "tenant", 0);
@@ -30,7 +30,8 @@ write_cpu(WeftFusedTimeline *self, WeftResultsWriter *out, const WeftKernelResul
 
         weft_history_writer_set(history, attribute, start_ns,
                                 weft_state_value(state, state > WEFT_RUNNER_IDLE ? index + 1 : 0));
-        if (n_turns % TURNS_BETWEEN_FLUSHES == 0 && !weft_results_writer_flush(out, error))
+        if (n_turns % TURNS_BETWEEN_FLUSHES == 0 &&
+            (g_cancellable_set_error_if_cancelled(cancellable, error) || !weft_results_writer_flush(out, error)))
             return FALSE;
     }
     weft_history_writer_close(history, attribute, left.end_ns);
@@ -53,7 +54,7 @@ list_physical_hosts(const WeftLayers *layers)
 }
 
 static WeftResults *
-write_hosts(WeftFusedTimeline *self, const GPtrArray *hosts, GError **error)
+write_hosts(WeftFusedTimeline *self, const GPtrArray *hosts, GCancellable *cancellable, GError **error)
 {
     g_autoptr(WeftScratchResults) scratch = weft_scratch_results_new(_("the fused view"), &schema, error);
 
@@ -61,7 +62,7 @@ write_hosts(WeftFusedTimeline *self, const GPtrArray *hosts, GError **error)
         const WeftKernelResults *kernel = hosts->pdata[i];
 
         for (guint k = 0; k < kernel->n_cpus; k++) {
-            if (!write_cpu(self, scratch->out, kernel, &kernel->cpus[k], error))
+            if (!write_cpu(self, scratch->out, kernel, &kernel->cpus[k], cancellable, error))
                 return NULL;
         }
     }
@@ -170,10 +171,9 @@ get_caption(const WeftTimeline *timeline, G_GNUC_UNUSED const WeftRow *row, Weft
 static void
 add_vcpu_facts(const WeftTenant *tenant, gint64 time_ns, GArray *facts)
 {
-    g_autofree char *name = weft_vcpu_dup_name(tenant->vcpu);
     WeftInterval state;
 
-    weft_facts_add(facts, (WeftFact){_("vCPU"), weft_text_dup_printable(name),
+    weft_facts_add(facts, (WeftFact){_("vCPU"), weft_text_dup_printable(tenant->vcpu->name),
                                      (WeftThreadId)tenant->vcpu->host << 32 | tenant->vcpu->thread, time_ns});
     if (tenant->state == WEFT_RUNNER_HYPERVISOR &&
         weft_vcpu_get_state(tenant->vcpu, time_ns, &state) == WEFT_VCPU_HYPERVISOR &&
@@ -221,7 +221,7 @@ weft_timeline_as_fused(const WeftTimeline *timeline)
 }
 
 static WeftTimeline *
-build_timeline(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment)
+build_timeline(const WeftOutput *output, WeftExperiment *experiment)
 {
     static const WeftAttributeType *const legend[] = {&type, NULL};
     WeftFusedTimeline *self = (WeftFusedTimeline *)weft_timeline_new(&class, sizeof *self);
@@ -234,10 +234,10 @@ build_timeline(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experimen
 
     g_autoptr(GPtrArray) hosts = list_physical_hosts(self->tenants->layers);
 
-    self->results = write_hosts(self, hosts, &error);
+    self->results = write_hosts(self, hosts, output->cancellable, &error);
     if (self->results != NULL)
         add_rows(self, hosts);
-    else
+    else if (!g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
         g_warning("%s", error->message);
     make_captions(self);
     self->hierarchy = weft_hierarchy_new(self->tenants);

@@ -171,9 +171,8 @@ add_machine(Builder *self)
                (WeftBranch){machine->depth, dup_machine_label(self),
                             make_test(machine->parent != NULL ? "vm" : "machine", machine->name), .is_machine = TRUE});
     for (const WeftVcpu *vcpu = machine->vcpus; vcpu != NULL && vcpu < machine->vcpus + machine->n_vcpus; vcpu++) {
-        g_autofree char *name = weft_vcpu_dup_name(vcpu);
-        WeftBranch branch = {machine->depth + 1, g_strdup_printf(_("vCPU %u"), vcpu->number), make_test("vcpu", name),
-                             sum_vcpu(self->tenants, vcpu)};
+        WeftBranch branch = {machine->depth + 1, g_strdup_printf(_("vCPU %u"), vcpu->number),
+                             make_test("vcpu", vcpu->name), sum_vcpu(self->tenants, vcpu)};
 
         add_branch(self, branch);
         total_ns += branch.total_ns;

@@ -116,9 +116,3 @@ weft_tenant_list_vcpus(const WeftTenant *self, const WeftTenants *tenants,
         *vcpus++ = self->outer_vcpu;
     *vcpus = NULL;
 }
-
-char *
-weft_vcpu_dup_name(const WeftVcpu *self)
-{
-    return g_strdup_printf("%s/%u", self->vm->name, self->number);
-}

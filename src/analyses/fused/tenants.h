@@ -58,7 +58,4 @@ WeftThreadId weft_tenant_get_process(const WeftTenant *self);
 void weft_tenant_list_vcpus(const WeftTenant *self, const WeftTenants *tenants,
                             const WeftVcpu *vcpus[WEFT_MAX_TENANT_VCPUS + 1]);
 
-/* As filters name it: "vm1/0". */
-char *weft_vcpu_dup_name(const WeftVcpu *self);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftTenants, weft_tenants_free)

@@ -2,18 +2,18 @@
 #include "errors.h"
 #include "guest-pass.h"
 #include "machines/exit-reasons.h"
+#include "machines/vcpus.h"
+#include "name-list.h"
 #include "text.h"
 
 #include <glib/gi18n.h>
 
-#define MAX_VCPUS 4096
 #define LINUX_TIMER_VECTORS "236,239"
 
 /* Without the flag that spares a flush, and the context's id. Page-table isolation takes one more bit. */
 #define ROOT_BITS (G_MAXINT64 & ~G_GINT64_CONSTANT(0xfff))
 #define USER_TABLE_BIT G_GINT64_CONSTANT(0x1000)
 
-#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define KVM_NAMES(name) "kvm_" name, "kvm_x86_" name
 
 static const char *const root_events[] = {"vcpu_enter_guest", "addons_vcpu_enter_guest", NULL};
@@ -29,44 +29,28 @@ enum {
 
 static const WeftParameter parameters[] = {
     [ISOLATION] = {"page-table-isolation", N_("Whether a guest's process may have two neighbouring page tables"),
-                   NAMES("on", "off")},
+                   WEFT_NAMES("on", "off")},
     [REPLIES] = {"unseen-replies",
                  N_("Whether wake-ups that lead back to a guest process's vCPU are taken to reach it"),
-                 NAMES("on", "off")},
+                 WEFT_NAMES("on", "off")},
     [TIMER_VECTORS] = {"timer-vectors", N_("The vectors of the guests' timers, if they are not 236,239")},
 };
 
 enum {
-    REASON,
-    REASON_NAME,
-    ISA,
-    EXIT_VCPU,
+    EXIT_VCPU = WEFT_N_EXIT_REASON_FIELDS,
     RIP,
 };
-
-static const char *
-name_exit(const WeftReplay *replay, const WeftReplayEvent *event)
-{
-    guint field = (event->text_fields >> REASON & 1) != 0 ? REASON : REASON_NAME;
-
-    if ((event->text_fields >> field & 1) != 0)
-        return weft_strings_get(&replay->chunk->strings, weft_column_get(&event->fields[field], event->row));
-
-    gint64 code = weft_replay_event_get_field(event, REASON);
-    const char *name = weft_exit_reason_get_name(weft_replay_event_get_field(event, ISA), &code);
-
-    return name != NULL ? name : "";
-}
 
 static WeftGuestExit
 classify_exit(const WeftReplay *replay, const WeftReplayEvent *event)
 {
-    const char *name = name_exit(replay, event);
+    const char *known = weft_exit_reason_read(replay, event, &(gint64){0});
+    const char *name = known != NULL ? known : "";
     WeftExitKind kind = weft_exit_reason_classify(name);
 
     if (kind != WEFT_EXIT_OTHER)
         return kind == WEFT_EXIT_HALT ? WEFT_GUEST_EXIT_HALT : WEFT_GUEST_EXIT_LAUNCH;
-    if (g_strv_contains(NAMES("io", "npf", "IO_INSTRUCTION", "EPT_VIOLATION", "EPT_MISCONFIG"), name))
+    if (g_strv_contains(WEFT_NAMES("io", "npf", "IO_INSTRUCTION", "EPT_VIOLATION", "EPT_MISCONFIG"), name))
         return WEFT_GUEST_EXIT_WORK;
 
     /* A 64-bit kernel has the upper half of the addresses, and a 32-bit one may have any below 4 GiB. */
@@ -101,7 +85,7 @@ weft_guest_pass_ensure_cpu(WeftGuestPass *self, const WeftReplayEvent *event)
 static void
 number_cpu(WeftGuestPass *self, WeftGuestCpu *cpu, gint64 number)
 {
-    if (G_LIKELY(cpu->record.number >= 0 || number < 0 || number >= MAX_VCPUS))
+    if (G_LIKELY(cpu->record.number >= 0 || number < 0 || number >= WEFT_MAX_VCPUS))
         return;
     cpu->record.number = (gint32)number;
     g_hash_table_insert(self->cpus_by_number, weft_guest_cpu_key(cpu->vm, number), cpu);
@@ -299,17 +283,13 @@ static const WeftReplayRule rules[] = {
     {NULL, WEFT_KERNEL_SWITCH, .is_needed = TRUE},
     {handle_entry, WEFT_KERNEL_GUEST_ENTRY, .is_needed = TRUE, .fields = {"vcpu_id"}},
     {handle_exit, WEFT_KERNEL_GUEST_EXIT, .is_needed = TRUE,
-     .fields = {[REASON] = "exit_reason",
-                [REASON_NAME] = "reason",
-                [ISA] = "isa",
-                [EXIT_VCPU] = "vcpu_id",
-                [RIP] = "guest_rip"}},
+     .fields = {WEFT_EXIT_REASON_FIELDS, [EXIT_VCPU] = "vcpu_id", [RIP] = "guest_rip"}},
     {handle_root, WEFT_KERNEL_OTHER, root_events, .fields = {"cr3", "cr3tmp", "guest_cr3"}},
     {weft_guest_handle_completion, WEFT_KERNEL_REQUEST_DONE},
     {handle_return, WEFT_KERNEL_OTHER, return_events},
     {weft_guest_handle_injection, WEFT_KERNEL_OTHER, injection_events, .fields = {"irq", "vector"}},
     {weft_guest_handle_acceptance, WEFT_KERNEL_OTHER, acceptance_events, .fields = {"vec", "apicid"}},
-    {weft_guest_handle_ipi, WEFT_KERNEL_OTHER, NAMES(KVM_NAMES("apic_ipi"))},
+    {weft_guest_handle_ipi, WEFT_KERNEL_OTHER, WEFT_NAMES(KVM_NAMES("apic_ipi"))},
 };
 
 static const WeftReplayClass class = {

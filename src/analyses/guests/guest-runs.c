@@ -348,7 +348,8 @@ weft_guest_cpu_enter(WeftGuestPass *pass, WeftGuestCpu *self, gint64 time_ns)
 
     gboolean has_halted = self->exit == WEFT_GUEST_EXIT_HALT || !self->has_entered;
     gboolean has_arrival = self->arrived.cause != WEFT_STATE_NONE;
-    gboolean is_in_tick = self->holder == NULL && (self->cause.cause == WEFT_GUEST_TIMER || self->cause.cause == 0);
+    gboolean is_in_tick =
+        self->holder == NULL && (self->cause.cause == WEFT_GUEST_TIMER || self->cause.cause == WEFT_STATE_NONE);
     gboolean wakes = has_halted || (is_in_tick && has_arrival && self->arrived.cause != WEFT_GUEST_TIMER);
 
     if (self->has_exited)

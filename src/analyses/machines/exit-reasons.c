@@ -1,5 +1,6 @@
 #include "exit-reasons.h"
 
+#include "name-list.h"
 #include "order.h"
 
 #include <stdlib.h>
@@ -10,6 +11,12 @@
 
 /* The upper bits of Intel's reasons are flags. */
 #define INTEL_CODE_MASK 0xffff
+
+enum {
+    CODE,
+    ISA,
+    PRINTED_REASON,
+};
 
 typedef struct {
     gint64 code;
@@ -194,8 +201,9 @@ compare_codes(gconstpointer a, gconstpointer b)
     return WEFT_COMPARE(first, second);
 }
 
-const char *
-weft_exit_reason_get_name(gint64 isa, gint64 *code)
+/* @isa may be absent. */
+static const char *
+find_name(gint64 isa, gint64 *code)
 {
     gboolean is_intel = isa == ISA_INTEL || (isa != ISA_AMD && (*code & INTEL_CODE_MASK) < FIRST_COMMON_AMD_CODE);
 
@@ -208,13 +216,34 @@ weft_exit_reason_get_name(gint64 isa, gint64 *code)
     return reason != NULL ? reason->name : NULL;
 }
 
+static gboolean
+is_text(const WeftReplayEvent *event, guint field)
+{
+    return (event->text_fields >> field & 1) != 0;
+}
+
+const char *
+weft_exit_reason_read(const WeftReplay *replay, const WeftReplayEvent *event, gint64 *code)
+{
+    guint printed = is_text(event, CODE) ? CODE : PRINTED_REASON;
+
+    *code = is_text(event, CODE) ? WEFT_ARG_ABSENT : weft_replay_event_get_field(event, CODE);
+    if (*code != WEFT_ARG_ABSENT)
+        return find_name(is_text(event, ISA) ? WEFT_ARG_ABSENT : weft_replay_event_get_field(event, ISA), code);
+
+    const char *text = is_text(event, printed) ? weft_strings_get(&replay->chunk->strings,
+                                                                  weft_column_get(&event->fields[printed], event->row))
+                                               : "";
+
+    return *text != '\0' ? text : NULL;
+}
+
 WeftExitKind
 weft_exit_reason_classify(const char *name)
 {
-    if (g_strv_contains((const char *[]){"HLT", "MWAIT_INSTRUCTION", "hlt", "idle-halt", "mwait", "mwait_cond", NULL},
-                        name))
+    if (g_strv_contains(WEFT_NAMES("HLT", "MWAIT_INSTRUCTION", "hlt", "idle-halt", "mwait", "mwait_cond"), name))
         return WEFT_EXIT_HALT;
-    if (g_strv_contains((const char *[]){"VMLAUNCH", "VMRESUME", "vmrun", NULL}, name))
+    if (g_strv_contains(WEFT_NAMES("VMLAUNCH", "VMRESUME", "vmrun"), name))
         return WEFT_EXIT_NESTED_ENTRY;
     return WEFT_EXIT_OTHER;
 }

@@ -4,13 +4,6 @@
 
 #include <glib/gi18n.h>
 
-/* What the setting would call it. */
-static gint32
-get_id(const WeftMachine *vm)
-{
-    return vm->pid != WEFT_UNKNOWN_ID ? vm->pid : vm->vcpus[0].tid;
-}
-
 static char *
 dup_no_vm_warning(const WeftMachines *machines, const WeftMachine *guest, gint64 id)
 {
@@ -20,7 +13,7 @@ dup_no_vm_warning(const WeftMachines *machines, const WeftMachine *guest, gint64
         const WeftMachine *vm = weft_machines_get(machines, i);
 
         if (vm->parent == guest->parent && vm->n_vcpus > 0)
-            g_string_append_printf(ids, "%s%d", ids->len > 0 ? ", " : "", get_id(vm));
+            g_string_append_printf(ids, "%s%d", ids->len > 0 ? ", " : "", weft_vm_get_id(vm));
     }
     if (ids->len == 0)
         return g_strdup_printf(_("%s is set to be a guest of %s, whose trace shows no virtual machine"), guest->name,
@@ -46,7 +39,7 @@ weft_machines_doubt_setting(G_GNUC_UNUSED const WeftOutput *output, WeftExperime
             (vm->host != WEFT_NOT_TRACED || synchronization->parties[vm->found_host].tie.kind != WEFT_TIE_NONE))
             g_ptr_array_add(warnings,
                             g_strdup_printf(_("the traces show that %s is process %d of %s, against what is set"),
-                                            weft_experiment_get_host(experiment, vm->found_host)->name, get_id(vm),
-                                            vm->parent->name));
+                                            weft_experiment_get_host(experiment, vm->found_host)->name,
+                                            weft_vm_get_id(vm), vm->parent->name));
     }
 }

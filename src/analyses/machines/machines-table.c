@@ -174,8 +174,7 @@ weft_machines_add_warnings(const WeftOutput *output, WeftExperiment *experiment,
         g_ptr_array_add(
             warnings,
             g_strdup_printf(_("nothing shows whether %s is a guest; if it is %s, say so with --set guests=%s:%s/%d"),
-                            loner->name, vacant->name, loner->name, vacant->parent->name,
-                            vacant->pid != WEFT_UNKNOWN_ID ? vacant->pid : vacant->vcpus[0].tid));
+                            loner->name, vacant->name, loner->name, vacant->parent->name, weft_vm_get_id(vacant)));
 }
 
 const WeftOutput weft_machines_output = {

@@ -1,6 +1,6 @@
 #include "machines.h"
 
-#include "kernel/kernel-results.h"
+#include "kernel/placement.h"
 #include "synchronization.h"
 
 struct WeftMachines {
@@ -27,6 +27,8 @@ machine_free(gpointer data)
 {
     WeftMachine *machine = data;
 
+    for (guint i = 0; i < machine->n_vcpus; i++)
+        g_free(machine->vcpus[i].name);
     g_free(machine->name);
     g_free(machine->vcpus);
     g_free(machine);
@@ -167,9 +169,8 @@ name_process(const WeftExperiment *experiment, guint host, const Process *proces
 
     if (results != NULL && vcpu->thread != WEFT_NOBODY && process->pid != WEFT_UNKNOWN_ID) {
         WeftKernelResults kernel = weft_kernel_results_of(results);
-        WeftThreadNumber leader = kernel.threads[vcpu->thread].leader;
 
-        name = weft_strings_get(kernel.strings, kernel.threads[leader != WEFT_NOBODY ? leader : vcpu->thread].name);
+        name = weft_strings_get(kernel.strings, kernel.threads[weft_kernel_get_leader(&kernel, vcpu->thread)].name);
     }
     return g_strdup_printf("%s (%d)", *name != '\0' ? name : "VM",
                            process->pid != WEFT_UNKNOWN_ID ? process->pid : vcpu->tid);
@@ -198,6 +199,7 @@ add_machine(WeftMachines *self, const WeftExperiment *experiment, guint host, co
                              .depth = parent != NULL ? parent->depth + 1 : 0,
                              .pid = WEFT_UNKNOWN_ID,
                              .found_host = WEFT_NOT_TRACED};
+    g_assert(host != WEFT_NOT_TRACED || (parent != NULL && process != NULL));
     g_ptr_array_add(self->machines, machine);
     if (parent != NULL && process != NULL) {
         g_array_sort(process->vcpus, compare_numbers);
@@ -205,15 +207,15 @@ add_machine(WeftMachines *self, const WeftExperiment *experiment, guint host, co
         machine->found_host = find_found_guest(experiment, parent->host, process);
         machine->n_vcpus = process->vcpus->len;
         machine->vcpus = g_memdup2(process->vcpus->data, machine->n_vcpus * sizeof(WeftVcpu));
-        for (guint i = 0; i < machine->n_vcpus; i++)
-            machine->vcpus[i].vm = machine;
     }
-    if (host == WEFT_NOT_TRACED) {
-        g_assert(parent != NULL && process != NULL);
-        machine->name = name_process(experiment, parent->host, process);
+    machine->name = host != WEFT_NOT_TRACED ? g_strdup(weft_experiment_get_host(experiment, host)->name)
+                                            : name_process(experiment, parent->host, process);
+    for (guint i = 0; i < machine->n_vcpus; i++) {
+        machine->vcpus[i].vm = machine;
+        machine->vcpus[i].name = g_strdup_printf("%s/%u", machine->name, machine->vcpus[i].number);
+    }
+    if (host == WEFT_NOT_TRACED)
         return;
-    }
-    machine->name = g_strdup(weft_experiment_get_host(experiment, host)->name);
     if (parent != NULL) {
         machine->evidence = evidences[get_tie(experiment, host).kind];
         machine->is_synchronized = share_clock(experiment, host, parent->host);

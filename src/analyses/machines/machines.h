@@ -15,6 +15,7 @@ typedef struct WeftMachine WeftMachine;
 typedef struct {
     const WeftMachine *vm;
     guint number; /* the CPU that it is in the guest's own trace */
+    char *name;   /* as filters have it: "vm1/0" */
 
     /* Its thread, in the kernel results of @host, which is that of the VM's parent. */
     guint host;
@@ -40,6 +41,13 @@ struct WeftMachine {
     guint n_vcpus;
     gboolean is_synchronized; /* its trace is on the clock of its parent's; if not, their times cannot be compared */
 };
+
+/* What the setting `guests` calls one that has vCPUs. */
+static inline gint32
+weft_vm_get_id(const WeftMachine *self)
+{
+    return self->pid != WEFT_UNKNOWN_ID ? self->pid : self->vcpus[0].tid;
+}
 
 typedef struct WeftMachines WeftMachines;
 

@@ -3,6 +3,7 @@
 #include "pauses.h"
 
 #include "order.h"
+#include "time-search.h"
 
 #define N_ANCHORS 128
 #define ANCHOR_STRIDE 49 /* visits them all, and spreads the first few, in case the steps run out */
@@ -43,17 +44,10 @@ get(const GArray *ranges, guint index)
 static WeftRange
 find_silence(const GArray *silences, gint64 time_ns)
 {
-    for (guint low = 0, high = silences->len; low < high;) {
-        guint middle = low + (high - low) / 2;
+    guint next = weft_ranges_count_ended((GArray *)silences, 0, time_ns);
 
-        if (time_ns < get(silences, middle).start_ns)
-            high = middle;
-        else if (time_ns >= get(silences, middle).end_ns)
-            low = middle + 1;
-        else
-            return get(silences, middle);
-    }
-    return (WeftRange){0};
+    return next < silences->len && weft_range_contains(get(silences, next), time_ns) ? get(silences, next)
+                                                                                     : (WeftRange){0};
 }
 
 static Offsets

@@ -4,6 +4,7 @@
 #include "exit-reasons.h"
 #include "history-writer.h"
 #include "kernel/thread-choice.h"
+#include "name-list.h"
 #include "replay/replay-origin.h"
 #include "replay/replay.h"
 
@@ -190,18 +191,9 @@ get_integer(const WeftReplayEvent *event, guint field)
     return (event->text_fields >> field & 1) == 0 ? weft_replay_event_get_field(event, field) : WEFT_ARG_ABSENT;
 }
 
-/* The fields of entries and exits. */
-enum {
-    NUMBER,
-    CODE,
-    ISA,
-    PRINTED_REASON,
-};
-
 static void
-note_number(Vcpu *vcpu, const WeftReplayEvent *event)
+note_number(Vcpu *vcpu, gint64 number)
 {
-    gint64 number = get_integer(event, NUMBER);
 
     if (number >= 0 && number < WEFT_MAX_VCPUS)
         vcpu->record.number = (gint32)number;
@@ -228,7 +220,7 @@ handle_entry(WeftReplay *replay, const WeftReplayEvent *event)
 
     if (vcpu == NULL)
         return;
-    note_number(vcpu, event);
+    note_number(vcpu, get_integer(event, 0));
     end_exit((Pass *)replay, vcpu);
     vcpu->is_in_guest = TRUE;
 }
@@ -236,22 +228,13 @@ handle_entry(WeftReplay *replay, const WeftReplayEvent *event)
 static Reason
 read_reason(Pass *self, const WeftReplayEvent *event)
 {
-    Reason reason = {.code = get_integer(event, CODE)};
-    guint printed = (event->text_fields >> CODE & 1) != 0 ? CODE : PRINTED_REASON;
-    const char *name = "unknown";
+    Reason reason;
+    const char *name = weft_exit_reason_read(&self->base, event, &reason.code);
     char number[24];
 
-    if (reason.code != WEFT_ARG_ABSENT) {
-        name = weft_exit_reason_get_name(get_integer(event, ISA), &reason.code);
-    } else if ((event->text_fields >> printed & 1) != 0) {
-        const char *text =
-            weft_strings_get(&self->base.chunk->strings, weft_column_get(&event->fields[printed], event->row));
-
-        name = *text != '\0' ? text : name;
-    }
     if (name == NULL) {
         g_snprintf(number, sizeof number, "0x%" G_GINT64_MODIFIER "x", (guint64)reason.code);
-        name = number;
+        name = reason.code != WEFT_ARG_ABSENT ? number : "unknown";
     }
     reason.name = weft_replay_intern(&self->base, name);
 
@@ -275,7 +258,7 @@ handle_exit(WeftReplay *replay, const WeftReplayEvent *event)
 
     if (vcpu == NULL)
         return;
-    note_number(vcpu, event);
+    note_number(vcpu, get_integer(event, WEFT_N_EXIT_REASON_FIELDS));
     end_exit(self, vcpu);
     vcpu->reason = read_reason(self, event);
     vcpu->exit_ns = event->time_ns;
@@ -409,18 +392,16 @@ clear(WeftReplay *replay)
     g_hash_table_unref(((Pass *)replay)->kinds);
 }
 
-#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 static const WeftReplayRule rules[] = {
     {handle_entry, WEFT_KERNEL_GUEST_ENTRY, .is_needed = TRUE, .fields = {"vcpu_id"}},
-    {handle_exit, WEFT_KERNEL_GUEST_EXIT, .is_needed = TRUE, .fields = {"vcpu_id", "exit_reason", "isa", "reason"}},
+    {handle_exit, WEFT_KERNEL_GUEST_EXIT, .is_needed = TRUE, .fields = {WEFT_EXIT_REASON_FIELDS, "vcpu_id"}},
     {handle_wakeup, WEFT_KERNEL_WAKEUP},
     {handle_nested, WEFT_KERNEL_OTHER, handed_on},
     {handle_nested, WEFT_KERNEL_OTHER,
-     NAMES("kvm_nested_vmrun", "kvm_x86_nested_vmrun", "kvm_nested_vmenter", "kvm_x86_nested_vmenter",
-           "kvm_nested_vmexit", "kvm_x86_nested_vmexit")},
-    {handle_hypercall, WEFT_KERNEL_OTHER, NAMES("vmsync_gh_host", "vmsync_hg_host"), .fields = {"vm_uid"}},
-    {handle_hypercall, WEFT_KERNEL_OTHER, NAMES("kvm_hypercall", "kvm_x86_hypercall"), .fields = {"a1", "nr"}},
+     WEFT_NAMES("kvm_nested_vmrun", "kvm_x86_nested_vmrun", "kvm_nested_vmenter", "kvm_x86_nested_vmenter",
+                "kvm_nested_vmexit", "kvm_x86_nested_vmexit")},
+    {handle_hypercall, WEFT_KERNEL_OTHER, WEFT_NAMES("vmsync_gh_host", "vmsync_hg_host"), .fields = {"vm_uid"}},
+    {handle_hypercall, WEFT_KERNEL_OTHER, WEFT_NAMES("kvm_hypercall", "kvm_x86_hypercall"), .fields = {"a1", "nr"}},
 };
 
 static const WeftReplayClass class = {rules, G_N_ELEMENTS(rules), sizeof(Pass), sizeof(Thread), init,

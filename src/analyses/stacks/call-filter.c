@@ -29,15 +29,20 @@ weft_call_filter_get_schema(gboolean has_frames)
     return &schemas[has_frames != FALSE];
 }
 
+/* A program in a container records its inner pid. Filters have the host's, as they do in timelines. */
 static WeftStackOwner
 get_owner(WeftCallingThread thread)
 {
     const WeftKernelResults *kernel = thread.part->kernel;
+    WeftThreadNumber number = thread.record->kernel_thread;
+    WeftStackOwner owner = {thread.record->tid, (gint32)thread.record->process,
+                            weft_strings_get(thread.part->stacks.strings, thread.record->name)};
 
-    return (WeftStackOwner){
-        thread.record->tid, (gint32)thread.record->process,
-        weft_strings_get(thread.part->stacks.strings, thread.record->name),
-        kernel != NULL ? weft_containers_name_home(&kernel->containers, thread.record->kernel_thread) : NULL};
+    if (kernel != NULL && weft_containers_get_member(&kernel->containers, number).container != WEFT_NO_CONTAINER) {
+        owner.pid = kernel->threads[number].pid;
+        owner.container = weft_containers_name_home(&kernel->containers, number);
+    }
+    return owner;
 }
 
 /* Returns how many @values it has set. */

@@ -5,7 +5,7 @@
 
 #define STATES_OF_OWN_CODE                                                                                             \
     (1u << WEFT_STATE_NONE | WEFT_STATES_UNCERTAIN | 1u << WEFT_STATE_USER | 1u << WEFT_STATE_RUNNING)
-#define STATES_OFF_CPU ((1u << WEFT_N_THREAD_STATES) - (1u << WEFT_THREAD_PREEMPTED))
+#define STATES_OFF_CPU (WEFT_STATES_RUNNABLE | WEFT_STATES_BLOCKED)
 
 #define KHZ_NS_PER_CYCLE 1e6
 #define BATCH_SIZE 32

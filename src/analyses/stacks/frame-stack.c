@@ -6,7 +6,7 @@
 #define BLIND_SOURCES (1u << WEFT_SOURCE_NATIVE_FAST | 1u << WEFT_SOURCE_PYTHON)
 
 typedef struct {
-    guint64 address;
+    WeftFrameToken token;
     gint64 start_ns;
     guint32 function;
     guint flags;
@@ -23,6 +23,7 @@ struct WeftFrameStack {
     gint64 start_ns;
     gint64 now_ns;
     gboolean has_lost;
+    GHashTable *skipped; /* a set of the functions that a jump has cut short; or NULL */
 };
 
 WeftFrameStack *
@@ -44,6 +45,7 @@ weft_frame_stack_free(WeftFrameStack *self)
 {
     g_array_unref(self->levels);
     g_array_unref(self->frames);
+    g_clear_pointer(&self->skipped, g_hash_table_unref);
     g_free(self);
 }
 
@@ -63,7 +65,7 @@ static void
 insert_level(WeftFrameStack *self, guint level)
 {
     char name[16];
-    Frame none = {0};
+    Frame none = {{0}};
 
     g_snprintf(name, sizeof name, "%d", (int)level - (int)self->n_outer_levels);
 
@@ -141,10 +143,11 @@ advance(WeftFrameStack *self, gint64 time_ns)
 }
 
 void
-weft_frame_stack_enter(WeftFrameStack *self, WeftFrameSource source, guint32 function, guint64 address, gint64 time_ns)
+weft_frame_stack_enter(WeftFrameStack *self, WeftFrameSource source, guint32 function, WeftFrameToken token,
+                       gint64 time_ns)
 {
     advance(self, time_ns);
-    push(self, (Frame){address, self->now_ns, function, 0, source});
+    push(self, (Frame){token, self->now_ns, function, 0, source});
 }
 
 static void
@@ -170,28 +173,52 @@ weft_frame_stack_leave(WeftFrameStack *self, WeftFrameSource source, gint64 time
     }
 }
 
-static gboolean
-leave_match(WeftFrameStack *self, WeftFrameSource source, guint64 address, gint64 time_ns)
+/* The depth if there is none. After a longjmp within a recursion, only the call site tells which frame is left. */
+static inline guint
+find_match(const WeftFrameStack *self, WeftFrameSource source, WeftFrameToken token)
 {
+    guint innermost = self->depth;
+
     for (guint level = self->depth; level-- > 0;) {
-        if (get_frame(self, level)->source == source && get_frame(self, level)->address == address) {
-            leave_level(self, level, time_ns);
-            return TRUE;
-        }
+        const Frame *frame = get_frame(self, level);
+
+        if (frame->source != source || frame->token.address != token.address)
+            continue;
+        if (frame->token.call_site == token.call_site)
+            return level;
+        innermost = innermost == self->depth ? level : innermost;
     }
-    return FALSE;
+    return innermost;
+}
+
+static void
+note_skipped(WeftFrameStack *self, guint32 function)
+{
+    if (self->skipped == NULL)
+        self->skipped = g_hash_table_new(NULL, NULL);
+    g_hash_table_add(self->skipped, GUINT_TO_POINTER(function));
 }
 
 gboolean
-weft_frame_stack_leave_address(WeftFrameStack *self, guint64 address, gint64 time_ns)
+weft_frame_stack_leave_native(WeftFrameStack *self, WeftFrameToken token, gint64 time_ns)
 {
-    return leave_match(self, WEFT_SOURCE_NATIVE, address, time_ns);
+    guint level = find_match(self, WEFT_SOURCE_NATIVE, token);
+
+    if (level == self->depth)
+        return FALSE;
+    for (guint above = level + 1; above < self->depth; above++)
+        note_skipped(self, get_frame(self, above)->function);
+    leave_level(self, level, time_ns);
+    return TRUE;
 }
 
 void
-weft_frame_stack_leave_state(WeftFrameStack *self, guint64 token, gint64 time_ns)
+weft_frame_stack_leave_state(WeftFrameStack *self, WeftFrameToken token, gint64 time_ns)
 {
-    leave_match(self, WEFT_SOURCE_STATES, token, time_ns);
+    guint level = find_match(self, WEFT_SOURCE_STATES, token);
+
+    if (level < self->depth)
+        leave_level(self, level, time_ns);
 }
 
 void
@@ -208,15 +235,17 @@ weft_frame_stack_add_leaf(WeftFrameStack *self, guint32 function, WeftRange rang
     self->now_ns = range.end_ns;
 }
 
-/* After a loss, the likely cause is that its entry was lost. Otherwise it encloses all that was seen so far. */
+/* After a loss, the likely cause is that its entry was lost; for a function that a jump has skipped, that a coroutine
+ * was resumed in it. Otherwise it encloses all that was seen so far. */
 void
 weft_frame_stack_leave_unseen(WeftFrameStack *self, guint32 function, gint64 time_ns)
 {
-    Frame frame = {0, self->now_ns, function, WEFT_FRAME_NO_ENTRY, WEFT_SOURCE_NATIVE};
+    Frame frame = {{0}, self->now_ns, function, WEFT_FRAME_NO_ENTRY, WEFT_SOURCE_NATIVE};
     GArray *survivors = NULL;
 
     advance(self, time_ns);
-    if (!self->has_lost) {
+    if (!self->has_lost &&
+        (self->skipped == NULL || !g_hash_table_contains(self->skipped, GUINT_TO_POINTER(function)))) {
         survivors = cut(self, 0, 1u << WEFT_SOURCE_NATIVE);
         self->n_outer_levels++;
         insert_level(self, 0);

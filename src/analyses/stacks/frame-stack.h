@@ -12,23 +12,30 @@ typedef enum {
     WEFT_N_SOURCES,
 } WeftFrameSource;
 
+/* What an exit knows its frame by. */
+typedef struct {
+    guint64 address;   /* of the function; or any number, for a frame that has none */
+    guint64 call_site; /* or 0 */
+} WeftFrameToken;
+
 typedef struct WeftFrameStack WeftFrameStack;
 
 /* Its levels go in @folder. Calls that were under way when it was first seen are shown from @start_ns. */
 WeftFrameStack *weft_frame_stack_new(WeftHistoryWriter *history, WeftAttribute folder, gint64 start_ns);
 void weft_frame_stack_free(WeftFrameStack *self);
 
-void weft_frame_stack_enter(WeftFrameStack *self, WeftFrameSource source, guint32 function, guint64 address,
+void weft_frame_stack_enter(WeftFrameStack *self, WeftFrameSource source, guint32 function, WeftFrameToken token,
                             gint64 time_ns);
 
 /* Leaves the innermost frame of @source, if there is one. */
 void weft_frame_stack_leave(WeftFrameStack *self, WeftFrameSource source, gint64 time_ns);
 
-/* Leaves the innermost native frame at @address, cutting short those that it called. FALSE if there is none. */
-gboolean weft_frame_stack_leave_address(WeftFrameStack *self, guint64 address, gint64 time_ns);
+/* Leaves the innermost native frame with @token, or else with its address, cutting short those that it called. FALSE if
+ * there is none. */
+gboolean weft_frame_stack_leave_native(WeftFrameStack *self, WeftFrameToken token, gint64 time_ns);
 
-/* Leaves the frame of states that was entered with @token for its address, if it is open. */
-void weft_frame_stack_leave_state(WeftFrameStack *self, guint64 token, gint64 time_ns);
+/* Leaves the frame of states that was entered with @token, if it is open. */
+void weft_frame_stack_leave_state(WeftFrameStack *self, WeftFrameToken token, gint64 time_ns);
 
 /* A system call of the innermost frame, if there is one. @range ends no later than the next change. */
 void weft_frame_stack_add_leaf(WeftFrameStack *self, guint32 function, WeftRange range);

@@ -9,7 +9,7 @@
 
 typedef struct {
     WeftSliceStart start;
-    guint64 token;
+    WeftFrameToken token;
     gboolean is_call; /* a begin of a thread, which ends with its caller; all else outlives what it began in */
     gint64 limit_ns;  /* the earliest end of it and of those that it is in */
 } Open;
@@ -66,7 +66,7 @@ leave(WeftSliceLane *self, WeftStackPass *pass, guint level, gint64 time_ns)
     if (!open->is_call) {
         weft_frame_stack_leave_state(stack, open->token, time_ns);
     } else {
-        weft_frame_stack_leave_address(stack, open->token, time_ns);
+        weft_frame_stack_leave_native(stack, open->token, time_ns);
         for (guint i = self->open->len - 1; i > level; i--) {
             if (get_open(self, i)->is_call) {
                 self->cut_names[self->n_cut++ % G_N_ELEMENTS(self->cut_names)] = get_open(self, i)->start.name;
@@ -104,8 +104,8 @@ weft_slice_lane_start(WeftSliceLane *self, WeftStackPass *pass, WeftSliceStart s
 
     gboolean is_call =
         start.range.end_ns == WEFT_SLICE_IS_OPEN && (self->thread->record.roles & WEFT_STACK_OF_TRACK) == 0;
-    Open open = {start, TOKEN_MARK | pass->n_slices++, is_call,
-                 MIN(get_limit(self, self->open->len), start.range.end_ns)};
+    Open open = {
+        start, {TOKEN_MARK | pass->n_slices++}, is_call, MIN(get_limit(self, self->open->len), start.range.end_ns)};
 
     g_array_append_val(self->open, open);
     weft_frame_stack_enter(weft_stack_thread_edit(pass, self->thread, time_ns),
@@ -152,6 +152,24 @@ end_level(WeftSliceLane *self, WeftStackPass *pass, guint level, gint64 time_ns)
     leave_ended(self, pass, time_ns);
 }
 
+/* Whether a thread's end that matches no name belongs to a begin that was lost, rather than to the innermost. */
+static gboolean
+has_lost_begin(const WeftSliceLane *self, const WeftStackPass *pass)
+{
+    const Open *innermost = self->open->len > 0 ? get_open(self, self->open->len - 1) : NULL;
+
+    return innermost != NULL && innermost->is_call && innermost->start.range.start_ns < pass->slices_lost_ns;
+}
+
+static void
+leave_lost(WeftSliceLane *self, WeftStackPass *pass, guint32 function, gint64 time_ns)
+{
+    WeftFrameStack *stack = weft_stack_thread_edit(pass, self->thread, time_ns);
+
+    weft_frame_stack_note_loss(stack, time_ns);
+    weft_frame_stack_leave_unseen(stack, function, time_ns);
+}
+
 void
 weft_slice_lane_end(WeftSliceLane *self, WeftStackPass *pass, WeftSliceStart end)
 {
@@ -167,6 +185,8 @@ weft_slice_lane_end(WeftSliceLane *self, WeftStackPass *pass, WeftSliceStart end
         self->n_too_deep--;
     else if (level < 0 && take_cut_name(self, end.name))
         return;
+    else if (level < 0 && end.name != 0 && has_lost_begin(self, pass))
+        leave_lost(self, pass, end.function, time_ns);
     else if (level >= 0 || (level = find_begin(self, 0)) >= 0)
         end_level(self, pass, (guint)level, time_ns);
     else if (end.name != 0 && self->open->len == 0 && self->n_unseen_entries++ < MAX_UNSEEN_ENTRIES)
@@ -230,6 +250,7 @@ weft_slice_lane_mark(WeftSliceLane *self, WeftStackPass *pass, WeftSliceStart in
     if (self->instants == NULL)
         self->instants =
             weft_slice_lane_of(weft_stack_threads_add_beside(pass, self->thread, WEFT_STACK_OF_INSTANTS, time_ns));
-    weft_frame_stack_enter(self->instants->thread->stack, WEFT_SOURCE_STATES, instant.function, 0, time_ns);
-    weft_frame_stack_leave_state(self->instants->thread->stack, 0, time_ns);
+    weft_frame_stack_enter(self->instants->thread->stack, WEFT_SOURCE_STATES, instant.function, (WeftFrameToken){0},
+                           time_ns);
+    weft_frame_stack_leave_state(self->instants->thread->stack, (WeftFrameToken){0}, time_ns);
 }

@@ -72,9 +72,15 @@ pass_losses(WeftStackPass *self, const WeftFedTrace *trace, gint64 time_ns)
         if (loss == NULL || start_ns >= time_ns)
             return MIN(start_ns, self->loss_end_ns - 1);
         self->next_loss++;
-        if (!weft_range_is_empty(loss->range) && weft_store_has_class(trace->store, loss->channel, is_call)) {
-            gint64 end_ns = loss->range.end_ns + trace->shift_ns;
+        if (weft_range_is_empty(loss->range))
+            continue;
 
+        gint64 end_ns = loss->range.end_ns + trace->shift_ns;
+
+        if (end_ns > self->slices_lost_ns &&
+            weft_store_has_class(trace->store, loss->channel, weft_event_class_is_slice))
+            self->slices_lost_ns = end_ns;
+        if (weft_store_has_class(trace->store, loss->channel, is_call)) {
             weft_stack_threads_note_loss(self, start_ns);
             self->loss_end_ns = self->loss_end_ns != G_MAXINT64 ? MAX(self->loss_end_ns, end_ns) : end_ns;
         }
@@ -85,7 +91,7 @@ static void
 handle_call(WeftStackPass *self, const WeftStackEvent *event)
 {
     WeftOrigin origin = weft_stack_event_get_origin(event);
-    WeftStackThread *thread = weft_stack_threads_find(self, &origin);
+    WeftStackThread *thread = weft_stack_threads_find_caller(self, &origin);
 
     if (thread == NULL) {
         self->report.n_without_thread++;
@@ -93,15 +99,16 @@ handle_call(WeftStackPass *self, const WeftStackEvent *event)
     }
 
     WeftFrameStack *stack = weft_stack_thread_edit(self, thread, event->time_ns);
-    guint64 address = weft_stack_event_get(event, WEFT_STACK_FIELD_ADDRESS);
+    WeftFrameToken token = {weft_stack_event_get(event, WEFT_STACK_FIELD_ADDRESS),
+                            weft_stack_event_get(event, WEFT_STACK_FIELD_CALL_SITE)};
     WeftFrameSource source = event->meaning.source;
 
     if (event->meaning.kind == WEFT_STACK_EVENT_ENTRY)
-        weft_frame_stack_enter(stack, source, weft_stack_functions_find(self, thread->process, event), address,
+        weft_frame_stack_enter(stack, source, weft_stack_functions_find(self, thread->process, event), token,
                                event->time_ns);
     else if (source != WEFT_SOURCE_NATIVE)
         weft_frame_stack_leave(stack, source, event->time_ns);
-    else if (!weft_frame_stack_leave_address(stack, address, event->time_ns))
+    else if (!weft_frame_stack_leave_native(stack, token, event->time_ns))
         weft_frame_stack_leave_unseen(stack, weft_stack_functions_find(self, thread->process, event), event->time_ns);
 }
 
@@ -211,7 +218,7 @@ add_warnings(G_GNUC_UNUSED const WeftAnalysis *self, const WeftResults *results,
 
 const WeftAnalysis weft_stack_analysis = {
     .id = "call-stack",
-    .version = 5,
+    .version = 6,
     .scope = WEFT_PER_TRACE,
     .needs = &weft_kernel_analysis,
     .schema = &weft_stack_schema,

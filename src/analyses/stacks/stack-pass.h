@@ -3,7 +3,7 @@
 
 #include "address-map.h"
 #include "analysis.h"
-#include "kernel/kernel-results.h"
+#include "kernel/thread-index.h"
 #include "stack-events.h"
 #include "stack-schema.h"
 
@@ -33,7 +33,8 @@ typedef struct {
     WeftStackProcess *process;
     WeftFrameStack *stack;
     WeftLeafQueue leaves;
-    gint64 end_ns; /* as far as is known */
+    gint64 end_ns;         /* as far as is known */
+    gint64 new_program_ns; /* when an exec replaces its own code, or G_MAXINT64 */
     gboolean is_closed;
     WeftSliceLane *lane; /* or NULL */
 } WeftStackThread;
@@ -44,7 +45,9 @@ typedef struct {
     WeftPass base;
     WeftResultsWriter *out;
     WeftKernelResults kernel; /* zeroed without a kernel trace */
-    WeftRange range;          /* of the events so far */
+    GArray *kernels;          /* just that, for the next */
+    WeftThreadIndex *kernel_threads;
+    WeftRange range; /* of the events so far */
     WeftStackReport report;
 
     GPtrArray *threads;
@@ -63,13 +66,28 @@ typedef struct {
     guint64 n_slices;
 
     guint next_loss;
-    gint64 loss_end_ns; /* of those that are under way, else G_MAXINT64 */
+    gint64 loss_end_ns;    /* of those that are under way, else G_MAXINT64 */
+    gint64 slices_lost_ns; /* the end of the last loss that may have had slices */
 } WeftStackPass;
 
 /* stack-pass.c. Other analyses that name addresses begin with this structure too. */
 
 void weft_stack_pass_init(WeftStackPass *self, const WeftPassSetup *setup);
 void weft_stack_pass_clear(WeftStackPass *self);
+
+/* stack-kernel.c. The first two give WEFT_NOBODY if nothing tells. */
+WeftThreadNumber weft_stack_kernel_find_occupant(const WeftStackPass *self, const WeftOrigin *origin);
+WeftThreadNumber weft_stack_kernel_find_thread(const WeftStackPass *self, const WeftOrigin *origin);
+
+/* Who forked the @process of @thread during the trace, as events would call it; or WEFT_UNKNOWN_ID. */
+gint64 weft_stack_kernel_find_parent(const WeftStackPass *self, WeftThreadNumber thread, gint64 process);
+
+/* When @thread, which may be nobody, first called exec in @range; else the end of that. */
+gint64 weft_stack_kernel_find_exec(const WeftStackPass *self, WeftThreadNumber thread, WeftRange range);
+
+/* Both give G_MAXINT64 if the kernel trace does not show it. */
+gint64 weft_stack_kernel_find_new_program(const WeftStackPass *self, WeftThreadNumber thread, gint64 after_ns);
+gint64 weft_stack_kernel_find_death(const WeftStackPass *self, WeftThreadNumber thread);
 
 /* stack-threads.c */
 
@@ -79,6 +97,9 @@ void weft_stack_threads_clear(WeftStackPass *self);
 /* NULL if nothing tells. */
 WeftStackThread *weft_stack_threads_find(WeftStackPass *self, const WeftOrigin *origin);
 WeftStackProcess *weft_stack_threads_find_process(WeftStackPass *self, const WeftOrigin *origin);
+
+/* Likewise for a program's own calls, whose stack an exec ends. Slices, which may be the kernel's, outlast that. */
+WeftStackThread *weft_stack_threads_find_caller(WeftStackPass *self, const WeftOrigin *origin);
 
 /* A stack that is no thread's. */
 WeftStackThread *weft_stack_threads_add_apart(WeftStackPass *self, const char *name, gint64 time_ns);

@@ -1,3 +1,4 @@
+#include "kernel/placement.h"
 #include "slice-lane.h"
 
 static void
@@ -37,68 +38,13 @@ weft_stack_threads_clear(WeftStackPass *self)
     g_ptr_array_unref(self->threads);
 }
 
-static WeftThreadNumber
-find_occupant(const WeftStackPass *self, const WeftOrigin *origin)
-{
-    return origin->cpu >= 0 ? weft_kernel_results_get_occupant(&self->kernel, (guint)origin->cpu, origin->time_ns)
-                            : WEFT_NOBODY;
-}
-
-/* The thread of a container that has the origin's vtid, if there is one. */
-static WeftThreadNumber
-find_tenant(const WeftStackPass *self, const WeftOrigin *origin, WeftThreadNumber occupant)
-{
-    const WeftContainers *containers = &self->kernel.containers;
-    guint32 inode = (guint32)((guint64)origin->thread >> 32);
-    gint32 vtid = (gint32)origin->thread;
-
-    if (inode == 0 && weft_containers_get_member(containers, occupant).vtid == vtid)
-        return occupant;
-    return inode != 0 ? weft_containers_find_thread(containers, inode, vtid, origin->time_ns) : WEFT_NOBODY;
-}
-
-/* A vtid is not the kernel's tid in a container, and a CPU tells nothing where the kernel trace has a gap. */
-static WeftThreadNumber
-find_kernel_thread(const WeftStackPass *self, const WeftOrigin *origin)
-{
-    WeftThreadNumber occupant = find_occupant(self, origin);
-    gint32 vtid = (gint32)origin->thread;
-
-    if (origin->thread == WEFT_UNKNOWN_ID)
-        return occupant;
-
-    WeftThreadNumber tenant = find_tenant(self, origin, occupant);
-
-    if (tenant != WEFT_NOBODY)
-        return tenant;
-    if ((guint64)origin->thread >> 32 > WEFT_HOST_PID_NAMESPACE ||
-        (occupant != WEFT_NOBODY && self->kernel.threads[occupant].tid == vtid))
-        return occupant;
-    for (WeftThreadNumber thread = 1; thread < self->kernel.end_thread; thread++) {
-        if (self->kernel.threads[thread].tid == vtid &&
-            origin->time_ns < weft_kernel_results_get_life(&self->kernel, thread).end_ns &&
-            (occupant == WEFT_NOBODY ||
-             g_str_equal(weft_kernel_results_get_name_at(&self->kernel, thread, origin->time_ns), origin->name)))
-            return thread;
-    }
-    if (occupant == WEFT_NOBODY && origin->thread == vtid)
-        return weft_containers_find_thread(&self->kernel.containers, 0, vtid, origin->time_ns);
-    return occupant;
-}
-
 /* A child that calls functions before any dump of its own still has its parent's binaries. */
 static void
 inherit_map(WeftStackPass *self, const WeftStackProcess *process, WeftThreadNumber thread, gint64 time_ns)
 {
-    const WeftThreadRecord *record = &self->kernel.threads[thread];
+    gint64 parent = weft_stack_kernel_find_parent(self, thread, process->id);
 
-    if (record->leader != WEFT_NOBODY)
-        record = &self->kernel.threads[record->leader];
-
-    gint64 parent = process->id - record->pid + record->ppid;
-
-    if (record->is_born_in_trace && record->pid == (gint32)process->id && record->ppid != WEFT_UNKNOWN_ID &&
-        g_hash_table_contains(self->processes, &parent))
+    if (parent != WEFT_UNKNOWN_ID && parent != process->id && g_hash_table_contains(self->processes, &parent))
         weft_address_map_fork(self->map, parent, process->id, time_ns);
 }
 
@@ -106,7 +52,7 @@ WeftStackProcess *
 weft_stack_threads_find_process(WeftStackPass *self, const WeftOrigin *origin)
 {
     gint64 id = origin->process;
-    WeftThreadNumber thread = id != WEFT_UNKNOWN_ID ? WEFT_NOBODY : find_kernel_thread(self, origin);
+    WeftThreadNumber thread = id != WEFT_UNKNOWN_ID ? WEFT_NOBODY : weft_stack_kernel_find_thread(self, origin);
 
     if (thread != WEFT_NOBODY)
         id = self->kernel.threads[thread].pid;
@@ -116,7 +62,7 @@ weft_stack_threads_find_process(WeftStackPass *self, const WeftOrigin *origin)
     if (process == NULL) {
         process = g_memdup2(&(WeftStackProcess){id, .threads = g_ptr_array_new()}, sizeof *process);
         g_hash_table_add(self->processes, process);
-        thread = find_kernel_thread(self, origin);
+        thread = weft_stack_kernel_find_thread(self, origin);
         if (thread != WEFT_NOBODY && id != WEFT_UNKNOWN_ID && !origin->is_dumping)
             inherit_map(self, process, thread, origin->time_ns);
     }
@@ -127,20 +73,8 @@ weft_stack_threads_find_process(WeftStackPass *self, const WeftOrigin *origin)
 static gint64
 find_exec(const WeftStackPass *self, const WeftStackThread *thread, gint64 limit_ns)
 {
-    WeftRange range = {weft_frame_stack_get_time(thread->stack), limit_ns};
-    WeftIntervalIter iter;
-    WeftInterval interval;
-
-    if (thread->record.kernel_thread == WEFT_NOBODY || weft_range_is_empty(range))
-        return limit_ns;
-    weft_interval_iter_init(&iter, self->kernel.history,
-                            self->kernel.threads[thread->record.kernel_thread].folder + WEFT_THREAD_STATE, range);
-    while (weft_interval_iter_next(&iter, &interval)) {
-        if (weft_state_of(interval.value) == WEFT_STATE_SYSCALL &&
-            g_str_has_prefix(weft_strings_get(self->kernel.strings, weft_detail_of(interval.value)), "execve"))
-            return interval.range.start_ns;
-    }
-    return limit_ns;
+    return weft_stack_kernel_find_exec(self, thread->record.kernel_thread,
+                                       (WeftRange){weft_frame_stack_get_time(thread->stack), limit_ns});
 }
 
 static void
@@ -160,30 +94,15 @@ close_thread(WeftStackPass *self, WeftStackThread *thread, gint64 limit_ns)
     thread->is_closed = TRUE;
 }
 
-/* G_MAXINT64 for a thread that outlived the kernel trace. */
-static gint64
-find_death(const WeftStackPass *self, WeftThreadNumber thread)
-{
-    gint64 end_ns = weft_kernel_results_get_life(&self->kernel, thread).end_ns;
-
-    for (guint i = 0; i < self->kernel.n_cpus; i++) {
-        if (end_ns < weft_history_get_extent(self->kernel.history, self->kernel.cpus[i].occupant).end_ns)
-            return end_ns;
-    }
-    return G_MAXINT64;
-}
-
 gint64
 weft_stack_threads_find_process_end(const WeftStackPass *self, const WeftOrigin *origin)
 {
-    WeftThreadNumber thread = find_kernel_thread(self, origin);
+    WeftThreadNumber thread = weft_stack_kernel_find_thread(self, origin);
 
     if (thread == WEFT_NOBODY)
         return G_MAXINT64;
-
-    WeftThreadNumber leader = self->kernel.threads[thread].leader;
-
-    return MAX(find_death(self, thread), find_death(self, leader != WEFT_NOBODY ? leader : thread));
+    return MAX(weft_stack_kernel_find_death(self, thread),
+               weft_stack_kernel_find_death(self, weft_kernel_get_leader(&self->kernel, thread)));
 }
 
 static void
@@ -194,6 +113,7 @@ begin_thread(WeftStackPass *self, WeftStackThread *thread, const char *name, con
     thread->record.name = weft_stack_pass_intern(self, name);
     thread->record.folder = weft_history_writer_add_folder(history, WEFT_ATTRIBUTE_ROOT, folder);
     thread->record.group = thread->record.folder;
+    thread->new_program_ns = G_MAXINT64;
     thread->stack = weft_frame_stack_new(history, thread->record.folder, start_ns);
     weft_stack_leaves_init(self, thread, start_ns);
     g_ptr_array_add(self->threads, thread);
@@ -233,17 +153,19 @@ add_thread(WeftStackPass *self, gint64 id, const WeftOrigin *origin)
 {
     WeftStackThread *thread = g_new(WeftStackThread, 1);
     WeftStackProcess *process = weft_stack_threads_find_process(self, origin);
-    WeftThreadNumber number = find_kernel_thread(self, origin);
+    WeftThreadNumber number = weft_stack_kernel_find_thread(self, origin);
     const char *name = origin->name;
     gboolean is_first = !g_hash_table_contains(self->latest_threads, &id);
     gint64 start_ns = origin->time_ns;
 
     *thread = (WeftStackThread){id, {process->id, (gint32)id, .kernel_thread = number}, process, .end_ns = G_MAXINT64};
     if (number != WEFT_NOBODY) {
+        gint64 death_ns = weft_stack_kernel_find_death(self, number);
+
         name = weft_kernel_results_get_name_at(&self->kernel, number, origin->time_ns);
         thread->record.tid = self->kernel.threads[number].tid;
-        if (origin->time_ns < find_death(self, number))
-            thread->end_ns = find_death(self, number);
+        if (origin->time_ns < death_ns)
+            thread->end_ns = death_ns;
         if (is_first)
             start_ns =
                 CLAMP(weft_kernel_results_get_life(&self->kernel, number).start_ns, self->range.start_ns, start_ns);
@@ -253,6 +175,8 @@ add_thread(WeftStackPass *self, gint64 id, const WeftOrigin *origin)
                                        : g_strdup_printf("%d.%u", thread->record.tid, self->threads->len);
 
     begin_thread(self, thread, name, folder, start_ns);
+    if (number != WEFT_NOBODY)
+        thread->new_program_ns = weft_stack_kernel_find_new_program(self, number, origin->time_ns);
     if (self->loss_end_ns != G_MAXINT64)
         weft_frame_stack_note_loss(thread->stack, start_ns);
     g_ptr_array_add(process->threads, thread);
@@ -276,7 +200,7 @@ static gint64
 find_inner_id(const WeftStackPass *self, const WeftOrigin *origin)
 {
     const WeftContainers *containers = &self->kernel.containers;
-    WeftThreadNumber occupant = find_occupant(self, origin);
+    WeftThreadNumber occupant = weft_stack_kernel_find_occupant(self, origin);
     WeftMemberRecord member = weft_containers_get_member(containers, occupant);
     gpointer vtid = GINT_TO_POINTER(origin->thread);
 
@@ -302,7 +226,7 @@ weft_stack_threads_find(WeftStackPass *self, const WeftOrigin *origin)
     gint64 id = origin->thread;
 
     if (id == WEFT_UNKNOWN_ID) {
-        WeftThreadNumber occupant = find_occupant(self, origin);
+        WeftThreadNumber occupant = weft_stack_kernel_find_occupant(self, origin);
 
         if (occupant == WEFT_NOBODY)
             return NULL;
@@ -319,6 +243,17 @@ weft_stack_threads_find(WeftStackPass *self, const WeftOrigin *origin)
         thread = add_thread(self, id, origin);
     self->last_thread = thread;
     return thread;
+}
+
+WeftStackThread *
+weft_stack_threads_find_caller(WeftStackPass *self, const WeftOrigin *origin)
+{
+    WeftStackThread *thread = weft_stack_threads_find(self, origin);
+
+    if (G_LIKELY(thread == NULL || origin->time_ns <= thread->new_program_ns))
+        return thread;
+    close_thread(self, thread, thread->new_program_ns);
+    return weft_stack_threads_find(self, origin);
 }
 
 /* One thread of the tracer writes all of a program's dumps, so another writer means another program. */

@@ -190,7 +190,7 @@ enter(WeftStateReplay *self, Level *level, const WeftStackEvent *event)
     guint32 function = number_function(self, level, &cause);
 
     weft_frame_stack_enter(weft_stack_thread_edit(self->pass, level->thread, time_ns), WEFT_SOURCE_STATES, function,
-                           level->order, time_ns);
+                           (WeftFrameToken){level->order}, time_ns);
     return TRUE;
 }
 
@@ -203,7 +203,8 @@ leave(WeftStateReplay *self, Level *level)
     if (time_ns >= level->last_ns)
         self->pass->range.end_ns = MAX(self->pass->range.end_ns, time_ns);
     else if (!level->thread->is_closed)
-        weft_frame_stack_leave_state(weft_stack_thread_edit(self->pass, level->thread, time_ns), level->order, time_ns);
+        weft_frame_stack_leave_state(weft_stack_thread_edit(self->pass, level->thread, time_ns),
+                                     (WeftFrameToken){level->order}, time_ns);
     return read_frame(level);
 }
 
