@@ -1,6 +1,7 @@
 #include "arrow-painter.h"
 
 #include "overlay-painter.h"
+#include "unfolding.h"
 
 #define MERGE_WIDTH 10 /* arrows closer than this are one */
 #define FEW_ARROWS 120
@@ -128,7 +129,7 @@ add_forks(GArray *arrows, const WeftTimelineFrame *frame)
         guint index = weft_row_list_get_row(frame->rows, position);
         const WeftRow *row = weft_timeline_get_row(timeline, index);
 
-        if (row->thread == WEFT_NO_THREAD || row->history == NULL)
+        if (row->thread == WEFT_NO_THREAD || row->history == NULL || weft_row_is_lent(row, timeline))
             continue;
 
         gint64 start_ns = weft_history_get_extent(row->history, row->attribute).start_ns;

@@ -1,5 +1,7 @@
 #include "overlay-painter.h"
 
+#include "unfolding.h"
+
 #define DIM_OPACITY 190
 
 static gboolean
@@ -32,7 +34,7 @@ void
 weft_paint_overlay(WeftCanvas *canvas, WeftBox band, const WeftTimeline *timeline, const WeftRow *row,
                    const WeftPixelGrid *grid)
 {
-    if (timeline->overlay == NULL || row->history == NULL)
+    if (timeline->overlay == NULL || row->history == NULL || weft_row_is_lent(row, timeline))
         return;
 
     const WeftRow *over = weft_timeline_get_overlay_row(timeline, row);

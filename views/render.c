@@ -8,7 +8,9 @@
 #include "kernel/kernel-analysis.h"
 #include "row-numbers.h"
 #include "sheet.h"
+#include "stacks/stack-analysis.h"
 #include "time-format.h"
+#include "unfolding.h"
 #include "xml-catalog.h"
 
 #include <cairo-pdf.h>
@@ -49,6 +51,73 @@ check_request(const WeftRenderRequest *request, const char *path, Format *format
     return TRUE;
 }
 
+/* @view may be NULL. */
+static GArray *
+find_threads(const WeftView *view, const char *name, GError **error)
+{
+    g_autoptr(GArray) rows = view != NULL ? weft_rows_find_threads(view->timeline, name) : NULL;
+
+    if (rows != NULL && rows->len > 0)
+        return g_steal_pointer(&rows);
+    g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("no thread has the name or tid “%s”"), name);
+    return NULL;
+}
+
+static gboolean
+check_views(const WeftScene *scene, GError **error)
+{
+    for (guint i = 0; i < scene->n_views; i++) {
+        if (scene->views[i].error != NULL) {
+            g_propagate_error(error, g_error_copy(scene->views[i].error));
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+static gboolean
+choose_stacks(const WeftUnfolding *unfolding, GArray *keys, const WeftView *threads, const char *name, GError **error)
+{
+    g_autoptr(GArray) rows = find_threads(threads, name, error);
+    gboolean has_any = FALSE;
+
+    for (guint i = 0; rows != NULL && i < rows->len; i++) {
+        const WeftRow *row = weft_timeline_get_row(threads->timeline, g_array_index(rows, guint, i));
+
+        has_any |= weft_row_has_stack(row, threads->timeline, unfolding->stacks);
+        weft_row_keys_set(keys, row->key, TRUE);
+    }
+    if (rows != NULL && !has_any)
+        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("the traces have no call stack of “%s”"), name);
+    return has_any;
+}
+
+static gboolean
+unfold(WeftScene *scene, const WeftRenderRequest *request, GError **error)
+{
+    const WeftOutput *outputs[3] = {NULL};
+    guint n_outputs = 0;
+
+    if (request->stack_threads != NULL)
+        outputs[n_outputs++] = &weft_call_stack_output;
+    if (request->path != NULL)
+        outputs[n_outputs++] = request->path;
+
+    g_autoptr(WeftScene) lenders = weft_scene_new(scene->experiment, outputs);
+    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(guint64));
+    WeftUnfolding unfolding = {request->stack_threads != NULL ? lenders->views[0].timeline : NULL, keys,
+                               request->path != NULL ? lenders->views[n_outputs - 1].timeline : NULL};
+
+    if (!check_views(lenders, error))
+        return FALSE;
+    for (const char *const *name = request->stack_threads; name != NULL && *name != NULL; name++) {
+        if (!choose_stacks(&unfolding, keys, weft_scene_find_view(scene, weft_control_flow_output.id), *name, error))
+            return FALSE;
+    }
+    weft_scene_unfold(scene, &unfolding);
+    return TRUE;
+}
+
 /* The first thread that is named takes the focus, and the others are charted beside it. Views with settings have
  * been told of them already. */
 static gboolean
@@ -71,12 +140,10 @@ choose_threads(WeftViewModel *model, const WeftScene *scene, const char *const *
     guint n_left_out = 0;
 
     for (; *names != NULL; names++) {
-        g_autoptr(GArray) rows = view != NULL ? weft_rows_find_threads(view->timeline, *names) : NULL;
+        g_autoptr(GArray) rows = find_threads(view, *names, error);
 
-        if (rows == NULL || rows->len == 0) {
-            g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("no thread has the name or tid “%s”"), *names);
+        if (rows == NULL)
             return FALSE;
-        }
         for (guint i = 0; i < rows->len; i++) {
             WeftThreadId thread = weft_timeline_get_row(view->timeline, g_array_index(rows, guint, i))->thread;
 
@@ -279,12 +346,8 @@ weft_render(WeftExperiment *experiment, const WeftRenderRequest *request, const 
     g_autoptr(WeftScene) scene = weft_scene_new_over(experiment, request->views, request->range);
     WeftViewModel model;
 
-    for (guint i = 0; i < scene->n_views; i++) {
-        if (scene->views[i].error != NULL) {
-            g_propagate_error(error, g_error_copy(scene->views[i].error));
-            return NULL;
-        }
-    }
+    if (!check_views(scene, error) || !unfold(scene, request, error))
+        return NULL;
 
     /* The ruler counts from the start of the trace, whatever part of it is asked for. */
     weft_view_model_init(&model, weft_experiment_get_range(experiment));

@@ -32,6 +32,10 @@ typedef struct {
     WeftRange mark;      /* drawn as a selection */
     guint max_height_px; /* without a height */
 
+    /* What Control Flow has beneath its threads' rows. */
+    const char *const *stack_threads; /* as @threads */
+    const WeftOutput *path;           /* a critical path, with its settings */
+
     /* The only threads that Control Flow shows. The first takes the focus; WEFT_NO_THREAD is passed over. */
     const WeftThreadId *cast;
     guint n_cast;

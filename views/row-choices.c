@@ -1,6 +1,7 @@
 #include "row-choices.h"
 
 #include "order.h"
+#include "unfolding.h"
 
 #include <string.h>
 
@@ -134,7 +135,7 @@ measure_rows(const WeftTimeline *timeline, WeftRowOrder order)
     for (guint i = timeline->rows->len; order == WEFT_ROWS_BY_ACTIVITY && i-- > 0;) {
         const WeftRow *row = weft_timeline_get_row(timeline, i);
 
-        measures[i] -= row->history != NULL ? (double)measure_activity(row) : 0;
+        measures[i] -= row->history != NULL && !weft_row_is_lent(row, timeline) ? (double)measure_activity(row) : 0;
         if (row->parent != WEFT_NO_ROW)
             measures[row->parent] += measures[i];
     }
@@ -168,6 +169,10 @@ compare_rows(gconstpointer a, gconstpointer b, gpointer data)
 
     if (row_a->parent != row_b->parent)
         return WEFT_COMPARE(row_a->parent, row_b->parent);
+
+    /* What is unfolded stays right beneath its thread, and in its own order. */
+    if (weft_row_is_lent(row_a, sorting->timeline) || weft_row_is_lent(row_b, sorting->timeline))
+        return WEFT_COMPARE(index_a, index_b);
     if (sorting->order == WEFT_ROWS_BY_NAME)
         return compare_names(row_a->name, row_b->name);
     if (sorting->order == WEFT_ROWS_BY_NUMBER)

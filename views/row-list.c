@@ -1,6 +1,7 @@
 #include "row-list.h"
 
 #include "containers/containers.h"
+#include "unfolding.h"
 
 #include <string.h>
 
@@ -43,7 +44,7 @@ weft_rows_dup_activity(const WeftTimeline *timeline, WeftRange range)
         const WeftRow *row = weft_timeline_get_row(timeline, i);
 
         if (!activity->data[i] && row->history != NULL &&
-            (weft_row_is_active(row, range) || is_overlaid(timeline, row, range)))
+            (weft_row_is_lent(row, timeline) || weft_row_is_active(row, range) || is_overlaid(timeline, row, range)))
             mark_with_ancestors(timeline, activity, i);
     }
     return activity;
@@ -78,7 +79,7 @@ weft_rows_search(const WeftTimeline *timeline, const char *text)
     for (guint i = 0; i < timeline->rows->len && *needle != '\0'; i++) {
         const WeftRow *row = weft_timeline_get_row(timeline, i);
 
-        if (row->thread == WEFT_NO_THREAD)
+        if (row->thread == WEFT_NO_THREAD || weft_row_is_lent(row, timeline))
             continue;
 
         g_autofree char *id = weft_note_dup_host_id(row->note);

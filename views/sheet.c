@@ -7,6 +7,7 @@
 #include "plot.h"
 #include "ruler-painter.h"
 #include "timeline-painter.h"
+#include "unfolding.h"
 
 #include <glib/gi18n.h>
 
@@ -55,6 +56,17 @@ hide_unwanted_rows(const WeftSheet *self, WeftRowList *rows)
     weft_row_list_hide_idle(rows, activity, kept, model->n_chosen + 1);
 }
 
+static void
+show_unfolded_rows(WeftRowList *rows)
+{
+    const WeftTimeline *timeline = weft_row_list_get_timeline(rows);
+
+    for (guint i = 0; i < timeline->rows->len; i++) {
+        if (weft_row_is_lent(weft_timeline_get_row(timeline, i), timeline) && !weft_row_list_shows(rows, i))
+            weft_row_list_expand_to(rows, i);
+    }
+}
+
 WeftSheet *
 weft_sheet_new(const WeftScene *scene, const WeftViewModel *model, gboolean shows_idle_rows)
 {
@@ -75,6 +87,7 @@ weft_sheet_new(const WeftScene *scene, const WeftViewModel *model, gboolean show
         panel->legend = weft_legend_new(timeline);
         panel->arrow_kinds = WEFT_ARROW_WAKE_UP | WEFT_ARROW_FORK;
         hide_unwanted_rows(self, panel->rows);
+        show_unfolded_rows(panel->rows);
     }
     return self;
 }

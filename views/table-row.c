@@ -6,6 +6,7 @@
 #include "kernel/kernel-results.h"
 #include "text.h"
 #include "time-format.h"
+#include "unfolding.h"
 #include "units.h"
 
 #include <glib/gi18n.h>
@@ -97,6 +98,7 @@ find_row(const WeftScene *scene, WeftTableCell host, WeftTableCell tid, WeftTabl
         const WeftKernelResults *kernel = weft_kernel_results_find_thread(kernels, about->thread);
 
         if (about->thread != WEFT_NO_THREAD && kernel != NULL && about->history != NULL &&
+            !weft_row_is_lent(about, threads->timeline) &&
             kernel->threads[weft_thread_id_get_number(about->thread)].tid == tid.integer &&
             is_on_host(scene, about->host, host) &&
             weft_range_overlaps(weft_history_get_extent(about->history, about->attribute), range)) {

@@ -3,16 +3,21 @@
 #include "arrow-painter.h"
 #include "band-painter.h"
 #include "fonts.h"
+#include "line-painter.h"
 #include "match-painter.h"
 #include "overlay-painter.h"
 #include "ruler-painter.h"
+#include "stacks/stack-analysis.h"
+#include "unfolding.h"
 #include "value-painter.h"
+#include "views/view-timeline.h"
 
 #define INDENT 10
 #define EXPANDER_WIDTH 14
 #define MIN_NAME_ROOM 110
 #define MIN_NAMED_ROW_HEIGHT 11
 #define NOTE_GAP 6
+#define BUTTON_WIDTH 20
 
 void
 weft_timeline_frame_get_positions(const WeftTimelineFrame *self, guint *first, guint *end)
@@ -41,6 +46,24 @@ weft_timeline_frame_get_name_x(const WeftTimelineFrame *self, const WeftRow *row
     return self->strip.box.x + 6 + EXPANDER_WIDTH + MIN((int)MIN(row->depth, 1000) * INDENT, most);
 }
 
+gboolean
+weft_timeline_frame_is_on_stack_button(const WeftTimelineFrame *self, const WeftRow *row, double x)
+{
+    int right = self->strip.box.x + self->strip.name_width;
+
+    return weft_row_has_stack(row, weft_row_list_get_timeline(self->rows), self->stacks) &&
+           x >= right - NOTE_GAP - BUTTON_WIDTH && x < right;
+}
+
+/* Three frames, each within the one above. */
+static void
+draw_stack_button(WeftCanvas *canvas, int x, int y, gboolean is_unfolded)
+{
+    for (int depth = 0; depth < 3; depth++)
+        weft_canvas_fill(canvas, (WeftBox){x + 2 * depth, y - 4 + 3 * depth, 12 - 4 * depth + depth / 2, 2},
+                         is_unfolded ? canvas->palette->accent : canvas->palette->dim_text);
+}
+
 static void
 draw_pin(WeftCanvas *canvas, int x, int y)
 {
@@ -66,7 +89,8 @@ write_name(WeftCanvas *canvas, const WeftTimelineFrame *frame, guint index, Weft
     const WeftRow *row = weft_timeline_get_row(weft_row_list_get_timeline(frame->rows), index);
     int x = weft_timeline_frame_get_name_x(frame, row);
     const char *note = get_note(frame->rows, row);
-    int right = line.x + frame->strip.name_width - NOTE_GAP;
+    gboolean has_button = weft_row_has_stack(row, weft_row_list_get_timeline(frame->rows), frame->stacks);
+    int right = line.x + frame->strip.name_width - NOTE_GAP - (has_button ? BUTTON_WIDTH : 0);
     int note_width = MIN(weft_fonts_measure(canvas->fonts, WEFT_FONT_SMALL, note), (right - x) / 2);
     WeftFont font = is_marked || row->history == NULL ? WEFT_FONT_BOLD : WEFT_FONT_NORMAL;
 
@@ -78,6 +102,10 @@ write_name(WeftCanvas *canvas, const WeftTimelineFrame *frame, guint index, Weft
         weft_canvas_draw_chevron(canvas, x - EXPANDER_WIDTH / 2.0 - 1, line.y + line.height / 2.0, is_collapsed,
                                  !is_collapsed, palette->dim_text);
     }
+    if (has_button)
+        draw_stack_button(canvas, right + NOTE_GAP, line.y + line.height / 2,
+                          weft_rows_find_unfolded(weft_row_list_get_timeline(frame->rows), index,
+                                                  &weft_call_stack_output) != WEFT_NO_ROW);
 
     /* The note is short and tells rows of one name apart, so it is the name that gives way. */
     x += weft_canvas_draw_text(canvas, (WeftBox){x, line.y, right - x - note_width - NOTE_GAP, line.height},
@@ -92,9 +120,22 @@ has_focus(const WeftTimelineFrame *frame, guint position)
 {
     WeftThreadId focus = frame->strip.model->focus;
 
-    return focus != WEFT_NO_THREAD && position < weft_row_list_get_length(frame->rows) &&
-           weft_timeline_get_row(weft_row_list_get_timeline(frame->rows), weft_row_list_get_row(frame->rows, position))
-                   ->thread == focus;
+    if (focus == WEFT_NO_THREAD || position >= weft_row_list_get_length(frame->rows))
+        return FALSE;
+
+    const WeftRow *row =
+        weft_timeline_get_row(weft_row_list_get_timeline(frame->rows), weft_row_list_get_row(frame->rows, position));
+
+    return row->thread == focus && !weft_row_is_lent(row, weft_row_list_get_timeline(frame->rows));
+}
+
+/* A line needs all the height that it can have. */
+static WeftBox
+get_tall_band(const WeftTimelineFrame *frame, guint position)
+{
+    WeftBox band = weft_timeline_frame_get_band(frame, position);
+
+    return (WeftBox){band.x, band.y - (frame->row_height - band.height) / 2, band.width, frame->row_height};
 }
 
 static void
@@ -109,12 +150,18 @@ paint_row(WeftCanvas *canvas, const WeftTimelineFrame *frame, guint position, co
 
     line.y += (int)position * frame->row_height - frame->scroll;
     line.height = frame->row_height;
+    if (weft_row_is_lent(row, timeline))
+        weft_canvas_fill(canvas, (WeftBox){line.x, line.y, frame->strip.name_width, line.height},
+                         canvas->palette->panel);
     if (row->history == NULL)
         weft_canvas_fill(canvas, line, canvas->palette->panel);
+    else if (weft_view_timeline_get_line(timeline, row) != NULL)
+        weft_paint_line(canvas, get_tall_band(frame, position), timeline, row, grid);
     else if (row->style != WEFT_ROW_STATES)
         weft_paint_values(canvas, weft_timeline_frame_get_band(frame, position), timeline, row, grid);
     else
-        weft_paint_band(canvas, weft_timeline_frame_get_band(frame, position), timeline, row, grid, model->focus);
+        weft_paint_band(canvas, weft_timeline_frame_get_band(frame, position), timeline, row, grid,
+                        weft_row_is_lent(row, timeline) ? WEFT_NO_THREAD : model->focus);
     weft_paint_overlay(canvas, weft_timeline_frame_get_band(frame, position), timeline, row, grid);
     weft_paint_matches(canvas, weft_timeline_frame_get_band(frame, position), frame->rows, index, grid);
     weft_paint_turns(canvas, frame, position, grid);

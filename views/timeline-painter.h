@@ -8,10 +8,11 @@ typedef struct {
     WeftStrip strip;
     const WeftRowList *rows;
     int row_height;
-    int scroll;        /* how far the first row lies above the strip */
-    guint current_row; /* highlighted like the focused thread's; or WEFT_NO_ROW */
-    guint arrow_kinds; /* of WeftArrowKind */
-    WeftCpuTurns lit;  /* picked out on the rows of CPUs, unless its thread is WEFT_NO_THREAD */
+    int scroll;                 /* how far the first row lies above the strip */
+    guint current_row;          /* highlighted like the focused thread's; or WEFT_NO_ROW */
+    guint arrow_kinds;          /* of WeftArrowKind */
+    WeftCpuTurns lit;           /* picked out on the rows of CPUs, unless its thread is WEFT_NO_THREAD */
+    const WeftTimeline *stacks; /* that of Call Stack, whose threads get a button to unfold it; or NULL */
 } WeftTimelineFrame;
 
 void weft_paint_timeline(WeftCanvas *canvas, const WeftTimelineFrame *frame);
@@ -24,3 +25,6 @@ WeftBox weft_timeline_frame_get_band(const WeftTimelineFrame *self, guint positi
 
 /* Where the name of @row begins. Its expander is just before. */
 int weft_timeline_frame_get_name_x(const WeftTimelineFrame *self, const WeftRow *row);
+
+/* Whether @x is on the button that unfolds the call stack of @row. */
+gboolean weft_timeline_frame_is_on_stack_button(const WeftTimelineFrame *self, const WeftRow *row, double x);

@@ -76,7 +76,8 @@ struct WeftXmlEntry {
     const char *thread; /* likewise, the tid that its rows stand for; or NULL */
     const char *unit;   /* of its numbers; or NULL */
     gboolean has_shade;
-    guint32 shade; /* 0xRRGGBB: the colour of its highest number, which fades towards the lowest */
+    guint32 shade;    /* 0xRRGGBB: the colour of its highest number, which fades towards the lowest */
+    gboolean is_line; /* its numbers are a step line of that colour instead */
     WeftXmlPick display, id, parent, name;
     const WeftXmlEntry *children;
     guint n_children;

@@ -1,8 +1,13 @@
 #include "band-painter.h"
+#include "cache-scratch.h"
 #include "fonts.h"
 #include "hand-timeline.h"
+#include "line-painter.h"
+#include "loader.h"
 #include "testing.h"
+#include "typed-trace.h"
 #include "units.h"
+#include "xml-catalog.h"
 
 #include <math.h>
 
@@ -162,6 +167,57 @@ WEFT_TEST(vector_pictures_have_the_same_pixels_as_images)
     }
 }
 
+static WeftTimeline *
+build_lines(const char *folder, const char *events)
+{
+    static const char text[] =
+        "<tmfxml><stateProvider id='p' version='1'><eventHandler eventName='t'><stateChange>"
+        "<stateAttribute type='eventField' value='id'/><stateValue type='eventField' value='n'/>"
+        "</stateChange></eventHandler></stateProvider><timeGraphView id='v'><head><analysis id='p'/></head>"
+        "<entry path='*' line='#ff0000'><display type='self'/></entry></timeGraphView></tmfxml>";
+    g_autoptr(WeftXmlFile) file = weft_xml_file_new_from_bytes("x.xml", text, strlen(text));
+    g_autoptr(WeftCatalog) catalog = weft_xml_catalog_new(&(WeftXmlOffer){file}, 1, NULL);
+    const WeftOutput *view = weft_catalog_find_view(catalog, "v");
+    g_autofree char *path = g_build_filename(folder, "t", NULL);
+
+    weft_typed_trace_write(path, "", events);
+
+    g_autoptr(WeftExperiment) experiment = weft_experiment_load(
+        &(WeftLoadRequest){(const char *[]){path, NULL}, view->analyses, .catalog = catalog}, NULL, NULL);
+
+    return view->build_timeline(view, experiment);
+}
+
+/* Its upper edge, or -1. */
+static int
+find_line(cairo_surface_t *image, guint x)
+{
+    for (int y = 0; y < cairo_image_surface_get_height(image); y++) {
+        if (get_pixel(image, x, y) == 0xff0000)
+            return y;
+    }
+    return -1;
+}
+
+WEFT_TEST(step_lines_share_a_scale_keep_a_spike_and_are_not_0_where_unknown)
+{
+    g_autoptr(WeftScratch) scratch = weft_scratch_new_with_cache();
+    g_autoptr(WeftTimeline) timeline = build_lines(scratch, "0 t id=1 n=8; 100000 t id=2 n=2; 200000 t id=2 n=4;"
+                                                            "300100 t id=2 n=8; 300200 t id=2 n=4; 500000 end");
+    g_autoptr(WeftPixelGrid) grid = weft_pixel_grid_new((WeftRange){0, 500000}, WIDTH);
+    g_autoptr(WeftFonts) fonts = weft_fonts_new(NULL, 1);
+    g_autoptr(cairo_surface_t) image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, 18);
+    g_autoptr(WeftCanvas) canvas = weft_canvas_new(image, WIDTH, 18, weft_palette_get(FALSE), fonts);
+
+    weft_paint_line(canvas, (WeftBox){0, 0, WIDTH, 18}, timeline, weft_timeline_get_row(timeline, 2), grid);
+    cairo_surface_flush(image);
+    assert_int_equal(find_line(image, 90), -1);
+    assert_int_equal(find_line(image, 150), 12);
+    assert_int_equal(find_line(image, 250), 8);
+    assert_int_equal(find_line(image, 300), 0);
+    assert_int_equal(find_line(image, 302), 8);
+}
+
 int
 main(void)
 {
@@ -169,6 +225,7 @@ main(void)
         cmocka_unit_test(a_microsecond_in_ten_seconds_marks_its_pixel),
         cmocka_unit_test(painted_shares_of_a_pixel_match_brute_force),
         cmocka_unit_test(vector_pictures_have_the_same_pixels_as_images),
+        cmocka_unit_test(step_lines_share_a_scale_keep_a_spike_and_are_not_0_where_unknown),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -123,6 +123,37 @@ WEFT_TEST(a_process_that_was_inferred_in_a_guest_has_a_path_too)
     assert_int_not_equal(find_row("guest-path", "0x7f56000"), WEFT_NO_ROW);
 }
 
+static gboolean
+is_beneath(const char *tid, guint distance, const char *name)
+{
+    const WeftTimeline *timeline = weft_viewpoint_find_timeline(get_viewpoint(), "control-flow");
+    g_autoptr(GArray) rows = weft_rows_search(timeline, tid);
+
+    assert_int_equal(rows->len, 1);
+    return g_str_equal(weft_timeline_get_row(timeline, g_array_index(rows, guint, 0) + distance)->name, name);
+}
+
+WEFT_TEST(a_stack_and_a_path_unfold_beneath_their_thread_and_are_kept)
+{
+    open_sample("tour");
+    send_input("key ctrl+f");
+    type_text("355", "Return");
+    send_input("key shift+l shift+space");
+    wait_until(is_beneath("355", 1, "Call Stack") && is_beneath("355", 14, "Critical Path"));
+    open_sample("tour");
+    assert_true(is_beneath("355", 2, "Depth 1") && is_beneath("355", 15, "worker-1"));
+
+    click_row("control-flow", "Depth 3", 1330 * WEFT_NS_PER_MS);
+    assert_true(details_say("render.c:54"));
+    run_command("copy as command");
+
+    g_autofree char *command = paste_text();
+
+    assert_non_null(strstr(command, " --unfold-stack 355 --unfold-path --set tid=355 "));
+    click_at(find_widget(NULL, "control-flow"), WEFT_NAME_WIDTH - 12, locate_row("control-flow", "355"));
+    wait_until(is_beneath("355", 1, "Critical Path"));
+}
+
 int
 main(int argc, char **argv)
 {
@@ -133,6 +164,7 @@ main(int argc, char **argv)
         WINDOW_TEST(the_path_lies_over_the_control_flow_and_is_kept),
         WINDOW_TEST(without_a_thread_it_says_what_to_do),
         WINDOW_TEST(a_process_that_was_inferred_in_a_guest_has_a_path_too),
+        WINDOW_TEST(a_stack_and_a_path_unfold_beneath_their_thread_and_are_kept),
     };
 
     if (argc > 1)

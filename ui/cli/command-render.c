@@ -1,7 +1,10 @@
 #include "commands.h"
 
+#include "critical-path/path-outputs.h"
+#include "kernel/kernel-analysis.h"
 #include "picture-options.h"
 #include "query.h"
+#include "stacks/stack-analysis.h"
 #include "usage.h"
 
 #include <glib/gi18n.h>
@@ -39,6 +42,25 @@ read_views(const WeftInvocation *invocation, const char *text, GPtrArray *views,
     return TRUE;
 }
 
+/* Adds the views that lend their rows to @outputs. */
+static gboolean
+read_unfolding(const WeftInvocation *invocation, GPtrArray *outputs, WeftRenderRequest *request, GError **error)
+{
+    gboolean has_path = invocation->values[WEFT_OPTION_UNFOLD_PATH] != NULL;
+
+    request->stack_threads = weft_invocation_get_all(invocation, WEFT_OPTION_UNFOLD_STACK);
+    if ((has_path || request->stack_threads != NULL) && !g_ptr_array_find(outputs, &weft_control_flow_output, NULL))
+        return weft_usage_fail(error, _("rows unfold in control-flow, which is not among the views"));
+    if (request->stack_threads != NULL)
+        g_ptr_array_add(outputs, (gpointer)&weft_call_stack_output);
+    if (!has_path)
+        return TRUE;
+    request->path = weft_query_apply_settings(invocation, &weft_critical_path_output, error);
+    if (request->path != NULL)
+        g_ptr_array_add(outputs, (gpointer)request->path);
+    return request->path != NULL;
+}
+
 gboolean
 weft_command_render(WeftInvocation *invocation, GError **error)
 {
@@ -49,7 +71,13 @@ weft_command_render(WeftInvocation *invocation, GError **error)
         !weft_picture_options_read(invocation, &request, error))
         return FALSE;
 
-    g_autoptr(WeftQuery) query = weft_query_new_for_outputs(invocation, (const WeftOutput *const *)views->pdata, error);
+    g_autoptr(GPtrArray) outputs = g_ptr_array_copy(views, NULL, NULL);
+
+    if (!read_unfolding(invocation, outputs, &request, error))
+        return FALSE;
+
+    g_autoptr(WeftQuery) query =
+        weft_query_new_for_outputs(invocation, (const WeftOutput *const *)outputs->pdata, error);
 
     if (query == NULL || !read_mark(weft_invocation_get(invocation, WEFT_OPTION_MARK),
                                     weft_experiment_get_range(query->experiment), &request, error))

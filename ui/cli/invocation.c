@@ -17,6 +17,8 @@ static const WeftOptionInfo options[WEFT_N_OPTIONS] = {
     [WEFT_OPTION_THEME] = {"--theme", NULL, "THEME", N_("light (the default) or dark")},
     [WEFT_OPTION_THREAD] = {"--thread", NULL, "NAME|TID", N_("chart this thread and draw its arrows; repeatable")},
     [WEFT_OPTION_KEEP] = {"--keep", NULL, "NAME|TID", N_("only chart this thread; repeatable")},
+    [WEFT_OPTION_UNFOLD_STACK] = {"--unfold-stack", NULL, "NAME|TID", N_("its call stack beneath its row; repeatable")},
+    [WEFT_OPTION_UNFOLD_PATH] = {"--unfold-path", NULL, NULL, N_("the critical path beneath its thread's row")},
     [WEFT_OPTION_ROWS] = {"--rows", NULL, "VIEW=LIST", N_("just these rows, as resources=1-4,9; repeatable")},
     [WEFT_OPTION_ARROWS] = {"--arrows", NULL, "KIND", N_("wake-ups (the default), hand-overs, all or none")},
     [WEFT_OPTION_MARK] = {"--mark", NULL, "TIME[..TIME]", N_("mark an instant or a range")},

@@ -68,6 +68,7 @@ static const WeftCommand commands[] = {
     {N_("Show the Critical Path"), "path.show", "c", ON_TIME | ON_NAME | ON_TABLE},
     {N_("Explain This Wait"), "path.explain", "<Shift>c", ON_TIME | ON_TABLE},
     {N_("Lay the Path over Control Flow"), "path.overlay", "l"},
+    {N_("Unfold the Path Beneath Its Thread"), "path.unfold", "<Shift>l", ON_NAME},
 
     {N_("Compare")},
     {N_("Compare With…"), "compare.with", "<Control>d"},
@@ -88,6 +89,7 @@ static const WeftCommand commands[] = {
 
     {N_("Rows")},
     {N_("Fold or Unfold Row"), "rows.fold", "space", ELSEWHERE | ON_NAME},
+    {N_("Unfold the Thread’s Call Stack"), "view.unfold-stack", "<Shift>space", ON_NAME},
     {N_("Pin Row"), "view.pin-row", "p", ON_TIME | ON_NAME},
     {N_("Hide Row"), "view.hide-row", "Delete", ON_NAME},
     {N_("Show Hidden Rows"), "view.show-hidden-rows", "<Shift>Delete", ON_NAME | NESTED},

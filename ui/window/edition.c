@@ -5,6 +5,7 @@
 #include "naming.h"
 #include "output-settings.h"
 #include "text.h"
+#include "workspace/kept-unfolding.h"
 #include "workspace/saved-settings.h"
 
 #include <glib/gi18n.h>
@@ -174,7 +175,11 @@ build_scene(WeftExperiment *experiment, const GPtrArray *outputs, const WeftNode
             built[i] = asked->pdata[asked->len - 1];
         }
     }
-    return weft_scene_new(experiment, built);
+
+    WeftScene *scene = weft_scene_new(experiment, built);
+
+    weft_layout_unfold(layout, scene);
+    return scene;
 }
 
 WeftEdition *

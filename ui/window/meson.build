@@ -160,6 +160,7 @@ window_lib = static_library(
   'workspace/keeper.c',
   'workspace/kept-rows.c',
   'workspace/kept-symbols.c',
+  'workspace/kept-unfolding.c',
   'workspace/log-dialog.c',
   'workspace/opening.c',
   'workspace/saved-settings.c',

@@ -7,7 +7,10 @@
 #include "kernel/kernel-analysis.h"
 #include "requests/request-outputs.h"
 #include "stacks/stack-analysis.h"
+#include "unfolding.h"
 #include "waits/wait-outputs.h"
+#include "workspace/arrangement.h"
+#include "workspace/kept-unfolding.h"
 #include "workspace/saved-settings.h"
 
 #include <glib/gi18n.h>
@@ -16,6 +19,7 @@ typedef struct {
     WeftViewpoint *viewpoint;
     GtkWidget *drawer;
     GSimpleAction *overlay;
+    GSimpleAction *unfold;
 } Actions;
 
 static WeftDocument *
@@ -102,7 +106,9 @@ is_call(WeftViewpoint *viewpoint, const WeftRow *row)
 {
     const WeftSubject *subject = &weft_viewpoint_get_model(viewpoint)->subject;
 
-    return subject->view == weft_viewpoint_locate_view(viewpoint, weft_call_stack_output.id) &&
+    return (subject->view == weft_viewpoint_locate_view(viewpoint, weft_call_stack_output.id) ||
+            weft_row_get_lender(row, weft_viewpoint_get_scene(viewpoint)->views[subject->view].timeline) ==
+                &weft_call_stack_output) &&
            weft_row_get_state(row, subject->interval.value)->look != WEFT_LOOK_NONE;
 }
 
@@ -245,20 +251,42 @@ on_overlay(GSimpleAction *action, GVariant *state, gpointer data)
         keep_settings(self, settings);
 }
 
+/* Its section would only repeat the rows. */
+static void
+set_unfolded(const Actions *self, gboolean is_unfolded)
+{
+    g_simple_action_set_state(self->unfold, g_variant_new_boolean(is_unfolded));
+    if (weft_document_unfold_path(get_document(self), is_unfolded))
+        weft_arrangement_fold(get_document(self), WEFT_PATH_ID, is_unfolded);
+}
+
+static void
+on_unfold(G_GNUC_UNUSED GSimpleAction *action, GVariant *state, gpointer data)
+{
+    Actions *self = data;
+
+    if (g_variant_get_boolean(state) && !is_shown(self))
+        ask(self, WEFT_PATH_SUMMARY_ID);
+    if (is_shown(self))
+        set_unfolded(self, g_variant_get_boolean(state));
+}
+
 static Actions *
 get_actions(GObject *workbench)
 {
     return g_object_get_data(workbench, "weft-path-actions");
 }
 
-/* Closing the section takes the overlay with it. */
+/* Closing the section takes the overlay and the unfolded rows with it. */
 static void
 on_choice(GObject *workbench, const WeftOutput *output)
 {
     const Actions *self = get_actions(workbench);
 
-    if (g_str_equal(output->id, WEFT_PATH_ID) && !is_shown(self))
+    if (g_str_equal(output->id, WEFT_PATH_ID) && !is_shown(self)) {
         g_action_change_state(G_ACTION(self->overlay), g_variant_new_boolean(FALSE));
+        set_unfolded(self, FALSE);
+    }
 }
 
 static void
@@ -267,6 +295,7 @@ actions_free(gpointer data)
     Actions *self = data;
 
     g_object_unref(self->overlay);
+    g_object_unref(self->unfold);
     g_object_unref(self->viewpoint);
     g_free(self);
 }
@@ -278,18 +307,22 @@ weft_path_actions_attach(GtkWidget *workbench, WeftViewpoint *viewpoint, GtkWidg
         {"show", on_show},
         {"explain", on_explain},
         {"overlay", NULL, NULL, "false", on_overlay},
+        {"unfold", NULL, NULL, "false", on_unfold},
     };
     g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
     Actions *self = g_new(Actions, 1);
 
     g_action_map_add_action_entries(G_ACTION_MAP(actions), entries, G_N_ELEMENTS(entries), self);
     *self = (Actions){g_object_ref(viewpoint), drawer,
-                      G_SIMPLE_ACTION(g_object_ref(g_action_map_lookup_action(G_ACTION_MAP(actions), "overlay")))};
+                      G_SIMPLE_ACTION(g_object_ref(g_action_map_lookup_action(G_ACTION_MAP(actions), "overlay"))),
+                      G_SIMPLE_ACTION(g_object_ref(g_action_map_lookup_action(G_ACTION_MAP(actions), "unfold")))};
 
     g_autoptr(GHashTable) settings = dup_settings(self);
 
     g_simple_action_set_state(
         self->overlay, g_variant_new_boolean(g_strcmp0(g_hash_table_lookup(settings, WEFT_OVERLAY_KEY), "on") == 0));
+    g_simple_action_set_state(self->unfold, g_variant_new_boolean(weft_layout_unfolds_path(
+                                                weft_keeper_get_layout(weft_document_get_keeper(get_document(self))))));
     g_object_set_data_full(G_OBJECT(workbench), "weft-path-actions", self, actions_free);
     gtk_widget_insert_action_group(workbench, "path", G_ACTION_GROUP(actions));
     g_signal_connect_object(get_document(self), "choices-changed", G_CALLBACK(on_choice), workbench, G_CONNECT_SWAPPED);

@@ -1,4 +1,4 @@
-/* path-actions.h: the actions "path.show", "path.explain" and "path.overlay", which ask for a critical path. */
+/* path-actions.h: the actions "path.show", "path.explain", "path.overlay" and "path.unfold", on a critical path. */
 #pragma once
 
 #include "viewpoint.h"

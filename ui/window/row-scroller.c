@@ -1,7 +1,10 @@
 #include "row-scroller.h"
 
+#include "critical-path/path-outputs.h"
 #include "critical-path/path-timeline.h"
 #include "job.h"
+#include "stacks/stack-analysis.h"
+#include "unfolding.h"
 
 #define SETTLE_MS 180        /* rows stay as they are until the view has been still this long */
 #define MAX_QUICK_ROWS 4096  /* of no more, the order and the idle ones are found before the first picture */
@@ -290,6 +293,7 @@ find_first_of_thread(WeftRowScroller *self, guint row)
     if (weft_view_model_has_row(model) && model->subject.view == weft_viewpoint_locate_view(self->viewpoint, self->id))
         return row;
     while (row > 0 && weft_timeline_get_row(timeline, row - 1)->thread == model->focus &&
+           !weft_row_is_lent(weft_timeline_get_row(timeline, row - 1), timeline) &&
            weft_row_list_shows(self->rows, row - 1))
         row--;
     return row;
@@ -365,12 +369,42 @@ reveal_current(WeftRowScroller *self)
         bring_in(self, row);
 }
 
+/* The heading of the rows from @lender that are beneath the focused thread, or WEFT_NO_ROW. */
+static guint
+find_unfolded(WeftRowScroller *self, const WeftOutput *lender)
+{
+    const WeftTimeline *timeline = weft_row_list_get_timeline(self->rows);
+
+    return weft_rows_find_unfolded(
+        timeline, weft_timeline_find_thread(timeline, weft_viewpoint_get_model(self->viewpoint)->focus), lender);
+}
+
+/* As many of them as fit, from the row above their heading down. */
+static void
+reveal_unfolded(WeftRowScroller *self, guint heading)
+{
+    if (heading == WEFT_NO_ROW || self->is_of_pins)
+        return;
+
+    guint last = heading + weft_timeline_get_row(weft_row_list_get_timeline(self->rows), heading)->n_descendants;
+
+    if (!weft_row_list_shows(self->rows, heading)) {
+        weft_row_list_expand_to(self->rows, heading);
+        show_rows(self, find_anchor(self));
+        share_choices(self);
+    }
+    gtk_adjustment_clamp_page(self->adjustment, get_top(self, heading) - self->row_height,
+                              get_top(self, last) + self->row_height);
+}
+
 static void
 change_timeline(WeftRowScroller *self, WeftTimeline *timeline)
 {
     WeftRowOrder order = weft_viewpoint_get_row_choices(self->viewpoint, self->id)->order;
     Anchor anchor = {WEFT_NO_ROW};
     guint64 old_path = hash_path(self);
+    gboolean lacked_stack = self->rows != NULL && find_unfolded(self, &weft_call_stack_output) == WEFT_NO_ROW;
+    gboolean lacked_path = self->rows != NULL && find_unfolded(self, &weft_critical_path_output) == WEFT_NO_ROW;
 
     if (self->rows == NULL) {
         self->rows = weft_row_list_new(timeline);
@@ -406,6 +440,10 @@ change_timeline(WeftRowScroller *self, WeftTimeline *timeline)
     show_rows(self, anchor);
     if (hash_path(self) != old_path)
         reveal_main(self);
+    if (lacked_path)
+        reveal_unfolded(self, find_unfolded(self, &weft_critical_path_output));
+    if (lacked_stack)
+        reveal_unfolded(self, find_unfolded(self, &weft_call_stack_output));
 }
 
 static void

@@ -37,6 +37,7 @@ struct _WeftSection {
     GtkWidget *arrow_toggles;
     GtkWidget *flow_toggle;
     GtkWidget *overlay_toggle;
+    GtkWidget *unfold_toggle;
     GtkWidget *hierarchy_toggle;
     GtkButton *idle_toggle;
     GtkBox *offer;
@@ -181,6 +182,7 @@ update_heading(WeftSection *self)
     gtk_widget_set_visible(GTK_WIDGET(self->note), !has_rows);
     gtk_widget_set_visible(GTK_WIDGET(self->legend), has_rows);
     gtk_widget_set_visible(self->overlay_toggle, works && is_path);
+    gtk_widget_set_visible(self->unfold_toggle, works && is_path);
     gtk_widget_set_visible(self->hierarchy_toggle, has_rows && g_str_equal(self->id, WEFT_FUSED_ID));
     gtk_widget_set_visible(self->arrow_toggles, has_arrows && !is_path && !is_of_calls);
     gtk_widget_set_visible(self->flow_toggle, has_arrows && is_of_calls);
@@ -342,6 +344,7 @@ weft_section_class_init(WeftSectionClass *class)
     gtk_widget_class_bind_template_child(widget_class, WeftSection, arrow_toggles);
     gtk_widget_class_bind_template_child(widget_class, WeftSection, flow_toggle);
     gtk_widget_class_bind_template_child(widget_class, WeftSection, overlay_toggle);
+    gtk_widget_class_bind_template_child(widget_class, WeftSection, unfold_toggle);
     gtk_widget_class_bind_template_child(widget_class, WeftSection, hierarchy_toggle);
     gtk_widget_class_bind_template_child(widget_class, WeftSection, idle_toggle);
     gtk_widget_class_bind_template_child(widget_class, WeftSection, offer);

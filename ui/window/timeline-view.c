@@ -1,16 +1,20 @@
 #include "timeline-view.h"
 
 #include "access/narration.h"
+#include "commands.h"
 #include "easel.h"
 #include "export/exportable.h"
 #include "fact-list.h"
 #include "fonts.h"
+#include "kernel/kernel-analysis.h"
 #include "marks.h"
 #include "navigation.h"
 #include "row-scroller.h"
+#include "stacks/stack-analysis.h"
 #include "time-input.h"
 #include "timeline-painter.h"
 #include "workspace/kept-rows.h"
+#include "workspace/kept-unfolding.h"
 
 #include <glib/gi18n.h>
 
@@ -56,6 +60,9 @@ get_frame(WeftTimelineView *self)
         weft_row_scroller_get_current(self->scroller),
         self->is_of_pins ? 0 : state->arrow_kinds,
         state->lit,
+        !self->is_of_pins && g_str_equal(self->id, weft_control_flow_output.id)
+            ? weft_viewpoint_find_timeline(self->viewpoint, weft_call_stack_output.id)
+            : NULL,
     };
 }
 
@@ -186,13 +193,16 @@ click_name(WeftTimelineView *self, const WeftTimelineFrame *frame, guint index, 
     }
 
     WeftViewModel *model = &weft_viewpoint_edit(self->viewpoint)->model;
+    gboolean is_on_button = !click->is_for_menu && weft_timeline_frame_is_on_stack_button(frame, row, click->x);
 
     weft_go_to_row(model, scene, locate_view(self), index);
     if ((click->modifiers & GDK_CONTROL_MASK) != 0 && row->thread != WEFT_NO_THREAD)
         weft_view_model_toggle_chosen(model, row->thread);
-    else if (click->n_presses == 2 && row->history != NULL)
+    else if (click->n_presses == 2 && row->history != NULL && !is_on_button)
         weft_view_model_fit(model, weft_history_get_extent(row->history, row->attribute));
     weft_viewpoint_commit(self->viewpoint);
+    if (is_on_button)
+        weft_viewpoint_toggle_stack(self->viewpoint);
 }
 
 static gboolean
@@ -244,7 +254,10 @@ on_query_tooltip(WeftTimelineView *self, int x, int y, gboolean is_by_keyboard, 
 
     WeftBox band = get_band(&frame, index);
 
-    if (x < frame.strip.name_width)
+    if (weft_timeline_frame_is_on_stack_button(&frame, get_row(self, index), x))
+        description =
+            weft_description_new(g_strdup(_("Unfold the Thread’s Call Stack")), weft_key_dup_label("<Shift>space"));
+    else if (x < frame.strip.name_width)
         description = weft_describe_row(weft_viewpoint_find_timeline(self->viewpoint, self->id), get_row(self, index),
                                         model->visible);
     else if (weft_viewpoint_get_state(self->viewpoint)->has_pointer &&

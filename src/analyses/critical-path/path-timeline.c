@@ -290,6 +290,20 @@ clear(WeftTimeline *timeline)
 
 static const WeftTimelineClass class = {clear, add_facts, get_caption, .add_arrows = add_arrows};
 
+WeftThreadId
+weft_path_timeline_get_thread(const WeftTimeline *timeline)
+{
+    const WeftPathInquiry *inquiry = ((const PathTimeline *)timeline)->inquiry;
+
+    for (guint i = 0; i < inquiry->question->legs->len; i++) {
+        WeftThreadId thread = g_array_index(inquiry->question->legs, WeftPathLeg, i).thread;
+
+        if (thread != WEFT_NO_THREAD && weft_path_inquiry_get_opaque(inquiry, thread) == NULL)
+            return thread;
+    }
+    return WEFT_NO_THREAD;
+}
+
 guint
 weft_path_timeline_find_main_row(const WeftTimeline *timeline)
 {

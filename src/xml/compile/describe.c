@@ -170,7 +170,8 @@ describe_entries(WeftXmlLoad *load, const WeftXmlElement *parent, WeftPathScope 
             .name = describe_pick(load, child, "name"),
         };
 
-        entry.has_shade = read_color(load, child, "shade", &entry.shade);
+        entry.is_line = read_color(load, child, "line", &entry.shade);
+        entry.has_shade = entry.is_line || read_color(load, child, "shade", &entry.shade);
         entry.children = describe_entries(load, child, check_path(load, child, &entry, scope), &entry.n_children);
         if (entry.display.kind != WEFT_XML_PICK_ABSENT || weft_xml_element_find(child, "entry") != NULL)
             entries[(*count)++] = entry;

@@ -162,7 +162,7 @@ RULE(pick, N_("The row's own attribute, or a child of it"),
      CHILDREN(ANY("stateAttribute", path_step)));
 RULE(row_entry, N_("A row for each attribute that the path matches"),
      ATTRIBUTES(NEEDS("path", TEXT), TAKES("analysisId", ANALYSIS), TAKES("displayText", BOOLEAN),
-                TAKES("label", TEXT), TAKES("unit", TEXT), TAKES("shade", TEXT), TAKES("thread", TEXT)),
+                TAKES("label", TEXT), TAKES("unit", TEXT), TAKES("shade", TEXT), TAKES("line", TEXT), TAKES("thread", TEXT)),
      CHILDREN(MAYBE("display", pick), MAYBE("id", pick), MAYBE("parent", pick), MAYBE("name", pick),
               ANY("entry", row_entry)));
 RULE(series_entry, N_("A series for each attribute that the path matches"),

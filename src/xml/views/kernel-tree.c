@@ -143,6 +143,12 @@ read_frequency(const WeftStateTree *tree, const WeftStateNode *node, WeftInterva
     return khz.kind == WEFT_DATUM_NULL ? khz : weft_datum_long(khz.integer * 1000);
 }
 
+static WeftDatum
+read_idle_state(const WeftStateTree *tree, const WeftStateNode *node, WeftInterval interval)
+{
+    return weft_history_get_datum(tree->history, node->attribute, interval.value);
+}
+
 static const char *
 name_number(WeftStateTree *tree, gint64 number, const char *suffix)
 {
@@ -236,6 +242,8 @@ make_kernel_tree(WeftResults *results, guint host)
         add_lanes(tree, node, &kernel, cpu);
         if (cpu->power[WEFT_POWER_FREQUENCY] != WEFT_ATTRIBUTE_ROOT)
             add_frequencies(tree, node, cpu);
+        if (cpu->power[WEFT_POWER_IDLE_STATE] != WEFT_ATTRIBUTE_ROOT)
+            add(tree, node, "Idle_state", read_idle_state, cpu->power[WEFT_POWER_IDLE_STATE], 0);
     }
     add_lanes(tree, 0, &kernel, NULL);
     for (WeftThreadNumber thread = 1; thread < kernel.end_thread; thread++)

@@ -19,13 +19,27 @@ typedef struct {
     GHashTable *by_number; /* the view's WeftXmlDefinedValue items */
     GHashTable *by_text;   /* likewise */
     GHashTable *shades;    /* each entry that has one, to the WeftExtremes of its rows */
+    GHashTable *lines;     /* each WeftViewRow that has one, to its Line */
 } ViewTimeline;
+
+typedef struct {
+    WeftStepLine base;
+    WeftRowReadings numbers;
+} Line;
+
+static void
+line_free(gpointer data)
+{
+    weft_number_track_free(((Line *)data)->base.track);
+    g_free(data);
+}
 
 static void
 timeline_clear(WeftTimeline *timeline)
 {
     ViewTimeline *self = (ViewTimeline *)timeline;
 
+    g_hash_table_unref(self->lines);
     g_hash_table_unref(self->shades);
     g_hash_table_unref(self->by_text);
     g_hash_table_unref(self->by_number);
@@ -170,16 +184,33 @@ index_defined_values(ViewTimeline *self, gboolean translates)
 }
 
 /* All rows of an entry share one scale. */
-static void
-widen_shade(ViewTimeline *self, const WeftViewRow *row)
+static const WeftExtremes *
+widen_scale(ViewTimeline *self, const WeftXmlEntry *entry, const WeftNumberTrack *track)
 {
-    WeftRowReadings numbers = weft_row_readings_of(row);
-    g_autoptr(WeftNumberTrack) track = weft_number_track_new(&numbers.base);
-    const WeftExtremes *before = g_hash_table_lookup(self->shades, row->entry);
-    WeftExtremes scale =
-        weft_extremes_unite(before != NULL ? *before : WEFT_NO_EXTREMES, weft_number_track_get_extremes(track));
+    WeftExtremes *scale = g_hash_table_lookup(self->shades, entry);
 
-    g_hash_table_insert(self->shades, (gpointer)row->entry, g_memdup2(&scale, sizeof scale));
+    if (scale == NULL) {
+        scale = g_memdup2(&WEFT_NO_EXTREMES, sizeof *scale);
+        g_hash_table_insert(self->shades, (gpointer)entry, scale);
+    }
+    *scale = weft_extremes_unite(*scale, weft_number_track_get_extremes(track));
+    return scale;
+}
+
+/* A row of shades only adds to their scale. */
+static void
+measure_row(ViewTimeline *self, const WeftViewRow *row)
+{
+    Line *line = g_new(Line, 1);
+
+    line->numbers = weft_row_readings_of(row);
+    line->base.track = weft_number_track_new(&line->numbers.base);
+    line->base.scale = widen_scale(self, row->entry, line->base.track);
+    line->base.colour = row->entry->shade;
+    if (row->entry->is_line)
+        g_hash_table_insert(self->lines, (gpointer)row, line);
+    else
+        line_free(line);
 }
 
 static void
@@ -207,9 +238,27 @@ add_row(ViewTimeline *self, const WeftViewRow *about)
         row.attribute = weft_state_tree_get(about->tree, about->display)->attribute;
         row.style = about->entry->displays_text ? WEFT_ROW_LABELLED_VALUES : WEFT_ROW_VALUES;
         if (about->entry->has_shade)
-            widen_shade(self, about);
+            measure_row(self, about);
     }
     weft_timeline_add_row(&self->base, row);
+}
+
+static char *
+format_number(const WeftViewRow *row, double number)
+{
+    return weft_format_quantity(number, row->entry->unit != NULL ? row->entry->unit : "");
+}
+
+static void
+add_line_to_legend(ViewTimeline *self, const WeftViewRow *row)
+{
+    const WeftExtremes *scale = g_hash_table_lookup(self->shades, row->entry);
+    g_autofree char *bottom = scale->low < 0 ? format_number(row, scale->low) : g_strdup("0");
+    g_autofree char *top = format_number(row, MAX(scale->high, 0));
+    g_autofree char *label = g_strdup_printf(_("Every line is drawn from %s to %s"), bottom, top);
+
+    if (scale->low <= scale->high)
+        weft_timeline_add_key(&self->base, label, (WeftSwatch){row->entry->shade, WEFT_OPAQUE});
 }
 
 static void
@@ -219,7 +268,12 @@ add_shade_to_legend(ViewTimeline *self, const WeftViewRow *row)
     const double ends[] = {scale->low, scale->high};
 
     for (guint i = 0; i < G_N_ELEMENTS(ends) && scale->low <= scale->high; i++) {
-        g_autofree char *label = weft_format_quantity(ends[i], row->entry->unit != NULL ? row->entry->unit : "");
+        g_autofree char *number = format_number(row, ends[i]);
+
+        /* A bare number says nothing, but the name that all its rows share does. */
+        g_autofree char *label = row->entry->unit == NULL && g_strcmp0(row->entry->label, row->name) == 0
+                                     ? g_strconcat(row->name, " ", number, NULL)
+                                     : g_strdup(number);
 
         weft_timeline_add_key(&self->base, label, colour_number(self, row->entry, ends[i]));
     }
@@ -230,7 +284,7 @@ static void
 add_row_to_legend(ViewTimeline *self, const WeftViewRow *row)
 {
     if (row->entry->has_shade) {
-        add_shade_to_legend(self, row);
+        (row->entry->is_line ? add_line_to_legend : add_shade_to_legend)(self, row);
         return;
     }
     if (row->entry->displays_text)
@@ -263,6 +317,7 @@ weft_view_build_timeline(const WeftOutput *output, WeftExperiment *experiment)
     self->by_number = g_hash_table_new(NULL, NULL);
     self->by_text = g_hash_table_new(g_str_hash, g_str_equal);
     self->shades = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    self->lines = g_hash_table_new_full(NULL, NULL, NULL, line_free);
     index_defined_values(self, ((const WeftViewOutput *)output)->is_shipped);
     for (guint i = 0; i < self->rows->rows->len; i++)
         add_row(self, weft_view_rows_get(self->rows, i));
@@ -282,4 +337,14 @@ const WeftViewRows *
 weft_view_timeline_get_rows(const WeftTimeline *timeline)
 {
     return timeline->class == &timeline_class ? ((const ViewTimeline *)timeline)->rows : NULL;
+}
+
+const WeftStepLine *
+weft_view_timeline_get_line(const WeftTimeline *timeline, const WeftRow *row)
+{
+    const ViewTimeline *self = (const ViewTimeline *)timeline;
+
+    return timeline->class == &timeline_class && row->history != NULL
+               ? g_hash_table_lookup(self->lines, get_view_row(self, row))
+               : NULL;
 }

@@ -4,6 +4,7 @@
 #include "navigation.h"
 #include "path-actions.h"
 #include "text.h"
+#include "unfolding.h"
 #include "workspace/kept-symbols.h"
 
 #include <glib/gi18n.h>
@@ -270,7 +271,8 @@ select_namesake(const Run *run, const WeftRow *wanted)
         const WeftRow *row = weft_timeline_get_row(view->timeline, i);
         gint64 life_ns = weft_range_length(weft_range_intersect(get_life(row), within));
 
-        if (row->thread != WEFT_NO_THREAD && life_ns > best_ns && g_str_equal(row->name, wanted->name)) {
+        if (row->thread != WEFT_NO_THREAD && !weft_row_is_lent(row, view->timeline) && life_ns > best_ns &&
+            g_str_equal(row->name, wanted->name)) {
             best = i;
             best_ns = life_ns;
         }

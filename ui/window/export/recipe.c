@@ -3,6 +3,7 @@
 #include "adjustment.h"
 #include "catalog.h"
 #include "comparison/comparison.h"
+#include "critical-path/path-outputs.h"
 #include "output-settings.h"
 #include "row-list.h"
 #include "row-numbers.h"
@@ -10,6 +11,7 @@
 #include "synchronization.h"
 #include "text.h"
 #include "time-format.h"
+#include "unfolding.h"
 #include "units.h"
 #include "workspace-clocks.h"
 #include "workspace-logs.h"
@@ -157,12 +159,35 @@ add_rows(GPtrArray *words, const char *id, const WeftRowList *list, guint first,
     add_pair(words, "--rows", g_strconcat(id, "=", numbers, NULL));
 }
 
+static void
+add_unfolding(WeftRecipe *self, const WeftTimeline *timeline)
+{
+    for (guint i = 0; i < timeline->rows->len; i++) {
+        const WeftRow *row = weft_timeline_get_row(timeline, i);
+
+        if (!weft_row_is_lent(row, timeline))
+            continue;
+        if (weft_row_get_lender(row, timeline) == &weft_critical_path_output) {
+            g_autoptr(GHashTable) settings = weft_layout_dup_settings(
+                weft_keeper_get_layout(weft_document_get_keeper(get_document(self))), WEFT_PATH_ID);
+
+            g_ptr_array_add(self->words, g_strdup("--unfold-path"));
+            weft_recipe_add_settings(self, &weft_critical_path_output, settings);
+        } else {
+            add_pair(self->words, "--unfold-stack", weft_rows_dup_thread_name(timeline, row->parent));
+        }
+        i += row->n_descendants;
+    }
+}
+
 void
 weft_recipe_add_timeline(WeftRecipe *self, const char *id, const WeftTimelineFrame *frame)
 {
     guint first = (guint)((frame->scroll + frame->row_height - 1) / frame->row_height);
     guint end = (guint)((frame->scroll + frame->strip.box.height) / frame->row_height);
 
+    if (!g_ptr_array_find_with_equal_func(self->ids, id, g_str_equal, NULL))
+        add_unfolding(self, weft_row_list_get_timeline(frame->rows));
     weft_recipe_add_output(self, FALSE, id);
     self->is_filtered |= weft_row_list_get_matches(frame->rows) != NULL;
     if (weft_row_list_is_of_pins(frame->rows) && self->ids->len == 1) {

@@ -3,6 +3,7 @@
 #include "description.h"
 #include "following.h"
 #include "navigation.h"
+#include "workspace/kept-unfolding.h"
 
 #include <glib/gi18n.h>
 
@@ -159,6 +160,12 @@ on_fold_all(GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer v
 }
 
 static void
+on_unfold_stack(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer viewpoint)
+{
+    weft_viewpoint_toggle_stack(viewpoint);
+}
+
+static void
 on_sort(G_GNUC_UNUSED GSimpleAction *action, GVariant *name, gpointer viewpoint)
 {
     g_auto(Target) target = find_target(viewpoint);
@@ -183,6 +190,8 @@ on_change(GActionMap *actions, guint changes, WeftViewpoint *viewpoint)
     g_simple_action_set_state(
         G_SIMPLE_ACTION(g_action_map_lookup_action(actions, "pin-row")),
         g_variant_new_boolean(target.row != NULL && weft_row_keys_have(target.choices->pinned, target.row->key)));
+    g_simple_action_set_state(G_SIMPLE_ACTION(g_action_map_lookup_action(actions, "unfold-stack")),
+                              g_variant_new_boolean(weft_viewpoint_has_unfolded_stack(viewpoint)));
     g_simple_action_set_state(G_SIMPLE_ACTION(g_action_map_lookup_action(actions, "sort-rows")),
                               g_variant_new_string(weft_row_order_names[target.choices->order]));
 }
@@ -191,9 +200,15 @@ void
 weft_row_actions_add(GActionMap *actions, WeftViewpoint *viewpoint)
 {
     static const GActionEntry entries[] = {
-        {"pin-row", on_pin, NULL, "false"},    {"unpin-rows", on_undo_all}, {"hide-row", on_hide},
-        {"show-hidden-rows", on_undo_all},     {"fold-rows", on_fold_all},  {"unfold-rows", on_fold_all},
-        {"sort-rows", on_sort, "s", "'tree'"}, {"show-wait", on_show_wait},
+        {"pin-row", on_pin, NULL, "false"},
+        {"unpin-rows", on_undo_all},
+        {"hide-row", on_hide},
+        {"show-hidden-rows", on_undo_all},
+        {"fold-rows", on_fold_all},
+        {"unfold-rows", on_fold_all},
+        {"sort-rows", on_sort, "s", "'tree'"},
+        {"show-wait", on_show_wait},
+        {"unfold-stack", on_unfold_stack, NULL, "false"},
     };
 
     g_action_map_add_action_entries(actions, entries, G_N_ELEMENTS(entries), viewpoint);
