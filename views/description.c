@@ -1,6 +1,7 @@
 #include "description.h"
 
 #include "band-painter.h"
+#include "call-addresses.h"
 #include "chart-painter.h"
 #include "event-list.h"
 #include "event-text.h"
@@ -249,6 +250,7 @@ add_fields(WeftDescription *self, const WeftEvent *event, WeftScope scope)
 {
     WeftValue fields = weft_event_get_scope(event, scope);
     gsize n_fields = weft_value_get_n_children(&fields);
+    gboolean is_of_call = scope == WEFT_SCOPE_PAYLOAD && strstr(event->class->name, "syscall") != NULL;
 
     for (gsize i = 0; i < MIN(n_fields, MAX_FIELDS); i++) {
         WeftValue field = weft_value_get_child(&fields, i);
@@ -257,7 +259,10 @@ add_fields(WeftDescription *self, const WeftEvent *event, WeftScope scope)
 
         weft_text_append_printable(name, field.field->name);
         weft_value_append_text(&field, text, MAX_VALUE_BYTES);
-        add(self, name->str, g_string_free(text, FALSE));
+
+        char *value = g_string_free(text, FALSE);
+
+        add(self, name->str, is_of_call ? weft_call_respell_addresses(event->class->name, name->str, value) : value);
     }
     if (n_fields > MAX_FIELDS)
         add(self, "…", g_strdup_printf(_("%zu more; “weft events” prints them all"), n_fields - MAX_FIELDS));

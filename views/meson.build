@@ -9,6 +9,7 @@ views_lib = static_library(
   'arrow-painter.c',
   'band-painter.c',
   'bookmark-painter.c',
+  'call-addresses.c',
   'canvas.c',
   'chart-filter.c',
   'chart-painter.c',

@@ -1,3 +1,4 @@
+#include "call-addresses.h"
 #include "description.h"
 #include "event-list.h"
 #include "event-search.h"
@@ -203,6 +204,24 @@ WEFT_TEST(a_row_leads_to_the_thread_of_its_own_host)
     }
 }
 
+WEFT_TEST(addresses_of_a_call_read_in_hexadecimal)
+{
+    static const char *const cases[][4] = {
+        {"futex", "args", "uaddr=6295616, op=128, utime=0, val=140737488355327",
+         "uaddr=0x601040, op=128, utime=0, val=0x7fffffffffff"},
+        {"lseek", "args", "offset=8589934592, addr=-1", "offset=8589934592, addr=-1"},
+        {"open", "args", "filename=\"a\\\", buf=16\", buf=16", "filename=\"a\\\", buf=16\", buf=0x10"},
+        {"syscall_exit_mmap", "ret", "4096", "0x1000"},
+        {"read", "ret", "4096", "4096"},
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *text = weft_call_respell_addresses(cases[i][0], cases[i][1], g_strdup(cases[i][2]));
+
+        assert_string_equal(text, cases[i][3]);
+    }
+}
+
 int
 main(void)
 {
@@ -214,6 +233,7 @@ main(void)
         cmocka_unit_test(a_row_leads_to_the_thread_of_its_own_host),
         cmocka_unit_test(a_search_by_name_visits_each_such_event_of_any_trace),
         cmocka_unit_test(the_summary_tells_what_was_lost_and_what_is_missing),
+        cmocka_unit_test(addresses_of_a_call_read_in_hexadecimal),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,8 @@
 #include "shown-table.h"
 
+#include "call-addresses.h"
 #include "following.h"
+#include "latency/call-arguments.h"
 #include "latency/latency.h"
 #include "leads.h"
 #include "navigation.h"
@@ -129,6 +131,16 @@ weft_shown_table_hover(const WeftShownTable *self, guint64 row)
     weft_viewpoint_commit(self->viewpoint);
 }
 
+static char *
+format_fact(const WeftShownTable *self, const char *segment, const WeftTableColumn *column, WeftTableCell cell)
+{
+    char *text = weft_shown_table_format_cell(self, column, cell);
+
+    if (g_str_equal(column->name, WEFT_ARGUMENTS_FIELD) || g_str_equal(column->name, "ret"))
+        return weft_call_respell_addresses(segment, column->name, text);
+    return text;
+}
+
 /* Of a row that is one segment: its own columns, which follow the name. NULL for a row of another kind. */
 static WeftDescription *
 describe_segment(const WeftShownTable *self, guint row)
@@ -144,7 +156,7 @@ describe_segment(const WeftShownTable *self, guint row)
             description = weft_description_new(weft_shown_table_format_cell(self, column, cell), g_strdup(""));
         else if (description != NULL && !cell.is_null && (column->kind != WEFT_COLUMN_FLAG || cell.integer != 0))
             weft_facts_add(description->facts, (WeftFact){g_intern_string(_(column->title)),
-                                                          weft_shown_table_format_cell(self, column, cell)});
+                                                          format_fact(self, description->title, column, cell)});
     }
     return description;
 }
