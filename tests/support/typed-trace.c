@@ -109,7 +109,7 @@ void
 weft_typed_trace_write(const char *path, const char *environment, const char *events)
 {
     g_autoptr(GPtrArray) classes = g_ptr_array_new_with_free_func(g_free);
-    g_auto(GStrv) list = g_strsplit(events, ";", -1);
+    g_auto(GStrv) list = g_strsplit_set(events, ";", -1); /* g_strsplit() is quadratic under AddressSanitizer */
     Writer self = {g_string_new(preamble), classes};
 
     add_environment(self.metadata, environment);
