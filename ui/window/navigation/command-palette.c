@@ -16,37 +16,50 @@ typedef enum {
 } Fit;
 
 typedef struct {
-    WeftPrompt *prompt;
+    Fit fit;
+    char *title;
+    const char *heading;
+    char *key;
+    char *action;
+} Offer;
+
+typedef struct {
     const char *typed;
-    Fit fit; /* that is being listed */
-    guint count;
+    const char *folded;
+    GArray *offers;
 } Listing;
 
+static void
+offer_clear(gpointer data)
+{
+    Offer *self = data;
+
+    g_free(self->title);
+    g_free(self->key);
+    g_free(self->action);
+}
+
 static Fit
-measure_fit(const char *typed, const char *title, const char *heading)
+measure_fit(const Listing *listing, const char *title, const char *heading, const char *about)
 {
     g_autofree char *both = g_strjoin(" ", title, heading, NULL);
     g_autofree char *folded_title = g_utf8_casefold(title, -1);
-    g_autofree char *folded = g_utf8_casefold(typed, -1);
 
-    if (g_str_has_prefix(folded_title, g_strstrip(folded)))
-        return g_str_equal(folded_title, folded) ? FIT_EXACT : FIT_START;
-    return g_str_match_string(typed, title, TRUE)  ? FIT_TITLE
-           : g_str_match_string(typed, both, TRUE) ? FIT_HEADING
-                                                   : FIT_NONE;
+    if (g_str_has_prefix(folded_title, listing->folded))
+        return g_str_equal(folded_title, listing->folded) ? FIT_EXACT : FIT_START;
+    if (g_str_match_string(listing->typed, both, TRUE))
+        return g_str_match_string(listing->typed, title, TRUE) ? FIT_TITLE : FIT_HEADING;
+    return about != NULL && g_str_match_string(listing->typed, about, TRUE) ? FIT_ABOUT : FIT_NONE;
 }
 
 static void
 offer(Listing *listing, const char *title, const char *heading, const char *about, const char *key, const char *action)
 {
-    Fit fit = measure_fit(listing->typed, title, heading);
+    Fit fit = measure_fit(listing, title, heading, about);
 
-    if (fit == FIT_NONE && about != NULL && g_str_match_string(listing->typed, about, TRUE))
-        fit = FIT_ABOUT;
-    if (fit != listing->fit)
-        return;
-    weft_prompt_add_choice(listing->prompt, title, heading, key, action);
-    listing->count++;
+    if (fit != FIT_NONE)
+        g_array_append_vals(listing->offers, &(Offer){fit, g_strdup(title), heading, g_strdup(key), g_strdup(action)},
+                            1);
 }
 
 static gboolean
@@ -95,17 +108,30 @@ offer_outputs(Listing *listing, WeftDocument *document)
     }
 }
 
+static int
+compare_fits(gconstpointer a, gconstpointer b)
+{
+    return (int)((const Offer *)a)->fit - (int)((const Offer *)b)->fit;
+}
+
 static void
 on_typed(WeftPrompt *prompt, const char *typed, WeftViewpoint *viewpoint)
 {
-    Listing listing = {prompt, typed};
+    g_autofree char *folded = g_utf8_casefold(typed, -1);
+    g_autoptr(GArray) offers = g_array_new(FALSE, FALSE, sizeof(Offer));
+    Listing listing = {typed, g_strstrip(folded), offers};
 
-    for (listing.fit = 0; listing.fit < FIT_NONE; listing.fit++) {
-        offer_commands(&listing, viewpoint != NULL);
-        if (viewpoint != NULL)
-            offer_outputs(&listing, weft_viewpoint_get_document(viewpoint));
+    g_array_set_clear_func(offers, offer_clear);
+    offer_commands(&listing, viewpoint != NULL);
+    if (viewpoint != NULL)
+        offer_outputs(&listing, weft_viewpoint_get_document(viewpoint));
+    g_array_sort(offers, compare_fits); /* which is stable */
+    for (guint i = 0; i < offers->len; i++) {
+        const Offer *each = &g_array_index(offers, Offer, i);
+
+        weft_prompt_add_choice(prompt, each->title, each->heading, each->key, each->action);
     }
-    if (listing.count == 0)
+    if (offers->len == 0)
         weft_prompt_set_note(prompt, _("No command has those words"), FALSE);
 }
 
