@@ -132,10 +132,15 @@ is_text(WeftKernelArg arg)
 static const WeftField *
 find_field(const WeftEventClass *class, WeftScope scope, const char *alternatives, WeftKernelArg arg)
 {
-    g_auto(GStrv) names = g_strsplit(alternatives, "|", -1);
+    for (const char *at = alternatives; *at != '\0'; at += *at == '|') {
+        gsize length = strcspn(at, "|");
+        char name[64];
 
-    for (guint i = 0; names[i] != NULL; i++) {
-        const WeftField *field = weft_event_class_find_field(class, scope, names[i]);
+        g_assert(length < sizeof name);
+        g_strlcpy(name, at, length + 1);
+        at += length;
+
+        const WeftField *field = weft_event_class_find_field(class, scope, name);
 
         if (field != NULL && (is_text(arg) ? field->kind == WEFT_FIELD_STRING : weft_field_is_integer(field)))
             return field;
