@@ -1,6 +1,7 @@
 test_env = environment({
   # With the default quarantine, a fifth of the time goes to clearing fresh pages. A fatal warning is a trap.
-  'ASAN_OPTIONS': 'quarantine_size_mb=32:handle_sigtrap=1',
+  # Undefined behaviour is an illegal instruction, whose stack would be lost if cmocka could take the signal.
+  'ASAN_OPTIONS': 'quarantine_size_mb=32:handle_sigtrap=1:handle_sigill=2',
   'G_DEBUG': 'fatal-warnings,gc-friendly',
   'G_SLICE': 'always-malloc',
   'LC_ALL': 'C.UTF-8',

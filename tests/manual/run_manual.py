@@ -164,7 +164,7 @@ def main() -> None:
         # The other tests look for leaks, which would double the time of these short runs.
         os.environ |= {
             "PATH": f"{options.weft.resolve().parent}:{os.environ['PATH']}",
-            "ASAN_OPTIONS": "detect_leaks=0:malloc_context_size=0:quarantine_size_mb=1",
+            "ASAN_OPTIONS": "detect_leaks=0:malloc_context_size=0:quarantine_size_mb=1:handle_sigill=1",
             "HOME": scratch,
             "LC_ALL": "C.UTF-8",
             "TZ": "UTC",

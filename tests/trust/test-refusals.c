@@ -12,7 +12,8 @@
 /* The sanitizers reserve terabytes, so they have to keep the cap themselves. */
 #ifdef __SANITIZE_ADDRESS__
 #define CAP_MEMORY                                                                                                     \
-    "export ASAN_OPTIONS=quarantine_size_mb=16:hard_rss_limit_mb=" CAP_MIB ":max_allocation_size_mb=" CAP_MIB
+    "export ASAN_OPTIONS=handle_sigill=1:quarantine_size_mb=16:hard_rss_limit_mb=" CAP_MIB                             \
+    ":max_allocation_size_mb=" CAP_MIB
 #elif defined __SANITIZE_THREAD__
 #define CAP_MEMORY "export TSAN_OPTIONS=\"$TSAN_OPTIONS:max_allocation_size_mb=" CAP_MIB "\""
 #else
