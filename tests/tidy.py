@@ -16,12 +16,17 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+from precompile import find_reach
+
 ROOT = Path(__file__).resolve().parents[1]
 CONFIG = ROOT / ".clang-tidy"
 MAX_BATCH_FILES = 32
 
 # By default the analyzer tries 225,000 steps in each function that has a loop, which takes seconds.
 ANALYZER_FLAGS = ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=12000")
+
+# The analyzer chases pointers, which is quicker in huge pages.
+ALLOCATOR = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=67108864"}
 
 # What a file may define for itself alone, as .clang-format lays it out.
 OWN_NAME = re.compile(
@@ -86,9 +91,9 @@ def read_source(path: Path, flags: Flags | None, macro_members: set[str]) -> Sou
 
 
 def get_family(source: Source) -> tuple[str, ...]:
-    """Files go with those of their own layer, and tests with tests, since each has helpers of the same names."""
+    """GTK's headers are kept from the files that need none, and each folder of tests has helpers of the same names."""
     parts = source.path.relative_to(ROOT).parts
-    return parts[:1] if parts[0] == "views" else parts[:2]
+    return parts[:2] if parts[0] == "tests" or parts[:2] == ("ui", "window") else ()
 
 
 def make_batches(sources: list[Source]) -> list[Batch]:
@@ -108,23 +113,28 @@ def check_file(file: Path, flags: Flags | None, build: Path) -> str:
     """Returns the complaints. Without flags, clang-tidy borrows those of a neighbour."""
     command = ["clang-tidy", "--quiet", f"--config-file={CONFIG}", *(f"--extra-arg={flag}" for flag in ANALYZER_FLAGS)]
     command += [str(file), "-p", "."] if flags is None else [str(file), "--", *flags]
-    process = subprocess.run(command, cwd=build, capture_output=True, text=True, check=False)
+    environment = os.environ | ALLOCATOR
+    process = subprocess.run(command, cwd=build, env=environment, capture_output=True, text=True, check=False)
     return "" if process.returncode == 0 else process.stdout or f"{file}: {process.stderr}"
 
 
 def check_together(batch: Batch, build: Path) -> str:
     # The analyzer looks into included sources only if the main file has this in its name.
     with tempfile.NamedTemporaryFile("w", prefix="UnifiedSource", suffix=".c") as unit:
-        # Every header comes before any renaming.
-        includes = dict.fromkeys(line for source in batch for line in source.includes)
+        # Every header comes before any renaming, and before the libraries that it does not include itself: in the
+        # build, a precompiled one would hide that it needs them.
+        flags = tuple(dict.fromkeys(flag for source in batch for flag in source.flags or ()))
+        folders = [str(build / flag[2:]) for flag in flags if flag.startswith("-I")]
+        known: dict[str, int] = {}
+        includes = sorted(dict.fromkeys(line for source in batch for line in source.includes),
+                          key=lambda include: (include.startswith("<"), find_reach(include, folders, known)))
         unit.writelines(f"#include {line} /* NOLINT */\n" for line in includes)
         for number, source in enumerate(batch):
             unit.writelines(f"#define {name} {name}_{number}\n" for name in source.renamed)
             unit.write(f'#include "{source.path}" /* NOLINT(bugprone-suspicious-include) */\n')
             unit.writelines(f"#undef {name}\n" for name in source.renamed | source.macros)
         unit.flush()
-        flags = dict.fromkeys(flag for source in batch for flag in source.flags or ())
-        return check_file(Path(unit.name), tuple(flags), build)
+        return check_file(Path(unit.name), flags, build)
 
 
 def check_batch(batch: Batch, build: Path) -> str:
