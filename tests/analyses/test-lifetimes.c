@@ -197,6 +197,29 @@ WEFT_TEST(a_later_traces_statedump_tells_of_a_new_thread_with_a_dead_ones_tid)
     assert_history(results, "threads/7#2/state", "100 blocked, 110");
 }
 
+WEFT_TEST(children_start_in_user_space_for_as_long_as_none_is_seen_to_return)
+{
+    g_autoptr(WeftHandTrace) trace = weft_hand_trace_new(LTTNG_ON_6_1);
+
+    add_switch(trace, 10, 0, 0, RUNNABLE, 7);
+    weft_hand_trace_add(trace, 11, 0, "syscall_entry_clone", NULL);
+    add_fork(trace, 12, 0, 7, 8, 8);
+    add_switch(trace, 13, 1, 0, RUNNABLE, 8);
+    weft_hand_trace_add(trace, 14, 1, "syscall_entry_brk", NULL);
+    add_fork(trace, 15, 0, 7, 9, 9);
+    add_switch(trace, 20, 2, 0, RUNNABLE, 9);
+    add_fork(trace, 21, 0, 7, 10, 10);
+    add_switch(trace, 22, 3, 0, RUNNABLE, 10);
+    weft_hand_trace_add(trace, 23, 3, "syscall_exit_clone", "ret=0");
+    add_fork(trace, 24, 0, 7, 11, 11);
+    add_switch(trace, 25, 4, 0, RUNNABLE, 11);
+
+    g_autoptr(WeftResults) results = finish_story(trace, 40);
+
+    assert_history(results, "threads/9/state", "15 waiting, 20 user, 40");
+    assert_history(results, "threads/11/state", "24 waiting, 25 syscall:clone, 40");
+}
+
 int
 main(void)
 {
@@ -212,6 +235,7 @@ main(void)
         cmocka_unit_test(the_statedump_only_fills_what_is_unknown),
         cmocka_unit_test(the_idle_task_is_no_thread),
         cmocka_unit_test(a_later_traces_statedump_tells_of_a_new_thread_with_a_dead_ones_tid),
+        cmocka_unit_test(children_start_in_user_space_for_as_long_as_none_is_seen_to_return),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

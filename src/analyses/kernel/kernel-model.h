@@ -138,6 +138,7 @@ typedef struct {
     gint64 history_start_ns;
     gint64 trace_start_ns;
     gint64 now_ns;
+    gboolean hides_child_returns; /* the last child to tell was not seen to return from the call that made it */
     WeftKernelReport report;
 } WeftKernelModel;
 
@@ -184,6 +185,9 @@ void weft_thread_set_cpu(WeftThread *self, WeftKernelModel *model, WeftCpu *cpu)
 
 /* The system call that it is in, or "". */
 const char *weft_thread_get_call(const WeftThread *self, const WeftKernelModel *model);
+
+/* Whether that makes a child, or has only a number. */
+gboolean weft_thread_may_be_forking(const WeftThread *self, const WeftKernelModel *model);
 
 /* Its mode is no longer known. A kernel thread stays one. */
 void weft_thread_forget_mode(WeftThread *self);

@@ -8,7 +8,8 @@
 static void
 inherit(WeftThread *child, WeftKernelModel *model, const WeftThread *parent)
 {
-    child->mode = parent->mode;
+    child->mode =
+        model->hides_child_returns && weft_thread_may_be_forking(parent, model) ? WEFT_STATE_USER : parent->mode;
     weft_thread_set_name(child, model, parent->record.name);
     weft_thread_set_priority(
         child, model, parent->unboosted_priority != WEFT_NO_PRIORITY ? parent->unboosted_priority : parent->priority);

@@ -37,16 +37,21 @@ find_caller(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEvent *event)
     return cpu->thread;
 }
 
+static gboolean
+is_newborn(const WeftThread *thread)
+{
+    return !thread->has_called && thread->record.is_born_in_trace;
+}
+
 /* The thread enters a call while it seems to be in another. Some exits are never recorded: that of `rt_sigreturn`,
  * which may also go unnamed; on ARM a child's from the call that made it; and before kernel 5.18 there an exec's. */
 static void
 settle_open_call(WeftThread *thread, WeftKernelModel *model)
 {
-    static const char *const forks[] = {"clone", "clone3", "fork", "vfork", NULL};
     const char *name = weft_thread_get_call(thread, model);
 
-    if (!thread->has_called && thread->record.is_born_in_trace &&
-        (g_strv_contains(forks, name) || g_str_has_prefix(name, "syscall_"))) {
+    if (is_newborn(thread) && weft_thread_may_be_forking(thread, model)) {
+        model->hides_child_returns = TRUE;
         thread->mode = WEFT_STATE_USER;
         weft_cpu_show(thread->cpu, model, thread->cpu->shown_ns);
     } else if (!g_str_has_suffix(name, "sigreturn") && !g_str_has_prefix(name, "syscall_") &&
@@ -88,6 +93,9 @@ weft_handle_syscall_exit(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelE
     if (thread == NULL ||
         weft_call_edge_is_twin(&thread->last_edge, event->meaning, weft_kernel_event_get(event, WEFT_ARG_RAW_NUMBER)))
         return;
+
+    if (G_UNLIKELY(model->hides_child_returns) && is_newborn(thread))
+        model->hides_child_returns = FALSE;
 
     /* With no entry seen, this shows where the thread has been since it last changed state. */
     if (G_UNLIKELY(thread->mode == WEFT_STATE_RUNNING)) {

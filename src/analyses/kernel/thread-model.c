@@ -196,6 +196,15 @@ weft_thread_get_call(const WeftThread *self, const WeftKernelModel *model)
     return weft_string_pool_get(model->strings, (guint32)weft_detail_of(self->mode));
 }
 
+gboolean
+weft_thread_may_be_forking(const WeftThread *self, const WeftKernelModel *model)
+{
+    static const char *const forks[] = {"clone", "clone3", "fork", "vfork", NULL};
+    const char *name = weft_thread_get_call(self, model);
+
+    return g_strv_contains(forks, name) || g_str_has_prefix(name, "syscall_");
+}
+
 void
 weft_thread_forget_mode(WeftThread *self)
 {
