@@ -217,6 +217,7 @@ analyses_lib = static_library(
   'replay/replay.c',
   'samples/sample-analysis.c',
   'samples/sample-flames.c',
+  'samples/sampled-events.c',
   'samples/sampled-functions.c',
   'requests/request-path.c',
   'requests/request-set.c',

@@ -1,7 +1,15 @@
 /* time-search.h: finds a time among records that are in order of time. */
 #pragma once
 
+#include "order.h"
 #include "range.h"
+
+/* For sorting an array of gint64. */
+static inline int
+weft_compare_times(gconstpointer a, gconstpointer b)
+{
+    return WEFT_COMPARE(*(const gint64 *)a, *(const gint64 *)b);
+}
 
 /* How many of @count times, which start at @first and lie @stride bytes apart, are before @time_ns. */
 static inline gsize

@@ -1,6 +1,7 @@
 #include "analysis.h"
 
 #include "contribution.h"
+#include "cover.h"
 #include "errors.h"
 #include "event-needs.h"
 #include "experiment-private.h"
@@ -61,11 +62,11 @@ compare_starts(gconstpointer one, gconstpointer other)
     return WEFT_COMPARE(a, b);
 }
 
-gint64
-weft_analysis_measure_cover(const WeftAnalysis *self, const WeftExperiment *experiment, guint host, WeftRange range)
+GArray *
+weft_analysis_dup_cover(const WeftAnalysis *self, const WeftExperiment *experiment, guint host, WeftRange range)
 {
     g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(WeftRange));
-    gint64 total_ns = 0;
+    GArray *cover = g_array_new(FALSE, FALSE, sizeof(WeftRange));
 
     for (guint i = 0; i < weft_experiment_get_n_traces(experiment); i++) {
         const WeftTrace *trace = weft_experiment_get_trace(experiment, i);
@@ -76,11 +77,24 @@ weft_analysis_measure_cover(const WeftAnalysis *self, const WeftExperiment *expe
     }
     g_array_sort(ranges, compare_starts);
     for (guint i = 0; i < ranges->len; i++) {
-        WeftRange own = g_array_index(ranges, WeftRange, i);
+        WeftRange part = weft_range_intersect(g_array_index(ranges, WeftRange, i), range);
 
-        total_ns += weft_range_length(weft_range_intersect(own, range));
-        range.start_ns = CLAMP(own.end_ns, range.start_ns, range.end_ns);
+        if (!weft_range_is_empty(part)) {
+            g_array_append_val(cover, part);
+            range.start_ns = part.end_ns;
+        }
     }
+    return cover;
+}
+
+gint64
+weft_analysis_measure_cover(const WeftAnalysis *self, const WeftExperiment *experiment, guint host, WeftRange range)
+{
+    g_autoptr(GArray) cover = weft_analysis_dup_cover(self, experiment, host, range);
+    gint64 total_ns = 0;
+
+    for (guint i = 0; i < cover->len; i++)
+        total_ns += weft_range_length(g_array_index(cover, WeftRange, i));
     return MAX(total_ns, 1);
 }
 

@@ -76,12 +76,6 @@ see_through_loss(guint64 value)
     return weft_detail_of(value) != 0 ? weft_detail_of(value) : WEFT_STATE_UNKNOWN;
 }
 
-static gboolean
-is_among(guint64 value, guint states)
-{
-    return (states >> weft_state_of(value) & 1) != 0;
-}
-
 /* The first of @states that a thread is in from the cut on. */
 static guint64
 find_next_state(const Cutter *self, WeftAttribute attribute, guint states, guint64 otherwise)
@@ -91,7 +85,7 @@ find_next_state(const Cutter *self, WeftAttribute attribute, guint states, guint
 
     weft_interval_iter_init(&iter, self->kernel.history, attribute, (WeftRange){self->range.start_ns - 1, G_MAXINT64});
     while (self->has_past && weft_interval_iter_next(&iter, &interval)) {
-        if (is_among(see_through_loss(interval.value), states))
+        if (weft_state_is_among(see_through_loss(interval.value), states))
             return see_through_loss(interval.value);
     }
     return otherwise;
@@ -102,7 +96,7 @@ find_mode(const Cutter *self, WeftAttribute attribute, guint64 state)
 {
     if (!self->has_modes)
         return WEFT_STATE_RUNNING;
-    if (is_among(state, WEFT_STATES_BLOCKED) && weft_detail_of(state) != 0)
+    if (weft_state_is_among(state, WEFT_STATES_BLOCKED) && weft_detail_of(state) != 0)
         return weft_state_value(WEFT_STATE_SYSCALL, weft_detail_of(state));
     return find_next_state(self, attribute, WEFT_STATES_ON_CPU & ~WEFT_STATES_INTERRUPTED, WEFT_STATE_RUNNING);
 }
@@ -142,7 +136,7 @@ write_thread(Cutter *self, WeftThreadNumber thread)
     WeftAttribute attribute = folder + WEFT_THREAD_STATE;
     guint64 state = get_state(self, thread);
     guint64 mode = find_mode(self, attribute, state);
-    gboolean is_on_cpu = is_among(state, WEFT_STATES_ON_CPU);
+    gboolean is_on_cpu = weft_state_is_among(state, WEFT_STATES_ON_CPU);
 
     add_identity(self, thread, self->range.start_ns);
     add_number(
@@ -168,9 +162,9 @@ write_dump(Cutter *self, WeftThreadNumber thread, gint64 time_ns)
         parent = self->kernel.threads[parent].parent < parent ? self->kernel.threads[parent].parent : WEFT_NOBODY;
     add_identity(self, thread, time_ns);
     add_number(self, "status",
-               state == WEFT_STATE_UNKNOWN            ? STATUS_OTHER
-               : is_among(state, WEFT_STATES_BLOCKED) ? STATUS_SLEEPING
-                                                      : STATUS_RUNNABLE);
+               state == WEFT_STATE_UNKNOWN                       ? STATUS_OTHER
+               : weft_state_is_among(state, WEFT_STATES_BLOCKED) ? STATUS_SLEEPING
+                                                                 : STATUS_RUNNABLE);
     add_number(self, "parent_tid", parent != WEFT_NOBODY ? self->kernel.threads[parent].tid : 0);
     write_event(self, "lttng_statedump_process_state", time_ns);
 }
@@ -191,9 +185,9 @@ add_occupant(Cutter *self, const WeftCpuRecord *cpu, guint64 occupant)
     add_number(self, "cpu", cpu->number);
     add_state(self, "state", cpu->occupant, weft_state_of(occupant));
     add_number(self, "tid",
-               is_among(occupant, WEFT_STATES_UNCERTAIN) ? WEFT_UNKNOWN_ID
-               : occupant == WEFT_OCCUPANT_IDLE          ? 0
-                                                         : self->kernel.threads[weft_detail_of(occupant)].tid);
+               weft_state_is_among(occupant, WEFT_STATES_UNCERTAIN) ? WEFT_UNKNOWN_ID
+               : occupant == WEFT_OCCUPANT_IDLE                     ? 0
+                                                : self->kernel.threads[weft_detail_of(occupant)].tid);
 }
 
 static void
@@ -279,9 +273,9 @@ write_revelation(Cutter *self, const WeftCpuRecord *cpu)
     WeftInterval last, before;
 
     if (!weft_history_get_at(self->kernel.history, cpu->occupant, self->range.end_ns - 1, &last) ||
-        last.range.start_ns < self->range.start_ns || is_among(last.value, WEFT_STATES_UNCERTAIN) ||
+        last.range.start_ns < self->range.start_ns || weft_state_is_among(last.value, WEFT_STATES_UNCERTAIN) ||
         (weft_history_get_at(self->kernel.history, cpu->occupant, last.range.start_ns - 1, &before) &&
-         !is_among(before.value, WEFT_STATES_UNCERTAIN)))
+         !weft_state_is_among(before.value, WEFT_STATES_UNCERTAIN)))
         return;
     add_occupant(self, cpu, last.value);
     weft_loose_event_write(self->event, weft_slice_of("weft:cut_cpu"), last.range.start_ns, (int)cpu->number);
@@ -302,13 +296,13 @@ write_hindsight(Cutter *self, WeftThreadNumber thread)
         last.range.end_ns <= self->range.start_ns)
         return;
     if (life.end_ns < self->range.end_ns) {
-        if (is_among(last.value, WEFT_STATES_ON_CPU))
+        if (weft_state_is_among(last.value, WEFT_STATES_ON_CPU))
             return;
         last = (WeftInterval){{life.end_ns}, WEFT_STATE_NONE};
     } else {
         if (!is_there_at_start(self, thread))
             write_dump(self, thread, self->range.end_ns);
-        if (!is_among(last.value, learned_late) || last.range.start_ns < self->range.start_ns)
+        if (!weft_state_is_among(last.value, learned_late) || last.range.start_ns < self->range.start_ns)
             return;
     }
     add_number(self, "tid", record->tid);
@@ -326,7 +320,7 @@ write_end(Cutter *self)
         WeftInterval last;
 
         if (weft_history_get_at(self->kernel.history, self->kernel.cpus[i].occupant, self->range.end_ns - 1, &last) &&
-            !is_among(last.value, WEFT_STATES_UNCERTAIN))
+            !weft_state_is_among(last.value, WEFT_STATES_UNCERTAIN))
             self->cpu = (int)self->kernel.cpus[i].number;
     }
     for (WeftThreadNumber thread = 1; thread < self->kernel.end_thread; thread++)
@@ -338,7 +332,8 @@ static int
 choose_first_cpu(const Cutter *self, const WeftStore *store)
 {
     for (guint i = 0; i < self->kernel.n_cpus; i++) {
-        if (!is_among(get_before(self, self->kernel.cpus[i].occupant, WEFT_STATE_UNKNOWN), 1u << WEFT_STATE_UNKNOWN))
+        if (!weft_state_is_among(get_before(self, self->kernel.cpus[i].occupant, WEFT_STATE_UNKNOWN),
+                                 1u << WEFT_STATE_UNKNOWN))
             return (int)self->kernel.cpus[i].number;
     }
     return (int)weft_column_get_signed(&weft_store_get_chunk(store, 0)->cpus, 0);

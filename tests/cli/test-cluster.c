@@ -207,6 +207,46 @@ WEFT_TEST(steps_in_any_order_make_requests_whose_parts_add_up)
     expect_output(run("$WEFT render storage-cluster -o out.png --set silence=100ms" OF_LOG), "");
 }
 
+WEFT_TEST(a_pause_in_a_node_s_second_log_is_a_silence)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+    g_autoptr(GString) first = start_log(), second = start_log();
+
+    add_steps(first, 0, 0, "0 received b -; 1 replied b -");
+    add_steps(second, 100, 1, "0 received b -; 1 replied b -");
+    add_steps(second, 200, 2, "0 client_sent x b; 3000 received b -; 3001 replied b -; 3002 client_done x b");
+    write_file("earlier.csv", first->str);
+    write_file("steps.csv", second->str);
+    expect_output(run("$WEFT table storage-nodes earlier.csv" OF_LOG ONLY("node,status")), "b,silent ");
+}
+
+WEFT_TEST(nodes_keep_their_names_when_operations_have_too_many)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+    g_autoptr(GString) log = g_string_new("time,event,where,request_id,op\n");
+
+    for (int i = 0; i < 66000; i++)
+        g_string_append_printf(log, "%d,%s,a,%d,%d\n", i, i % 2 == 0 ? "received" : "replied", i / 2, i);
+    write_file("steps.csv", log->str);
+    expect_output(run("$WEFT table storage-nodes" OF_LOG ONLY("node,requests")), "a,33000 ");
+}
+
+WEFT_TEST(a_commit_among_too_many_block_requests_has_no_sums_of_them)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+    g_autoptr(GString) story = g_string_new("0" WEFT_TYPED_SWITCH(0, 1));
+
+    for (int i = 1; i <= 1030; i++)
+        g_string_append_printf(story,
+                               "%d0 block_rq_issue dev=8388608 sector=%d nr_sector=1 rwbs=1;"
+                               "%d5 block_rq_complete dev=8388608 sector=%d nr_sector=1 rwbs=1;",
+                               i, i, i, i);
+    weft_typed_trace_write("t/kernel", WEFT_TYPED_KERNEL " hostname=a", g_string_append(story, "20000 tick")->str);
+    weft_typed_trace_write("t/ust", WEFT_TYPED_USER " hostname=a",
+                           "1 received req_id=1; 29 replied req_id=1; 29 received req_id=2; 19000 replied req_id=2");
+    expect_output(run("$WEFT table storage-copies t 2>/dev/null" ONLY("request,disk_requests")), "1,2 2, ");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -221,6 +261,9 @@ main(int argc, char **argv)
         cmocka_unit_test(a_node_whose_trace_has_ended_has_only_no_data),
         cmocka_unit_test(settings_name_other_events_and_ids_of_several_fields),
         cmocka_unit_test(steps_in_any_order_make_requests_whose_parts_add_up),
+        cmocka_unit_test(a_pause_in_a_node_s_second_log_is_a_silence),
+        cmocka_unit_test(nodes_keep_their_names_when_operations_have_too_many),
+        cmocka_unit_test(a_commit_among_too_many_block_requests_has_no_sums_of_them),
     };
 
     if (argc > 1)

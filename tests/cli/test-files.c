@@ -129,6 +129,13 @@ WEFT_TEST(bursts_are_counted_over_each_hosts_own_time)
         "0 syscall_entry_open filename=/f context.tid=1; 1 syscall_exit_open ret=3 context.tid=1; 4000000 tick");
     weft_typed_trace_write("b", WEFT_TYPED_KERNEL " hostname=b", "9000000 tick");
     expect_output(run("$WEFT table file-bursts a b 2>/dev/null" COLUMNS("1-4")), "a,1000000,4,0.25\n");
+
+    /* Neither the time between two kernel traces counts, nor that of a program's own. */
+    weft_typed_trace_write("later", WEFT_TYPED_KERNEL " hostname=a",
+                           "20000000 syscall_entry_open filename=/f context.tid=1;"
+                           "20000001 syscall_exit_open ret=4 context.tid=1; 24000000 tick");
+    weft_typed_trace_write("ust", WEFT_TYPED_USER " hostname=a", "90000000 tick");
+    expect_output(run("$WEFT table file-bursts a later ust 2>/dev/null" COLUMNS("1-5")), "a,1000000,8,0.25,1\n");
 }
 
 WEFT_TEST(a_major_fault_is_split_and_a_minor_one_has_no_duration)

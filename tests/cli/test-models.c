@@ -123,6 +123,7 @@ WEFT_TEST(falco_and_bpftrace_name_the_same_acts)
         "{'type':'printf','data':'nsecs=1 probe=tracepoint:syscalls:sys_enter_openat tid=4 comm=app filename=\\'/a b "
         "\\' flags=2'}\n"
         "{'type':'printf','data':'nsecs=2 probe=tracepoint:syscalls:sys_exit_openat tid=4 comm=app'}\n"
+        "{'type':'printf','data':'nsecs=2 probe=uretprobe:libc:openat tid=4 comm=app'}\n"
         "{'type':'printf','data':'nsecs=3 probe=kprobe:__x64_sys_connect tid=4 comm=app daddr=192.0.2.1 dport=80'}\n"
         "{'type':'printf','data':'nsecs=4 probe=execve tid=4 comm=app filename=/bin/sh'}\n";
 
@@ -248,10 +249,11 @@ WEFT_TEST(a_barrier_waits_for_all_whoever_came_last)
     expect_prediction("--set cores=3 --set program='*'", 10);
 }
 
-/* On one CPU, child 2 works for 5 ms and child 3 for 1 ms, whose death wakes their parent for 2 ms. */
-WEFT_TEST(a_parent_waits_for_the_children_that_had_died)
+/* On one CPU, child 2 works for 5 ms and child 3 for 1 ms, which then wakes their parent for 2 ms. Both leave the CPU
+ * with @prev_state. */
+static void
+write_family(int prev_state)
 {
-    g_autoptr(WeftScratch) scratch = enter_scratch();
     g_autoptr(GString) story = g_string_new("0 0>1;");
 
     for (int child = 2; child <= 3; child++)
@@ -259,10 +261,19 @@ WEFT_TEST(a_parent_waits_for_the_children_that_had_died)
                                "1" MS " sched_process_fork parent_comm=t1 parent_tid=1 parent_pid=1 "
                                "child_comm=t1 child_tid=%d child_pid=%d;",
                                child, child);
-    g_string_append(story, "1" MS " 1>2; 6" MS " sched_switch prev_comm=t2 prev_tid=2 prev_prio=20 prev_state=16 "
+    g_string_append_printf(story,
+                           "1" MS " 1>2; 6" MS " sched_switch prev_comm=t2 prev_tid=2 prev_prio=20 prev_state=%d "
                            "next_comm=t3 next_tid=3 next_prio=20; 7" MS " !1; 7" MS " sched_switch prev_comm=t3 "
-                           "prev_tid=3 prev_prio=20 prev_state=16 next_comm=t1 next_tid=1 next_prio=20; 9" MS " 1>0");
+                           "prev_tid=3 prev_prio=20 prev_state=%d next_comm=t1 next_tid=1 next_prio=20; 9" MS " 1>0",
+                           prev_state, prev_state);
     weft_typed_story_write("t", story->str);
+}
+
+WEFT_TEST(a_parent_waits_for_the_children_that_had_died)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_family(16);
     expect_prediction("--set cores=2", 8);
 }
 
@@ -337,6 +348,27 @@ WEFT_TEST(a_log_s_ngrams_end_with_their_thread)
     expect_output(run("$WEFT table syscall-ngrams log.json --set n=2" CUT("1-")), "brk close,2\n");
 }
 
+WEFT_TEST(children_that_sleep_to_the_end_of_the_trace_are_not_joined)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_family(1);
+    expect_prediction("--set cores=2", 6);
+}
+
+WEFT_TEST(the_recorded_cores_are_those_of_the_program_s_host)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    weft_typed_trace_write("a", WEFT_TYPED_KERNEL " hostname=a",
+                           "0" WEFT_TYPED_SWITCH(0, 1) "10" WEFT_TYPED_SWITCH(1, 0));
+    weft_typed_trace_write("b", WEFT_TYPED_KERNEL " hostname=b",
+                           "0" WEFT_TYPED_SWITCH(0, 2) "5@1" WEFT_TYPED_SWITCH(0, 3) "10" WEFT_TYPED_SWITCH(2, 0));
+    expect_output(run("$WEFT table what-if-threads a b --set program=t1 --set recorded=1@2GHz 2>/dev/null" CUT("1,4")),
+                  "a,20\n");
+    expect_complaint(run("$WEFT table what-if a b --set program=t2 --set recorded=1@2GHz"), 2, "in order: 2, not 1");
+}
+
 int
 main(void)
 {
@@ -359,6 +391,8 @@ main(void)
         cmocka_unit_test(each_recording_predicts_the_other_as_the_manual_says),
         cmocka_unit_test(a_child_is_of_its_parent_s_program_whichever_thread_forked_it),
         cmocka_unit_test(a_log_s_ngrams_end_with_their_thread),
+        cmocka_unit_test(children_that_sleep_to_the_end_of_the_trace_are_not_joined),
+        cmocka_unit_test(the_recorded_cores_are_those_of_the_program_s_host),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

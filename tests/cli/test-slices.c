@@ -119,6 +119,19 @@ WEFT_TEST(uftrace_s_calls_equal_its_own_report)
     expect_output(run("$WEFT events --count u 2>/dev/null"), "69\n");
 }
 
+WEFT_TEST(samples_of_several_traces_add_up_only_in_one_unit_and_by_their_own_threads)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    weft_typed_trace_write("a", "hostname=a", "10 clock context.tid=1 context.call_chain=main context.weight_ns=500");
+    weft_typed_trace_write("b", "hostname=b", "5000 clock context.tid=1 context.call_chain=main context.weight_ns=200");
+    weft_typed_trace_write("c", "hostname=c", "9000 clock context.tid=1 context.call_chain=main");
+    expect_output(run("$WEFT table sampled-functions a b c 2>errors" ROWS " | cut -d, -f1,2"), "main,700\n");
+    expect_output(run("grep -c 'c weighs its samples of clock in another unit than a' errors"), "1\n");
+    expect_output(run("$WEFT table flame-graph a b --set group=thread 2>/dev/null" FOLDED),
+                  "(1);main 200 (1);main 500 ");
+}
+
 int
 main(void)
 {
@@ -130,6 +143,7 @@ main(void)
         cmocka_unit_test(commas_in_names_do_not_make_stacks_a_table),
         cmocka_unit_test(samples_add_up_by_their_weights),
         cmocka_unit_test(uftrace_s_calls_equal_its_own_report),
+        cmocka_unit_test(samples_of_several_traces_add_up_only_in_one_unit_and_by_their_own_threads),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

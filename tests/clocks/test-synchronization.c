@@ -356,6 +356,39 @@ WEFT_TEST(user_space_events_of_a_cluster_fall_where_its_logs_say)
     assert_in_range(n_near, (steps->len - 1) * 9 / 10, steps->len);
 }
 
+WEFT_TEST(of_two_tracers_on_a_host_the_one_with_headers_counts)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+    g_autoptr(Network) network = network_new(0, nodes);
+    g_autofree char *events =
+        g_strdup_printf("%" G_GINT64_FORMAT " net_dev_queue len=1; %" G_GINT64_FORMAT " net_dev_queue len=1",
+                        ORIGIN_NS - WEFT_NS_PER_S, ORIGIN_NS + 9 * WEFT_NS_PER_S);
+
+    network_connect(network, 0, 1, 0);
+    network_write(network, "run");
+    weft_typed_trace_write("bare", WEFT_TYPED_KERNEL " hostname=a", events);
+
+    g_autoptr(GPtrArray) alone = read_table(CONNECTIONS "run");
+    g_autoptr(GPtrArray) both = read_table(CONNECTIONS "bare run 2>/dev/null");
+
+    assert_int_equal(sum_up(both, "matched"), sum_up(alone, "packets"));
+    assert_int_equal(sum_up(both, "packets"), sum_up(alone, "packets") + 2);
+}
+
+WEFT_TEST(a_trace_that_spans_two_others_adds_only_the_packets_between_them)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    weft_typed_trace_write("1", WEFT_TYPED_KERNEL " hostname=a", "10 net_dev_queue len=1");
+    weft_typed_trace_write("2", WEFT_TYPED_KERNEL " hostname=a", "30 net_dev_queue len=1");
+    weft_typed_trace_write("3", WEFT_TYPED_KERNEL " hostname=a",
+                           "10 net_dev_queue len=1; 20 net_dev_queue len=1; 30 net_dev_queue len=1");
+
+    g_autoptr(GPtrArray) connections = read_table(CONNECTIONS "1 2 3 2>/dev/null");
+
+    assert_int_equal(sum_up(connections, "packets"), 3);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -369,6 +402,8 @@ main(int argc, char **argv)
         cmocka_unit_test(a_user_space_trace_moves_with_its_host),
         cmocka_unit_test(clocks_agree_with_trace_compass),
         cmocka_unit_test(user_space_events_of_a_cluster_fall_where_its_logs_say),
+        cmocka_unit_test(of_two_tracers_on_a_host_the_one_with_headers_counts),
+        cmocka_unit_test(a_trace_that_spans_two_others_adds_only_the_packets_between_them),
     };
 
     if (argc > 1)

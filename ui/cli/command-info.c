@@ -115,7 +115,7 @@ print_trace(const WeftQuery *query, const WeftTrace *trace, WeftRange range, Wef
     WeftTableCell cells[N_COLUMNS] = {
         [PATH] = weft_table_text(trace->path),
         [FORMAT] = weft_table_text(info->format),
-        [HOST] = weft_table_text(*host != '\0' ? host : NULL),
+        [HOST] = weft_table_text_if_any(host),
         [KERNEL] = weft_table_text(kernel != NULL ? kernel : weft_store_get_environment(store, "release")),
         [TRACER] = weft_table_text(tracer),
         [CPUS] = info->n_cpus > 0 ? weft_table_integer(info->n_cpus) : weft_table_null(),

@@ -9,12 +9,6 @@ score_cell(double score)
     return isnan(score) ? weft_table_null() : weft_table_real(round(score * 1e4) / 1e4);
 }
 
-static WeftTableCell
-text_cell(const char *text)
-{
-    return weft_table_text(*text != '\0' ? text : NULL);
-}
-
 static void
 lead_to(WeftTable *table, const WeftExperiment *experiment, guint host, gint32 tid, WeftRange range)
 {
@@ -54,7 +48,7 @@ weft_anomalies_build_windows(const WeftOutput *output, WeftExperiment *experimen
         g_autofree char *gram = weft_gram_dup_text(window->new_gram, anomalies->baseline->symbols);
 
         weft_table_append(table, (WeftTableCell[]){
-                                     text_cell(weft_experiment_get_host(experiment, window->host)->name),
+                                     weft_table_text_if_any(weft_experiment_get_host(experiment, window->host)->name),
                                      weft_table_integer(window->range.start_ns),
                                      weft_table_integer(window->range.end_ns),
                                      weft_table_text(window->program->seen->program),
@@ -66,7 +60,7 @@ weft_anomalies_build_windows(const WeftOutput *output, WeftExperiment *experimen
                                      weft_table_integer(weft_scored_window_has_odd_grams(window)),
                                      score_cell(window->surprise),
                                      weft_table_integer(window->n_calls),
-                                     text_cell(gram),
+                                     weft_table_text_if_any(gram),
                                      weft_table_text(window->acts),
                                  });
         lead_to(table, experiment, window->host, window->tid, window->range);
@@ -101,7 +95,7 @@ weft_anomalies_build_evidence(const WeftOutput *output, WeftExperiment *experime
         const WeftNewAct *evidence = anomalies->evidence->pdata[i];
 
         weft_table_append(table, (WeftTableCell[]){
-                                     text_cell(weft_experiment_get_host(experiment, evidence->host)->name),
+                                     weft_table_text_if_any(weft_experiment_get_host(experiment, evidence->host)->name),
                                      weft_table_integer(evidence->time_ns),
                                      weft_table_text(evidence->program),
                                      weft_table_integer(evidence->tid),
@@ -144,7 +138,7 @@ weft_anomalies_build_programs(const WeftOutput *output, WeftExperiment *experime
 
         weft_table_append(table, (WeftTableCell[]){
                                      weft_table_text(program->seen->program),
-                                     text_cell(program->known->program),
+                                     weft_table_text_if_any(program->known->program),
                                      score_cell(program->resource_score),
                                      weft_table_integer((gint64)program->seen->n_calls),
                                      weft_table_integer((gint64)program->n_windows),
@@ -152,7 +146,7 @@ weft_anomalies_build_programs(const WeftOutput *output, WeftExperiment *experime
                                      weft_table_integer((gint64)program->n_flagged_by_grams),
                                      score_cell(program->known->threshold),
                                      score_cell(program->distance),
-                                     text_cell(gram),
+                                     weft_table_text_if_any(gram),
                                  });
     }
     weft_table_sort(table, SCORE, TRUE);

@@ -113,7 +113,8 @@ add_facts(const WeftTimeline *timeline, const WeftRow *row, WeftInterval interva
         add_duration(facts, _(titles[part]), parts_ns[part]);
     add_duration(facts, _("Straggled by"), visit->gap_ns);
     add_duration(facts, _("Preempted"), weft_cluster_get_costs(self->cluster, visit).preempted_ns);
-    add_duration(facts, _("Disk Service"), weft_cluster_get_costs(self->cluster, visit).disk_service_ns);
+    if ((visit->flags & WEFT_VISIT_HAS_DISK) != 0)
+        add_duration(facts, _("Disk Service"), weft_cluster_get_costs(self->cluster, visit).disk_service_ns);
 }
 
 static guint

@@ -1,5 +1,6 @@
 /* Why a node fell silent, as far as its host's traces tell. */
 #include "event.h"
+#include "kernel/deaths.h"
 #include "kernel/thread-choice.h"
 #include "node-kernels.h"
 
@@ -31,16 +32,6 @@ find_process(const WeftNodeKernels *self, const WeftClusterWitness *last, Proces
         }
     }
     return process->first_death_ns <= process->last_death_ns;
-}
-
-/* A thread that outlives the trace ends with it. */
-static gboolean
-has_exited(const Process *self)
-{
-    const WeftKernelResults *kernel = self->kernel;
-
-    return kernel->n_cpus > 0 &&
-           self->last_death_ns < weft_history_get_extent(kernel->history, kernel->cpus[0].occupant).end_ns - 1;
 }
 
 static gint64
@@ -92,7 +83,8 @@ examine_process(const WeftNodeKernels *self, const Process *process, gint64 pati
     WeftRange range = {silence->last.time_ns, silence->range.start_ns + 1};
 
     silence->pid = process->pid;
-    if (has_exited(process) && process->first_death_ns - silence->range.start_ns <= patience_ns &&
+    if (process->last_death_ns < weft_kernel_get_end(process->kernel) &&
+        process->first_death_ns - silence->range.start_ns <= patience_ns &&
         process->first_death_ns <= silence->range.end_ns) {
         silence->exit_ns = range.end_ns = process->last_death_ns;
         silence->failed_ns = process->first_death_ns;
@@ -105,11 +97,11 @@ examine_process(const WeftNodeKernels *self, const Process *process, gint64 pati
     }
 }
 
-/* Whether a step of @node in @range would be in the traces. */
+/* Whether a step in @range of the node that writes to trace @number would have been recorded. */
 static gboolean
-was_traced(const WeftExperiment *experiment, const WeftNodeRecord *node, WeftRange range)
+was_traced(const WeftExperiment *experiment, guint32 number, WeftRange range)
 {
-    const WeftTrace *own = weft_experiment_get_trace(experiment, node->trace);
+    const WeftTrace *own = weft_experiment_get_trace(experiment, number);
     guint64 n_events, n_packets;
 
     weft_trace_count_losses(own, range, &n_events, &n_packets);
@@ -132,6 +124,7 @@ weft_node_kernels_judge(const WeftNodeKernels *self, const WeftNodeRecord *node,
     gboolean has_stirred = silence->last.time_ns != WEFT_NO_MOMENT, is_traced = node->trace != WEFT_UNTRACED;
     gint64 start_ns = silence->range.start_ns;
     WeftRange telling = {start_ns, start_ns + MIN(weft_range_length(silence->range), patience_ns)};
+    guint32 trace = has_stirred ? silence->last.trace : node->trace;
     Process process;
 
     silence->exit_ns = WEFT_NO_MOMENT;
@@ -142,5 +135,5 @@ weft_node_kernels_judge(const WeftNodeKernels *self, const WeftNodeRecord *node,
         silence->state = WEFT_NODE_HAS_FAILED;
     else
         silence->state =
-            is_traced && was_traced(self->experiment, node, telling) ? WEFT_NODE_IS_SILENT : WEFT_NODE_HAS_NO_DATA;
+            is_traced && was_traced(self->experiment, trace, telling) ? WEFT_NODE_IS_SILENT : WEFT_NODE_HAS_NO_DATA;
 }

@@ -1,14 +1,14 @@
 #include "node-figures.h"
 
 #include "disks/disk-results.h"
-#include "order.h"
+#include "ladder.h"
+#include "time-search.h"
 
 /* A node is slow at something if its median is this many times its peers', of at least that many visits. */
 #define SLOW_FACTOR 3
 #define MIN_VISITS 5
 
-#define FINE_BITS 7
-#define N_BINS ((64 - FINE_BITS) << FINE_BITS)
+#define N_BINS ((64 - WEFT_LADDER_KEY_BITS) << WEFT_LADDER_KEY_BITS)
 
 /* Durations, in bins that widen with them. */
 typedef struct {
@@ -28,8 +28,7 @@ typedef struct {
 static void
 add_duration(Spreads *self, WeftMeasure measure, gint64 duration_ns, const WeftVisit *visit)
 {
-    guint shift = (guint)MAX(63 - __builtin_clzll((guint64)duration_ns | 1) - FINE_BITS, 0);
-    guint bin = (shift << FINE_BITS) + (guint)(duration_ns >> shift);
+    guint bin = weft_ladder_key(duration_ns);
 
     if (self->spreads[measure] == NULL)
         self->spreads[measure] = g_new0(Spread, 1);
@@ -111,14 +110,6 @@ add_disk(WeftNodeFigures *self, Spreads *spreads, const WeftCluster *cluster, co
     }
 }
 
-static int
-compare_durations(gconstpointer one, gconstpointer other)
-{
-    gint64 a = *(const gint64 *)one, b = *(const gint64 *)other;
-
-    return WEFT_COMPARE(a, b);
-}
-
 static gboolean
 is_telling(const Spreads *self, WeftMeasure measure)
 {
@@ -135,7 +126,7 @@ compare_with_peers(WeftNodeFigures *figures, const Spreads *spreads, guint n_nod
         if (is_telling(&spreads[node], measure))
             g_array_append_val(medians, figures[node].medians_ns[measure]);
     }
-    g_array_sort(medians, compare_durations);
+    g_array_sort(medians, weft_compare_times);
     for (guint node = WEFT_CLIENTS + 1; node < n_nodes; node++) {
         figures[node].usual_ns[measure] = WEFT_NO_FIGURE;
         if (!is_telling(&spreads[node], measure) || medians->len < 2)

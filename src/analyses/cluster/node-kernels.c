@@ -69,7 +69,11 @@ add_disk_requests(const WeftNodeKernels *self, guint host, WeftRange range, Weft
     guint64 first = weft_disk_results_count_before(disks, range.start_ns);
     const char *device = NULL;
 
-    visit->flags |= disks->n_requests > 0 ? WEFT_VISIT_HAS_DISK : 0;
+    /* Sums of only some would pass for all. */
+    gboolean is_crowded = first + MAX_DISK_REQUESTS < disks->n_requests &&
+                          weft_disk_results_get_request(disks, first + MAX_DISK_REQUESTS).range.end_ns <= range.end_ns;
+
+    visit->flags |= disks->n_requests > 0 && !is_crowded ? WEFT_VISIT_HAS_DISK : 0;
     for (guint64 row = first; row < MIN(disks->n_requests, first + MAX_DISK_REQUESTS); row++) {
         WeftDiskRequest request = weft_disk_results_get_request(disks, row);
 

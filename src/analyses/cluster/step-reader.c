@@ -56,7 +56,8 @@ struct WeftStepReader {
     WeftStringPool *words;
     Cursor *cursors;
     guint n_cursors;
-    Turn *tournament; /* first the earliest of the cursors' next steps, then the loser of each match */
+    Turn *tournament;       /* first the earliest of the cursors' next steps, then the loser of each match */
+    GHashTable *last_words; /* by their texts, once there is no room for more; until then NULL */
 };
 
 void
@@ -88,6 +89,19 @@ spell(const WeftField *field, const WeftChunk *chunk, guint64 value, char room[N
     return room;
 }
 
+/* 0 for a new one. Nodes and peers keep their names when another field has used up the room. */
+static WeftWord
+find_word(WeftStepReader *self, const char *text)
+{
+    if (self->last_words == NULL) {
+        self->last_words = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        for (WeftWord word = 0; word < weft_string_pool_get_count(self->words); word++)
+            g_hash_table_insert(self->last_words, g_strdup(weft_string_pool_get(self->words, word)),
+                                GUINT_TO_POINTER(word));
+    }
+    return GPOINTER_TO_UINT(g_hash_table_lookup(self->last_words, text));
+}
+
 G_NO_INLINE static WeftWord
 intern(WeftStepReader *self, const WeftField *field, const WeftChunk *chunk, guint64 value)
 {
@@ -96,7 +110,7 @@ intern(WeftStepReader *self, const WeftField *field, const WeftChunk *chunk, gui
 
     return weft_string_pool_get_count(self->words) < WEFT_MAX_WORDS
                ? weft_string_pool_add(self->words, text, strlen(text))
-               : 0;
+               : find_word(self, text);
 }
 
 /* 0 unless it @is_wanted. That changes from step to step, so it is no branch. */
@@ -315,6 +329,7 @@ weft_step_reader_free(WeftStepReader *self)
     }
     g_free(self->cursors);
     g_free(self->tournament);
+    g_clear_pointer(&self->last_words, g_hash_table_unref);
     g_free(self);
 }
 

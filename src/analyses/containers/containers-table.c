@@ -140,7 +140,7 @@ add_row(const Tally *self, WeftTable *table, WeftContainerNumber number)
     gboolean is_host = number == WEFT_NO_CONTAINER;
     const Sum *sum = &self->sums[number];
     WeftTableCell cells[] = {
-        weft_table_text(*host != '\0' ? host : NULL),
+        weft_table_text_if_any(host),
         weft_table_text(is_host ? WEFT_HOST_CONTAINER_NAME : weft_containers_get_name(&kernel->containers, number)),
         make_cell(record->inode != 0, record->inode),
         make_cell(!is_host && records[record->parent].inode != 0, records[record->parent].inode),

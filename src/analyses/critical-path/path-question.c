@@ -2,6 +2,7 @@
 
 #include "errors.h"
 #include "kernel/kernel-analysis.h"
+#include "name-list.h"
 #include "requests/request-outputs.h"
 
 #include <glib/gi18n.h>
@@ -12,7 +13,7 @@ static const WeftOutputParameter request_parameter = {
     {WEFT_REQUEST_KEY, N_("Of the request with this trace id")}, .is_needed = TRUE, .placeholder = "TRACE_ID"};
 static const WeftOutputParameter span_parameter = {{WEFT_SPAN_KEY, N_("Only of its span with this id")}};
 static const WeftOutputParameter overlay_parameter = {
-    {WEFT_OVERLAY_KEY, N_("Whether it is laid over control-flow"), (const char *const[]){"off", "on", NULL}}};
+    {WEFT_OVERLAY_KEY, N_("Whether it is laid over control-flow"), WEFT_NAMES("off", "on")}};
 
 const WeftOutputParameter *const weft_path_parameters[] = {
     &weft_tid_parameter, &weft_thread_name_parameter, &weft_host_parameter, &request_parameter,

@@ -1,6 +1,7 @@
 #include "recorder.h"
 
 #include "cpu-limit.h"
+#include "kernel/deaths.h"
 
 #define N_REMEMBERED_NAMES 256
 
@@ -198,10 +199,7 @@ weft_recorder_fill(const WeftRecorderSource *source, const WeftChunk *chunk, Wef
         return;
     }
 
-    const WeftKernelResults *kernel = source->kernel;
-    Filling filling = {source, chunk, fact,
-                       kernel->n_cpus > 0 ? weft_history_get_extent(kernel->history, kernel->cpus[0].occupant).end_ns
-                                          : G_MAXINT64};
+    Filling filling = {source, chunk, fact, weft_kernel_get_end(source->kernel)};
     g_autofree Lane *lanes = g_new0(Lane, cpus.max - cpus.min + 1);
 
     for (guint64 i = 0; i <= cpus.max - cpus.min; i++)

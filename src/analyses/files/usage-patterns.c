@@ -1,4 +1,5 @@
 /* The shapes of usage: what sessions do, and how opens crowd together. */
+#include "cover.h"
 #include "file-outputs.h"
 #include "order.h"
 #include "units.h"
@@ -90,7 +91,8 @@ typedef struct {
 
 typedef struct {
     WeftRowGroup base;
-    WeftRange range; /* that its bins cover */
+    GArray *cover;    /* of WeftRange: when its host was traced. Bins run on from one to the next. */
+    gint64 traced_ns; /* all of those together */
     Scale scales[N_SCALES];
 } BurstRow;
 
@@ -107,18 +109,40 @@ count_open(Scale *scale, gint64 bin)
     }
 }
 
+static gint64
+measure_before(const GArray *cover, gint64 time_ns)
+{
+    gint64 total_ns = 0;
+
+    for (guint i = 0; i < cover->len; i++)
+        total_ns += weft_range_length(
+            weft_range_intersect(g_array_index(cover, WeftRange, i), (WeftRange){G_MININT64, time_ns}));
+    return total_ns;
+}
+
+/* The other way round. @offset_ns is less than all of @cover. */
+static gint64
+find_time(const GArray *cover, gint64 offset_ns)
+{
+    const WeftRange *part = (const WeftRange *)cover->data;
+
+    for (; offset_ns >= weft_range_length(*part); part++)
+        offset_ns -= weft_range_length(*part);
+    return part->start_ns + offset_ns;
+}
+
 static void
 append_scales(WeftTable *table, const BurstRow *row)
 {
-    WeftRange range = row->range;
     gint64 bin_ns = WEFT_NS_PER_MS;
 
     for (const Scale *scale = row->scales; scale < row->scales + N_SCALES; scale++, bin_ns *= 10) {
-        gint64 n_bins = weft_range_length(range) / bin_ns, peak_ns = range.start_ns + scale->peak_bin * bin_ns;
+        gint64 n_bins = row->traced_ns / bin_ns;
 
         if (n_bins < 2 || scale->sum == 0)
             continue;
 
+        gint64 peak_ns = find_time(row->cover, scale->peak_bin * bin_ns);
         double mean = scale->sum / (double)n_bins;
         const WeftTableCell cells[] = {
             weft_table_text(row->base.key.part->name),
@@ -134,19 +158,15 @@ append_scales(WeftTable *table, const BurstRow *row)
     }
 }
 
-/* Time in which only other hosts were traced would pass for a lull. */
-static WeftRange
-find_host_range(const WeftExperiment *experiment, const char *host)
+/* Time in which no calls of @host were recorded would pass for a lull. */
+static GArray *
+dup_cover(const WeftOutput *output, const WeftExperiment *experiment, const char *host, WeftRange range)
 {
-    WeftRange range = {0};
+    guint number = 0;
 
-    for (guint i = 0; i < weft_experiment_get_n_traces(experiment); i++) {
-        const WeftTrace *trace = weft_experiment_get_trace(experiment, i);
-
-        if (g_str_equal(weft_experiment_get_host(experiment, trace->host)->name, host))
-            range = weft_range_unite(range, weft_trace_get_range(trace));
-    }
-    return range;
+    while (!g_str_equal(weft_experiment_get_host(experiment, number)->name, host))
+        number++;
+    return weft_analysis_dup_cover(output->analyses[0], experiment, number, range);
 }
 
 WeftTable *
@@ -169,17 +189,23 @@ weft_files_build_bursts(const WeftOutput *output, WeftExperiment *experiment, We
 
         BurstRow *row = (BurstRow *)weft_row_groups_add(hosts, (WeftGroupKey){walk.iter.place.part}, &walk);
 
-        if (weft_range_is_empty(row->range))
-            row->range = weft_range_intersect(range, find_host_range(experiment, walk.iter.place.part->name));
+        if (row->cover == NULL) {
+            row->cover = dup_cover(output, experiment, walk.iter.place.part->name, range);
+            row->traced_ns = measure_before(row->cover, G_MAXINT64);
+        }
 
-        gint64 bin = (walk.iter.span.end_ns - row->range.start_ns) / WEFT_NS_PER_MS;
-        gint64 n_bins = weft_range_length(row->range) / WEFT_NS_PER_MS;
+        gint64 bin = measure_before(row->cover, walk.iter.span.end_ns) / WEFT_NS_PER_MS;
+        gint64 n_bins = row->traced_ns / WEFT_NS_PER_MS;
 
         for (Scale *scale = row->scales; scale < row->scales + N_SCALES && bin < n_bins;
              scale++, bin /= 10, n_bins /= 10)
             count_open(scale, bin);
     }
-    for (guint i = 0; i < hosts->list->len; i++)
-        append_scales(table, hosts->list->pdata[i]);
+    for (guint i = 0; i < hosts->list->len; i++) {
+        BurstRow *row = hosts->list->pdata[i];
+
+        append_scales(table, row);
+        g_array_unref(row->cover);
+    }
     return table;
 }

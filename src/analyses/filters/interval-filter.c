@@ -248,7 +248,7 @@ find_circumstances(WeftIntervalFilter *self, WeftInterval interval, guint grade)
         found.comm = (guint32)recall(&self->names[found.thread % N_REMEMBERED_THREADS], kernel->history,
                                      thread->folder + WEFT_THREAD_NAME, interval.range.end_ns - 1, thread->name);
     if ((self->wanted & BIT(CPU)) != 0 && self->cpu == NULL && self->is_of_kernel &&
-        (STATES_WITH_CPU >> weft_state_of(interval.value) & 1) != 0)
+        weft_state_is_among(interval.value, STATES_WITH_CPU))
         found.cpu = (gint32)recall(&self->thread_cpu, kernel->history, thread->folder + WEFT_THREAD_CPU, start_ns,
                                    (guint64)WEFT_UNKNOWN_ID);
     return found;
@@ -337,7 +337,7 @@ find_open_fields(const WeftIntervalFilter *self, guint state)
     open |= self->cpu != NULL ? IDENTITY : BIT(CPU);
     if (self->lane != NULL || (self->cpu != NULL && self->row->attribute == self->cpu->occupant))
         return open;
-    return open | ((WEFT_STATES_INTERRUPTED >> state & 1) != 0 ? BIT(IRQ) | BIT(SOFTIRQ) : BIT(SYSCALL));
+    return open | (weft_state_is_among(state, WEFT_STATES_INTERRUPTED) ? BIT(IRQ) | BIT(SOFTIRQ) : BIT(SYSCALL));
 }
 
 static WeftTruth

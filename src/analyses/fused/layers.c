@@ -76,8 +76,7 @@ is_interrupted(const WeftKernelResults *kernel, guint number, gint64 time_ns, gi
     const WeftCpuRecord *cpu = weft_kernel_results_find_cpu(kernel, number);
 
     return cpu != NULL &&
-           (WEFT_STATES_INTERRUPTED >> weft_state_of(read_value(kernel->history, cpu->state, time_ns, end_ns)) & 1) !=
-               0;
+           weft_state_is_among(read_value(kernel->history, cpu->state, time_ns, end_ns), WEFT_STATES_INTERRUPTED);
 }
 
 static WeftRunner

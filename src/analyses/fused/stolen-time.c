@@ -85,7 +85,7 @@ list_absences(const WeftLayers *layers, const WeftKernelResults *kernel, const W
 
     weft_interval_iter_init(&states, row->history, row->attribute, (WeftRange){G_MININT64, G_MAXINT64});
     for (WeftInterval state; weft_interval_iter_next(&states, &state);) {
-        while ((WEFT_STATES_ON_CPU >> weft_state_of(state.value) & 1) != 0) {
+        while (weft_state_is_among(state.value, WEFT_STATES_ON_CPU)) {
             WeftInterval absence = {find_absence(layers, kernel, thread, state.range)};
 
             if (weft_range_is_empty(absence.range))

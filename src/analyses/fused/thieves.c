@@ -83,9 +83,9 @@ weft_thieves_list(const WeftLayers *layers, const WeftKernelResults *kernel, Wef
 
     weft_interval_iter_init(&states, kernel->history, kernel->threads[thread].folder + WEFT_THREAD_STATE, range);
     for (WeftInterval state; weft_interval_iter_next(&states, &state);) {
-        if ((WEFT_STATES_ON_CPU >> weft_state_of(state.value) & 1) != 0)
+        if (weft_state_is_among(state.value, WEFT_STATES_ON_CPU))
             charge_running(&ledger, layers, kernel, thread, weft_range_intersect(state.range, range));
-        else if ((WEFT_STATES_RUNNABLE >> weft_state_of(state.value) & 1) != 0)
+        else if (weft_state_is_among(state.value, WEFT_STATES_RUNNABLE))
             charge_runnable(&ledger, layers, kernel, thread, weft_range_intersect(state.range, range));
     }
     g_array_sort(ledger.thieves, compare_totals);

@@ -285,9 +285,9 @@ settle(WeftGuestPass *pass, WeftGuestCpu *self, WeftGuestKey ending)
 static WeftGuestState
 translate_state(guint state)
 {
-    if ((WEFT_STATES_ON_CPU >> state & 1) != 0)
+    if (weft_state_is_among(state, WEFT_STATES_ON_CPU))
         return WEFT_GUEST_HYPERVISOR;
-    if ((WEFT_STATES_BLOCKED >> state & 1) != 0)
+    if (weft_state_is_among(state, WEFT_STATES_BLOCKED))
         return WEFT_GUEST_BLOCKED;
     return state == WEFT_THREAD_PREEMPTED ? WEFT_GUEST_PREEMPTED
            : state == WEFT_THREAD_WAITING ? WEFT_GUEST_WAITING

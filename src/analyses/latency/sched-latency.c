@@ -1,5 +1,6 @@
 /* From each wake-up that the kernel analysis found to the switch that gives the thread a CPU. */
 #include "latency.h"
+#include "name-list.h"
 #include "order.h"
 #include "replay/replay.h"
 
@@ -196,8 +197,7 @@ clear(WeftReplay *replay)
 
 static const WeftReplayRule rules[] = {
     {handle_switch, WEFT_KERNEL_SWITCH, .is_needed = TRUE},
-    {handle_wake,
-     .names = (const char *const[]){"sched_waking", "sched_wakeup", "sched_wakeup_new", "sched_ttwu", NULL},
+    {handle_wake, .names = WEFT_NAMES("sched_waking", "sched_wakeup", "sched_wakeup_new", "sched_ttwu"),
      .is_needed = TRUE},
 };
 

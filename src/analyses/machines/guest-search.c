@@ -1,6 +1,7 @@
 #include "guest-search.h"
 
 #include "hypercalls.h"
+#include "name-list.h"
 #include "pauses.h"
 #include "replay/replay-origin.h"
 #include "task-tracker.h"
@@ -73,7 +74,7 @@ find_role(const WeftEventClass *class, WeftKernelMeaning meaning, WeftCallEnd *e
             return ROLE_CALL_END;
     }
     *end = (WeftCallEnd){.witness = WEFT_WITNESS_KVM};
-    if (weft_event_class_is_among(class, (const char *[]){"kvm_hypercall", "kvm_x86_hypercall", NULL}))
+    if (weft_event_class_is_among(class, WEFT_NAMES("kvm_hypercall", "kvm_x86_hypercall")))
         return ROLE_HYPERCALL;
     if (meaning == WEFT_KERNEL_GUEST_ENTRY || meaning == WEFT_KERNEL_GUEST_EXIT)
         return meaning == WEFT_KERNEL_GUEST_ENTRY ? ROLE_ENTRY : ROLE_EXIT;

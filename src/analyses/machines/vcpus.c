@@ -100,11 +100,11 @@ derive_state(const Vcpu *vcpu, guint thread_state)
         return WEFT_VCPU_PREEMPTED;
     if (thread_state == WEFT_THREAD_WAITING)
         return WEFT_VCPU_WAITING;
-    if ((WEFT_STATES_BLOCKED >> thread_state & 1) != 0)
+    if (weft_state_is_among(thread_state, WEFT_STATES_BLOCKED))
         return vcpu->reason.name == 0 || vcpu->reason.kind == WEFT_EXIT_HALT ? WEFT_VCPU_IDLE : WEFT_VCPU_BLOCKED;
     if (vcpu->is_in_guest && thread_state != WEFT_STATE_LOST)
         return vcpu->is_nested ? WEFT_VCPU_NESTED : WEFT_VCPU_GUEST;
-    return (WEFT_STATES_ON_CPU >> thread_state & 1) != 0 ? WEFT_VCPU_HYPERVISOR : WEFT_VCPU_UNKNOWN;
+    return weft_state_is_among(thread_state, WEFT_STATES_ON_CPU) ? WEFT_VCPU_HYPERVISOR : WEFT_VCPU_UNKNOWN;
 }
 
 static void
@@ -194,7 +194,6 @@ get_integer(const WeftReplayEvent *event, guint field)
 static void
 note_number(Vcpu *vcpu, gint64 number)
 {
-
     if (number >= 0 && number < WEFT_MAX_VCPUS)
         vcpu->record.number = (gint32)number;
 }

@@ -1,3 +1,4 @@
+#include "class-search.h"
 #include "clock-outputs.h"
 #include "machines/guest-search.h"
 #include "messages.h"
@@ -29,11 +30,7 @@ typedef struct {
 static gboolean
 has_tcp(const WeftStore *store)
 {
-    for (guint i = 0; i < weft_store_get_n_classes(store); i++) {
-        if (weft_packet_class_has_tcp(weft_store_get_class(store, i)))
-            return TRUE;
-    }
-    return FALSE;
+    return weft_store_has_class(store, WEFT_ANY_CHANNEL, weft_packet_class_has_tcp);
 }
 
 gboolean
@@ -164,7 +161,7 @@ finish(WeftPass *pass)
 
 const WeftAnalysis weft_clock_analysis = {
     .id = "clock-sync",
-    .version = 3,
+    .version = 4,
     .scope = WEFT_PER_EXPERIMENT,
     .is_for_several_hosts = TRUE,
     .finds_messages = TRUE,

@@ -1,3 +1,4 @@
+#include "class-search.h"
 #include "packet-format.h"
 #include "packet-pass.h"
 #include "packets.h"
@@ -18,11 +19,7 @@ typedef struct {
 static guint64
 rate(G_GNUC_UNUSED const WeftAnalysis *self, const WeftStore *store)
 {
-    for (guint i = 0; i < weft_store_get_n_classes(store); i++) {
-        if (weft_packet_class_is_packet(weft_store_get_class(store, i)))
-            return 1;
-    }
-    return 0;
+    return weft_store_has_class(store, WEFT_ANY_CHANNEL, weft_packet_class_is_packet) ? 1 : 0;
 }
 
 static void
@@ -106,7 +103,7 @@ finish(WeftPass *pass)
 
 const WeftAnalysis weft_packet_analysis = {
     .id = "packets",
-    .version = 1,
+    .version = 2,
     .scope = WEFT_PER_EXPERIMENT,
     .schema = &schema,
     .missing = N_("It needs network packets."),

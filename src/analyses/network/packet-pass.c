@@ -1,5 +1,7 @@
 #include "packet-pass.h"
 
+#include "class-search.h"
+
 #define RECORDS_PER_STEP 65536
 #define MAX_LOOPING 65536
 
@@ -12,7 +14,8 @@ typedef struct {
 typedef struct {
     guint16 host;
     WeftRange range;
-    WeftRange doubled; /* another trace of its host has these packets */
+    gboolean has_tcp;
+    GArray *doubled; /* of WeftRange: when another trace of its host has its packets */
     GArray *groups;
     gboolean has_packets;
 } Trace;
@@ -31,6 +34,7 @@ group_clear(gpointer data)
 static void
 trace_free(gpointer data)
 {
+    g_array_unref(((Trace *)data)->doubled);
     g_array_unref(((Trace *)data)->groups);
     g_free(data);
 }
@@ -132,12 +136,16 @@ weft_packet_pass_begin_trace(WeftPass *pass, const WeftFedTrace *fed)
 
     trace->host = weft_packet_pass_number_host(self, fed->host_id);
     trace->range = weft_range_shift(range, fed->shift_ns);
+    trace->has_tcp = weft_store_has_class(fed->store, WEFT_ANY_CHANNEL, weft_packet_class_has_tcp);
+    trace->doubled = g_array_new(FALSE, FALSE, sizeof(WeftRange));
+
+    /* Of two that overlap, the one with headers counts, and else the first. */
     for (guint i = 0; i < self->traces->len; i++) {
         const Trace *other = self->traces->pdata[i];
         WeftRange shared = weft_range_intersect(other->range, trace->range);
 
-        if (other->host == trace->host && weft_range_length(shared) > weft_range_length(trace->doubled))
-            trace->doubled = shared;
+        if (other->host == trace->host && !weft_range_is_empty(shared))
+            g_array_append_val(trace->has_tcp && !other->has_tcp ? other->doubled : trace->doubled, shared);
     }
     trace->groups = g_array_new(FALSE, TRUE, sizeof(Group));
     g_array_set_clear_func(trace->groups, group_clear);
@@ -158,6 +166,16 @@ enter_chunk(Trace *trace, const WeftStore *store, const WeftChunk *chunk)
             trace->has_packets = TRUE;
         }
     }
+}
+
+static gboolean
+is_doubled(const Trace *trace, gint64 time_ns)
+{
+    for (guint i = 0; i < trace->doubled->len; i++) {
+        if (weft_range_contains(g_array_index(trace->doubled, WeftRange, i), time_ns))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 static void
@@ -245,7 +263,7 @@ weft_packet_pass_feed(WeftPass *pass, const WeftFedTrace *fed, guint index, guin
         WeftPacketEvent packet;
 
         weft_packet_columns_read(group->columns, group->next_row++, &packet);
-        if (!weft_range_contains(trace->doubled, sighting.time_ns))
+        if (!is_doubled(trace, sighting.time_ns))
             add_packet(self, &packet, sighting);
     }
     return TRUE;

@@ -105,9 +105,9 @@ add_host(WeftTable *table, const char *host, const WeftKernelResults *kernel, We
         const char *name = weft_kernel_results_get_name_at(kernel, thread, range.end_ns - 1);
         WeftAttribute state = kernel->threads[thread].folder + WEFT_THREAD_STATE;
         WeftTableCell cells[G_N_ELEMENTS(columns)] = {
-            weft_table_text(*host != '\0' ? host : NULL),
+            weft_table_text_if_any(host),
             weft_table_integer(kernel->threads[thread].tid),
-            weft_table_text(*name != '\0' ? name : NULL),
+            weft_table_text_if_any(name),
             weft_table_integer(work->known_ns + work->unknown_ns),
             [G_N_ELEMENTS(columns) - 1] = weft_table_integer(work->unknown_ns),
         };

@@ -142,12 +142,6 @@ weft_request_set_get_host_name(const WeftRequestSet *self, const WeftSpan *span)
                                       : weft_span_get_text(span, host);
 }
 
-static WeftTableCell
-make_cell(const char *text)
-{
-    return weft_table_text(*text != '\0' ? text : NULL);
-}
-
 WeftSpanCells
 weft_request_set_name_span(const WeftRequestSet *self, guint32 index)
 {
@@ -157,10 +151,11 @@ weft_request_set_name_span(const WeftRequestSet *self, guint32 index)
 
     const WeftSpan *span = weft_request_set_get_span(self, index);
 
-    return (WeftSpanCells){make_cell(weft_span_get_text(span, name)), make_cell(weft_span_get_text(span, service)),
-                           make_cell(weft_request_set_get_host_name(self, span)),
-                           make_cell(weft_span_get_text(span, id_text)),
-                           make_cell(weft_request_set_get_trace_id(self, span->request))};
+    return (WeftSpanCells){weft_table_text_if_any(weft_span_get_text(span, name)),
+                           weft_table_text_if_any(weft_span_get_text(span, service)),
+                           weft_table_text_if_any(weft_request_set_get_host_name(self, span)),
+                           weft_table_text_if_any(weft_span_get_text(span, id_text)),
+                           weft_table_text_if_any(weft_request_set_get_trace_id(self, span->request))};
 }
 
 char *

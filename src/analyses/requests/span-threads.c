@@ -35,7 +35,7 @@ is_running(const WeftKernelResults *kernel, WeftThreadNumber number, gint64 time
     weft_interval_iter_init(&iter, kernel->history, kernel->threads[number].folder + WEFT_THREAD_STATE,
                             (WeftRange){time_ns - slack_ns, time_ns + slack_ns + 1});
     for (WeftInterval state; weft_interval_iter_next(&iter, &state);) {
-        if (((WEFT_STATES_ON_CPU | 1u << WEFT_STATE_LOST) >> weft_state_of(state.value) & 1) != 0)
+        if (weft_state_is_among(state.value, WEFT_STATES_ON_CPU | 1u << WEFT_STATE_LOST))
             return TRUE;
     }
     return FALSE;

@@ -23,6 +23,6 @@ typedef struct {
 /* Fails if the settings of @output name a thread or a function that no sample has. */
 gboolean weft_samples_check(const WeftOutput *output, WeftExperiment *experiment, GError **error);
 
-/* A recording that is open in several forms counts once, and this says so. */
+/* A recording that is open in several forms counts once, and times are not added to counts. The second says so. */
 WeftFlameGraph *weft_samples_add_up(const WeftSampleQuestion *question);
-void weft_samples_warn_of_copies(const WeftOutput *output, WeftExperiment *experiment, GPtrArray *warnings);
+void weft_samples_add_warnings(const WeftOutput *output, WeftExperiment *experiment, GPtrArray *warnings);

@@ -2,7 +2,6 @@
 #include "errors.h"
 #include "flame-builder.h"
 #include "naming.h"
-#include "order.h"
 #include "sample-analysis.h"
 #include "sample-schema.h"
 #include "segments.h"
@@ -15,55 +14,22 @@
 /* Of a path that the chosen function is not on. */
 #define OUTSIDE G_MAXUINT32
 
-/* Text may have its times in microseconds. */
-#define SAME_TIME_NS 1000
-
 typedef struct {
     const WeftSampleQuestion *question;
     const char *function; /* or "" */
     WeftFlameBuilder *builder;
-    GHashTable *labels;         /* by name and library, across traces */
+    GHashTable *labels;         /* by kind, name and place, across traces */
     GArray *pending;            /* of guint32 */
     WeftFilterMatcher *matcher; /* or NULL */
     WeftSymbolizer *symbolizer;
 
     /* Of the trace that is being added. */
     WeftSampleResults part;
+    const char *host;     /* "" where there is only one */
     guint32 *roots;       /* by thread: where its samples start, or OUTSIDE */
     GHashTable *built;    /* the builder's path for each root and path; plus two, so that none is 0 */
     GHashTable *verdicts; /* the filter's, for each thread and path */
 } Sum;
-
-static int
-compare_counts(gconstpointer a, gconstpointer b, gpointer counts)
-{
-    gsize first = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, *(const char *const *)a));
-    gsize second = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, *(const char *const *)b));
-
-    return WEFT_COMPARE(second, first);
-}
-
-GStrv
-weft_samples_dup_events(const WeftExperiment *experiment)
-{
-    g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
-    GPtrArray *names = g_ptr_array_new();
-
-    for (guint trace = 0; trace < weft_experiment_get_n_traces(experiment); trace++) {
-        WeftSampleResults part = weft_sample_results_of(experiment, trace);
-
-        for (guint i = 0; i < part.n_events; i++) {
-            const char *name = weft_strings_get(part.strings, part.events[i].name);
-            gsize count = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, name)) + part.events[i].count;
-
-            if (g_hash_table_insert(counts, (char *)name, GSIZE_TO_POINTER(count)))
-                g_ptr_array_add(names, g_strdup(name));
-        }
-    }
-    g_ptr_array_sort_with_data(names, compare_counts, counts);
-    g_ptr_array_add(names, NULL);
-    return (GStrv)g_ptr_array_free(names, FALSE);
-}
 
 static gboolean
 is_called(const WeftSampleResults *part, guint thread, const char *name)
@@ -134,10 +100,10 @@ weft_samples_check(const WeftOutput *output, WeftExperiment *experiment, GError 
     return *function == '\0';
 }
 
-/* Takes @key. */
 static guint32
-find_label(const Sum *self, char *key, WeftFlameLabel label)
+find_label(const Sum *self, WeftFlameLabel label)
 {
+    char *key = g_strconcat(label.kind == WEFT_FLAME_GROUP ? ";" : "", label.name, ";", label.place, NULL);
     guint32 number = GPOINTER_TO_UINT(g_hash_table_lookup(self->labels, key));
 
     if (number == 0)
@@ -158,10 +124,12 @@ find_root(const Sum *self, guint thread, const char *const *wanted)
     if (!is_wanted || !self->question->is_by_thread || (tid < 0 && *name == '\0'))
         return is_wanted ? WEFT_FLAME_ROOT : OUTSIDE;
 
-    char *title = tid < 0 ? g_strdup(name) : g_strdup_printf("%s%s(%d)", name, *name != '\0' ? " " : "", tid);
+    g_autofree char *title =
+        tid < 0 ? g_strdup(name) : g_strdup_printf("%s%s(%d)", name, *name != '\0' ? " " : "", tid);
 
-    return weft_flame_builder_extend(self->builder, WEFT_FLAME_ROOT,
-                                     find_label(self, title, (WeftFlameLabel){WEFT_FLAME_GROUP, title}));
+    return weft_flame_builder_extend(
+        self->builder, WEFT_FLAME_ROOT,
+        find_label(self, (WeftFlameLabel){WEFT_FLAME_GROUP, title, .place = *self->host != '\0' ? self->host : NULL}));
 }
 
 /* With a function chosen, a stack starts at its outermost frame of that function. */
@@ -177,8 +145,7 @@ extend(const Sum *self, guint32 root, guint32 built, const WeftSamplePath *path)
     WeftFlameLabel label = {WEFT_FLAME_FUNCTION, *name != '\0' ? name : "[unknown]",
                             .place = *library != '\0' ? library : NULL};
 
-    return weft_flame_builder_extend(self->builder, built == OUTSIDE ? root : built,
-                                     find_label(self, g_strconcat(label.name, ";", library, NULL), label));
+    return weft_flame_builder_extend(self->builder, built == OUTSIDE ? root : built, find_label(self, label));
 }
 
 static guint32
@@ -264,50 +231,12 @@ add_part(Sum *self, guint32 event)
     }
 }
 
-static const WeftSampleEvent *
-find_event(const WeftSampleResults *part, const char *name)
+static const char *
+get_host_name(const WeftExperiment *experiment, guint trace)
 {
-    for (guint i = 0; i < part->n_events; i++) {
-        if (g_str_equal(weft_strings_get(part->strings, part->events[i].name), name))
-            return &part->events[i];
-    }
-    return NULL;
-}
-
-/* The earlier trace that has the same samples of @event as @trace, as a perf.data has those of its text; or NULL. */
-static const WeftTrace *
-find_original(const WeftExperiment *experiment, guint trace, const char *event)
-{
-    const WeftTrace *own = weft_experiment_get_trace(experiment, trace);
-    WeftSampleResults part = weft_sample_results_of(experiment, trace);
-    const WeftSampleEvent *samples = find_event(&part, event);
-
-    for (guint i = 0; i < trace && samples != NULL && weft_store_get_info(own->store)->has_clock; i++) {
-        const WeftTrace *other = weft_experiment_get_trace(experiment, i);
-        WeftSampleResults other_part = weft_sample_results_of(experiment, i);
-        const WeftSampleEvent *other_samples = find_event(&other_part, event);
-        gint64 distance_ns = (weft_trace_get_range(own).start_ns - own->shift_ns) -
-                             (weft_trace_get_range(other).start_ns - other->shift_ns);
-
-        if (other_samples != NULL && other_samples->count == samples->count && ABS(distance_ns) < SAME_TIME_NS)
-            return other;
-    }
-    return NULL;
-}
-
-void
-weft_samples_warn_of_copies(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment, GPtrArray *warnings)
-{
-    g_auto(GStrv) events = weft_samples_dup_events(experiment);
-
-    for (guint trace = 0; events[0] != NULL && trace < weft_experiment_get_n_traces(experiment); trace++) {
-        const WeftTrace *original = find_original(experiment, trace, events[0]);
-
-        if (original != NULL)
-            g_ptr_array_add(warnings,
-                            g_strdup_printf(_("%s has the same samples as %s; they are counted once"),
-                                            weft_experiment_get_trace(experiment, trace)->path, original->path));
-    }
+    if (weft_experiment_get_n_hosts(experiment) == 1)
+        return "";
+    return weft_experiment_get_host(experiment, weft_experiment_get_trace(experiment, trace)->host)->name;
 }
 
 WeftFlameGraph *
@@ -331,10 +260,11 @@ weft_samples_add_up(const WeftSampleQuestion *question)
     for (guint trace = 0; trace < weft_experiment_get_n_traces(question->experiment); trace++) {
         sum.part = weft_sample_results_of(question->experiment, trace);
 
-        const WeftSampleEvent *event = find_event(&sum.part, question->event);
+        const WeftSampleEvent *event = weft_samples_find_counted(question->experiment, trace, question->event);
 
-        if (event != NULL && find_original(question->experiment, trace, question->event) == NULL) {
-            is_time &= event->is_time != 0;
+        if (event != NULL) {
+            is_time = event->is_time != 0;
+            sum.host = get_host_name(question->experiment, trace);
             add_part(&sum, event->name);
         }
     }

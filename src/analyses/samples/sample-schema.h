@@ -48,3 +48,6 @@ typedef struct {
 
 /* Zeroed where the trace has no samples. */
 WeftSampleResults weft_sample_results_of(const WeftExperiment *experiment, guint trace);
+
+/* NULL if @trace has no samples of @event, or they are a copy of an earlier trace's, or in another unit. */
+const WeftSampleEvent *weft_samples_find_counted(const WeftExperiment *experiment, guint trace, const char *event);

@@ -80,5 +80,5 @@ const WeftOutput weft_sampled_functions_output = {
     .build_table = build_table,
     .parameters = WEFT_PARAMETERS(&source_parameter, &weft_thread_parameter),
     .check_settings = check_settings,
-    .add_warnings = weft_samples_warn_of_copies,
+    .add_warnings = weft_samples_add_warnings,
 };

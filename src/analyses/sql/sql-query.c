@@ -1,6 +1,7 @@
 #include "sql-query.h"
 
 #include "errors.h"
+#include "name-list.h"
 #include "row-spool.h"
 #include "sql-errors.h"
 #include "sql-schema.h"
@@ -208,7 +209,7 @@ guess_meaning(const char *name)
 
     g_autofree char *stem = g_match_info_fetch(match, 1);
 
-    if (g_strv_contains((const char *[]){"time", "start", "end", "first", "last", NULL}, stem))
+    if (g_strv_contains(WEFT_NAMES("time", "start", "end", "first", "last"), stem))
         return WEFT_COLUMN_TIME;
     return g_str_equal(stem, "pid") ? WEFT_COLUMN_ID : WEFT_COLUMN_DURATION;
 }

@@ -6,6 +6,7 @@
 #include "flame-builder.h"
 #include "flame-text.h"
 #include "kernel/kernel-analysis.h"
+#include "name-list.h"
 #include "power/power-analysis.h"
 #include "samples/sample-analysis.h"
 #include "stack-analysis.h"
@@ -22,20 +23,19 @@ typedef enum {
 } Weight;
 
 static const WeftOutputParameter weight_parameter = {
-    {"weight", N_("Which time to count, or cycles"),
-     (const char *const[]){"wall", "on-cpu", "off-cpu", "cycles", NULL}},
+    {"weight", N_("Which time to count, or cycles"), WEFT_NAMES("wall", "on-cpu", "off-cpu", "cycles")},
     (const char *const[]){N_("Wall Time"), N_("On CPU"), N_("Off CPU"), N_("Cycles")},
     .is_for = &weft_stack_analysis,
 };
 
 static const WeftOutputParameter direction_parameter = {
     {"direction", N_("Start from the outermost callers, or from where the time was spent"),
-     (const char *const[]){"top-down", "bottom-up", NULL}},
+     WEFT_NAMES("top-down", "bottom-up")},
     (const char *const[]){N_("Top Down"), N_("Bottom Up")},
 };
 
 static const WeftOutputParameter group_parameter = {
-    {"group", N_("Merge the threads, or keep each apart"), (const char *const[]){"merged", "thread", NULL}},
+    {"group", N_("Merge the threads, or keep each apart"), WEFT_NAMES("merged", "thread")},
     (const char *const[]){N_("Merged"), N_("By Thread")},
 };
 
@@ -334,7 +334,7 @@ const WeftOutput weft_flame_graph_output = {
     .build_flame_graph = build_graph,
     .parameters = parameters,
     .check_settings = check_settings,
-    .add_warnings = weft_samples_warn_of_copies,
+    .add_warnings = weft_samples_add_warnings,
 };
 
 const WeftOutput weft_flame_table_output = {
@@ -348,5 +348,5 @@ const WeftOutput weft_flame_table_output = {
     .family = "functions",
     .parameters = parameters,
     .check_settings = check_settings,
-    .add_warnings = weft_samples_warn_of_copies,
+    .add_warnings = weft_samples_add_warnings,
 };

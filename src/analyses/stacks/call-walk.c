@@ -72,20 +72,14 @@ shift(Queue *queue)
         refill(queue);
 }
 
-static inline gboolean
-is_among(guint64 value, guint states)
-{
-    return (states >> weft_state_of(value) & 1) != 0;
-}
-
 static void
 follow_system_call(WeftCallWalk *self, guint64 value)
 {
-    if (is_among(value, WEFT_STATES_HELD_UP))
+    if (weft_state_is_among(value, WEFT_STATES_HELD_UP))
         return;
 
-    gboolean is_in_call =
-        weft_state_of(value) == WEFT_STATE_SYSCALL || (is_among(value, STATES_OFF_CPU) && weft_detail_of(value) != 0);
+    gboolean is_in_call = weft_state_of(value) == WEFT_STATE_SYSCALL ||
+                          (weft_state_is_among(value, STATES_OFF_CPU) && weft_detail_of(value) != 0);
 
     self->system_call = is_in_call ? weft_state_value(WEFT_STATE_SYSCALL, weft_detail_of(value)) : 0;
 }
@@ -106,7 +100,7 @@ start_states(WeftCallWalk *self, const WeftHistory *history, WeftAttribute attri
 
     WeftInterval earlier = *self->states.next;
 
-    while (self->setup.enters_kernel && is_among(earlier.value, WEFT_STATES_HELD_UP)) {
+    while (self->setup.enters_kernel && weft_state_is_among(earlier.value, WEFT_STATES_HELD_UP)) {
         if (!weft_history_get_at(history, attribute, earlier.range.start_ns - 1, &earlier))
             return;
     }
@@ -160,9 +154,9 @@ weft_call_walk_get_max_depth(const WeftCallWalk *self)
 static inline void
 add_state(WeftCallTimes *times, guint64 value, gint64 length_ns)
 {
-    times->cpu_ns += is_among(value, WEFT_STATES_ON_CPU) ? length_ns : 0;
-    times->off_cpu_ns += is_among(value, STATES_OFF_CPU) ? length_ns : 0;
-    times->system_ns += is_among(value, STATES_OF_OWN_CODE) ? 0 : length_ns;
+    times->cpu_ns += weft_state_is_among(value, WEFT_STATES_ON_CPU) ? length_ns : 0;
+    times->off_cpu_ns += weft_state_is_among(value, STATES_OFF_CPU) ? length_ns : 0;
+    times->system_ns += weft_state_is_among(value, STATES_OF_OWN_CODE) ? 0 : length_ns;
 }
 
 /* For @rest, in which the thread is on a CPU. */
@@ -202,7 +196,7 @@ advance(WeftCallWalk *self, gint64 time_ns)
 
         add_state(own, state->value, length_ns);
         add_state(&self->elapsed, state->value, length_ns);
-        if (G_UNLIKELY(self->clocked != WEFT_NOBODY) && is_among(state->value, WEFT_STATES_ON_CPU))
+        if (G_UNLIKELY(self->clocked != WEFT_NOBODY) && weft_state_is_among(state->value, WEFT_STATES_ON_CPU))
             weigh_by_frequency(self, call, weft_range_intersect(state->range, step));
         if (state->range.end_ns > time_ns)
             break;
@@ -275,7 +269,7 @@ list_activities(const WeftCallWalk *self, guint64 activities[MAX_KERNEL_DEPTH])
         return 0;
     if (self->system_call != 0)
         activities[count++] = self->system_call;
-    if (!is_among(state->value, STATES_OF_OWN_CODE | 1u << WEFT_STATE_SYSCALL))
+    if (!weft_state_is_among(state->value, STATES_OF_OWN_CODE | 1u << WEFT_STATE_SYSCALL))
         activities[count++] = weft_state_of(state->value);
     return count;
 }

@@ -135,8 +135,8 @@ append_row(WeftTable *table, const WeftCallScope *scope, const WeftFunction *fun
         integer_if(has_whole, weft_range_length(lead.range)),
         integer_if(has_whole, (gint64)(totals->whole_ns / (double)MAX(totals->n_whole, 1))),
         integer_if(totals->has_kernel, totals->system_ns),
-        weft_table_text(*about->library != '\0' ? about->library : NULL),
-        weft_table_text(*about->file != '\0' ? about->file : NULL),
+        weft_table_text_if_any(about->library),
+        weft_table_text_if_any(about->file),
         integer_if(about->line != 0, about->line),
         weft_table_integer((gint64)totals->cycles),
     };

@@ -97,18 +97,6 @@ weft_stack_meaning_of(const WeftEventClass *class)
     return meaning;
 }
 
-gboolean
-weft_store_has_class(const WeftStore *self, guint channel, gboolean (*test)(const WeftEventClass *class))
-{
-    for (guint i = 0; i < weft_store_get_n_classes(self); i++) {
-        const WeftEventClass *class = weft_store_get_class(self, i);
-
-        if ((channel == WEFT_ANY_CHANNEL || class->channel == channel) && test(class))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 void
 weft_stack_event_init(WeftStackEvent *self, const WeftStore *store, const WeftChunk *chunk, guint group)
 {

@@ -1,6 +1,7 @@
 /* stack-events.h: what user-space events say of calls and of mapped binaries. */
 #pragma once
 
+#include "class-search.h"
 #include "event.h"
 #include "frame-stack.h"
 #include "kernel/kernel-schema.h"
@@ -60,11 +61,6 @@ weft_stack_meaning_is_mapping(const WeftStackMeaning *self)
 {
     return self->kind >= WEFT_STACK_EVENT_DUMP;
 }
-
-#define WEFT_ANY_CHANNEL G_MAXUINT
-
-/* Whether some class in @channel passes @test. */
-gboolean weft_store_has_class(const WeftStore *self, guint channel, gboolean (*test)(const WeftEventClass *class));
 
 /* The events of one class in a chunk, and the one of them that is being read. */
 typedef struct {

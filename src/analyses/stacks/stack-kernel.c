@@ -1,4 +1,4 @@
-/* What a kernel trace tells of the threads that make calls: which they are, whose children, and when they end. */
+/* What a kernel trace tells of the threads that make calls: which they are, whose children, and when they exec. */
 #include "kernel/placement.h"
 #include "stack-pass.h"
 
@@ -121,18 +121,6 @@ weft_stack_kernel_find_new_program(const WeftStackPass *self, WeftThreadNumber t
                                 name.range.start_ns - 1, &state) &&
             is_exec(self, state.value))
             return name.range.start_ns;
-    }
-    return G_MAXINT64;
-}
-
-gint64
-weft_stack_kernel_find_death(const WeftStackPass *self, WeftThreadNumber thread)
-{
-    gint64 end_ns = weft_kernel_results_get_life(&self->kernel, thread).end_ns;
-
-    for (guint i = 0; i < self->kernel.n_cpus; i++) {
-        if (end_ns < weft_history_get_extent(self->kernel.history, self->kernel.cpus[i].occupant).end_ns)
-            return end_ns;
     }
     return G_MAXINT64;
 }

@@ -28,7 +28,7 @@ shift(WeftLeafQueue *queue)
             queue->next = queue->ahead.range;
         } else if (queue->name != 0 && name == queue->name) {
             queue->next.end_ns = queue->ahead.range.end_ns;
-        } else if (queue->name != 0 && (WEFT_STATES_HELD_UP >> weft_state_of(queue->ahead.value) & 1) == 0) {
+        } else if (queue->name != 0 && !weft_state_is_among(queue->ahead.value, WEFT_STATES_HELD_UP)) {
             return;
         }
     }

@@ -85,9 +85,8 @@ gint64 weft_stack_kernel_find_parent(const WeftStackPass *self, WeftThreadNumber
 /* When @thread, which may be nobody, first called exec in @range; else the end of that. */
 gint64 weft_stack_kernel_find_exec(const WeftStackPass *self, WeftThreadNumber thread, WeftRange range);
 
-/* Both give G_MAXINT64 if the kernel trace does not show it. */
+/* G_MAXINT64 if the kernel trace does not show it. */
 gint64 weft_stack_kernel_find_new_program(const WeftStackPass *self, WeftThreadNumber thread, gint64 after_ns);
-gint64 weft_stack_kernel_find_death(const WeftStackPass *self, WeftThreadNumber thread);
 
 /* stack-threads.c */
 

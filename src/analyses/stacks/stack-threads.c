@@ -1,3 +1,4 @@
+#include "kernel/deaths.h"
 #include "kernel/placement.h"
 #include "slice-lane.h"
 
@@ -101,8 +102,8 @@ weft_stack_threads_find_process_end(const WeftStackPass *self, const WeftOrigin 
 
     if (thread == WEFT_NOBODY)
         return G_MAXINT64;
-    return MAX(weft_stack_kernel_find_death(self, thread),
-               weft_stack_kernel_find_death(self, weft_kernel_get_leader(&self->kernel, thread)));
+    return MAX(weft_kernel_find_death(&self->kernel, thread),
+               weft_kernel_find_death(&self->kernel, weft_kernel_get_leader(&self->kernel, thread)));
 }
 
 static void
@@ -160,7 +161,7 @@ add_thread(WeftStackPass *self, gint64 id, const WeftOrigin *origin)
 
     *thread = (WeftStackThread){id, {process->id, (gint32)id, .kernel_thread = number}, process, .end_ns = G_MAXINT64};
     if (number != WEFT_NOBODY) {
-        gint64 death_ns = weft_stack_kernel_find_death(self, number);
+        gint64 death_ns = weft_kernel_find_death(&self->kernel, number);
 
         name = weft_kernel_results_get_name_at(&self->kernel, number, origin->time_ns);
         thread->record.tid = self->kernel.threads[number].tid;

@@ -164,7 +164,7 @@ take_means(Meter *self)
 
 WeftRecording
 weft_recording_measure(const WeftExperiment *experiment, const WeftKernelResults *kernel, const GArray *given,
-                       WeftWorkload *workload, WeftRange range)
+                       WeftWorkload *workload, WeftRange range, GCancellable *cancellable)
 {
     WeftRecording self = {0};
     g_autoptr(GArray) cores = describe_cpus(&self, kernel, given);
@@ -177,7 +177,7 @@ weft_recording_measure(const WeftExperiment *experiment, const WeftKernelResults
     self.outcome = weft_outcome_new(cores);
     for (guint i = 0; i < kernel->n_cpus; i++)
         cpus[i].record = &kernel->cpus[i];
-    for (guint32 i = 0; i < workload->workers->len; i++)
+    for (guint32 i = 0; i < workload->workers->len && !g_cancellable_is_cancelled(cancellable); i++)
         measure_worker(&meter, i);
     take_means(&meter);
     return self;

@@ -19,7 +19,8 @@ typedef struct {
 /* Also fills in the work of @workload. @given (of WeftCore) is what the user says of the first CPUs; its frequencies
  * only count where the trace has none. */
 WeftRecording weft_recording_measure(const WeftExperiment *experiment, const WeftKernelResults *kernel,
-                                     const GArray *given, WeftWorkload *workload, WeftRange range);
+                                     const GArray *given, WeftWorkload *workload, WeftRange range,
+                                     GCancellable *cancellable);
 
 /* Of a core at @khz, as a share of full power. */
 double weft_recording_get_power(const WeftRecording *self, double khz);

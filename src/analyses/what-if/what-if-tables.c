@@ -40,7 +40,7 @@ build(const Layout *layout, const WeftOutput *output, const WeftExperiment *expe
         g_autoptr(WeftWhatIf) what_if = weft_what_if_new(output, experiment, kernel, range, layout->last);
 
         if (what_if != NULL)
-            layout->add_rows(&(Part){table, weft_table_text(*host != '\0' ? host : NULL), kernel, what_if});
+            layout->add_rows(&(Part){table, weft_table_text_if_any(host), kernel, what_if});
     }
     return table;
 }

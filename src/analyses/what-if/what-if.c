@@ -63,13 +63,18 @@ read_settings(const WeftOutput *output, Settings *self, GError **error)
 }
 
 static gboolean
+runs_on(const WeftKernelResults *kernel, const char *programs, WeftRange range)
+{
+    g_auto(WeftModelledThreads) application = weft_application_choose(kernel, programs, range);
+
+    return application.threads->len > 0;
+}
+
+static gboolean
 runs_anywhere(const GArray *hosts, const char *program, WeftRange range)
 {
     for (guint i = 0; i < hosts->len; i++) {
-        g_auto(WeftModelledThreads) application =
-            weft_application_choose(&g_array_index(hosts, WeftKernelResults, i), program, range);
-
-        if (application.threads->len > 0)
+        if (runs_on(&g_array_index(hosts, WeftKernelResults, i), program, range))
             return TRUE;
     }
     return FALSE;
@@ -93,11 +98,12 @@ weft_what_if_check(const WeftOutput *output, WeftExperiment *experiment, GError 
         }
     }
     for (guint i = 0; i < hosts->len && settings.recorded->len > 0; i++) {
-        guint n_cpus = g_array_index(hosts, WeftKernelResults, i).n_cpus;
+        const WeftKernelResults *kernel = &g_array_index(hosts, WeftKernelResults, i);
 
-        if (n_cpus != settings.recorded->len) {
+        if (kernel->n_cpus != settings.recorded->len &&
+            runs_on(kernel, settings.programs, weft_experiment_get_range(experiment))) {
             g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_USAGE,
-                        _("recorded must list every CPU of the trace, in order: %u, not %u"), n_cpus,
+                        _("recorded must list every CPU of the trace, in order: %u, not %u"), kernel->n_cpus,
                         settings.recorded->len);
             return FALSE;
         }
@@ -215,7 +221,8 @@ weft_what_if_new(const WeftOutput *output, const WeftExperiment *experiment, con
     self->workload = weft_workload_new(experiment, kernel, application.threads, range, output->cancellable);
     if (self->workload->workers->len == 0)
         return NULL;
-    self->recording = weft_recording_measure(experiment, kernel, settings.recorded, self->workload, range);
+    self->recording =
+        weft_recording_measure(experiment, kernel, settings.recorded, self->workload, range, output->cancellable);
     self->outcomes[WEFT_SCENARIO_RECORDED] = self->recording.outcome;
 
     g_autoptr(GArray) cores = complete_cores(&settings, &self->recording);

@@ -4,8 +4,10 @@
 
 #include "critical-path/wait-cause.h"
 #include "kernel-names.h"
+#include "kernel/deaths.h"
 #include "kernel/thread-choice.h"
 #include "order.h"
+#include "time-search.h"
 #include "units.h"
 
 #define NONE G_MAXUINT32
@@ -56,6 +58,7 @@ typedef struct {
     GArray *marks; /* by id, until they are sorted */
     GArray *wakes;
     GArray *sleeps; /* of the present worker */
+    GCancellable *cancellable;
 } Cutter;
 
 static Mark *
@@ -147,16 +150,10 @@ add_wait(Cutter *self, guint32 worker, WeftInterval wait, gboolean is_first)
         g_array_append_val(self->sleeps, sleep);
 }
 
-static int
-compare_times(gconstpointer a, gconstpointer b)
-{
-    return WEFT_COMPARE(*(const gint64 *)a, *(const gint64 *)b);
-}
-
 static gint64
 find_median(gint64 *values, guint count)
 {
-    qsort(values, count, sizeof *values, compare_times);
+    qsort(values, count, sizeof *values, weft_compare_times);
     return values[count / 2];
 }
 
@@ -209,7 +206,7 @@ cut_worker(Cutter *self, guint32 worker)
     g_array_set_size(self->sleeps, 0);
     weft_interval_iter_init(&iter, self->kernel->history,
                             self->kernel->threads[get_number(self, worker)].folder + WEFT_THREAD_STATE, self->range);
-    while (weft_interval_iter_next(&iter, &interval)) {
+    while (weft_interval_iter_next(&iter, &interval) && !g_cancellable_is_cancelled(self->cancellable)) {
         WeftRange part = weft_range_intersect(interval.range, self->range);
         guint state = 1u << weft_state_of(interval.value);
 
@@ -235,7 +232,7 @@ compare_wakes(gconstpointer one, gconstpointer other)
 {
     const Wake *a = one, *b = other;
 
-    return a->waker != b->waker ? WEFT_COMPARE(a->waker, b->waker) : compare_times(&a->time_ns, &b->time_ns);
+    return a->waker != b->waker ? WEFT_COMPARE(a->waker, b->waker) : WEFT_COMPARE(a->time_ns, b->time_ns);
 }
 
 static gboolean
@@ -274,7 +271,7 @@ find_joins(Cutter *self)
 
     for (guint32 worker = 0; worker < n_workers; worker++) {
         WeftThreadNumber number = get_number(self, worker);
-        gboolean dies = weft_kernel_results_get_life(self->kernel, number).end_ns < self->range.end_ns;
+        gboolean dies = weft_kernel_find_death(self->kernel, number) < self->range.end_ns;
         Wake death = {self->workers[self->kernel->threads[number].parent], self->last_marks[worker],
                       get_mark(self, self->last_marks[worker])->time_ns};
 
@@ -313,7 +310,7 @@ compare_marks(gconstpointer one, gconstpointer other)
 
     if (a->worker != b->worker)
         return WEFT_COMPARE(a->worker, b->worker);
-    return a->time_ns != b->time_ns ? compare_times(&a->time_ns, &b->time_ns) : a->occasion - b->occasion;
+    return a->time_ns != b->time_ns ? WEFT_COMPARE(a->time_ns, b->time_ns) : a->occasion - b->occasion;
 }
 
 static gint16
@@ -363,7 +360,7 @@ weft_workload_new(const WeftExperiment *experiment, const WeftKernelResults *ker
     g_autoptr(GArray) marks = g_array_new(FALSE, FALSE, sizeof(Mark));
     g_autoptr(GArray) wakes = g_array_new(FALSE, FALSE, sizeof(Wake));
     g_autoptr(GArray) sleeps = g_array_new(FALSE, FALSE, sizeof(Sleep));
-    Cutter cutter = {&self, kernel, range, {hosts, packets}, workers, last_marks, marks, wakes, sleeps};
+    Cutter cutter = {&self, kernel, range, {hosts, packets}, workers, last_marks, marks, wakes, sleeps, cancellable};
 
     memset(workers, 0xff, kernel->end_thread * sizeof *workers);
     for (guint32 i = 0; i < threads->len; i++) {

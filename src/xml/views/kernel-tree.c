@@ -68,7 +68,7 @@ read_system_call(const WeftStateTree *tree, const WeftStateNode *node, WeftInter
         1u << WEFT_STATE_IRQ | 1u << WEFT_STATE_SOFTIRQ | 1u << WEFT_THREAD_PREEMPTED | 1u << WEFT_THREAD_WAITING;
     const guint most_steps = 64;
 
-    for (guint step = 0; (in_between >> weft_state_of(interval.value) & 1) != 0; step++) {
+    for (guint step = 0; weft_state_is_among(interval.value, in_between); step++) {
         if (step == most_steps || weft_range_is_empty(interval.range) ||
             !weft_history_get_at(tree->history, node->attribute, interval.range.start_ns - 1, &interval))
             return weft_datum_null();
