@@ -5,10 +5,23 @@
 
 #include <glib/gi18n.h>
 
+/* A comment may be in any encoding, since nothing reads it. */
+static gboolean
+is_text(const char *text, gsize size)
+{
+    g_auto(GStrv) lines = g_strsplit(text + weft_text_measure_mark(text), "\n", -1);
+
+    for (char **line = lines; *line != NULL; line++) {
+        if (*g_strchug(*line) != '#' && !g_utf8_validate(*line, -1, NULL))
+            return FALSE;
+    }
+    return strlen(text) == size;
+}
+
 static gboolean
 parse(GKeyFile *file, char *text, gsize size, const char *group, int version, GError **error)
 {
-    if (!g_utf8_validate_len(text, size, NULL)) {
+    if (!is_text(text, size)) {
         g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("it is not UTF-8 text; mend or remove it"));
         return FALSE;
     }

@@ -1,5 +1,6 @@
 #include "runner.h"
 #include "scratch.h"
+#include "xml-choices.h"
 #include "xml-registry.h"
 
 #include <glib/gstdio.h>
@@ -165,6 +166,16 @@ WEFT_TEST(newer_or_damaged_choices_are_never_overwritten)
     }
 }
 
+WEFT_TEST(a_comment_among_the_choices_need_not_be_unicode)
+{
+    assert_true(g_file_set_contents(CHOICES, "# d\xe9j\xe0 vu\n[Analyses]\nVersion=1\nDisabled=a.xml;\n", -1, NULL));
+
+    g_autoptr(WeftXmlChoices) choices = weft_xml_choices_read(NULL);
+
+    assert_non_null(choices);
+    assert_true(weft_xml_choices_has(choices->disabled, "a.xml"));
+}
+
 int
 main(void)
 {
@@ -175,6 +186,7 @@ main(void)
         cmocka_unit_test_setup(a_built_in_id_is_refused, empty_folders),
         cmocka_unit_test_setup(choices_of_version_1_are_read_however_they_were_saved, empty_folders),
         cmocka_unit_test_setup(newer_or_damaged_choices_are_never_overwritten, empty_folders),
+        cmocka_unit_test_setup(a_comment_among_the_choices_need_not_be_unicode, empty_folders),
     };
     g_autoptr(WeftScratch) scratch = weft_scratch_new();
     g_autofree char *data = g_build_filename(scratch, "data", NULL);
