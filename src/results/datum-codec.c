@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define TAG_BITS 3
+#define TAG_MASK ((1u << TAG_BITS) - 1)
 #define PAYLOAD_BITS (64 - WEFT_STATE_BITS - TAG_BITS)
 #define BLOCK_BOXES (1u << 16)
 #define PALETTE_SIZE (WEFT_STATE_OTHER - 1)
@@ -25,6 +26,7 @@ typedef enum {
 struct WeftDatumEncoder {
     GArray *palettes; /* of WeftDatumPalette */
     GArray *words;    /* of guint64 */
+    GArray *contents; /* of gint64, in step with the words: the bits of each datum, since its box may be flushed */
     GArray *boxes;    /* of gint64: those not yet flushed */
     guint64 n_flushed_boxes;
 };
@@ -36,6 +38,7 @@ weft_datum_encoder_new(void)
 
     self->palettes = g_array_new(FALSE, TRUE, sizeof(WeftDatumPalette));
     self->words = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(guint64)), 1);
+    self->contents = g_array_new(FALSE, FALSE, sizeof(gint64));
     self->boxes = g_array_new(FALSE, FALSE, sizeof(gint64));
     return self;
 }
@@ -45,6 +48,7 @@ weft_datum_encoder_free(WeftDatumEncoder *self)
 {
     g_array_unref(self->palettes);
     g_array_unref(self->words);
+    g_array_unref(self->contents);
     g_array_unref(self->boxes);
     g_free(self);
 }
@@ -63,7 +67,7 @@ unfold_sign(guint64 folded)
 }
 
 static guint64
-box(WeftDatumEncoder *self, Tag tag, gint64 bits)
+box(WeftDatumEncoder *self, guint64 tag, gint64 bits)
 {
     g_array_append_val(self->boxes, bits);
     return (self->n_flushed_boxes + self->boxes->len - 1) << TAG_BITS | tag;
@@ -79,21 +83,22 @@ pack_wide_long(WeftDatumEncoder *self, gint64 integer)
 
     guint64 distance = fold_sign((guint64)integer - *origin);
 
-    return distance >> PAYLOAD_BITS == 0 ? distance << TAG_BITS | TAG_NEAR_ORIGIN : box(self, TAG_BOXED_LONG, integer);
+    return distance >> PAYLOAD_BITS == 0 ? distance << TAG_BITS | TAG_NEAR_ORIGIN : TAG_BOXED_LONG;
 }
 
 static guint64
-pack_double(WeftDatumEncoder *self, WeftDatum datum)
+pack_double(WeftDatum datum)
 {
     float narrow = ABS(datum.real) <= G_MAXFLOAT ? (float)datum.real : 0;
     guint32 bits;
 
     if (!weft_datum_equal(weft_datum_double(narrow), datum))
-        return box(self, TAG_BOXED_DOUBLE, datum.integer);
+        return TAG_BOXED_DOUBLE;
     memcpy(&bits, &narrow, sizeof bits);
     return (guint64)bits << TAG_BITS | TAG_FLOAT;
 }
 
+/* Only the tag, for a datum that needs a box. */
 static inline guint64
 pack(WeftDatumEncoder *self, WeftDatum datum)
 {
@@ -105,14 +110,14 @@ pack(WeftDatumEncoder *self, WeftDatum datum)
     case WEFT_DATUM_LONG:
         return folded >> PAYLOAD_BITS == 0 ? folded << TAG_BITS | TAG_LONG : pack_wide_long(self, datum.integer);
     case WEFT_DATUM_DOUBLE:
-        return pack_double(self, datum);
+        return pack_double(datum);
     default:
         return (guint64)datum.integer << TAG_BITS | TAG_STRING;
     }
 }
 
 static guint
-add_to_palette(WeftDatumEncoder *self, WeftDatumPalette *palette, guint64 packed)
+add_to_palette(WeftDatumEncoder *self, WeftDatumPalette *palette, guint64 packed, gint64 bits)
 {
     if (palette->count == 0 || palette->count == SMALL_PALETTE_SIZE) {
         guint32 first = self->words->len;
@@ -120,9 +125,13 @@ add_to_palette(WeftDatumEncoder *self, WeftDatumPalette *palette, guint64 packed
         g_array_set_size(self->words, first + (palette->count == 0 ? SMALL_PALETTE_SIZE : PALETTE_SIZE));
         memcpy(&g_array_index(self->words, guint64, first), &g_array_index(self->words, guint64, palette->first),
                palette->count * sizeof(guint64));
+        g_array_set_size(self->contents, self->words->len);
+        memcpy(&g_array_index(self->contents, gint64, first), &g_array_index(self->contents, gint64, palette->first),
+               palette->count * sizeof(gint64));
         palette->first = first;
     }
     g_array_index(self->words, guint64, palette->first + palette->count) = packed;
+    g_array_index(self->contents, gint64, palette->first + palette->count) = bits;
     return ++palette->count;
 }
 
@@ -137,14 +146,19 @@ weft_datum_encoder_encode(WeftDatumEncoder *self, WeftAttribute attribute, WeftD
     guint64 packed = pack(self, datum);
     WeftDatumPalette *palette = &g_array_index(self->palettes, WeftDatumPalette, attribute);
     const guint64 *words = &g_array_index(self->words, guint64, palette->first);
+    gboolean needs_box = packed == TAG_BOXED_LONG || packed == TAG_BOXED_DOUBLE;
 
     for (guint i = 0; i < palette->count; i++) {
-        if (words[i] == packed)
+        if (needs_box ? (words[i] & TAG_MASK) == packed &&
+                            g_array_index(self->contents, gint64, palette->first + i) == datum.integer
+                      : words[i] == packed)
             return i + 1;
     }
+    if (needs_box)
+        packed = box(self, packed, datum.integer);
     if (palette->count == PALETTE_SIZE)
         return weft_state_value(WEFT_STATE_OTHER, packed);
-    return add_to_palette(self, palette, packed);
+    return add_to_palette(self, palette, packed, datum.integer);
 }
 
 static gboolean
@@ -225,7 +239,7 @@ unpack(const WeftDatumDecoder *self, guint64 packed)
     guint32 float_bits = (guint32)payload;
     float narrow;
 
-    switch (packed & ((1u << TAG_BITS) - 1)) {
+    switch (packed & TAG_MASK) {
     case TAG_INT:
         return weft_datum_int((gint32)unfold_sign(payload));
     case TAG_LONG:

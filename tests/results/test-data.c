@@ -78,12 +78,36 @@ WEFT_TEST(the_first_values_of_an_attribute_are_summed_as_states)
     assert_int_equal(totals_ns[WEFT_STATE_OTHER], 6 * 99);
 }
 
+WEFT_TEST(a_value_that_needs_a_box_has_one_state)
+{
+    g_auto(Fixture) fixture = fixture_make(&no_types);
+    WeftHistoryWriter *writer = weft_results_writer_get_history(fixture.writer);
+    WeftAttribute attribute = weft_history_writer_add_data(writer, WEFT_ATTRIBUTE_ROOT, "x");
+    const WeftDatum values[] = {weft_datum_double(0.1), weft_datum_long(G_MININT64 / 2), weft_datum_double(0.2),
+                                weft_datum_long(weft_datum_double(0.1).integer)};
+    gint64 totals_ns[WEFT_MAX_STATES];
+
+    for (gint64 i = 0; i < 400; i++)
+        weft_history_writer_put(writer, attribute, i, values[i % 4]);
+    weft_history_writer_close(writer, attribute, 400);
+
+    g_autoptr(WeftResults) results = weft_results_writer_finish(fixture.writer, NULL);
+    const WeftHistory *history = weft_results_get_history(results);
+
+    weft_history_sum(history, attribute, (WeftRange){0, 400}, totals_ns);
+    for (guint i = 0; i < G_N_ELEMENTS(values); i++) {
+        assert_int_equal(totals_ns[i + 1], 100);
+        assert_true(weft_datum_equal(weft_history_get_datum(history, attribute, i + 1), values[i]));
+    }
+}
+
 int
 main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_datum_reads_back_to_the_bit_and_equal_neighbours_stay_apart),
         cmocka_unit_test(the_first_values_of_an_attribute_are_summed_as_states),
+        cmocka_unit_test(a_value_that_needs_a_box_has_one_state),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
