@@ -1,4 +1,5 @@
 #include "cache-scratch.h"
+#include "filters/interval-filter.h"
 #include "loader.h"
 #include "runner.h"
 #include "typed-trace.h"
@@ -273,7 +274,7 @@ WEFT_TEST(a_chart_shows_values_or_how_they_change)
     assert_text(dup_series("delta"), "1: 0 0 0;2: 6 3 0;");
 }
 
-WEFT_TEST(a_definition_of_digits_also_names_that_text)
+WEFT_TEST(a_definition_of_digits_names_a_number_and_no_text)
 {
     g_autoptr(WeftScratch) scratch = weft_scratch_new_with_cache();
 
@@ -287,7 +288,7 @@ WEFT_TEST(a_definition_of_digits_also_names_that_text)
                     "</entry></timeGraphView>",
         scratch);
 
-    assert_text(describe(get_view(experiment)->build_timeline(get_view(experiment), experiment)), "code=Missing");
+    assert_text(describe(get_view(experiment)->build_timeline(get_view(experiment), experiment)), "code=404");
 }
 
 WEFT_TEST(a_kernel_that_is_named_twice_is_shown_once)
@@ -344,6 +345,80 @@ WEFT_TEST(a_tracer_is_asked_for_all_that_a_pattern_of_names_may_match)
     }
 }
 
+WEFT_TEST(rows_of_several_analyses_of_one_trace_have_keys_of_their_own)
+{
+    g_autoptr(WeftScratch) scratch = weft_scratch_new_with_cache();
+
+    add_trace(scratch, "t", WEFT_TYPED_KERNEL " hostname=t", "1" WEFT_TYPED_SWITCH(0, 2) "5 t id=2; 40 end");
+
+    g_autoptr(WeftTimeline) timeline = build_timeline("p'/><analysis id='kernel'/><analysis id='" KERNEL ".tid",
+                                                      "<entry path='*'>" SELF "</entry>", scratch);
+    g_autoptr(GHashTable) keys = g_hash_table_new(g_int64_hash, g_int64_equal);
+    guint n_headings = 0;
+
+    for (guint i = 0; i < timeline->rows->len; i++) {
+        n_headings += weft_timeline_get_row(timeline, i)->depth == 0;
+        assert_true(g_hash_table_add(keys, (gpointer)&weft_timeline_get_row(timeline, i)->key));
+    }
+    assert_int_equal(n_headings, 3);
+}
+
+WEFT_TEST(a_thread_keeps_its_key_as_the_trace_grows)
+{
+    static const char *const ends[] = {"40 end", "38 irq_softirq_raise vec=1; 40 end"};
+    guint64 keys[G_N_ELEMENTS(ends)];
+
+    for (gsize i = 0; i < G_N_ELEMENTS(ends); i++) {
+        g_autoptr(WeftScratch) scratch = weft_scratch_new_with_cache();
+        g_autofree char *events = g_strconcat("1" WEFT_TYPED_SWITCH(0, 2), ends[i], NULL);
+
+        add_trace(scratch, "t", WEFT_TYPED_KERNEL, events);
+
+        g_autoptr(WeftTimeline) timeline = build_timeline(KERNEL, "<entry path='Threads/2'>" SELF "</entry>", scratch);
+
+        keys[i] = weft_timeline_get_row(timeline, 1)->key;
+    }
+    assert_int_equal(keys[0], keys[1]);
+}
+
+#define FORK(parent, child)                                                                                            \
+    " sched_process_fork parent_comm=t parent_tid=" #parent " parent_pid=" #parent " child_comm=t child_tid=" #child   \
+    " child_pid=" #child ";"
+#define FREE(tid) " sched_process_free comm=t tid=" #tid " prio=20;"
+
+WEFT_TEST(a_child_hangs_under_the_thread_that_had_its_parents_tid_then)
+{
+    g_autoptr(WeftScratch) scratch = weft_scratch_new_with_cache();
+
+    add_trace(
+        scratch, "t", WEFT_TYPED_KERNEL,
+        "1" WEFT_TYPED_SWITCH(0, 2) "2" FORK(2, 3) "3" WEFT_TYPED_SWITCH(2, 1) "4" FREE(2) "6" FORK(1, 2) "40 end");
+    assert_text(describe(build_timeline(
+                    KERNEL, "<entry path='Threads/*'>" SELF "<parent type='constant' value='PPID'/></entry>", scratch)),
+                "1=2 .2=5 2 .3=5");
+}
+
+WEFT_TEST(a_filter_tells_the_run_queues_of_one_state_apart)
+{
+    g_autoptr(WeftScratch) scratch = weft_scratch_new_with_cache();
+
+    add_trace(scratch, "t", WEFT_TYPED_KERNEL,
+              "1" WEFT_TYPED_SWITCH(0, 2) "10" WEFT_TYPED_SWITCH(2, 0) "20@1" WEFT_TYPED_SWITCH(0, 2) "40 end");
+
+    g_autoptr(WeftExperiment) experiment = load_folder(
+        "<timeGraphView id='v'><entry path='Threads/2/Current_cpu_rq'>" SELF "</entry></timeGraphView>", scratch);
+    g_autoptr(WeftTimeline) timeline = get_view(experiment)->build_timeline(get_view(experiment), experiment);
+    g_autoptr(WeftFilter) filter = weft_filter_new("state == 1", weft_experiment_get_range(experiment), NULL, NULL);
+    g_autoptr(WeftIntervalFilter) intervals = weft_interval_filter_new(filter, timeline, experiment);
+    const WeftRow *row = weft_timeline_get_row(timeline, 1);
+    WeftInterval stays[2];
+
+    assert_true(weft_history_get_at(row->history, row->attribute, 5, &stays[0]));
+    assert_true(weft_history_get_at(row->history, row->attribute, 25, &stays[1]));
+    assert_int_equal(stays[0].value, stays[1].value);
+    assert_int_equal(weft_interval_filter_pick(intervals, row, stays, 2), 1 << 1);
+}
+
 int
 main(void)
 {
@@ -358,10 +433,14 @@ main(void)
         cmocka_unit_test(a_row_for_a_kernel_thread_is_noted_with_its_name),
         cmocka_unit_test(a_thread_is_looked_up_only_on_its_own_host),
         cmocka_unit_test(a_chart_shows_values_or_how_they_change),
-        cmocka_unit_test(a_definition_of_digits_also_names_that_text),
+        cmocka_unit_test(a_definition_of_digits_names_a_number_and_no_text),
         cmocka_unit_test(a_kernel_that_is_named_twice_is_shown_once),
         cmocka_unit_test(a_state_in_general_names_no_cpu_and_no_thread),
         cmocka_unit_test(a_tracer_is_asked_for_all_that_a_pattern_of_names_may_match),
+        cmocka_unit_test(rows_of_several_analyses_of_one_trace_have_keys_of_their_own),
+        cmocka_unit_test(a_thread_keeps_its_key_as_the_trace_grows),
+        cmocka_unit_test(a_child_hangs_under_the_thread_that_had_its_parents_tid_then),
+        cmocka_unit_test(a_filter_tells_the_run_queues_of_one_state_apart),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -69,6 +69,7 @@ struct WeftIntervalFilter {
     gboolean is_of_kernel;
     const WeftCpuRecord *cpu;
     const WeftLaneRecord *lane;
+    guint fields_of_time;                                  /* a bit for each that an interval's value does not settle */
     guint8 forecasts[WEFT_MAX_STATES][MAX_THRESHOLDS + 1]; /* of WeftTruth, by state and grade */
 
     Memory occupant, thread_cpu, names[N_REMEMBERED_THREADS];
@@ -177,6 +178,14 @@ weft_interval_filter_get_schema(const WeftIntervalFilter *self)
     return &self->schema;
 }
 
+/* Such a row may show what a state does not tell, such as the thread's run queue. */
+static gboolean
+reads_states_as_values(const WeftRow *row)
+{
+    return row->style != WEFT_ROW_STATES &&
+           weft_history_get_type(row->history, row->attribute)->value_kind == WEFT_VALUE_STATE;
+}
+
 static void
 enter_row(WeftIntervalFilter *self, const WeftRow *row)
 {
@@ -188,6 +197,7 @@ enter_row(WeftIntervalFilter *self, const WeftRow *row)
                          row->style == WEFT_ROW_STATES;
     self->cpu = NULL;
     self->lane = NULL;
+    self->fields_of_time = reads_states_as_values(row) ? BIT(STATE) | BIT(NAME) : 0;
     memset(self->forecasts, NOT_FORESEEN, sizeof self->forecasts);
     if (kernel == NULL || !self->is_of_kernel || row->thread != WEFT_NO_THREAD)
         return;
@@ -198,6 +208,8 @@ enter_row(WeftIntervalFilter *self, const WeftRow *row)
             (self->lane != NULL && self->lane->cpu == cpu->number))
             self->cpu = cpu;
     }
+    if (self->cpu != NULL && row->attribute == self->cpu->occupant)
+        self->fields_of_time = BIT(NAME);
 }
 
 static guint64
@@ -406,9 +418,8 @@ static gboolean
 accepts(WeftIntervalFilter *self, WeftInterval interval, guint grade)
 {
     Circumstances about = find_circumstances(self, interval, grade);
-    gboolean is_named_by_time = self->cpu != NULL && self->row->attribute == self->cpu->occupant;
 
-    if (self->timed != 0 || (is_named_by_time && (self->wanted & BIT(NAME)) != 0))
+    if (self->timed != 0 || (self->wanted & self->fields_of_time) != 0)
         return judge(self, &about, interval, 0) == WEFT_TRUTH_YES;
 
     Verdict *verdict =

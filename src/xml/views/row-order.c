@@ -35,6 +35,22 @@ find_eldest(guint *elders, guint member)
     return member;
 }
 
+static gboolean
+is_of_thread(const WeftViewRow *row)
+{
+    return weft_state_tree_get(row->tree, row->node)->thread != WEFT_NO_THREAD;
+}
+
+/* Whether both stand for one tid of the kernel, which Trace Compass would give one row. */
+static gboolean
+share_tid(const WeftViewRow *one, const WeftViewRow *other)
+{
+    return is_of_thread(one) && is_of_thread(other) &&
+           g_str_equal(weft_state_tree_get(one->tree, one->node)->name,
+                       weft_state_tree_get(other->tree, other->node)->name);
+}
+
+/* Of the members with one id only the last counts, and the earlier threads that had its tid. */
 void
 weft_row_family_adopt(const GArray *family, GArray *rows)
 {
@@ -44,19 +60,27 @@ weft_row_family_adopt(const GArray *family, GArray *rows)
     const WeftRowTies *members = (const WeftRowTies *)family->data;
     g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
     g_autofree guint *elders = g_new(guint, family->len);
+    g_autofree const WeftRowTies **forerunners = g_new(const WeftRowTies *, family->len);
 
     for (guint i = 0; i < family->len; i++) {
+        const WeftViewRow *row = get_row(rows, members[i].row);
+        char *id = members[i].id != NULL ? members[i].id : row->name;
+        const WeftRowTies *before = g_hash_table_lookup(by_id, id);
+
         elders[i] = i;
-        g_hash_table_insert(by_id, members[i].id != NULL ? members[i].id : get_row(rows, members[i].row)->name,
-                            (gpointer)&members[i]);
+        forerunners[i] = before != NULL && share_tid(row, get_row(rows, before->row)) ? before : NULL;
+        g_hash_table_insert(by_id, id, (gpointer)&members[i]);
     }
     for (guint i = 0; i < family->len; i++) {
-        const WeftRowTies *parent =
+        const WeftRowTies *named =
             members[i].parent_id != NULL ? g_hash_table_lookup(by_id, members[i].parent_id) : NULL;
+        const WeftRowTies *parent = NULL;
         WeftViewRow *row = get_row(rows, members[i].row);
 
-        if (parent != NULL && weft_range_overlaps(row->lifetime, get_row(rows, parent->row)->lifetime) &&
-            find_eldest(elders, (guint)(parent - members)) != i) {
+        /* The earliest, since an orphan may live to see its parent's tid used again. */
+        for (; named != NULL; named = forerunners[named - members])
+            parent = weft_range_overlaps(row->lifetime, get_row(rows, named->row)->lifetime) ? named : parent;
+        if (parent != NULL && find_eldest(elders, (guint)(parent - members)) != i) {
             row->parent = parent->row;
             elders[i] = (guint)(parent - members);
         }

@@ -185,6 +185,20 @@ weft_state_tree_get_lifetime(const WeftStateTree *self, WeftNodeId node)
     return (WeftRange){first.range.start_ns, last.range.end_ns};
 }
 
+guint64
+weft_state_tree_get_key(const WeftStateTree *self, WeftNodeId node)
+{
+    guint64 key = 0;
+
+    for (; node != 0; node = weft_state_tree_get(self, node)->parent) {
+        const WeftStateNode *about = weft_state_tree_get(self, node);
+
+        key =
+            (key ^ (guint64)g_str_hash(about->name) << 32 ^ about->attribute) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
+    }
+    return key;
+}
+
 void
 weft_state_tree_append_path(const WeftStateTree *self, WeftNodeId node, GString *out)
 {

@@ -68,6 +68,10 @@ gboolean weft_state_tree_has_value(const WeftStateTree *self, WeftNodeId node);
 /* From its first value to the end of its last; all time if it never has one. */
 WeftRange weft_state_tree_get_lifetime(const WeftStateTree *self, WeftNodeId node);
 
+/* Names @node in every tree of one growing run. Its id does not, where the tree is not in the order of the attributes.
+ */
+guint64 weft_state_tree_get_key(const WeftStateTree *self, WeftNodeId node);
+
 void weft_state_tree_append_path(const WeftStateTree *self, WeftNodeId node, GString *out);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftStateTree, weft_state_tree_free)

@@ -202,7 +202,7 @@ add_source(Builder *self, const WeftViewSource *source, guint part)
     self->trace = source->analysis->scope == WEFT_PER_TRACE ? part : G_MAXUINT;
 
     WeftViewRow row = {g_strdup(*name != '\0' ? name : weft_experiment_get_name(self->experiment)), WEFT_NO_ROW,
-                       .tree = top.tree, .host = self->host};
+                       .tree = top.tree, .host = self->host, .source = (guint)(source - self->view->sources)};
 
     g_array_append_val(self->out->rows, row);
     for (guint i = 0; i < xml->n_entries; i++)

@@ -32,6 +32,7 @@ typedef struct {
     WeftNodeId display; /* 0 for a heading */
     WeftRange lifetime;
     char *thread_name; /* of the kernel thread that it stands for, or NULL; not yet printable */
+    guint source;      /* for the row of a whole trace: which of the view's it shows */
 } WeftViewRow;
 
 typedef struct {

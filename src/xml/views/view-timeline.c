@@ -179,7 +179,8 @@ index_defined_values(ViewTimeline *self, gboolean translates)
             g_hash_table_insert(self->base.translations, (char *)value->name, _(value->name));
         if (g_ascii_string_to_signed(value->value, 10, G_MININT64, G_MAXINT64, &number, NULL))
             g_hash_table_insert(self->by_number, GINT_TO_POINTER((gint32)number), (gpointer)value);
-        g_hash_table_insert(self->by_text, (char *)value->value, (gpointer)value);
+        else
+            g_hash_table_insert(self->by_text, (char *)value->value, (gpointer)value);
     }
 }
 
@@ -213,17 +214,25 @@ measure_row(ViewTimeline *self, const WeftViewRow *row)
         line_free(line);
 }
 
+/* Among its siblings. The first trace's name is left out, since it may not be known at the start of a load. */
+static guint64
+make_own_key(const ViewTimeline *self, const WeftViewRow *about)
+{
+    if (about->entry == NULL)
+        return (guint64)about->source << 32 | (self->base.rows->len > 0 ? g_str_hash(about->name) : 0);
+    return (guint64)about->entry->place.line << 44 ^ (guint64)about->entry->place.column << 32 ^
+           weft_state_tree_get_key(about->tree, about->node);
+}
+
 static void
 add_row(ViewTimeline *self, const WeftViewRow *about)
 {
     const WeftRow *parent = about->parent != WEFT_NO_ROW ? weft_timeline_get_row(&self->base, about->parent) : NULL;
     const WeftStateNode *node = weft_state_tree_get(about->tree, about->node);
-    guint64 own_key = about->entry != NULL ? (guint64)about->entry->place.line << 44 ^
-                                                 (guint64)about->entry->place.column << 32 ^ about->node
-                      : self->base.rows->len == 0 ? 0
-                                                  : g_str_hash(about->name);
     WeftRow row = {
-        .key = ((parent != NULL ? parent->key : 0) ^ own_key) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) + 1,
+        .key =
+            ((parent != NULL ? parent->key : 0) ^ make_own_key(self, about)) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) +
+            1,
         .name = about->name,
         .note = about->entry != NULL && !g_str_equal(node->name, about->name) && about->entry->label == NULL
                     ? node->name
