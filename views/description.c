@@ -172,30 +172,52 @@ weft_describe_interval(const WeftViewModel *model, const WeftTimeline *timeline,
     return self;
 }
 
+/* NULL for a state that is blank. */
+static char *
+dup_state_label(const WeftTimeline *timeline, const WeftRow *row, guint state)
+{
+    WeftInterval general = {.value = state};
+
+    if (row->style == WEFT_ROW_STATES)
+        return g_strdup(_(weft_history_get_type(row->history, row->attribute)->states[state].label));
+
+    g_autofree char *label = weft_timeline_dup_label(timeline, row, general);
+
+    if (*label == '\0' && state != WEFT_STATE_OTHER && timeline->class->get_swatch(timeline, row, general).opacity == 0)
+        return NULL;
+    return g_steal_pointer(&label);
+}
+
+/* States that read alike are one: a view may give several of the kernel's one value. */
 static void
 add_shares(WeftDescription *self, const WeftTimeline *timeline, const WeftRow *row, WeftRange range)
 {
     const WeftAttributeType *type = weft_history_get_type(row->history, row->attribute);
-    gint64 totals_ns[WEFT_MAX_STATES];
+    g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
+    gint64 by_state_ns[WEFT_MAX_STATES], totals_ns[WEFT_MAX_STATES] = {0};
 
     if (type->summary == WEFT_SUMMARY_NONE)
         return;
-    weft_history_sum(row->history, row->attribute, range, totals_ns);
-    for (;;) {
-        guint longest = WEFT_STATE_NONE;
+    weft_history_sum(row->history, row->attribute, range, by_state_ns);
+    for (guint state = WEFT_STATE_NONE + 1; state < type->n_states; state++) {
+        g_autofree char *label = by_state_ns[state] > 0 ? dup_state_label(timeline, row, state) : NULL;
+        guint index = labels->len;
 
-        totals_ns[WEFT_STATE_NONE] = 0;
-        for (guint state = 0; state < type->n_states; state++)
-            longest = totals_ns[state] > totals_ns[longest] ? state : longest;
-        if (longest == WEFT_STATE_NONE)
-            return;
+        if (label == NULL)
+            continue;
+        if (!g_ptr_array_find_with_equal_func(labels, label, g_str_equal, &index))
+            g_ptr_array_add(labels, g_steal_pointer(&label));
+        totals_ns[index] += by_state_ns[state];
+    }
+    for (guint n_added = 0; n_added < labels->len; n_added++) {
+        guint longest = 0;
 
+        for (guint i = 1; i < labels->len; i++)
+            longest = totals_ns[i] > totals_ns[longest] ? i : longest;
+
+        const char *label = labels->pdata[longest];
         g_autofree char *duration = weft_format_duration(totals_ns[longest]);
         double percent = 100.0 * (double)totals_ns[longest] / (double)weft_range_length(range);
-
-        g_autofree char *label = row->style == WEFT_ROW_STATES
-                                     ? g_strdup(_(type->states[longest].label))
-                                     : weft_timeline_dup_label(timeline, row, (WeftInterval){.value = longest});
 
         add(self, *label != '\0' ? label : _("Other values"),
             g_strdup_printf("%s (%s%.1f%%)", duration, percent < 0.05 ? "<" : "", MAX(percent, 0.1)));

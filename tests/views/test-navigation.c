@@ -1,16 +1,20 @@
+#include "cache-scratch.h"
 #include "call-addresses.h"
 #include "description.h"
 #include "event-list.h"
 #include "event-search.h"
 #include "event-text.h"
 #include "following.h"
+#include "loader.h"
 #include "navigation.h"
 #include "sample-scene.h"
 #include "samples.h"
 #include "summary.h"
 #include "table-row.h"
 #include "testing.h"
+#include "typed-trace.h"
 #include "units.h"
+#include "xml-catalog.h"
 
 static WeftViewModel
 make_model(const WeftScene *scene)
@@ -222,6 +226,33 @@ WEFT_TEST(addresses_of_a_call_read_in_hexadecimal)
     }
 }
 
+WEFT_TEST(states_that_a_view_gives_one_value_have_one_share)
+{
+    static const char text[] =
+        "<tmfxml><timeGraphView id='v'><definedValue name='Blocked' value='1'/>"
+        "<entry path='Threads/1'><display type='self'/>"
+        "<entry path='Current_cpu_rq'><display type='self'/></entry></entry></timeGraphView></tmfxml>";
+    g_autoptr(WeftScratch) scratch = weft_scratch_new_with_cache();
+    g_autofree char *path = g_build_filename(scratch, "t", NULL);
+    g_autoptr(WeftXmlFile) file = weft_xml_file_new_from_bytes("x.xml", text, strlen(text));
+    g_autoptr(WeftCatalog) catalog = weft_xml_catalog_new(&(WeftXmlOffer){file}, 1, NULL);
+    const WeftOutput *view = weft_catalog_find_view(catalog, "v");
+
+    weft_typed_story_write(path, "10 0>1; 20 1>2; 40 2>1; 50 1#2; 80 2>1; 110 1>0");
+
+    g_autoptr(WeftExperiment) experiment = weft_experiment_load(
+        &(WeftLoadRequest){(const char *[]){path, NULL}, view->analyses, .catalog = catalog}, NULL, NULL);
+    g_autoptr(WeftTimeline) timeline = view->build_timeline(view, experiment);
+    g_autoptr(WeftDescription) status =
+        weft_describe_row(timeline, weft_timeline_get_row(timeline, 1), (WeftRange){10, 110});
+    g_autoptr(WeftDescription) queue =
+        weft_describe_row(timeline, weft_timeline_get_row(timeline, 2), (WeftRange){10, 110});
+
+    assert_string_equal(get_fact(status, "Blocked"), "50 ns (50.0%)");
+    assert_int_equal(queue->facts->len, 1);
+    assert_string_equal(get_fact(queue, "Other values"), "50 ns (50.0%)");
+}
+
 int
 main(void)
 {
@@ -234,6 +265,7 @@ main(void)
         cmocka_unit_test(a_search_by_name_visits_each_such_event_of_any_trace),
         cmocka_unit_test(the_summary_tells_what_was_lost_and_what_is_missing),
         cmocka_unit_test(addresses_of_a_call_read_in_hexadecimal),
+        cmocka_unit_test(states_that_a_view_gives_one_value_have_one_share),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
