@@ -26,6 +26,7 @@ typedef struct {
     WeftLegend *legend;
     gboolean has_chosen_rows;
     guint arrow_kinds;
+    int n_legend_lines; /* that it would like */
     int heading_height;
     int body_height;
     int row_height;
@@ -205,20 +206,40 @@ get_ruler_height(const WeftSheet *self, const Panel *panel)
     return has_time(panel->view) && (panel == self->panels || !has_time(panel[-1].view)) ? WEFT_RULER_HEIGHT : 0;
 }
 
+/* Beyond the first of each legend, if none has more than @limit. */
+static int
+sum_legend_lines(const WeftSheet *self, int limit)
+{
+    int sum = 0;
+
+    for (guint i = 0; i < self->scene->n_views; i++)
+        sum += MIN(self->panels[i].n_legend_lines, limit) - 1;
+    return sum;
+}
+
+/* An XML view may define hundreds of values. All legends together may take a third of a picture of @height. */
+static void
+fit_legends(WeftSheet *self, WeftFonts *fonts, int height)
+{
+    int width = self->width - self->name_width - WEFT_GUTTER_WIDTH, limit = MAX_LEGEND_LINES;
+
+    for (Panel *panel = self->panels; panel < self->panels + self->scene->n_views; panel++)
+        panel->n_legend_lines = panel->legend != NULL ? weft_legend_count_lines(panel->legend, fonts, width) : 1;
+    while (height > 0 && limit > 1 && sum_legend_lines(self, limit) >= height / 3 / WEFT_LEGEND_LINE_HEIGHT)
+        limit--;
+    for (Panel *panel = self->panels; panel < self->panels + self->scene->n_views; panel++)
+        panel->heading_height = WEFT_HEADING_HEIGHT + (MIN(panel->n_legend_lines, limit) - 1) * WEFT_LEGEND_LINE_HEIGHT;
+}
+
 int
 weft_sheet_arrange(WeftSheet *self, WeftFonts *fonts, int width, int height)
 {
-    /* An XML view may define hundreds of values, whose legend must leave room for its rows. */
-    int max_lines = height > 0 ? CLAMP(height / 3 / WEFT_LEGEND_LINE_HEIGHT, 1, MAX_LEGEND_LINES) : MAX_LEGEND_LINES;
     int fixed = 0;
 
     self->width = width;
     self->name_width = MIN(self->name_width, width / (self->name_width == WEFT_NAME_WIDTH ? 3 : 2));
+    fit_legends(self, fonts, height);
     for (Panel *panel = self->panels; panel < self->panels + self->scene->n_views; panel++) {
-        int legend_width = width - self->name_width - WEFT_GUTTER_WIDTH;
-        int n_lines = panel->legend != NULL ? weft_legend_count_lines(panel->legend, fonts, legend_width) : 1;
-
-        panel->heading_height = WEFT_HEADING_HEIGHT + (MIN(n_lines, max_lines) - 1) * WEFT_LEGEND_LINE_HEIGHT;
         fixed += get_ruler_height(self, panel) + panel->heading_height;
         if (panel->view->flames != NULL)
             panel->flames_height = weft_flame_panel_get_height(panel->view, width);

@@ -193,13 +193,16 @@ WEFT_TEST(a_flag_is_true_or_false_in_a_script)
 WEFT_TEST(a_long_legend_leaves_room_for_the_rows)
 {
     g_autoptr(WeftScratch) scratch = enter_with_trace();
-    g_autoptr(GString) xml = g_string_new(PROVIDER("", "tick", "count") "<timeGraphView id='v'>");
+    g_autoptr(GString) xml = g_string_new(PROVIDER("", "tick", "count"));
 
-    for (int i = 0; i < 400; i++)
-        g_string_append_printf(xml, "<definedValue name='State number %d' value='%d'/>", i, i);
-    write_file("x.xml",
-               g_string_append(xml, "<entry path='a'><display type='self'/></entry></timeGraphView></tmfxml>")->str);
-    expect_output(run("$WEFT render v t --xml x.xml --size 600x300 -o v.png 2>&1"), "");
+    for (const char *id = "uvw"; *id != '\0'; id++) {
+        g_string_append_printf(xml, "<timeGraphView id='%c'>", *id);
+        for (int i = 0; i < 400; i++)
+            g_string_append_printf(xml, "<definedValue name='State number %d' value='%d'/>", i, i);
+        g_string_append(xml, "<entry path='a'><display type='self'/></entry></timeGraphView>");
+    }
+    write_file("x.xml", g_string_append(xml, "</tmfxml>")->str);
+    expect_output(run("$WEFT render u,v,w t --xml x.xml --size 600x330 -o v.png 2>&1"), "");
 }
 
 int
