@@ -129,5 +129,9 @@ weft_vocabulary_check(const WeftVocabulary *self, const WeftFilter *filter, Weft
 char *
 weft_vocabulary_dup_doubt(const WeftVocabulary *self, const WeftFilter *filter)
 {
-    return weft_filter_dup_doubt(filter, weft_event_schema_get_whole(self->events));
+    char *doubt = NULL;
+
+    for (guint i = 0; doubt == NULL && i < self->schemas->len; i++)
+        doubt = weft_filter_dup_doubt(filter, self->schemas->pdata[i]);
+    return doubt;
 }

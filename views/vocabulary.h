@@ -18,7 +18,7 @@ const WeftFilterSchema *weft_vocabulary_get_schema(const WeftVocabulary *self);
 gboolean weft_vocabulary_check(const WeftVocabulary *self, const WeftFilter *filter, WeftFilterSpan *place,
                                GError **error);
 
-/* As weft_filter_dup_doubt(), of the events. */
+/* As weft_filter_dup_doubt(), of the events and then of each timeline and table. */
 char *weft_vocabulary_dup_doubt(const WeftVocabulary *self, const WeftFilter *filter);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftVocabulary, weft_vocabulary_free)

@@ -302,6 +302,11 @@ WEFT_TEST(a_filter_must_fit_the_events_a_timeline_or_a_table)
             assert_int_equal(place.end - place.start, strlen(cases[i][1]));
         }
     }
+
+    g_autoptr(WeftFilter) early = parse(scene, "start < 1.5s");
+    g_autofree char *doubt = weft_vocabulary_dup_doubt(vocabulary, early);
+
+    assert_true(doubt != NULL && g_str_has_prefix(doubt, "“1.5s” is before the trace"));
 }
 
 int
