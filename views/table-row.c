@@ -4,6 +4,7 @@
 #include "filters/row-filter.h"
 #include "following.h"
 #include "kernel/kernel-results.h"
+#include "named-cells.h"
 #include "text.h"
 #include "time-format.h"
 #include "unfolding.h"
@@ -11,26 +12,11 @@
 
 #include <glib/gi18n.h>
 
-/* Absent if it has no such column. */
-static WeftTableCell
-get_named_cell(const WeftTable *self, guint row, const char *name, WeftColumnKind kind)
-{
-    guint n_columns;
-    const WeftTableColumn *columns = weft_table_get_columns(self, &n_columns);
-
-    for (guint i = 0; i < n_columns; i++) {
-        if (g_str_equal(columns[i].name, name) && (columns[i].kind == WEFT_COLUMN_TEXT) == (kind == WEFT_COLUMN_TEXT) &&
-            !weft_column_kind_is_real(columns[i].kind))
-            return weft_table_get_cell(self, row, i);
-    }
-    return weft_table_null();
-}
-
 gboolean
 weft_table_is_of_processes(const WeftTable *self)
 {
-    return weft_table_get_n_rows(self) > 0 && get_named_cell(self, 0, "tid", WEFT_COLUMN_ID).is_null &&
-           !get_named_cell(self, 0, "pid", WEFT_COLUMN_ID).is_null;
+    return weft_table_get_n_rows(self) > 0 && weft_table_get_named_integer(self, 0, "tid").is_null &&
+           !weft_table_get_named_integer(self, 0, "pid").is_null;
 }
 
 static char *
@@ -128,13 +114,13 @@ gboolean
 weft_table_find_timeline_row(const WeftTable *self, guint row, const WeftScene *scene, WeftRange range, guint *view,
                              guint *timeline_row)
 {
-    WeftTableCell trace = get_named_cell(self, row, "trace", WEFT_COLUMN_TEXT);
+    WeftTableCell trace = weft_table_get_named_text(self, row, "trace");
     WeftTableCell host =
-        trace.is_null ? get_named_cell(self, row, "host", WEFT_COLUMN_TEXT) : find_host(trace, scene->experiment);
+        trace.is_null ? weft_table_get_named_text(self, row, "host") : find_host(trace, scene->experiment);
 
     return weft_lead_find_timeline_row(weft_table_get_lead(self, row), scene, view, timeline_row) ||
-           find_row(scene, host, get_named_cell(self, row, "tid", WEFT_COLUMN_ID),
-                    get_named_cell(self, row, "cpu", WEFT_COLUMN_ID), range, view, timeline_row);
+           find_row(scene, host, weft_table_get_named_integer(self, row, "tid"),
+                    weft_table_get_named_integer(self, row, "cpu"), range, view, timeline_row);
 }
 
 char *

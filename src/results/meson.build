@@ -20,6 +20,7 @@ results_lib = static_library(
   'ladder.c',
   'links-writer.c',
   'links.c',
+  'named-cells.c',
   'number-track.c',
   'percentiles.c',
   'pixel-grid.c',

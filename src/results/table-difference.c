@@ -2,6 +2,7 @@
 
 #include "column-roles.h"
 #include "errors.h"
+#include "named-cells.h"
 #include "order.h"
 
 #include <glib/gi18n.h>
@@ -45,20 +46,6 @@ get_column(const GArray *columns, guint index)
     return &g_array_index(columns, Column, index);
 }
 
-/* G_MAXUINT if it has none such. */
-static guint
-find_column(const WeftTable *table, const char *name, WeftColumnKind kind)
-{
-    guint n_columns;
-    const WeftTableColumn *columns = weft_table_get_columns(table, &n_columns);
-
-    for (guint i = 0; i < n_columns; i++) {
-        if (columns[i].kind == kind && g_str_equal(columns[i].name, name))
-            return i;
-    }
-    return G_MAXUINT;
-}
-
 static gboolean
 is_called(const WeftTableColumn *column, const char *typed)
 {
@@ -100,8 +87,8 @@ choose_columns(Join *self, WeftDifferenceRules rules, GError **error)
         gboolean is_shared = TRUE;
 
         for (WeftSide side = 0; side < WEFT_N_SIDES; side++) {
-            column.places[side] = find_column(self->tables[side], columns[i].name, columns[i].kind);
-            is_shared &= column.places[side] != G_MAXUINT || weft_table_get_n_rows(self->tables[side]) == 0;
+            column.places[side] = weft_table_find_column(self->tables[side], columns[i].name, columns[i].kind);
+            is_shared &= column.places[side] != WEFT_NO_COLUMN || weft_table_get_n_rows(self->tables[side]) == 0;
         }
         if (!is_shared || roles[i] == WEFT_ROLE_NONE || (rules.ignores_hosts && weft_column_names_hosts(&columns[i])))
             continue;
@@ -190,13 +177,12 @@ keep_text(Join *self, const char *text)
 static WeftLead
 take_lead(Join *self, const WeftTable *table, guint row, WeftLead lead)
 {
-    guint tid = find_column(table, "tid", WEFT_COLUMN_ID), host = find_column(table, "host", WEFT_COLUMN_TEXT);
+    WeftTableCell tid = weft_table_get_named_integer(table, row, "tid");
+    WeftTableCell host = weft_table_get_named_text(table, row, "host");
 
-    if (lead.tid == 0 && tid != G_MAXUINT && !weft_table_get_cell(table, row, tid).is_null)
-        lead.tid = (gint32)weft_table_get_cell(table, row, tid).integer;
-    if (lead.part == NULL && host != G_MAXUINT && !weft_table_get_cell(table, row, host).is_null)
-        lead.part = weft_table_get_cell(table, row, host).text;
-    lead.part = keep_text(self, lead.part);
+    if (lead.tid == 0 && !tid.is_null)
+        lead.tid = (gint32)tid.integer;
+    lead.part = keep_text(self, lead.part == NULL && !host.is_null ? host.text : lead.part);
     lead.function = keep_text(self, lead.function);
     return lead;
 }

@@ -1,6 +1,7 @@
 #include "task-dialog.h"
 
 #include "job.h"
+#include "named-cells.h"
 #include "task-actions.h"
 #include "task-gist.h"
 #include "tasks/task-model.h"
@@ -88,32 +89,24 @@ suggest(GMenu *menu, const char *text, const char *action, const char *first, co
     g_menu_append_item(menu, item);
 }
 
-static WeftTableCell
-get_cell(const WeftTable *table, guint row, const char *name)
-{
-    guint n_columns, column = 0;
-    const WeftTableColumn *columns = weft_table_get_columns(table, &n_columns);
-
-    while (!g_str_equal(columns[column].name, name))
-        column++;
-    return weft_table_get_cell(table, row, column);
-}
-
 static void
 suggest_threads(Search *self, const WeftTable *table)
 {
     for (guint row = 0; row < MIN(weft_table_get_n_rows(table), MAX_SUGGESTIONS); row++) {
-        const char *name = get_cell(table, row, "name").text;
-        g_autofree char *tid = g_strdup_printf("%" G_GINT64_FORMAT, get_cell(table, row, "tid").integer);
-        g_autofree char *period = weft_format_quantity((double)get_cell(table, row, "period_ns").integer, "ns");
+        const char *name = weft_table_get_named_text(table, row, "name").text;
+        g_autofree char *tid =
+            g_strdup_printf("%" G_GINT64_FORMAT, weft_table_get_named_integer(table, row, "tid").integer);
+        g_autofree char *period =
+            weft_format_quantity((double)weft_table_get_named_integer(table, row, "period_ns").integer, "ns");
         g_autofree char *text = g_strdup_printf(_("%s (%s), every %s"), name, tid, period);
         guint n_namesakes = 0;
 
         for (guint other = 0; other < weft_table_get_n_rows(table); other++)
-            n_namesakes += g_str_equal(get_cell(table, other, "name").text, name) != FALSE;
+            n_namesakes += g_str_equal(weft_table_get_named_text(table, other, "name").text, name) != FALSE;
         suggest(self->thread_menu, text, "dialog.take-thread",
                 n_namesakes == 1 && g_utf8_validate(name, -1, NULL) ? name : tid,
-                weft_experiment_get_n_hosts(self->experiment) > 1 ? get_cell(table, row, "host").text : "");
+                weft_experiment_get_n_hosts(self->experiment) > 1 ? weft_table_get_named_text(table, row, "host").text
+                                                                  : "");
     }
 }
 
@@ -137,8 +130,9 @@ run_search(WeftJob *job)
     if (patterns != NULL)
         suggest(self->pattern_menu, _("From one sleep to the next"), "dialog.take-pattern", "", "");
     for (guint row = 0; patterns != NULL && row < weft_table_get_n_rows(patterns); row++)
-        suggest(self->pattern_menu, get_cell(patterns, row, "pattern").text, "dialog.take-pattern",
-                get_cell(patterns, row, WEFT_START_KEY).text, get_cell(patterns, row, WEFT_END_KEY).text);
+        suggest(self->pattern_menu, weft_table_get_named_text(patterns, row, "pattern").text, "dialog.take-pattern",
+                weft_table_get_named_text(patterns, row, WEFT_START_KEY).text,
+                weft_table_get_named_text(patterns, row, WEFT_END_KEY).text);
 }
 
 static void

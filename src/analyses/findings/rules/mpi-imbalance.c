@@ -2,6 +2,7 @@
 #include "findings/rules.h"
 #include "findings/survey.h"
 #include "mpi/mpi-analysis.h"
+#include "named-cells.h"
 
 #include <glib/gi18n.h>
 
@@ -18,13 +19,7 @@ typedef struct {
 static gint64
 get(const WeftTable *table, guint row, const char *name)
 {
-    guint n_columns, column = 0;
-    const WeftTableColumn *columns = weft_table_get_columns(table, &n_columns);
-
-    while (!g_str_equal(columns[column].name, name))
-        column++;
-
-    WeftTableCell cell = weft_table_get_cell(table, row, column);
+    WeftTableCell cell = weft_table_get_named_integer(table, row, name);
 
     return cell.is_null ? 0 : cell.integer;
 }
