@@ -53,6 +53,24 @@ WEFT_TEST(contradictions_are_repaired_counted_and_left_unknown)
     assert_int_equal(repairs[WEFT_REPAIR_TWO_CPUS], 1);
 }
 
+WEFT_TEST(an_exit_with_no_entry_is_counted_unless_an_edge_may_hide_that)
+{
+    g_autoptr(WeftHandTrace) trace = weft_hand_trace_new(LTTNG_ON_6_1);
+
+    weft_hand_trace_add_loss(trace, (WeftLoss){.range = {30, 35}, .cpu = 0, .n_events = 5});
+    add_switch(trace, 10, 0, 0, RUNNABLE, 7);
+    weft_hand_trace_add(trace, 11, 0, "irq_handler_exit", "irq=5 ret=1");
+    weft_hand_trace_add(trace, 12, 0, "irq_handler_entry", "irq=5 name=eth0");
+    weft_hand_trace_add(trace, 14, 0, "irq_handler_exit", "irq=5 ret=1");
+    weft_hand_trace_add(trace, 20, 0, "irq_handler_exit", "irq=5 ret=1");
+    weft_hand_trace_add(trace, 36, 0, "irq_handler_exit", "irq=5 ret=1");
+
+    g_autoptr(WeftResults) results = finish_story(trace, 40);
+
+    assert_int_equal(weft_kernel_results_of(results).report->repairs[WEFT_REPAIR_OPEN_INTERRUPT], 1);
+    assert_history(results, "threads/7/state", "10 running, 12 irq:eth0, 14 running, 30 lost:running, 35 unknown, 40");
+}
+
 static void
 add_nonsense(WeftHandTrace *trace, GRand *random, gint64 time_ns)
 {
@@ -207,6 +225,7 @@ main(void)
         cmocka_unit_test(a_loss_marks_its_cpu_and_threads_and_no_other),
         cmocka_unit_test(a_loss_in_a_channel_of_other_events_changes_nothing),
         cmocka_unit_test(contradictions_are_repaired_counted_and_left_unknown),
+        cmocka_unit_test(an_exit_with_no_entry_is_counted_unless_an_edge_may_hide_that),
         cmocka_unit_test(the_invariants_hold_whatever_the_events),
         cmocka_unit_test(a_thread_woken_for_a_cpu_that_a_snapshot_does_not_cover_yet_is_not_waiting),
         cmocka_unit_test(many_sleepers_through_many_losses_have_the_earliest_joined),

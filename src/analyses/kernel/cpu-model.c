@@ -163,6 +163,7 @@ static void
 lower_lane(G_GNUC_UNUSED gpointer key, gpointer lane, gpointer model)
 {
     ((WeftInterruptLane *)lane)->is_raised = FALSE;
+    ((WeftInterruptLane *)lane)->awaits_entry = FALSE;
     weft_lane_show(lane, model);
 }
 
@@ -208,18 +209,35 @@ add_lane(WeftCpu *self, WeftKernelModel *model, WeftLaneRecord record)
     return lane;
 }
 
+static gboolean
+is_lane_number(gint64 number)
+{
+    return number >= 0 && number <= G_MAXINT32;
+}
+
+static gpointer
+make_lane_key(WeftLaneKind kind, gint64 number, guint32 name)
+{
+    return GSIZE_TO_POINTER((is_lane_number(number) ? (gsize)number * 2 : (gsize)name * 2 + 1) * WEFT_N_LANE_KINDS +
+                            kind);
+}
+
+WeftInterruptLane *
+weft_cpu_find_lane(const WeftCpu *self, WeftLaneKind kind, gint64 number, guint32 name)
+{
+    return g_hash_table_lookup(self->lanes, make_lane_key(kind, number, name));
+}
+
 WeftInterruptLane *
 weft_cpu_ensure_lane(WeftCpu *self, WeftKernelModel *model, WeftLaneKind kind, gint64 number, guint32 name)
 {
-    gboolean has_number = number >= 0 && number <= G_MAXINT32;
-    gpointer key = GSIZE_TO_POINTER(((gsize)(has_number ? number : name) * 2 + !has_number) * WEFT_N_LANE_KINDS + kind);
-    WeftInterruptLane *lane = g_hash_table_lookup(self->lanes, key);
+    WeftInterruptLane *lane = weft_cpu_find_lane(self, kind, number, name);
 
     if (lane == NULL) {
-        lane =
-            add_lane(self, model,
-                     (WeftLaneRecord){self->record.number, kind, has_number ? (gint32)number : WEFT_UNKNOWN_ID, name});
-        g_hash_table_insert(self->lanes, key, lane);
+        lane = add_lane(self, model,
+                        (WeftLaneRecord){self->record.number, kind,
+                                         is_lane_number(number) ? (gint32)number : WEFT_UNKNOWN_ID, name});
+        g_hash_table_insert(self->lanes, make_lane_key(kind, number, name), lane);
     }
     return lane;
 }
@@ -242,6 +260,7 @@ weft_cpu_push_frame(WeftCpu *self, WeftKernelModel *model, WeftFrame frame)
     self->frames[self->n_frames++] = frame;
     if (frame.lane != NULL) {
         frame.lane->is_active = TRUE;
+        frame.lane->awaits_entry = FALSE;
         frame.lane->running_name = frame.name;
         weft_lane_show(frame.lane, model);
     }

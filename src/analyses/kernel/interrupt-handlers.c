@@ -86,19 +86,36 @@ weft_handle_interrupt_entry(WeftKernelModel *model, WeftCpu *cpu, const WeftKern
     weft_cpu_show(cpu, model, model->now_ns);
 }
 
+/* An interrupt's first exit proves nothing, since its entry may have come before the trace or within a loss. */
+static void
+count_lone_exit(WeftKernelModel *model, const WeftCpu *cpu, const WeftKernelEvent *event)
+{
+    if (event->meaning == WEFT_KERNEL_TIMER_EXIT || event->meaning == WEFT_KERNEL_RECEPTION_EXIT || cpu->is_losing)
+        return;
+
+    WeftLaneKind kind = event->meaning == WEFT_KERNEL_IRQ_EXIT      ? WEFT_LANE_IRQ
+                        : event->meaning == WEFT_KERNEL_VECTOR_EXIT ? WEFT_LANE_VECTOR
+                                                                    : WEFT_LANE_SOFTIRQ;
+    const WeftInterruptLane *lane =
+        weft_cpu_find_lane(cpu, kind, weft_kernel_event_get(event, WEFT_ARG_NUMBER), event->subject);
+
+    model->report.repairs[WEFT_REPAIR_OPEN_INTERRUPT] += lane != NULL && lane->awaits_entry;
+}
+
 void
 weft_handle_interrupt_exit(WeftKernelModel *model, WeftCpu *cpu, const WeftKernelEvent *event)
 {
-    if (cpu->n_frames == 0)
-        return;
-
-    WeftFrame frame = make_frame(model, cpu, event);
+    WeftFrame frame = cpu->n_frames > 0 ? make_frame(model, cpu, event) : (WeftFrame){0};
     guint depth = find_frame(cpu, &frame);
 
-    if (depth > 0) {
-        weft_cpu_pop_frames(cpu, model, depth - 1);
-        weft_cpu_show(cpu, model, model->now_ns);
+    if (G_UNLIKELY(depth == 0)) {
+        count_lone_exit(model, cpu, event);
+        return;
     }
+    weft_cpu_pop_frames(cpu, model, depth - 1);
+    weft_cpu_show(cpu, model, model->now_ns);
+    if (frame.lane != NULL)
+        frame.lane->awaits_entry = TRUE;
 }
 
 /* Raises coalesce: the lane reads raised from the first that has not been served. */

@@ -41,7 +41,7 @@ warn_of_repairs(const WeftKernelReport *report, GPtrArray *warnings)
         [WEFT_REPAIR_WRONG_THREAD] = N_("a CPU ran another thread than its last switch said"),
         [WEFT_REPAIR_TWO_CPUS] = N_("a thread came on a CPU while it was on another"),
         [WEFT_REPAIR_OPEN_CALL] = N_("a system call had no exit"),
-        [WEFT_REPAIR_OPEN_INTERRUPT] = N_("an interrupt had no exit"),
+        [WEFT_REPAIR_OPEN_INTERRUPT] = N_("an interrupt lacked its entry or its exit"),
     };
     g_autoptr(GString) list = g_string_new(NULL);
 

@@ -24,6 +24,7 @@ typedef struct {
     guint32 running_name;
     gboolean is_active;
     gboolean is_raised;
+    gboolean awaits_entry; /* its last run was seen to end, and nothing was lost since */
 } WeftInterruptLane;
 
 /* Something that a CPU does on top of its thread. */
@@ -259,6 +260,7 @@ void weft_cpu_set_power(WeftCpu *self, WeftKernelModel *model, WeftPowerKind kin
 
 WeftInterruptLane *weft_cpu_ensure_lane(WeftCpu *self, WeftKernelModel *model, WeftLaneKind kind, gint64 number,
                                         guint32 name);
+WeftInterruptLane *weft_cpu_find_lane(const WeftCpu *self, WeftLaneKind kind, gint64 number, guint32 name);
 void weft_lane_show(const WeftInterruptLane *self, WeftKernelModel *model);
 
 /* Neither shows the CPU. Popping leaves @depth frames. */
