@@ -154,6 +154,7 @@ WEFT_TEST(all_views_are_previewed_and_saved_as_the_name_says)
     act("export.save-all");
     assert_non_null(find_widget(find_other_window(), "preview-picture"));
     assert_non_null(find_label(find_other_window(), "weft render resources,control-flow,cpu-usage"));
+    assert_non_null(find_label(gtk_window_get_focus(GTK_WINDOW(find_other_window())), "Save"));
     save_to(path);
     wait_for_load();
     assert_non_null(find_label(NULL, "Exported to figure.PDF"));

@@ -29,7 +29,7 @@ struct _WeftExportDialog {
     GtkDropDown *what, *picture_format, *table_format, *rows, *theme, *scale;
     GtkSpinButton *width;
     GtkCheckButton *selection;
-    GtkWidget *picture_options, *table_options;
+    GtkWidget *picture_options, *table_options, *save;
     GtkStack *previews;
     GtkPicture *picture;
     GtkLabel *text, *trouble, *note, *line;
@@ -268,6 +268,7 @@ weft_export_dialog_class_init(WeftExportDialogClass *class)
     gtk_widget_class_bind_template_child(widget_class, WeftExportDialog, trouble);
     gtk_widget_class_bind_template_child(widget_class, WeftExportDialog, note);
     gtk_widget_class_bind_template_child(widget_class, WeftExportDialog, line);
+    gtk_widget_class_bind_template_child(widget_class, WeftExportDialog, save);
     gtk_widget_class_bind_template_callback(widget_class, update);
     gtk_widget_class_bind_template_callback(widget_class, on_what_changed);
     gtk_widget_class_install_action(widget_class, "dialog.save", NULL, on_save);
@@ -323,4 +324,5 @@ weft_export_dialog_present(WeftDispatch *dispatch, GPtrArray *recipes, guint cur
     g_signal_connect_object(dispatch, "unrealize", G_CALLBACK(gtk_window_destroy), self, G_CONNECT_SWAPPED);
     update(self);
     weft_dialog_present(GTK_WINDOW(self));
+    gtk_widget_grab_focus(self->save);
 }
