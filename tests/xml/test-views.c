@@ -186,6 +186,13 @@ WEFT_TEST(a_shade_is_strongest_at_the_highest_number_of_its_entry)
     }
     assert_int_equal(swatches[3].colour, 0xff0000);
     assert_int_equal(swatches[3].opacity, WEFT_OPAQUE);
+
+    /* A number that is the only one is not the highest. */
+    g_autoptr(WeftTimeline) lone =
+        build_timeline("p", "<entry path='Load/1' shade='#ff0000'>" SELF "</entry>", scratch);
+
+    assert_int_equal(lone->keys->len, 1);
+    assert_in_range(g_array_index(lone->keys, WeftKey, 0).swatch.opacity, swatches[1].opacity, WEFT_OPAQUE / 2);
 }
 
 static const char busy_host[] = "1" WEFT_TYPED_SWITCH(0, 2) "30 syscall_entry_read fd=1; 38 syscall_exit_read ret=0;"

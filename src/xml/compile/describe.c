@@ -108,6 +108,18 @@ read_color(WeftXmlLoad *load, const WeftXmlElement *element, const char *attribu
     return TRUE;
 }
 
+static void
+read_scale_color(WeftXmlLoad *load, const WeftXmlElement *element, WeftXmlEntry *entry)
+{
+    gboolean has_shade = read_color(load, element, "shade", &entry->shade);
+
+    entry->is_line = read_color(load, element, "line", &entry->shade);
+    entry->has_shade = has_shade || entry->is_line;
+    if (has_shade && entry->is_line)
+        weft_xml_load_warn(load, weft_xml_element_locate(element, "shade"),
+                           _("an entry with a line has no shades, so this is ignored"));
+}
+
 static WeftXmlDefinedValue
 describe_defined_value(WeftXmlLoad *load, const WeftXmlElement *element)
 {
@@ -170,8 +182,7 @@ describe_entries(WeftXmlLoad *load, const WeftXmlElement *parent, WeftPathScope 
             .name = describe_pick(load, child, "name"),
         };
 
-        entry.is_line = read_color(load, child, "line", &entry.shade);
-        entry.has_shade = entry.is_line || read_color(load, child, "shade", &entry.shade);
+        read_scale_color(load, child, &entry);
         entry.children = describe_entries(load, child, check_path(load, child, &entry, scope), &entry.n_children);
         if (entry.display.kind != WEFT_XML_PICK_ABSENT || weft_xml_element_find(child, "entry") != NULL)
             entries[(*count)++] = entry;

@@ -9,6 +9,7 @@
 
 #define MAX_LEGEND_ITEMS 24
 #define FAINTEST_SHADE 48
+#define LONE_SHARE 0.3 /* of a scale's only number, which is neither high nor low */
 #define SEVERAL_VALUES_COLOUR 0x9a9ea6
 
 typedef struct {
@@ -107,7 +108,7 @@ static WeftSwatch
 colour_number(const ViewTimeline *self, const WeftXmlEntry *entry, double number)
 {
     const WeftExtremes *scale = g_hash_table_lookup(self->shades, entry);
-    double share = scale->high > scale->low ? (number - scale->low) / (scale->high - scale->low) : 1;
+    double share = scale->high > scale->low ? (number - scale->low) / (scale->high - scale->low) : LONE_SHARE;
 
     if (!isfinite(share))
         return (WeftSwatch){0};
