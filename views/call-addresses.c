@@ -1,5 +1,7 @@
 #include "call-addresses.h"
 
+#include "latency/call-arguments.h"
+
 #include <string.h>
 
 /* Where 64-bit programs have their stacks, heaps and libraries. No count or offset comes near. */
@@ -63,4 +65,12 @@ weft_call_respell_addresses(const char *call, const char *name, char *text)
         }
     }
     return g_string_free(out, FALSE);
+}
+
+char *
+weft_call_respell_field(const char *call, const char *name, char *text)
+{
+    return g_str_equal(name, WEFT_ARGUMENTS_FIELD) || g_str_equal(name, "ret")
+               ? weft_call_respell_addresses(call, name, text)
+               : text;
 }

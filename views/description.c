@@ -90,7 +90,8 @@ add_segment_fields(WeftDescription *self, const WeftSegmentSet *set, WeftSegment
         if (value->len > MAX_VALUE_BYTES)
             g_string_append(g_string_truncate(value, MAX_VALUE_BYTES), "…");
         if (value->len > 0)
-            add(self, column != NULL ? _(column->title) : name, weft_text_dup_printable(value->str));
+            add(self, column != NULL ? _(column->title) : name,
+                weft_call_respell_field(self->title, name, weft_text_dup_printable(value->str)));
     }
 }
 

@@ -113,6 +113,7 @@ WEFT_TEST(a_call_shows_its_arguments_and_how_its_time_was_spent)
     wait_until(leads_with("syscalls", "Duration", "2.500 s"));
     click_cell("syscalls", 0, "Name");
     wait_until(details_say("which_clock"));
+    assert_true(details_say("rqtp=0x7f"));
     assert_true(details_say("Blocked"));
 }
 

@@ -2,7 +2,6 @@
 
 #include "call-addresses.h"
 #include "following.h"
-#include "latency/call-arguments.h"
 #include "latency/latency.h"
 #include "leads.h"
 #include "navigation.h"
@@ -134,11 +133,7 @@ weft_shown_table_hover(const WeftShownTable *self, guint64 row)
 static char *
 format_fact(const WeftShownTable *self, const char *segment, const WeftTableColumn *column, WeftTableCell cell)
 {
-    char *text = weft_shown_table_format_cell(self, column, cell);
-
-    if (g_str_equal(column->name, WEFT_ARGUMENTS_FIELD) || g_str_equal(column->name, "ret"))
-        return weft_call_respell_addresses(segment, column->name, text);
-    return text;
+    return weft_call_respell_field(segment, column->name, weft_shown_table_format_cell(self, column, cell));
 }
 
 /* Of a row that is one segment: its own columns, which follow the name. NULL for a row of another kind. */
