@@ -340,6 +340,30 @@ WEFT_TEST(which_function_is_slow_and_was_it_running)
     assert_true(weft_table_get_n_rows(get_table("callers")) > 0);
 }
 
+/* No other program is there to drag from, so the window's target is handed the file. */
+static void
+drop_file(const char *path)
+{
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_auto(GValue) files = G_VALUE_INIT;
+    gboolean is_taken = FALSE;
+
+    g_value_take_boxed(g_value_init(&files, GDK_TYPE_FILE_LIST), gdk_file_list_new_from_array(&file, 1));
+    for (GtkWidget *widget = find_widget(NULL, "WeftWorkbench"); widget != NULL;
+         widget = gtk_widget_get_parent(widget)) {
+        g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(widget);
+
+        for (guint i = 0; i < g_list_model_get_n_items(controllers) && !is_taken; i++) {
+            g_autoptr(GObject) controller = g_list_model_get_item(controllers, i);
+
+            if (GTK_IS_DROP_TARGET(controller))
+                g_signal_emit_by_name(controller, "drop", &files, 0.0, 0.0, &is_taken);
+        }
+    }
+    assert_true(is_taken);
+    wait_for_load();
+}
+
 /* `sleep 0.15` is process 342. */
 WEFT_TEST(my_own_analysis_is_run_marked_and_handed_over)
 {
@@ -356,7 +380,7 @@ WEFT_TEST(my_own_analysis_is_run_marked_and_handed_over)
     open_sample("tour/tour");
     find_thread("342");
     send_input("key f");
-    open_path(path);
+    drop_file(path);
     wait_until(find_widget(NULL, "naps") != NULL);
     click_at(find_widget(NULL, "naps"), gtk_widget_get_width(find_widget(NULL, "naps")) * 0.6,
              locate_row("naps", "342"));
