@@ -1,6 +1,7 @@
 #include "row-list.h"
 
 #include "containers/containers.h"
+#include "critical-path/path-outputs.h"
 #include "unfolding.h"
 
 #include <string.h>
@@ -34,6 +35,22 @@ is_overlaid(const WeftTimeline *timeline, const WeftRow *row, WeftRange range)
     return over != NULL && weft_range_overlaps(weft_history_get_extent(over->history, over->attribute), range);
 }
 
+/* What was unfolded stays in sight, but for the threads that a path only passes through at other times. */
+static gboolean
+is_in_play(const WeftTimeline *timeline, const WeftRow *row, WeftRange range)
+{
+    const WeftOutput *lender = weft_row_get_lender(row, timeline);
+
+    if (lender == &weft_critical_path_output &&
+        !weft_row_is_lent(weft_timeline_get_row(timeline, row->parent), timeline))
+        return TRUE;
+    if (lender == &weft_critical_path_output)
+        return row->history != NULL &&
+               weft_range_overlaps(weft_history_get_extent(row->history, row->attribute), range);
+    return lender != NULL ||
+           (row->history != NULL && (weft_row_is_active(row, range) || is_overlaid(timeline, row, range)));
+}
+
 GByteArray *
 weft_rows_dup_activity(const WeftTimeline *timeline, WeftRange range)
 {
@@ -41,10 +58,7 @@ weft_rows_dup_activity(const WeftTimeline *timeline, WeftRange range)
 
     /* Children first: an active one spares its ancestors the query. */
     for (guint i = timeline->rows->len; i-- > 0;) {
-        const WeftRow *row = weft_timeline_get_row(timeline, i);
-
-        if (!activity->data[i] && row->history != NULL &&
-            (weft_row_is_lent(row, timeline) || weft_row_is_active(row, range) || is_overlaid(timeline, row, range)))
+        if (!activity->data[i] && is_in_play(timeline, weft_timeline_get_row(timeline, i), range))
             mark_with_ancestors(timeline, activity, i);
     }
     return activity;

@@ -55,12 +55,14 @@ weft_timeline_frame_is_on_stack_button(const WeftTimelineFrame *self, const Weft
            x >= right - NOTE_GAP - BUTTON_WIDTH && x < right;
 }
 
-/* Three frames, each within the one above. */
+/* A small flame chart. It is lopsided, since three centred bars are the sign for a filter. */
 static void
 draw_stack_button(WeftCanvas *canvas, int x, int y, gboolean is_unfolded)
 {
-    for (int depth = 0; depth < 3; depth++)
-        weft_canvas_fill(canvas, (WeftBox){x + 2 * depth, y - 4 + 3 * depth, 12 - 4 * depth + depth / 2, 2},
+    static const WeftBox frames[] = {{0, -5, 14, 3}, {0, -1, 8, 3}, {9, -1, 5, 3}, {0, 3, 4, 3}};
+
+    for (const WeftBox *frame = frames; frame < frames + G_N_ELEMENTS(frames); frame++)
+        weft_canvas_fill(canvas, (WeftBox){x + frame->x, y + frame->y, frame->width, frame->height},
                          is_unfolded ? canvas->palette->accent : canvas->palette->dim_text);
 }
 

@@ -235,7 +235,10 @@ weft_scene_unfold(WeftScene *scene, const WeftUnfolding *unfolding)
     add_rows(self, unfolding->row_keys, path_row);
     self->base.legend = (const WeftAttributeType *const *)self->legend->pdata;
     self->base.can_hide_idle_rows = threads->can_hide_idle_rows;
-    self->base.overlay = threads->overlay != NULL ? weft_timeline_ref(threads->overlay) : NULL;
+    if (threads->overlay != NULL)
+        weft_timeline_set_overlay(&self->base, threads->overlay);
+    else if (path_row != WEFT_NO_ROW && unfolding->path->lies_over != NULL) /* it is no view of the scene */
+        weft_timeline_set_overlay(&self->base, unfolding->path);
     view->timeline = &self->base;
 }
 

@@ -23,6 +23,23 @@ WEFT_TEST(rows_add_up_and_a_scale_multiplies_the_pixels)
     assert_int_equal(measure_height("four"), 3 * (measure_height("one.png") + 3 * 18));
 }
 
+#define DRAW_THREADS "$WEFT render control-flow $TOUR --size 1600 --all-rows --from +1s --to +1.1s "
+
+/* The stack of worker-1 is twelve deep, under a heading. */
+WEFT_TEST(a_stack_and_a_path_unfold_in_a_picture)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    expect_output(run(DRAW_THREADS "-o plain.png && " DRAW_THREADS "--unfold-stack worker-1 -o stack.png"), "");
+    assert_int_equal(measure_height("stack.png"), measure_height("plain.png") + 13 * 18);
+    expect_output(run("for how in on off; do " DRAW_THREADS "--thread 355 --unfold-path --set overlay=$how -o $how.png;"
+                      "done; ! cmp -s on.png off.png"),
+                  "");
+    assert_true(measure_height("off.png") >= measure_height("plain.png") + 2 * 18);
+    expect_complaint(run(DRAW_THREADS "--unfold-stack 1 -o a.png"), 1, "no call stack of “1”");
+    expect_complaint(run(DRAW "--unfold-path -o a.png"), 2, "not among the views");
+}
+
 WEFT_TEST(a_slip_in_how_to_draw_is_named)
 {
     g_autoptr(WeftScratch) scratch = enter_scratch();
@@ -31,6 +48,10 @@ WEFT_TEST(a_slip_in_how_to_draw_is_named)
     expect_complaint(run(DRAW "--rows threads=1 -o a.png"), 2, "needs a timeline that is drawn");
     expect_complaint(run(DRAW "--mark +1s..soon -o a.png"), 2, "--mark: ");
     expect_complaint(run(DRAW "--scale 5 -o a.png"), 2, "from 1 to 4");
+    write_file("both.xml", "<tmfxml><timeGraphView id='v'><head><analysis id='kernel'/></head>\n"
+                           "<entry path='CPUs/*' line='#ff0000' shade='#00ff00'><display type='self'/></entry>"
+                           "</timeGraphView></tmfxml>");
+    expect_output(run("$WEFT check both.xml 2>&1 | grep -c 'both.xml:2:.*has no shades'"), "1\n");
     assert_false(g_file_test("a.png", G_FILE_TEST_EXISTS));
 }
 
@@ -48,6 +69,7 @@ main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rows_add_up_and_a_scale_multiplies_the_pixels),
+        cmocka_unit_test(a_stack_and_a_path_unfold_in_a_picture),
         cmocka_unit_test(a_slip_in_how_to_draw_is_named),
         cmocka_unit_test(a_program_that_asks_is_told_how_far_the_rows_are),
     };

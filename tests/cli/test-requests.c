@@ -170,6 +170,7 @@ WEFT_TEST(the_path_goes_through_the_last_child_and_names_the_request_in_its_way)
         "120,1,running,root, ");
     expect_output(run("$WEFT table requests t" QUIETLY ONLY("trace_id,running_ns,lock_ns,waited_ns,waited_for_tid")),
                   "2,30,0,, 1,13,6,6,3 ");
+    expect_output(run("$WEFT render control-flow t --unfold-path --set request=1 --thread 2 -o a.png" QUIETLY), "");
     expect_output(run("$WEFT table critical-path t --set request=1 --set span=b" QUIETLY ONLY("start_ns,end_ns,name")),
                   "102,108,x ");
     expect_output(

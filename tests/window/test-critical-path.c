@@ -1,4 +1,5 @@
 #include "probes.h"
+#include "samples.h"
 #include "screen-size.h"
 #include "units.h"
 #include "workspace/arrangement.h"
@@ -141,6 +142,7 @@ WEFT_TEST(a_stack_and_a_path_unfold_beneath_their_thread_and_are_kept)
     send_input("key shift+l shift+space");
     wait_until(is_beneath("355", 1, "Call Stack") && is_beneath("355", 14, "Critical Path"));
     open_sample("tour");
+    assert_true(is_folded("critical-path") && is_folded("call-stack"));
     assert_true(is_beneath("355", 2, "Depth 1") && is_beneath("355", 15, "worker-1"));
 
     click_row("control-flow", "Depth 3", 1330 * WEFT_NS_PER_MS);
@@ -152,6 +154,57 @@ WEFT_TEST(a_stack_and_a_path_unfold_beneath_their_thread_and_are_kept)
     assert_non_null(strstr(command, " --unfold-stack 355 --unfold-path --set tid=355 "));
     click_at(find_widget(NULL, "control-flow"), WEFT_NAME_WIDTH - 12, locate_row("control-flow", "355"));
     wait_until(is_beneath("355", 1, "Critical Path"));
+
+    /* The next path goes beneath its own thread, and a reset of the layout takes it away. */
+    send_input("key ctrl+f");
+    type_text("354", "Return c");
+    wait_until(is_beneath("354", 1, "Critical Path"));
+    assert_true(is_folded("critical-path"));
+    run_command("reset the layout");
+    wait_until(!is_beneath("354", 1, "Critical Path"));
+    send_input("key shift+l");
+    wait_until(is_beneath("354", 1, "Critical Path"));
+}
+
+static guint
+count_rows_in_play(void)
+{
+    return weft_row_list_get_length(get_rows("control-flow"));
+}
+
+/* The path passes through dozens of threads, but during the long sleep only through a few. */
+WEFT_TEST(an_unfolded_path_leaves_out_the_threads_of_other_times)
+{
+    select_script();
+    send_input("key shift+space");
+    assert_non_null(find_label(NULL, "no call stacks; Summary says"));
+    answer_prompt("ctrl+g", "1.2..1.3");
+    send_input("key f Escape ctrl+f");
+    type_text("240", "Return");
+
+    guint n_own = count_rows_in_play();
+
+    send_input("key shift+l");
+    wait_until(is_beneath("240", 1, "Critical Path") && count_rows_in_play() > n_own);
+    assert_in_range(count_rows_in_play(), n_own + 2, n_own + 5);
+    assert_true(is_folded("cpu-usage"));
+}
+
+WEFT_TEST(a_stack_takes_the_room_of_its_section_until_it_is_folded)
+{
+    char *path = weft_corpus_dup_path("recorded/python-stack/python-stack");
+
+    if (path == NULL)
+        skip();
+    open_path(path);
+    g_free(path);
+    assert_false(is_folded("call-stack"));
+    click_at(find_widget(NULL, "control-flow"), WEFT_NAME_WIDTH - 12, locate_row("control-flow", "197"));
+    wait_until(is_beneath("197", 2, "Depth 1"));
+    assert_true(is_folded("call-stack"));
+    send_input("key shift+space");
+    wait_until(!is_beneath("197", 1, "Call Stack"));
+    assert_false(is_folded("call-stack"));
 }
 
 int
@@ -165,6 +218,8 @@ main(int argc, char **argv)
         WINDOW_TEST(without_a_thread_it_says_what_to_do),
         WINDOW_TEST(a_process_that_was_inferred_in_a_guest_has_a_path_too),
         WINDOW_TEST(a_stack_and_a_path_unfold_beneath_their_thread_and_are_kept),
+        WINDOW_TEST(an_unfolded_path_leaves_out_the_threads_of_other_times),
+        WINDOW_TEST(a_stack_takes_the_room_of_its_section_until_it_is_folded),
     };
 
     if (argc > 1)

@@ -11,6 +11,7 @@
 #include "output-file.h"
 #include "output-settings.h"
 #include "programs.h"
+#include "requests/request-outputs.h"
 #include "settings.h"
 #include "sql/sql-timeline.h"
 #include "symbol-options.h"
@@ -77,7 +78,9 @@ weft_query_apply_settings(const WeftInvocation *invocation, const WeftOutput *ou
 
     if (settings == NULL)
         return NULL;
-    if (threads != NULL)
+
+    /* In a picture of a request's path, a thread only takes the focus. */
+    if (threads != NULL && (output->kind != WEFT_OUTPUT_TIMELINE || !g_hash_table_contains(settings, WEFT_REQUEST_KEY)))
         g_hash_table_insert(settings, g_strdup("thread"),
                             weft_catalog_keep(invocation->catalog, g_strjoinv(",", (char **)threads), g_free));
     if (!g_hash_table_contains(settings, WEFT_DURING_KEY))

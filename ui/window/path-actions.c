@@ -128,12 +128,29 @@ weft_path_actions_get_range(WeftViewpoint *viewpoint)
     return (WeftRange){0};
 }
 
-static void
-show_section(const Actions *self)
+static gboolean
+is_shown(const Actions *self)
 {
-    weft_document_choose(get_document(self),
-                         weft_viewpoint_find_verdict(self->viewpoint, WEFT_OUTPUT_TIMELINE, WEFT_PATH_ID)->output,
-                         TRUE);
+    return weft_document_shows(get_document(self),
+                               weft_viewpoint_find_verdict(self->viewpoint, WEFT_OUTPUT_TIMELINE, WEFT_PATH_ID));
+}
+
+static gboolean
+is_beneath_thread(const Actions *self)
+{
+    return weft_layout_unfolds_path(weft_keeper_get_layout(weft_document_get_keeper(get_document(self))));
+}
+
+static void
+show_rows(const Actions *self)
+{
+    WeftDocument *document = get_document(self);
+
+    if (is_shown(self) && is_beneath_thread(self) && weft_arrangement_is_folded(document, WEFT_PATH_ID))
+        weft_document_reveal_threads(document);
+    else
+        weft_document_choose(
+            document, weft_viewpoint_find_verdict(self->viewpoint, WEFT_OUTPUT_TIMELINE, WEFT_PATH_ID)->output, TRUE);
 }
 
 static void
@@ -201,7 +218,7 @@ ask(Actions *self, const char *facet)
         return;
     }
     keep_settings(self, settings);
-    show_section(self);
+    show_rows(self);
     present_table(self, facet);
 }
 
@@ -216,7 +233,7 @@ weft_viewpoint_show_path(WeftViewpoint *viewpoint, WeftThreadId thread, WeftRang
         return;
     if (weft_keeper_set_settings(weft_document_get_keeper(document), WEFT_PATH_ID, settings))
         weft_document_update(document);
-    show_section(&(Actions){viewpoint});
+    show_rows(&(Actions){viewpoint});
 }
 
 static void
@@ -229,13 +246,6 @@ static void
 on_explain(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer data)
 {
     ask(data, WEFT_PATH_EXPLANATION_ID);
-}
-
-static gboolean
-is_shown(const Actions *self)
-{
-    return weft_document_shows(get_document(self),
-                               weft_viewpoint_find_verdict(self->viewpoint, WEFT_OUTPUT_TIMELINE, WEFT_PATH_ID));
 }
 
 static void
@@ -277,16 +287,18 @@ get_actions(GObject *workbench)
     return g_object_get_data(workbench, "weft-path-actions");
 }
 
-/* Closing the section takes the overlay and the unfolded rows with it. */
+/* Closing the section, as a reset of the layout also does, takes the overlay and the unfolded rows with it. */
 static void
-on_choice(GObject *workbench, const WeftOutput *output)
+follow_section(GObject *workbench)
 {
     const Actions *self = get_actions(workbench);
+    g_autoptr(GVariant) is_laid_over = g_action_get_state(G_ACTION(self->overlay));
 
-    if (g_str_equal(output->id, WEFT_PATH_ID) && !is_shown(self)) {
+    if (is_shown(self))
+        return;
+    if (g_variant_get_boolean(is_laid_over))
         g_action_change_state(G_ACTION(self->overlay), g_variant_new_boolean(FALSE));
-        set_unfolded(self, FALSE);
-    }
+    set_unfolded(self, FALSE);
 }
 
 static void
@@ -321,9 +333,11 @@ weft_path_actions_attach(GtkWidget *workbench, WeftViewpoint *viewpoint, GtkWidg
 
     g_simple_action_set_state(
         self->overlay, g_variant_new_boolean(g_strcmp0(g_hash_table_lookup(settings, WEFT_OVERLAY_KEY), "on") == 0));
-    g_simple_action_set_state(self->unfold, g_variant_new_boolean(weft_layout_unfolds_path(
-                                                weft_keeper_get_layout(weft_document_get_keeper(get_document(self))))));
+    g_simple_action_set_state(self->unfold, g_variant_new_boolean(is_beneath_thread(self)));
     g_object_set_data_full(G_OBJECT(workbench), "weft-path-actions", self, actions_free);
     gtk_widget_insert_action_group(workbench, "path", G_ACTION_GROUP(actions));
-    g_signal_connect_object(get_document(self), "choices-changed", G_CALLBACK(on_choice), workbench, G_CONNECT_SWAPPED);
+    g_signal_connect_object(get_document(self), "choices-changed", G_CALLBACK(follow_section), workbench,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(weft_document_get_keeper(get_document(self)), "layout-changed", G_CALLBACK(follow_section),
+                            workbench, G_CONNECT_SWAPPED);
 }

@@ -256,7 +256,7 @@ on_query_tooltip(WeftTimelineView *self, int x, int y, gboolean is_by_keyboard, 
 
     if (weft_timeline_frame_is_on_stack_button(&frame, get_row(self, index), x))
         description =
-            weft_description_new(g_strdup(_("Unfold the Thread’s Call Stack")), weft_key_dup_label("<Shift>space"));
+            weft_description_new(g_strdup(_("Fold or Unfold Call Stack")), weft_key_dup_label("<Shift>space"));
     else if (x < frame.strip.name_width)
         description = weft_describe_row(weft_viewpoint_find_timeline(self->viewpoint, self->id), get_row(self, index),
                                         model->visible);

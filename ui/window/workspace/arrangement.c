@@ -1,5 +1,6 @@
 #include "arrangement.h"
 
+#include "kept-unfolding.h"
 #include "screen-size.h"
 
 /* Of the screen's height. With less for each open section, they are too low to read. */
@@ -87,17 +88,20 @@ is_open_on_request(WeftDocument *document, const WeftView *view)
 
 /* Every kernel trace has the views of the machine. One that has a few others was recorded for those, and one that has
  * many was recorded for a look at everything. A view that is asked for later takes the room of CPU Usage alone: the
- * question may have come from any of the others. */
+ * question may have come from any of the others. So do rows beneath a thread, and stacks also that of Call Stack. */
 static gboolean
 makes_way(WeftDocument *document, const char *id)
 {
     static const char *const in_a_crowd[] = {"counters", "call-stack", "cpu-frequency", "cpu-usage", "resources", NULL};
     static const char *const among_few[] = {"cpu-usage", "cpu-frequency", "resources", NULL};
     const WeftScene *scene = weft_document_get_scene(document);
-    int n_views = 0, n_requested = 0;
+    int n_views = 0,
+        n_requested = weft_layout_unfolds_path(get_layout(document)) + weft_layout_unfolds_stacks(get_layout(document));
 
     if (!is_first_view(weft_scene_find_view(scene, "control-flow")))
         return FALSE;
+    if (g_str_equal(id, "call-stack") && weft_layout_unfolds_stacks(get_layout(document)))
+        return TRUE;
     for (const WeftView *view = scene->views; view < scene->views + scene->n_views; view++) {
         n_views += is_first_view(view);
         n_requested += is_open_on_request(document, view);

@@ -47,6 +47,12 @@ weft_layout_unfolds_path(const WeftNode *layout)
     return weft_node_get_flag(get_saved(layout), PATH_KEY, FALSE);
 }
 
+gboolean
+weft_layout_unfolds_stacks(const WeftNode *layout)
+{
+    return weft_node_count(weft_node_get(get_saved(layout), STACKS_KEY)) > 0;
+}
+
 void
 weft_layout_unfold(const WeftNode *layout, WeftScene *scene)
 {
@@ -60,11 +66,11 @@ weft_layout_unfold(const WeftNode *layout, WeftScene *scene)
                                        weft_layout_unfolds_path(layout) ? find_timeline(scene, WEFT_PATH_ID) : NULL});
 }
 
-static void
-reveal_threads(WeftDocument *document)
+void
+weft_document_reveal_threads(WeftDocument *self)
 {
-    weft_arrangement_reveal(document, weft_edition_find(weft_document_get_edition(document), WEFT_OUTPUT_TIMELINE,
-                                                        weft_control_flow_output.id));
+    weft_arrangement_reveal(
+        self, weft_edition_find(weft_document_get_edition(self), WEFT_OUTPUT_TIMELINE, weft_control_flow_output.id));
 }
 
 gboolean
@@ -75,7 +81,7 @@ weft_document_unfold_path(WeftDocument *self, gboolean is_unfolded)
     weft_node_set_flag(edit_saved(self), PATH_KEY, is_unfolded);
     weft_document_update(self);
     if (is_unfolded)
-        reveal_threads(self);
+        weft_document_reveal_threads(self);
     return TRUE;
 }
 
@@ -101,7 +107,9 @@ remark_on_lack(WeftViewpoint *self, const WeftRow *row)
     g_autofree char *label = weft_row_dup_label(row);
     g_autofree char *remark = g_strdup_printf(_("The traces have no call stack of %s"), label);
 
-    weft_viewpoint_remark(self, verdict->reason != NULL ? verdict->reason : remark);
+    weft_viewpoint_remark(self, verdict->state == WEFT_OUTPUT_IS_UNAVAILABLE
+                                    ? _("The traces have no call stacks; Summary says how to record them")
+                                    : remark);
 }
 
 void
@@ -130,6 +138,7 @@ weft_viewpoint_toggle_stack(WeftViewpoint *self)
     weft_row_references_add_keys(weft_node_get(saved, STACKS_KEY), scene, view, keys);
     weft_row_keys_set(keys, row->key, !weft_row_keys_have(keys, row->key));
     weft_node_put(saved, STACKS_KEY, weft_row_references_new(scene, view, keys, weft_node_get(saved, STACKS_KEY)));
+    weft_keeper_tell_of_layout(weft_document_get_keeper(document));
     weft_document_update(document);
-    reveal_threads(document);
+    weft_document_reveal_threads(document);
 }

@@ -7,6 +7,10 @@
 /* For a new scene. Not on the main thread. */
 void weft_layout_unfold(const WeftNode *layout, WeftScene *scene);
 gboolean weft_layout_unfolds_path(const WeftNode *layout);
+gboolean weft_layout_unfolds_stacks(const WeftNode *layout);
+
+/* Brings Control Flow into sight. */
+void weft_document_reveal_threads(WeftDocument *self);
 
 /* Returns whether that is a change. */
 gboolean weft_document_unfold_path(WeftDocument *self, gboolean is_unfolded);
