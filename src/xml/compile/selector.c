@@ -51,5 +51,11 @@ weft_xml_compile_selector(WeftXmlCompiler *self, const WeftXmlElement *element, 
 gboolean
 weft_xml_selector_matches(const WeftXmlSelector *self, const char *name)
 {
-    return self->regex != NULL ? g_regex_match(self->regex, name, 0, NULL) : g_str_equal(self->text, name);
+    if (self->regex == NULL)
+        return g_str_equal(self->text, name);
+
+    /* Most patterns only list names, and so cannot match a letter that they lack. This is far quicker to see. */
+    if (strpbrk(self->text, "\\.*?[") == NULL && name[strspn(name, self->text)] != '\0')
+        return FALSE;
+    return g_regex_match(self->regex, name, 0, NULL);
 }
