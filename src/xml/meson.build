@@ -59,7 +59,7 @@ xml_lib = static_library(
   'xml-file.c',
   'xml-needs.c',
   'xml-registry.c',
-  dependencies: [analyses_dep, libxml_dep, math_dep],
+  dependencies: [analyses_dep, libxml_dep, math_dep, pcre_dep],
 )
 xml_dep = declare_dependency(link_with: xml_lib, include_directories: '.', dependencies: analyses_dep)
 

@@ -4,6 +4,10 @@
 
 #include <glib/gi18n.h>
 
+/* GRegex runs on the same library, but allocates 20 KiB for each name that it tries. */
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
 /* Paths with groups filled in may all differ. */
 #define MAX_KEPT_EXPRESSIONS 256
 
@@ -12,6 +16,11 @@
 
 /* Each of many rows may try an expression on each of as many names. This takes some seconds. */
 #define MAX_TRIED_NAMES 5000000
+
+typedef struct {
+    pcre2_code *code;
+    pcre2_match_data *found; /* in the last name that was tried */
+} Regex;
 
 struct WeftPathMatcher {
     GHashTable *expressions;
@@ -33,12 +42,36 @@ typedef struct {
     gboolean is_pattern;
 } Piece;
 
+static void
+regex_free(gpointer data)
+{
+    Regex *self = data;
+
+    pcre2_match_data_free(self->found);
+    pcre2_code_free(self->code);
+    g_free(self);
+}
+
+static guint
+count_groups(const Regex *regex)
+{
+    return regex != NULL ? pcre2_get_ovector_count(regex->found) - 1 : 0;
+}
+
+static char *
+dup_group(const Regex *regex, const char *name, gsize number)
+{
+    const PCRE2_SIZE *ends = pcre2_get_ovector_pointer(regex->found) + 2 * number;
+
+    return ends[0] != PCRE2_UNSET ? g_strndup(name + ends[0], ends[1] - ends[0]) : g_strdup("");
+}
+
 WeftPathMatcher *
 weft_path_matcher_new(void)
 {
     WeftPathMatcher *self = g_new0(WeftPathMatcher, 1);
 
-    self->expressions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_regex_unref);
+    self->expressions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, regex_free);
     return self;
 }
 
@@ -106,24 +139,26 @@ read_piece(Reader *self, Piece *piece, GError **error)
     return TRUE;
 }
 
-static const GRegex *
+static const Regex *
 compile(WeftPathMatcher *self, const Piece *piece, GError **error)
 {
-    GRegex *regex = g_hash_table_lookup(self->expressions, piece->expression->str);
+    Regex *regex = g_hash_table_lookup(self->expressions, piece->expression->str);
 
     if (regex != NULL)
         return regex;
 
     g_autofree char *whole = g_strconcat(LIMITS "\\A(?:", piece->expression->str, ")\\z", NULL);
+    pcre2_code *code = pcre2_compile((PCRE2_SPTR)whole, PCRE2_ZERO_TERMINATED, PCRE2_DOTALL | PCRE2_UCP, &(int){0},
+                                     &(PCRE2_SIZE){0}, NULL);
 
-    regex = g_regex_new(whole, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
-    if (regex == NULL) {
+    if (code == NULL) {
         g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, _("“%s” is not a regular expression"),
                     piece->literal->str);
         return NULL;
     }
     if (g_hash_table_size(self->expressions) == MAX_KEPT_EXPRESSIONS)
         g_hash_table_remove_all(self->expressions);
+    regex = g_memdup2(&(Regex){code, pcre2_match_data_create_from_pattern(code, NULL)}, sizeof(Regex));
     g_hash_table_insert(self->expressions, g_strdup(piece->expression->str), regex);
     return regex;
 }
@@ -143,38 +178,35 @@ new_matches(void)
     return matches;
 }
 
-/* @found is NULL for a name that was matched literally. */
+/* @regex has just matched @name, or is NULL for one that was matched literally. */
 static void
-add_match(GArray *matches, const WeftPathMatch *from, WeftNodeId node, const GMatchInfo *found)
+add_match(GArray *matches, const WeftPathMatch *from, WeftNodeId node, const Regex *regex, const char *name)
 {
     guint n_before = g_strv_length(from->groups);
-    guint n_new = found != NULL ? (guint)g_regex_get_capture_count(g_match_info_get_regex(found)) : 0;
+    guint n_new = count_groups(regex);
     WeftPathMatch match = {node, g_new0(char *, n_before + n_new + 1)};
 
-    for (guint i = 0; i < n_before + n_new; i++) {
-        char *group = i < n_before ? g_strdup(from->groups[i]) : g_match_info_fetch(found, (int)(i - n_before + 1));
-
-        match.groups[i] = group != NULL ? group : g_strdup("");
-    }
+    for (guint i = 0; i < n_before + n_new; i++)
+        match.groups[i] = i < n_before ? g_strdup(from->groups[i]) : dup_group(regex, name, i - n_before + 1);
     g_array_append_val(matches, match);
 }
 
 static void
 match_children(WeftPathMatcher *self, WeftStateTree *tree, const WeftPathMatch *from, const Piece *piece,
-               const GRegex *regex, GArray *matches)
+               const Regex *regex, GArray *matches)
 {
     if (regex == NULL) {
         for (WeftNodeId at = weft_state_tree_find_child(tree, from->node, piece->literal->str); at != 0;
              at = at != from->node ? weft_state_tree_get(tree, at)->next_namesake : 0)
-            add_match(matches, from, at, NULL);
+            add_match(matches, from, at, NULL, NULL);
         return;
     }
     for (WeftNodeId at = weft_state_tree_get(tree, from->node)->first_child; at != 0 && self->n_tried < MAX_TRIED_NAMES;
          at = weft_state_tree_get(tree, at)->next_sibling, self->n_tried++) {
-        g_autoptr(GMatchInfo) found = NULL;
+        const char *name = weft_state_tree_get(tree, at)->name;
 
-        if (g_regex_match(regex, weft_state_tree_get(tree, at)->name, 0, &found))
-            add_match(matches, from, at, found);
+        if (pcre2_match(regex->code, (PCRE2_SPTR)name, PCRE2_ZERO_TERMINATED, 0, 0, regex->found, NULL) > 0)
+            add_match(matches, from, at, regex, name);
     }
 }
 
@@ -184,12 +216,12 @@ weft_path_matcher_match(WeftPathMatcher *self, WeftStateTree *tree, const WeftPa
 {
     g_autoptr(GArray) matches = new_matches();
 
-    add_match(matches, from, from->node, NULL);
+    add_match(matches, from, from->node, NULL, NULL);
     for (Reader reader = {path, from->groups, g_strv_length(from->groups), unescapes}; *reader.at != '\0';) {
         g_autoptr(GString) expression = g_string_new(NULL);
         g_autoptr(GString) literal = g_string_new(NULL);
         Piece piece = {expression, literal};
-        const GRegex *regex = NULL;
+        const Regex *regex = NULL;
 
         if (!read_piece(&reader, &piece, NULL) || (piece.is_pattern && (regex = compile(self, &piece, NULL)) == NULL))
             return NULL;
@@ -212,12 +244,12 @@ weft_path_check(const char *path, WeftPathScope *scope, GError **error)
         g_autoptr(GString) expression = g_string_new(NULL);
         g_autoptr(GString) literal = g_string_new(NULL);
         Piece piece = {expression, literal};
-        const GRegex *regex = NULL;
+        const Regex *regex = NULL;
 
         if (!read_piece(&reader, &piece, error) ||
             (piece.is_pattern && (regex = compile(matcher, &piece, error)) == NULL))
             return FALSE;
-        scope->n_groups += regex != NULL ? (guint)g_regex_get_capture_count(regex) : 0;
+        scope->n_groups += count_groups(regex);
     }
     return TRUE;
 }
