@@ -1,5 +1,6 @@
 #include "runner.h"
 
+#include "run/ordered-set.h"
 #include "run/scenario.h"
 
 static char *
@@ -217,6 +218,28 @@ WEFT_TEST(runaway_futures_are_refused)
         "stopped at 1000000 changes waiting");
 }
 
+static guint
+measure_depth(const WeftOrdered *set)
+{
+    guint left = set->left != NULL ? measure_depth(set->left) : 0;
+    guint right = set->right != NULL ? measure_depth(set->right) : 0;
+
+    return 1 + MAX(left, right);
+}
+
+WEFT_TEST(what_is_queued_in_order_makes_a_shallow_tree)
+{
+    const guint count = 100000;
+    g_autofree WeftOrdered *items = g_new0(WeftOrdered, count);
+    WeftOrdered *set = NULL;
+
+    for (guint i = 0; i < count; i++) {
+        items[i].order = i;
+        weft_ordered_insert(&set, &items[i]);
+    }
+    assert_in_range(measure_depth(set), 17, 60);
+}
+
 WEFT_TEST(runaway_strings_are_refused)
 {
     assert_contains(dup_refusal("<on 'e'><set>{a}<stateValue type='script' value='s = \"12345678\";", "s = s + s;", 12,
@@ -265,6 +288,7 @@ main(void)
         cmocka_unit_test(why_finds_the_event_and_line_that_set_an_interval),
         cmocka_unit_test(runaway_attributes_are_refused),
         cmocka_unit_test(runaway_futures_are_refused),
+        cmocka_unit_test(what_is_queued_in_order_makes_a_shallow_tree),
         cmocka_unit_test(runaway_strings_are_refused),
         cmocka_unit_test(runaway_scenarios_are_refused_and_the_results_say_so),
         cmocka_unit_test(pattern_that_tries_every_scenario_on_every_event_is_refused),

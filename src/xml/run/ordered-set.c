@@ -3,10 +3,11 @@
 
 #include "pair-table.h"
 
+/* Without the factor, the second mixing would undo the shift that ends the first, and the tree would be deep. */
 static guint64
 get_rank(const WeftOrdered *item)
 {
-    return weft_mix_bits(weft_mix_bits(item->order));
+    return weft_mix_bits(weft_mix_bits(item->order) * G_GUINT64_CONSTANT(0xbf58476d1ce4e5b9));
 }
 
 static gboolean
