@@ -7,13 +7,11 @@
 #include "errors.h"
 #include "importer.h"
 #include "live-address.h"
-#include "live-session.h"
 #include "settings.h"
 #include "trace-names.h"
 #include "twins.h"
 
 #include <errno.h>
-#include <glib/gi18n.h>
 
 /* Each longer view of a draft costs a mapping and a step a chunk. Taking one whenever the draft has grown by this
  * part of its size keeps them to some hundreds, however long the trace. */
@@ -43,36 +41,10 @@ struct WeftIntake {
     GPtrArray *warnings;
     double head_start;
     gboolean has_realigned;
-    guint n_live_changes;   /* how many traces of live sessions had begun, plus how many had ended */
+    WeftLiveIntake live;
     WeftImporter *importer; /* NULL after a crash, and at the end */
     Import import;          /* its input is NULL at the end */
 };
-
-static void
-input_free(gpointer data)
-{
-    WeftInput *input = data;
-
-    g_free(input->path);
-    g_free(input->real_path);
-    g_free(input->disk_path);
-    g_free(input->name);
-    g_free(input->host_id);
-    g_free(input->trouble);
-    g_clear_pointer(&input->store, weft_store_unref);
-    g_clear_pointer(&input->own_store, weft_store_unref);
-    g_free(input);
-}
-
-gboolean
-weft_inputs_have_several_hosts(const GPtrArray *inputs)
-{
-    for (guint i = 1; i < inputs->len; i++) {
-        if (!g_str_equal(((const WeftInput *)inputs->pdata[i])->host_id, ((const WeftInput *)*inputs->pdata)->host_id))
-            return TRUE;
-    }
-    return FALSE;
-}
 
 static void
 import_clear(Import *import)
@@ -242,103 +214,6 @@ list_files(WeftIntake *self, GError **error)
     return found != NULL || !has_files;
 }
 
-/* Takes @path. */
-static void
-add_live_input(WeftIntake *self, WeftLiveSession *session, const WeftLiveArrivals *arrivals, guint index, char *path)
-{
-    WeftStore *store = arrivals->stores->pdata[index];
-    const WeftTraceInfo *info = weft_store_get_info(store);
-    WeftInput *input = g_new(WeftInput, 1);
-
-    *input = (WeftInput){
-        .path = path,
-        .real_path = g_strdup(path),
-        .disk_path = g_strdup(path),
-        .host_id = g_strdup(*info->clock_id != '\0' ? info->clock_id : info->host_name),
-        .is_kernel = g_strcmp0(weft_store_get_environment(store, "domain"), "kernel") == 0,
-        .source = index,
-        .size = weft_store_get_n_events(store),
-        .is_settled = arrivals->is_over || weft_store_is_complete(store),
-        .was_cached = TRUE,
-        .own_store = weft_store_ref(store),
-        .own_key = weft_live_session_get_key(session, index),
-        .clock = weft_trace_clock_of_store(store),
-        .session = session,
-        .is_partial = !weft_store_is_complete(store),
-    };
-    if (input->is_partial)
-        weft_cache_key_add_text(&input->own_key, "partial");
-    g_ptr_array_add(self->inputs, input);
-}
-
-/* NULL for a file, and for a session that was named before. */
-static WeftLiveSession *
-get_session(const WeftIntake *self, guint path)
-{
-    for (guint i = 0; i < path; i++) {
-        if (g_str_equal(self->paths[i], self->paths[path]))
-            return NULL;
-    }
-    return weft_path_is_live(self->paths[path]) ? weft_live_set_find(self->request->live, self->paths[path]) : NULL;
-}
-
-static guint
-count_changes(const WeftLiveArrivals *arrivals)
-{
-    guint count = arrivals->stores->len + (arrivals->is_over ? 1 : 0);
-
-    for (guint i = 0; i < arrivals->stores->len; i++)
-        count += weft_store_is_complete(arrivals->stores->pdata[i]) ? 1 : 0;
-    return count;
-}
-
-static gboolean
-has_buffers_by_process(const GPtrArray *stores)
-{
-    return stores->len > 0 && weft_store_get_environment(stores->pdata[stores->len - 1], "vpid") != NULL;
-}
-
-/* A session that could not be reached fails the load, as a missing file does. */
-static gboolean
-list_live(WeftIntake *self, GError **error)
-{
-    const char *failure = NULL;
-
-    for (guint i = 0; self->paths[i] != NULL && failure == NULL; i++) {
-        WeftLiveSession *session = get_session(self, i);
-        WeftLiveStatus status = {0};
-
-        if (session == NULL)
-            continue;
-
-        g_auto(WeftLiveArrivals) arrivals = weft_live_session_dup_arrivals(session);
-
-        self->n_live_changes += count_changes(&arrivals);
-        for (guint k = 0; k < arrivals.stores->len; k++) {
-            char *path = weft_live_session_dup_trace_path(session, arrivals.stores, k);
-
-            if (path != NULL)
-                add_live_input(self, session, &arrivals, k, path);
-        }
-        weft_live_session_add_status(session, &status);
-        if (arrivals.trouble != NULL)
-            g_ptr_array_add(self->warnings, g_strdup(arrivals.trouble));
-        if (arrivals.gap != NULL)
-            g_ptr_array_add(self->warnings, g_strdup(arrivals.gap));
-        if (has_buffers_by_process(arrivals.stores))
-            g_ptr_array_add(self->warnings,
-                            g_strdup_printf(_("%s: with buffers by process, LTTng does not send a viewer all that a "
-                                              "process records as it starts and ends; --buffers-uid does"),
-                                            self->paths[i]));
-        failure = status.has_failed ? arrivals.trouble : NULL;
-    }
-    if (failure == NULL && self->inputs->len == 0 && self->warnings->len > 0)
-        failure = self->warnings->pdata[0];
-    if (failure != NULL)
-        g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT, failure);
-    return failure == NULL;
-}
-
 static void
 name_inputs(WeftIntake *self)
 {
@@ -354,40 +229,6 @@ name_inputs(WeftIntake *self)
     g_ptr_array_sort(self->inputs, compare_kernel_first);
 }
 
-/* The cache keeps a store on its own clock, but what is made from a shifted one has other times, and so another key. */
-static gboolean
-present(WeftInput *input, GError **error)
-{
-    gint64 shift_ns = input->user_shift_ns + input->clock_shift_ns;
-
-    input->key = input->own_key;
-    if (shift_ns != 0)
-        weft_cache_key_add_number(&input->key, (guint64)shift_ns);
-    if (input->own_store == NULL)
-        return TRUE;
-
-    WeftStore *shown =
-        shift_ns != 0 ? weft_store_new_shifted(input->own_store, shift_ns) : weft_store_ref(input->own_store);
-
-    if (shown == NULL) {
-        g_set_error(error, WEFT_ERROR, WEFT_ERROR_BAD_INPUT,
-                    _("%s: the shift would put its events more than 146 years from the clock's zero"), input->path);
-        return FALSE;
-    }
-    g_clear_pointer(&input->store, weft_store_unref);
-    input->store = shown;
-    return TRUE;
-}
-
-static gboolean
-offer_store(WeftInput *input, WeftStore *store, GError **error)
-{
-    g_clear_pointer(&input->own_store, weft_store_unref);
-    input->own_store = weft_store_ref(store);
-    input->clock = weft_trace_clock_of_store(store);
-    return present(input, error);
-}
-
 static void
 realign(WeftIntake *self)
 {
@@ -400,9 +241,9 @@ realign(WeftIntake *self)
             continue;
         self->has_realigned = TRUE;
         input->clock_shift_ns = CLAMP(shifts_ns[i], -WEFT_MAX_TIME_NS, WEFT_MAX_TIME_NS);
-        if (!present(input, NULL)) {
+        if (!weft_input_present(input, NULL)) {
             input->clock_shift_ns = 0;
-            present(input, NULL);
+            weft_input_present(input, NULL);
         }
     }
 }
@@ -414,7 +255,7 @@ take_from_cache(WeftIntake *self, WeftInput *input, GError **error)
     g_autoptr(WeftStore) store = file != NULL ? weft_store_new(file, NULL, NULL) : NULL;
 
     input->is_settled = input->was_cached = store != NULL;
-    return store == NULL || offer_store(input, store, error);
+    return store == NULL || weft_input_offer_store(input, store, error);
 }
 
 static gboolean
@@ -463,7 +304,8 @@ weft_intake_new(const WeftLoadRequest *request, WeftCache *cache, GCancellable *
 
     *self = (WeftIntake){request, paths, .cache = cache, .cancellable = cancellable};
     self->warnings = g_ptr_array_new_with_free_func(g_free);
-    self->inputs = g_ptr_array_new_with_free_func(input_free);
+    self->inputs = g_ptr_array_new_with_free_func((GDestroyNotify)weft_input_free);
+    self->live = (WeftLiveIntake){request, self->inputs};
 
     /* One trace has one entry in the cache, by whatever path it is reached. The child reports a missing path. */
     self->real_paths = g_new0(char *, g_strv_length((char **)paths) + 1);
@@ -475,7 +317,7 @@ weft_intake_new(const WeftLoadRequest *request, WeftCache *cache, GCancellable *
                                                  : g_strdup(paths[i]);
     }
     self->title = weft_trace_names_dup_title((const char *const *)self->real_paths);
-    if (!list_files(self, error) || !list_live(self, error))
+    if (!list_files(self, error) || !weft_live_intake_list(&self->live, self->warnings, error))
         return NULL;
     name_inputs(self);
     if (!weft_adjustments_apply(request->adjustments, self->inputs, error))
@@ -485,7 +327,7 @@ weft_intake_new(const WeftLoadRequest *request, WeftCache *cache, GCancellable *
 
         if (g_cancellable_set_error_if_cancelled(cancellable, error))
             return NULL;
-        if (input->session != NULL ? !present(input, error)
+        if (input->session != NULL ? !weft_input_present(input, error)
                                    : !input->is_settled && !take_from_cache(self, input, error))
             return NULL;
     }
@@ -528,27 +370,7 @@ weft_intake_has_realigned(WeftIntake *self)
 WeftLiveNews
 weft_intake_catch_up(WeftIntake *self)
 {
-    WeftLiveNews news = WEFT_LIVE_NOTHING_NEW;
-    guint n_changes = 0;
-
-    for (guint i = 0; self->paths[i] != NULL; i++) {
-        WeftLiveSession *session = get_session(self, i);
-
-        if (session == NULL)
-            continue;
-
-        g_auto(WeftLiveArrivals) arrivals = weft_live_session_dup_arrivals(session);
-
-        n_changes += count_changes(&arrivals);
-        for (guint k = 0; k < self->inputs->len; k++) {
-            WeftInput *input = self->inputs->pdata[k];
-            WeftStore *store = input->session == session ? arrivals.stores->pdata[input->source] : NULL;
-
-            if (store != NULL && store != input->own_store && offer_store(input, store, NULL))
-                news = WEFT_LIVE_GROWN;
-        }
-    }
-    return n_changes != self->n_live_changes ? WEFT_LIVE_OTHER_TRACES : news;
+    return weft_live_intake_catch_up(&self->live);
 }
 
 gboolean
@@ -579,7 +401,7 @@ extend_view(Import *import, GError **error)
     import->viewed_size = import->written_size;
     if (weft_store_get_n_chunks(store) > 0 || weft_store_is_complete(store)) {
         import->input->own_key = import->key;
-        return offer_store(import->input, store, error);
+        return weft_input_offer_store(import->input, store, error);
     }
     return TRUE;
 }
@@ -593,7 +415,7 @@ cut_off(WeftIntake *self, const char *reason, GError **error)
     extend_view(&self->import, NULL);
     weft_cache_key_add_text(&input->own_key, "cut off");
     weft_cache_key_add_number(&input->own_key, self->import.viewed_size);
-    present(input, NULL);
+    weft_input_present(input, NULL);
     settle_in_trouble(self, input, reason);
     return start_next_import(self, error);
 }

@@ -2,39 +2,7 @@
 #pragma once
 
 #include "cache.h"
-#include "loader.h"
-#include "trace-clock.h"
-
-/* One trace on its way in. */
-typedef struct {
-    char *path;      /* starting as the user gave it */
-    char *real_path; /* absolute */
-    char *name;
-    char *host_id;
-    gboolean is_kernel;
-    gint64 user_shift_ns; /* @store's times include it */
-    guint source;         /* its index in the child */
-    guint64 size;         /* of its files */
-    char *trouble;        /* why it was not read, or not to its end; or NULL */
-
-    WeftStore *store;    /* NULL until it has events or is whole */
-    WeftCacheKey key;    /* of what @store will be. It changes if the import starts over or is cut off. */
-    gboolean is_settled; /* nothing here changes any more */
-    gboolean was_cached;
-    double fraction; /* read so far */
-
-    char *disk_path;      /* where it is read from: @real_path, unless that leads into an archive */
-    WeftStore *own_store; /* these three are as the file has it, before any shift */
-    WeftCacheKey own_key;
-    WeftTraceClock clock;
-    gint64 clock_shift_ns; /* onto the clock of the others; @store's times include it */
-
-    WeftLiveSession *session; /* that it comes from, as its store number @source; or NULL */
-    gboolean is_partial;      /* it is of a live session, and @key does not tell how much of it @store has */
-} WeftInput;
-
-/* @inputs is of WeftInput. */
-gboolean weft_inputs_have_several_hosts(const GPtrArray *inputs);
+#include "live-intake.h"
 
 typedef struct WeftIntake WeftIntake;
 
@@ -58,12 +26,6 @@ double weft_intake_get_head_start(const WeftIntake *self);
 gboolean weft_intake_has_realigned(WeftIntake *self);
 
 /* Gives the inputs of live sessions what has arrived since. */
-typedef enum {
-    WEFT_LIVE_NOTHING_NEW,
-    WEFT_LIVE_GROWN,
-    WEFT_LIVE_OTHER_TRACES, /* one has begun or ended, which takes a new intake */
-} WeftLiveNews;
-
 WeftLiveNews weft_intake_catch_up(WeftIntake *self);
 
 /* Whether all files are in. */
