@@ -1,5 +1,6 @@
 #include "matches.h"
 
+#include "crew.h"
 #include "event-list.h"
 #include "filter-check.h"
 #include "filters/interval-filter.h"
@@ -207,61 +208,44 @@ typedef struct {
     const WeftExperiment *experiment;
     const WeftSearchWatch *watch;
     gboolean is_counting;
-    int next_row; /* atomic */
+    const GThread *caller; /* only it may report progress */
+    int next_row;          /* atomic */
 } Search;
-
-typedef struct {
-    Search *search;
-    gboolean reports; /* only the calling thread may */
-    GThread *thread;
-    guint64 count;
-    GError *error;
-} Searcher;
 
 static gpointer
 work(gpointer data)
 {
-    Searcher *self = data;
-    Search *search = self->search;
-    const WeftTimeline *timeline = search->matches->timeline;
-    const WeftSearchWatch *watch = search->watch;
+    Search *self = data;
+    const WeftTimeline *timeline = self->matches->timeline;
+    const WeftSearchWatch *watch = self->watch;
+    gboolean reports = !self->is_counting && watch->on_progress != NULL && g_thread_self() == self->caller;
     g_autoptr(WeftIntervalFilter) filter =
-        search->is_counting ? NULL : weft_interval_filter_new(search->filter, timeline, search->experiment);
+        self->is_counting ? NULL : weft_interval_filter_new(self->filter, timeline, self->experiment);
+    GError *error = NULL;
+    guint64 count = 0;
 
-    for (guint row;
-         self->error == NULL && (row = (guint)g_atomic_int_add(&search->next_row, 1)) < timeline->rows->len;) {
-        if (search->is_counting)
-            self->count += count_row(search->matches, row, watch->cancellable);
+    for (guint row; error == NULL && (row = (guint)g_atomic_int_add(&self->next_row, 1)) < timeline->rows->len;) {
+        if (self->is_counting)
+            count += count_row(self->matches, row, watch->cancellable);
         else if (weft_timeline_get_row(timeline, row)->history != NULL)
-            search_row(search->matches, row, filter, watch->cancellable, &self->error);
-        if (self->reports && watch->on_progress != NULL)
+            search_row(self->matches, row, filter, watch->cancellable, &error);
+        if (reports)
             watch->on_progress((row + 1.0) / timeline->rows->len, watch->user_data);
     }
-    return NULL;
+    __atomic_fetch_add(&self->matches->count, count, __ATOMIC_RELAXED);
+    return error;
 }
 
 static gboolean
 work_on_all_threads(Search search, GError **error)
 {
-    guint n_threads = CLAMP(search.matches->timeline->rows->len, 1, MIN(g_get_num_processors(), MAX_THREADS));
-    Searcher searchers[MAX_THREADS] = {{&search, !search.is_counting}};
-    g_autoptr(GError) failure = NULL;
+    search.caller = g_thread_self();
 
-    for (guint i = 1; i < n_threads; i++) {
-        searchers[i].search = &search;
-        searchers[i].thread = g_thread_try_new("matches", work, &searchers[i], NULL);
-    }
-    work(searchers);
-    for (Searcher *searcher = searchers; searcher < searchers + n_threads; searcher++) {
-        g_clear_pointer(&searcher->thread, g_thread_join);
-        search.matches->count += searcher->count;
-        if (failure == NULL)
-            failure = g_steal_pointer(&searcher->error);
-        g_clear_error(&searcher->error);
-    }
+    GError *failure = weft_crew_run("matches", MIN(search.matches->timeline->rows->len, MAX_THREADS), work, &search);
+
     if (failure == NULL)
         return !g_cancellable_set_error_if_cancelled(search.watch->cancellable, error);
-    g_propagate_error(error, g_steal_pointer(&failure));
+    g_propagate_error(error, failure);
     return FALSE;
 }
 

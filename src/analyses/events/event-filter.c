@@ -1,5 +1,6 @@
 #include "event-filter.h"
 
+#include "crew.h"
 #include "filter-scanner.h"
 
 #define PROGRESS_PERIOD_US (100 * G_TIME_SPAN_MILLISECOND)
@@ -27,7 +28,9 @@ typedef struct {
     const GArray *tasks;
     GCancellable *cancellable;
     WeftEventSubset *subset;
-    gint next_task; /* atomic */
+    const WeftSelectOptions *options;
+    const GThread *caller; /* only it may report progress */
+    gint next_task;        /* atomic */
 } Selection;
 
 static GPtrArray *
@@ -88,10 +91,13 @@ list_tasks(const WeftExperiment *experiment, WeftRange range)
     return tasks;
 }
 
-/* Takes tasks until there are none. @options is NULL but on the calling thread. */
-static GError *
-work(Selection *self, const WeftSelectOptions *options)
+/* Takes tasks until there are none. */
+static gpointer
+work(gpointer data)
 {
+    Selection *self = data;
+    const WeftSelectOptions *options = self->options;
+    gboolean reports = options->on_progress != NULL && g_thread_self() == self->caller;
     g_autoptr(Reader) reader = reader_new(self->filter, self->schema, self->plans, self->cancellable);
     gint64 report_us = g_get_monotonic_time() + PROGRESS_PERIOD_US;
     GError *error = NULL;
@@ -104,40 +110,10 @@ work(Selection *self, const WeftSelectOptions *options)
             break;
         }
         weft_event_subset_set_chunk(self->subset, task.trace, task.chunk, reader->bits);
-        if (options != NULL && options->on_progress != NULL && g_get_monotonic_time() >= report_us) {
+        if (reports && g_get_monotonic_time() >= report_us) {
             options->on_progress((index + 1.0) / self->tasks->len, options->user_data);
             report_us = g_get_monotonic_time() + PROGRESS_PERIOD_US;
         }
-    }
-    return error;
-}
-
-static gpointer
-help(gpointer selection)
-{
-    return work(selection, NULL);
-}
-
-static GError *
-work_on_all_threads(Selection *self, const WeftSelectOptions *options)
-{
-    guint n_wanted = options->n_threads > 0 ? options->n_threads : g_get_num_processors();
-    g_autoptr(GPtrArray) threads = g_ptr_array_new();
-
-    for (guint i = 1; i < MIN(n_wanted, self->tasks->len / MIN_CHUNKS_A_THREAD); i++) {
-        GThread *thread = g_thread_try_new("weft-filter", help, self, NULL);
-
-        if (thread != NULL)
-            g_ptr_array_add(threads, thread);
-    }
-
-    GError *error = work(self, options);
-
-    for (guint i = 0; i < threads->len; i++) {
-        g_autoptr(GError) other = g_thread_join(threads->pdata[i]);
-
-        if (error == NULL)
-            error = g_steal_pointer(&other);
     }
     return error;
 }
@@ -152,7 +128,10 @@ weft_event_filter_select(WeftFilter *filter, const WeftEventSchema *schema, cons
         list_tasks(experiment, chosen.range != NULL ? *chosen.range : weft_experiment_get_range(experiment));
     g_autoptr(GPtrArray) plans = make_plans(filter, schema);
     g_autoptr(WeftEventSubset) subset = weft_event_subset_new(experiment);
-    GError *failure = work_on_all_threads(&(Selection){filter, schema, plans, tasks, cancellable, subset}, &chosen);
+    guint n_wanted = MIN(chosen.n_threads > 0 ? chosen.n_threads : G_MAXUINT, tasks->len / MIN_CHUNKS_A_THREAD);
+    GError *failure =
+        weft_crew_run("weft-filter", n_wanted, work,
+                      &(Selection){filter, schema, plans, tasks, cancellable, subset, &chosen, g_thread_self()});
 
     if (failure != NULL) {
         g_propagate_error(error, failure);

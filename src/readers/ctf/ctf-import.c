@@ -3,6 +3,7 @@
  * alone, so the store is the same for any number of threads. */
 #include "ctf-import.h"
 
+#include "crew.h"
 #include "ctf-columns.h"
 #include "reader.h"
 #include "store-writer.h"
@@ -279,17 +280,10 @@ weft_ctf_import(const WeftCtfTrace *trace, const WeftReadOptions *options, WeftB
 
     guint64 wanted = options->n_threads > 0 ? options->n_threads : g_get_num_processors();
     guint n_threads = (guint)MIN(MIN(wanted, MAX_THREADS), trace->n_bytes / MIN_BYTES_A_THREAD + 1);
-    GThread *helpers[MAX_THREADS] = {NULL};
     Import import = {trace, options, store};
 
     import_init(&import, n_threads);
-    for (guint i = 1; i < n_threads; i++)
-        helpers[i] = g_thread_try_new("ctf-import", work, &import, NULL);
-    work(&import);
-    for (guint i = 1; i < n_threads; i++) {
-        if (helpers[i] != NULL)
-            g_thread_join(helpers[i]);
-    }
+    weft_crew_run_exactly("ctf-import", n_threads, work, &import);
     import_clear(&import);
     if (import.error == NULL)
         return TRUE;
