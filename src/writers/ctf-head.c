@@ -2,8 +2,7 @@
 
 #include "ctf-layout.h"
 #include "excerpt-keys.h"
-
-#define UUID_SIZE 16
+#include "uuid-text.h"
 
 gint64
 weft_ctf_choose_origin(const WeftExcerpt *excerpt, guint trace)
@@ -23,15 +22,6 @@ weft_ctf_choose_origin(const WeftExcerpt *excerpt, guint trace)
     return MIN(origin_ns, start_ns);
 }
 
-static void
-parse_uuid(const char *text, guint8 uuid[UUID_SIZE])
-{
-    for (guint i = 0; i < UUID_SIZE; i++, text += 2) {
-        text += *text == '-';
-        uuid[i] = (guint8)(g_ascii_xdigit_value(text[0]) * 16 + g_ascii_xdigit_value(text[1]));
-    }
-}
-
 /* Babeltrace merges only traces whose clocks count from the epoch, so all say that they do. */
 bt_clock_class *
 weft_ctf_make_clock(const WeftBabeltrace *bt, bt_self_component *component, const WeftStore *store, gint64 origin_ns)
@@ -39,14 +29,12 @@ weft_ctf_make_clock(const WeftBabeltrace *bt, bt_self_component *component, cons
     const char *id = weft_store_get_info(store)->clock_id;
     bt_clock_class *clock = bt->clock_class_create(component);
     gint64 part_ns = (origin_ns % WEFT_NS_PER_S + WEFT_NS_PER_S) % WEFT_NS_PER_S;
-    guint8 uuid[UUID_SIZE];
+    guint8 uuid[WEFT_UUID_SIZE];
 
     bt->clock_class_set_name(clock, "monotonic");
     bt->clock_class_set_offset(clock, (origin_ns - part_ns) / WEFT_NS_PER_S, (guint64)part_ns);
-    if (g_uuid_string_is_valid(id)) {
-        parse_uuid(id, uuid);
+    if (weft_uuid_parse(id, uuid))
         bt->clock_class_set_uuid(clock, uuid);
-    }
     return clock;
 }
 

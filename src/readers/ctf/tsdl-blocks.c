@@ -2,6 +2,7 @@
 #include "reader.h"
 #include "tsdl-parser.h"
 #include "units.h"
+#include "uuid-text.h"
 
 #define NO_CHANNEL G_MAXUINT64
 
@@ -41,15 +42,10 @@ static void
 set_uuid(Document *self, const WeftTsdlValue *value)
 {
     WeftCtfSchema *schema = self->parser.schema;
-    const char *text = dup_value(self, value);
 
-    schema->has_uuid = g_uuid_string_is_valid(text);
+    schema->has_uuid = weft_uuid_parse(dup_value(self, value), schema->uuid);
     if (!schema->has_uuid)
         weft_tsdl_lexer_fail(&self->parser.lexer, value->token.text, _("this is not a valid UUID"));
-    for (guint i = 0; schema->has_uuid && i < WEFT_CTF_UUID_SIZE; i++, text += 2) {
-        text += *text == '-';
-        schema->uuid[i] = (guint8)(g_ascii_xdigit_value(text[0]) * 16 + g_ascii_xdigit_value(text[1]));
-    }
 }
 
 static gint64
