@@ -145,6 +145,7 @@ WEFT_TEST(a_wait_for_a_disk_leads_to_its_queues)
     run_command("waits");
     type_filter("kind == disk", "Return");
     wait_until(leads_with("waits", "Which", "vdb"));
+    assert_string_equal(get_grid("waits")->columns[get_grid("waits")->sorted_column].title, "Idle");
     click_cell("waits", 0, "Which");
     wait_until(weft_viewpoint_find_timeline(get_viewpoint(), "disk-queues") != NULL);
     wait_for_load();

@@ -11,7 +11,6 @@
 #include "segments/segment-outputs.h"
 #include "shown-table.h"
 #include "table-row.h"
-#include "waits/wait-outputs.h"
 
 #include <glib/gi18n.h>
 
@@ -38,6 +37,7 @@ struct _WeftTablePage {
     GCancellable *building; /* shared by the builds for one filter */
 
     Order order;
+    gboolean is_by_process;
     gboolean is_stale;
 
     Contents *contents;   /* or NULL */
@@ -86,23 +86,24 @@ on_fetch(WeftTablePage *self, guint64 first, guint n_rows, GPtrArray *cells)
     }
 }
 
-/* Until the user sorts it, a table that flags its idle rows has those last. */
 static Order
-find_first_order(const WeftTable *table)
+find_first_order(const WeftOutput *output, const WeftTable *table)
 {
     guint n_columns;
     const WeftTableColumn *columns = weft_table_get_columns(table, &n_columns);
 
     for (guint i = 0; i < n_columns; i++) {
-        if (columns[i].kind == WEFT_COLUMN_FLAG && g_str_equal(columns[i].name, "idle"))
+        if (g_strcmp0(columns[i].name, output->first_order) == 0)
             return (Order){(int)i};
     }
     return (Order){-1};
 }
 
 static void
-choose_columns(WeftTablePage *self, const WeftExperiment *experiment)
+choose_columns(WeftTablePage *self, const WeftOutput *output, const WeftExperiment *experiment)
 {
+    Order first = find_first_order(output, self->shown.table);
+    int sorted_position = -1;
     guint n_columns;
     g_autoptr(GString) heading = g_string_new(NULL);
     const WeftTableColumn *columns = weft_table_get_columns(self->shown.table, &n_columns);
@@ -112,6 +113,8 @@ choose_columns(WeftTablePage *self, const WeftExperiment *experiment)
     for (guint i = 0; i < n_columns; i++) {
         if (!weft_experiment_shows_column(experiment, &columns[i]))
             continue;
+        if ((int)i == first.column)
+            sorted_position = (int)self->shown.columns->len;
         shown[self->shown.columns->len] =
             (WeftGridColumn){g_intern_string(_(columns[i].title)), columns[i].kind != WEFT_COLUMN_TEXT};
         g_array_append_val(self->shown.columns, i);
@@ -121,9 +124,9 @@ choose_columns(WeftTablePage *self, const WeftExperiment *experiment)
         return;
     g_free(self->heading);
     self->heading = g_strdup(heading->str);
-    self->order = find_first_order(self->shown.table);
+    self->order = first;
     weft_grid_set_columns(self->shown.grid, shown, self->shown.columns->len);
-    weft_grid_set_order(self->shown.grid, -1, FALSE);
+    weft_grid_set_order(self->shown.grid, sorted_position, first.is_descending);
 }
 
 /* The user's own filter goes before it. */
@@ -171,7 +174,7 @@ run_build(WeftJob *job)
 
     weft_table_get_columns(build->table, &n_columns);
     if (build->order.column < 0)
-        build->order = find_first_order(build->table);
+        build->order = find_first_order(build->output, build->table);
     if (build->order.column >= 0 && (guint)build->order.column < n_columns)
         weft_table_sort(build->table, (guint)build->order.column, build->order.is_descending);
 }
@@ -236,7 +239,7 @@ finish_build(WeftJob *job, GObject *owner)
     }
     self->contents =
         g_memdup2(&(Contents){self->shown.table, weft_experiment_ref(build->experiment)}, sizeof(Contents));
-    choose_columns(self, build->experiment);
+    choose_columns(self, build->output, build->experiment);
     weft_grid_set_rows(self->shown.grid, weft_table_get_n_rows(self->shown.table),
                        self->is_filtered ? _("Nothing matches the filter") : _("Nothing in this range"));
     weft_shown_table_follow_function(&self->shown);
@@ -283,13 +286,13 @@ refresh(WeftTablePage *self)
     weft_job_queue_take(self->builds, &build->base);
 }
 
-/* Waits are about the process of the focused thread, unless that was reached from their own rows. */
+/* Not if the focused thread was reached from the table's own rows. */
 static void
 follow_process(WeftTablePage *self)
 {
     GtkWidget *widget = GTK_WIDGET(self);
 
-    if (g_str_equal(self->shown.id, weft_waits_output.id) && gtk_widget_get_mapped(widget) &&
+    if (self->is_by_process && gtk_widget_get_mapped(widget) &&
         (gtk_widget_get_state_flags(widget) & GTK_STATE_FLAG_FOCUS_WITHIN) == 0)
         weft_narrow_to_focused_process(self->shown.viewpoint, self->shown.id);
 }
@@ -448,6 +451,7 @@ weft_table_page_new(WeftViewpoint *viewpoint, const WeftOutput *output)
 
     self->shown.viewpoint = g_object_ref(viewpoint);
     self->shown.id = g_intern_string(output->id);
+    self->is_by_process = output->is_by_process;
     self->shown.is_about_function = weft_output_is_about_function(output);
     if (weft_output_find_parameter(output, WEFT_BY_KEY) != NULL) {
         self->grouping = weft_grouping_bar_new(viewpoint, output->family);

@@ -232,4 +232,6 @@ const WeftOutput weft_waits_output = {
     .missing = N_("It needs context switches and wake-ups."),
     .events = {.kernel = "sched_switch,sched_waking", .syscalls = "*"},
     .build_table = build_table,
+    .first_order = "idle",
+    .is_by_process = TRUE,
 };
