@@ -26,6 +26,7 @@ base_lib = static_library(
   'programs.c',
   'progress-report.c',
   'radix-sort.c',
+  'range-set.c',
   'shell-word.c',
   'string-pool.c',
   'text-mark.c',

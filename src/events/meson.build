@@ -6,6 +6,7 @@ events_lib = static_library(
   'event-text.c',
   'event-writer.c',
   'event.c',
+  'lost-ranges.c',
   'signature.c',
   'span-vocabulary.c',
   'store-records.c',

@@ -5,7 +5,7 @@
 #include "errors.h"
 #include "event-needs.h"
 #include "experiment-private.h"
-#include "order.h"
+#include "range-set.h"
 
 #include <glib/gi18n.h>
 
@@ -54,18 +54,23 @@ weft_analysis_get_part_host(const WeftAnalysis *self, const WeftExperiment *expe
     return self->scope == WEFT_PER_HOST ? part : weft_experiment_get_trace(experiment, part)->host;
 }
 
-static int
-compare_starts(gconstpointer one, gconstpointer other)
+GPtrArray *
+weft_analysis_dup_traces(const WeftAnalysis *self, const WeftExperiment *experiment)
 {
-    gint64 a = ((const WeftRange *)one)->start_ns, b = ((const WeftRange *)other)->start_ns;
+    GPtrArray *traces = g_ptr_array_new();
 
-    return WEFT_COMPARE(a, b);
+    for (guint i = 0; i < weft_experiment_get_n_traces(experiment); i++) {
+        const WeftTrace *trace = weft_experiment_get_trace(experiment, i);
+
+        if (self->rate(self, trace->store) > 0)
+            g_ptr_array_add(traces, (gpointer)trace);
+    }
+    return traces;
 }
 
 GArray *
 weft_analysis_dup_cover(const WeftAnalysis *self, const WeftExperiment *experiment, guint host, WeftRange range)
 {
-    g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(WeftRange));
     GArray *cover = g_array_new(FALSE, FALSE, sizeof(WeftRange));
 
     for (guint i = 0; i < weft_experiment_get_n_traces(experiment); i++) {
@@ -73,17 +78,9 @@ weft_analysis_dup_cover(const WeftAnalysis *self, const WeftExperiment *experime
         WeftRange own = weft_trace_get_range(trace);
 
         if (trace->host == host && weft_range_overlaps(own, range) && self->rate(self, trace->store) > 0)
-            g_array_append_val(ranges, own);
+            g_array_append_vals(cover, (WeftRange[]){weft_range_intersect(own, range)}, 1);
     }
-    g_array_sort(ranges, compare_starts);
-    for (guint i = 0; i < ranges->len; i++) {
-        WeftRange part = weft_range_intersect(g_array_index(ranges, WeftRange, i), range);
-
-        if (!weft_range_is_empty(part)) {
-            g_array_append_val(cover, part);
-            range.start_ns = part.end_ns;
-        }
-    }
+    weft_range_set_join(cover);
     return cover;
 }
 

@@ -148,6 +148,9 @@ const char *weft_analysis_get_part_name(const WeftAnalysis *self, const WeftExpe
 /* The host of a part; of the first trace, where the experiment is the one part. */
 guint weft_analysis_get_part_host(const WeftAnalysis *self, const WeftExperiment *experiment, guint part);
 
+/* Of WeftTrace, borrowed: those that @self can read. With WEFT_PER_EXPERIMENT, a pass numbers them in this order. */
+GPtrArray *weft_analysis_dup_traces(const WeftAnalysis *self, const WeftExperiment *experiment);
+
 /* How much of @range the traces of @host cover that @self can read: what its rates and shares are of. At least 1. */
 gint64 weft_analysis_measure_cover(const WeftAnalysis *self, const WeftExperiment *experiment, guint host,
                                    WeftRange range);

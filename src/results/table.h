@@ -134,3 +134,9 @@ weft_table_null(void)
 {
     return (WeftTableCell){.is_null = TRUE};
 }
+
+static inline WeftTableCell
+weft_table_integer_if(gboolean is_known, gint64 integer)
+{
+    return is_known ? weft_table_integer(integer) : weft_table_null();
+}

@@ -116,3 +116,12 @@ write_file(const char *path, const char *text)
 {
     assert_true(g_file_set_contents(path, text, -1, NULL));
 }
+
+void
+export_with_loss(const char *name, int cpu, gint64 start_ns, gint64 end_ns, int n_events)
+{
+    expect_output(run("t=%s; rm -f $t.sqlite && $WEFT export $t -o $t.sqlite && sqlite3 $t.sqlite 'INSERT INTO losses "
+                      "SELECT name, %d, %" G_GINT64_FORMAT ", %" G_GINT64_FORMAT ", %d, 0 FROM traces'",
+                      name, cpu, start_ns, end_ns, n_events),
+                  "");
+}

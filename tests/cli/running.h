@@ -35,6 +35,11 @@ void expect_part(const char *text, const char *part);
 WeftScratch *enter_scratch(void);
 
 void write_ticks(const char *name, WeftTickTrace trace);
+
+/* Turns the trace @name into the database @name.sqlite, which has lost events of @cpu in that time. With no @n_events,
+ * that CPU's buffer only starts late. */
+void export_with_loss(const char *name, int cpu, gint64 start_ns, gint64 end_ns, int n_events);
+
 void write_file(const char *path, const char *text);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)

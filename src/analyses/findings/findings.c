@@ -6,6 +6,7 @@
 #include "kernel/thread-choice.h"
 #include "latency/latency.h"
 #include "mpi/mpi-analysis.h"
+#include "order.h"
 #include "rules.h"
 #include "survey.h"
 #include "tasks/task-model.h"
@@ -32,7 +33,7 @@ compare_costs(gconstpointer one, gconstpointer other)
 {
     gint64 a = ((const WeftFinding *)one)->cost_ns, b = ((const WeftFinding *)other)->cost_ns;
 
-    return (a < b) - (a > b);
+    return WEFT_COMPARE(b, a);
 }
 
 /* Two threads that hold up each other are one story. */

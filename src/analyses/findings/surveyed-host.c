@@ -1,8 +1,7 @@
 /* What all rules want to know of a host: its threads' totals and kin, and where its trace cannot be trusted. */
 #include "kernel/thread-choice.h"
-#include "order.h"
+#include "range-set.h"
 #include "survey.h"
-#include "time-search.h"
 
 #define KTHREADD_PID 2
 #define MIN_NOTABLE_SHARE 0.02
@@ -36,38 +35,6 @@ has_kernel_name(const char *name)
     return FALSE;
 }
 
-static WeftRange
-find_traced_range(const WeftKernelResults *kernel)
-{
-    WeftRange traced = {0};
-
-    for (guint i = 0; i < kernel->n_cpus; i++)
-        traced = weft_range_unite(traced, weft_history_get_extent(kernel->history, kernel->cpus[i].occupant));
-    return traced;
-}
-
-static int
-compare_starts(gconstpointer one, gconstpointer other)
-{
-    return WEFT_COMPARE(((const WeftRange *)one)->start_ns, ((const WeftRange *)other)->start_ns);
-}
-
-static void
-join_gaps(GArray *gaps)
-{
-    WeftRange *ranges = (WeftRange *)gaps->data;
-    guint count = 0;
-
-    g_array_sort(gaps, compare_starts);
-    for (guint i = 0; i < gaps->len; i++) {
-        if (count > 0 && ranges[i].start_ns <= ranges[count - 1].end_ns)
-            ranges[count - 1].end_ns = MAX(ranges[count - 1].end_ns, ranges[i].end_ns);
-        else
-            ranges[count++] = ranges[i];
-    }
-    g_array_set_size(gaps, count);
-}
-
 /* Gaps outside the range count too: a frequency may have been set long before. */
 static void
 meet_cpus(WeftSurveyedHost *host, WeftRange traced)
@@ -92,7 +59,7 @@ meet_cpus(WeftSurveyedHost *host, WeftRange traced)
                 g_array_append_val(host->gaps, gap.range);
         }
     }
-    join_gaps(host->gaps);
+    weft_range_set_join(host->gaps);
     host->is_patchy = n_repairs >= MIN_PATCHY_REPAIRS && n_repairs >= n_turns / TURNS_A_PATCHY_REPAIR;
 }
 
@@ -135,7 +102,7 @@ void
 weft_surveyed_host_init(WeftSurveyedHost *self, const WeftExperiment *experiment, const WeftKernelResults *kernel,
                         WeftRange range)
 {
-    WeftRange traced = find_traced_range(kernel);
+    WeftRange traced = weft_kernel_results_get_range(kernel);
 
     *self = (WeftSurveyedHost){kernel,
                                weft_range_intersect(traced, range),
@@ -158,13 +125,7 @@ weft_surveyed_host_clear(WeftSurveyedHost *self)
 gboolean
 weft_surveyed_host_is_sure(const WeftSurveyedHost *self, WeftRange range)
 {
-    if (self->is_patchy || self->gaps->len == 0)
-        return !self->is_patchy;
-
-    const WeftRange *gaps = (const WeftRange *)self->gaps->data;
-    gsize n_begun = weft_times_count_before(&gaps->start_ns, self->gaps->len, sizeof *gaps, range.end_ns);
-
-    return n_begun == 0 || gaps[n_begun - 1].end_ns <= range.start_ns;
+    return !self->is_patchy && !weft_range_set_overlaps(self->gaps, range);
 }
 
 gboolean

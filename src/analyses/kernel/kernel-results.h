@@ -68,6 +68,17 @@ const WeftCpuRecord *weft_kernel_results_find_cpu(const WeftKernelResults *self,
 /* WEFT_NOBODY if the CPU was idle or that is not known. */
 WeftThreadNumber weft_kernel_results_get_occupant(const WeftKernelResults *self, guint cpu, gint64 time_ns);
 
+/* From the first to the last that is known of any CPU. */
+static inline WeftRange
+weft_kernel_results_get_range(const WeftKernelResults *self)
+{
+    WeftRange traced = {0};
+
+    for (guint i = 0; i < self->n_cpus; i++)
+        traced = weft_range_unite(traced, weft_history_get_extent(self->history, self->cpus[i].occupant));
+    return traced;
+}
+
 static inline WeftRange
 weft_kernel_results_get_life(const WeftKernelResults *self, WeftThreadNumber thread)
 {
