@@ -198,6 +198,25 @@ WEFT_TEST(a_log_of_uptimes_joins_other_traces_only_by_name_and_with_a_warning)
     assert_int_equal(count_warnings(alone, ""), 0);
 }
 
+WEFT_TEST(rotated_files_of_uptimenanos_are_one_log_of_uptimes)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_kernel("web", "web", BOOT_B, BOOT_NS);
+    write_file("web/gc.log.0", "[5000000ns][info][gc] Using G1\n[2500000000ns][info][gc]" PAUSE);
+    write_file("web/gc.log.1", "[3000000000ns][info][gc]" PAUSE);
+    write_file("web/gc.log", "[4000000000ns][info][gc]" PAUSE);
+
+    g_autoptr(WeftExperiment) found = LOAD("web");
+    g_autoptr(WeftExperiment) alone = LOAD("web/gc.log");
+
+    assert_int_equal(weft_experiment_get_n_traces(found), 1);
+    assert_int_equal(count_warnings(found, "name the file to open it"), 1);
+    assert_int_equal(weft_experiment_get_n_traces(alone), 1);
+    assert_int_equal(weft_experiment_get_n_events(alone), 4);
+    assert_int_equal(weft_experiment_get_range(alone).start_ns, 5000000);
+}
+
 int
 main(void)
 {
@@ -210,6 +229,7 @@ main(void)
         cmocka_unit_test(other_files_are_passed_over_in_a_folder_and_refused_by_name),
         cmocka_unit_test(a_log_takes_the_host_and_clock_of_the_kernel_trace_beside_it),
         cmocka_unit_test(a_log_of_uptimes_joins_other_traces_only_by_name_and_with_a_warning),
+        cmocka_unit_test(rotated_files_of_uptimenanos_are_one_log_of_uptimes),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

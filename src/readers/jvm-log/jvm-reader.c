@@ -171,13 +171,22 @@ compare_parts(gconstpointer a, gconstpointer b)
     return order != 0 ? order : WEFT_COMPARE(left->first.time_ns, right->first.time_ns);
 }
 
+/* With no other uptime beside it, uptimenanos passes for timenanos in a file that starts late. */
+static gboolean
+has_same_clock(const Part *earlier, const Part *later)
+{
+    return earlier->clock == later->clock ||
+           (earlier->clock == WEFT_JVM_CLOCK_UPTIME_NANOS && later->clock == WEFT_JVM_CLOCK_MONOTONIC &&
+            later->first.uptime_ns == WEFT_JVM_ABSENT);
+}
+
 /* A JVM that starts renames the last one's log as it does its own full ones, and the numbers wrap around. So only
  * the content says which files are one log, and in what order. */
 static gboolean
 continues(const Part *earlier, const Part *later)
 {
     return g_str_equal(earlier->stem, later->stem) && earlier->complaint == NULL && later->complaint == NULL &&
-           !later->starts_run && earlier->clock == later->clock && earlier->last.pid == later->first.pid &&
+           !later->starts_run && has_same_clock(earlier, later) && earlier->last.pid == later->first.pid &&
            later->first.time_ns >= earlier->last.time_ns - MAX_OVERLAP_NS &&
            later->first.time_ns >= earlier->first.time_ns + (earlier->last.time_ns - earlier->first.time_ns) / 2 &&
            later->first.uptime_ns >= earlier->last.uptime_ns - MAX_OVERLAP_NS;
@@ -217,7 +226,7 @@ is_plausible(const GPtrArray *log)
 static WeftSource *
 source_new(const GPtrArray *log)
 {
-    const Part *newest = log->pdata[log->len - 1];
+    const Part *oldest = log->pdata[0], *newest = log->pdata[log->len - 1];
     WeftSource *source = g_new(WeftSource, 1);
 
     *source = (WeftSource){&weft_jvm_log_reader,
@@ -225,7 +234,7 @@ source_new(const GPtrArray *log)
                            g_new0(char *, log->len + 1),
                            g_strdup(newest->host != NULL ? newest->host : ""),
                            .is_log = TRUE,
-                           .is_relative = newest->is_relative,
+                           .is_relative = oldest->is_relative,
                            .must_be_named = TRUE};
     for (guint i = 0; i < log->len; i++) {
         const Part *part = log->pdata[i];
