@@ -140,6 +140,7 @@ analyses_lib = static_library(
   'heap/leaks-table.c',
   'jvm/jvm-analysis.c',
   'jvm/jvm-heap.c',
+  'jvm/jvm-lanes.c',
   'jvm/jvm-marks.c',
   'jvm/jvm-merge.c',
   'jvm/jvm-pauses.c',

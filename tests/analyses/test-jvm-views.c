@@ -1,5 +1,8 @@
+#include "interval-batch.h"
 #include "jvm/jvm-analysis.h"
+#include "jvm/jvm-schema.h"
 #include "recorded.h"
+#include "units.h"
 
 #define MIB (1 << 20)
 
@@ -118,6 +121,36 @@ WEFT_TEST(the_recorded_threads_have_their_roles)
     assert_string_equal(get_group(timeline, "152"), "");
 }
 
+/* Marks are merged and laid out by blocks. The cycle in the second log encloses all the rest. */
+WEFT_TEST(marks_nest_across_blocks_and_logs)
+{
+    const guint n_marks = WEFT_RECORDS_PER_BLOCK + 99;
+    g_autoptr(WeftScratch) scratch = weft_scratch_new_with_cache();
+    g_autofree char *first = g_build_filename(scratch, "a.log", NULL),
+                    *second = g_build_filename(scratch, "b.log", NULL);
+    g_autoptr(GString) text = g_string_new("[0s][info][gc] Using G1\n");
+
+    for (guint i = 1; i <= n_marks; i++)
+        g_string_append_printf(text, "[%us] GC(1) Concurrent Mark 5.0ms\n", i);
+    assert_true(g_file_set_contents(first, text->str, -1, NULL));
+    assert_true(g_file_set_contents(second, "[20000s] GC(1) Concurrent Mark Cycle 20000000.0ms\n", -1, NULL));
+
+    g_autoptr(WeftExperiment) experiment = analyse(scratch);
+    g_autoptr(WeftTimeline) timeline = weft_jvm_output.build_timeline(&weft_jvm_output, experiment);
+    const WeftRow *inner = weft_timeline_get_row(timeline, 1);
+    WeftRange all = {G_MININT64, G_MAXINT64};
+    WeftInterval last;
+
+    assert_int_equal(timeline->rows->len, 2);
+    assert_int_equal(weft_history_count(inner->history, inner->attribute, all), 2 * n_marks + 1);
+    assert_true(weft_history_get_at(inner->history, inner->attribute, n_marks * WEFT_NS_PER_S - 1, &last));
+
+    g_autofree char *label = weft_timeline_dup_label(timeline, inner, last);
+
+    assert_string_equal(label, "Mark");
+    assert_int_equal(weft_range_length(last.range), 5 * WEFT_NS_PER_MS);
+}
+
 int
 main(void)
 {
@@ -125,6 +158,7 @@ main(void)
         cmocka_unit_test(phases_lie_in_their_pause_and_under_their_cycle),
         cmocka_unit_test(the_heap_grows_evenly_between_collections),
         cmocka_unit_test(the_recorded_threads_have_their_roles),
+        cmocka_unit_test(marks_nest_across_blocks_and_logs),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -142,6 +142,29 @@ WEFT_TEST(the_public_pauses_are_those_of_their_logs)
     expect_output(run("$WEFT table jvm-pauses '%s' 2>/dev/null" ROWS " | wc -l", folder), "11848\n");
 }
 
+/* In a container, every run has the same pid. */
+WEFT_TEST(a_log_of_other_topics_goes_with_the_run_of_its_time)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    write_file("a.log", "[0.100s][1][6][info][gc] " FIRST_PAUSE "[0.200s][1][6][info][gc] " SECOND_PAUSE);
+    write_file("b.log", "[9.100s][1][6][info][gc] GC(0) Pause Young (Normal) (Test) 13M->4M(34M) 7.000ms\n");
+    write_file("c.log", "[0.150s][1][6][debug][jit,compilation] 6 4 A::b (2 bytes)\n");
+    expect_output(
+        run("$WEFT table jvm-utilization a.log b.log c.log 2>/dev/null" ROWS " | grep b.log | tail -n 1 | cut -d, -f1"),
+        "7000001\n");
+}
+
+WEFT_TEST(of_many_runs_only_the_one_that_shares_lines_takes_a_log)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    expect_output(run("n=0; for ms in 1 2 3 1 4 3; do n=$((n + 1)); echo \"[0.1s][info][gc] GC(0) Pause Remark "
+                      "$ms.000ms\" >$n.log; done;"
+                      "$WEFT table jvm-pauses . 2>/dev/null" ROWS " | cut -d, -f2,15"),
+                  "4000000,5.log\n3000000,3.log\n2000000,2.log\n1000000,1.log\n");
+}
+
 int
 main(void)
 {
@@ -153,6 +176,8 @@ main(void)
         cmocka_unit_test(nested_pauses_stop_the_program_once),
         cmocka_unit_test(the_recorded_pauses_are_those_of_the_log),
         cmocka_unit_test(the_public_pauses_are_those_of_their_logs),
+        cmocka_unit_test(a_log_of_other_topics_goes_with_the_run_of_its_time),
+        cmocka_unit_test(of_many_runs_only_the_one_that_shares_lines_takes_a_log),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -149,7 +149,9 @@ add_jvm(Chart *self, const WeftJvm *jvm, gboolean is_named)
     g_autoptr(GArray) used = g_array_new(FALSE, FALSE, sizeof(Point));
     g_autoptr(GArray) capacity = g_array_new(FALSE, FALSE, sizeof(Point));
 
-    for (const WeftJvmMark *mark = jvm->marks; mark < jvm->marks + jvm->record->n_marks; mark++) {
+    for (guint64 i = 0; i < jvm->marks.count; i++) {
+        const WeftJvmMark *mark = weft_jvm_marks_get(&jvm->marks, i);
+
         if (mark->heap_after_bytes != WEFT_JVM_UNTOLD) {
             add_point(used, weft_jvm_mark_get_range(mark).start_ns, (double)mark->heap_before_bytes);
             add_point(used, mark->end_ns, (double)mark->heap_after_bytes);

@@ -1,19 +1,29 @@
 /* jvm-marks.h: turns the events of one log into marks. */
 #pragma once
 
-#include "event.h"
+#include "analysis.h"
 #include "jvm-schema.h"
 
 typedef struct {
-    GArray *marks; /* of WeftJvmMark */
     WeftRange range;
+    WeftRange spans[WEFT_N_TOPICS]; /* of the ends of its marks */
     gint64 pid;
-    guint number;
+    guint number; /* also that of its list of marks */
     guint32 host_name;
     gboolean is_monotonic;
-    guint since_pause; /* the first mark after the last pause */
+
+    /* While it is read. */
+    WeftResultsWriter *out;
+    GArray *recent;    /* of WeftJvmMark: the last ones, which a pause to come may still move */
+    guint since_pause; /* the first of those after the last pause */
 } WeftJvmLog;
 
 gboolean weft_jvm_class_has_marks(const WeftEventClass *class);
 
-void weft_jvm_log_add_event(WeftJvmLog *self, const WeftEvent *event, gint64 shift_ns, WeftStringPool *strings);
+WeftJvmLog *weft_jvm_log_new(const WeftFedTrace *trace, WeftResultsWriter *out);
+void weft_jvm_log_free(WeftJvmLog *self);
+
+void weft_jvm_log_add_chunk(WeftJvmLog *self, const WeftFedTrace *trace, guint index);
+
+/* Writes the last marks. */
+void weft_jvm_log_end(WeftJvmLog *self);

@@ -3,6 +3,11 @@
 
 #include "jvm-marks.h"
 
-/* Appends to @jvms, of WeftJvmRecord with no lanes, and to @marks. Reorders @logs, of WeftJvmLog, and may move their
- * times. */
-void weft_jvm_merge_logs(GArray *logs, GArray *jvms, GArray *marks);
+typedef struct WeftJvmMerger WeftJvmMerger;
+
+/* @written has the marks of @logs, an array of WeftJvmLog, and merged lists go to @out. All must outlive the merger. */
+WeftJvmMerger *weft_jvm_merger_new(const GPtrArray *logs, const WeftResults *written, WeftResultsWriter *out);
+void weft_jvm_merger_free(WeftJvmMerger *self);
+
+/* Does some of the work, and may append to @jvms, of WeftJvmRecord with no lanes. FALSE once all are there. */
+gboolean weft_jvm_merger_step(WeftJvmMerger *self, GArray *jvms);

@@ -1,25 +1,46 @@
 #include "jvm-analysis.h"
 #include "jvm-results.h"
 #include "kernel/kernel-analysis.h"
+#include "segment-set.h"
+#include "time-search.h"
 
 #include <glib/gi18n.h>
 
-static const WeftTableColumn columns[] = {
-    {"start_ns", N_("Start"), WEFT_COLUMN_TIME},
-    {"duration_ns", N_("Duration"), WEFT_COLUMN_DURATION},
-    {"kind", N_("Kind"), WEFT_COLUMN_TEXT},
-    {"detail", N_("Detail"), WEFT_COLUMN_TEXT},
-    {"cause", N_("Cause"), WEFT_COLUMN_TEXT},
-    {"heap_before_bytes", N_("Bytes Before"), WEFT_COLUMN_COUNT},
-    {"heap_after_bytes", N_("Bytes After"), WEFT_COLUMN_COUNT},
-    {"workers", N_("Workers"), WEFT_COLUMN_COUNT},
-    {"gc_running_ns", N_("Running"), WEFT_COLUMN_DURATION},
-    {"gc_preempted_ns", N_("Preempted"), WEFT_COLUMN_DURATION},
-    {"gc_blocked_ns", N_("Blocked"), WEFT_COLUMN_DURATION},
-    {"efficiency", N_("Efficiency"), WEFT_COLUMN_SHARE},
-    {"gc_id", N_("GC"), WEFT_COLUMN_ID},
-    {"pid", N_("PID"), WEFT_COLUMN_ID},
-    {"log", N_("Log"), WEFT_COLUMN_TEXT},
+enum {
+    START,
+    DURATION,
+    KIND,
+    DETAIL,
+    CAUSE,
+    HEAP_BEFORE,
+    HEAP_AFTER,
+    WORKERS,
+    RUNNING,
+    PREEMPTED,
+    BLOCKED,
+    EFFICIENCY,
+    GC_ID,
+    PID,
+    LOG,
+    N_COLUMNS
+};
+
+static const WeftTableColumn columns[N_COLUMNS] = {
+    [START] = {"start_ns", N_("Start"), WEFT_COLUMN_TIME},
+    [DURATION] = {"duration_ns", N_("Duration"), WEFT_COLUMN_DURATION},
+    [KIND] = {"kind", N_("Kind"), WEFT_COLUMN_TEXT},
+    [DETAIL] = {"detail", N_("Detail"), WEFT_COLUMN_TEXT},
+    [CAUSE] = {"cause", N_("Cause"), WEFT_COLUMN_TEXT},
+    [HEAP_BEFORE] = {"heap_before_bytes", N_("Bytes Before"), WEFT_COLUMN_COUNT},
+    [HEAP_AFTER] = {"heap_after_bytes", N_("Bytes After"), WEFT_COLUMN_COUNT},
+    [WORKERS] = {"workers", N_("Workers"), WEFT_COLUMN_COUNT},
+    [RUNNING] = {"gc_running_ns", N_("Running"), WEFT_COLUMN_DURATION},
+    [PREEMPTED] = {"gc_preempted_ns", N_("Preempted"), WEFT_COLUMN_DURATION},
+    [BLOCKED] = {"gc_blocked_ns", N_("Blocked"), WEFT_COLUMN_DURATION},
+    [EFFICIENCY] = {"efficiency", N_("Efficiency"), WEFT_COLUMN_SHARE},
+    [GC_ID] = {"gc_id", N_("GC"), WEFT_COLUMN_ID},
+    [PID] = {"pid", N_("PID"), WEFT_COLUMN_ID},
+    [LOG] = {"log", N_("Log"), WEFT_COLUMN_TEXT},
 };
 
 /* Summed over the threads that took part in a pause. */
@@ -70,10 +91,46 @@ measure_work(const WeftJvm *jvm, WeftRange pause)
     return work.is_uncertain ? (Work){0} : work;
 }
 
+/* A row is a mark, counting through those of all JVMs. Its cells are worked out when they are asked for. */
+typedef struct {
+    WeftTableSource base;
+    WeftExperiment *experiment;
+    GArray *jvms;
+    gint64 *first_rows; /* by JVM */
+    const WeftJvmMark *measured;
+    Work work; /* in that */
+} Source;
+
+static const WeftJvmMark *
+find_row(const Source *self, guint32 row, const WeftJvm **jvm)
+{
+    gsize number = weft_times_count_before(self->first_rows, self->jvms->len, sizeof(gint64), (gint64)row + 1) - 1;
+
+    *jvm = &g_array_index(self->jvms, WeftJvm, number);
+    return weft_jvm_marks_get(&(*jvm)->marks, (guint64)(row - self->first_rows[number]));
+}
+
+static WeftTableCell
+get_work_cell(Source *self, const WeftJvm *jvm, const WeftJvmMark *pause, guint column)
+{
+    if (pause != self->measured)
+        self->work = measure_work(jvm, weft_jvm_mark_get_range(pause));
+    self->measured = pause;
+
+    Work work = self->work;
+    const gint64 amounts[] = {work.n_workers, work.running_ns, work.preempted_ns, work.blocked_ns};
+
+    if (work.n_workers == 0)
+        return weft_table_null();
+    return column == EFFICIENCY
+               ? weft_table_real((double)work.running_ns / (double)work.n_workers / (double)pause->duration_ns)
+               : weft_table_integer(amounts[column - WORKERS]);
+}
+
 static WeftTableCell
 make_number(gint64 number)
 {
-    return number != WEFT_JVM_UNTOLD ? weft_table_integer(number) : weft_table_null();
+    return weft_table_integer_if(number != WEFT_JVM_UNTOLD, number);
 }
 
 static WeftTableCell
@@ -82,58 +139,88 @@ make_text(const WeftJvm *jvm, guint32 text)
     return weft_table_text(text != 0 ? weft_jvm_get_text(jvm, text) : NULL);
 }
 
-static void
-append_pause(WeftTable *table, const WeftJvm *jvm, const WeftJvmMark *pause)
+static WeftTableCell
+get_cell(WeftTableSource *source, guint32 row, guint column)
 {
-    WeftRange range = weft_jvm_mark_get_range(pause);
-    Work work = measure_work(jvm, range);
-    gboolean is_known = work.n_workers > 0;
-    WeftTableCell cells[] = {
-        weft_table_integer(range.start_ns),
-        weft_table_integer(pause->duration_ns),
-        make_text(jvm, pause->name),
-        make_text(jvm, pause->detail),
-        make_text(jvm, pause->cause),
-        make_number(pause->heap_before_bytes),
-        make_number(pause->heap_after_bytes),
-        make_number(is_known ? work.n_workers : WEFT_JVM_UNTOLD),
-        make_number(is_known ? work.running_ns : WEFT_JVM_UNTOLD),
-        make_number(is_known ? work.preempted_ns : WEFT_JVM_UNTOLD),
-        make_number(is_known ? work.blocked_ns : WEFT_JVM_UNTOLD),
-        is_known ? weft_table_real((double)work.running_ns / (double)work.n_workers / (double)pause->duration_ns)
-                 : weft_table_null(),
-        make_number(pause->id),
-        make_number(jvm->pid),
-        weft_table_text(jvm->log->name),
-    };
+    const WeftJvm *jvm;
+    const WeftJvmMark *pause = find_row((Source *)source, row, &jvm);
 
-    G_STATIC_ASSERT(G_N_ELEMENTS(cells) == G_N_ELEMENTS(columns));
-    weft_table_append(table, cells);
-    weft_table_set_lead(table, (WeftLead){WEFT_LEAD_RANGE, .range = range});
+    switch (column) {
+    case START:
+        return weft_table_integer(weft_jvm_mark_get_range(pause).start_ns);
+    case DURATION:
+        return weft_table_integer(pause->duration_ns);
+    case KIND:
+        return make_text(jvm, pause->name);
+    case DETAIL:
+        return make_text(jvm, pause->detail);
+    case CAUSE:
+        return make_text(jvm, pause->cause);
+    case HEAP_BEFORE:
+        return make_number(pause->heap_before_bytes);
+    case HEAP_AFTER:
+        return make_number(pause->heap_after_bytes);
+    case GC_ID:
+        return make_number(pause->id);
+    case PID:
+        return make_number(jvm->pid);
+    case LOG:
+        return weft_table_text(jvm->log->name);
+    default:
+        return get_work_cell((Source *)source, jvm, pause, column);
+    }
 }
 
-static gboolean
-touches(WeftRange pause, WeftRange range)
+static WeftLead
+get_lead(WeftTableSource *source, guint32 row)
 {
-    return weft_range_overlaps(pause, range) || weft_range_contains(range, pause.start_ns);
+    const WeftJvm *jvm;
+
+    return (WeftLead){WEFT_LEAD_RANGE, .range = weft_jvm_mark_get_range(find_row((Source *)source, row, &jvm))};
+}
+
+static void
+source_free(WeftTableSource *source)
+{
+    Source *self = (Source *)source;
+
+    g_free(self->first_rows);
+    g_array_unref(self->jvms);
+    weft_experiment_unref(self->experiment);
+    g_free(self);
 }
 
 static WeftTable *
 build_table(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experiment, WeftRange asked)
 {
     WeftRange range = weft_jvm_open_range(experiment, asked);
-    WeftTable *table = weft_table_new(columns, G_N_ELEMENTS(columns));
-    g_autoptr(GArray) jvms = weft_jvm_list(experiment);
+    GArray *jvms = weft_jvm_list(experiment), *rows = g_array_new(FALSE, FALSE, sizeof(guint32));
+    Source *self = g_new(Source, 1);
+    gboolean is_sorted = TRUE;
+    gint64 last_ns = G_MININT64;
 
-    for (guint i = 0; i < jvms->len; i++) {
-        const WeftJvm *jvm = &g_array_index(jvms, WeftJvm, i);
+    *self = (Source){
+        {get_cell, get_lead, source_free}, weft_experiment_ref(experiment), jvms, g_new0(gint64, jvms->len + 1)};
+    for (guint number = 0; number < jvms->len; number++) {
+        const WeftJvm *jvm = &g_array_index(jvms, WeftJvm, number);
+        const WeftJvmMark *mark;
 
-        for (const WeftJvmMark *mark = jvm->marks; mark < jvm->marks + jvm->record->n_marks; mark++) {
-            if (mark->topic == WEFT_TOPIC_PAUSE && touches(weft_jvm_mark_get_range(mark), range))
-                append_pause(table, jvm, mark);
+        for (guint32 i = 0; (mark = weft_jvm_find_pause(jvm, &i)) != NULL; i++) {
+            WeftRange pause = weft_jvm_mark_get_range(mark);
+
+            if (!weft_segment_overlaps(pause, range))
+                continue;
+            g_array_append_vals(rows, &(guint32){(guint32)self->first_rows[number] + i}, 1);
+            is_sorted &= pause.start_ns >= last_ns;
+            last_ns = pause.start_ns;
         }
+        self->first_rows[number + 1] = self->first_rows[number] + (gint64)jvm->marks.count;
     }
-    weft_table_sort(table, 0, FALSE);
+
+    WeftTable *table = weft_table_new_for_source(columns, N_COLUMNS, &self->base, rows);
+
+    if (!is_sorted)
+        weft_table_sort(table, START, FALSE);
     return table;
 }
 

@@ -117,18 +117,6 @@ find_threads(WeftJvm *self, const WeftKernelResults *kernel)
     g_array_sort_with_data(self->threads, compare_names, &self->kernel);
 }
 
-static const WeftTrace *
-find_log(const WeftExperiment *experiment, guint number)
-{
-    for (guint i = 0; i < weft_experiment_get_n_traces(experiment); i++) {
-        const WeftTrace *trace = weft_experiment_get_trace(experiment, i);
-
-        if (weft_jvm_analysis.rate(&weft_jvm_analysis, trace->store) > 0 && number-- == 0)
-            return trace;
-    }
-    return NULL;
-}
-
 static void
 jvm_clear(gpointer data)
 {
@@ -147,16 +135,15 @@ weft_jvm_list(const WeftExperiment *experiment)
         return list;
 
     g_autoptr(GArray) kernels = weft_kernel_results_list(experiment);
-    const WeftJvmMark *marks = (const WeftJvmMark *)weft_results_get_records(results, WEFT_RECORDS_MARKS, &size);
+    g_autoptr(GPtrArray) logs = weft_analysis_dup_traces(&weft_jvm_analysis, experiment);
     const WeftJvmRecord *records = (const WeftJvmRecord *)weft_results_get_records(results, WEFT_RECORDS_JVMS, &size);
 
     for (gsize i = 0; i < size / sizeof *records; i++) {
-        WeftJvm jvm = {&records[i], marks + records[i].first_mark, results, find_log(experiment, records[i].log),
-                       records[i].pid};
-
-        if (jvm.log == NULL)
+        if (records[i].log >= logs->len)
             continue;
 
+        WeftJvm jvm = {&records[i], weft_jvm_get_marks(results, records[i].list), results, logs->pdata[records[i].log],
+                       records[i].pid};
         const WeftKernelResults *kernel = weft_kernel_results_find(kernels, jvm.log->host);
 
         jvm.threads = g_array_new(FALSE, FALSE, sizeof(WeftJvmThread));

@@ -21,7 +21,7 @@ typedef struct {
 /* Borrowed from an experiment. */
 typedef struct {
     const WeftJvmRecord *record;
-    const WeftJvmMark *marks; /* its own */
+    WeftRecordList marks;
     const WeftResults *results;
     const WeftTrace *log;
     gint64 pid;
@@ -43,4 +43,17 @@ static inline const char *
 weft_jvm_get_text(const WeftJvm *self, guint32 text)
 {
     return weft_strings_get(weft_results_get_strings(self->results), text);
+}
+
+/* The first pause at or after the mark @index, which is set to it; or NULL. */
+static inline const WeftJvmMark *
+weft_jvm_find_pause(const WeftJvm *self, guint32 *index)
+{
+    for (; *index < self->marks.count; ++*index) {
+        const WeftJvmMark *mark = weft_jvm_marks_get(&self->marks, *index);
+
+        if (mark->topic == WEFT_TOPIC_PAUSE)
+            return mark;
+    }
+    return NULL;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "attribute.h"
+#include "record-list.h"
 
 /* For a number that the log does not give. */
 #define WEFT_JVM_UNTOLD (-1)
@@ -20,7 +21,7 @@ typedef enum {
     WEFT_N_TOPICS,
 } WeftJvmTopic;
 
-/* The states of a lane. The detail is one more than the index of the mark. */
+/* The states of a lane. The detail leads to the mark; see weft_jvm_find_mark(). */
 typedef enum {
     WEFT_MARK_YOUNG = WEFT_STATE_NONE + 1,
     WEFT_MARK_FULL,
@@ -37,10 +38,8 @@ typedef enum {
 
 extern const WeftAttributeType weft_jvm_lane_type;
 
-typedef enum {
-    WEFT_RECORDS_JVMS,
-    WEFT_RECORDS_MARKS, /* by JVM, then in order of end */
-} WeftJvmRecords;
+/* Marks are in record lists, in order of end: first one for each log, then one for each JVM with several logs. */
+#define WEFT_RECORDS_JVMS 0
 
 /* What one line of a log tells. Texts are numbers in the results' strings. */
 typedef struct {
@@ -64,9 +63,9 @@ typedef struct {
 typedef struct {
     WeftRange range; /* of its logs and their marks */
     gint64 pid;
-    guint32 log; /* the one that names it, counting those that the analysis reads */
-    guint32 first_mark;
-    guint32 n_marks;
+    guint32 log;    /* the one that names it, counting those that the analysis reads */
+    guint32 list;   /* of its marks */
+    guint32 states; /* a bit for each that they have */
     guint32 padding;
     WeftAttribute lanes[WEFT_N_TOPICS][WEFT_JVM_MAX_LANES]; /* the root for those not in use */
 } WeftJvmRecord;
@@ -75,4 +74,34 @@ static inline WeftRange
 weft_jvm_mark_get_range(const WeftJvmMark *self)
 {
     return (WeftRange){MAX(self->end_ns - self->duration_ns, -WEFT_MAX_TIME_NS), self->end_ns};
+}
+
+static inline WeftRecordList
+weft_jvm_get_marks(const WeftResults *results, guint list)
+{
+    return weft_results_get_list(results, list, sizeof(WeftJvmMark));
+}
+
+static inline const WeftJvmMark *
+weft_jvm_marks_get(const WeftRecordList *marks, guint64 index)
+{
+    return weft_record_list_get(marks, index);
+}
+
+static inline guint64
+weft_jvm_make_detail(guint list, guint32 index)
+{
+    return ((guint64)list << 32 | index) + 1;
+}
+
+/* NULL for a @detail of 0. */
+static inline const WeftJvmMark *
+weft_jvm_find_mark(const WeftResults *results, guint64 detail)
+{
+    if (detail == 0)
+        return NULL;
+
+    WeftRecordList marks = weft_jvm_get_marks(results, (guint)((detail - 1) >> 32));
+
+    return weft_jvm_marks_get(&marks, (guint32)(detail - 1));
 }

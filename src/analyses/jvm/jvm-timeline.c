@@ -20,7 +20,7 @@ typedef enum {
 
 typedef struct {
     WeftKernelTimeline base;
-    const WeftJvmMark *marks;
+    const WeftResults *results;
     const WeftStrings *strings;
 } Timeline;
 
@@ -36,9 +36,7 @@ static const guint32 colours[WEFT_N_MARK_STATES] = {
 static const WeftJvmMark *
 get_mark(const WeftTimeline *timeline, WeftInterval interval)
 {
-    guint64 detail = weft_detail_of(interval.value);
-
-    return detail != 0 ? &((const Timeline *)timeline)->marks[detail - 1] : NULL;
+    return weft_jvm_find_mark(((const Timeline *)timeline)->results, weft_detail_of(interval.value));
 }
 
 static WeftSwatch
@@ -205,12 +203,10 @@ add_heading(WeftTimeline *timeline, const WeftJvm *jvm)
     return weft_timeline_add_row(timeline, heading);
 }
 
-/* Returns the states that its marks have, a bit each. */
-static guint
+static void
 add_jvm(WeftTimeline *timeline, const WeftJvm *jvm, guint parent)
 {
     static const WeftAttributeType *const legend[] = {&weft_kernel_types[WEFT_TYPE_THREAD_STATE], NULL};
-    guint states = 0;
 
     for (WeftJvmTopic topic = 0; topic < WEFT_N_TOPICS; topic++)
         add_lanes(timeline, jvm, topic, parent);
@@ -218,9 +214,6 @@ add_jvm(WeftTimeline *timeline, const WeftJvm *jvm, guint parent)
         add_role(timeline, jvm, role, parent);
     if (jvm->threads->len > 0)
         timeline->legend = legend;
-    for (guint i = 0; i < jvm->record->n_marks; i++)
-        states |= 1u << jvm->marks[i].state;
-    return states;
 }
 
 static WeftTimeline *
@@ -243,9 +236,10 @@ build_timeline(G_GNUC_UNUSED const WeftOutput *output, WeftExperiment *experimen
     for (guint i = 0; i < jvms->len; i++) {
         const WeftJvm *jvm = &g_array_index(jvms, WeftJvm, i);
 
-        self->marks = jvm->marks - jvm->record->first_mark;
+        self->results = jvm->results;
         self->strings = weft_results_get_strings(jvm->results);
-        states |= add_jvm(timeline, jvm, jvms->len > 1 ? add_heading(timeline, jvm) : WEFT_NO_ROW);
+        states |= jvm->record->states;
+        add_jvm(timeline, jvm, jvms->len > 1 ? add_heading(timeline, jvm) : WEFT_NO_ROW);
     }
     for (guint state = WEFT_MARK_YOUNG; state < WEFT_N_MARK_STATES; state++) {
         if (states >> state & 1)

@@ -1,5 +1,6 @@
 #include "jvm-analysis.h"
 #include "jvm-results.h"
+#include "range-set.h"
 #include "units.h"
 
 #include <glib/gi18n.h>
@@ -17,18 +18,15 @@ static GArray *
 list_stops(const WeftJvm *jvm, WeftRange range)
 {
     GArray *stops = g_array_new(FALSE, FALSE, sizeof(WeftRange));
+    const WeftJvmMark *mark;
 
-    for (const WeftJvmMark *mark = jvm->marks; mark < jvm->marks + jvm->record->n_marks; mark++) {
+    for (guint32 i = 0; (mark = weft_jvm_find_pause(jvm, &i)) != NULL; i++) {
         WeftRange stop = weft_range_intersect(weft_jvm_mark_get_range(mark), range);
 
-        if (mark->topic != WEFT_TOPIC_PAUSE || weft_range_is_empty(stop))
-            continue;
-        while (stops->len > 0 && g_array_index(stops, WeftRange, stops->len - 1).end_ns > stop.start_ns) {
-            stop.start_ns = MIN(stop.start_ns, g_array_index(stops, WeftRange, stops->len - 1).start_ns);
-            g_array_set_size(stops, stops->len - 1);
-        }
-        g_array_append_val(stops, stop);
+        if (!weft_range_is_empty(stop))
+            g_array_append_val(stops, stop);
     }
+    weft_range_set_join(stops);
     return stops;
 }
 

@@ -18,14 +18,14 @@ static void
 look_at_jvm(WeftSurvey *survey, const WeftJvm *jvm)
 {
     WeftRange range = weft_range_intersect(weft_jvm_open_range(survey->experiment, survey->range), jvm->record->range);
-    const WeftJvmMark *worst = NULL;
+    const WeftJvmMark *mark, *worst = NULL;
     WeftOccurrences pauses = {0};
     WeftRange last = {0};
 
-    for (const WeftJvmMark *mark = jvm->marks; mark < jvm->marks + jvm->record->n_marks; mark++) {
+    for (guint32 i = 0; (mark = weft_jvm_find_pause(jvm, &i)) != NULL; i++) {
         WeftRange pause = weft_jvm_mark_get_range(mark);
 
-        if (mark->topic != WEFT_TOPIC_PAUSE || !weft_range_overlaps(pause, range))
+        if (!weft_range_overlaps(pause, range))
             continue;
         if (weft_occurrences_add(&pauses, pause))
             worst = mark;
