@@ -280,6 +280,57 @@ WEFT_TEST(a_report_has_a_picture_and_a_table_for_each_finding)
         "class=\"fixed-sleep\">\nsrc=\"data:image/png;base64,iVBOR\n<caption>Critical Path by Thread\n");
 }
 
+WEFT_TEST(a_long_stall_on_a_disk_is_a_real_time_thread_s_finding)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    for (int tid = 5; tid <= 50; tid += 45) {
+        g_autoptr(GString) story = g_string_new(NULL);
+
+        /* One of forty jobs, 10 ms apart, takes ten periods. */
+        g_string_printf(story, "1 0>%d; 2 (nanosleep; 3 %d>0;", tid, tid);
+        for (int job = 1, ms = 10; job <= 40; job++, ms += 10) {
+            g_string_append_printf(story, "%d000000 !%d; %d001000 0>%d; %d002000 nanosleep);", ms, tid, ms, tid, ms);
+            if (job == 20) {
+                g_string_append_printf(story, "%d003000 (read; %d004000 %d#0;", ms, ms, tid);
+                ms += 100;
+                g_string_append_printf(
+                    story,
+                    "%d000000 irq_softirq_entry vec=4; %d000001 !%d; %d000002 irq_softirq_exit vec=4;"
+                    "%d001000 0>%d; %d002000 read);",
+                    ms, ms, tid, ms, ms, tid, ms);
+            }
+            g_string_append_printf(story, "%d100000 (nanosleep; %d101000 %d>0;", ms, ms, tid);
+        }
+        weft_typed_story_write(tid == 50 ? "real-time" : "ordinary", story->str);
+    }
+    expect_output(run("for t in real-time ordinary; do $WEFT table findings $t --format csv; done | grep ^periodic | "
+                      "cut -d, -f4,5"),
+                  "50,100000000\n");
+}
+
+WEFT_TEST(mpi_steps_with_lost_events_count_nowhere)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+    g_autoptr(GString) events = g_string_new(NULL);
+
+    /* A step takes a second. Rank 1 is 100 ms late in the first two, and rank 0 is 700 ms late in the third. */
+    for (int step = 1; step <= 3; step++) {
+        int late = step < 3;
+
+        g_string_append_printf(
+            events,
+            "%d100000000 mpi:wait_begin rank=%d step=%d; %d%d00000000 mpi:wait_begin rank=%d step=%d;"
+            "%d900000000 mpi:wait_end rank=0 step=%d; %d900000000 mpi:wait_end rank=1 step=%d;",
+            step, !late, step, step, late ? 2 : 8, late, step, step, step, step, step);
+    }
+    weft_typed_trace_write("t", WEFT_TYPED_USER, events->str);
+    export_with_loss("t", 0, 3200000000, 3300000000, 9);
+    expect_output(run("for t in t t.sqlite; do $WEFT table findings $t 2>/dev/null; done | grep -o -e 'waited [^,]*' "
+                      "-e 'rank . came[^,]*'"),
+                  "waited 900 ms\nrank 0 came last in 1 of 3 steps\nwaited 200 ms\nrank 1 came last in 2 of 2 steps\n");
+}
+
 int
 main(void)
 {
@@ -294,6 +345,8 @@ main(void)
         cmocka_unit_test(a_collector_counts_by_its_share_or_by_one_long_pause),
         cmocka_unit_test(a_report_keeps_a_trace_s_text_as_text),
         cmocka_unit_test(a_report_has_a_picture_and_a_table_for_each_finding),
+        cmocka_unit_test(a_long_stall_on_a_disk_is_a_real_time_thread_s_finding),
+        cmocka_unit_test(mpi_steps_with_lost_events_count_nowhere),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

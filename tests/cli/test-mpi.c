@@ -85,6 +85,51 @@ WEFT_TEST(ranks_agree_with_their_totals_and_spin_while_they_wait)
     expect_complaint(run("$WEFT table mpi-imbalance $TOUR"), 1, "mpi:wait_begin");
 }
 
+/* Rank 1 has left two reductions before their root leaves the first. */
+WEFT_TEST(the_collectives_of_one_step_are_matched_in_order)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    weft_typed_trace_write("t", WEFT_TYPED_USER,
+                           "1 mpi:wait_begin rank=1 step=5; 2 mpi:wait_end rank=1; 3 mpi:wait_begin rank=1 step=5;"
+                           "4 mpi:wait_end rank=1; 10 mpi:wait_begin rank=0 step=5; 11 mpi:wait_end rank=0;"
+                           "12 mpi:wait_begin rank=0 step=5; 13 mpi:wait_end rank=0");
+    expect_output(run("$WEFT table mpi-imbalance t" ROWS " | cut -d, -f3-5"), "1,10,2\n2,11,2\n");
+}
+
+/* In each step after the first, rank 0 waits 5 ns for rank 1. */
+WEFT_TEST(ranks_with_no_step_numbers_get_back_in_step)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+    const char *later =
+        "51 mpi:wait_begin rank=0; 56 mpi:wait_begin rank=1; 57 mpi:wait_end rank=1; 58 mpi:wait_end rank=0;"
+        "61 mpi:wait_begin rank=0; 66 mpi:wait_begin rank=1; 67 mpi:wait_end rank=0; 68 mpi:wait_end rank=1";
+    g_autofree char *midway = g_strconcat("1 mpi:wait_end rank=1;", later, NULL);
+    g_autofree char *lossy = g_strconcat("1 mpi:wait_begin rank=0; 2 mpi:wait_begin rank=1; 3 mpi:wait_end rank=1;"
+                                         "11 mpi:wait_begin rank=1; 13 mpi:wait_end rank=1; 43 mpi:wait_end rank=0;",
+                                         later, NULL);
+
+    weft_typed_trace_write("midway", WEFT_TYPED_USER, midway);
+    expect_output(run("$WEFT table mpi-imbalance midway" ROWS " | cut -d, -f5-7"), "2,1,5\n2,1,5\n");
+
+    /* Rank 0 did not wait from 1 to 43. */
+    weft_typed_trace_write("lossy", WEFT_TYPED_USER, lossy);
+    export_with_loss("lossy", 0, 20, 40, 4);
+    expect_output(run("$WEFT table mpi-imbalance lossy.sqlite 2>/dev/null" ROWS " | cut -d, -f5-7"),
+                  "1,1,0\n1,1,0\n2,1,5\n2,1,5\n");
+}
+
+WEFT_TEST(a_rank_in_a_container_is_the_thread_on_its_cpu)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    weft_typed_trace_write("t/kernel", WEFT_TYPED_KERNEL " hostname=a",
+                           "1" WEFT_TYPED_SWITCH(0, 2) "5" WEFT_TYPED_SWITCH(2, 7) "90" WEFT_TYPED_SWITCH(7, 0));
+    weft_typed_trace_write("t/ust", WEFT_TYPED_USER " hostname=a",
+                           "10 mpi:wait_begin rank=0 context.vtid=2; 40 mpi:wait_end rank=0 context.vtid=2");
+    expect_output(run("$WEFT table mpi-ranks t" ROWS " | cut -d, -f5,8"), "30,30\n");
+}
+
 int
 main(void)
 {
@@ -94,6 +139,9 @@ main(void)
         cmocka_unit_test(a_step_s_number_may_come_again_and_an_end_may_be_lost),
         cmocka_unit_test(steps_agree_with_what_the_ranks_measured),
         cmocka_unit_test(ranks_agree_with_their_totals_and_spin_while_they_wait),
+        cmocka_unit_test(the_collectives_of_one_step_are_matched_in_order),
+        cmocka_unit_test(ranks_with_no_step_numbers_get_back_in_step),
+        cmocka_unit_test(a_rank_in_a_container_is_the_thread_on_its_cpu),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

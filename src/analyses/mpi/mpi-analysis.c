@@ -1,5 +1,7 @@
 #include "mpi-analysis.h"
 
+#include "lost-ranges.h"
+#include "range-set.h"
 #include "segments-writer.h"
 
 #include <glib/gi18n.h>
@@ -32,35 +34,53 @@ typedef struct {
     guint row;
     const Meaning *meaning;
     gint64 time_ns;
+    int cpu;
     guint trace;
 } Event;
 
+/* What the ranks in one collective have in common. */
+typedef struct {
+    gint64 step;    /* 0 where events have none */
+    gint64 ordinal; /* counts a rank's collectives while its step stays the same */
+} Label;
+
 /* Times are NEVER until they are known. */
 typedef struct {
-    gint64 number;  /* first, as its key in a table */
-    gint64 left_ns; /* its last collective */
+    gint64 number;    /* first, as its key in a table */
+    gint64 seen_ns;   /* its last event */
+    gint64 seen_step; /* that of that event, or NEVER */
+    gint64 left_ns;   /* its last collective */
     gint64 begin_ns;
     gint64 computing_since_ns;
     gint64 compute_ns;
     gint64 arrival_ns;
-    gint64 step;
-    gint64 n_waits;
+    Label label;
     gint64 next_cycle; /* the earliest that it can be in */
     guint32 op;
+    int cpu; /* on which it arrived */
+    gboolean has_step;
+    gboolean has_lost_count; /* so that its ordinal is a guess */
 } Rank;
 
 typedef struct {
-    gint64 step; /* likewise */
-    gint64 cycle;
-} Step;
+    Label label; /* likewise */
+    gint64 number;
+} Cycle;
+
+/* The events of a trace. */
+typedef struct {
+    Group *groups;
+    GArray *lost; /* a set of ranges */
+} Trace;
 
 typedef struct {
     WeftPass base;
     WeftResultsWriter *out;
-    GPtrArray *groups; /* by trace, an array of Group */
+    GArray *traces;
     GHashTable *ranks;
-    GHashTable *steps; /* the latest with each number */
+    GHashTable *cycles; /* the latest with each label */
     gint64 n_cycles;
+    Rank opener; /* the first to leave the latest cycle, as it was then */
 } Pass;
 
 static const WeftSchema schema = {0};
@@ -95,18 +115,40 @@ rate(G_GNUC_UNUSED const WeftAnalysis *self, const WeftStore *store)
     return (marks >> WAIT_BEGIN & marks >> WAIT_END & 1) != 0;
 }
 
+static guint
+hash_label(gconstpointer data)
+{
+    const Label *label = data;
+
+    return (guint)((guint64)label->step * 1000003 + (guint64)label->ordinal);
+}
+
+static gboolean
+labels_are_equal(gconstpointer one, gconstpointer other)
+{
+    return memcmp(one, other, sizeof(Label)) == 0;
+}
+
+static void
+trace_clear(gpointer data)
+{
+    g_free(((Trace *)data)->groups);
+    g_array_unref(((Trace *)data)->lost);
+}
+
 static WeftPass *
 pass_new(const WeftPassSetup *setup)
 {
     static const char *const names[WEFT_N_MPI_FIELDS] = {"cycle",      "step", "rank", "arrival_ns",
-                                                         "compute_ns", "tid",  "trace"};
+                                                         "compute_ns", "tid",  "cpu",  "trace"};
     Pass *self = g_new(Pass, 1);
 
     *self = (Pass){{setup->analysis},
                    setup->out,
-                   g_ptr_array_new_with_free_func(g_free),
+                   g_array_new(FALSE, FALSE, sizeof(Trace)),
                    g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
-                   g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL)};
+                   g_hash_table_new_full(hash_label, labels_are_equal, g_free, NULL)};
+    g_array_set_clear_func(self->traces, trace_clear);
     for (guint i = 0; i < WEFT_N_MPI_FIELDS; i++)
         weft_segments_writer_add_field(weft_results_writer_get_segments(setup->out), names[i]);
     return &self->base;
@@ -117,9 +159,9 @@ pass_free(WeftPass *pass)
 {
     Pass *self = (Pass *)pass;
 
-    g_ptr_array_unref(self->groups);
+    g_array_unref(self->traces);
     g_hash_table_unref(self->ranks);
-    g_hash_table_unref(self->steps);
+    g_hash_table_unref(self->cycles);
     g_free(self);
 }
 
@@ -137,24 +179,47 @@ ensure_rank(Pass *self, gint64 number)
     Rank *rank = g_hash_table_lookup(self->ranks, &number);
 
     if (rank == NULL) {
-        rank = g_memdup2(&(Rank){number, NEVER, NEVER, NEVER, 0, NEVER}, sizeof *rank);
+        rank = g_memdup2(&(Rank){number, NEVER, NEVER, NEVER, NEVER, NEVER, 0, NEVER, {0, -1}}, sizeof *rank);
         g_hash_table_add(self->ranks, rank);
     }
     return rank;
 }
 
-/* A step's number comes again when the step has several collectives, or the program is run twice. */
+/* A rank that has missed some collectives is in the latest if it came before any left that, or if a new step's number
+ * and the operation say so. Otherwise it is the first to leave the next. */
+static void
+recount(const Pass *self, Rank *rank)
+{
+    const Rank *opener = &self->opener;
+
+    if (self->n_cycles == 0 || opener->label.step != rank->label.step) {
+        rank->label.ordinal = 0;
+        return;
+    }
+
+    gboolean is_named = rank->has_step && rank->label.ordinal == 0 && rank->op == opener->op;
+    gboolean is_in_latest = rank->next_cycle < self->n_cycles && (is_named || rank->arrival_ns <= opener->seen_ns);
+
+    rank->label.ordinal = opener->label.ordinal + (is_in_latest ? 0 : 1);
+}
+
+/* A label comes again when the program is run twice. */
 static gint64
 join_cycle(Pass *self, Rank *rank)
 {
-    Step *step = g_hash_table_lookup(self->steps, &rank->step);
+    if (rank->has_lost_count)
+        recount(self, rank);
+    rank->has_lost_count = FALSE;
 
-    if (step == NULL || step->cycle < rank->next_cycle) {
-        step = g_memdup2(&(Step){rank->step, self->n_cycles++}, sizeof *step);
-        g_hash_table_add(self->steps, step);
+    Cycle *cycle = g_hash_table_lookup(self->cycles, &rank->label);
+
+    if (cycle == NULL || cycle->number < rank->next_cycle) {
+        cycle = g_memdup2(&(Cycle){rank->label, self->n_cycles++}, sizeof *cycle);
+        g_hash_table_add(self->cycles, cycle);
+        self->opener = *rank;
     }
-    rank->next_cycle = step->cycle + 1;
-    return step->cycle;
+    rank->next_cycle = cycle->number + 1;
+    return cycle->number;
 }
 
 static void
@@ -171,6 +236,7 @@ arrive(Pass *self, Rank *rank, const Event *event)
     const Meaning *meaning = event->meaning;
     const char *op =
         meaning->op != NULL ? weft_strings_get(&event->chunk->strings, (guint64)read_field(event, meaning->op)) : "";
+    gint64 step = meaning->step != NULL ? rank->seen_step : 0;
 
     stop_computing(rank, event->time_ns);
     if (rank->begin_ns == NEVER && rank->left_ns != NEVER) {
@@ -178,9 +244,10 @@ arrive(Pass *self, Rank *rank, const Event *event)
         rank->compute_ns = event->time_ns - rank->left_ns;
     }
     rank->arrival_ns = event->time_ns;
-    rank->step = meaning->step != NULL ? read_field(event, meaning->step) : rank->n_waits;
+    rank->has_step = meaning->step != NULL;
+    rank->label = (Label){step, step == rank->label.step ? rank->label.ordinal + 1 : 0};
     rank->op = weft_string_pool_add(weft_results_writer_get_strings(self->out), op, strlen(op));
-    rank->n_waits++;
+    rank->cpu = event->cpu;
 }
 
 static void
@@ -188,13 +255,15 @@ add_stay(Pass *self, Rank *rank, const Event *event)
 {
     WeftSegmentsWriter *segments = weft_results_writer_get_segments(self->out);
     const WeftField *tid = event->meaning->tid;
+    gint64 cycle = join_cycle(self, rank);
     const WeftDatum fields[WEFT_N_MPI_FIELDS] = {
-        [WEFT_MPI_CYCLE] = weft_datum_long(join_cycle(self, rank)),
-        [WEFT_MPI_STEP] = weft_datum_long(rank->step),
+        [WEFT_MPI_CYCLE] = weft_datum_long(cycle),
+        [WEFT_MPI_STEP] = weft_datum_long(rank->has_step ? rank->label.step : rank->label.ordinal),
         [WEFT_MPI_RANK] = weft_datum_long(rank->number),
         [WEFT_MPI_ARRIVAL] = weft_datum_long(rank->arrival_ns),
         [WEFT_MPI_COMPUTE] = rank->begin_ns != NEVER ? weft_datum_long(rank->compute_ns) : weft_datum_null(),
         [WEFT_MPI_TID] = tid != NULL ? weft_datum_long(read_field(event, tid)) : weft_datum_null(),
+        [WEFT_MPI_CPU] = weft_datum_long(rank->cpu),
         [WEFT_MPI_TRACE] = weft_datum_long(event->trace),
     };
 
@@ -212,15 +281,29 @@ start_over(Rank *rank, gint64 left_ns)
     rank->compute_ns = 0;
 }
 
+/* Where events are missing, what a rank had begun is left out, unless both sides of the gap are of one step. */
+static void
+catch_up(const Pass *self, Rank *rank, const Event *event)
+{
+    gint64 step = event->meaning->step != NULL ? read_field(event, event->meaning->step) : NEVER;
+    gboolean is_unpaired = (rank->arrival_ns != NEVER) != (event->meaning->mark == WAIT_END);
+    gboolean follows_loss = weft_range_set_overlaps(g_array_index(self->traces, Trace, event->trace).lost,
+                                                    (WeftRange){rank->seen_ns, event->time_ns});
+
+    if (is_unpaired || (follows_loss && (step == NEVER || step != rank->seen_step)))
+        start_over(rank, NEVER);
+    rank->has_lost_count |= is_unpaired || follows_loss;
+    rank->seen_ns = event->time_ns;
+    rank->seen_step = step;
+}
+
 static void
 handle(Pass *self, const Event *event)
 {
     Rank *rank = ensure_rank(self, read_field(event, event->meaning->rank));
     Mark mark = event->meaning->mark;
 
-    /* The end of its wait was lost, and that stay is left out. */
-    if (rank->arrival_ns != NEVER && mark != WAIT_END)
-        start_over(rank, NEVER);
+    catch_up(self, rank, event);
     if (mark == COMPUTE_BEGIN) {
         stop_computing(rank, event->time_ns);
         rank->computing_since_ns = event->time_ns;
@@ -232,29 +315,25 @@ handle(Pass *self, const Event *event)
     } else {
         if (rank->arrival_ns != NEVER)
             add_stay(self, rank, event);
-        else
-            rank->n_waits++;
         start_over(rank, event->time_ns);
     }
 }
 
 static void
-enter_chunk(Pass *self, const WeftFedTrace *trace, const WeftChunk *chunk)
+enter_chunk(Trace *self, const WeftStore *store, const WeftChunk *chunk)
 {
-    Group *groups = g_new(Group, chunk->n_groups);
-
+    self->groups = g_renew(Group, self->groups, chunk->n_groups);
     for (guint i = 0; i < chunk->n_groups; i++)
-        groups[i] = (Group){find_meaning(weft_store_get_class(trace->store, chunk->group_list[i].class_index))};
-    g_free(self->groups->pdata[trace->number]);
-    self->groups->pdata[trace->number] = groups;
+        self->groups[i] = (Group){find_meaning(weft_store_get_class(store, chunk->group_list[i].class_index))};
 }
 
 static void
 begin_trace(WeftPass *pass, const WeftFedTrace *trace)
 {
-    GPtrArray *groups = ((Pass *)pass)->groups;
+    Trace own = {NULL, g_array_new(FALSE, FALSE, sizeof(WeftRange))};
 
-    g_ptr_array_set_size(groups, (int)MAX(groups->len, trace->number + 1));
+    weft_store_add_lost_ranges(trace->store, trace->shift_ns, WEFT_ALL_CPUS, own.lost);
+    g_array_append_val(((Pass *)pass)->traces, own);
 }
 
 static gboolean
@@ -263,35 +342,31 @@ feed_merged(WeftPass *pass, const WeftFedTrace *trace, guint index, guint first,
 {
     Pass *self = (Pass *)pass;
     const WeftChunk *chunk = weft_store_get_chunk(trace->store, index);
+    Trace *own = &g_array_index(self->traces, Trace, trace->number);
 
     if (first == 0)
-        enter_chunk(self, trace, chunk);
+        enter_chunk(own, trace->store, chunk);
     for (guint i = first; i < end; i++) {
         gsize number = weft_column_get(&chunk->groups, i);
-        Group *group = (Group *)self->groups->pdata[trace->number] + number;
+        Group *group = &own->groups[number];
 
         if (group->meaning.mark != N_MARKS)
             handle(self, &(Event){chunk, &chunk->group_list[number], group->next_row++, &group->meaning,
-                                  weft_column_get_signed(&chunk->times, i) + trace->shift_ns, trace->number});
+                                  weft_column_get_signed(&chunk->times, i) + trace->shift_ns,
+                                  (int)weft_column_get_signed(&chunk->cpus, i), trace->number});
     }
     return TRUE;
 }
 
-static gboolean
-feed(WeftPass *pass, const WeftFedTrace *trace, guint chunk, GError **error)
-{
-    return feed_merged(pass, trace, chunk, 0, weft_store_get_chunk(trace->store, chunk)->n_events, error);
-}
-
 /* Segments are whole as soon as they are written. */
 static void
-publish(G_GNUC_UNUSED WeftPass *pass)
+finish(G_GNUC_UNUSED WeftPass *pass)
 {
 }
 
 const WeftAnalysis weft_mpi_analysis = {
     .id = "mpi-steps",
-    .version = 1,
+    .version = 2,
     .scope = WEFT_PER_EXPERIMENT,
     .schema = &schema,
     .missing = N_("It needs tracepoints mpi:wait_begin and mpi:wait_end, with a rank, around each collective."),
@@ -300,8 +375,6 @@ const WeftAnalysis weft_mpi_analysis = {
     .pass_new = pass_new,
     .pass_free = pass_free,
     .begin_trace = begin_trace,
-    .feed = feed,
     .feed_merged = feed_merged,
-    .publish = publish,
-    .finish = publish,
+    .finish = finish,
 };

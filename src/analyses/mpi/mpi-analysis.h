@@ -13,6 +13,7 @@ typedef enum {
     WEFT_MPI_ARRIVAL,
     WEFT_MPI_COMPUTE, /* null if the work began before the trace */
     WEFT_MPI_TID,     /* null if the trace does not tell */
+    WEFT_MPI_CPU,     /* at its arrival; or WEFT_NO_CPU */
     WEFT_MPI_TRACE,   /* counts the traces that the analysis reads */
     WEFT_N_MPI_FIELDS,
 } WeftMpiField;

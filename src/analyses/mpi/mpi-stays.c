@@ -8,7 +8,7 @@ struct WeftMpiStays {
     const WeftResults *results; /* or NULL */
     GArray *kernels;
     WeftThreadIndex *threads;
-    GArray *hosts; /* of guint: that of each trace with ranks */
+    GPtrArray *traces; /* those with ranks */
     guint slice;
     guint row;
     WeftSegmentField fields[WEFT_N_MPI_FIELDS];
@@ -21,20 +21,14 @@ weft_mpi_stays_new(const WeftExperiment *experiment)
     GArray *kernels = weft_kernel_results_list(experiment);
 
     *self = (WeftMpiStays){weft_experiment_get_results(experiment, &weft_mpi_analysis, 0), kernels,
-                           weft_thread_index_new(kernels), g_array_new(FALSE, FALSE, sizeof(guint))};
-    for (guint i = 0; i < weft_experiment_get_n_traces(experiment); i++) {
-        const WeftTrace *trace = weft_experiment_get_trace(experiment, i);
-
-        if (weft_mpi_analysis.rate(&weft_mpi_analysis, trace->store) > 0)
-            g_array_append_val(self->hosts, trace->host);
-    }
+                           weft_thread_index_new(kernels), weft_analysis_dup_traces(&weft_mpi_analysis, experiment)};
     return self;
 }
 
 void
 weft_mpi_stays_free(WeftMpiStays *self)
 {
-    g_array_unref(self->hosts);
+    g_ptr_array_unref(self->traces);
     weft_thread_index_free(self->threads);
     g_array_unref(self->kernels);
     g_free(self);
@@ -58,6 +52,7 @@ read_stay(const WeftMpiStays *self, const WeftSegmentSlice *slice)
         .has_compute = data[WEFT_MPI_COMPUTE].kind != WEFT_DATUM_NULL,
         .compute_ns = data[WEFT_MPI_COMPUTE].integer,
         .tid = data[WEFT_MPI_TID].kind != WEFT_DATUM_NULL ? data[WEFT_MPI_TID].integer : WEFT_UNKNOWN_ID,
+        .cpu = (int)data[WEFT_MPI_CPU].integer,
         .trace = (guint)data[WEFT_MPI_TRACE].integer,
     };
 }
@@ -82,20 +77,30 @@ weft_mpi_stays_next(WeftMpiStays *self, WeftMpiStay *stay)
     return FALSE;
 }
 
+/* In a container, a program's own tid is not the kernel's. */
+static WeftThreadNumber
+find_thread(const WeftMpiStays *self, const WeftKernelResults *kernel, const WeftMpiStay *stay)
+{
+    WeftThreadNumber occupant = stay->cpu != WEFT_NO_CPU
+                                    ? weft_kernel_results_get_occupant(kernel, (guint)stay->cpu, stay->wait.start_ns)
+                                    : WEFT_NOBODY;
+
+    return occupant != WEFT_NOBODY ? occupant
+                                   : weft_thread_id_get_number(weft_thread_index_find(
+                                         self->threads, kernel->host, (gint32)stay->tid, stay->wait.start_ns));
+}
+
 void
 weft_mpi_stays_add_kernel_times(const WeftMpiStays *self, const WeftMpiStay *stay, WeftMpiKernelTimes *times)
 {
-    if (stay->trace >= self->hosts->len)
+    const WeftTrace *trace = stay->trace < self->traces->len ? self->traces->pdata[stay->trace] : NULL;
+    const WeftKernelResults *kernel = trace != NULL ? weft_kernel_results_find(self->kernels, trace->host) : NULL;
+    WeftThreadNumber thread = kernel != NULL ? find_thread(self, kernel, stay) : WEFT_NOBODY;
+
+    if (thread == WEFT_NOBODY)
         return;
 
-    guint host = g_array_index(self->hosts, guint, stay->trace);
-    WeftThreadId thread = weft_thread_index_find(self->threads, host, (gint32)stay->tid, stay->wait.start_ns);
-
-    if (thread == WEFT_NO_THREAD)
-        return;
-
-    const WeftKernelResults *kernel = weft_kernel_results_find(self->kernels, host);
-    WeftAttribute state = kernel->threads[weft_thread_id_get_number(thread)].folder + WEFT_THREAD_STATE;
+    WeftAttribute state = kernel->threads[thread].folder + WEFT_THREAD_STATE;
     gint64 totals_ns[WEFT_MAX_STATES];
 
     if (!weft_range_contains(weft_history_get_extent(kernel->history, state), stay->wait.start_ns))

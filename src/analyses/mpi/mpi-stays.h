@@ -14,6 +14,7 @@ typedef struct {
     gboolean has_compute;
     gint64 compute_ns; /* what its markers enclose of @work */
     gint64 tid;        /* or WEFT_UNKNOWN_ID */
+    int cpu;           /* at its arrival; or WEFT_NO_CPU */
     guint trace;       /* among those that the analysis reads */
 } WeftMpiStay;
 

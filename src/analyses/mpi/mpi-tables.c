@@ -2,6 +2,7 @@
 
 #include "kernel/kernel-analysis.h"
 #include "mpi-stays.h"
+#include "segment-set.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -76,7 +77,7 @@ add_stay(Cycle *self, const WeftMpiStay *stay)
 static gboolean
 touches(const Cycle *self, WeftRange range)
 {
-    return weft_range_overlaps(self->range, range) || weft_range_contains(range, self->range.start_ns);
+    return weft_segment_overlaps(self->range, range);
 }
 
 /* Of Cycle, by number. Only those that touch @range have their lost time and kernel times. */
@@ -104,12 +105,6 @@ gather_cycles(WeftMpiStays *stays, WeftRange range)
 }
 
 static WeftTableCell
-make_cell(gboolean is_known, gint64 integer)
-{
-    return is_known ? weft_table_integer(integer) : weft_table_null();
-}
-
-static WeftTableCell
 make_ratio(gboolean is_known, double above, double below)
 {
     return is_known && below > 0 ? weft_table_real(above / below) : weft_table_null();
@@ -129,15 +124,15 @@ append_cycle(WeftTable *table, const Cycle *cycle)
         weft_table_integer(cycle->n_ranks),
         weft_table_integer(cycle->slowest.rank),
         weft_table_integer(cycle->lost_ns),
-        make_cell(is_known, llround(mean_ns)),
-        make_cell(is_known, cycle->max_compute_ns),
-        make_cell(is_known, cycle->max_compute_ns - llround(mean_ns)),
+        weft_table_integer_if(is_known, llround(mean_ns)),
+        weft_table_integer_if(is_known, cycle->max_compute_ns),
+        weft_table_integer_if(is_known, cycle->max_compute_ns - llround(mean_ns)),
         make_ratio(is_known, mean_ns, max_ns),
         make_ratio(is_known, max_ns - mean_ns, mean_ns),
         make_ratio(is_known, max_ns, length_ns),
         make_ratio(is_known, mean_ns, length_ns),
-        make_cell(cycle->kernel.is_known, cycle->kernel.busy_wait_ns),
-        make_cell(cycle->kernel.is_known, cycle->kernel.noise_ns),
+        weft_table_integer_if(cycle->kernel.is_known, cycle->kernel.busy_wait_ns),
+        weft_table_integer_if(cycle->kernel.is_known, cycle->kernel.noise_ns),
     };
 
     G_STATIC_ASSERT(G_N_ELEMENTS(cells) == G_N_ELEMENTS(cycle_columns));
@@ -165,14 +160,14 @@ append_rank(WeftTable *table, const RankTotals *totals)
 {
     WeftTableCell cells[] = {
         weft_table_integer(totals->rank),
-        make_cell(totals->tid != WEFT_UNKNOWN_ID, totals->tid),
+        weft_table_integer_if(totals->tid != WEFT_UNKNOWN_ID, totals->tid),
         weft_table_integer(totals->n_steps),
         weft_table_integer(totals->compute_ns),
         weft_table_integer(totals->wait_ns),
         weft_table_integer(totals->n_slowest),
         weft_table_integer(totals->caused_ns),
-        make_cell(totals->kernel.is_known, totals->kernel.busy_wait_ns),
-        make_cell(totals->kernel.is_known, totals->kernel.noise_ns),
+        weft_table_integer_if(totals->kernel.is_known, totals->kernel.busy_wait_ns),
+        weft_table_integer_if(totals->kernel.is_known, totals->kernel.noise_ns),
     };
 
     G_STATIC_ASSERT(G_N_ELEMENTS(cells) == G_N_ELEMENTS(rank_columns));

@@ -1,8 +1,10 @@
 /* Ranks that wait in collectives for one that has more work. */
 #include "findings/rules.h"
 #include "findings/survey.h"
+#include "lost-ranges.h"
 #include "mpi/mpi-analysis.h"
 #include "named-cells.h"
+#include "range-set.h"
 
 #include <glib/gi18n.h>
 
@@ -12,7 +14,8 @@
 typedef struct {
     guint64 n_steps;
     gint64 lost_ns, saving_ns;
-    guint worst; /* the row of the step that lost most */
+    gint64 doubtful_ns; /* the ranks' time in the steps that are left out */
+    guint worst;        /* the row of the step that lost most */
 } Sums;
 
 /* Absent cells count as 0. */
@@ -49,21 +52,19 @@ add_step(Sums *self, const WeftTable *steps, guint row)
     self->saving_ns += get(steps, row, "saving_ns");
 }
 
-/* Where a rank's events are missing, several of its steps look like one long wait. */
-static gboolean
-is_doubtful(const WeftSurvey *survey, WeftRange step)
+/* A step that lacks some of a rank's events may seem to have another slowest rank. */
+static GArray *
+list_lost_ranges(const WeftExperiment *experiment)
 {
-    guint64 n_events = 0, n_packets = 0;
+    g_autoptr(GPtrArray) traces = weft_analysis_dup_traces(&weft_mpi_analysis, experiment);
+    GArray *lost = g_array_new(FALSE, FALSE, sizeof(WeftRange));
 
-    if (weft_experiment_get_losses(survey->experiment)->len == 0)
-        return FALSE;
-    for (guint i = 0; i < weft_experiment_get_n_traces(survey->experiment) && n_events == 0 && n_packets == 0; i++) {
-        const WeftTrace *trace = weft_experiment_get_trace(survey->experiment, i);
+    for (guint i = 0; i < traces->len; i++) {
+        const WeftTrace *trace = traces->pdata[i];
 
-        if (weft_mpi_analysis.rate(&weft_mpi_analysis, trace->store) > 0)
-            weft_trace_count_losses(trace, step, &n_events, &n_packets);
+        weft_store_add_lost_ranges(trace->store, trace->shift_ns, WEFT_ALL_CPUS, lost);
     }
-    return n_events > 0 || n_packets > 0;
+    return lost;
 }
 
 /* @blames gets what each row of @ranks caused. */
@@ -71,6 +72,7 @@ static Sums
 add_up(const WeftSurvey *survey, const WeftTable *steps, const WeftTable *ranks, Sums *blames)
 {
     g_autoptr(GHashTable) by_rank = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) lost = list_lost_ranges(survey->experiment);
     Sums all = {0};
 
     for (guint row = 0; row < weft_table_get_n_rows(ranks); row++)
@@ -78,7 +80,9 @@ add_up(const WeftSurvey *survey, const WeftTable *steps, const WeftTable *ranks,
     for (guint row = 0; row < weft_table_get_n_rows(steps); row++) {
         Sums *blame = g_hash_table_lookup(by_rank, GINT_TO_POINTER((int)get(steps, row, "slowest_rank")));
 
-        if (blame != NULL && !is_doubtful(survey, get_step(steps, row))) {
+        if (weft_range_set_overlaps(lost, get_step(steps, row))) {
+            all.doubtful_ns += get(steps, row, "duration_ns") * get(steps, row, "ranks");
+        } else if (blame != NULL) {
             add_step(&all, steps, row);
             add_step(blame, steps, row);
         }
@@ -99,7 +103,7 @@ look(WeftSurvey *survey)
     g_autofree Sums *blames = g_new0(Sums, weft_table_get_n_rows(ranks) + 1);
     Sums all = add_up(survey, steps, ranks, blames);
     gint64 lost_ns = all.lost_ns;
-    gint64 all_ns = sum(ranks, "compute_ns") + sum(ranks, "wait_ns");
+    gint64 all_ns = MAX(sum(ranks, "compute_ns") + sum(ranks, "wait_ns") - all.doubtful_ns, lost_ns);
 
     if (lost_ns < WEFT_NOTABLE_NS || (double)lost_ns < MIN_SHARE * (double)all_ns)
         return;
