@@ -27,5 +27,6 @@ weft_distribution_free(WeftDistribution *self)
         self->curves->free(self->curves);
     g_clear_pointer(&self->set, weft_segment_set_unref);
     g_clear_pointer(&self->hulls, weft_hulls_unref);
+    g_free(self->lanes);
     g_free(self);
 }

@@ -30,9 +30,9 @@ typedef struct {
     WeftCurves *curves;
     const char *field; /* of a scatter: the one that it plots, on a linear axis; NULL for durations */
 
-    /* Of a stack; borrowed from the set and its experiment. */
-    const WeftLane *lanes;      /* by row */
-    const WeftHistory *history; /* or NULL */
+    /* Of a stack. */
+    WeftLane *lanes;            /* by row */
+    const WeftHistory *history; /* borrowed from the set's experiment; or NULL */
     gint64 deadline_ns;         /* or 0 */
 } WeftDistribution;
 

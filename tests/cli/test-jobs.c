@@ -313,6 +313,51 @@ WEFT_TEST(a_budget_is_not_met_by_a_starved_job_or_without_a_deadline)
         "3\n");
 }
 
+#define BEGIN_TO_END " --set start=name==begin --set end=name==end --set deadline=25ns"
+
+WEFT_TEST(jobs_may_lie_beyond_the_kernel_trace)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+    g_autoptr(GString) events = g_string_new(NULL);
+
+    for (int time_ns = 100; time_ns <= 500; time_ns += 100)
+        g_string_append_printf(events, "%d begin context.vtid=7; %d end context.vtid=7;", time_ns, time_ns + 10);
+    weft_typed_trace_write("t/ust", WEFT_TYPED_USER " hostname=a", events->str);
+    weft_typed_trace_write("t/kernel", WEFT_TYPED_KERNEL " hostname=a", "205" WEFT_TYPED_SWITCH(0, 7) "405 tick");
+
+    /* Only the third has states. */
+    for (int is_named = FALSE; is_named <= TRUE; is_named++)
+        expect_output(run("$WEFT table jobs t %s" BEGIN_TO_END COLUMNS("1,7,8,16,22"), is_named ? "--set tid=7" : ""),
+                      "100,10,false,,false\n200,10,false,,false\n300,10,false,10,false\n400,10,false,,false\n500,10,"
+                      "false,,false\n");
+}
+
+WEFT_TEST(a_starved_job_counts_though_another_trace_goes_on)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+    g_autoptr(GString) story = g_string_new("1 0>50; 2 50>0;");
+
+    for (int job = 0; job < 10; job++)
+        add_at(story, job, "0 !50; 2 0>50; 100 50>0");
+    add_at(story, 10, "-5 0>60; 0 !50; 29000 tick");
+    weft_typed_story_write("t/kernel", story->str);
+    weft_typed_trace_write("t/ust", WEFT_TYPED_USER, "50000000 tick");
+    expect_output(run("$WEFT table jobs t --set tid=50 --filter missed" COLUMNS("9,11,22")), "preempted,60,true\n");
+}
+
+/* What ended the first job and began the next may have been on CPU 1, whose buffer starts late. */
+WEFT_TEST(a_snapshot_s_late_buffer_makes_no_long_job)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    weft_typed_trace_write("t", WEFT_TYPED_USER, "100 begin; 210 end; 300@1 begin; 310@1 end");
+    for (int cpu = 1; cpu <= 2; cpu++) {
+        export_with_loss("t", cpu, 100, 250, 0);
+        expect_output(run("$WEFT table jobs t.sqlite 2>/dev/null" BEGIN_TO_END COLUMNS("8,22")),
+                      cpu == 1 ? "false,true\nfalse,false\n" : "true,false\nfalse,false\n");
+    }
+}
+
 int
 main(void)
 {
@@ -331,6 +376,9 @@ main(void)
         cmocka_unit_test(switches_alone_give_jobs),
         cmocka_unit_test(namesakes_keep_their_own_periods),
         cmocka_unit_test(a_budget_is_not_met_by_a_starved_job_or_without_a_deadline),
+        cmocka_unit_test(jobs_may_lie_beyond_the_kernel_trace),
+        cmocka_unit_test(a_starved_job_counts_though_another_trace_goes_on),
+        cmocka_unit_test(a_snapshot_s_late_buffer_makes_no_long_job),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

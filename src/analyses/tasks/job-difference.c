@@ -110,7 +110,8 @@ choose_job(const WeftOutput *output, const WeftTask *task, WeftRange range, GErr
         return NULL;
     }
     for (const WeftTaskJob *job = task->jobs; job < task->jobs + task->n_jobs; job++) {
-        if (job->wholeness == WEFT_JOB_IS_WHOLE && weft_segment_overlaps(job->range, range) &&
+        if (job->wholeness == WEFT_JOB_IS_WHOLE && job->thread != WEFT_NOBODY &&
+            weft_segment_overlaps(job->range, range) &&
             (worst == NULL ||
              weft_range_length(weft_task_job_get_response(job)) > weft_range_length(weft_task_job_get_response(worst))))
             worst = job;
@@ -152,7 +153,8 @@ weft_task_build_difference(const WeftOutput *output, WeftExperiment *experiment,
     g_autoptr(WeftTask) task = weft_task_new(output, experiment, NULL);
     const WeftTaskJob *slow = task != NULL ? choose_job(output, task, range, NULL) : NULL;
 
-    if (slow == NULL || task->figures->n_whole == 0 || task->model->kernel == NULL)
+    if (slow == NULL || task->figures->n_whole == 0 || slow->thread == WEFT_NOBODY ||
+        task->jobs[slow->typical].thread == WEFT_NOBODY)
         return make_table((const guint[WEFT_N_SIDES]){0});
 
     const guint numbers[WEFT_N_SIDES] = {[SLOW] = (guint)(slow - task->jobs), [TYPICAL] = slow->typical};

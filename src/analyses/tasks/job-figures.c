@@ -1,6 +1,7 @@
 #include "jobs.h"
 #include "periods.h"
 #include "radix-sort.h"
+#include "segment-set.h"
 
 /* The modified z-score: the deviation is scaled to that of a normal distribution. */
 #define OUTLIER_SCORE 3.5
@@ -114,28 +115,27 @@ measure_deviation(WeftSortItem *responses, gsize count)
 }
 
 static WeftSortItem
-make_response(const GArray *jobs, guint index)
+make_response(const WeftTaskJob *jobs, guint index)
 {
-    return (WeftSortItem){
-        (guint64)weft_range_length(weft_task_job_get_response(&g_array_index(jobs, WeftTaskJob, index))), index};
+    return (WeftSortItem){(guint64)weft_range_length(weft_task_job_get_response(&jobs[index])), index};
 }
 
 /* @members are jobs with one period, as tags. */
 static void
-compare_peers(GArray *jobs, const WeftSortItem *members, gsize n_members)
+compare_peers(WeftTaskJob *jobs, const WeftSortItem *members, gsize n_members)
 {
     g_autofree WeftSortItem *responses = weft_sort_items_new(n_members);
     gsize count = 0;
 
     for (gsize i = 0; i < n_members; i++) {
-        if (g_array_index(jobs, WeftTaskJob, members[i].tag).wholeness == WEFT_JOB_IS_WHOLE)
+        if (jobs[members[i].tag].wholeness == WEFT_JOB_IS_WHOLE)
             responses[count++] = make_response(jobs, members[i].tag);
     }
 
     double limit_ns = count > 0 ? OUTLIER_SCORE * DEVIATION_SCALE * (double)measure_deviation(responses, count) : 0;
 
     for (gsize i = 0; i < n_members; i++) {
-        WeftTaskJob *job = &g_array_index(jobs, WeftTaskJob, members[i].tag);
+        WeftTaskJob *job = &jobs[members[i].tag];
         WeftSortItem own = make_response(jobs, members[i].tag), median = count > 0 ? responses[(count - 1) / 2] : own;
 
         job->typical = median.tag;
@@ -158,29 +158,32 @@ weft_jobs_judge(GArray *jobs, const WeftTaskModel *model)
         set_times(job, strand, model);
         members[i] = (WeftSortItem){strand->peers, i};
     }
+    g_array_set_size(strands, 0);
     if (n_sets > 1)
         weft_radix_sort(members, jobs->len);
     for (guint first = 0, end = 0; first < jobs->len; first = end) {
         while (end < jobs->len && members[end].key == members[first].key)
             end++;
-        compare_peers(jobs, members + first, end - first);
+        compare_peers((WeftTaskJob *)jobs->data, members + first, end - first);
     }
 }
 
 WeftJobFigures
-weft_jobs_measure(const GArray *jobs)
+weft_jobs_measure(const WeftTaskJob *jobs, guint count, WeftRange range)
 {
-    g_autofree WeftSortItem *responses = weft_sort_items_new(jobs->len + 1);
+    g_autofree WeftSortItem *responses = weft_sort_items_new(count + 1);
     WeftJobFigures self = {0};
     gint64 min_latency_ns = G_MAXINT64, max_latency_ns = 0;
 
-    for (guint i = 0; i < jobs->len; i++) {
-        const WeftTaskJob *job = &g_array_index(jobs, WeftTaskJob, i);
+    for (guint i = 0; i < count; i++) {
+        const WeftTaskJob *job = &jobs[i];
 
-        self.period_ns = i == 0 ? job->period_ns : are_same_period(self.period_ns, job->period_ns) ? self.period_ns : 0;
-        self.deadline_ns = i == 0                                                ? job->deadline_ns
-                           : are_same_period(self.deadline_ns, job->deadline_ns) ? self.deadline_ns
-                                                                                 : 0;
+        if (!weft_segment_overlaps(job->range, range))
+            continue;
+        if (self.n_jobs++ == 0)
+            self = (WeftJobFigures){1, .period_ns = job->period_ns, .deadline_ns = job->deadline_ns, .typical = i};
+        self.period_ns = are_same_period(self.period_ns, job->period_ns) ? self.period_ns : 0;
+        self.deadline_ns = are_same_period(self.deadline_ns, job->deadline_ns) ? self.deadline_ns : 0;
         self.has_deadlines |= job->deadline_ns > 0;
         self.n_missed += weft_task_job_has_missed(job) != FALSE;
         if (job->wholeness != WEFT_JOB_IS_WHOLE)

@@ -3,6 +3,8 @@
 #include "event-parties.h"
 #include "events/event-filter.h"
 #include "filter-check.h"
+#include "lost-ranges.h"
+#include "order.h"
 #include "units.h"
 
 #include <glib/gi18n.h>
@@ -26,34 +28,45 @@ typedef struct {
     const WeftTaskModel *model;
     WeftJobEdge edge;
     WeftJobMarks *out;
-    Way way; /* of those so far */
+    guint64 *cpus; /* by trace: those whose losses matter, as lost-ranges.h has them */
+    Way way;       /* of those so far */
     gboolean has_interrupts_only;
     guint64 n_unreleased; /* starts whose release field is no time near them */
     guint64 n_elsewhere;
 } Collection;
 
 static void
-init(WeftJobMarks *self)
+init(WeftJobMarks *self, guint size, guint64 order)
 {
-    *self =
-        (WeftJobMarks){g_array_new(FALSE, FALSE, sizeof(WeftJobMark)), FALSE, g_array_new(FALSE, FALSE, sizeof(guint))};
+    *self = (WeftJobMarks){g_array_new(FALSE, FALSE, size),
+                           {.order = order, .stated_release_ns = WEFT_NO_TIME, .name = ""},
+                           .lost = g_array_new(FALSE, FALSE, sizeof(WeftRange))};
 }
 
 void
 weft_job_marks_clear(WeftJobMarks *self)
 {
     g_clear_pointer(&self->marks, g_array_unref);
-    g_clear_pointer(&self->traces, g_array_unref);
+    g_clear_pointer(&self->lost, g_array_unref);
 }
 
-int
-weft_job_mark_compare(gconstpointer one, gconstpointer other)
+WeftJobMark
+weft_job_marks_get(const WeftJobMarks *self, guint index)
 {
-    const WeftJobMark *a = one, *b = other;
+    WeftJobMark mark = self->usual;
+    gsize size = g_array_get_element_size(self->marks);
 
-    if (a->time_ns != b->time_ns)
-        return a->time_ns < b->time_ns ? -1 : 1;
-    return (a->order > b->order) - (a->order < b->order);
+    if (index < self->marks->len)
+        memcpy(&mark, self->marks->data + index * size, size);
+    else
+        mark.time_ns = G_MAXINT64;
+    return mark;
+}
+
+gboolean
+weft_job_mark_is_after(const WeftJobMark *self, const WeftJobMark *other)
+{
+    return self->time_ns != other->time_ns ? self->time_ns > other->time_ns : self->order > other->order;
 }
 
 static const WeftField *
@@ -117,26 +130,20 @@ find_way(const Collection *self, const WeftParties *parties, WeftJobMark *mark)
 }
 
 static void
-note_trace(GArray *traces, guint trace)
-{
-    for (guint i = 0; i < traces->len; i++) {
-        if (g_array_index(traces, guint, i) == trace)
-            return;
-    }
-    g_array_append_val(traces, trace);
-}
-
-static void
 collect(Collection *self, const WeftListedEvent *event, const WeftParties *parties)
 {
-    WeftJobMark mark = {event->time_ns, ((guint64)event->trace_index << TRACE_SHIFT) + event->number + 1, WEFT_NO_TIME,
-                        ""};
+    WeftJobMark mark = self->out->usual;
+
+    mark.time_ns = event->time_ns;
+    mark.order = ((guint64)event->trace_index << TRACE_SHIFT) + event->number + 1;
+
     Way way = find_way(self, parties, &mark);
 
     if (way > self->way)
         return;
     if (way < self->way) {
         g_array_set_size(self->out->marks, 0);
+        memset(self->cpus, 0, weft_experiment_get_n_traces(self->model->experiment) * sizeof *self->cpus);
         self->n_unreleased = 0;
         self->way = way;
     }
@@ -144,8 +151,8 @@ collect(Collection *self, const WeftListedEvent *event, const WeftParties *parti
         mark.stated_release_ns = read_release(self->model, event);
         self->n_unreleased += mark.stated_release_ns == WEFT_NO_TIME;
     }
-    if (parties->is_user_space)
-        note_trace(self->out->traces, event->trace_index);
+    if (parties->is_user_space || self->model->kernel == NULL)
+        self->cpus[event->trace_index] |= weft_cpu_bit(event->event.cpu);
     self->has_interrupts_only &= weft_parties_are_of_interrupt(parties);
     g_array_append_val(self->out->marks, mark);
 }
@@ -193,10 +200,12 @@ weft_job_marks_init_from_events(WeftJobMarks *self, const WeftTaskModel *model, 
 
     g_autoptr(WeftEventList) list = weft_event_list_new_for_rows((WeftEventRows){model->experiment, subset}, 0);
     g_autoptr(WeftPartyFinder) finder = weft_party_finder_new(model->kernel);
-    Collection collection = {model, edge, self, BY_NOTHING, TRUE};
+    guint n_traces = weft_experiment_get_n_traces(model->experiment);
+    g_autofree guint64 *cpus = g_new0(guint64, n_traces);
+    Collection collection = {model, edge, self, cpus, BY_NOTHING, TRUE};
     guint64 count = 0;
 
-    init(self);
+    init(self, sizeof(WeftJobMark), 0);
     for (WeftListedEvent event; weft_event_list_next(list, &event);) {
         if (++count % EVENTS_BETWEEN_CHECKS == 0 && g_cancellable_set_error_if_cancelled(model->cancellable, error))
             return FALSE;
@@ -209,9 +218,21 @@ weft_job_marks_init_from_events(WeftJobMarks *self, const WeftTaskModel *model, 
 
         collect(&collection, &event, &parties);
     }
+    for (guint i = 0; i < n_traces; i++) {
+        const WeftTrace *trace = weft_experiment_get_trace(model->experiment, i);
+
+        if (cpus[i] != 0)
+            weft_store_add_lost_ranges(trace->store, trace->shift_ns, cpus[i], self->lost);
+    }
     self->is_anyones = collection.way == BY_NOTHING;
     add_warnings(&collection, warnings);
     return TRUE;
+}
+
+static int
+compare_times(gconstpointer one, gconstpointer other)
+{
+    return WEFT_COMPARE(*(const gint64 *)one, *(const gint64 *)other);
 }
 
 /* With a coarse clock, an event of a job may have the time of its start or of its end. */
@@ -219,8 +240,8 @@ void
 weft_job_marks_init_from_paces(WeftJobMarks marks[WEFT_N_JOB_EDGES], const WeftTaskModel *model,
                                const WeftReleases *releases)
 {
-    init(&marks[WEFT_JOB_START]);
-    init(&marks[WEFT_JOB_END]);
+    init(&marks[WEFT_JOB_START], offsetof(WeftJobMark, order), 0);
+    init(&marks[WEFT_JOB_END], offsetof(WeftJobMark, order), G_MAXUINT64);
     for (guint i = 0; i < model->threads->len && !g_cancellable_is_cancelled(model->cancellable); i++) {
         const WeftTaskThread *thread = &g_array_index(model->threads, WeftTaskThread, i);
         WeftPace pace;
@@ -232,8 +253,8 @@ weft_job_marks_init_from_paces(WeftJobMarks marks[WEFT_N_JOB_EDGES], const WeftT
 
         for (guint j = 0; j < rests->len; j++) {
             WeftRange rest = g_array_index(rests, WeftRange, j);
-            WeftJobMark end = {rest.start_ns, G_MAXUINT64, WEFT_NO_TIME, "", thread->tid, thread->number};
-            WeftJobMark start = {rest.end_ns, 0, WEFT_NO_TIME, "", thread->tid, thread->number};
+            WeftJobMark end = {rest.start_ns, thread->tid, thread->number};
+            WeftJobMark start = {rest.end_ns, thread->tid, thread->number};
 
             g_array_append_val(marks[WEFT_JOB_END].marks, end);
             if (rest.end_ns != G_MAXINT64)
@@ -241,5 +262,5 @@ weft_job_marks_init_from_paces(WeftJobMarks marks[WEFT_N_JOB_EDGES], const WeftT
         }
     }
     for (guint edge = 0; edge < WEFT_N_JOB_EDGES && model->threads->len > 1; edge++)
-        g_array_sort(marks[edge].marks, weft_job_mark_compare);
+        g_array_sort(marks[edge].marks, compare_times);
 }

@@ -1,14 +1,19 @@
 #include "jobs.h"
 
+#include "order.h"
+#include "range-set.h"
+
 #include <glib/gi18n.h>
 
 #define NO_JOB G_MAXUINT
+#define STRAND_MASK ((1u << 28) - 1)
 
 /* How far the jobs of one thread have come. */
 typedef struct {
     guint open; /* or NO_JOB */
     guint last; /* likewise */
     guint strand;
+    WeftThreadNumber thread; /* once the kernel analysis knows it */
 } Cursor;
 
 typedef struct {
@@ -16,7 +21,8 @@ typedef struct {
     const WeftReleases *releases;
     WeftRange extent; /* of what was traced on its host */
     gboolean has_one_cursor;
-    GHashTable *cursors; /* by thread */
+    GHashTable *cursors; /* by tid */
+    guint n_strands;
     GArray *jobs;
     guint n_ended;
 } Pairing;
@@ -27,18 +33,54 @@ get_job(const Pairing *self, guint index)
     return index != NO_JOB ? &g_array_index(self->jobs, WeftTaskJob, index) : NULL;
 }
 
+static gboolean
+is_blocked(const WeftKernelResults *kernel, const WeftTaskJob *job)
+{
+    WeftInterval state;
+
+    return job->thread == WEFT_NOBODY ||
+           !weft_history_get_at(kernel->history, kernel->threads[job->thread].folder + WEFT_THREAD_STATE,
+                                job->range.end_ns - 1, &state) ||
+           weft_interval_is_in(state, WEFT_STATES_BLOCKED | WEFT_STATES_UNCERTAIN);
+}
+
+/* A thread at its own pace that waits in another call may simply have left its loop. One that woke up to exit did no
+ * job, which is marked as having no release. */
+static void
+cut_job(const Pairing *self, WeftTaskJob *job)
+{
+    const WeftTaskModel *model = self->model;
+    gint64 death_ns =
+        job->thread != WEFT_NOBODY ? weft_kernel_results_get_life(model->kernel, job->thread).end_ns : G_MAXINT64;
+    gboolean has_died = job->thread != WEFT_NOBODY && death_ns < model->scheduled.end_ns - 1;
+
+    job->range.end_ns = MAX(MIN(death_ns, self->extent.end_ns - 1), job->range.start_ns);
+    if ((model->filters[WEFT_JOB_END] != NULL ||
+         (model->filters[WEFT_JOB_START] == NULL && !is_blocked(model->kernel, job))) &&
+        self->n_ended > 0 && !has_died)
+        job->wholeness = WEFT_JOB_IS_UNFINISHED;
+    else if (model->filters[WEFT_JOB_START] == NULL && has_died)
+        job->release_ns = WEFT_NO_TIME;
+}
+
+/* They go by tid, since a job may reach beyond the kernel trace. */
 static Cursor *
 ensure_cursor(Pairing *self, const WeftJobMark *mark)
 {
-    gpointer key = GINT_TO_POINTER(self->has_one_cursor          ? 0
-                                   : mark->thread != WEFT_NOBODY ? -(gint32)mark->thread
-                                                                 : mark->tid);
+    gpointer key = GINT_TO_POINTER(self->has_one_cursor ? 0 : mark->tid);
     Cursor *cursor = g_hash_table_lookup(self->cursors, key);
+    WeftThreadNumber thread = self->has_one_cursor ? WEFT_NOBODY : mark->thread;
+    gboolean is_reused =
+        cursor != NULL && thread != WEFT_NOBODY && cursor->thread != WEFT_NOBODY && thread != cursor->thread;
 
-    if (cursor == NULL)
-        g_hash_table_insert(self->cursors, key,
-                            cursor =
-                                g_memdup2(&(Cursor){NO_JOB, NO_JOB, g_hash_table_size(self->cursors)}, sizeof(Cursor)));
+    if (is_reused && cursor->open != NO_JOB)
+        cut_job(self, get_job(self, cursor->open));
+    if (cursor == NULL || is_reused) {
+        cursor = g_memdup2(&(Cursor){NO_JOB, NO_JOB, self->n_strands++}, sizeof(Cursor));
+        g_hash_table_insert(self->cursors, key, cursor);
+    }
+    if (thread != WEFT_NOBODY)
+        cursor->thread = thread;
     return cursor;
 }
 
@@ -68,7 +110,7 @@ add_job(Pairing *self, Cursor *cursor, const WeftJobMark *mark, gint64 start_ns)
                        {start_ns, start_ns},
                        last != NULL ? last->range.end_ns : WEFT_NO_TIME,
                        .wholeness = WEFT_JOB_IS_DOUBTFUL,
-                       .strand = cursor->strand,
+                       .strand = cursor->strand & STRAND_MASK,
                        .is_release_seen = mark->stated_release_ns != WEFT_NO_TIME};
 
     name_job(self, &job, mark);
@@ -133,6 +175,10 @@ end_job(Pairing *self, const WeftJobMark *mark)
         job->wholeness = WEFT_JOB_IS_WHOLE;
         name_job(self, job, mark);
         self->n_ended++;
+
+        /* The kernel trace ended in it. */
+        if (mark->tid == job->tid && mark->thread == WEFT_NOBODY)
+            job->thread = WEFT_NOBODY;
     } else if (cursor->last == NO_JOB && guess_start(self, mark, &start_ns)) {
         job = add_job(self, cursor, mark, start_ns);
         job->release_ns = start_ns;
@@ -141,34 +187,6 @@ end_job(Pairing *self, const WeftJobMark *mark)
     }
     job->range.end_ns = mark->time_ns;
     cursor->open = NO_JOB;
-}
-
-static gboolean
-is_blocked(const WeftKernelResults *kernel, const WeftTaskJob *job)
-{
-    WeftInterval state;
-
-    return job->thread == WEFT_NOBODY ||
-           !weft_history_get_at(kernel->history, kernel->threads[job->thread].folder + WEFT_THREAD_STATE,
-                                job->range.end_ns - 1, &state) ||
-           weft_interval_is_in(state, WEFT_STATES_BLOCKED | WEFT_STATES_UNCERTAIN);
-}
-
-/* A thread at its own pace that waits in another call may simply have left its loop. One that woke up to exit did no
- * job, which is marked as having no release. */
-static void
-cut_job(const Pairing *self, WeftTaskJob *job)
-{
-    gint64 death_ns =
-        job->thread != WEFT_NOBODY ? weft_kernel_results_get_life(self->model->kernel, job->thread).end_ns : G_MAXINT64;
-
-    job->range.end_ns = MAX(MIN(death_ns, self->extent.end_ns - 1), job->range.start_ns);
-    if ((self->model->filters[WEFT_JOB_END] != NULL ||
-         (self->model->filters[WEFT_JOB_START] == NULL && !is_blocked(self->model->kernel, job))) &&
-        self->n_ended > 0 && death_ns >= self->extent.end_ns - 1)
-        job->wholeness = WEFT_JOB_IS_UNFINISHED;
-    else if (self->model->filters[WEFT_JOB_START] == NULL && death_ns < self->extent.end_ns - 1)
-        job->release_ns = WEFT_NO_TIME;
 }
 
 static void
@@ -185,24 +203,23 @@ drop_unreleased(GArray *jobs)
 
 /* An event that ends one job and starts the next does so in that order. */
 static void
-pair(Pairing *self, const GArray *starts, const GArray *ends)
+pair(Pairing *self, const WeftJobMarks *starts, const WeftJobMarks *ends)
 {
     GHashTableIter iter;
     gpointer cursor;
 
     g_array_set_size(self->jobs, 0);
     g_hash_table_remove_all(self->cursors);
-    self->n_ended = 0;
-    for (guint n_starts = 0, n_ends = 0; n_starts < starts->len || n_ends < ends->len;) {
-        const WeftJobMark *start = n_starts < starts->len ? &g_array_index(starts, WeftJobMark, n_starts) : NULL;
-        const WeftJobMark *end = n_ends < ends->len ? &g_array_index(ends, WeftJobMark, n_ends) : NULL;
+    self->n_ended = self->n_strands = 0;
+    for (guint n_starts = 0, n_ends = 0; n_starts < starts->marks->len || n_ends < ends->marks->len;) {
+        WeftJobMark start = weft_job_marks_get(starts, n_starts), end = weft_job_marks_get(ends, n_ends);
 
-        if (end != NULL && (start == NULL || weft_job_mark_compare(end, start) <= 0)) {
-            end_job(self, end);
-            n_ends++;
-        } else if (start != NULL) {
-            start_job(self, start);
+        if (weft_job_mark_is_after(&end, &start)) {
+            start_job(self, &start);
             n_starts++;
+        } else {
+            end_job(self, &end);
+            n_ends++;
         }
     }
     for (g_hash_table_iter_init(&iter, self->cursors); g_hash_table_iter_next(&iter, NULL, &cursor);) {
@@ -213,17 +230,9 @@ pair(Pairing *self, const GArray *starts, const GArray *ends)
 }
 
 static gboolean
-has_lost_marks(const WeftTaskModel *model, const WeftJobMarks *marks, WeftRange range)
+has_lost_marks(const WeftJobMarks *marks, WeftRange range)
 {
-    for (guint i = 0; marks->traces != NULL && i < marks->traces->len; i++) {
-        guint64 n_events, n_packets;
-
-        weft_trace_count_losses(weft_experiment_get_trace(model->experiment, g_array_index(marks->traces, guint, i)),
-                                range, &n_events, &n_packets);
-        if (n_events + n_packets > 0)
-            return TRUE;
-    }
-    return FALSE;
+    return marks->lost != NULL && weft_range_set_overlaps(marks->lost, range);
 }
 
 static void
@@ -237,8 +246,8 @@ doubt_lossy_jobs(const WeftTaskModel *model, const WeftJobMarks marks[WEFT_N_JOB
         if (job->thread != WEFT_NOBODY)
             weft_history_sum(model->kernel->history, model->kernel->threads[job->thread].folder + WEFT_THREAD_STATE,
                              range, totals_ns);
-        if (totals_ns[WEFT_STATE_LOST] > 0 || has_lost_marks(model, &marks[WEFT_JOB_START], range) ||
-            has_lost_marks(model, &marks[WEFT_JOB_END], range))
+        if (totals_ns[WEFT_STATE_LOST] > 0 || has_lost_marks(&marks[WEFT_JOB_START], range) ||
+            has_lost_marks(&marks[WEFT_JOB_END], range))
             job->wholeness = WEFT_JOB_IS_DOUBTFUL;
     }
 }
@@ -268,14 +277,13 @@ find_marks(const WeftTaskModel *model, const WeftReleases *releases, WeftJobMark
 static WeftRange
 find_extent(const WeftTaskModel *model)
 {
-    WeftRange extent = {G_MAXINT64, G_MININT64};
+    WeftRange extent = {0};
 
     for (guint i = 0; i < weft_experiment_get_n_traces(model->experiment); i++) {
         const WeftTrace *trace = weft_experiment_get_trace(model->experiment, i);
-        WeftRange range = weft_trace_get_range(trace);
 
-        if (trace->host == model->host && !weft_range_is_empty(range))
-            extent = (WeftRange){MIN(extent.start_ns, range.start_ns), MAX(extent.end_ns, range.end_ns)};
+        if (trace->host == model->host)
+            extent = weft_range_unite(extent, weft_trace_get_range(trace));
     }
     return extent;
 }
@@ -285,7 +293,7 @@ compare_starts(gconstpointer one, gconstpointer other)
 {
     const WeftTaskJob *a = one, *b = other;
 
-    return (a->range.start_ns > b->range.start_ns) - (a->range.start_ns < b->range.start_ns);
+    return WEFT_COMPARE(a->range.start_ns, b->range.start_ns);
 }
 
 /* With nothing else to end it, a job lasts until the next starts. */
@@ -298,10 +306,10 @@ pair_marks(Pairing *self, const WeftJobMarks marks[WEFT_N_JOB_EDGES], GPtrArray 
     if (model->filters[WEFT_JOB_END] == NULL && (ends->marks == NULL || ends->marks->len == 0))
         ends = starts;
     self->has_one_cursor = starts->is_anyones || ends->is_anyones;
-    pair(self, starts->marks, ends->marks);
+    pair(self, starts, ends);
     if (self->n_ended == 0 && !self->has_one_cursor && ends != starts && ends->marks->len > 1) {
         self->has_one_cursor = TRUE;
-        pair(self, starts->marks, ends->marks);
+        pair(self, starts, ends);
         if (self->n_ended > 0)
             g_ptr_array_add(warnings, g_strdup(_("No job starts and ends on one thread, so each start is paired with "
                                                  "the next end on any")));
@@ -318,9 +326,12 @@ weft_jobs_find(const WeftTaskModel *model, const WeftReleases *releases, GPtrArr
         g_autoptr(GHashTable) cursors = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 
         jobs = g_array_new(FALSE, FALSE, sizeof(WeftTaskJob));
-        pair_marks(&(Pairing){model, releases, find_extent(model), .cursors = cursors, .jobs = jobs}, marks, warnings);
+
+        Pairing pairing = {model, releases, find_extent(model), .cursors = cursors, .jobs = jobs};
+
+        pair_marks(&pairing, marks, warnings);
         doubt_lossy_jobs(model, marks, jobs);
-        if (g_hash_table_size(cursors) > 1)
+        if (pairing.n_strands > 1)
             g_array_sort(jobs, compare_starts);
     }
     weft_job_marks_clear(&marks[WEFT_JOB_START]);

@@ -3,6 +3,8 @@
 
 #include "job-marks.h"
 
+#define WEFT_ALL_JOBS ((WeftRange){G_MININT64, G_MAXINT64})
+
 typedef enum {
     WEFT_JOB_IS_WHOLE,
     WEFT_JOB_IS_UNFINISHED, /* it was still under way when the trace ended */
@@ -16,21 +18,21 @@ typedef struct {
     const char *name;       /* of its thread; it lasts as long as the experiment */
     gint32 tid;             /* or 0 */
     WeftThreadNumber thread;
-    WeftJobWholeness wholeness;
-    guint strand;             /* numbers the task's threads */
-    gboolean is_release_seen; /* rather than inferred */
 
     /* Its thread's; either may be 0. */
     gint64 period_ns;
     gint64 deadline_ns;
 
-    /* Among the jobs with that period: the one with the median response, and whether it is far slower than that. */
-    guint32 typical;
-    gboolean is_outlier;
+    guint32 typical;           /* among the jobs with that period, the one with the median response */
+    guint strand : 28;         /* numbers the task's threads */
+    guint wholeness : 2;       /* a WeftJobWholeness */
+    guint is_release_seen : 1; /* rather than inferred */
+    guint is_outlier : 1;      /* it is far slower than the typical one */
 } WeftTaskJob;
 
 /* Of the whole jobs. All is 0 where there are none. */
 typedef struct {
+    guint64 n_jobs; /* whole or not */
     guint64 n_whole;
     guint64 n_missed;                      /* an unfinished job may be one */
     gint64 period_ns;                      /* that all share, or 0 */
@@ -49,7 +51,8 @@ GArray *weft_jobs_find(const WeftTaskModel *model, const WeftReleases *releases,
 /* Sets each job's period and deadline, the releases that follow from those, and how it compares with its peers. */
 void weft_jobs_judge(GArray *jobs, const WeftTaskModel *model);
 
-WeftJobFigures weft_jobs_measure(const GArray *jobs);
+/* Of those that touch @range. */
+WeftJobFigures weft_jobs_measure(const WeftTaskJob *jobs, guint count, WeftRange range);
 
 static inline WeftRange
 weft_task_job_get_response(const WeftTaskJob *self)

@@ -1,5 +1,7 @@
 #include "patterns.h"
 
+#include "order.h"
+
 #define MAX_KEPT 200 /* of each length */
 #define ODD_DIVISOR 10
 
@@ -32,7 +34,7 @@ compare_scores(gconstpointer one, gconstpointer other)
 {
     const WeftPattern *a = one, *b = other;
 
-    return (a->support * a->length < b->support * b->length) - (a->support * a->length > b->support * b->length);
+    return WEFT_COMPARE(b->support * b->length, a->support * a->length);
 }
 
 /* Appends to @longer each way to add one of @symbols to @pattern that is still frequent. */

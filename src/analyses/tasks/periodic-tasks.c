@@ -83,7 +83,7 @@ add_thread(WeftTable *table, const WeftTaskModel *model, const WeftReleases *rel
            WeftRange range)
 {
     g_autoptr(GArray) jobs = dup_jobs(model, releases, range);
-    WeftJobFigures figures = weft_jobs_measure(jobs);
+    WeftJobFigures figures = weft_jobs_measure((const WeftTaskJob *)jobs->data, jobs->len, WEFT_ALL_JOBS);
 
     if (figures.n_whole < 2)
         return;

@@ -2,6 +2,7 @@
 #include "history-writer.h"
 #include "kernel-names.h"
 #include "kernel/kernel-timeline.h"
+#include "order.h"
 #include "scratch-results.h"
 #include "task-outputs.h"
 #include "task.h"
@@ -168,7 +169,7 @@ compare_rivals(gconstpointer one, gconstpointer other)
 {
     const Rival *a = one, *b = other;
 
-    return (a->usual > b->usual) - (a->usual < b->usual);
+    return WEFT_COMPARE(a->usual, b->usual);
 }
 
 static GArray *
@@ -288,7 +289,7 @@ add_facts(const WeftTimeline *timeline, const WeftRow *row, WeftInterval interva
     }
 
     const WeftTaskJob *job = find_job(task, row, interval.range.start_ns);
-    const char *cause = weft_strings_get(weft_results_get_strings(task->results), task->lanes[job - task->jobs].label);
+    const char *cause = weft_strings_get(weft_results_get_strings(task->results), task->labels[job - task->jobs]);
 
     weft_facts_add(facts,
                    (WeftFact){_("Response"), weft_format_duration(weft_range_length(weft_task_job_get_response(job))),

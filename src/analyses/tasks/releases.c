@@ -17,7 +17,7 @@ struct WeftReleases {
 };
 
 static void
-add_slice(WeftReleases *self, const WeftSegments *segments, const WeftSegmentSlice *slice)
+add_slice(WeftReleases *self, const WeftSegments *segments, const WeftSegmentSlice *slice, GHashTable *wanted)
 {
     WeftSegmentField tids = weft_segment_slice_get_field(slice, weft_segments_find_field(segments, "tid"));
     WeftSegmentField delays = weft_segment_slice_get_field(slice, weft_segments_find_field(segments, "handler_ns"));
@@ -25,7 +25,8 @@ add_slice(WeftReleases *self, const WeftSegments *segments, const WeftSegmentSli
     for (guint i = 0; i < slice->n_rows; i++) {
         WeftDatum tid = weft_segment_field_get(&tids, i), delay = weft_segment_field_get(&delays, i);
 
-        if (tid.kind == WEFT_DATUM_NULL)
+        if (tid.kind == WEFT_DATUM_NULL ||
+            (wanted != NULL && !g_hash_table_contains(wanted, GINT_TO_POINTER(tid.integer))))
             continue;
 
         gint64 due_ns = weft_column_get_signed(&slice->starts, i);
@@ -40,7 +41,7 @@ add_slice(WeftReleases *self, const WeftSegments *segments, const WeftSegmentSli
 }
 
 WeftReleases *
-weft_releases_new(const WeftExperiment *experiment, const WeftKernelResults *kernel)
+weft_releases_new_for_tids(const WeftExperiment *experiment, const WeftKernelResults *kernel, GHashTable *tids)
 {
     const WeftResults *timers = weft_experiment_get_results(experiment, &weft_timer_latency_analysis, kernel->host);
     const WeftSegments *segments = timers != NULL ? weft_results_get_segments(timers) : NULL;
@@ -48,8 +49,14 @@ weft_releases_new(const WeftExperiment *experiment, const WeftKernelResults *ker
 
     *self = (WeftReleases){kernel, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref)};
     for (guint i = 0; segments != NULL && i < weft_segments_get_n_slices(segments); i++)
-        add_slice(self, segments, weft_segments_get_slice(segments, i));
+        add_slice(self, segments, weft_segments_get_slice(segments, i), tids);
     return self;
+}
+
+WeftReleases *
+weft_releases_new(const WeftExperiment *experiment, const WeftKernelResults *kernel)
+{
+    return weft_releases_new_for_tids(experiment, kernel, NULL);
 }
 
 void

@@ -7,6 +7,11 @@ typedef struct WeftReleases WeftReleases;
 
 /* Of one host. It knows of timers where their analysis has run. @kernel must outlive it. */
 WeftReleases *weft_releases_new(const WeftExperiment *experiment, const WeftKernelResults *kernel);
+
+/* Likewise, but it keeps only the timers of @tids, a set of them. */
+WeftReleases *weft_releases_new_for_tids(const WeftExperiment *experiment, const WeftKernelResults *kernel,
+                                         GHashTable *tids);
+
 void weft_releases_free(WeftReleases *self);
 
 typedef struct {

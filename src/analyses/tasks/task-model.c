@@ -4,6 +4,7 @@
 #include "event-list.h"
 #include "events/event-filter.h"
 #include "filter-check.h"
+#include "order.h"
 #include "units.h"
 
 #include <glib/gi18n.h>
@@ -92,8 +93,7 @@ compare_threads(gconstpointer one, gconstpointer other)
 {
     const WeftTaskThread *a = one, *b = other;
 
-    return a->tid != b->tid ? (a->tid > b->tid) - (a->tid < b->tid)
-                            : (a->born_ns > b->born_ns) - (a->born_ns < b->born_ns);
+    return a->tid != b->tid ? WEFT_COMPARE(a->tid, b->tid) : WEFT_COMPARE(a->born_ns, b->born_ns);
 }
 
 static void
@@ -204,6 +204,8 @@ weft_task_model_new(const WeftOutput *output, WeftExperiment *experiment, GError
         !find_threads(self, output, error))
         return NULL;
     g_array_sort(self->threads, compare_threads);
+    if (self->kernel != NULL)
+        self->scheduled = weft_kernel_results_get_range(self->kernel);
     return g_steal_pointer(&self);
 }
 
@@ -214,6 +216,7 @@ weft_task_model_new_for_thread(WeftExperiment *experiment, WeftThreadId thread)
 
     self->kernel = weft_kernel_results_find_thread(self->hosts, thread);
     self->host = self->kernel->host;
+    self->scheduled = weft_kernel_results_get_range(self->kernel);
     self->wanted = g_strdup(weft_kernel_results_get_id(self->kernel, weft_thread_id_get_number(thread)));
     add_thread(self, weft_thread_id_get_number(thread));
     return self;
@@ -258,11 +261,13 @@ weft_task_model_has_thread(const WeftTaskModel *self, gint32 tid, const char *na
 {
     const WeftTaskThread *thread = self->threads->len > 0 ? find_thread(self, tid, time_ns) : NULL;
 
-    *number = thread != NULL ? thread->number : WEFT_NOBODY;
+    *number = thread != NULL && time_ns <= weft_kernel_results_get_life(self->kernel, thread->number).end_ns
+                  ? thread->number
+                  : WEFT_NOBODY;
     if (*self->wanted == '\0')
         return tid != 0;
-    if (self->kernel != NULL)
-        return thread != NULL && time_ns <= weft_kernel_results_get_life(self->kernel, thread->number).end_ns;
+    if (*number != WEFT_NOBODY || weft_range_contains(self->scheduled, time_ns))
+        return *number != WEFT_NOBODY;
     return weft_thread_name_is(name, self->wanted) ||
            (g_ascii_isdigit(*self->wanted) && tid == g_ascii_strtoll(self->wanted, NULL, 10));
 }

@@ -41,6 +41,7 @@ typedef struct {
     GArray *hosts;             /* of WeftKernelResults */
     guint host;
     const WeftKernelResults *kernel; /* or NULL where that host has no scheduler events */
+    WeftRange scheduled;             /* the time that those cover */
 
     char *wanted;    /* the tid or name of its threads; "" for any */
     GArray *threads; /* of WeftTaskThread, by tid and birth: those of the kernel analysis that fit */

@@ -51,17 +51,11 @@ build_comparison(const WeftOutput *self, WeftExperiment *experiment)
     WeftDistribution *stack = weft_distribution_new(WEFT_DISTRIBUTION_STACK, weft_segment_set_dup_complete(set));
 
     if (task != NULL) {
-        stack->lanes = task->lanes;
+        stack->lanes = weft_task_dup_lanes(task);
         stack->history = task->model->kernel != NULL ? task->model->kernel->history : NULL;
         stack->deadline_ns = task->figures->deadline_ns;
     }
     return stack;
-}
-
-static WeftTableCell
-known_cell(gboolean is_known, gint64 value)
-{
-    return is_known ? weft_table_integer(value) : weft_table_null();
 }
 
 static WeftTable *
@@ -82,29 +76,24 @@ build_summary(const WeftOutput *self, WeftExperiment *experiment, WeftRange rang
     };
     WeftTable *table = weft_table_new(columns, G_N_ELEMENTS(columns));
     g_autoptr(WeftTask) task = weft_task_new(self, experiment, NULL);
-    g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(WeftTaskJob));
+    WeftJobFigures figures = task != NULL ? weft_jobs_measure(task->jobs, task->n_jobs, range) : (WeftJobFigures){0};
 
-    for (guint i = 0; task != NULL && i < task->n_jobs; i++) {
-        if (weft_segment_overlaps(task->jobs[i].range, range))
-            g_array_append_val(jobs, task->jobs[i]);
-    }
-    if (task == NULL || jobs->len == 0)
+    if (figures.n_jobs == 0)
         return table;
 
-    WeftJobFigures figures = weft_jobs_measure(jobs);
     gboolean has_whole = figures.n_whole > 0;
     const WeftTableCell cells[] = {
-        weft_table_text(g_array_index(jobs, WeftTaskJob, figures.typical).name),
+        weft_table_text(task->jobs[figures.typical].name),
         weft_table_integer((gint64)figures.n_whole),
-        known_cell(figures.has_deadlines, (gint64)figures.n_missed),
-        weft_table_integer((gint64)(jobs->len - figures.n_whole)),
-        known_cell(figures.period_ns > 0, figures.period_ns),
-        known_cell(figures.deadline_ns > 0, figures.deadline_ns),
-        known_cell(has_whole, figures.jitter_ns),
-        known_cell(has_whole, figures.min_ns),
-        known_cell(has_whole, figures.p50_ns),
-        known_cell(has_whole, figures.p99_ns),
-        known_cell(has_whole, figures.max_ns),
+        weft_table_integer_if(figures.has_deadlines, (gint64)figures.n_missed),
+        weft_table_integer((gint64)(figures.n_jobs - figures.n_whole)),
+        weft_table_integer_if(figures.period_ns > 0, figures.period_ns),
+        weft_table_integer_if(figures.deadline_ns > 0, figures.deadline_ns),
+        weft_table_integer_if(has_whole, figures.jitter_ns),
+        weft_table_integer_if(has_whole, figures.min_ns),
+        weft_table_integer_if(has_whole, figures.p50_ns),
+        weft_table_integer_if(has_whole, figures.p99_ns),
+        weft_table_integer_if(has_whole, figures.max_ns),
     };
 
     weft_table_append(table, cells);

@@ -56,7 +56,7 @@ static const WeftTableColumn fields[N_FIELDS] = {
 enum {
     RECORDS_FIGURES,
     RECORDS_JOBS,
-    RECORDS_LANES,
+    RECORDS_LABELS,
     RECORDS_HOLDERS,
     RECORDS_WARNINGS, /* numbers in the strings */
 };
@@ -67,7 +67,7 @@ typedef struct {
     const GArray *jobs;
     WeftJobJudge *judge; /* or NULL */
     WeftResultsWriter *out;
-    GArray *lanes;
+    GArray *labels;
     GArray *holders;
     GString *label;
 } Writing;
@@ -153,12 +153,11 @@ write_job(Writing *self, const WeftTaskJob *job, guint number)
     WeftSegmentsWriter *segments = weft_results_writer_get_segments(self->out);
     gboolean has_missed = weft_task_job_has_missed(job);
     gboolean is_whole = job->wholeness == WEFT_JOB_IS_WHOLE;
-    WeftLane lane = {weft_task_job_get_response(job),
-                     .queued_ns = weft_task_job_get_own_part(job).start_ns - job->release_ns};
+    guint32 label = 0;
     WeftDatum values[N_FIELDS] = {
         [JOB] = weft_datum_long(number),
         [TID] = job->tid != 0 ? weft_datum_int(job->tid) : weft_datum_null(),
-        [RESPONSE] = weft_datum_long(weft_range_length(lane.range)),
+        [RESPONSE] = weft_datum_long(weft_range_length(weft_task_job_get_response(job))),
         [MISSED] = job->deadline_ns > 0 ? weft_datum_int(has_missed) : weft_datum_null(),
         [LATENCY] = weft_datum_long(job->range.start_ns - job->release_ns),
         [RELEASE] = weft_datum_long(job->release_ns),
@@ -166,15 +165,13 @@ write_job(Writing *self, const WeftTaskJob *job, guint number)
         [INCOMPLETE] = weft_datum_int(!is_whole),
     };
 
-    if (job->thread != WEFT_NOBODY) {
-        lane.attribute = kernel->threads[job->thread].folder + WEFT_THREAD_STATE;
+    if (job->thread != WEFT_NOBODY)
         add_states(kernel, job, values);
-    }
     if (job->thread != WEFT_NOBODY && is_explained(self, job)) {
         add_cause(self, job, values);
-        lane.label = (guint32)intern(self, self->label->str).integer;
+        label = (guint32)intern(self, self->label->str).integer;
     }
-    g_array_append_val(self->lanes, lane);
+    g_array_append_val(self->labels, label);
     weft_segments_writer_add(segments, job->range,
                              (guint32)intern(self, *job->name != '\0' ? job->name : "job").integer);
     for (guint i = 0; i < N_FIELDS; i++)
@@ -198,20 +195,32 @@ write_jobs(Writing *self, GArray *jobs, const GPtrArray *warnings, GError **erro
         g_array_append_vals(texts, &(gint64){intern(self, warnings->pdata[i]).integer}, 1);
     weft_results_writer_set_records(self->out, RECORDS_FIGURES, (const guint8 *)&self->figures, sizeof self->figures);
     weft_results_writer_set_array(self->out, RECORDS_JOBS, jobs);
-    weft_results_writer_set_array(self->out, RECORDS_LANES, self->lanes);
+    weft_results_writer_set_array(self->out, RECORDS_LABELS, self->labels);
     weft_results_writer_set_array(self->out, RECORDS_HOLDERS, self->holders);
     weft_results_writer_set_array(self->out, RECORDS_WARNINGS, texts);
     return weft_results_writer_finish(self->out, error);
+}
+
+static GArray *
+find_jobs(const WeftTaskModel *model, GPtrArray *warnings, GError **error)
+{
+    g_autoptr(GHashTable) tids = g_hash_table_new(NULL, NULL);
+
+    for (guint i = 0; i < model->threads->len; i++)
+        g_hash_table_add(tids, GINT_TO_POINTER(g_array_index(model->threads, WeftTaskThread, i).tid));
+
+    g_autoptr(WeftReleases) releases =
+        model->kernel != NULL ? weft_releases_new_for_tids(model->experiment, model->kernel, tids) : NULL;
+
+    return weft_jobs_find(model, releases, warnings, error);
 }
 
 static WeftResults *
 work_out(const WeftTaskModel *model, GError **error)
 {
     static const WeftSchema schema = {0};
-    g_autoptr(WeftReleases) releases =
-        model->kernel != NULL ? weft_releases_new(model->experiment, model->kernel) : NULL;
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GArray) jobs = weft_jobs_find(model, releases, warnings, error);
+    g_autoptr(GArray) jobs = find_jobs(model, warnings, error);
     g_autoptr(WeftScratchResults) scratch =
         jobs != NULL ? weft_scratch_results_new(_("the jobs"), &schema, error) : NULL;
 
@@ -219,10 +228,11 @@ work_out(const WeftTaskModel *model, GError **error)
         return NULL;
 
     g_autoptr(WeftJobJudge) judge = model->kernel != NULL ? weft_job_judge_new(model) : NULL;
-    g_autoptr(GArray) lanes = g_array_sized_new(FALSE, FALSE, sizeof(WeftLane), jobs->len);
+    g_autoptr(GArray) labels = g_array_sized_new(FALSE, FALSE, sizeof(guint32), jobs->len);
     g_autoptr(GArray) holders = g_array_new(FALSE, FALSE, sizeof(WeftThreadId));
     g_autoptr(GString) label = g_string_new(NULL);
-    Writing writing = {model, weft_jobs_measure(jobs), jobs, judge, scratch->out, lanes, holders, label};
+    WeftJobFigures figures = weft_jobs_measure((const WeftTaskJob *)jobs->data, jobs->len, WEFT_ALL_JOBS);
+    Writing writing = {model, figures, jobs, judge, scratch->out, labels, holders, label};
 
     if (model->kernel == NULL && writing.figures.n_missed > 0)
         g_ptr_array_add(warnings, g_strdup(_("Causes need the scheduler's events. Record them with: "
@@ -252,7 +262,7 @@ weft_task_new(const WeftOutput *output, WeftExperiment *experiment, GError **err
     self->model = g_steal_pointer(&model);
     self->results = results;
     self->figures = (const WeftJobFigures *)weft_results_get_records(results, RECORDS_FIGURES, &size);
-    self->lanes = (const WeftLane *)weft_results_get_records(results, RECORDS_LANES, &size);
+    self->labels = (const guint32 *)weft_results_get_records(results, RECORDS_LABELS, &size);
     self->jobs = (const WeftTaskJob *)weft_results_get_records(results, RECORDS_JOBS, &size);
     self->n_jobs = (guint)(size / sizeof(WeftTaskJob));
     return self;
@@ -277,6 +287,22 @@ weft_task_dup_segments(const WeftTask *self)
         weft_segment_set_add(set, self->results,
                              weft_experiment_get_host(self->model->experiment, self->model->host)->name);
     return set;
+}
+
+WeftLane *
+weft_task_dup_lanes(const WeftTask *self)
+{
+    WeftLane *lanes = g_new(WeftLane, self->n_jobs);
+
+    for (guint i = 0; i < self->n_jobs; i++) {
+        const WeftTaskJob *job = &self->jobs[i];
+
+        lanes[i] = (WeftLane){weft_task_job_get_response(job), .label = self->labels[i],
+                              .queued_ns = weft_task_job_get_own_part(job).start_ns - job->release_ns};
+        if (job->thread != WEFT_NOBODY)
+            lanes[i].attribute = self->model->kernel->threads[job->thread].folder + WEFT_THREAD_STATE;
+    }
+    return lanes;
 }
 
 guint

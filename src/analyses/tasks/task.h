@@ -11,7 +11,7 @@ typedef struct {
     /* Borrowed from those. */
     const WeftJobFigures *figures;
     const WeftTaskJob *jobs;
-    const WeftLane *lanes;
+    const guint32 *labels; /* of their causes, in the strings; 0 where they have none */
     guint n_jobs;
 } WeftTask;
 
@@ -21,6 +21,9 @@ void weft_task_free(WeftTask *self);
 
 /* With no rows if @self is NULL. */
 WeftSegmentSet *weft_task_dup_segments(const WeftTask *self);
+
+/* One a job. Free it with g_free(). */
+WeftLane *weft_task_dup_lanes(const WeftTask *self);
 
 /* How many jobs start at or before @time_ns. */
 guint weft_task_count_started(const WeftTask *self, gint64 time_ns);
