@@ -93,6 +93,13 @@ WEFT_TEST(a_database_opens_as_the_traces_that_went_into_it)
     expect_same(run("$WEFT table threads x.sqlite" THREADS), run("$WEFT table threads t" THREADS));
     expect_complaint(run("sqlite3 x.sqlite \"UPDATE events SET fields = '[' WHERE id = 7\" && $WEFT info x.sqlite"), 0,
                      "no object of fields: 1, from the id 7 on");
+
+    /* The list fails after its first row, as one with a damaged page does. */
+    expect_complaint(
+        run("cp x.sqlite y.sqlite && sqlite3 y.sqlite \"INSERT INTO traces (name) VALUES ('bad');"
+            "ALTER TABLE traces RENAME host_id TO id;"
+            "ALTER TABLE traces ADD host_id AS (iif(name = 'bad', abs(-1 << 63), id))\" && $WEFT info y.sqlite"),
+        0, "y.sqlite: integer overflow");
     expect_complaint(run("sqlite3 x.sqlite 'DROP TABLE traces' && $WEFT info x.sqlite"), 1, "no such table: traces");
 }
 

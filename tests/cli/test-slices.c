@@ -132,6 +132,20 @@ WEFT_TEST(samples_of_several_traces_add_up_only_in_one_unit_and_by_their_own_thr
                   "(1);main 200 (1);main 500 ");
 }
 
+/* A thread's first record is at 3553440539113 ns. Its second becomes one that tells of five lost ones. */
+WEFT_TEST(uftrace_s_losses_are_placed_at_the_record_before)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+    g_autofree char *path = weft_sample_dup_path("uftrace-demo/uftrace.data");
+
+    expect_output(
+        run("cp -r '%s' u && printf '\\52\\0\\5\\0\\0\\0\\0\\0' | dd of=u/22950.dat bs=1 seek=24 conv=notrunc "
+            "status=none && $WEFT export u -o u.sqlite 2>/dev/null && "
+            "sqlite3 u.sqlite 'SELECT events, start_ns, end_ns FROM losses'",
+            path),
+        "5|3553440539113|3553440539114\n");
+}
+
 int
 main(void)
 {
@@ -144,6 +158,7 @@ main(void)
         cmocka_unit_test(samples_add_up_by_their_weights),
         cmocka_unit_test(uftrace_s_calls_equal_its_own_report),
         cmocka_unit_test(samples_of_several_traces_add_up_only_in_one_unit_and_by_their_own_threads),
+        cmocka_unit_test(uftrace_s_losses_are_placed_at_the_record_before),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
