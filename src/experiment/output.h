@@ -54,8 +54,8 @@ struct WeftOutput {
     gboolean is_prose;  /* a table whose last column is sentences, to be read whole */
 
     /* How the window first shows a table. Neither changes what the command line prints. */
-    const char *first_order; /* the column that it is sorted by, rising; or NULL to leave it as it was built */
     gboolean is_by_process;  /* it is narrowed to the process of the focused thread */
+    const char *first_order; /* the column that it is sorted by, rising; or NULL to leave it as it was built */
 
     /* See output-settings.h. The first is NULL-terminated, and any may be NULL. */
     const WeftOutputParameter *const *parameters;
