@@ -39,8 +39,8 @@ weft_row_choices_free(WeftRowChoices *self)
     g_free(self);
 }
 
-static gboolean
-are_same_keys(const GArray *a, const GArray *b)
+gboolean
+weft_row_keys_equal(const GArray *a, const GArray *b)
 {
     return a->len == b->len && (a->len == 0 || memcmp(a->data, b->data, a->len * sizeof(guint64)) == 0);
 }
@@ -48,8 +48,8 @@ are_same_keys(const GArray *a, const GArray *b)
 gboolean
 weft_row_choices_equal(const WeftRowChoices *self, const WeftRowChoices *other)
 {
-    return self->order == other->order && are_same_keys(self->pinned, other->pinned) &&
-           are_same_keys(self->hidden, other->hidden) && are_same_keys(self->toggled, other->toggled);
+    return self->order == other->order && weft_row_keys_equal(self->pinned, other->pinned) &&
+           weft_row_keys_equal(self->hidden, other->hidden) && weft_row_keys_equal(self->toggled, other->toggled);
 }
 
 static int

@@ -34,6 +34,7 @@ gboolean weft_row_choices_equal(const WeftRowChoices *self, const WeftRowChoices
 void weft_row_choices_fold_all(WeftRowChoices *self, const WeftTimeline *timeline, gboolean is_folded);
 
 /* For the arrays. */
+gboolean weft_row_keys_equal(const GArray *a, const GArray *b);
 gboolean weft_row_keys_have(const GArray *keys, guint64 key);
 void weft_row_keys_set(GArray *keys, guint64 key, gboolean is_member);
 

@@ -61,6 +61,84 @@ WEFT_TEST(no_popover_opens_under_a_pressed_button)
     assert_non_null(find_widget(NULL, "GtkPopoverMenu"));
 }
 
+WEFT_TEST(a_popover_that_opens_in_mid_press_ends_the_press_once)
+{
+    open_sample("tour/tour");
+
+    GtkWidget *view = find_widget(NULL, "resources");
+
+    for (int distance = 0; distance <= 300; distance += 300) {
+        point_at(view, 1200, 10);
+        send_input("mousedown 1");
+        gtk_widget_activate_action(view, "win.palette", NULL);
+        send_input("mousemove_relative 1 %d mouseup 1", distance);
+        send_input("key Escape");
+        assert_null(find_widget(NULL, "WeftPrompt"));
+        assert_true(distance > 0 || (gtk_widget_get_state_flags(view) & GTK_STATE_FLAG_ACTIVE) == 0);
+    }
+    drag(view, GDK_BUTTON_PRIMARY, 400, 600, 10);
+    assert_false(weft_range_is_empty(get_model()->selection));
+}
+
+WEFT_TEST(an_open_menu_keeps_the_focus_when_a_trace_arrives_and_does_without_it)
+{
+    send_input("key F10");
+
+    GtkWidget *menu = find_widget(NULL, "GtkPopoverMenu");
+
+    open_sample("tour/tour");
+    assert_true(gtk_widget_is_ancestor(gtk_root_get_focus(GTK_ROOT(get_window())), menu));
+    gtk_root_set_focus(GTK_ROOT(get_window()), NULL);
+    g_signal_emit_by_name(menu, "activate-default");
+    send_input("key Escape");
+    assert_null(find_widget(NULL, "GtkPopoverMenu"));
+}
+
+static void
+enlarge_text(GdkFrameClock *clock, GtkTextBuffer *buffer)
+{
+    GtkTextIter start, end;
+
+    gtk_text_buffer_get_bounds(buffer, &start, &end);
+    gtk_text_buffer_apply_tag(buffer, gtk_text_buffer_create_tag(buffer, NULL, "scale", 1.5, NULL), &start, &end);
+    g_signal_handlers_disconnect_by_func(clock, enlarge_text, buffer);
+}
+
+static void
+redraw_all(GtkWidget *widget)
+{
+    gtk_widget_queue_draw(widget);
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child != NULL;
+         child = gtk_widget_get_next_sibling(child))
+        redraw_all(child);
+}
+
+/* As it does when it is highlighted. */
+WEFT_TEST(the_editors_text_may_grow_just_before_it_is_painted)
+{
+    open_sample("tour/tour");
+    gtk_widget_activate_action(GTK_WIDGET(get_window()), "win.new-analysis", "s", "timeline");
+    wait_for_load();
+
+    GtkWidget *view = find_widget(find_widget(NULL, "editor"), "GtkSourceView");
+    GtkTextBuffer *buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(view));
+    GtkAdjustment *width = gtk_scrollable_get_hadjustment(GTK_SCROLLABLE(view));
+
+    /* The first round brings the scrollbars, and the pointer makes them show. */
+    for (int round = 0; round < 3; round++) {
+        point_at(view, 100, 100 + round);
+        wait_for_load();
+
+        double before = gtk_adjustment_get_upper(width);
+
+        g_signal_connect_after(gtk_widget_get_frame_clock(view), "layout", G_CALLBACK(enlarge_text), buffer);
+        gtk_widget_queue_resize(view);
+        redraw_all(gtk_widget_get_parent(view));
+        wait_until(gtk_adjustment_get_upper(width) > before);
+    }
+    gtk_text_buffer_set_modified(buffer, FALSE);
+}
+
 WEFT_TEST(the_filter_bar_fits_over_a_tall_drawer)
 {
     open_sample("tour/tour");
@@ -137,6 +215,9 @@ main(int argc, char **argv)
         WINDOW_TEST(popovers_that_are_open_go_with_their_trace),
         WINDOW_TEST(a_view_that_goes_in_mid_drag_is_freed_and_zooms_nowhere),
         WINDOW_TEST(no_popover_opens_under_a_pressed_button),
+        WINDOW_TEST(a_popover_that_opens_in_mid_press_ends_the_press_once),
+        WINDOW_TEST(an_open_menu_keeps_the_focus_when_a_trace_arrives_and_does_without_it),
+        WINDOW_TEST(the_editors_text_may_grow_just_before_it_is_painted),
         WINDOW_TEST(the_filter_bar_fits_over_a_tall_drawer),
         WINDOW_TEST(an_entry_builds_no_chooser_of_emoji),
         WINDOW_TEST(overlay_scrolling_can_be_switched_after_a_trace_is_closed),

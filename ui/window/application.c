@@ -48,7 +48,11 @@ on_about(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter,
 static void
 on_new_window(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *parameter, gpointer data)
 {
-    g_application_activate(data);
+    g_autoptr(WeftLibrary) library = weft_library_new(NULL, FALSE);
+    WeftWindow *window = weft_window_new(data, library);
+
+    weft_window_set_document(window, NULL);
+    weft_dialog_present(GTK_WINDOW(window));
 }
 
 static void

@@ -10,6 +10,7 @@
 static GtkLayoutManagerClass plain_box_layout;
 static GObjectClass plain_widget;
 static GtkWidgetClass plain_label, plain_text_view;
+static GtkPopoverClass plain_popover;
 
 /* GTK moves the focus out of a hidden widget only after the next frame, and holds that widget until then. If another
  * one around the focus is hidden or removed meanwhile, it never lets go of the first, nor so of the trace behind it. */
@@ -70,13 +71,6 @@ ignore_placeholder(GtkWidget *widget)
         gtk_widget_set_can_target(widget, FALSE);
 }
 
-static void
-guard_presses(GtkWidget *widget)
-{
-    if (GTK_IS_WINDOW(widget))
-        weft_press_guard_attach(GTK_WINDOW(widget));
-}
-
 /* No width here depends on a height, yet GTK searches for the least that fits one, and wraps every text anew at each
  * step. The search fails for a column that is as short as can be, since a row heeds baselines only at a given width. */
 static int
@@ -101,12 +95,37 @@ measure_label(GtkWidget *label, GtkOrientation orientation, int for_size, int *m
                         natural_baseline);
 }
 
+/* It may lay out lines while it is painted. That moves the sliders of its scrollbars after the frame has placed them.
+ */
+static void
+paint_text_view(GtkWidget *view, GtkSnapshot *snapshot)
+{
+    plain_text_view.snapshot(view, snapshot);
+    for (GtkWidget *bar = gtk_widget_get_next_sibling(view); bar != NULL; bar = gtk_widget_get_next_sibling(bar)) {
+        GtkAllocation place;
+
+        if (!GTK_IS_SCROLLBAR(bar) || !gtk_widget_get_mapped(bar))
+            continue;
+        gtk_widget_get_allocation(bar, &place);
+        gtk_widget_measure(bar, GTK_ORIENTATION_HORIZONTAL, -1, NULL, NULL, NULL, NULL);
+        gtk_widget_size_allocate(bar, &place, -1);
+    }
+}
+
 /* Otherwise it lays out its lines while it is painted, and asks for a new size when that can no longer be given. */
 static void
 restyle_text_view(GtkWidget *view, GtkCssStyleChange *change)
 {
     plain_text_view.css_changed(view, change);
     gtk_widget_queue_resize(view);
+}
+
+/* It takes for granted that something has the focus. */
+static void
+activate_popover(GtkPopover *popover)
+{
+    if (gtk_root_get_focus(gtk_widget_get_root(GTK_WIDGET(popover))) != NULL)
+        plain_popover.activate_default(popover);
 }
 
 /* This is the way of the tooltips in templates. */
@@ -126,15 +145,19 @@ replace_methods(void)
     GObjectClass *widget = g_type_class_ref(GTK_TYPE_WIDGET);
     GtkLayoutManagerClass *box_layout = g_type_class_ref(GTK_TYPE_BOX_LAYOUT);
     GtkWidgetClass *label = g_type_class_ref(GTK_TYPE_LABEL), *text_view = g_type_class_ref(GTK_TYPE_TEXT_VIEW);
+    GtkPopoverClass *popover = g_type_class_ref(GTK_TYPE_POPOVER);
 
     plain_widget = *widget;
     plain_box_layout = *box_layout;
     plain_label = *label;
     plain_text_view = *text_view;
+    plain_popover = *popover;
     widget->set_property = set_widget_property;
     box_layout->measure = measure_box;
     label->measure = measure_label;
     text_view->css_changed = restyle_text_view;
+    text_view->snapshot = paint_text_view;
+    popover->activate_default = activate_popover;
 }
 
 void
@@ -144,13 +167,13 @@ weft_toolkit_mend(void)
         return;
     replace_methods();
     weft_pacing_start();
+    weft_press_guard_start();
     weft_widgets_watch("unmap", give_up_focus);
     weft_widgets_watch("unmap", close_popover);
     weft_widgets_watch("unmap", end_gestures);
     weft_widgets_watch("unrealize", leave_settings);
     weft_widgets_watch("map", refuse_emoji);
     weft_widgets_watch("map", ignore_placeholder);
-    weft_widgets_watch("map", guard_presses);
 }
 
 static void

@@ -21,6 +21,7 @@
 #include "view-actions.h"
 #include "warm-up.h"
 #include "welcome.h"
+#include "widgets.h"
 #include "workbench.h"
 #include "workspace/place.h"
 #include "workspace/workspace-actions.h"
@@ -107,13 +108,20 @@ scrap_workbench(WeftWindow *self)
         weft_scrap_hold(adw_bin_get_child(self->page));
 }
 
+static gboolean
+is_menu_open(WeftWindow *self)
+{
+    return gtk_widget_get_visible(GTK_WIDGET(gtk_menu_button_get_popover(self->main_menu)));
+}
+
 static void
 show_page(WeftWindow *self, GtkWidget *page)
 {
     GtkWidget *widget = GTK_WIDGET(self);
     g_autoptr(GSimpleActionGroup) actions = self->viewpoint != NULL ? weft_view_actions_new(self->viewpoint) : NULL;
 
-    gtk_window_set_focus(GTK_WINDOW(self), NULL);
+    if (!is_menu_open(self))
+        gtk_window_set_focus(GTK_WINDOW(self), NULL);
     gtk_widget_insert_action_group(widget, "view", G_ACTION_GROUP(actions));
     scrap_workbench(self);
     adw_bin_set_child(self->page, page);
@@ -125,7 +133,8 @@ show_page(WeftWindow *self, GtkWidget *page)
     gtk_widget_action_set_enabled(widget, "win.compare", self->viewpoint != NULL);
     gtk_widget_action_set_enabled(widget, "win.reload", self->document != NULL);
     gtk_widget_action_set_enabled(widget, "win.close-trace", self->document != NULL);
-    focus_page(self);
+    if (!is_menu_open(self))
+        focus_page(self);
 }
 
 static void
@@ -298,7 +307,7 @@ open_beside(WeftWindow *self, const char *const *paths)
 
         window = weft_window_new(application, library);
         weft_window_open(window, paths);
-        gtk_window_present(GTK_WINDOW(window));
+        weft_dialog_present(GTK_WINDOW(window));
     } else {
         weft_window_open(self, paths);
     }

@@ -3,6 +3,7 @@
 #include "row-reference.h"
 
 #define DATA_KEY "weft-kept-rows"
+#define WRITTEN_KEY "weft-written-rows"
 
 typedef struct {
     WeftViewpoint *viewpoint; /* the scroller keeps it */
@@ -41,17 +42,30 @@ keep(WeftViewpoint *viewpoint, const char *id, const char *key, WeftNode *value)
         weft_node_free(value);
 }
 
+/* From a view's id to its choices as they were last written for this scene. */
+static GHashTable *
+get_written(WeftViewpoint *viewpoint)
+{
+    return g_object_get_data(G_OBJECT(viewpoint), WRITTEN_KEY);
+}
+
+/* A list may name thousands of rows, so one that has not changed is left alone. */
 static void
 write_choices(WeftViewpoint *viewpoint, guint view)
 {
     const WeftScene *scene = weft_viewpoint_get_scene(viewpoint);
     const char *id = scene->views[view].output->id;
     const WeftRowChoices *choices = weft_viewpoint_get_row_choices(viewpoint, id);
+    const WeftRowChoices *written = g_hash_table_lookup(get_written(viewpoint), id);
 
-    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
-        keep(viewpoint, id, lists[i].key,
-             weft_row_references_new(scene, view, G_STRUCT_MEMBER(GArray *const, choices, lists[i].offset),
-                                     weft_node_get(get_saved(viewpoint, id), lists[i].key)));
+    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++) {
+        const GArray *keys = G_STRUCT_MEMBER(GArray *const, choices, lists[i].offset);
+
+        if (written == NULL || !weft_row_keys_equal(keys, G_STRUCT_MEMBER(GArray *const, written, lists[i].offset)))
+            keep(viewpoint, id, lists[i].key,
+                 weft_row_references_new(scene, view, keys, weft_node_get(get_saved(viewpoint, id), lists[i].key)));
+    }
+    g_hash_table_insert(get_written(viewpoint), g_strdup(id), weft_row_choices_copy(choices));
     keep(viewpoint, id, "sort",
          choices->order != WEFT_ROWS_AS_BUILT ? weft_node_new_text(weft_row_order_names[choices->order]) : NULL);
 }
@@ -96,6 +110,7 @@ on_change(WeftViewpoint *viewpoint, guint changes)
 static void
 restore(WeftViewpoint *viewpoint)
 {
+    g_hash_table_remove_all(get_written(viewpoint));
     g_signal_handlers_block_by_func(viewpoint, on_change, NULL);
     visit_timelines(viewpoint, read_choices);
     g_signal_handlers_unblock_by_func(viewpoint, on_change, NULL);
@@ -104,6 +119,10 @@ restore(WeftViewpoint *viewpoint)
 void
 weft_kept_rows_attach(WeftViewpoint *viewpoint)
 {
+    g_object_set_data_full(
+        G_OBJECT(viewpoint), WRITTEN_KEY,
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)weft_row_choices_free),
+        (GDestroyNotify)g_hash_table_unref);
     g_signal_connect(viewpoint, "changed", G_CALLBACK(on_change), NULL);
     g_signal_connect_object(weft_viewpoint_get_document(viewpoint), "scene-changed", G_CALLBACK(restore), viewpoint,
                             G_CONNECT_SWAPPED | G_CONNECT_AFTER);
