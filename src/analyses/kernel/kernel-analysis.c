@@ -94,7 +94,7 @@ dup_method(const WeftResults *results)
 
 const WeftAnalysis weft_kernel_analysis = {
     .id = "kernel",
-    .version = 14,
+    .version = 15,
     .schema = &weft_kernel_schema,
     .parameters = parameters,
     .n_parameters = G_N_ELEMENTS(parameters),
