@@ -159,7 +159,7 @@ scanner_free(WeftLogScanner *scanner)
 WeftLogScanner *
 weft_aligned_scanner_new(const char *head)
 {
-    g_auto(GStrv) lines = g_strsplit(head, "\n", -1);
+    g_auto(GStrv) lines = g_strsplit_set(head, "\n", -1);
     g_autoptr(WeftAlignedColumns) columns = NULL;
     g_autofree WeftLogRecord *record = g_new(WeftLogRecord, 1);
     guint n_lines = 0, n_rows = 0;

@@ -261,7 +261,7 @@ weft_custom_parser_read(const char *path, const char *head, GError **error)
     g_autoptr(WeftCustomParser) self = g_new(WeftCustomParser, 1);
     g_autoptr(GArray) definitions = g_array_new(FALSE, FALSE, sizeof(Definition));
     g_autoptr(GString) text = g_string_new(NULL);
-    g_auto(GStrv) head_lines = g_strsplit(head, "\n", -1);
+    g_auto(GStrv) head_lines = g_strsplit_set(head, "\n", -1);
 
     *self = (WeftCustomParser){weft_arena_new(), g_ptr_array_new_with_free_func(line_clear)};
     if (!load(&(Loader){self, definitions, .text = text}, path, error))

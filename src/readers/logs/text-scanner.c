@@ -93,7 +93,7 @@ double
 weft_log_pattern_measure_fit(const char *pattern, const char *head)
 {
     g_autoptr(WeftLinePattern) compiled = weft_line_pattern_new(pattern, FALSE, NULL);
-    g_auto(GStrv) lines = g_strsplit(head, "\n", -1);
+    g_auto(GStrv) lines = g_strsplit_set(head, "\n", -1);
     WeftTidying tidying = choose_tidying(pattern);
     guint n_lines = 0, n_matches = 0;
 

@@ -52,7 +52,7 @@ is_event(const char *text, const char *next, Glance *glance)
 static Glance
 glance_at(const WeftFileHead *head)
 {
-    g_auto(GStrv) lines = g_strsplit(head->text, "\n", -1);
+    g_auto(GStrv) lines = g_strsplit_set(head->text, "\n", -1);
     Glance glance = {0};
     gboolean is_in_event = FALSE;
 
