@@ -64,6 +64,12 @@ is_loading(void)
 }
 
 void
+wait_for_drawing(void)
+{
+    settle(!is_loading());
+}
+
+void
 send_input(const char *format, ...)
 {
     va_list arguments;
@@ -84,7 +90,7 @@ send_input(const char *format, ...)
     /* The window sees nothing until it is all there, so that a slow frame cannot stretch a tap or a double click. */
     assert_int_equal(waitpid(child, &status, 0), child);
     assert_int_equal(status, 0);
-    settle(!is_loading());
+    wait_for_drawing();
 }
 
 int

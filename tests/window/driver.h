@@ -34,6 +34,9 @@ WeftWindow *get_window(void);
 
 /* Waits until the trace has loaded, if it can, and the window is at rest. */
 void wait_for_load(void);
+
+/* The same, but a load may go on: that of a live session never ends. */
+void wait_for_drawing(void);
 void open_path(const char *path);
 void open_sample(const char *name);
 

@@ -71,7 +71,7 @@ show_page(const char *title)
     gtk_widget_translate_coordinates(label, tabs, 0, 0, &x, &y);
     gtk_adjustment_clamp_page(gtk_scrollable_get_hadjustment(GTK_SCROLLABLE(gtk_widget_get_parent(tabs))), x,
                               x + gtk_widget_get_width(label));
-    wait_for_load();
+    wait_for_drawing();
     click_on(label);
 }
 
