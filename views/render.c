@@ -2,7 +2,6 @@
 
 #include "chart-filter.h"
 #include "errors.h"
-#include "filter-check.h"
 #include "filters/output-filter.h"
 #include "fonts.h"
 #include "kernel/kernel-analysis.h"
@@ -11,6 +10,7 @@
 #include "stacks/stack-analysis.h"
 #include "time-format.h"
 #include "unfolding.h"
+#include "vocabulary.h"
 #include "xml-catalog.h"
 
 #include <cairo-pdf.h>
@@ -249,8 +249,10 @@ apply_filter(WeftSheet *sheet, WeftScene *scene, const WeftRenderRequest *reques
     if (sifting == NULL)
         return FALSE;
 
+    g_autoptr(GPtrArray) no_tables = g_ptr_array_new();
+    g_autoptr(WeftVocabulary) vocabulary = weft_vocabulary_new(scene->experiment, timelines, no_tables);
+    char *doubt = weft_vocabulary_dup_doubt(vocabulary, request->filter);
     gboolean is_applied = sifting->matches->len > 0;
-    char *doubt = weft_filter_dup_doubt(request->filter, NULL);
 
     if (doubt != NULL)
         g_ptr_array_add(warnings, doubt);

@@ -23,6 +23,13 @@ WEFT_TEST(rows_add_up_and_a_scale_multiplies_the_pixels)
     assert_int_equal(measure_height("four"), 3 * (measure_height("one.png") + 3 * 18));
 }
 
+WEFT_TEST(a_filter_whose_time_lacks_its_plus_is_warned_of)
+{
+    g_autoptr(WeftScratch) scratch = enter_scratch();
+
+    expect_complaint(run(DRAW "--filter 'start < 1.5s' -o early.png"), 0, "as in +1.5s");
+}
+
 #define DRAW_THREADS "$WEFT render control-flow $TOUR --size 1600 --all-rows --from +1s --to +1.1s "
 
 /* The stack of worker-1 is twelve deep, under a heading. */
@@ -69,6 +76,7 @@ main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rows_add_up_and_a_scale_multiplies_the_pixels),
+        cmocka_unit_test(a_filter_whose_time_lacks_its_plus_is_warned_of),
         cmocka_unit_test(a_stack_and_a_path_unfold_in_a_picture),
         cmocka_unit_test(a_slip_in_how_to_draw_is_named),
         cmocka_unit_test(a_program_that_asks_is_told_how_far_the_rows_are),

@@ -139,6 +139,21 @@ WEFT_TEST(the_editors_text_may_grow_just_before_it_is_painted)
     gtk_text_buffer_set_modified(buffer, FALSE);
 }
 
+WEFT_TEST(a_dialog_that_is_asked_for_twice_before_it_shows_comes_once)
+{
+    guint n_before = g_list_model_get_n_items(gtk_window_get_toplevels());
+
+    gtk_widget_activate_action(GTK_WIDGET(get_window()), "win.shortcuts", NULL);
+    gtk_widget_activate_action(GTK_WIDGET(get_window()), "win.shortcuts", NULL);
+    wait_for_load();
+    assert_int_equal(g_list_model_get_n_items(gtk_window_get_toplevels()), n_before + 1);
+
+    g_autoptr(GtkWindow) dialog = g_list_model_get_item(gtk_window_get_toplevels(), n_before);
+
+    assert_true(gtk_widget_get_mapped(GTK_WIDGET(dialog)));
+    gtk_window_close(dialog);
+}
+
 WEFT_TEST(the_filter_bar_fits_over_a_tall_drawer)
 {
     open_sample("tour/tour");
@@ -218,6 +233,7 @@ main(int argc, char **argv)
         WINDOW_TEST(a_popover_that_opens_in_mid_press_ends_the_press_once),
         WINDOW_TEST(an_open_menu_keeps_the_focus_when_a_trace_arrives_and_does_without_it),
         WINDOW_TEST(the_editors_text_may_grow_just_before_it_is_painted),
+        WINDOW_TEST(a_dialog_that_is_asked_for_twice_before_it_shows_comes_once),
         WINDOW_TEST(the_filter_bar_fits_over_a_tall_drawer),
         WINDOW_TEST(an_entry_builds_no_chooser_of_emoji),
         WINDOW_TEST(overlay_scrolling_can_be_switched_after_a_trace_is_closed),

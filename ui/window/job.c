@@ -58,7 +58,8 @@ on_done(gpointer data)
 
     if (self->owner != NULL && self->running->class->finish != NULL)
         self->running->class->finish(self->running, self->owner);
-    g_clear_pointer(&self->running, job_free);
+    job_free(self->running); /* which may let go of the owner, and so must still count as running */
+    self->running = NULL;
     g_clear_pointer(&self->bell, g_source_unref);
     n_running--;
     if (self->owner == NULL)

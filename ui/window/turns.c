@@ -7,7 +7,7 @@ typedef struct {
     GObject *object; /* weak */
 } Turn;
 
-/* The time of a source is that of the start of the turn. One that stays ready is among the first of the next. */
+/* The time of a source is that of the start of the turn. One that stays ready is tried again in the next. */
 static gboolean
 is_turn_long(GSource *source)
 {

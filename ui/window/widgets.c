@@ -32,13 +32,31 @@ weft_label_say(GtkLabel *label, const char *text, const char *style)
 static gboolean
 present(GtkWindow *dialog)
 {
-    gtk_window_present(dialog);
+    g_autoptr(GList) windows = gtk_window_list_toplevels();
+
+    if (g_list_find(windows, dialog) != NULL) /* and so was not destroyed */
+        gtk_window_present(dialog);
     return G_SOURCE_REMOVE;
+}
+
+/* A dialog holds the keys only once it shows, so one that is held down could ask for many. */
+static void
+drop_unshown_twins(GtkWindow *dialog)
+{
+    g_autoptr(GList) windows = gtk_window_list_toplevels();
+    const GtkWindow *parent = gtk_window_get_transient_for(dialog);
+
+    for (const GList *other = windows; parent != NULL && other != NULL; other = other->next) {
+        if (other->data != dialog && G_OBJECT_TYPE(other->data) == G_OBJECT_TYPE(dialog) &&
+            gtk_window_get_transient_for(other->data) == parent && !gtk_widget_get_realized(other->data))
+            gtk_window_destroy(other->data);
+    }
 }
 
 void
 weft_dialog_present(GtkWindow *dialog)
 {
+    drop_unshown_twins(dialog);
     weft_take_turn(G_PRIORITY_DEFAULT, G_CALLBACK(present), G_OBJECT(dialog));
 }
 
