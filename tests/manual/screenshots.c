@@ -58,6 +58,7 @@ WEFT_TEST(critical_path)
 {
     open_without_sidebar("tour/tour");
     find_thread("350");
+    gtk_widget_activate_action(find_widget(NULL, "cpu-frequency"), "section.close", NULL);
     send_input("key f c");
     wait_until(find_widget(NULL, "critical-path-summary") != NULL);
 }

@@ -87,7 +87,9 @@ WEFT_TEST(a_filter_is_completed_and_corrected_and_then_dims_or_hides)
 WEFT_TEST(missed_deadlines_are_found_and_lead_to_who_had_the_cpu_and_back)
 {
     open_sample("rt-periodic/rt-periodic");
-    type_filter("tid == 214 && state == preempted && dur > 2ms", "Return");
+    type_filter("tid == 214 && state == preempted && dur > 2ms", "");
+    point_at(find_widget(NULL, "control-flow"), 600, locate_row("control-flow", "216"));
+    send_input("key Return");
     assert_true(bar_says("2 in Control Flow"));
     assert_true(shows_row("control-flow", "214"));
     assert_false(shows_row("control-flow", "216"));

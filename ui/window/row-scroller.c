@@ -118,8 +118,9 @@ static void
 show_rows(WeftRowScroller *self, Anchor anchor)
 {
     const WeftViewModel *model = weft_viewpoint_get_model(self->viewpoint);
+    gboolean keeps_pointed = self->pointer_y >= 0 && !weft_row_list_hides_unmatched(self->rows);
     guint kept[WEFT_MAX_CHOSEN_THREADS + 2] = {weft_row_scroller_get_current(self),
-                                               self->pointer_y >= 0 ? anchor.row : WEFT_NO_ROW};
+                                               keeps_pointed ? anchor.row : WEFT_NO_ROW};
 
     for (guint i = 0; i < model->n_chosen; i++)
         kept[i + 2] = weft_timeline_find_thread(weft_row_list_get_timeline(self->rows), model->chosen[i]);
