@@ -154,6 +154,35 @@ WEFT_TEST(a_dialog_that_is_asked_for_twice_before_it_shows_comes_once)
     gtk_window_close(dialog);
 }
 
+static void
+unsettle_view(GtkDrawingArea *area, G_GNUC_UNUSED cairo_t *cr, G_GNUC_UNUSED int width, G_GNUC_UNUSED int height,
+              gpointer view)
+{
+    if (g_object_get_data(G_OBJECT(area), "drawn") == NULL)
+        gtk_widget_queue_allocate(view);
+    g_object_set_data(G_OBJECT(area), "drawn", area);
+}
+
+/* As it does when its list of completions changes size. */
+WEFT_TEST(the_editor_may_lose_its_place_just_before_it_is_painted)
+{
+    open_sample("tour/tour");
+    send_input("key ctrl+shift+p");
+    send_input("type new");
+    send_input("key space type timeline");
+    send_input("key Return");
+    wait_for_load();
+
+    GtkWidget *editor = find_widget(NULL, "editor"), *view = find_widget(editor, "GtkSourceView");
+    GtkWidget *area = g_object_new(GTK_TYPE_DRAWING_AREA, "content-height", 10, NULL);
+
+    assert_non_null(find_label(editor, "• my-timeline.xml"));
+    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(area), unsettle_view, view, NULL);
+    gtk_box_prepend(GTK_BOX(editor), area);
+    wait_until(g_object_get_data(G_OBJECT(area), "drawn") != NULL);
+    gtk_box_remove(GTK_BOX(editor), area);
+}
+
 WEFT_TEST(the_filter_bar_fits_over_a_tall_drawer)
 {
     open_sample("tour/tour");
@@ -234,6 +263,7 @@ main(int argc, char **argv)
         WINDOW_TEST(an_open_menu_keeps_the_focus_when_a_trace_arrives_and_does_without_it),
         WINDOW_TEST(the_editors_text_may_grow_just_before_it_is_painted),
         WINDOW_TEST(a_dialog_that_is_asked_for_twice_before_it_shows_comes_once),
+        WINDOW_TEST(the_editor_may_lose_its_place_just_before_it_is_painted),
         WINDOW_TEST(the_filter_bar_fits_over_a_tall_drawer),
         WINDOW_TEST(an_entry_builds_no_chooser_of_emoji),
         WINDOW_TEST(overlay_scrolling_can_be_switched_after_a_trace_is_closed),

@@ -178,6 +178,10 @@ static const WeftCommand commands[] = {
 
     {N_("XML Analyses")},
     {N_("Add, Switch and Edit Analyses…"), "win.analyses", "<Control>e", ANYWHERE},
+    {N_("New Timeline Analysis"), "win.new-analysis::timeline"},
+    {N_("New Pattern Analysis"), "win.new-analysis::segments"},
+    {N_("New Chart Analysis"), "win.new-analysis::chart"},
+    {N_("New Call Stack Analysis"), "win.new-analysis::stack"},
     {N_("Complete a Name"), NULL, "<Control>space", ELSEWHERE},
     {N_("Save and Run the Analysis"), "win.save-analysis", "<Control>s", ANYWHERE},
 

@@ -9,7 +9,7 @@
 /* GTK's own methods, which those below stand in for. */
 static GtkLayoutManagerClass plain_box_layout;
 static GObjectClass plain_widget;
-static GtkWidgetClass plain_label, plain_text_view;
+static GtkWidgetClass plain_label, plain_scrolled_window, plain_text_view;
 static GtkPopoverClass plain_popover;
 
 /* GTK moves the focus out of a hidden widget only after the next frame, and holds that widget until then. If another
@@ -95,20 +95,36 @@ measure_label(GtkWidget *label, GtkOrientation orientation, int for_size, int *m
                         natural_baseline);
 }
 
-/* It may lay out lines while it is painted. That moves the sliders of its scrollbars after the frame has placed them.
- */
+/* It costs nothing unless @widget has asked for it. */
+static void
+place_again(GtkWidget *widget)
+{
+    GtkAllocation place;
+
+    gtk_widget_get_allocation(widget, &place);
+    gtk_widget_measure(widget, GTK_ORIENTATION_HORIZONTAL, -1, NULL, NULL, NULL, NULL);
+    gtk_widget_size_allocate(widget, &place, -1);
+}
+
+/* The popovers of a text view can ask for it to be placed after the frame has done so. It would then not be painted. */
+static void
+paint_scrolled_window(GtkWidget *window, GtkSnapshot *snapshot)
+{
+    GtkWidget *child = gtk_scrolled_window_get_child(GTK_SCROLLED_WINDOW(window));
+
+    if (GTK_IS_TEXT_VIEW(child) && gtk_widget_get_mapped(child))
+        place_again(child);
+    plain_scrolled_window.snapshot(window, snapshot);
+}
+
+/* It may lay out lines while it is painted. That moves the sliders of its scrollbars after they have been placed. */
 static void
 paint_text_view(GtkWidget *view, GtkSnapshot *snapshot)
 {
     plain_text_view.snapshot(view, snapshot);
     for (GtkWidget *bar = gtk_widget_get_next_sibling(view); bar != NULL; bar = gtk_widget_get_next_sibling(bar)) {
-        GtkAllocation place;
-
-        if (!GTK_IS_SCROLLBAR(bar) || !gtk_widget_get_mapped(bar))
-            continue;
-        gtk_widget_get_allocation(bar, &place);
-        gtk_widget_measure(bar, GTK_ORIENTATION_HORIZONTAL, -1, NULL, NULL, NULL, NULL);
-        gtk_widget_size_allocate(bar, &place, -1);
+        if (GTK_IS_SCROLLBAR(bar) && gtk_widget_get_mapped(bar))
+            place_again(bar);
     }
 }
 
@@ -145,16 +161,19 @@ replace_methods(void)
     GObjectClass *widget = g_type_class_ref(GTK_TYPE_WIDGET);
     GtkLayoutManagerClass *box_layout = g_type_class_ref(GTK_TYPE_BOX_LAYOUT);
     GtkWidgetClass *label = g_type_class_ref(GTK_TYPE_LABEL), *text_view = g_type_class_ref(GTK_TYPE_TEXT_VIEW);
+    GtkWidgetClass *scrolled_window = g_type_class_ref(GTK_TYPE_SCROLLED_WINDOW);
     GtkPopoverClass *popover = g_type_class_ref(GTK_TYPE_POPOVER);
 
     plain_widget = *widget;
     plain_box_layout = *box_layout;
     plain_label = *label;
+    plain_scrolled_window = *scrolled_window;
     plain_text_view = *text_view;
     plain_popover = *popover;
     widget->set_property = set_widget_property;
     box_layout->measure = measure_box;
     label->measure = measure_label;
+    scrolled_window->snapshot = paint_scrolled_window;
     text_view->css_changed = restyle_text_view;
     text_view->snapshot = paint_text_view;
     popover->activate_default = activate_popover;
