@@ -86,6 +86,7 @@ WEFT_TEST(an_open_menu_keeps_the_focus_when_a_trace_arrives_and_does_without_it)
 
     GtkWidget *menu = find_widget(NULL, "GtkPopoverMenu");
 
+    assert_false(gtk_popover_get_has_arrow(GTK_POPOVER(menu))); /* there is no compositor */
     open_sample("tour/tour");
     assert_true(gtk_widget_is_ancestor(gtk_root_get_focus(GTK_ROOT(get_window())), menu));
     gtk_root_set_focus(GTK_ROOT(get_window()), NULL);

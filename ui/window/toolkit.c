@@ -71,6 +71,14 @@ ignore_placeholder(GtkWidget *widget)
         gtk_widget_set_can_target(widget, FALSE);
 }
 
+/* With no compositor, the band from which its arrow is cut is black. */
+static void
+drop_arrow(GtkWidget *widget)
+{
+    if (GTK_IS_POPOVER(widget) && !gdk_display_is_composited(gtk_widget_get_display(widget)))
+        gtk_popover_set_has_arrow(GTK_POPOVER(widget), FALSE);
+}
+
 /* No width here depends on a height, yet GTK searches for the least that fits one, and wraps every text anew at each
  * step. The search fails for a column that is as short as can be, since a row heeds baselines only at a given width. */
 static int
@@ -191,6 +199,7 @@ weft_toolkit_mend(void)
     weft_widgets_watch("unmap", close_popover);
     weft_widgets_watch("unmap", end_gestures);
     weft_widgets_watch("unrealize", leave_settings);
+    weft_widgets_watch("realize", drop_arrow);
     weft_widgets_watch("map", refuse_emoji);
     weft_widgets_watch("map", ignore_placeholder);
 }
