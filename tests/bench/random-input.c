@@ -219,6 +219,10 @@ measure_at_rest(Player *self)
         close_trace(self);
     }
 
+    /* A closed trace's parts are freed when the main loop is idle, which on a busy machine it may not have been. */
+    while (g_main_context_pending(NULL))
+        g_main_context_iteration(NULL, FALSE);
+
     gsize heap = __sanitizer_get_current_allocated_bytes != NULL ? __sanitizer_get_current_allocated_bytes()
                                                                  : mallinfo2().uordblks + mallinfo2().hblkhd;
     gint64 heap_kib = (gint64)(heap >> 10), n_files = count_open_files();

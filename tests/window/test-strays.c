@@ -33,6 +33,14 @@ WEFT_TEST(popovers_that_are_open_go_with_their_trace)
     }
 }
 
+WEFT_TEST(an_export_dialog_that_has_yet_to_show_goes_with_its_trace)
+{
+    open_sample("tour/tour");
+    assert_true(gtk_widget_activate_action(find_widget(NULL, "resources"), "export.save-all", NULL));
+    close_trace_and_expect_no_strays();
+    assert_int_equal(g_list_model_get_n_items(gtk_window_get_toplevels()), 1);
+}
+
 WEFT_TEST(a_view_that_goes_in_mid_drag_is_freed_and_zooms_nowhere)
 {
     open_sample("tour/tour");
@@ -258,6 +266,7 @@ main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         WINDOW_TEST(a_section_that_is_hidden_while_it_has_the_focus_is_freed),
         WINDOW_TEST(popovers_that_are_open_go_with_their_trace),
+        WINDOW_TEST(an_export_dialog_that_has_yet_to_show_goes_with_its_trace),
         WINDOW_TEST(a_view_that_goes_in_mid_drag_is_freed_and_zooms_nowhere),
         WINDOW_TEST(no_popover_opens_under_a_pressed_button),
         WINDOW_TEST(a_popover_that_opens_in_mid_press_ends_the_press_once),
