@@ -72,6 +72,33 @@ WRAP(void, g_atomic_rc_box_release_full, (gpointer box, GDestroyNotify clear))
     real_g_atomic_rc_box_release_full(box, clear_after_all_owners);
 }
 
+/* It takes the lock of the source's context. */
+WRAP(void, g_source_set_ready_time, (GSource * source, gint64 time_us))
+{
+    __tsan_release(source);
+    real_g_source_set_ready_time(source, time_us);
+    __tsan_acquire(source);
+}
+
+static void
+serve_in_order(gpointer item, gpointer serve)
+{
+    __tsan_acquire(item);
+    ((GFunc)serve)(item, NULL);
+}
+
+WRAP(GThreadPool *, g_thread_pool_new, (GFunc serve, gpointer data, int n_threads, gboolean is_own, GError **error))
+{
+    g_assert(data == NULL);
+    return real_g_thread_pool_new(serve_in_order, (gpointer)serve, n_threads, is_own, error);
+}
+
+WRAP(gboolean, g_thread_pool_push, (GThreadPool * pool, gpointer item, GError **error))
+{
+    __tsan_release(item);
+    return real_g_thread_pool_push(pool, item, error);
+}
+
 static void
 work_in_order(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {

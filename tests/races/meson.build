@@ -6,9 +6,12 @@ wrapped = [
   'g_mutex_unlock',
   'g_once_init_enter',
   'g_once_init_leave',
+  'g_source_set_ready_time',
   'g_task_new',
   'g_task_return_boolean',
   'g_task_run_in_thread',
+  'g_thread_pool_new',
+  'g_thread_pool_push',
 ]
 wrap_args = []
 foreach name : wrapped
