@@ -47,7 +47,7 @@ find_threads(WeftFilter *filter, const WeftExperiment *experiment)
             WeftTableCell cells[] = {weft_table_integer(record->tid),
                                      {.is_null = record->pid == WEFT_UNKNOWN_ID, .integer = record->pid},
                                      weft_table_text(weft_strings_get(kernel->strings, record->name)),
-                                     weft_table_text(*container != '\0' ? container : NULL)};
+                                     weft_table_text_if_any(container)};
 
             if (weft_row_filter_accepts(rows, cells))
                 g_array_append_vals(threads, &(WeftThreadId){weft_thread_id_make(kernel, number)}, 1);

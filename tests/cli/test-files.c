@@ -247,7 +247,13 @@ WEFT_TEST(each_says_which_events_it_lacks)
 
     expect_part(files->err, "no close calls");
     expect_part(files->err, "--profile files");
-    expect_part(faults->err, "Without block events");
+    assert_string_equal(faults->err, "");
+    weft_typed_story_write("v", "1 0>1; 2 (read fd=3; 3 read) ret=1; 4" FAULT(4) "5 1#0; 8 !1; 9 0>1; 10 tick");
+
+    g_autoptr(Outcome) waiting = run("$WEFT table page-faults v");
+
+    expect_part(waiting->out, "major");
+    expect_part(waiting->err, "Without block events");
 }
 
 int

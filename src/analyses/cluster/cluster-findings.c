@@ -158,9 +158,9 @@ can_compare(const WeftCluster *cluster, const WeftNodeFigures *figures)
 }
 
 static void
-add_findings(WeftTable *table, const WeftCluster *cluster, WeftRange range)
+add_findings(WeftTable *table, const WeftCluster *cluster, WeftRange range, GCancellable *cancellable)
 {
-    g_autofree WeftNodeFigures *figures = weft_cluster_measure_nodes(cluster, range);
+    g_autofree WeftNodeFigures *figures = weft_cluster_measure_nodes(cluster, range, cancellable);
 
     for (guint32 node = WEFT_CLIENTS + 1; node < cluster->n_nodes; node++) {
         const WeftVisit *slowest = figures[node].slowest;
@@ -203,6 +203,6 @@ weft_cluster_build_findings(const WeftOutput *output, WeftExperiment *experiment
     g_autoptr(WeftCluster) cluster = weft_cluster_new(output, experiment, NULL);
 
     if (cluster != NULL)
-        add_findings(table, cluster, range);
+        add_findings(table, cluster, range, output->cancellable);
     return table;
 }

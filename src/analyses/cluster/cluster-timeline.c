@@ -233,12 +233,12 @@ get_note(const WeftNodeFigures *figures)
 }
 
 static void
-add_nodes(ClusterTimeline *self)
+add_nodes(ClusterTimeline *self, GCancellable *cancellable)
 {
     const WeftCluster *cluster = self->cluster;
     g_autoptr(GArray) order = weft_cluster_dup_node_order(cluster);
     g_autofree WeftNodeFigures *figures =
-        weft_cluster_measure_nodes(cluster, weft_experiment_get_range(cluster->experiment));
+        weft_cluster_measure_nodes(cluster, weft_experiment_get_range(cluster->experiment), cancellable);
 
     self->node_rows = g_new(guint, cluster->n_nodes);
     self->node_rows[WEFT_CLIENTS] = WEFT_NO_ROW;
@@ -262,7 +262,7 @@ weft_cluster_build_timeline(const WeftOutput *output, WeftExperiment *experiment
     self->captions = g_string_chunk_new(4096);
     g_mutex_init(&self->lock);
     if (self->cluster != NULL)
-        add_nodes(self);
+        add_nodes(self, output->cancellable);
     weft_timeline_finish_rows(&self->base);
     return &self->base;
 }

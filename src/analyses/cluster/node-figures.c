@@ -168,12 +168,12 @@ add_silences(WeftNodeFigures *figures, const WeftCluster *cluster, WeftRange ran
 }
 
 WeftNodeFigures *
-weft_cluster_measure_nodes(const WeftCluster *cluster, WeftRange range)
+weft_cluster_measure_nodes(const WeftCluster *cluster, WeftRange range, GCancellable *cancellable)
 {
     WeftNodeFigures *figures = g_new0(WeftNodeFigures, cluster->n_nodes);
     g_autofree Spreads *spreads = g_new0(Spreads, cluster->n_nodes);
 
-    for (guint64 i = 0; i < cluster->visits.count; i++) {
+    for (guint64 i = 0; i < cluster->visits.count && !g_cancellable_is_cancelled(cancellable); i++) {
         const WeftVisit *visit = weft_cluster_get_visit(cluster, i);
 
         if (visit->node != WEFT_CLIENTS && weft_segment_overlaps(weft_visit_get_range(visit), range))

@@ -34,8 +34,8 @@ typedef struct {
     const WeftVisit *slowest;   /* by its flaw, or NULL */
 } WeftNodeFigures;
 
-/* One for each node, to be freed with g_free(). */
-WeftNodeFigures *weft_cluster_measure_nodes(const WeftCluster *cluster, WeftRange range);
+/* One for each node, to be freed with g_free(). Once @cancellable is cancelled, they leave visits out. */
+WeftNodeFigures *weft_cluster_measure_nodes(const WeftCluster *cluster, WeftRange range, GCancellable *cancellable);
 
 /* For programs: "disk", "cpu", "queue", "network" or "work"; NULL if it is not slow. */
 const char *weft_node_figures_get_cause(const WeftNodeFigures *self);

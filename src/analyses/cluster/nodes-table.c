@@ -92,7 +92,7 @@ weft_cluster_build_nodes(const WeftOutput *output, WeftExperiment *experiment, W
     if (cluster == NULL)
         return table;
 
-    g_autofree WeftNodeFigures *figures = weft_cluster_measure_nodes(cluster, range);
+    g_autofree WeftNodeFigures *figures = weft_cluster_measure_nodes(cluster, range, output->cancellable);
     g_autoptr(GArray) order = weft_cluster_dup_node_order(cluster);
 
     for (guint i = 0; i < order->len; i++)

@@ -85,6 +85,7 @@ typedef struct {
     WeftReplay base;
     guint32 kind_names[WEFT_N_FAULT_KINDS];
     guint32 access_names[N_ACCESSES];
+    gboolean has_major_fault;
 
     /* Of the present trace. */
     guint n_traces;
@@ -163,6 +164,19 @@ set_waits(Pass *self, const WeftFaultWaits *waits, gint64 duration_ns)
     set_field(self, WEFT_FAULT_FIELD_RUNNABLE_NS, weft_datum_long(waits->runnable_ns));
 }
 
+/* A fault has a kind from perf's samples, or else from switches, calls and block events. The last may have been
+ * recorded and never have come, so they are missed only once a fault has waited. */
+static void
+note_lacks(Pass *self)
+{
+    WeftReplay *replay = &self->base;
+    gboolean lacks_blocks = self->submissions == NULL && self->has_major_fault;
+
+    if (!weft_replay_has_class(replay, minor_names) && !weft_replay_has_class(replay, major_names))
+        weft_replay_set_lacks(
+            replay, replay->kernel.history == NULL ? 1u : (self->has_calls ? 0u : 2u) | (lacks_blocks ? 4u : 0u));
+}
+
 /* @told is its kind where a sample says, which also marks its end. */
 static void
 close_window(Pass *self, Thread *thread, gint64 time_ns, WeftFaultKind told)
@@ -182,6 +196,10 @@ close_window(Pass *self, Thread *thread, gint64 time_ns, WeftFaultKind told)
     add_fault(self, thread, kind, end_ns, has_loss || (kind == WEFT_FAULT_MAJOR && kind != told && waits.is_cut));
     if (kind == WEFT_FAULT_MAJOR && end_ns > fault->start_ns && thread->base.number != WEFT_NOBODY)
         set_waits(self, &waits, end_ns - fault->start_ns);
+    if (kind == WEFT_FAULT_MAJOR && !self->has_major_fault) {
+        self->has_major_fault = TRUE;
+        note_lacks(self); /* the trace may have ended already */
+    }
     fault->is_open = FALSE;
 }
 
@@ -300,16 +318,10 @@ end_thread(WeftReplay *replay, WeftReplayThread *thread, gint64 end_ns)
         close_window((Pass *)replay, (Thread *)thread, end_ns, WEFT_FAULT_UNKNOWN);
 }
 
-/* A fault has a kind from perf's samples, or else from all three of these. */
 static void
 end_trace(WeftReplay *replay, G_GNUC_UNUSED gint64 end_ns)
 {
-    const Pass *self = (const Pass *)replay;
-
-    if (!weft_replay_has_class(replay, minor_names) && !weft_replay_has_class(replay, major_names))
-        weft_replay_set_lacks(replay, replay->kernel.history == NULL
-                                          ? 1u
-                                          : (self->has_calls ? 0u : 2u) | (self->submissions != NULL ? 0u : 4u));
+    note_lacks((Pass *)replay);
 }
 
 static void
@@ -393,7 +405,7 @@ static const WeftSegmentLayout layout = {fields, WEFT_N_FAULT_FIELDS, new_spelle
 
 const WeftAnalysis weft_page_fault_analysis = {
     .id = "page-faults",
-    .version = 1,
+    .version = 2,
     .segments = &layout,
     .missing = N_("It needs page faults, and to tell their kinds switches, system calls and block events. Where they "
                   "are not x86's, use: perf record -c 1 -e page-faults,major-faults,minor-faults."),

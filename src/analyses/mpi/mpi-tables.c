@@ -118,7 +118,7 @@ append_cycle(WeftTable *table, const Cycle *cycle)
     double length_ns = (double)weft_range_length(cycle->range);
     WeftTableCell cells[] = {
         weft_table_integer(cycle->slowest.step),
-        weft_table_text(*cycle->slowest.op != '\0' ? cycle->slowest.op : NULL),
+        weft_table_text_if_any(cycle->slowest.op),
         weft_table_integer(cycle->range.start_ns),
         weft_table_integer(weft_range_length(cycle->range)),
         weft_table_integer(cycle->n_ranks),

@@ -34,9 +34,9 @@ static const WeftTableColumn step_columns[] = {
 static void
 add_step(WeftTable *steps, const char *name, const char *state, const char *detail, WeftLead lead)
 {
-    weft_table_append(steps, (WeftTableCell[]){weft_table_text(name), weft_table_text(state),
-                                               weft_table_text(*detail != '\0' ? detail : NULL),
-                                               weft_table_integer(weft_range_length(lead.range))});
+    weft_table_append(steps,
+                      (WeftTableCell[]){weft_table_text(name), weft_table_text(state), weft_table_text_if_any(detail),
+                                        weft_table_integer(weft_range_length(lead.range))});
     weft_table_set_lead(steps, lead);
 }
 

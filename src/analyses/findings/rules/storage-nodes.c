@@ -48,7 +48,7 @@ look_for_slow(WeftSurvey *survey)
     if (cluster == NULL)
         return;
 
-    g_autofree WeftNodeFigures *figures = weft_cluster_measure_nodes(cluster, survey->range);
+    g_autofree WeftNodeFigures *figures = weft_cluster_measure_nodes(cluster, survey->range, survey->cancellable);
 
     for (guint32 node = WEFT_CLIENTS + 1; node < cluster->n_nodes; node++) {
         if (figures[node].slowest == NULL)
