@@ -104,6 +104,7 @@ weft_programs_init_locale(void)
     g_autofree char *translations = dup_path("po", WEFT_LOCALEDIR, NULL);
 
     setlocale(LC_ALL, "");
+    setlocale(LC_NUMERIC, "C"); /* times and filters have a decimal point in any language, and so does the rest */
     bindtextdomain(GETTEXT_PACKAGE, translations != NULL ? translations : WEFT_LOCALEDIR);
     bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
     textdomain(GETTEXT_PACKAGE);

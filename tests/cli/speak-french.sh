@@ -28,6 +28,7 @@ expect_same() {
 
 [[ $(in_french table cpus --sample) == *Occupé* ]] || fail "a table has English titles"
 [[ $(in_french table cpu --sample 2>&1 || true) == *vouliez-vous* ]] || fail "an error is in English"
+[[ $(in_french table findings --sample) == *"attendu 478.7 ms"* ]] || fail "a finding has no decimal point"
 
 expect_same table cycles --format csv --from +0.5s --set power-exponent=2.5
 expect_same table cycles --format json --filter 'relative_energy > 0.01'
