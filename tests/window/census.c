@@ -90,11 +90,11 @@ weft_census_dup_ancestry(const char *message)
 }
 
 /* What is inside a stray is not counted apart. GTK keeps its one tooltip for good, and the text of an entry that
- * an empty clipboard was pasted into. GtkSourceView 5.6 keeps the XML editor's view. */
+ * an empty clipboard was pasted into. */
 static gboolean
 is_stray(GObject *object)
 {
-    static const char *const immortals[] = {"GtkTooltipWindow", "GtkText", "GtkSourceView", NULL};
+    static const char *const immortals[] = {"GtkTooltipWindow", "GtkText", NULL};
     g_autoptr(GList) windows = gtk_window_list_toplevels();
 
     return !GTK_IS_WIDGET(object) ||

@@ -6,6 +6,8 @@
 #include "job.h"
 #include "samples.h"
 #include "screen.h"
+#include "source-view.h"
+#include "widgets.h"
 
 #include <sys/wait.h>
 
@@ -93,6 +95,16 @@ send_input(const char *format, ...)
     wait_for_drawing();
 }
 
+/* GtkSourceView 5.6 leaves some hundred bytes of one behind, which cannot be told from other leaks. */
+static void
+keep_completion(GtkWidget *widget)
+{
+    static GSList *kept;
+
+    if (GTK_SOURCE_IS_VIEW(widget))
+        kept = g_slist_prepend(kept, g_object_ref(gtk_source_view_get_completion(GTK_SOURCE_VIEW(widget))));
+}
+
 int
 start_application(G_GNUC_UNUSED void **state)
 {
@@ -102,6 +114,7 @@ start_application(G_GNUC_UNUSED void **state)
     driver.cache = weft_scratch_new_with_cache();
     gtk_init();
     weft_census_start();
+    weft_widgets_watch("map", keep_completion);
     g_object_set(gtk_settings_get_default(), "gtk-cursor-blink", FALSE, NULL);
     g_timeout_add_full(G_PRIORITY_LOW, POLL_MS, do_nothing, NULL, NULL);
     driver.application = weft_application_new((const char *[]){NULL});

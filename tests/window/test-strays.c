@@ -2,6 +2,8 @@
 #include "census.h"
 #include "driver.h"
 
+#include <gtksourceview/gtksource.h>
+
 static void
 close_trace_and_expect_no_strays(void)
 {
@@ -122,14 +124,20 @@ redraw_all(GtkWidget *widget)
         redraw_all(child);
 }
 
+static GtkWidget *
+start_analysis(const char *kind)
+{
+    gtk_widget_activate_action(GTK_WIDGET(get_window()), "win.new-analysis", "s", kind);
+    wait_for_load();
+    return find_widget(find_widget(NULL, "editor"), "GtkSourceView");
+}
+
 /* As it does when it is highlighted. */
 WEFT_TEST(the_editors_text_may_grow_just_before_it_is_painted)
 {
     open_sample("tour/tour");
-    gtk_widget_activate_action(GTK_WIDGET(get_window()), "win.new-analysis", "s", "timeline");
-    wait_for_load();
 
-    GtkWidget *view = find_widget(find_widget(NULL, "editor"), "GtkSourceView");
+    GtkWidget *view = start_analysis("timeline");
     GtkTextBuffer *buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(view));
     GtkAdjustment *width = gtk_scrollable_get_hadjustment(GTK_SCROLLABLE(view));
 
@@ -190,6 +198,31 @@ WEFT_TEST(the_editor_may_lose_its_place_just_before_it_is_painted)
     gtk_box_prepend(GTK_BOX(editor), area);
     wait_until(g_object_get_data(G_OBJECT(area), "drawn") != NULL);
     gtk_box_remove(GTK_BOX(editor), area);
+}
+
+WEFT_TEST(the_editor_takes_another_file_in_mid_completion)
+{
+    GtkSourceView *view = GTK_SOURCE_VIEW(start_analysis("timeline"));
+    GtkTextBuffer *first = NULL;
+
+    g_set_weak_pointer(&first, gtk_text_view_get_buffer(GTK_TEXT_VIEW(view)));
+    gtk_source_completion_show(gtk_source_view_get_completion(view));
+    start_analysis("chart");
+    wait_until(first == NULL);
+    send_input("key Down End");
+    assert_non_null(find_label(find_widget(NULL, "editor"), "• my-chart.xml"));
+    assert_null(find_widget(NULL, "GtkSourceCompletionList"));
+}
+
+WEFT_TEST(a_drag_from_the_editors_gutter_may_leave_the_lines_in_sight)
+{
+    GtkWidget *view = start_analysis("segments");
+
+    point_at(view, 5, 20);
+    send_input("mousedown 1 mousemove_relative 0 %d", gtk_widget_get_height(view) + 30);
+    redraw_all(view);
+    send_input("mousemove_relative 0 1 mouseup 1");
+    assert_true(gtk_widget_has_focus(view));
 }
 
 WEFT_TEST(the_filter_bar_fits_over_a_tall_drawer)
@@ -274,6 +307,8 @@ main(int argc, char **argv)
         WINDOW_TEST(the_editors_text_may_grow_just_before_it_is_painted),
         WINDOW_TEST(a_dialog_that_is_asked_for_twice_before_it_shows_comes_once),
         WINDOW_TEST(the_editor_may_lose_its_place_just_before_it_is_painted),
+        WINDOW_TEST(the_editor_takes_another_file_in_mid_completion),
+        WINDOW_TEST(a_drag_from_the_editors_gutter_may_leave_the_lines_in_sight),
         WINDOW_TEST(the_filter_bar_fits_over_a_tall_drawer),
         WINDOW_TEST(an_entry_builds_no_chooser_of_emoji),
         WINDOW_TEST(overlay_scrolling_can_be_switched_after_a_trace_is_closed),

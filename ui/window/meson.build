@@ -119,6 +119,7 @@ window_lib = static_library(
   'shelf.c',
   'shortcuts.c',
   'shown-table.c',
+  'source-view.c',
   'sidebar/bookmark-list.c',
   'sidebar/group.c',
   'sidebar/machine-list.c',

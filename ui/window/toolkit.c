@@ -204,19 +204,6 @@ weft_toolkit_mend(void)
     weft_widgets_watch("map", ignore_placeholder);
 }
 
-static void
-dispose_and_drop(gpointer view)
-{
-    g_object_run_dispose(view);
-    g_object_unref(view);
-}
-
-void
-weft_source_view_end_with(GtkWidget *view, GtkWidget *owner)
-{
-    g_object_set_data_full(G_OBJECT(owner), "weft-source-view", g_object_ref(view), dispose_and_drop);
-}
-
 void
 weft_widget_set_tooltip(GtkWidget *widget, const char *text)
 {

@@ -6,10 +6,6 @@
 /* Once, for the whole process. */
 void weft_toolkit_mend(void);
 
-/* A view of GtkSourceView 5.6 is held for good by its own gutter. This frees one that shows nothing there,
- * with a widget that it is in. */
-void weft_source_view_end_with(GtkWidget *view, GtkWidget *owner);
-
 /* gtk_widget_set_tooltip_text() waits for the X server several times over. This does so only if it may matter. */
 void weft_widget_set_tooltip(GtkWidget *widget, const char *text);
 

@@ -1,6 +1,7 @@
 #include "completer.h"
 
 #include "job.h"
+#include "source-view.h"
 #include "suggestions.h"
 
 #define MAX_NOTE_CHARS 44
@@ -146,6 +147,7 @@ populate_async(GtkSourceCompletionProvider *provider, GtkSourceCompletionContext
     Question *question = g_new0(Question, 1);
     GtkTextIter start, cursor, end;
 
+    weft_completion_context_hold_buffer(context);
     gtk_text_buffer_get_bounds(get_cursor(context, &cursor), &start, &end);
     question->text = gtk_text_iter_get_slice(&start, &end);
     question->place = gtk_text_iter_get_offset(&cursor);

@@ -3,6 +3,7 @@
 #include "completer.h"
 #include "highlighting.h"
 #include "proofreader.h"
+#include "source-view.h"
 #include "templates.h"
 #include "text.h"
 #include "toolkit.h"
@@ -205,7 +206,7 @@ take_draft(WeftEditor *self, WeftDraft *draft)
     self->draft = draft;
     self->owes_report = TRUE;
     weft_library_take_in_hand(self->library, weft_draft_get_state(draft)->path);
-    gtk_text_view_set_buffer(GTK_TEXT_VIEW(self->view), weft_draft_get_buffer(draft));
+    weft_source_view_set_buffer(self->view, weft_draft_get_buffer(draft));
     g_signal_connect_swapped(draft, "changed", G_CALLBACK(on_draft_changed), self);
     g_signal_connect_swapped(draft, "saved", G_CALLBACK(on_saved), self);
     gtk_widget_show(GTK_WIDGET(self));
@@ -351,10 +352,6 @@ weft_editor_dispose(GObject *object)
 
     drop_draft(self);
     g_clear_object(&self->document);
-
-    /* The view of GtkSourceView 5.6 is held for good by its own gutter, and the completer by the view. */
-    if (self->completer != NULL)
-        weft_completer_set_experiment(self->completer, NULL);
     g_clear_object(&self->completer);
     g_clear_object(&self->library);
     G_OBJECT_CLASS(weft_editor_parent_class)->dispose(object);
@@ -386,6 +383,7 @@ weft_editor_init(WeftEditor *self)
     g_autoptr(GMenuModel) templates = weft_templates_new_menu();
 
     gtk_widget_init_template(GTK_WIDGET(self));
+    weft_source_view_mend(self->view, GTK_WIDGET(self));
     gtk_menu_button_set_menu_model(self->new_button, templates);
     self->findings = weft_finding_list_new(self->view);
     gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->findings));

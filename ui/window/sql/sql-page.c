@@ -3,11 +3,11 @@
 #include "export/exportable.h"
 #include "job.h"
 #include "output-settings.h"
+#include "source-view.h"
 #include "sql-editor.h"
 #include "sql-rows.h"
 #include "sql/sql-query.h"
 #include "sql/sql-timeline.h"
-#include "toolkit.h"
 #include "units.h"
 #include "widgets.h"
 #include "workspace/arrangement.h"
@@ -289,7 +289,7 @@ make_contents(WeftSqlPage *self)
     g_autofree char *text = g_utf8_make_valid(last != NULL ? last : EXAMPLE, -1);
 
     self->editor = weft_sql_editor_new();
-    weft_source_view_end_with(GTK_WIDGET(self->editor), GTK_WIDGET(self));
+    weft_source_view_mend(GTK_SOURCE_VIEW(self->editor), GTK_WIDGET(self));
     self->rows = weft_sql_rows_new(self->viewpoint);
     gtk_text_buffer_set_text(gtk_text_view_get_buffer(self->editor), text, -1);
     gtk_scrolled_window_set_child(self->scroller, GTK_WIDGET(self->editor));
