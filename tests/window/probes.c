@@ -64,6 +64,8 @@ details_say(const char *text)
 void
 show_page(const char *title)
 {
+    wait_for_drawing(); /* in which the tabs may yet scroll to a page that has just come */
+
     GtkWidget *tabs = find_widget(NULL, "WeftTabs"), *label = find_label(tabs, title);
     double x = 0, y;
 

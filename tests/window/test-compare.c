@@ -120,6 +120,7 @@ WEFT_TEST(two_ranges_are_compared_until_that_is_stopped)
     assert_int_equal(weft_range_length(get_other_model()->selection), 150 * WEFT_NS_PER_MS);
 
     show_page("Events");
+    assert_null(find_widget(NULL, TABLE));
     open_sample("two-runs/cold");
     wait_until(find_widget(NULL, "after") != NULL && find_label(find_widget(NULL, "WeftDrawer"), "Compare") != NULL &&
                get_other_model()->origin_ns != get_model()->origin_ns);
