@@ -57,7 +57,7 @@ WEFT_TEST(filter)
 WEFT_TEST(critical_path)
 {
     open_without_sidebar("tour/tour");
-    click_on(find_widget(gtk_widget_get_parent(find_widget(NULL, "cpu-frequency")), "close-section"));
+    click_on(find_in_section("cpu-frequency", "close-section"));
     find_thread("350");
     send_input("key f c");
     wait_until(find_widget(NULL, "critical-path-summary") != NULL);

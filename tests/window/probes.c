@@ -61,6 +61,12 @@ details_say(const char *text)
     return find_label(find_widget(NULL, "details"), text) != NULL;
 }
 
+GtkWidget *
+find_in_section(const char *view, const char *name)
+{
+    return find_widget(gtk_widget_get_parent(find_widget(NULL, view)), name);
+}
+
 void
 show_page(const char *title)
 {

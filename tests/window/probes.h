@@ -37,3 +37,6 @@ void run_command(const char *words);
 /* What the clipboard holds. */
 char *paste_text(void);
 GdkTexture *paste_picture(void);
+
+/* In the section that holds @view, such as a button of its heading. */
+GtkWidget *find_in_section(const char *view, const char *name);

@@ -1,6 +1,7 @@
 #include "authoring/editor.h"
 #include "authoring/suggestions.h"
 #include "driver.h"
+#include "probes.h"
 #include "samples.h"
 #include "scratch.h"
 #include "table-page.h"
@@ -293,7 +294,7 @@ WEFT_TEST(a_view_on_request_runs_only_once_it_is_chosen)
 {
     open_sample("tour/tour");
     assert_null(get_timeline("kernel-states"));
-    click_on(find_widget(gtk_widget_get_parent(find_widget(NULL, "cpu-usage")), "close-section"));
+    click_on(find_in_section("cpu-usage", "close-section"));
     assert_null(find_widget(NULL, "cpu-usage"));
 
     click_on(find_label(NULL, "Sidebar"));

@@ -1,6 +1,7 @@
 /* Ways of closing things that have kept a trace in memory. Every window test ends with a census too. */
 #include "census.h"
 #include "driver.h"
+#include "probes.h"
 
 #include <gtksourceview/gtksource.h>
 
@@ -17,7 +18,7 @@ WEFT_TEST(a_section_that_is_hidden_while_it_has_the_focus_is_freed)
 {
     open_sample("tour/tour");
     click_on(find_widget(NULL, "resources"));
-    click_on(find_widget(gtk_widget_get_parent(find_widget(NULL, "control-flow")), "maximize-section"));
+    click_on(find_in_section("control-flow", "maximize-section"));
     assert_null(find_widget(NULL, "resources"));
     assert_ptr_equal(gtk_root_get_focus(GTK_ROOT(get_window())), find_widget(NULL, "control-flow"));
     close_trace_and_expect_no_strays();

@@ -3,6 +3,7 @@
 #include "driver.h"
 #include "export/exportable.h"
 #include "kept-filters.h"
+#include "probes.h"
 #include "samples.h"
 #include "tick-trace.h"
 #include "timeline-view.h"
@@ -34,12 +35,6 @@ get_height(const char *name)
 {
     assert_non_null(find_widget(NULL, name));
     return gtk_widget_get_height(find_widget(NULL, name));
-}
-
-static GtkWidget *
-find_in_section(const char *view, const char *name)
-{
-    return find_widget(gtk_widget_get_parent(find_widget(NULL, view)), name);
 }
 
 static gboolean
